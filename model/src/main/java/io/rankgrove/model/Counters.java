@@ -1,0 +1,23 @@
+package io.rankgrove.model;
+
+/** Fragments by {@link Outcome}. Every fragment received has exactly one. */
+public record Counters(long applied, long repeated, long rejected) {
+  public static final Counters ZERO = new Counters(0, 0, 0);
+
+  public long received() {
+    return applied + repeated + rejected;
+  }
+
+  public Counters plus(Counters other) {
+    return new Counters(
+        applied + other.applied, repeated + other.repeated, rejected + other.rejected);
+  }
+
+  public Counters plus(Outcome outcome) {
+    return switch (outcome) {
+      case APPLIED -> new Counters(applied + 1, repeated, rejected);
+      case REPEATED -> new Counters(applied, repeated + 1, rejected);
+      case REJECTED -> new Counters(applied, repeated, rejected + 1);
+    };
+  }
+}

@@ -1,0 +1,17 @@
+package io.rankgrove.model;
+
+import java.util.Locale;
+
+/** Whether more of a job is to come. */
+public enum JobState {
+  RUNNING,
+  /** Every rank has sent its last fragment. */
+  COMPLETE,
+  /** Not complete, and quiet for too long. */
+  STALLED;
+
+  /** The state as users read it. */
+  public String word() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,49 @@
+package io.rankgrove.model;
+
+import io.rankgrove.model.internal.Ranges;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A job's state at one moment.
+ *
+ * @param rankCount as declared, and at least one more than the highest rank heard from
+ * @param ranks those heard from, ascending
+ * @param missingRanks declared but not heard from, ascending
+ * @param updatedMs when the latest fragment arrived, since the epoch
+ * @param ageMs the time since then
+ */
+public record JobStatus(
+    String job,
+    JobState state,
+    int rankCount,
+    List<RankStatus> ranks,
+    List<Integer> missingRanks,
+    Counters counters,
+    long updatedMs,
+    long ageMs,
+    Map<String, String> parameters,
+    Map<String, String> metadata) {
+
+  /** The ranks whose values are the sum of several lives. */
+  public List<Integer> ranksWithSeveralLives() {
+    return ranks.stream().filter(rank -> rank.lives() > 1).map(RankStatus::rank).toList();
+  }
+
+  /** What a reader of this job's numbers must know to trust them, a sentence each. */
+  public List<String> warnings() {
+    List<String> warnings = new ArrayList<>();
+    if (!missingRanks.isEmpty()) {
+      warnings.add("no data from " + Ranges.describeRanks(missingRanks));
+    }
+    List<Integer> restarted = ranksWithSeveralLives();
+    if (!restarted.isEmpty()) {
+      warnings.add(
+          "several lives are added up on "
+              + Ranges.describeRanks(restarted)
+              + " (a restart, or two runs under one name)");
+    }
+    return warnings;
+  }
+}

@@ -1,0 +1,50 @@
+package io.rankgrove.model;
+
+import java.util.HashMap;
+import java.util.Map;
+
+/** A value for each {@link Limit}. Immutable. */
+public final class Limits {
+  public static final Limits DEFAULT = new Limits(Map.of());
+
+  private final Map<Limit, Long> changed;
+
+  private Limits(Map<Limit, Long> changed) {
+    this.changed = changed;
+  }
+
+  public long get(Limit limit) {
+    return changed.getOrDefault(limit, limit.defaultValue());
+  }
+
+  public Limits with(Limit limit, long value) {
+    if (value < 1) {
+      throw new BadInputException("the limit " + limit.option() + " must be positive: " + value);
+    }
+    Map<Limit, Long> copy = new HashMap<>(changed);
+    copy.put(limit, value);
+    return new Limits(copy);
+  }
+
+  /**
+   * Refuses a value past the limit.
+   *
+   * @param what the quantity, worded to stand before "is", such as "the depth of the tree"
+   */
+  public void check(Limit limit, long value, String what) {
+    if (value > get(limit)) {
+      throw RejectReason.LIMIT_EXCEEDED.because(
+          "%s is %,d, past the limit of %,d; raise it with --limit %s=N",
+          what, value, get(limit), limit.option());
+    }
+  }
+
+  /** Refuses a fragment that is past a limit by itself, whatever its job already holds. */
+  public void check(Fragment fragment) {
+    check(Limit.RANKS, Math.max(fragment.rank() + 1L, fragment.rankCount()), "the rank count");
+    check(Limit.DEPTH, fragment.shape().levels(), "the depth of the tree");
+    check(Limit.LABEL_BYTES, fragment.shape().longestLabelBytes(), "the longest label's size");
+    check(Limit.NODES, fragment.shape().size(), "the node count");
+    check(Limit.METRICS, fragment.columns().size(), "the metric count");
+  }
+}

@@ -1,0 +1,25 @@
+package io.rankgrove.model.frame;
+
+/** A number for each row of a frame; NaN where there is none. Immutable. */
+public final class Column {
+  private final ColumnInfo info;
+  private final double[] values;
+
+  /** Takes ownership of the array. */
+  public Column(ColumnInfo info, double[] values) {
+    this.info = info;
+    this.values = values;
+  }
+
+  public ColumnInfo info() {
+    return info;
+  }
+
+  public String name() {
+    return info.name();
+  }
+
+  public double get(int row) {
+    return values[row];
+  }
+}

@@ -1,0 +1,20 @@
+package io.rankgrove.model.frame;
+
+import io.rankgrove.model.JobStatus;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a frame knows about its run besides the numbers.
+ *
+ * @param status the job's state when the frame was read; null for a frame from a file
+ * @param warnings what a reader must know to trust the numbers, a sentence each
+ */
+public record RunInfo(
+    Map<String, String> parameters,
+    Map<String, String> metadata,
+    @Nullable JobStatus status,
+    List<String> warnings) {
+  public static final RunInfo NONE = new RunInfo(Map.of(), Map.of(), null, List.of());
+}

@@ -1,0 +1,64 @@
+package io.rankgrove.model.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rankgrove.model.Field;
+import java.util.BitSet;
+import java.util.EnumMap;
+import java.util.Map;
+
+/** Takes out of a fragment's numbers what must not count: absent cells and empty statistics. */
+final class Absences {
+  private Absences() {}
+
+  /** timemory writes zeros for statistics of no calls, and they would pull a minimum down. */
+  static Map<Field, double[]> withoutEmptyStatistics(Map<Field, double[]> fields) {
+    double[] counts = fields.get(Field.COUNT);
+    if (counts == null || allPositive(counts)) {
+      return fields;
+    }
+    Map<Field, double[]> cleaned = new EnumMap<>(fields);
+    for (Field statistic : Field.STATISTICS) {
+      double[] numbers = requireNonNull(fields.get(statistic)).clone();
+      for (int i = 0; i < counts.length; i++) {
+        numbers[i] = counts[i] > 0 ? numbers[i] : Double.NaN;
+      }
+      cleaned.put(statistic, numbers);
+    }
+    return cleaned;
+  }
+
+  /** Only the cells that have a number in some field. */
+  static Cells present(Cells cells) {
+    if (noneAbsent(cells.values())) {
+      return cells;
+    }
+    BitSet present = new BitSet(cells.size());
+    for (double[] numbers : cells.fields().values()) {
+      for (int i = 0; i < numbers.length; i++) {
+        if (!Double.isNaN(numbers[i])) {
+          present.set(i);
+        }
+      }
+    }
+    return cells.select(present.stream().toArray());
+  }
+
+  static boolean noneAbsent(double[] numbers) {
+    for (double number : numbers) {
+      if (Double.isNaN(number)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean allPositive(double[] numbers) {
+    for (double number : numbers) {
+      if (!(number > 0)) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

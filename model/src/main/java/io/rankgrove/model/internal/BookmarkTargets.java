@@ -1,0 +1,45 @@
+package io.rankgrove.model.internal;
+
+import io.rankgrove.model.Node;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The nodes of one rank that a bookmark can name, by hash and depth. */
+final class BookmarkTargets {
+  private final CallTree tree;
+  private final Map<Mark, List<Integer>> candidates = new HashMap<>();
+
+  private record Mark(long hash, int depth) {
+    Mark(Node node) {
+      this(node.hash(), node.depth());
+    }
+  }
+
+  BookmarkTargets(CallTree tree) {
+    this.tree = tree;
+  }
+
+  void add(int id) {
+    candidates.computeIfAbsent(new Mark(tree.node(id)), mark -> new ArrayList<>(1)).add(id);
+  }
+
+  /** The match that comes first in pre-order. */
+  Optional<Integer> first(Node bookmark) {
+    return candidates.getOrDefault(new Mark(bookmark), List.of()).stream()
+        .min((a, b) -> Arrays.compare(path(a), path(b), Node.SIBLING_ORDER));
+  }
+
+  private Node[] path(int id) {
+    Deque<Node> path = new ArrayDeque<>();
+    for (int at = id; at >= 0; at = tree.parent(at)) {
+      path.push(tree.node(at));
+    }
+    return path.toArray(Node[]::new);
+  }
+}

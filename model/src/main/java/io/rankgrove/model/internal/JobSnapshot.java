@@ -1,0 +1,32 @@
+package io.rankgrove.model.internal;
+
+import io.rankgrove.model.JobStatus;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * An open job: each part is consistent in itself, and each rank is in one part.
+ *
+ * @param live whether it is a job of the pipeline, whose state and age mean something
+ */
+public record JobSnapshot(JobStatus status, boolean live, List<JobPart> parts)
+    implements AutoCloseable {
+
+  /**
+   * Gives each rank once, with bookmarks resolved, layers added up, and the other of inclusive and
+   * exclusive derived. Only one rank is in memory at a time. May be called only once.
+   *
+   * @param tree a merged tree that gains the nodes of the ranks as they are given
+   */
+  public void forEachRank(CallTree tree, Consumer<ResolvedRank> action) {
+    for (JobPart part : parts) {
+      RankResolver resolver = new RankResolver(part.dictionary(), tree);
+      part.forEachRank(rank -> action.accept(resolver.resolve(rank)));
+    }
+  }
+
+  @Override
+  public void close() {
+    parts.forEach(JobPart::close);
+  }
+}

@@ -1,0 +1,50 @@
+package io.rankgrove.model.internal;
+
+import io.rankgrove.model.Edge;
+import io.rankgrove.model.Shape;
+import io.rankgrove.model.frame.Graph;
+import io.rankgrove.model.frame.GraphBuilder;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.stream.IntStream;
+
+/** Turns a merged tree and the edges of any call graph in it into a {@link Graph}. */
+public final class TreeGraphs {
+  private TreeGraphs() {}
+
+  /**
+   * The graph of the used nodes, their ancestors and the ends of the edges.
+   *
+   * @return with ids indexed by the tree's; {@link Graph#NO_PARENT} for nodes that are left out
+   */
+  public static GraphBuilder.Numbered of(CallTree tree, BitSet used, Collection<Edge> edges) {
+    BitSet kept = (BitSet) used.clone();
+    edges.forEach(
+        edge ->
+            IntStream.of(edge.caller(), edge.callee()).filter(id -> id >= 0).forEach(kept::set));
+    for (int id = kept.length() - 1; id >= 0; id = kept.previousSetBit(id - 1)) {
+      if (tree.parent(id) >= 0) {
+        kept.set(tree.parent(id));
+      }
+    }
+    GraphBuilder builder = new GraphBuilder();
+    int[] handles = new int[tree.size()];
+    for (int id = kept.nextSetBit(0); id >= 0; id = kept.nextSetBit(id + 1)) {
+      handles[id] = builder.add(tree.node(id));
+      if (tree.parent(id) >= 0) {
+        builder.link(handles[tree.parent(id)], handles[id]);
+      }
+    }
+    for (Edge edge : edges) {
+      if (edge.caller() == Shape.ROOT) {
+        builder.markRoot(handles[edge.callee()]);
+      } else {
+        builder.link(handles[edge.caller()], handles[edge.callee()]);
+      }
+    }
+    GraphBuilder.Numbered numbered = builder.build();
+    Arrays.setAll(handles, id -> kept.get(id) ? numbered.ids()[handles[id]] : Graph.NO_PARENT);
+    return new GraphBuilder.Numbered(numbered.graph(), handles);
+  }
+}
