@@ -1,0 +1,36 @@
+package io.rankgrove.readers;
+
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.readers.internal.Format;
+import io.rankgrove.readers.internal.Input;
+import java.util.List;
+import java.util.Optional;
+
+/** Where formats are registered. */
+final class Formats {
+  /** The first that recognises a file reads it. */
+  private static final List<Format> ALL = List.of();
+
+  private Formats() {}
+
+  static List<String> names() {
+    return ALL.stream().map(Format::name).toList();
+  }
+
+  static Format named(String name) {
+    return ALL.stream()
+        .filter(format -> format.name().equalsIgnoreCase(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "no input format is named '"
+                        + name
+                        + "'; the known ones are: "
+                        + String.join(", ", names())));
+  }
+
+  static Optional<Format> recognise(Input input) {
+    return ALL.stream().filter(format -> format.recognises(input)).findFirst();
+  }
+}

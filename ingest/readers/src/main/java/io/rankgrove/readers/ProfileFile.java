@@ -1,0 +1,79 @@
+package io.rankgrove.readers;
+
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Fragment;
+import io.rankgrove.model.InMemoryJob;
+import io.rankgrove.model.JobNames;
+import io.rankgrove.readers.internal.Format;
+import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.Input;
+import io.rankgrove.readers.internal.Problems;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+
+/** One profile as a cumulative source, which a rewritten version of it replaces. */
+public final class ProfileFile {
+  private final Input input;
+  private final Format.Content content;
+  private final ReadOptions options;
+
+  ProfileFile(Format.Reading reading, ReadOptions options) {
+    input = reading.input();
+    content = reading.content();
+    this.options = options;
+  }
+
+  /** As the user gave it; {@code -} for standard input. */
+  public Path path() {
+    return input.path();
+  }
+
+  /** {@code host:realpath}. Standard input and pipes are known by a digest of their content. */
+  public String source() {
+    return input.isPiped() ? input.identity() : hostName() + ":" + input.identity();
+  }
+
+  /** The modification time in nanoseconds since the epoch; 0 for standard input and pipes. */
+  public long sequence() {
+    return input.modifiedNs();
+  }
+
+  /**
+   * Streams the file as cumulative fragments, one per rank and thread and of any size. Each rank's
+   * final one is marked as last, and the first of all has the parameters and metadata.
+   *
+   * <p>A fault may be found after some fragments were given out. To send nothing of a bad file,
+   * read it once without sending: a file can be read any number of times.
+   *
+   * @throws BadInputException naming the file, the place and the cause
+   */
+  public void read(String job, Consumer<Fragment> consumer) {
+    read(JobNames.check(job), source(), consumer);
+  }
+
+  /** Leaves the host out of the source, because asking for its name can wait on a name server. */
+  void addTo(InMemoryJob merged, String job) {
+    read(job, input.identity(), merged::add);
+  }
+
+  private void read(String job, String source, Consumer<Fragment> consumer) {
+    Problems.naming(
+        input.name(),
+        () -> {
+          Fragments out = new Fragments(job, source, sequence(), options, consumer);
+          content.read(out);
+          out.finish();
+          return out;
+        });
+  }
+
+  private static String hostName() {
+    try {
+      return InetAddress.getLocalHost().getHostName();
+    } catch (UnknownHostException e) {
+      return System.getenv().getOrDefault("HOSTNAME", "localhost");
+    }
+  }
+}

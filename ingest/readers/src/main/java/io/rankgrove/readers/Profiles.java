@@ -1,0 +1,71 @@
+package io.rankgrove.readers;
+
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.InMemoryJob;
+import io.rankgrove.model.JobNames;
+import io.rankgrove.readers.internal.Format;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The profile files of one run. */
+public final class Profiles {
+  private final List<ProfileFile> files;
+  private final List<String> notes;
+  private final ReadOptions options;
+
+  private Profiles(List<ProfileFile> files, List<String> notes, ReadOptions options) {
+    this.files = List.copyOf(files);
+    this.notes = List.copyOf(notes);
+    this.options = options;
+  }
+
+  /** The names that {@link ReadOptions#withFormat} takes. */
+  public static List<String> formats() {
+    return Formats.names();
+  }
+
+  /**
+   * Finds out what the files are and which of them to read. Any may be gzipped. A directory stands
+   * for the profiles directly in it, and the path {@code -} for standard input.
+   *
+   * @throws BadInputException if a path is missing, unreadable or no profile, or nothing is left
+   */
+  public static Profiles open(List<Path> paths, ReadOptions options) {
+    List<String> notes = new ArrayList<>();
+    List<ProfileFile> files = new ArrayList<>();
+    Discovery.byFormat(paths, options, notes::add)
+        .forEach(
+            (format, inputs) -> {
+              for (Format.Reading reading : format.plan(inputs, options, notes::add)) {
+                files.add(new ProfileFile(reading, options));
+              }
+            });
+    if (files.isEmpty()) {
+      throw new BadInputException("there is no profile to read; name a file or a directory");
+    }
+    return new Profiles(files, notes, options);
+  }
+
+  /** How the files were grouped and which were left out, a line each, for the user. */
+  public List<String> notes() {
+    return notes;
+  }
+
+  /** The files to read; never none. */
+  public List<ProfileFile> files() {
+    return files;
+  }
+
+  /**
+   * Reads every file into one job on the heap.
+   *
+   * @throws BadInputException naming the file, the place and the cause
+   */
+  public InMemoryJob merge() {
+    String name = JobNames.from(String.valueOf(files.get(0).path().getFileName()));
+    InMemoryJob job = new InMemoryJob(name, options.limits());
+    files.forEach(file -> file.addTo(job, name));
+    return job;
+  }
+}

@@ -1,0 +1,82 @@
+package io.rankgrove.readers;
+
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Limits;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** How to read profiles. Immutable. */
+public final class ReadOptions {
+  /** Formats by content, ranks as the files give them, every component and the default limits. */
+  public static final ReadOptions DEFAULT =
+      new ReadOptions(Optional.empty(), OptionalInt.empty(), List.of(), Map.of(), Limits.DEFAULT);
+
+  private final Optional<String> format;
+  private final OptionalInt rank;
+  private final List<String> components;
+  private final Map<String, String> parameters;
+  private final Limits limits;
+
+  private ReadOptions(
+      Optional<String> format,
+      OptionalInt rank,
+      List<String> components,
+      Map<String, String> parameters,
+      Limits limits) {
+    this.format = format;
+    this.rank = rank;
+    this.components = components;
+    this.parameters = parameters;
+    this.limits = limits;
+  }
+
+  /** Reads files as one of {@link Profiles#formats}, whatever their content suggests. */
+  public ReadOptions withFormat(String name) {
+    return new ReadOptions(Optional.of(name), rank, components, parameters, limits);
+  }
+
+  /** Gives the rank of files that hold one process. */
+  public ReadOptions withRank(int only) {
+    if (only < 0) {
+      throw new BadInputException("the rank " + only + " is impossible; ranks count from 0");
+    }
+    return new ReadOptions(format, OptionalInt.of(only), components, parameters, limits);
+  }
+
+  /** Reads only these timemory components, such as {@code wall_clock}; none means all. */
+  public ReadOptions withComponents(Collection<String> names) {
+    return new ReadOptions(format, rank, List.copyOf(names), parameters, limits);
+  }
+
+  /** Gives what was varied between runs, such as the problem size. */
+  public ReadOptions withParameters(Map<String, String> values) {
+    return new ReadOptions(format, rank, components, Map.copyOf(values), limits);
+  }
+
+  public ReadOptions withLimits(Limits changed) {
+    return new ReadOptions(format, rank, components, parameters, changed);
+  }
+
+  public Optional<String> format() {
+    return format;
+  }
+
+  public OptionalInt rank() {
+    return rank;
+  }
+
+  public List<String> components() {
+    return components;
+  }
+
+  public Map<String, String> parameters() {
+    return parameters;
+  }
+
+  public Limits limits() {
+    return limits;
+  }
+}

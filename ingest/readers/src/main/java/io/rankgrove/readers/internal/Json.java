@@ -1,0 +1,119 @@
+package io.rankgrove.readers.internal;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonStreamContext;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import io.rankgrove.model.Limit;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.HashSet;
+import java.util.Set;
+
+/** Streaming JSON for every format that is written in it. */
+public final class Json {
+  private static final int OUTER_LEVELS = 3;
+
+  /** A call tree nests an object and a list per level, inside and around a few more. */
+  private static final int SPARE_NESTING = 64;
+
+  private Json() {}
+
+  /** Reads a document, starting on its first token. */
+  @FunctionalInterface
+  public interface Reader<T> {
+    T read(JsonParser parser) throws IOException;
+  }
+
+  /**
+   * Runs a reader over the input, which must hold one document. NaN and Infinity count as numbers,
+   * since Python and timemory write them.
+   */
+  public static <T> T read(Input input, Reader<T> reader) throws IOException {
+    long depth = Math.min(input.limits().get(Limit.DEPTH), Integer.MAX_VALUE / 4);
+    int nesting = (int) (2 * depth + SPARE_NESTING);
+    try (InputStream in = input.open();
+        JsonParser parser = factory(nesting).createParser(in)) {
+      try {
+        parser.nextToken();
+        T result = reader.read(parser);
+        if (parser.nextToken() != null) {
+          throw problem(parser, "more follows the end of the document");
+        }
+        return result;
+      } catch (StreamConstraintsException e) {
+        int levels = parser.getParsingContext().getNestingDepth();
+        if (levels >= nesting) {
+          input.limits().check(Limit.DEPTH, levels / 2, "the depth reached so far");
+        }
+        throw problem(parser, e.getOriginalMessage());
+      }
+    }
+  }
+
+  /** A fault at the parser's current token. */
+  public static JsonParseException problem(JsonParser parser, String cause) {
+    return new JsonParseException(parser, cause, parser.currentTokenLocation());
+  }
+
+  /** Refuses a current token that does not open an object. */
+  public static void expectObject(JsonParser parser, String what) throws IOException {
+    if (!parser.isExpectedStartObjectToken()) {
+      throw problem(parser, what + " must be an object");
+    }
+  }
+
+  /** Refuses a current token that does not open a list. */
+  public static void expectList(JsonParser parser, String what) throws IOException {
+    if (!parser.isExpectedStartArrayToken()) {
+      throw problem(parser, what + " must be a list");
+    }
+  }
+
+  /** Moves to the value of an object's next field, or to the object's end and returns false. */
+  public static boolean nextField(JsonParser parser) throws IOException {
+    return parser.nextFieldName() != null && parser.nextToken() != null;
+  }
+
+  /** Moves to a list's next item, or to the list's end and returns false. */
+  public static boolean nextItem(JsonParser parser) throws IOException {
+    return parser.nextToken() != JsonToken.END_ARRAY;
+  }
+
+  /** The pointers to the outer keys in the first bytes of a file; none if it is not JSON. */
+  static Set<String> outerKeys(byte[] head) {
+    Set<String> keys = new HashSet<>();
+    try (JsonParser parser = factory(head.length).createParser(head)) {
+      while (parser.nextToken() != null && !parser.getParsingContext().inRoot()) {
+        JsonStreamContext context = parser.getParsingContext();
+        if (parser.hasToken(JsonToken.FIELD_NAME) && context.getNestingDepth() <= OUTER_LEVELS) {
+          keys.add(pointer(context));
+        }
+      }
+      return keys;
+    } catch (IOException endOfHeadOrNotJson) {
+      return keys;
+    }
+  }
+
+  private static String pointer(JsonStreamContext innermost) {
+    StringBuilder pointer = new StringBuilder();
+    for (JsonStreamContext at = innermost; !at.inRoot(); at = at.getParent()) {
+      pointer.insert(0, "/" + (at.inArray() ? "*" : at.getCurrentName()));
+    }
+    return pointer.toString();
+  }
+
+  private static JsonFactory factory(int nesting) {
+    return JsonFactory.builder()
+        .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+        .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
+        .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(nesting).build())
+        .build();
+  }
+}

@@ -1,0 +1,19 @@
+package io.rankgrove.readers.internal;
+
+import io.rankgrove.readers.ReadOptions;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** A format whose files are each read without regard to the others. */
+public interface SingleFileFormat extends Format {
+  /** Exceptions give the place and the cause; the caller adds the file's name. */
+  void read(Input input, ReadOptions options, Fragments out) throws IOException;
+
+  @Override
+  default List<Reading> plan(List<Input> inputs, ReadOptions options, Consumer<String> notes) {
+    return inputs.stream()
+        .map(input -> new Reading(input, out -> read(input, options, out)))
+        .toList();
+  }
+}
