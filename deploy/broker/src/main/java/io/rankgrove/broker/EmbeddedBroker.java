@@ -1,0 +1,115 @@
+package io.rankgrove.broker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import kafka.server.KafkaConfig;
+import kafka.server.KafkaRaftServer;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.metadata.storage.Formatter;
+import org.apache.kafka.server.common.MetadataVersion;
+
+/**
+ * A real single-node KRaft broker on the loopback interface. It syncs records to disk before it
+ * acknowledges them, and starts again on the same directory after a crash, on any port.
+ */
+public final class EmbeddedBroker implements AutoCloseable {
+  private final KafkaRaftServer server;
+  private final int port;
+
+  private EmbeddedBroker(KafkaRaftServer server, int port) {
+    this.server = server;
+    this.port = port;
+  }
+
+  /**
+   * Starts a broker and returns once it takes requests.
+   *
+   * @param dataDirectory made if it is absent; one broker at a time may use it
+   * @param port for clients, or 0 for any free one
+   * @throws BindException if the port cannot be had
+   */
+  public static EmbeddedBroker start(Path dataDirectory, int port) throws IOException {
+    int clientPort;
+    int controllerPort;
+    // Both are held at once so that they differ.
+    try (ServerSocket clients = bind(port);
+        ServerSocket controller = bind(0)) {
+      clientPort = clients.getLocalPort();
+      controllerPort = controller.getLocalPort();
+    }
+    Path directory = dataDirectory.toAbsolutePath();
+    if (directory.toString().contains(",")) {
+      throw new IOException("Kafka cannot keep its data under a path with a comma: " + directory);
+    }
+    Files.createDirectories(directory);
+    if (!Files.exists(directory.resolve("meta.properties"))) {
+      format(directory);
+    }
+    KafkaConfig config =
+        KafkaConfig.fromProps(BrokerSettings.of(directory, clientPort, controllerPort), false);
+    try {
+      return new EmbeddedBroker(startServer(config), clientPort);
+    } catch (RuntimeException e) {
+      throw new IOException("the broker cannot start on " + directory + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** The address for a client's {@code bootstrap.servers}. */
+  public String bootstrap() {
+    return BrokerSettings.address(port);
+  }
+
+  /** Stops cleanly, so that the next start has nothing to recover. */
+  @Override
+  public void close() {
+    server.shutdown();
+    server.awaitShutdown();
+  }
+
+  private static KafkaRaftServer startServer(KafkaConfig config) {
+    KafkaRaftServer server = new KafkaRaftServer(config, Time.SYSTEM);
+    try {
+      server.startup();
+      return server;
+    } catch (RuntimeException e) {
+      server.shutdown();
+      throw e;
+    }
+  }
+
+  private static ServerSocket bind(int port) throws IOException {
+    try {
+      return new ServerSocket(port, 1, InetAddress.getAllByName(BrokerSettings.HOST)[0]);
+    } catch (BindException e) {
+      throw new BindException(
+          "the broker cannot listen on %s (%s)"
+              .formatted(BrokerSettings.address(port), e.getMessage()));
+    }
+  }
+
+  private static void format(Path directory) throws IOException {
+    Formatter formatter =
+        new Formatter()
+            .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
+            .setNodeId(BrokerSettings.NODE_ID)
+            .setClusterId(Uuid.randomUuid().toString())
+            .setReleaseVersion(MetadataVersion.LATEST_PRODUCTION)
+            .setControllerListenerName(BrokerSettings.CONTROLLER_LISTENER)
+            .setMetadataLogDirectory(directory.toString())
+            .addDirectory(directory.toString());
+    try {
+      formatter.run();
+    } catch (Exception e) {
+      throw new IOException("cannot prepare " + directory + " for Kafka: " + e.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** A Kafka broker that runs inside the calling process. */
+@NullMarked
+package io.rankgrove.broker;
+
+import org.jspecify.annotations.NullMarked;
