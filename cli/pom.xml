@@ -48,6 +48,8 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
+          <!-- The launcher takes the jar's age for the age of the whole build. -->
+          <forceCreation>true</forceCreation>
           <archive>
             <manifest>
               <mainClass>io.rankgrove.cli.Main</mainClass>
@@ -65,7 +67,7 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
-            <phase>package</phase>
+            <phase>prepare-package</phase>
             <goals>
               <goal>copy-dependencies</goal>
             </goals>

@@ -1,0 +1,28 @@
+package io.rankgrove.cli;
+
+import io.rankgrove.cli.internal.Logging;
+import io.rankgrove.cli.internal.Shell;
+import io.rankgrove.cli.internal.Subcommand;
+import io.rankgrove.cli.internal.Terminal;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The entry point of the rankgrove command. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    Terminal terminal = Terminal.system();
+    if (!terminal.debugging()) {
+      Logging.silence();
+    }
+    System.exit(run(terminal, arguments));
+  }
+
+  /** Runs one command line and returns its exit code. */
+  static int run(Terminal terminal, String... arguments) {
+    // In the order of the help.
+    List<Class<? extends Subcommand>> commands = new ArrayList<>();
+    return new Shell(commands, terminal).run(arguments);
+  }
+}

@@ -1,0 +1,42 @@
+package io.rankgrove.cli.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.logging.FileHandler;
+import java.util.logging.Level;
+import java.util.logging.LogManager;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+
+/** Where the libraries' logs go. It is one setting for the whole process. */
+public final class Logging {
+  private static final int FILE_BYTES = 8 << 20;
+  private static final int FILES_KEPT = 3;
+
+  private Logging() {}
+
+  public static void silence() {
+    LogManager.getLogManager().reset();
+    Logger.getLogger("").setLevel(Level.OFF);
+  }
+
+  /** Writes warnings and errors to rotated files, and returns the current one. */
+  public static Path toFilesIn(Path directory) throws IOException {
+    Files.createDirectories(directory);
+    System.setProperty(
+        "java.util.logging.SimpleFormatter.format", "%1$tFT%1$tT.%1$tL%1$tz %4$s %3$s: %5$s%6$s%n");
+    String pattern = directory.toString().replace("%", "%%") + "/serve.%g.log";
+    FileHandler files = new FileHandler(pattern, FILE_BYTES, FILES_KEPT, true);
+    files.setEncoding(UTF_8.name());
+    files.setFormatter(new SimpleFormatter());
+    Logger root = Logger.getLogger("");
+    root.addHandler(files);
+    if (root.getLevel().equals(Level.OFF)) {
+      root.setLevel(Level.WARNING);
+    }
+    return directory.resolve("serve.0.log");
+  }
+}

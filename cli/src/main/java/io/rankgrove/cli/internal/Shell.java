@@ -1,0 +1,135 @@
+package io.rankgrove.cli.internal;
+
+import io.rankgrove.model.BadInputException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Parses a command line, runs the subcommand that it names, and reports how that went. */
+public final class Shell {
+  private static final int HELP_WIDTH = 100;
+
+  private final List<Class<? extends Subcommand>> commands;
+  private final Terminal terminal;
+
+  public Shell(List<Class<? extends Subcommand>> commands, Terminal terminal) {
+    this.commands = commands;
+    this.terminal = terminal;
+  }
+
+  /** Returns the exit code, and never throws. */
+  public int run(String... arguments) {
+    try {
+      try {
+        return execute(parser(arguments).parseArgs(arguments));
+      } finally {
+        terminal.flush();
+      }
+    } catch (ParameterException e) {
+      terminal.error(usageError(e));
+      return ExitCode.BAD_INPUT;
+    } catch (IOException | InterruptedException | RuntimeException | Error e) {
+      return Failures.report(e, terminal);
+    }
+  }
+
+  private CommandLine parser(String[] arguments) {
+    CommandLine parser = new CommandLine(new Root());
+    // Inspecting every command would slow the start of each.
+    List<Class<? extends Subcommand>> named = new ArrayList<>();
+    for (Class<? extends Subcommand> command : commands) {
+      if (arguments.length > 0
+          && command.getAnnotation(Command.class).name().equals(arguments[0])) {
+        named.add(command);
+      }
+    }
+    for (Class<? extends Subcommand> command : named.isEmpty() ? commands : named) {
+      parser.addSubcommand(command);
+    }
+    return parser
+        .registerConverter(Duration.class, Durations::parse)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .setUsageHelpWidth(HELP_WIDTH);
+  }
+
+  private int execute(ParseResult parsed) throws IOException, InterruptedException {
+    if (parsed.isVersionHelpRequested()) {
+      terminal.println("rankgrove " + Shell.class.getPackage().getImplementationVersion());
+      return ExitCode.SUCCESS;
+    }
+    ParseResult innermost = parsed;
+    while (innermost.hasSubcommand() && !innermost.isUsageHelpRequested()) {
+      innermost = innermost.subcommand();
+    }
+    CommandLine chosen = innermost.commandSpec().commandLine();
+    if (!innermost.isUsageHelpRequested() && chosen.getCommand() instanceof Subcommand command) {
+      return command.run(terminal);
+    }
+    terminal.out().write(chosen.getUsageMessage(terminal.colored() ? Ansi.ON : Ansi.OFF));
+    return ExitCode.SUCCESS;
+  }
+
+  private static String usageError(ParameterException e) {
+    String problem = e.getMessage();
+    if (e.getCause() instanceof BadInputException cause) {
+      problem = cause.getMessage();
+    } else if (e instanceof UnmatchedArgumentException unmatched) {
+      problem = unknown(unmatched);
+    }
+    return problem + "; see '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'";
+  }
+
+  private static String unknown(UnmatchedArgumentException e) {
+    if (e.getUnmatched().isEmpty()) {
+      return String.valueOf(e.getMessage());
+    }
+    String word =
+        e.getCommandLine().getParent() == null ? "unknown command" : "unexpected argument";
+    List<String> similar = e.getSuggestions();
+    return (e.isUnknownOption() ? "unknown option" : word)
+        + " '"
+        + e.getUnmatched().get(0)
+        + "'"
+        + (similar.isEmpty() ? "" : " (did you mean " + String.join(" or ", similar) + "?)");
+  }
+
+  @Command(
+      name = "rankgrove",
+      description = "Merges the call trees of a parallel job while the job runs.",
+      synopsisSubcommandLabel = "COMMAND",
+      footerHeading = "%nExamples:%n",
+      footer = {
+        "  rankgrove demo",
+        "  rankgrove show wall.json --collapse all",
+        "  rankgrove serve &",
+        "  rankgrove ingest --job run1 wall.json",
+        "  rankgrove ranks job:run1",
+        "",
+        "'rankgrove COMMAND --help' describes a command.",
+        "Exit codes: 0 success, 2 bad usage or input, 3 a failed gate, 1 the rest."
+      })
+  static final class Root {
+    @Option(
+        names = {"-h", "--help"},
+        usageHelp = true,
+        scope = ScopeType.INHERIT,
+        description = "Print this help.")
+    boolean help;
+
+    @Option(
+        names = {"-V", "--version"},
+        versionHelp = true,
+        description = "Print the version.")
+    boolean version;
+  }
+}

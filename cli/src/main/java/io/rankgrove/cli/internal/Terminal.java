@@ -1,0 +1,136 @@
+package io.rankgrove.cli.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A command's surroundings: its streams and environment. Results go to {@link #out} and messages to
+ * standard error, both in UTF-8. One thread at a time may write results.
+ */
+public final class Terminal {
+  private static final int BUFFER_SIZE = 1 << 16;
+
+  private final InputStream in;
+  private final OutputStream bytes;
+  private final Writer out;
+  private final PrintWriter err;
+  private final Map<String, String> environment;
+  private final boolean interactive;
+
+  /**
+   * Takes streams that it never closes.
+   *
+   * @param interactive whether a person's terminal shows the results
+   */
+  public Terminal(
+      InputStream in,
+      OutputStream out,
+      OutputStream err,
+      Map<String, String> environment,
+      boolean interactive) {
+    this.in = in;
+    this.bytes = out;
+    this.out = new BufferedWriter(new OutputStreamWriter(out, UTF_8), BUFFER_SIZE);
+    this.err = new PrintWriter(err, true, UTF_8);
+    this.environment = environment;
+    this.interactive = interactive;
+  }
+
+  /**
+   * The process's own. The launcher says whether there is a terminal, which Java 17 cannot tell.
+   */
+  public static Terminal system() {
+    return new Terminal(
+        System.in,
+        new StandardOutput(),
+        System.err,
+        System.getenv(),
+        Boolean.getBoolean("rankgrove.terminal"));
+  }
+
+  /**
+   * Text from elsewhere with its control characters replaced, so that it cannot drive a terminal.
+   */
+  public static String printable(String text) {
+    return text.replaceAll("\\p{Cc}", "?");
+  }
+
+  public InputStream in() {
+    return in;
+  }
+
+  /** Results as text, buffered. */
+  public Writer out() {
+    return out;
+  }
+
+  /** Results as bytes, unbuffered, after the text written so far. */
+  public OutputStream bytes() throws IOException {
+    flush();
+    return bytes;
+  }
+
+  /** Writes a line of results. */
+  public void println(String line) throws IOException {
+    out.append(line).append('\n');
+  }
+
+  public void flush() throws IOException {
+    out.flush();
+  }
+
+  /**
+   * Whether the reader of the results has gone, as {@code head} does. They are dropped from then.
+   */
+  public boolean readerGone() {
+    return bytes instanceof StandardOutput standard && standard.readerGone();
+  }
+
+  /** Tells of progress or an outcome. */
+  public void say(String message) {
+    message.lines().forEach(line -> err.println(printable(line)));
+  }
+
+  public void warn(String message) {
+    say("warning: " + message);
+  }
+
+  public void error(String message) {
+    say("rankgrove: " + message);
+  }
+
+  /** An environment variable, unless it is unset or empty. */
+  public Optional<String> variable(String name) {
+    return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
+  }
+
+  /** Whether a person's terminal shows the results. */
+  public boolean interactive() {
+    return interactive;
+  }
+
+  /** Whether results should have colour unless the user says otherwise. */
+  public boolean colored() {
+    return interactive
+        && variable("NO_COLOR").isEmpty()
+        && !variable("TERM").orElse("").equals("dumb");
+  }
+
+  /** Whether the user asked for stack traces and the libraries' logs. */
+  public boolean debugging() {
+    return !variable("RANKGROVE_DEBUG").orElse("0").equals("0");
+  }
+
+  PrintWriter err() {
+    return err;
+  }
+}
