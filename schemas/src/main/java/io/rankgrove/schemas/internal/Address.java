@@ -1,0 +1,29 @@
+package io.rankgrove.schemas.internal;
+
+import io.rankgrove.model.InvalidFragmentException;
+import io.rankgrove.model.JobNames;
+import io.rankgrove.schemas.RecordKeys;
+
+/**
+ * Where a record of the fragments topic belongs, read from its first bytes.
+ *
+ * @param rank {@link #NO_RANK} for a deletion or revision, which goes to every partition
+ */
+public record Address(RecordType type, String job, int rank) {
+  public static final int NO_RANK = -1;
+
+  /** Throws {@link InvalidFragmentException} if not even this much can be read. */
+  public static Address of(byte[] record) {
+    AvroReader in = new AvroReader(record);
+    RecordType type = RecordType.readHeader(in, RecordType.INPUT);
+    String job = JobNames.check(in.readString());
+    if (type == RecordType.JOB_DELETION) {
+      in.expectEnd();
+    }
+    return new Address(type, job, type == RecordType.FRAGMENT ? in.readInt() : NO_RANK);
+  }
+
+  public byte[] key() {
+    return RecordKeys.of(job, rank);
+  }
+}

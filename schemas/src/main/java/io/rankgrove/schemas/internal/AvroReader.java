@@ -1,0 +1,222 @@
+package io.rankgrove.schemas.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.rankgrove.model.InvalidFragmentException;
+import io.rankgrove.model.RejectReason;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.apache.avro.Schema;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.avro.util.ByteBufferInputStream;
+
+/**
+ * Reads Avro's binary encoding from bytes that may be hostile: no declared length is believed
+ * beyond the bytes that are left. Every fault is an {@link InvalidFragmentException}.
+ */
+public final class AvroReader {
+  private final ByteBuffer buffer;
+
+  /** Direct, so that it reads no further than asked and shares the buffer's position. */
+  private final BinaryDecoder decoder;
+
+  public AvroReader(byte[] bytes) {
+    this(ByteBuffer.wrap(bytes));
+  }
+
+  /** Reads what remains of the buffer, whose own position does not move. */
+  public AvroReader(ByteBuffer bytes) {
+    buffer = bytes.slice().order(ByteOrder.LITTLE_ENDIAN);
+    decoder =
+        DecoderFactory.get().directBinaryDecoder(new ByteBufferInputStream(List.of(buffer)), null);
+  }
+
+  public int remaining() {
+    return buffer.remaining();
+  }
+
+  public long readLong() {
+    try {
+      return decoder.readLong();
+    } catch (IOException e) {
+      throw malformed(buffer.hasRemaining() ? "a number is too long" : "the record ends early");
+    }
+  }
+
+  public int readInt() {
+    long number = readLong();
+    if (number != (int) number) {
+      throw malformed(number + " does not fit an int");
+    }
+    return (int) number;
+  }
+
+  public boolean readBoolean() {
+    return readIndex(2, require(1).get()) == 1;
+  }
+
+  public <E> E readEnum(List<E> symbols) {
+    return symbols.get(readIndex(symbols.size(), readInt()));
+  }
+
+  public double readDouble() {
+    return require(Double.BYTES).getDouble();
+  }
+
+  long readFixedLong() {
+    return require(Long.BYTES).getLong();
+  }
+
+  public String readString() {
+    return new String(readBytes(), UTF_8);
+  }
+
+  public byte[] readBytes() {
+    return readRaw(bounded(readLong(), 1));
+  }
+
+  byte[] readRaw(int length) {
+    byte[] bytes = new byte[length];
+    require(length).get(bytes);
+    return bytes;
+  }
+
+  /** An array of doubles, copied in bulk. */
+  public double[] readDoubles() {
+    double[] numbers = {};
+    int size = 0;
+    for (int count; (count = readBlockCount(Double.BYTES)) > 0; size += count) {
+      numbers = size + count > numbers.length ? grown(numbers, size + count) : numbers;
+      buffer.asDoubleBuffer().get(numbers, size, count);
+      skipBytes(count * Double.BYTES);
+    }
+    return size == numbers.length ? numbers : Arrays.copyOf(numbers, size);
+  }
+
+  public long[] readLongs() {
+    LongStream.Builder numbers = LongStream.builder();
+    forEachItem(() -> numbers.add(readLong()));
+    return numbers.build().toArray();
+  }
+
+  public int[] readInts() {
+    IntStream.Builder numbers = IntStream.builder();
+    forEachItem(() -> numbers.add(readInt()));
+    return numbers.build().toArray();
+  }
+
+  public <T> List<T> readList(Supplier<T> item) {
+    List<T> items = new ArrayList<>();
+    forEachItem(() -> items.add(item.get()));
+    return Collections.unmodifiableList(items);
+  }
+
+  /** A map of strings. */
+  public Map<String, String> readTexts() {
+    Map<String, String> texts = new TreeMap<>();
+    forEachItem(() -> texts.put(readString(), readString()));
+    return texts.isEmpty() ? Map.of() : Collections.unmodifiableMap(texts);
+  }
+
+  /** Runs the action once for each item of an array or map. The action reads the item. */
+  public void forEachItem(Runnable action) {
+    for (int count; (count = readBlockCount(1)) > 0; ) {
+      for (int i = 0; i < count; i++) {
+        action.run();
+      }
+    }
+  }
+
+  /** The bytes that are not read yet, without a copy. */
+  ByteBuffer rest() {
+    return buffer.slice();
+  }
+
+  void expectEnd() {
+    if (buffer.hasRemaining()) {
+      throw malformed(buffer.remaining() + " bytes follow the end of the record");
+    }
+  }
+
+  /** Passes over one value. The recursion follows our own schemas, not the input. */
+  void skip(Schema schema) {
+    switch (schema.getType()) {
+      case RECORD -> schema.getFields().forEach(field -> skip(field.schema()));
+      case ARRAY -> skipArray(schema.getElementType());
+      case MAP -> readTexts();
+      case STRING, BYTES -> skipBytes(bounded(readLong(), 1));
+      case DOUBLE -> skipBytes(Double.BYTES);
+      case BOOLEAN -> skipBytes(1);
+      case INT, LONG, ENUM -> readLong();
+      default -> throw new IllegalArgumentException("no schema of ours has a " + schema.getType());
+    }
+  }
+
+  private void skipArray(Schema items) {
+    if (items.getType() != Schema.Type.DOUBLE) {
+      forEachItem(() -> skip(items));
+      return;
+    }
+    for (int count; (count = readBlockCount(Double.BYTES)) > 0; ) {
+      skipBytes(count * Double.BYTES);
+    }
+  }
+
+  private void skipBytes(int length) {
+    require(length).position(buffer.position() + length);
+  }
+
+  private int readBlockCount(int leastItemBytes) {
+    long count = readLong();
+    if (count < 0) {
+      // A negative count is followed by the block's size in bytes.
+      readLong();
+    }
+    return bounded(count < 0 ? -count : count, leastItemBytes);
+  }
+
+  private int bounded(long count, int itemBytes) {
+    if (count < 0 || count > buffer.remaining() / itemBytes) {
+      throw malformed(
+          "a length of " + count + " is declared where " + buffer.remaining() + " bytes are left");
+    }
+    return (int) count;
+  }
+
+  private int readIndex(int choices, int index) {
+    if (index < 0 || index >= choices) {
+      throw malformed(index + " stands where 0 to " + (choices - 1) + " is expected");
+    }
+    return index;
+  }
+
+  private ByteBuffer require(int length) {
+    if (buffer.remaining() < length) {
+      throw malformed("the record ends early");
+    }
+    return buffer;
+  }
+
+  /** Doubling keeps an array that comes in many small blocks linear. */
+  private static double[] grown(double[] numbers, int needed) {
+    return numbers.length == 0 ? new double[needed] : Arrays.copyOf(numbers, 2 * needed);
+  }
+
+  private InvalidFragmentException malformed(String what) {
+    return RejectReason.MALFORMED.because(
+        "the record does not follow its schema at byte %,d: %s; write it with an Avro library and"
+            + " the unchanged .avsc file",
+        buffer.arrayOffset() + buffer.position(), what);
+  }
+}

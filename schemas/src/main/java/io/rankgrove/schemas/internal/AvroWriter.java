@@ -1,0 +1,118 @@
+package io.rankgrove.schemas.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import org.apache.avro.io.BinaryData;
+
+/** Writes Avro's binary encoding to memory, with arrays of doubles copied in bulk. */
+public final class AvroWriter {
+  private static final int MAX_NUMBER_BYTES = 10;
+
+  private ByteBuffer buffer;
+
+  public AvroWriter() {
+    this(128);
+  }
+
+  public AvroWriter(int expectedBytes) {
+    buffer = ByteBuffer.allocate(expectedBytes).order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  public AvroWriter writeLong(long number) {
+    int position = room(MAX_NUMBER_BYTES).position();
+    buffer.position(position + BinaryData.encodeLong(number, buffer.array(), position));
+    return this;
+  }
+
+  public AvroWriter writeInt(int number) {
+    return writeLong(number);
+  }
+
+  public AvroWriter writeBoolean(boolean value) {
+    room(1).put((byte) (value ? 1 : 0));
+    return this;
+  }
+
+  public AvroWriter writeDouble(double number) {
+    room(Double.BYTES).putDouble(number);
+    return this;
+  }
+
+  AvroWriter writeFixedLong(long number) {
+    room(Long.BYTES).putLong(number);
+    return this;
+  }
+
+  public AvroWriter writeString(String text) {
+    return writeBytes(text.getBytes(UTF_8));
+  }
+
+  public AvroWriter writeBytes(byte[] bytes) {
+    return writeInt(bytes.length).writeRaw(bytes);
+  }
+
+  AvroWriter writeRaw(byte[] bytes) {
+    room(bytes.length).put(bytes);
+    return this;
+  }
+
+  public AvroWriter writeDoubles(double[] numbers) {
+    if (numbers.length > 0) {
+      int bytes = numbers.length * Double.BYTES;
+      writeInt(numbers.length).room(bytes).asDoubleBuffer().put(numbers);
+      buffer.position(buffer.position() + bytes);
+    }
+    return writeInt(0);
+  }
+
+  /** An array or map. The action writes the item at each position. */
+  public AvroWriter writeItems(int count, IntConsumer action) {
+    if (count > 0) {
+      writeInt(count);
+      for (int i = 0; i < count; i++) {
+        action.accept(i);
+      }
+    }
+    return writeInt(0);
+  }
+
+  public <T> AvroWriter writeList(Collection<T> items, Consumer<T> action) {
+    Iterator<T> next = items.iterator();
+    return writeItems(items.size(), unused -> action.accept(next.next()));
+  }
+
+  /** A map of strings, sorted so that equal maps give equal bytes. */
+  public AvroWriter writeTexts(Map<String, String> texts) {
+    return writeList(
+        new TreeMap<>(texts).entrySet(),
+        text -> writeString(text.getKey()).writeString(text.getValue()));
+  }
+
+  public int size() {
+    return buffer.position();
+  }
+
+  public byte[] toBytes() {
+    return Arrays.copyOf(buffer.array(), size());
+  }
+
+  private ByteBuffer room(int bytes) {
+    if (buffer.remaining() < bytes) {
+      int needed = Math.addExact(size(), bytes);
+      buffer =
+          ByteBuffer.allocate(Math.max(needed, 2 * buffer.capacity()))
+              .order(ByteOrder.LITTLE_ENDIAN)
+              .put(buffer.flip());
+    }
+    return buffer;
+  }
+}

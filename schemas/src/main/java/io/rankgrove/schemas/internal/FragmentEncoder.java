@@ -1,0 +1,56 @@
+package io.rankgrove.schemas.internal;
+
+import io.rankgrove.model.Field;
+import io.rankgrove.model.Fragment;
+import io.rankgrove.model.Shape;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
+
+/** Writes {@code Fragment.avsc}. Thread-safe. */
+public final class FragmentEncoder {
+  private static final double[] NOT_GIVEN = {};
+  private static final int ROOM_FOR_THE_REST = 1024;
+
+  /** A running job sends one shape again and again. */
+  private static final Map<Shape, byte[]> ENCODED_SHAPES =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
+  private FragmentEncoder() {}
+
+  public static byte[] encode(Fragment fragment) {
+    byte[] shape = ENCODED_SHAPES.computeIfAbsent(fragment.shape(), ShapeCodec::encode);
+    AvroWriter out = new AvroWriter(numberBytes(fragment) + shape.length + ROOM_FOR_THE_REST);
+    RecordType.FRAGMENT
+        .start(out)
+        .writeString(fragment.job())
+        .writeInt(fragment.rank())
+        .writeInt(fragment.thread())
+        .writeInt(fragment.rankCount())
+        .writeString(fragment.host())
+        .writeString(fragment.source())
+        .writeLong(fragment.sequence())
+        .writeInt(fragment.part())
+        .writeInt(fragment.partCount())
+        .writeBoolean(fragment.cumulative())
+        .writeBoolean(fragment.last())
+        .writeLong(fragment.startNs())
+        .writeLong(fragment.endNs())
+        .writeInt(fragment.openNode())
+        .writeTexts(fragment.parameters())
+        .writeTexts(fragment.metadata());
+    out.writeList(
+        fragment.columns(),
+        column -> {
+          Codecs.writeMetric(out, column.metric());
+          Field.ALL.forEach(
+              field -> out.writeDoubles(column.fields().getOrDefault(field, NOT_GIVEN)));
+        });
+    return out.writeRaw(shape).toBytes();
+  }
+
+  private static int numberBytes(Fragment fragment) {
+    int arrays = fragment.columns().stream().mapToInt(column -> column.fields().size()).sum();
+    return Math.toIntExact((long) arrays * fragment.shape().size() * Double.BYTES);
+  }
+}

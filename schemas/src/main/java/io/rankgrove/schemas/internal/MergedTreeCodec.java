@@ -1,0 +1,123 @@
+package io.rankgrove.schemas.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rankgrove.model.JobState;
+import io.rankgrove.model.RejectReason;
+import io.rankgrove.schemas.MergedTree;
+import io.rankgrove.schemas.MergedTree.Measure;
+import io.rankgrove.schemas.MergedTree.MergedCall;
+import io.rankgrove.schemas.MergedTree.MergedMetric;
+import io.rankgrove.schemas.MergedTree.MergedPath;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** Reads and writes {@code MergedTree.avsc}. */
+public final class MergedTreeCodec {
+  private MergedTreeCodec() {}
+
+  public static byte[] encode(MergedTree tree) {
+    AvroWriter out = RecordType.MERGED_TREE.start();
+    out.writeString(tree.job())
+        .writeLong(tree.version())
+        .writeString(tree.state().word())
+        .writeInt(tree.rankCount())
+        .writeList(tree.missingRanks(), out::writeInt)
+        .writeLong(tree.updatedMs())
+        .writeLong(tree.publishedMs())
+        .writeTexts(tree.parameters())
+        .writeTexts(tree.metadata())
+        .writeList(tree.warnings(), out::writeString);
+    Map<MergedMetric, Integer> positions = new HashMap<>();
+    out.writeList(
+        tree.metrics(),
+        metric -> {
+          positions.put(metric, positions.size());
+          out.writeString(metric.name())
+              .writeString(metric.unit())
+              .writeBoolean(metric.inclusive());
+        });
+    out.writeList(tree.paths(), path -> writePath(out, path, positions));
+    out.writeList(tree.calls(), call -> out.writeLong(call.callerId()).writeLong(call.calleeId()));
+    return out.toBytes();
+  }
+
+  public static MergedTree decode(byte[] record) {
+    AvroReader in = RecordType.MERGED_TREE.open(record);
+    String job = in.readString();
+    long version = in.readLong();
+    JobState state = readState(in);
+    int rankCount = in.readInt();
+    List<Integer> missingRanks = in.readList(in::readInt);
+    long updatedMs = in.readLong();
+    long publishedMs = in.readLong();
+    Map<String, String> parameters = in.readTexts();
+    Map<String, String> metadata = in.readTexts();
+    List<String> warnings = in.readList(in::readString);
+    List<MergedMetric> metrics =
+        in.readList(() -> new MergedMetric(in.readString(), in.readString(), in.readBoolean()));
+    return new MergedTree(
+        job,
+        version,
+        state,
+        rankCount,
+        missingRanks,
+        updatedMs,
+        publishedMs,
+        parameters,
+        metadata,
+        warnings,
+        metrics,
+        readPaths(in, metrics),
+        in.readList(() -> new MergedCall(in.readLong(), in.readLong())));
+  }
+
+  private static JobState readState(AvroReader in) {
+    String word = in.readString();
+    return Arrays.stream(JobState.values())
+        .filter(state -> state.word().equals(word))
+        .findFirst()
+        .orElseThrow(() -> RejectReason.MALFORMED.because("no job state is named '%s'", word));
+  }
+
+  private static void writePath(
+      AvroWriter out, MergedPath path, Map<MergedMetric, Integer> positions) {
+    Codecs.writeNode(out.writeLong(path.id()).writeLong(path.parentId()), path.node());
+    out.writeList(
+        path.measures(),
+        m ->
+            out.writeInt(requireNonNull(positions.get(m.metric())))
+                .writeInt(m.ranks())
+                .writeDouble(m.total())
+                .writeDouble(m.mean())
+                .writeDouble(m.stddev())
+                .writeDouble(m.min())
+                .writeInt(m.minRank())
+                .writeDouble(m.max())
+                .writeInt(m.maxRank())
+                .writeDouble(m.laps()));
+  }
+
+  private static List<MergedPath> readPaths(AvroReader in, List<MergedMetric> metrics) {
+    Supplier<Measure> measure =
+        () ->
+            new Measure(
+                in.readEnum(metrics),
+                in.readInt(),
+                in.readDouble(),
+                in.readDouble(),
+                in.readDouble(),
+                in.readDouble(),
+                in.readInt(),
+                in.readDouble(),
+                in.readInt(),
+                in.readDouble());
+    return in.readList(
+        () ->
+            new MergedPath(
+                in.readLong(), in.readLong(), Codecs.readNode(in), in.readList(measure)));
+  }
+}

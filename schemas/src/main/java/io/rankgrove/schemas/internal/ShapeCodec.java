@@ -1,0 +1,135 @@
+package io.rankgrove.schemas.internal;
+
+import io.rankgrove.model.Hashes;
+import io.rankgrove.model.Limit;
+import io.rankgrove.model.Limits;
+import io.rankgrove.model.Node;
+import io.rankgrove.model.RejectReason;
+import io.rankgrove.model.Shape;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code Shape} record of {@code Fragment.avsc}. */
+final class ShapeCodec {
+  private ShapeCodec() {}
+
+  /** Leaves out each part of the keys that the reader would compute to the same values. */
+  static byte[] encode(Shape shape) {
+    AvroWriter out = new AvroWriter();
+    out.writeItems(shape.size(), i -> out.writeString(shape.node(i).label()));
+    out.writeItems(shape.size(), i -> out.writeInt(shape.parent(i)));
+    writeKeyPart(out, shape, Node::depth, (node, parent) -> depthUnder(parent));
+    writeKeyPart(
+        out,
+        shape,
+        Node::hash,
+        (node, parent) -> Hashes.ofNode(node.label(), node.attributes(), node.depth()));
+    writeKeyPart(out, shape, Node::rollingHash, (node, parent) -> rolling(parent, node.hash()));
+    writeTexts(out, shape, Node::attributes);
+    writeTexts(out, shape, Node::annotations);
+    Codecs.writeEdges(out, shape.edges());
+    return out.toBytes();
+  }
+
+  static Shape decode(AvroReader in, Limits limits) {
+    List<String> labels = new ArrayList<>();
+    in.forEachItem(
+        () -> {
+          limits.check(Limit.NODES, labels.size() + 1L, "the node count, at least,");
+          labels.add(in.readString());
+        });
+    int size = labels.size();
+    int[] parents = in.readInts();
+    int[] depths = in.readInts();
+    long[] hashes = in.readLongs();
+    long[] rollingHashes = in.readLongs();
+    checkLength("parents", parents.length, size, false);
+    checkLength("depths", depths.length, size, true);
+    checkLength("hashes", hashes.length, size, true);
+    checkLength("rolling hashes", rollingHashes.length, size, true);
+    Map<Integer, Map<String, String>> attributes = readTexts(in, size);
+    Map<Integer, Map<String, String>> annotations = readTexts(in, size);
+    Shape.Builder shape = Shape.builder();
+    for (int i = 0; i < size; i++) {
+      Node parent = shape.parentNode(parents[i]);
+      String label = labels.get(i);
+      Map<String, String> own = attributes.getOrDefault(i, Map.of());
+      int depth = depths.length > 0 ? depths[i] : depthUnder(parent);
+      long hash = hashes.length > 0 ? hashes[i] : Hashes.ofNode(label, own, depth);
+      long rollingHash = rollingHashes.length > 0 ? rollingHashes[i] : rolling(parent, hash);
+      shape.add(
+          parents[i],
+          new Node(depth, hash, rollingHash, label, own, annotations.getOrDefault(i, Map.of())));
+    }
+    Codecs.readEdges(in).forEach(edge -> shape.link(edge.caller(), edge.callee()));
+    return shape.build();
+  }
+
+  private interface Derivation {
+    long of(Node node, @Nullable Node parent);
+  }
+
+  private static void writeKeyPart(
+      AvroWriter out, Shape shape, ToLongFunction<Node> part, Derivation derivation) {
+    boolean derivable = true;
+    for (int i = 0; derivable && i < shape.size(); i++) {
+      Node parent = shape.parent(i) < 0 ? null : shape.node(shape.parent(i));
+      derivable = part.applyAsLong(shape.node(i)) == derivation.of(shape.node(i), parent);
+    }
+    out.writeItems(
+        derivable ? 0 : shape.size(), i -> out.writeLong(part.applyAsLong(shape.node(i))));
+  }
+
+  private static int depthUnder(@Nullable Node parent) {
+    return parent == null ? 0 : parent.depth() + 1;
+  }
+
+  private static long rolling(@Nullable Node parent, long hash) {
+    return (parent == null ? 0 : parent.rollingHash()) + hash;
+  }
+
+  private static void writeTexts(
+      AvroWriter out, Shape shape, Function<Node, Map<String, String>> kind) {
+    record NodeText(int node, String name, String value) {}
+    List<NodeText> texts = new ArrayList<>();
+    for (int i = 0; i < shape.size(); i++) {
+      int node = i;
+      new TreeMap<>(kind.apply(shape.node(i)))
+          .forEach((name, value) -> texts.add(new NodeText(node, name, value)));
+    }
+    out.writeList(
+        texts, text -> out.writeInt(text.node).writeString(text.name).writeString(text.value));
+  }
+
+  private static Map<Integer, Map<String, String>> readTexts(AvroReader in, int size) {
+    Map<Integer, Map<String, String>> byNode = new HashMap<>();
+    in.forEachItem(
+        () -> {
+          int node = in.readInt();
+          if (node < 0 || node >= size) {
+            throw RejectReason.BAD_SHAPE.because(
+                "an attribute or annotation names node %d, but the shape has %,d; positions count"
+                    + " from 0",
+                node, size);
+          }
+          byNode
+              .computeIfAbsent(node, unused -> new HashMap<>())
+              .put(in.readString(), in.readString());
+        });
+    return byNode;
+  }
+
+  private static void checkLength(String what, int length, int labels, boolean optional) {
+    if (length != labels && !(optional && length == 0)) {
+      throw RejectReason.BAD_SHAPE.because(
+          "the shape has %,d labels but %,d %s; give one per label%s",
+          labels, length, what, optional ? ", or none" : "");
+    }
+  }
+}
