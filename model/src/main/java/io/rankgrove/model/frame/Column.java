@@ -22,4 +22,9 @@ public final class Column {
   public double get(int row) {
     return values[row];
   }
+
+  /** The array itself, which frames share and nobody may change. */
+  double[] values() {
+    return values;
+  }
 }

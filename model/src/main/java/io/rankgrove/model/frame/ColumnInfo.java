@@ -16,6 +16,16 @@ public record ColumnInfo(Metric metric, Quantity quantity) {
     return new ColumnInfo(metric, Quantity.VALUE);
   }
 
+  /** A column that comes from no declared metric, such as a line number. */
+  public static ColumnInfo plain(String name) {
+    return new ColumnInfo(Metric.exclusive(name, ""), Quantity.PLAIN);
+  }
+
+  /** Whether it holds a metric's own values, and so is an inclusive or an exclusive metric. */
+  public boolean isMetric() {
+    return quantity == Quantity.VALUE;
+  }
+
   /** Such as {@code time (inc)}, {@code max.time (inc)} or {@code laps.time}. */
   public String name() {
     return quantity.columnName(metric);
@@ -29,8 +39,20 @@ public record ColumnInfo(Metric metric, Quantity quantity) {
     return metric.inclusive() && quantity != Quantity.LAPS;
   }
 
-  /** How rows that merge combine, or nothing if the column is computed from others. */
+  /** How rows that merge combine, or nothing if the column is plain or computed from others. */
   public Optional<Combine> combine() {
+    if (quantity == Quantity.TOTAL) {
+      return Optional.of(metric.combine());
+    }
     return quantity.field(metric).map(field -> field.combine(metric.combine()));
+  }
+
+  /** Whether reductions and arithmetic apply to it, unlike statistics, parts and plain columns. */
+  boolean isAmount() {
+    return quantity == Quantity.VALUE || quantity == Quantity.LAPS || quantity == Quantity.TOTAL;
+  }
+
+  boolean isRatioPart() {
+    return quantity == Quantity.NUMERATOR || quantity == Quantity.DENOMINATOR;
   }
 }

@@ -3,6 +3,9 @@ package io.rankgrove.model.frame;
 import io.rankgrove.model.Node;
 import java.util.Arrays;
 import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Nodes and the calls between them: trees, shared nodes or cycles. Immutable.
@@ -19,6 +22,7 @@ public final class Graph {
   private final int[][] children;
   private final int[] parents;
   private final int[] depths;
+  private final int[] ends;
   private final boolean tree;
 
   Graph(List<Node> nodes, int[] roots, int[][] children, int[] parents) {
@@ -33,6 +37,13 @@ public final class Graph {
       links += children[id].length;
     }
     tree = links == parents.length;
+    ends = new int[parents.length];
+    for (int id = parents.length - 1; id >= 0; id--) {
+      ends[id] = Math.max(ends[id], id + 1);
+      if (parents[id] != NO_PARENT) {
+        ends[parents[id]] = Math.max(ends[parents[id]], ends[id]);
+      }
+    }
   }
 
   public int size() {
@@ -74,5 +85,57 @@ public final class Graph {
       names[depths[at]] = nodes.get(at).name();
     }
     return Arrays.asList(names);
+  }
+
+  /** A node's name, attribute or annotation under this key, or null if it has none. */
+  public @Nullable String text(int id, String key) {
+    Node node = nodes.get(id);
+    return key.equals(Node.NAME)
+        ? node.name()
+        : node.attributes().getOrDefault(key, node.annotations().get(key));
+  }
+
+  /** The keys for which some node has a {@link #text}. */
+  public SortedSet<String> textKeys() {
+    SortedSet<String> keys = new TreeSet<>(List.of(Node.NAME));
+    for (Node node : nodes) {
+      keys.addAll(node.attributes().keySet());
+      keys.addAll(node.annotations().keySet());
+    }
+    return keys;
+  }
+
+  /** For each node, all that call it. Computed anew each time. */
+  public int[][] callers() {
+    int[] counts = new int[size()];
+    Arrays.stream(children).flatMapToInt(Arrays::stream).forEach(child -> counts[child]++);
+    int[][] callers = new int[size()][];
+    Arrays.setAll(callers, id -> new int[counts[id]]);
+    for (int id = size() - 1; id >= 0; id--) {
+      for (int child : children[id]) {
+        callers[child][--counts[child]] = id;
+      }
+    }
+    return callers;
+  }
+
+  /** The array itself, which nobody may change. */
+  int[] callees(int id) {
+    return children[id];
+  }
+
+  /** Whether {@link #parent} steps, if any, lead from the node to the ancestor. */
+  boolean isWithin(int id, int ancestor) {
+    return id >= ancestor && id < ends[ancestor];
+  }
+
+  /** The ids with every node after its callees, but for the links that close a cycle. */
+  int[] postOrder() {
+    int[] order = new int[size()];
+    for (int id = 0; id < order.length; id++) {
+      // Of the nodes before the end of its subtree, only its ancestors finish later.
+      order[ends[id] - 1 - depths[id]] = id;
+    }
+    return order;
   }
 }

@@ -24,7 +24,14 @@ public final class GraphBuilder {
    *
    * @param ids for each handle, the node's id in the graph
    */
-  public record Numbered(Graph graph, int[] ids) {}
+  public record Numbered(Graph graph, int[] ids) {
+    /** The same graph, with ids indexed as these handles are. */
+    Numbered through(int[] handles) {
+      return new Numbered(
+          graph,
+          Arrays.stream(handles).map(h -> h < ids.length ? ids[h] : Graph.NO_PARENT).toArray());
+    }
+  }
 
   /** Adds a node and returns its handle. Handles count from 0. */
   public int add(Node node) {
@@ -41,6 +48,16 @@ public final class GraphBuilder {
   /** Makes a node a root even if it has a parent. A node without parents always is one. */
   public void markRoot(int handle) {
     markedRoots.set(handle);
+  }
+
+  /** Repeats another graph's links and roots between the handles given for its nodes. */
+  void linkLike(Graph other, int[] handles) {
+    for (int id = 0; id < other.size(); id++) {
+      for (int child : other.callees(id)) {
+        link(handles[id], handles[child]);
+      }
+    }
+    Arrays.stream(other.roots()).forEach(root -> markRoot(handles[root]));
   }
 
   /** Builds the graph, once, with siblings in {@link Node#SIBLING_ORDER}. */

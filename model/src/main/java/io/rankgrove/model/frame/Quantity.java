@@ -26,7 +26,11 @@ public enum Quantity {
   MAX("max."),
   MEAN("mean."),
   /** The sample deviation between calls; 0 for a single call. */
-  STDDEV("stddev.");
+  STDDEV("stddev."),
+  /** A subtree or subgraph sum under a name of its own: treated as a value, listed as no metric. */
+  TOTAL(""),
+  /** A number that belongs to no metric. Rows that merge keep the first one. */
+  PLAIN("");
 
   private final String prefix;
 
@@ -34,12 +38,12 @@ public enum Quantity {
     this.prefix = prefix;
   }
 
-  /** The field that this quantity of the metric holds, or nothing if it is computed. */
+  /** The field that this quantity of the metric holds, or nothing if none is sent. */
   public Optional<Field> field(Metric metric) {
     return switch (this) {
       case VALUE -> metric.ratio() ? Optional.empty() : Optional.of(Field.VALUE);
       case NUMERATOR -> metric.ratio() ? Optional.of(Field.VALUE) : Optional.empty();
-      case MEAN, STDDEV -> Optional.empty();
+      case MEAN, STDDEV, TOTAL, PLAIN -> Optional.empty();
       default -> Optional.of(Field.valueOf(name()));
     };
   }

@@ -1,6 +1,9 @@
 package io.rankgrove.model.frame;
 
+import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 
 /**
  * Which node and location each row of a frame belongs to. Immutable.
@@ -45,6 +48,42 @@ public final class Rows {
 
   public int node(int row) {
     return nodes[row];
+  }
+
+  /** The nodes that have at least one of these rows. */
+  public BitSet nodesOf(BitSet rows) {
+    BitSet found = new BitSet();
+    for (int row = rows.nextSetBit(0); row >= 0; row = rows.nextSetBit(row + 1)) {
+      if (!found.get(nodes[row])) {
+        found.set(nodes[row]);
+      }
+    }
+    return found;
+  }
+
+  /** The rows that pass a test. */
+  public BitSet where(IntPredicate test) {
+    long[] words = new long[(size() + Long.SIZE - 1) / Long.SIZE];
+    for (int row = 0; row < nodes.length; row++) {
+      words[row / Long.SIZE] |= (test.test(row) ? 1L : 0L) << row;
+    }
+    return BitSet.valueOf(words);
+  }
+
+  /** Every row. */
+  public BitSet all() {
+    BitSet all = new BitSet(size());
+    all.set(0, size());
+    return all;
+  }
+
+  /** The rows of the locations that pass a test. */
+  public BitSet at(Predicate<Location> test) {
+    BitSet found = new BitSet(size());
+    for (int location = 0; location < locations.size(); location++) {
+      found.set(start(location), end(location), test.test(locations.get(location)));
+    }
+    return found;
   }
 
   public boolean hasRanks() {

@@ -1,0 +1,114 @@
+package io.rankgrove.model.frame;
+
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Combine;
+import io.rankgrove.model.Node;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Makes one node of all that share a column's value, linked wherever its members were. */
+final class Grouping {
+  private static final String NO_VALUE = "(none)";
+
+  private final GraphFrame frame;
+  private final Graph graph;
+  private final RowMapping mapping;
+
+  Grouping(GraphFrame frame, String by) {
+    this.frame = frame;
+    Graph old = frame.graph();
+    Optional<String> textKey = frame.resolveText(by);
+    String type = textKey.orElseGet(() -> numeric(by).name());
+    IntFunction<@Nullable String> values =
+        textKey.isPresent() ? id -> old.text(id, type) : numbersByNode(numeric(by));
+    GraphBuilder builder = new GraphBuilder();
+    Map<String, Integer> groups = new HashMap<>();
+    int[] handles = new int[old.size()];
+    for (int id = 0; id < old.size(); id++) {
+      handles[id] =
+          groups.computeIfAbsent(
+              Objects.requireNonNullElse(values.apply(id), NO_VALUE),
+              name -> builder.add(Node.under(null, name, Map.of("type", type), Map.of())));
+    }
+    for (int id = 0; id < old.size(); id++) {
+      for (int child : old.callees(id)) {
+        if (handles[id] != handles[child]) {
+          builder.link(handles[id], handles[child]);
+        }
+      }
+    }
+    Arrays.stream(old.roots()).forEach(root -> builder.markRoot(handles[root]));
+    GraphBuilder.Numbered numbered = builder.build().through(handles);
+    graph = numbered.graph();
+    mapping = RowLayout.map(graph, RowSource.of(frame).toNodes(numbered.ids()));
+  }
+
+  GraphFrame aggregate(Reduction reduction) {
+    List<Column> columns =
+        frame.columns().stream()
+            .filter(
+                column ->
+                    column.info().quantity() != Quantity.PLAIN
+                        || column.name().equals(GraphFrame.MISSING_NODE))
+            .toList();
+    return of(Columns.reduce(columns, mapping, reduction));
+  }
+
+  /** A metric brings its laps and statistics along, unless those are named themselves. */
+  GraphFrame aggregate(Map<String, ? extends Reduction> reductions) {
+    Map<String, Reduction> byName = new HashMap<>();
+    reductions.forEach((name, reduction) -> byName.put(frame.column(name).name(), reduction));
+    List<Column> ofMetrics = new ArrayList<>();
+    List<Column> others = new ArrayList<>();
+    for (Column column : frame.columns()) {
+      Reduction reduction = byName.get(column.name());
+      if (reduction != null && column.info().isMetric()) {
+        ofMetrics.addAll(Columns.reduce(frame.select(column.name()).columns(), mapping, reduction));
+      } else if (reduction != null) {
+        others.add(new Column(column.info(), mapping.reduce(column.values(), reduction)));
+      }
+    }
+    return of(Columns.replace(ofMetrics, others));
+  }
+
+  private GraphFrame of(List<Column> columns) {
+    return new GraphFrame(graph, mapping.rows(), columns, frame.run());
+  }
+
+  private Column numeric(String name) {
+    return frame
+        .resolveColumn(name)
+        .orElseThrow(() -> frame.unknownColumn(name, frame.graph().textKeys()));
+  }
+
+  private IntFunction<@Nullable String> numbersByNode(Column column) {
+    double[] numbers = Columns.absent(frame.graph().size());
+    for (int row = 0; row < frame.rows().size(); row++) {
+      int node = frame.rows().node(row);
+      double value = column.get(row);
+      if (value < numbers[node] || value > numbers[node]) {
+        throw new BadInputException(
+            String.format(
+                "cannot group by '%s', which differs between the rows of '%s'; reduce or collapse"
+                    + " the frame first",
+                column.name(), frame.graph().node(node).name()));
+      }
+      numbers[node] = Combine.MAX.apply(numbers[node], value);
+    }
+    return id -> Double.isNaN(numbers[id]) ? null : format(numbers[id]);
+  }
+
+  private static String format(double number) {
+    return Double.isInfinite(number)
+        ? Double.toString(number)
+        : BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
+  }
+}

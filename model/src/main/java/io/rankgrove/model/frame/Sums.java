@@ -1,0 +1,113 @@
+package io.rankgrove.model.frame;
+
+import io.rankgrove.model.Combine;
+import io.rankgrove.model.Metric;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+
+/** Computes columns along the graph: totals, inclusive from exclusive, and the reverse. */
+final class Sums {
+  private Sums() {}
+
+  /** Writes each input's totals under its output name. A ratio is summed by its parts. */
+  static GraphFrame total(
+      GraphFrame frame,
+      Map<String, String> outputs,
+      Reduction reduction,
+      UnaryOperator<double[]> totals) {
+    List<Column> written = new ArrayList<>();
+    Set<ColumnInfo> staleParts = new HashSet<>();
+    for (Map.Entry<String, String> output : new TreeMap<>(outputs).entrySet()) {
+      Column input = frame.column(output.getKey());
+      Metric metric = input.info().metric();
+      boolean inPlace = output.getValue().equals(output.getKey());
+      List<Column> parts = input.info().isMetric() ? ratioParts(frame, metric) : List.of();
+      List<Column> summed =
+          reduction == Aggregate.SUM && !parts.isEmpty()
+              ? Columns.complete(derive(parts, metric, totals))
+              : List.of(new Column(input.info(), totals.apply(input.values())));
+      if (inPlace) {
+        parts.forEach(part -> staleParts.add(part.info()));
+        written.addAll(summed);
+      } else {
+        double[] numbers = summed.get(summed.size() - 1).values();
+        written.add(new Column(totalOf(input.info(), output.getValue(), reduction), numbers));
+      }
+    }
+    List<Column> kept =
+        frame.columns().stream().filter(column -> !staleParts.contains(column.info())).toList();
+    return frame.withColumns(Columns.replace(kept, written));
+  }
+
+  static GraphFrame inclusive(GraphFrame frame) {
+    Descendants descendants = Descendants.of(frame);
+    List<Column> written = new ArrayList<>();
+    for (Metric metric : metrics(frame, false)) {
+      Optional<Column> old = frame.findColumn(metric.partner().name());
+      // A peak gets no partner that its source did not give, and no other column is overwritten.
+      if (old.map(column -> column.info().isMetric() && column.info().inclusive())
+          .orElse(metric.combine() == Combine.SUM)) {
+        Reduction reduction = Aggregate.of(metric.combine());
+        Metric partner = old.map(column -> column.info().metric()).orElse(metric.partner());
+        written.addAll(
+            partnerColumns(frame, metric, partner, own -> descendants.subgraph(own, reduction)));
+      }
+    }
+    return frame.withColumns(Columns.replace(frame.columns(), written));
+  }
+
+  static GraphFrame exclusive(GraphFrame frame) {
+    Descendants descendants = Descendants.of(frame);
+    List<Column> written = new ArrayList<>();
+    for (Metric metric : metrics(frame, true)) {
+      if (metric.combine() == Combine.SUM && frame.findColumn(metric.partner().name()).isEmpty()) {
+        written.addAll(partnerColumns(frame, metric, metric.partner(), descendants::lessChildren));
+      }
+    }
+    return frame.withColumns(Columns.replace(frame.columns(), written));
+  }
+
+  private static List<Column> partnerColumns(
+      GraphFrame frame, Metric metric, Metric partner, UnaryOperator<double[]> formula) {
+    if (metric.ratio()) {
+      return Columns.complete(derive(ratioParts(frame, metric), partner, formula));
+    }
+    double factor = Units.factor(metric, partner);
+    return derive(
+        List.of(frame.column(metric.name())),
+        partner,
+        own -> Columns.scaled(formula.apply(own), factor));
+  }
+
+  private static List<Column> derive(
+      List<Column> inputs, Metric metric, UnaryOperator<double[]> formula) {
+    return inputs.stream()
+        .map(
+            c -> new Column(new ColumnInfo(metric, c.info().quantity()), formula.apply(c.values())))
+        .toList();
+  }
+
+  private static List<Column> ratioParts(GraphFrame frame, Metric metric) {
+    return frame.columns().stream()
+        .filter(column -> column.info().isRatioPart() && column.info().metric().equals(metric))
+        .toList();
+  }
+
+  private static List<Metric> metrics(GraphFrame frame, boolean inclusive) {
+    return (inclusive ? frame.inclusiveMetrics() : frame.exclusiveMetrics())
+        .stream().map(name -> frame.column(name).info().metric()).toList();
+  }
+
+  private static ColumnInfo totalOf(ColumnInfo input, String name, Reduction reduction) {
+    Combine rule = Aggregate.pairwise(reduction).orElse(Combine.SUM);
+    boolean scoped = input.metric().threadScoped();
+    return new ColumnInfo(
+        new Metric(name, input.unit(), 1, true, scoped, rule, false), Quantity.TOTAL);
+  }
+}
