@@ -1,0 +1,207 @@
+package io.rankgrove.client;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Fragment;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Times the regions of one rank, with a call tree per thread, and sends what they gain in the
+ * background. Thread-safe. Recording never throws and never waits for the sink.
+ *
+ * <pre>{@code
+ * try (var recorder = Recorder.builder().job("heat").start(sink);
+ *     var main = recorder.region("main")) {
+ *   try (var solve = recorder.region("solve")) {
+ *     solve();
+ *   }
+ * }
+ * }</pre>
+ *
+ * <p>A new thread's regions go under the region in which the thread was created. A pool's threads
+ * outlive such regions, so give them tasks that {@link #wrap(Runnable)} made.
+ */
+public final class Recorder implements AutoCloseable {
+  private final ThreadLocal<ThreadPlace> places;
+  private final Flusher flusher;
+  private final Duration closeTimeout;
+  private final Thread exitHook = new Thread(this::close, "rankgrove-recorder-exit");
+  private final String job;
+
+  private Recorder(Builder builder, FragmentSink sink) {
+    Fragment template = builder.template();
+    ThreadTrees trees = new ThreadTrees(builder.clock);
+    job = template.job();
+    closeTimeout = builder.closeTimeout;
+    flusher = new Flusher(trees, template, builder.clock, builder.flushInterval, sink);
+    places = ThreadPlace.perThread(trees);
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** The job's name, as given or as found in the environment. */
+  public String job() {
+    return job;
+  }
+
+  /** Enters a region under the one that the calling thread is in. */
+  public Region region(String label) {
+    return places.get().tree().enter(label);
+  }
+
+  /** The task with its regions under the one that the calling thread is in now. */
+  public Runnable wrap(Runnable task) {
+    PathTimer origin = places.get().path();
+    return () -> {
+      try (Region visit = places.get().visit(origin)) {
+        task.run();
+      }
+    };
+  }
+
+  /** The task with its regions under the one that the calling thread is in now. */
+  public <T> Callable<T> wrap(Callable<T> task) {
+    PathTimer origin = places.get().path();
+    return () -> {
+      try (Region visit = places.get().visit(origin)) {
+        return task.call();
+      }
+    };
+  }
+
+  /** An executor that wraps each task as it is submitted. */
+  public Executor wrap(Executor executor) {
+    return task -> executor.execute(wrap(task));
+  }
+
+  /**
+   * Sends the rest and marks the rank as finished, waiting no longer than the close timeout.
+   * Regions that are open count up to now, without a lap. The sink stays open. Runs at JVM exit if
+   * it has not run before.
+   */
+  @Override
+  public void close() {
+    flusher.finish(closeTimeout);
+    changeExitHook(Runtime.getRuntime()::removeShutdownHook);
+  }
+
+  private void start() {
+    places.get().tree();
+    flusher.start();
+    changeExitHook(Runtime.getRuntime()::addShutdownHook);
+  }
+
+  private void changeExitHook(Consumer<Thread> change) {
+    try {
+      change.accept(exitHook);
+    } catch (IllegalStateException exiting) {
+      // The JVM is already running its hooks.
+    }
+  }
+
+  /** Settings of a recorder. The job, rank and rank count default to what the environment says. */
+  public static final class Builder {
+    private final Map<String, String> parameters = new HashMap<>();
+    private final Map<String, String> metadata = new HashMap<>();
+    private @Nullable String job;
+    private @Nullable Integer rank;
+    private @Nullable Integer rankCount;
+    private Duration flushInterval = Duration.ofSeconds(1);
+    private Duration closeTimeout = Duration.ofSeconds(10);
+    private LongSupplier clock = System::nanoTime;
+
+    private Builder() {}
+
+    public Builder job(String job) {
+      this.job = job;
+      return this;
+    }
+
+    public Builder rank(int rank) {
+      this.rank = rank;
+      return this;
+    }
+
+    /** The job's number of ranks, from which missing ones are known; 0 if unknown. */
+    public Builder rankCount(int rankCount) {
+      this.rankCount = rankCount;
+      return this;
+    }
+
+    /** Something that is varied between runs, such as the problem size. */
+    public Builder parameter(String name, Object value) {
+      parameters.put(name, String.valueOf(value));
+      return this;
+    }
+
+    /** Something that describes the run, such as a commit. */
+    public Builder metadata(String name, Object value) {
+      metadata.put(name, String.valueOf(value));
+      return this;
+    }
+
+    /** How often deltas are sent; every second by default. */
+    public Builder flushInterval(Duration interval) {
+      flushInterval = positive(interval, "flush interval");
+      return this;
+    }
+
+    /** How long {@link Recorder#close} waits for the sink; ten seconds by default. */
+    public Builder closeTimeout(Duration timeout) {
+      closeTimeout = positive(timeout, "close timeout");
+      return this;
+    }
+
+    /** Nanoseconds that never go back, the same on every thread; {@link System#nanoTime}. */
+    public Builder clock(LongSupplier nanoseconds) {
+      clock = nanoseconds;
+      return this;
+    }
+
+    /**
+     * Starts to record, with the calling thread as thread 0. Recorders may share a sink, which the
+     * caller closes after them.
+     *
+     * @throws BadInputException if the job's name, the rank or the rank count is impossible
+     */
+    public Recorder start(FragmentSink sink) {
+      Recorder recorder = new Recorder(this, requireNonNull(sink));
+      recorder.start();
+      return recorder;
+    }
+
+    private Fragment template() {
+      Launch launch = Launch.ofThisProcess();
+      int ownRank = rank != null ? rank : launch.rank();
+      long nowNs = ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now());
+      return Fragment.builder(job != null ? job : launch.job(), UUID.randomUUID().toString(), 0)
+          .rank(ownRank)
+          .rankCount(rankCount != null ? rankCount : launch.rankCount(ownRank))
+          .host(Launch.host())
+          .span(nowNs, nowNs)
+          .parameters(parameters)
+          .metadata(metadata)
+          .build();
+    }
+
+    private static Duration positive(Duration duration, String what) {
+      if (duration.isNegative() || duration.isZero()) {
+        throw new BadInputException("the " + what + " must be positive, not " + duration);
+      }
+      return duration;
+    }
+  }
+}
