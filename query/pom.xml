@@ -33,6 +33,10 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-yaml</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.rankgrove</groupId>
       <artifactId>rankgrove-model</artifactId>
       <type>test-jar</type>

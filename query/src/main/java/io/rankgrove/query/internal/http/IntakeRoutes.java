@@ -1,0 +1,46 @@
+package io.rankgrove.query.internal.http;
+
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.ContentTooLargeResponse;
+import io.javalin.http.Context;
+import io.javalin.http.HttpStatus;
+import io.rankgrove.model.BadInputException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Locale;
+
+/** Takes fragments from senders that do not talk to Kafka. */
+final class IntakeRoutes implements Routes {
+  private final Intake intake;
+
+  IntakeRoutes(Intake intake) {
+    this.intake = intake;
+  }
+
+  @Override
+  public void addTo(RoutesConfig routes) {
+    routes.post("/api/v1/fragments", this::receive);
+  }
+
+  private void receive(Context request) throws IOException, InterruptedException {
+    Duration timeout = Requests.timeout(request);
+    Duration patience = Requests.flag(request, "wait", false) ? timeout : Duration.ZERO;
+    IntakeReport report = intake.deliver(body(request), patience);
+    request.status(report.pending() > 0 ? HttpStatus.ACCEPTED : HttpStatus.OK).json(report);
+  }
+
+  private static byte[] body(Context request) throws IOException {
+    byte[] body = request.bodyInputStream().readNBytes(Intake.MAX_BYTES + 1);
+    if (body.length > Intake.MAX_BYTES) {
+      throw new ContentTooLargeResponse(
+          String.format(
+              Locale.ROOT,
+              "the body is past the limit of %,d bytes; spread the records over several requests",
+              Intake.MAX_BYTES));
+    }
+    if (body.length == 0) {
+      throw new BadInputException("the body is empty; send records in single-object encoding");
+    }
+    return body;
+  }
+}

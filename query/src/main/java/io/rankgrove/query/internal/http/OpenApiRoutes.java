@@ -1,0 +1,38 @@
+package io.rankgrove.query.internal.http;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.javalin.config.RoutesConfig;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Serves the OpenAPI document, which it joins from the part beside each group of routes. */
+final class OpenApiRoutes implements Routes {
+  private final List<Routes> others;
+
+  OpenApiRoutes(List<Routes> others) {
+    this.others = others;
+  }
+
+  @Override
+  public void addTo(RoutesConfig routes) {
+    routes.get("/api/v1/openapi.json", request -> request.json(document()));
+  }
+
+  private JsonNode document() throws IOException {
+    YAMLMapper yaml = new YAMLMapper();
+    ObjectNode document = yaml.createObjectNode();
+    for (Routes group : Stream.concat(Stream.of(this), others.stream()).toList()) {
+      String name = group.getClass().getSimpleName() + ".yaml";
+      try (InputStream part = OpenApiRoutes.class.getResourceAsStream(name)) {
+        yaml.readerForUpdating(document).readValue(requireNonNull(part, name));
+      }
+    }
+    return document;
+  }
+}

@@ -1,0 +1,79 @@
+package io.rankgrove.query.internal.http;
+
+import io.javalin.http.Context;
+import io.javalin.http.NotFoundResponse;
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.JobNames;
+import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.internal.JobData;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** Reads what several routes take from a request. */
+final class Requests {
+  /** The path of a job, below which a route adds its own part. */
+  static final String JOB_PATH = "/api/v1/jobs/{name}";
+
+  private static final int JOBS_SUGGESTED = 5;
+  private static final int DEFAULT_TIMEOUT_SECONDS = 60;
+  private static final int MAX_TIMEOUT_SECONDS = 86_400;
+
+  private Requests() {}
+
+  /** The job that the path names; 404 if there is none. */
+  static JobStatus job(Context request, Jobs jobs) {
+    return job(request.pathParam("name"), jobs);
+  }
+
+  /** The job of this name; 404 if there is none. */
+  static JobStatus job(String name, Jobs jobs) {
+    return jobs.status(JobNames.check(name)).orElseThrow(() -> noSuchJob(name, jobs));
+  }
+
+  /** The data of the job of this name; 404 if there is none. */
+  static JobData data(String name, Jobs jobs) {
+    return jobs.data(job(name, jobs).job());
+  }
+
+  /** A query parameter that is true, false, or given without a value for true. */
+  static boolean flag(Context request, String name, boolean ifAbsent) {
+    String text = request.queryParam(name);
+    if (text == null) {
+      return ifAbsent;
+    }
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "", "true" -> true;
+      case "false" -> false;
+      default -> throw new BadInputException(name + " must be true or false, not '" + text + "'");
+    };
+  }
+
+  /** How long to wait for the merger. */
+  static Duration timeout(Context request) {
+    String text = request.queryParam("timeout");
+    if (text == null) {
+      return Duration.ofSeconds(DEFAULT_TIMEOUT_SECONDS);
+    }
+    if (!text.matches("\\d{1,9}(\\.\\d+)?")) {
+      throw new BadInputException("timeout must be a number of seconds, not '" + text + "'");
+    }
+    double seconds = Math.min(Double.parseDouble(text), MAX_TIMEOUT_SECONDS);
+    return Duration.ofMillis(Math.round(seconds * 1_000));
+  }
+
+  private static NotFoundResponse noSuchJob(String name, Jobs jobs) {
+    List<JobStatus> known = jobs.list();
+    String latest =
+        known.stream()
+            .sorted(Comparator.comparingLong(JobStatus::updatedMs).reversed())
+            .limit(JOBS_SUGGESTED)
+            .map(JobStatus::job)
+            .collect(Collectors.joining(", "));
+    String hint = known.size() > JOBS_SUGGESTED ? "the latest are " : "the server has ";
+    return new NotFoundResponse(
+        "there is no job '" + name + "'; " + hint + (known.isEmpty() ? "none yet" : latest));
+  }
+}

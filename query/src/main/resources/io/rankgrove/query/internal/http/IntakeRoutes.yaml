@@ -1,0 +1,55 @@
+paths:
+  /api/v1/fragments:
+    post:
+      operationId: sendFragments
+      summary: Store fragments in Kafka
+      description: >-
+        Answers only once Kafka has every record. Sending a fragment again is safe. If the records
+        cannot be told apart, the answer is 400 and none is stored.
+      parameters:
+        - name: wait
+          in: query
+          description: Whether to wait until the records are merged too.
+          schema: {type: boolean, default: false}
+        - $ref: "#/components/parameters/Timeout"
+      requestBody:
+        required: true
+        description: >-
+          Fragment, SourceRevision and JobDeletion records in Avro's single-object encoding, one
+          after another; at most 32 MiB.
+        content:
+          application/octet-stream: {}
+      responses:
+        "200":
+          description: The merger has dealt with every record. It may have rejected some.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/IntakeReport"}
+        "202":
+          description: Every record is stored, and some are not yet known to be merged.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/IntakeReport"}
+        default: {$ref: "#/components/responses/Problem"}
+components:
+  schemas:
+    IntakeReport:
+      type: object
+      properties:
+        applied: {type: integer, description: Fragments that were merged.}
+        repeated: {type: integer, description: Fragments that were seen before or superseded.}
+        rejected: {type: integer, description: Records that were refused.}
+        pending: {type: integer, description: Above 0 if the merger has not dealt with all.}
+        removedEarlier:
+          type: boolean
+          description: Whether a revision took the place of its source's earlier version.
+        rejections:
+          type: array
+          maxItems: 100
+          items:
+            type: object
+            properties:
+              job: {type: string}
+              rank: {type: integer}
+              reason: {type: string}
+              message: {type: string}

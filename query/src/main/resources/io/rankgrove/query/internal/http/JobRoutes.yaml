@@ -1,0 +1,82 @@
+paths:
+  /api/v1/jobs:
+    get:
+      operationId: listJobs
+      summary: Every job with its state
+      responses:
+        "200":
+          description: The jobs by name, without their ranks.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  jobs:
+                    type: array
+                    items: {$ref: "#/components/schemas/Job"}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/v1/jobs/{name}:
+    get:
+      operationId: getJob
+      summary: One job's state
+      parameters:
+        - $ref: "#/components/parameters/JobName"
+        - name: ranks
+          in: query
+          description: Whether to describe each rank.
+          schema: {type: boolean, default: true}
+      responses:
+        "200":
+          description: The job.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Job"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: deleteJob
+      summary: Erase all that a job has sent so far
+      parameters:
+        - $ref: "#/components/parameters/JobName"
+        - $ref: "#/components/parameters/Timeout"
+      responses:
+        "204": {description: The job is gone. Later fragments start it afresh.}
+        "202": {description: The time ran out. The deletion is stored and will take effect.}
+        default: {$ref: "#/components/responses/Problem"}
+components:
+  schemas:
+    Job:
+      type: object
+      properties:
+        job: {type: string}
+        state: {type: string, enum: [running, complete, stalled]}
+        rankCount: {type: integer, description: "As declared, and above the highest rank seen."}
+        ranksSeen: {type: integer, description: How many ranks have sent something.}
+        missingRanks: {type: array, items: {type: integer}}
+        ranksWithSeveralLives:
+          type: array
+          items: {type: integer}
+          description: Ranks whose values add up a restart, or two runs under one name.
+        updatedMs: {type: integer, description: "When the latest fragment came, since the epoch."}
+        ageMs: {type: integer, description: The time since then.}
+        counters:
+          type: object
+          description: Fragments. Those received are the sum of the other three.
+          properties:
+            received: {type: integer}
+            applied: {type: integer}
+            repeated: {type: integer}
+            rejected: {type: integer}
+        parameters: {type: object, additionalProperties: {type: string}}
+        metadata: {type: object, additionalProperties: {type: string}}
+        warnings: {type: array, items: {type: string}}
+        ranks:
+          type: array
+          items:
+            type: object
+            properties:
+              rank: {type: integer}
+              host: {type: string}
+              threads: {type: integer}
+              lives: {type: integer}
+              finished: {type: boolean}
+              updatedMs: {type: integer}

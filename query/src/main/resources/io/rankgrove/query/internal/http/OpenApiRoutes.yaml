@@ -1,0 +1,49 @@
+# The head of the document, and what the parts of the other routes share.
+openapi: 3.1.0
+info:
+  title: Rankgrove
+  version: "1"
+  description: Takes call-tree fragments of parallel jobs and answers for their merged trees.
+  license: {name: Apache-2.0, identifier: Apache-2.0}
+paths:
+  /api/v1/openapi.json:
+    get:
+      operationId: getOpenApi
+      summary: This document
+      responses:
+        "200":
+          description: The description of every route.
+          content:
+            application/json:
+              schema: {type: object}
+components:
+  parameters:
+    JobName:
+      name: name
+      in: path
+      required: true
+      description: The job's name.
+      schema: {type: string, minLength: 1, maxLength: 200}
+    Timeout:
+      name: timeout
+      in: query
+      description: Seconds to wait for the merger, at most a day.
+      schema: {type: number, minimum: 0, default: 60}
+  responses:
+    Problem:
+      description: >-
+        400 for a wrong request, 404 for an unknown job, 413 for too large a body, 422 for too large
+        a frame, and 503 with Retry-After while the server starts or Kafka is away.
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+  schemas:
+    Problem:
+      type: object
+      description: Problem details as in RFC 9457.
+      required: [type, title, status, detail]
+      properties:
+        type: {type: string}
+        title: {type: string, description: The phrase of the status.}
+        status: {type: integer}
+        detail: {type: string, description: What was wrong and what to do about it.}

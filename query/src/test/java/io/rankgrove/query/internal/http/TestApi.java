@@ -1,0 +1,127 @@
+package io.rankgrove.query.internal.http;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.rankgrove.model.Fragment;
+import io.rankgrove.model.InMemoryJob;
+import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.Limits;
+import io.rankgrove.model.internal.JobData;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+
+/** The API on a free port, over jobs on the heap. */
+public final class TestApi implements AutoCloseable {
+  static final InetSocketAddress ANY_PORT =
+      new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+
+  private final Map<String, InMemoryJob> jobs = new ConcurrentSkipListMap<>();
+  private final HttpClient client = HttpClient.newHttpClient();
+  private final Limits limits;
+  private final ApiServer server;
+  private volatile boolean ready = true;
+
+  public TestApi() throws IOException {
+    this(Limits.DEFAULT);
+  }
+
+  public TestApi(Limits limits) throws IOException {
+    this(limits, List.of());
+  }
+
+  TestApi(Limits limits, List<Routes> extraRoutes) throws IOException {
+    this.limits = limits;
+    List<Routes> routes = new ArrayList<>(ApiServer.routes(backend()));
+    routes.addAll(extraRoutes);
+    server = ApiServer.start(ANY_PORT, routes);
+  }
+
+  /** Merges each fragment into the job that it names. */
+  public void add(Fragment... fragments) {
+    for (Fragment fragment : fragments) {
+      jobs.computeIfAbsent(fragment.job(), name -> new InMemoryJob(name, limits)).add(fragment);
+    }
+  }
+
+  public HttpResponse<String> get(String target) throws IOException, InterruptedException {
+    return send("GET", target, new byte[0]);
+  }
+
+  public HttpResponse<String> send(String method, String target, byte[] body)
+      throws IOException, InterruptedException {
+    URI url = URI.create("http://" + ANY_PORT.getHostString() + ":" + server.port() + target);
+    return client.send(
+        HttpRequest.newBuilder(url)
+            .version(HttpClient.Version.HTTP_1_1)
+            .method(method, HttpRequest.BodyPublishers.ofByteArray(body))
+            .build(),
+        HttpResponse.BodyHandlers.ofString());
+  }
+
+  public static JsonNode json(HttpResponse<String> reply) throws IOException {
+    return new ObjectMapper().readTree(reply.body());
+  }
+
+  /** Asserts problem details of this status, and returns their detail. */
+  public static String problem(HttpResponse<String> reply, int status) throws IOException {
+    assertThat(reply.statusCode()).as(reply.body()).isEqualTo(status);
+    assertThat(reply.headers().firstValue("Content-Type")).hasValue("application/problem+json");
+    assertThat(json(reply).path("status").asInt()).isEqualTo(status);
+    return json(reply).path("detail").asText();
+  }
+
+  void setReady(boolean ready) {
+    this.ready = ready;
+  }
+
+  /** Its intake merges nothing, and reports a pending record per byte. */
+  Backend backend() {
+    Intake intake = (records, patience) -> IntakeReport.unanswered(records.length);
+    return new Backend(new HeapJobs(), intake, limits, () -> "127.0.0.1:1");
+  }
+
+  @Override
+  public void close() {
+    server.close();
+  }
+
+  private final class HeapJobs implements Jobs {
+    @Override
+    public boolean isReady() {
+      return ready;
+    }
+
+    @Override
+    public List<JobStatus> list() {
+      return jobs.values().stream().map(InMemoryJob::status).toList();
+    }
+
+    @Override
+    public Optional<JobStatus> status(String job) {
+      return Optional.ofNullable(jobs.get(job)).map(InMemoryJob::status);
+    }
+
+    @Override
+    public JobData data(String job) {
+      return jobs.get(job).data();
+    }
+
+    @Override
+    public boolean delete(String job, Duration timeout) {
+      return jobs.remove(job) != null;
+    }
+  }
+}
