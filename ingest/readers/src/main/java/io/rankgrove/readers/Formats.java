@@ -3,13 +3,14 @@ package io.rankgrove.readers;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.Input;
+import io.rankgrove.readers.internal.timemory.TimemoryFormat;
 import java.util.List;
 import java.util.Optional;
 
 /** Where formats are registered. */
 final class Formats {
   /** The first that recognises a file reads it. */
-  private static final List<Format> ALL = List.of();
+  private static final List<Format> ALL = List.of(new TimemoryFormat());
 
   private Formats() {}
 

@@ -1,0 +1,45 @@
+package io.rankgrove.readers.internal.timemory;
+
+import java.util.List;
+
+/** What the tags of one rank's regions mean. A lone tag can be the rank or the thread. */
+final class Tags {
+  private final boolean loneTagIsRank;
+  private final boolean nameRanks;
+  private final boolean nameThreads;
+
+  Tags(int rank, List<Region> regions) {
+    boolean lone = false;
+    boolean paired = false;
+    boolean allTheRank = true;
+    for (Region region : regions) {
+      if (!region.inTree && region.tags.length > 0) {
+        lone |= region.tags.length == 1;
+        paired |= region.tags.length > 1;
+        allTheRank &= region.tags[0] == rank || region.tags[0] == Prefix.RANGE;
+      }
+    }
+    loneTagIsRank = allTheRank;
+    // On rank 0, tags that are all 0 may as well be those of a main thread without workers.
+    nameRanks = paired || (lone && allTheRank && rank > 0);
+    nameThreads = paired || (lone && !allTheRank);
+  }
+
+  /** Whether the file surely keeps ranks apart, instead of collapsing them or groups of them. */
+  boolean nameRanks() {
+    return nameRanks;
+  }
+
+  boolean nameThreads() {
+    return nameThreads;
+  }
+
+  /** A tree node that several threads ran goes to the lowest of them. */
+  int thread(Region region) {
+    int[] tags = region.tags;
+    if (tags.length == 0 || (!region.inTree && tags.length == 1 && loneTagIsRank)) {
+      return 0;
+    }
+    return Math.max(0, region.inTree ? tags[0] : tags[tags.length - 1]);
+  }
+}
