@@ -28,8 +28,8 @@ final class Collapsing {
         RowLayout.join(
             frame.graph(),
             List.of(
-                source(frame, collapse, true).keeping(rowsWithNumbers(frame, scoped)),
-                source(frame, collapse, false).keeping(rowsWithNumbers(frame, others))));
+                source(frame, collapse, true).keeping(rowsWithNumbers(scoped)),
+                source(frame, collapse, false).keeping(rowsWithNumbers(others))));
     List<Column> merged = new ArrayList<>(Columns.merge(scoped, mappings.get(0)));
     merged.addAll(Columns.merge(others, mappings.get(1)));
     return new GraphFrame(
@@ -47,9 +47,9 @@ final class Collapsing {
     return column.info().metric().threadScoped();
   }
 
-  private static BitSet rowsWithNumbers(GraphFrame frame, List<Column> columns) {
+  private static BitSet rowsWithNumbers(List<Column> columns) {
     BitSet rows = new BitSet();
-    columns.forEach(column -> rows.or(frame.rows().where(row -> !Double.isNaN(column.get(row)))));
+    columns.forEach(column -> rows.or(column.where(value -> !Double.isNaN(value))));
     return rows;
   }
 }

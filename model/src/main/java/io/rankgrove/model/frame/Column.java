@@ -1,5 +1,8 @@
 package io.rankgrove.model.frame;
 
+import java.util.BitSet;
+import java.util.function.DoublePredicate;
+
 /** A number for each row of a frame; NaN where there is none. Immutable. */
 public final class Column {
   private final ColumnInfo info;
@@ -21,6 +24,11 @@ public final class Column {
 
   public double get(int row) {
     return values[row];
+  }
+
+  /** The rows whose number passes a test. */
+  public BitSet where(DoublePredicate test) {
+    return Rows.where(values.length, row -> test.test(values[row]));
   }
 
   /** The array itself, which frames share and nobody may change. */

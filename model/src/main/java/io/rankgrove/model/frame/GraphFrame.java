@@ -162,6 +162,18 @@ public final class GraphFrame {
     Row.forEach(this, action);
   }
 
+  /** The positions of the rows that pass. */
+  public BitSet rowsWhere(Predicate<Row> predicate) {
+    BitSet passing = new BitSet(rows.size());
+    forEachRow(
+        row -> {
+          if (predicate.test(row)) {
+            passing.set(row.index());
+          }
+        });
+    return passing;
+  }
+
   /** The rows of one rank, without the subtrees that it never ran. */
   public GraphFrame selectRank(int rank) {
     return LocationSelection.select(this, "rank", Location::rank, rank);
@@ -196,14 +208,7 @@ public final class GraphFrame {
 
   /** Keeps the rows that pass. It is an error if none does. */
   public GraphFrame filter(Predicate<Row> predicate, Squash squash) {
-    BitSet kept = new BitSet(rows.size());
-    forEachRow(
-        row -> {
-          if (predicate.test(row)) {
-            kept.set(row.index());
-          }
-        });
-    return Filtering.filter(this, kept, "the filter", squash);
+    return Filtering.filter(this, rowsWhere(predicate), "the filter", squash);
   }
 
   /** Keeps the rows of a query or condition, squashes, and updates inclusive values. */

@@ -61,10 +61,15 @@ public final class Rows {
     return found;
   }
 
-  /** The rows that pass a test. */
-  public BitSet where(IntPredicate test) {
-    long[] words = new long[(size() + Long.SIZE - 1) / Long.SIZE];
-    for (int row = 0; row < nodes.length; row++) {
+  /** All rows of these nodes. */
+  public BitSet ofNodes(BitSet ids) {
+    return where(size(), row -> ids.get(nodes[row]));
+  }
+
+  /** Sets the bits without a branch, since tests on measurements cannot be predicted. */
+  static BitSet where(int size, IntPredicate test) {
+    long[] words = new long[(size + Long.SIZE - 1) / Long.SIZE];
+    for (int row = 0; row < size; row++) {
       words[row / Long.SIZE] |= (test.test(row) ? 1L : 0L) << row;
     }
     return BitSet.valueOf(words);

@@ -114,7 +114,7 @@ class FilterTest {
   void squashConservesTheKeptExclusiveTotals(@ForAll long seed, @ForAll boolean isTree) {
     Random random = new Random(seed);
     GraphFrame frame = Frames.random(random, 1 + random.nextInt(30), isTree);
-    BitSet kept = frame.rows().where(row -> row == 0 || random.nextBoolean());
+    BitSet kept = frame.rowsWhere(row -> row.index() == 0 || random.nextBoolean());
     Map<String, Double> expected = totals(frame, row -> kept.get(row.index()));
 
     GraphFrame squashed = frame.filter(row -> kept.get(row.index()));
@@ -133,7 +133,7 @@ class FilterTest {
   void aSquashedTreeHasThePathsWithoutTheDroppedNodes(@ForAll long seed) {
     Random random = new Random(seed);
     GraphFrame frame = Frames.random(random, 1 + random.nextInt(40), true).reduce(Aggregate.SUM);
-    BitSet keptRows = frame.rows().where(row -> row == 0 || random.nextBoolean());
+    BitSet keptRows = frame.rowsWhere(row -> row.index() == 0 || random.nextBoolean());
     BitSet kept = frame.rows().nodesOf(keptRows);
     Map<List<String>, Double> expected = new HashMap<>();
     for (int row : keptRows.stream().toArray()) {

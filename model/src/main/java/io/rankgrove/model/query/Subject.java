@@ -1,0 +1,61 @@
+package io.rankgrove.model.query;
+
+import io.rankgrove.model.frame.GraphFrame;
+import io.rankgrove.model.frame.Rows;
+import java.util.BitSet;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an expression chooses among: a frame's rows, or its nodes.
+ *
+ * @param match null until a query states one
+ */
+record Subject(GraphFrame frame, boolean byRow, @Nullable Match match) {
+  static Subject rowsOf(GraphFrame frame) {
+    return new Subject(frame, true, null);
+  }
+
+  static Subject nodesOf(GraphFrame frame) {
+    return new Subject(frame, false, null);
+  }
+
+  Subject orMatching(Match fallback) {
+    return match == null ? new Subject(frame, byRow, fallback) : this;
+  }
+
+  int size() {
+    return byRow ? frame.rows().size() : frame.graph().size();
+  }
+
+  BitSet whereNode(IntPredicate test) {
+    BitSet nodes = new BitSet();
+    IntStream.range(0, frame.graph().size()).filter(test).forEach(nodes::set);
+    return byRow ? frame.rows().ofNodes(nodes) : nodes;
+  }
+
+  BitSet leaves() {
+    return whereNode(id -> frame.graph().children(id).length == 0);
+  }
+
+  /** The members, given the rows that pass and whether a node without rows does. */
+  BitSet ofRows(BitSet passing, boolean withoutRows) {
+    if (byRow) {
+      return passing;
+    }
+    Rows rows = frame.rows();
+    BitSet nodes = rows.nodesOf(passing);
+    if (match == Match.ALL) {
+      BitSet failing = rows.all();
+      failing.andNot(passing);
+      nodes.andNot(rows.nodesOf(failing));
+    }
+    if (withoutRows) {
+      BitSet absent = rows.nodesOf(rows.all());
+      absent.flip(0, size());
+      nodes.or(absent);
+    }
+    return nodes;
+  }
+}
