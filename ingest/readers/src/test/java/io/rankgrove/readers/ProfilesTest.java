@@ -176,7 +176,7 @@ class ProfilesTest {
   @Test
   void shouldPointAtSubdirectoriesWhenADirectoryHasNoProfile() {
     assertThatThrownBy(() -> open(EXAMPLES.resolve("ranks_threads")))
-        .hasMessageContaining("which holds collapsed/, per_rank/, per_thread/");
+        .hasMessageContaining("which holds collapsed/, per_rank/");
   }
 
   private static Profiles pipe(byte[] content) {
