@@ -77,7 +77,7 @@ public record Cells(int[] nodes, Map<Field, double[]> fields) {
     return gathered;
   }
 
-  static double[] absent(int size) {
+  public static double[] absent(int size) {
     double[] numbers = new double[size];
     Arrays.fill(numbers, Double.NaN);
     return numbers;

@@ -70,6 +70,11 @@ public final class AvroReader {
     return symbols.get(readIndex(symbols.size(), readInt()));
   }
 
+  /** A number of items that are still to come, each of at least this many bytes. */
+  public int readCount(int leastItemBytes) {
+    return bounded(readLong(), leastItemBytes);
+  }
+
   public double readDouble() {
     return require(Double.BYTES).getDouble();
   }
@@ -83,7 +88,7 @@ public final class AvroReader {
   }
 
   public byte[] readBytes() {
-    return readRaw(bounded(readLong(), 1));
+    return readRaw(readCount(1));
   }
 
   byte[] readRaw(int length) {
@@ -155,7 +160,7 @@ public final class AvroReader {
       case RECORD -> schema.getFields().forEach(field -> skip(field.schema()));
       case ARRAY -> skipArray(schema.getElementType());
       case MAP -> readTexts();
-      case STRING, BYTES -> skipBytes(bounded(readLong(), 1));
+      case STRING, BYTES -> skipBytes(readCount(1));
       case DOUBLE -> skipBytes(Double.BYTES);
       case BOOLEAN -> skipBytes(1);
       case INT, LONG, ENUM -> readLong();

@@ -1,0 +1,275 @@
+package io.rankgrove.merge.internal;
+
+import io.rankgrove.merge.internal.store.JobSource;
+import io.rankgrove.merge.internal.store.JobWriter;
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.internal.JobData;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RetriableException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Merges the fragments topic into RocksDB, exactly once, and reads jobs back from whichever
+ * instances hold them. Thread-safe. Reads throw {@link NotReadyException} rather than give a part.
+ */
+public final class Merger implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Merger.class);
+  private static final Duration RETRY_EVERY = Duration.ofMillis(100);
+  private static final Duration TRIM_EVERY = Duration.ofSeconds(5);
+
+  /** How long a start may take to merge what waited for it, before it answers regardless. */
+  private static final Duration CATCH_UP_FOR = Duration.ofSeconds(2);
+
+  private final MergerSettings settings;
+  private final Admin admin;
+  private final TopicSetup topics;
+  private final WholeJobs jobs;
+  private final Thread keeper = daemon(this::startAndKeep);
+  private final CompletableFuture<Queues> queues = new CompletableFuture<>();
+  private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
+  private volatile @Nullable RunningTopology topology;
+  private volatile @Nullable String waitingFor;
+  private volatile long backlog;
+  private boolean closed;
+
+  private Merger(MergerSettings settings) {
+    this.settings = settings;
+    Map<String, Object> properties = settings.kafka().propertiesFor("admin");
+    properties.putIfAbsent(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, 10_000);
+    properties.putIfAbsent(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, 30_000);
+    properties.putIfAbsent(AdminClientConfig.RECONNECT_BACKOFF_MAX_MS_CONFIG, 200);
+    try {
+      admin = Admin.create(properties);
+    } catch (KafkaException e) {
+      throw settings.kafka().refusedBy(e);
+    }
+    topics = new TopicSetup(admin, settings);
+    jobs = new WholeJobs(this::partitions, settings.stallAfter());
+    waitingFor = "Kafka at " + settings.kafka().bootstrap() + " has not answered yet";
+  }
+
+  /** Returns at once. The merger waits for the broker for as long as it takes. */
+  public static Merger start(MergerSettings settings) {
+    Merger merger = new Merger(settings);
+    merger.keeper.start();
+    return merger;
+  }
+
+  /** Completes when the topics exist, so that clients can use them. */
+  public CompletableFuture<?> topicsCreated() {
+    return queues.copy();
+  }
+
+  /** Completes with the cause if the merger stops for good. */
+  public CompletableFuture<Throwable> failure() {
+    return failure.copy();
+  }
+
+  /** Why a query would not be answered just now, after asking every partition's owner. */
+  public Optional<String> whyNotReady() {
+    return whyNot(this::partitions);
+  }
+
+  public boolean isReady() {
+    return whyNotReady().isEmpty();
+  }
+
+  /** Whether it became ready in time. Returns early if the merger fails. */
+  public boolean awaitReady(Duration timeout) throws InterruptedException {
+    return waitUntil(() -> failure.isDone() || isReady(), timeout) && !failure.isDone();
+  }
+
+  /** Whether everything that Kafka holds now was merged in time, by all instances. */
+  public boolean awaitCaughtUp(Duration timeout) throws InterruptedException {
+    try {
+      Queues known = queues.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+      Map<TopicPartition, Long> ends = known.ends();
+      return waitUntil(() -> known.unmergedBefore(ends) == 0, timeout);
+    } catch (ExecutionException | TimeoutException e) {
+      return false;
+    }
+  }
+
+  /** The records that wait to be merged by any instance, as of a few seconds ago. */
+  public long backlog() {
+    return backlog;
+  }
+
+  /** True on one instance at a time, for work that only one should do. */
+  public boolean isFirstInstance() {
+    RunningTopology running = topology;
+    return running != null && running.owns(0);
+  }
+
+  /** Every job, by name. */
+  public List<JobStatus> jobs() {
+    return jobs.jobs();
+  }
+
+  public Optional<JobStatus> status(String job) {
+    return jobs.status(job);
+  }
+
+  /** Opening it throws {@link NoSuchJobException} if there is no such job by then. */
+  public JobData job(String name) {
+    return scope -> jobs.open(name, scope);
+  }
+
+  /** Answers what another instance sent through {@link Peers#ask}. */
+  public void answer(byte[] request, OutputStream reply) throws IOException {
+    PeerRequest asked = PeerRequest.decode(request);
+    PeerReply.write(asked, running().local(asked.partition()), reply);
+  }
+
+  @Override
+  public void close() {
+    synchronized (this) {
+      closed = true;
+    }
+    keeper.interrupt();
+    RunningTopology running = topology;
+    if (running != null) {
+      running.close();
+    }
+    admin.close(Duration.ZERO);
+  }
+
+  static Thread daemon(Runnable work) {
+    Thread thread = new Thread(work, "rankgrove-merger");
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  private void startAndKeep() {
+    try {
+      TopicDescription fragments = createTopics();
+      Queues known = new Queues(admin, settings.kafka().topics(), fragments.partitions().size());
+      queues.complete(known);
+      waitingFor = "the stores are being opened";
+      RunningTopology started = startTopology(fragments);
+      waitUntil(() -> whyNot(started::partitions).isEmpty(), Duration.ofDays(365));
+      awaitCaughtUp(CATCH_UP_FOR);
+      waitingFor = null;
+      while (!failure.isDone()) {
+        keep(known);
+        Thread.sleep(TRIM_EVERY.toMillis());
+      }
+    } catch (InterruptedException e) {
+      LOG.debug("closed", e);
+    } catch (IOException | RuntimeException | Error e) {
+      failure.complete(
+          e instanceof KafkaException refusal ? settings.kafka().refusedBy(refusal) : e);
+    }
+  }
+
+  private TopicDescription createTopics() throws InterruptedException {
+    while (true) {
+      try {
+        return topics.run();
+      } catch (ExecutionException e) {
+        if (!(e.getCause() instanceof RetriableException)) {
+          throw new KafkaException(e.getCause());
+        }
+        Thread.sleep(RETRY_EVERY.toMillis());
+      }
+    }
+  }
+
+  private synchronized RunningTopology startTopology(TopicDescription fragments)
+      throws IOException, InterruptedException {
+    if (closed) {
+      throw new InterruptedException();
+    }
+    RunningTopology started = new RunningTopology(settings, fragments, this::explainAndFail);
+    topology = started;
+    started.start();
+    return started;
+  }
+
+  private void keep(Queues known) throws InterruptedException {
+    try {
+      backlog = known.unmergedBefore(known.ends());
+      topics.checkPartitionCounts();
+      if (settings.ownBroker()) {
+        known.trim();
+      }
+    } catch (ExecutionException e) {
+      LOG.warn("Kafka did not answer; trying again shortly: {}", String.valueOf(e.getCause()));
+    }
+  }
+
+  /** Kafka Streams reports added partitions as a failed assignment, which tells a user nothing. */
+  private void explainAndFail(Throwable cause) {
+    try {
+      topics.checkPartitionCounts();
+    } catch (BadInputException explanation) {
+      failure.complete(explanation);
+    } catch (ExecutionException | InterruptedException | RuntimeException e) {
+      cause.addSuppressed(e);
+    }
+    failure.complete(cause);
+  }
+
+  private List<JobSource> partitions() {
+    String reason = waitingFor;
+    if (reason != null) {
+      throw new NotReadyException(reason);
+    }
+    return running().partitions();
+  }
+
+  private RunningTopology running() {
+    RunningTopology running = topology;
+    if (running == null || failure.isDone()) {
+      throw new NotReadyException("the merger is not running");
+    }
+    return running;
+  }
+
+  private static Optional<String> whyNot(Supplier<List<JobSource>> partitions) {
+    try {
+      partitions.get().forEach(partition -> partition.progress(JobWriter.NO_JOB));
+      return Optional.empty();
+    } catch (NotReadyException e) {
+      return Optional.of(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private interface Condition {
+    boolean holds() throws InterruptedException, ExecutionException;
+  }
+
+  private static boolean waitUntil(Condition condition, Duration timeout)
+      throws InterruptedException {
+    long deadline = System.nanoTime() + timeout.toNanos();
+    do {
+      try {
+        if (condition.holds()) {
+          return true;
+        }
+      } catch (ExecutionException e) {
+        LOG.debug("Kafka did not answer", e);
+      }
+      Thread.sleep(RETRY_EVERY.toMillis() / 2);
+    } while (System.nanoTime() - deadline < 0);
+    return false;
+  }
+}

@@ -1,0 +1,107 @@
+package io.rankgrove.merge.internal;
+
+import io.rankgrove.merge.internal.store.CellsCodec;
+import io.rankgrove.merge.internal.store.JobSource;
+import io.rankgrove.merge.internal.store.PartOfJob;
+import io.rankgrove.merge.internal.store.ProgressCodec;
+import io.rankgrove.merge.internal.store.TreeCodec;
+import io.rankgrove.model.internal.JobProgress;
+import io.rankgrove.model.internal.Layer;
+import io.rankgrove.model.internal.RankCells;
+import io.rankgrove.schemas.internal.AvroReader;
+import io.rankgrove.schemas.internal.AvroWriter;
+import io.rankgrove.schemas.internal.Codecs;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.HashSet;
+import java.util.List;
+
+/**
+ * Writes the reply to a {@link PeerRequest}: frames that each start with their length as four
+ * bytes, then an empty one. A reply without that end was cut short and counts for nothing.
+ *
+ * <pre>
+ * JOBS      a frame per job: name, progress
+ * PROGRESS  at most one frame: progress
+ * OPEN      nothing, or a frame of progress and dictionary and then a frame per rank
+ * </pre>
+ */
+final class PeerReply {
+  private final DataOutputStream out;
+
+  private PeerReply(OutputStream out) {
+    this.out = new DataOutputStream(out);
+  }
+
+  static void write(PeerRequest request, JobSource source, OutputStream out) throws IOException {
+    PeerReply reply = new PeerReply(out);
+    try {
+      switch (request.kind()) {
+        case JOBS ->
+            source
+                .jobs()
+                .forEach(
+                    (job, progress) ->
+                        reply.send(withProgress(new AvroWriter().writeString(job), progress)));
+        case PROGRESS ->
+            source
+                .progress(request.job())
+                .ifPresent(progress -> reply.send(withProgress(new AvroWriter(), progress)));
+        case OPEN -> source.open(request.job(), request.scope()).ifPresent(reply::sendAndClose);
+      }
+      reply.send(new AvroWriter());
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    }
+  }
+
+  static RankCells readRank(AvroReader in) {
+    int rank = in.readInt();
+    List<RankCells.Entry> entries =
+        in.readList(
+            () ->
+                new RankCells.Entry(
+                    new Layer(rank, in.readInt(), in.readLong()),
+                    Codecs.readMetric(in),
+                    CellsCodec.read(in)));
+    return new RankCells(rank, entries, new HashSet<>(Codecs.readEdges(in)));
+  }
+
+  private void sendAndClose(PartOfJob part) {
+    try (part) {
+      AvroWriter head = withProgress(new AvroWriter(), part.progress());
+      TreeCodec.write(head, part.dictionary());
+      send(head);
+      part.forEachRank(this::send);
+    }
+  }
+
+  private void send(RankCells rank) {
+    AvroWriter frame = new AvroWriter().writeInt(rank.rank());
+    frame.writeList(
+        rank.entries(),
+        entry -> {
+          frame.writeInt(entry.layer().thread()).writeLong(entry.layer().number());
+          Codecs.writeMetric(frame, entry.metric());
+          CellsCodec.write(frame, entry.cells());
+        });
+    Codecs.writeEdges(frame, rank.edges());
+    send(frame);
+  }
+
+  private void send(AvroWriter frame) {
+    try {
+      out.writeInt(frame.size());
+      out.write(frame.toBytes());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static AvroWriter withProgress(AvroWriter frame, JobProgress progress) {
+    ProgressCodec.write(frame, progress);
+    return frame;
+  }
+}

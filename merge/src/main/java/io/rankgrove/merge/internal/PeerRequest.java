@@ -1,0 +1,38 @@
+package io.rankgrove.merge.internal;
+
+import io.rankgrove.merge.internal.store.JobSource;
+import io.rankgrove.merge.internal.store.StoredFormat;
+import io.rankgrove.model.frame.Scope;
+import io.rankgrove.schemas.internal.AvroReader;
+import java.util.List;
+
+/** What one instance asks another about a partition: one call of {@link JobSource}. */
+record PeerRequest(Kind kind, int partition, String job, Scope scope) {
+  private static final int EVERY_RANK = -1;
+
+  enum Kind {
+    JOBS,
+    PROGRESS,
+    OPEN
+  }
+
+  static PeerRequest decode(byte[] bytes) {
+    AvroReader in = StoredFormat.open(bytes);
+    Kind kind = in.readEnum(List.of(Kind.values()));
+    int partition = in.readInt();
+    String job = in.readString();
+    int rank = in.readInt();
+    Scope scope = in.readBoolean() ? Scope.ALL : Scope.ALL.withoutStatistics();
+    return new PeerRequest(kind, partition, job, rank < 0 ? scope : scope.withRank(rank));
+  }
+
+  byte[] encode() {
+    return StoredFormat.start()
+        .writeInt(kind.ordinal())
+        .writeInt(partition)
+        .writeString(job)
+        .writeInt(scope.rank().orElse(EVERY_RANK))
+        .writeBoolean(scope.statistics())
+        .toBytes();
+  }
+}

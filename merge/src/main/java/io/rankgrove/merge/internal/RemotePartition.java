@@ -1,0 +1,126 @@
+package io.rankgrove.merge.internal;
+
+import io.rankgrove.merge.internal.store.JobSource;
+import io.rankgrove.merge.internal.store.PartOfJob;
+import io.rankgrove.merge.internal.store.ProgressCodec;
+import io.rankgrove.merge.internal.store.TreeCodec;
+import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.CallTree;
+import io.rankgrove.model.internal.JobProgress;
+import io.rankgrove.model.internal.RankCells;
+import io.rankgrove.schemas.internal.AvroReader;
+import java.io.DataInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** A partition that another instance owns. Whatever goes wrong is a {@link NotReadyException}. */
+record RemotePartition(Peers peers, String address, int partition) implements JobSource {
+
+  @Override
+  public Map<String, JobProgress> jobs() {
+    Map<String, JobProgress> jobs = new HashMap<>();
+    try (Reply reply = ask(PeerRequest.Kind.JOBS, "", Scope.ALL)) {
+      reply.forEach(
+          in -> Map.entry(in.readString(), ProgressCodec.read(in)),
+          job -> jobs.put(job.getKey(), job.getValue()));
+    }
+    return jobs;
+  }
+
+  @Override
+  public Optional<JobProgress> progress(String job) {
+    List<JobProgress> found = new ArrayList<>();
+    try (Reply reply = ask(PeerRequest.Kind.PROGRESS, job, Scope.ALL)) {
+      reply.forEach(ProgressCodec::read, found::add);
+    }
+    return found.stream().findFirst();
+  }
+
+  @Override
+  public Optional<PartOfJob> open(String job, Scope scope) {
+    Reply reply = ask(PeerRequest.Kind.OPEN, job, scope);
+    Optional<PartOfJob> part = Optional.empty();
+    try {
+      part =
+          reply.next(
+              in ->
+                  new Part(
+                      ProgressCodec.read(in), TreeCodec.read(in, CallTree.dictionary()), reply));
+      return part;
+    } finally {
+      if (part.isEmpty()) {
+        reply.close();
+      }
+    }
+  }
+
+  private Reply ask(PeerRequest.Kind kind, String job, Scope scope) {
+    try {
+      InputStream bytes = peers.ask(address, new PeerRequest(kind, partition, job, scope).encode());
+      return new Reply(new DataInputStream(bytes), this);
+    } catch (IOException e) {
+      throw failed(e);
+    }
+  }
+
+  private NotReadyException failed(Exception cause) {
+    String why =
+        cause instanceof EOFException
+            ? "its reply was cut short"
+            : String.valueOf(cause.getMessage());
+    return new NotReadyException(
+        "the instance at " + address + " did not give partition " + partition + ": " + why, cause);
+  }
+
+  private record Part(JobProgress progress, CallTree dictionary, Reply reply) implements PartOfJob {
+    @Override
+    public void forEachRank(Consumer<RankCells> action) {
+      reply.forEach(PeerReply::readRank, action);
+    }
+
+    @Override
+    public void close() {
+      reply.close();
+    }
+  }
+
+  /** Reads what {@link PeerReply} writes. */
+  private record Reply(DataInputStream in, RemotePartition from) implements AutoCloseable {
+    <T> Optional<T> next(Function<AvroReader, T> decoder) {
+      try {
+        int length = in.readInt();
+        // This reads in steps, so a false length allocates nothing.
+        byte[] frame = in.readNBytes(length);
+        if (frame.length < length) {
+          throw new EOFException();
+        }
+        return length == 0 ? Optional.empty() : Optional.of(decoder.apply(new AvroReader(frame)));
+      } catch (IOException | RuntimeException e) {
+        throw from.failed(e);
+      }
+    }
+
+    <T> void forEach(Function<AvroReader, T> decoder, Consumer<T> action) {
+      for (Optional<T> item; (item = next(decoder)).isPresent(); ) {
+        action.accept(item.get());
+      }
+    }
+
+    @Override
+    public void close() {
+      try {
+        in.close();
+      } catch (IOException e) {
+        throw from.failed(e);
+      }
+    }
+  }
+}

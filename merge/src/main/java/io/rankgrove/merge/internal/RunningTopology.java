@@ -1,0 +1,150 @@
+package io.rankgrove.merge.internal;
+
+import io.rankgrove.merge.internal.store.JobSource;
+import io.rankgrove.merge.internal.topology.MergeTopology;
+import io.rankgrove.merge.internal.topology.OwnedPartitions;
+import io.rankgrove.merge.internal.topology.TopologySettings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.ApplicationRecoverableException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.CloseOptions;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StoreQueryParameters;
+import org.apache.kafka.streams.StreamsMetadata;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.apache.kafka.streams.state.HostInfo;
+import org.apache.kafka.streams.state.QueryableStoreTypes;
+import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
+import org.jspecify.annotations.Nullable;
+
+/** One Kafka Streams instance of the topology, and the way to each partition's owner. */
+final class RunningTopology implements AutoCloseable {
+  private static final Duration CLOSE_WITHIN = Duration.ofSeconds(20);
+
+  private final @Nullable Peers peers;
+  private final String fragmentsTopic;
+  private final OwnedPartitions owned;
+  private final PauseDetector pauses =
+      new PauseDetector(StreamsProperties.SESSION_TIMEOUT, System::nanoTime);
+  private final ScheduledExecutorService ticker =
+      Executors.newSingleThreadScheduledExecutor(Merger::daemon);
+  private final KafkaStreams streams;
+
+  @SuppressWarnings("FutureReturnValueIgnored") // A tick cannot fail, and ends with the executor.
+  RunningTopology(
+      MergerSettings settings, TopicDescription fragments, Consumer<Throwable> onFailure)
+      throws IOException {
+    peers = settings.peers();
+    fragmentsTopic = fragments.name();
+    owned = new OwnedPartitions(fragments.partitions().size(), this::committedStore);
+    TopologySettings topology =
+        new TopologySettings(
+            settings.kafka().topics(),
+            settings.limits(),
+            settings.stallAfter(),
+            owned,
+            settings.listener());
+    // State belongs to one cluster's topics, and one data directory may be pointed at another.
+    Path state = settings.stateDirectory().resolve(fragments.topicId().toString());
+    streams =
+        new KafkaStreams(
+            MergeTopology.build(topology, TopicSetup.CHANGELOG),
+            StreamsProperties.of(settings, state));
+    streams.setUncaughtExceptionHandler(
+        failure -> {
+          if (passesByItself(failure)) {
+            return StreamThreadExceptionResponse.REPLACE_THREAD;
+          }
+          onFailure.accept(failure);
+          return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+        });
+    long tickMs = PauseDetector.TICK.toMillis();
+    ticker.scheduleWithFixedDelay(pauses::tick, tickMs, tickMs, TimeUnit.MILLISECONDS);
+  }
+
+  void start() {
+    streams.start();
+  }
+
+  /** Every partition, at this instance or at its owner. */
+  List<JobSource> partitions() {
+    return IntStream.range(0, owned.count())
+        .mapToObj(p -> owned.has(p) ? local(p) : remote(p))
+        .toList();
+  }
+
+  JobSource local(int partition) {
+    if (peers != null && pauses.inDoubt()) {
+      throw new NotReadyException("this instance was paused and may have lost its partitions");
+    }
+    return owned.read(partition).orElseThrow(() -> notRunning(partition));
+  }
+
+  boolean owns(int partition) {
+    return owned.has(partition);
+  }
+
+  /** An instance that leaves hands its partitions over at once; one that is alone comes back. */
+  @Override
+  public void close() {
+    ticker.shutdownNow();
+    streams.close(
+        CloseOptions.timeout(CLOSE_WITHIN)
+            .withGroupMembershipOperation(
+                peers == null
+                    ? CloseOptions.GroupMembershipOperation.REMAIN_IN_GROUP
+                    : CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
+  }
+
+  private JobSource remote(int partition) {
+    if (peers != null && streams.state().isRunningOrRebalancing()) {
+      TopicPartition wanted = new TopicPartition(fragmentsTopic, partition);
+      for (StreamsMetadata instance : streams.metadataForAllStreamsClients()) {
+        String address = instance.host() + ':' + instance.port();
+        if (instance.topicPartitions().contains(wanted) && !isOwn(instance, peers)) {
+          return new RemotePartition(peers, address, partition);
+        }
+      }
+    }
+    throw notRunning(partition);
+  }
+
+  private static boolean isOwn(StreamsMetadata instance, Peers peers) {
+    return instance.hostInfo().equals(HostInfo.buildFromEndpoint(peers.ownAddress()));
+  }
+
+  /** Stale stores are allowed only to pass a rebalance of others: the task is known to run. */
+  private ReadOnlyKeyValueStore<Bytes, byte[]> committedStore(int partition) {
+    return streams.store(
+        StoreQueryParameters.fromNameAndType(
+                MergeTopology.JOBS, QueryableStoreTypes.<Bytes, byte[]>keyValueStore())
+            .withPartition(partition)
+            .enableStaleStores());
+  }
+
+  private static NotReadyException notRunning(int partition) {
+    return new NotReadyException("partition " + partition + " is being assigned or restored");
+  }
+
+  /** A broker that is away for long, or a commit that lost a race with a rebalance. */
+  private static boolean passesByItself(Throwable failure) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        .anyMatch(
+            cause ->
+                cause instanceof RetriableException
+                    || cause instanceof ApplicationRecoverableException);
+  }
+}

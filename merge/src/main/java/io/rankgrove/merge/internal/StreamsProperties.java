@@ -1,0 +1,85 @@
+package io.rankgrove.merge.internal;
+
+import io.rankgrove.merge.internal.store.RocksDbTuning;
+import io.rankgrove.schemas.Topics;
+import io.rankgrove.schemas.internal.InputRecords;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Properties;
+import java.util.UUID;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.StreamsConfig;
+
+/** The Kafka Streams configuration: our tuning, then the user's properties, then the guarantees. */
+final class StreamsProperties {
+  /** After this long without a heartbeat, an instance loses its partitions to the others. */
+  static final Duration SESSION_TIMEOUT = Duration.ofSeconds(8);
+
+  private StreamsProperties() {}
+
+  static String applicationId(Topics topics) {
+    return topics.prefix();
+  }
+
+  static Properties of(MergerSettings settings, Path stateDirectory) throws IOException {
+    Properties all = new Properties();
+    tune(all, settings, stateDirectory);
+    all.putAll(settings.kafka().properties());
+    all.put(StreamsConfig.APPLICATION_ID_CONFIG, applicationId(settings.kafka().topics()));
+    all.put(StreamsConfig.STATE_DIR_CONFIG, stateDirectory.toString());
+    all.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
+    all.put("enable.transactional.statestores", "true");
+    all.put("default.interactive.query.isolation.level", "READ_COMMITTED");
+    all.put(StreamsConfig.DEFAULT_KEY_SERDE_CLASS_CONFIG, Serdes.ByteArraySerde.class);
+    all.put(StreamsConfig.DEFAULT_VALUE_SERDE_CLASS_CONFIG, Serdes.ByteArraySerde.class);
+    all.put(
+        StreamsConfig.producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG),
+        InputRecords.MAX_BATCH_BYTES);
+    all.put(StreamsConfig.consumerPrefix(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG), "earliest");
+    if (settings.peers() != null) {
+      all.put(StreamsConfig.APPLICATION_SERVER_CONFIG, settings.peers().ownAddress());
+    }
+    return all;
+  }
+
+  private static void tune(Properties all, MergerSettings settings, Path stateDirectory)
+      throws IOException {
+    // Without a fixed identity, a restart waits for the old member's session to end.
+    all.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, instanceId(stateDirectory));
+    all.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, (int) SESSION_TIMEOUT.toMillis());
+    all.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1_000);
+    all.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 100);
+    // A commit that is due waits for the poll to return.
+    all.put(StreamsConfig.POLL_MS_CONFIG, 20);
+    all.put(
+        StreamsConfig.NUM_STREAM_THREADS_CONFIG,
+        Math.max(
+            1, Math.min(settings.partitions(), Runtime.getRuntime().availableProcessors() / 4)));
+    all.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, settings.standbyReplicas());
+    // The default of ten minutes would leave a new instance idle that long after its warm-up.
+    all.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
+    all.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, RocksDbTuning.class);
+    all.put(RocksDbTuning.MEMORY_BYTES, settings.storeMemoryBytes());
+    all.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 0);
+    all.put("statestore.uncommitted.max.bytes", 32L << 20);
+    all.put(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false);
+    // Records are large, and a poll holds them all, decompressed.
+    all.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 64);
+    all.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 2 << 20);
+    all.put(ProducerConfig.BATCH_SIZE_CONFIG, 512 * 1024);
+    // A killed instance's open transaction holds up every reader of the outputs for this long.
+    all.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 20_000);
+  }
+
+  private static String instanceId(Path stateDirectory) throws IOException {
+    Path file = Files.createDirectories(stateDirectory).resolve("instance-id");
+    if (!Files.exists(file) || Files.size(file) == 0) {
+      Files.writeString(file, UUID.randomUUID().toString());
+    }
+    return Files.readString(file).strip();
+  }
+}

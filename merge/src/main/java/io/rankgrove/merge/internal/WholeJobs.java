@@ -1,0 +1,95 @@
+package io.rankgrove.merge.internal;
+
+import io.rankgrove.merge.internal.store.JobSource;
+import io.rankgrove.merge.internal.store.JobWriter;
+import io.rankgrove.merge.internal.store.PartOfJob;
+import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.JobProgress;
+import io.rankgrove.model.internal.JobSnapshot;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Puts jobs together from all partitions. It gives all of a job or throws, never a part. */
+final class WholeJobs {
+  /** Long enough for a quick rebalance, short enough to hold a request. */
+  private static final Duration WAIT_FOR = Duration.ofSeconds(2);
+
+  private static final Duration TRY_EVERY = Duration.ofMillis(100);
+
+  private final Supplier<List<JobSource>> partitions;
+  private final Duration stallAfter;
+
+  /** The supplier gives every partition, or throws {@link NotReadyException}. */
+  WholeJobs(Supplier<List<JobSource>> partitions, Duration stallAfter) {
+    this.partitions = partitions;
+    this.stallAfter = stallAfter;
+  }
+
+  List<JobStatus> jobs() {
+    return patiently(
+        all -> {
+          Map<String, JobProgress> jobs = new TreeMap<>();
+          all.forEach(
+              partition ->
+                  partition
+                      .jobs()
+                      .forEach((job, part) -> jobs.merge(job, part, JobProgress::plus)));
+          jobs.remove(JobWriter.NO_JOB);
+          return jobs.entrySet().stream().map(job -> status(job.getKey(), job.getValue())).toList();
+        });
+  }
+
+  Optional<JobStatus> status(String job) {
+    return patiently(
+        all ->
+            all.stream()
+                .flatMap(partition -> partition.progress(job).stream())
+                .reduce(JobProgress::plus)
+                .map(progress -> status(job, progress)));
+  }
+
+  JobSnapshot open(String job, Scope scope) {
+    return patiently(
+        all -> {
+          List<PartOfJob> parts = new ArrayList<>();
+          try {
+            all.forEach(partition -> partition.open(job, scope).ifPresent(parts::add));
+            JobProgress progress =
+                parts.stream()
+                    .map(PartOfJob::progress)
+                    .reduce(JobProgress::plus)
+                    .orElseThrow(() -> new NoSuchJobException(job));
+            return new JobSnapshot(status(job, progress), true, List.copyOf(parts));
+          } catch (RuntimeException | Error e) {
+            parts.forEach(PartOfJob::close);
+            throw e;
+          }
+        });
+  }
+
+  private JobStatus status(String job, JobProgress progress) {
+    return progress.status(job, System.currentTimeMillis(), stallAfter);
+  }
+
+  private <T> T patiently(Function<List<JobSource>, T> read) {
+    long deadline = System.nanoTime() + WAIT_FOR.toNanos();
+    while (true) {
+      try {
+        return read.apply(partitions.get());
+      } catch (NotReadyException e) {
+        if (System.nanoTime() - deadline > 0) {
+          throw e;
+        }
+        LockSupport.parkNanos(TRY_EVERY.toNanos());
+      }
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package io.rankgrove.merge.internal.store;
+
+import io.rankgrove.model.Field;
+import io.rankgrove.model.internal.Cells;
+import io.rankgrove.schemas.internal.AvroReader;
+import io.rankgrove.schemas.internal.AvroWriter;
+import java.util.EnumMap;
+import java.util.Map;
+
+/**
+ * Packs cells.
+ *
+ * <pre>
+ * nodes:  their count, then runs of ids as (gap since the last run, length)
+ * fields: array of (field ordinal, array of doubles)
+ * </pre>
+ */
+public final class CellsCodec {
+  private static final int ROOM_FOR_RUNS = 128;
+
+  private CellsCodec() {}
+
+  static byte[] encode(Cells cells) {
+    AvroWriter out =
+        StoredFormat.start(cells.size() * cells.fields().size() * Double.BYTES + ROOM_FOR_RUNS);
+    write(out, cells);
+    return out.toBytes();
+  }
+
+  /** Cells whose arrays belong to the caller. */
+  static Cells decode(byte[] value) {
+    return read(StoredFormat.open(value));
+  }
+
+  public static void write(AvroWriter out, Cells cells) {
+    int[] nodes = cells.nodes();
+    out.writeInt(nodes.length);
+    for (int from = 0, to = 0, next = 0; from < nodes.length; from = to) {
+      while (to < nodes.length && nodes[to] - nodes[from] == to - from) {
+        to++;
+      }
+      out.writeInt(nodes[from] - next).writeInt(to - from);
+      next = nodes[to - 1] + 1;
+    }
+    out.writeList(
+        cells.fields().entrySet(),
+        field -> out.writeInt(field.getKey().ordinal()).writeDoubles(field.getValue()));
+  }
+
+  public static Cells read(AvroReader in) {
+    int[] nodes = new int[in.readCount(Double.BYTES)];
+    for (int filled = 0, next = 0; filled < nodes.length; ) {
+      next += in.readInt();
+      for (int end = filled + in.readInt(); filled < end; filled++) {
+        nodes[filled] = next++;
+      }
+    }
+    Map<Field, double[]> fields = new EnumMap<>(Field.class);
+    in.forEachItem(() -> fields.put(in.readEnum(Field.ALL), in.readDoubles()));
+    return new Cells(nodes, fields);
+  }
+}

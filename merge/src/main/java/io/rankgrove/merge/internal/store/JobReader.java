@@ -1,0 +1,163 @@
+package io.rankgrove.merge.internal.store;
+
+import io.rankgrove.merge.internal.store.StoreKeys.Kind;
+import io.rankgrove.merge.internal.store.StoreView.Cursor;
+import io.rankgrove.model.Metric;
+import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.CallTree;
+import io.rankgrove.model.internal.JobProgress;
+import io.rankgrove.model.internal.Ledger;
+import io.rankgrove.model.internal.RankCells;
+import io.rankgrove.model.internal.Tally;
+import io.rankgrove.schemas.internal.Codecs;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.kafka.common.utils.Bytes;
+
+/** Reads the jobs of one partition out of its store, each as of one commit. */
+public final class JobReader implements JobSource {
+  private final StoreView store;
+
+  public JobReader(StoreView store) {
+    this.store = store;
+  }
+
+  /** The offset of the last record whose writes this reader sees, or -1. */
+  public long progress() {
+    byte[] value = store.get(StoreKeys.PROGRESS);
+    return value == null ? -1 : StoredFormat.open(value).readLong();
+  }
+
+  @Override
+  public Optional<JobProgress> progress(String job) {
+    StoreKeys keys = new StoreKeys(job);
+    return scanTogether(keys, List.of(keys.all(Kind.LEDGER)))
+        .map(
+            scans -> {
+              try (scans) {
+                return JobProgress.of(scans.tally, readLedgers(keys, scans.cursors.get(0)));
+              }
+            });
+  }
+
+  @Override
+  public Map<String, JobProgress> jobs() {
+    List<String> names = new ArrayList<>();
+    store.forEach(StoreKeys.HEADERS, (key, header) -> names.add(StoreKeys.jobOfHeader(key)));
+    Map<String, JobProgress> jobs = new HashMap<>();
+    names.forEach(job -> progress(job).ifPresent(progress -> jobs.put(job, progress)));
+    return jobs;
+  }
+
+  @Override
+  public Optional<PartOfJob> open(String job, Scope scope) {
+    StoreKeys keys = new StoreKeys(job);
+    Function<Kind, Bytes> ofRanks =
+        kind ->
+            scope.rank().isPresent()
+                ? keys.numbered(kind, scope.rank().getAsInt())
+                : keys.all(kind);
+    List<Bytes> prefixes =
+        List.of(
+            keys.all(Kind.LEDGER),
+            keys.all(Kind.METRIC),
+            keys.all(Kind.NODES),
+            ofRanks.apply(Kind.VALUES),
+            ofRanks.apply(Kind.STATISTICS),
+            ofRanks.apply(Kind.EDGES));
+    return scanTogether(keys, prefixes).map(scans -> part(keys, scans, scope.statistics()));
+  }
+
+  private static PartOfJob part(StoreKeys keys, Scans scans, boolean withStatistics) {
+    Iterator<Cursor> cursors = scans.cursors.iterator();
+    List<Ledger> ledgers;
+    List<Metric> metrics = new ArrayList<>();
+    CallTree dictionary = CallTree.dictionary();
+    try {
+      ledgers = readLedgers(keys, cursors.next());
+      cursors
+          .next()
+          .forEachRemaining(
+              (key, metric) -> metrics.add(Codecs.readMetric(StoredFormat.open(metric))));
+      cursors
+          .next()
+          .forEachRemaining((key, run) -> TreeCodec.read(StoredFormat.open(run), dictionary));
+    } catch (RuntimeException | Error e) {
+      scans.close();
+      throw e;
+    }
+    RankScan ranks =
+        new RankScan(
+            keys,
+            metrics,
+            Ledger.hiddenLayers(ledgers),
+            cursors.next(),
+            cursors.next(),
+            cursors.next());
+    return new PartOfJob() {
+      @Override
+      public JobProgress progress() {
+        return JobProgress.of(scans.tally, ledgers);
+      }
+
+      @Override
+      public CallTree dictionary() {
+        return dictionary;
+      }
+
+      @Override
+      public void forEachRank(Consumer<RankCells> action) {
+        ranks.run(withStatistics, action);
+      }
+
+      @Override
+      public void close() {
+        scans.close();
+      }
+    };
+  }
+
+  private static List<Ledger> readLedgers(StoreKeys keys, Cursor cursor) {
+    List<Ledger> ledgers = new ArrayList<>();
+    cursor.forEachRemaining(
+        (key, value) -> ledgers.add(LedgerCodec.decode(keys.senderOf(key), value)));
+    return ledgers;
+  }
+
+  private record Scans(Tally tally, List<Cursor> cursors) implements AutoCloseable {
+    @Override
+    public void close() {
+      cursors.forEach(Cursor::close);
+    }
+  }
+
+  /**
+   * Kafka Streams offers no snapshot, but each scan is one. Scans opened while the job's stamp
+   * stays the same are therefore all of the same commit.
+   */
+  private Optional<Scans> scanTogether(StoreKeys keys, List<Bytes> prefixes) {
+    for (byte[] header; (header = store.get(keys.header())) != null; ) {
+      Scans scans = new Scans(JobHeader.decode(header).tally(), new ArrayList<>());
+      boolean together = false;
+      try {
+        prefixes.forEach(prefix -> scans.cursors.add(store.scan(prefix)));
+        together = Arrays.equals(header, store.get(keys.header()));
+      } finally {
+        if (!together) {
+          scans.close();
+        }
+      }
+      if (together) {
+        return Optional.of(scans);
+      }
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,17 @@
+package io.rankgrove.merge.internal.store;
+
+import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.JobProgress;
+import java.util.Map;
+import java.util.Optional;
+
+/** The jobs of one partition, on this instance or another. */
+public interface JobSource {
+  /** Each job's progress, by name. */
+  Map<String, JobProgress> jobs();
+
+  Optional<JobProgress> progress(String job);
+
+  /** The caller closes the part. Of the scope, only the rank and the statistics count. */
+  Optional<PartOfJob> open(String job, Scope scope);
+}

@@ -1,0 +1,136 @@
+package io.rankgrove.merge.internal.store;
+
+import io.rankgrove.model.Fragment;
+import io.rankgrove.model.InvalidFragmentException;
+import io.rankgrove.model.Limits;
+import io.rankgrove.model.Outcome;
+import io.rankgrove.model.internal.JobMerger;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.state.KeyValueStore;
+
+/** Applies records to the jobs of one partition. Used by the task's thread alone. */
+public final class JobWriter {
+  /** The job under which records count whose own cannot be read. No real job has this name. */
+  public static final String NO_JOB = "";
+
+  /** Dictionaries stay on the heap up to this many nodes in all; a job counts as a hundred more. */
+  private static final int CACHED_NODES = 250_000;
+
+  private static final int NODES_PER_JOB = 100;
+
+  private final KeyValueStore<Bytes, byte[]> store;
+  private final Limits limits;
+  private final Map<String, OpenJob> open = new LinkedHashMap<>(16, 0.75f, true);
+  private long cachedNodes;
+
+  private static final class OpenJob {
+    final StoredJob stored;
+    final JobMerger merger;
+    int countedNodes;
+
+    OpenJob(StoredJob stored, Limits limits) {
+      this.stored = stored;
+      merger = new JobMerger(stored, limits);
+    }
+  }
+
+  public JobWriter(KeyValueStore<Bytes, byte[]> store, Limits limits) {
+    this.store = store;
+    this.limits = limits;
+  }
+
+  /** Throws {@link InvalidFragmentException} with nothing written. */
+  public Outcome merge(Fragment fragment, long offset, long arrivalMs) {
+    OpenJob job = open(fragment.job());
+    Outcome outcome = job.merger.merge(fragment, arrivalMs);
+    job.stored.saveHeader(offset, outcome == Outcome.APPLIED);
+    account(job);
+    return outcome;
+  }
+
+  public void countRejected(String name, long offset, long arrivalMs) {
+    OpenJob job = open(name);
+    job.merger.countRejected(arrivalMs);
+    job.stored.saveHeader(offset, false);
+  }
+
+  /** What a revision did. */
+  public enum Revised {
+    /** It is the source's first, or not its latest, and there was nothing to remove. */
+    NOTHING,
+    /** It follows an earlier revision, whose fragments newer ones have already replaced. */
+    SUCCEEDED,
+    REMOVED
+  }
+
+  public Revised revise(String name, String source, long sequence, long offset) {
+    OpenJob job = open(name);
+    long earlier = job.stored.revision(source);
+    if (job.merger.revise(source, sequence)) {
+      job.stored.saveHeader(offset, true);
+      return Revised.REMOVED;
+    }
+    return earlier > 0 && earlier < sequence ? Revised.SUCCEEDED : Revised.NOTHING;
+  }
+
+  public void delete(String name) {
+    OpenJob job = open.remove(name);
+    cachedNodes -= job == null ? 0 : job.countedNodes;
+    StoreKeys keys = new StoreKeys(name);
+    StoreView.deleteAll(store, keys.all());
+    store.put(keys.header(), null);
+  }
+
+  /** The jobs that have changed since {@link #markPublished}. */
+  public List<String> unpublished() {
+    List<String> jobs = new ArrayList<>();
+    StoreView.of(store)
+        .forEach(
+            StoreKeys.HEADERS,
+            (key, header) -> {
+              if (JobHeader.decode(header).unpublished()) {
+                jobs.add(StoreKeys.jobOfHeader(key));
+              }
+            });
+    return jobs;
+  }
+
+  public void markPublished(String name) {
+    Bytes key = new StoreKeys(name).header();
+    JobHeader header = JobHeader.decode(store.get(key));
+    store.put(key, new JobHeader(header.tally(), header.stamp(), false).encode());
+    Optional.ofNullable(open.get(name)).ifPresent(job -> job.stored.markPublished());
+  }
+
+  /** Notes the offset of a record, which {@link JobReader#progress} gives once it is committed. */
+  public void saveProgress(long offset) {
+    store.put(StoreKeys.PROGRESS, StoredFormat.start().writeLong(offset).toBytes());
+  }
+
+  private OpenJob open(String name) {
+    OpenJob job = open.get(name);
+    if (job == null) {
+      job = new OpenJob(new StoredJob(store, name), limits);
+      open.put(name, job);
+      account(job);
+    }
+    return job;
+  }
+
+  /** The job given is the most recently used, and stays however large it is. */
+  private void account(OpenJob job) {
+    int nodes = job.stored.dictionary().size() + NODES_PER_JOB;
+    cachedNodes += nodes - job.countedNodes;
+    job.countedNodes = nodes;
+    for (var oldest = open.values().iterator();
+        cachedNodes - nodes > CACHED_NODES;
+        oldest.remove()) {
+      cachedNodes -= oldest.next().countedNodes;
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package io.rankgrove.merge.internal.store;
+
+import io.rankgrove.model.internal.Ledger;
+import io.rankgrove.model.internal.Ledger.Arrival;
+import io.rankgrove.model.internal.Sender;
+import io.rankgrove.schemas.internal.AvroReader;
+import io.rankgrove.schemas.internal.AvroWriter;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A ledger's fields in Avro's binary encoding. Its sender is in the key. */
+final class LedgerCodec {
+  private LedgerCodec() {}
+
+  static byte[] encode(Ledger ledger) {
+    AvroWriter out = StoredFormat.start();
+    out.writeList(
+        ledger.seen.runs().entrySet(),
+        run -> out.writeLong(run.getKey()).writeLong(run.getValue()));
+    out.writeList(ledger.incomplete.values(), arrival -> write(out, arrival));
+    out.writeList(Stream.ofNullable(ledger.cumulative).toList(), arrival -> write(out, arrival));
+    write(out, ledger.deltaMetrics);
+    return out.writeBoolean(ledger.sentDeltas)
+        .writeBoolean(ledger.finished)
+        .writeLong(ledger.firstHeard)
+        .writeLong(ledger.lastHeard)
+        .writeLong(ledger.updatedMs)
+        .writeLong(ledger.latestSequence)
+        .writeString(ledger.host)
+        .writeInt(ledger.rankCount)
+        .writeLong(ledger.endNs)
+        .writeInt(ledger.openNode)
+        .writeLong(ledger.notesSequence)
+        .writeTexts(ledger.parameters)
+        .writeTexts(ledger.metadata)
+        .toBytes();
+  }
+
+  static Ledger decode(Sender sender, byte[] value) {
+    AvroReader in = StoredFormat.open(value);
+    Ledger ledger = new Ledger(sender);
+    in.forEachItem(() -> ledger.seen.add(in.readLong(), in.readLong()));
+    in.readList(() -> readArrival(in)).forEach(a -> ledger.incomplete.put(a.sequence(), a));
+    in.forEachItem(() -> ledger.cumulative = readArrival(in));
+    ledger.deltaMetrics.or(readBits(in));
+    ledger.sentDeltas = in.readBoolean();
+    ledger.finished = in.readBoolean();
+    ledger.firstHeard = in.readLong();
+    ledger.lastHeard = in.readLong();
+    ledger.updatedMs = in.readLong();
+    ledger.latestSequence = in.readLong();
+    ledger.host = in.readString();
+    ledger.rankCount = in.readInt();
+    ledger.endNs = in.readLong();
+    ledger.openNode = in.readInt();
+    ledger.notesSequence = in.readLong();
+    ledger.parameters = in.readTexts();
+    ledger.metadata = in.readTexts();
+    return ledger;
+  }
+
+  /** As runs, so that one high part number does not cost kilobytes. */
+  static AvroWriter write(AvroWriter out, BitSet bits) {
+    List<Integer> starts =
+        bits.stream().filter(bit -> bit == 0 || !bits.get(bit - 1)).boxed().toList();
+    return out.writeList(starts, start -> out.writeInt(start).writeInt(bits.nextClearBit(start)));
+  }
+
+  static BitSet readBits(AvroReader in) {
+    BitSet bits = new BitSet();
+    in.forEachItem(() -> bits.set(in.readInt(), in.readInt()));
+    return bits;
+  }
+
+  private static void write(AvroWriter out, Arrival arrival) {
+    out.writeLong(arrival.sequence()).writeLong(arrival.layer()).writeInt(arrival.partCount());
+    write(out, arrival.parts());
+    write(out, arrival.metrics());
+  }
+
+  private static Arrival readArrival(AvroReader in) {
+    return new Arrival(in.readLong(), in.readLong(), in.readInt(), readBits(in), readBits(in));
+  }
+}

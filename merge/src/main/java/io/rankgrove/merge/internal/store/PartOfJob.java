@@ -1,0 +1,9 @@
+package io.rankgrove.merge.internal.store;
+
+import io.rankgrove.model.internal.JobPart;
+import io.rankgrove.model.internal.JobProgress;
+
+/** What one partition holds of a job, open for reading as of one moment. */
+public interface PartOfJob extends JobPart {
+  JobProgress progress();
+}

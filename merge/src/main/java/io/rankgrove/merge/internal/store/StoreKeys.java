@@ -1,0 +1,156 @@
+package io.rankgrove.merge.internal.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.rankgrove.model.internal.Layer;
+import io.rankgrove.model.internal.Sender;
+import java.nio.ByteBuffer;
+import org.apache.kafka.common.utils.Bytes;
+
+/**
+ * The keys of the store of jobs. Numbers are big-endian and never negative, so keys sort by them.
+ *
+ * <pre>
+ * 'P'                                           the offset of the last record processed
+ * 'H' job                                       header: counters, a stamp, whether unpublished
+ * 'J' job 00 'N' firstId:4                      a run of dictionary nodes
+ * 'J' job 00 'M' metric:4                       a metric's declaration
+ * 'J' job 00 'D' rank:4                         the metrics that a rank has declared
+ * 'J' job 00 'L' length:4 source rank:4 thread:4    a sender's ledger
+ * 'J' job 00 'R' source                         a source's revision
+ * 'J' job 00 'V' layer metric:4 block:4         values, denominators and laps of 1,024 node ids
+ * 'J' job 00 'S' layer metric:4 block:4         their per-call statistics
+ * 'J' job 00 'E' layer callee:4                 the callers of a call graph's node
+ *
+ * layer = rank:4 thread:4 number:8
+ * </pre>
+ *
+ * Statistics stand apart because they are most of the bytes and few queries want them.
+ */
+final class StoreKeys {
+  static final Bytes PROGRESS = Bytes.wrap(new byte[] {'P'});
+  static final Bytes HEADERS = Bytes.wrap(new byte[] {'H'});
+
+  /** What follows a job's prefix. */
+  enum Kind {
+    NODES('N'),
+    METRIC('M'),
+    DECLARED('D'),
+    LEDGER('L'),
+    REVISION('R'),
+    VALUES('V'),
+    STATISTICS('S'),
+    EDGES('E');
+
+    private final byte letter;
+
+    Kind(char letter) {
+      this.letter = (byte) letter;
+    }
+  }
+
+  private static final int LAYER_BYTES = 16;
+
+  private final Bytes header;
+  private final byte[] prefix;
+
+  StoreKeys(String job) {
+    header = Bytes.wrap(('H' + job).getBytes(UTF_8));
+    prefix = ('J' + job + '\0').getBytes(UTF_8);
+  }
+
+  static String jobOfHeader(Bytes key) {
+    return new String(key.get(), UTF_8).substring(1);
+  }
+
+  Bytes header() {
+    return header;
+  }
+
+  /** The prefix of everything of the job but its header. */
+  Bytes all() {
+    return Bytes.wrap(prefix);
+  }
+
+  Bytes all(Kind kind) {
+    return finish(start(kind, 0));
+  }
+
+  /** A whole key of the kinds that take one number; for layered kinds, the prefix of a rank. */
+  Bytes numbered(Kind kind, int number) {
+    return finish(start(kind, Integer.BYTES).putInt(number));
+  }
+
+  Bytes layer(Kind kind, Layer layer) {
+    return finish(start(kind, layer, 0));
+  }
+
+  Bytes block(Kind kind, Layer layer, int metricId, int block) {
+    return finish(start(kind, layer, 2 * Integer.BYTES).putInt(metricId).putInt(block));
+  }
+
+  Bytes callers(Layer layer, int callee) {
+    return finish(start(Kind.EDGES, layer, Integer.BYTES).putInt(callee));
+  }
+
+  Bytes ledgers(String source) {
+    return finish(startLedger(source, 0));
+  }
+
+  Bytes ledger(Sender sender) {
+    return finish(
+        startLedger(sender.source(), 2 * Integer.BYTES)
+            .putInt(sender.rank())
+            .putInt(sender.thread()));
+  }
+
+  Bytes revision(String source) {
+    byte[] text = source.getBytes(UTF_8);
+    return finish(start(Kind.REVISION, text.length).put(text));
+  }
+
+  Sender senderOf(Bytes ledgerKey) {
+    ByteBuffer rest = afterKind(ledgerKey);
+    byte[] source = new byte[rest.getInt()];
+    rest.get(source);
+    return new Sender(new String(source, UTF_8), rest.getInt(), rest.getInt());
+  }
+
+  Layer layerOf(Bytes layeredKey) {
+    ByteBuffer rest = afterKind(layeredKey);
+    return new Layer(rest.getInt(), rest.getInt(), rest.getLong());
+  }
+
+  int metricOf(Bytes blockKey) {
+    return afterKind(blockKey).getInt(LAYER_BYTES);
+  }
+
+  /** Whether two keys differ only in their kind. */
+  boolean isSameBlock(Bytes a, Bytes b) {
+    return afterKind(a).equals(afterKind(b));
+  }
+
+  private ByteBuffer afterKind(Bytes key) {
+    return ByteBuffer.wrap(key.get()).position(prefix.length + 1).slice();
+  }
+
+  private ByteBuffer start(Kind kind, int more) {
+    return ByteBuffer.allocate(prefix.length + 1 + more).put(prefix).put(kind.letter);
+  }
+
+  private ByteBuffer start(Kind kind, Layer layer, int more) {
+    return start(kind, LAYER_BYTES + more)
+        .putInt(layer.rank())
+        .putInt(layer.thread())
+        .putLong(layer.number());
+  }
+
+  private ByteBuffer startLedger(String source, int more) {
+    byte[] text = source.getBytes(UTF_8);
+    return start(Kind.LEDGER, Integer.BYTES + text.length + more).putInt(text.length).put(text);
+  }
+
+  private static Bytes finish(ByteBuffer key) {
+    return Bytes.wrap(key.array());
+  }
+}

@@ -1,0 +1,69 @@
+package io.rankgrove.merge.internal.store;
+
+import java.util.function.BiConsumer;
+import org.apache.kafka.common.serialization.BytesSerializer;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.KeyValue;
+import org.apache.kafka.streams.state.KeyValueIterator;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
+import org.jspecify.annotations.Nullable;
+
+/** The reads that a store offers: to its own task with what is uncommitted, to queries without. */
+public interface StoreView {
+  byte @Nullable [] get(Bytes key);
+
+  /** The entries under a prefix, ascending, as they are at the moment of this call. */
+  Cursor scan(Bytes prefix);
+
+  /** An open scan. */
+  interface Cursor extends AutoCloseable {
+    /** The next entry, or null after the last. */
+    @Nullable KeyValue<Bytes, byte[]> next();
+
+    @Override
+    void close();
+
+    default void forEachRemaining(BiConsumer<Bytes, byte[]> action) {
+      for (KeyValue<Bytes, byte[]> entry; (entry = next()) != null; ) {
+        action.accept(entry.key, entry.value);
+      }
+    }
+  }
+
+  default void forEach(Bytes prefix, BiConsumer<Bytes, byte[]> action) {
+    try (Cursor cursor = scan(prefix)) {
+      cursor.forEachRemaining(action);
+    }
+  }
+
+  static StoreView of(ReadOnlyKeyValueStore<Bytes, byte[]> store) {
+    return new StoreView() {
+      @Override
+      public byte @Nullable [] get(Bytes key) {
+        return store.get(key);
+      }
+
+      @Override
+      public Cursor scan(Bytes prefix) {
+        KeyValueIterator<Bytes, byte[]> entries = store.prefixScan(prefix, new BytesSerializer());
+        return new Cursor() {
+          @Override
+          public @Nullable KeyValue<Bytes, byte[]> next() {
+            return entries.hasNext() ? entries.next() : null;
+          }
+
+          @Override
+          public void close() {
+            entries.close();
+          }
+        };
+      }
+    };
+  }
+
+  /** Deletes every entry under a prefix. */
+  static void deleteAll(KeyValueStore<Bytes, byte[]> store, Bytes prefix) {
+    of(store).forEach(prefix, (key, value) -> store.put(key, null));
+  }
+}

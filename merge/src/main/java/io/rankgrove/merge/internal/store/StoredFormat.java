@@ -1,0 +1,34 @@
+package io.rankgrove.merge.internal.store;
+
+import io.rankgrove.schemas.internal.AvroReader;
+import io.rankgrove.schemas.internal.AvroWriter;
+
+/** The format version, with which every stored value and every message between stages starts. */
+public final class StoredFormat {
+  private static final int VERSION = 1;
+
+  private StoredFormat() {}
+
+  public static AvroWriter start() {
+    return new AvroWriter().writeInt(VERSION);
+  }
+
+  static AvroWriter start(int expectedBytes) {
+    return new AvroWriter(expectedBytes).writeInt(VERSION);
+  }
+
+  /** A reader that stands after the version. */
+  public static AvroReader open(byte[] value) {
+    AvroReader in = new AvroReader(value);
+    int version = in.readInt();
+    if (version != VERSION) {
+      throw new IllegalStateException(
+          "a stored value has format "
+              + version
+              + ", and this release reads format "
+              + VERSION
+              + "; run the newer release that wrote it");
+    }
+    return in;
+  }
+}

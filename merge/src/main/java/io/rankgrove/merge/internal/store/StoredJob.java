@@ -1,0 +1,218 @@
+package io.rankgrove.merge.internal.store;
+
+import io.rankgrove.merge.internal.store.StoreKeys.Kind;
+import io.rankgrove.model.Combine;
+import io.rankgrove.model.Edge;
+import io.rankgrove.model.Field;
+import io.rankgrove.model.Metric;
+import io.rankgrove.model.internal.CallTree;
+import io.rankgrove.model.internal.Cells;
+import io.rankgrove.model.internal.JobStorage;
+import io.rankgrove.model.internal.Layer;
+import io.rankgrove.model.internal.Ledger;
+import io.rankgrove.model.internal.Sender;
+import io.rankgrove.model.internal.Tally;
+import io.rankgrove.schemas.internal.AvroWriter;
+import io.rankgrove.schemas.internal.Codecs;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One job of one partition in RocksDB, with its dictionary and metrics kept on the heap. Used by
+ * the task's thread alone, and dropped when the task closes, so an aborted transaction leaves no
+ * trace here.
+ */
+final class StoredJob implements JobStorage {
+  /** A block of statistics is then 40 KB. One entry per node is about twenty times slower. */
+  private static final int BLOCK_NODES = 1024;
+
+  private static final int NODE_RUN_BYTES = 256 * 1024;
+
+  private final KeyValueStore<Bytes, byte[]> store;
+  private final StoreView view;
+  private final StoreKeys keys;
+  private final CallTree dictionary = CallTree.dictionary();
+  private final List<Metric> metrics = new ArrayList<>();
+  private Tally tally = Tally.EMPTY;
+  private boolean unpublished;
+
+  StoredJob(KeyValueStore<Bytes, byte[]> store, String job) {
+    this.store = store;
+    view = StoreView.of(store);
+    keys = new StoreKeys(job);
+    byte[] value = view.get(keys.header());
+    if (value != null) {
+      JobHeader header = JobHeader.decode(value);
+      tally = header.tally();
+      unpublished = header.unpublished();
+      view.forEach(
+          keys.all(Kind.NODES), (key, run) -> TreeCodec.read(StoredFormat.open(run), dictionary));
+      view.forEach(
+          keys.all(Kind.METRIC),
+          (key, metric) -> metrics.add(Codecs.readMetric(StoredFormat.open(metric))));
+    }
+  }
+
+  /** Ends the writes of one record. */
+  void saveHeader(long stamp, boolean changed) {
+    unpublished |= changed;
+    store.put(keys.header(), new JobHeader(tally, stamp, unpublished).encode());
+  }
+
+  void markPublished() {
+    unpublished = false;
+  }
+
+  @Override
+  public CallTree dictionary() {
+    return dictionary;
+  }
+
+  @Override
+  public void saveNodes(int firstNewId) {
+    for (int id = firstNewId; id < dictionary.size(); ) {
+      Bytes key = keys.numbered(Kind.NODES, id);
+      AvroWriter out = StoredFormat.start();
+      id = TreeCodec.write(out, dictionary, id, NODE_RUN_BYTES);
+      store.put(key, out.toBytes());
+    }
+  }
+
+  @Override
+  public List<Metric> metrics() {
+    return metrics;
+  }
+
+  @Override
+  public void addMetric(Metric metric) {
+    AvroWriter out = StoredFormat.start();
+    Codecs.writeMetric(out, metric);
+    store.put(keys.numbered(Kind.METRIC, metrics.size()), out.toBytes());
+    metrics.add(metric);
+  }
+
+  @Override
+  public BitSet declaredMetrics(int rank) {
+    byte[] value = view.get(keys.numbered(Kind.DECLARED, rank));
+    return value == null ? new BitSet() : LedgerCodec.readBits(StoredFormat.open(value));
+  }
+
+  @Override
+  public void saveDeclaredMetrics(int rank, BitSet ids) {
+    store.put(
+        keys.numbered(Kind.DECLARED, rank), LedgerCodec.write(StoredFormat.start(), ids).toBytes());
+  }
+
+  @Override
+  public Tally tally() {
+    return tally;
+  }
+
+  @Override
+  public void saveTally(Tally tally) {
+    this.tally = tally;
+  }
+
+  @Override
+  public @Nullable Ledger ledger(Sender sender) {
+    byte[] value = view.get(keys.ledger(sender));
+    return value == null ? null : LedgerCodec.decode(sender, value);
+  }
+
+  @Override
+  public List<Ledger> ledgers(String source) {
+    List<Ledger> ledgers = new ArrayList<>();
+    view.forEach(
+        keys.ledgers(source),
+        (key, value) -> ledgers.add(LedgerCodec.decode(keys.senderOf(key), value)));
+    return ledgers;
+  }
+
+  @Override
+  public void saveLedger(Ledger ledger) {
+    store.put(keys.ledger(ledger.sender), LedgerCodec.encode(ledger));
+  }
+
+  @Override
+  public void removeLedger(Sender sender) {
+    store.put(keys.ledger(sender), null);
+  }
+
+  @Override
+  public long revision(String source) {
+    byte[] value = view.get(keys.revision(source));
+    return value == null ? 0 : StoredFormat.open(value).readLong();
+  }
+
+  @Override
+  public void saveRevision(String source, long sequence) {
+    store.put(keys.revision(source), StoredFormat.start().writeLong(sequence).toBytes());
+  }
+
+  @Override
+  public void addCells(Layer layer, int metricId, Cells cells) {
+    Combine combine = metrics.get(metricId).combine();
+    int[] nodes = cells.nodes();
+    for (int from = 0, to; from < nodes.length; from = to) {
+      int block = nodes[from] / BLOCK_NODES;
+      int found = Arrays.binarySearch(nodes, from, nodes.length, (block + 1) * BLOCK_NODES);
+      to = found < 0 ? -found - 1 : found;
+      Cells slice = cells.slice(from, to);
+      addBlock(
+          keys.block(Kind.VALUES, layer, metricId, block),
+          slice.keeping(field -> !Field.STATISTICS.contains(field)),
+          combine);
+      if (slice.fields().containsKey(Field.COUNT)) {
+        addBlock(
+            keys.block(Kind.STATISTICS, layer, metricId, block),
+            slice.keeping(Field.STATISTICS::contains),
+            combine);
+      }
+    }
+  }
+
+  @Override
+  public void addEdges(Layer layer, List<Edge> edges) {
+    edges.stream()
+        .collect(Collectors.groupingBy(Edge::callee, Collectors.toCollection(LinkedHashSet::new)))
+        .forEach(
+            (callee, calls) -> {
+              Bytes key = keys.callers(layer, callee);
+              byte[] known = view.get(key);
+              if (known != null) {
+                calls.addAll(Codecs.readEdges(StoredFormat.open(known)));
+              }
+              AvroWriter out = StoredFormat.start();
+              Codecs.writeEdges(out, calls);
+              store.put(key, out.toBytes());
+            });
+  }
+
+  @Override
+  public void removeLayer(Layer layer) {
+    for (Kind kind : List.of(Kind.VALUES, Kind.STATISTICS, Kind.EDGES)) {
+      StoreView.deleteAll(store, keys.layer(kind, layer));
+    }
+  }
+
+  private void addBlock(Bytes key, Cells added, Combine combine) {
+    byte[] known = view.get(key);
+    Cells sum = added;
+    if (known != null) {
+      sum = CellsCodec.decode(known);
+      if (Arrays.equals(sum.nodes(), added.nodes())) {
+        sum.absorb(added, combine);
+      } else {
+        sum = sum.plus(added, combine);
+      }
+    }
+    store.put(key, CellsCodec.encode(sum));
+  }
+}

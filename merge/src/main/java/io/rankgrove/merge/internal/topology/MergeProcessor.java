@@ -1,0 +1,197 @@
+package io.rankgrove.merge.internal.topology;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.rankgrove.merge.internal.store.JobReader;
+import io.rankgrove.merge.internal.store.JobWriter;
+import io.rankgrove.merge.internal.store.PartOfJob;
+import io.rankgrove.merge.internal.store.StoreView;
+import io.rankgrove.merge.internal.topology.Outbox.Sink;
+import io.rankgrove.model.InvalidFragmentException;
+import io.rankgrove.model.Outcome;
+import io.rankgrove.model.frame.Scope;
+import io.rankgrove.schemas.Rejection;
+import io.rankgrove.schemas.internal.Address;
+import io.rankgrove.schemas.internal.Chunk;
+import io.rankgrove.schemas.internal.FragmentDecoder;
+import io.rankgrove.schemas.internal.InputRecords;
+import io.rankgrove.schemas.internal.Receipt;
+import io.rankgrove.schemas.internal.RecordType;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.jspecify.annotations.Nullable;
+
+/** The first stage: applies the records of one partition of the fragments topic to its store. */
+final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> {
+  private static final int MAX_MESSAGE_LENGTH = 8192;
+
+  private final TopologySettings settings;
+  private @Nullable Task task;
+
+  MergeProcessor(TopologySettings settings) {
+    this.settings = settings;
+  }
+
+  /** Called anew after every rebalance or abort, so nothing on the heap outlives either. */
+  @Override
+  public void init(ProcessorContext<byte[], byte[]> context) {
+    task = new Task(context);
+  }
+
+  @Override
+  public void process(Record<byte[], byte[]> record) {
+    requireNonNull(task).process(record);
+  }
+
+  @Override
+  public void close() {
+    if (task != null) {
+      task.visibility.close();
+      task = null;
+    }
+  }
+
+  private final class Task {
+    final ProcessorContext<byte[], byte[]> context;
+    final int partition;
+    final Outbox outbox;
+    final JobWriter jobs;
+    final JobReader uncommitted;
+    final FragmentDecoder decoder = new FragmentDecoder(settings.limits());
+    final Pacing pacing = new Pacing();
+    final Agenda summaries;
+    final Visibility visibility;
+
+    Task(ProcessorContext<byte[], byte[]> context) {
+      this.context = context;
+      partition = context.taskId().partition();
+      outbox = new Outbox(context);
+      KeyValueStore<Bytes, byte[]> store = context.getStateStore(MergeTopology.JOBS);
+      jobs = new JobWriter(store, settings.limits());
+      uncommitted = new JobReader(StoreView.of(store));
+      summaries = new Agenda(context, this::summarize);
+      jobs.unpublished().forEach(this::changed);
+      visibility =
+          new Visibility(context, settings.partitions().own(partition), settings.listener());
+    }
+
+    void process(Record<byte[], byte[]> record) {
+      long offset = context.recordMetadata().orElseThrow().offset();
+      byte[] bytes = Objects.requireNonNullElse(record.value(), new byte[0]);
+      Address address = new Address(RecordType.FRAGMENT, JobWriter.NO_JOB, Address.NO_RANK);
+      try {
+        address = Address.of(bytes);
+        switch (address.type()) {
+          case JOB_DELETION -> delete(record, address.job());
+          case SOURCE_REVISION -> revise(record, address.job(), offset);
+          default -> merge(record, address, offset);
+        }
+      } catch (InvalidFragmentException e) {
+        reject(record, bytes, address, offset, e);
+      }
+      jobs.saveProgress(offset);
+      if (Outbox.wantsReceipt(record)) {
+        visibility.promise(offset);
+      }
+    }
+
+    void merge(Record<byte[], byte[]> record, Address address, long offset) {
+      byte[] key = address.key();
+      if (MergeTopology.partitionOf(key, settings.partitions().count()) != partition) {
+        // Another client's partitioner, or no key. A rank must stay in one partition.
+        outbox.passOn(record, Sink.FRAGMENTS, key, record.value());
+        return;
+      }
+      Outcome outcome = jobs.merge(decoder.decode(record.value()), offset, record.timestamp());
+      boolean applied = outcome == Outcome.APPLIED;
+      if (applied) {
+        changed(address.job());
+      }
+      outbox.answer(
+          record,
+          Sink.RECEIPTS,
+          Receipt.of(applied ? Receipt.Kind.APPLIED : Receipt.Kind.REPEATED));
+      visibility.report(offset, outcome, null, record.timestamp());
+    }
+
+    void revise(Record<byte[], byte[]> record, String job, long offset) {
+      InputRecords.Revision revision = InputRecords.Revision.decode(record.value());
+      JobWriter.Revised revised = jobs.revise(job, revision.source(), revision.sequence(), offset);
+      if (revised == JobWriter.Revised.REMOVED) {
+        changed(job);
+      }
+      boolean replaced = revised != JobWriter.Revised.NOTHING;
+      outbox.answer(
+          record, Sink.RECEIPTS, Receipt.of(replaced ? Receipt.Kind.REPLACED : Receipt.Kind.DONE));
+    }
+
+    /** The second stage gives the receipt, once the merged tree is gone too. */
+    void delete(Record<byte[], byte[]> record, String job) {
+      jobs.delete(job);
+      summaries.remove(job);
+      pacing.forget(job);
+      outbox.passOn(record, Sink.PARTIALS, new Chunk.Key(job, partition).encode(), null);
+    }
+
+    void reject(
+        Record<byte[], byte[]> record,
+        byte[] bytes,
+        Address address,
+        long offset,
+        InvalidFragmentException e) {
+      jobs.countRejected(address.job(), offset, record.timestamp());
+      IntFunction<Rejection> withContent =
+          length ->
+              new Rejection(
+                  address.job(),
+                  address.rank(),
+                  e.reason().name(),
+                  shortened(e),
+                  partition,
+                  offset,
+                  record.timestamp(),
+                  bytes.length,
+                  Arrays.copyOf(bytes, Math.min(length, bytes.length)));
+      outbox.send(
+          Sink.REJECTED,
+          address.job().getBytes(UTF_8),
+          withContent.apply(InputRecords.TARGET_BYTES).encode());
+      outbox.answer(
+          record, Sink.RECEIPTS, new Receipt(Receipt.Kind.REJECTED, withContent.apply(0)));
+      visibility.report(offset, Outcome.REJECTED, e.reason(), record.timestamp());
+    }
+
+    void changed(String job) {
+      summaries.add(job, pacing.dueMs(job, context.currentSystemTimeMs()));
+    }
+
+    void summarize(String job) {
+      long nowMs = context.currentSystemTimeMs();
+      pacing.publish(
+          job,
+          nowMs,
+          () -> {
+            byte[] key = new Chunk.Key(job, partition).encode();
+            try (PartOfJob part =
+                uncommitted.open(job, Scope.ALL.withoutStatistics()).orElseThrow()) {
+              Chunk.split(job, nowMs, Partial.of(job, part).encode())
+                  .forEach(chunk -> outbox.send(Sink.PARTIALS, key, chunk.encode()));
+            }
+          });
+      jobs.markPublished(job);
+    }
+  }
+
+  /** A message may quote the record, and must itself fit into one. */
+  private static String shortened(InvalidFragmentException e) {
+    String message = String.valueOf(e.getMessage());
+    return message.substring(0, Math.min(message.length(), MAX_MESSAGE_LENGTH));
+  }
+}

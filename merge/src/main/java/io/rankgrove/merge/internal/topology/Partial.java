@@ -1,0 +1,63 @@
+package io.rankgrove.merge.internal.topology;
+
+import io.rankgrove.merge.internal.store.PartOfJob;
+import io.rankgrove.merge.internal.store.ProgressCodec;
+import io.rankgrove.merge.internal.store.StoredFormat;
+import io.rankgrove.merge.internal.store.TreeCodec;
+import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.Metric;
+import io.rankgrove.model.internal.JobProgress;
+import io.rankgrove.model.internal.JobSnapshot;
+import io.rankgrove.model.internal.RankMoments;
+import io.rankgrove.model.internal.TreeSummary;
+import io.rankgrove.schemas.internal.AvroReader;
+import io.rankgrove.schemas.internal.AvroWriter;
+import io.rankgrove.schemas.internal.Codecs;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * What one partition knows of a job, as it travels from the merging stage to the publishing one.
+ */
+record Partial(JobProgress progress, TreeSummary summary) {
+
+  static Partial of(String job, PartOfJob part) {
+    JobProgress progress = part.progress();
+    JobStatus unused = progress.status(job, 0, Duration.ZERO);
+    return new Partial(progress, TreeSummary.of(new JobSnapshot(unused, true, List.of(part))));
+  }
+
+  static Partial decode(byte[] bytes) {
+    AvroReader in = StoredFormat.open(bytes);
+    JobProgress progress = ProgressCodec.read(in);
+    TreeSummary summary = TreeSummary.empty();
+    TreeCodec.read(in, summary.tree());
+    in.forEachItem(
+        () -> {
+          Metric metric = Codecs.readMetric(in);
+          summary.moments().put(metric, new RankMoments(metric, in.readDoubles()));
+        });
+    summary.edges().addAll(Codecs.readEdges(in));
+    return new Partial(progress, summary);
+  }
+
+  byte[] encode() {
+    AvroWriter out = StoredFormat.start();
+    ProgressCodec.write(out, progress);
+    TreeCodec.write(out, summary.tree());
+    out.writeList(
+        summary.moments().entrySet(),
+        entry -> {
+          Codecs.writeMetric(out, entry.getKey());
+          out.writeDoubles(entry.getValue().numbers());
+        });
+    Codecs.writeEdges(out, summary.edges());
+    return out.toBytes();
+  }
+
+  /** Adds another partition's, into this one's summary. */
+  Partial plus(Partial other) {
+    summary.add(other.summary);
+    return new Partial(progress.plus(other.progress), summary);
+  }
+}

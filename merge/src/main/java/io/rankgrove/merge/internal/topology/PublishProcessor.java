@@ -1,0 +1,122 @@
+package io.rankgrove.merge.internal.topology;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rankgrove.merge.internal.topology.Outbox.Sink;
+import io.rankgrove.merge.internal.topology.TreeStore.Head;
+import io.rankgrove.model.JobState;
+import io.rankgrove.model.JobStatus;
+import io.rankgrove.schemas.MergedTree;
+import io.rankgrove.schemas.internal.Chunk;
+import io.rankgrove.schemas.internal.MergedTreeCodec;
+import io.rankgrove.schemas.internal.Receipt;
+import java.time.Duration;
+import java.util.List;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
+
+/** The second stage: adds up the partitions' partials of each job and publishes its merged tree. */
+final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]> {
+  private final Duration stallAfter;
+  private @Nullable Task task;
+
+  PublishProcessor(Duration stallAfter) {
+    this.stallAfter = stallAfter;
+  }
+
+  @Override
+  public void init(ProcessorContext<byte[], byte[]> context) {
+    task = new Task(context);
+  }
+
+  @Override
+  public void process(Record<byte[], byte[]> record) {
+    requireNonNull(task).process(record);
+  }
+
+  private final class Task {
+    final ProcessorContext<byte[], byte[]> context;
+    final Outbox outbox;
+    final TreeStore trees;
+    final Pacing pacing = new Pacing();
+    final Agenda publications;
+
+    Task(ProcessorContext<byte[], byte[]> context) {
+      this.context = context;
+      outbox = new Outbox(context);
+      trees = new TreeStore(context.getStateStore(MergeTopology.TREES));
+      publications = new Agenda(context, this::publishIfWhole);
+      trees.forEachHead((job, head) -> publications.add(job, head.dueMs()));
+    }
+
+    /** The key's number is the first stage's partition. A tombstone says that it has deleted. */
+    void process(Record<byte[], byte[]> record) {
+      Chunk.Key key = Chunk.Key.decode(record.key());
+      String job = key.job();
+      if (record.value() != null) {
+        trees.saveChunk(key.number(), Chunk.decode(record.value()));
+        changed(job);
+        return;
+      }
+      trees.removePartial(job, key.number());
+      if (trees.hasPartials(job)) {
+        changed(job);
+      } else {
+        tombstone(job, 0, trees.head(job).chunks());
+        trees.removeHead(job);
+        publications.remove(job);
+        pacing.forget(job);
+      }
+      outbox.answer(record, Sink.DELETION_RECEIPTS, Receipt.of(Receipt.Kind.DONE));
+    }
+
+    void changed(String job) {
+      Head head = trees.head(job);
+      long dueMs = Math.min(head.dueMs(), pacing.dueMs(job, context.currentSystemTimeMs()));
+      schedule(job, head.dueAt(dueMs));
+    }
+
+    void publishIfWhole(String job) {
+      long nowMs = context.currentSystemTimeMs();
+      pacing.publish(
+          job,
+          nowMs,
+          () ->
+              trees
+                  .sum(job)
+                  .ifPresentOrElse(
+                      sum -> publish(job, sum, nowMs),
+                      // The chunk that is missing will make the job due again.
+                      () -> trees.saveHead(job, trees.head(job).dueAt(TreeStore.NEVER))));
+    }
+
+    void publish(String job, Partial sum, long nowMs) {
+      Head last = trees.head(job);
+      // The clock keeps versions rising across a deletion, which forgets the last one.
+      long version = Math.max(last.version() + 1, nowMs);
+      JobStatus status = sum.progress().status(job, nowMs, stallAfter);
+      MergedTree tree = MergedTreeMaker.make(status, sum.summary(), version, nowMs);
+      List<Chunk> chunks = Chunk.split(job, version, MergedTreeCodec.encode(tree));
+      chunks.forEach(
+          chunk ->
+              outbox.send(Sink.MERGED, new Chunk.Key(job, chunk.index()).encode(), chunk.encode()));
+      tombstone(job, chunks.size(), last.chunks());
+      boolean mayStall = status.state() == JobState.RUNNING;
+      long dueMs = mayStall ? status.updatedMs() + stallAfter.toMillis() : TreeStore.NEVER;
+      schedule(job, new Head(version, chunks.size(), dueMs));
+    }
+
+    void tombstone(String job, int fromIndex, int toIndex) {
+      for (int index = fromIndex; index < toIndex; index++) {
+        outbox.send(Sink.MERGED, new Chunk.Key(job, index).encode(), null);
+      }
+    }
+
+    void schedule(String job, Head head) {
+      trees.saveHead(job, head);
+      publications.add(job, head.dueMs());
+    }
+  }
+}

@@ -1,0 +1,13 @@
+package io.rankgrove.merge.internal.topology;
+
+import io.rankgrove.model.Limits;
+import io.rankgrove.schemas.Topics;
+import java.time.Duration;
+
+/** What the topology needs from the merger that runs it. */
+public record TopologySettings(
+    Topics topics,
+    Limits limits,
+    Duration stallAfter,
+    OwnedPartitions partitions,
+    MergeListener listener) {}
