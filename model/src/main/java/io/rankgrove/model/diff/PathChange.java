@@ -1,0 +1,9 @@
+package io.rankgrove.model.diff;
+
+/**
+ * How one call path changed.
+ *
+ * @param id what {@link Diff#path} takes
+ * @param sharePercent its part of all the run's values, on the side where that is larger
+ */
+public record PathChange(int id, Change change, double sharePercent) {}

@@ -1,0 +1,120 @@
+package io.rankgrove.model.diff;
+
+import io.rankgrove.model.Combine;
+import io.rankgrove.model.JobState;
+import io.rankgrove.model.frame.ColumnInfo;
+import io.rankgrove.model.internal.CallTree;
+import io.rankgrove.model.internal.Cells;
+import io.rankgrove.model.internal.Measure;
+import io.rankgrove.model.internal.MetricChoice;
+import io.rankgrove.model.internal.MetricScan;
+import io.rankgrove.model.internal.NamePaths;
+import io.rankgrove.model.internal.ResolvedRank;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** Reduces the ranks of a job to a {@link RunProfile} as they pass. */
+final class RunReader implements Consumer<ResolvedRank> {
+  private final MetricScan.Subject subject;
+  private final CallTree tree;
+  private final OverRanks over;
+  private final Combine fold;
+  private final NamePaths paths = new NamePaths();
+  private final Reduced chosen;
+  private final Reduced exclusive;
+
+  RunReader(MetricScan.Subject subject, CallTree tree, OverRanks over) {
+    this.subject = subject;
+    this.tree = tree;
+    this.over = over;
+    fold = over == OverRanks.MAX ? Combine.MAX : Combine.SUM;
+    MetricChoice metric = subject.metric();
+    chosen = new Reduced(metric.chosen());
+    Measure own = Objects.requireNonNullElse(metric.exclusive(), metric.chosen());
+    exclusive = own.equals(metric.chosen()) ? chosen : new Reduced(own);
+  }
+
+  @Override
+  public void accept(ResolvedRank rank) {
+    chosen.add(rank);
+    if (!exclusive.equals(chosen)) {
+      exclusive.add(rank);
+    }
+  }
+
+  RunProfile profile(String source) {
+    ColumnInfo info = chosen.measure.info();
+    List<String> warnings = new ArrayList<>(subject.warnings());
+    if (subject.live() && subject.status().state() != JobState.COMPLETE) {
+      warnings.add(
+          "the job is " + subject.status().state().word() + ", so its values may be too low");
+    }
+    return new RunProfile(
+        source,
+        info.name(),
+        info.unit(),
+        info.inclusive(),
+        chosen.ranks,
+        subject.metric().exclusive() == null
+            ? Double.NaN
+            : exclusive.finish(exclusive.total, exclusive.ranks),
+        List.copyOf(warnings),
+        IntStream.range(0, paths.size()).map(paths::parent).toArray(),
+        IntStream.range(0, paths.size()).mapToObj(paths::name).toList(),
+        chosen.byPath(),
+        exclusive.byPath());
+  }
+
+  private final class Reduced {
+    final Measure measure;
+    double total = Double.NaN;
+    int ranks;
+    private double[] folded = {};
+    private int[] counts = {};
+
+    Reduced(Measure measure) {
+      this.measure = measure;
+    }
+
+    void add(ResolvedRank rank) {
+      Cells byNode = measure.ofRank(rank);
+      if (byNode == null) {
+        return;
+      }
+      Cells cells = paths.place(tree, byNode, measure.combine());
+      if (paths.size() > counts.length) {
+        counts = Arrays.copyOf(counts, 2 * paths.size());
+        folded = Arrays.copyOf(folded, counts.length);
+      }
+      double[] values = measure.inUnit(cells);
+      double rankTotal = 0;
+      for (int i = 0; i < values.length; i++) {
+        if (!Double.isNaN(values[i])) {
+          int path = cells.nodes()[i];
+          folded[path] = counts[path]++ == 0 ? values[i] : fold.apply(folded[path], values[i]);
+          rankTotal += values[i];
+        }
+      }
+      total = fold.apply(total, rankTotal);
+      ranks++;
+    }
+
+    double[] byPath() {
+      return IntStream.range(0, paths.size())
+          .mapToDouble(
+              path ->
+                  path < counts.length && counts[path] > 0
+                      ? finish(folded[path], measure.isAdditive() ? ranks : counts[path])
+                      : Double.NaN)
+          .toArray();
+    }
+
+    double finish(double value, int count) {
+      return over == OverRanks.MEAN ? value / count : value;
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package io.rankgrove.model.diff;
+
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Shape;
+import io.rankgrove.model.frame.Units;
+import io.rankgrove.model.internal.NamePaths;
+import io.rankgrove.model.internal.OrderStatistics;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+
+/** The runs of one side of a diff, in the diff's paths and unit. */
+final class Side {
+  private final List<Run> runs = new ArrayList<>();
+
+  /** A median with its spread. */
+  record Estimate(double median, double spread) {}
+
+  /** The positions give, for each of the diff's paths that existed then, the run's own or -1. */
+  private record Run(RunProfile profile, int[] positions, double factor) {
+    double at(double[] numbers, int path) {
+      return path < positions.length && positions[path] >= 0
+          ? factor * numbers[positions[path]]
+          : Double.NaN;
+    }
+  }
+
+  Side(List<RunProfile> profiles, RunProfile reference, NamePaths paths) {
+    for (RunProfile profile : profiles) {
+      int[] ids = new int[profile.parents().length];
+      for (int i = 0; i < ids.length; i++) {
+        int parent = profile.parents()[i];
+        ids[i] = paths.intern(parent < 0 ? Shape.ROOT : ids[parent], profile.names().get(i));
+      }
+      int[] positions = new int[paths.size()];
+      Arrays.fill(positions, -1);
+      IntStream.range(0, ids.length).forEach(i -> positions[ids[i]] = i);
+      runs.add(new Run(profile, positions, factor(profile, reference)));
+    }
+  }
+
+  Estimate value(int path) {
+    return estimate(run -> run.at(run.profile.values(), path));
+  }
+
+  Estimate total() {
+    return estimate(run -> run.factor * run.profile.total());
+  }
+
+  /** The size of a path's exclusive value, which timemory's joined threads can make negative. */
+  double weight(int path) {
+    double median = estimate(run -> run.at(run.profile.exclusive(), path)).median;
+    return Double.isNaN(median) ? 0 : Math.abs(median);
+  }
+
+  /** A run that lacks what others have counts as zero. */
+  private Estimate estimate(ToDoubleFunction<Run> number) {
+    double[] present = runs.stream().mapToDouble(number).filter(v -> !Double.isNaN(v)).toArray();
+    if (present.length == 0) {
+      return new Estimate(Double.NaN, Double.NaN);
+    }
+    OrderStatistics order = new OrderStatistics(present, 0, runs.size() - present.length);
+    double median = order.median();
+    return new Estimate(median, order.medianDistanceFrom(median));
+  }
+
+  private static double factor(RunProfile run, RunProfile reference) {
+    return Units.factor(run.unit(), reference.unit())
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "'%s' is in %s in %s and in %s in %s, which cannot be converted; choose another metric, or measure both alike"
+                        .formatted(
+                            reference.metric(),
+                            reference.unit(),
+                            reference.source(),
+                            run.unit(),
+                            run.source())));
+  }
+}

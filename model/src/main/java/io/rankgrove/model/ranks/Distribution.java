@@ -1,0 +1,48 @@
+package io.rankgrove.model.ranks;
+
+import java.util.List;
+import java.util.SortedMap;
+
+/**
+ * How one call path's value is spread over places.
+ *
+ * @param count how many values there are, the zeros of weak scaling included
+ * @param minAt the first of the places that hold the minimum
+ * @param stddev divided by the count, since the places are all that there are
+ * @param percentiles by percent, ascending
+ * @param outliers the farthest from the median first, and at most {@link #OUTLIERS_NAMED}
+ */
+public record Distribution(
+    int count,
+    double sum,
+    double min,
+    Place minAt,
+    double max,
+    Place maxAt,
+    double stddev,
+    double median,
+    SortedMap<Double, Double> percentiles,
+    int outlierCount,
+    List<Place> outliers) {
+  public static final int OUTLIERS_NAMED = 16;
+
+  public double mean() {
+    // Rounding must not put the mean of equal values beside them.
+    return Math.max(min, Math.min(max, sum / count));
+  }
+
+  /**
+   * The maximum over the mean: 1 for equal values, and otherwise NaN unless the mean is positive.
+   */
+  public double imbalance() {
+    if (min == max) {
+      return 1;
+    }
+    return mean() > 0 ? max / mean() : Double.NaN;
+  }
+
+  /** What the place with the maximum would gain if every place had the mean. */
+  public double saving() {
+    return max - mean();
+  }
+}

@@ -1,0 +1,167 @@
+package io.rankgrove.model.ranks;
+
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Hashes;
+import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.RankStatus;
+import io.rankgrove.model.frame.Graph;
+import io.rankgrove.model.frame.GraphBuilder;
+import io.rankgrove.model.internal.CallTree;
+import io.rankgrove.model.internal.JobData;
+import io.rankgrove.model.internal.MetricScan;
+import io.rankgrove.model.internal.Ranges;
+import io.rankgrove.model.internal.TreeGraphs;
+import io.rankgrove.model.internal.ValueBatch;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes one {@link RankReport}. Nodes have a tree id while they are read, and a graph id after. */
+final class RankAnalysis {
+  private final AcrossRanks settings;
+  private final MetricScan scan;
+  private final WaitingCalls waiting;
+  private final Survey survey;
+  private final Graph graph;
+  private final int[] graphIds;
+  private final int[] treeIds;
+  private final long[] pathIds;
+  private final SortedMap<Place, Double> valuesOfPath = new TreeMap<>();
+
+  RankAnalysis(AcrossRanks settings, JobData job) {
+    this.settings = settings;
+    scan = new MetricScan(job);
+    CallTree tree = scan.tree();
+    WaitingCalls calls = new WaitingCalls(tree, settings.waiting);
+    waiting = calls;
+    survey =
+        scan.read(
+            settings.metric, settings.hotPath, subject -> new Survey(subject, settings, calls));
+    BitSet used = survey.chosen.nodesWithValues();
+    used.or(survey.exclusive.nodesWithValues());
+    GraphBuilder.Numbered numbered = TreeGraphs.of(tree, used, survey.edges);
+    graph = numbered.graph();
+    graphIds = numbered.ids();
+    treeIds = new int[graph.size()];
+    pathIds = new long[tree.size()];
+    for (int id = 0; id < tree.size(); id++) {
+      pathIds[id] =
+          Hashes.ofPath(tree.parent(id) < 0 ? 0 : pathIds[tree.parent(id)], tree.node(id));
+      if (graphIds[id] != Graph.NO_PARENT) {
+        treeIds[graphIds[id]] = id;
+      }
+    }
+  }
+
+  RankReport report() {
+    MetricScan.Subject subject = survey.subject;
+    List<PathRow> rows = rows();
+    List<Integer> stale = subject.live() ? staleRanks(subject.status()) : List.of();
+    List<String> warnings = new ArrayList<>(subject.warnings());
+    if (!stale.isEmpty()) {
+      warnings.add(
+          "the data of " + Ranges.describeRanks(stale) + " is stale, so its values may be too low");
+    }
+    return new RankReport(
+        subject.metric().chosen().info(),
+        subject.status(),
+        subject.live(),
+        stale,
+        survey.work.balance(subject.status(), survey.exclusive, graphIds),
+        graph,
+        rows.subList(0, Math.min(rows.size(), settings.top)),
+        rows.size(),
+        Collections.unmodifiableSortedMap(valuesOfPath),
+        List.copyOf(warnings));
+  }
+
+  private List<PathRow> rows() {
+    if (settings.hotPath) {
+      return measure(HotPath.follow(graph, treeIds, survey));
+    }
+    if (settings.path != null) {
+      int node = new PathFinder(graph, id -> pathIds[treeIds[id]]).find(settings.path);
+      List<PathRow> rows = measure(List.of(node));
+      if (rows.isEmpty()) {
+        throw new BadInputException(
+            "no rank has a value at '%s' itself; choose a path below it, or another metric"
+                .formatted(settings.path));
+      }
+      return rows;
+    }
+    List<PathRow> rows = measure(IntStream.range(0, graph.size()).boxed().toList());
+    ToDoubleFunction<PathRow> key =
+        Objects.requireNonNullElse(settings.sortKey, Statistic.SAVING::of);
+    // Waiting is a symptom, so by default it follows the work that causes it.
+    boolean workFirst = settings.sortKey == null && settings.scaling != Scaling.STRONG;
+    Comparator<PathRow> order = Comparator.comparing(row -> workFirst && row.waiting());
+    return rows.stream()
+        .sorted(order.thenComparing(by(key)).thenComparing(by(Statistic.MEAN::of)))
+        .toList();
+  }
+
+  /** Rows for those of the graph's nodes that have values, in the order given. */
+  private List<PathRow> measure(List<Integer> nodes) {
+    BitSet wanted = new BitSet();
+    nodes.stream()
+        .map(id -> treeIds[id])
+        .filter(id -> survey.chosen.ranks(id) > 0)
+        .forEach(wanted::set);
+    PathRow[] rows = new PathRow[graph.size()];
+    for (ValueBatch<Place> batch = survey.firstBatch;
+        batch != null;
+        batch = nextBatch(batch, wanted)) {
+      List<Place> places = batch.places();
+      batch.forEachNode(
+          wanted,
+          (id, values, positions) ->
+              rows[graphIds[id]] = row(id, Sample.of(places, values, positions, settings.scaling)));
+    }
+    return nodes.stream().map(id -> rows[id]).filter(Objects::nonNull).toList();
+  }
+
+  private @Nullable ValueBatch<Place> nextBatch(ValueBatch<Place> done, BitSet wanted) {
+    int first = wanted.nextSetBit(done.endNode());
+    if (first < 0) {
+      return null;
+    }
+    ValueBatch<Place> batch = survey.newBatch(first);
+    scan.readAgain(rank -> survey.fill(batch, rank));
+    return batch;
+  }
+
+  private PathRow row(int treeId, Sample sample) {
+    if (settings.path != null) {
+      valuesOfPath.putAll(sample.byPlace());
+    }
+    return new PathRow(
+        graphIds[treeId],
+        pathIds[treeId],
+        waiting.nodes().get(treeId),
+        survey.chosen.ranks(treeId),
+        sample.distribution(settings.percents));
+  }
+
+  /** NaN comes last in either direction. */
+  private Comparator<PathRow> by(ToDoubleFunction<PathRow> key) {
+    return Comparator.comparingDouble(
+        row -> (settings.ascending ? 1 : -1) * key.applyAsDouble(row));
+  }
+
+  private List<Integer> staleRanks(JobStatus status) {
+    long nowMs = status.updatedMs() + status.ageMs();
+    return status.ranks().stream()
+        .filter(
+            rank -> !rank.finished() && nowMs - rank.updatedMs() > settings.staleAfter.toMillis())
+        .map(RankStatus::rank)
+        .toList();
+  }
+}

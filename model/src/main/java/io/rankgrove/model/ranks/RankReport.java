@@ -1,0 +1,30 @@
+package io.rankgrove.model.ranks;
+
+import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.frame.ColumnInfo;
+import io.rankgrove.model.frame.Graph;
+import java.util.List;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an {@link AcrossRanks} found.
+ *
+ * @param live whether the job is one of the pipeline, whose state and age mean something
+ * @param staleRanks ranks of a live job that have not finished and have been quiet for too long
+ * @param balance null if the metric has no exclusive values that add up
+ * @param pathCount how many rows there were before the top ones were taken
+ * @param values for a view of one path, its value at every place, NaN where it does not count
+ * @param warnings what a reader must know to trust the numbers, a sentence each
+ */
+public record RankReport(
+    ColumnInfo metric,
+    JobStatus status,
+    boolean live,
+    List<Integer> staleRanks,
+    @Nullable Balance balance,
+    Graph graph,
+    List<PathRow> rows,
+    int pathCount,
+    SortedMap<Place, Double> values,
+    List<String> warnings) {}
