@@ -16,6 +16,15 @@ public final class Fragment {
   /** The metadata key under which a source names the metric to show when a user chooses none. */
   public static final String DEFAULT_METRIC = "default_metric";
 
+  /**
+   * The metadata key under which a source lists the levels that it has, such as {@code node,rank}.
+   * It sends 0 for the others, and outputs leave them out.
+   */
+  public static final String INDEX = "index_levels";
+
+  /** The metadata key for a sentence that readers of the job's numbers are shown as a warning. */
+  public static final String WARNING = "source_warning";
+
   private static final int MAX_PARTS = 65_536;
   private static final int MAX_SOURCE_LENGTH = 4_608;
   private static final int MAX_NOTES_BYTES = 256 * 1024;

@@ -44,6 +44,9 @@ public record JobStatus(
               + Ranges.describeRanks(restarted)
               + " (a restart, or two runs under one name)");
     }
+    if (metadata.containsKey(Fragment.WARNING)) {
+      warnings.add(metadata.get(Fragment.WARNING));
+    }
     return warnings;
   }
 }

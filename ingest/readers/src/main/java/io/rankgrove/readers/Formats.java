@@ -3,6 +3,8 @@ package io.rankgrove.readers;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.Input;
+import io.rankgrove.readers.internal.hatchet.HatchetFormat;
+import io.rankgrove.readers.internal.hatchet.LiteralFormat;
 import io.rankgrove.readers.internal.timemory.TimemoryFormat;
 import java.util.List;
 import java.util.Optional;
@@ -10,7 +12,8 @@ import java.util.Optional;
 /** Where formats are registered. */
 final class Formats {
   /** The first that recognises a file reads it. */
-  private static final List<Format> ALL = List.of(new TimemoryFormat());
+  private static final List<Format> ALL =
+      List.of(new TimemoryFormat(), new HatchetFormat(), new LiteralFormat());
 
   private Formats() {}
 

@@ -1,0 +1,27 @@
+package io.rankgrove.readers.internal.hatchet;
+
+import io.rankgrove.readers.ReadOptions;
+import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.Input;
+import io.rankgrove.readers.internal.Json;
+import io.rankgrove.readers.internal.SingleFileFormat;
+import java.io.IOException;
+import java.util.stream.Stream;
+
+/** A {@code graph} of nodes by id beside a {@code dataframe} of rows. */
+public final class HatchetFormat implements SingleFileFormat {
+  @Override
+  public String name() {
+    return "hatchet";
+  }
+
+  @Override
+  public boolean recognises(Input input) {
+    return Stream.of("/graph", "/dataframe", "/dataframe_indices").anyMatch(input::hasJsonKey);
+  }
+
+  @Override
+  public void read(Input input, ReadOptions options, Fragments out) throws IOException {
+    Json.read(input, parser -> new HatchetParser(parser, options).read()).send(out);
+  }
+}

@@ -1,0 +1,89 @@
+package io.rankgrove.readers.internal.hatchet;
+
+import com.fasterxml.jackson.core.JsonParser;
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.readers.internal.Json;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** The nodes of a file by id. Rows and parents may name a node before the file describes it. */
+final class HatchetGraph {
+  private final SortedMap<Long, Vertex> vertices = new TreeMap<>();
+  private final Set<Vertex> described = new HashSet<>();
+  private final Set<Vertex> called = new HashSet<>();
+
+  /** The node whose id the parser is on. */
+  Vertex named(JsonParser parser) throws IOException {
+    return named(parser, parser.getText());
+  }
+
+  /** Reads the list of maps. A node that several roots reach is in the map of each. */
+  void read(JsonParser parser) throws IOException {
+    Json.expectList(parser, "'graph'");
+    while (Json.nextItem(parser)) {
+      Json.expectObject(parser, "an entry of 'graph'");
+      while (Json.nextField(parser)) {
+        readNode(parser, named(parser, parser.currentName()));
+      }
+    }
+  }
+
+  /** The nodes without callers, and of each cycle that those do not reach the lowest id. */
+  List<Vertex> roots() {
+    vertices.forEach(
+        (id, vertex) -> {
+          if (!described.contains(vertex)) {
+            throw new BadInputException(
+                "node " + id + " is referred to, but 'graph' has no data for it");
+          }
+        });
+    List<Vertex> roots = new ArrayList<>(vertices.values());
+    roots.removeIf(called::contains);
+    Set<Vertex> reached = VertexShape.reach(roots, new HashSet<>());
+    for (Vertex vertex : vertices.values()) {
+      if (!reached.contains(vertex)) {
+        roots.add(vertex);
+        VertexShape.reach(List.of(vertex), reached);
+      }
+    }
+    return roots;
+  }
+
+  private void readNode(JsonParser parser, Vertex vertex) throws IOException {
+    Json.expectObject(parser, "a node");
+    while (Json.nextField(parser)) {
+      switch (parser.currentName()) {
+        case "data" -> {
+          Vertex.readTexts(parser, "a node's data", vertex.frame);
+          described.add(vertex);
+        }
+        case "children" -> called.addAll(readCallees(parser, vertex));
+        case "called_roots" -> readCallees(parser, vertex);
+        default -> parser.skipChildren();
+      }
+    }
+  }
+
+  private List<Vertex> readCallees(JsonParser parser, Vertex caller) throws IOException {
+    Json.expectList(parser, "a node's children");
+    List<Vertex> callees = new ArrayList<>();
+    while (Json.nextItem(parser)) {
+      callees.add(named(parser));
+    }
+    caller.children.addAll(callees);
+    return callees;
+  }
+
+  private Vertex named(JsonParser parser, String id) throws IOException {
+    try {
+      return vertices.computeIfAbsent(Long.parseLong(id), unused -> new Vertex());
+    } catch (NumberFormatException e) {
+      throw Json.problem(parser, "a node's id must be a whole number, not '%.40s'".formatted(id));
+    }
+  }
+}

@@ -1,0 +1,125 @@
+package io.rankgrove.readers.internal.hatchet;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Metric;
+import io.rankgrove.model.frame.Location;
+import io.rankgrove.readers.ReadOptions;
+import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.Json;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Reads the fields of one file, in any order. */
+final class HatchetParser {
+  private static final Set<String> REQUIRED = Set.of("graph", "dataframe");
+
+  private final JsonParser parser;
+  private final ReadOptions options;
+  private final HatchetGraph graph = new HatchetGraph();
+  private final Table table;
+  private final Set<String> index = new TreeSet<>(Set.of("node"));
+  private final Set<String> inclusive = new HashSet<>();
+  private final Set<String> exclusive = new HashSet<>();
+  private final Map<String, String> units = new HashMap<>();
+  private final Map<String, String> metadata = new HashMap<>();
+
+  HatchetParser(JsonParser parser, ReadOptions options) {
+    this.parser = parser;
+    this.options = options;
+    table = new Table(options.limits());
+  }
+
+  HatchetParser read() throws IOException {
+    Set<String> absent = new TreeSet<>(REQUIRED);
+    Json.expectObject(parser, "a Hatchet file");
+    while (Json.nextField(parser)) {
+      absent.remove(parser.currentName());
+      switch (parser.currentName()) {
+        case "graph" -> graph.read(parser);
+        case "dataframe" -> readRows();
+        case "inclusive_metrics" -> readNames(inclusive);
+        case "exclusive_metrics" -> readNames(exclusive);
+        case "units" -> Vertex.readTexts(parser, "'units'", units);
+        case "metadata" -> Vertex.readTexts(parser, "'metadata'", metadata);
+        default -> parser.skipChildren();
+      }
+    }
+    if (!absent.isEmpty()) {
+      throw new BadInputException(
+          "it lacks '" + String.join("' and '", absent) + "', which Hatchet's to_json writes");
+    }
+    return this;
+  }
+
+  void send(Fragments out) {
+    table.checkNumeric(name -> inclusive.contains(name) || exclusive.contains(name));
+    metadata.forEach(out::metadata);
+    TableFragments.send(graph.roots(), table, List.copyOf(index), this::declare, options, out);
+  }
+
+  private Metric declare(String name) {
+    boolean isInclusive =
+        inclusive.contains(name)
+            || (!exclusive.contains(name) && TableFragments.isNamedInclusive(name));
+    return TableFragments.metric(name, isInclusive, units.getOrDefault(name, ""));
+  }
+
+  private void readNames(Set<String> names) throws IOException {
+    Json.expectList(parser, "'" + parser.currentName() + "'");
+    while (Json.nextItem(parser)) {
+      names.add(parser.getText());
+      parser.skipChildren();
+    }
+  }
+
+  private void readRows() throws IOException {
+    Json.expectList(parser, "'dataframe'");
+    while (Json.nextItem(parser)) {
+      readRow();
+    }
+  }
+
+  private void readRow() throws IOException {
+    Json.expectObject(parser, "a row");
+    int row = table.addRow();
+    Map<String, String> texts = new HashMap<>();
+    Vertex vertex = null;
+    int rank = 0;
+    int thread = 0;
+    while (Json.nextField(parser)) {
+      switch (parser.currentName()) {
+        case "node" -> vertex = graph.named(parser);
+        case "rank" -> rank = readLevel();
+        case "thread" -> thread = readLevel();
+        default -> table.readCell(parser, row, texts);
+      }
+    }
+    if (vertex == null) {
+      throw Json.problem(parser, "the row that ends here has no 'node'");
+    }
+    texts.forEach(vertex.texts::putIfAbsent);
+    table.setKey(row, new Table.Key(vertex, new Location(rank, thread)));
+  }
+
+  /** Merged threads are written as null, -1 or a list such as "1,2". They count as the first. */
+  private int readLevel() throws IOException {
+    index.add(parser.currentName());
+    String text = parser.getText();
+    if (parser.hasToken(JsonToken.VALUE_NULL) || text.equals("-1")) {
+      return 0;
+    }
+    try {
+      return Integer.parseInt(text.endsWith(".0") ? text.replace(".0", "") : text.split(",", 2)[0]);
+    } catch (NumberFormatException e) {
+      throw Json.problem(
+          parser, "a %s must be a whole number, not '%.40s'".formatted(parser.currentName(), text));
+    }
+  }
+}

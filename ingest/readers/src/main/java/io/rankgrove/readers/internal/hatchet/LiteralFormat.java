@@ -1,0 +1,37 @@
+package io.rankgrove.readers.internal.hatchet;
+
+import io.rankgrove.readers.ReadOptions;
+import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.Input;
+import io.rankgrove.readers.internal.Json;
+import io.rankgrove.readers.internal.SingleFileFormat;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Nested nodes, each with a {@code frame}, {@code metrics} and {@code children}. */
+public final class LiteralFormat implements SingleFileFormat {
+  @Override
+  public String name() {
+    return "literal";
+  }
+
+  @Override
+  public boolean recognises(Input input) {
+    return Stream.of("/*/frame", "/*/metrics", "/*/children").anyMatch(input::hasJsonKey);
+  }
+
+  @Override
+  public void read(Input input, ReadOptions options, Fragments out) throws IOException {
+    Table table = new Table(options.limits());
+    List<Vertex> roots = Json.read(input, parser -> new LiteralParser(parser, table).roots());
+    table.checkNumeric(column -> true);
+    TableFragments.send(
+        roots,
+        table,
+        List.of("node"),
+        name -> TableFragments.metric(name, TableFragments.isNamedInclusive(name), ""),
+        options,
+        out);
+  }
+}
