@@ -23,6 +23,7 @@ public final class Main {
   static int run(Terminal terminal, String... arguments) {
     // In the order of the help.
     List<Class<? extends Subcommand>> commands = new ArrayList<>();
+    commands.add(ShowCommand.class);
     return new Shell(commands, terminal).run(arguments);
   }
 }

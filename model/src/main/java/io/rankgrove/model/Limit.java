@@ -17,7 +17,11 @@ public enum Limit {
   /** Bytes of one input file after decompression. */
   INPUT_BYTES(4L << 30),
   /** Rows times columns of one frame. */
-  FRAME_VALUES(25_000_000);
+  FRAME_VALUES(25_000_000),
+  /** Bytes of one frame as the HTTP API writes it, by estimate. */
+  REPLY_BYTES(2L << 30),
+  /** Bytes of the profiles that are sent along with one request for a frame. */
+  UPLOAD_BYTES(256L << 20);
 
   private final long defaultValue;
 

@@ -5,10 +5,25 @@ import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import java.util.Locale;
 
-/** A frame would hold more numbers than {@link Limit#FRAME_VALUES} allows. */
+/** A frame would hold more than {@link Limit#FRAME_VALUES} or {@link Limit#REPLY_BYTES} allows. */
 public final class FrameTooLargeException extends BadInputException {
   private FrameTooLargeException(String message) {
     super(message);
+  }
+
+  /** Refuses a reply of about this many bytes if they are past the limit. */
+  public static void checkReply(long bytes, Limits limits) {
+    long limit = limits.get(Limit.REPLY_BYTES);
+    if (bytes > limit) {
+      throw new FrameTooLargeException(
+          String.format(
+              Locale.ROOT,
+              "the reply would take about %,d bytes, past the limit of %,d; narrow it with --rank,"
+                  + " --collapse, --reduce, --where or --metric, or start the server with --limit %s=N",
+              bytes,
+              limit,
+              Limit.REPLY_BYTES.option()));
+    }
   }
 
   /** Refuses a frame of this many numbers if they are past the limit. */

@@ -50,6 +50,7 @@ public final class ApiServer implements AutoCloseable {
   static List<Routes> routes(Backend backend) {
     List<Routes> routes = new ArrayList<>();
     routes.add(new JobRoutes(backend.jobs()));
+    routes.add(new FrameRoutes(backend.jobs(), backend.limits()));
     routes.add(new IntakeRoutes(backend.intake()));
     routes.add(new ServerRoutes(backend));
     routes.add(new OpenApiRoutes(List.copyOf(routes)));

@@ -32,6 +32,7 @@ final class OpenApiRoutes implements Routes {
       try (InputStream part = OpenApiRoutes.class.getResourceAsStream(name)) {
         yaml.readerForUpdating(document).readValue(requireNonNull(part, name));
       }
+      group.describe(document);
     }
     return document;
   }

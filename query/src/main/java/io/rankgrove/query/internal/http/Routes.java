@@ -1,5 +1,6 @@
 package io.rankgrove.query.internal.http;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.javalin.config.RoutesConfig;
 
 /**
@@ -10,4 +11,7 @@ import io.javalin.config.RoutesConfig;
  */
 interface Routes {
   void addTo(RoutesConfig routes);
+
+  /** Adds to the OpenAPI document what code defines, once the resource has been read into it. */
+  default void describe(ObjectNode document) {}
 }

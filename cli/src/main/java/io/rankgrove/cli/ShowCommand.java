@@ -1,0 +1,162 @@
+package io.rankgrove.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rankgrove.cli.internal.ApiClient;
+import io.rankgrove.cli.internal.ExitCode;
+import io.rankgrove.cli.internal.FrameOptions;
+import io.rankgrove.cli.internal.ProfileOptions;
+import io.rankgrove.cli.internal.Reply;
+import io.rankgrove.cli.internal.ServerOption;
+import io.rankgrove.cli.internal.Subcommand;
+import io.rankgrove.cli.internal.Terminal;
+import io.rankgrove.cli.internal.UploadBody;
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.query.internal.format.View;
+import io.rankgrove.query.internal.frame.FrameRequest;
+import io.rankgrove.query.internal.frame.FrameWarnings;
+import io.rankgrove.query.internal.frame.Parameter;
+import io.rankgrove.query.internal.frame.Sources;
+import io.rankgrove.readers.ReadOptions;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** Prints a frame: here if every source is a file, and otherwise through the server. */
+@Command(
+    name = "show",
+    description = "Print the frame of a job or a profile.",
+    customSynopsis = "rankgrove show SOURCE [STEPS] [--format FORMAT] [-o FILE]",
+    sortOptions = false,
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  rankgrove show wall.json",
+      "  rankgrove show job:run1 --reduce max --depth 3 --threshold 1%%",
+      "  rankgrove show job:run1 --rank 0 --where 'name STARTS WITH \"MPI_\"' --format csv",
+      "  rankgrove show job:run1 --query 'MATCH (p)->(\"*\") WHERE p.name = \"solve\"'",
+      "  rankgrove show job:run1 --collapse all --minus baseline.json",
+      "  rankgrove show job:run1 --format hatchet -o run1.json"
+    })
+final class ShowCommand implements Subcommand {
+  private @Nullable CommandSpec command;
+
+  @Parameters(
+      paramLabel = "SOURCE",
+      description = "job:NAME, a profile, a directory of them, or - for standard input.")
+  private String source;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      description = "Write to this file.")
+  private @Nullable Path output;
+
+  @Mixin private ServerOption server;
+  @Mixin private ProfileOptions profiles;
+
+  private interface Result {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
+  @Spec
+  void declare(CommandSpec own) {
+    FrameOptions.addTo(own);
+    command = own;
+  }
+
+  @Override
+  public int run(Terminal terminal) throws IOException, InterruptedException {
+    List<Map.Entry<String, String>> parameters =
+        withColorDecided(FrameOptions.typed(requireNonNull(command)), terminal);
+    FrameRequest request = FrameRequest.parse(parameters);
+    if (Stream.concat(Stream.of(source), request.operands().stream())
+        .anyMatch(name -> Sources.jobName(name).isPresent())) {
+      askServer(parameters, terminal);
+    } else {
+      Sources sources = new Sources(profiles.readOptions(), terminal::say);
+      View view = request.evaluate(sources.open(source), sources::open, profiles.limits());
+      if (!request.writesWarnings()) {
+        view.frame().run().warnings().forEach(terminal::warn);
+      }
+      deliver(out -> request.write(view, out), terminal);
+    }
+    return ExitCode.SUCCESS;
+  }
+
+  /** Only this side knows whether there is a terminal. */
+  private List<Map.Entry<String, String>> withColorDecided(
+      List<Map.Entry<String, String>> typed, Terminal terminal) {
+    List<Map.Entry<String, String>> decided = new ArrayList<>(typed);
+    if (terminal.colored() && output == null) {
+      Map.Entry<String, String> always = Map.entry(Parameter.COLOR.word(), "always");
+      decided.replaceAll(
+          p ->
+              p.getKey().equals(always.getKey()) && p.getValue().equalsIgnoreCase("auto")
+                  ? always
+                  : p);
+      decided.add(0, always);
+    }
+    return decided;
+  }
+
+  private void askServer(List<Map.Entry<String, String>> parameters, Terminal terminal)
+      throws IOException, InterruptedException {
+    UploadBody uploads = new UploadBody(terminal.in());
+    String subject = uploads.add(source);
+    List<Map.Entry<String, String>> query = new ArrayList<>();
+    for (Map.Entry<String, String> parameter : parameters) {
+      boolean operand = Parameter.named(parameter.getKey()).takesSource();
+      query.add(
+          operand ? Map.entry(parameter.getKey(), uploads.add(parameter.getValue())) : parameter);
+    }
+    try (Reply reply = send(subject, query, uploads, server.client(terminal))) {
+      reply.headers(FrameWarnings.HEADER).stream()
+          .map(FrameWarnings::decode)
+          .forEach(terminal::warn);
+      deliver(reply::copyTo, terminal);
+    }
+  }
+
+  private Reply send(
+      String subject, List<Map.Entry<String, String>> query, UploadBody uploads, ApiClient client)
+      throws InterruptedException {
+    ReadOptions reading = profiles.readOptions();
+    if (uploads.isEmpty()) {
+      if (!reading.components().isEmpty()) {
+        throw new BadInputException(
+            "--component applies to files; choose a job's metrics with --metric or --columns");
+      }
+      String path = ApiClient.jobPath(Sources.jobName(subject).orElseThrow()) + "/frame";
+      return client.get(ApiClient.withQuery(path, query));
+    }
+    query.add(Map.entry("source", subject));
+    reading.format().ifPresent(format -> query.add(Map.entry("from", format)));
+    reading.components().forEach(component -> query.add(Map.entry("component", component)));
+    String target = ApiClient.withQuery("/api/v1/frame", query);
+    return client.post(target, uploads.contentType(), uploads.finish(), Duration.ZERO);
+  }
+
+  /** Opens the file only now, so that a request that fails leaves an earlier file as it was. */
+  private void deliver(Result result, Terminal terminal) throws IOException {
+    if (output == null || output.toString().equals("-")) {
+      result.writeTo(terminal.bytes());
+      return;
+    }
+    try (OutputStream file = Files.newOutputStream(output)) {
+      result.writeTo(file);
+    }
+  }
+}

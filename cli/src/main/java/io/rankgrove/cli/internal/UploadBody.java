@@ -1,0 +1,98 @@
+package io.rankgrove.cli.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.query.internal.frame.Sources;
+import io.rankgrove.readers.ProfileFile;
+import io.rankgrove.readers.Profiles;
+import io.rankgrove.readers.ReadOptions;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** Local sources as a {@code multipart/form-data} body, a part per file. */
+public final class UploadBody {
+  /** The body is built on the heap. */
+  private static final long MOST_BYTES = 1L << 30;
+
+  private final String boundary = UUID.randomUUID().toString();
+  private final ByteArrayOutputStream parts = new ByteArrayOutputStream();
+  private final Map<String, String> partBySource = new HashMap<>();
+  private final InputStream standardInput;
+
+  public UploadBody(InputStream standardInput) {
+    this.standardInput = standardInput;
+  }
+
+  /** Adds a source unless it is a job, and returns what the server knows it as. */
+  public String add(String source) throws IOException {
+    if (Sources.jobName(source).isPresent()) {
+      return source;
+    }
+    if (!partBySource.containsKey(source)) {
+      String part = partBySource.size() + 1 + "-" + headerSafe(source);
+      partBySource.put(source, part);
+      if (source.equals("-")) {
+        addFile(part, "standard-input", standardInput);
+      } else {
+        addFiles(part, Path.of(source));
+      }
+    }
+    return Sources.UPLOAD + partBySource.get(source);
+  }
+
+  public boolean isEmpty() {
+    return partBySource.isEmpty();
+  }
+
+  public String contentType() {
+    return "multipart/form-data; boundary=" + boundary;
+  }
+
+  /** Ends the body. */
+  public byte[] finish() {
+    parts.writeBytes(("--" + boundary + "--\r\n").getBytes(UTF_8));
+    return parts.toByteArray();
+  }
+
+  private void addFiles(String part, Path source) throws IOException {
+    List<Path> files = List.of(source);
+    if (Files.isDirectory(source)) {
+      // Opening it here leaves out the logs and whatever else lies beside the profiles.
+      files =
+          Profiles.open(files, ReadOptions.DEFAULT).files().stream()
+              .map(ProfileFile::path)
+              .toList();
+    }
+    for (Path file : files) {
+      try (InputStream content = Files.newInputStream(file)) {
+        addFile(part, headerSafe(String.valueOf(file.getFileName())), content);
+      }
+    }
+  }
+
+  private void addFile(String part, String name, InputStream content) throws IOException {
+    byte[] bytes = content.readNBytes((int) Math.max(0, MOST_BYTES - parts.size()));
+    if (content.read() >= 0) {
+      throw new BadInputException(
+          name + " is too large to send along; ingest it, and name the job");
+    }
+    String head =
+        "--%s\r\nContent-Disposition: form-data; name=\"%s\"; filename=\"%s\"\r\n\r\n"
+            .formatted(boundary, part, name);
+    parts.writeBytes(head.getBytes(UTF_8));
+    parts.writeBytes(bytes);
+    parts.writeBytes("\r\n".getBytes(UTF_8));
+  }
+
+  private static String headerSafe(String text) {
+    return text.replaceAll("[^\\w.+-]", "_");
+  }
+}

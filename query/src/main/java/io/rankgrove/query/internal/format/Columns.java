@@ -1,0 +1,85 @@
+package io.rankgrove.query.internal.format;
+
+import io.rankgrove.model.Metric;
+import io.rankgrove.model.frame.Column;
+import io.rankgrove.model.frame.GraphFrame;
+import io.rankgrove.model.frame.Quantity;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.DoubleStream;
+
+/** Chooses the columns to write, where the user has not. */
+final class Columns {
+
+  private static final Set<Quantity> PLAIN =
+      Set.of(Quantity.VALUE, Quantity.LAPS, Quantity.TOTAL, Quantity.PLAIN);
+
+  private Columns() {}
+
+  /** The chosen columns, or else all. */
+  static List<Column> all(View view) {
+    return chosenOr(view, view.frame().columns());
+  }
+
+  /** The chosen columns, or else those that other tools can add up. */
+  static List<Column> plain(View view) {
+    return chosenOr(
+        view,
+        view.frame().columns().stream().filter(c -> PLAIN.contains(c.info().quantity())).toList());
+  }
+
+  /** The chosen columns, or else the default metric's inclusive and exclusive values. */
+  static List<Column> leading(View view, boolean inclusiveFirst) {
+    GraphFrame frame = view.frame();
+    String base = frame.columns().isEmpty() ? "" : Metric.baseName(frame.defaultMetric().name());
+    return chosenOr(
+        view,
+        frame.columns().stream()
+            .filter(column -> Metric.baseName(column.name()).equals(base))
+            .sorted(Comparator.comparing(column -> column.info().inclusive() != inclusiveFirst))
+            .toList());
+  }
+
+  /** The sorted names of the inclusive or the exclusive metrics among these columns. */
+  static List<String> metricNames(List<Column> columns, boolean inclusive) {
+    return columns.stream()
+        .filter(column -> column.info().isMetric() && column.info().inclusive() == inclusive)
+        .map(Column::name)
+        .sorted()
+        .toList();
+  }
+
+  static Map<String, String> units(List<Column> columns) {
+    Map<String, String> units = new TreeMap<>();
+    columns.forEach(column -> units.put(column.name(), column.info().unit()));
+    return units;
+  }
+
+  /** A column by node id, for a frame of one location; NaN for a node without a row. */
+  static double[] byNode(GraphFrame frame, Column column) {
+    double[] values = new double[frame.graph().size()];
+    Arrays.fill(values, Double.NaN);
+    for (int row = 0; row < frame.rows().size(); row++) {
+      values[frame.rows().node(row)] = column.get(row);
+    }
+    return values;
+  }
+
+  /** The first column by node id; all NaN if there is none. */
+  static double[] firstByNode(GraphFrame frame, List<Column> columns) {
+    return columns.isEmpty()
+        ? DoubleStream.generate(() -> Double.NaN).limit(frame.graph().size()).toArray()
+        : byNode(frame, columns.get(0));
+  }
+
+  private static List<Column> chosenOr(View view, List<Column> fallback) {
+    List<String> chosen = view.style().metrics();
+    return chosen.isEmpty()
+        ? fallback
+        : chosen.stream().map(view.frame()::column).distinct().toList();
+  }
+}

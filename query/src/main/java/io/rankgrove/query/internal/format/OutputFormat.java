@@ -1,0 +1,72 @@
+package io.rankgrove.query.internal.format;
+
+import java.io.IOException;
+import java.io.OutputStream;
+
+/**
+ * The formats in which a frame is written. Adding one takes a constant and a case in each switch.
+ */
+public enum OutputFormat {
+  TREE("text/plain; charset=utf-8", Needs.ONE_LOCATION),
+  JSON("application/json", Needs.STATISTICS),
+  CSV("text/csv; charset=utf-8", Needs.STATISTICS),
+  FOLDED("text/plain; charset=utf-8", Needs.ONE_LOCATION),
+  DOT("text/vnd.graphviz; charset=utf-8", Needs.ONE_LOCATION),
+  LITERAL("application/json", Needs.ONE_LOCATION),
+  HATCHET("application/json", Needs.VALUES);
+
+  /** What a format takes from a frame unless columns are chosen. */
+  public enum Needs {
+    /** One number per node and column, and no per-call statistics. */
+    ONE_LOCATION,
+    /** Every row, without per-call statistics. */
+    VALUES,
+    /** Every row and column. */
+    STATISTICS
+  }
+
+  private final String contentType;
+  private final Needs needs;
+
+  OutputFormat(String contentType, Needs needs) {
+    this.contentType = contentType;
+    this.needs = needs;
+  }
+
+  public String contentType() {
+    return contentType;
+  }
+
+  public Needs needs() {
+    return needs;
+  }
+
+  /**
+   * Writes and flushes, and leaves the stream open.
+   *
+   * @throws BadInputException only before the first byte
+   */
+  public void write(View view, OutputStream out) throws IOException {
+    switch (this) {
+      case TREE -> TreeWriter.write(view, out);
+      case JSON -> JsonWriter.write(view, out);
+      case CSV -> CsvWriter.write(view, out);
+      case FOLDED -> FoldedWriter.write(view, out);
+      case DOT -> DotWriter.write(view, out);
+      case LITERAL -> LiteralWriter.write(view, out);
+      case HATCHET -> HatchetWriter.write(view, out);
+    }
+  }
+
+  /** About how many bytes {@link #write} would give, found without writing them. */
+  public long estimateBytes(View view) {
+    OutputSize size = new OutputSize(view);
+    return switch (this) {
+      case JSON, CSV -> size.withPaths(Columns.all(view));
+      case FOLDED -> size.withPaths(Columns.leading(view, false));
+      case TREE, DOT -> size.indented(Columns.leading(view, true));
+      case HATCHET -> size.dense(Columns.plain(view));
+      default -> size.indented(Columns.all(view));
+    };
+  }
+}

@@ -1,0 +1,122 @@
+package io.rankgrove.query.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Limit;
+import io.rankgrove.model.Limits;
+import io.rankgrove.model.frame.FrameTooLargeException;
+import io.rankgrove.model.internal.JobData;
+import io.rankgrove.query.internal.format.View;
+import io.rankgrove.query.internal.frame.FrameRequest;
+import io.rankgrove.query.internal.frame.FrameWarnings;
+import io.rankgrove.query.internal.frame.Parameter;
+import io.rankgrove.query.internal.frame.Sources;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import org.eclipse.jetty.util.UrlEncoded;
+
+/** Answers what {@code show} asks. A source is a job or an upload, and never a path. */
+final class FrameRoutes implements Routes {
+  private static final String OF_JOB = Requests.JOB_PATH + "/frame";
+  private static final String OF_ANY = "/api/v1/frame";
+  private static final Set<String> READ_PARAMETERS = Set.of("source", "from", "component");
+
+  private final Jobs jobs;
+  private final Limits limits;
+  private final FrameBudget budget;
+
+  FrameRoutes(Jobs jobs, Limits limits) {
+    this.jobs = jobs;
+    this.limits = limits;
+    budget = new FrameBudget(limits.get(Limit.FRAME_VALUES), Runtime.getRuntime().maxMemory());
+  }
+
+  @Override
+  public void addTo(RoutesConfig routes) {
+    routes.get(
+        OF_JOB, request -> answer(request, "job:" + request.pathParam("name"), query(request)));
+    routes.post(OF_ANY, this::answerWithUploads);
+  }
+
+  @Override
+  public void describe(ObjectNode document) {
+    for (JsonNode operation :
+        List.of(
+            document.path("paths").path(OF_JOB).path("get"),
+            document.path("paths").path(OF_ANY).path("post"))) {
+      ArrayNode described = operation.withArrayProperty("parameters");
+      for (Parameter parameter : Parameter.values()) {
+        String label = parameter.valueLabel();
+        described
+            .addObject()
+            .put("name", parameter.word())
+            .put("in", "query")
+            .put("description", (label.isEmpty() ? "" : label + ". ") + parameter.description())
+            .putObject("schema")
+            .put("type", label.isEmpty() ? "boolean" : label.equals("N") ? "integer" : "string");
+      }
+    }
+  }
+
+  private void answerWithUploads(Context request) throws IOException, InterruptedException {
+    List<Map.Entry<String, String>> query = query(request);
+    query.removeIf(parameter -> READ_PARAMETERS.contains(parameter.getKey()));
+    String source = request.queryParam("source");
+    if (source == null) {
+      throw new BadInputException("name what to show with source=job:NAME or source=upload:PART");
+    }
+    answer(request, source, query);
+  }
+
+  private void answer(Context request, String source, List<Map.Entry<String, String>> query)
+      throws IOException, InterruptedException {
+    FrameRequest asked = FrameRequest.parse(query);
+    try (FrameBudget.Share share = budget.take()) {
+      View view = evaluate(request, source, asked);
+      share.shrinkTo((long) view.frame().rows().size() * view.frame().columns().size());
+      FrameTooLargeException.checkReply(asked.estimateBytes(view), limits);
+      if (!asked.writesWarnings()) {
+        FrameWarnings.encode(view.frame().run().warnings())
+            .forEach(warning -> request.res().addHeader(FrameWarnings.HEADER, warning));
+      }
+      request.contentType(asked.contentType());
+      asked.write(view, request.res().getOutputStream());
+    }
+  }
+
+  private View evaluate(Context request, String source, FrameRequest asked) throws IOException {
+    try (Uploads uploads = new Uploads(request, limits)) {
+      Function<String, JobData> sources =
+          name ->
+              Sources.jobName(name)
+                  .map(job -> Requests.data(job, jobs))
+                  .orElseGet(() -> uploads.open(name));
+      return asked.evaluate(sources.apply(source), sources, limits);
+    }
+  }
+
+  /** Javalin's own map groups parameters by name, which loses the order of the steps. */
+  private static List<Map.Entry<String, String>> query(Context request) {
+    List<Map.Entry<String, String>> parameters = new ArrayList<>();
+    try {
+      UrlEncoded.decodeTo(
+          Objects.toString(request.queryString(), ""),
+          (name, value) -> parameters.add(Map.entry(name, value)),
+          UTF_8);
+    } catch (IllegalArgumentException e) {
+      throw new BadInputException("the query is not percent-encoded UTF-8; write % as %25", e);
+    }
+    return parameters;
+  }
+}

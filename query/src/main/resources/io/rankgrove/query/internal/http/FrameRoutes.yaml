@@ -1,0 +1,92 @@
+# The parameters that these routes share with the command line are added from their definitions.
+paths:
+  /api/v1/jobs/{name}/frame:
+    get:
+      operationId: getFrame
+      summary: A job's frame, after the steps in the query
+      description: >-
+        The parameters are the options of `rankgrove show`. Steps apply in the order of the query
+        and may be repeated. A SOURCE is `job:NAME`. The default format is `tree`.
+      parameters:
+        - $ref: "#/components/parameters/JobName"
+      responses:
+        "200": {$ref: "#/components/responses/Frame"}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/v1/frame:
+    post:
+      operationId: computeFrame
+      summary: The same for any mix of jobs and uploaded profiles
+      description: >-
+        A SOURCE is `job:NAME`, or `upload:PART` for the files in the body's parts of that name.
+        Uploads are not kept.
+      parameters:
+        - {name: source, in: query, required: true, description: What to show., schema: {type: string}}
+        - {name: from, in: query, description: The format of the uploads., schema: {type: string}}
+        - name: component
+          in: query
+          description: Read only these timemory components of the uploads.
+          schema: {type: array, items: {type: string}}
+      requestBody:
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              additionalProperties: {type: string, format: binary}
+      responses:
+        "200": {$ref: "#/components/responses/Frame"}
+        default: {$ref: "#/components/responses/Problem"}
+components:
+  responses:
+    Frame:
+      description: The frame. One that is too large is refused with status 422 and advice.
+      headers:
+        Rankgrove-Warning:
+          description: A percent-encoded warning each, for formats that have no place for them.
+          schema: {type: string}
+      content:
+        text/plain: {}
+        text/csv: {}
+        text/vnd.graphviz: {}
+        application/json:
+          schema:
+            anyOf:
+              - $ref: "#/components/schemas/Frame"
+              - description: The layout of another format that is written in JSON.
+  schemas:
+    Frame:
+      description: The format `json`.
+      type: object
+      required: [exclusive, inclusive, index, units, parameters, metadata, warnings, rows]
+      properties:
+        exclusive: {type: array, items: {type: string}}
+        inclusive: {type: array, items: {type: string}}
+        index: {type: array, items: {type: string, enum: [node, rank, thread]}}
+        units: {type: object, additionalProperties: {type: string}}
+        parameters: {type: object, additionalProperties: {type: string}}
+        metadata: {type: object, additionalProperties: {type: string}}
+        warnings: {type: array, items: {type: string}}
+        job: {type: string}
+        state: {type: string, enum: [running, complete, stalled]}
+        rankCount: {type: integer}
+        missingRanks: {type: array, items: {type: integer}}
+        ageMs: {type: integer}
+        roots: {description: Only for a graph that is no tree., type: array, items: {type: string}}
+        root_ids: {type: array, items: {type: integer}}
+        edges: {type: array, items: {type: array, items: {type: string}}}
+        edge_ids: {type: array, items: {type: array, items: {type: integer}}}
+        nodes_without_rows: {description: Their paths or names., type: array, items: {}}
+        rows:
+          type: array
+          items:
+            type: object
+            required: [values]
+            properties:
+              path: {description: In a tree., type: array, items: {type: string}}
+              name: {description: In any other graph., type: string}
+              id: {description: In any other graph., type: integer}
+              rank: {type: integer}
+              thread: {description: Absent from the index or null where threads are merged.}
+              values:
+                description: A number, null, "Infinity" or "-Infinity" per column.
+                type: object
+              attributes: {type: object, additionalProperties: {type: string}}

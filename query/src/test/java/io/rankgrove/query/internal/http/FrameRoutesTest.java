@@ -1,0 +1,115 @@
+package io.rankgrove.query.internal.http;
+
+import static io.rankgrove.query.internal.frame.Shows.thread;
+import static io.rankgrove.query.internal.http.TestApi.json;
+import static io.rankgrove.query.internal.http.TestApi.problem;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rankgrove.model.Limit;
+import io.rankgrove.model.Limits;
+import io.rankgrove.model.Shape;
+import io.rankgrove.query.internal.frame.FrameWarnings;
+import io.rankgrove.query.internal.frame.Parameter;
+import io.rankgrove.testing.Fragments;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FrameRoutesTest {
+  private static final String FRAME = "/api/v1/jobs/a/frame?";
+  private static TestApi api;
+
+  @BeforeAll
+  static void start() throws IOException {
+    api =
+        new TestApi(Limits.DEFAULT.with(Limit.FRAME_VALUES, 1_000).with(Limit.REPLY_BYTES, 50_000));
+    api.add(
+        thread(0, 0, "f=1").job("a").rankCount(3).build(),
+        thread(1, 0, "f=4").job("a").build(),
+        thread(0, 0, "f=2").job("b").build(),
+        Fragments.tree(300, node -> node - 1).job("deep").build(),
+        Fragments.tree(300, node -> Shape.ROOT).job("wide").build(),
+        Fragments.tree(300, node -> Shape.ROOT).job("wide").rank(1).build());
+  }
+
+  @AfterAll
+  static void stop() {
+    api.close();
+  }
+
+  @Test
+  void stepsApplyInTheOrderOfTheQuery() throws Exception {
+    assertThat(api.get(FRAME + "reduce=max&minus=job:b&format=folded").body()).isEqualTo("f 2\n");
+    assertThat(api.get(FRAME + "minus=job:b&reduce=max&format=folded").body()).isEqualTo("f 4\n");
+  }
+
+  @Test
+  void aFormatWithoutRoomForWarningsGetsThemInAHeader() throws Exception {
+    HttpResponse<String> reply = api.get(FRAME + "format=csv");
+
+    assertThat(reply.headers().firstValue("Content-Type").orElseThrow()).startsWith("text/csv");
+    assertThat(reply.headers().allValues(FrameWarnings.HEADER))
+        .containsExactly("no data from rank 2");
+  }
+
+  @Test
+  void anOperandIsNeverAPathOnTheServer(@TempDir Path directory) throws Exception {
+    Path profile =
+        Files.writeString(directory.resolve("p.json"), api.get(FRAME + "format=hatchet").body());
+    String path = URLEncoder.encode(profile.toString(), UTF_8);
+
+    assertThat(problem(api.get(FRAME + "minus=" + path), 400)).contains("job:NAME", "upload:PART");
+    assertThat(problem(api.send("POST", "/api/v1/frame?source=" + path, new byte[0]), 400))
+        .contains("upload:PART");
+  }
+
+  @Test
+  void mistakesAreNamed() throws Exception {
+    assertThat(problem(api.get(FRAME + "colapse=all"), 400)).contains("'colapse'", "collapse");
+    assertThat(problem(api.get(FRAME + "metric=%ff"), 400)).contains("UTF-8");
+    assertThat(problem(api.get(FRAME + "metric=tiem"), 400)).contains("time (inc)");
+    assertThat(problem(api.get(FRAME + "minus=job:c"), 404)).contains("'c'");
+  }
+
+  @Test
+  void tooManyValuesAreRefusedWithAdviceThatWorks() throws Exception {
+    assertThat(problem(api.get("/api/v1/jobs/wide/frame?format=csv"), 422)).contains("--collapse");
+    assertThat(api.get("/api/v1/jobs/wide/frame?format=csv&collapse=all").body()).hasLineCount(301);
+  }
+
+  @Test
+  void aReplyThatPathsMakeTooLargeIsRefusedAndTheServerGoesOn() throws Exception {
+    assertThat(problem(api.get("/api/v1/jobs/deep/frame?format=json"), 422))
+        .contains("--where", "reply-bytes");
+    assertThat(api.get("/api/v1/jobs/deep/frame?depth=5&no-header").body()).hasLineCount(5);
+  }
+
+  @Test
+  void theOpenApiDocumentHasEveryParameterAndField() throws Exception {
+    JsonNode document = json(api.get("/api/v1/openapi.json"));
+
+    assertThat(
+            document
+                .path("paths")
+                .path("/api/v1/jobs/{name}/frame")
+                .at("/get/parameters")
+                .findValuesAsText("name"))
+        .containsExactlyElementsOf(Stream.of(Parameter.values()).map(Parameter::word).toList());
+    assertThat(document.at("/components/schemas/Frame/properties").fieldNames())
+        .toIterable()
+        .containsAll(
+            json(api.get(FRAME + "format=json")).properties().stream()
+                .map(Map.Entry::getKey)
+                .toList());
+  }
+}
