@@ -25,7 +25,10 @@ public enum Parameter {
   TIMES(Role.STEP, "SOURCE", "Multiply by another source."),
   OVER(Role.STEP, "SOURCE", "Divide by another source."),
 
-  MATCH(Role.MODIFIER, "any|all", "A test must hold on any (default) or all of a node's rows."),
+  MATCH(
+      Role.MODIFIER,
+      "any|all",
+      "Keep whole nodes, where a test holds on any or all of their rows."),
   NO_SQUASH(Role.MODIFIER, "", "Leave the graph whole when filtering."),
   KEEP_INCLUSIVE(Role.MODIFIER, "", "Do not compute inclusive values anew in a squash."),
   AGGREGATE(

@@ -6,7 +6,11 @@ import io.rankgrove.model.frame.Aggregate;
 import io.rankgrove.model.frame.Collapse;
 import io.rankgrove.model.frame.Column;
 import io.rankgrove.model.frame.GraphFrame;
+import io.rankgrove.model.frame.Selection;
 import io.rankgrove.model.frame.Squash;
+import io.rankgrove.model.query.Condition;
+import io.rankgrove.model.query.Match;
+import io.rankgrove.model.query.Query;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -64,7 +68,7 @@ final class Steps {
       case THREAD -> new Step.OneThread(argument.integer(0, Integer.MAX_VALUE));
       case COLLAPSE -> new Step.Merge(Collapse.valueOf(argument.choice(Merged.values()).name()));
       case REDUCE -> new Step.Reduce(argument.choice(Aggregate.values()));
-      // FILTERS
+      case WHERE, QUERY -> filter(argument, modifiers);
       case SQUASH -> new Step.Transform(frame -> frame.squash(squash(modifiers)));
       case GROUP_BY -> grouping(value, modifiers);
       case COLUMNS -> new Step.Transform(frame -> frame.select(columnNames(frame, value)));
@@ -79,6 +83,25 @@ final class Steps {
       case OVER -> new Step.Binary(value, GraphFrame::divide);
       default -> throw new IllegalArgumentException("no step: " + argument);
     };
+  }
+
+  private static Step filter(Argument argument, Arguments modifiers) {
+    Selection selection =
+        selection(argument, modifiers.last(Parameter.MATCH).map(a -> a.choice(Match.values())));
+    Squash squash = modifiers.has(Parameter.NO_SQUASH) ? Squash.NONE : squash(modifiers);
+    return new Step.Transform(frame -> frame.filter(selection, squash));
+  }
+
+  /** A condition judges each row alone, unless a rule for a node's rows is given. */
+  private static Selection selection(Argument argument, Optional<Match> match) {
+    if (argument.parameter() == Parameter.QUERY) {
+      Query query = Query.parse(argument.value());
+      return match.map(query::matching).orElse(query);
+    }
+    Condition condition = Condition.parse(argument.value());
+    return match.isEmpty()
+        ? condition
+        : Query.builder().one(condition).build().matching(match.get());
   }
 
   private static Squash squash(Arguments modifiers) {
