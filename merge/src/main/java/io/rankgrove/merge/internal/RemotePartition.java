@@ -109,7 +109,7 @@ record RemotePartition(Peers peers, String address, int partition) implements Jo
     }
 
     <T> void forEach(Function<AvroReader, T> decoder, Consumer<T> action) {
-      for (Optional<T> item; (item = next(decoder)).isPresent(); ) {
+      for (Optional<T> item = next(decoder); item.isPresent(); item = next(decoder)) {
         action.accept(item.get());
       }
     }
