@@ -1,8 +1,9 @@
 package io.rankgrove.cli.internal.bench;
 
-import java.util.function.Consumer;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Consumer;
+
 /** One part of the benchmark. It checks its own results, and throws if they are wrong. */
 public interface BenchSection {
   /** What selects it on the command line. */

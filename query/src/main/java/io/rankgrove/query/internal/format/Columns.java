@@ -44,6 +44,12 @@ final class Columns {
             .toList());
   }
 
+  /** The frame with only the chosen metrics, which keep their laps and statistics. */
+  static GraphFrame narrowed(View view) {
+    List<String> chosen = view.style().metrics();
+    return chosen.isEmpty() ? view.frame() : view.frame().select(chosen.toArray(String[]::new));
+  }
+
   /** The sorted names of the inclusive or the exclusive metrics among these columns. */
   static List<String> metricNames(List<Column> columns, boolean inclusive) {
     return columns.stream()

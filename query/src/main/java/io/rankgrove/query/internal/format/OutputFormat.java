@@ -1,5 +1,7 @@
 package io.rankgrove.query.internal.format;
 
+import io.rankgrove.query.internal.timemory.TimemoryFlatWriter;
+import io.rankgrove.query.internal.timemory.TimemoryTreeWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 
@@ -13,7 +15,9 @@ public enum OutputFormat {
   FOLDED("text/plain; charset=utf-8", Needs.ONE_LOCATION),
   DOT("text/vnd.graphviz; charset=utf-8", Needs.ONE_LOCATION),
   LITERAL("application/json", Needs.ONE_LOCATION),
-  HATCHET("application/json", Needs.VALUES);
+  HATCHET("application/json", Needs.VALUES),
+  TIMEMORY("application/json", Needs.STATISTICS),
+  TIMEMORY_TREE("application/json", Needs.STATISTICS);
 
   /** What a format takes from a frame unless columns are chosen. */
   public enum Needs {
@@ -55,6 +59,8 @@ public enum OutputFormat {
       case DOT -> DotWriter.write(view, out);
       case LITERAL -> LiteralWriter.write(view, out);
       case HATCHET -> HatchetWriter.write(view, out);
+      case TIMEMORY -> TimemoryFlatWriter.write(Columns.narrowed(view), out);
+      case TIMEMORY_TREE -> TimemoryTreeWriter.write(Columns.narrowed(view), out);
     }
   }
 
