@@ -150,6 +150,7 @@ final class StoreKeys {
     return start(Kind.LEDGER, Integer.BYTES + text.length + more).putInt(text.length).put(text);
   }
 
+  @SuppressWarnings("ByteBufferBackingArray") // Each was allocated with just its size.
   private static Bytes finish(ByteBuffer key) {
     return Bytes.wrap(key.array());
   }

@@ -47,6 +47,8 @@ public interface StoreView {
       @Override
       public Cursor scan(Bytes prefix) {
         KeyValueIterator<Bytes, byte[]> entries = store.prefixScan(prefix, new BytesSerializer());
+        // The view that queries get opens RocksDB's iterator, and so its snapshot, on first use.
+        boolean unused = entries.hasNext();
         return new Cursor() {
           @Override
           public @Nullable KeyValue<Bytes, byte[]> next() {
