@@ -8,6 +8,8 @@ import io.javalin.http.Header;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import io.javalin.http.MethodNotAllowedResponse;
+import io.rankgrove.client.UnreachableException;
+import io.rankgrove.merge.internal.NotReadyException;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.frame.FrameTooLargeException;
 import jakarta.servlet.http.HttpServletResponse;
@@ -22,7 +24,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Answers every failure as RFC 9457 says: 400 for a {@link BadInputException}, 422 for a frame that
- * is too large, the status of an {@link HttpResponseException}, and 500 for the rest.
+ * is too large, 503 while the merger or Kafka is away, the status of an {@link
+ * HttpResponseException}, and 500 for the rest.
  */
 final class ProblemDetails {
   private static final Logger LOG = LoggerFactory.getLogger(ProblemDetails.class);
@@ -86,6 +89,9 @@ final class ProblemDetails {
     }
     if (failure instanceof BadInputException) {
       return new Problem(HttpStatus.BAD_REQUEST.getCode(), message);
+    }
+    if (failure instanceof NotReadyException || failure instanceof UnreachableException) {
+      return new Problem(HttpStatus.SERVICE_UNAVAILABLE.getCode(), message);
     }
     LOG.error("A request failed", failure);
     return new Problem(
