@@ -44,6 +44,13 @@
 
   <build>
     <finalName>rankgrove</finalName>
+    <resources>
+      <resource>
+        <!-- The profile that the demo ingests. -->
+        <directory>../examples/timemory/ranks_threads/per_thread</directory>
+        <targetPath>io/rankgrove/cli</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -23,7 +23,12 @@ public final class Main {
   static int run(Terminal terminal, String... arguments) {
     // In the order of the help.
     List<Class<? extends Subcommand>> commands = new ArrayList<>();
+    commands.add(DemoCommand.class);
+    commands.add(ServeCommand.class);
+    commands.add(IngestCommand.class);
+    commands.add(JobsCommand.class);
     commands.add(ShowCommand.class);
+    commands.add(TailCommand.class);
     return new Shell(commands, terminal).run(arguments);
   }
 }

@@ -1,5 +1,6 @@
 package io.rankgrove.cli.internal;
 
+import io.rankgrove.client.UnreachableException;
 import io.rankgrove.model.BadInputException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -47,6 +48,7 @@ public final class Failures {
     boolean writtenForUsers =
         failure instanceof BadInputException
             || failure instanceof CommandFailedException
+            || failure instanceof UnreachableException
             || failure instanceof InvalidPathException
             || failure instanceof IOException;
     if (writtenForUsers && failure.getMessage() != null) {

@@ -21,6 +21,14 @@ public final class Reply implements AutoCloseable {
     this.body = connection.getInputStream();
   }
 
+  String server() {
+    return server;
+  }
+
+  int status() throws IOException {
+    return connection.getResponseCode();
+  }
+
   /** The values of a header, in the order sent. */
   public List<String> headers(String name) {
     List<String> values = new ArrayList<>();

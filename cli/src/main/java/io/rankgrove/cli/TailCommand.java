@@ -1,0 +1,102 @@
+package io.rankgrove.cli;
+
+import io.rankgrove.cli.internal.ExitCode;
+import io.rankgrove.cli.internal.KafkaOptions;
+import io.rankgrove.cli.internal.Subcommand;
+import io.rankgrove.cli.internal.Terminal;
+import io.rankgrove.cli.internal.TextOrJson;
+import io.rankgrove.cli.internal.tail.ChangeJson;
+import io.rankgrove.cli.internal.tail.ChangeText;
+import io.rankgrove.client.MergedTrees;
+import io.rankgrove.model.BadInputException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "tail",
+    description = "Follow the topic of merged trees: each job's current tree, then every change.",
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  rankgrove tail --job run1",
+      "  rankgrove tail --bootstrap kafka1:9092 --format json",
+      "  rankgrove tail --once --top 5"
+    })
+final class TailCommand implements Subcommand {
+  private static final Duration POLL = Duration.ofSeconds(1);
+
+  @Option(names = "--job", paramLabel = "NAME", description = "Only this job.")
+  @Nullable String job;
+
+  @Option(names = "--once", description = "Print the current trees and exit.")
+  boolean once;
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "text (the default), or json for a whole tree on each line.")
+  TextOrJson format = TextOrJson.TEXT;
+
+  @Option(
+      names = "--metric",
+      paramLabel = "NAME",
+      description = "The metric of the text (default: the job's own).")
+  @Nullable String metric;
+
+  @Option(
+      names = "--top",
+      paramLabel = "N",
+      description = "How many of the heaviest paths the text has (default: ${DEFAULT-VALUE}).")
+  int top = 20;
+
+  @Mixin KafkaOptions source;
+
+  @Override
+  public int run(Terminal terminal) throws IOException, InterruptedException {
+    if (top < 0) {
+      throw new BadInputException("--top " + top + " is impossible; give 0 or more");
+    }
+    Optional<String> given = source.bootstrap();
+    String bootstrap = given.isPresent() ? given.get() : source.server(terminal).bootstrap();
+    try (MergedTrees trees = MergedTrees.connect(bootstrap)) {
+      List<MergedTrees.Change> current =
+          trees.current().values().stream()
+              .map(tree -> new MergedTrees.Change(tree.job(), Optional.of(tree)))
+              .toList();
+      if (current.stream().noneMatch(this::isWanted)) {
+        String absent =
+            job == null
+                ? "No job has a merged tree yet"
+                : "Job '" + job + "' has no merged tree yet";
+        terminal.say(absent + (once ? "." : "; waiting..."));
+      }
+      print(current, terminal);
+      while (!once && !terminal.readerGone()) {
+        print(trees.poll(POLL), terminal);
+      }
+    }
+    return ExitCode.SUCCESS;
+  }
+
+  private boolean isWanted(MergedTrees.Change change) {
+    return job == null || job.equals(change.job());
+  }
+
+  private void print(List<MergedTrees.Change> changes, Terminal terminal) throws IOException {
+    for (MergedTrees.Change change : changes.stream().filter(this::isWanted).toList()) {
+      if (format == TextOrJson.JSON) {
+        ChangeJson.print(change, terminal);
+      } else {
+        new ChangeText(metric, top).print(change, terminal);
+      }
+    }
+    terminal.flush();
+  }
+}

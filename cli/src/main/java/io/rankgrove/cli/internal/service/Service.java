@@ -1,0 +1,158 @@
+package io.rankgrove.cli.internal.service;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rankgrove.broker.EmbeddedBroker;
+import io.rankgrove.cli.internal.CommandFailedException;
+import io.rankgrove.cli.internal.Durations;
+import io.rankgrove.merge.internal.Merger;
+import io.rankgrove.query.internal.http.ApiServer;
+import io.rankgrove.query.internal.http.Backend;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The whole pipeline in this process: a broker unless there is one outside, merger and HTTP API.
+ */
+public final class Service implements AutoCloseable {
+  private static final Duration READY_PATIENCE = Duration.ofMinutes(2);
+  private static final Duration READY_POLL = Duration.ofMillis(200);
+
+  private final DataDirectory directory;
+  private final ServiceSettings settings;
+  private final Pipeline pipeline = new Pipeline();
+  private @Nullable EmbeddedBroker broker;
+  private @Nullable ApiServer api;
+
+  private Service(DataDirectory directory, ServiceSettings settings) {
+    this.directory = directory;
+    this.settings = settings;
+  }
+
+  /** Starts with the embedded broker on free ports, and returns once queries are answered. */
+  public static Service startOnFreePorts(Path data) throws IOException, InterruptedException {
+    Service service = start(DataDirectory.open(data), ServiceSettings.onFreePorts());
+    try {
+      Executor late =
+          CompletableFuture.delayedExecutor(READY_PATIENCE.toSeconds(), TimeUnit.SECONDS);
+      if (!service.awaitReady(CompletableFuture.runAsync(() -> {}, late))) {
+        throw new CommandFailedException(
+            "the merger was not ready after " + Durations.describe(READY_PATIENCE));
+      }
+      return service;
+    } catch (InterruptedException | RuntimeException e) {
+      service.close();
+      throw e;
+    }
+  }
+
+  /** Starts everything, and takes over the directory. The merger may still be restoring. */
+  public static Service start(DataDirectory directory, ServiceSettings settings)
+      throws IOException {
+    Service service = new Service(directory, settings);
+    try {
+      service.startParts();
+      return service;
+    } catch (IOException | RuntimeException e) {
+      service.close();
+      throw e;
+    }
+  }
+
+  /** Waits until queries are answered, or returns false when the caller gives up. */
+  public boolean awaitReady(Future<?> givenUp) throws InterruptedException {
+    while (!givenUp.isDone()) {
+      throwIfFailed();
+      if (merger().awaitReady(READY_POLL)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Waits until the caller wants to stop. Throws if the merger fails before. */
+  public void runUntil(CompletableFuture<?> stop) {
+    CompletableFuture.anyOf(stop, merger().failure()).join();
+    throwIfFailed();
+  }
+
+  /** The address of the HTTP API, as a client on this machine would give it. */
+  public String url() {
+    InetSocketAddress http = settings.http();
+    String host =
+        http.getAddress().isAnyLocalAddress() ? "127.0.0.1" : http.getAddress().getHostAddress();
+    return "http://"
+        + (host.contains(":") ? "[" + host + "]" : host)
+        + ":"
+        + requireNonNull(api).port();
+  }
+
+  public String bootstrap() {
+    return pipeline.bootstrap();
+  }
+
+  public Merger merger() {
+    return pipeline.merger();
+  }
+
+  /** Stops the parts in the order in which data flows out of them, and frees the directory. */
+  @Override
+  public void close() throws IOException {
+    try (DataDirectory last = directory;
+        EmbeddedBroker third = broker;
+        Pipeline second = pipeline) {
+      if (api != null) {
+        api.close();
+      }
+    }
+  }
+
+  private void startParts() throws IOException {
+    // Each takes seconds, most of it to load classes, so they start side by side.
+    CompletableFuture<ApiServer> startingApi = CompletableFuture.supplyAsync(this::startApi);
+    String bootstrap;
+    try {
+      bootstrap = settings.outsideBootstrap() != null ? settings.outsideBootstrap() : startBroker();
+    } finally {
+      api = startingApi.join();
+    }
+    pipeline.start(bootstrap, directory.state(), settings);
+  }
+
+  private ApiServer startApi() {
+    try {
+      return ApiServer.start(
+          settings.http(), new Backend(pipeline, pipeline, settings.limits(), pipeline::bootstrap));
+    } catch (BindException e) {
+      throw new CommandFailedException(
+          e.getMessage() + "; choose another with --port or --bind", e);
+    }
+  }
+
+  private String startBroker() throws IOException {
+    try {
+      broker = EmbeddedBroker.start(directory.broker(), settings.kafkaPort());
+      return broker.bootstrap();
+    } catch (BindException e) {
+      throw new CommandFailedException(
+          e.getMessage()
+              + "; choose another port with --kafka-port, or use a running Kafka with --bootstrap",
+          e);
+    }
+  }
+
+  private void throwIfFailed() {
+    Throwable failure = merger().failure().getNow(null);
+    if (failure != null) {
+      throw new CommandFailedException("the merger stopped: " + failure.getMessage(), failure);
+    }
+  }
+}

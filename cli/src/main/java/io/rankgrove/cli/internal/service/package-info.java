@@ -1,0 +1,5 @@
+/** Wires the broker, the merger and the HTTP API into one running service. */
+@NullMarked
+package io.rankgrove.cli.internal.service;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,129 @@
+package io.rankgrove.cli.internal.tail;
+
+import io.rankgrove.cli.internal.Table;
+import io.rankgrove.cli.internal.Terminal;
+import io.rankgrove.client.MergedTrees;
+import io.rankgrove.model.Fragment;
+import io.rankgrove.schemas.MergedTree;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A change for a person: the job's state, and the heaviest part of its tree by one metric. */
+public final class ChangeText {
+  private static final int MAX_LABEL_LENGTH = 100;
+  private static final int MAX_INDENT_LEVELS = 40;
+
+  private final @Nullable String chosenMetric;
+  private final int top;
+
+  public ChangeText(@Nullable String metric, int top) {
+    this.chosenMetric = metric;
+    this.top = top;
+  }
+
+  public void print(MergedTrees.Change change, Terminal terminal) throws IOException {
+    if (change.tree().isEmpty()) {
+      terminal.println(Terminal.printable("job " + change.job() + ": deleted"));
+    } else {
+      MergedTree tree = change.tree().get();
+      terminal.println(Terminal.printable(heading(tree)));
+      Optional<MergedTree.MergedMetric> metric = metric(tree);
+      if (metric.isPresent() && top > 0) {
+        table(tree.paths(), metric.get()).print(terminal);
+      } else if (metric.isEmpty() && chosenMetric != null) {
+        List<String> names = tree.metrics().stream().map(MergedTree.MergedMetric::name).toList();
+        terminal.warn(
+            "job '%s' has no metric '%s'; it has %s".formatted(tree.job(), chosenMetric, names));
+      }
+    }
+    terminal.println("");
+  }
+
+  private static String heading(MergedTree tree) {
+    String time =
+        DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT)
+            .format(Instant.ofEpochMilli(tree.updatedMs()).atZone(ZoneId.systemDefault()));
+    return "job %s: %s, %s/%s ranks, %s paths, updated %s"
+            .formatted(
+                tree.job(),
+                tree.state().word(),
+                tree.rankCount() - tree.missingRanks().size(),
+                tree.rankCount(),
+                tree.paths().size(),
+                time)
+        + tree.warnings().stream().map(warning -> "; " + warning).collect(Collectors.joining());
+  }
+
+  private Optional<MergedTree.MergedMetric> metric(MergedTree tree) {
+    String name =
+        chosenMetric != null ? chosenMetric : tree.metadata().get(Fragment.DEFAULT_METRIC);
+    Optional<MergedTree.MergedMetric> named =
+        tree.metrics().stream().filter(m -> m.name().equals(name)).findFirst();
+    return named.isPresent() || chosenMetric != null
+        ? named
+        : tree.metrics().stream().min(Comparator.comparing(metric -> !metric.inclusive()));
+  }
+
+  private Table table(List<MergedTree.MergedPath> paths, MergedTree.MergedMetric metric) {
+    String unit = metric.unit().isEmpty() ? "" : " [" + metric.unit() + "]";
+    Table table = new Table(0, "mean", "min", "max", "on rank", metric.name() + unit);
+    Map<Long, Integer> levels = new HashMap<>();
+    for (MergedTree.MergedPath path : heaviest(paths, metric.name())) {
+      int level = levels.getOrDefault(path.parentId(), -1) + 1;
+      levels.put(path.id(), level);
+      String label =
+          "  ".repeat(Math.min(level, MAX_INDENT_LEVELS)) + shortened(path.node().label());
+      path.measure(metric.name())
+          .ifPresentOrElse(
+              m ->
+                  table.add(
+                      rounded(m.mean()), rounded(m.min()), rounded(m.max()), m.maxRank(), label),
+              () -> table.add("", "", "", "", label));
+    }
+    if (paths.size() > top) {
+      table.add("", "", "", "", "... and " + (paths.size() - top) + " more");
+    }
+    return table;
+  }
+
+  /** In pre-order. A path weighs as much as the heaviest below it, so its ancestors come too. */
+  private List<MergedTree.MergedPath> heaviest(List<MergedTree.MergedPath> paths, String metric) {
+    Map<Long, Double> below = new HashMap<>();
+    double[] weights = new double[paths.size()];
+    for (int i = paths.size() - 1; i >= 0; i--) {
+      MergedTree.MergedPath path = paths.get(i);
+      double own = path.measure(metric).map(MergedTree.Measure::mean).orElse(0.0);
+      weights[i] = Math.max(own, below.getOrDefault(path.id(), own));
+      below.merge(path.parentId(), weights[i], Math::max);
+    }
+    return IntStream.range(0, paths.size())
+        .boxed()
+        .sorted(Comparator.comparingDouble(i -> -weights[i]))
+        .limit(top)
+        .sorted()
+        .map(paths::get)
+        .toList();
+  }
+
+  private static String shortened(String label) {
+    return label.length() <= MAX_LABEL_LENGTH
+        ? label
+        : label.substring(0, MAX_LABEL_LENGTH) + "...";
+  }
+
+  private static String rounded(double value) {
+    return String.format(
+        Locale.ROOT, value != 0 && Math.abs(value) < 0.001 ? "%.2e" : "%.3f", value);
+  }
+}
