@@ -1,0 +1,108 @@
+package io.rankgrove.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A command in a real process of its own, whose output is kept. Closing it kills it. */
+public final class ChildProcess implements AutoCloseable {
+  public static final Path HOME = Path.of(System.getProperty("rankgrove.home"));
+  public static final Path JAR = HOME.resolve("cli/target/rankgrove.jar");
+
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+  private final Process process;
+  private final ByteArrayOutputStream out = new ByteArrayOutputStream();
+  private final ByteArrayOutputStream err = new ByteArrayOutputStream();
+  private final CompletableFuture<Void> drained;
+
+  public ChildProcess(ProcessBuilder command) throws IOException {
+    process = command.start();
+    drained =
+        CompletableFuture.allOf(
+            drain(process.getInputStream(), out), drain(process.getErrorStream(), err));
+  }
+
+  /** Starts the packaged jar, so only integration tests can use it. */
+  public static ChildProcess rankgrove(Object... arguments) throws IOException {
+    return new ChildProcess(command(List.of(), arguments));
+  }
+
+  public static ProcessBuilder command(List<String> javaOptions, Object... arguments) {
+    List<String> words = new ArrayList<>();
+    words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    words.addAll(List.of("-Xmx1g", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
+    if (Runtime.version().feature() >= 23) {
+      words.add("--sun-misc-unsafe-memory-access=allow");
+    }
+    words.addAll(javaOptions);
+    words.addAll(List.of("-jar", JAR.toString()));
+    words.addAll(List.of(Run.texts(arguments)));
+    return new ProcessBuilder(words);
+  }
+
+  public long pid() {
+    return process.pid();
+  }
+
+  /** Waits until the results so far contain a match of the pattern. */
+  public MatchResult awaitOutput(String regex) {
+    Pattern pattern = Pattern.compile(regex);
+    await()
+        .atMost(PATIENCE)
+        .until(() -> drained.isDone() || pattern.matcher(out.toString(UTF_8)).find());
+    Matcher match = pattern.matcher(out.toString(UTF_8));
+    assertThat(match.find()).as("%s in: %s%s", regex, out, err).isTrue();
+    return match;
+  }
+
+  public Run awaitExit() {
+    drained.orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
+    return new Run(process.onExit().join().exitValue(), out.toString(UTF_8), err.toString(UTF_8));
+  }
+
+  /** Sends SIGTERM and waits. */
+  public Run terminate() {
+    // Unlike the process's own method, the handle's leaves the streams open.
+    process.toHandle().destroy();
+    return awaitExit();
+  }
+
+  /** Sends SIGKILL and waits. */
+  public void kill() {
+    process.toHandle().destroyForcibly();
+    process.onExit().join();
+  }
+
+  @Override
+  public void close() {
+    kill();
+  }
+
+  private static CompletableFuture<Void> drain(InputStream from, OutputStream to) {
+    return CompletableFuture.runAsync(
+        () -> {
+          try (from) {
+            from.transferTo(to);
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        },
+        task -> new Thread(task).start());
+  }
+}

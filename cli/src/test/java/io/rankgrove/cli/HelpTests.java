@@ -1,0 +1,29 @@
+package io.rankgrove.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+class HelpTests {
+  @Test
+  void everyCommandHasHelpWithAnExampleOfItself() {
+    String overview = Run.rankgrove("--help").succeeded().out();
+    String listed =
+        overview.substring(overview.indexOf("Commands:"), overview.indexOf("Examples:"));
+    List<String> commands =
+        Pattern.compile("(?m)^  (\\w+)")
+            .matcher(listed)
+            .results()
+            .map(name -> name.group(1))
+            .toList();
+
+    assertThat(commands)
+        .contains("serve", "ingest")
+        .allSatisfy(
+            command ->
+                assertThat(Run.rankgrove(command, "--help").succeeded().out())
+                    .containsSubsequence("Example", "rankgrove " + command));
+  }
+}

@@ -1,0 +1,80 @@
+package io.rankgrove.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The launcher in a checkout of its own, with a stand-in for Maven that copies the real build. */
+class LauncherIT {
+  private static final String MAVEN =
+      """
+      #!/bin/sh
+      echo "$*" >>builds
+      cat
+      [ ! -e broken ] || { echo 'COMPILATION ERROR'; exit 1; }
+      ln -s "$BUILT/lib" cli/target/lib
+      cp "$BUILT/rankgrove.jar" cli/target/
+      """;
+
+  @TempDir Path directory;
+  private Path checkout;
+  private Path source;
+
+  @BeforeEach
+  void checkOut() throws IOException {
+    checkout = Files.createDirectory(directory.resolve("my checkout"));
+    source =
+        Files.createFile(
+            Files.createDirectories(checkout.resolve("ingest/client/src/main")).resolve("A.java"));
+    Files.copy(
+        ChildProcess.HOME.resolve("rankgrove"),
+        checkout.resolve("rankgrove"),
+        StandardCopyOption.COPY_ATTRIBUTES);
+    Files.createSymbolicLink(directory.resolve("rg"), Path.of("my checkout/rankgrove"));
+    Path maven = Files.writeString(directory.resolve("mvn"), MAVEN);
+    Files.setPosixFilePermissions(maven, PosixFilePermissions.fromString("rwx------"));
+  }
+
+  @Test
+  void buildsOnceThroughALinkAndAgainOnlyWhenASourceIsNewer() throws IOException {
+    Run together = shell("./rg --version & ./rg --version; wait").succeeded();
+    assertThat(together.out()).matches("(rankgrove \\d\\S+\n){2}");
+    assertThat(together.err()).contains("Building").hasLineCount(1);
+
+    assertThat(shell("./rg \"$(printf 'gr\\303\\266 *')\"").failedWith(2)).contains("'grö *'");
+    assertThat(shell("./rg --help >/dev/full").failedWith(1)).contains("cannot write the results");
+    assertThat(shell("{ ./rg --help; echo \"exit $?\" >&2; } | true").err()).isEqualTo("exit 0\n");
+    assertThat(Files.readAllLines(checkout.resolve("builds"))).hasSize(1);
+
+    Files.setLastModifiedTime(source, FileTime.from(Instant.now()));
+    Files.createFile(checkout.resolve("broken"));
+    Run broken = shell("./rg --version");
+    assertThat(broken.exitCode()).isEqualTo(1);
+    assertThat(broken.err()).contains("COMPILATION ERROR", "the build failed");
+  }
+
+  @Test
+  void aWrongJavaHomeIsNamed() throws IOException {
+    assertThat(shell("JAVA_HOME=/nowhere ./rg").failedWith(1)).contains("/nowhere/bin/java");
+  }
+
+  private Run shell(String script) throws IOException {
+    ProcessBuilder command = new ProcessBuilder("sh", "-c", script).directory(directory.toFile());
+    command.environment().put("PATH", directory + ":" + System.getenv("PATH"));
+    command.environment().put("BUILT", ChildProcess.JAR.getParent().toString());
+    command.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    command.environment().put("LC_ALL", "C");
+    try (ChildProcess process = new ChildProcess(command)) {
+      return process.awaitExit();
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package io.rankgrove.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.MatchResult;
+
+/** {@code serve} in a process of its own, on free ports and ready. Closing it kills it. */
+public record ServeProcess(ChildProcess process, String url, String bootstrap)
+    implements AutoCloseable {
+
+  /** Starts it with the embedded broker, unless the options have {@code --bootstrap}. */
+  public static ServeProcess start(Path data, Object... options) throws IOException {
+    List<Object> arguments = new ArrayList<>(List.of("serve", "--data", data, "--port", 0));
+    arguments.addAll(List.of(options));
+    if (!arguments.contains("--bootstrap") && !arguments.contains("--kafka-port")) {
+      arguments.addAll(List.of("--kafka-port", 0));
+    }
+    ChildProcess process = ChildProcess.rankgrove(arguments.toArray());
+    try {
+      MatchResult ready = process.awaitOutput("HTTP +(\\S+)\\s+Kafka +(\\S+)\\s");
+      return new ServeProcess(process, ready.group(1), ready.group(2));
+    } catch (RuntimeException | AssertionError e) {
+      process.close();
+      throw e;
+    }
+  }
+
+  /** Runs a command in the test's process, with RANKGROVE_SERVER set to this server. */
+  public Run rankgrove(Object... arguments) {
+    return Run.rankgrove(Map.of("RANKGROVE_SERVER", url), new byte[0], arguments);
+  }
+
+  @Override
+  public void close() {
+    process.close();
+  }
+}
