@@ -2,13 +2,13 @@ package io.rankgrove.model.frame;
 
 import io.rankgrove.model.BadInputException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Two frames laid over each other: one graph, and a row wherever either has one. */
 final class Alignment {
@@ -48,11 +48,18 @@ final class Alignment {
     List<Column> all = new ArrayList<>(columns);
     all.removeIf(column -> column.name().equals(GraphFrame.MISSING_NODE));
     if (!leftNodes.equals(rightNodes)) {
-      double[] sides = new double[rows.size()];
-      Arrays.setAll(sides, row -> side(rows.node(row)));
-      all.add(new Column(ColumnInfo.plain(GraphFrame.MISSING_NODE), sides));
+      all.add(new Column(ColumnInfo.plain(GraphFrame.MISSING_NODE), sides(rows)));
     }
     return new GraphFrame(graph, rows, all, run);
+  }
+
+  private double[] sides(Rows rows) {
+    int[] byNode = IntStream.range(0, graph.size()).map(this::side).toArray();
+    double[] sides = new double[rows.size()];
+    for (int row = 0; row < sides.length; row++) {
+      sides[row] = byNode[rows.node(row)];
+    }
+    return sides;
   }
 
   private int side(int node) {

@@ -50,18 +50,14 @@ enum Arithmetic {
 
   private Column combine(Column left, Column right, Alignment both) {
     ColumnInfo info = left.info();
-    double[] a = both.left.first(left.values());
-    double[] b = Columns.scaled(both.right.first(right.values()), factor(right.info(), info));
-    Combine pooling = info.isAmount() ? Combine.SUM : info.combine().orElse(Combine.SUM);
-    double[] result = new double[a.length];
-    for (int row = 0; row < result.length; row++) {
-      result[row] =
-          switch (this) {
-            case ADD -> pooling.apply(a[row], b[row]);
-            case SUBTRACT -> Combine.SUM.apply(a[row], 0 - b[row]);
-            case MULTIPLY -> a[row] * b[row];
-            case DIVIDE -> a[row] / b[row];
-          };
+    double factor = factor(right.info(), info);
+    double[] result = both.left.first(left.values());
+    if (this == ADD || this == SUBTRACT) {
+      Combine rule = info.isAmount() ? Combine.SUM : info.combine().orElse(Combine.SUM);
+      both.right.combineInto(result, right.values(), this == ADD ? factor : -factor, rule);
+    } else {
+      double[] other = Columns.scaled(both.right.first(right.values()), factor);
+      Arrays.setAll(result, i -> this == MULTIPLY ? result[i] * other[i] : result[i] / other[i]);
     }
     return new Column(new ColumnInfo(resultOf(info.metric()), info.quantity()), result);
   }
@@ -79,10 +75,8 @@ enum Arithmetic {
   }
 
   private static Column plain(Column left, Optional<Column> right, Alignment both) {
-    double[] own = both.left.first(left.values());
-    double[] other = right.map(column -> both.right.first(column.values())).orElse(own);
-    double[] either = new double[own.length];
-    Arrays.setAll(either, row -> Double.isNaN(own[row]) ? other[row] : own[row]);
+    double[] either = both.left.first(left.values());
+    right.ifPresent(column -> both.right.firstInto(either, column.values()));
     return new Column(left.info(), either);
   }
 

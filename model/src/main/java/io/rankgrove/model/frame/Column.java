@@ -28,7 +28,7 @@ public final class Column {
 
   /** The rows whose number passes a test. */
   public BitSet where(DoublePredicate test) {
-    return Rows.where(values.length, row -> test.test(values[row]));
+    return Bits.where(values.length, row -> test.test(values[row]));
   }
 
   /** The array itself, which frames share and nobody may change. */

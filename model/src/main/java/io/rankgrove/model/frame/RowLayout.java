@@ -1,39 +1,45 @@
 package io.rankgrove.model.frame;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 
-/** Lays the rows of one or more sources out as one table, with a row per node and location. */
+/**
+ * Lays the rows of one or more sources out as one table, with a row per node and location.
+ *
+ * <p>Most ranks run the same tree. Work done for one location is therefore reused for the next
+ * whenever that has the same nodes, which leaves little to do per row.
+ */
 final class RowLayout {
-  /** The rows from {@code start} to {@code end} of one source. */
-  private record Run(int source, int start, int end) {}
+  /** The kept rows of a location, counted from its first, and their new nodes. */
+  private static final class Pattern {
+    final int[] rows;
+    final int[] nodes;
 
-  private final List<RowSource> sources;
-  private final int[][] targets;
-  private final BitSet nodesHere;
-  private final int[] rowOfNode;
-  private final int[] nodes;
-  private final SortedMap<Location, List<Run>> runs = new TreeMap<>();
-  private int size;
+    /** Where the rows go within the location last laid out. */
+    int[] places = {};
 
-  private RowLayout(Graph graph, List<RowSource> sources) {
-    this.sources = sources;
-    targets = new int[sources.size()][];
-    long keptRows = 0;
-    for (int source = 0; source < sources.size(); source++) {
-      targets[source] = new int[sources.get(source).rows().size()];
-      keptRows += sources.get(source).kept().cardinality();
-      collectRuns(source);
+    Pattern(int[] rows, int[] nodes) {
+      this.rows = rows;
+      this.nodes = nodes;
     }
+  }
+
+  /** One location of one source. */
+  private record Run(int source, int start, Pattern pattern) {}
+
+  private final SortedMap<Location, List<Run>> runs = new TreeMap<>();
+  private final List<List<RowMapping.Block>> blocks = new ArrayList<>();
+  private final BitSet nodesHere;
+  private final int[] placeOfNode;
+  private List<Pattern> lastPatterns = List.of();
+  private int[] lastNodes = {};
+
+  private RowLayout(Graph graph) {
     nodesHere = new BitSet(graph.size());
-    rowOfNode = new int[graph.size()];
-    Arrays.fill(rowOfNode, RowMapping.DROPPED);
-    nodes = new int[Math.toIntExact(Math.min(keptRows, (long) runs.size() * graph.size()))];
+    placeOfNode = new int[graph.size()];
   }
 
   static RowMapping map(Graph graph, RowSource source) {
@@ -42,72 +48,84 @@ final class RowLayout {
 
   /** A mapping for each source. All lead to the same rows. */
   static List<RowMapping> join(Graph graph, List<RowSource> sources) {
-    RowLayout layout = new RowLayout(graph, sources);
+    RowLayout layout = new RowLayout(graph);
+    sources.forEach(layout::collectRuns);
     Rows rows = layout.layOut();
-    return Arrays.stream(layout.targets).map(own -> new RowMapping(rows, own)).toList();
+    return layout.blocks.stream().map(own -> new RowMapping(rows, own)).toList();
   }
 
-  private void collectRuns(int source) {
-    RowSource from = sources.get(source);
-    Rows rows = from.rows();
+  private void collectRuns(RowSource source) {
+    Rows rows = source.rows();
+    BitSet lastKept = null;
+    Pattern pattern = null;
     for (int at = 0; at < rows.locations().size(); at++) {
-      runs.computeIfAbsent(
-              from.locations().apply(rows.locations().get(at)), unused -> new ArrayList<>())
-          .add(new Run(source, rows.start(at), rows.end(at)));
+      BitSet kept = source.kept().get(rows.start(at), rows.end(at));
+      if (pattern == null || !rows.repeats(at) || !kept.equals(lastKept)) {
+        pattern = patternOf(source, rows.start(at), kept);
+      }
+      lastKept = kept;
+      if (!kept.isEmpty()) {
+        Location target = source.locations().apply(rows.locations().get(at));
+        runs.computeIfAbsent(target, unused -> new ArrayList<>())
+            .add(new Run(blocks.size(), rows.start(at), pattern));
+      }
     }
+    blocks.add(new ArrayList<>());
+  }
+
+  private static Pattern patternOf(RowSource source, int start, BitSet kept) {
+    int[] rows = Bits.positions(kept);
+    int[] nodes = new int[rows.length];
+    for (int i = 0; i < rows.length; i++) {
+      nodes[i] = source.nodes()[source.rows().node(start + rows[i])];
+    }
+    return new Pattern(rows, nodes);
   }
 
   private Rows layOut() {
-    List<Location> locations = new ArrayList<>();
-    IntStream.Builder starts = IntStream.builder().add(0);
-    runs.forEach(
-        (location, here) -> {
-          int start = size;
-          here.forEach(run -> findNodes(run, start));
-          if (!nodesHere.isEmpty()) {
-            addRows();
-            here.forEach(this::pointAtRows);
-            locations.add(location);
-            starts.add(size);
-          }
-        });
-    return new Rows(
-        locations,
-        starts.build().toArray(),
-        size == nodes.length ? nodes : Arrays.copyOf(nodes, size));
+    int[] starts = new int[runs.size() + 1];
+    List<int[]> nodesByLocation = new ArrayList<>();
+    for (List<Run> here : runs.values()) {
+      int start = starts[nodesByLocation.size()];
+      List<Pattern> patterns = here.stream().map(Run::pattern).distinct().toList();
+      if (!patterns.equals(lastPatterns)) {
+        place(patterns);
+      }
+      for (Run run : here) {
+        Pattern pattern = run.pattern();
+        blocks
+            .get(run.source())
+            .add(new RowMapping.Block(run.start(), pattern.rows, start, pattern.places));
+      }
+      nodesByLocation.add(lastNodes);
+      starts[nodesByLocation.size()] = Math.addExact(start, lastNodes.length);
+    }
+    int[] nodes = new int[starts[runs.size()]];
+    for (int at = 0; at < runs.size(); at++) {
+      int[] own = nodesByLocation.get(at);
+      System.arraycopy(own, 0, nodes, starts[at], own.length);
+    }
+    return new Rows(List.copyOf(runs.keySet()), starts, nodes);
   }
 
-  /** Leaves each row's new node in its target, for {@link #pointAtRows} to replace. */
-  private void findNodes(Run run, int firstRow) {
-    RowSource source = sources.get(run.source());
-    Rows rows = source.rows();
-    BitSet kept = source.kept();
-    int[] newIds = source.nodes();
-    int[] own = targets[run.source()];
-    for (int row = run.start(); row < run.end(); row++) {
-      int node = kept.get(row) ? newIds[rows.node(row)] : RowMapping.DROPPED;
-      own[row] = node;
-      if (node != RowMapping.DROPPED && rowOfNode[node] < firstRow) {
-        rowOfNode[node] = firstRow;
+  private void place(List<Pattern> patterns) {
+    nodesHere.clear();
+    for (Pattern pattern : patterns) {
+      for (int node : pattern.nodes) {
         nodesHere.set(node);
       }
     }
-  }
-
-  private void addRows() {
-    for (int node = nodesHere.nextSetBit(0); node >= 0; node = nodesHere.nextSetBit(node + 1)) {
-      rowOfNode[node] = size;
-      nodes[size++] = node;
+    lastPatterns = patterns;
+    lastNodes = Bits.positions(nodesHere);
+    for (int place = 0; place < lastNodes.length; place++) {
+      placeOfNode[lastNodes[place]] = place;
     }
-    nodesHere.clear();
-  }
-
-  private void pointAtRows(Run run) {
-    int[] own = targets[run.source()];
-    for (int row = run.start(); row < run.end(); row++) {
-      if (own[row] != RowMapping.DROPPED) {
-        own[row] = rowOfNode[own[row]];
+    for (Pattern pattern : patterns) {
+      int[] places = new int[pattern.nodes.length];
+      for (int i = 0; i < places.length; i++) {
+        places[i] = placeOfNode[pattern.nodes[i]];
       }
+      pattern.places = places;
     }
   }
 }

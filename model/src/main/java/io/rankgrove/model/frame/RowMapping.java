@@ -2,23 +2,67 @@ package io.rankgrove.model.frame;
 
 import io.rankgrove.model.Combine;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 
 /** Carries numbers from old rows to new ones. NaN is skipped, and a row that gets none is NaN. */
 final class RowMapping {
-  static final int DROPPED = -1;
+  /** Old row {@code oldStart + from[i]} goes to new row {@code newStart + to[i]}. */
+  static final class Block {
+    private final int oldStart;
+    private final int[] from;
+    private final int newStart;
+    private final int[] to;
+
+    Block(int oldStart, int[] from, int newStart, int[] to) {
+      this.oldStart = oldStart;
+      this.from = from;
+      this.newStart = newStart;
+      this.to = to;
+    }
+
+    private void combine(double[] values, double factor, Combine rule, double[] result) {
+      for (int i = 0; i < from.length; i++) {
+        int row = newStart + to[i];
+        // Adding 0 keeps a negated 0 from being printed as -0.
+        result[row] = rule.apply(result[row], factor * values[oldStart + from[i]] + 0);
+      }
+    }
+
+    private void first(double[] values, double[] result) {
+      for (int i = 0; i < from.length; i++) {
+        if (Double.isNaN(result[newStart + to[i]])) {
+          result[newStart + to[i]] = values[oldStart + from[i]];
+        }
+      }
+    }
+
+    private void tally(double[] values, double[] sums, int[] counts) {
+      for (int i = 0; i < from.length; i++) {
+        double value = values[oldStart + from[i]];
+        if (!Double.isNaN(value)) {
+          sums[newStart + to[i]] += value;
+          counts[newStart + to[i]]++;
+        }
+      }
+    }
+
+    private void gather(double[] values, double[][] groups, int[] counts) {
+      for (int i = 0; i < from.length; i++) {
+        double value = values[oldStart + from[i]];
+        if (!Double.isNaN(value)) {
+          groups[newStart + to[i]][counts[newStart + to[i]]++] = value;
+        }
+      }
+    }
+  }
 
   private final Rows rows;
-  private final int[] targets;
-  private final boolean unchanged;
+  private final List<Block> blocks;
 
-  RowMapping(Rows rows, int[] targets) {
+  RowMapping(Rows rows, List<Block> blocks) {
     this.rows = rows;
-    this.targets = targets;
-    int same = 0;
-    while (same < targets.length && targets[same] == same) {
-      same++;
-    }
-    unchanged = same == targets.length && same == rows.size();
+    this.blocks = blocks;
   }
 
   /** The new rows. */
@@ -27,83 +71,52 @@ final class RowMapping {
   }
 
   double[] combine(double[] values, Combine rule) {
-    if (unchanged) {
-      return values;
-    }
     double[] result = Columns.absent(rows.size());
-    for (int row = 0; row < targets.length; row++) {
-      int target = targets[row];
-      if (target != DROPPED) {
-        result[target] = rule.apply(result[target], values[row]);
-      }
-    }
+    combineInto(result, values, 1, rule);
     return result;
   }
 
+  /** Combines a multiple of the old rows' values with what the new rows hold. */
+  void combineInto(double[] result, double[] values, double factor, Combine rule) {
+    blocks.forEach(block -> block.combine(values, factor, rule, result));
+  }
+
   double[] first(double[] values) {
-    if (unchanged) {
-      return values;
-    }
     double[] result = Columns.absent(rows.size());
-    for (int row = targets.length - 1; row >= 0; row--) {
-      if (counts(row, values)) {
-        result[targets[row]] = values[row];
-      }
-    }
+    firstInto(result, values);
     return result;
+  }
+
+  /** Fills the new rows that are still NaN. */
+  void firstInto(double[] result, double[] values) {
+    blocks.forEach(block -> block.first(values, result));
   }
 
   /** The value that all of a new row's old rows have, or {@code otherwise} where they differ. */
   double[] agreed(double[] values, double otherwise) {
-    double[] least = combine(values, Combine.MIN);
+    double[] result = combine(values, Combine.MIN);
     double[] most = combine(values, Combine.MAX);
-    double[] result = new double[least.length];
-    Arrays.setAll(result, row -> least[row] < most[row] ? otherwise : least[row]);
+    Arrays.setAll(result, row -> result[row] < most[row] ? otherwise : result[row]);
     return result;
   }
 
   double[] reduce(double[] values, Reduction reduction) {
+    Optional<Combine> rule = Aggregate.pairwise(reduction);
+    if (rule.isPresent()) {
+      return combine(values, rule.get());
+    }
+    double[] result = new double[rows.size()];
+    int[] counts = new int[rows.size()];
+    blocks.forEach(block -> block.tally(values, result, counts));
     if (reduction == Aggregate.MEAN) {
-      return mean(values);
-    }
-    return Aggregate.pairwise(reduction)
-        .map(rule -> combine(values, rule))
-        .orElseGet(() -> reduceEach(values, reduction));
-  }
-
-  private double[] mean(double[] values) {
-    double[] sums = new double[rows.size()];
-    int[] counts = new int[rows.size()];
-    for (int row = 0; row < targets.length; row++) {
-      if (counts(row, values)) {
-        sums[targets[row]] += values[row];
-        counts[targets[row]]++;
-      }
-    }
-    Arrays.setAll(sums, row -> sums[row] / counts[row]);
-    return sums;
-  }
-
-  private double[] reduceEach(double[] values, Reduction reduction) {
-    int[] counts = new int[rows.size()];
-    for (int row = 0; row < targets.length; row++) {
-      if (counts(row, values)) {
-        counts[targets[row]]++;
-      }
+      Arrays.setAll(result, row -> result[row] / counts[row]);
+      return result;
     }
     double[][] groups = new double[rows.size()][];
     Arrays.setAll(groups, row -> new double[counts[row]]);
-    for (int row = targets.length - 1; row >= 0; row--) {
-      if (counts(row, values)) {
-        groups[targets[row]][--counts[targets[row]]] = values[row];
-      }
-    }
-    return Arrays.stream(groups)
-        .mapToDouble(group -> group.length == 0 ? Double.NaN : reduction.apply(group))
-        .toArray();
-  }
-
-  private boolean counts(int row, double[] values) {
-    return targets[row] != DROPPED && !Double.isNaN(values[row]);
+    Arrays.fill(counts, 0);
+    blocks.forEach(block -> block.gather(values, groups, counts));
+    Arrays.setAll(result, row -> counts[row] == 0 ? Double.NaN : reduction.apply(groups[row]));
+    return result;
   }
 }

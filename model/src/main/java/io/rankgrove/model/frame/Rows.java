@@ -1,8 +1,8 @@
 package io.rankgrove.model.frame;
 
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 
 /**
@@ -53,9 +53,14 @@ public final class Rows {
   /** The nodes that have at least one of these rows. */
   public BitSet nodesOf(BitSet rows) {
     BitSet found = new BitSet();
-    for (int row = rows.nextSetBit(0); row >= 0; row = rows.nextSetBit(row + 1)) {
-      if (!found.get(nodes[row])) {
-        found.set(nodes[row]);
+    BitSet places = new BitSet();
+    for (int at = locations.size() - 1; at >= 0; at--) {
+      places.or(rows.get(start(at), end(at)));
+      if (!repeats(at)) {
+        for (int place : Bits.positions(places)) {
+          found.set(nodes[start(at) + place]);
+        }
+        places.clear();
       }
     }
     return found;
@@ -63,16 +68,14 @@ public final class Rows {
 
   /** All rows of these nodes. */
   public BitSet ofNodes(BitSet ids) {
-    return where(size(), row -> ids.get(nodes[row]));
+    return Bits.where(size(), row -> ids.get(nodes[row]));
   }
 
-  /** Sets the bits without a branch, since tests on measurements cannot be predicted. */
-  static BitSet where(int size, IntPredicate test) {
-    long[] words = new long[(size + Long.SIZE - 1) / Long.SIZE];
-    for (int row = 0; row < size; row++) {
-      words[row / Long.SIZE] |= (test.test(row) ? 1L : 0L) << row;
-    }
-    return BitSet.valueOf(words);
+  /** Whether the location at this position has rows for the same nodes as the one before it. */
+  boolean repeats(int location) {
+    return location > 0
+        && Arrays.equals(
+            nodes, start(location - 1), end(location - 1), nodes, start(location), end(location));
   }
 
   /** Every row. */
