@@ -1,6 +1,7 @@
 package io.rankgrove.broker;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Properties;
 
@@ -59,6 +60,8 @@ final class BrokerSettings {
     set("log.flush.interval.messages", 1);
     set("message.max.bytes", 8 * MIB + BATCH_OVERHEAD_BYTES);
     set("auto.create.topics.enable", false);
+    // The merger's place must outlast any holiday, or rejected records would be counted again.
+    set("offsets.retention.minutes", (int) Duration.ofDays(3_650).toMinutes());
     set("log.cleaner.backoff.ms", 500);
   }
 
@@ -76,6 +79,9 @@ final class BrokerSettings {
   }
 
   private void staySmall() {
+    // By default, what the merger has trimmed would stay on disk for up to six minutes.
+    set("log.retention.check.interval.ms", 5_000);
+    set("log.segment.delete.delay.ms", 2_000);
     set("log.cleaner.dedupe.buffer.size", 16 * MIB);
     set("num.network.threads", 2);
     set("num.io.threads", 4);

@@ -36,7 +36,11 @@ final class TopicSetup {
           TopicConfig.SEGMENT_MS_CONFIG, millis(Duration.ofMinutes(10)));
 
   static final Map<String, String> CHANGELOG =
-      with(TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG, millis(Duration.ofHours(1)));
+      with(
+          TopicConfig.SEGMENT_MS_CONFIG,
+          millis(MergeTopology.COMPACTED_SEGMENT),
+          TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG,
+          millis(Duration.ofHours(1)));
 
   private final Admin admin;
   private final MergerSettings settings;

@@ -54,6 +54,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
   public void close() {
     if (task != null) {
       task.visibility.close();
+      task.reclaimer.close();
       task = null;
     }
   }
@@ -68,6 +69,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     final Pacing pacing = new Pacing();
     final Agenda summaries;
     final Visibility visibility;
+    final Reclaimer reclaimer;
 
     Task(ProcessorContext<byte[], byte[]> context) {
       this.context = context;
@@ -78,6 +80,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       uncommitted = new JobReader(StoreView.of(store));
       summaries = new Agenda(context, this::summarize);
       jobs.unpublished().forEach(this::changed);
+      reclaimer = new Reclaimer(context, store, job -> jobs.saveProgress(uncommitted.progress()));
       visibility =
           new Visibility(context, settings.partitions().own(partition), settings.listener());
     }
@@ -135,6 +138,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     /** The second stage gives the receipt, once the merged tree is gone too. */
     void delete(Record<byte[], byte[]> record, String job) {
       jobs.delete(job);
+      reclaimer.deleted(job);
       summaries.remove(job);
       pacing.forget(job);
       outbox.passOn(record, Sink.PARTIALS, new Chunk.Key(job, partition).encode(), null);

@@ -6,6 +6,7 @@ import io.rankgrove.merge.internal.topology.Outbox.Sink;
 import io.rankgrove.schemas.Topics;
 import io.rankgrove.schemas.internal.Chunk;
 import io.rankgrove.schemas.internal.Receipt;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -31,6 +32,9 @@ import org.apache.kafka.streams.state.Stores;
 public final class MergeTopology {
   public static final String JOBS = "jobs";
   public static final String TREES = "trees";
+
+  /** How long a segment of a compacted topic stays open. */
+  public static final Duration COMPACTED_SEGMENT = Duration.ofSeconds(30);
 
   private static final String MERGE = "merge";
   private static final String PUBLISH = "publish";

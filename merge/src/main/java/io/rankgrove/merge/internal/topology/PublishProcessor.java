@@ -36,18 +36,29 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
     requireNonNull(task).process(record);
   }
 
+  @Override
+  public void close() {
+    if (task != null) {
+      task.reclaimer.close();
+      task = null;
+    }
+  }
+
   private final class Task {
     final ProcessorContext<byte[], byte[]> context;
     final Outbox outbox;
     final TreeStore trees;
     final Pacing pacing = new Pacing();
     final Agenda publications;
+    final Reclaimer reclaimer;
 
     Task(ProcessorContext<byte[], byte[]> context) {
       this.context = context;
       outbox = new Outbox(context);
       trees = new TreeStore(context.getStateStore(MergeTopology.TREES));
       publications = new Agenda(context, this::publishIfWhole);
+      reclaimer =
+          new Reclaimer(context, context.getStateStore(MergeTopology.TREES), this::deleteAgain);
       trees.forEachHead((job, head) -> publications.add(job, head.dueMs()));
     }
 
@@ -68,8 +79,17 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
         trees.removeHead(job);
         publications.remove(job);
         pacing.forget(job);
+        reclaimer.deleted(job);
       }
       outbox.answer(record, Sink.DELETION_RECEIPTS, Receipt.of(Receipt.Kind.DONE));
+    }
+
+    void deleteAgain(String job) {
+      if (!trees.hasPartials(job)) {
+        trees.removeHead(job);
+        // Not the first chunk, whose tombstone would announce the deletion a second time.
+        tombstone(job, 1, 2);
+      }
     }
 
     void changed(String job) {
