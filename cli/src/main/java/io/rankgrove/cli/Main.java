@@ -29,6 +29,7 @@ public final class Main {
     commands.add(JobsCommand.class);
     commands.add(ShowCommand.class);
     commands.add(TailCommand.class);
+    commands.add(BenchCommand.class);
     return new Shell(commands, terminal).run(arguments);
   }
 }

@@ -1,0 +1,95 @@
+package io.rankgrove.cli.internal.bench;
+
+import io.rankgrove.cli.internal.CommandFailedException;
+import io.rankgrove.client.internal.KafkaClients;
+import io.rankgrove.schemas.FragmentCodec;
+import io.rankgrove.schemas.KafkaSettings;
+import io.rankgrove.schemas.RecordKeys;
+import java.time.Duration;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+
+/**
+ * Fragments that wait in Kafka in an open transaction. The merger reads only what is committed, so
+ * it starts on them at a known moment, with the cost of making and sending them already paid.
+ */
+final class HeldBatch implements AutoCloseable {
+  private static final int TRANSACTION_MS = 600_000;
+
+  private final KafkaSettings kafka;
+  private final Producer<byte[], byte[]> producer;
+  private final KafkaConsumer<byte[], byte[]> consumer;
+  private Map<TopicPartition, Long> starts = Map.of();
+  private int fragments;
+  private long bytes;
+
+  HeldBatch(KafkaSettings kafka) {
+    this.kafka = kafka;
+    producer =
+        KafkaClients.producer(
+            kafka.withProperties(
+                Map.of(
+                    "transactional.id", "bench", "transaction.timeout.ms", "" + TRANSACTION_MS)));
+    producer.initTransactions();
+    consumer =
+        new KafkaConsumer<>(
+            kafka.propertiesFor("consumer"),
+            new ByteArrayDeserializer(),
+            new ByteArrayDeserializer());
+    consumer.assign(
+        consumer.partitionsFor(kafka.topics().fragments()).stream()
+            .map(info -> new TopicPartition(info.topic(), info.partition()))
+            .toList());
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The commit fails if a send has.
+  void fill(Workload workload, int rounds) {
+    starts = consumer.endOffsets(consumer.assignment());
+    fragments = 0;
+    bytes = 0;
+    producer.beginTransaction();
+    for (int round = 0; round < rounds; round++) {
+      workload.nextRound(
+          fragment -> {
+            byte[] record = FragmentCodec.encode(fragment);
+            byte[] key = RecordKeys.of(fragment.job(), fragment.rank());
+            producer.send(new ProducerRecord<>(kafka.topics().fragments(), key, record));
+            fragments++;
+            bytes += record.length;
+          });
+    }
+    producer.flush();
+  }
+
+  /** Fetches the batch's bytes and does nothing with them. */
+  void consume() {
+    starts.forEach(consumer::seek);
+    long bytesRead = 0;
+    for (int read = 0; read < fragments; ) {
+      for (ConsumerRecord<byte[], byte[]> record : consumer.poll(KafkaClients.PATIENCE)) {
+        read++;
+        bytesRead += record.value().length;
+      }
+    }
+    if (bytesRead != bytes) {
+      throw new CommandFailedException(
+          "the baseline read %s bytes, but %s were sent".formatted(bytesRead, bytes));
+    }
+  }
+
+  void release() {
+    producer.commitTransaction();
+  }
+
+  @Override
+  public void close() {
+    producer.close(Duration.ZERO);
+    consumer.close(CloseOptions.timeout(Duration.ZERO));
+  }
+}

@@ -1,0 +1,135 @@
+package io.rankgrove.cli.internal.bench;
+
+import io.rankgrove.cli.internal.ApiClient;
+import io.rankgrove.cli.internal.CommandFailedException;
+import io.rankgrove.cli.internal.Durations;
+import io.rankgrove.cli.internal.Reply;
+import io.rankgrove.cli.internal.TemporaryDirectory;
+import io.rankgrove.cli.internal.service.Service;
+import io.rankgrove.merge.internal.Merger;
+import io.rankgrove.model.Limits;
+import io.rankgrove.model.frame.Collapse;
+import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.FrameAssembler;
+import io.rankgrove.schemas.KafkaSettings;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** The merger and the broker under a large job, beside a consumer that only fetches its bytes. */
+public final class PipelineBench implements BenchSection {
+  private static final int WARM_UP_BATCHES = 2;
+  private static final int MEASURED_BATCHES = 3;
+  private static final int ROUNDS_PER_BATCH = 2;
+
+  /** One pass is too short for the resolution of the CPU clock. */
+  private static final int CONSUME_PASSES = 3;
+
+  private static final int WARM_UP_QUERIES = 10;
+  private static final int MEASURED_QUERIES = 11;
+  private static final Duration PATIENCE = Duration.ofMinutes(5);
+  private static final Path PROCESS_STATUS = Path.of("/proc/self/status");
+
+  @Override
+  public String name() {
+    return "pipeline";
+  }
+
+  @Override
+  public List<Figure> run(Consumer<String> progress) throws IOException, InterruptedException {
+    progress.accept("starting a broker and a merger");
+    try (TemporaryDirectory data = TemporaryDirectory.create("rankgrove-bench");
+        Service service = Service.startOnFreePorts(data.path())) {
+      Workload workload = new Workload();
+      List<Figure> figures = new ArrayList<>(throughput(service, workload, progress));
+      progress.accept("checking the totals");
+      Scope collapsed = Scope.ALL.withoutStatistics().collapsed(Collapse.ALL);
+      workload.check(
+          FrameAssembler.assemble(service.merger().job(Workload.JOB), collapsed, Limits.DEFAULT));
+      progress.accept("asking for the view across ranks");
+      figures.add(
+          new Figure(
+              "pipeline.ranksViewMs", "View across ranks over HTTP", ranksViewMs(service), "ms"));
+      peakResidentMb()
+          .ifPresent(
+              mb ->
+                  figures.add(
+                      new Figure("pipeline.peakResidentMb", "Peak resident memory", mb, "MB")));
+      return figures;
+    }
+  }
+
+  private static List<Figure> throughput(
+      Service service, Workload workload, Consumer<String> progress) throws InterruptedException {
+    Cost consuming = Cost.NONE;
+    Cost merging = Cost.NONE;
+    try (HeldBatch batch = new HeldBatch(KafkaSettings.of(service.bootstrap()))) {
+      for (int number = 1 - WARM_UP_BATCHES; number <= MEASURED_BATCHES; number++) {
+        progress.accept(number < 1 ? "warming up" : "batch " + number + " of " + MEASURED_BATCHES);
+        batch.fill(workload, ROUNDS_PER_BATCH);
+        Cost consumed =
+            Cost.of(() -> IntStream.range(0, CONSUME_PASSES).forEach(pass -> batch.consume()));
+        Cost merged = Cost.of(() -> merge(batch, service.merger()));
+        if (number >= 1) {
+          consuming = consuming.plus(consumed);
+          merging = merging.plus(merged);
+        }
+      }
+    }
+    long records = Workload.RECORDS_PER_ROUND * ROUNDS_PER_BATCH * MEASURED_BATCHES;
+    double pipeline = merging.perCpuSecond(records);
+    double baseline = consuming.perCpuSecond(records * CONSUME_PASSES);
+    return List.of(
+        new Figure("pipeline.records", "Merged while measuring", (double) records, "records"),
+        new Figure(
+            "pipeline.recordsPerSecond",
+            "Merging, by the clock",
+            merging.perSecond(records),
+            "records/s"),
+        new Figure("pipeline.recordsPerCpuSecond", "Merging", pipeline, "records/CPU-s"),
+        new Figure("consumeOnly.recordsPerCpuSecond", "Only consuming", baseline, "records/CPU-s"),
+        new Figure(
+            "pipeline.shareOfConsumeOnly", "Merging over only consuming", pipeline / baseline, ""));
+  }
+
+  private static void merge(HeldBatch batch, Merger merger) throws InterruptedException {
+    batch.release();
+    if (!merger.awaitCaughtUp(PATIENCE)) {
+      throw new CommandFailedException(
+          "the merger did not finish in " + Durations.describe(PATIENCE));
+    }
+  }
+
+  private static double ranksViewMs(Service service) throws IOException, InterruptedException {
+    ApiClient api = new ApiClient(service.url());
+    double[] timesMs = new double[MEASURED_QUERIES];
+    for (int query = -WARM_UP_QUERIES; query < MEASURED_QUERIES; query++) {
+      long startNs = System.nanoTime();
+      try (Reply reply = api.get(ApiClient.jobPath(Workload.JOB) + "/ranks")) {
+        reply.copyTo(OutputStream.nullOutputStream());
+      }
+      timesMs[Math.max(0, query)] = (System.nanoTime() - startNs) / 1e6;
+    }
+    Arrays.sort(timesMs);
+    return timesMs[MEASURED_QUERIES / 2];
+  }
+
+  /** Only Linux tells. */
+  private static OptionalDouble peakResidentMb() throws IOException {
+    if (!Files.exists(PROCESS_STATUS)) {
+      return OptionalDouble.empty();
+    }
+    return Files.readAllLines(PROCESS_STATUS).stream()
+        .filter(line -> line.startsWith("VmHWM:"))
+        .mapToDouble(line -> Long.parseLong(line.replaceAll("\\D", "")) * 1024 / 1e6)
+        .findFirst();
+  }
+}

@@ -1,0 +1,117 @@
+package io.rankgrove.cli.internal.bench;
+
+import io.rankgrove.cli.internal.CommandFailedException;
+import io.rankgrove.model.Field;
+import io.rankgrove.model.Fragment;
+import io.rankgrove.model.Metric;
+import io.rankgrove.model.MetricColumn;
+import io.rankgrove.model.Shape;
+import io.rankgrove.model.frame.Column;
+import io.rankgrove.model.frame.GraphFrame;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/**
+ * A seeded job in which every rank sends the same tree again and again, as deltas of two metrics
+ * with laps and per-call statistics. It adds up what it has made. Not thread-safe.
+ */
+final class Workload {
+  static final String JOB = "bench";
+  static final int RANKS = 1_024;
+  static final int NODES = 1_000;
+  static final List<Metric> METRICS =
+      List.of(Metric.exclusive("wall", "nsec"), Metric.exclusive("cpu", "nsec"));
+
+  /** A record is one node of one metric. */
+  static final long RECORDS_PER_ROUND = (long) RANKS * NODES * METRICS.size();
+
+  private static final long SEED = 1;
+  private static final int PARENT_WITHIN = 40;
+  private static final int MAX_LAPS = 100;
+  private static final int MAX_CALL_NS = 1_000_000;
+
+  private final SplittableRandom random = new SplittableRandom(SEED);
+  private final Shape shape = shape();
+
+  /** Whole numbers far below 2^53, so that the sums are exact in any order. */
+  private final double[][] totals = new double[METRICS.size()][NODES];
+
+  private int rounds;
+
+  /** Makes the next delta of every rank. */
+  void nextRound(Consumer<Fragment> action) {
+    for (int rank = 0; rank < RANKS; rank++) {
+      action.accept(
+          Fragment.builder(JOB, "bench", rounds)
+              .rank(rank)
+              .rankCount(RANKS)
+              .host("node" + rank / 64)
+              .shape(shape)
+              .columns(IntStream.range(0, METRICS.size()).mapToObj(this::column).toList())
+              .build());
+    }
+    rounds++;
+  }
+
+  /** Throws unless a frame, collapsed over all ranks, holds just what was made. */
+  void check(GraphFrame collapsed) {
+    Map<String, Integer> rows = new HashMap<>();
+    for (int row = 0; row < collapsed.rows().size(); row++) {
+      List<String> path = collapsed.graph().path(collapsed.rows().node(row));
+      rows.put(path.get(path.size() - 1), row);
+    }
+    for (int metric = 0; metric < METRICS.size(); metric++) {
+      Column column = collapsed.column(METRICS.get(metric).name());
+      for (int node = 0; node < NODES; node++) {
+        Integer row = rows.get(label(node));
+        double merged = row == null ? Double.NaN : column.get(row);
+        if (merged != totals[metric][node]) {
+          throw new CommandFailedException(
+              "the merge is wrong: %s of %s is %s, but %s was sent"
+                  .formatted(column.name(), label(node), merged, totals[metric][node]));
+        }
+      }
+    }
+  }
+
+  private Shape shape() {
+    Shape.Builder nodes = Shape.builder();
+    nodes.add(Shape.ROOT, label(0));
+    for (int node = 1; node < NODES; node++) {
+      nodes.add(random.nextInt(Math.max(0, node - PARENT_WITHIN), node), label(node));
+    }
+    return nodes.build();
+  }
+
+  private static String label(int node) {
+    return "solver::function_" + node;
+  }
+
+  private MetricColumn column(int metric) {
+    double[] laps = new double[NODES];
+    double[] sums = new double[NODES];
+    double[] squares = new double[NODES];
+    double[] least = new double[NODES];
+    double[] most = new double[NODES];
+    for (int node = 0; node < NODES; node++) {
+      laps[node] = random.nextInt(2, MAX_LAPS);
+      least[node] = random.nextInt(1, MAX_CALL_NS);
+      most[node] = least[node] + random.nextInt(MAX_CALL_NS);
+      double others = laps[node] - 1;
+      sums[node] = others * least[node] + most[node];
+      squares[node] = others * least[node] * least[node] + most[node] * most[node];
+      totals[metric][node] += sums[node];
+    }
+    return MetricColumn.of(METRICS.get(metric), sums)
+        .with(Field.LAPS, laps)
+        .with(Field.COUNT, laps)
+        .with(Field.SUM, sums)
+        .with(Field.SUM_OF_SQUARES, squares)
+        .with(Field.MIN, least)
+        .with(Field.MAX, most);
+  }
+}
