@@ -28,6 +28,8 @@ public final class Main {
     commands.add(IngestCommand.class);
     commands.add(JobsCommand.class);
     commands.add(ShowCommand.class);
+    commands.add(RanksCommand.class);
+    commands.add(DiffCommand.class);
     commands.add(TailCommand.class);
     commands.add(BenchCommand.class);
     return new Shell(commands, terminal).run(arguments);

@@ -5,24 +5,18 @@ import static java.util.Objects.requireNonNull;
 import io.rankgrove.cli.internal.ApiClient;
 import io.rankgrove.cli.internal.ExitCode;
 import io.rankgrove.cli.internal.FrameOptions;
+import io.rankgrove.cli.internal.OutputOption;
 import io.rankgrove.cli.internal.ProfileOptions;
+import io.rankgrove.cli.internal.Question;
 import io.rankgrove.cli.internal.Reply;
 import io.rankgrove.cli.internal.ServerOption;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
-import io.rankgrove.cli.internal.UploadBody;
-import io.rankgrove.model.BadInputException;
 import io.rankgrove.query.internal.format.View;
 import io.rankgrove.query.internal.frame.FrameRequest;
-import io.rankgrove.query.internal.frame.FrameWarnings;
 import io.rankgrove.query.internal.frame.Parameter;
 import io.rankgrove.query.internal.frame.Sources;
-import io.rankgrove.readers.ReadOptions;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
@@ -58,18 +51,9 @@ final class ShowCommand implements Subcommand {
       description = "job:NAME, a profile, a directory of them, or - for standard input.")
   private String source;
 
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "FILE",
-      description = "Write to this file.")
-  private @Nullable Path output;
-
+  @Mixin private OutputOption output;
   @Mixin private ServerOption server;
   @Mixin private ProfileOptions profiles;
-
-  private interface Result {
-    void writeTo(OutputStream out) throws IOException;
-  }
 
   @Spec
   void declare(CommandSpec own) {
@@ -91,7 +75,7 @@ final class ShowCommand implements Subcommand {
       if (!request.writesWarnings()) {
         view.frame().run().warnings().forEach(terminal::warn);
       }
-      deliver(out -> request.write(view, out), terminal);
+      output.deliver(out -> request.write(view, out), terminal);
     }
     return ExitCode.SUCCESS;
   }
@@ -100,7 +84,7 @@ final class ShowCommand implements Subcommand {
   private List<Map.Entry<String, String>> withColorDecided(
       List<Map.Entry<String, String>> typed, Terminal terminal) {
     List<Map.Entry<String, String>> decided = new ArrayList<>(typed);
-    if (terminal.colored() && output == null) {
+    if (terminal.colored() && !output.isGiven()) {
       Map.Entry<String, String> always = Map.entry(Parameter.COLOR.word(), "always");
       decided.replaceAll(
           p ->
@@ -114,49 +98,24 @@ final class ShowCommand implements Subcommand {
 
   private void askServer(List<Map.Entry<String, String>> parameters, Terminal terminal)
       throws IOException, InterruptedException {
-    UploadBody uploads = new UploadBody(terminal.in());
-    String subject = uploads.add(source);
+    Question question = new Question(server, profiles, terminal);
+    String subject = question.about(source);
     List<Map.Entry<String, String>> query = new ArrayList<>();
     for (Map.Entry<String, String> parameter : parameters) {
       boolean operand = Parameter.named(parameter.getKey()).takesSource();
       query.add(
-          operand ? Map.entry(parameter.getKey(), uploads.add(parameter.getValue())) : parameter);
+          operand
+              ? Map.entry(parameter.getKey(), question.about(parameter.getValue()))
+              : parameter);
     }
-    try (Reply reply = send(subject, query, uploads, server.client(terminal))) {
-      reply.headers(FrameWarnings.HEADER).stream()
-          .map(FrameWarnings::decode)
-          .forEach(terminal::warn);
-      deliver(reply::copyTo, terminal);
+    String path = "/api/v1/frame";
+    if (question.hasFiles()) {
+      query.add(Map.entry("source", subject));
+    } else {
+      path = ApiClient.jobPath(Sources.jobName(subject).orElseThrow()) + "/frame";
     }
-  }
-
-  private Reply send(
-      String subject, List<Map.Entry<String, String>> query, UploadBody uploads, ApiClient client)
-      throws InterruptedException {
-    ReadOptions reading = profiles.readOptions();
-    if (uploads.isEmpty()) {
-      if (!reading.components().isEmpty()) {
-        throw new BadInputException(
-            "--component applies to files; choose a job's metrics with --metric or --columns");
-      }
-      String path = ApiClient.jobPath(Sources.jobName(subject).orElseThrow()) + "/frame";
-      return client.get(ApiClient.withQuery(path, query));
-    }
-    query.add(Map.entry("source", subject));
-    reading.format().ifPresent(format -> query.add(Map.entry("from", format)));
-    reading.components().forEach(component -> query.add(Map.entry("component", component)));
-    String target = ApiClient.withQuery("/api/v1/frame", query);
-    return client.post(target, uploads.contentType(), uploads.finish(), Duration.ZERO);
-  }
-
-  /** Opens the file only now, so that a request that fails leaves an earlier file as it was. */
-  private void deliver(Result result, Terminal terminal) throws IOException {
-    if (output == null || output.toString().equals("-")) {
-      result.writeTo(terminal.bytes());
-      return;
-    }
-    try (OutputStream file = Files.newOutputStream(output)) {
-      result.writeTo(file);
+    try (Reply reply = question.ask(path, query)) {
+      output.deliver(reply::copyTo, terminal);
     }
   }
 }

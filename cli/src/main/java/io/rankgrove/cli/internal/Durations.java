@@ -19,7 +19,7 @@ public final class Durations {
   private Durations() {}
 
   /** Reads such as 500ms, 30s, 5m, 1.5h or 2d. A bare number is seconds. */
-  static Duration parse(String text) {
+  public static Duration parse(String text) {
     Matcher typed = TYPED.matcher(text.strip().toLowerCase(Locale.ROOT));
     if (!typed.matches()) {
       throw new BadInputException(

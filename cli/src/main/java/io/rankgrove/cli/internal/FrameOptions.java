@@ -19,7 +19,12 @@ public final class FrameOptions {
       ArgGroupSpec.Builder group = ArgGroupSpec.builder().validate(false).heading(heading(role));
       for (Parameter parameter : Parameter.values()) {
         if (parameter.role() == role) {
-          group.addArg(option(parameter));
+          group.addArg(
+              option(
+                  parameter.word(),
+                  parameter.valueLabel(),
+                  parameter.description(),
+                  parameter.ordinal()));
         }
       }
       command.addArgGroup(group.order(role.ordinal()).build());
@@ -41,14 +46,15 @@ public final class FrameOptions {
     return typed;
   }
 
-  private static OptionSpec option(Parameter parameter) {
-    boolean flag = parameter.valueLabel().isEmpty();
-    return OptionSpec.builder("--" + parameter.word())
+  /** An option that may be repeated; a flag if the label is empty. */
+  static OptionSpec option(String word, String valueLabel, String description, int order) {
+    boolean flag = valueLabel.isEmpty();
+    return OptionSpec.builder("--" + word)
         .type(flag ? boolean[].class : String[].class)
         .arity(flag ? "0" : "1")
-        .paramLabel(parameter.valueLabel())
-        .description(parameter.description().replace("%", "%%"))
-        .order(parameter.ordinal())
+        .paramLabel(valueLabel)
+        .description(description.replace("%", "%%"))
+        .order(order)
         .build();
   }
 

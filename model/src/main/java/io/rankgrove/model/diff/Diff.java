@@ -96,6 +96,16 @@ public final class Diff {
     return List.copyOf(names);
   }
 
+  /** The path of which this one is a callee, with a lower id; -1 for a root. */
+  public int parent(int id) {
+    return paths.parent(id);
+  }
+
+  /** The last name of a path. */
+  public String name(int id) {
+    return paths.name(id);
+  }
+
   /** What a reader must know to trust the numbers, a sentence each. */
   public List<String> warnings() {
     List<RunProfile> runs = Stream.concat(baseRuns.stream(), newRuns.stream()).toList();

@@ -11,17 +11,21 @@ public final class FrameTooLargeException extends BadInputException {
     super(message);
   }
 
-  /** Refuses a reply of about this many bytes if they are past the limit. */
-  public static void checkReply(long bytes, Limits limits) {
+  /**
+   * Refuses a reply of about this many bytes if they are past the limit, naming the options that
+   * narrow it.
+   */
+  public static void checkReply(long bytes, Limits limits, String options) {
     long limit = limits.get(Limit.REPLY_BYTES);
     if (bytes > limit) {
       throw new FrameTooLargeException(
           String.format(
               Locale.ROOT,
-              "the reply would take about %,d bytes, past the limit of %,d; narrow it with --rank,"
-                  + " --collapse, --reduce, --where or --metric, or start the server with --limit %s=N",
+              "the reply would take about %,d bytes, past the limit of %,d; narrow it with %s,"
+                  + " or start the server with --limit %s=N",
               bytes,
               limit,
+              options,
               Limit.REPLY_BYTES.option()));
     }
   }

@@ -16,7 +16,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /** What the formats that are written in JSON share. */
-final class JsonOutput {
+public final class JsonOutput {
   private static final JsonFactory FACTORY =
       JsonFactory.builder()
           .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
@@ -29,7 +29,7 @@ final class JsonOutput {
   private JsonOutput() {}
 
   /** A generator that puts the outermost fields, and the objects listed in them, on a line each. */
-  static JsonGenerator open(OutputStream out) throws IOException {
+  public static JsonGenerator open(OutputStream out) throws IOException {
     return FACTORY.createGenerator(out).setPrettyPrinter(new RowPerLine());
   }
 

@@ -40,14 +40,14 @@ public final class Text {
   }
 
   /** A number that reads back as the same double, without an exponent. */
-  static String exact(double value) {
+  public static String exact(double value) {
     return Double.isFinite(value)
         ? BigDecimal.valueOf(value).stripTrailingZeros().toPlainString()
         : notFinite(value);
   }
 
   /** UTF-8 onto a stream. The caller flushes it and leaves it open. */
-  static Writer writer(OutputStream out) {
+  public static Writer writer(OutputStream out) {
     return new BufferedWriter(new OutputStreamWriter(out, UTF_8), BUFFER_CHARS);
   }
 

@@ -14,7 +14,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** Says above a tree what its numbers are, and how far they can be trusted. */
-final class TreeHeader {
+public final class TreeHeader {
   private static final int OTHERS_LISTED = 6;
 
   private TreeHeader() {}
@@ -47,7 +47,8 @@ final class TreeHeader {
     return column.name() + (unit.isEmpty() ? "" : " [" + unit + "]");
   }
 
-  private static String state(JobStatus status) {
+  /** A live job's name, state, ranks and age on one line. */
+  public static String state(JobStatus status) {
     long seconds = status.ageMs() / 1000;
     return String.format(
         Locale.ROOT,

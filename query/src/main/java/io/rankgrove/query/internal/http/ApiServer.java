@@ -51,6 +51,7 @@ public final class ApiServer implements AutoCloseable {
     List<Routes> routes = new ArrayList<>();
     routes.add(new JobRoutes(backend.jobs()));
     routes.add(new FrameRoutes(backend.jobs(), backend.limits()));
+    routes.add(new ReportRoutes(backend.jobs(), backend.limits()));
     routes.add(new IntakeRoutes(backend.intake()));
     routes.add(new ServerRoutes(backend));
     routes.add(new OpenApiRoutes(List.copyOf(routes)));

@@ -1,9 +1,6 @@
 package io.rankgrove.query.internal.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
@@ -16,15 +13,11 @@ import io.rankgrove.query.internal.format.View;
 import io.rankgrove.query.internal.frame.FrameRequest;
 import io.rankgrove.query.internal.frame.FrameWarnings;
 import io.rankgrove.query.internal.frame.Parameter;
-import io.rankgrove.query.internal.frame.Sources;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import org.eclipse.jetty.util.UrlEncoded;
 
 /** Answers what {@code show} asks. A source is a job or an upload, and never a path. */
 final class FrameRoutes implements Routes {
@@ -45,7 +38,8 @@ final class FrameRoutes implements Routes {
   @Override
   public void addTo(RoutesConfig routes) {
     routes.get(
-        OF_JOB, request -> answer(request, "job:" + request.pathParam("name"), query(request)));
+        OF_JOB,
+        request -> answer(request, "job:" + request.pathParam("name"), Requests.query(request)));
     routes.post(OF_ANY, this::answerWithUploads);
   }
 
@@ -55,22 +49,15 @@ final class FrameRoutes implements Routes {
         List.of(
             document.path("paths").path(OF_JOB).path("get"),
             document.path("paths").path(OF_ANY).path("post"))) {
-      ArrayNode described = operation.withArrayProperty("parameters");
       for (Parameter parameter : Parameter.values()) {
-        String label = parameter.valueLabel();
-        described
-            .addObject()
-            .put("name", parameter.word())
-            .put("in", "query")
-            .put("description", (label.isEmpty() ? "" : label + ". ") + parameter.description())
-            .putObject("schema")
-            .put("type", label.isEmpty() ? "boolean" : label.equals("N") ? "integer" : "string");
+        OpenApiRoutes.addParameter(
+            operation, parameter.word(), parameter.valueLabel(), parameter.description());
       }
     }
   }
 
   private void answerWithUploads(Context request) throws IOException, InterruptedException {
-    List<Map.Entry<String, String>> query = query(request);
+    List<Map.Entry<String, String>> query = Requests.query(request);
     query.removeIf(parameter -> READ_PARAMETERS.contains(parameter.getKey()));
     String source = request.queryParam("source");
     if (source == null) {
@@ -85,7 +72,8 @@ final class FrameRoutes implements Routes {
     try (FrameBudget.Share share = budget.take()) {
       View view = evaluate(request, source, asked);
       share.shrinkTo((long) view.frame().rows().size() * view.frame().columns().size());
-      FrameTooLargeException.checkReply(asked.estimateBytes(view), limits);
+      FrameTooLargeException.checkReply(
+          asked.estimateBytes(view), limits, "--rank, --collapse, --reduce, --where or --metric");
       if (!asked.writesWarnings()) {
         FrameWarnings.encode(view.frame().run().warnings())
             .forEach(warning -> request.res().addHeader(FrameWarnings.HEADER, warning));
@@ -97,26 +85,8 @@ final class FrameRoutes implements Routes {
 
   private View evaluate(Context request, String source, FrameRequest asked) throws IOException {
     try (Uploads uploads = new Uploads(request, limits)) {
-      Function<String, JobData> sources =
-          name ->
-              Sources.jobName(name)
-                  .map(job -> Requests.data(job, jobs))
-                  .orElseGet(() -> uploads.open(name));
+      Function<String, JobData> sources = name -> uploads.openJobOrUpload(name, jobs);
       return asked.evaluate(sources.apply(source), sources, limits);
     }
-  }
-
-  /** Javalin's own map groups parameters by name, which loses the order of the steps. */
-  private static List<Map.Entry<String, String>> query(Context request) {
-    List<Map.Entry<String, String>> parameters = new ArrayList<>();
-    try {
-      UrlEncoded.decodeTo(
-          Objects.toString(request.queryString(), ""),
-          (name, value) -> parameters.add(Map.entry(name, value)),
-          UTF_8);
-    } catch (IllegalArgumentException e) {
-      throw new BadInputException("the query is not percent-encoded UTF-8; write % as %25", e);
-    }
-    return parameters;
   }
 }

@@ -24,6 +24,18 @@ final class OpenApiRoutes implements Routes {
     routes.get("/api/v1/openapi.json", request -> request.json(document()));
   }
 
+  /** Describes an option of a command as a query parameter. A flag has an empty label. */
+  static void addParameter(JsonNode operation, String word, String label, String description) {
+    operation
+        .withArrayProperty("parameters")
+        .addObject()
+        .put("name", word)
+        .put("in", "query")
+        .put("description", (label.isEmpty() ? "" : label + ". ") + description)
+        .putObject("schema")
+        .put("type", label.isEmpty() ? "boolean" : label.equals("N") ? "integer" : "string");
+  }
+
   private JsonNode document() throws IOException {
     YAMLMapper yaml = new YAMLMapper();
     ObjectNode document = yaml.createObjectNode();

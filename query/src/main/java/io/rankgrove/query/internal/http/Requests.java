@@ -1,5 +1,7 @@
 package io.rankgrove.query.internal.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.javalin.http.Context;
 import io.javalin.http.NotFoundResponse;
 import io.rankgrove.model.BadInputException;
@@ -7,10 +9,14 @@ import io.rankgrove.model.JobNames;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.internal.JobData;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
+import org.eclipse.jetty.util.UrlEncoded;
 
 /** Reads what several routes take from a request. */
 final class Requests {
@@ -36,6 +42,20 @@ final class Requests {
   /** The data of the job of this name; 404 if there is none. */
   static JobData data(String name, Jobs jobs) {
     return jobs.data(job(name, jobs).job());
+  }
+
+  /** The query in order. Javalin's own map groups parameters by name. */
+  static List<Map.Entry<String, String>> query(Context request) {
+    List<Map.Entry<String, String>> parameters = new ArrayList<>();
+    try {
+      UrlEncoded.decodeTo(
+          Objects.toString(request.queryString(), ""),
+          (name, value) -> parameters.add(Map.entry(name, value)),
+          UTF_8);
+    } catch (IllegalArgumentException e) {
+      throw new BadInputException("the query is not percent-encoded UTF-8; write % as %25", e);
+    }
+    return parameters;
   }
 
   /** A query parameter that is true, false, or given without a value for true. */

@@ -40,11 +40,17 @@ final class Uploads implements AutoCloseable {
     this.limits = limits;
   }
 
-  /** Reads the source {@code upload:PART}. */
-  JobData open(String source) {
+  /** Opens {@code job:NAME} or {@code upload:PART}, and refuses any other source. */
+  JobData openJobOrUpload(String source, Jobs jobs) {
+    return Sources.jobName(source)
+        .map(job -> Requests.data(job, jobs))
+        .orElseGet(() -> open(source));
+  }
+
+  private JobData open(String source) {
     if (!source.startsWith(Sources.UPLOAD) || !request.isMultipartFormData()) {
       throw new BadInputException(
-          "the source '%s' cannot be used; name a job as job:NAME, or POST a profile to /api/v1/frame as multipart/form-data and name it as upload:PART"
+          "the source '%s' cannot be used; name a job as job:NAME, or POST a profile as multipart/form-data and name it as upload:PART"
               .formatted(source));
     }
     return opened.computeIfAbsent(source.substring(Sources.UPLOAD.length()), this::read);

@@ -1,0 +1,94 @@
+package io.rankgrove.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rankgrove.cli.internal.ApiClient;
+import io.rankgrove.cli.internal.Durations;
+import io.rankgrove.cli.internal.ExitCode;
+import io.rankgrove.cli.internal.OutputOption;
+import io.rankgrove.cli.internal.ProfileOptions;
+import io.rankgrove.cli.internal.Question;
+import io.rankgrove.cli.internal.Reply;
+import io.rankgrove.cli.internal.ReportOptions;
+import io.rankgrove.cli.internal.ServerOption;
+import io.rankgrove.cli.internal.Subcommand;
+import io.rankgrove.cli.internal.Terminal;
+import io.rankgrove.query.internal.frame.Sources;
+import io.rankgrove.query.internal.report.RanksRequest;
+import io.rankgrove.query.internal.report.Report;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** Prints the view across ranks: here for a file, and through the server for a job. */
+@Command(
+    name = "ranks",
+    description = "Show how each call path is spread over the ranks, and which rank is slow.",
+    customSynopsis = "rankgrove ranks SOURCE [OPTIONS]",
+    sortOptions = false,
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  rankgrove ranks job:run1",
+      "  rankgrove ranks job:run1 --path 'main > solve'",
+      "  rankgrove ranks job:run1 --hot-path",
+      "  rankgrove ranks wall.json --sort p99 --top 5 --format csv",
+      "  rankgrove ranks wall.json --scaling weak-threaded --format json"
+    })
+final class RanksCommand implements Subcommand {
+  private @Nullable CommandSpec command;
+
+  @Parameters(
+      paramLabel = "SOURCE",
+      description = "job:NAME, a profile, a directory of them, or - for standard input.")
+  private String source;
+
+  @Mixin private OutputOption output;
+  @Mixin private ServerOption server;
+  @Mixin private ProfileOptions profiles;
+
+  @Spec
+  void declare(CommandSpec own) {
+    ReportOptions.addTo(own, RanksRequest.SETTINGS);
+    command = own;
+  }
+
+  @Override
+  public int run(Terminal terminal) throws IOException, InterruptedException {
+    List<Map.Entry<String, String>> parameters =
+        ReportOptions.typed(requireNonNull(command)).stream()
+            .map(RanksCommand::withTimeInSeconds)
+            .toList();
+    RanksRequest request = new RanksRequest(parameters);
+    Optional<String> job = Sources.jobName(source);
+    if (job.isPresent()) {
+      try (Reply reply =
+          new Question(server, profiles, terminal)
+              .ask(ApiClient.jobPath(job.get()) + "/ranks", parameters)) {
+        output.deliver(reply::copyTo, terminal);
+      }
+    } else {
+      Report report =
+          request.answer(new Sources(profiles.readOptions(), terminal::say).open(source));
+      report.warnings().forEach(terminal::warn);
+      output.deliver(report.body()::writeTo, terminal);
+    }
+    return ExitCode.SUCCESS;
+  }
+
+  /** Commands take times such as 5m, and the API takes seconds. */
+  private static Map.Entry<String, String> withTimeInSeconds(Map.Entry<String, String> parameter) {
+    if (!parameter.getKey().equals(RanksRequest.STALE_AFTER.word())) {
+      return parameter;
+    }
+    long ms = Durations.parse(parameter.getValue()).toMillis();
+    return Map.entry(parameter.getKey(), BigDecimal.valueOf(ms, 3).toPlainString());
+  }
+}

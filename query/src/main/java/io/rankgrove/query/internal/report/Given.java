@@ -1,0 +1,94 @@
+package io.rankgrove.query.internal.report;
+
+import io.rankgrove.model.BadInputException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** The values that a user gave to settings. Of several for one setting, the last counts. */
+final class Given {
+  private final Map<String, String> values = new HashMap<>();
+
+  Given(List<Setting> known, List<Map.Entry<String, String>> given) {
+    List<String> words = known.stream().map(Setting::word).toList();
+    for (Map.Entry<String, String> entry : given) {
+      if (!words.contains(entry.getKey())) {
+        throw new BadInputException(
+            "there is no parameter '"
+                + entry.getKey()
+                + "'; there are: "
+                + String.join(", ", words));
+      }
+      values.put(entry.getKey(), entry.getValue().strip());
+    }
+  }
+
+  static String word(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  boolean flag(Setting setting) {
+    String value = values.getOrDefault(setting.word(), "false");
+    if (!value.matches("(?i)|true|false|0|1")) {
+      throw needs(setting, "true, false or no value");
+    }
+    return value.matches("(?i)|true|1");
+  }
+
+  Optional<String> text(Setting setting) {
+    String value = values.get(setting.word());
+    if (value != null && value.isEmpty()) {
+      throw needs(setting, setting.valueLabel());
+    }
+    return Optional.ofNullable(value);
+  }
+
+  <E extends Enum<E>> Optional<E> choice(Setting setting, E[] choices, String expected) {
+    return text(setting)
+        .map(
+            text ->
+                Arrays.stream(choices)
+                    .filter(choice -> word(choice).equalsIgnoreCase(text.replace('_', '-')))
+                    .findFirst()
+                    .orElseThrow(() -> needs(setting, expected)));
+  }
+
+  <E extends Enum<E>> Optional<E> choice(Setting setting, E[] choices) {
+    return choice(setting, choices, "one of " + setting.valueLabel().replace("|", ", "));
+  }
+
+  Optional<Integer> count(Setting setting) {
+    if (text(setting).filter(text -> !text.matches("0*[1-9]\\d{0,8}")).isPresent()) {
+      throw needs(setting, "a whole number from 1 up");
+    }
+    return text(setting).map(Integer::valueOf);
+  }
+
+  /** With or without a percent sign. */
+  Optional<Double> percent(Setting setting, double most) {
+    return text(setting).map(text -> number(setting, text.replaceFirst(" ?%$", ""), most));
+  }
+
+  /** Some part of the setting's value as a number from 0 up. */
+  double number(Setting setting, String part, double most) {
+    if (!part.matches("\\d{1,12}(\\.\\d*)?|\\.\\d+") || Double.parseDouble(part) > most) {
+      throw needs(
+          setting, "a number from 0 " + (Double.isFinite(most) ? "to " + (long) most : "up"));
+    }
+    return Double.parseDouble(part);
+  }
+
+  BadInputException needs(Setting setting, String expected) {
+    return new BadInputException(
+        "--"
+            + setting.word()
+            + " needs "
+            + expected
+            + ", not '"
+            + values.get(setting.word())
+            + "'");
+  }
+}

@@ -1,0 +1,153 @@
+package io.rankgrove.query.internal.report;
+
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+import io.rankgrove.model.internal.JobData;
+import io.rankgrove.model.ranks.AcrossRanks;
+import io.rankgrove.model.ranks.RankReport;
+import io.rankgrove.model.ranks.Scaling;
+import io.rankgrove.model.ranks.Statistic;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** What {@code ranks} and its routes were asked. */
+public final class RanksRequest {
+  private static final String SORT_KEYS =
+      "saving, imbalance, ranks, mean, min, max, stddev, median, sum, outliers or a percentile such as p95";
+  private static final int MOST_PERCENTILES = 101;
+
+  private static final Setting PATH =
+      new Setting(
+          "path",
+          "PATH",
+          "One path's value on every rank: 'main > solve', its last names, or its id.");
+  private static final Setting HOT_PATH =
+      new Setting("hot-path", "", "Follow the heaviest callee down from the heaviest root.");
+  private static final Setting SORT =
+      new Setting(
+          "sort",
+          "KEY",
+          "Largest first, by " + SORT_KEYS + " (default: saving, work before waiting).");
+  private static final Setting ASCENDING = new Setting("ascending", "", "Smallest first.");
+  private static final Setting PERCENTILES =
+      new Setting("percentiles", "P,...", "The percentiles to give (default: 90,99).");
+  private static final Setting SCALING =
+      new Setting(
+          "scaling",
+          "weak|weak-threaded|strong",
+          "Count every thread with zeros included, the threads that ran the path, or their sum"
+              + " (default: the ranks that ran it, each with its threads added up).");
+  private static final Setting NODE_COUNT =
+      new Setting("node-count", "N", "Add up consecutive ranks in at most N groups.");
+  private static final Setting WAITING =
+      new Setting(
+          "waiting",
+          "REGEX",
+          "Names with a match are waiting, not work (default: MPI and NCCL calls, barriers).");
+  public static final Setting STALE_AFTER =
+      new Setting(
+          "stale-after",
+          "SECONDS",
+          "Flag unfinished ranks that are quiet for longer (default: 30).");
+
+  public static final List<Setting> SETTINGS =
+      List.of(
+          Setting.METRIC,
+          PATH,
+          HOT_PATH,
+          SORT,
+          ASCENDING,
+          Setting.TOP,
+          PERCENTILES,
+          SCALING,
+          NODE_COUNT,
+          WAITING,
+          STALE_AFTER,
+          Setting.FORMAT);
+
+  private final AcrossRanks view = new AcrossRanks();
+  private final ReportFormat format;
+  private final RanksLayout layout;
+
+  /**
+   * Reads {@link #SETTINGS} by their words.
+   *
+   * @throws BadInputException for whatever is wrong without regard to the data
+   */
+  public RanksRequest(List<Map.Entry<String, String>> parameters) {
+    Given given = new Given(SETTINGS, parameters);
+    format = ReportFormat.of(given);
+    Optional<Scaling> scaling = given.choice(SCALING, Scaling.values());
+    scaling.ifPresent(view::scaling);
+    given.text(Setting.METRIC).ifPresent(view::metric);
+    given.text(PATH).ifPresent(view::path);
+    given.count(Setting.TOP).ifPresent(view::top);
+    given.count(NODE_COUNT).ifPresent(view::nodeCount);
+    given.text(PERCENTILES).ifPresent(text -> view.percentiles(percentiles(given, text)));
+    given.text(SORT).ifPresent(key -> sort(given, key));
+    given.text(WAITING).ifPresent(regex -> view.waiting(finding(given, regex)));
+    given
+        .text(STALE_AFTER)
+        .map(text -> given.number(STALE_AFTER, text, Double.POSITIVE_INFINITY))
+        .ifPresent(seconds -> view.staleAfter(Duration.ofMillis(Math.round(1000 * seconds))));
+    if (given.flag(HOT_PATH)) {
+      view.hotPath();
+    }
+    if (given.flag(ASCENDING)) {
+      view.ascending();
+    }
+    layout =
+        new RanksLayout(
+            scaling.orElse(null),
+            given.count(NODE_COUNT).isPresent(),
+            given.flag(HOT_PATH) || given.count(Setting.TOP).isPresent(),
+            given.text(SORT).isPresent());
+  }
+
+  public Report answer(JobData job) {
+    RankReport report = view.report(job);
+    if (format == ReportFormat.TABLE) {
+      return Report.table(new RanksTable(report, layout).lines(), false);
+    }
+    RanksRecords records = new RanksRecords(report, layout);
+    boolean csv = format == ReportFormat.CSV;
+    return new Report(
+        format.contentType,
+        records.estimateBytes(),
+        csv ? report.warnings() : List.of(),
+        false,
+        csv ? records::writeCsv : records::writeJson);
+  }
+
+  private void sort(Given given, String key) {
+    if (key.matches("[pP][\\d.]+")) {
+      view.sortByPercentile(given.number(SORT, key.substring(1), 100));
+    } else {
+      given.choice(SORT, Statistic.values(), "one of " + SORT_KEYS).ifPresent(view::sortBy);
+    }
+  }
+
+  private static List<Double> percentiles(Given given, String text) {
+    List<Double> percents =
+        Arrays.stream(text.split(",", -1))
+            .map(part -> given.number(PERCENTILES, part.strip().replaceFirst("^[pP]", ""), 100))
+            .toList();
+    if (percents.size() > MOST_PERCENTILES) {
+      throw given.needs(PERCENTILES, "at most " + MOST_PERCENTILES + " numbers");
+    }
+    return percents;
+  }
+
+  private static Predicate<String> finding(Given given, String regex) {
+    try {
+      Pattern pattern = Pattern.compile(regex);
+      return name -> pattern.matcher(name).find();
+    } catch (PatternSyntaxException e) {
+      throw given.needs(WAITING, "a regular expression (" + e.getDescription() + ")");
+    }
+  }
+}

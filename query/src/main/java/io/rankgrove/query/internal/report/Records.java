@@ -1,0 +1,128 @@
+package io.rankgrove.query.internal.report;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.rankgrove.query.internal.format.JsonOutput;
+import io.rankgrove.query.internal.format.Text;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Writer;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows with named fields, written as a JSON array or as CSV. A field is null, a boolean, a number,
+ * text, a {@link CallPath}, or a list of numbers or texts.
+ */
+final class Records<R> {
+  private static final int FIELD_BYTES = 32;
+
+  private final List<R> rows;
+  private final Map<String, Function<R, ? extends @Nullable Object>> fields = new LinkedHashMap<>();
+
+  /** The names from a root down. */
+  record CallPath(List<String> names) {}
+
+  Records(List<R> rows) {
+    this.rows = rows;
+  }
+
+  Records<R> field(String name, Function<R, ? extends @Nullable Object> value) {
+    fields.put(name, value);
+    return this;
+  }
+
+  /** All but the names on paths. */
+  long estimateBytes() {
+    return (long) rows.size() * fields.size() * FIELD_BYTES;
+  }
+
+  /**
+   * About how long these paths are when written out. A parent has a lower id, or a negative one for
+   * none.
+   */
+  static long pathBytes(int[] ids, IntUnaryOperator parents, IntFunction<String> names) {
+    long[] bytes = new long[Arrays.stream(ids).max().orElse(-1) + 1];
+    for (int id = 0; id < bytes.length; id++) {
+      int parent = parents.applyAsInt(id);
+      bytes[id] = (parent < 0 ? 0 : bytes[parent]) + names.apply(id).length() + " > ".length();
+    }
+    return Arrays.stream(ids).mapToLong(id -> bytes[id]).sum();
+  }
+
+  /** A JSON object whose values are fields, maps of them, or records. */
+  static void writeJson(Map<String, ? extends @Nullable Object> document, OutputStream out)
+      throws IOException {
+    try (JsonGenerator json = JsonOutput.open(out)) {
+      write(document, json);
+      json.writeRaw('\n');
+    }
+  }
+
+  void writeCsv(OutputStream stream) throws IOException {
+    Writer out = Text.writer(stream);
+    out.append(String.join(",", fields.keySet())).append('\n');
+    for (R row : rows) {
+      StringJoiner line = new StringJoiner(",", "", "\n");
+      fields.values().forEach(field -> line.add(csv(field.apply(row))));
+      out.append(line.toString());
+    }
+    out.flush();
+  }
+
+  private static String csv(@Nullable Object value) {
+    if (value instanceof Double number) {
+      return Double.isFinite(number) ? Text.exact(number) : "";
+    }
+    if (value instanceof CallPath path) {
+      return Text.csvField(String.join(" > ", path.names));
+    }
+    if (value instanceof List<?> list) {
+      return Text.csvField(list.stream().map(String::valueOf).collect(Collectors.joining(" ")));
+    }
+    return value == null ? "" : Text.csvField(value.toString());
+  }
+
+  private void writeRows(JsonGenerator json) throws IOException {
+    json.writeStartArray();
+    for (R row : rows) {
+      json.writeStartObject();
+      for (var field : fields.entrySet()) {
+        json.writeFieldName(field.getKey());
+        write(field.getValue().apply(row), json);
+      }
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+  }
+
+  private static void write(@Nullable Object value, JsonGenerator json) throws IOException {
+    if (value instanceof Records<?> records) {
+      records.writeRows(json);
+    } else if (value instanceof CallPath path) {
+      write(path.names, json);
+    } else if (value instanceof List<?> list) {
+      json.writeStartArray();
+      for (Object item : list) {
+        write(item, json);
+      }
+      json.writeEndArray();
+    } else if (value instanceof Map<?, ?> map) {
+      json.writeStartObject();
+      for (Map.Entry<?, ?> entry : map.entrySet()) {
+        json.writeFieldName(entry.getKey().toString());
+        write(entry.getValue(), json);
+      }
+      json.writeEndObject();
+    } else {
+      json.writeObject(value instanceof Double number && !Double.isFinite(number) ? null : value);
+    }
+  }
+}

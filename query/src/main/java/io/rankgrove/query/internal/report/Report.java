@@ -1,0 +1,45 @@
+package io.rankgrove.query.internal.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.rankgrove.query.internal.format.Text;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * An answer that is ready to be written.
+ *
+ * @param warnings those that the body has no place for, so that the caller must give them
+ * @param failedGate whether a diff was given a limit and is past it
+ */
+public record Report(
+    String contentType, long estimatedBytes, List<String> warnings, boolean failedGate, Body body) {
+  /** The HTTP header that a reply has, with the value "failed", for a failed gate. */
+  public static final String GATE_HEADER = "Rankgrove-Gate";
+
+  /** Writes and flushes, and leaves the stream open. */
+  @FunctionalInterface
+  public interface Body {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
+  /** Lines for a terminal, in which users' text cannot steer it. */
+  static Report table(List<String> lines, boolean failedGate) {
+    byte[] bytes =
+        lines.stream()
+            .map(line -> Text.printable(line) + "\n")
+            .collect(Collectors.joining())
+            .getBytes(UTF_8);
+    return new Report(
+        ReportFormat.TABLE.contentType,
+        bytes.length,
+        List.of(),
+        failedGate,
+        out -> {
+          out.write(bytes);
+          out.flush();
+        });
+  }
+}

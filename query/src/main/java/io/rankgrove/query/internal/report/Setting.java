@@ -1,0 +1,17 @@
+package io.rankgrove.query.internal.report;
+
+/**
+ * An option of a command that is also a query parameter of its route.
+ *
+ * @param valueLabel empty for a flag
+ */
+public record Setting(String word, String valueLabel, String description) {
+  public static final Setting FORMAT =
+      new Setting(
+          "format", "table|json|csv", "The default is table in a command and json over HTTP.");
+  static final Setting METRIC =
+      new Setting(
+          "metric", "COLUMN", "A metric or its laps (default: the default metric, exclusive).");
+  static final Setting TOP =
+      new Setting("top", "N", "Only the first N paths (default: all, but 20 in a table).");
+}

@@ -1,0 +1,221 @@
+# The parameters that these routes share with the command line are added from their definitions.
+paths:
+  /api/v1/jobs/{name}/ranks:
+    get:
+      operationId: getRanks
+      summary: How each call path of a job is spread over its ranks, and which rank is slow
+      description: The parameters are the options of `rankgrove ranks`.
+      parameters:
+        - $ref: "#/components/parameters/JobName"
+      responses:
+        "200": {$ref: "#/components/responses/Ranks"}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/v1/ranks:
+    post:
+      operationId: computeRanks
+      summary: The same for an uploaded profile
+      parameters:
+        - name: source
+          in: query
+          required: true
+          description: "`upload:PART` for the files in the body's parts of that name, or `job:NAME`."
+          schema: {type: string}
+        - $ref: "#/components/parameters/UploadFormat"
+        - $ref: "#/components/parameters/UploadComponents"
+      requestBody: {$ref: "#/components/requestBodies/Profiles"}
+      responses:
+        "200": {$ref: "#/components/responses/Ranks"}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/v1/diff:
+    get:
+      operationId: getDiff
+      summary: What changed from some jobs to others
+      description: The parameters are the options of `rankgrove diff`.
+      parameters:
+        - $ref: "#/components/parameters/BaseRuns"
+        - $ref: "#/components/parameters/NewRuns"
+      responses:
+        "200": {$ref: "#/components/responses/Diff"}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      operationId: computeDiff
+      summary: The same for any mix of jobs and uploaded profiles
+      parameters:
+        - $ref: "#/components/parameters/BaseRuns"
+        - $ref: "#/components/parameters/NewRuns"
+        - $ref: "#/components/parameters/UploadFormat"
+        - $ref: "#/components/parameters/UploadComponents"
+      requestBody: {$ref: "#/components/requestBodies/Profiles"}
+      responses:
+        "200": {$ref: "#/components/responses/Diff"}
+        default: {$ref: "#/components/responses/Problem"}
+components:
+  parameters:
+    BaseRuns:
+      name: base
+      in: query
+      required: true
+      description: "`job:NAME`, in which `*` and `?` are wildcards, or `upload:PART`. May be repeated."
+      schema: {type: array, items: {type: string}}
+    NewRuns:
+      name: new
+      in: query
+      required: true
+      description: The runs to compare with the base, named in the same way.
+      schema: {type: array, items: {type: string}}
+    UploadFormat: {name: from, in: query, description: The format of the uploads., schema: {type: string}}
+    UploadComponents:
+      name: component
+      in: query
+      description: Read only these timemory components of the uploads.
+      schema: {type: array, items: {type: string}}
+  requestBodies:
+    Profiles:
+      description: Parts of one name are the files of one run. They are not kept.
+      content:
+        multipart/form-data:
+          schema:
+            type: object
+            additionalProperties: {type: string, format: binary}
+  responses:
+    Ranks:
+      description: The view. With CSV, warnings come in `Rankgrove-Warning` headers.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Ranks"}
+        text/plain: {}
+        text/csv: {}
+    Diff:
+      description: The diff, whether or not it fails a gate. Nothing comparable is status 400.
+      headers:
+        Rankgrove-Gate:
+          description: Present only if `fail-above` was exceeded.
+          schema: {type: string, enum: [failed]}
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Diff"}
+        text/plain: {}
+        text/csv: {}
+  schemas:
+    Measured:
+      description: Null where there is no finite number.
+      type: [number, "null"]
+    CallPath:
+      description: Names from a root down. A node of a call graph has only its own.
+      type: array
+      items: {type: string}
+    Ranks:
+      type: object
+      properties:
+        job: {type: string, description: "Like state and ageMs, absent for an upload."}
+        state: {type: string, enum: [running, complete, stalled]}
+        ageMs: {type: integer}
+        metric: {type: string}
+        unit: {type: string}
+        scaling: {enum: [weak, weak-threaded, strong, null]}
+        rankCount: {type: integer}
+        missingRanks: {type: array, items: {type: integer}}
+        staleRanks: {type: array, items: {type: integer}}
+        warnings: {type: array, items: {type: string}}
+        slowRank:
+          description: The rank that works longest. Null if the metric does not add up.
+          type: [object, "null"]
+          properties:
+            rank: {type: integer}
+            host: {type: string}
+            path:
+              description: Where its work is farthest above the mean.
+              anyOf: [{$ref: "#/components/schemas/CallPath"}, {type: "null"}]
+            work: {type: number}
+            waiting: {type: number}
+            meanWork: {type: number}
+            meanWaiting: {type: number}
+            imbalance: {$ref: "#/components/schemas/Measured"}
+        pathCount: {type: integer, description: How many rows there are without `top`.}
+        rows:
+          type: array
+          items:
+            type: object
+            description: A group of ranks is named by its first.
+            properties:
+              path: {$ref: "#/components/schemas/CallPath"}
+              id: {type: string, description: "The path id of merged trees, in hexadecimal."}
+              waiting: {type: boolean}
+              ranks: {type: integer, description: How many ranks ran the path.}
+              count: {type: integer, description: How many values the statistics cover.}
+              saving: {type: number, description: The maximum less the mean.}
+              imbalance: {$ref: "#/components/schemas/Measured"}
+              sum: {type: number}
+              mean: {type: number}
+              stddev: {type: number}
+              min: {type: number}
+              max: {type: number}
+              median: {type: number}
+              minRank: {type: integer}
+              maxRank: {type: integer}
+              outlierCount: {type: integer}
+              outliers: {type: array, items: {type: integer}, description: The 16 farthest ranks.}
+              minThread: {type: integer, description: Only with weak or weak-threaded scaling.}
+              maxThread: {type: integer}
+              outlierThreads: {type: array, items: {type: integer}}
+            patternProperties:
+              "^p[0-9.]+$": {type: number, description: A percentile.}
+        values:
+          description: Only with `path`.
+          type: array
+          items:
+            type: object
+            properties:
+              rank: {type: integer}
+              thread: {type: integer}
+              lastRank: {type: integer, description: Only for groups of ranks.}
+              host: {type: string}
+              value: {$ref: "#/components/schemas/Measured"}
+    Change:
+      type: object
+      properties:
+        base: {$ref: "#/components/schemas/Measured"}
+        new: {$ref: "#/components/schemas/Measured"}
+        change: {type: number}
+        percent: {$ref: "#/components/schemas/Measured"}
+        baseSpread: {$ref: "#/components/schemas/Measured"}
+        newSpread: {$ref: "#/components/schemas/Measured"}
+        withinSpread: {type: boolean, description: The runs differ enough to explain the change.}
+    Runs:
+      type: array
+      items:
+        type: object
+        properties:
+          source: {type: string}
+          ranks: {type: integer}
+    Diff:
+      type: object
+      properties:
+        metric: {type: string}
+        unit: {type: string}
+        reduce: {type: string, enum: [mean, max, sum]}
+        baseRuns: {$ref: "#/components/schemas/Runs"}
+        newRuns: {$ref: "#/components/schemas/Runs"}
+        baseMatchedPercent: {type: number, description: The share on paths that both sides have.}
+        newMatchedPercent: {type: number}
+        total:
+          anyOf: [{$ref: "#/components/schemas/Change"}, {type: "null"}]
+        gate:
+          type: [object, "null"]
+          properties:
+            failed: {type: boolean}
+            failingPaths: {type: integer}
+            totalFails: {type: boolean}
+            failAbovePercent: {type: number}
+            minSharePercent: {type: number}
+        warnings: {type: array, items: {type: string}}
+        pathCount: {type: integer, description: How many rows there are without `top` and `min-share`.}
+        rows:
+          type: array
+          items:
+            allOf: [{$ref: "#/components/schemas/Change"}]
+            properties:
+              path: {$ref: "#/components/schemas/CallPath"}
+              presence: {type: string, enum: [both, new, vanished]}
+              sharePercent: {$ref: "#/components/schemas/Measured"}
+              fails: {type: boolean}
