@@ -89,7 +89,8 @@ final class ServeCommand implements Subcommand {
       Path log = Logging.toFilesIn(directory.logs());
       try (Service service = Service.start(directory, settings)) {
         terminal.say("Starting the merger on " + directory.path() + "...");
-        if (service.awaitReady(stop.made())) {
+        if (service.awaitReady(
+            stop.made(), delay -> terminal.say("Still waiting: " + delay + "."))) {
           announce(service, log, terminal);
           if (!settings.http().getAddress().isLoopbackAddress()) {
             terminal.warn("anyone who can reach " + bind + " can read, send and delete jobs");

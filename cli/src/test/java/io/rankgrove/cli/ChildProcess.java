@@ -62,13 +62,12 @@ public final class ChildProcess implements AutoCloseable {
 
   /** Waits until the results so far contain a match of the pattern. */
   public MatchResult awaitOutput(String regex) {
-    Pattern pattern = Pattern.compile(regex);
-    await()
-        .atMost(PATIENCE)
-        .until(() -> drained.isDone() || pattern.matcher(out.toString(UTF_8)).find());
-    Matcher match = pattern.matcher(out.toString(UTF_8));
-    assertThat(match.find()).as("%s in: %s%s", regex, out, err).isTrue();
-    return match;
+    return awaitMatch(regex, out);
+  }
+
+  /** Waits until the messages so far contain a match of the pattern. */
+  public MatchResult awaitMessage(String regex) {
+    return awaitMatch(regex, err);
   }
 
   public Run awaitExit() {
@@ -92,6 +91,16 @@ public final class ChildProcess implements AutoCloseable {
   @Override
   public void close() {
     kill();
+  }
+
+  private MatchResult awaitMatch(String regex, ByteArrayOutputStream text) {
+    Pattern pattern = Pattern.compile(regex);
+    await()
+        .atMost(PATIENCE)
+        .until(() -> drained.isDone() || pattern.matcher(text.toString(UTF_8)).find());
+    Matcher match = pattern.matcher(text.toString(UTF_8));
+    assertThat(match.find()).as("%s in: %s%s", regex, out, err).isTrue();
+    return match;
   }
 
   private static CompletableFuture<Void> drain(InputStream from, OutputStream to) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rankgrove.broker.EmbeddedBroker;
 import io.rankgrove.cli.internal.ApiClient;
 import io.rankgrove.cli.internal.JobsClient;
+import io.rankgrove.cli.internal.Logging;
 import io.rankgrove.cli.internal.service.DataDirectory;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.query.internal.http.IntakeReport;
@@ -26,6 +27,7 @@ class ServeIT {
 
   @Test
   void holdsItsDirectoryStopsCleanlyAndHasItsJobsAgainOnAnOutsideCluster() throws Exception {
+    Logging.silence();
     try (EmbeddedBroker outside = EmbeddedBroker.start(data.resolve("outside"), 0)) {
       Object[] options = {
         "--bootstrap", outside.bootstrap(), "--stall-after", "1ms", "--limit", "ranks=2"
@@ -39,7 +41,8 @@ class ServeIT {
             new JobsClient(new ApiClient(first.url())).deliver(records, Duration.ofMinutes(1));
         assertThat(report.rejections()).singleElement().asString().contains("past the limit of 2");
 
-        assertThat(first.process().terminate().err()).endsWith("Stopped.\n").hasLineCount(2);
+        assertThat(first.process().terminate().err())
+            .matches("Starting .*\n(Still waiting: .*\n)*Stopped.\n");
       }
       assertThat(data.resolve("broker")).doesNotExist();
 
@@ -47,6 +50,26 @@ class ServeIT {
         assertThat(second.rankgrove("jobs", "wait", "kept", "--fail-on-stall").failedWith(1))
             .contains("'kept' is stalled");
       }
+    }
+  }
+
+  @Test
+  void aClusterThatDoesNotAnswerIsNamedAndWaitedFor() throws IOException {
+    try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+        ChildProcess serve =
+            ChildProcess.rankgrove(
+                "serve",
+                "--data",
+                data,
+                "--port",
+                0,
+                "--bootstrap",
+                "127.0.0.1:" + silent.getLocalPort())) {
+      serve.awaitMessage("Still waiting: Kafka at 127.0.0.1:" + silent.getLocalPort());
+
+      Run stopped = serve.terminate();
+      assertThat(stopped.out()).isEmpty();
+      assertThat(stopped.err()).endsWith("Stopped.\n").hasLineCount(3);
     }
   }
 

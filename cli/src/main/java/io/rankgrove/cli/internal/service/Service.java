@@ -13,10 +13,13 @@ import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Service implements AutoCloseable {
   private static final Duration READY_PATIENCE = Duration.ofMinutes(2);
+  private static final Duration SLOW_START = Duration.ofSeconds(5);
   private static final Duration READY_POLL = Duration.ofMillis(200);
 
   private final DataDirectory directory;
@@ -43,7 +47,7 @@ public final class Service implements AutoCloseable {
     try {
       Executor late =
           CompletableFuture.delayedExecutor(READY_PATIENCE.toSeconds(), TimeUnit.SECONDS);
-      if (!service.awaitReady(CompletableFuture.runAsync(() -> {}, late))) {
+      if (!service.awaitReady(CompletableFuture.runAsync(() -> {}, late), delay -> {})) {
         throw new CommandFailedException(
             "the merger was not ready after " + Durations.describe(READY_PATIENCE));
       }
@@ -67,12 +71,22 @@ public final class Service implements AutoCloseable {
     }
   }
 
-  /** Waits until queries are answered, or returns false when the caller gives up. */
-  public boolean awaitReady(Future<?> givenUp) throws InterruptedException {
+  /**
+   * Waits until queries are answered, or returns false when the caller gives up.
+   *
+   * @param delays hears what a slow start is waiting for, each reason once
+   */
+  public boolean awaitReady(Future<?> givenUp, Consumer<String> delays)
+      throws InterruptedException {
+    long slowFromNs = System.nanoTime() + SLOW_START.toNanos();
+    Set<String> told = new HashSet<>();
     while (!givenUp.isDone()) {
       throwIfFailed();
       if (merger().awaitReady(READY_POLL)) {
         return true;
+      }
+      if (System.nanoTime() - slowFromNs > 0) {
+        merger().whyNotReady().filter(told::add).ifPresent(delays);
       }
     }
     return false;
