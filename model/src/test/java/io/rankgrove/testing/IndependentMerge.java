@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
@@ -31,6 +32,9 @@ public final class IndependentMerge {
   private static final double TOLERANCE = 1e-9;
 
   private final Map<Series, Map<List<String>, Double>> merged = new HashMap<>();
+
+  /** A row of {@code --format json}, whose absent values are null or left out. */
+  public record Row(List<String> path, int rank, int thread, Map<String, Double> values) {}
 
   private record Sender(String source, int rank, int thread) {}
 
@@ -72,8 +76,22 @@ public final class IndependentMerge {
 
   /** Asserts that a frame of every rank and thread, with statistics, has these numbers only. */
   public void assertMatches(GraphFrame frame) {
+    assertMatches(cells(frame), frame.rows().size());
+  }
+
+  /** Asserts the same of a frame that was written as JSON. */
+  public void assertMatches(List<Row> rows) {
+    Map<Cell, Double> cells = new HashMap<>();
+    for (Row row : rows) {
+      row.values.forEach(
+          (column, number) -> cells.put(new Cell(row.rank, row.thread, row.path, column), number));
+    }
+    cells.values().removeIf(Objects::isNull);
+    assertMatches(cells, rows.size());
+  }
+
+  private void assertMatches(Map<Cell, Double> actual, int rowCount) {
     Map<Cell, Double> expected = cells();
-    Map<Cell, Double> actual = cells(frame);
     Set<Cell> all = new HashSet<>(expected.keySet());
     all.addAll(actual.keySet());
     List<String> differences =
@@ -83,7 +101,7 @@ public final class IndependentMerge {
             .limit(10)
             .toList();
     assertThat(differences).as("differences from the independent merge").isEmpty();
-    assertThat(frame.rows().size())
+    assertThat(rowCount)
         .as("rows")
         .isEqualTo(
             expected.keySet().stream()
