@@ -10,7 +10,11 @@ import java.util.function.Supplier;
 final class Cursor {
   private static final int MAX_NESTING = 64;
   private static final int EXCERPT_LENGTH = 24;
-  private static final String QUOTES = "\"'`";
+
+  /** Chat and word processors make quotes curly. */
+  private static final String QUOTES = "\"'`“‘";
+
+  private static final String CLOSING_QUOTES = "\"'`”’";
   private static final String VALUE_ENDS = QUOTES + "()[]{},&|<>=!";
   private static final String JSON_ESCAPES = "bfnrt/";
   private static final String JSON_ESCAPED = "\b\f\n\r\t/";
@@ -191,7 +195,7 @@ final class Cursor {
 
   private String quoted() {
     int start = at;
-    char quote = text.charAt(at++);
+    char quote = CLOSING_QUOTES.charAt(QUOTES.indexOf(text.charAt(at++)));
     StringBuilder value = new StringBuilder();
     while (at < text.length()) {
       char next = text.charAt(at++);
