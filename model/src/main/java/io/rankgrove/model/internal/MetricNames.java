@@ -1,5 +1,6 @@
 package io.rankgrove.model.internal;
 
+import io.rankgrove.model.Combine;
 import io.rankgrove.model.Metric;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -10,12 +11,20 @@ import java.util.stream.Collectors;
 
 /** Keeps apart the metrics that ranks declared differently under one name. */
 public final class MetricNames {
+  /**
+   * Marks the rows that a table has although all their values are null. NaN in a fragment means
+   * absent, so they would otherwise be lost. It gives a frame those rows and is never shown.
+   */
+  public static final Metric EMPTY_ROW =
+      new Metric("_empty_row", "", 1, false, false, Combine.MAX, false);
+
   private final Map<Metric, Metric> shown = new TreeMap<>(Metric.ORDER);
   private final List<String> warnings = new ArrayList<>();
 
   public MetricNames(Collection<Metric> metrics) {
     Map<String, List<Metric>> byName =
         metrics.stream()
+            .filter(metric -> !metric.equals(EMPTY_ROW))
             .distinct()
             .sorted(Metric.ORDER)
             .collect(Collectors.groupingBy(Metric::name, TreeMap::new, Collectors.toList()));

@@ -47,8 +47,9 @@ final class HatchetWriter {
     json.writeEndArray();
     JsonOutput.strings(json, "dataframe_indices", index.names());
     json.writeArrayFieldStart("dataframe");
-    rows();
+    BitSet fillers = rows();
     json.writeEndArray();
+    JsonOutput.integers(json, "filler_rows", fillers.stream());
     JsonOutput.strings(json, "inclusive_metrics", Columns.metricNames(columns, true));
     JsonOutput.strings(json, "exclusive_metrics", Columns.metricNames(columns, false));
     JsonOutput.texts(json, "units", Columns.units(columns));
@@ -81,8 +82,12 @@ final class HatchetWriter {
     json.writeEndObject();
   }
 
-  /** Hatchet's operations need a row for every node and location, so absent ones hold nulls. */
-  private void rows() throws IOException {
+  /**
+   * Hatchet's operations need a row for every node and location, so absent ones hold nulls. Returns
+   * their positions.
+   */
+  private BitSet rows() throws IOException {
+    BitSet fillers = new BitSet();
     Rows rows = frame.rows();
     int[] next = IntStream.range(0, rows.locations().size()).map(rows::start).toArray();
     Set<String> notTexts = new HashSet<>(Set.of("node", "rank", "thread", "type"));
@@ -100,8 +105,10 @@ final class HatchetWriter {
         }
         json.writeEndObject();
         next[at] += present ? 1 : 0;
+        fillers.set(id * next.length + at, !present);
       }
     }
+    return fillers;
   }
 
   private void startRow(int id, Location location, Map<String, String> texts) throws IOException {

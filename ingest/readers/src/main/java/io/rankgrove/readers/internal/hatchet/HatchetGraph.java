@@ -81,7 +81,9 @@ final class HatchetGraph {
 
   private Vertex named(JsonParser parser, String id) throws IOException {
     try {
-      return vertices.computeIfAbsent(Long.parseLong(id), unused -> new Vertex());
+      // pandas turns a column of whole numbers into floats when it gains a gap.
+      String digits = id.endsWith(".0") ? id.substring(0, id.length() - 2) : id;
+      return vertices.computeIfAbsent(Long.parseLong(digits), unused -> new Vertex());
     } catch (NumberFormatException e) {
       throw Json.problem(parser, "a node's id must be a whole number, not '%.40s'".formatted(id));
     }

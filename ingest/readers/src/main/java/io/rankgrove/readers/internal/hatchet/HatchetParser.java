@@ -9,6 +9,7 @@ import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Fragments;
 import io.rankgrove.readers.internal.Json;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -29,6 +30,7 @@ final class HatchetParser {
   private final Set<String> exclusive = new HashSet<>();
   private final Map<String, String> units = new HashMap<>();
   private final Map<String, String> metadata = new HashMap<>();
+  private final List<Integer> fillers = new ArrayList<>();
 
   HatchetParser(JsonParser parser, ReadOptions options) {
     this.parser = parser;
@@ -46,6 +48,7 @@ final class HatchetParser {
         case "dataframe" -> readRows();
         case "inclusive_metrics" -> readNames(inclusive);
         case "exclusive_metrics" -> readNames(exclusive);
+        case "filler_rows" -> readFillers();
         case "units" -> Vertex.readTexts(parser, "'units'", units);
         case "metadata" -> Vertex.readTexts(parser, "'metadata'", metadata);
         default -> parser.skipChildren();
@@ -60,6 +63,7 @@ final class HatchetParser {
 
   void send(Fragments out) {
     table.checkNumeric(name -> inclusive.contains(name) || exclusive.contains(name));
+    fillers.forEach(table::dropIfEmpty);
     metadata.forEach(out::metadata);
     TableFragments.send(graph.roots(), table, List.copyOf(index), this::declare, options, out);
   }
@@ -76,6 +80,18 @@ final class HatchetParser {
     while (Json.nextItem(parser)) {
       names.add(parser.getText());
       parser.skipChildren();
+    }
+  }
+
+  /** Our own files list the rows that are there only because Hatchet needs a full table. */
+  private void readFillers() throws IOException {
+    Json.expectList(parser, "'filler_rows'");
+    while (Json.nextItem(parser)) {
+      int row = parser.getValueAsInt(-1);
+      if (row < 0) {
+        throw Json.problem(parser, "'filler_rows' must hold positions of rows");
+      }
+      fillers.add(row);
     }
   }
 

@@ -19,6 +19,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a file as they are read: numbers by column, and text on the row's node. */
@@ -31,6 +32,7 @@ final class Table {
       Set.of("name", "type", "file", "module", "line", "end_line", "nid", "_missing_node");
 
   private static final Set<String> SPELLED_NUMBERS = Set.of("NaN", "Infinity", "-Infinity");
+  private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d*)?([eE][-+]?\\d+)?");
 
   private final Limits limits;
   private final List<@Nullable Key> keys = new ArrayList<>();
@@ -50,6 +52,14 @@ final class Table {
 
   void setKey(int row, Key key) {
     keys.set(row, key);
+  }
+
+  /** Makes a row count for nothing, unless someone has since given it a value. */
+  void dropIfEmpty(int row) {
+    if (row < keys.size()
+        && numbers.values().stream().allMatch(c -> row >= c.length || Double.isNaN(c[row]))) {
+      keys.set(row, null);
+    }
   }
 
   /** Reads the field that the parser is on into a row, or into texts if it is no measurement. */
@@ -78,13 +88,16 @@ final class Table {
     return names;
   }
 
-  /** Refuses text among a metric's numbers, which would otherwise silently count as nothing. */
+  /**
+   * Refuses text in place of a metric's numbers, which would otherwise silently count as nothing.
+   */
   void checkNumeric(Predicate<String> isMetric) {
     firstTexts.forEach(
         (column, text) -> {
-          if (numbers.containsKey(column) && isMetric.test(column)) {
+          boolean quotedNumber = !DESCRIPTIVE.contains(column) && NUMBER.matcher(text).matches();
+          if ((numbers.containsKey(column) || quotedNumber) && isMetric.test(column)) {
             throw new BadInputException(
-                "metric '%s' holds the text \"%.40s\" among its numbers; write a number without quotes, or null"
+                "metric '%s' holds the text \"%.40s\"; write a number without quotes, or null"
                     .formatted(column, text));
           }
         });
@@ -112,10 +125,19 @@ final class Table {
     double[] placed = new double[shape.shape().size()];
     Arrays.fill(placed, Double.NaN);
     for (int row : rows) {
-      int at = requireNonNull(shape.positions().get(requireNonNull(keys.get(row)).vertex()));
+      int at = position(row, shape);
       placed[at] = Combine.SUM.apply(placed[at], row < cells.length ? cells[row] : Double.NaN);
     }
     return placed;
+  }
+
+  /** The positions of the nodes of some rows. */
+  int[] positions(List<Integer> rows, VertexShape shape) {
+    return rows.stream().mapToInt(row -> position(row, shape)).toArray();
+  }
+
+  private int position(int row, VertexShape shape) {
+    return requireNonNull(shape.positions().get(requireNonNull(keys.get(row)).vertex()));
   }
 
   private void put(String column, int row, double value) {

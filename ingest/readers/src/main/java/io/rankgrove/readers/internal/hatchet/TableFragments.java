@@ -6,11 +6,15 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.frame.Location;
+import io.rankgrove.model.internal.Cells;
+import io.rankgrove.model.internal.MetricNames;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Fragments;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.function.Function;
@@ -66,9 +70,25 @@ final class TableFragments {
                     ? column.with(Field.LAPS, table.byPosition(counts, rows, shape))
                     : column);
           }
+          emptyRows(table.positions(rows, shape), columns, shape).ifPresent(columns::add);
           out.add(
               options.rank().orElse(location.rank()), location.thread(), shape.shape(), columns);
         });
+  }
+
+  private static Optional<MetricColumn> emptyRows(
+      int[] rows, List<MetricColumn> columns, VertexShape shape) {
+    List<double[]> fields = columns.stream().flatMap(c -> c.fields().values().stream()).toList();
+    int[] empty =
+        Arrays.stream(rows)
+            .filter(at -> fields.stream().allMatch(field -> Double.isNaN(field[at])))
+            .toArray();
+    if (empty.length == 0) {
+      return Optional.empty();
+    }
+    double[] marks = Cells.absent(shape.shape().size());
+    Arrays.stream(empty).forEach(at -> marks[at] = 1);
+    return Optional.of(MetricColumn.of(MetricNames.EMPTY_ROW, marks));
   }
 
   static Metric metric(String name, boolean inclusive, String unit) {

@@ -33,9 +33,12 @@ record VertexShape(Shape shape, Map<Vertex, Integer> positions) {
     families.add(Map.entry(Shape.ROOT, roots));
     while (!families.isEmpty()) {
       Map.Entry<Integer, List<Vertex>> family = families.remove();
+      Node parent = shape.parentNode(family.getKey());
+      Map<Long, Integer> namesakes = new HashMap<>();
       for (Vertex vertex : new LinkedHashSet<>(family.getValue())) {
-        int at =
-            shape.add(family.getKey(), vertex.label(), vertex.attributes(), vertex.annotations());
+        Node node = Node.under(parent, vertex.label(), vertex.attributes(), vertex.annotations());
+        int copy = namesakes.merge(node.hash(), 1, Integer::sum) - 1;
+        int at = shape.add(family.getKey(), copy == 0 ? node : keptApart(node, copy));
         if (positions.put(vertex, at) != null) {
           return Optional.empty();
         }
@@ -43,6 +46,17 @@ record VertexShape(Shape shape, Map<Vertex, Integer> positions) {
       }
     }
     return Optional.of(new VertexShape(shape.build(), positions));
+  }
+
+  /** Equal siblings stay apart until a squash. Rising hashes keep them in the file's order. */
+  private static Node keptApart(Node node, int copy) {
+    return new Node(
+        node.depth(),
+        node.hash() + copy,
+        node.rollingHash() + copy,
+        node.label(),
+        node.attributes(),
+        node.annotations());
   }
 
   private static VertexShape asCallGraph(List<Vertex> roots) {
