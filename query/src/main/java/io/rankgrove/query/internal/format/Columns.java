@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 
 /** Chooses the columns to write, where the user has not. */
@@ -44,10 +45,15 @@ final class Columns {
             .toList());
   }
 
-  /** The frame with only the chosen metrics, which keep their laps and statistics. */
+  /** The frame with only the chosen metrics, in both forms and with their laps and statistics. */
   static GraphFrame narrowed(View view) {
-    List<String> chosen = view.style().metrics();
-    return chosen.isEmpty() ? view.frame() : view.frame().select(chosen.toArray(String[]::new));
+    Set<String> chosen = all(view).stream().map(Columns::family).collect(Collectors.toSet());
+    return view.frame()
+        .select(
+            view.frame().columns().stream()
+                .filter(column -> chosen.contains(family(column)))
+                .map(Column::name)
+                .toArray(String[]::new));
   }
 
   /** The sorted names of the inclusive or the exclusive metrics among these columns. */
@@ -80,6 +86,10 @@ final class Columns {
     return columns.isEmpty()
         ? DoubleStream.generate(() -> Double.NaN).limit(frame.graph().size()).toArray()
         : byNode(frame, columns.get(0));
+  }
+
+  private static String family(Column column) {
+    return Metric.baseName(column.info().metric().name());
   }
 
   private static List<Column> chosenOr(View view, List<Column> fallback) {

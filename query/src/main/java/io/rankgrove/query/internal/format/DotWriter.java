@@ -30,7 +30,7 @@ final class DotWriter {
     out.append("strict digraph {\ngraph [bgcolor=transparent];\nnode [penwidth=4, shape=oval];\n");
     out.append("edge [penwidth=2];\n\n");
     for (int id : drawn.stream().toArray()) {
-      String color = Double.isNaN(values[id]) ? "gray" : palette.hex(palette.step(values[id]));
+      String color = Double.isNaN(values[id]) ? "gray" : palette.hex(values[id]);
       String value = Text.rounded(values[id], style.precision());
       out.append("\"" + id + "\" [color=\"" + color + "\", label=" + quoted(names.apply(id)));
       out.append(", tooltip=" + quoted(title + ": " + value) + "];\n");

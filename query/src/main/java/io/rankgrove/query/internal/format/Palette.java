@@ -37,8 +37,13 @@ final class Palette {
     return scale.escapeCode(directed(step));
   }
 
-  String hex(int step) {
-    return scale.hex(directed(step));
+  /** A value's colour as {@code #rrggbb}. Outside a terminal the reds need no steps. */
+  String hex(double value) {
+    if (scale != ColorScale.REDS) {
+      return scale.hex(directed(step(value)));
+    }
+    double share = high == low ? 1 : (value - low) / (high - low);
+    return Reds.hex(inverted ? 1 - share : share);
   }
 
   private int directed(int step) {

@@ -28,7 +28,7 @@ public final class TreeHeader {
     }
     String titles = columns.stream().map(TreeHeader::titled).collect(Collectors.joining(", "));
     lines.add(
-        frame.rows().size() == 0
+        frame.rows().size() == 0 || columns.isEmpty()
             ? "no measurements"
             : titles + (view.caption().isEmpty() ? "" : ": " + view.caption()));
     if (view.style().metrics().isEmpty()) {

@@ -1,33 +1,41 @@
 package io.rankgrove.query.internal.frame;
 
+import static java.util.stream.Collectors.toMap;
+
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.RankStatus;
 import io.rankgrove.model.frame.Collapse;
+import io.rankgrove.model.frame.Location;
+import io.rankgrove.model.frame.Rows;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** Words which ranks and threads the steps leave a number standing for. */
 final class Caption {
   private final List<String> phrases = new ArrayList<>();
-  private List<RankStatus> ranks;
+  private Map<Integer, Integer> threadCounts;
   private boolean ranksApart = true;
   private boolean threadsApart = true;
 
-  private Caption(JobStatus status) {
-    ranks = status.ranks();
+  Caption(JobStatus status) {
+    threadCounts = status.ranks().stream().collect(toMap(RankStatus::rank, RankStatus::threads));
   }
 
   /** Such as "thread 0, mean over 4 ranks"; empty where there was only one location. */
-  static String of(List<Step> steps, JobStatus status) {
-    Caption caption = new Caption(status);
-    steps.forEach(caption::add);
-    return String.join(", ", caption.phrases);
+  String text() {
+    return String.join(", ", phrases);
   }
 
-  private void add(Step step) {
+  /** Counts again after a step, such as a filter, that may have changed the locations. */
+  void recount(Rows rows) {
+    threadCounts = rows.locations().stream().collect(toMap(Location::rank, l -> 1, Integer::sum));
+  }
+
+  void add(Step.Locating step) {
     if (step instanceof Step.OneRank one) {
       phrases.add("rank " + one.rank());
-      ranks = ranks.stream().filter(rank -> rank.rank() == one.rank()).toList();
+      threadCounts = Map.of(one.rank(), threadCounts.getOrDefault(one.rank(), 0));
     } else if (step instanceof Step.OneThread one) {
       phrases.add("thread " + one.thread());
       threadsApart = false;
@@ -39,13 +47,13 @@ final class Caption {
   }
 
   private void combine(String function, boolean overRanks, boolean overThreads) {
-    int mostThreads = ranks.stream().mapToInt(RankStatus::threads).max().orElse(0);
+    int ranks = threadCounts.size();
+    int mostThreads = threadCounts.values().stream().reduce(0, Math::max);
     boolean threads = overThreads && threadsApart && mostThreads > 1;
-    if (overRanks && ranksApart && ranks.size() > 1) {
-      phrases.add(
-          function + " over " + ranks.size() + " ranks" + (threads ? " and their threads" : ""));
+    if (overRanks && ranksApart && ranks > 1) {
+      phrases.add(function + " over " + ranks + " ranks" + (threads ? " and their threads" : ""));
     } else if (threads) {
-      phrases.add(function + " over " + (ranks.size() == 1 ? mostThreads + " threads" : "threads"));
+      phrases.add(function + " over " + (ranks == 1 ? mostThreads + " threads" : "threads"));
     }
     ranksApart &= !overRanks;
     threadsApart &= !overThreads;

@@ -33,7 +33,10 @@ final class Evaluation {
     this.limits = limits;
   }
 
-  GraphFrame run(List<Step> steps) {
+  /** A frame, and in words the locations that each of its numbers stands for. */
+  record Result(GraphFrame frame, String caption) {}
+
+  Result run(List<Step> steps) {
     Scope scope = widest;
     int done = 0;
     while (done < steps.size() && steps.get(done) instanceof Step.Locating step) {
@@ -45,15 +48,23 @@ final class Evaluation {
       done++;
     }
     GraphFrame frame = read(scope);
-    for (; done < steps.size(); done++) {
-      frame = apply(steps.get(done), frame, steps.subList(0, done));
-      FrameTooLargeException.check((long) frame.rows().size() * frame.columns().size(), limits);
+    Caption caption = new Caption(status());
+    for (int at = 0; at < steps.size(); at++) {
+      if (at >= done) {
+        frame = apply(steps.get(at), frame, steps.subList(0, at));
+        FrameTooLargeException.check((long) frame.rows().size() * frame.columns().size(), limits);
+      }
+      if (steps.get(at) instanceof Step.Locating step) {
+        caption.add(step);
+      } else {
+        caption.recount(frame.rows());
+      }
     }
-    return frame;
+    return new Result(frame, caption.text());
   }
 
   /** The source's state when {@link #run} read it. A file's frame does not carry it. */
-  JobStatus status() {
+  private JobStatus status() {
     return requireNonNull(status);
   }
 
@@ -93,7 +104,7 @@ final class Evaluation {
   private GraphFrame operand(String source, List<Step> earlier) {
     Evaluation operand = new Evaluation(operands.apply(source), operands, widest, limits);
     try {
-      return operand.run(earlier.stream().filter(Step.Locating.class::isInstance).toList());
+      return operand.run(earlier.stream().filter(Step.Locating.class::isInstance).toList()).frame();
     } catch (FrameTooLargeException e) {
       throw e;
     } catch (BadInputException e) {

@@ -105,12 +105,9 @@ public final class FrameRequest {
       all.add(ratios ? new Step.Reduce(Aggregate.MEAN) : new Step.Merge(Collapse.ALL));
     }
     Scope widest = needsStatistics() ? Scope.ALL : Scope.ALL.withoutStatistics();
-    Evaluation evaluation = new Evaluation(job, operands, widest, limits);
-    GraphFrame frame = evaluation.run(all);
+    Evaluation.Result result = new Evaluation(job, operands, widest, limits).run(all);
     return new View(
-        oneLocation ? withThreadsMerged(frame) : frame,
-        Caption.of(all, evaluation.status()),
-        style);
+        oneLocation ? withThreadsMerged(result.frame()) : result.frame(), result.caption(), style);
   }
 
   /** About how many bytes {@link #write} would give. */
