@@ -8,7 +8,7 @@ final class Bits {
   private Bits() {}
 
   static BitSet where(int size, IntPredicate test) {
-    long[] words = new long[(size + Long.SIZE - 1) / Long.SIZE];
+    long[] words = new long[words(size)];
     for (int word = 0; word < words.length; word++) {
       long bits = 0;
       int end = Math.min(size, (word + 1) * Long.SIZE);
@@ -20,16 +20,27 @@ final class Bits {
     return BitSet.valueOf(words);
   }
 
-  /** The set bits, ascending. */
-  static int[] positions(BitSet set) {
-    int[] positions = new int[set.cardinality()];
-    long[] words = set.toLongArray();
+  /** How many words hold this many bits. */
+  static int words(int bits) {
+    return (bits + Long.SIZE - 1) / Long.SIZE;
+  }
+
+  static int count(long[] words) {
     int count = 0;
+    for (long word : words) {
+      count += Long.bitCount(word);
+    }
+    return count;
+  }
+
+  /** Writes the set bits, ascending, from an index on, and returns the index after the last. */
+  static int writePositions(long[] words, int[] positions, int from) {
+    int at = from;
     for (int word = 0; word < words.length; word++) {
       for (long bits = words[word]; bits != 0; bits &= bits - 1) {
-        positions[count++] = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
+        positions[at++] = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
       }
     }
-    return positions;
+    return at;
   }
 }

@@ -1,10 +1,11 @@
 package io.rankgrove.model.frame;
 
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
  * Lays the rows of one or more sources out as one table, with a row per node and location.
@@ -13,33 +14,14 @@ import java.util.TreeMap;
  * whenever that has the same nodes, which leaves little to do per row.
  */
 final class RowLayout {
-  /** The kept rows of a location, counted from its first, and their new nodes. */
-  private static final class Pattern {
-    final int[] rows;
-    final int[] nodes;
+  /** A location of one source, from its first row on. */
+  private record Run(int start, RowPattern pattern) {}
 
-    /** Where the rows go within the location last laid out. */
-    int[] places = {};
-
-    Pattern(int[] rows, int[] nodes) {
-      this.rows = rows;
-      this.nodes = nodes;
-    }
-  }
-
-  /** One location of one source. */
-  private record Run(int source, int start, Pattern pattern) {}
-
+  private final Graph graph;
   private final SortedMap<Location, List<Run>> runs = new TreeMap<>();
-  private final List<List<RowMapping.Block>> blocks = new ArrayList<>();
-  private final BitSet nodesHere;
-  private final int[] placeOfNode;
-  private List<Pattern> lastPatterns = List.of();
-  private int[] lastNodes = {};
 
   private RowLayout(Graph graph) {
-    nodesHere = new BitSet(graph.size());
-    placeOfNode = new int[graph.size()];
+    this.graph = graph;
   }
 
   static RowMapping map(Graph graph, RowSource source) {
@@ -49,83 +31,67 @@ final class RowLayout {
   /** A mapping for each source. All lead to the same rows. */
   static List<RowMapping> join(Graph graph, List<RowSource> sources) {
     RowLayout layout = new RowLayout(graph);
-    sources.forEach(layout::collectRuns);
+    IntStream.range(0, sources.size()).forEach(side -> layout.collect(side, sources.get(side)));
     Rows rows = layout.layOut();
-    return layout.blocks.stream().map(own -> new RowMapping(rows, own)).toList();
+    return IntStream.range(0, sources.size()).mapToObj(side -> layout.mapping(side, rows)).toList();
   }
 
-  private void collectRuns(RowSource source) {
+  private void collect(int side, RowSource source) {
     Rows rows = source.rows();
-    BitSet lastKept = null;
-    Pattern pattern = null;
+    RowPattern pattern = null;
     for (int at = 0; at < rows.locations().size(); at++) {
-      BitSet kept = source.kept().get(rows.start(at), rows.end(at));
-      if (pattern == null || !rows.repeats(at) || !kept.equals(lastKept)) {
-        pattern = patternOf(source, rows.start(at), kept);
+      long[] kept = source.kept().get(rows.start(at), rows.end(at)).toLongArray();
+      if (pattern == null || !rows.repeats(at) || !pattern.keeps(kept)) {
+        pattern = new RowPattern(side, source, rows.start(at), kept);
       }
-      lastKept = kept;
-      if (!kept.isEmpty()) {
+      if (pattern.size > 0) {
         Location target = source.locations().apply(rows.locations().get(at));
         runs.computeIfAbsent(target, unused -> new ArrayList<>())
-            .add(new Run(blocks.size(), rows.start(at), pattern));
+            .add(new Run(rows.start(at), pattern));
       }
     }
-    blocks.add(new ArrayList<>());
-  }
-
-  private static Pattern patternOf(RowSource source, int start, BitSet kept) {
-    int[] rows = Bits.positions(kept);
-    int[] nodes = new int[rows.length];
-    for (int i = 0; i < rows.length; i++) {
-      nodes[i] = source.nodes()[source.rows().node(start + rows[i])];
-    }
-    return new Pattern(rows, nodes);
   }
 
   private Rows layOut() {
-    int[] starts = new int[runs.size() + 1];
-    List<int[]> nodesByLocation = new ArrayList<>();
-    for (List<Run> here : runs.values()) {
-      int start = starts[nodesByLocation.size()];
-      List<Pattern> patterns = here.stream().map(Run::pattern).distinct().toList();
-      if (!patterns.equals(lastPatterns)) {
-        place(patterns);
+    List<List<RowPattern>> patterns =
+        runs.values().stream()
+            .map(here -> here.stream().map(Run::pattern).distinct().toList())
+            .toList();
+    int[] starts = new int[patterns.size() + 1];
+    int[] nodes = new int[Math.toIntExact(patterns.stream().mapToLong(this::mostRows).sum())];
+    long[] nodesHere = new long[Bits.words(graph.size())];
+    for (int at = 0; at < patterns.size(); at++) {
+      if (at == 0 || !patterns.get(at).equals(patterns.get(at - 1))) {
+        Arrays.fill(nodesHere, 0);
+        patterns.get(at).forEach(pattern -> pattern.markNewNodes(nodesHere));
       }
-      for (Run run : here) {
-        Pattern pattern = run.pattern();
-        blocks
-            .get(run.source())
-            .add(new RowMapping.Block(run.start(), pattern.rows, start, pattern.places));
-      }
-      nodesByLocation.add(lastNodes);
-      starts[nodesByLocation.size()] = Math.addExact(start, lastNodes.length);
+      starts[at + 1] = Bits.writePositions(nodesHere, nodes, starts[at]);
     }
-    int[] nodes = new int[starts[runs.size()]];
-    for (int at = 0; at < runs.size(); at++) {
-      int[] own = nodesByLocation.get(at);
-      System.arraycopy(own, 0, nodes, starts[at], own.length);
-    }
-    return new Rows(List.copyOf(runs.keySet()), starts, nodes);
+    int size = starts[patterns.size()];
+    return new Rows(
+        List.copyOf(runs.keySet()),
+        starts,
+        size == nodes.length ? nodes : Arrays.copyOf(nodes, size));
   }
 
-  private void place(List<Pattern> patterns) {
-    nodesHere.clear();
-    for (Pattern pattern : patterns) {
-      for (int node : pattern.nodes) {
-        nodesHere.set(node);
+  /** There are fewer if rows merge. */
+  private long mostRows(List<RowPattern> patterns) {
+    return Math.min(graph.size(), patterns.stream().mapToLong(pattern -> pattern.size).sum());
+  }
+
+  private RowMapping mapping(int side, Rows rows) {
+    List<RowMapping.Block> blocks = new ArrayList<>();
+    int target = 0;
+    int layout = 0;
+    for (List<Run> here : runs.values()) {
+      layout = rows.repeats(target) ? layout : target;
+      for (Run run : here) {
+        if (run.pattern().side == side) {
+          blocks.add(new RowMapping.Block(run.start(), run.pattern(), rows.start(target), layout));
+        }
       }
+      target++;
     }
-    lastPatterns = patterns;
-    lastNodes = Bits.positions(nodesHere);
-    for (int place = 0; place < lastNodes.length; place++) {
-      placeOfNode[lastNodes[place]] = place;
-    }
-    for (Pattern pattern : patterns) {
-      int[] places = new int[pattern.nodes.length];
-      for (int i = 0; i < places.length; i++) {
-        places[i] = placeOfNode[pattern.nodes[i]];
-      }
-      pattern.places = places;
-    }
+    return new RowMapping(rows, graph.size(), blocks);
   }
 }

@@ -57,7 +57,7 @@ public final class Rows {
     for (int at = locations.size() - 1; at >= 0; at--) {
       places.or(rows.get(start(at), end(at)));
       if (!repeats(at)) {
-        for (int place : Bits.positions(places)) {
+        for (int place = places.nextSetBit(0); place >= 0; place = places.nextSetBit(place + 1)) {
           found.set(nodes[start(at) + place]);
         }
         places.clear();
