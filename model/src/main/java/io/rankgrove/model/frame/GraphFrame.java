@@ -5,7 +5,6 @@ import io.rankgrove.model.Fragment;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -131,9 +130,7 @@ public final class GraphFrame {
   public GraphFrame withDefaultMetric(String name) {
     Map<String, String> metadata = new TreeMap<>(run.metadata());
     metadata.put(Fragment.DEFAULT_METRIC, column(name).name());
-    return withRun(
-        new RunInfo(
-            run.parameters(), Collections.unmodifiableMap(metadata), run.status(), run.warnings()));
+    return withRun(new RunInfo(run.parameters(), metadata, run.status(), run.warnings()));
   }
 
   public GraphFrame withRun(RunInfo other) {
@@ -261,7 +258,12 @@ public final class GraphFrame {
    * Gives each inclusive metric that lacks one an exclusive partner: its own less its children's.
    */
   public GraphFrame generateExclusive() {
-    return Sums.exclusive(this);
+    return generateExclusive(inclusiveMetrics());
+  }
+
+  /** The same for these inclusive metrics only. */
+  public GraphFrame generateExclusive(Collection<String> inclusiveMetrics) {
+    return Sums.exclusive(this, inclusiveMetrics);
   }
 
   /** Puts both frames on the union of their graphs. */

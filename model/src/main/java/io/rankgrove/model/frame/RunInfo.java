@@ -1,6 +1,8 @@
 package io.rankgrove.model.frame;
 
 import io.rankgrove.model.JobStatus;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -17,4 +19,11 @@ public record RunInfo(
     @Nullable JobStatus status,
     List<String> warnings) {
   public static final RunInfo NONE = new RunInfo(Map.of(), Map.of(), null, List.of());
+
+  /** Copies what it is given, in the order given. */
+  public RunInfo {
+    parameters = Collections.unmodifiableMap(new LinkedHashMap<>(parameters));
+    metadata = Collections.unmodifiableMap(new LinkedHashMap<>(metadata));
+    warnings = List.copyOf(warnings);
+  }
 }

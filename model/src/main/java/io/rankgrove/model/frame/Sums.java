@@ -1,8 +1,10 @@
 package io.rankgrove.model.frame;
 
+import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Metric;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +50,8 @@ final class Sums {
   static GraphFrame inclusive(GraphFrame frame) {
     Descendants descendants = Descendants.of(frame);
     List<Column> written = new ArrayList<>();
-    for (Metric metric : metrics(frame, false)) {
+    for (String name : frame.exclusiveMetrics()) {
+      Metric metric = frame.column(name).info().metric();
       Optional<Column> old = frame.findColumn(metric.partner().name());
       // A peak gets no partner that its source did not give, and no other column is overwritten.
       if (old.map(column -> column.info().isMetric() && column.info().inclusive())
@@ -62,10 +65,11 @@ final class Sums {
     return frame.withColumns(Columns.replace(frame.columns(), written));
   }
 
-  static GraphFrame exclusive(GraphFrame frame) {
+  static GraphFrame exclusive(GraphFrame frame, Collection<String> names) {
     Descendants descendants = Descendants.of(frame);
     List<Column> written = new ArrayList<>();
-    for (Metric metric : metrics(frame, true)) {
+    for (String name : names) {
+      Metric metric = inclusiveMetric(frame, name);
       if (metric.combine() == Combine.SUM && frame.findColumn(metric.partner().name()).isEmpty()) {
         written.addAll(partnerColumns(frame, metric, metric.partner(), descendants::lessChildren));
       }
@@ -99,9 +103,16 @@ final class Sums {
         .toList();
   }
 
-  private static List<Metric> metrics(GraphFrame frame, boolean inclusive) {
-    return (inclusive ? frame.inclusiveMetrics() : frame.exclusiveMetrics())
-        .stream().map(name -> frame.column(name).info().metric()).toList();
+  private static Metric inclusiveMetric(GraphFrame frame, String name) {
+    ColumnInfo info = frame.column(name).info();
+    if (!info.isMetric() || !info.inclusive()) {
+      throw new BadInputException(
+          "'"
+              + name
+              + "' is no inclusive metric; the inclusive ones are "
+              + frame.inclusiveMetrics());
+    }
+    return info.metric();
   }
 
   private static ColumnInfo totalOf(ColumnInfo input, String name, Reduction reduction) {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rankgrove.model.BadInputException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -77,6 +78,14 @@ class BuildingTest {
     GraphFrame chosen = frame.withDefaultMetric("time (inc)");
     assertThat(chosen.squash().add(frame).defaultMetric().name()).isEqualTo("time (inc)");
     assertThat(chosen.select("time").defaultMetric().name()).isEqualTo("time");
+  }
+
+  @Test
+  void metadataIsNotChangedThroughTheMapThatItCameFrom() {
+    Map<String, String> metadata = new HashMap<>(Map.of("cluster", "north"));
+    GraphFrame frame = tree("a=1").withRun(new RunInfo(Map.of(), metadata, null, List.of()));
+    metadata.clear();
+    assertThat(frame.squash().run().metadata()).containsEntry("cluster", "north");
   }
 
   @Test

@@ -4,11 +4,14 @@ import static io.rankgrove.model.frame.Frames.graph;
 import static io.rankgrove.model.frame.Frames.show;
 import static io.rankgrove.model.frame.Frames.tree;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Metric;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
@@ -67,6 +70,19 @@ class SumsTest {
         .isEqualTo("a=5 a/b=NaN a/c=-1 a/c/d=5 a/e=- a/e/f=1");
     assertThat(show(DIAMOND.updateInclusive().select("time (inc)").generateExclusive(), "time"))
         .startsWith("a=-23,-230 b=2,20");
+  }
+
+  @Test
+  void exclusiveValuesCanBeGeneratedForChosenMetrics() {
+    GraphFrame frame =
+        tree(Metric.inclusive("wall", "sec"), "a=10 a/b=4")
+            .withColumn(ColumnInfo.of(Metric.inclusive("cpu", "sec")), row -> row.value("wall") / 2)
+            .generateExclusive(List.of("cpu"));
+    assertThat(frame.exclusiveMetrics()).containsExactly("cpu (exc)");
+    assertThat(show(frame, "cpu (exc)")).isEqualTo("a=3 a/b=2");
+    assertThatThrownBy(() -> frame.generateExclusive(List.of("cpu (exc)")))
+        .isInstanceOf(BadInputException.class)
+        .hasMessage("'cpu (exc)' is no inclusive metric; the inclusive ones are [cpu, wall]");
   }
 
   @Test
