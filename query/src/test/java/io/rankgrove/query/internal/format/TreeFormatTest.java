@@ -95,6 +95,12 @@ class TreeFormatTest {
   }
 
   @Test
+  void aFilterWithoutSquashLeavesNodesWithoutNumbers() {
+    assertThat(show(APP, "where=time > 1", "no-squash", "metric=time", "precision=0", "no-header"))
+        .isEqualTo("nan main\n├─ nan io\n└─ 2 solve\n   └─ 40 kernel\n");
+  }
+
+  @Test
   void aThresholdKeepsTheWayToCostlyNodes() {
     assertThat(show(APP, "threshold=10%", "metric=time", "precision=0", "no-header"))
         .isEqualTo("1 main\n└─ 2 solve\n   └─ 40 kernel\n");
