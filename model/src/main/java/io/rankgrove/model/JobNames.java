@@ -13,24 +13,29 @@ public final class JobNames {
           "a job name needs 1 to %d characters, not all blank; this one has %,d",
           MAX_LENGTH, job.length());
     }
-    if (job.equals(".") || job.equals("..") || job.chars().anyMatch(JobNames::isForbidden)) {
+    if (job.equals(".") || job.equals("..")) {
+      throw RejectReason.BAD_FIELD.because(
+          "the job name '%s' is not allowed, since URLs take it for a directory; choose another",
+          job);
+    }
+    if (job.chars().anyMatch(JobNames::isForbidden)) {
       throw RejectReason.BAD_FIELD.because(
           "the job name '%s' is not allowed; leave out slashes and control characters",
-          withoutForbidden(job, '?'));
+          job.replaceAll("\\p{Cc}", "?"));
     }
     return job;
   }
 
   /** An allowed name made from any text, such as a program's path. */
   public static String from(String text) {
-    String name = withoutForbidden(text.strip(), '_');
+    String name = withoutForbidden(text.strip());
     name = name.substring(0, Math.min(name.length(), MAX_LENGTH));
     return name.chars().allMatch(c -> c == '.') ? "job" : name;
   }
 
-  private static String withoutForbidden(String text, char replacement) {
+  private static String withoutForbidden(String text) {
     StringBuilder result = new StringBuilder();
-    text.chars().forEach(c -> result.append(isForbidden(c) ? replacement : (char) c));
+    text.chars().forEach(c -> result.append(isForbidden(c) ? '_' : (char) c));
     return result.toString();
   }
 
