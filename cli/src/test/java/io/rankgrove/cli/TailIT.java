@@ -32,7 +32,7 @@ class TailIT {
               rankgrove("tail", "--job", job, "--once", "--top", 3, "--metric", "time")
                   .succeeded()
                   .out())
-          .startsWith("job " + job + ": running, 2/2 ranks, 4 paths")
+          .startsWith("job " + job + ": running, 4 paths")
           .containsPattern("6.000 +4.000 +8.000 +1      heavy\n")
           .contains("solve", "and 1 more")
           .doesNotContain("light");

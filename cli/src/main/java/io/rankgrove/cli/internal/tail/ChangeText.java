@@ -54,14 +54,8 @@ public final class ChangeText {
     String time =
         DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT)
             .format(Instant.ofEpochMilli(tree.updatedMs()).atZone(ZoneId.systemDefault()));
-    return "job %s: %s, %s/%s ranks, %s paths, updated %s"
-            .formatted(
-                tree.job(),
-                tree.state().word(),
-                tree.rankCount() - tree.missingRanks().size(),
-                tree.rankCount(),
-                tree.paths().size(),
-                time)
+    return "job %s: %s, %s paths, updated %s"
+            .formatted(tree.job(), tree.state().word(), tree.paths().size(), time)
         + tree.warnings().stream().map(warning -> "; " + warning).collect(Collectors.joining());
   }
 
