@@ -80,7 +80,8 @@ public final class Shell {
   }
 
   private static String usageError(ParameterException e) {
-    String problem = e.getMessage();
+    // picocli repeats the word when a K=V option lacks its '='.
+    String problem = String.valueOf(e.getMessage()).replace("option option", "option");
     if (e.getCause() instanceof BadInputException cause) {
       problem = cause.getMessage();
     } else if (e instanceof UnmatchedArgumentException unmatched) {
