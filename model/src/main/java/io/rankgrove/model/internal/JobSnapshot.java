@@ -1,8 +1,10 @@
 package io.rankgrove.model.internal;
 
 import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.Metric;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
  * An open job: each part is consistent in itself, and each rank is in one part.
@@ -19,8 +21,13 @@ public record JobSnapshot(JobStatus status, boolean live, List<JobPart> parts)
    * @param tree a merged tree that gains the nodes of the ranks as they are given
    */
   public void forEachRank(CallTree tree, Consumer<ResolvedRank> action) {
+    forEachRank(tree, metric -> true, action);
+  }
+
+  /** The same, but a metric that is not wanted may come with its fields and no cells. */
+  void forEachRank(CallTree tree, Predicate<Metric> wanted, Consumer<ResolvedRank> action) {
     for (JobPart part : parts) {
-      RankResolver resolver = new RankResolver(part.dictionary(), tree);
+      RankResolver resolver = new RankResolver(part.dictionary(), tree, wanted);
       part.forEachRank(rank -> action.accept(resolver.resolve(rank)));
     }
   }

@@ -3,8 +3,12 @@ package io.rankgrove.model.internal;
 import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.Metric;
 import io.rankgrove.model.frame.Scope;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -22,6 +26,11 @@ public final class MetricScan {
   private final JobData job;
   private final CallTree tree = CallTree.merged();
   private final MetricCatalog catalog = new MetricCatalog();
+
+  /**
+   * The stored metrics that the reader needs; empty, which stands for all, until they are chosen.
+   */
+  private final Set<Metric> needed = new HashSet<>();
 
   /**
    * What a reader is to read.
@@ -44,7 +53,8 @@ public final class MetricScan {
   }
 
   /**
-   * Returns a reader that has been given every rank.
+   * Returns a reader that has been given every rank, with the numbers of the chosen column, of its
+   * exclusive form and, if that is preferred, of its inclusive form.
    *
    * @param name null for the default metric, in the preferred form
    * @throws BadInputException if the job has no such column, or none at all
@@ -52,6 +62,7 @@ public final class MetricScan {
   public <R extends Consumer<ResolvedRank>> R read(
       @Nullable String name, boolean preferInclusive, Function<Subject, R> newReader) {
     while (true) {
+      needed.clear();
       try (JobSnapshot snapshot = job.open(SCOPE)) {
         Supplier<Subject> choose =
             () ->
@@ -59,8 +70,8 @@ public final class MetricScan {
                     catalog.choose(name, preferInclusive, snapshot.status()),
                     snapshot.status(),
                     snapshot.live());
-        Attempt<R> attempt = new Attempt<>(name, choose, newReader);
-        snapshot.forEachRank(tree, attempt);
+        Attempt<R> attempt = new Attempt<>(name, preferInclusive, choose, newReader);
+        snapshot.forEachRank(tree, this::isNeeded, attempt);
         if (choose.get().metric().equals(attempt.metric)) {
           return requireNonNull(attempt.reader);
         }
@@ -71,20 +82,30 @@ public final class MetricScan {
   /** Reads the job as it is by now. */
   public void readAgain(Consumer<ResolvedRank> reader) {
     try (JobSnapshot snapshot = job.open(SCOPE)) {
-      snapshot.forEachRank(tree, reader);
+      snapshot.forEachRank(tree, this::isNeeded, reader);
     }
+  }
+
+  private boolean isNeeded(Metric metric) {
+    return needed.isEmpty() || needed.contains(metric);
   }
 
   private final class Attempt<R extends Consumer<ResolvedRank>> implements Consumer<ResolvedRank> {
     private final @Nullable String name;
+    private final boolean withInclusive;
     private final Supplier<Subject> choose;
     private final Function<Subject, R> newReader;
     private boolean started;
     @Nullable MetricChoice metric;
     @Nullable R reader;
 
-    Attempt(@Nullable String name, Supplier<Subject> choose, Function<Subject, R> newReader) {
+    Attempt(
+        @Nullable String name,
+        boolean withInclusive,
+        Supplier<Subject> choose,
+        Function<Subject, R> newReader) {
       this.name = name;
+      this.withInclusive = withInclusive;
       this.choose = choose;
       this.newReader = newReader;
     }
@@ -95,6 +116,9 @@ public final class MetricScan {
       if (!started && catalog.has(name)) {
         Subject subject = choose.get();
         metric = subject.metric();
+        Stream.of(metric.chosen(), metric.exclusive(), withInclusive ? metric.inclusive() : null)
+            .filter(Objects::nonNull)
+            .forEach(measure -> needed.add(measure.stored()));
         reader = newReader.apply(subject);
       }
       started = true;

@@ -58,10 +58,11 @@ public final class OrderStatistics {
     int from = position < settled ? 0 : settled + 1;
     int to = position < settled ? settled : values.length;
     while (from <= position) {
-      double pivot =
-          position == from
-              ? least(from, to)
-              : values[ThreadLocalRandom.current().nextInt(from, to)];
+      if (position == from) {
+        moveLeastToFront(from, to);
+        break;
+      }
+      double pivot = middleOfThree(from, to);
       int less = moveToFront(from, to, pivot);
       if (position < less) {
         to = less;
@@ -78,12 +79,24 @@ public final class OrderStatistics {
     return least < Double.POSITIVE_INFINITY ? moveToFront(from, to, Math.nextUp(least)) : to;
   }
 
-  private double least(int from, int to) {
+  private double middleOfThree(int from, int to) {
+    ThreadLocalRandom random = ThreadLocalRandom.current();
+    double a = values[random.nextInt(from, to)];
+    double b = values[random.nextInt(from, to)];
+    return Math.max(Math.min(a, b), Math.min(Math.max(a, b), values[random.nextInt(from, to)]));
+  }
+
+  private void moveLeastToFront(int from, int to) {
+    int at = from;
     double least = values[from];
     for (int i = from + 1; i < to; i++) {
-      least = values[i] < least ? values[i] : least;
+      if (values[i] < least) {
+        least = values[i];
+        at = i;
+      }
     }
-    return least;
+    values[at] = values[from];
+    values[from] = least;
   }
 
   /** Returns where the values below a bound end. It swaps always, so no branch is mispredicted. */

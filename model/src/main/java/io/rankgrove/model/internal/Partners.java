@@ -24,6 +24,9 @@ final class Partners {
 
   Cells derive(Cells given, boolean fromInclusive) {
     Cells parts = given.keeping(field -> field == Field.VALUE || field == Field.DENOMINATOR);
+    if (parts.size() == 0) {
+      return parts;
+    }
     Cells valued = Absences.present(parts);
     int[] ancestors = ancestorPositions(valued.nodes());
     return valued.mapFields(

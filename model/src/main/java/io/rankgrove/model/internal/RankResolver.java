@@ -8,14 +8,17 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Turns the stored ranks of one partition into ranks of a merged tree. */
 final class RankResolver {
   private final TreeMapping mapping;
   private final Partners partners;
+  private final Predicate<Metric> wanted;
 
-  RankResolver(CallTree dictionary, CallTree tree) {
+  RankResolver(CallTree dictionary, CallTree tree, Predicate<Metric> wanted) {
+    this.wanted = wanted;
     mapping = new TreeMapping(dictionary, tree);
     partners = new Partners(tree);
   }
@@ -44,15 +47,22 @@ final class RankResolver {
           derives
               && metric.combine() == Combine.SUM
               && !given.contains(new Given(entry.layer().number(), partner));
+      boolean needed = wanted.test(metric) || (lacksPartner && wanted.test(metric.partner()));
       (lacksPartner ? withoutPartner : all)
-          .add(metric, mapping.map(entry.cells(), metric.combine()));
+          .add(
+              metric,
+              needed ? mapping.map(entry.cells(), metric.combine()) : entry.cells().slice(0, 0));
     }
     withoutPartner
         .totals()
         .forEach(
             (metric, cells) -> {
               all.add(metric, cells);
-              all.add(metric.partner(), partners.derive(cells, metric.inclusive()));
+              Metric partner = metric.partner();
+              all.add(
+                  partner,
+                  partners.derive(
+                      wanted.test(partner) ? cells : cells.slice(0, 0), metric.inclusive()));
             });
     return all.totals();
   }
