@@ -1,6 +1,7 @@
 package io.rankgrove.cli;
 
 import io.rankgrove.cli.internal.ExitCode;
+import io.rankgrove.cli.internal.FromEnvironment;
 import io.rankgrove.cli.internal.JobsClient;
 import io.rankgrove.cli.internal.KafkaOptions;
 import io.rankgrove.cli.internal.ProfileOptions;
@@ -20,7 +21,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -46,6 +46,7 @@ final class IngestCommand implements Subcommand {
   List<Path> paths;
 
   @Option(names = "--job", paramLabel = "NAME", required = true, description = "The job to add to.")
+  @FromEnvironment
   String job;
 
   @Option(names = "--replace", description = "Erase what the job has first.")
@@ -64,17 +65,19 @@ final class IngestCommand implements Subcommand {
   @Override
   public int run(Terminal terminal) throws IOException, InterruptedException {
     JobNames.check(job);
-    Optional<String> bootstrap = destination.bootstrap();
+    boolean direct = destination.isDirect();
     Profiles found = Profiles.open(paths, run.addTo(profiles.readOptions()));
     found.notes().forEach(terminal::say);
     try (Spool spool = Spool.create()) {
       found.files().forEach(file -> spool.add(file, job));
-      if (bootstrap.isPresent()) {
-        try (KafkaIntake kafka = KafkaIntake.connect(bootstrap.get())) {
+      if (direct) {
+        try (KafkaIntake kafka = KafkaIntake.connect(destination.kafka())) {
           send(spool, kafka, terminal);
         }
       } else {
-        JobsClient server = destination.server(terminal);
+        JobsClient server = destination.server();
+        // A refusal is heard now, but may be lost in the middle of a large upload.
+        server.kafka();
         send(spool, server, terminal);
         if (!timeout.isZero()) {
           server.find(job).ifPresent(merged -> warnOfSeveralLives(merged, terminal));

@@ -38,20 +38,21 @@ final class JobsCommand implements Subcommand {
   TextOrJson format = TextOrJson.TEXT;
 
   /** The server that is named before or after the word of a subcommand. */
-  JobsClient client(ServerOption ofSubcommand, Terminal terminal) {
-    return new JobsClient((ofSubcommand.isGiven() ? ofSubcommand : server).client(terminal));
+  JobsClient client(ServerOption ofSubcommand) {
+    return new JobsClient(
+        (server.isGiven() && !ofSubcommand.isGiven() ? server : ofSubcommand).client());
   }
 
   @Override
   public int run(Terminal terminal) throws IOException, InterruptedException {
     if (format == TextOrJson.JSON) {
-      try (Reply reply = server.client(terminal).get(JobsClient.JOBS_PATH)) {
+      try (Reply reply = server.client().get(JobsClient.JOBS_PATH)) {
         reply.copyTo(terminal.bytes());
       }
       terminal.println("");
       return ExitCode.SUCCESS;
     }
-    List<JobSummary> jobs = client(server, terminal).list();
+    List<JobSummary> jobs = client(server).list();
     if (jobs.isEmpty()) {
       terminal.say("No jobs yet. Send one with 'rankgrove ingest --job NAME PATH'.");
       return ExitCode.SUCCESS;

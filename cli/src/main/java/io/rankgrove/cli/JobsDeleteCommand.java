@@ -34,7 +34,7 @@ final class JobsDeleteCommand implements Subcommand {
 
   @Override
   public int run(Terminal terminal) throws IOException, InterruptedException {
-    if (!jobs.client(server, terminal).delete(job, timeout)) {
+    if (!jobs.client(server).delete(job, timeout)) {
       throw new CommandFailedException(
           "the deletion of job '%s' is stored but not yet applied after %s; it will be once the merger has caught up"
               .formatted(job, Durations.describe(timeout)));

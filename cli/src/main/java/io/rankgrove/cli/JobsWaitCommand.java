@@ -46,7 +46,7 @@ final class JobsWaitCommand implements Subcommand {
 
   @Override
   public int run(Terminal terminal) throws InterruptedException {
-    JobsClient client = jobs.client(server, terminal);
+    JobsClient client = jobs.client(server);
     long startNs = System.nanoTime();
     String stateTold = "";
     while (true) {

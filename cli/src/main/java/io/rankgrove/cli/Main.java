@@ -31,6 +31,7 @@ public final class Main {
     commands.add(RanksCommand.class);
     commands.add(DiffCommand.class);
     commands.add(TailCommand.class);
+    commands.add(RejectedCommand.class);
     commands.add(BenchCommand.class);
     return new Shell(commands, terminal).run(arguments);
   }

@@ -63,9 +63,7 @@ final class TailCommand implements Subcommand {
     if (top < 0) {
       throw new BadInputException("--top " + top + " is impossible; give 0 or more");
     }
-    Optional<String> given = source.bootstrap();
-    String bootstrap = given.isPresent() ? given.get() : source.server(terminal).bootstrap();
-    try (MergedTrees trees = MergedTrees.connect(bootstrap)) {
+    try (MergedTrees trees = MergedTrees.connect(source.kafka())) {
       List<MergedTrees.Change> current =
           trees.current().values().stream()
               .map(tree -> new MergedTrees.Change(tree.job(), Optional.of(tree)))

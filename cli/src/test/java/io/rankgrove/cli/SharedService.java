@@ -8,6 +8,7 @@ import io.rankgrove.cli.internal.ingest.KafkaIntake;
 import io.rankgrove.cli.internal.service.Service;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.query.internal.http.IntakeReport;
+import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.schemas.internal.InputRecords;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -34,7 +35,7 @@ public final class SharedService {
       try {
         TemporaryDirectory directory = TemporaryDirectory.create("rankgrove-test-");
         service = Service.startOnFreePorts(directory.path());
-        intake = KafkaIntake.connect(service.bootstrap());
+        intake = KafkaIntake.connect(KafkaSettings.of(service.bootstrap()));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(directory)));
       } catch (IOException | InterruptedException e) {
         throw new AssertionError("the shared service did not start", e);

@@ -34,6 +34,21 @@ public final class KafkaSettings {
     return new KafkaSettings(all, topics);
   }
 
+  /**
+   * Logs in to the embedded broker of a server that has this token. Properties that are set already
+   * stay as they are.
+   */
+  public KafkaSettings withToken(String token) {
+    Map<String, String> all = new HashMap<>(properties);
+    all.putIfAbsent("security.protocol", "SASL_PLAINTEXT");
+    all.putIfAbsent("sasl.mechanism", "SCRAM-SHA-256");
+    all.putIfAbsent(
+        "sasl.jaas.config",
+        "org.apache.kafka.common.security.scram.ScramLoginModule required username=\"rankgrove\" password=\"%s\";"
+            .formatted(token.replaceAll("[\\\\\"]", "\\\\$0")));
+    return new KafkaSettings(all, topics);
+  }
+
   public KafkaSettings withTopics(Topics others) {
     return new KafkaSettings(properties, others);
   }
@@ -69,12 +84,13 @@ public final class KafkaSettings {
     while (cause.getCause() != null) {
       cause = cause.getCause();
     }
+    // By name, because this module does not depend on Kafka.
+    String advice =
+        cause.getClass().getSimpleName().contains("Authentication")
+            ? "check the token, or the login in the Kafka settings"
+            : "give brokers as HOST:PORT and check the Kafka settings";
     return new BadInputException(
-        "cannot use Kafka at '"
-            + bootstrap()
-            + "': "
-            + cause.getMessage()
-            + "; give brokers as HOST:PORT and check the Kafka settings",
+        "cannot use Kafka at '" + bootstrap() + "': " + cause.getMessage() + "; " + advice,
         failure);
   }
 }

@@ -17,6 +17,9 @@ import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.StringJoiner;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,13 +32,22 @@ public final class ApiClient {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
   private static final Duration REPLY_TIMEOUT = Duration.ofMinutes(5);
   private static final Duration READY_PATIENCE = Duration.ofSeconds(20);
+  private static final int TOO_MANY_REQUESTS = 429;
   private static final Duration RETRY_PAUSE = Duration.ofMillis(250);
 
   private final String server;
+  private final @Nullable String token;
+  private final @Nullable SSLSocketFactory sockets;
 
   /** Takes an address such as {@code http://127.0.0.1:7480}. */
   public ApiClient(String server) {
+    this(server, null, null);
+  }
+
+  ApiClient(String server, @Nullable String token, @Nullable SSLSocketFactory sockets) {
     this.server = server;
+    this.token = token;
+    this.sockets = sockets;
   }
 
   /** The path of a job, to which a route's own part such as {@code /frame} can be added. */
@@ -76,7 +88,7 @@ public final class ApiClient {
           return new Reply(server, connection);
         }
         RuntimeException refusal = refusal(status, connection);
-        if (status != HttpURLConnection.HTTP_UNAVAILABLE || System.nanoTime() - giveUpNs > 0) {
+        if (connection.getHeaderField("Retry-After") == null || System.nanoTime() - giveUpNs > 0) {
           throw refusal;
         }
         Thread.sleep(RETRY_PAUSE.toMillis());
@@ -91,6 +103,12 @@ public final class ApiClient {
       String method, String target, @Nullable Body body, Duration serverWaits) throws IOException {
     HttpURLConnection connection =
         (HttpURLConnection) URI.create(server + target).toURL().openConnection();
+    if (sockets != null && connection instanceof HttpsURLConnection secure) {
+      secure.setSSLSocketFactory(sockets);
+    }
+    if (token != null) {
+      connection.setRequestProperty("Authorization", "Bearer " + token);
+    }
     connection.setRequestMethod(method);
     connection.setRequestProperty("Accept", "*/*");
     connection.setConnectTimeout((int) CONNECT_TIMEOUT.toMillis());
@@ -102,6 +120,11 @@ public final class ApiClient {
     }
     try {
       connection.connect();
+    } catch (SSLException e) {
+      throw new CommandFailedException(
+          "cannot set up HTTPS with %s (%s); check that it serves HTTPS under this name, and give its certificate with --tls-ca"
+              .formatted(server, reason(e)),
+          e);
     } catch (IOException e) {
       throw new CommandFailedException(
           "cannot reach the server at %s (%s); start one with 'rankgrove serve', or name another with --server"
@@ -129,7 +152,7 @@ public final class ApiClient {
           "%s answered with HTTP status %s; is it the address that 'rankgrove serve' printed?"
               .formatted(server, status));
     }
-    return status / 100 == 4
+    return status / 100 == 4 && status != TOO_MANY_REQUESTS
         ? new RefusedException(status, detail)
         : new CommandFailedException(detail);
   }

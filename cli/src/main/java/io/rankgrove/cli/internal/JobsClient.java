@@ -1,9 +1,9 @@
 package io.rankgrove.cli.internal;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.rankgrove.query.internal.http.Installation;
 import io.rankgrove.query.internal.http.Intake;
 import io.rankgrove.query.internal.http.IntakeReport;
 import io.rankgrove.query.internal.http.JobSummary;
@@ -38,7 +38,7 @@ public final class JobsClient implements Intake {
     } catch (RefusedException e) {
       if (e.isNotFound()) {
         // A wrong address gets 404 too, but not for this.
-        bootstrap();
+        kafka();
         return Optional.empty();
       }
       throw e;
@@ -53,8 +53,8 @@ public final class JobsClient implements Intake {
     }
   }
 
-  public String bootstrap() throws InterruptedException {
-    return read(api.get("/api/v1/kafka"), JsonNode.class).path("bootstrap").asText();
+  public Installation.KafkaAddress kafka() throws InterruptedException {
+    return read(api.get("/api/v1/kafka"), Installation.KafkaAddress.class);
   }
 
   @Override
@@ -68,7 +68,7 @@ public final class JobsClient implements Intake {
     return BigDecimal.valueOf(duration.toMillis(), 3).toPlainString();
   }
 
-  private static <T> T read(Reply reply, Class<T> type) {
+  public static <T> T read(Reply reply, Class<T> type) {
     try (reply) {
       return JSON.readValue(reply.body(), type);
     } catch (IOException e) {

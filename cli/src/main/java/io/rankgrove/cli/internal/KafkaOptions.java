@@ -1,31 +1,46 @@
 package io.rankgrove.cli.internal;
 
+import io.rankgrove.client.internal.Logins;
 import io.rankgrove.model.BadInputException;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import io.rankgrove.query.internal.http.Installation;
+import io.rankgrove.schemas.KafkaSettings;
+import io.rankgrove.schemas.Topics;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+import picocli.CommandLine.Spec.Target;
 
 /** The mixin of commands that can talk to Kafka: {@code --bootstrap}, or else {@code --server}. */
 public final class KafkaOptions {
+  @Spec(Target.MIXEE)
+  private CommandSpec command;
+
   @Mixin private ServerOption server;
+  @Mixin private ClusterOptions cluster;
 
-  @Option(
-      names = "--bootstrap",
-      paramLabel = "HOSTS",
-      description = "Talk straight to these Kafka brokers, not to the server.")
-  private @Nullable String bootstrap;
-
-  /** The brokers, if the command line names them. */
-  public Optional<String> bootstrap() {
-    if (bootstrap != null && server.isGiven()) {
+  /** Whether the user has named brokers, and has not typed a server. */
+  public boolean isDirect() {
+    boolean serverTyped = TypedOptions.anyOf(command, "--server");
+    if (serverTyped && TypedOptions.anyOf(command, "--bootstrap")) {
       throw new BadInputException(
           "--server and --bootstrap are two ways to the same place; give one of them");
     }
-    return Optional.ofNullable(bootstrap);
+    return !serverTyped && cluster.bootstrap().isPresent();
   }
 
-  public JobsClient server(Terminal terminal) {
-    return new JobsClient(server.client(terminal));
+  /** The way to the brokers that the user has named, or else to those that the server uses. */
+  public KafkaSettings kafka() throws InterruptedException {
+    KafkaSettings kafka;
+    if (isDirect()) {
+      kafka = cluster.settings(cluster.bootstrap().orElseThrow(), Topics.DEFAULT);
+    } else {
+      Installation.KafkaAddress told = server().kafka();
+      kafka = cluster.settings(told.bootstrap(), new Topics(told.topicPrefix()));
+    }
+    return Logins.offer(kafka, server.token());
+  }
+
+  public JobsClient server() {
+    return new JobsClient(server.client());
   }
 }

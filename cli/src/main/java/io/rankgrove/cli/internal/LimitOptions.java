@@ -10,10 +10,13 @@ import java.util.List;
 import picocli.CommandLine.Option;
 
 /** The mixin for {@code --limit NAME=N}. */
+@FromEnvironment
 public final class LimitOptions {
   @Option(
       names = "--limit",
       paramLabel = "NAME=N",
+      split = ",\\s*(?=\\p{Alpha})",
+      splitSynopsisLabel = ",",
       completionCandidates = Names.class,
       description = "Change a limit: ${COMPLETION-CANDIDATES}.")
   private List<String> settings = new ArrayList<>();

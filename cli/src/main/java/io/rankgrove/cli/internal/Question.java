@@ -18,7 +18,7 @@ public final class Question {
 
   public Question(ServerOption server, ProfileOptions profiles, Terminal terminal) {
     this.terminal = terminal;
-    client = server.client(terminal);
+    client = server.client();
     reading = profiles.readOptions();
     uploads = new UploadBody(terminal.in());
   }

@@ -3,10 +3,15 @@ package io.rankgrove.cli.internal;
 import io.rankgrove.model.BadInputException;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
-/** The mixin for {@code --server URL}. */
+/** The mixin for {@code --server URL} and what it takes to be let in. */
+@FromEnvironment
 public final class ServerOption {
   public static final int DEFAULT_PORT = 7480;
   private static final String DEFAULT_URL = "http://127.0.0.1:" + DEFAULT_PORT;
@@ -16,21 +21,31 @@ public final class ServerOption {
       names = "--server",
       paramLabel = "URL",
       description = "Where 'serve' runs (default: RANKGROVE_SERVER, else " + DEFAULT_URL + ").")
-  private @Nullable String given;
+  private String given = DEFAULT_URL;
 
-  /** Whether the command line names a server. */
+  @Mixin private Credentials credentials;
+
+  @Spec(Spec.Target.MIXEE)
+  private CommandSpec command;
+
+  /** Whether the command line names a server or a token. */
   public boolean isGiven() {
-    return given != null;
+    return TypedOptions.anyOf(command, "--server", "--token", "--token-file", "--tls-ca");
   }
 
-  public ApiClient client(Terminal terminal) {
-    return new ApiClient(url(terminal));
+  public ApiClient client() {
+    Path authorities = credentials.authorities();
+    return new ApiClient(
+        url(), token(), authorities == null ? null : Tls.forClient(authorities).getSocketFactory());
+  }
+
+  @Nullable String token() {
+    return credentials.token();
   }
 
   /** The address, without a slash at its end. HOST and HOST:PORT stand for plain HTTP. */
-  String url(Terminal terminal) {
-    String text =
-        (given != null ? given : terminal.variable("RANKGROVE_SERVER").orElse(DEFAULT_URL)).strip();
+  String url() {
+    String text = given.strip();
     boolean bare = !text.contains("://");
     try {
       URI url = new URI(bare ? "http://" + text : text).parseServerAuthority();

@@ -58,6 +58,7 @@ public final class Shell {
     return parser
         .registerConverter(Duration.class, Durations::parse)
         .setCaseInsensitiveEnumValuesAllowed(true)
+        .setDefaultValueProvider(new Variables(terminal))
         .setExpandAtFiles(false)
         .setUsageHelpWidth(HELP_WIDTH);
   }
@@ -79,7 +80,7 @@ public final class Shell {
     return ExitCode.SUCCESS;
   }
 
-  private static String usageError(ParameterException e) {
+  private String usageError(ParameterException e) {
     // picocli repeats the word when a K=V option lacks its '='.
     String problem = String.valueOf(e.getMessage()).replace("option option", "option");
     if (e.getCause() instanceof BadInputException cause) {
@@ -87,7 +88,16 @@ public final class Shell {
     } else if (e instanceof UnmatchedArgumentException unmatched) {
       problem = unknown(unmatched);
     }
-    return problem + "; see '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'";
+    String source =
+        new Variables(terminal)
+            .variableSetFor(e.getArgSpec())
+            .map(name -> " (" + name + " is set)")
+            .orElse("");
+    return problem
+        + source
+        + "; see '"
+        + e.getCommandLine().getCommandSpec().qualifiedName()
+        + " --help'";
   }
 
   private static String unknown(UnmatchedArgumentException e) {

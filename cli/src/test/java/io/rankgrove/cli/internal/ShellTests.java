@@ -34,7 +34,7 @@ class ShellTests {
       terminal.println(
           switch (action) {
             case "depth" -> "" + limits.limits().get(Limit.DEPTH);
-            case "server" -> server.url(terminal);
+            case "server" -> server.url();
             case "timeout" -> timeout.toMillis() + " " + Durations.describe(timeout);
             case "bad" -> throw new BadInputException("label '\u001b[2J' is wrong");
             case "missing" -> throw new UncheckedIOException(new NoSuchFileException("a.json"));

@@ -1,15 +1,25 @@
 package io.rankgrove.broker;
 
+import io.rankgrove.broker.internal.TokenCredentials;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Properties;
+import org.apache.kafka.common.security.scram.ScramLoginModule;
+import org.jspecify.annotations.Nullable;
 
 /** Kafka's settings for one node that is both broker and controller. */
 final class BrokerSettings {
-  static final String HOST = "127.0.0.1";
+
   static final int NODE_ID = 1;
   static final String CONTROLLER_LISTENER = "CONTROLLER";
+
+  private static final String CLIENT_LISTENER = "CLIENTS";
+  private static final String OWN_LISTENER = "OWN";
+
+  /** Unlike PLAIN, it keeps the token off the wire. */
+  private static final String MECHANISM = "SCRAM-SHA-256";
 
   private static final int MIB = 1 << 20;
   private static final int BATCH_OVERHEAD_BYTES = 64 << 10;
@@ -18,10 +28,11 @@ final class BrokerSettings {
 
   private BrokerSettings() {}
 
-  static Properties of(Path directory, int clientPort, int controllerPort) {
+  static Properties of(Path directory, Listeners listeners, @Nullable String token) {
     BrokerSettings broker = new BrokerSettings();
     broker.set("log.dirs", directory);
-    broker.listen(clientPort, controllerPort);
+    broker.listen(listeners);
+    broker.admit(token);
     broker.standAlone();
     broker.keepRecords();
     broker.startQuickly();
@@ -29,18 +40,38 @@ final class BrokerSettings {
     return broker.settings;
   }
 
-  static String address(int port) {
-    return HOST + ":" + port;
-  }
-
-  private void listen(int clientPort, int controllerPort) {
-    String controller = CONTROLLER_LISTENER + "://" + address(controllerPort);
+  private void listen(Listeners listeners) {
+    String own = listeners.hasOwn() ? "," + OWN_LISTENER + "://" + listeners.own() : "";
+    String controller = "," + CONTROLLER_LISTENER + "://" + listeners.controller();
     set("process.roles", "broker,controller");
     set("node.id", NODE_ID);
-    set("listeners", "PLAINTEXT://" + address(clientPort) + "," + controller);
+    set("listeners", CLIENT_LISTENER + "://" + listeners.clients() + own + controller);
+    set("advertised.listeners", CLIENT_LISTENER + "://" + listeners.advertised() + own);
+    set("inter.broker.listener.name", listeners.hasOwn() ? OWN_LISTENER : CLIENT_LISTENER);
     set("controller.listener.names", CONTROLLER_LISTENER);
     // A static quorum is not stored, so the controller's port may change between starts.
-    set("controller.quorum.voters", NODE_ID + "@" + address(controllerPort));
+    set("controller.quorum.voters", NODE_ID + "@" + listeners.controller());
+  }
+
+  /** The loopback listeners ask for the token too, since a login node has other users. */
+  private void admit(@Nullable String token) {
+    List<String> names = List.of(CLIENT_LISTENER, OWN_LISTENER, CONTROLLER_LISTENER);
+    String protocol = token == null ? ":PLAINTEXT" : ":SASL_PLAINTEXT";
+    set("listener.security.protocol.map", String.join(protocol + ",", names) + protocol);
+    if (token == null) {
+      return;
+    }
+    set("sasl.enabled.mechanisms", MECHANISM);
+    set("sasl.mechanism.inter.broker.protocol", MECHANISM);
+    set("sasl.mechanism.controller.protocol", MECHANISM);
+    String login =
+        "%s required username=\"rankgrove\" password=\"%s\";"
+            .formatted(ScramLoginModule.class.getName(), token.replaceAll("[\\\\\"]", "\\\\$0"));
+    for (String name : names) {
+      String prefix = ("listener.name." + name + "." + MECHANISM).toLowerCase(Locale.ROOT);
+      set(prefix + ".sasl.jaas.config", login);
+      set(prefix + ".sasl.server.callback.handler.class", TokenCredentials.class.getName());
+    }
   }
 
   private void standAlone() {

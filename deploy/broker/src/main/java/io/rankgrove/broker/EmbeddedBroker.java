@@ -6,8 +6,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.net.BindException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import kafka.server.KafkaConfig;
@@ -18,34 +16,32 @@ import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
 
 /**
- * A real single-node KRaft broker on the loopback interface. It syncs records to disk before it
- * acknowledges them, and starts again on the same directory after a crash, on any port.
+ * A real single-node KRaft broker. It syncs records to disk before it acknowledges them, and starts
+ * again on the same directory after a crash, on any port.
  */
 public final class EmbeddedBroker implements AutoCloseable {
   private final KafkaRaftServer server;
-  private final int port;
+  private final Listeners listeners;
 
-  private EmbeddedBroker(KafkaRaftServer server, int port) {
+  private EmbeddedBroker(KafkaRaftServer server, Listeners listeners) {
     this.server = server;
-    this.port = port;
+    this.listeners = listeners;
   }
 
   /**
-   * Starts a broker and returns once it takes requests.
+   * Starts a broker on the loopback interface and returns once it takes requests.
    *
    * @param dataDirectory made if it is absent; one broker at a time may use it
    * @param port for clients, or 0 for any free one
    * @throws BindException if the port cannot be had
    */
   public static EmbeddedBroker start(Path dataDirectory, int port) throws IOException {
-    int clientPort;
-    int controllerPort;
-    // Both are held at once so that they differ.
-    try (ServerSocket clients = bind(port);
-        ServerSocket controller = bind(0)) {
-      clientPort = clients.getLocalPort();
-      controllerPort = controller.getLocalPort();
-    }
+    return start(dataDirectory, BrokerAccess.loopback(port));
+  }
+
+  /** Like {@link #start(Path, int)}, on any interface and with a login. */
+  public static EmbeddedBroker start(Path dataDirectory, BrokerAccess access) throws IOException {
+    Listeners listeners = Listeners.choose(access);
     Path directory = dataDirectory.toAbsolutePath();
     if (directory.toString().contains(",")) {
       throw new IOException("Kafka cannot keep its data under a path with a comma: " + directory);
@@ -55,9 +51,9 @@ public final class EmbeddedBroker implements AutoCloseable {
       format(directory);
     }
     KafkaConfig config =
-        KafkaConfig.fromProps(BrokerSettings.of(directory, clientPort, controllerPort), false);
+        KafkaConfig.fromProps(BrokerSettings.of(directory, listeners, access.token()), false);
     try {
-      return new EmbeddedBroker(startServer(config), clientPort);
+      return new EmbeddedBroker(startServer(config), listeners);
     } catch (RuntimeException e) {
       throw new IOException("the broker cannot start on " + directory + ": " + e.getMessage(), e);
     }
@@ -65,7 +61,12 @@ public final class EmbeddedBroker implements AutoCloseable {
 
   /** The address for a client's {@code bootstrap.servers}. */
   public String bootstrap() {
-    return BrokerSettings.address(port);
+    return listeners.advertised();
+  }
+
+  /** The address for clients in this process, which works whatever is advertised. */
+  public String localBootstrap() {
+    return listeners.own();
   }
 
   /** Stops cleanly, so that the next start has nothing to recover. */
@@ -83,16 +84,6 @@ public final class EmbeddedBroker implements AutoCloseable {
     } catch (RuntimeException e) {
       server.shutdown();
       throw e;
-    }
-  }
-
-  private static ServerSocket bind(int port) throws IOException {
-    try {
-      return new ServerSocket(port, 1, InetAddress.getAllByName(BrokerSettings.HOST)[0]);
-    } catch (BindException e) {
-      throw new BindException(
-          "the broker cannot listen on %s (%s)"
-              .formatted(BrokerSettings.address(port), e.getMessage()));
     }
   }
 

@@ -33,7 +33,7 @@ import org.slf4j.LoggerFactory;
 public final class Merger implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Merger.class);
   private static final Duration RETRY_EVERY = Duration.ofMillis(100);
-  private static final Duration TRIM_EVERY = Duration.ofSeconds(5);
+  private static final Duration KEEP_EVERY = Duration.ofSeconds(2);
 
   /** How long a start may take to merge what waited for it, before it answers regardless. */
   private static final Duration CATCH_UP_FOR = Duration.ofSeconds(2);
@@ -48,6 +48,7 @@ public final class Merger implements AutoCloseable {
   private volatile @Nullable RunningTopology topology;
   private volatile @Nullable String waitingFor;
   private volatile long backlog;
+  private volatile boolean kafkaAway;
   private boolean closed;
 
   private Merger(MergerSettings settings) {
@@ -83,9 +84,14 @@ public final class Merger implements AutoCloseable {
     return failure.copy();
   }
 
-  /** Why a query would not be answered just now, after asking every partition's owner. */
+  /**
+   * Why this instance should not be sent work just now, after asking every partition's owner. While
+   * Kafka is away it still answers queries, but can take nothing in.
+   */
   public Optional<String> whyNotReady() {
-    return whyNot(this::partitions);
+    return kafkaAway
+        ? Optional.of("Kafka at " + settings.kafka().bootstrap() + " does not answer")
+        : whyNot(this::partitions);
   }
 
   public boolean isReady() {
@@ -113,6 +119,11 @@ public final class Merger implements AutoCloseable {
     return backlog;
   }
 
+  /** Whether the latest attempt to reach Kafka failed. */
+  public boolean isKafkaAway() {
+    return kafkaAway;
+  }
+
   /** True on one instance at a time, for work that only one should do. */
   public boolean isFirstInstance() {
     RunningTopology running = topology;
@@ -136,7 +147,7 @@ public final class Merger implements AutoCloseable {
   /** Answers what another instance sent through {@link Peers#ask}. */
   public void answer(byte[] request, OutputStream reply) throws IOException {
     PeerRequest asked = PeerRequest.decode(request);
-    PeerReply.write(asked, running().local(asked.partition()), reply);
+    PeerReply.write(asked, running().localFor(asked), reply);
   }
 
   @Override
@@ -170,7 +181,7 @@ public final class Merger implements AutoCloseable {
       waitingFor = null;
       while (!failure.isDone()) {
         keep(known);
-        Thread.sleep(TRIM_EVERY.toMillis());
+        Thread.sleep(KEEP_EVERY.toMillis());
       }
     } catch (InterruptedException e) {
       LOG.debug("closed", e);
@@ -207,11 +218,13 @@ public final class Merger implements AutoCloseable {
   private void keep(Queues known) throws InterruptedException {
     try {
       backlog = known.unmergedBefore(known.ends());
+      kafkaAway = false;
       topics.checkPartitionCounts();
       if (settings.ownBroker()) {
         known.trim();
       }
     } catch (ExecutionException e) {
+      kafkaAway = true;
       LOG.warn("Kafka did not answer; trying again shortly: {}", String.valueOf(e.getCause()));
     }
   }

@@ -6,8 +6,12 @@ import io.rankgrove.model.frame.Scope;
 import io.rankgrove.schemas.internal.AvroReader;
 import java.util.List;
 
-/** What one instance asks another about a partition: one call of {@link JobSource}. */
-record PeerRequest(Kind kind, int partition, String job, Scope scope) {
+/**
+ * What one instance asks another about a partition: one call of {@link JobSource}.
+ *
+ * @param installation the id of the fragments topic
+ */
+record PeerRequest(Kind kind, String installation, int partition, String job, Scope scope) {
   private static final int EVERY_RANK = -1;
 
   enum Kind {
@@ -19,16 +23,19 @@ record PeerRequest(Kind kind, int partition, String job, Scope scope) {
   static PeerRequest decode(byte[] bytes) {
     AvroReader in = StoredFormat.open(bytes);
     Kind kind = in.readEnum(List.of(Kind.values()));
+    String installation = in.readString();
     int partition = in.readInt();
     String job = in.readString();
     int rank = in.readInt();
     Scope scope = in.readBoolean() ? Scope.ALL : Scope.ALL.withoutStatistics();
-    return new PeerRequest(kind, partition, job, rank < 0 ? scope : scope.withRank(rank));
+    return new PeerRequest(
+        kind, installation, partition, job, rank < 0 ? scope : scope.withRank(rank));
   }
 
   byte[] encode() {
     return StoredFormat.start()
         .writeInt(kind.ordinal())
+        .writeString(installation)
         .writeInt(partition)
         .writeString(job)
         .writeInt(scope.rank().orElse(EVERY_RANK))

@@ -22,7 +22,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** A partition that another instance owns. Whatever goes wrong is a {@link NotReadyException}. */
-record RemotePartition(Peers peers, String address, int partition) implements JobSource {
+record RemotePartition(Peers peers, String address, String installation, int partition)
+    implements JobSource {
 
   @Override
   public Map<String, JobProgress> jobs() {
@@ -64,7 +65,8 @@ record RemotePartition(Peers peers, String address, int partition) implements Jo
 
   private Reply ask(PeerRequest.Kind kind, String job, Scope scope) {
     try {
-      InputStream bytes = peers.ask(address, new PeerRequest(kind, partition, job, scope).encode());
+      InputStream bytes =
+          peers.ask(address, new PeerRequest(kind, installation, partition, job, scope).encode());
       return new Reply(new DataInputStream(bytes), this);
     } catch (IOException e) {
       throw failed(e);

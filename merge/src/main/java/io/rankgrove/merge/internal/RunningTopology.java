@@ -20,6 +20,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.ApplicationRecoverableException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StoreQueryParameters;
@@ -28,14 +29,14 @@ import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThr
 import org.apache.kafka.streams.state.HostInfo;
 import org.apache.kafka.streams.state.QueryableStoreTypes;
 import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
-import org.jspecify.annotations.Nullable;
 
 /** One Kafka Streams instance of the topology, and the way to each partition's owner. */
 final class RunningTopology implements AutoCloseable {
   private static final Duration CLOSE_WITHIN = Duration.ofSeconds(20);
 
-  private final @Nullable Peers peers;
+  private final Peers peers;
   private final String fragmentsTopic;
+  private final String installation;
   private final OwnedPartitions owned;
   private final PauseDetector pauses =
       new PauseDetector(StreamsProperties.SESSION_TIMEOUT, System::nanoTime);
@@ -49,6 +50,7 @@ final class RunningTopology implements AutoCloseable {
       throws IOException {
     peers = settings.peers();
     fragmentsTopic = fragments.name();
+    installation = fragments.topicId().toString();
     owned = new OwnedPartitions(fragments.partitions().size(), this::committedStore);
     TopologySettings topology =
         new TopologySettings(
@@ -58,7 +60,7 @@ final class RunningTopology implements AutoCloseable {
             owned,
             settings.listener());
     // State belongs to one cluster's topics, and one data directory may be pointed at another.
-    Path state = settings.stateDirectory().resolve(fragments.topicId().toString());
+    Path state = settings.stateDirectory().resolve(installation);
     streams =
         new KafkaStreams(
             MergeTopology.build(topology, TopicSetup.CHANGELOG),
@@ -86,8 +88,16 @@ final class RunningTopology implements AutoCloseable {
         .toList();
   }
 
-  JobSource local(int partition) {
-    if (peers != null && pauses.inDoubt()) {
+  /** The address of an instance that has gone may since have passed to another installation's. */
+  JobSource localFor(PeerRequest request) {
+    if (!request.installation().equals(installation)) {
+      throw new NotReadyException("this instance merges other topics; check --advertise");
+    }
+    return local(request.partition());
+  }
+
+  private JobSource local(int partition) {
+    if (pauses.inDoubt()) {
       throw new NotReadyException("this instance was paused and may have lost its partitions");
     }
     return owned.read(partition).orElseThrow(() -> notRunning(partition));
@@ -97,32 +107,29 @@ final class RunningTopology implements AutoCloseable {
     return owned.has(partition);
   }
 
-  /** An instance that leaves hands its partitions over at once; one that is alone comes back. */
+  /** Leaves the group, so that other instances take its partitions over at once. */
   @Override
   public void close() {
     ticker.shutdownNow();
     streams.close(
         CloseOptions.timeout(CLOSE_WITHIN)
-            .withGroupMembershipOperation(
-                peers == null
-                    ? CloseOptions.GroupMembershipOperation.REMAIN_IN_GROUP
-                    : CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
+            .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
   }
 
   private JobSource remote(int partition) {
-    if (peers != null && streams.state().isRunningOrRebalancing()) {
+    if (streams.state().isRunningOrRebalancing()) {
       TopicPartition wanted = new TopicPartition(fragmentsTopic, partition);
       for (StreamsMetadata instance : streams.metadataForAllStreamsClients()) {
-        String address = instance.host() + ':' + instance.port();
-        if (instance.topicPartitions().contains(wanted) && !isOwn(instance, peers)) {
-          return new RemotePartition(peers, address, partition);
+        String address = Utils.formatAddress(instance.host(), instance.port());
+        if (instance.topicPartitions().contains(wanted) && !isOwn(instance)) {
+          return new RemotePartition(peers, address, installation, partition);
         }
       }
     }
     throw notRunning(partition);
   }
 
-  private static boolean isOwn(StreamsMetadata instance, Peers peers) {
+  private boolean isOwn(StreamsMetadata instance) {
     return instance.hostInfo().equals(HostInfo.buildFromEndpoint(peers.ownAddress()));
   }
 

@@ -40,9 +40,7 @@ final class StreamsProperties {
         StreamsConfig.producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG),
         InputRecords.MAX_BATCH_BYTES);
     all.put(StreamsConfig.consumerPrefix(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG), "earliest");
-    if (settings.peers() != null) {
-      all.put(StreamsConfig.APPLICATION_SERVER_CONFIG, settings.peers().ownAddress());
-    }
+    all.put(StreamsConfig.APPLICATION_SERVER_CONFIG, settings.peers().ownAddress());
     return all;
   }
 

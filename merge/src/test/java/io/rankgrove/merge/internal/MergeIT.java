@@ -24,6 +24,9 @@ import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.testing.Fragments;
 import io.rankgrove.testing.IndependentMerge;
 import io.rankgrove.testing.Scenario;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -204,6 +207,26 @@ class MergeIT {
     assertThat(pipeline.send(times("gone", 0, "c=3")).applied()).isEqualTo(1);
     assertThat(total("gone")).containsExactly("c=3");
     assertThat(total("gone too")).containsExactly("b=1");
+  }
+
+  @Test
+  void deletionFreesTheStoreWithoutFurtherInput() {
+    Path state = pipeline.directory.resolve("state");
+    Fragment.Builder tree = Fragments.tree(10_000, node -> Shape.ROOT).job("large");
+    long before = bytesUnder(state);
+    pipeline.send(IntStream.range(0, 400).mapToObj(thread -> tree.thread(thread).build()).toList());
+    await().atMost(Pipeline.PATIENCE).until(() -> bytesUnder(state) > before + 12_000_000);
+
+    assertThat(pipeline.courier.deleteJob("large", Pipeline.PATIENCE)).isTrue();
+
+    await().atMost(Pipeline.PATIENCE).until(() -> bytesUnder(state) < before + 4_000_000);
+  }
+
+  private static long bytesUnder(Path directory) {
+    File[] entries = directory.toFile().listFiles();
+    return entries == null
+        ? directory.toFile().length()
+        : Arrays.stream(entries).mapToLong(entry -> bytesUnder(entry.toPath())).sum();
   }
 
   @Test

@@ -19,6 +19,7 @@ import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.schemas.MergedTree;
 import io.rankgrove.schemas.internal.InputRecords;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -67,13 +68,25 @@ final class Pipeline {
                 STALL_AFTER,
                 4,
                 true,
-                null,
+                new NoPeers(),
                 0,
-                MergerSettings.DEFAULT_STORE_MEMORY_BYTES,
+                128L << 20,
                 listener));
     assertThat(merger.awaitReady(PATIENCE)).as("ready: %s", merger.failure()).isTrue();
     courier = Courier.connect(kafka);
     Runtime.getRuntime().addShutdownHook(new Thread(merger::close));
+  }
+
+  private static final class NoPeers implements Peers {
+    @Override
+    public String ownAddress() {
+      return "alone.invalid:1";
+    }
+
+    @Override
+    public InputStream ask(String address, byte[] request) throws IOException {
+      throw new IOException("there is no other instance");
+    }
   }
 
   static synchronized Pipeline get() {

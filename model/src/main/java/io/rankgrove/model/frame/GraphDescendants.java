@@ -1,5 +1,6 @@
 package io.rankgrove.model.frame;
 
+import io.rankgrove.model.internal.Interruption;
 import io.rankgrove.model.internal.Walks;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -95,6 +96,7 @@ final class GraphDescendants implements Descendants {
   }
 
   private void addReachable(int start, double[] own, int[] lastSearch) {
+    Interruption.check();
     lastSearch[start] = start;
     addTerm(own[start]);
     Walks.flood(

@@ -28,7 +28,11 @@ public record JobSnapshot(JobStatus status, boolean live, List<JobPart> parts)
   void forEachRank(CallTree tree, Predicate<Metric> wanted, Consumer<ResolvedRank> action) {
     for (JobPart part : parts) {
       RankResolver resolver = new RankResolver(part.dictionary(), tree, wanted);
-      part.forEachRank(rank -> action.accept(resolver.resolve(rank)));
+      part.forEachRank(
+          rank -> {
+            Interruption.check();
+            action.accept(resolver.resolve(rank));
+          });
     }
   }
 

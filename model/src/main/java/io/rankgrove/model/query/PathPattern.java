@@ -3,6 +3,7 @@ package io.rankgrove.model.query;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.frame.Graph;
+import io.rankgrove.model.internal.Interruption;
 import io.rankgrove.model.internal.Walks;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -45,6 +46,7 @@ final class PathPattern implements Expression {
   public BitSet evaluate(Subject subject) {
     List<Slot> slots = new ArrayList<>();
     for (Step step : steps) {
+      Interruption.check();
       BitSet passing = step.condition().evaluate(subject);
       slots.addAll(Collections.nCopies(step.quantifier().least(), new Slot(passing, false)));
       if (step.quantifier().open()) {
@@ -66,6 +68,7 @@ final class PathPattern implements Expression {
     BitSet entries = new BitSet(nodeCount);
     entries.set(0, nodeCount);
     for (int i = 0; i < slots.size(); i++) {
+      Interruption.check();
       Slot slot = slots.get(i);
       BitSet here = (BitSet) entries.clone();
       here.and(slot.nodes());

@@ -2,9 +2,9 @@ package io.rankgrove.model.query;
 
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Rows;
+import io.rankgrove.model.internal.Interruption;
 import java.util.BitSet;
 import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +31,10 @@ record Subject(GraphFrame frame, boolean byRow, @Nullable Match match) {
 
   BitSet whereNode(IntPredicate test) {
     BitSet nodes = new BitSet();
-    IntStream.range(0, frame.graph().size()).filter(test).forEach(nodes::set);
+    for (int id = 0; id < frame.graph().size(); id++) {
+      Interruption.check();
+      nodes.set(id, test.test(id));
+    }
     return byRow ? frame.rows().ofNodes(nodes) : nodes;
   }
 

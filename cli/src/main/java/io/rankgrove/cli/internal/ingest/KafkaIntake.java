@@ -7,6 +7,7 @@ import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.query.internal.http.Intake;
 import io.rankgrove.query.internal.http.IntakeReport;
+import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.schemas.internal.InputRecords;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -21,8 +22,8 @@ public final class KafkaIntake implements Intake, AutoCloseable {
     this.courier = courier;
   }
 
-  public static KafkaIntake connect(String bootstrap) {
-    return new KafkaIntake(Courier.connect(bootstrap));
+  public static KafkaIntake connect(KafkaSettings kafka) {
+    return new KafkaIntake(Courier.connect(kafka));
   }
 
   @Override

@@ -1,59 +1,74 @@
 package io.rankgrove.cli.internal.service;
 
 import io.rankgrove.cli.internal.ingest.KafkaIntake;
+import io.rankgrove.client.internal.Rejections;
 import io.rankgrove.merge.internal.Merger;
 import io.rankgrove.merge.internal.MergerSettings;
 import io.rankgrove.merge.internal.NotReadyException;
-import io.rankgrove.merge.internal.topology.MergeListener;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.internal.JobData;
+import io.rankgrove.query.internal.http.Installation;
 import io.rankgrove.query.internal.http.Intake;
 import io.rankgrove.query.internal.http.IntakeReport;
 import io.rankgrove.query.internal.http.Jobs;
 import io.rankgrove.schemas.KafkaSettings;
+import io.rankgrove.schemas.Rejection;
 import io.rankgrove.schemas.internal.InputRecords;
-import java.nio.file.Path;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The merger and the way to it, as the HTTP API sees them. The API may ask before they exist. */
-final class Pipeline implements Jobs, Intake, AutoCloseable {
+final class Pipeline implements Jobs, Intake, Installation, AutoCloseable {
   private volatile @Nullable Started started;
-  private @Nullable KafkaIntake intake;
+  private volatile String waitingFor = "the server is starting; try again in a moment";
+  private volatile @Nullable KafkaIntake intake;
 
-  private record Started(String bootstrap, Merger merger) {}
+  private record Started(KafkaSettings kafka, String advertisedBootstrap, Merger merger) {}
 
-  void start(String bootstrap, Path stateDirectory, ServiceSettings settings) {
-    started =
-        new Started(
-            bootstrap,
-            Merger.start(
-                new MergerSettings(
-                    KafkaSettings.of(bootstrap),
-                    stateDirectory,
-                    settings.limits(),
-                    settings.stallAfter(),
-                    settings.partitions(),
-                    /* ownBroker= */ settings.outsideBootstrap() == null,
-                    /* peers= */ null,
-                    /* standbyReplicas= */ 0,
-                    MergerSettings.DEFAULT_STORE_MEMORY_BYTES,
-                    MergeListener.NONE)));
+  void start(MergerSettings settings, String advertisedBootstrap) {
+    started = new Started(settings.kafka(), advertisedBootstrap, Merger.start(settings));
   }
 
-  String bootstrap() {
-    return started().bootstrap();
+  /** Says why it cannot be started yet. */
+  void waitFor(String reason) {
+    waitingFor = reason;
+  }
+
+  boolean isStarted() {
+    return started != null;
   }
 
   Merger merger() {
     return started().merger();
   }
 
+  long backlog() {
+    return isStarted() ? merger().backlog() : 0;
+  }
+
   @Override
-  public boolean isReady() {
-    return started != null && merger().isReady();
+  public KafkaAddress kafka() {
+    return new KafkaAddress(started().advertisedBootstrap(), started().kafka().topics().prefix());
+  }
+
+  @Override
+  public Optional<String> whyNotReady() {
+    return isStarted() ? merger().whyNotReady() : Optional.of(waitingFor);
+  }
+
+  @Override
+  public List<Rejection> rejections(Predicate<Rejection> wanted, int count) {
+    return Rejections.latest(withTopics(), wanted, count);
+  }
+
+  @Override
+  public void answerPeer(byte[] request, OutputStream reply) throws IOException {
+    merger().answer(request, reply);
   }
 
   @Override
@@ -92,17 +107,32 @@ final class Pipeline implements Jobs, Intake, AutoCloseable {
   }
 
   /** Connects on first use, which keeps it off the path to readiness. */
-  private synchronized KafkaIntake intake() {
-    if (intake == null) {
-      intake = KafkaIntake.connect(bootstrap());
+  private KafkaIntake intake() {
+    KafkaSettings kafka = withTopics();
+    if (merger().isKafkaAway()) {
+      // At once, so that senders keep their data and no thread waits for a time-out.
+      throw new NotReadyException(
+          "Kafka at " + kafka.bootstrap() + " does not answer; nothing was stored");
     }
-    return intake;
+    synchronized (this) {
+      if (intake == null) {
+        intake = KafkaIntake.connect(kafka);
+      }
+      return intake;
+    }
+  }
+
+  private KafkaSettings withTopics() {
+    if (!merger().topicsCreated().isDone()) {
+      throw new NotReadyException(merger().whyNotReady().orElse(waitingFor));
+    }
+    return started().kafka();
   }
 
   private Started started() {
     Started now = started;
     if (now == null) {
-      throw new NotReadyException("the server is starting; try again in a moment");
+      throw new NotReadyException(waitingFor);
     }
     return now;
   }

@@ -3,14 +3,21 @@ package io.rankgrove.cli.internal.service;
 import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.broker.EmbeddedBroker;
+import io.rankgrove.cli.internal.ClusterOptions;
 import io.rankgrove.cli.internal.CommandFailedException;
 import io.rankgrove.cli.internal.Durations;
+import io.rankgrove.client.UnreachableException;
+import io.rankgrove.client.internal.Logins;
 import io.rankgrove.merge.internal.Merger;
+import io.rankgrove.merge.internal.Peers;
 import io.rankgrove.query.internal.http.ApiServer;
 import io.rankgrove.query.internal.http.Backend;
+import io.rankgrove.query.internal.http.HttpPeers;
+import io.rankgrove.query.internal.http.Metrics;
+import io.rankgrove.schemas.KafkaSettings;
+import io.rankgrove.schemas.Topics;
 import java.io.IOException;
 import java.net.BindException;
-import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
@@ -20,6 +27,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +43,8 @@ public final class Service implements AutoCloseable {
   private final Pipeline pipeline = new Pipeline();
   private @Nullable EmbeddedBroker broker;
   private @Nullable ApiServer api;
+  private @Nullable Metrics metrics;
+  private @Nullable Expiry expiry;
 
   private Service(DataDirectory directory, ServiceSettings settings) {
     this.directory = directory;
@@ -58,7 +68,7 @@ public final class Service implements AutoCloseable {
     }
   }
 
-  /** Starts everything, and takes over the directory. The merger may still be restoring. */
+  /** Starts to listen, and takes over the directory. {@link #awaitReady} starts the merger. */
   public static Service start(DataDirectory directory, ServiceSettings settings)
       throws IOException {
     Service service = new Service(directory, settings);
@@ -81,12 +91,14 @@ public final class Service implements AutoCloseable {
     long slowFromNs = System.nanoTime() + SLOW_START.toNanos();
     Set<String> told = new HashSet<>();
     while (!givenUp.isDone()) {
-      throwIfFailed();
-      if (merger().awaitReady(READY_POLL)) {
-        return true;
+      if (pipeline.isStarted() || tryStartingMerger()) {
+        throwIfFailed();
+        if (merger().awaitReady(READY_POLL)) {
+          return true;
+        }
       }
       if (System.nanoTime() - slowFromNs > 0) {
-        merger().whyNotReady().filter(told::add).ifPresent(delays);
+        pipeline.whyNotReady().filter(told::add).ifPresent(delays);
       }
     }
     return false;
@@ -98,19 +110,13 @@ public final class Service implements AutoCloseable {
     throwIfFailed();
   }
 
-  /** The address of the HTTP API, as a client on this machine would give it. */
+  /** The address of the HTTP API, as clients should give it. */
   public String url() {
-    InetSocketAddress http = settings.http();
-    String host =
-        http.getAddress().isAnyLocalAddress() ? "127.0.0.1" : http.getAddress().getHostAddress();
-    return "http://"
-        + (host.contains(":") ? "[" + host + "]" : host)
-        + ":"
-        + requireNonNull(api).port();
+    return settings.network().http().scheme() + "://" + advertisedAddress();
   }
 
   public String bootstrap() {
-    return pipeline.bootstrap();
+    return pipeline.kafka().bootstrap();
   }
 
   public Merger merger() {
@@ -122,7 +128,8 @@ public final class Service implements AutoCloseable {
   public void close() throws IOException {
     try (DataDirectory last = directory;
         EmbeddedBroker third = broker;
-        Pipeline second = pipeline) {
+        Pipeline second = pipeline;
+        Expiry first = expiry) {
       if (api != null) {
         api.close();
       }
@@ -132,29 +139,74 @@ public final class Service implements AutoCloseable {
   private void startParts() throws IOException {
     // Each takes seconds, most of it to load classes, so they start side by side.
     CompletableFuture<ApiServer> startingApi = CompletableFuture.supplyAsync(this::startApi);
-    String bootstrap;
     try {
-      bootstrap = settings.outsideBootstrap() != null ? settings.outsideBootstrap() : startBroker();
+      if (settings.cluster().bootstrap().isEmpty()) {
+        startBroker();
+      }
     } finally {
       api = startingApi.join();
     }
-    pipeline.start(bootstrap, directory.state(), settings);
+  }
+
+  /** Returns false if Kafka has to be asked how to log in, and does not answer. */
+  private boolean tryStartingMerger() throws InterruptedException {
+    KafkaSettings kafka;
+    try {
+      kafka = kafka();
+    } catch (UnreachableException e) {
+      if (!(e.getCause() instanceof RetriableException)) {
+        throw e;
+      }
+      pipeline.waitFor(String.valueOf(e.getMessage()));
+      return false;
+    }
+    Peers peers = new HttpPeers(advertisedAddress(), settings.network().http());
+    pipeline.start(
+        settings
+            .merging()
+            .settings(
+                kafka,
+                directory.state(),
+                settings.limits(),
+                broker != null,
+                peers,
+                requireNonNull(metrics)),
+        broker == null ? kafka.bootstrap() : broker.bootstrap());
+    expiry =
+        settings.merging().expireAfter().map(quiet -> new Expiry(pipeline, quiet)).orElse(null);
+    return true;
+  }
+
+  private KafkaSettings kafka() throws InterruptedException {
+    ClusterOptions cluster = settings.cluster();
+    String token = settings.network().http().token();
+    if (broker == null) {
+      return Logins.offer(
+          cluster.settings(cluster.bootstrap().orElseThrow(), Topics.DEFAULT), token);
+    }
+    KafkaSettings kafka = cluster.settings(broker.localBootstrap(), Topics.DEFAULT);
+    return token == null ? kafka : kafka.withToken(token);
+  }
+
+  private String advertisedAddress() {
+    return settings.network().advertisedAddress(requireNonNull(api).port());
   }
 
   private ApiServer startApi() {
+    metrics = new Metrics(pipeline::backlog);
     try {
       return ApiServer.start(
-          settings.http(), new Backend(pipeline, pipeline, settings.limits(), pipeline::bootstrap));
+          settings.network().http(),
+          new Backend(pipeline, pipeline, settings.limits(), pipeline, metrics));
     } catch (BindException e) {
       throw new CommandFailedException(
           e.getMessage() + "; choose another with --port or --bind", e);
     }
   }
 
-  private String startBroker() throws IOException {
+  private void startBroker() throws IOException {
     try {
-      broker = EmbeddedBroker.start(directory.broker(), settings.kafkaPort());
-      return broker.bootstrap();
+      broker = EmbeddedBroker.start(directory.broker(), settings.network().broker());
     } catch (BindException e) {
       throw new CommandFailedException(
           e.getMessage()

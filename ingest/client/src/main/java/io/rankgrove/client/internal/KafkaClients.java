@@ -18,6 +18,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -99,14 +100,18 @@ public final class KafkaClients {
   public static UnreachableException unreachable(KafkaSettings kafka, Throwable cause) {
     String problem;
     if (cause instanceof org.apache.kafka.common.errors.TimeoutException) {
-      problem = "does not answer; check the address, the Kafka settings and that it is running";
+      problem =
+          "does not answer; check the address, the token or Kafka settings, and that it is running";
+    } else if (cause instanceof AuthenticationException) {
+      problem =
+          "refused the login (" + cause.getMessage() + "); check the token or the Kafka settings";
     } else if (cause instanceof UnknownTopicOrPartitionException) {
       problem =
           "has no topic "
               + kafka.topics().fragments()
               + "; start 'rankgrove serve --bootstrap "
               + kafka.bootstrap()
-              + "', which creates the topics";
+              + "', which creates the topics, or check --topic-prefix";
     } else {
       problem = "refused: " + cause.getMessage();
     }

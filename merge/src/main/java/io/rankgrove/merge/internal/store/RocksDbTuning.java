@@ -10,14 +10,12 @@ import org.rocksdb.Options;
 import org.rocksdb.WriteBufferManager;
 
 /**
- * Bounds RocksDB's memory across all stores of the process and suits it to large values that are
- * rewritten often. Kafka Streams makes an instance per store, by reflection.
+ * Bounds RocksDB's memory across all stores of the process . Kafka Streams makes an instance per
+ * store, by reflection.
  */
 public final class RocksDbTuning implements RocksDBConfigSetter {
   /** The Streams property that holds the bound, in bytes. The first store to open fixes it. */
   public static final String MEMORY_BYTES = "rankgrove.rocksdb.memory.bytes";
-
-  private static final int LEAST_BLOB_BYTES = 4096;
 
   /** Lives as long as the process, since any store may still be using it. */
   private record Shared(Cache cache, WriteBufferManager writeBuffers) {}
@@ -31,10 +29,6 @@ public final class RocksDbTuning implements RocksDBConfigSetter {
     table.setBlockCache(memory.cache).setCacheIndexAndFilterBlocks(true);
     options.setTableFormatConfig(table);
     options.setWriteBufferManager(memory.writeBuffers);
-    // Blocks go to blob files, so that compaction moves keys and not the numbers.
-    options.setEnableBlobFiles(true);
-    options.setMinBlobSize(LEAST_BLOB_BYTES);
-    options.setEnableBlobGarbageCollection(true);
   }
 
   @Override

@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 /** Hears of each fragment once its outcome is committed. Called on the merger's threads. */
 @FunctionalInterface
 public interface MergeListener {
-  MergeListener NONE = (outcome, reason, sinceArrival) -> {};
 
   /**
    * Must be quick and must not throw.

@@ -10,6 +10,7 @@ import io.rankgrove.model.frame.FrameTooLargeException;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.FrameAssembler;
+import io.rankgrove.model.internal.Interruption;
 import io.rankgrove.model.internal.JobData;
 import io.rankgrove.model.internal.JobSnapshot;
 import io.rankgrove.model.internal.Ranges;
@@ -52,6 +53,7 @@ final class Evaluation {
     for (int at = 0; at < steps.size(); at++) {
       if (at >= done) {
         frame = apply(steps.get(at), frame, steps.subList(0, at));
+        Interruption.check();
         FrameTooLargeException.check((long) frame.rows().size() * frame.columns().size(), limits);
       }
       if (steps.get(at) instanceof Step.Locating step) {

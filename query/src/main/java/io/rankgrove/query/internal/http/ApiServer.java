@@ -7,10 +7,19 @@ import io.javalin.config.JavalinConfig;
 import io.javalin.http.Header;
 import io.javalin.json.JavalinJackson;
 import io.javalin.util.JavalinException;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.Filter;
 import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
 
 /** The HTTP server. */
 public final class ApiServer implements AutoCloseable {
@@ -28,14 +37,15 @@ public final class ApiServer implements AutoCloseable {
    *
    * @throws BindException if the address cannot be had
    */
-  public static ApiServer start(InetSocketAddress address, Backend backend) throws BindException {
-    return start(address, routes(backend));
+  public static ApiServer start(HttpSettings settings, Backend backend) throws BindException {
+    return start(settings, backend.metrics(), routes(backend));
   }
 
-  static ApiServer start(InetSocketAddress address, List<Routes> routes) throws BindException {
-    Javalin javalin = create(routes);
+  static ApiServer start(HttpSettings settings, Metrics metrics, List<Routes> routes)
+      throws BindException {
+    InetSocketAddress address = settings.address();
     try {
-      return new ApiServer(javalin.start(address.getHostString(), address.getPort()));
+      return new ApiServer(create(settings, metrics, routes).start());
     } catch (JavalinException e) {
       Throwable cause = e;
       while (cause.getCause() != null) {
@@ -43,7 +53,8 @@ public final class ApiServer implements AutoCloseable {
       }
       throw new BindException(
           "cannot listen on %s:%s (%s)"
-              .formatted(address.getHostString(), address.getPort(), cause.getMessage()));
+              .formatted(
+                  address.getAddress().getHostAddress(), address.getPort(), cause.getMessage()));
     }
   }
 
@@ -53,15 +64,25 @@ public final class ApiServer implements AutoCloseable {
     routes.add(new FrameRoutes(backend.jobs(), backend.limits()));
     routes.add(new ReportRoutes(backend.jobs(), backend.limits()));
     routes.add(new IntakeRoutes(backend.intake()));
+    routes.add(new RejectionRoutes(backend.installation()));
+    routes.add(new PeerRoutes(backend.installation()));
     routes.add(new ServerRoutes(backend));
     routes.add(new OpenApiRoutes(List.copyOf(routes)));
     return routes;
   }
 
-  static Javalin create(List<Routes> routes) {
+  static Javalin create(HttpSettings settings, Metrics metrics, List<Routes> routes) {
     return Javalin.create(
         config -> {
           configure(config);
+          config.jetty.addConnector((server, http) -> connector(settings, server, http));
+          config.routes.beforeMatched(TimingFilter::noteRoute);
+          for (Filter filter :
+              List.of(
+                  new TimingFilter(metrics), new AccessFilter(settings), new QueryGate(settings))) {
+            config.jetty.modifyServletContextHandler(
+                handler -> handler.addFilter(filter, "/*", EnumSet.of(DispatcherType.REQUEST)));
+          }
           ProblemDetails.install(config);
           routes.forEach(group -> group.addTo(config.routes));
         });
@@ -74,6 +95,21 @@ public final class ApiServer implements AutoCloseable {
   @Override
   public void close() {
     javalin.stop();
+  }
+
+  private static ServerConnector connector(
+      HttpSettings settings, Server server, HttpConfiguration http) {
+    SslContextFactory.Server tls = null;
+    if (settings.tls() != null) {
+      tls = new SslContextFactory.Server();
+      tls.setSslContext(settings.tls());
+      // Which names the server goes by is for AccessFilter to say, not for the certificate.
+      http.addCustomizer(new SecureRequestCustomizer(/* sniHostCheck= */ false));
+    }
+    ServerConnector connector = new ServerConnector(server, tls, new HttpConnectionFactory(http));
+    connector.setHost(settings.address().getAddress().getHostAddress());
+    connector.setPort(settings.address().getPort());
+    return connector;
   }
 
   private static void configure(JavalinConfig config) {

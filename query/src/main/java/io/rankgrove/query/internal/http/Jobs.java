@@ -8,8 +8,6 @@ import java.util.Optional;
 
 /** The jobs that the API answers for. Thread-safe. Reads may fail until it is ready. */
 public interface Jobs {
-  boolean isReady();
-
   /** Sorted by name. */
   List<JobStatus> list();
 

@@ -15,6 +15,7 @@ import io.rankgrove.model.frame.FrameTooLargeException;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.handler.ErrorHandler;
@@ -29,7 +30,7 @@ import org.slf4j.LoggerFactory;
  */
 final class ProblemDetails {
   private static final Logger LOG = LoggerFactory.getLogger(ProblemDetails.class);
-  private static final String CONTENT_TYPE = "application/problem+json";
+  static final String CONTENT_TYPE = "application/problem+json";
   private static final int JETTY_ABORT = -1;
 
   private ProblemDetails() {}
@@ -42,12 +43,17 @@ final class ProblemDetails {
     config.jetty.modifyServer(server -> server.setErrorHandler(ProblemDetails::answerForJetty));
   }
 
-  private static void answer(HttpServletResponse response, Throwable failure) {
+  static void answer(HttpServletResponse response, Throwable failure) {
+    Optional<String> timeOut = QueryGate.timeOutOfThisThread();
     try {
       if (response.isCommitted()) {
         // A status of success has gone out. Only a broken connection can still tell the client.
         LOG.warn("A reply broke off", failure);
         response.sendError(JETTY_ABORT);
+      } else if (timeOut.isPresent()) {
+        // Without Retry-After, since it would only run out of time again.
+        response.reset();
+        send(response, new Problem(HttpStatus.SERVICE_UNAVAILABLE.getCode(), timeOut.get()));
       } else {
         replace(response, failure);
       }
@@ -59,14 +65,20 @@ final class ProblemDetails {
   private static void replace(HttpServletResponse response, Throwable failure) throws IOException {
     Problem problem = problem(failure);
     response.reset();
-    response.setStatus(problem.status());
-    response.setContentType(CONTENT_TYPE);
-    if (problem.status() == HttpStatus.SERVICE_UNAVAILABLE.getCode()) {
-      response.setHeader(Header.RETRY_AFTER, "1");
+    switch (HttpStatus.forStatus(problem.status())) {
+      case SERVICE_UNAVAILABLE, TOO_MANY_REQUESTS -> response.setHeader(Header.RETRY_AFTER, "1");
+      case UNAUTHORIZED -> response.setHeader(Header.WWW_AUTHENTICATE, "Bearer");
+      default -> {}
     }
     if (failure instanceof MethodNotAllowedResponse refusal) {
       response.setHeader(Header.ALLOW, String.join(", ", refusal.getDetails().values()));
     }
+    send(response, problem);
+  }
+
+  private static void send(HttpServletResponse response, Problem problem) throws IOException {
+    response.setStatus(problem.status());
+    response.setContentType(CONTENT_TYPE);
     response.getOutputStream().write(problem.toJson());
     response.getOutputStream().close();
   }

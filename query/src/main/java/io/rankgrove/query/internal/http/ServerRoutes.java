@@ -4,9 +4,12 @@ import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.ServiceUnavailableResponse;
 import java.util.Map;
+import java.util.Optional;
 
 /** Tells of the server itself. */
 final class ServerRoutes implements Routes {
+  private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
+
   private final Backend backend;
 
   ServerRoutes(Backend backend) {
@@ -17,13 +20,16 @@ final class ServerRoutes implements Routes {
   public void addTo(RoutesConfig routes) {
     routes.get("/health/live", request -> request.json(Map.of("status", "live")));
     routes.get("/health/ready", this::ready);
+    routes.get("/api/v1/kafka", request -> request.json(backend.installation().kafka()));
     routes.get(
-        "/api/v1/kafka", request -> request.json(Map.of("bootstrap", backend.bootstrap().get())));
+        "/metrics",
+        request -> request.contentType(PROMETHEUS_TEXT).result(backend.metrics().scrape()));
   }
 
   private void ready(Context request) {
-    if (!backend.jobs().isReady()) {
-      throw new ServiceUnavailableResponse("the merger is starting or restoring its state");
+    Optional<String> reason = backend.installation().whyNotReady();
+    if (reason.isPresent()) {
+      throw new ServiceUnavailableResponse(reason.get());
     }
     request.json(Map.of("status", "ready"));
   }

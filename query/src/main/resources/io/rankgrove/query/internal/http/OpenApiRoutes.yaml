@@ -5,6 +5,7 @@ info:
   version: "1"
   description: Takes call-tree fragments of parallel jobs and answers for their merged trees.
   license: {name: Apache-2.0, identifier: Apache-2.0}
+security: [{}, {Token: []}]
 paths:
   /api/v1/openapi.json:
     get:
@@ -17,6 +18,8 @@ paths:
             application/json:
               schema: {type: object}
 components:
+  securitySchemes:
+    Token: {type: http, scheme: bearer, description: Needed if the server was started with a token.}
   parameters:
     JobName:
       name: name
@@ -32,8 +35,10 @@ components:
   responses:
     Problem:
       description: >-
-        400 for a wrong request, 404 for an unknown job, 413 for too large a body, 422 for too large
-        a frame, and 503 with Retry-After while the server starts or Kafka is away.
+        400 for a wrong request, 401 without the token, 403 for a foreign origin or host name, 404 for
+        an unknown job, 413 for too large a body, 422 for too large a frame, 429 with Retry-After
+        while the server is busy, 503 with Retry-After while it starts, partitions move or Kafka is
+        away, and 503 without it for a query that ran out of time.
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}

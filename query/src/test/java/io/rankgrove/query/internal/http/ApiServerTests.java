@@ -13,7 +13,6 @@ import io.rankgrove.model.Limits;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.URLEncoder;
 import java.net.http.HttpResponse;
@@ -46,7 +45,7 @@ class ApiServerTests {
                     default -> throw new IllegalStateException("secret");
                   }
                 });
-    api = new TestApi(Limits.DEFAULT, List.of(failing));
+    api = new TestApi(HttpSettings.loopback(0), Limits.DEFAULT, List.of(failing));
   }
 
   @AfterAll
@@ -138,7 +137,10 @@ class ApiServerTests {
     }
 
     assertThat(
-            ApiServer.create(ApiServer.routes(api.backend()))
+            ApiServer.create(
+                    HttpSettings.loopback(0),
+                    api.backend().metrics(),
+                    ApiServer.routes(api.backend()))
                 .unsafe
                 .internalRouter
                 .allHttpHandlers())
@@ -154,7 +156,7 @@ class ApiServerTests {
   @Test
   void aPortInUseIsNamed() throws IOException {
     try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      InetSocketAddress address = (InetSocketAddress) taken.getLocalSocketAddress();
+      HttpSettings address = HttpSettings.loopback(taken.getLocalPort());
       assertThatThrownBy(() -> ApiServer.start(address, api.backend()))
           .isInstanceOf(BindException.class)
           .hasMessageContaining("cannot listen on")

@@ -9,9 +9,9 @@ import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.internal.JobData;
+import io.rankgrove.schemas.Rejection;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
+import java.io.OutputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -22,14 +22,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Predicate;
 
 /** The API on a free port, over jobs on the heap. */
 public final class TestApi implements AutoCloseable {
-  static final InetSocketAddress ANY_PORT =
-      new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-
   private final Map<String, InMemoryJob> jobs = new ConcurrentSkipListMap<>();
   private final HttpClient client = HttpClient.newHttpClient();
+  private final Metrics metrics = new Metrics(() -> 7);
   private final Limits limits;
   private final ApiServer server;
   private volatile boolean ready = true;
@@ -39,14 +38,14 @@ public final class TestApi implements AutoCloseable {
   }
 
   public TestApi(Limits limits) throws IOException {
-    this(limits, List.of());
+    this(HttpSettings.loopback(0), limits, List.of());
   }
 
-  TestApi(Limits limits, List<Routes> extraRoutes) throws IOException {
+  TestApi(HttpSettings settings, Limits limits, List<Routes> extraRoutes) throws IOException {
     this.limits = limits;
     List<Routes> routes = new ArrayList<>(ApiServer.routes(backend()));
     routes.addAll(extraRoutes);
-    server = ApiServer.start(ANY_PORT, routes);
+    server = ApiServer.start(settings, metrics, routes);
   }
 
   /** Merges each fragment into the job that it names. */
@@ -62,7 +61,7 @@ public final class TestApi implements AutoCloseable {
 
   public HttpResponse<String> send(String method, String target, byte[] body)
       throws IOException, InterruptedException {
-    URI url = URI.create("http://" + ANY_PORT.getHostString() + ":" + server.port() + target);
+    URI url = URI.create("http://127.0.0.1:" + port() + target);
     return client.send(
         HttpRequest.newBuilder(url)
             .version(HttpClient.Version.HTTP_1_1)
@@ -83,6 +82,10 @@ public final class TestApi implements AutoCloseable {
     return json(reply).path("detail").asText();
   }
 
+  int port() {
+    return server.port();
+  }
+
   void setReady(boolean ready) {
     this.ready = ready;
   }
@@ -90,7 +93,7 @@ public final class TestApi implements AutoCloseable {
   /** Its intake merges nothing, and reports a pending record per byte. */
   Backend backend() {
     Intake intake = (records, patience) -> IntakeReport.unanswered(records.length);
-    return new Backend(new HeapJobs(), intake, limits, () -> "127.0.0.1:1");
+    return new Backend(new HeapJobs(), intake, limits, new Alone(), metrics);
   }
 
   @Override
@@ -98,12 +101,29 @@ public final class TestApi implements AutoCloseable {
     server.close();
   }
 
-  private final class HeapJobs implements Jobs {
+  private final class Alone implements Installation {
     @Override
-    public boolean isReady() {
-      return ready;
+    public KafkaAddress kafka() {
+      return new KafkaAddress("kafka.invalid:1", "rankgrove");
     }
 
+    @Override
+    public Optional<String> whyNotReady() {
+      return ready ? Optional.empty() : Optional.of("the merger is starting");
+    }
+
+    @Override
+    public List<Rejection> rejections(Predicate<Rejection> wanted, int count) {
+      return List.of();
+    }
+
+    @Override
+    public void answerPeer(byte[] request, OutputStream reply) throws IOException {
+      reply.write(request);
+    }
+  }
+
+  private final class HeapJobs implements Jobs {
     @Override
     public List<JobStatus> list() {
       return jobs.values().stream().map(InMemoryJob::status).toList();

@@ -1,0 +1,29 @@
+package io.rankgrove.broker;
+
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How clients get to an {@link EmbeddedBroker}.
+ *
+ * @param listen where it listens; port 0 is any free one
+ * @param advertised where it tells clients to connect, if elsewhere; port 0 is the one it listens
+ *     on
+ * @param token if not null, every connection must log in by SASL SCRAM-SHA-256 with this password
+ *     and the user {@code rankgrove}
+ */
+public record BrokerAccess(
+    InetSocketAddress listen, @Nullable InetSocketAddress advertised, @Nullable String token) {
+
+  /** Open to every process of this machine, and to no other. */
+  public static BrokerAccess loopback(int port) {
+    return new BrokerAccess(
+        new InetSocketAddress(InetAddress.getLoopbackAddress(), port), null, null);
+  }
+
+  @Override
+  public String toString() {
+    return "BrokerAccess[" + listen + "]";
+  }
+}

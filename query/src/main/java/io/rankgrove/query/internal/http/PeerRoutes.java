@@ -1,0 +1,27 @@
+package io.rankgrove.query.internal.http;
+
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import java.io.IOException;
+
+/** The other end of {@link HttpPeers}. */
+final class PeerRoutes implements Routes {
+  private static final int MAX_REQUEST_BYTES = 4_096;
+
+  private final Installation installation;
+
+  PeerRoutes(Installation installation) {
+    this.installation = installation;
+  }
+
+  @Override
+  public void addTo(RoutesConfig routes) {
+    routes.post(HttpPeers.PATH, this::answer);
+  }
+
+  private void answer(Context request) throws IOException {
+    byte[] asked = request.bodyInputStream().readNBytes(MAX_REQUEST_BYTES);
+    request.contentType("application/octet-stream");
+    installation.answerPeer(asked, request.res().getOutputStream());
+  }
+}
