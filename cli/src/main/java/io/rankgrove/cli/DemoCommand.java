@@ -46,6 +46,7 @@ final class DemoCommand implements Subcommand {
       }
       tour.run("jobs", "wait", "heat", "--timeout", "1m");
       tour.run("show", "job:heat", "--collapse", "all");
+      tour.run("ranks", "job:heat", "--top", "4");
       tour.run("jobs");
       terminal.say("To keep such a server running for your own jobs: rankgrove serve");
     }

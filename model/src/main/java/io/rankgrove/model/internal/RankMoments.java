@@ -28,6 +28,15 @@ public final class RankMoments {
   /** How many numbers a node has, one per {@link Moment} in their order. */
   public static final int WIDTH = Moment.values().length;
 
+  private static final int TOTAL = Moment.TOTAL.ordinal();
+  private static final int DENOMINATOR = Moment.DENOMINATOR.ordinal();
+  private static final int LAPS = Moment.LAPS.ordinal();
+  private static final int RANKS = Moment.RANKS.ordinal();
+  private static final int MEAN = Moment.MEAN.ordinal();
+  private static final int SQUARES = Moment.SQUARES.ordinal();
+  private static final int MIN = Moment.MIN.ordinal();
+  private static final int MAX = Moment.MAX.ordinal();
+
   private final Metric metric;
   private double[] numbers;
 
@@ -64,21 +73,42 @@ public final class RankMoments {
     double[] values = cells.values();
     double[] denominators = cells.fields().get(Field.DENOMINATOR);
     double[] laps = cells.fields().get(Field.LAPS);
-    double[] one = new double[WIDTH];
-    one[Moment.RANKS.ordinal()] = 1;
-    one[Moment.MIN_RANK.ordinal()] = rank;
-    one[Moment.MAX_RANK.ordinal()] = rank;
-    for (int i = values.length - 1; i >= 0; i--) {
+    int[] nodes = cells.nodes();
+    if (nodes.length > 0) {
+      makeRoomFor(nodes[nodes.length - 1]);
+    }
+    double[] all = numbers;
+    // What add(node, other, from) does, for one rank. It runs for every cell of a changed job.
+    for (int i = 0; i < values.length; i++) {
       double denominator = denominators == null ? Double.NaN : denominators[i];
       double value = metric.inUnit(values[i], denominator);
-      if (!Double.isNaN(value)) {
-        one[Moment.TOTAL.ordinal()] = values[i];
-        one[Moment.DENOMINATOR.ordinal()] = denominator;
-        one[Moment.LAPS.ordinal()] = laps == null ? Double.NaN : laps[i];
-        one[Moment.MEAN.ordinal()] = value;
-        one[Moment.MIN.ordinal()] = value;
-        one[Moment.MAX.ordinal()] = value;
-        add(cells.nodes()[i], one, 0);
+      if (Double.isNaN(value)) {
+        continue;
+      }
+      int at = nodes[i] * WIDTH;
+      double ranks = all[at + RANKS];
+      if (ranks == 0) {
+        Arrays.fill(all, at + TOTAL, at + RANKS, Double.NaN);
+        all[at + MIN] = Double.POSITIVE_INFINITY;
+        all[at + MAX] = Double.NEGATIVE_INFINITY;
+      }
+      all[at + TOTAL] = metric.combine().apply(all[at + TOTAL], values[i]);
+      if (denominators != null) {
+        all[at + DENOMINATOR] = Combine.SUM.apply(all[at + DENOMINATOR], denominator);
+      }
+      if (laps != null) {
+        all[at + LAPS] = Combine.SUM.apply(all[at + LAPS], laps[i]);
+      }
+      double gap = value - all[at + MEAN];
+      double step = gap / (ranks + 1);
+      all[at + RANKS] = ranks + 1;
+      all[at + MEAN] += step;
+      all[at + SQUARES] += gap * step * ranks;
+      if (value <= all[at + MIN]) {
+        keepExtreme(at + MIN, value, rank);
+      }
+      if (value >= all[at + MAX]) {
+        keepExtreme(at + MAX, value, rank);
       }
     }
   }
@@ -92,42 +122,49 @@ public final class RankMoments {
     }
   }
 
-  private void add(int node, double[] other, int from) {
-    int at = node * WIDTH;
-    if (at >= numbers.length) {
+  private void makeRoomFor(int node) {
+    if (node * WIDTH >= numbers.length) {
       numbers = Arrays.copyOf(numbers, Math.max(node + 1, numbers.length / WIDTH * 3 / 2) * WIDTH);
     }
-    double ranks = numbers[at + Moment.RANKS.ordinal()];
+  }
+
+  private void add(int node, double[] other, int from) {
+    makeRoomFor(node);
+    int at = node * WIDTH;
+    double ranks = numbers[at + RANKS];
     if (ranks == 0) {
       System.arraycopy(other, from, numbers, at, WIDTH);
       return;
     }
-    combine(Moment.TOTAL, metric.combine(), at, other, from);
-    combine(Moment.DENOMINATOR, Combine.SUM, at, other, from);
-    combine(Moment.LAPS, Combine.SUM, at, other, from);
+    combine(TOTAL, metric.combine(), at, other, from);
+    combine(DENOMINATOR, Combine.SUM, at, other, from);
+    combine(LAPS, Combine.SUM, at, other, from);
+
     // Chan's update, which does not lose the deviation of large, nearly equal values.
-    double added = other[from + Moment.RANKS.ordinal()];
-    double gap = other[from + Moment.MEAN.ordinal()] - numbers[at + Moment.MEAN.ordinal()];
+    double added = other[from + RANKS];
+    double gap = other[from + MEAN] - numbers[at + MEAN];
     double share = added / (ranks + added);
-    numbers[at + Moment.RANKS.ordinal()] += added;
-    numbers[at + Moment.MEAN.ordinal()] += gap * share;
-    numbers[at + Moment.SQUARES.ordinal()] +=
-        other[from + Moment.SQUARES.ordinal()] + gap * gap * ranks * share;
-    keepExtreme(-1, at + Moment.MIN.ordinal(), other, from + Moment.MIN.ordinal());
-    keepExtreme(1, at + Moment.MAX.ordinal(), other, from + Moment.MAX.ordinal());
+    numbers[at + RANKS] += added;
+    numbers[at + MEAN] += gap * share;
+    numbers[at + SQUARES] += other[from + SQUARES] + gap * gap * ranks * share;
+
+    if (other[from + MIN] <= numbers[at + MIN]) {
+      keepExtreme(at + MIN, other[from + MIN], other[from + MIN + 1]);
+    }
+    if (other[from + MAX] >= numbers[at + MAX]) {
+      keepExtreme(at + MAX, other[from + MAX], other[from + MAX + 1]);
+    }
   }
 
-  private void combine(Moment moment, Combine rule, int at, double[] other, int from) {
-    int own = at + moment.ordinal();
-    numbers[own] = rule.apply(numbers[own], other[from + moment.ordinal()]);
+  private void combine(int moment, Combine rule, int at, double[] other, int from) {
+    numbers[at + moment] = rule.apply(numbers[at + moment], other[from + moment]);
   }
 
   /** An extreme is followed by its rank. The lowest rank wins a tie, whatever the order. */
-  private void keepExtreme(int sign, int at, double[] other, int from) {
-    double lead = sign * (other[from] - numbers[at]);
-    if (lead > 0 || (lead == 0 && other[from + 1] < numbers[at + 1])) {
-      numbers[at] = other[from];
-      numbers[at + 1] = other[from + 1];
+  private void keepExtreme(int at, double value, double rank) {
+    if (value != numbers[at] || rank < numbers[at + 1]) {
+      numbers[at] = value;
+      numbers[at + 1] = rank;
     }
   }
 }

@@ -14,12 +14,17 @@ record Cost(Duration cpu, Duration wall) {
     void run() throws InterruptedException;
   }
 
-  /** The CPU time includes what the work leaves to background threads, such as compaction. */
-  static Cost of(Work work) throws InterruptedException {
+  /**
+   * The CPU time includes what the work leaves to background threads, such as compaction.
+   *
+   * @param aftermath how long after the work's end more of that may begin
+   */
+  static Cost of(Work work, Duration aftermath) throws InterruptedException {
     Duration cpuBefore = cpuOnceQuiet();
     long startNs = System.nanoTime();
     work.run();
     Duration wall = Duration.ofNanos(System.nanoTime() - startNs);
+    Thread.sleep(aftermath.toMillis());
     return new Cost(cpuOnceQuiet().minus(cpuBefore), wall);
   }
 

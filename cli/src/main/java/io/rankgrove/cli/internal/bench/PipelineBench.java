@@ -36,6 +36,8 @@ public final class PipelineBench implements BenchSection {
   private static final int WARM_UP_QUERIES = 10;
   private static final int MEASURED_QUERIES = 11;
   private static final Duration PATIENCE = Duration.ofMinutes(5);
+  private static final Duration PUBLISHED_WITHIN = Duration.ofMillis(2_500);
+  private static final Duration ASK_EVERY = Duration.ofMillis(200);
   private static final Path PROCESS_STATUS = Path.of("/proc/self/status");
 
   @Override
@@ -76,8 +78,10 @@ public final class PipelineBench implements BenchSection {
         progress.accept(number < 1 ? "warming up" : "batch " + number + " of " + MEASURED_BATCHES);
         batch.fill(workload, ROUNDS_PER_BATCH);
         Cost consumed =
-            Cost.of(() -> IntStream.range(0, CONSUME_PASSES).forEach(pass -> batch.consume()));
-        Cost merged = Cost.of(() -> merge(batch, service.merger()));
+            Cost.of(
+                () -> IntStream.range(0, CONSUME_PASSES).forEach(pass -> batch.consume()),
+                Duration.ZERO);
+        Cost merged = Cost.of(() -> merge(batch, service.merger()), PUBLISHED_WITHIN);
         if (number >= 1) {
           consuming = consuming.plus(consumed);
           merging = merging.plus(merged);
@@ -102,9 +106,14 @@ public final class PipelineBench implements BenchSection {
 
   private static void merge(HeldBatch batch, Merger merger) throws InterruptedException {
     batch.release();
-    if (!merger.awaitCaughtUp(PATIENCE)) {
-      throw new CommandFailedException(
-          "the merger did not finish in " + Durations.describe(PATIENCE));
+    long deadlineNs = System.nanoTime() + PATIENCE.toNanos();
+    // Seldom, because asking is work for the broker too.
+    while (!merger.awaitCaughtUp(Duration.ZERO)) {
+      if (System.nanoTime() - deadlineNs > 0) {
+        throw new CommandFailedException(
+            "the merger did not finish in " + Durations.describe(PATIENCE));
+      }
+      Thread.sleep(ASK_EVERY.toMillis());
     }
   }
 

@@ -48,6 +48,12 @@ final class Agenda {
     }
   }
 
+  /** Makes the job due at this time, whenever it was due before. */
+  void move(String job, long dueMs) {
+    remove(job);
+    add(job, dueMs);
+  }
+
   void remove(String job) {
     Entry entry = byJob.remove(job);
     if (entry != null) {

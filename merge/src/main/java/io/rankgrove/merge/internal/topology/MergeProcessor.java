@@ -173,7 +173,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     }
 
     void changed(String job) {
-      summaries.add(job, pacing.dueMs(job, context.currentSystemTimeMs()));
+      summaries.move(job, pacing.changed(job, context.currentSystemTimeMs()));
     }
 
     void summarize(String job) {

@@ -93,9 +93,7 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
     }
 
     void changed(String job) {
-      Head head = trees.head(job);
-      long dueMs = Math.min(head.dueMs(), pacing.dueMs(job, context.currentSystemTimeMs()));
-      schedule(job, head.dueAt(dueMs));
+      schedule(job, trees.head(job).dueAt(pacing.changed(job, context.currentSystemTimeMs())));
     }
 
     void publishIfWhole(String job) {
@@ -136,7 +134,7 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
 
     void schedule(String job, Head head) {
       trees.saveHead(job, head);
-      publications.add(job, head.dueMs());
+      publications.move(job, head.dueMs());
     }
   }
 }
