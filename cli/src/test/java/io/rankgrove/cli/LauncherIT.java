@@ -9,6 +9,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,10 +36,13 @@ class LauncherIT {
     source =
         Files.createFile(
             Files.createDirectories(checkout.resolve("ingest/client/src/main")).resolve("A.java"));
-    Files.copy(
-        ChildProcess.HOME.resolve("rankgrove"),
-        checkout.resolve("rankgrove"),
-        StandardCopyOption.COPY_ATTRIBUTES);
+    Files.createDirectories(checkout.resolve("deploy/archive/lib"));
+    for (String script : List.of("rankgrove", "deploy/archive/lib/jvm.sh")) {
+      Files.copy(
+          ChildProcess.HOME.resolve(script),
+          checkout.resolve(script),
+          StandardCopyOption.COPY_ATTRIBUTES);
+    }
     Files.createSymbolicLink(directory.resolve("rg"), Path.of("my checkout/rankgrove"));
     Path maven = Files.writeString(directory.resolve("mvn"), MAVEN);
     Files.setPosixFilePermissions(maven, PosixFilePermissions.fromString("rwx------"));

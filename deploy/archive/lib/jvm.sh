@@ -1,0 +1,115 @@
+# shellcheck shell=sh
+# Starts the JVM, for the checkout's launcher and for the archive's bin/rankgrove. They set
+#   home   the directory that holds examples/
+#   jar    the program
+#   cache  where class data may be kept; empty for the user's cache directory
+# and then call run.
+: "${home:?}" "${jar:?}"
+
+fail() {
+  printf 'rankgrove: %s\n' "$1" >&2
+  exit 1
+}
+
+java=$(command -v "${JAVA_HOME:+$JAVA_HOME/bin/}java") || true
+[ -x "$java" ] ||
+  fail "found no ${JAVA_HOME:+$JAVA_HOME/bin/}java; install Java 17 or later, or set JAVA_HOME"
+
+# In the C locale Java garbles file names and arguments that are not ASCII.
+case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in
+  C | POSIX) export LC_ALL=C.UTF-8 ;;
+esac
+
+checksum() {
+  cksum | cut -d ' ' -f 1
+}
+
+# Class data spares the JVM the parsing and checking of classes. It fits one JVM and one build.
+# Sets $classes to the file for commands of the kind $1, and fails if there is no place for it.
+locate_class_data() {
+  [ -n "${cache:-}${XDG_CACHE_HOME:-}${HOME:-}" ] || return
+  folder=${cache:-${XDG_CACHE_HOME:-$HOME/.cache}/rankgrove}/$1-$(echo "$java $jar" | checksum)
+  # The JVM gives these characters a meaning in the file's name.
+  case $folder in *[:%]*) return 1 ;; esac
+  # Every release's jar has the same time of modification, hence its inode and time of change.
+  classes=$folder/$( (export LC_ALL=C TZ=UTC0 && ls -Ln "$java" && ls -cin "$jar") | checksum).jsa
+  work=$folder/work
+}
+
+# One process makes the class data, in $work, while others do without. A dead one's claim expires.
+claim_class_data() {
+  [ ! -e "$classes" ] || return
+  find "$work" -prune -mmin +15 -exec rm -rf {} + 2>/dev/null
+  (umask 077 && mkdir -p "$folder" && mkdir "$work") 2>/dev/null
+}
+
+# Runs Java with arguments that write $work/new.jsa. An empty result says not to try again.
+make_class_data() (
+  unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
+  "$@" || rm -f "$work/new.jsa"
+  touch "$work/new.jsa" && rm -f "$folder"/*.jsa && mv -f "$work/new.jsa" "$classes"
+  rm -rf "$work"
+) </dev/null >/dev/null 2>&1
+
+# A server's class data takes longer to make than a start takes, so nobody waits for it: this runs
+# beside the JVM, which has this shell's process id and lists the classes that it loads.
+make_server_class_data() {
+  seconds=0
+  while kill -0 $$ && [ $((seconds += 1)) -le 30 ]; do sleep 1; done
+  # A run that ended before its merger had started, as with --help, is a poor sample.
+  if cp "$work/list" "$work/sample" && grep -Eq '/StreamTask( |$)' "$work/sample"; then
+    make_class_data nice -n 19 "$java" -Xshare:dump -XX:+UseSerialGC -Xmx512m \
+      -XX:SharedClassListFile="$work/sample" -XX:SharedArchiveFile="$work/new.jsa" -cp "$jar"
+  else
+    rm -rf "$work"
+  fi
+}
+
+# Sets $sharing to the JVM's option for the command $1.
+choose_class_data() {
+  case $1 in
+    serve | demo)
+      locate_class_data server || return
+      if claim_class_data; then
+        (make_server_class_data &) </dev/null >/dev/null 2>&1
+        sharing=-XX:DumpLoadedClassList=$work/list
+      fi
+      ;;
+    *)
+      locate_class_data client || return
+      if claim_class_data; then
+        make_class_data "$java" -XX:+UseSerialGC -XX:ArchiveClassesAtExit="$work/new.jsa" \
+          -jar "$jar" show "$home/examples/timemory/ranks_threads/per_thread/wall.json" --collapse all
+      fi
+      ;;
+  esac
+  if [ -s "$classes" ]; then sharing=-XX:SharedArchiveFile=$classes; fi
+}
+
+# Replaces this shell with the JVM, so that signals reach it.
+run() {
+  # Damaged class data is ignored. Newer JVMs would warn when Kafka's and Avro's code uses Unsafe.
+  options="-Xlog:disable -XX:+VerifySharedSpaces -Dsun.misc.unsafe.memory.access=allow"
+  if [ -t 1 ]; then options="$options -Drankgrove.terminal=true"; fi
+
+  # A heap that starts small and grows with live data, unless the user has chosen otherwise.
+  chosen="${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}"
+  case $chosen in
+    *+Use*GC*) ;;
+    *-Xm* | *RAM* | *HeapSize*) options="$options -XX:+UseSerialGC" ;;
+    *) options="$options -XX:+UseSerialGC -Xms256m -Xmn96m" ;;
+  esac
+
+  sharing=-Xshare:auto
+  case $chosen in
+    *-Xshare:* | *SharedArchiveFile* | *ArchiveClassesAtExit* | *-XX:AOT*) ;;
+    *) choose_class_data "${1:-}" || true ;;
+  esac
+
+  # With more arenas, glibc holds on to much of what RocksDB has freed.
+  export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-2}"
+
+  set -f
+  # shellcheck disable=SC2086
+  exec "$java" $options "$sharing" ${JAVA_OPTS:-} -jar "$jar" "$@"
+}
