@@ -26,6 +26,7 @@
     <module>merge</module>
     <module>query</module>
     <module>cli</module>
+    <module>deploy/archive</module>
   </modules>
 
   <properties>

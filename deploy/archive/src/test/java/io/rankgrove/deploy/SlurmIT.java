@@ -1,0 +1,122 @@
+package io.rankgrove.deploy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.rankgrove.cli.Run;
+import io.rankgrove.client.Publisher;
+import io.rankgrove.client.Recorder;
+import io.rankgrove.schemas.KafkaSettings;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SlurmIT {
+  /** Runs a step's tasks side by side: two, unless it asks for one. */
+  private static final String SRUN =
+      """
+      #!/bin/sh
+      export SLURM_STEP_NUM_TASKS=2
+      while :; do
+        case $1 in
+          --ntasks=1) SLURM_STEP_NUM_TASKS=1 ;;
+          --*) ;;
+          *) break ;;
+        esac
+        shift
+      done
+      if [ $SLURM_STEP_NUM_TASKS = 2 ]; then SLURM_PROCID=1 "$@" & fi
+      SLURM_PROCID=0 "$@" && wait
+      """;
+
+  @Test
+  void keepsWhatWasRecordedAndWhatWasWrittenAndLeavesNoServer(@TempDir Path directory)
+      throws IOException {
+    Path bin = Installation.newDirectory("bin");
+    Path scratch = Files.createDirectory(directory.resolve("scratch"));
+    Files.createSymbolicLink(bin.resolve("rankgrove"), Installation.HOME.resolve("bin/rankgrove"));
+    Files.setPosixFilePermissions(
+        Files.writeString(bin.resolve("srun"), SRUN), PosixFilePermissions.fromString("rwx------"));
+    Path script =
+        Files.writeString(
+            directory.resolve("slurm_script"),
+            new Loopback()
+                .apply(Files.readString(Installation.HOME.resolve("deploy/rankgrove.sbatch"))));
+
+    Run batch =
+        Installation.run(
+                Installation.command(
+                        Map.of(
+                            "PATH",
+                            bin + File.pathSeparator + System.getenv("PATH"),
+                            "SLURM_JOB_ID",
+                            "4711",
+                            "TMPDIR",
+                            scratch.toString(),
+                            "XDG_CACHE_HOME",
+                            Installation.CACHE.toString()),
+                        List.of(
+                            "sh",
+                            script.toString(),
+                            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                            "-XX:TieredStopAtLevel=1",
+                            "-cp",
+                            Installation.HOME.resolve("rankgrove.jar")
+                                + File.pathSeparator
+                                + Installation.DEPLOY.resolve("archive/target/test-classes"),
+                            Solver.class.getName(),
+                            Installation.PROFILE.toString()))
+                    .directory(directory.toFile()))
+            .succeeded();
+
+    Path results = directory.resolve("rankgrove-4711");
+    JsonNode frame = new ObjectMapper().readTree(results.resolve("frame.json").toFile());
+    assertThat(ranksOf("recorded", frame)).containsExactly(0, 1);
+    assertThat(ranksOf("main", frame)).containsExactly(0, 1, 2, 3);
+    assertThat(batch.out()).contains("java-4711");
+    assertThat(Files.getPosixFilePermissions(results.resolve("connect")))
+        .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+    assertThat(Files.readString(results.resolve("connect")))
+        .matches("export RANKGROVE_SERVER='http://127.0.0.1:\\d+' RANKGROVE_TOKEN=[0-9a-f]{48}\n");
+    assertThat(batch.err()).contains("Stopped.");
+    assertThat(scratch).isEmptyDirectory();
+  }
+
+  private static List<Integer> ranksOf(String root, JsonNode frame) {
+    return frame
+        .get("rows")
+        .valueStream()
+        .filter(row -> row.get("path").get(0).asText().equals(root))
+        .map(row -> row.get("rank").asInt())
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  /** Feeds the server both ways: it records, and its first rank leaves a file as timemory does. */
+  static final class Solver {
+    private Solver() {}
+
+    public static void main(String[] arguments) throws IOException {
+      KafkaSettings kafka =
+          KafkaSettings.of(System.getenv("RANKGROVE_BOOTSTRAP"))
+              .withToken(System.getenv("RANKGROVE_TOKEN"));
+      try (var publisher = Publisher.connect(kafka);
+          var recorder = Recorder.builder().closeTimeout(Duration.ofMinutes(1)).start(publisher);
+          var region = recorder.region("recorded")) {
+        if (System.getenv("SLURM_PROCID").equals("0")) {
+          Files.copy(
+              Path.of(arguments[0]), Path.of(System.getenv("TIMEMORY_OUTPUT_PATH"), "wall.json"));
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,52 @@
+#!/bin/sh
+# Runs a program beside a Rankgrove server that lives as long as the allocation:
+#   sbatch rankgrove.sbatch ./solver --size 128
+# rankgrove must be on the path. The results go to rankgrove-JOBID/ in the current directory.
+#SBATCH --job-name=rankgrove
+#SBATCH --nodes=2
+#SBATCH --ntasks-per-node=4
+#SBATCH --time=00:30:00
+set -eu
+: "${1:?give the program to run, and its arguments}"
+
+results=$PWD/rankgrove-$SLURM_JOB_ID
+mkdir -p "$results/profiles"
+# The server's own data belongs on a disk of this node.
+scratch=$(mktemp -d)
+
+# The token travels in the environment, which other users cannot read, and never in a command line.
+RANKGROVE_TOKEN=$(od -An -N24 -tx1 /dev/urandom | tr -d ' \n')
+export RANKGROVE_TOKEN
+unset RANKGROVE_BOOTSTRAP RANKGROVE_TOKEN_FILE
+
+# Free ports, since another job may have a server on this node.
+: >"$results/serve.out"
+rankgrove serve --bind 0.0.0.0 --port 0 --kafka-port 0 --data "$scratch" >>"$results/serve.out" &
+server=$!
+trap 'kill "$server" 2>/dev/null || true; wait "$server" || true; rm -rf "$scratch"' EXIT
+trap 'exit 143' TERM
+
+until grep -q '^ *Log ' "$results/serve.out"; do
+  kill -0 "$server" 2>/dev/null || { echo "the Rankgrove server did not start" >&2 && exit 1; }
+  sleep 1
+done
+RANKGROVE_SERVER=$(awk '$1 == "HTTP" { print $2 }' "$results/serve.out")
+RANKGROVE_BOOTSTRAP=$(awk '$1 == "Kafka" { print $2 }' "$results/serve.out")
+RANKGROVE_JOB=$(basename "$1")-$SLURM_JOB_ID
+export RANKGROVE_SERVER RANKGROVE_BOOTSTRAP RANKGROVE_JOB
+
+# To look on from a login node, source this file.
+(umask 077 && echo "export RANKGROVE_SERVER='$RANKGROVE_SERVER' RANKGROVE_TOKEN=$RANKGROVE_TOKEN" >"$results/connect")
+
+# A program with the recorder sends as it runs. One with timemory leaves files, for a second step.
+status=0
+TIMEMORY_OUTPUT_PATH=$results/profiles srun --export=ALL "$@" || status=$?
+if [ -n "$(find "$results/profiles" -type f)" ]; then
+  srun --export=ALL --nodes=1 --ntasks=1 rankgrove ingest --job "$RANKGROVE_JOB" "$results/profiles"
+fi
+
+# What a failed program has sent is worth keeping too.
+rankgrove jobs wait "$RANKGROVE_JOB" --timeout 1m || true
+rankgrove show "job:$RANKGROVE_JOB" --format json -o "$results/frame.json"
+rankgrove ranks "job:$RANKGROVE_JOB"
+exit "$status"
