@@ -21,6 +21,12 @@
       <artifactId>avro</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.rankgrove</groupId>
+      <artifactId>rankgrove-model</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <scope>test</scope>

@@ -101,6 +101,8 @@ final class BrokerSettings {
     // After a crash the broker cannot register until its former session has run out.
     set("broker.session.timeout.ms", 2_000);
     set("broker.heartbeat.interval.ms", 250);
+    // A dead instance's partitions cannot be restored elsewhere until its transaction is aborted.
+    set("transaction.abort.timed.out.transaction.cleanup.interval.ms", 1_000);
     // Recovery reads every segment from the one that holds the last checkpoint.
     set("log.segment.bytes", 64 * MIB);
     set("log.flush.offset.checkpoint.interval.ms", 2_000);

@@ -42,6 +42,7 @@ public final class Merger implements AutoCloseable {
   private final Admin admin;
   private final TopicSetup topics;
   private final WholeJobs jobs;
+  private final TopicCleaning cleaning;
   private final Thread keeper = daemon(this::startAndKeep);
   private final CompletableFuture<Queues> queues = new CompletableFuture<>();
   private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
@@ -63,6 +64,7 @@ public final class Merger implements AutoCloseable {
       throw settings.kafka().refusedBy(e);
     }
     topics = new TopicSetup(admin, settings);
+    cleaning = new TopicCleaning(admin, topics.compactedTopics());
     jobs = new WholeJobs(this::partitions, settings.stallAfter());
     waitingFor = "Kafka at " + settings.kafka().bootstrap() + " has not answered yet";
   }
@@ -209,7 +211,8 @@ public final class Merger implements AutoCloseable {
     if (closed) {
       throw new InterruptedException();
     }
-    RunningTopology started = new RunningTopology(settings, fragments, this::explainAndFail);
+    RunningTopology started =
+        new RunningTopology(settings, fragments, cleaning::jobDeleted, this::explainAndFail);
     topology = started;
     started.start();
     return started;
@@ -222,6 +225,7 @@ public final class Merger implements AutoCloseable {
       topics.checkPartitionCounts();
       if (settings.ownBroker()) {
         known.trim();
+        cleaning.adjust();
       }
     } catch (ExecutionException e) {
       kafkaAway = true;

@@ -2,6 +2,7 @@ package io.rankgrove.merge.internal;
 
 import io.rankgrove.merge.internal.store.JobSource;
 import io.rankgrove.merge.internal.store.StoredFormat;
+import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.schemas.internal.AvroReader;
 import java.util.List;
@@ -20,8 +21,18 @@ record PeerRequest(Kind kind, String installation, int partition, String job, Sc
     OPEN
   }
 
+  /** Throws {@link BadInputException} for anything but a request of this release. */
   static PeerRequest decode(byte[] bytes) {
-    AvroReader in = StoredFormat.open(bytes);
+    try {
+      return read(StoredFormat.open(bytes));
+    } catch (BadInputException | IllegalStateException e) {
+      throw new BadInputException(
+          "this is not a request that the instance understands; run the same release of Rankgrove on all instances",
+          e);
+    }
+  }
+
+  private static PeerRequest read(AvroReader in) {
     Kind kind = in.readEnum(List.of(Kind.values()));
     String installation = in.readString();
     int partition = in.readInt();

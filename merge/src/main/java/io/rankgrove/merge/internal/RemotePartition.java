@@ -3,7 +3,10 @@ package io.rankgrove.merge.internal;
 import io.rankgrove.merge.internal.store.JobSource;
 import io.rankgrove.merge.internal.store.PartOfJob;
 import io.rankgrove.merge.internal.store.ProgressCodec;
+import io.rankgrove.merge.internal.store.References;
 import io.rankgrove.merge.internal.store.TreeCodec;
+import io.rankgrove.model.Limit;
+import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.CallTree;
 import io.rankgrove.model.internal.JobProgress;
@@ -22,7 +25,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** A partition that another instance owns. Whatever goes wrong is a {@link NotReadyException}. */
-record RemotePartition(Peers peers, String address, String installation, int partition)
+record RemotePartition(
+    Peers peers, String address, String installation, int partition, Limits limits)
     implements JobSource {
 
   @Override
@@ -30,7 +34,7 @@ record RemotePartition(Peers peers, String address, String installation, int par
     Map<String, JobProgress> jobs = new HashMap<>();
     try (Reply reply = ask(PeerRequest.Kind.JOBS, "", Scope.ALL)) {
       reply.forEach(
-          in -> Map.entry(in.readString(), ProgressCodec.read(in)),
+          in -> Map.entry(in.readString(), readProgress(in)),
           job -> jobs.put(job.getKey(), job.getValue()));
     }
     return jobs;
@@ -40,7 +44,7 @@ record RemotePartition(Peers peers, String address, String installation, int par
   public Optional<JobProgress> progress(String job) {
     List<JobProgress> found = new ArrayList<>();
     try (Reply reply = ask(PeerRequest.Kind.PROGRESS, job, Scope.ALL)) {
-      reply.forEach(ProgressCodec::read, found::add);
+      reply.forEach(this::readProgress, found::add);
     }
     return found.stream().findFirst();
   }
@@ -54,13 +58,24 @@ record RemotePartition(Peers peers, String address, String installation, int par
           reply.next(
               in ->
                   new Part(
-                      ProgressCodec.read(in), TreeCodec.read(in, CallTree.dictionary()), reply));
+                      readProgress(in),
+                      References.check(TreeCodec.read(in, CallTree.dictionary())),
+                      reply));
       return part;
     } finally {
       if (part.isEmpty()) {
         reply.close();
       }
     }
+  }
+
+  private JobProgress readProgress(AvroReader in) {
+    return References.check(ProgressCodec.read(in), maxRanks());
+  }
+
+  /** Lowering the limit does not make the jobs that are stored already unreadable. */
+  private long maxRanks() {
+    return Math.max(limits.get(Limit.RANKS), Limit.RANKS.defaultValue());
   }
 
   private Reply ask(PeerRequest.Kind kind, String job, Scope scope) {
@@ -85,7 +100,9 @@ record RemotePartition(Peers peers, String address, String installation, int par
   private record Part(JobProgress progress, CallTree dictionary, Reply reply) implements PartOfJob {
     @Override
     public void forEachRank(Consumer<RankCells> action) {
-      reply.forEach(PeerReply::readRank, action);
+      reply.forEach(
+          in -> References.check(PeerReply.readRank(in), dictionary, reply.from.maxRanks()),
+          action);
     }
 
     @Override

@@ -4,26 +4,24 @@ import io.rankgrove.merge.internal.store.JobSource;
 import io.rankgrove.merge.internal.topology.MergeTopology;
 import io.rankgrove.merge.internal.topology.OwnedPartitions;
 import io.rankgrove.merge.internal.topology.TopologySettings;
+import io.rankgrove.model.Limits;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.ApplicationRecoverableException;
-import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StoreQueryParameters;
+import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.StreamsMetadata;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.apache.kafka.streams.state.HostInfo;
@@ -35,20 +33,24 @@ final class RunningTopology implements AutoCloseable {
   private static final Duration CLOSE_WITHIN = Duration.ofSeconds(20);
 
   private final Peers peers;
+  private final Limits limits;
   private final String fragmentsTopic;
   private final String installation;
   private final OwnedPartitions owned;
-  private final PauseDetector pauses =
-      new PauseDetector(StreamsProperties.SESSION_TIMEOUT, System::nanoTime);
+  private final PauseDetector pauses;
   private final ScheduledExecutorService ticker =
       Executors.newSingleThreadScheduledExecutor(Merger::daemon);
   private final KafkaStreams streams;
 
   @SuppressWarnings("FutureReturnValueIgnored") // A tick cannot fail, and ends with the executor.
   RunningTopology(
-      MergerSettings settings, TopicDescription fragments, Consumer<Throwable> onFailure)
+      MergerSettings settings,
+      TopicDescription fragments,
+      Runnable onDeletion,
+      Consumer<Throwable> onFailure)
       throws IOException {
     peers = settings.peers();
+    limits = settings.limits();
     fragmentsTopic = fragments.name();
     installation = fragments.topicId().toString();
     owned = new OwnedPartitions(fragments.partitions().size(), this::committedStore);
@@ -58,16 +60,17 @@ final class RunningTopology implements AutoCloseable {
             settings.limits(),
             settings.stallAfter(),
             owned,
-            settings.listener());
+            settings.listener(),
+            onDeletion);
     // State belongs to one cluster's topics, and one data directory may be pointed at another.
     Path state = settings.stateDirectory().resolve(installation);
-    streams =
-        new KafkaStreams(
-            MergeTopology.build(topology, TopicSetup.CHANGELOG),
-            StreamsProperties.of(settings, state));
+    StreamsConfig config = new StreamsConfig(StreamsProperties.of(settings, state));
+    streams = new KafkaStreams(MergeTopology.build(topology, TopicSetup.CHANGELOG), config);
+    pauses = new PauseDetector(StreamsProperties.sessionTimeout(config), System::nanoTime);
+    ThreadFailures failures = new ThreadFailures(System::nanoTime);
     streams.setUncaughtExceptionHandler(
         failure -> {
-          if (passesByItself(failure)) {
+          if (!failures.isFinal(failure)) {
             return StreamThreadExceptionResponse.REPLACE_THREAD;
           }
           onFailure.accept(failure);
@@ -122,7 +125,7 @@ final class RunningTopology implements AutoCloseable {
       for (StreamsMetadata instance : streams.metadataForAllStreamsClients()) {
         String address = Utils.formatAddress(instance.host(), instance.port());
         if (instance.topicPartitions().contains(wanted) && !isOwn(instance)) {
-          return new RemotePartition(peers, address, installation, partition);
+          return new RemotePartition(peers, address, installation, partition, limits);
         }
       }
     }
@@ -135,23 +138,18 @@ final class RunningTopology implements AutoCloseable {
 
   /** Stale stores are allowed only to pass a rebalance of others: the task is known to run. */
   private ReadOnlyKeyValueStore<Bytes, byte[]> committedStore(int partition) {
-    return streams.store(
-        StoreQueryParameters.fromNameAndType(
-                MergeTopology.JOBS, QueryableStoreTypes.<Bytes, byte[]>keyValueStore())
-            .withPartition(partition)
-            .enableStaleStores());
+    try {
+      return streams.store(
+          StoreQueryParameters.fromNameAndType(
+                  MergeTopology.JOBS, QueryableStoreTypes.<Bytes, byte[]>keyValueStore())
+              .withPartition(partition)
+              .enableStaleStores());
+    } catch (IllegalStateException stopping) {
+      throw new NotReadyException("this instance is stopping", stopping);
+    }
   }
 
   private static NotReadyException notRunning(int partition) {
     return new NotReadyException("partition " + partition + " is being assigned or restored");
-  }
-
-  /** A broker that is away for long, or a commit that lost a race with a rebalance. */
-  private static boolean passesByItself(Throwable failure) {
-    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-        .anyMatch(
-            cause ->
-                cause instanceof RetriableException
-                    || cause instanceof ApplicationRecoverableException);
   }
 }

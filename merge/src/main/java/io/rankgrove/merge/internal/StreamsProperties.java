@@ -17,7 +17,7 @@ import org.apache.kafka.streams.StreamsConfig;
 /** The Kafka Streams configuration: our tuning, then the user's properties, then the guarantees. */
 final class StreamsProperties {
   /** After this long without a heartbeat, an instance loses its partitions to the others. */
-  static final Duration SESSION_TIMEOUT = Duration.ofSeconds(8);
+  private static final Duration SESSION_TIMEOUT = Duration.ofSeconds(8);
 
   private StreamsProperties() {}
 
@@ -42,6 +42,13 @@ final class StreamsProperties {
     all.put(StreamsConfig.consumerPrefix(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG), "earliest");
     all.put(StreamsConfig.APPLICATION_SERVER_CONFIG, settings.peers().ownAddress());
     return all;
+  }
+
+  /** The one in force, which the user may have set under any of several prefixes. */
+  static Duration sessionTimeout(StreamsConfig config) {
+    Object millis =
+        config.getMainConsumerConfigs("", "", 0).get(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG);
+    return Duration.ofMillis(Long.parseLong(String.valueOf(millis)));
   }
 
   private static void tune(Properties all, MergerSettings settings, Path stateDirectory)

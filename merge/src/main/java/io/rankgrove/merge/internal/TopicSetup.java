@@ -28,6 +28,8 @@ final class TopicSetup {
   private static final int MERGING_PARTITIONS_PER_PUBLISHING = 16;
   private static final long SEGMENT_BYTES = 64L << 20;
 
+  private static final long TRIMMED_SEGMENT_BYTES = 16L << 20;
+
   /** Small segments that roll often, because Kafka frees and compacts only closed ones. */
   private static final Map<String, String> SHARED =
       Map.of(
@@ -82,6 +84,11 @@ final class TopicSetup {
     checkAgainstStore(MergeTopology.partialsTopic(topics), MergeTopology.TREES);
   }
 
+  /** The topics in which a deleted job stays until Kafka compacts them. */
+  List<String> compactedTopics() {
+    return List.of(topics.merged(), changelog(MergeTopology.JOBS), changelog(MergeTopology.TREES));
+  }
+
   private void checkAgainstStore(String topic, String store)
       throws InterruptedException, ExecutionException {
     int now = describe(topic).partitions().size();
@@ -104,6 +111,7 @@ final class TopicSetup {
     int publishing = Math.max(1, merging / MERGING_PARTITIONS_PER_PUBLISHING);
     // The merger trims its own broker's queues, so there nothing unmerged ever expires.
     String queued = settings.ownBroker() ? "-1" : millis(Duration.ofDays(7));
+    String queueSegment = "" + (settings.ownBroker() ? TRIMMED_SEGMENT_BYTES : SEGMENT_BYTES);
     String week = millis(Duration.ofDays(7));
     return List.of(
         topic(
@@ -112,13 +120,19 @@ final class TopicSetup {
             with(
                 TopicConfig.RETENTION_MS_CONFIG,
                 queued,
+                TopicConfig.SEGMENT_BYTES_CONFIG,
+                queueSegment,
                 // The age of a job's data must not depend on a sender's clock.
                 TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG,
                 "LogAppendTime")),
         topic(
             MergeTopology.partialsTopic(topics),
             publishing,
-            with(TopicConfig.RETENTION_MS_CONFIG, queued)),
+            with(
+                TopicConfig.RETENTION_MS_CONFIG,
+                queued,
+                TopicConfig.SEGMENT_BYTES_CONFIG,
+                queueSegment)),
         topic(topics.merged(), publishing, compacted(CHANGELOG)),
         topic(
             topics.rejected(),

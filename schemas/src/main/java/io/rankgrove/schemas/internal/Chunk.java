@@ -2,8 +2,10 @@ package io.rankgrove.schemas.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rankgrove.model.RejectReason;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** A record of {@code Chunk.avsc}: a piece of a payload that may be too large for one record. */
@@ -40,9 +42,15 @@ public record Chunk(String job, long version, int index, int count, byte[] paylo
 
   /** Where a chunk stands in a compacted topic: {@code JOB/NUMBER} in UTF-8. */
   public record Key(String job, int number) {
+    private static final Pattern NUMBER = Pattern.compile("[0-9]{1,9}");
+
     public static Key decode(byte[] key) {
       String text = new String(key, UTF_8);
       int slash = text.lastIndexOf('/');
+      if (slash < 0 || !NUMBER.matcher(text.substring(slash + 1)).matches()) {
+        throw RejectReason.MALFORMED.because(
+            "a record's key is not JOB/NUMBER; only Rankgrove may write to this topic");
+      }
       return new Key(text.substring(0, slash), Integer.parseInt(text.substring(slash + 1)));
     }
 

@@ -15,6 +15,7 @@ import io.rankgrove.model.Node;
 import io.rankgrove.model.RejectReason;
 import io.rankgrove.model.Shape;
 import io.rankgrove.schemas.FragmentCodec;
+import io.rankgrove.testing.Mutations;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;

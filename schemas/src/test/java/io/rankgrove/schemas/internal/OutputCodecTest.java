@@ -11,10 +11,11 @@ import io.rankgrove.schemas.MergedTree.MergedCall;
 import io.rankgrove.schemas.MergedTree.MergedMetric;
 import io.rankgrove.schemas.MergedTree.MergedPath;
 import io.rankgrove.schemas.Rejection;
+import io.rankgrove.testing.Mutations;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -105,25 +106,27 @@ class OutputCodecTest {
 
   @Test
   void mutatedRecordsAreReadOrRefusedAndNothingElse() {
-    Map<Consumer<byte[]>, byte[]> decoders = new LinkedHashMap<>();
-    decoders.put(MergedTreeCodec::decode, MergedTreeCodec.encode(TREE));
-    decoders.put(Rejection::decode, REJECTION.encode());
-    decoders.put(Chunk::decode, new Chunk("job", 9, 1, 2, new byte[9]).encode());
-    decoders.put(Receipt::decode, new Receipt(Receipt.Kind.REJECTED, REJECTION).encode());
-    decoders.put(InputRecords.Revision::decode, InputRecords.revision("job", "file", 3));
-    Random random = new Random(20_260_102);
-    decoders.forEach(
-        (decoder, valid) -> {
-          int refused = 0;
-          for (int round = 0; round < 3_000; round++) {
-            try {
-              decoder.accept(Mutations.of(valid, random));
-            } catch (InvalidFragmentException e) {
-              refused++;
-            }
-          }
-          assertThat(refused).isGreaterThan(1_000);
-        });
+    assertReadOrRefused(MergedTreeCodec.encode(TREE), MergedTreeCodec::decode);
+    assertReadOrRefused(REJECTION.encode(), Rejection::decode);
+    assertReadOrRefused(new Receipt(Receipt.Kind.REJECTED, REJECTION).encode(), Receipt::decode);
+    assertReadOrRefused(new Chunk.Key("job", 12).encode(), Chunk.Key::decode);
+    assertReadOrRefused(
+        new Chunk("job", 9, 0, 1, new byte[9]).encode(),
+        record -> new ChunkJoiner().add(Chunk.decode(record)));
+  }
+
+  @Test
+  void mutatedMarkersAreReadOrRefusedAndNothingElse() {
+    byte[] revision = InputRecords.revision("job", "file", 3);
+    assertReadOrRefused(revision, InputRecords.Revision::decode);
+    for (byte[] marker : List.of(revision, InputRecords.deletion("job"))) {
+      assertReadOrRefused(marker, Address::of);
+      assertReadOrRefused(marker, record -> InputRecords.next(ByteBuffer.wrap(record)));
+    }
+  }
+
+  private static void assertReadOrRefused(byte[] valid, Consumer<byte[]> decoder) {
+    Mutations.assertReadOrRefused(valid, decoder, InvalidFragmentException.class);
   }
 
   @ParameterizedTest

@@ -139,6 +139,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     void delete(Record<byte[], byte[]> record, String job) {
       jobs.delete(job);
       reclaimer.deleted(job);
+      settings.onDeletion().run();
       summaries.remove(job);
       pacing.forget(job);
       outbox.passOn(record, Sink.PARTIALS, new Chunk.Key(job, partition).encode(), null);

@@ -2,6 +2,7 @@ package io.rankgrove.merge.internal.topology;
 
 import io.rankgrove.merge.internal.store.PartOfJob;
 import io.rankgrove.merge.internal.store.ProgressCodec;
+import io.rankgrove.merge.internal.store.References;
 import io.rankgrove.merge.internal.store.StoredFormat;
 import io.rankgrove.merge.internal.store.TreeCodec;
 import io.rankgrove.model.JobStatus;
@@ -31,13 +32,14 @@ record Partial(JobProgress progress, TreeSummary summary) {
     AvroReader in = StoredFormat.open(bytes);
     JobProgress progress = ProgressCodec.read(in);
     TreeSummary summary = TreeSummary.empty();
-    TreeCodec.read(in, summary.tree());
+    References.check(TreeCodec.read(in, summary.tree()));
     in.forEachItem(
         () -> {
           Metric metric = Codecs.readMetric(in);
           summary.moments().put(metric, new RankMoments(metric, in.readDoubles()));
         });
     summary.edges().addAll(Codecs.readEdges(in));
+    References.check(summary.edges(), summary.tree());
     return new Partial(progress, summary);
   }
 

@@ -10,4 +10,5 @@ public record TopologySettings(
     Limits limits,
     Duration stallAfter,
     OwnedPartitions partitions,
-    MergeListener listener) {}
+    MergeListener listener,
+    Runnable onDeletion) {}

@@ -1,0 +1,91 @@
+package io.rankgrove.merge.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.rankgrove.merge.internal.store.JobSource;
+import io.rankgrove.merge.internal.store.PartOfJob;
+import io.rankgrove.merge.internal.store.SampleJob;
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Limits;
+import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.JobSnapshot;
+import io.rankgrove.model.internal.TreeSummary;
+import io.rankgrove.testing.Mutations;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class PeerCodecTest {
+  private record Replying(byte[] reply) implements Peers {
+    @Override
+    public String ownAddress() {
+      return "asking.invalid:1";
+    }
+
+    @Override
+    public InputStream ask(String address, byte[] request) {
+      return new ByteArrayInputStream(reply);
+    }
+  }
+
+  @Test
+  void aMutatedRequestIsReadOrRefusedAsBadInput() {
+    PeerRequest request =
+        new PeerRequest(PeerRequest.Kind.OPEN, "topic-id", 3, "job", Scope.ALL.withRank(7));
+
+    assertThat(PeerRequest.decode(request.encode())).isEqualTo(request);
+    Mutations.assertReadOrRefused(request.encode(), PeerRequest::decode, BadInputException.class);
+  }
+
+  @ParameterizedTest
+  @EnumSource(PeerRequest.Kind.class)
+  void aMutatedReplyIsUsableOrMeansNotReady(PeerRequest.Kind kind) throws IOException {
+    Mutations.assertReadOrRefused(reply(kind), bytes -> use(kind, bytes), NotReadyException.class);
+  }
+
+  @ParameterizedTest
+  @EnumSource(PeerRequest.Kind.class)
+  void aReplyThatIsCutAnywhereCountsForNothing(PeerRequest.Kind kind) throws IOException {
+    byte[] whole = reply(kind);
+    for (int length = 0; length < whole.length; length++) {
+      byte[] cut = Arrays.copyOf(whole, length);
+      assertThatThrownBy(() -> use(kind, cut))
+          .isInstanceOf(NotReadyException.class)
+          .hasMessageContaining("cut short");
+    }
+  }
+
+  private static byte[] reply(PeerRequest.Kind kind) throws IOException {
+    ByteArrayOutputStream reply = new ByteArrayOutputStream();
+    PeerReply.write(
+        new PeerRequest(kind, "", 0, SampleJob.NAME, Scope.ALL), SampleJob.source(), reply);
+    return reply.toByteArray();
+  }
+
+  /** Goes on as a query would, since a false number may do its harm only then. */
+  private static void use(PeerRequest.Kind kind, byte[] reply) {
+    JobSource remote =
+        new RemotePartition(new Replying(reply), "owner.invalid:1", "", 0, Limits.DEFAULT);
+    switch (kind) {
+      case JOBS -> remote.jobs().forEach((job, progress) -> progress.status(job, 0, Duration.ZERO));
+      case PROGRESS ->
+          remote.progress(SampleJob.NAME).ifPresent(it -> it.status("", 0, Duration.ZERO));
+      case OPEN -> remote.open(SampleJob.NAME, Scope.ALL).ifPresent(PeerCodecTest::summarize);
+    }
+  }
+
+  private static void summarize(PartOfJob part) {
+    try (part) {
+      TreeSummary.of(
+          new JobSnapshot(part.progress().status("", 0, Duration.ZERO), true, List.of(part)));
+    }
+  }
+}

@@ -1,0 +1,45 @@
+package io.rankgrove.merge.internal.store;
+
+import io.rankgrove.model.Field;
+import io.rankgrove.model.Fragment;
+import io.rankgrove.model.Limits;
+import io.rankgrove.model.MetricColumn;
+import io.rankgrove.model.Shape;
+import io.rankgrove.testing.Fragments;
+import java.util.Map;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.internals.InMemoryKeyValueStore;
+
+/** A partition with one small job that has a tree in one rank and a call graph in another. */
+public final class SampleJob {
+  public static final String NAME = "job";
+
+  private SampleJob() {}
+
+  public static JobSource source() {
+    KeyValueStore<Bytes, byte[]> store =
+        new InMemoryKeyValueStore("jobs") {
+          @Override
+          public boolean isOpen() {
+            return true;
+          }
+        };
+    Shape.Builder graph = Shape.builder();
+    graph.add(Shape.ROOT, "f");
+    graph.add(Shape.ROOT, "g");
+    graph.link(Shape.ROOT, 0);
+    graph.link(0, 1);
+    JobWriter writer = new JobWriter(store, Limits.DEFAULT);
+    Fragment.Builder fragment =
+        Fragments.of(Fragments.TIME, "main=1", "main/a/b=2", "main/c=3")
+            .rankCount(3)
+            .host("node")
+            .parameters(Map.of("n", "2"));
+    writer.merge(fragment.build(), 0, 1);
+    MetricColumn calls =
+        MetricColumn.of(Fragments.TIME, new double[] {4, 5}).with(Field.LAPS, new double[] {1, 2});
+    writer.merge(fragment.rank(1).shape(graph.build()).columns(calls).build(), 1, 2);
+    return new JobReader(StoreView.of(store));
+  }
+}
