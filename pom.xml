@@ -354,5 +354,24 @@
         </plugins>
       </build>
     </profile>
+    <!-- The long tests, each alone. -->
+    <profile>
+      <id>faults</id>
+      <properties>
+        <test>None</test>
+        <it.test>FaultsLongIT</it.test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+        <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
+      </properties>
+    </profile>
+    <profile>
+      <id>soak</id>
+      <properties>
+        <test>None</test>
+        <it.test>SoakLongIT</it.test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+        <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
+      </properties>
+    </profile>
   </profiles>
 </project>

@@ -99,6 +99,12 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <excludes>
+            <!-- Each has a profile of its own. -->
+            <exclude>**/*LongIT.java</exclude>
+          </excludes>
+        </configuration>
         <executions>
           <execution>
             <goals>

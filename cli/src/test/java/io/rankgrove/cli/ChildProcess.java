@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -43,17 +44,31 @@ public final class ChildProcess implements AutoCloseable {
     return new ChildProcess(command(List.of(), arguments));
   }
 
+  /** Starts a class of the tests, with the packaged libraries. */
+  static ChildProcess ofMain(Class<?> main, Object... arguments) throws IOException {
+    List<String> words = java();
+    String classes = JAR + File.pathSeparator + HOME.resolve("cli/target/test-classes");
+    words.addAll(List.of("-cp", classes, main.getName()));
+    words.addAll(List.of(Run.texts(arguments)));
+    return new ChildProcess(new ProcessBuilder(words));
+  }
+
   public static ProcessBuilder command(List<String> javaOptions, Object... arguments) {
+    List<String> words = java();
+    words.addAll(javaOptions);
+    words.addAll(List.of("-jar", JAR.toString()));
+    words.addAll(List.of(Run.texts(arguments)));
+    return new ProcessBuilder(words);
+  }
+
+  private static List<String> java() {
     List<String> words = new ArrayList<>();
     words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     words.addAll(List.of("-Xmx1g", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
     if (Runtime.version().feature() >= 23) {
       words.add("--sun-misc-unsafe-memory-access=allow");
     }
-    words.addAll(javaOptions);
-    words.addAll(List.of("-jar", JAR.toString()));
-    words.addAll(List.of(Run.texts(arguments)));
-    return new ProcessBuilder(words);
+    return words;
   }
 
   public long pid() {
@@ -88,15 +103,31 @@ public final class ChildProcess implements AutoCloseable {
     process.onExit().join();
   }
 
+  void pause() throws IOException {
+    signal("STOP");
+  }
+
+  void resume() throws IOException {
+    signal("CONT");
+  }
+
   @Override
   public void close() {
     kill();
+  }
+
+  private void signal(String name) throws IOException {
+    assertThat(process.isAlive()).as("alive after: %s", err).isTrue();
+    new ChildProcess(new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid()))
+        .awaitExit()
+        .succeeded();
   }
 
   private MatchResult awaitMatch(String regex, ByteArrayOutputStream text) {
     Pattern pattern = Pattern.compile(regex);
     await()
         .atMost(PATIENCE)
+        .pollDelay(Duration.ZERO)
         .until(() -> drained.isDone() || pattern.matcher(text.toString(UTF_8)).find());
     Matcher match = pattern.matcher(text.toString(UTF_8));
     assertThat(match.find()).as("%s in: %s%s", regex, out, err).isTrue();

@@ -3,8 +3,6 @@ package io.rankgrove.cli;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.core.type.TypeReference;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rankgrove.broker.EmbeddedBroker;
 import io.rankgrove.cli.internal.ApiClient;
 import io.rankgrove.cli.internal.CommandFailedException;
@@ -47,7 +45,6 @@ class CrashIT {
   private static final String TOPIC = "rankgrove.fragments";
   private static final Duration PATIENCE = Duration.ofMinutes(1);
   private static final int PARTITIONS = 4;
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   @TempDir Path directory;
 
@@ -88,7 +85,7 @@ class CrashIT {
       assertThat(jobs.stream().mapToLong(job -> job.counters().received()).sum())
           .isEqualTo(atKill.stored() + 1);
       for (var job : sent.stream().collect(Collectors.groupingBy(Fragment::job)).entrySet()) {
-        IndependentMerge.of(job.getValue()).assertMatches(rows(restarted, job.getKey()));
+        IndependentMerge.of(job.getValue()).assertMatches(restarted.rows(job.getKey()));
       }
     }
   }
@@ -129,12 +126,6 @@ class CrashIT {
       throws InterruptedException {
     return new JobsClient(new ApiClient(server.url()))
         .deliver(SharedService.encode(fragments.toArray(Fragment[]::new)), patience);
-  }
-
-  private static List<IndependentMerge.Row> rows(ServeProcess server, String job)
-      throws IOException {
-    String json = server.rankgrove("show", "job:" + job, "--format", "json").succeeded().out();
-    return JSON.convertValue(JSON.readTree(json).required("rows"), new TypeReference<>() {});
   }
 
   /** Looking at a copy leaves the recovery of the original to the restart. */

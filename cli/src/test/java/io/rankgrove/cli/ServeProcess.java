@@ -1,5 +1,7 @@
 package io.rankgrove.cli;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.rankgrove.testing.IndependentMerge;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,6 +12,7 @@ import java.util.regex.MatchResult;
 /** {@code serve} in a process of its own, on free ports and ready. Closing it kills it. */
 public record ServeProcess(ChildProcess process, String url, String bootstrap)
     implements AutoCloseable {
+  private static final ObjectMapper JSON = new ObjectMapper();
 
   /** Starts it with the embedded broker, unless the options have {@code --bootstrap}. */
   public static ServeProcess start(Path data, Object... options) throws IOException {
@@ -18,7 +21,11 @@ public record ServeProcess(ChildProcess process, String url, String bootstrap)
     if (!arguments.contains("--bootstrap") && !arguments.contains("--kafka-port")) {
       arguments.addAll(List.of("--kafka-port", 0));
     }
-    ChildProcess process = ChildProcess.rankgrove(arguments.toArray());
+    return whenReady(ChildProcess.rankgrove(arguments.toArray()));
+  }
+
+  /** Waits for a {@code serve} that has been started, and kills it if it does not get ready. */
+  static ServeProcess whenReady(ChildProcess process) {
     try {
       MatchResult ready = process.awaitOutput("HTTP +(\\S+)\\s+Kafka +(\\S+)\\s");
       return new ServeProcess(process, ready.group(1), ready.group(2));
@@ -31,6 +38,15 @@ public record ServeProcess(ChildProcess process, String url, String bootstrap)
   /** Runs a command in the test's process, with RANKGROVE_SERVER set to this server. */
   public Run rankgrove(Object... arguments) {
     return Run.rankgrove(Map.of("RANKGROVE_SERVER", url), new byte[0], arguments);
+  }
+
+  /** A job's frame, with every rank and thread. */
+  List<IndependentMerge.Row> rows(String job) throws IOException {
+    return rowsOf(rankgrove("show", "job:" + job, "--format", "json").succeeded().out());
+  }
+
+  static List<IndependentMerge.Row> rowsOf(String json) throws IOException {
+    return JSON.readerForListOf(IndependentMerge.Row.class).at("/rows").readValue(json);
   }
 
   @Override

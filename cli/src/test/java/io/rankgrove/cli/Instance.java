@@ -1,0 +1,113 @@
+package io.rankgrove.cli;
+
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.kafka.common.utils.Utils;
+
+/** One {@code serve} of a {@link Cluster}, which keeps its directory and port through its lives. */
+final class Instance implements AutoCloseable {
+  /** Not the product's default, so the broker can tell whether the file reached the producer. */
+  static final int TRANSACTION_TIMEOUT_MS = 7_000;
+
+  private static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+  final String name;
+  private final Path data;
+  private final Path properties;
+  private final int port = Cluster.freePort();
+  private ChildProcess process;
+
+  Instance(String name, Path directory, String bootstrap) throws IOException {
+    this.name = name;
+    data = directory.resolve(name);
+    properties =
+        Files.write(
+            directory.resolve(name + ".properties"),
+            List.of(
+                "bootstrap.servers=" + bootstrap,
+                "client.id=" + name,
+                "session.timeout.ms=6000",
+                "producer.transaction.timeout.ms=" + TRANSACTION_TIMEOUT_MS,
+                // An instance without state gets partitions at once, not after a minute's warm-up.
+                "acceptable.recovery.lag=" + Long.MAX_VALUE / 2));
+  }
+
+  /** Returns before it is ready. */
+  void start(int standbys) throws IOException {
+    process =
+        ChildProcess.rankgrove(
+            "serve",
+            "--data",
+            data,
+            "--port",
+            port,
+            "--kafka-config",
+            properties,
+            "--standbys",
+            standbys);
+  }
+
+  ServeProcess ready() {
+    return ServeProcess.whenReady(process);
+  }
+
+  ChildProcess process() {
+    return process;
+  }
+
+  Path state() {
+    return data.resolve("state");
+  }
+
+  void deleteState() throws IOException {
+    Utils.delete(state().toFile());
+  }
+
+  HttpResponse<String> get(String target) throws IOException, InterruptedException {
+    return send(request(target));
+  }
+
+  HttpResponse<String> post(String target, byte[] body) throws IOException, InterruptedException {
+    return send(request(target).POST(HttpRequest.BodyPublishers.ofByteArray(body)));
+  }
+
+  /** The fragments that it has merged in this life, by its own metrics. */
+  double applied() throws IOException, InterruptedException {
+    return Pattern.compile("(?m)^rankgrove_fragments_applied_total (.*)")
+        .matcher(get("/metrics").body())
+        .results()
+        .mapToDouble(line -> Double.parseDouble(line.group(1)))
+        .sum();
+  }
+
+  @Override
+  public void close() {
+    if (process != null) {
+      process.close();
+    }
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+
+  private HttpRequest.Builder request(String target) {
+    return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + target))
+        .timeout(Duration.ofSeconds(30));
+  }
+
+  private static HttpResponse<String> send(HttpRequest.Builder request)
+      throws IOException, InterruptedException {
+    return HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
+  }
+}

@@ -1,0 +1,175 @@
+package io.rankgrove.cli;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rankgrove.client.Publisher;
+import io.rankgrove.model.Fragment;
+import io.rankgrove.model.Metric;
+import io.rankgrove.model.MetricColumn;
+import io.rankgrove.model.Shape;
+import io.rankgrove.query.internal.http.JobSummary;
+import io.rankgrove.schemas.KafkaSettings;
+import io.rankgrove.schemas.RecordKeys;
+import io.rankgrove.testing.Fragments;
+import io.rankgrove.testing.IndependentMerge.Row;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.utils.Utils;
+
+/**
+ * A job with a rank in every partition, each sending deltas in order, among them repeats and bad
+ * ones. The root of a rank counts its deltas, and all else in the rank follows from that count, so
+ * an answer can be checked by itself. The tree spans two blocks of the store and keeps growing.
+ */
+final class SteadyLoad implements AutoCloseable {
+  static final String JOB = "steady";
+  static final List<Integer> RANKS =
+      IntStream.range(0, Cluster.PARTITIONS).mapToObj(SteadyLoad::rankIn).toList();
+
+  private static final int LEAVES = 300;
+  private static final int DELTAS_PER_PHASE = 50;
+  private static final int ROUND_MS = 100;
+  private static final Metric REDECLARED = Metric.exclusive("time", "msec");
+
+  private final Publisher publisher;
+  private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+  private final Future<?> sending;
+  private final List<CompletableFuture<Void>> acknowledgements = new ArrayList<>();
+  private final List<Fragment> deltas = new ArrayList<>();
+  private int rounds;
+  private int repeats;
+  private int bad;
+
+  /** Returns once Kafka has a delta of every rank. */
+  SteadyLoad(KafkaSettings kafka) {
+    // Outlasting every outage keeps each rank in order, and the records in the log countable.
+    publisher =
+        Publisher.connect(
+            kafka.withProperties(
+                Map.of("delivery.timeout.ms", "600000", "max.block.ms", "600000")));
+    burst(1);
+    sending = timer.scheduleWithFixedDelay(this::round, 0, ROUND_MS, TimeUnit.MILLISECONDS);
+  }
+
+  /** Sends more rounds at once, and waits until Kafka has all so far. */
+  synchronized void burst(int more) {
+    for (int i = 0; i < more; i++) {
+      round();
+    }
+    acknowledgements.forEach(CompletableFuture::join);
+    acknowledgements.clear();
+  }
+
+  /** How many deltas each rank has sent. */
+  synchronized int rounds() {
+    return rounds;
+  }
+
+  /** Stops, and gives the deltas, all of them acknowledged. */
+  List<Fragment> finish() throws InterruptedException {
+    assertThat(sending).as("the sender").isNotDone();
+    timer.shutdown();
+    assertThat(timer.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
+    burst(0);
+    return deltas;
+  }
+
+  synchronized JobSummary.Received counters() {
+    return new JobSummary.Received(deltas.size() + repeats + bad, deltas.size(), repeats, bad);
+  }
+
+  /** Asserts that a frame has every rank, each whole as of some delta, and counts those by rank. */
+  static Map<Integer, Integer> deltasIn(List<Row> frame) {
+    Map<Integer, List<Row>> byRank = frame.stream().collect(groupingBy(Row::rank));
+    assertThat(byRank.keySet()).as("ranks").containsExactlyInAnyOrderElementsOf(RANKS);
+    Map<Integer, Integer> counts = new HashMap<>();
+    byRank.forEach(
+        (rank, rows) -> {
+          Map<String, Double> times =
+              rows.stream()
+                  .collect(
+                      toMap(
+                          row -> row.path().get(row.path().size() - 1),
+                          row -> row.values().get("time")));
+          int count = times.get("main").intValue();
+          Map<String, Double> expected = timesAfter(count);
+          expected.forEach(
+              (label, time) ->
+                  assertThat(times.get(label))
+                      .as("%s of rank %d after %d deltas", label, rank, count)
+                      .isEqualTo(time));
+          assertThat(rows.size()).as("rows of rank %d", rank).isEqualTo(expected.size());
+          counts.put(rank, count);
+        });
+    return counts;
+  }
+
+  @Override
+  public void close() {
+    timer.shutdownNow();
+    publisher.close();
+  }
+
+  private synchronized void round() {
+    int sequence = rounds++;
+    Shape.Builder shape = Shape.builder();
+    int main = shape.add(Shape.ROOT, "main");
+    shape.add(main, "phase" + sequence / DELTAS_PER_PHASE);
+    double[] times = new double[2 + LEAVES];
+    times[0] = 1;
+    times[1] = 1;
+    for (int leaf = 0; leaf < LEAVES; leaf++) {
+      times[shape.add(main, "leaf" + leaf)] = (leaf + 1.0) * (sequence + 1);
+    }
+    Fragment.Builder delta = Fragment.builder(JOB, "sender", sequence).shape(shape.build());
+    for (int rank : RANKS) {
+      deltas.add(send(delta.rank(rank).columns(MetricColumn.of(Fragments.TIME, times)).build()));
+    }
+    if (sequence % 5 == 4) {
+      send(deltas.get(deltas.size() * 3 / 4 + sequence % 3));
+      repeats++;
+    }
+    if (sequence % 7 == 6) {
+      delta.rank(RANKS.get(sequence % RANKS.size())).sequence(Integer.MAX_VALUE);
+      send(delta.columns(MetricColumn.of(REDECLARED, times)).build());
+      bad++;
+    }
+  }
+
+  private Fragment send(Fragment fragment) {
+    acknowledgements.add(publisher.send(fragment));
+    return fragment;
+  }
+
+  private static Map<String, Double> timesAfter(int count) {
+    Map<String, Double> times = new HashMap<>(Map.of("main", (double) count));
+    for (int from = 0; from < count; from += DELTAS_PER_PHASE) {
+      times.put(
+          "phase" + from / DELTAS_PER_PHASE, (double) Math.min(DELTAS_PER_PHASE, count - from));
+    }
+    for (int leaf = 0; leaf < LEAVES; leaf++) {
+      times.put("leaf" + leaf, (leaf + 1.0) * count * (count + 1) / 2);
+    }
+    return times;
+  }
+
+  private static int rankIn(int partition) {
+    return IntStream.iterate(0, rank -> rank + 1)
+        .filter(
+            rank ->
+                Utils.toPositive(Utils.murmur2(RecordKeys.of(JOB, rank))) % Cluster.PARTITIONS
+                    == partition)
+        .findFirst()
+        .orElseThrow();
+  }
+}
