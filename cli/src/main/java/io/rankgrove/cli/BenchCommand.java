@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rankgrove.cli.internal.ExitCode;
+import io.rankgrove.cli.internal.Logging;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Table;
 import io.rankgrove.cli.internal.Terminal;
@@ -49,6 +50,7 @@ final class BenchCommand implements Subcommand {
 
   @Override
   public int run(Terminal terminal) throws IOException, InterruptedException {
+    Logging.prepareForThreads();
     List<Figure> figures = new ArrayList<>();
     for (BenchSection section : chosen()) {
       figures.addAll(section.run(step -> terminal.say(section.name() + ": " + step + "...")));

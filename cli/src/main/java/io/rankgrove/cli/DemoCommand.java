@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.cli.internal.CommandFailedException;
 import io.rankgrove.cli.internal.ExitCode;
+import io.rankgrove.cli.internal.Logging;
 import io.rankgrove.cli.internal.StopRequest;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.TemporaryDirectory;
@@ -28,6 +29,7 @@ final class DemoCommand implements Subcommand {
 
   @Override
   public int run(Terminal terminal) throws IOException, InterruptedException {
+    Logging.prepareForThreads();
     terminal.say(
         "Starting a Kafka broker, the merger and the HTTP API in a temporary directory...");
     try (StopRequest stop = StopRequest.listen();

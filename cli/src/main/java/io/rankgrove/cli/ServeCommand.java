@@ -54,6 +54,7 @@ final class ServeCommand implements Subcommand {
 
   @Override
   public int run(Terminal terminal) throws IOException, InterruptedException {
+    Logging.prepareForThreads();
     boolean embedded = cluster.bootstrap().isEmpty();
     if (!embedded && TypedOptions.anyOf(command, "--kafka-port", "--kafka-advertise")) {
       throw new BadInputException(

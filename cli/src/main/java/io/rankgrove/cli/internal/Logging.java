@@ -10,6 +10,7 @@ import java.util.logging.Level;
 import java.util.logging.LogManager;
 import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
+import org.slf4j.LoggerFactory;
 
 /** Where the libraries' logs go. It is one setting for the whole process. */
 public final class Logging {
@@ -21,6 +22,11 @@ public final class Logging {
   public static void silence() {
     LogManager.getLogManager().reset();
     Logger.getLogger("").setLevel(Level.OFF);
+  }
+
+  /** Call it before threads start that log: SLF4J prints warnings if two set it up at once. */
+  public static void prepareForThreads() {
+    LoggerFactory.getILoggerFactory();
   }
 
   /** Writes warnings and errors to rotated files, and returns the current one. */
