@@ -19,6 +19,7 @@ class DemoIT {
       assertThat(run.out())
           .containsSubsequence(
               "show job:timemory", "main", "show job:heat", "solve", "sweep", "relax rows")
+          .contains("  it waits ")
           .containsPattern("heat +complete +4/4");
       assertThat(run.err()).doesNotContain("org.apache", "SLF4J", "WARN", "warning");
     }

@@ -68,7 +68,7 @@ public final class HeatPlate {
   }
 
   private void step(int rank, int step, Recorder recorder, Executor workers) {
-    try (Region wait = recorder.region("wait at barrier")) {
+    try (Region wait = recorder.region("barrier")) {
       barrier.arriveAndAwaitAdvance();
     }
     int rows = (firstRow(rank + 1) - firstRow(rank)) / WORKERS;
