@@ -40,6 +40,19 @@ class RanksCommandTest {
   }
 
   @Test
+  void aFileWhoseRanksWereAddedUpDoesNotPassForARunOnOneRank() {
+    Path collapsed = RUN.resolve("collapsed/wall.json");
+    String warning = "the run had 4 ranks, but its profile has them added up into 1";
+
+    assertThat(rankgrove("ranks", collapsed).succeeded().out()).contains(warning);
+    assertThat(rankgrove("diff", PER_THREAD, collapsed).succeeded().out())
+        .containsOnlyOnce(warning);
+    assertThat(rankgrove("ranks", RUN.resolve("per_rank/wall.json")).succeeded().out())
+        .doesNotContain("warning");
+    assertThat(rankgrove("show", collapsed).succeeded().out()).doesNotContain("warning");
+  }
+
+  @Test
   void onlyWeakScalingCountsWorkersThatNeverRanThePath() throws IOException {
     assertThat(row(PER_THREAD, "finish", "--scaling", "weak").path("count").asInt()).isEqualTo(16);
     assertThat(row(PER_THREAD, "finish", "--scaling", "weak-threaded").path("count").asInt())

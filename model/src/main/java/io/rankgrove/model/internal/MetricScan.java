@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * again in the rare case that later ranks change the choice. Not thread-safe.
  */
 public final class MetricScan {
+  /** The metadata key for the rank count of a run whose profiler added ranks together. */
+  public static final String COLLAPSED_RANKS = "collapsed_ranks";
+
   private static final Scope SCOPE = Scope.ALL.withoutStatistics();
 
   private final JobData job;
@@ -39,7 +42,20 @@ public final class MetricScan {
    */
   public record Subject(MetricChoice metric, JobStatus status, boolean live) {
     public List<String> warnings() {
-      return Stream.concat(status.warnings().stream(), metric.warnings().stream()).toList();
+      return Stream.of(status.warnings(), metric.warnings(), collapseWarnings())
+          .flatMap(List::stream)
+          .toList();
+    }
+
+    /** Metadata outlives a rewritten file, so it counts only while the job has fewer ranks. */
+    private List<String> collapseWarnings() {
+      String ran = status.metadata().getOrDefault(COLLAPSED_RANKS, "");
+      if (!ran.matches("\\d{1,9}") || Integer.parseInt(ran) <= status.rankCount()) {
+        return List.of();
+      }
+      return List.of(
+          "the run had %s ranks, but its profile has them added up into %d; to keep them apart, turn off timemory's collapse_processes or use its tree file"
+              .formatted(ran, status.rankCount()));
     }
   }
 

@@ -1,5 +1,6 @@
 package io.rankgrove.readers.internal.timemory;
 
+import io.rankgrove.model.internal.MetricScan;
 import io.rankgrove.readers.internal.Fragments;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.Problems;
@@ -79,6 +80,9 @@ record RunFile(Input input, List<Section> sections, OptionalInt givenRank) {
         sections.stream().anyMatch(Section::namesRanks) ? Math.max(declared, listed) : listed;
     if (alone || !holdsOneRank()) {
       out.wholeRun(count);
+      if (count < declared && sections.stream().noneMatch(Section::tree)) {
+        out.metadata(MetricScan.COLLAPSED_RANKS, String.valueOf(declared));
+      }
     } else {
       out.partOf(count);
     }
