@@ -59,7 +59,8 @@ public final class InMemoryJob {
     return FrameAssembler.assemble(data(), scope, limits);
   }
 
-  /** The merged data for Rankgrove's own views. Its type is internal and may change. */
+  /** The merged data for Rankgrove's own views. */
+  @Internal
   public JobData data() {
     return scope -> new JobSnapshot(status(), false, List.of(storage.part(scope)));
   }

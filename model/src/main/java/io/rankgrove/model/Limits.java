@@ -31,6 +31,7 @@ public final class Limits {
    *
    * @param what the quantity, worded to stand before "is", such as "the depth of the tree"
    */
+  @Internal
   public void check(Limit limit, long value, String what) {
     if (value > get(limit)) {
       throw RejectReason.LIMIT_EXCEEDED.because(

@@ -23,6 +23,7 @@ public enum RejectReason {
 
   /** An exception for this reason, with a message formatted as by {@link String#format}. */
   @SuppressWarnings("AnnotateFormatMethod") // The annotation would add a dependency for users.
+  @Internal
   public InvalidFragmentException because(String format, Object... arguments) {
     return new InvalidFragmentException(this, String.format(Locale.ROOT, format, arguments));
   }

@@ -75,6 +75,7 @@ public final class Shape {
   }
 
   /** The UTF-8 size of a node's label, attributes and annotations. */
+  @Internal
   public int textBytes(int position) {
     Node node = nodes.get(position);
     return node.label().getBytes(UTF_8).length

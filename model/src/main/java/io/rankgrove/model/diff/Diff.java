@@ -18,8 +18,8 @@ import java.util.stream.Stream;
  * What changed from some runs to others, in the unit of the first. Immutable.
  *
  * <pre>{@code
- * RunProfile before = RunProfile.read("old", oldJob.data(), null, OverRanks.MEAN);
- * RunProfile after = RunProfile.read("new", newJob.data(), before.metricToMatch(), OverRanks.MEAN);
+ * RunProfile before = RunProfile.read("old", oldJob, null, OverRanks.MEAN);
+ * RunProfile after = RunProfile.read("new", newJob, before.metricToMatch(), OverRanks.MEAN);
  * boolean regressed = new Gate(10, 1).fails(Diff.of(List.of(before), List.of(after)));
  * }</pre>
  */

@@ -1,32 +1,45 @@
 package io.rankgrove.model.diff;
 
+import io.rankgrove.model.InMemoryJob;
+import io.rankgrove.model.Internal;
 import io.rankgrove.model.Metric;
+import io.rankgrove.model.frame.ColumnInfo;
 import io.rankgrove.model.internal.JobData;
 import io.rankgrove.model.internal.MetricScan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One number per call path of one run, where a path is its names alone. The arrays are indexed by
- * path, hold NaN for none, and must not be changed.
- *
- * @param ranks how many ranks have the metric
- * @param total of the exclusive values; NaN if the metric has none that add up
- * @param parents an earlier path, or -1
- * @param exclusive the metric's exclusive form, or the values again if it has none that adds up
- */
-public record RunProfile(
-    String source,
-    String metric,
-    String unit,
-    boolean inclusive,
-    int ranks,
-    double total,
-    List<String> warnings,
-    int[] parents,
-    List<String> names,
-    double[] values,
-    double[] exclusive) {
+/** One number per call path of one run, where a path is its names alone. Immutable. */
+public final class RunProfile {
+  private final String source;
+  private final ColumnInfo column;
+  private final int ranks;
+  private final double total;
+  private final List<String> warnings;
+  private final Paths paths;
+
+  /**
+   * Indexed by path, with NaN for no value.
+   *
+   * @param parents an earlier path, or -1
+   * @param exclusive the metric's exclusive form, or the values again if it has none that adds up
+   */
+  record Paths(int[] parents, List<String> names, double[] values, double[] exclusive) {}
+
+  RunProfile(
+      String source,
+      ColumnInfo column,
+      int ranks,
+      double total,
+      List<String> warnings,
+      Paths paths) {
+    this.source = source;
+    this.column = column;
+    this.ranks = ranks;
+    this.total = total;
+    this.warnings = List.copyOf(warnings);
+    this.paths = paths;
+  }
 
   /**
    * Reads a job one rank at a time.
@@ -36,16 +49,57 @@ public record RunProfile(
    * @throws BadInputException if the job lacks the metric
    */
   public static RunProfile read(
+      String source, InMemoryJob job, @Nullable String metric, OverRanks over) {
+    return read(source, job.data(), metric, over);
+  }
+
+  /** The same for a job that is kept anywhere. */
+  @Internal
+  public static RunProfile read(
       String source, JobData job, @Nullable String metric, OverRanks over) {
     MetricScan scan = new MetricScan(job);
     return scan.read(metric, false, subject -> new RunReader(subject, scan.tree(), over))
         .profile(source);
   }
 
+  public String source() {
+    return source;
+  }
+
+  public String metric() {
+    return column.name();
+  }
+
+  public String unit() {
+    return column.unit();
+  }
+
+  public boolean inclusive() {
+    return column.inclusive();
+  }
+
+  /** How many ranks have the metric. */
+  public int ranks() {
+    return ranks;
+  }
+
+  /** The total of the exclusive values; NaN if the metric has none that add up. */
+  public double total() {
+    return total;
+  }
+
+  public List<String> warnings() {
+    return warnings;
+  }
+
   /**
    * A name that finds this metric in another run, whichever form that run calls by the bare name.
    */
   public String metricToMatch() {
-    return Metric.baseName(metric) + (inclusive ? " (inc)" : " (exc)");
+    return Metric.baseName(metric()) + (inclusive() ? " (inc)" : " (exc)");
+  }
+
+  Paths paths() {
+    return paths;
   }
 }

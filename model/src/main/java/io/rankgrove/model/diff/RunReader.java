@@ -55,18 +55,17 @@ final class RunReader implements Consumer<ResolvedRank> {
     }
     return new RunProfile(
         source,
-        info.name(),
-        info.unit(),
-        info.inclusive(),
+        info,
         chosen.ranks,
         subject.metric().exclusive() == null
             ? Double.NaN
             : exclusive.finish(exclusive.total, exclusive.ranks),
-        List.copyOf(warnings),
-        IntStream.range(0, paths.size()).map(paths::parent).toArray(),
-        IntStream.range(0, paths.size()).mapToObj(paths::name).toList(),
-        chosen.byPath(),
-        exclusive.byPath());
+        warnings,
+        new RunProfile.Paths(
+            IntStream.range(0, paths.size()).map(paths::parent).toArray(),
+            IntStream.range(0, paths.size()).mapToObj(paths::name).toList(),
+            chosen.byPath(),
+            exclusive.byPath()));
   }
 
   private final class Reduced {

@@ -29,10 +29,11 @@ final class Side {
 
   Side(List<RunProfile> profiles, RunProfile reference, NamePaths paths) {
     for (RunProfile profile : profiles) {
-      int[] ids = new int[profile.parents().length];
+      int[] ids = new int[profile.paths().parents().length];
       for (int i = 0; i < ids.length; i++) {
-        int parent = profile.parents()[i];
-        ids[i] = paths.intern(parent < 0 ? Shape.ROOT : ids[parent], profile.names().get(i));
+        int parent = profile.paths().parents()[i];
+        ids[i] =
+            paths.intern(parent < 0 ? Shape.ROOT : ids[parent], profile.paths().names().get(i));
       }
       int[] positions = new int[paths.size()];
       Arrays.fill(positions, -1);
@@ -42,7 +43,7 @@ final class Side {
   }
 
   Estimate value(int path) {
-    return estimate(run -> run.at(run.profile.values(), path));
+    return estimate(run -> run.at(run.profile.paths().values(), path));
   }
 
   Estimate total() {
@@ -51,7 +52,7 @@ final class Side {
 
   /** The size of a path's exclusive value, which timemory's joined threads can make negative. */
   double weight(int path) {
-    double median = estimate(run -> run.at(run.profile.exclusive(), path)).median;
+    double median = estimate(run -> run.at(run.profile.paths().exclusive(), path)).median;
     return Double.isNaN(median) ? 0 : Math.abs(median);
   }
 

@@ -1,5 +1,6 @@
 package io.rankgrove.model.frame;
 
+import io.rankgrove.model.Internal;
 import java.util.BitSet;
 import java.util.function.DoublePredicate;
 
@@ -9,6 +10,7 @@ public final class Column {
   private final double[] values;
 
   /** Takes ownership of the array. */
+  @Internal
   public Column(ColumnInfo info, double[] values) {
     this.info = info;
     this.values = values;

@@ -1,6 +1,7 @@
 package io.rankgrove.model.frame;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Internal;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import java.util.Locale;
@@ -15,6 +16,7 @@ public final class FrameTooLargeException extends BadInputException {
    * Refuses a reply of about this many bytes if they are past the limit, naming the options that
    * narrow it.
    */
+  @Internal
   public static void checkReply(long bytes, Limits limits, String options) {
     long limit = limits.get(Limit.REPLY_BYTES);
     if (bytes > limit) {
@@ -31,6 +33,7 @@ public final class FrameTooLargeException extends BadInputException {
   }
 
   /** Refuses a frame of this many numbers if they are past the limit. */
+  @Internal
   public static void check(long numbers, Limits limits) {
     long limit = limits.get(Limit.FRAME_VALUES);
     if (numbers > limit) {

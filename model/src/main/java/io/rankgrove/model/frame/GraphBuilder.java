@@ -1,5 +1,6 @@
 package io.rankgrove.model.frame;
 
+import io.rankgrove.model.Internal;
 import io.rankgrove.model.Node;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,6 +11,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Collects nodes and links in any order, and numbers them in pre-order. */
+@Internal
 public final class GraphBuilder {
   private static final int[] NO_NODES = {};
   private static final int UNVISITED = -1;

@@ -2,6 +2,7 @@ package io.rankgrove.model.frame;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Fragment;
+import io.rankgrove.model.Internal;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
@@ -36,6 +37,7 @@ public final class GraphFrame {
   private final ColumnNames names;
   private final RunInfo run;
 
+  @Internal
   public GraphFrame(Graph graph, Rows rows, List<Column> columns, RunInfo run) {
     this.graph = graph;
     this.rows = rows;
@@ -87,6 +89,7 @@ public final class GraphFrame {
   }
 
   /** The key of {@link Graph#text} that a typed name means, unless a column has that very name. */
+  @Internal
   public Optional<String> resolveText(String name) {
     Set<String> keys = findColumn(name).isPresent() ? Set.of() : graph.textKeys();
     return keys.contains(name)
@@ -104,6 +107,7 @@ public final class GraphFrame {
   }
 
   /** The error for a name that is neither a column nor one of the other names that would do. */
+  @Internal
   public BadInputException unknownColumn(String name, Collection<String> otherNames) {
     return names.unknown(name, otherNames);
   }

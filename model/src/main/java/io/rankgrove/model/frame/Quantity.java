@@ -1,6 +1,7 @@
 package io.rankgrove.model.frame;
 
 import io.rankgrove.model.Field;
+import io.rankgrove.model.Internal;
 import io.rankgrove.model.Metric;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -49,6 +50,7 @@ public enum Quantity {
   }
 
   /** The computed quantities that follow from a metric's other columns, given row by row. */
+  @Internal
   public static Map<Quantity, double[]> compute(Metric metric, Map<Quantity, double[]> given) {
     Map<Quantity, double[]> computed = new EnumMap<>(Quantity.class);
     double[] numerator = given.get(NUMERATOR);
@@ -67,6 +69,7 @@ public enum Quantity {
   }
 
   /** timemory's sample deviation: NaN without calls, 0 for a single one. */
+  @Internal
   public static double deviation(double count, double sum, double sumOfSquares) {
     if (count < 2) {
       return count > 0 ? 0 : Double.NaN;

@@ -1,5 +1,6 @@
 package io.rankgrove.model.frame;
 
+import io.rankgrove.model.Internal;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -22,6 +23,7 @@ public final class Rows {
    * @param starts the first row of each location, then the number of rows
    * @param nodes the node id of each row
    */
+  @Internal
   public Rows(List<Location> locations, int[] starts, int[] nodes) {
     this.locations = List.copyOf(locations);
     this.starts = starts;

@@ -1,6 +1,8 @@
 package io.rankgrove.model.ranks;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.InMemoryJob;
+import io.rankgrove.model.Internal;
 import io.rankgrove.model.internal.JobData;
 import java.time.Duration;
 import java.util.Collection;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * balance would save most, work before waiting. Not thread-safe.
  *
  * <pre>{@code
- * RankReport report = new AcrossRanks().metric("time").top(10).report(job.data());
+ * RankReport report = new AcrossRanks().metric("time").top(10).report(job);
  * }</pre>
  */
 public final class AcrossRanks {
@@ -131,6 +133,12 @@ public final class AcrossRanks {
    *
    * @throws BadInputException if the job lacks the metric or the path
    */
+  public RankReport report(InMemoryJob job) {
+    return report(job.data());
+  }
+
+  /** The same for a job that is kept anywhere. */
+  @Internal
   public RankReport report(JobData job) {
     if (hotPath && path != null) {
       throw new BadInputException("choose one path or the hot path, not both");

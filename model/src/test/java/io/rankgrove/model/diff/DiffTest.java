@@ -131,7 +131,7 @@ class DiffTest {
 
     RunProfile after = RunProfile.read("new", other, run("m=1").metricToMatch(), OverRanks.MEAN);
 
-    assertThat(after.values()).containsExactly(2, 3);
+    assertThat(after.paths().values()).containsExactly(2, 3);
   }
 
   @Test
@@ -167,7 +167,7 @@ class DiffTest {
   }
 
   private static RunProfile read(Fragment.Builder fragment) {
-    return RunProfile.read("run", merge(fragment).data(), null, OverRanks.MEAN);
+    return RunProfile.read("run", merge(fragment), null, OverRanks.MEAN);
   }
 
   private static Diff diff(RunProfile before, RunProfile after) {

@@ -36,8 +36,7 @@ class AcrossRanksTest {
   void givesEveryStatisticOverTheRanksThatRanAPath() {
     InMemoryJob job = ranks("f=4", "f=1", "g=9", "f=10", "f=5");
 
-    PathRow row =
-        new AcrossRanks().path("f").percentiles(List.of(25.0)).report(job.data()).rows().get(0);
+    PathRow row = new AcrossRanks().path("f").percentiles(List.of(25.0)).report(job).rows().get(0);
 
     assertThat(row.ranks()).isEqualTo(4);
     assertThat(row.distribution())
@@ -74,7 +73,7 @@ class AcrossRanksTest {
                             .build())
                 .toList());
 
-    RankReport report = new AcrossRanks().report(job.data());
+    RankReport report = new AcrossRanks().report(job);
 
     assertThat(report.metric().name()).isEqualTo("time");
     assertThat(report.balance())
@@ -101,9 +100,8 @@ class AcrossRanksTest {
   void takesTheUsersWordForWhatIsWaiting() {
     InMemoryJob job = ranks("work=1 idle=9", "work=3 idle=1");
 
-    assertThat(new AcrossRanks().report(job.data()).balance().slowRank()).isZero();
-    assertThat(new AcrossRanks().waiting("idle"::equals).report(job.data()).balance().slowRank())
-        .isOne();
+    assertThat(new AcrossRanks().report(job).balance().slowRank()).isZero();
+    assertThat(new AcrossRanks().waiting("idle"::equals).report(job).balance().slowRank()).isOne();
   }
 
   @ParameterizedTest
@@ -147,13 +145,7 @@ class AcrossRanksTest {
             Fragments.of(TIME, "other=1").rank(1).thread(1));
 
     Distribution values =
-        new AcrossRanks()
-            .scaling(scaling)
-            .path(path)
-            .report(job.data())
-            .rows()
-            .get(0)
-            .distribution();
+        new AcrossRanks().scaling(scaling).path(path).report(job).rows().get(0).distribution();
 
     assertThat(List.of(values.count(), values.mean(), values.median()))
         .containsExactly(count, mean, median);
@@ -196,7 +188,7 @@ class AcrossRanksTest {
             Fragments.of(INCLUSIVE_TIME, "main/parallel/kernel=9", "main/parallel/kernel/log=1")
                 .thread(1));
 
-    RankReport report = new AcrossRanks().hotPath().report(job.data());
+    RankReport report = new AcrossRanks().hotPath().report(job);
 
     assertThat(names(report)).containsExactly("main", "parallel", "kernel");
     assertThat(report.metric().name()).isEqualTo("time (inc)");
@@ -211,7 +203,7 @@ class AcrossRanksTest {
         merge(
             Fragments.of(TIME).shape(shape.build()).columns(MetricColumn.of(INCLUSIVE_TIME, 5, 4)));
 
-    RankReport report = new AcrossRanks().hotPath().report(job.data());
+    RankReport report = new AcrossRanks().hotPath().report(job);
 
     assertThat(names(report)).containsExactly("a", "b");
     assertThat(report.balance()).isNull();
