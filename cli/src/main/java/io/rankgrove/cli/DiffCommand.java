@@ -85,6 +85,8 @@ final class DiffCommand implements Subcommand {
     }
     List<Map.Entry<String, String>> parameters = ReportOptions.typed(requireNonNull(command));
     DiffRequest request = new DiffRequest(parameters);
+    output.requireApartFrom(runs(baseSource));
+    output.requireApartFrom(runs(newSource));
     boolean needsServer = isJob(baseSource) || isJob(newSource);
     boolean failed =
         needsServer ? askServer(parameters, terminal) : compareFiles(request, terminal);

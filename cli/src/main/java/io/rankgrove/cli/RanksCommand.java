@@ -67,6 +67,7 @@ final class RanksCommand implements Subcommand {
             .map(RanksCommand::withTimeInSeconds)
             .toList();
     RanksRequest request = new RanksRequest(parameters);
+    output.requireApartFrom(List.of(source));
     Optional<String> job = Sources.jobName(source);
     if (job.isPresent()) {
       try (Reply reply =

@@ -66,16 +66,19 @@ final class ShowCommand implements Subcommand {
     List<Map.Entry<String, String>> parameters =
         withColorDecided(FrameOptions.typed(requireNonNull(command)), terminal);
     FrameRequest request = FrameRequest.parse(parameters);
-    if (Stream.concat(Stream.of(source), request.operands().stream())
-        .anyMatch(name -> Sources.jobName(name).isPresent())) {
-      askServer(parameters, terminal);
+    List<String> named = Stream.concat(Stream.of(source), request.operands().stream()).toList();
+    output.requireApartFrom(named);
+    if (named.stream().anyMatch(name -> Sources.jobName(name).isPresent())) {
+      try (Reply reply = askServer(parameters, terminal)) {
+        deliver(request, reply::copyTo, terminal);
+      }
     } else {
       Sources sources = new Sources(profiles.readOptions(), terminal::say);
       View view = request.evaluate(sources.open(source), sources::open, profiles.limits());
       if (!request.writesWarnings()) {
         view.frame().run().warnings().forEach(terminal::warn);
       }
-      output.deliver(out -> request.write(view, out), terminal);
+      deliver(request, out -> request.write(view, out), terminal);
     }
     return ExitCode.SUCCESS;
   }
@@ -96,7 +99,7 @@ final class ShowCommand implements Subcommand {
     return decided;
   }
 
-  private void askServer(List<Map.Entry<String, String>> parameters, Terminal terminal)
+  private Reply askServer(List<Map.Entry<String, String>> parameters, Terminal terminal)
       throws IOException, InterruptedException {
     Question question = new Question(server, profiles, terminal);
     String subject = question.about(source);
@@ -114,8 +117,15 @@ final class ShowCommand implements Subcommand {
     } else {
       path = ApiClient.jobPath(Sources.jobName(subject).orElseThrow()) + "/frame";
     }
-    try (Reply reply = question.ask(path, query)) {
-      output.deliver(reply::copyTo, terminal);
+    return question.ask(path, query);
+  }
+
+  private void deliver(FrameRequest request, OutputOption.Result result, Terminal terminal)
+      throws IOException {
+    if (request.mayHaveColor()) {
+      output.deliverVerbatim(result, terminal);
+    } else {
+      output.deliver(result, terminal);
     }
   }
 }

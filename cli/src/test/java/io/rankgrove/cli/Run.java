@@ -22,15 +22,28 @@ public record Run(int exitCode, String out, String err) {
     return of(terminal -> Main.run(terminal, texts(arguments)), environment, input);
   }
 
+  /** Runs rankgrove as if a person's terminal showed the results. */
+  public static Run onTerminal(Object... arguments) {
+    return of(terminal -> Main.run(terminal, texts(arguments)), Map.of(), new byte[0], true);
+  }
+
   /** Runs anything that takes a terminal and returns an exit code. */
   public static Run of(
       ToIntFunction<Terminal> program, Map<String, String> environment, byte[] input) {
+    return of(program, environment, input, false);
+  }
+
+  private static Run of(
+      ToIntFunction<Terminal> program,
+      Map<String, String> environment,
+      byte[] input,
+      boolean interactive) {
     Logging.silence();
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     int exitCode =
         program.applyAsInt(
-            new Terminal(new ByteArrayInputStream(input), out, err, environment, false));
+            new Terminal(new ByteArrayInputStream(input), out, err, environment, interactive));
     return new Run(exitCode, out.toString(UTF_8), err.toString(UTF_8));
   }
 

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -90,6 +91,7 @@ class ShowTest {
           --format=csv  --depth=2        | apply to the formats tree and dot
           --threshold=5                  | a percentage such as 5%
           --minus=absent.json            | absent.json: no such file
+          --minus=run-0                  | for a job, write job:run-0
           --from=timemory                | profile.json
           --limit=frame-values=5         | frame-values
           """)
@@ -122,6 +124,36 @@ class ShowTest {
     assertThat(show("--depth=1  --no-header  --output=" + output).succeeded().out()).isEmpty();
     show("--metric=none  --output=" + output).failedWith(2);
     assertThat(output).hasContent("40.000 11.000 main m.c");
+  }
+
+  @Test
+  void theOutputFileNeverReplacesASource() throws IOException {
+    Path other = Files.writeString(directory.resolve("other.json"), PROFILE);
+    Path link = Files.createSymbolicLink(directory.resolve("link.json"), profile);
+
+    assertThat(
+            List.of(
+                rankgrove("show", profile, "-o", link),
+                rankgrove("show", other, "--minus", profile, "-o", profile),
+                rankgrove("ranks", profile, "-o", profile),
+                rankgrove("diff", other, directory + "/pro*.json", "-o", profile)))
+        .allSatisfy(run -> assertThat(run.failedWith(2)).contains("write over", "profile.json"));
+    assertThat(profile).hasContent(PROFILE);
+  }
+
+  @Test
+  void aLabelCannotSteerATerminalButAPipeGetsItWhole() throws IOException {
+    Files.writeString(profile, PROFILE.replace("wait", "ü\\u001b[2J\\u009b"));
+
+    assertThat(
+            List.of(
+                Run.onTerminal("show", profile, "--format=csv"),
+                Run.onTerminal("ranks", profile, "--format=csv"),
+                Run.onTerminal("diff", profile, profile, "--format=csv")))
+        .allSatisfy(
+            run -> assertThat(run.succeeded().out()).contains("ü?[2J?").doesNotContain("\033"));
+    assertThat(Run.onTerminal("show", profile).out()).contains("ü?[2J?", "\033[0m");
+    assertThat(show("--format=csv").out()).contains("ü\033[2J\233");
   }
 
   @Test

@@ -1,9 +1,11 @@
 package io.rankgrove.cli.internal;
 
+import io.rankgrove.model.BadInputException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -25,14 +27,43 @@ public final class OutputOption {
     return output != null;
   }
 
-  /** Opens the file only now, so that a request that fails leaves an earlier file as it was. */
+  /** Refuses to write over one of the command's own sources. */
+  public void requireApartFrom(List<String> sources) throws IOException {
+    if (output == null || isStandardOutput() || !Files.isRegularFile(output)) {
+      return;
+    }
+    for (String source : sources) {
+      Path path = Path.of(source);
+      if (Files.exists(path) && Files.isSameFile(path, output)) {
+        throw new BadInputException(
+            "-o would write over the source " + source + "; name another file");
+      }
+    }
+  }
+
+  /** Like {@link #deliverVerbatim}, but a person's terminal gets no control characters. */
   public void deliver(Result result, Terminal terminal) throws IOException {
-    if (output == null || output.toString().equals("-")) {
+    if (terminal.interactive() && isStandardOutput()) {
+      try (OutputStream lines = new PrintableLines(terminal)) {
+        result.writeTo(lines);
+      }
+    } else {
+      deliverVerbatim(result, terminal);
+    }
+  }
+
+  /** Opens the file only now, so that a request that fails leaves an earlier file as it was. */
+  public void deliverVerbatim(Result result, Terminal terminal) throws IOException {
+    if (output == null || isStandardOutput()) {
       result.writeTo(terminal.bytes());
       return;
     }
     try (OutputStream file = Files.newOutputStream(output)) {
       result.writeTo(file);
     }
+  }
+
+  private boolean isStandardOutput() {
+    return output == null || output.toString().equals("-");
   }
 }

@@ -42,7 +42,7 @@ public final class UploadBody {
       if (source.equals("-")) {
         addFile(part, "standard-input", standardInput);
       } else {
-        addFiles(part, Path.of(source));
+        addFiles(part, Sources.path(source));
       }
     }
     return Sources.UPLOAD + partBySource.get(source);

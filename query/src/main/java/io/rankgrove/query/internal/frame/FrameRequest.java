@@ -67,6 +67,11 @@ public final class FrameRequest {
     return (listsAsText ? OutputFormat.TREE : format).contentType();
   }
 
+  /** Whether the output may have colours. Such output has no control characters of a label. */
+  public boolean mayHaveColor() {
+    return !listsMetrics && format == OutputFormat.TREE;
+  }
+
   /** Whether the output itself gives the frame's warnings. Otherwise the caller must. */
   public boolean writesWarnings() {
     return !listsMetrics

@@ -5,12 +5,14 @@ import io.rankgrove.model.JobNames;
 import io.rankgrove.model.internal.JobData;
 import io.rankgrove.readers.Profiles;
 import io.rankgrove.readers.ReadOptions;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /**
  * Opens what users call a SOURCE on this machine: a file, a directory, or {@code -} for standard
@@ -21,6 +23,7 @@ public final class Sources {
   public static final String UPLOAD = "upload:";
 
   private static final String JOB = "job:";
+  private static final Pattern BARE_WORD = Pattern.compile("\\w[\\w-]*(\\.\\d+)?");
 
   private final ReadOptions options;
   private final Consumer<String> notes;
@@ -48,11 +51,21 @@ public final class Sources {
     return opened.computeIfAbsent(source, this::read);
   }
 
-  private JobData read(String source) {
+  /** The path of a source that is no job. A bare word that names no file may be meant as a job. */
+  public static Path path(String source) {
     if (source.isEmpty()) {
       throw new BadInputException("the source is empty; name a file, a directory or job:NAME");
     }
-    Profiles profiles = Profiles.open(List.of(Path.of(source)), options);
+    Path path = Path.of(source);
+    if (BARE_WORD.matcher(source).matches() && Files.notExists(path)) {
+      throw new BadInputException(
+          source + ": no such file or directory; for a job, write job:" + source);
+    }
+    return path;
+  }
+
+  private JobData read(String source) {
+    Profiles profiles = Profiles.open(List.of(path(source)), options);
     profiles.notes().forEach(notes);
     return profiles.merge().data();
   }
