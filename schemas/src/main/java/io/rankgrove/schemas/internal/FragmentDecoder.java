@@ -72,6 +72,12 @@ public final class FragmentDecoder {
         .build();
   }
 
+  /** Frees the shapes seen so far. Those still in use are decoded once more. */
+  public void forgetShapes() {
+    shapes.clear();
+    cachedBytes = 0;
+  }
+
   private List<MetricColumn> readColumns(AvroReader in) {
     List<MetricColumn> columns = new ArrayList<>();
     in.forEachItem(

@@ -138,6 +138,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     /** The second stage gives the receipt, once the merged tree is gone too. */
     void delete(Record<byte[], byte[]> record, String job) {
       jobs.delete(job);
+      decoder.forgetShapes();
       reclaimer.deleted(job);
       settings.onDeletion().run();
       summaries.remove(job);
