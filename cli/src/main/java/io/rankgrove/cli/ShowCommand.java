@@ -104,6 +104,8 @@ final class ShowCommand implements Subcommand {
     Question question = new Question(server, profiles, terminal);
     String subject = question.about(source);
     List<Map.Entry<String, String>> query = new ArrayList<>();
+    // The API's default is JSON. The last format given counts.
+    query.add(Map.entry(Parameter.FORMAT.word(), "tree"));
     for (Map.Entry<String, String> parameter : parameters) {
       boolean operand = Parameter.named(parameter.getKey()).takesSource();
       query.add(

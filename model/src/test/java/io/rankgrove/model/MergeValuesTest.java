@@ -20,6 +20,15 @@ import org.junit.jupiter.api.Test;
 /** How numbers combine, replace each other and stay absent. */
 class MergeValuesTest {
   @Test
+  void aMetricNamedLikeAColumnOfTheIndexIsShownUnderAnotherName() {
+    GraphFrame frame =
+        Fragments.merge(Fragments.of(Metric.exclusive("rank", ""), "a=1", "a/b=2"))
+            .frame(Scope.ALL);
+
+    assertThat(Fragments.entries(frame, "rank [metric] (inc)")).containsExactly("a=3", "a/b=2");
+  }
+
+  @Test
   void addsStatisticsTakesTheirExtremesAndIgnoresEmptyOnes() {
     GraphFrame frame = merge(calls(0, 2, 4), calls(1), calls(2, 9)).frame();
 

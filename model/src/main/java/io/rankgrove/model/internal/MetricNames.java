@@ -6,10 +6,11 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** Keeps apart the metrics that ranks declared differently under one name. */
+/** Gives each metric a name that no other metric has, and no column of the index. */
 public final class MetricNames {
   /**
    * Marks the rows that a table has although all their values are null. NaN in a fragment means
@@ -17,6 +18,9 @@ public final class MetricNames {
    */
   public static final Metric EMPTY_ROW =
       new Metric("_empty_row", "", 1, false, false, Combine.MAX, false);
+
+  private static final Set<String> INDEX_COLUMNS =
+      Set.of("name", "path", "depth", "node", "rank", "thread");
 
   private final Map<Metric, Metric> shown = new TreeMap<>(Metric.ORDER);
   private final List<String> warnings = new ArrayList<>();
@@ -31,6 +35,12 @@ public final class MetricNames {
     byName.forEach(this::name);
   }
 
+  /** A heading such as {@code time [sec]}, for a name that may already be marked with its unit. */
+  public static String withUnit(String name, String unit) {
+    String mark = " [" + unit + "]";
+    return unit.isEmpty() || name.contains(mark) ? name : name + mark;
+  }
+
   /** Each metric under a name of its own, in a fixed order. */
   public Map<Metric, Metric> shown() {
     return shown;
@@ -42,11 +52,13 @@ public final class MetricNames {
 
   private void name(String name, List<Metric> rivals) {
     if (rivals.size() == 1) {
-      shown.put(rivals.get(0), rivals.get(0));
+      Metric only = rivals.get(0);
+      shown.put(
+          only, INDEX_COLUMNS.contains(Metric.baseName(name)) ? marked(only, "metric") : only);
       return;
     }
     boolean unitsDiffer = rivals.stream().map(Metric::unit).distinct().count() == rivals.size();
-    String base = Metric.baseName(name);
+
     List<String> names = new ArrayList<>();
     for (Metric m : rivals) {
       String mark =
@@ -55,17 +67,21 @@ public final class MetricNames {
               : m.describe()
                   .replaceAll(
                       ", (in|ex)clusive", m.inclusive() == rivals.get(0).inclusive() ? "" : "$0");
-      String own = base + " [" + mark + "]" + name.substring(base.length());
-      names.add("'" + own + "'");
-      shown.put(
-          m,
-          new Metric(
-              own, m.unit(), m.scale(), m.inclusive(), m.threadScoped(), m.combine(), m.ratio()));
+      Metric own = marked(m, mark);
+      names.add("'" + own.name() + "'");
+      shown.put(m, own);
     }
     warnings.add(
         "ranks declare '"
             + name
             + "' differently, so it stays apart as "
             + String.join(" and ", names));
+  }
+
+  private static Metric marked(Metric m, String mark) {
+    String base = Metric.baseName(m.name());
+    String name = base + " [" + mark + "]" + m.name().substring(base.length());
+    return new Metric(
+        name, m.unit(), m.scale(), m.inclusive(), m.threadScoped(), m.combine(), m.ratio());
   }
 }

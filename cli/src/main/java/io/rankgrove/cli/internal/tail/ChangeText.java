@@ -4,6 +4,7 @@ import io.rankgrove.cli.internal.Table;
 import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.client.MergedTrees;
 import io.rankgrove.model.Fragment;
+import io.rankgrove.model.internal.MetricNames;
 import io.rankgrove.schemas.MergedTree;
 import java.io.IOException;
 import java.time.Instant;
@@ -70,8 +71,10 @@ public final class ChangeText {
   }
 
   private Table table(List<MergedTree.MergedPath> paths, MergedTree.MergedMetric metric) {
-    String unit = metric.unit().isEmpty() ? "" : " [" + metric.unit() + "]";
-    Table table = new Table(0, "mean", "min", "max", "on rank", metric.name() + unit);
+
+    Table table =
+        new Table(
+            0, "mean", "min", "max", "on rank", MetricNames.withUnit(metric.name(), metric.unit()));
     Map<Long, Integer> levels = new HashMap<>();
     for (MergedTree.MergedPath path : heaviest(paths, metric.name())) {
       int level = levels.getOrDefault(path.parentId(), -1) + 1;

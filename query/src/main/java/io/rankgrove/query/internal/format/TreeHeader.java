@@ -5,6 +5,7 @@ import io.rankgrove.model.Metric;
 import io.rankgrove.model.frame.Column;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Quantity;
+import io.rankgrove.model.internal.MetricNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -44,7 +45,7 @@ public final class TreeHeader {
   /** A column's name with its unit. */
   static String titled(Column column) {
     String unit = column.info().unit();
-    return column.name() + (unit.isEmpty() ? "" : " [" + unit + "]");
+    return MetricNames.withUnit(column.name(), unit);
   }
 
   /** A live job's name, state, ranks and age on one line. */

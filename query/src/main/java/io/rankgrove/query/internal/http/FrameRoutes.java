@@ -14,6 +14,7 @@ import io.rankgrove.query.internal.frame.FrameRequest;
 import io.rankgrove.query.internal.frame.FrameWarnings;
 import io.rankgrove.query.internal.frame.Parameter;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -68,7 +69,9 @@ final class FrameRoutes implements Routes {
 
   private void answer(Context request, String source, List<Map.Entry<String, String>> query)
       throws IOException, InterruptedException {
-    FrameRequest asked = FrameRequest.parse(query);
+    List<Map.Entry<String, String>> withDefault = new ArrayList<>(query);
+    withDefault.add(0, Map.entry(Parameter.FORMAT.word(), "json"));
+    FrameRequest asked = FrameRequest.parse(withDefault);
     try (FrameBudget.Share share = budget.take()) {
       View view = evaluate(request, source, asked);
       share.shrinkTo((long) view.frame().rows().size() * view.frame().columns().size());

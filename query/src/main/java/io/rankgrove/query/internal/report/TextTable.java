@@ -1,5 +1,6 @@
 package io.rankgrove.query.internal.report;
 
+import io.rankgrove.model.internal.MetricNames;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -74,7 +75,7 @@ final class TextTable<R> {
 
   /** A metric's name with its unit. */
   static String title(String metric, String unit) {
-    return unit.isEmpty() ? metric : metric + " [" + unit + "]";
+    return MetricNames.withUnit(metric, unit);
   }
 
   static String counted(int count, String noun) {

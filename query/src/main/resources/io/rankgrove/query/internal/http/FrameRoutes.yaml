@@ -6,7 +6,7 @@ paths:
       summary: A job's frame, after the steps in the query
       description: >-
         The parameters are the options of `rankgrove show`. Steps apply in the order of the query
-        and may be repeated. A SOURCE is `job:NAME`. The default format is `tree`.
+        and may be repeated. A SOURCE is `job:NAME`. The default format is `json`.
       parameters:
         - $ref: "#/components/parameters/JobName"
       responses:

@@ -91,7 +91,8 @@ class FrameRoutesTest {
   void aReplyThatPathsMakeTooLargeIsRefusedAndTheServerGoesOn() throws Exception {
     assertThat(problem(api.get("/api/v1/jobs/deep/frame?format=json"), 422))
         .contains("--where", "reply-bytes");
-    assertThat(api.get("/api/v1/jobs/deep/frame?depth=5&no-header").body()).hasLineCount(5);
+    assertThat(api.get("/api/v1/jobs/deep/frame?format=tree&depth=5&no-header").body())
+        .hasLineCount(5);
   }
 
   @Test
@@ -107,9 +108,6 @@ class FrameRoutesTest {
         .containsExactlyElementsOf(Stream.of(Parameter.values()).map(Parameter::word).toList());
     assertThat(document.at("/components/schemas/Frame/properties").fieldNames())
         .toIterable()
-        .containsAll(
-            json(api.get(FRAME + "format=json")).properties().stream()
-                .map(Map.Entry::getKey)
-                .toList());
+        .containsAll(json(api.get(FRAME)).properties().stream().map(Map.Entry::getKey).toList());
   }
 }
