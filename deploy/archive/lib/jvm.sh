@@ -51,13 +51,20 @@ make_class_data() (
   rm -rf "$work"
 ) </dev/null >/dev/null 2>&1
 
+# Until then a run is a poor sample of a server's classes, and one with --help stays so.
+merger_started() {
+  grep -Eq '/StreamTask( |$)' "$work/list"
+}
+
 # A server's class data takes longer to make than a start takes, so nobody waits for it: this runs
 # beside the JVM, which has this shell's process id and lists the classes that it loads.
 make_server_class_data() {
   seconds=0
-  while kill -0 $$ && [ $((seconds += 1)) -le 30 ]; do sleep 1; done
-  # A run that ended before its merger had started, as with --help, is a poor sample.
-  if cp "$work/list" "$work/sample" && grep -Eq '/StreamTask( |$)' "$work/sample"; then
+  while kill -0 $$ && [ $((seconds += 1)) -le 300 ]; do
+    if [ "$seconds" -gt 30 ] && merger_started; then break; fi
+    sleep 1
+  done
+  if merger_started && cp "$work/list" "$work/sample"; then
     make_class_data nice -n 19 "$java" -Xshare:dump -XX:+UseSerialGC -Xmx512m \
       -XX:SharedClassListFile="$work/sample" -XX:SharedArchiveFile="$work/new.jsa" -cp "$jar"
   else
