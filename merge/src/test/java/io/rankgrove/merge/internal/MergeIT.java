@@ -215,6 +215,8 @@ class MergeIT {
     Fragment.Builder tree = Fragments.tree(10_000, node -> Shape.ROOT).job("large");
     long before = bytesUnder(state);
     pipeline.send(IntStream.range(0, 400).mapToObj(thread -> tree.thread(thread).build()).toList());
+    // RocksDB writes a full buffer to disk only when more comes.
+    pipeline.send(tree.thread(400));
     await().atMost(Pipeline.PATIENCE).until(() -> bytesUnder(state) > before + 12_000_000);
 
     assertThat(pipeline.courier.deleteJob("large", Pipeline.PATIENCE)).isTrue();
@@ -222,8 +224,9 @@ class MergeIT {
     await().atMost(Pipeline.PATIENCE).until(() -> bytesUnder(state) < before + 4_000_000);
   }
 
+  /** Without the store of merged trees, which swells and shrinks with the other tests' jobs. */
   private static long bytesUnder(Path directory) {
-    File[] entries = directory.toFile().listFiles();
+    File[] entries = directory.toFile().listFiles((folder, name) -> !name.equals("trees"));
     return entries == null
         ? directory.toFile().length()
         : Arrays.stream(entries).mapToLong(entry -> bytesUnder(entry.toPath())).sum();
