@@ -97,14 +97,17 @@ choose_class_data() {
 run() {
   # Damaged class data is ignored. Newer JVMs would warn when Kafka's and Avro's code uses Unsafe.
   options="-Xlog:disable -XX:+VerifySharedSpaces -Dsun.misc.unsafe.memory.access=allow"
+  # Inlining as deeply as Java does by default, the compiler takes a quarter of a busy server's CPU.
+  options="$options -XX:MaxInlineLevel=6 -XX:FreqInlineSize=120 -XX:InlineSmallCode=1000"
   if [ -t 1 ]; then options="$options -Drankgrove.terminal=true"; fi
 
   # A heap that starts small and grows with live data, unless the user has chosen otherwise.
+  # The columns of a large frame go straight to the old generation, so they are never copied.
   chosen="${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}"
   case $chosen in
     *+Use*GC*) ;;
     *-Xm* | *RAM* | *HeapSize*) options="$options -XX:+UseSerialGC" ;;
-    *) options="$options -XX:+UseSerialGC -Xms256m -Xmn96m" ;;
+    *) options="$options -XX:+UseSerialGC -Xms512m -Xmn192m -XX:PretenureSizeThreshold=24m" ;;
   esac
 
   sharing=-Xshare:auto

@@ -28,7 +28,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "bench",
     description =
-        "Measure this machine. It takes a minute or two and 2 GB of temporary disk space.",
+        "Measure this machine. It takes about two minutes and 3 GB of temporary disk space.",
     abbreviateSynopsis = true,
     footerHeading = "%nExamples:%n",
     footer = {"  rankgrove bench", "  rankgrove bench --only pipeline --format json"})

@@ -136,6 +136,12 @@ class SecuredInstancesIT {
   }
 
   @Test
+  void otherUsersCannotReadTheData() throws IOException {
+    assertThat(Files.getPosixFilePermissions(directory.resolve("first")))
+        .allMatch(permission -> permission.name().startsWith("OWNER"));
+  }
+
+  @Test
   void httpNeedsTheTokenAndTheCertificate() {
     assertThat(first.url()).startsWith("https://");
     assertThat(first.rankgrove("jobs", "--token", TOKEN).failedWith(1)).contains("--tls-ca");

@@ -29,6 +29,7 @@ final class StreamsProperties {
     Properties all = new Properties();
     tune(all, settings, stateDirectory);
     all.putAll(settings.kafka().properties());
+
     all.put(StreamsConfig.APPLICATION_ID_CONFIG, applicationId(settings.kafka().topics()));
     all.put(StreamsConfig.STATE_DIR_CONFIG, stateDirectory.toString());
     all.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
@@ -74,8 +75,9 @@ final class StreamsProperties {
     all.put(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false);
     // Records are large, and a poll holds them all, decompressed.
     all.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 64);
-    all.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 2 << 20);
-    all.put(ProducerConfig.BATCH_SIZE_CONFIG, 512 * 1024);
+    all.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 4 << 20);
+    // The embedded broker syncs once for each batch.
+    all.put(ProducerConfig.BATCH_SIZE_CONFIG, 2 << 20);
     // A killed instance's open transaction holds up every reader of the outputs for this long.
     all.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 20_000);
   }

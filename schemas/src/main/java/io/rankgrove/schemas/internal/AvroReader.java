@@ -109,6 +109,29 @@ public final class AvroReader {
     return size == numbers.length ? numbers : Arrays.copyOf(numbers, size);
   }
 
+  /** Reads what {@link AvroWriter#writeNarrowDoubles} wrote. */
+  public double[] readNarrowDoubles() {
+    long count = readLong();
+    int dropped = readInt();
+    if (dropped < 0 || dropped > AvroWriter.MOST_BYTES_DROPPED) {
+      throw RejectReason.MALFORMED.because("%d bytes cannot be dropped from a number", dropped);
+    }
+    int width = Double.BYTES - dropped;
+    int start = buffer.position();
+    skipBytes(dropped);
+    double[] numbers = new double[bounded(count, width)];
+    if (dropped == 0) {
+      buffer.asDoubleBuffer().get(numbers);
+    } else {
+      long ownBits = -1L << (Byte.SIZE * dropped);
+      for (int i = 0; i < numbers.length; i++) {
+        numbers[i] = Double.longBitsToDouble(buffer.getLong(start + i * width) & ownBits);
+      }
+    }
+    skipBytes(numbers.length * width);
+    return numbers;
+  }
+
   public long[] readLongs() {
     LongStream.Builder numbers = LongStream.builder();
     forEachItem(() -> numbers.add(readLong()));

@@ -15,6 +15,8 @@ import org.apache.avro.io.BinaryData;
 
 /** Writes Avro's binary encoding to memory, with arrays of doubles copied in bulk. */
 public final class AvroWriter {
+  static final int MOST_BYTES_DROPPED = 6;
+
   private static final int MAX_NUMBER_BYTES = 10;
 
   private ByteBuffer buffer;
@@ -72,6 +74,34 @@ public final class AvroWriter {
       buffer.position(buffer.position() + bytes);
     }
     return writeInt(0);
+  }
+
+  /**
+   * Not Avro, so only for stores: doubles without the low bytes that are zero in all of them, as
+   * they are in counts and other whole numbers.
+   *
+   * <pre>count, bytes dropped, that many zeros, the high bytes of each number</pre>
+   */
+  public AvroWriter writeNarrowDoubles(double[] numbers) {
+    long anyBits = 1L << (Byte.SIZE * MOST_BYTES_DROPPED);
+    for (int i = 0; i < numbers.length && (byte) anyBits == 0; i++) {
+      anyBits |= Double.doubleToRawLongBits(numbers[i]);
+    }
+    int dropped = Long.numberOfTrailingZeros(anyBits) / Byte.SIZE;
+    int width = Double.BYTES - dropped;
+    writeInt(numbers.length).writeInt(dropped).writeRaw(new byte[dropped]);
+    ByteBuffer out = room(numbers.length * width + dropped);
+    int start = out.position();
+    if (dropped == 0) {
+      out.asDoubleBuffer().put(numbers);
+    } else {
+      for (int i = 0; i < numbers.length; i++) {
+        out.putLong(
+            start + i * width, Double.doubleToRawLongBits(numbers[i]) >>> (Byte.SIZE * dropped));
+      }
+    }
+    out.position(start + numbers.length * width);
+    return this;
   }
 
   /** An array or map. The action writes the item at each position. */

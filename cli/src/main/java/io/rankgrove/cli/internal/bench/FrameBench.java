@@ -15,7 +15,7 @@ public final class FrameBench implements BenchSection {
   private static final int RANKS = 1_024;
   private static final int GROWTH = 10;
   private static final int WARM_UP_SAMPLES = 2;
-  private static final int SAMPLES = 5;
+  private static final int SAMPLES = 7;
 
   /** The medians of an operation's samples, per run. */
   private record Measurement(String key, String label, double ms, double allocatedBytes) {}

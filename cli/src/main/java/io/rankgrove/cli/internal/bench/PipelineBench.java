@@ -28,7 +28,7 @@ import java.util.stream.IntStream;
 public final class PipelineBench implements BenchSection {
   private static final int WARM_UP_BATCHES = 2;
   private static final int MEASURED_BATCHES = 3;
-  private static final int ROUNDS_PER_BATCH = 2;
+  private static final int ROUNDS_PER_BATCH = 4;
 
   /** One pass is too short for the resolution of the CPU clock. */
   private static final int CONSUME_PASSES = 3;

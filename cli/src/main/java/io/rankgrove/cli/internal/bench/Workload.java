@@ -1,6 +1,7 @@
 package io.rankgrove.cli.internal.bench;
 
 import io.rankgrove.cli.internal.CommandFailedException;
+import io.rankgrove.model.Combine;
 import io.rankgrove.model.Field;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
@@ -23,12 +24,12 @@ final class Workload {
   static final String JOB = "bench";
   static final int RANKS = 1_024;
   static final int NODES = 1_000;
-  static final List<Metric> METRICS =
-      List.of(Metric.exclusive("wall", "nsec"), Metric.exclusive("cpu", "nsec"));
+  static final List<Metric> METRICS = List.of(seconds("wall"), seconds("cpu"));
 
   /** A record is one node of one metric. */
   static final long RECORDS_PER_ROUND = (long) RANKS * NODES * METRICS.size();
 
+  private static final double NS_PER_SECOND = 1e9;
   private static final long SEED = 1;
   private static final int PARENT_WITHIN = 40;
   private static final int MAX_LAPS = 100;
@@ -37,7 +38,7 @@ final class Workload {
   private final SplittableRandom random = new SplittableRandom(SEED);
   private final Shape shape = shape();
 
-  /** Whole numbers far below 2^53, so that the sums are exact in any order. */
+  /** In nanoseconds: whole numbers far below 2^53, so that the sums are exact in any order. */
   private final double[][] totals = new double[METRICS.size()][NODES];
 
   private int rounds;
@@ -69,10 +70,11 @@ final class Workload {
       for (int node = 0; node < NODES; node++) {
         Integer row = rows.get(label(node));
         double merged = row == null ? Double.NaN : column.get(row);
-        if (merged != totals[metric][node]) {
+        if (merged != totals[metric][node] / NS_PER_SECOND) {
           throw new CommandFailedException(
               "the merge is wrong: %s of %s is %s, but %s was sent"
-                  .formatted(column.name(), label(node), merged, totals[metric][node]));
+                  .formatted(
+                      column.name(), label(node), merged, totals[metric][node] / NS_PER_SECOND));
         }
       }
     }
@@ -87,26 +89,35 @@ final class Workload {
     return nodes.build();
   }
 
+  /** As timemory has it: values in nanoseconds, statistics in seconds. */
+  private static Metric seconds(String name) {
+    return new Metric(name, "sec", NS_PER_SECOND, false, false, Combine.SUM, false);
+  }
+
   private static String label(int node) {
     return "solver::function_" + node;
   }
 
   private MetricColumn column(int metric) {
+    double[] values = new double[NODES];
     double[] laps = new double[NODES];
     double[] sums = new double[NODES];
     double[] squares = new double[NODES];
     double[] least = new double[NODES];
     double[] most = new double[NODES];
     for (int node = 0; node < NODES; node++) {
-      laps[node] = random.nextInt(2, MAX_LAPS);
-      least[node] = random.nextInt(1, MAX_CALL_NS);
-      most[node] = least[node] + random.nextInt(MAX_CALL_NS);
-      double others = laps[node] - 1;
-      sums[node] = others * least[node] + most[node];
-      squares[node] = others * least[node] * least[node] + most[node] * most[node];
-      totals[metric][node] += sums[node];
+      int shortCalls = random.nextInt(1, MAX_LAPS);
+      double shortNs = random.nextInt(1, MAX_CALL_NS);
+      double longNs = shortNs + random.nextInt(MAX_CALL_NS);
+      values[node] = shortCalls * shortNs + longNs;
+      laps[node] = shortCalls + 1;
+      sums[node] = values[node] / NS_PER_SECOND;
+      least[node] = shortNs / NS_PER_SECOND;
+      most[node] = longNs / NS_PER_SECOND;
+      squares[node] = shortCalls * least[node] * least[node] + most[node] * most[node];
+      totals[metric][node] += values[node];
     }
-    return MetricColumn.of(METRICS.get(metric), sums)
+    return MetricColumn.of(METRICS.get(metric), values)
         .with(Field.LAPS, laps)
         .with(Field.COUNT, laps)
         .with(Field.SUM, sums)

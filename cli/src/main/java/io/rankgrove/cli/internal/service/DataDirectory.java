@@ -10,6 +10,7 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 
 /**
  * Where a service keeps everything, locked for as long as it is open.
@@ -36,7 +37,12 @@ public final class DataDirectory implements AutoCloseable {
 
   /** Makes the directory if it is absent. Refuses one that is in use or of a newer format. */
   public static DataDirectory open(Path given) throws IOException {
-    Path path = Files.createDirectories(given.toAbsolutePath().normalize());
+    Path path = given.toAbsolutePath().normalize();
+    if (!Files.isDirectory(path)) {
+      // A token would be of no use on a login node whose other users can read the files.
+      Files.setPosixFilePermissions(
+          Files.createDirectories(path), PosixFilePermissions.fromString("rwx------"));
+    }
     FileChannel lock =
         FileChannel.open(
             path.resolve("lock"),

@@ -12,7 +12,7 @@ import java.util.Map;
  *
  * <pre>
  * nodes:  their count, then runs of ids as (gap since the last run, length)
- * fields: array of (field ordinal, array of doubles)
+ * fields: array of (field ordinal, narrow doubles)
  * </pre>
  */
 public final class CellsCodec {
@@ -44,11 +44,11 @@ public final class CellsCodec {
     }
     out.writeList(
         cells.fields().entrySet(),
-        field -> out.writeInt(field.getKey().ordinal()).writeDoubles(field.getValue()));
+        field -> out.writeInt(field.getKey().ordinal()).writeNarrowDoubles(field.getValue()));
   }
 
   public static Cells read(AvroReader in) {
-    int[] nodes = new int[in.readCount(Double.BYTES)];
+    int[] nodes = new int[in.readCount(Short.BYTES)];
     for (int filled = 0, next = 0; filled < nodes.length; ) {
       next += in.readInt();
       for (int end = filled + in.readInt(); filled < end; filled++) {
@@ -56,7 +56,7 @@ public final class CellsCodec {
       }
     }
     Map<Field, double[]> fields = new EnumMap<>(Field.class);
-    in.forEachItem(() -> fields.put(in.readEnum(Field.ALL), in.readDoubles()));
+    in.forEachItem(() -> fields.put(in.readEnum(Field.ALL), in.readNarrowDoubles()));
     return new Cells(nodes, fields);
   }
 }

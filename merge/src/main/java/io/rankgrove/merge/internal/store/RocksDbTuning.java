@@ -17,6 +17,8 @@ public final class RocksDbTuning implements RocksDBConfigSetter {
   /** The Streams property that holds the bound, in bytes. The first store to open fixes it. */
   public static final String MEMORY_BYTES = "rankgrove.rocksdb.memory.bytes";
 
+  private static final long WRITE_BUFFER_BYTES = 64L << 20;
+
   /** Lives as long as the process, since any store may still be using it. */
   private record Shared(Cache cache, WriteBufferManager writeBuffers) {}
 
@@ -29,6 +31,9 @@ public final class RocksDbTuning implements RocksDBConfigSetter {
     table.setBlockCache(memory.cache).setCacheIndexAndFilterBlocks(true);
     options.setTableFormatConfig(table);
     options.setWriteBufferManager(memory.writeBuffers);
+    // A block that is rewritten while it is still in the buffer goes to
+    // disk only once.
+    options.setWriteBufferSize(WRITE_BUFFER_BYTES);
   }
 
   @Override

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
-class HelpTests {
+class HelpTest {
   @Test
   void everyCommandHasHelpWithAnExampleOfItself() {
     String overview = Run.rankgrove("--help").succeeded().out();

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(180)
-class EmbeddedBrokerTests {
+class EmbeddedBrokerTest {
   private static final TopicPartition PARTITION = new TopicPartition("kept", 0);
 
   @TempDir Path directory;

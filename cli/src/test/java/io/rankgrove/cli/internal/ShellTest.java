@@ -19,7 +19,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-class ShellTests {
+class ShellTest {
   @Command(name = "probe", description = "Does as it is told.")
   static final class Probe implements Subcommand {
     @Mixin LimitOptions limits;
