@@ -31,6 +31,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -212,7 +213,11 @@ class MergeIT {
   @Test
   void deletionFreesTheStoreWithoutFurtherInput() {
     Path state = pipeline.directory.resolve("state");
-    Fragment.Builder tree = Fragments.tree(10_000, node -> Shape.ROOT).job("large");
+    double[] values = new Random(1).doubles(10_000).toArray();
+    Fragment.Builder tree =
+        Fragments.tree(values.length, node -> Shape.ROOT)
+            .job("large")
+            .columns(MetricColumn.of(Fragments.TIME, values));
     long before = bytesUnder(state);
     pipeline.send(IntStream.range(0, 400).mapToObj(thread -> tree.thread(thread).build()).toList());
     // RocksDB writes a full buffer to disk only when more comes.

@@ -70,7 +70,7 @@ final class Pipeline {
                 true,
                 new NoPeers(),
                 0,
-                128L << 20,
+                32L << 20,
                 listener));
     assertThat(merger.awaitReady(PATIENCE)).as("ready: %s", merger.failure()).isTrue();
     courier = Courier.connect(kafka);
