@@ -26,6 +26,7 @@ public final class Main {
     commands.add(DemoCommand.class);
     commands.add(ServeCommand.class);
     commands.add(IngestCommand.class);
+    commands.add(WatchCommand.class);
     commands.add(JobsCommand.class);
     commands.add(ShowCommand.class);
     commands.add(RanksCommand.class);

@@ -61,6 +61,11 @@ public enum RecordType {
     return in;
   }
 
+  /** Whether a record in single-object encoding may start here. */
+  static boolean isMarkerAt(byte[] bytes, int at) {
+    return at + 1 < bytes.length && bytes[at] == MARKER[0] && bytes[at + 1] == MARKER[1];
+  }
+
   static RecordType readHeader(AvroReader in, List<RecordType> expected) {
     if (in.remaining() < HEADER_BYTES || !Arrays.equals(in.readRaw(MARKER.length), MARKER)) {
       throw RejectReason.NOT_AVRO.because(

@@ -1,0 +1,92 @@
+package io.rankgrove.cli;
+
+import io.rankgrove.cli.internal.KafkaOptions;
+import io.rankgrove.cli.internal.StopRequest;
+import io.rankgrove.cli.internal.Subcommand;
+import io.rankgrove.cli.internal.Terminal;
+import io.rankgrove.cli.internal.ingest.Destination;
+import io.rankgrove.cli.internal.watch.Watch;
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.JobNames;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "watch",
+    description = "Follow a directory that jobs write spool segments or profiles into.",
+    sortOptions = false,
+    customSynopsis = "rankgrove watch [--job NAME] [OPTIONS] DIR",
+    footerHeading = "%nIt can be killed and started again at any time.%n%nExamples:%n",
+    footer = {
+      "  rankgrove watch $RANKGROVE_SPOOL",
+      "  rankgrove watch --job run1 timemory-output/",
+      "  rankgrove watch --once --bootstrap kafka1:9092 spool/"
+    })
+final class WatchCommand implements Subcommand {
+  @Parameters(paramLabel = "DIR", description = "The directory, which need not exist yet.")
+  Path directory;
+
+  @Option(
+      names = "--job",
+      paramLabel = "NAME",
+      description =
+          "The job of all that is found (default: a segment's own, and for a profile the name of its directory).")
+  @Nullable String job;
+
+  @Option(names = "--once", description = "Send what is there now, and exit.")
+  boolean once;
+
+  @Option(
+      names = "--interval",
+      paramLabel = "TIME",
+      description = "The time from one look at the directory to the next (default: 1s).")
+  Duration interval = Duration.ofSeconds(1);
+
+  @Mixin KafkaOptions kafka;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "TIME",
+      description = "How long to wait for the merger; 0 to go on once stored (default: 30s).")
+  Duration timeout = Duration.ofSeconds(30);
+
+  @Override
+  public int run(Terminal terminal) throws IOException, InterruptedException {
+    if (Files.isRegularFile(directory)) {
+      throw new BadInputException(directory + " is a file; give watch the directory that it is in");
+    }
+    if (interval.isZero()) {
+      throw new BadInputException("--interval must be more than 0, such as 200ms");
+    }
+    Watch.Settings settings =
+        new Watch.Settings(directory, job == null ? null : JobNames.check(job), timeout);
+    try (Destination destination = new Destination(kafka)) {
+      Watch watch = new Watch(settings, destination, InstantSource.system(), terminal);
+      return once ? watch.lastPass() : follow(watch, terminal);
+    }
+  }
+
+  private int follow(Watch watch, Terminal terminal) throws IOException, InterruptedException {
+    try (StopRequest stop = StopRequest.listen()) {
+      terminal.say("Watching " + directory + ". Ctrl-C stops it.");
+      long nextNs;
+      do {
+        nextNs = System.nanoTime() + interval.toNanos();
+        watch.pass();
+      } while (!stop.made()
+          .thenApply(made -> true)
+          .completeOnTimeout(false, nextNs - System.nanoTime(), TimeUnit.NANOSECONDS)
+          .join());
+      return watch.lastPass();
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package io.rankgrove.cli.internal.watch;
+
+import io.rankgrove.cli.internal.ExitCode;
+import io.rankgrove.cli.internal.Failures;
+import io.rankgrove.cli.internal.Terminal;
+import io.rankgrove.query.internal.http.IntakeReport;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** What watch tells its user. It looks every second for days, so it says each thing once. */
+final class Journal {
+  private final Terminal terminal;
+  private final Set<Object> told = new HashSet<>();
+  private boolean badInput;
+  private boolean waiting;
+  private long applied;
+  private long repeated;
+  private long rejected;
+  private boolean pending;
+
+  Journal(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  void add(IntakeReport report) {
+    applied += report.applied();
+    repeated += report.repeated();
+    rejected += report.rejected();
+    pending |= report.pending() > 0;
+    for (IntakeReport.Rejected why : report.rejections()) {
+      problem(
+          List.of(why.job(), why.reason()),
+          "job '%s' rejected a record of rank %s: %s; 'rankgrove rejected' lists any more"
+              .formatted(why.job(), why.rank(), why.message()));
+    }
+  }
+
+  /** Tells of input that cannot be used, unless that was done for this subject. */
+  void problem(Object subject, String message) {
+    badInput = true;
+    if (told.add(subject)) {
+      terminal.warn(message);
+    }
+  }
+
+  void cannotRemove(Path segment, IOException failure) {
+    if (told.add(segment.resolveSibling("."))) {
+      terminal.warn(
+          "cannot remove segments that are sent (%s); they stay, and the next watch sends them again, which changes nothing"
+              .formatted(Failures.describe(failure)));
+    }
+  }
+
+  /** Tells why a pass failed, unless the one before failed too. */
+  void waiting(String why) {
+    if (!waiting) {
+      terminal.warn(why + "; trying again until it works");
+    }
+    waiting = true;
+  }
+
+  void passed() {
+    if (waiting) {
+      terminal.say("Working again.");
+    }
+    waiting = false;
+  }
+
+  /** Sums up, and returns the exit code. */
+  int conclude() {
+    terminal.say(
+        "%s merged, %s repeated, %s rejected%s."
+            .formatted(applied, repeated, rejected, pending ? "; more are stored" : ""));
+    return badInput ? ExitCode.BAD_INPUT : ExitCode.SUCCESS;
+  }
+}
