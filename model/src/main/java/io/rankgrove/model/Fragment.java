@@ -1,5 +1,7 @@
 package io.rankgrove.model;
 
+import io.rankgrove.model.internal.Sender;
+import io.rankgrove.model.internal.Stamp;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -25,8 +27,6 @@ public final class Fragment {
   /** The metadata key for a sentence that readers of the job's numbers are shown as a warning. */
   public static final String WARNING = "source_warning";
 
-  private static final int MAX_PARTS = 65_536;
-  private static final int MAX_SOURCE_LENGTH = 4_608;
   private static final int MAX_NOTES_BYTES = 256 * 1024;
 
   private final Builder fields;
@@ -131,24 +131,25 @@ public final class Fragment {
     return fields.columns;
   }
 
+  @Internal
+  public Stamp stamp() {
+    Sender sender = new Sender(source(), rank(), thread());
+    return new Stamp(sender, sequence(), part(), partCount(), cumulative());
+  }
+
   private void checkAddress() {
-    if (rank() < 0 || thread() < 0 || sequence() < 0 || rankCount() < 0) {
+    stamp().check();
+    if (rankCount() < 0) {
       throw RejectReason.BAD_FIELD.because(
-          "rank %d, thread %d, sequence %d, rank count %d: none of them may be negative",
-          rank(), thread(), sequence(), rankCount());
+          "the rank count %d is negative; give 0 if it is unknown", rankCount());
     }
     if (rankCount() > 0 && rank() >= rankCount()) {
       throw RejectReason.BAD_FIELD.because(
           "rank %d is outside the rank count of %d; ranks count from 0", rank(), rankCount());
     }
-    if (part() < 0 || part() >= partCount() || partCount() > MAX_PARTS) {
+    if (source().length() + host().length() > Stamp.MAX_SOURCE_LENGTH) {
       throw RejectReason.BAD_FIELD.because(
-          "part %d of %d is impossible; parts count from 0, and a fragment has at most %,d",
-          part(), partCount(), MAX_PARTS);
-    }
-    if (source().isEmpty() || source().length() + host().length() > MAX_SOURCE_LENGTH) {
-      throw RejectReason.BAD_FIELD.because(
-          "a fragment needs a source, of at most %,d characters with its host", MAX_SOURCE_LENGTH);
+          "a fragment's source and host have at most %,d characters", Stamp.MAX_SOURCE_LENGTH);
     }
   }
 

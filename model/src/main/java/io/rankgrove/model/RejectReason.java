@@ -16,6 +16,8 @@ public enum RejectReason {
   BAD_SHAPE,
   /** A column does not fit the shape or its metric. */
   BAD_COLUMN,
+  /** A time range ends before it starts, or does not fit its track. */
+  BAD_RANGE,
   /** The rank declared this metric differently before. */
   METRIC_REDECLARED,
   /** The record, or the job with it, is past a limit. */

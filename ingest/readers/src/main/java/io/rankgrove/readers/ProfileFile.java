@@ -4,6 +4,7 @@ import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.JobNames;
+import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.Fragments;
 import io.rankgrove.readers.internal.Input;
@@ -50,19 +51,25 @@ public final class ProfileFile {
    * @throws BadInputException naming the file, the place and the cause
    */
   public void read(String job, Consumer<Fragment> consumer) {
-    read(JobNames.check(job), source(), consumer);
+    read(job, consumer, ranges -> {});
+  }
+
+  /** Also gives the time ranges of a trace, cumulative too and of any size. */
+  public void read(String job, Consumer<Fragment> fragments, Consumer<TimeRanges> ranges) {
+    read(JobNames.check(job), source(), fragments, ranges);
   }
 
   /** Leaves the host out of the source, because asking for its name can wait on a name server. */
   void addTo(InMemoryJob merged, String job) {
-    read(job, input.identity(), merged::add);
+    read(job, input.identity(), merged::add, ranges -> {});
   }
 
-  private void read(String job, String source, Consumer<Fragment> consumer) {
+  private void read(
+      String job, String source, Consumer<Fragment> consumer, Consumer<TimeRanges> ranges) {
     Problems.naming(
         input.name(),
         () -> {
-          Fragments out = new Fragments(job, source, sequence(), options, consumer);
+          Fragments out = new Fragments(job, source, sequence(), options, consumer, ranges);
           content.read(out);
           out.finish();
           return out;

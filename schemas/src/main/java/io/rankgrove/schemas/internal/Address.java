@@ -20,7 +20,7 @@ public record Address(RecordType type, String job, int rank) {
     if (type == RecordType.JOB_DELETION) {
       in.expectEnd();
     }
-    return new Address(type, job, type == RecordType.FRAGMENT ? in.readInt() : NO_RANK);
+    return new Address(type, job, type.hasRank() ? in.readInt() : NO_RANK);
   }
 
   public byte[] key() {

@@ -4,6 +4,8 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.JobNames;
 import io.rankgrove.model.RejectReason;
 import io.rankgrove.model.internal.FragmentSplitter;
+import io.rankgrove.model.internal.RangesSplitter;
+import io.rankgrove.model.time.TimeRanges;
 import java.nio.ByteBuffer;
 import java.util.List;
 
@@ -27,6 +29,14 @@ public final class InputRecords {
             ? List.of(fragment)
             : FragmentSplitter.split(fragment, TARGET_BYTES, MAX_BYTES);
     List<byte[]> records = parts.stream().map(FragmentEncoder::encode).toList();
+    records.forEach(InputRecords::checkSize);
+    return records;
+  }
+
+  /** The records of time ranges: one, or the parts of many ranges. */
+  public static List<byte[]> of(TimeRanges ranges) {
+    List<byte[]> records =
+        RangesSplitter.split(ranges, TARGET_BYTES).stream().map(RangesCodec::encode).toList();
     records.forEach(InputRecords::checkSize);
     return records;
   }

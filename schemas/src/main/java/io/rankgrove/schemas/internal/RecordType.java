@@ -12,6 +12,7 @@ import org.apache.avro.SchemaNormalization;
 /** The schemas, and the single-object header by which a record names its own. */
 public enum RecordType {
   FRAGMENT("Fragment"),
+  RANGES("Ranges"),
   JOB_DELETION("JobDeletion"),
   SOURCE_REVISION("SourceRevision"),
   REJECTION("Rejection"),
@@ -22,7 +23,7 @@ public enum RecordType {
   private static final int HEADER_BYTES = MARKER.length + Long.BYTES;
 
   /** What the fragments topic carries. Each starts with the job's name. */
-  static final List<RecordType> INPUT = List.of(FRAGMENT, JOB_DELETION, SOURCE_REVISION);
+  static final List<RecordType> INPUT = List.of(FRAGMENT, RANGES, JOB_DELETION, SOURCE_REVISION);
 
   private final String file;
 
@@ -43,6 +44,11 @@ public enum RecordType {
 
   public Schema schema() {
     return schema;
+  }
+
+  /** Whether its records belong to one rank, which follows the job's name. */
+  public boolean hasRank() {
+    return this == FRAGMENT || this == RANGES;
   }
 
   /** A writer that holds this type's header. */

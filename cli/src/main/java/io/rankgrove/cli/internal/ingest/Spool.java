@@ -51,7 +51,9 @@ public final class Spool implements AutoCloseable {
   public void add(ProfileFile profile, String job) {
     List<Batch> batches = new ArrayList<>();
     profile.read(
-        job, fragment -> InputRecords.of(fragment).forEach(record -> append(record, batches)));
+        job,
+        fragment -> InputRecords.of(fragment).forEach(record -> append(record, batches)),
+        ranges -> InputRecords.of(ranges).forEach(record -> append(record, batches)));
     String name = profile.path().toString();
     entries.add(
         new Entry(

@@ -8,7 +8,6 @@ import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.schemas.internal.Address;
 import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.schemas.internal.Receipt;
-import io.rankgrove.schemas.internal.RecordType;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -48,7 +47,7 @@ public final class Delivery implements AutoCloseable {
       send(null, null, record);
       return;
     }
-    if (address.type() == RecordType.FRAGMENT) {
+    if (address.type().hasRank()) {
       send(null, address.key(), record);
     } else {
       for (int partition = partitionCount() - 1; partition >= 0; partition--) {

@@ -5,6 +5,9 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
+import io.rankgrove.model.time.TimeRanges;
+import io.rankgrove.model.time.Track;
+import io.rankgrove.model.time.Window;
 import io.rankgrove.readers.ReadOptions;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -18,6 +21,8 @@ public final class Fragments {
   private final Fragment.Builder next;
   private final ReadOptions options;
   private final Consumer<Fragment> consumer;
+  private final TimeRanges.Builder nextRanges;
+  private final Consumer<TimeRanges> rangesConsumer;
   private final Map<String, String> metadata = new HashMap<>();
   private final BitSet ranks = new BitSet();
   private int gatheredRanks;
@@ -26,7 +31,14 @@ public final class Fragments {
   private @Nullable Fragment held;
 
   public Fragments(
-      String job, String source, long sequence, ReadOptions options, Consumer<Fragment> consumer) {
+      String job,
+      String source,
+      long sequence,
+      ReadOptions options,
+      Consumer<Fragment> consumer,
+      Consumer<TimeRanges> rangesConsumer) {
+    nextRanges = TimeRanges.builder(job, source, sequence).cumulative(true);
+    this.rangesConsumer = rangesConsumer;
     next = Fragment.builder(job, source, sequence).cumulative(true);
     next.parameters(options.parameters());
     this.options = options;
@@ -67,6 +79,18 @@ public final class Fragments {
       consumer.accept(held);
     }
     held = fragment;
+  }
+
+  /**
+   * Adds all time ranges of a thread, once for each. Call it before the next rank's first tree, so
+   * that a complete job has its ranges.
+   *
+   * @param window the capture's, or {@link Window#NONE} if the file states none
+   */
+  public void addRanges(int rank, int thread, Window window, List<Track> tracks) {
+    TimeRanges ranges = nextRanges.rank(rank).thread(thread).window(window).tracks(tracks).build();
+    options.limits().check(ranges);
+    rangesConsumer.accept(ranges);
   }
 
   /** Ends the file. For the caller of a format, not for the format. */
