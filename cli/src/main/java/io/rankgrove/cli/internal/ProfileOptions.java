@@ -11,8 +11,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /**
- * The mixin of every command that reads profiles: {@code --from}, {@code --component} and {@code
- * --limit}. It leaves {@code --rank} to the command, as in {@code show} that selects a rank.
+ * The mixin of every command that reads profiles: {@code --from}, {@code --component}, {@code --run} and {@code --limit}. It leaves {@code --rank} to the command, as in {@code show} that selects a rank.
  */
 public final class ProfileOptions {
   @Option(
@@ -29,6 +28,12 @@ public final class ProfileOptions {
       description = "Read only these timemory components, such as wall_clock.")
   private List<String> components = new ArrayList<>();
 
+  @Option(
+      names = "--run",
+      paramLabel = "RUN",
+      description = "Of several runs, read those with this name or KEY=VALUE; * stands for anything.")
+  private List<String> runs = new ArrayList<>();
+
   @Mixin private LimitOptions limitOptions;
 
   public Limits limits() {
@@ -36,7 +41,7 @@ public final class ProfileOptions {
   }
 
   public ReadOptions readOptions() {
-    ReadOptions options = ReadOptions.DEFAULT.withLimits(limits()).withComponents(components);
+    ReadOptions options = ReadOptions.DEFAULT.withLimits(limits()).withComponents(components).withRuns(runs);
     return format == null ? options : options.withFormat(format);
   }
 

@@ -20,7 +20,7 @@ public final class Question {
     this.terminal = terminal;
     client = server.client();
     reading = profiles.readOptions();
-    uploads = new UploadBody(terminal.in());
+    uploads = new UploadBody(terminal.in(), reading);
   }
 
   /** Returns what the server will know a source as. */

@@ -4,8 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.query.internal.frame.Sources;
-import io.rankgrove.readers.ProfileFile;
-import io.rankgrove.readers.Profiles;
+import io.rankgrove.readers.ProfileRun;
 import io.rankgrove.readers.ReadOptions;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -26,8 +25,10 @@ public final class UploadBody {
   private final ByteArrayOutputStream parts = new ByteArrayOutputStream();
   private final Map<String, String> partBySource = new HashMap<>();
   private final InputStream standardInput;
+  private final ReadOptions reading;
 
-  public UploadBody(InputStream standardInput) {
+  public UploadBody(InputStream standardInput, ReadOptions reading) {
+    this.reading = reading;
     this.standardInput = standardInput;
   }
 
@@ -64,11 +65,13 @@ public final class UploadBody {
 
   private void addFiles(String part, Path source) throws IOException {
     List<Path> files = List.of(source);
-    if (Files.isDirectory(source)) {
-      // Opening it here leaves out the logs and whatever else lies beside the profiles.
+    if (Files.isDirectory(source) || Files.isRegularFile(source)) {
+      // Opening it here leaves out what lies beside the profiles, and adds a database's other files.
       files =
-          Profiles.open(files, ReadOptions.DEFAULT).files().stream()
-              .map(ProfileFile::path)
+          ProfileRun.find(files, reading, note -> {}).stream()
+              .flatMap(run -> run.profiles().files().stream())
+              .flatMap(file -> file.paths().stream())
+              .distinct()
               .toList();
     }
     for (Path file : files) {

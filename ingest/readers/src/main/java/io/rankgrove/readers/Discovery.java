@@ -1,10 +1,10 @@
 package io.rankgrove.readers;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.readers.internal.Directories;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.Problems;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** Turns the paths that a user gave into files of known formats, each once. */
 final class Discovery {
@@ -48,15 +47,20 @@ final class Discovery {
     if (input.isBlank()) {
       throw Problems.in(input.name(), "the file is empty");
     }
-    add(forced.or(() -> Formats.recognise(input)).orElseThrow(() -> unrecognised(input)), input);
+    Format format = forced.or(() -> Formats.recognise(input)).orElseThrow(() -> unrecognised(input));
+    if (add(format, input)) {
+      addAll(format, Problems.naming(input.name(), () -> format.companions(input)));
+    }
   }
 
   /** Profilers leave logs and text reports beside their profiles, so those are no error here. */
   private void addDirectory(Path directory) {
-    List<Path> entries = Problems.naming(directory.toString(), () -> list(directory));
+    List<Path> entries = Problems.naming(directory.toString(), () -> Directories.entries(directory));
+    Set<Path> claimed = addClaimed(directory);
     List<String> skipped = new ArrayList<>();
     for (Path entry : entries) {
-      if (!Files.isRegularFile(entry) || !addIfProfile(Input.of(entry, options.limits()))) {
+      if (!claimed.contains(entry)
+          && !(Files.isRegularFile(entry) && addIfProfile(Input.of(entry, options.limits())))) {
         skipped.add(entry.getFileName() + (Files.isDirectory(entry) ? "/" : ""));
       }
     }
@@ -81,19 +85,29 @@ final class Discovery {
     return format.isPresent();
   }
 
-  private void add(Format format, Input input) {
-    if (identities.add(input.identity())) {
-      found.computeIfAbsent(format, unused -> new ArrayList<>()).add(input);
+  /** Returns the directory's entries that are or hold the files that formats claim. */
+  private Set<Path> addClaimed(Path directory) {
+    Set<Path> entries = new HashSet<>();
+    for (Format format : forced.map(List::of).orElseGet(Formats::all)) {
+      List<Path> files = Problems.naming(directory.toString(), () -> format.claim(directory));
+      addAll(format, files);
+      files.forEach(file -> entries.add(directory.resolve(directory.relativize(file).getName(0))));
     }
+    return entries;
   }
 
-  private static List<Path> list(Path directory) throws IOException {
-    try (Stream<Path> entries = Files.list(directory)) {
-      return entries
-          .filter(entry -> !String.valueOf(entry.getFileName()).startsWith("."))
-          .sorted()
-          .toList();
+  private void addAll(Format format, List<Path> files) {
+    files.forEach(file -> add(format, Input.of(file, options.limits())));
+  }
+
+  /** Returns whether the file is new. */
+  private boolean add(Format format, Input input) {
+    input.forgetHead();
+    boolean isNew = identities.add(input.identity());
+    if (isNew) {
+      found.computeIfAbsent(format, unused -> new ArrayList<>()).add(input);
     }
+    return isNew;
   }
 
   private static BadInputException unrecognised(Input input) {

@@ -13,9 +13,17 @@ import java.util.Optional;
 final class Formats {
   /** The first that recognises a file reads it. */
   private static final List<Format> ALL =
-      List.of(new TimemoryFormat(), new HatchetFormat(), new LiteralFormat());
+      List.of(
+          // One to a line: those with magic bytes first, and the loosest text formats last.
+          new TimemoryFormat(),
+          new HatchetFormat(),
+          new LiteralFormat());
 
   private Formats() {}
+
+  static List<Format> all() {
+    return ALL;
+  }
 
   static List<String> names() {
     return ALL.stream().map(Format::name).toList();

@@ -12,16 +12,20 @@ import io.rankgrove.readers.internal.Problems;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** One profile as a cumulative source, which a rewritten version of it replaces. */
 public final class ProfileFile {
   private final Input input;
+  private final List<Input> companions;
   private final Format.Content content;
   private final ReadOptions options;
 
   ProfileFile(Format.Reading reading, ReadOptions options) {
     input = reading.input();
+    companions = reading.companions();
     content = reading.content();
     this.options = options;
   }
@@ -31,14 +35,19 @@ public final class ProfileFile {
     return input.path();
   }
 
+  /** Its own path, and those of the files that are read with it, such as a database's others. */
+  public List<Path> paths() {
+    return inputs().map(Input::path).toList();
+  }
+
   /** {@code host:realpath}. Standard input and pipes are known by a digest of their content. */
   public String source() {
     return input.isPiped() ? input.identity() : hostName() + ":" + input.identity();
   }
 
-  /** The modification time in nanoseconds since the epoch; 0 for standard input and pipes. */
+  /** The latest modification time of its files, in nanoseconds since the epoch; 0 for pipes. */
   public long sequence() {
-    return input.modifiedNs();
+    return inputs().mapToLong(Input::modifiedNs).max().orElseThrow();
   }
 
   /**
@@ -74,6 +83,10 @@ public final class ProfileFile {
           out.finish();
           return out;
         });
+  }
+
+  private Stream<Input> inputs() {
+    return Stream.concat(Stream.of(input), companions.stream());
   }
 
   private static String hostName() {

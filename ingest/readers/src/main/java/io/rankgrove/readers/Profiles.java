@@ -3,7 +3,7 @@ package io.rankgrove.readers;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.JobNames;
-import io.rankgrove.readers.internal.Format;
+import io.rankgrove.readers.internal.RunPlan;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,22 +29,32 @@ public final class Profiles {
    * Finds out what the files are and which of them to read. Any may be gzipped. A directory stands
    * for the profiles directly in it, and the path {@code -} for standard input.
    *
-   * @throws BadInputException if a path is missing, unreadable or no profile, or nothing is left
+   * @throws BadInputException if a path is missing, unreadable or no profile, or if the files are
+   *     not of one run and the options choose none; {@link ProfileRun#find} takes several
    */
   public static Profiles open(List<Path> paths, ReadOptions options) {
     List<String> notes = new ArrayList<>();
-    List<ProfileFile> files = new ArrayList<>();
-    Discovery.byFormat(paths, options, notes::add)
-        .forEach(
-            (format, inputs) -> {
-              for (Format.Reading reading : format.plan(inputs, options, notes::add)) {
-                files.add(new ProfileFile(reading, options));
-              }
-            });
+    List<ProfileRun> runs = ProfileRun.find(paths, options, notes::add);
+    if (runs.size() > 1) {
+      throw RunChoice.ambiguous(paths, runs);
+    }
+    return runs.get(0).profiles(notes);
+  }
+
+  static Profiles of(RunPlan run, List<String> earlierNotes, ReadOptions options) {
+    List<String> notes = new ArrayList<>(earlierNotes);
+    List<ProfileFile> files =
+        run.readings().apply(notes::add).stream()
+            .map(reading -> new ProfileFile(reading, options))
+            .toList();
     if (files.isEmpty()) {
-      throw new BadInputException("there is no profile to read; name a file or a directory");
+      throw nothingToRead();
     }
     return new Profiles(files, notes, options);
+  }
+
+  static BadInputException nothingToRead() {
+    return new BadInputException("there is no profile to read; name a file or a directory");
   }
 
   /** How the files were grouped and which were left out, a line each, for the user. */

@@ -12,11 +12,12 @@ import java.util.OptionalInt;
 public final class ReadOptions {
   /** Formats by content, ranks as the files give them, every component and the default limits. */
   public static final ReadOptions DEFAULT =
-      new ReadOptions(Optional.empty(), OptionalInt.empty(), List.of(), Map.of(), Limits.DEFAULT);
+      new ReadOptions(Optional.empty(), OptionalInt.empty(), List.of(), List.of(), Map.of(), Limits.DEFAULT);
 
   private final Optional<String> format;
   private final OptionalInt rank;
   private final List<String> components;
+  private final List<String> runs;
   private final Map<String, String> parameters;
   private final Limits limits;
 
@@ -24,18 +25,20 @@ public final class ReadOptions {
       Optional<String> format,
       OptionalInt rank,
       List<String> components,
+      List<String> runs,
       Map<String, String> parameters,
       Limits limits) {
     this.format = format;
     this.rank = rank;
     this.components = components;
+    this.runs = runs;
     this.parameters = parameters;
     this.limits = limits;
   }
 
   /** Reads files as one of {@link Profiles#formats}, whatever their content suggests. */
   public ReadOptions withFormat(String name) {
-    return new ReadOptions(Optional.of(name), rank, components, parameters, limits);
+    return new ReadOptions(Optional.of(name), rank, components, runs, parameters, limits);
   }
 
   /** Gives the rank of files that hold one process. */
@@ -43,21 +46,30 @@ public final class ReadOptions {
     if (only < 0) {
       throw new BadInputException("the rank " + only + " is impossible; ranks count from 0");
     }
-    return new ReadOptions(format, OptionalInt.of(only), components, parameters, limits);
+    return new ReadOptions(format, OptionalInt.of(only), components, runs, parameters, limits);
   }
 
   /** Reads only these timemory components, such as {@code wall_clock}; none means all. */
   public ReadOptions withComponents(Collection<String> names) {
-    return new ReadOptions(format, rank, List.copyOf(names), parameters, limits);
+    return new ReadOptions(format, rank, List.copyOf(names), runs, parameters, limits);
+  }
+
+  /**
+   * Reads only the runs that these choose; none means all. A choice is a run's name or {@code
+   * KEY=VALUE} of its metadata, where {@code *} stands for anything. A run must match one of the
+   * names and one of the values of each key.
+   */
+  public ReadOptions withRuns(Collection<String> choices) {
+    return new ReadOptions(format, rank, components, List.copyOf(choices), parameters, limits);
   }
 
   /** Gives what was varied between runs, such as the problem size. */
   public ReadOptions withParameters(Map<String, String> values) {
-    return new ReadOptions(format, rank, components, Map.copyOf(values), limits);
+    return new ReadOptions(format, rank, components, runs, Map.copyOf(values), limits);
   }
 
   public ReadOptions withLimits(Limits changed) {
-    return new ReadOptions(format, rank, components, parameters, changed);
+    return new ReadOptions(format, rank, components, runs, parameters, changed);
   }
 
   public Optional<String> format() {
@@ -70,6 +82,10 @@ public final class ReadOptions {
 
   public List<String> components() {
     return components;
+  }
+
+  public List<String> runs() {
+    return runs;
   }
 
   public Map<String, String> parameters() {

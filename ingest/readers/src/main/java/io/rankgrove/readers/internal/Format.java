@@ -2,12 +2,18 @@ package io.rankgrove.readers.internal;
 
 import io.rankgrove.readers.ReadOptions;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * A file format. To add one, implement this or {@link SingleFileFormat} in a package of its own and
- * list it in {@code Formats}.
+ * A file format. To add one, implement this in a package of its own and list it in {@code Formats}.
+ * {@link SingleFileFormat} suits files that each hold a run, and {@link ProcessFormat} files that
+ * each hold a process and do not say which.
  */
 public interface Format {
   /** The name that {@code --from} takes. */
@@ -17,14 +23,58 @@ public interface Format {
   boolean recognises(Input input);
 
   /**
+   * The files in or below a directory that are this format's whatever their content. Those that it
+   * recognises directly in the directory need no claim. An upload arrives as one flat directory of
+   * the files that {@link #plan} reads, so their content and names must be enough to place them.
+   */
+  default List<Path> claim(Path directory) throws IOException {
+    return List.of();
+  }
+
+  /** The files without which one that the user named cannot be read. They join it in the plan. */
+  default List<Path> companions(Input named) throws IOException {
+    return List.of();
+  }
+
+  /** Which run a file belongs to, as far as it says. */
+  default Origin origin(Input input) throws IOException {
+    return Origin.UNSTATED;
+  }
+
+  /** Sorts files into runs. By default those of one {@link #origin} go together. */
+  default List<RunPlan> runs(List<Input> inputs, ReadOptions options) {
+    Map<String, List<Input>> files = new LinkedHashMap<>();
+    Map<String, Map<String, String>> metadata = new HashMap<>();
+    for (Input input : inputs) {
+      Origin origin = Problems.naming(input.name(), () -> origin(input));
+      files.computeIfAbsent(origin.run(), unused -> new ArrayList<>()).add(input);
+      metadata.putIfAbsent(origin.run(), origin.metadata());
+    }
+    return files.entrySet().stream()
+        .map(
+            run ->
+                RunPlan.of(this, run.getValue(), options)
+                    .describedBy(metadata.getOrDefault(run.getKey(), Map.of())))
+        .toList();
+  }
+
+  /**
    * Decides which of one run's files to read, and how.
    *
    * @param notes takes a line for the user about each choice that is not obvious
    */
   List<Reading> plan(List<Input> inputs, ReadOptions options, Consumer<String> notes);
 
-  /** A file and the way to read it. */
-  record Reading(Input input, Content content) {}
+  /**
+   * A file and the way to read it.
+   *
+   * @param companions the other files that the content reads; a change in one is a new version
+   */
+  record Reading(Input input, List<Input> companions, Content content) {
+    public Reading(Input input, Content content) {
+      this(input, List.of(), content);
+    }
+  }
 
   /** Reads one file from its start, any number of times. */
   @FunctionalInterface

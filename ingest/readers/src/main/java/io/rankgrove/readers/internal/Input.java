@@ -1,12 +1,15 @@
 package io.rankgrove.readers.internal;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import java.io.BufferedInputStream;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,22 +18,24 @@ import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
-import java.util.Set;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** A file, a pipe or standard input, which can be read any number of times. */
 public final class Input {
   public static final Path STANDARD_INPUT = Path.of("-");
 
-  private static final int HEAD_BYTES = 64 * 1024;
+  private static final Pattern GZIP_SUFFIX = Pattern.compile("(?i)(?<=.)\\.gz$");
 
   private final Path path;
   private final Path stored;
   private final String identity;
   private final long modifiedNs;
   private final Limits limits;
-  private final boolean blank;
-  private final Set<String> jsonKeys;
+  private volatile @Nullable Head head;
 
   private Input(Path path, Path stored, String identity, long modifiedNs, Limits limits)
       throws IOException {
@@ -39,11 +44,7 @@ public final class Input {
     this.identity = identity;
     this.modifiedNs = modifiedNs;
     this.limits = limits;
-    try (InputStream in = decompressed()) {
-      byte[] head = in.readNBytes(HEAD_BYTES);
-      blank = head.length < HEAD_BYTES && new String(head, ISO_8859_1).isBlank();
-      jsonKeys = Json.outerKeys(head);
-    }
+    head = readHead();
   }
 
   public static Input of(Path path, Limits limits) {
@@ -57,6 +58,16 @@ public final class Input {
   /** What to call it in messages. */
   public String name() {
     return nameOf(path);
+  }
+
+  /** The last part of the path, without {@code .gz}. */
+  public String fileName() {
+    return fileName(path);
+  }
+
+  /** What {@link #fileName()} would be for this path. */
+  public static String fileName(Path path) {
+    return GZIP_SUFFIX.matcher(String.valueOf(path.getFileName())).replaceFirst("");
   }
 
   /** The real path, or for piped input a digest of the content. */
@@ -73,7 +84,19 @@ public final class Input {
   }
 
   public boolean isBlank() {
-    return blank;
+    Head start = head();
+    return start.isWholeFile() && start.text().isEmpty();
+  }
+
+  /** At hand while formats recognise the file, and read anew on each call after that. */
+  public Head head() {
+    Head kept = head;
+    return kept != null ? kept : Problems.naming(name(), this::readHead);
+  }
+
+  /** Frees the memory of the head, which adds up over the thousands of files of a run. */
+  public void forgetHead() {
+    head = null;
   }
 
   public Limits limits() {
@@ -86,12 +109,53 @@ public final class Input {
    * </code> for a list of objects with a {@code frame}.
    */
   public boolean hasJsonKey(String pointer) {
-    return jsonKeys.contains(pointer);
+    return head().hasJsonKey(pointer);
   }
 
   /** The content from its start, decompressed. Reading past the limit on input throws. */
   public InputStream open() throws IOException {
     return new LimitedStream(decompressed(), limits);
+  }
+
+  /** The content as UTF-8, after its byte-order mark if it has one. */
+  public BufferedReader text() throws IOException {
+    BufferedReader text = new BufferedReader(new InputStreamReader(open(), UTF_8));
+    try {
+      text.mark(1);
+      if (text.read() != '\ufeff') {
+        text.reset();
+      }
+      return text;
+    } catch (IOException | RuntimeException e) {
+      text.close();
+      throw e;
+    }
+  }
+
+  public Lines lines() throws IOException {
+    return new Lines(text());
+  }
+
+  /** The content as a file, for random access and for libraries that take a path. */
+  public Unpacked unpacked() throws IOException {
+    try (InputStream in = decompressed()) {
+      if (in instanceof GZIPInputStream) {
+        return Unpacked.copyOf(new LimitedStream(in, limits));
+      }
+    }
+    limits.check(Limit.INPUT_BYTES, Files.size(stored), "the size of the file");
+    return Unpacked.inPlace(stored);
+  }
+
+  /** The files in the same directory whose {@link #fileName()} is wanted, in order of name. */
+  public List<Path> siblings(Predicate<String> wanted) throws IOException {
+    return isPiped() ? List.of() : Directories.files(path.resolveSibling(""), wanted);
+  }
+
+  private Head readHead() throws IOException {
+    try (InputStream in = decompressed()) {
+      return new Head(in.readNBytes(Head.BYTES));
+    }
   }
 
   private InputStream decompressed() throws IOException {
@@ -100,7 +164,7 @@ public final class Input {
       in.mark(2);
       boolean gzipped = (in.read() | in.read() << Byte.SIZE) == GZIPInputStream.GZIP_MAGIC;
       in.reset();
-      return gzipped ? new GZIPInputStream(in, HEAD_BYTES) : in;
+      return gzipped ? new GZIPInputStream(in, Head.BYTES) : in;
     } catch (IOException e) {
       in.close();
       throw e;

@@ -3,12 +3,18 @@ package io.rankgrove.readers.internal;
 import io.rankgrove.readers.ReadOptions;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
-/** A format whose files are each read without regard to the others. */
+/** A format whose files each hold a whole run. */
 public interface SingleFileFormat extends Format {
   /** Exceptions give the place and the cause; the caller adds the file's name. */
   void read(Input input, ReadOptions options, Fragments out) throws IOException;
+
+  @Override
+  default Origin origin(Input input) throws IOException {
+    return Origin.wholeRun(input, Map.of());
+  }
 
   @Override
   default List<Reading> plan(List<Input> inputs, ReadOptions options, Consumer<String> notes) {

@@ -1,6 +1,7 @@
 package io.rankgrove.readers.internal.timemory;
 
 import io.rankgrove.model.internal.MetricScan;
+import io.rankgrove.readers.internal.FileRanks;
 import io.rankgrove.readers.internal.Fragments;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.Problems;
@@ -20,8 +21,7 @@ import java.util.stream.IntStream;
  * @param givenRank for a file of one process, the rank from the options or from its name
  */
 record RunFile(Input input, List<Section> sections, OptionalInt givenRank) {
-  private static final Pattern NAMED_RANK =
-      Pattern.compile("(?<![a-z])rank[-_.]?(\\d{1,9})(?!\\d)", Pattern.CASE_INSENSITIVE);
+
   private static final Pattern SUFFIX =
       Pattern.compile("(.+)[-_](\\d{1,9})(?:\\.tree)?\\.json(?:\\.gz)?", Pattern.CASE_INSENSITIVE);
 
@@ -101,9 +101,9 @@ record RunFile(Input input, List<Section> sections, OptionalInt givenRank) {
 
   /** timemory's own suffix, as in {@code wall-3.json}, is a process id as often as a rank. */
   private OptionalInt rankInName(int fileCount) {
-    Matcher named = NAMED_RANK.matcher(fileName());
-    if (named.find()) {
-      return OptionalInt.of(Integer.parseInt(named.group(1)));
+    OptionalInt named = FileRanks.named(fileName());
+    if (named.isPresent()) {
+      return named;
     }
     Matcher suffix = SUFFIX.matcher(fileName());
     if (suffix.matches()) {

@@ -1,0 +1,98 @@
+package io.rankgrove.cli;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * A public profile under the reference directory, with the answer recorded for it if there is one.
+ *
+ * @param amend mends the recorded answer where the tool that gave it was wrong
+ * @param options more options of {@code show}
+ */
+record ReaderCase(String source, String answer, Consumer<ObjectNode> amend, List<String> options) {
+  static final Path REFERENCE = Path.of(System.getProperty("rankgrove.reference"));
+
+  /** One line for each case. */
+  static List<ReaderCase> all() {
+    return List.of(
+        hatchet("hatchet-json/tau-cpi-mpi"),
+        hatchet("hatchet-json/two-roots"),
+        hatchet("literal/dag-literal-module-complex").without("module"),
+        hatchet("literal/dag-literal-module-more-complex").without("module"),
+        hatchet("literal/dag-literal1"),
+        hatchet("literal/dag-literal2"),
+        hatchet("literal/graph-inc-metric-only"),
+        hatchet("literal/graph-literal"),
+        hatchet("literal/graph-literal-duplicate-first").without("_hatchet_nid"),
+        hatchet("literal/small-mock2"),
+        hatchet("literal/small-mock3"),
+        tripOnly("timemory/ranks_threads/per_thread"));
+  }
+
+  /** A directory under {@code hatchet} that holds the profile and {@code expected.json}. */
+  static ReaderCase hatchet(String directory) {
+    String source = "hatchet/" + directory;
+    return new ReaderCase(source, source + "/expected.json", answer -> {}, List.of());
+  }
+
+  /** A profile without a recorded frame, which only takes the trip through the pipeline. */
+  static ReaderCase tripOnly(String source) {
+    return new ReaderCase(source, "", answer -> {}, List.of());
+  }
+
+  /** With another answer, such as {@code corrected.json}, in the same directory. */
+  ReaderCase answeredBy(String file) {
+    return new ReaderCase(source, Path.of(answer).resolveSibling(file).toString(), amend, options);
+  }
+
+  ReaderCase amended(Consumer<ObjectNode> more) {
+    return new ReaderCase(source, answer, amend.andThen(more), options);
+  }
+
+  ReaderCase shownWith(String... more) {
+    return new ReaderCase(source, answer, amend, List.of(more));
+  }
+
+  /** Where the answer has columns that are no metrics. */
+  ReaderCase without(String... columns) {
+    Set<String> gone = Set.of(columns);
+    return amended(
+        answer -> {
+          answer.withArrayProperty("exclusive").removeIf(name -> gone.contains(name.asText()));
+          answer.required("rows").forEach(row -> row.withObjectProperty("values").remove(gone));
+        });
+  }
+
+  /** Skips the test where the reference files are absent. */
+  Path path() {
+    assumeTrue(Files.isDirectory(REFERENCE), "no reference files at " + REFERENCE);
+    return REFERENCE.resolve(source);
+  }
+
+  JsonNode expected() throws IOException {
+    JsonNode recorded = new ObjectMapper().readTree(REFERENCE.resolve(answer).toFile());
+    ObjectNode frame = (ObjectNode) (recorded.has("corrected") ? recorded.get("corrected") : recorded);
+    amend.accept(frame);
+    return frame;
+  }
+
+  /** The arguments that print this profile, or the job made of it, as JSON. */
+  Object[] show(Object from) {
+    return Stream.concat(Stream.of("show", from, "--format=json"), options.stream()).toArray();
+  }
+
+  @Override
+  public String toString() {
+    return source;
+  }
+}

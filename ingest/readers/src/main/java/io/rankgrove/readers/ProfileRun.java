@@ -1,0 +1,107 @@
+package io.rankgrove.readers;
+
+import io.rankgrove.readers.internal.Format;
+import io.rankgrove.readers.internal.Input;
+import io.rankgrove.readers.internal.RunPlan;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** One of the runs that some files or directories hold. */
+public final class ProfileRun {
+  private final RunPlan plan;
+  private final ReadOptions options;
+
+  private ProfileRun(RunPlan plan, ReadOptions options) {
+    this.plan = plan;
+    this.options = options;
+  }
+
+  /**
+   * Sorts profiles into runs, and keeps those that {@link ReadOptions#withRuns} chooses; never none.
+   * Paths are as for {@link Profiles#open}.
+   *
+   * @param notes takes a line for the user about what was skipped or chosen
+   * @throws BadInputException if a path is missing, unreadable or no profile, or nothing is left
+   */
+  public static List<ProfileRun> find(
+      List<Path> paths, ReadOptions options, Consumer<String> notes) {
+    Map<Format, List<Input>> files = Discovery.byFormat(paths, options, notes);
+    List<RunPlan> plans = new ArrayList<>();
+    files.forEach((format, inputs) -> plans.addAll(format.runs(inputs, options)));
+    if (plans.isEmpty()) {
+      throw Profiles.nothingToRead();
+    }
+    // Two tools may have measured one run or two, and nothing in their files says which.
+    List<ProfileRun> runs =
+        withUniqueNames(plans).stream()
+            .map(plan -> new ProfileRun(files.size() > 1 ? plan.asGuess() : plan, options))
+            .toList();
+    return RunChoice.choose(runs, options.runs(), notes);
+  }
+
+  /** Unique among the runs found together: as a rule its first file's name, less the extension. */
+  public String name() {
+    return plan.name();
+  }
+
+  /** What its files say of it, such as Caliper's globals. Empty where only reading them tells. */
+  public Map<String, String> metadata() {
+    return plan.metadata();
+  }
+
+  /** Whether nothing says that it is a run by itself, and not part of one with the others found. */
+  public boolean isGuessed() {
+    return plan.guessed();
+  }
+
+  /** Every file that was found to belong to it, whether or not it needs reading. */
+  public List<Path> paths() {
+    return plan.inputs().stream().map(Input::path).toList();
+  }
+
+  /**
+   * Decides which of its files to read.
+   *
+   * @throws BadInputException if they contradict each other or hold nothing
+   */
+  public Profiles profiles() {
+    return profiles(List.of());
+  }
+
+  Profiles profiles(List<String> earlierNotes) {
+    return Profiles.of(plan, earlierNotes, options);
+  }
+
+  /** Runs of one name get their directory before it, else their extension, else a number. */
+  private static List<RunPlan> withUniqueNames(List<RunPlan> plans) {
+    Map<String, List<RunPlan>> byName = plans.stream().collect(Collectors.groupingBy(RunPlan::name));
+    Map<String, Boolean> apart = new HashMap<>();
+    byName.forEach(
+        (name, same) ->
+            apart.put(name, same.stream().map(ProfileRun::directory).distinct().count() > 1));
+    Set<String> taken = new HashSet<>();
+    List<RunPlan> named = new ArrayList<>();
+    for (RunPlan plan : plans) {
+      String name = plan.name();
+      if (apart.getOrDefault(name, false)) {
+        name = directory(plan) + "-" + name;
+      } else if (byName.getOrDefault(name, List.of()).size() > 1) {
+        name = plan.inputs().get(0).fileName();
+      }
+      named.add(plan.named(taken.add(name) ? name : name + "-" + named.size()));
+    }
+    return named;
+  }
+
+  private static String directory(RunPlan plan) {
+    Path file = plan.inputs().get(0).path().toAbsolutePath();
+    return String.valueOf(file.resolveSibling("").normalize().getFileName());
+  }
+}

@@ -1,0 +1,119 @@
+package io.rankgrove.readers;
+
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.readers.internal.Problems;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** Chooses among runs by name or metadata, and tells users what there is to choose from. */
+final class RunChoice {
+  private static final int KEYS_SHOWN = 3;
+  private static final int LONGEST_VALUE_SHOWN = 24;
+
+  private RunChoice() {}
+
+  /** A run must match one of the names, if any are given, and one of the values of each key. */
+  static List<ProfileRun> choose(
+      List<ProfileRun> runs, List<String> choices, Consumer<String> notes) {
+    if (choices.isEmpty()) {
+      return runs;
+    }
+    Collection<List<String>> alternatives =
+        choices.stream().collect(Collectors.groupingBy(RunChoice::key)).values();
+    List<ProfileRun> chosen =
+        runs.stream()
+            .filter(
+                run ->
+                    alternatives.stream()
+                        .allMatch(any -> any.stream().anyMatch(choice -> matches(run, choice))))
+            .toList();
+    if (chosen.isEmpty()) {
+      throw new BadInputException(
+          Problems.oneLine(
+              "no run matches " + String.join(" ", choices) + "; there are: " + describe(runs)));
+    }
+    if (chosen.size() < runs.size()) {
+      notes.accept(
+          "chose %d of %d runs: %s"
+              .formatted(
+                  chosen.size(),
+                  runs.size(),
+                  Problems.some(chosen.stream().map(ProfileRun::name).toList())));
+    }
+    return chosen;
+  }
+
+  static BadInputException ambiguous(List<Path> paths, List<ProfileRun> runs) {
+    boolean guessed = runs.stream().anyMatch(ProfileRun::isGuessed);
+    return Problems.in(
+        Problems.some(paths.stream().map(Path::toString).toList()),
+        (guessed
+                ? "nothing says whether these are separate runs or ranks of one: "
+                : "there are " + runs.size() + " runs here: ")
+            + describe(runs)
+            + "; name one run's files, or choose with --run NAME or --run KEY=VALUE"
+            + (guessed ? "; files of ranks need 'rank0', 'rank1' and so on in their names" : ""));
+  }
+
+  /** Each run with the first few values in which they differ. */
+  private static String describe(List<ProfileRun> runs) {
+    List<String> keys =
+        runs.get(0).metadata().keySet().stream()
+            .sorted()
+            .filter(key -> tellsApart(runs, key))
+            .limit(KEYS_SHOWN)
+            .toList();
+    return Problems.some(runs.stream().map(run -> describe(run, keys)).toList());
+  }
+
+  private static String describe(ProfileRun run, List<String> keys) {
+    return keys.isEmpty()
+        ? run.name()
+        : keys.stream()
+            .map(key -> key + "=" + value(run, key))
+            .collect(Collectors.joining(" ", run.name() + " (", ")"));
+  }
+
+  private static boolean tellsApart(List<ProfileRun> runs, String key) {
+    Set<String> values = runs.stream().map(run -> value(run, key)).collect(Collectors.toSet());
+    return values.size() > 1 && values.stream().allMatch(v -> v.length() <= LONGEST_VALUE_SHOWN);
+  }
+
+  private static boolean matches(ProfileRun run, String choice) {
+    String key = key(choice);
+    return key.isEmpty()
+        ? fits(run.name(), choice)
+        : run.name().equals(choice)
+            || (run.metadata().containsKey(key)
+                && fits(value(run, key), choice.substring(key.length() + 1)));
+  }
+
+  /** Whether the text is the pattern, in which {@code *} stands for anything. */
+  private static boolean fits(String text, String pattern) {
+    String[] pieces = pattern.split("\\*", -1);
+    if (pieces.length == 1 || !text.startsWith(pieces[0])) {
+      return text.equals(pattern);
+    }
+    int at = pieces[0].length();
+    for (int piece = 1; piece < pieces.length - 1; piece++) {
+      at = text.indexOf(pieces[piece], at);
+      if (at < 0) {
+        return false;
+      }
+      at += pieces[piece].length();
+    }
+    return text.substring(at).endsWith(pieces[pieces.length - 1]);
+  }
+
+  private static String key(String choice) {
+    return choice.substring(0, Math.max(0, choice.indexOf('=')));
+  }
+
+  private static String value(ProfileRun run, String key) {
+    return run.metadata().getOrDefault(key, "");
+  }
+}

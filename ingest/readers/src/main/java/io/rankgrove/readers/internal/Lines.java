@@ -1,0 +1,106 @@
+package io.rankgrove.readers.internal;
+
+import io.rankgrove.model.BadInputException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.Reader;
+import org.jspecify.annotations.Nullable;
+
+/** The lines of a UTF-8 text with their numbers. Blank lines and a byte-order mark are skipped. */
+public final class Lines implements Closeable {
+  /** Far above a call path at the limits' depth with labels of a usual size. */
+  private static final int MOST_CHARACTERS = 32 << 20;
+
+  private static final String BYTE_ORDER_MARK = "\ufeff";
+
+  private final Reader text;
+  private final char[] buffer = new char[1 << 14];
+  private final StringBuilder line = new StringBuilder();
+  private int position;
+  private int end;
+  private long number;
+  private boolean terminated;
+
+  Lines(Reader text) {
+    this.text = text;
+  }
+
+  /** The next line that is not blank, without its LF or CRLF; null at the end of the file. */
+  public @Nullable String next() throws IOException {
+    while (readLine()) {
+      String found = line.toString();
+      if (!found.isBlank()) {
+        return found;
+      }
+    }
+    return null;
+  }
+
+  /** The next line that is not blank. The end of the file is a fault. */
+  public String require(String what) throws IOException {
+    String found = next();
+    if (found == null) {
+      throw problem("the file ends before " + what + "; it was cut short or is still being written");
+    }
+    return found;
+  }
+
+  /** The number of the line read last, from 1. */
+  public long number() {
+    return number;
+  }
+
+  /** Whether the line read last had a line end, which that of a file cut short has not. */
+  public boolean isTerminated() {
+    return terminated;
+  }
+
+  /** A fault in the line read last. */
+  public BadInputException problem(String cause) {
+    return new BadInputException("line " + number + ": " + cause);
+  }
+
+  @Override
+  public void close() throws IOException {
+    text.close();
+  }
+
+  static String withoutByteOrderMark(String text) {
+    return text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
+  }
+
+  private boolean readLine() throws IOException {
+    if (!fill()) {
+      return false;
+    }
+    number++;
+    line.setLength(0);
+    terminated = false;
+    while (!terminated && fill()) {
+      int start = position;
+      while (position < end && buffer[position] != '\n') {
+        position++;
+      }
+      if (line.length() + position - start > MOST_CHARACTERS) {
+        throw problem("it is longer than the limit of " + MOST_CHARACTERS + " characters");
+      }
+      line.append(buffer, start, position - start);
+      if (position < end) {
+        terminated = true;
+        position++;
+      }
+    }
+    if (!line.isEmpty() && line.charAt(line.length() - 1) == '\r') {
+      line.setLength(line.length() - 1);
+    }
+    return true;
+  }
+
+  private boolean fill() throws IOException {
+    if (position == end) {
+      position = 0;
+      end = Math.max(0, text.read(buffer));
+    }
+    return position < end;
+  }
+}
