@@ -36,6 +36,8 @@ record ReaderCase(String source, String answer, Consumer<ObjectNode> amend, List
         hatchet("literal/graph-literal-duplicate-first").without("_hatchet_nid"),
         hatchet("literal/small-mock2"),
         hatchet("literal/small-mock3"),
+        cube("btmz_p2_t4"),
+        cube("kripke_p8"),
         tripOnly("timemory/ranks_threads/per_thread"));
   }
 
@@ -43,6 +45,19 @@ record ReaderCase(String source, String answer, Consumer<ObjectNode> amend, List
   static ReaderCase hatchet(String directory) {
     String source = "hatchet/" + directory;
     return new ReaderCase(source, source + "/expected.json", answer -> {}, List.of());
+  }
+
+  /** The answer has a row for every location, also for those that never visited the path. */
+  static ReaderCase cube(String directory) {
+    String source = "scaling-and-traces/cubex/" + directory;
+    return new ReaderCase(
+        source,
+        source + "/expected.json",
+        answer -> {
+          answer.putArray("index").add("node").add("rank").add("thread");
+          answer.withArrayProperty("rows").removeIf(row -> row.at("/values/visits").asInt() == 0);
+        },
+        List.of());
   }
 
   /** A profile without a recorded frame, which only takes the trip through the pipeline. */

@@ -3,6 +3,7 @@ package io.rankgrove.readers;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.Input;
+import io.rankgrove.readers.internal.cube.CubeFormat;
 import io.rankgrove.readers.internal.hatchet.HatchetFormat;
 import io.rankgrove.readers.internal.hatchet.LiteralFormat;
 import io.rankgrove.readers.internal.timemory.TimemoryFormat;
@@ -15,6 +16,7 @@ final class Formats {
   private static final List<Format> ALL =
       List.of(
           // One to a line: those with magic bytes first, and the loosest text formats last.
+          new CubeFormat(),
           new TimemoryFormat(),
           new HatchetFormat(),
           new LiteralFormat());

@@ -7,11 +7,11 @@ import java.io.IOException;
 import java.io.InputStream;
 
 /** Refuses to read past {@link Limit#INPUT_BYTES}. */
-final class LimitedStream extends FilterInputStream {
+public final class LimitedStream extends FilterInputStream {
   private final Limits limits;
   private long bytesRead;
 
-  LimitedStream(InputStream in, Limits limits) {
+  public LimitedStream(InputStream in, Limits limits) {
     super(in);
     this.limits = limits;
   }
