@@ -8,14 +8,13 @@ import io.rankgrove.cli.internal.ProfileOptions;
 import io.rankgrove.cli.internal.RunOptions;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
-import io.rankgrove.cli.internal.ingest.KafkaIntake;
-import io.rankgrove.cli.internal.ingest.Spool;
+import io.rankgrove.cli.internal.ingest.Destination;
 import io.rankgrove.cli.internal.ingest.Upload;
 import io.rankgrove.cli.internal.ingest.UploadAccount;
 import io.rankgrove.model.JobNames;
 import io.rankgrove.model.internal.Ranges;
-import io.rankgrove.query.internal.http.Intake;
 import io.rankgrove.query.internal.http.JobSummary;
+import io.rankgrove.query.internal.http.Staging;
 import io.rankgrove.readers.Profiles;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -65,36 +64,24 @@ final class IngestCommand implements Subcommand {
   @Override
   public int run(Terminal terminal) throws IOException, InterruptedException {
     JobNames.check(job);
-    boolean direct = destination.isDirect();
-    Profiles found = Profiles.open(paths, run.addTo(profiles.readOptions()));
-    found.notes().forEach(terminal::say);
-    try (Spool spool = Spool.create()) {
-      found.files().forEach(file -> spool.add(file, job));
-      if (direct) {
-        try (KafkaIntake kafka = KafkaIntake.connect(destination.kafka())) {
-          send(spool, kafka, terminal);
-        }
-      } else {
-        JobsClient server = destination.server();
-        // A refusal is heard now, but may be lost in the middle of a large upload.
-        server.kafka();
-        send(spool, server, terminal);
-        if (!timeout.isZero()) {
-          server.find(job).ifPresent(merged -> warnOfSeveralLives(merged, terminal));
-        }
+    try (Destination intake = new Destination(destination);
+        Staging staging = Staging.create()) {
+      Profiles found = Profiles.open(paths, run.addTo(profiles.readOptions()));
+      found.notes().forEach(terminal::say);
+      List<Staging.Entry> entries =
+          found.files().stream().map(file -> staging.add(file, job)).toList();
+      Upload upload = new Upload(staging, intake.connect(), timeout);
+      if (replace) {
+        upload.startAfresh(job);
+      }
+      UploadAccount account = new UploadAccount(job, terminal);
+      upload.send(entries, account::add);
+      account.conclude(timeout);
+      if (intake.connect() instanceof JobsClient server && !timeout.isZero()) {
+        server.find(job).ifPresent(merged -> warnOfSeveralLives(merged, terminal));
       }
     }
     return ExitCode.SUCCESS;
-  }
-
-  private void send(Spool spool, Intake intake, Terminal terminal) throws InterruptedException {
-    Upload upload = new Upload(spool, intake, timeout);
-    if (replace) {
-      upload.startAfresh(job);
-    }
-    UploadAccount account = new UploadAccount(job, terminal);
-    upload.send(account::add);
-    account.conclude(timeout);
   }
 
   private static void warnOfSeveralLives(JobSummary merged, Terminal terminal) {

@@ -85,14 +85,6 @@ public final class InputRecords {
     in.expectEnd();
   }
 
-  /** The same record for another job. */
-  public static byte[] withJob(byte[] record, String job) {
-    AvroReader in = new AvroReader(record);
-    RecordType type = RecordType.readHeader(in, RecordType.INPUT);
-    in.readString();
-    return type.start().writeString(job).writeRaw(in.readRaw(in.remaining())).toBytes();
-  }
-
   /** The fields of {@code SourceRevision.avsc} after the job. */
   public record Revision(String source, long sequence) {
     public static Revision decode(byte[] record) {

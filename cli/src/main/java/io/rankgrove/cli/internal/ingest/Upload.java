@@ -2,6 +2,7 @@ package io.rankgrove.cli.internal.ingest;
 
 import io.rankgrove.query.internal.http.Intake;
 import io.rankgrove.query.internal.http.IntakeReport;
+import io.rankgrove.query.internal.http.Staging;
 import io.rankgrove.schemas.internal.InputRecords;
 import java.io.IOException;
 import java.time.Duration;
@@ -13,11 +14,11 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 
-/** Sends spooled profiles, several at a time, since each spends most of its time waiting. */
+/** Sends staged profiles, several at a time, since each spends most of its time waiting. */
 public final class Upload {
   private static final int PROFILES_AT_ONCE = 16;
 
-  private final Spool spool;
+  private final Staging staging;
   private final Intake intake;
 
   /** Drops to zero at the first time-out, so that an absent merger is waited for only once. */
@@ -26,8 +27,8 @@ public final class Upload {
   /** What became of one profile. */
   public record Result(String name, IntakeReport report) {}
 
-  public Upload(Spool spool, Intake intake, Duration timeout) {
-    this.spool = spool;
+  public Upload(Staging staging, Intake intake, Duration timeout) {
+    this.staging = staging;
     this.intake = intake;
     this.patience = timeout;
   }
@@ -37,12 +38,12 @@ public final class Upload {
     deliver(InputRecords.deletion(job));
   }
 
-  /** Sends every profile, and gives the results in the spool's order. */
-  public void send(Consumer<Result> results) throws InterruptedException {
+  /** Sends every profile, and gives the results in their order. */
+  public void send(List<Staging.Entry> profiles, Consumer<Result> results) throws InterruptedException {
     ExecutorService senders = Executors.newFixedThreadPool(PROFILES_AT_ONCE);
     try {
       List<Future<Result>> underWay =
-          spool.entries().stream().map(entry -> senders.submit(() -> send(entry))).toList();
+          profiles.stream().map(entry -> senders.submit(() -> send(entry))).toList();
       for (Future<Result> result : underWay) {
         results.accept(result.get());
       }
@@ -53,16 +54,9 @@ public final class Upload {
     }
   }
 
-  private Result send(Spool.Entry profile) throws IOException, InterruptedException {
-    IntakeReport report = IntakeReport.EMPTY;
-    for (Spool.Batch batch : profile.batches()) {
-      report = report.plus(deliver(spool.read(batch)));
-    }
-    // A version that was refused must not take away the one before it.
-    if (report.rejected() == 0) {
-      report = report.plus(deliver(profile.revision()));
-    }
-    return new Result(profile.name(), report);
+  private Result send(Staging.Entry profile) throws IOException, InterruptedException {
+    return new Result(
+        profile.name(), staging.send(profile, (records, unused) -> deliver(records), patience));
   }
 
   private IntakeReport deliver(byte[] records) throws InterruptedException {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.rankgrove.cli.internal.Failures;
 import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.schemas.internal.InputRecords;
+import io.rankgrove.schemas.internal.RecordHead;
 import io.rankgrove.schemas.internal.SpoolFormat;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -107,7 +108,7 @@ final class Segments {
   private Segment add(byte[] record, Segment segment, Batch batch) throws InterruptedException {
     byte[] sound;
     try {
-      sound = job == null ? record : InputRecords.withJob(record, job);
+      sound = job == null ? record : new RecordHead(record).job(job).toBytes();
       InputRecords.checkFraming(sound);
     } catch (InvalidFragmentException e) {
       return segment.damaged(String.valueOf(e.getMessage()));
