@@ -24,6 +24,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import io.rankgrove.cli.internal.bench.HistoryBench;
 
 @Command(
     name = "bench",
@@ -36,7 +37,7 @@ final class BenchCommand implements Subcommand {
   private static final MathContext DIGITS = new MathContext(4);
 
   /** The pipeline comes first, so that the peak of resident memory is its own. */
-  private static final List<BenchSection> SECTIONS = List.of(new PipelineBench(), new FrameBench());
+  private static final List<BenchSection> SECTIONS = List.of(new PipelineBench(), new HistoryBench(), new FrameBench());
 
   @Option(names = "--format", paramLabel = "F", description = "text (the default) or json.")
   TextOrJson format = TextOrJson.TEXT;

@@ -39,6 +39,7 @@ import picocli.CommandLine.Spec;
       "  rankgrove ranks job:run1",
       "  rankgrove ranks job:run1 --path 'main > solve'",
       "  rankgrove ranks job:run1 --hot-path",
+      "  rankgrove ranks job:run1 --where-now",
       "  rankgrove ranks wall.json --sort p99 --top 5 --format csv",
       "  rankgrove ranks wall.json --scaling weak-threaded --format json"
     })

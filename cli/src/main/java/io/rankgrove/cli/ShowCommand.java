@@ -27,6 +27,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
+import io.rankgrove.query.internal.frame.Stretches;
 
 /** Prints a frame: here if every source is a file, and otherwise through the server. */
 @Command(
@@ -38,6 +39,7 @@ import picocli.CommandLine.Spec;
     footer = {
       "  rankgrove show wall.json",
       "  rankgrove show job:run1 --reduce max --depth 3 --threshold 1%%",
+      "  rankgrove show job:run1 --last 5m",
       "  rankgrove show job:run1 --rank 0 --where 'name STARTS WITH \"MPI_\"' --format csv",
       "  rankgrove show job:run1 --query 'MATCH (p)->(\"*\") WHERE p.name = \"solve\"'",
       "  rankgrove show job:run1 --collapse all --minus baseline.json",
@@ -107,11 +109,14 @@ final class ShowCommand implements Subcommand {
     // The API's default is JSON. The last format given counts.
     query.add(Map.entry(Parameter.FORMAT.word(), "tree"));
     for (Map.Entry<String, String> parameter : parameters) {
-      boolean operand = Parameter.named(parameter.getKey()).takesSource();
-      query.add(
-          operand
-              ? Map.entry(parameter.getKey(), question.about(parameter.getValue()))
-              : parameter);
+      Parameter known = Parameter.named(parameter.getKey());
+      String value = parameter.getValue();
+      if (known.takesSource()) {
+        value = question.about(value);
+      } else if (known.role() == Parameter.Role.STRETCH) {
+        value = Stretches.zoned(value);
+      }
+      query.add(Map.entry(parameter.getKey(), value));
     }
     String path = "/api/v1/frame";
     if (question.hasFiles()) {

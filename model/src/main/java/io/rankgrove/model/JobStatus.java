@@ -4,6 +4,7 @@ import io.rankgrove.model.internal.Ranges;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.time.Duration;
 
 /**
  * A job's state at one moment.
@@ -29,6 +30,15 @@ public record JobStatus(
   /** The ranks whose values are the sum of several lives. */
   public List<Integer> ranksWithSeveralLives() {
     return ranks.stream().filter(rank -> rank.lives() > 1).map(RankStatus::rank).toList();
+  }
+
+  /** The unfinished ranks from which nothing has come for longer than this. */
+  public List<Integer> staleRanks(Duration quiet) {
+    long sinceMs = updatedMs + ageMs - quiet.toMillis();
+    return ranks.stream()
+        .filter(rank -> !rank.finished() && rank.updatedMs() < sinceMs)
+        .map(RankStatus::rank)
+        .toList();
   }
 
   /** What a reader of this job's numbers must know to trust them, a sentence each. */

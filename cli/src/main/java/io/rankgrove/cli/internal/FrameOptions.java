@@ -60,6 +60,7 @@ public final class FrameOptions {
 
   private static String heading(Parameter.Role role) {
     return switch (role) {
+      case STRETCH -> "%nA stretch of a job, summed over ranks:%n";
       case STEP -> "%nSteps, applied in the order typed:%n";
       case MODIFIER -> "%nModifiers of steps:%n";
       case OUTPUT -> "%nOutput:%n";

@@ -25,6 +25,9 @@ import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import io.rankgrove.model.internal.history.Interval;
+import io.rankgrove.model.internal.JobSnapshot;
+import io.rankgrove.model.frame.Scope;
 
 /**
  * Merges the fragments topic into RocksDB, exactly once, and reads jobs back from whichever
@@ -143,7 +146,17 @@ public final class Merger implements AutoCloseable {
 
   /** Opening it throws {@link NoSuchJobException} if there is no such job by then. */
   public JobData job(String name) {
-    return scope -> jobs.open(name, scope);
+    return new JobData() {
+      @Override
+      public JobSnapshot open(Scope scope) {
+        return jobs.open(name, scope);
+      }
+
+      @Override
+      public JobSnapshot history(Interval starts) {
+        return jobs.history(name, starts);
+      }
+    };
   }
 
   /** Answers what another instance sent through {@link Peers#ask}. */

@@ -20,6 +20,7 @@ public record MergerSettings(
     Path stateDirectory,
     Limits limits,
     Duration stallAfter,
+    boolean keepsHistory,
     int partitions,
     boolean ownBroker,
     Peers peers,

@@ -17,6 +17,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.HashSet;
 import java.util.List;
+import io.rankgrove.merge.internal.store.MarksCodec;
 
 /**
  * Writes the reply to a {@link PeerRequest}: frames that each start with their length as four
@@ -25,7 +26,8 @@ import java.util.List;
  * <pre>
  * JOBS      a frame per job: name, progress
  * PROGRESS  at most one frame: progress
- * OPEN      nothing, or a frame of progress and dictionary and then a frame per rank
+ * OPEN      nothing, or a frame of progress, dictionary and marks and then a frame per rank
+ * HISTORY   the same, with a frame per window
  * </pre>
  */
 final class PeerReply {
@@ -50,6 +52,7 @@ final class PeerReply {
                 .progress(request.job())
                 .ifPresent(progress -> reply.send(withProgress(new AvroWriter(), progress)));
         case OPEN -> source.open(request.job(), request.scope()).ifPresent(reply::sendAndClose);
+        case HISTORY -> source.history(request.job(), request.starts()).ifPresent(reply::sendAndClose);
       }
       reply.send(new AvroWriter());
     } catch (UncheckedIOException e) {
@@ -73,6 +76,7 @@ final class PeerReply {
     try (part) {
       AvroWriter head = withProgress(new AvroWriter(), part.progress());
       TreeCodec.write(head, part.dictionary());
+      MarksCodec.write(head, part.marks());
       send(head);
       part.forEachRank(this::send);
     }

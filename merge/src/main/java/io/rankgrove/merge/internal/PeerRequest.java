@@ -6,19 +6,22 @@ import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.schemas.internal.AvroReader;
 import java.util.List;
+import io.rankgrove.model.internal.history.Interval;
 
 /**
  * What one instance asks another about a partition: one call of {@link JobSource}.
  *
  * @param installation the id of the fragments topic
+ * @param starts of the windows, for a history
  */
-record PeerRequest(Kind kind, String installation, int partition, String job, Scope scope) {
+record PeerRequest(Kind kind, String installation, int partition, String job, Scope scope, Interval starts) {
   private static final int EVERY_RANK = -1;
 
   enum Kind {
     JOBS,
     PROGRESS,
-    OPEN
+    OPEN,
+    HISTORY
   }
 
   /** Throws {@link BadInputException} for anything but a request of this release. */
@@ -40,7 +43,7 @@ record PeerRequest(Kind kind, String installation, int partition, String job, Sc
     int rank = in.readInt();
     Scope scope = in.readBoolean() ? Scope.ALL : Scope.ALL.withoutStatistics();
     return new PeerRequest(
-        kind, installation, partition, job, rank < 0 ? scope : scope.withRank(rank));
+        kind, installation, partition, job, rank < 0 ? scope : scope.withRank(rank), new Interval(in.readLong(), in.readLong()));
   }
 
   byte[] encode() {
@@ -51,6 +54,8 @@ record PeerRequest(Kind kind, String installation, int partition, String job, Sc
         .writeString(job)
         .writeInt(scope.rank().orElse(EVERY_RANK))
         .writeBoolean(scope.statistics())
+        .writeLong(starts.startMs())
+        .writeLong(starts.endMs())
         .toBytes();
   }
 }

@@ -23,6 +23,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import io.rankgrove.model.internal.history.Interval;
+import io.rankgrove.model.internal.PartMarks;
+import io.rankgrove.merge.internal.store.MarksCodec;
 
 /** A partition that another instance owns. Whatever goes wrong is a {@link NotReadyException}. */
 record RemotePartition(
@@ -51,16 +54,25 @@ record RemotePartition(
 
   @Override
   public Optional<PartOfJob> open(String job, Scope scope) {
-    Reply reply = ask(PeerRequest.Kind.OPEN, job, scope);
+    return readPart(ask(PeerRequest.Kind.OPEN, job, scope), maxRanks());
+  }
+
+  @Override
+  public Optional<PartOfJob> history(String job, Interval starts) {
+    return readPart(ask(PeerRequest.Kind.HISTORY, job, Scope.ALL, starts), Integer.MAX_VALUE);
+  }
+
+  private Optional<PartOfJob> readPart(Reply reply, long numbersBelow) {
     Optional<PartOfJob> part = Optional.empty();
     try {
       part =
           reply.next(
-              in ->
-                  new Part(
-                      readProgress(in),
-                      References.check(TreeCodec.read(in, CallTree.dictionary())),
-                      reply));
+              in -> {
+                JobProgress progress = readProgress(in);
+                CallTree dictionary = References.check(TreeCodec.read(in, CallTree.dictionary()));
+                PartMarks marks = References.check(MarksCodec.read(in), dictionary, maxRanks());
+                return new Part(progress, dictionary, marks, numbersBelow, reply);
+              });
       return part;
     } finally {
       if (part.isEmpty()) {
@@ -79,9 +91,13 @@ record RemotePartition(
   }
 
   private Reply ask(PeerRequest.Kind kind, String job, Scope scope) {
+    return ask(kind, job, scope, Interval.NEVER);
+  }
+
+  private Reply ask(PeerRequest.Kind kind, String job, Scope scope, Interval starts) {
     try {
       InputStream bytes =
-          peers.ask(address, new PeerRequest(kind, installation, partition, job, scope).encode());
+          peers.ask(address, new PeerRequest(kind, installation, partition, job, scope, starts).encode());
       return new Reply(new DataInputStream(bytes), this);
     } catch (IOException e) {
       throw failed(e);
@@ -97,11 +113,11 @@ record RemotePartition(
         "the instance at " + address + " did not give partition " + partition + ": " + why, cause);
   }
 
-  private record Part(JobProgress progress, CallTree dictionary, Reply reply) implements PartOfJob {
+  private record Part(JobProgress progress, CallTree dictionary, PartMarks marks, long numbersBelow, Reply reply) implements PartOfJob {
     @Override
     public void forEachRank(Consumer<RankCells> action) {
       reply.forEach(
-          in -> References.check(PeerReply.readRank(in), dictionary, reply.from.maxRanks()),
+          in -> References.check(PeerReply.readRank(in), dictionary, numbersBelow),
           action);
     }
 

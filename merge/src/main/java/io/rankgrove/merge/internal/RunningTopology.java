@@ -59,6 +59,7 @@ final class RunningTopology implements AutoCloseable {
             settings.kafka().topics(),
             settings.limits(),
             settings.stallAfter(),
+            settings.keepsHistory(),
             owned,
             settings.listener(),
             onDeletion);

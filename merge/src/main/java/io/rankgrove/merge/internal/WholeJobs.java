@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import io.rankgrove.model.internal.history.Interval;
 
 /** Puts jobs together from all partitions. It gives all of a job or throws, never a part. */
 final class WholeJobs {
@@ -57,11 +58,19 @@ final class WholeJobs {
   }
 
   JobSnapshot open(String job, Scope scope) {
+    return open(job, partition -> partition.open(job, scope));
+  }
+
+  JobSnapshot history(String job, Interval starts) {
+    return open(job, partition -> partition.history(job, starts));
+  }
+
+  private JobSnapshot open(String job, Function<JobSource, Optional<PartOfJob>> opening) {
     return patiently(
         all -> {
           List<PartOfJob> parts = new ArrayList<>();
           try {
-            all.forEach(partition -> partition.open(job, scope).ifPresent(parts::add));
+            all.forEach(partition -> opening.apply(partition).ifPresent(parts::add));
             JobProgress progress =
                 parts.stream()
                     .map(PartOfJob::progress)

@@ -22,6 +22,9 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import io.rankgrove.model.internal.history.Interval;
+import io.rankgrove.model.internal.FrameAssembler;
+import io.rankgrove.model.frame.Collapse;
 
 class PeerCodecTest {
   private record Replying(byte[] reply) implements Peers {
@@ -39,7 +42,7 @@ class PeerCodecTest {
   @Test
   void aMutatedRequestIsReadOrRefusedAsBadInput() {
     PeerRequest request =
-        new PeerRequest(PeerRequest.Kind.OPEN, "topic-id", 3, "job", Scope.ALL.withRank(7));
+        new PeerRequest(PeerRequest.Kind.OPEN, "topic-id", 3, "job", Scope.ALL.withRank(7), new Interval(5, 10));
 
     assertThat(PeerRequest.decode(request.encode())).isEqualTo(request);
     Mutations.assertReadOrRefused(request.encode(), PeerRequest::decode, BadInputException.class);
@@ -66,7 +69,7 @@ class PeerCodecTest {
   private static byte[] reply(PeerRequest.Kind kind) throws IOException {
     ByteArrayOutputStream reply = new ByteArrayOutputStream();
     PeerReply.write(
-        new PeerRequest(kind, "", 0, SampleJob.NAME, Scope.ALL), SampleJob.source(), reply);
+        new PeerRequest(kind, "", 0, SampleJob.NAME, Scope.ALL, new Interval(0, 5_000)), SampleJob.source(), reply);
     return reply.toByteArray();
   }
 
@@ -79,7 +82,14 @@ class PeerCodecTest {
       case PROGRESS ->
           remote.progress(SampleJob.NAME).ifPresent(it -> it.status("", 0, Duration.ZERO));
       case OPEN -> remote.open(SampleJob.NAME, Scope.ALL).ifPresent(PeerCodecTest::summarize);
+      case HISTORY -> remote.history(SampleJob.NAME, new Interval(0, 5_000)).ifPresent(PeerCodecTest::addUp);
     }
+  }
+
+  private static void addUp(PartOfJob part) {
+    JobSnapshot snapshot =
+        new JobSnapshot(part.progress().status("", 0, Duration.ZERO), true, List.of(part));
+    FrameAssembler.assemble(scope -> snapshot, Scope.ALL.collapsed(Collapse.ALL), Limits.DEFAULT);
   }
 
   private static void summarize(PartOfJob part) {

@@ -66,6 +66,7 @@ final class Pipeline {
                 directory.resolve("state"),
                 Limits.DEFAULT,
                 STALL_AFTER,
+                true,
                 4,
                 true,
                 new NoPeers(),

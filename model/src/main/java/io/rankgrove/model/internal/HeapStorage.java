@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import io.rankgrove.model.internal.history.Extent;
 
 /** A job kept on the heap. */
 public final class HeapStorage implements JobStorage {
@@ -40,6 +41,11 @@ public final class HeapStorage implements JobStorage {
       @Override
       public CallTree dictionary() {
         return dictionary;
+      }
+
+      @Override
+      public PartMarks marks() {
+        return PartMarks.of(ledgers.values(), Extent.NONE);
       }
 
       @Override

@@ -1,6 +1,9 @@
 package io.rankgrove.model.internal;
 
 import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.history.Interval;
+import io.rankgrove.model.internal.history.JobHistory;
+import io.rankgrove.model.BadInputException;
 
 /** A merged job that can be read, wherever it is kept. */
 @FunctionalInterface
@@ -10,4 +13,13 @@ public interface JobData {
    * the caller applies the rest and closes the snapshot.
    */
   JobSnapshot open(Scope scope);
+
+  /**
+   * Opens the stored windows that start in an interval, each as a rank with the window's number.
+   * {@link JobHistory} makes sense of them.
+   */
+  default JobSnapshot history(Interval starts) {
+    throw new BadInputException(
+        "a file has no history; --last, --since and --until are for a job, as in job:NAME");
+  }
 }

@@ -15,6 +15,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
+import io.rankgrove.model.Metric;
 
 /**
  * Applies fragments to one job: drops repeats, adds deltas and swaps cumulative fragments. Every
@@ -26,10 +27,24 @@ public final class JobMerger {
 
   private final JobStorage storage;
   private final Limits limits;
+  private final Follower follower;
   private final MetricRegistry metrics;
   private final Map<Shape, Placement> placements = new WeakHashMap<>();
 
+  /** Is told of each column of each fragment that is applied, after the storage. */
+  @FunctionalInterface
+  public interface Follower {
+    Follower NONE = (fragment, arrivalMs, metricId, metric, cells) -> {};
+
+    void added(Fragment fragment, long arrivalMs, int metricId, Metric metric, Cells cells);
+  }
+
   public JobMerger(JobStorage storage, Limits limits) {
+    this(storage, limits, Follower.NONE);
+  }
+
+  public JobMerger(JobStorage storage, Limits limits, Follower follower) {
+    this.follower = follower;
     this.storage = storage;
     this.limits = limits;
     metrics = new MetricRegistry(storage, limits);
@@ -55,7 +70,7 @@ public final class JobMerger {
       checkSequence(ledger, fragment);
       checkNodeCount(fragment.shape());
       int[] metricIds = metrics.declare(fragment);
-      apply(fragment, ledger, metricIds, received + 1);
+      apply(fragment, ledger, metricIds, received + 1, arrivalMs);
       ledger.lastHeard = received;
       ledger.updatedMs = arrivalMs;
       storage.saveLedger(ledger);
@@ -126,7 +141,7 @@ public final class JobMerger {
     }
   }
 
-  private void apply(Fragment fragment, Ledger ledger, int[] metricIds, long unusedLayer) {
+  private void apply(Fragment fragment, Ledger ledger, int[] metricIds, long unusedLayer, long arrivalMs) {
     Arrival arrival =
         ledger.incomplete.computeIfAbsent(
             fragment.sequence(),
@@ -138,7 +153,7 @@ public final class JobMerger {
                     new BitSet(),
                     new BitSet()));
     Placement placement = placements.computeIfAbsent(fragment.shape(), this::intern);
-    write(fragment, ledger.sender.layer(arrival.layer()), placement, metricIds);
+    write(fragment, ledger.sender.layer(arrival.layer()), placement, metricIds, arrivalMs);
 
     Arrays.stream(metricIds)
         .forEach((fragment.cumulative() ? arrival.metrics() : ledger.deltaMetrics)::set);
@@ -162,13 +177,14 @@ public final class JobMerger {
     return placement;
   }
 
-  private void write(Fragment fragment, Layer layer, Placement placement, int[] metricIds) {
+  private void write(Fragment fragment, Layer layer, Placement placement, int[] metricIds, long arrivalMs) {
     for (int i = 0; i < metricIds.length; i++) {
       MetricColumn column = fragment.columns().get(i);
       Map<Field, double[]> numbers = Absences.withoutEmptyStatistics(column.fields());
       Cells cells = Absences.present(placement.place(numbers, column.metric().combine()));
       if (cells.size() > 0) {
         storage.addCells(layer, metricIds[i], cells);
+        follower.added(fragment, arrivalMs, metricIds[i], column.metric(), cells);
       }
     }
     if (!fragment.shape().edges().isEmpty()) {

@@ -6,6 +6,8 @@ import java.util.function.Consumer;
 public interface JobPart extends AutoCloseable {
   CallTree dictionary();
 
+  PartMarks marks();
+
   /** Gives each rank once, ascending, in the dictionary's ids. May be called only once. */
   void forEachRank(Consumer<RankCells> action);
 

@@ -9,6 +9,8 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import io.rankgrove.model.Field;
+import io.rankgrove.model.MetricColumn;
 
 /**
  * What one {@link Sender} has sent. Mutable and open so that a storage can save and load it; only
@@ -41,7 +43,7 @@ public final class Ledger {
   public long lastHeard;
   public long updatedMs;
 
-  /** The highest sequence seen, from which the four fields after it come. */
+  /** The highest sequence seen, from which the five fields after it come. */
   public long latestSequence = NO_SEQUENCE;
 
   public String host = "";
@@ -50,6 +52,9 @@ public final class Ledger {
 
   /** The dictionary id of the innermost open region. */
   public int openNode = Fragment.NOTHING_OPEN;
+
+  /** The earliest end of a fragment since which the same call of that region has been open. */
+  public long openSinceNs;
 
   /** The sequence from which parameters and metadata come. */
   public long notesSequence = NO_SEQUENCE;
@@ -105,6 +110,9 @@ public final class Ledger {
   /** Keeps what the fragment says about its sender, unless a later one has said it. */
   void describe(Fragment fragment, int openId) {
     if (fragment.sequence() > latestSequence) {
+      boolean sameCall =
+          openId == openNode && fragment.sequence() == latestSequence + 1 && !mayHaveLeft(fragment);
+      openSinceNs = sameCall ? openSinceNs : fragment.endNs();
       latestSequence = fragment.sequence();
       host = fragment.host();
       rankCount = fragment.rankCount();
@@ -112,6 +120,7 @@ public final class Ledger {
       openNode = openId;
     } else if (fragment.sequence() == latestSequence && openId != Fragment.NOTHING_OPEN) {
       openNode = openId;
+      openSinceNs = fragment.endNs();
     }
     boolean hasNotes = !fragment.parameters().isEmpty() || !fragment.metadata().isEmpty();
     boolean replacesNotes = hasNotes || (fragment.cumulative() && fragment.part() == 0);
@@ -123,5 +132,19 @@ public final class Ledger {
       parameters = Texts.unite(parameters, fragment.parameters());
       metadata = Texts.unite(metadata, fragment.metadata());
     }
+  }
+
+  /** Only a delta's laps can show that a region was not left and entered again. */
+  private static boolean mayHaveLeft(Fragment fragment) {
+    int open = fragment.openNode();
+    if (open != Fragment.NOTHING_OPEN && !fragment.cumulative()) {
+      for (MetricColumn column : fragment.columns()) {
+        double[] laps = column.fields().get(Field.LAPS);
+        if (laps != null) {
+          return laps[open] > 0;
+        }
+      }
+    }
+    return true;
   }
 }

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.stream.IntStream;
+import io.rankgrove.model.Hashes;
 
 /** Turns a merged tree and the edges of any call graph in it into a {@link Graph}. */
 public final class TreeGraphs {
@@ -46,5 +47,14 @@ public final class TreeGraphs {
     GraphBuilder.Numbered numbered = builder.build();
     Arrays.setAll(handles, id -> kept.get(id) ? numbered.ids()[handles[id]] : Graph.NO_PARENT);
     return new GraphBuilder.Numbered(numbered.graph(), handles);
+  }
+
+  /** Each node's stable path id, by its id in the tree. */
+  public static long[] pathIds(CallTree tree) {
+    long[] ids = new long[tree.size()];
+    for (int id = 0; id < ids.length; id++) {
+      ids[id] = Hashes.ofPath(tree.parent(id) < 0 ? 0 : ids[tree.parent(id)], tree.node(id));
+    }
+    return ids;
   }
 }

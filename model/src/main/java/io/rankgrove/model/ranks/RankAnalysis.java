@@ -23,6 +23,7 @@ import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import io.rankgrove.model.internal.PathFinder;
 
 /** Makes one {@link RankReport}. Nodes have a tree id while they are read, and a graph id after. */
 final class RankAnalysis {
@@ -51,10 +52,8 @@ final class RankAnalysis {
     graph = numbered.graph();
     graphIds = numbered.ids();
     treeIds = new int[graph.size()];
-    pathIds = new long[tree.size()];
+    pathIds = TreeGraphs.pathIds(tree);
     for (int id = 0; id < tree.size(); id++) {
-      pathIds[id] =
-          Hashes.ofPath(tree.parent(id) < 0 ? 0 : pathIds[tree.parent(id)], tree.node(id));
       if (graphIds[id] != Graph.NO_PARENT) {
         treeIds[graphIds[id]] = id;
       }
@@ -64,7 +63,7 @@ final class RankAnalysis {
   RankReport report() {
     MetricScan.Subject subject = survey.subject;
     List<PathRow> rows = rows();
-    List<Integer> stale = subject.live() ? staleRanks(subject.status()) : List.of();
+    List<Integer> stale = subject.live() ? subject.status().staleRanks(settings.staleAfter) : List.of();
     List<String> warnings = new ArrayList<>(subject.warnings());
     if (!stale.isEmpty()) {
       warnings.add(
@@ -154,14 +153,5 @@ final class RankAnalysis {
   private Comparator<PathRow> by(ToDoubleFunction<PathRow> key) {
     return Comparator.comparingDouble(
         row -> (settings.ascending ? 1 : -1) * key.applyAsDouble(row));
-  }
-
-  private List<Integer> staleRanks(JobStatus status) {
-    long nowMs = status.updatedMs() + status.ageMs();
-    return status.ranks().stream()
-        .filter(
-            rank -> !rank.finished() && nowMs - rank.updatedMs() > settings.staleAfter.toMillis())
-        .map(RankStatus::rank)
-        .toList();
   }
 }

@@ -14,6 +14,8 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import io.rankgrove.merge.internal.Merger;
+import io.rankgrove.cli.internal.Durations;
 
 /**
  * Fragments that wait in Kafka in an open transaction. The merger reads only what is committed, so
@@ -21,6 +23,9 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
  */
 final class HeldBatch implements AutoCloseable {
   private static final int TRANSACTION_MS = 600_000;
+  private static final Duration PATIENCE = Duration.ofMinutes(5);
+  private static final Duration PUBLISHED_WITHIN = Duration.ofMillis(2_500);
+  private static final Duration ASK_EVERY = Duration.ofMillis(200);
 
   private final KafkaSettings kafka;
   private final Producer<byte[], byte[]> producer;
@@ -83,8 +88,26 @@ final class HeldBatch implements AutoCloseable {
     }
   }
 
-  void release() {
-    producer.commitTransaction();
+  /** Commits the batch, and measures until the merger has applied and published it. */
+  Cost mergeOn(Merger merger) throws InterruptedException {
+    return Cost.of(
+        () -> {
+          producer.commitTransaction();
+          awaitMerged(merger);
+        },
+        PUBLISHED_WITHIN);
+  }
+
+  private static void awaitMerged(Merger merger) throws InterruptedException {
+    long deadlineNs = System.nanoTime() + PATIENCE.toNanos();
+    // Seldom, because asking is work for the broker too.
+    while (!merger.awaitCaughtUp(Duration.ZERO)) {
+      if (System.nanoTime() - deadlineNs > 0) {
+        throw new CommandFailedException(
+            "the merger did not finish in " + Durations.describe(PATIENCE));
+      }
+      Thread.sleep(ASK_EVERY.toMillis());
+    }
   }
 
   @Override

@@ -35,9 +35,6 @@ public final class PipelineBench implements BenchSection {
 
   private static final int WARM_UP_QUERIES = 10;
   private static final int MEASURED_QUERIES = 11;
-  private static final Duration PATIENCE = Duration.ofMinutes(5);
-  private static final Duration PUBLISHED_WITHIN = Duration.ofMillis(2_500);
-  private static final Duration ASK_EVERY = Duration.ofMillis(200);
   private static final Path PROCESS_STATUS = Path.of("/proc/self/status");
 
   @Override
@@ -55,7 +52,7 @@ public final class PipelineBench implements BenchSection {
       progress.accept("checking the totals");
       Scope collapsed = Scope.ALL.withoutStatistics().collapsed(Collapse.ALL);
       workload.check(
-          FrameAssembler.assemble(service.merger().job(Workload.JOB), collapsed, Limits.DEFAULT));
+          FrameAssembler.assemble(service.merger().job(Workload.JOB), collapsed, Limits.DEFAULT), 0);
       progress.accept("asking for the view across ranks");
       figures.add(
           new Figure(
@@ -81,7 +78,7 @@ public final class PipelineBench implements BenchSection {
             Cost.of(
                 () -> IntStream.range(0, CONSUME_PASSES).forEach(pass -> batch.consume()),
                 Duration.ZERO);
-        Cost merged = Cost.of(() -> merge(batch, service.merger()), PUBLISHED_WITHIN);
+        Cost merged = batch.mergeOn(service.merger());
         if (number >= 1) {
           consuming = consuming.plus(consumed);
           merging = merging.plus(merged);
@@ -102,19 +99,6 @@ public final class PipelineBench implements BenchSection {
         new Figure("consumeOnly.recordsPerCpuSecond", "Only consuming", baseline, "records/CPU-s"),
         new Figure(
             "pipeline.shareOfConsumeOnly", "Merging over only consuming", pipeline / baseline, ""));
-  }
-
-  private static void merge(HeldBatch batch, Merger merger) throws InterruptedException {
-    batch.release();
-    long deadlineNs = System.nanoTime() + PATIENCE.toNanos();
-    // Seldom, because asking is work for the broker too.
-    while (!merger.awaitCaughtUp(Duration.ZERO)) {
-      if (System.nanoTime() - deadlineNs > 0) {
-        throw new CommandFailedException(
-            "the merger did not finish in " + Durations.describe(PATIENCE));
-      }
-      Thread.sleep(ASK_EVERY.toMillis());
-    }
   }
 
   private static double ranksViewMs(Service service) throws IOException, InterruptedException {

@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
- * A seeded job in which every rank sends the same tree again and again, as deltas of two metrics
+ * A seeded job in which every rank sends the same tree again and again, each second, as deltas of two metrics
  * with laps and per-call statistics. It adds up what it has made. Not thread-safe.
  */
 final class Workload {
@@ -41,16 +41,21 @@ final class Workload {
   /** In nanoseconds: whole numbers far below 2^53, so that the sums are exact in any order. */
   private final double[][] totals = new double[METRICS.size()][NODES];
 
+  /** Far enough back for every round to be over when it arrives. */
+  private final long startNs = (System.currentTimeMillis() - 60_000) * 1_000_000;
+
   private int rounds;
 
   /** Makes the next delta of every rank. */
   void nextRound(Consumer<Fragment> action) {
     for (int rank = 0; rank < RANKS; rank++) {
+      long fromNs = startNs + (long) ((rounds + (double) rank / RANKS) * NS_PER_SECOND);
       action.accept(
           Fragment.builder(JOB, "bench", rounds)
               .rank(rank)
               .rankCount(RANKS)
               .host("node" + rank / 64)
+              .span(fromNs, fromNs + (long) NS_PER_SECOND)
               .shape(shape)
               .columns(IntStream.range(0, METRICS.size()).mapToObj(this::column).toList())
               .build());
@@ -59,7 +64,7 @@ final class Workload {
   }
 
   /** Throws unless a frame, collapsed over all ranks, holds just what was made. */
-  void check(GraphFrame collapsed) {
+  void check(GraphFrame collapsed, double relativeTolerance) {
     Map<String, Integer> rows = new HashMap<>();
     for (int row = 0; row < collapsed.rows().size(); row++) {
       List<String> path = collapsed.graph().path(collapsed.rows().node(row));
@@ -70,11 +75,12 @@ final class Workload {
       for (int node = 0; node < NODES; node++) {
         Integer row = rows.get(label(node));
         double merged = row == null ? Double.NaN : column.get(row);
-        if (merged != totals[metric][node] / NS_PER_SECOND) {
+        double sent = totals[metric][node] / NS_PER_SECOND;
+        if (!(Math.abs(merged - sent) <= relativeTolerance * sent)) {
           throw new CommandFailedException(
               "the merge is wrong: %s of %s is %s, but %s was sent"
                   .formatted(
-                      column.name(), label(node), merged, totals[metric][node] / NS_PER_SECOND));
+                      column.name(), label(node), merged, sent));
         }
       }
     }

@@ -51,6 +51,17 @@ public final class MergerOptions {
       description = "The silence after which a job is deleted (default: never).")
   private @Nullable Duration expireAfter;
 
+  @Option(
+      names = "--no-history",
+      description = "Keep only totals, so that show --last has nothing to go by.")
+  private boolean noHistory;
+
+  public static MergerOptions withoutHistory() {
+    MergerOptions options = new MergerOptions();
+    options.noHistory = true;
+    return options;
+  }
+
   void check() {
     require(
         partitions >= 1 && partitions <= MAX_PARTITIONS,
@@ -81,6 +92,7 @@ public final class MergerOptions {
         state,
         limits,
         stallAfter,
+        !noHistory,
         partitions,
         ownBroker,
         peers,

@@ -53,7 +53,11 @@ public final class Service implements AutoCloseable {
 
   /** Starts with the embedded broker on free ports, and returns once queries are answered. */
   public static Service startOnFreePorts(Path data) throws IOException, InterruptedException {
-    Service service = start(DataDirectory.open(data), ServiceSettings.onFreePorts());
+    return startOnFreePorts(data, new MergerOptions());
+  }
+
+  public static Service startOnFreePorts(Path data, MergerOptions merging) throws IOException, InterruptedException {
+    Service service = start(DataDirectory.open(data), ServiceSettings.onFreePorts(merging));
     try {
       Executor late =
           CompletableFuture.delayedExecutor(READY_PATIENCE.toSeconds(), TimeUnit.SECONDS);

@@ -15,8 +15,8 @@ public record ServiceSettings(
   }
 
   /** The embedded broker and the defaults, on free loopback ports. */
-  static ServiceSettings onFreePorts() {
+  static ServiceSettings onFreePorts(MergerOptions merging) {
     return new ServiceSettings(
-        Network.onFreePorts(), new ClusterOptions(), new MergerOptions(), Limits.DEFAULT);
+        Network.onFreePorts(), new ClusterOptions(), merging, Limits.DEFAULT);
   }
 }

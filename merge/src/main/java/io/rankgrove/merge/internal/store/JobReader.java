@@ -20,9 +20,19 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.kafka.common.utils.Bytes;
+import io.rankgrove.model.internal.history.Interval;
+import io.rankgrove.model.internal.history.Extent;
+import io.rankgrove.model.internal.PartMarks;
+import io.rankgrove.model.internal.Layer;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.kafka.streams.KeyValue;
 
 /** Reads the jobs of one partition out of its store, each as of one commit. */
 public final class JobReader implements JobSource {
+  /** What every opening reads before any numbers, in this order. */
+  private static final List<Kind> DESCRIPTIONS = List.of(Kind.LEDGER, Kind.METRIC, Kind.NODES, Kind.EXTENT);
+
   private final StoreView store;
 
   public JobReader(StoreView store) {
@@ -64,22 +74,42 @@ public final class JobReader implements JobSource {
             scope.rank().isPresent()
                 ? keys.numbered(kind, scope.rank().getAsInt())
                 : keys.all(kind);
-    List<Bytes> prefixes =
-        List.of(
-            keys.all(Kind.LEDGER),
-            keys.all(Kind.METRIC),
-            keys.all(Kind.NODES),
-            ofRanks.apply(Kind.VALUES),
-            ofRanks.apply(Kind.STATISTICS),
-            ofRanks.apply(Kind.EDGES));
-    return scanTogether(keys, prefixes).map(scans -> part(keys, scans, scope.statistics()));
+    return open(
+        keys,
+        Stream.of(Kind.VALUES, Kind.STATISTICS, Kind.EDGES).map(ofRanks),
+        (metrics, ledgers, numbers) -> {
+          Set<Layer> hidden = Ledger.hiddenLayers(ledgers);
+          Cursor statistics = scope.statistics() ? numbers.get(1) : Cursor.EMPTY;
+          return new RankScan(keys, metrics, hidden::contains, numbers.get(0), statistics, numbers.get(2));
+        });
   }
 
-  private static PartOfJob part(StoreKeys keys, Scans scans, boolean withStatistics) {
+  @Override
+  public Optional<PartOfJob> history(String job, Interval starts) {
+    StoreKeys keys = new StoreKeys(job);
+    return open(
+        keys,
+        Stream.of(keys.all(Kind.WINDOW)),
+        (metrics, ledgers, numbers) ->
+            new RankScan(keys, metrics, layer -> !starts.holds(layer.rank()), numbers.get(0), Cursor.EMPTY, Cursor.EMPTY));
+  }
+
+  @FunctionalInterface
+  private interface NumberScan {
+    RankScan over(List<Metric> metrics, List<Ledger> ledgers, List<Cursor> numbers);
+  }
+
+  private Optional<PartOfJob> open(StoreKeys keys, Stream<Bytes> numbers, NumberScan scan) {
+    List<Bytes> prefixes = Stream.concat(DESCRIPTIONS.stream().map(keys::all), numbers).toList();
+    return scanTogether(keys, prefixes).map(scans -> part(keys, scans, scan));
+  }
+
+  private static PartOfJob part(StoreKeys keys, Scans scans, NumberScan scan) {
     Iterator<Cursor> cursors = scans.cursors.iterator();
     List<Ledger> ledgers;
     List<Metric> metrics = new ArrayList<>();
     CallTree dictionary = CallTree.dictionary();
+    Extent extent;
     try {
       ledgers = readLedgers(keys, cursors.next());
       cursors
@@ -89,18 +119,14 @@ public final class JobReader implements JobSource {
       cursors
           .next()
           .forEachRemaining((key, run) -> TreeCodec.read(StoredFormat.open(run), dictionary));
+      KeyValue<Bytes, byte[]> stored = cursors.next().next();
+      extent = stored == null ? Extent.NONE : MarksCodec.readExtent(StoredFormat.open(stored.value));
     } catch (RuntimeException | Error e) {
       scans.close();
       throw e;
     }
     RankScan ranks =
-        new RankScan(
-            keys,
-            metrics,
-            Ledger.hiddenLayers(ledgers),
-            cursors.next(),
-            cursors.next(),
-            cursors.next());
+        scan.over(metrics, ledgers, scans.cursors.subList(DESCRIPTIONS.size(), scans.cursors.size()));
     return new PartOfJob() {
       @Override
       public JobProgress progress() {
@@ -113,8 +139,13 @@ public final class JobReader implements JobSource {
       }
 
       @Override
+      public PartMarks marks() {
+        return PartMarks.of(ledgers, extent);
+      }
+
+      @Override
       public void forEachRank(Consumer<RankCells> action) {
-        ranks.run(withStatistics, action);
+        ranks.run(action);
       }
 
       @Override

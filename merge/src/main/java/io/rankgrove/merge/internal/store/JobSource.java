@@ -4,6 +4,7 @@ import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.JobProgress;
 import java.util.Map;
 import java.util.Optional;
+import io.rankgrove.model.internal.history.Interval;
 
 /** The jobs of one partition, on this instance or another. */
 public interface JobSource {
@@ -14,4 +15,7 @@ public interface JobSource {
 
   /** The caller closes the part. Of the scope, only the rank and the statistics count. */
   Optional<PartOfJob> open(String job, Scope scope);
+
+  /** The same for the windows of its history that start in an interval. */
+  Optional<PartOfJob> history(String job, Interval starts);
 }

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.state.KeyValueStore;
+import io.rankgrove.model.internal.history.HistoryWriter;
 
 /** Applies records to the jobs of one partition. Used by the task's thread alone. */
 public final class JobWriter {
@@ -25,6 +26,7 @@ public final class JobWriter {
 
   private final KeyValueStore<Bytes, byte[]> store;
   private final Limits limits;
+  private final boolean keepsHistory;
   private final Map<String, OpenJob> open = new LinkedHashMap<>(16, 0.75f, true);
   private long cachedNodes;
 
@@ -33,13 +35,14 @@ public final class JobWriter {
     final JobMerger merger;
     int countedNodes;
 
-    OpenJob(StoredJob stored, Limits limits) {
+    OpenJob(StoredJob stored, JobMerger merger) {
       this.stored = stored;
-      merger = new JobMerger(stored, limits);
+      this.merger = merger;
     }
   }
 
-  public JobWriter(KeyValueStore<Bytes, byte[]> store, Limits limits) {
+  public JobWriter(KeyValueStore<Bytes, byte[]> store, Limits limits, boolean keepsHistory) {
+    this.keepsHistory = keepsHistory;
     this.store = store;
     this.limits = limits;
   }
@@ -115,7 +118,12 @@ public final class JobWriter {
   private OpenJob open(String name) {
     OpenJob job = open.get(name);
     if (job == null) {
-      job = new OpenJob(new StoredJob(store, name), limits);
+      StoredJob stored = new StoredJob(store, name);
+      JobMerger.Follower history =
+          keepsHistory
+              ? new HistoryWriter(new StoredHistory(store, name, stored.metrics()))
+              : JobMerger.Follower.NONE;
+      job = new OpenJob(stored, new JobMerger(stored, limits, history));
       open.put(name, job);
       account(job);
     }

@@ -31,6 +31,7 @@ final class LedgerCodec {
         .writeInt(ledger.rankCount)
         .writeLong(ledger.endNs)
         .writeInt(ledger.openNode)
+        .writeLong(ledger.openSinceNs)
         .writeLong(ledger.notesSequence)
         .writeTexts(ledger.parameters)
         .writeTexts(ledger.metadata)
@@ -54,6 +55,7 @@ final class LedgerCodec {
     ledger.rankCount = in.readInt();
     ledger.endNs = in.readLong();
     ledger.openNode = in.readInt();
+    ledger.openSinceNs = in.readLong();
     ledger.notesSequence = in.readLong();
     ledger.parameters = in.readTexts();
     ledger.metadata = in.readTexts();

@@ -18,21 +18,23 @@ import java.util.function.Consumer;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KeyValue;
 import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
+import static java.util.Objects.requireNonNull;
 
 /** Walks the scans of a job's values, statistics and edges side by side, a rank at a time. */
 record RankScan(
     StoreKeys keys,
     List<Metric> metrics,
-    Set<Layer> hidden,
+    Predicate<Layer> hidden,
     Cursor values,
     Cursor statistics,
     Cursor edges) {
 
-  void run(boolean withStatistics, Consumer<RankCells> action) {
+  void run(Consumer<RankCells> action) {
     RankGatherer ranks = new RankGatherer(action);
     KeyValue<Bytes, byte[]> block = values.next();
     KeyValue<Bytes, byte[]> calls = edges.next();
-    KeyValue<Bytes, byte[]> extra = withStatistics ? statistics.next() : null;
+    KeyValue<Bytes, byte[]> extra = statistics.next();
     while (block != null) {
       Layer layer = keys.layerOf(block.key);
       int metricId = keys.metricOf(block.key);
@@ -40,17 +42,17 @@ record RankScan(
       calls = addEdgesUpTo(layer.rank(), calls, ranks);
       List<Cells> blocks = new ArrayList<>();
       do {
-        Cells cells = CellsCodec.decode(block.value);
-        if (extra != null && keys.isSameBlock(block.key, extra.key)) {
-          cells = withFieldsOf(cells, CellsCodec.decode(extra.value), metric);
-          extra = statistics.next();
+        boolean hasExtra = extra != null && keys.isSameBlock(block.key, extra.key);
+        if (!hidden.test(layer)) {
+          Cells cells = CellsCodec.decode(block.value);
+          blocks.add(hasExtra ? withFieldsOf(cells, CellsCodec.decode(requireNonNull(extra).value), metric) : cells);
         }
-        blocks.add(cells);
+        extra = hasExtra ? statistics.next() : extra;
         block = values.next();
       } while (block != null
           && keys.metricOf(block.key) == metricId
           && keys.layerOf(block.key).equals(layer));
-      if (!hidden.contains(layer)) {
+      if (!blocks.isEmpty()) {
         ranks.add(layer, metric, concatenate(blocks));
       }
     }
@@ -64,7 +66,7 @@ record RankScan(
     KeyValue<Bytes, byte[]> calls = first;
     for (; calls != null && keys.layerOf(calls.key).rank() <= rank; calls = edges.next()) {
       Layer layer = keys.layerOf(calls.key);
-      if (!hidden.contains(layer)) {
+      if (!hidden.test(layer)) {
         ranks.addEdges(layer, Codecs.readEdges(StoredFormat.open(calls.value)));
       }
     }

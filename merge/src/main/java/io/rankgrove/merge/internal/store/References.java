@@ -9,6 +9,7 @@ import io.rankgrove.model.internal.Cells;
 import io.rankgrove.model.internal.JobProgress;
 import io.rankgrove.model.internal.RankCells;
 import java.util.Collection;
+import io.rankgrove.model.internal.PartMarks;
 
 /**
  * Checks the numbers that point at other things, in what has come from another instance. Those who
@@ -38,6 +39,15 @@ public final class References {
     rank.entries().forEach(entry -> check(entry.cells(), tree));
     check(rank.edges(), tree);
     return rank;
+  }
+
+  public static PartMarks check(PartMarks marks, CallTree tree, long maxRanks) {
+    for (PartMarks.OpenRegion open : marks.open()) {
+      checkRank(open.rank(), maxRanks);
+      require(isBelow(open.node(), tree.size()), "an open region is an unknown node");
+    }
+    require(marks.history().isPossible(), "a history is of an impossible time");
+    return marks;
   }
 
   public static void check(Collection<Edge> edges, CallTree tree) {

@@ -21,8 +21,11 @@ import org.apache.kafka.common.utils.Bytes;
  * 'J' job 00 'V' layer metric:4 block:4         values, denominators and laps of 1,024 node ids
  * 'J' job 00 'S' layer metric:4 block:4         their per-call statistics
  * 'J' job 00 'E' layer callee:4                 the callers of a call graph's node
+ * 'J' job 00 'X'                                the extent of the history
+ * 'J' job 00 'W' window metric:4 block:4        values, denominators and laps of a stretch of time
  *
  * layer = rank:4 thread:4 number:8
+ * window = start in ticks of 5 s:4 thread:4 whether the metric's partner came too:8
  * </pre>
  *
  * Statistics stand apart because they are most of the bytes and few queries want them.
@@ -40,7 +43,9 @@ final class StoreKeys {
     REVISION('R'),
     VALUES('V'),
     STATISTICS('S'),
-    EDGES('E');
+    EDGES('E'),
+    EXTENT('X'),
+    WINDOW('W');
 
     private final byte letter;
 

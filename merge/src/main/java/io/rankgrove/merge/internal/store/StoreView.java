@@ -18,11 +18,13 @@ public interface StoreView {
 
   /** An open scan. */
   interface Cursor extends AutoCloseable {
+    Cursor EMPTY = () -> null;
+
     /** The next entry, or null after the last. */
     @Nullable KeyValue<Bytes, byte[]> next();
 
     @Override
-    void close();
+    default void close() {}
 
     default void forEachRemaining(BiConsumer<Bytes, byte[]> action) {
       for (KeyValue<Bytes, byte[]> entry; (entry = next()) != null; ) {

@@ -30,14 +30,12 @@ import org.jspecify.annotations.Nullable;
  * trace here.
  */
 final class StoredJob implements JobStorage {
-  /** A block of statistics is then 40 KB. One entry per node is about twenty times slower. */
-  private static final int BLOCK_NODES = 1024;
-
   private static final int NODE_RUN_BYTES = 256 * 1024;
 
   private final KeyValueStore<Bytes, byte[]> store;
   private final StoreView view;
   private final StoreKeys keys;
+  private final Blocks blocks;
   private final CallTree dictionary = CallTree.dictionary();
   private final List<Metric> metrics = new ArrayList<>();
   private Tally tally = Tally.EMPTY;
@@ -47,6 +45,7 @@ final class StoredJob implements JobStorage {
     this.store = store;
     view = StoreView.of(store);
     keys = new StoreKeys(job);
+    blocks = new Blocks(store);
     byte[] value = view.get(keys.header());
     if (value != null) {
       JobHeader header = JobHeader.decode(value);
@@ -159,23 +158,20 @@ final class StoredJob implements JobStorage {
   @Override
   public void addCells(Layer layer, int metricId, Cells cells) {
     Combine combine = metrics.get(metricId).combine();
-    int[] nodes = cells.nodes();
-    for (int from = 0, to; from < nodes.length; from = to) {
-      int block = nodes[from] / BLOCK_NODES;
-      int found = Arrays.binarySearch(nodes, from, nodes.length, (block + 1) * BLOCK_NODES);
-      to = found < 0 ? -found - 1 : found;
-      Cells slice = cells.slice(from, to);
-      addBlock(
-          keys.block(Kind.VALUES, layer, metricId, block),
-          slice.keeping(field -> !Field.STATISTICS.contains(field)),
-          combine);
-      if (slice.fields().containsKey(Field.COUNT)) {
-        addBlock(
-            keys.block(Kind.STATISTICS, layer, metricId, block),
-            slice.keeping(Field.STATISTICS::contains),
-            combine);
-      }
-    }
+    Blocks.split(
+        cells,
+        (slice, block) -> {
+          blocks.add(
+              keys.block(Kind.VALUES, layer, metricId, block),
+              slice.keeping(field -> !Field.STATISTICS.contains(field)),
+              combine);
+          if (slice.fields().containsKey(Field.COUNT)) {
+            blocks.add(
+                keys.block(Kind.STATISTICS, layer, metricId, block),
+                slice.keeping(Field.STATISTICS::contains),
+                combine);
+          }
+        });
   }
 
   @Override
@@ -200,19 +196,5 @@ final class StoredJob implements JobStorage {
     for (Kind kind : List.of(Kind.VALUES, Kind.STATISTICS, Kind.EDGES)) {
       StoreView.deleteAll(store, keys.layer(kind, layer));
     }
-  }
-
-  private void addBlock(Bytes key, Cells added, Combine combine) {
-    byte[] known = view.get(key);
-    Cells sum = added;
-    if (known != null) {
-      sum = CellsCodec.decode(known);
-      if (Arrays.equals(sum.nodes(), added.nodes())) {
-        sum.absorb(added, combine);
-      } else {
-        sum = sum.plus(added, combine);
-      }
-    }
-    store.put(key, CellsCodec.encode(sum));
   }
 }

@@ -76,7 +76,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       partition = context.taskId().partition();
       outbox = new Outbox(context);
       KeyValueStore<Bytes, byte[]> store = context.getStateStore(MergeTopology.JOBS);
-      jobs = new JobWriter(store, settings.limits());
+      jobs = new JobWriter(store, settings.limits(), settings.keepsHistory());
       uncommitted = new JobReader(StoreView.of(store));
       summaries = new Agenda(context, this::summarize);
       jobs.unpublished().forEach(this::changed);

@@ -9,6 +9,7 @@ public record TopologySettings(
     Topics topics,
     Limits limits,
     Duration stallAfter,
+    boolean keepsHistory,
     OwnedPartitions partitions,
     MergeListener listener,
     Runnable onDeletion) {}

@@ -17,20 +17,23 @@ public final class SampleJob {
 
   private SampleJob() {}
 
+  static KeyValueStore<Bytes, byte[]> emptyStore() {
+    return new InMemoryKeyValueStore("jobs") {
+      @Override
+      public boolean isOpen() {
+        return true;
+      }
+    };
+  }
+
   public static JobSource source() {
-    KeyValueStore<Bytes, byte[]> store =
-        new InMemoryKeyValueStore("jobs") {
-          @Override
-          public boolean isOpen() {
-            return true;
-          }
-        };
+    KeyValueStore<Bytes, byte[]> store = emptyStore();
     Shape.Builder graph = Shape.builder();
     graph.add(Shape.ROOT, "f");
     graph.add(Shape.ROOT, "g");
     graph.link(Shape.ROOT, 0);
     graph.link(0, 1);
-    JobWriter writer = new JobWriter(store, Limits.DEFAULT);
+    JobWriter writer = new JobWriter(store, Limits.DEFAULT, true);
     Fragment.Builder fragment =
         Fragments.of(Fragments.TIME, "main=1", "main/a/b=2", "main/c=3")
             .rankCount(3)

@@ -22,6 +22,9 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import io.rankgrove.model.internal.history.Stretch;
+import io.rankgrove.model.internal.history.JobHistory;
+import java.util.Optional;
 
 /**
  * Steps to take on a frame, and how to write the result. Immutable.
@@ -39,6 +42,7 @@ public final class FrameRequest {
   private final OutputFormat format;
   private final Style style;
   private final List<Step> steps;
+  private final Optional<Stretch> stretch;
   private final boolean listsMetrics;
 
   private FrameRequest(Arguments arguments) {
@@ -50,6 +54,11 @@ public final class FrameRequest {
             .orElse(OutputFormat.TREE);
     style = Styles.parse(arguments, format);
     steps = Steps.parse(arguments);
+    stretch = Stretches.parse(parameter -> arguments.last(parameter).map(Argument::value));
+    if (stretch.isPresent() && (arguments.has(Parameter.RANK) || arguments.has(Parameter.REDUCE))) {
+      throw new BadInputException(
+          "a job's history is summed over its ranks, so --rank and --reduce do not go with --last, --since or --until");
+    }
     listsMetrics = arguments.has(Parameter.LIST_METRICS);
   }
 
@@ -110,9 +119,26 @@ public final class FrameRequest {
       all.add(ratios ? new Step.Reduce(Aggregate.MEAN) : new Step.Merge(Collapse.ALL));
     }
     Scope widest = needsStatistics() ? Scope.ALL : Scope.ALL.withoutStatistics();
-    Evaluation.Result result = new Evaluation(job, operands, widest, limits).run(all);
+    Evaluation.Result result =
+        stretch.isPresent()
+            ? evaluateStretch(job, operands, all, limits)
+            : new Evaluation(job, operands, widest, limits).run(all);
     return new View(
         oneLocation ? withThreadsMerged(result.frame()) : result.frame(), result.caption(), style);
+  }
+
+  /** A history has its windows in place of ranks, so they are always collapsed first. */
+  private Evaluation.Result evaluateStretch(
+      JobData job, Function<String, JobData> operands, List<Step> asked, Limits limits) {
+    Function<JobData, JobHistory> narrow = whole -> new JobHistory(whole, stretch.orElseThrow());
+    JobHistory history = narrow.apply(job);
+    List<Step> all = new ArrayList<>(asked);
+    all.add(0, new Step.Merge(Collapse.RANKS));
+    Evaluation.Result result =
+        new Evaluation(history, operands.andThen(narrow::apply), Scope.ALL.withoutStatistics(), limits).run(all);
+    String when = Stretches.describe(history);
+    return new Evaluation.Result(
+        result.frame(), result.caption().isEmpty() ? when : result.caption() + ", " + when);
   }
 
   /** About how many bytes {@link #write} would give. */

@@ -6,6 +6,10 @@ import io.rankgrove.query.internal.format.OutputFormat;
 
 /** The words of a request: options of {@code show}, and query parameters of the HTTP API. */
 public enum Parameter {
+  LAST(Role.STRETCH, "TIME", "Only this much before the job's newest data, such as 5m."),
+  SINCE(Role.STRETCH, "MOMENT", "From 14:30, 2026-03-01T13:30:00Z, 10m before the newest data, or start+10m."),
+  UNTIL(Role.STRETCH, "MOMENT", "Up to such a moment."),
+
   RANK(Role.STEP, "N", "Keep one rank."),
   THREAD(Role.STEP, "N", "Keep one thread."),
   COLLAPSE(Role.STEP, "threads|ranks|all", "Merge locations as timemory does."),
@@ -53,6 +57,8 @@ public enum Parameter {
 
   /** What a parameter acts on. */
   public enum Role {
+    /** Chooses a stretch of a job's time, before any step. */
+    STRETCH,
     /** Changes the frame, in the order given. */
     STEP,
     /** Changes the step before it, and those steps that have no such modifier of their own. */

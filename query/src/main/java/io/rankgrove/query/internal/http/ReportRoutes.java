@@ -21,11 +21,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import io.rankgrove.query.internal.report.HistoryRequest;
 
 /** Answers what {@code ranks} and {@code diff} ask, for jobs and uploads. */
 final class ReportRoutes implements Routes {
   private static final String RANKS_OF_JOB = Requests.JOB_PATH + "/ranks";
   private static final String RANKS_OF_ANY = "/api/v1/ranks";
+  private static final String HISTORY = Requests.JOB_PATH + "/history";
   private static final String DIFF = "/api/v1/diff";
 
   /** A view holds one batch of values, which takes as much room as a frame of this size. */
@@ -49,6 +51,7 @@ final class ReportRoutes implements Routes {
     routes.post(
         RANKS_OF_ANY,
         request -> ranks(request, sources(request, "source").get(0), settings(request, "source")));
+    routes.get(HISTORY, this::history);
     routes.get(DIFF, this::diff);
     routes.post(DIFF, this::diff);
   }
@@ -60,6 +63,8 @@ final class ReportRoutes implements Routes {
             RanksRequest.SETTINGS,
             RANKS_OF_ANY,
             RanksRequest.SETTINGS,
+            HISTORY,
+            HistoryRequest.SETTINGS,
             DIFF,
             DiffRequest.SETTINGS)
         .forEach(
@@ -77,6 +82,11 @@ final class ReportRoutes implements Routes {
       throws IOException, InterruptedException {
     RanksRequest asked = new RanksRequest(settings);
     answer(request, open -> asked.answer(open.apply(source)));
+  }
+
+  private void history(Context request) throws IOException, InterruptedException {
+    HistoryRequest asked = new HistoryRequest(Requests.query(request));
+    answer(request, open -> asked.answer(open.apply("job:" + request.pathParam("name"))));
   }
 
   private void diff(Context request) throws IOException, InterruptedException {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import io.rankgrove.model.internal.Whereabouts;
 
 /** What {@code ranks} and its routes were asked. */
 public final class RanksRequest {
@@ -27,6 +28,8 @@ public final class RanksRequest {
           "One path's value on every rank: 'main > solve', its last names, or its id.");
   private static final Setting HOT_PATH =
       new Setting("hot-path", "", "Follow the heaviest callee down from the heaviest root.");
+  private static final Setting WHERE_NOW =
+      new Setting("where-now", "", "Group the ranks by the path that each has open, to find a hang.");
   private static final Setting SORT =
       new Setting(
           "sort",
@@ -59,6 +62,7 @@ public final class RanksRequest {
           Setting.METRIC,
           PATH,
           HOT_PATH,
+          WHERE_NOW,
           SORT,
           ASCENDING,
           Setting.TOP,
@@ -72,6 +76,9 @@ public final class RanksRequest {
   private final AcrossRanks view = new AcrossRanks();
   private final ReportFormat format;
   private final RanksLayout layout;
+  private final Duration staleAfter;
+  private final Optional<Integer> top;
+  private final boolean whereNow;
 
   /**
    * Reads {@link #SETTINGS} by their words.
@@ -90,10 +97,18 @@ public final class RanksRequest {
     given.text(PERCENTILES).ifPresent(text -> view.percentiles(percentiles(given, text)));
     given.text(SORT).ifPresent(key -> sort(given, key));
     given.text(WAITING).ifPresent(regex -> view.waiting(finding(given, regex)));
-    given
-        .text(STALE_AFTER)
-        .map(text -> given.number(STALE_AFTER, text, Double.POSITIVE_INFINITY))
-        .ifPresent(seconds -> view.staleAfter(Duration.ofMillis(Math.round(1000 * seconds))));
+    staleAfter =
+        given
+            .text(STALE_AFTER)
+            .map(text -> given.number(STALE_AFTER, text, Double.POSITIVE_INFINITY))
+            .map(seconds -> Duration.ofMillis(Math.round(1000 * seconds)))
+            .orElse(Duration.ofSeconds(30));
+    view.staleAfter(staleAfter);
+    top = given.count(Setting.TOP);
+    whereNow = given.flag(WHERE_NOW);
+    if (whereNow) {
+      given.refuseAllBut(WHERE_NOW, Setting.TOP, STALE_AFTER, Setting.FORMAT);
+    }
     if (given.flag(HOT_PATH)) {
       view.hotPath();
     }
@@ -109,6 +124,9 @@ public final class RanksRequest {
   }
 
   public Report answer(JobData job) {
+    if (whereNow) {
+      return new WhereNowReport(Whereabouts.of(job), staleAfter).as(format, top);
+    }
     RankReport report = view.report(job);
     if (format == ReportFormat.TABLE) {
       return Report.table(new RanksTable(report, layout).lines(), false);

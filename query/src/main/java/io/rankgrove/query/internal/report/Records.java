@@ -66,6 +66,17 @@ final class Records<R> {
     }
   }
 
+  /** These rows as CSV, or as JSON the document that holds them. */
+  Report report(ReportFormat format, Map<String, ? extends @Nullable Object> document, List<String> warnings, long pathBytes) {
+    boolean csv = format == ReportFormat.CSV;
+    return new Report(
+        format.contentType,
+        estimateBytes() + pathBytes,
+        csv ? warnings : List.of(),
+        false,
+        csv ? this::writeCsv : out -> writeJson(document, out));
+  }
+
   void writeCsv(OutputStream stream) throws IOException {
     Writer out = Text.writer(stream);
     out.append(String.join(",", fields.keySet())).append('\n');

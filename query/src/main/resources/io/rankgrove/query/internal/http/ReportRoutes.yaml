@@ -26,6 +26,22 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Ranks"}
         default: {$ref: "#/components/responses/Problem"}
+  /api/v1/jobs/{name}/history:
+    get:
+      operationId: getHistory
+      summary: One call path's value over time, summed over ranks and threads
+      description: "`path` is required. Without a stretch, the answer covers the whole job."
+      parameters:
+        - $ref: "#/components/parameters/JobName"
+      responses:
+        "200":
+          description: A point for each window, oldest first. Older windows are wider.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/History"}
+            text/plain: {}
+            text/csv: {}
+        default: {$ref: "#/components/responses/Problem"}
   /api/v1/diff:
     get:
       operationId: getDiff
@@ -82,7 +98,10 @@ components:
       description: The view. With CSV, warnings come in `Rankgrove-Warning` headers.
       content:
         application/json:
-          schema: {$ref: "#/components/schemas/Ranks"}
+          schema:
+            oneOf:
+              - $ref: "#/components/schemas/Ranks"
+              - $ref: "#/components/schemas/WhereNow"
         text/plain: {}
         text/csv: {}
     Diff:
@@ -97,6 +116,46 @@ components:
         text/plain: {}
         text/csv: {}
   schemas:
+    History:
+      type: object
+      properties:
+        path: {type: array, items: {type: string}}
+        metric: {type: string}
+        unit: {type: string}
+        warnings: {type: array, items: {type: string}}
+        points:
+          type: array
+          items:
+            type: object
+            properties:
+              startMs: {type: integer, description: Since the epoch.}
+              endMs: {type: integer}
+              value: {type: [number, "null"], description: Null if the path did not run.}
+    WhereNow:
+      type: object
+      description: The answer to `where-now`.
+      required: [groups]
+      properties:
+        job: {type: string}
+        state: {type: string}
+        ageMs: {type: integer}
+        rankCount: {type: integer}
+        missingRanks: {type: array, items: {type: integer}}
+        staleRanks: {type: array, items: {type: integer}}
+        finishedRanks: {type: array, items: {type: integer}}
+        outsideRanks: {type: array, items: {type: integer}, description: "Unfinished, and in no region."}
+        warnings: {type: array, items: {type: string}}
+        groups:
+          type: array
+          description: One for each open path, that with the fewest ranks first.
+          items:
+            type: object
+            properties:
+              path: {type: array, items: {type: string}}
+              ranks: {type: array, items: {type: integer}}
+              threads: {type: integer}
+              hosts: {type: array, items: {type: string}}
+              stayedMs: {type: integer, description: "For how long, at least, each thread has been in one call of the path."}
     Measured:
       description: Null where there is no finite number.
       type: [number, "null"]

@@ -1,4 +1,4 @@
-package io.rankgrove.model.ranks;
+package io.rankgrove.model.internal;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.frame.Graph;
@@ -9,7 +9,7 @@ import java.util.function.IntToLongFunction;
 import java.util.stream.Collectors;
 
 /** Finds the node that a user means by a path. Names may contain the marks that separate them. */
-final class PathFinder {
+public final class PathFinder {
   private static final List<String> SEPARATORS = List.of("->", ">", "/", ";");
   private static final int SUGGESTED = 5;
   private static final int NAMES_SUGGESTED = 4;
@@ -17,13 +17,13 @@ final class PathFinder {
   private final Graph graph;
   private final IntToLongFunction pathIds;
 
-  PathFinder(Graph graph, IntToLongFunction pathIds) {
+  public PathFinder(Graph graph, IntToLongFunction pathIds) {
     this.graph = graph;
     this.pathIds = pathIds;
   }
 
   /** A path from a root wins over paths that only end in the same names. */
-  int find(String given) {
+  public int find(String given) {
     String text = given.strip();
     boolean isId = text.matches("\\p{XDigit}{16}");
     long pathId = isId ? HexFormat.fromHexDigitsToLong(text) : 0;

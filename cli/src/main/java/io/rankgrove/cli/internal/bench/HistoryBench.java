@@ -1,0 +1,81 @@
+package io.rankgrove.cli.internal.bench;
+
+import io.rankgrove.cli.internal.TemporaryDirectory;
+import io.rankgrove.cli.internal.service.MergerOptions;
+import io.rankgrove.cli.internal.service.Service;
+import io.rankgrove.model.Limits;
+import io.rankgrove.model.frame.Collapse;
+import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.FrameAssembler;
+import io.rankgrove.model.internal.history.JobHistory;
+import io.rankgrove.model.internal.history.Stretch;
+import io.rankgrove.schemas.KafkaSettings;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** What history costs the merge: the pipeline's workload, in turn on a service with and without. */
+public final class HistoryBench implements BenchSection {
+  private static final int WARM_UP_BATCHES = 2;
+  private static final int MEASURED_BATCHES = 4;
+  private static final int ROUNDS_PER_BATCH = 3;
+
+  /** Shares of a delta are rounded. */
+  private static final double TOLERANCE = 1e-12;
+
+  @Override
+  public String name() {
+    return "history";
+  }
+
+  @Override
+  public List<Figure> run(Consumer<String> progress) throws IOException, InterruptedException {
+    progress.accept("starting two brokers and mergers");
+    try (TemporaryDirectory data = TemporaryDirectory.create("rankgrove-bench");
+        Service with = Service.startOnFreePorts(data.path().resolve("with"));
+        Service without = Service.startOnFreePorts(data.path().resolve("without"), MergerOptions.withoutHistory());
+        Side keeping = new Side(with);
+        Side dropping = new Side(without)) {
+      for (int number = 1 - WARM_UP_BATCHES; number <= MEASURED_BATCHES; number++) {
+        progress.accept(number < 1 ? "warming up" : "batch " + number + " of " + MEASURED_BATCHES);
+        for (Side side : number % 2 == 0 ? List.of(keeping, dropping) : List.of(dropping, keeping)) {
+          side.mergeBatch(number >= 1);
+        }
+      }
+      progress.accept("adding up the windows");
+      JobHistory history = new JobHistory(with.merger().job(Workload.JOB), Stretch.WHOLE);
+      keeping.workload.check(FrameAssembler.assemble(history, Scope.ALL.collapsed(Collapse.ALL), Limits.DEFAULT), TOLERANCE);
+      return List.of(
+          new Figure("history.recordsPerCpuSecond", "Merging with history", keeping.rate(), "records/CPU-s"),
+          new Figure("history.recordsPerCpuSecondWithout", "Merging without history", dropping.rate(), "records/CPU-s"),
+          new Figure("history.extraCpuPercent", "Extra CPU time for history", 100 * (dropping.rate() / keeping.rate() - 1), "%"));
+    }
+  }
+
+  private static final class Side implements AutoCloseable {
+    final Workload workload = new Workload();
+    private final Service service;
+    private final HeldBatch batch;
+    private Cost cost = Cost.NONE;
+
+    Side(Service service) {
+      this.service = service;
+      batch = new HeldBatch(KafkaSettings.of(service.bootstrap()));
+    }
+
+    void mergeBatch(boolean measured) throws InterruptedException {
+      batch.fill(workload, ROUNDS_PER_BATCH);
+      Cost merged = batch.mergeOn(service.merger());
+      cost = measured ? cost.plus(merged) : cost;
+    }
+
+    double rate() {
+      return cost.perCpuSecond(Workload.RECORDS_PER_ROUND * ROUNDS_PER_BATCH * MEASURED_BATCHES);
+    }
+
+    @Override
+    public void close() {
+      batch.close();
+    }
+  }
+}

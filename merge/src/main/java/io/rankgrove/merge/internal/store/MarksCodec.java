@@ -1,0 +1,33 @@
+package io.rankgrove.merge.internal.store;
+
+import io.rankgrove.model.internal.PartMarks;
+import io.rankgrove.model.internal.PartMarks.OpenRegion;
+import io.rankgrove.model.internal.history.Extent;
+import io.rankgrove.schemas.internal.AvroReader;
+import io.rankgrove.schemas.internal.AvroWriter;
+
+/** Open regions and the extent of a history, in Avro's binary encoding. */
+public final class MarksCodec {
+  private MarksCodec() {}
+
+  public static void write(AvroWriter out, PartMarks marks) {
+    out.writeList(
+        marks.open(),
+        open -> out.writeInt(open.rank()).writeInt(open.thread()).writeInt(open.node()).writeLong(open.stayedNs()));
+    write(out, marks.history());
+  }
+
+  public static PartMarks read(AvroReader in) {
+    return new PartMarks(
+        in.readList(() -> new OpenRegion(in.readInt(), in.readInt(), in.readInt(), in.readLong())),
+        readExtent(in));
+  }
+
+  static AvroWriter write(AvroWriter out, Extent extent) {
+    return out.writeLong(extent.firstMs()).writeLong(extent.newestMs()).writeBoolean(extent.partial());
+  }
+
+  static Extent readExtent(AvroReader in) {
+    return new Extent(in.readLong(), in.readLong(), in.readBoolean());
+  }
+}

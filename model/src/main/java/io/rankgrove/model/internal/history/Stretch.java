@@ -1,0 +1,30 @@
+package io.rankgrove.model.internal.history;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.function.ToLongFunction;
+
+/** The part of a job's time that someone asks for, which may be relative to the job's own. */
+public record Stretch(Moment since, Moment until) {
+  public static final Stretch WHOLE = new Stretch(extent -> 0, extent -> Long.MAX_VALUE);
+
+  /** Gives milliseconds since the epoch. */
+  @FunctionalInterface
+  public interface Moment extends ToLongFunction<Extent> {
+    static Moment at(Instant instant) {
+      return extent -> instant.toEpochMilli();
+    }
+
+    static Moment afterStart(Duration offset) {
+      return extent -> extent.firstMs() + offset.toMillis();
+    }
+
+    static Moment beforeNewest(Duration offset) {
+      return extent -> extent.newestMs() - offset.toMillis();
+    }
+  }
+
+  Interval within(Extent extent) {
+    return new Interval(since.applyAsLong(extent), until.applyAsLong(extent));
+  }
+}

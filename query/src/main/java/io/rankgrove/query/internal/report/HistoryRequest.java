@@ -1,0 +1,72 @@
+package io.rankgrove.query.internal.report;
+
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.internal.JobData;
+import io.rankgrove.model.internal.history.Course;
+import io.rankgrove.model.internal.history.JobHistory;
+import io.rankgrove.model.internal.history.Stretch;
+import io.rankgrove.query.internal.frame.Parameter;
+import io.rankgrove.query.internal.frame.Stretches;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A question for one call path's value over time. */
+public final class HistoryRequest {
+  private static final Setting PATH = new Setting("path", "PATH", "The call path: 'main > solve', its last names, or its id.");
+  private static final Setting METRIC = new Setting("metric", "COLUMN", "A metric or its laps (default: the default metric, inclusive).");
+
+  public static final List<Setting> SETTINGS =
+      List.of(PATH, METRIC, setting(Parameter.LAST), setting(Parameter.SINCE), setting(Parameter.UNTIL), Setting.FORMAT);
+
+  private final Given given;
+  private final ReportFormat format;
+  private final String path;
+  private final Stretch stretch;
+
+  /** Reads {@link #SETTINGS} by their words. */
+  public HistoryRequest(List<Map.Entry<String, String>> parameters) {
+    given = new Given(SETTINGS, parameters);
+    format = ReportFormat.of(given);
+    path = given.text(PATH).orElseThrow(() -> new BadInputException("name a call path, as in path=main>solve"));
+    stretch = Stretches.parse(parameter -> given.text(setting(parameter))).orElse(Stretch.WHOLE);
+  }
+
+  public Report answer(JobData job) {
+    Course course = Course.of(new JobHistory(job, stretch), path, given.text(METRIC).orElse(null));
+    if (format == ReportFormat.TABLE) {
+      return Report.table(lines(course), false);
+    }
+    Records<Course.Point> points =
+        new Records<>(course.points())
+            .field("startMs", point -> point.window().startMs())
+            .field("endMs", point -> point.window().endMs())
+            .field("value", Course.Point::value);
+    Map<String, Object> document = new LinkedHashMap<>();
+    document.put("path", course.path());
+    document.put("metric", course.metric().name());
+    document.put("unit", course.metric().unit());
+    document.put("warnings", course.warnings());
+    document.put("points", points);
+    return points.report(format, document, course.warnings(), 0);
+  }
+
+  private static List<String> lines(Course course) {
+    List<String> lines = new ArrayList<>();
+    lines.add(TextTable.title(course.metric().name(), course.metric().unit()) + " of " + TextTable.path(course.path()));
+    course.warnings().forEach(warning -> lines.add("warning: " + warning));
+    lines.addAll(
+        new TextTable<>(course.points())
+            .number("value", Course.Point::value)
+            .number("seconds", point -> point.window().lengthMs() / 1e3)
+            .text("from", point -> Instant.ofEpochMilli(point.window().startMs()).toString())
+            .lines());
+    return lines;
+  }
+
+  private static Setting setting(Parameter parameter) {
+    return new Setting(parameter.word(), parameter.valueLabel(), parameter.description());
+  }
+}
