@@ -16,6 +16,13 @@
     <dependency>
       <groupId>io.rankgrove</groupId>
       <artifactId>rankgrove-schemas</artifactId>
+      <exclusions>
+        <!-- Only scaling models need it, and a recorded program should not have to carry it. -->
+        <exclusion>
+          <groupId>org.hipparchus</groupId>
+          <artifactId>hipparchus-core</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

@@ -75,6 +75,13 @@ public final class ProfileRun {
     return profiles(List.of());
   }
 
+  /** The same run, to be chosen by another name and by more metadata. */
+  ProfileRun knownAs(String name, Map<String, String> more) {
+    Map<String, String> metadata = new HashMap<>(metadata());
+    metadata.putAll(more);
+    return new ProfileRun(plan.named(name).describedBy(metadata), options);
+  }
+
   Profiles profiles(List<String> earlierNotes) {
     return Profiles.of(plan, earlierNotes, options);
   }

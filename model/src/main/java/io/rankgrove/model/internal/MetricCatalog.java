@@ -70,7 +70,7 @@ final class MetricCatalog {
     return form != null && form.isAdditive() && form.info().inclusive() == inclusive ? form : null;
   }
 
-  private Map<String, Measure> measures() {
+  Map<String, Measure> measures() {
     Map<String, Measure> byName = new LinkedHashMap<>();
     new MetricNames(hasLaps.keySet())
         .shown()

@@ -11,8 +11,10 @@ import java.util.Optional;
 /** The values that a user gave to settings. Of several for one setting, the last counts. */
 final class Given {
   private final Map<String, String> values = new HashMap<>();
+  private final List<Map.Entry<String, String>> given;
 
   Given(List<Setting> known, List<Map.Entry<String, String>> given) {
+    this.given = given;
     List<String> words = known.stream().map(Setting::word).toList();
     for (Map.Entry<String, String> entry : given) {
       if (!words.contains(entry.getKey())) {
@@ -44,6 +46,14 @@ final class Given {
       throw needs(setting, setting.valueLabel());
     }
     return Optional.ofNullable(value);
+  }
+
+  /** Every value of a setting that may be repeated. */
+  List<String> all(Setting setting) {
+    return given.stream()
+        .filter(entry -> entry.getKey().equals(setting.word()))
+        .map(entry -> entry.getValue().strip())
+        .toList();
   }
 
   <E extends Enum<E>> Optional<E> choice(Setting setting, E[] choices, String expected) {

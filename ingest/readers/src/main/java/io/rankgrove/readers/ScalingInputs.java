@@ -1,0 +1,194 @@
+package io.rankgrove.readers;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rankgrove.model.Internal;
+import io.rankgrove.model.scaling.internal.ValueTable;
+import io.rankgrove.readers.internal.Directories;
+import io.rankgrove.readers.internal.Input;
+import io.rankgrove.readers.internal.Problems;
+import io.rankgrove.readers.internal.extrap.ExtrapFormat;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** What some paths hold for a scaling model: the profiles of runs, or Extra-P's input files. */
+@Internal
+public final class ScalingInputs {
+  private final ReadOptions options;
+  private final Consumer<String> notes;
+  private final ValueTable table;
+  private final List<String> extrapFiles = new ArrayList<>();
+  private final Map<Group, Set<Path>> groups = new LinkedHashMap<>();
+
+  /**
+   * One run.
+   *
+   * @param name what to call it in messages
+   * @param parameters those that the name of its file or directory gives, in that order
+   */
+  public record Found(String name, Map<String, String> parameters, ProfileRun run) {}
+
+  /** Files that lie together and say the same in their names may be the ranks of one run. */
+  private record Group(Path place, RunName name, boolean namedByPlace) {}
+
+  /**
+   * Looks at the paths, and reads those that are Extra-P's.
+   *
+   * @param notes takes a line for the user about what was skipped or chosen
+   * @throws BadInputException naming the path at fault
+   */
+  public ScalingInputs(List<Path> paths, ReadOptions options, Consumer<String> notes) {
+    this.options = options;
+    this.notes = notes;
+    table = new ValueTable(options.limits());
+    for (Path path : paths.stream().distinct().toList()) {
+      if (!path.equals(Input.STANDARD_INPUT) && Files.isDirectory(path)) {
+        addDirectory(path);
+      } else {
+        addFile(Input.of(path, options.limits()));
+      }
+    }
+  }
+
+  /** The names of Extra-P's files among the paths. */
+  public List<String> extrapFiles() {
+    return extrapFiles;
+  }
+
+  /** What those hold. */
+  public ValueTable values() {
+    return table;
+  }
+
+  /** The runs among the paths that {@link ReadOptions#withRuns} chooses. */
+  public List<Found> runs() {
+    Map<ProfileRun, Found> found = new LinkedHashMap<>();
+    Set<List<Path>> seen = new HashSet<>();
+    groups.forEach(
+        (group, paths) -> {
+          List<ProfileRun> runs =
+              ProfileRun.find(List.copyOf(paths), options.withRuns(List.of()), note -> {});
+          Path named = group.namedByPlace ? group.place : paths.iterator().next();
+          Map<String, String> parameters = group.name.parameters();
+          if (runs.size() > 1 && group.name.hasParameters() && runs.get(0).isGuessed()) {
+            notes.accept(named + ": its " + runs.size() + " profiles are taken as repetitions");
+          }
+          for (ProfileRun run : runs) {
+            boolean alone = runs.size() == 1;
+            ProfileRun known = run.knownAs(alone ? Input.fileName(named) : run.name(), parameters);
+            String name = (alone ? named : run.paths().get(0)).toString();
+            if (seen.add(run.paths().stream().map(ScalingInputs::whole).toList())) {
+              found.put(known, new Found(name, parameters, known));
+            }
+          }
+        });
+    noteStems();
+    return found.isEmpty()
+        ? List.of()
+        : RunChoice.choose(List.copyOf(found.keySet()), options.runs(), notes).stream()
+            .map(run -> requireNonNull(found.get(run)))
+            .toList();
+  }
+
+  private void addFile(Input input) {
+    Optional<ExtrapFormat> format = ExtrapFormat.of(input);
+    if (format.isPresent()) {
+      format.get().read(input, table);
+      extrapFiles.add(input.name());
+    } else if (input.isPiped()) {
+      throw Problems.in(
+          input.name(), "it is none of Extra-P's formats, and a run cannot come through a pipe");
+    } else if (!input.isBlank() && options.format().isEmpty() && !isProfile(input.path())) {
+      throw Problems.in(
+          input.name(),
+          "it is no profile, nor Extra-P's text (with PARAMETER and POINTS lines), JSON (with measurements) or JSON Lines (with params)");
+    } else {
+      addRun(input.path());
+    }
+  }
+
+  /** A directory is a run, or holds runs as its files or as its directories. */
+  private void addDirectory(Path directory) {
+    List<Path> entries = Problems.naming(directory.toString(), () -> Directories.entries(directory));
+    boolean isNamed = RunName.of(directory).hasParameters();
+    List<Path> runs =
+        entries.stream()
+            .filter(entry -> isNamedRun(entry, isNamed))
+            .filter(entry -> Files.isDirectory(entry) || isProfile(entry))
+            .toList();
+    if (runs.isEmpty() && !holdsProfiles(directory, entries)) {
+      runs = entries.stream().filter(Files::isDirectory).toList();
+    }
+    if (runs.isEmpty()) {
+      addRun(directory);
+      return;
+    }
+    runs.forEach(this::addRun);
+    Set<Path> taken = Set.copyOf(runs);
+    List<String> skipped =
+        entries.stream().filter(entry -> !taken.contains(entry)).map(Input::fileName).toList();
+    if (!skipped.isEmpty()) {
+      notes.accept(
+          directory + ": skipped what is no run named like app.p8.r1: " + Problems.some(skipped));
+    }
+  }
+
+  /** In the directory of one run, a name like {@code wall.node1.json} does not make another. */
+  private static boolean isNamedRun(Path entry, boolean inNamedDirectory) {
+    RunName name = RunName.of(entry);
+    return name.hasParameters()
+        && (!inNamedDirectory || Files.isDirectory(entry) || !name.repetition().isEmpty());
+  }
+
+  private void addRun(Path path) {
+    Group group = new Group(path, RunName.of(path), true);
+    if (!Files.isDirectory(path)) {
+      Path directory = path.resolveSibling("");
+      RunName ofDirectory = RunName.of(directory);
+      if (isNamedRun(path, false)) {
+        group = new Group(directory, group.name, false);
+      } else if (ofDirectory.hasParameters()) {
+        group = new Group(directory, ofDirectory, true);
+      }
+    }
+    groups.computeIfAbsent(group, unused -> new LinkedHashSet<>()).add(path);
+  }
+
+  private void noteStems() {
+    List<String> stems =
+        groups.keySet().stream()
+            .filter(group -> group.name.hasParameters())
+            .map(group -> group.name.stem())
+            .distinct()
+            .toList();
+    if (stems.size() > 1) {
+      notes.accept(
+          "the runs are modelled together although their names start differently (%s); parameters come after the first dot"
+              .formatted(Problems.some(stems)));
+    }
+  }
+
+  private boolean holdsProfiles(Path directory, List<Path> entries) {
+    return entries.stream().anyMatch(this::isProfile)
+        || Formats.all().stream()
+            .anyMatch(f -> !Problems.naming(directory.toString(), () -> f.claim(directory)).isEmpty());
+  }
+
+  private boolean isProfile(Path file) {
+    return Files.isRegularFile(file)
+        && Formats.recognise(Input.of(file, options.limits())).isPresent();
+  }
+
+  private static Path whole(Path path) {
+    return path.toAbsolutePath().normalize();
+  }
+}

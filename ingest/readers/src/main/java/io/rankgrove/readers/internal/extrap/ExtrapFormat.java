@@ -1,0 +1,58 @@
+package io.rankgrove.readers.internal.extrap;
+
+import io.rankgrove.model.scaling.internal.ValueTable;
+import io.rankgrove.readers.internal.Input;
+import io.rankgrove.readers.internal.Json;
+import io.rankgrove.readers.internal.Problems;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Extra-P's input formats. */
+public enum ExtrapFormat {
+  TEXT,
+  JSON,
+  JSON_LINES;
+
+  /** What Extra-P calls the path of values that name none. */
+  static final String NO_PATH = "<root>";
+
+  private static final Pattern TEXT_HEADER =
+      Pattern.compile("(?im)^[ \\t]*+(PARAMETER|POINTS)[ \\t]");
+  private static final Pattern LEVELS = Pattern.compile("->");
+
+  /** The format that the start of a file looks like. */
+  public static Optional<ExtrapFormat> of(Input input) {
+    if (input.hasJsonKey("/params")) {
+      return Optional.of(JSON_LINES);
+    }
+    if (Stream.of("/measurements", "/callpaths", "/coordinates").anyMatch(input::hasJsonKey)) {
+      return Optional.of(JSON);
+    }
+    return TEXT_HEADER.matcher(input.head().text()).find() ? Optional.of(TEXT) : Optional.empty();
+  }
+
+  /**
+   * Adds a file's values, of which there is at least one, to a table.
+   *
+   * @throws BadInputException naming the file, the line and the cause
+   */
+  public void read(Input input, ValueTable table) {
+    Problems.naming(
+        input.name(),
+        () -> {
+          Entries entries = new Entries(input.name(), table);
+          switch (this) {
+            case TEXT -> TextReader.read(input, entries);
+            case JSON -> Json.read(input, json -> new JsonReader(json, entries).read());
+            case JSON_LINES -> Json.read(input, json -> new JsonLinesReader(json, entries).read());
+          }
+          return entries.finish();
+        });
+  }
+
+  static List<String> levels(String callPath) {
+    return List.of(LEVELS.split(callPath, -1));
+  }
+}

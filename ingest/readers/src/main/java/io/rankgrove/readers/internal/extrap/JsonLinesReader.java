@@ -1,0 +1,75 @@
+package io.rankgrove.readers.internal.extrap;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonParser;
+import io.rankgrove.readers.internal.Json;
+import io.rankgrove.readers.internal.Problems;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** An object on each line, with {@code params}, {@code value} and perhaps a path and a metric. */
+final class JsonLinesReader {
+  private static final String NO_METRIC = "<default>";
+
+  private final JsonParser json;
+  private final Entries entries;
+  private List<String> parameters = List.of();
+
+  JsonLinesReader(JsonParser json, Entries entries) {
+    this.json = json;
+    this.entries = entries;
+  }
+
+  Entries read() throws IOException {
+    do {
+      readLine();
+    } while (json.nextToken() != null);
+    return entries;
+  }
+
+  private void readLine() throws IOException {
+    Json.expectObject(json, "each line");
+    long line = JsonValues.line(json);
+    Map<String, Double> point = new LinkedHashMap<>();
+    String callPath = ExtrapFormat.NO_PATH;
+    String metric = NO_METRIC;
+    double[] values = {};
+    while (Json.nextField(json)) {
+      switch (JsonValues.key(json)) {
+        case "params" -> {
+          Json.expectObject(json, "params");
+          while (Json.nextField(json)) {
+            point.put(json.currentName(), JsonValues.number(json));
+          }
+        }
+        case "callpath" -> callPath = JsonValues.text(json, "callpath");
+        case "metric" -> metric = JsonValues.text(json, "metric");
+        case "value" -> values = JsonValues.numbers(json);
+        default -> json.skipChildren();
+      }
+    }
+    if (point.isEmpty() || values.length == 0) {
+      throw Entries.problem(line, "it has no " + (point.isEmpty() ? "params" : "value"));
+    }
+    entries.add(line, callPath, metric, ordered(line, point), values);
+  }
+
+  /** The first line fixes the parameters and their order. */
+  private double[] ordered(long line, Map<String, Double> point) {
+    if (parameters.isEmpty()) {
+      parameters = List.copyOf(point.keySet());
+      entries.parameters(line, parameters);
+    }
+    if (!point.keySet().equals(Set.copyOf(parameters))) {
+      throw Entries.problem(
+          line,
+          "it has the parameters %s, but the first line has %s"
+              .formatted(Problems.some(point.keySet()), Problems.some(parameters)));
+    }
+    return parameters.stream().mapToDouble(name -> requireNonNull(point.get(name))).toArray();
+  }
+}

@@ -1,0 +1,87 @@
+package io.rankgrove.readers.internal.extrap;
+
+import com.fasterxml.jackson.core.JsonParser;
+import io.rankgrove.readers.internal.Json;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One object with {@code parameters}, and {@code measurements} by call path and then by metric. */
+final class JsonReader {
+  private final JsonParser json;
+  private final Entries entries;
+  private final IdTables tables;
+
+  JsonReader(JsonParser json, Entries entries) {
+    this.json = json;
+    this.entries = entries;
+    tables = new IdTables(json);
+  }
+
+  Entries read() throws IOException {
+    Json.expectObject(json, "the document");
+    while (Json.nextField(json)) {
+      switch (JsonValues.key(json)) {
+        case "parameters" -> readParameters();
+        case "measurements" -> readMeasurements();
+        case "callpaths", "metrics", "coordinates" -> tables.read(JsonValues.key(json));
+        default -> json.skipChildren();
+      }
+    }
+    tables.addTo(entries);
+    return entries;
+  }
+
+  private void readParameters() throws IOException {
+    Json.expectList(json, "parameters");
+    long line = JsonValues.line(json);
+    List<String> names = new ArrayList<>();
+    while (Json.nextItem(json)) {
+      if (json.isExpectedStartObjectToken()) {
+        tables.readRow("parameters");
+      } else {
+        names.add(JsonValues.text(json, "a parameter"));
+      }
+    }
+    if (!names.isEmpty()) {
+      entries.parameters(line, names);
+    }
+  }
+
+  private void readMeasurements() throws IOException {
+    if (json.isExpectedStartArrayToken()) {
+      tables.read("measurements");
+      return;
+    }
+    Json.expectObject(json, "measurements");
+    while (Json.nextField(json)) {
+      String callPath = json.currentName();
+      Json.expectObject(json, "the metrics of a call path");
+      while (Json.nextField(json)) {
+        String metric = json.currentName();
+        Json.expectList(json, "the measurements of a metric");
+        while (Json.nextItem(json)) {
+          readMeasurement(callPath, metric);
+        }
+      }
+    }
+  }
+
+  private void readMeasurement(String callPath, String metric) throws IOException {
+    Json.expectObject(json, "a measurement");
+    long line = JsonValues.line(json);
+    double[] point = {};
+    double[] values = {};
+    while (Json.nextField(json)) {
+      switch (JsonValues.key(json)) {
+        case "point" -> point = JsonValues.numbers(json);
+        case "values" -> values = JsonValues.numbers(json);
+        default -> json.skipChildren();
+      }
+    }
+    if (point.length == 0 || values.length == 0) {
+      throw Entries.problem(line, "a measurement needs a point and values");
+    }
+    entries.add(line, callPath, metric, point, values);
+  }
+}

@@ -1,0 +1,123 @@
+package io.rankgrove.model.scaling.internal;
+
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.scaling.Point;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Which parameters some runs vary, and which runs repeat each point. */
+final class Design {
+  private static final int NAMES_LISTED = 8;
+
+  final List<String> parameters;
+  final SortedMap<Point, List<ScalingRun>> runsByPoint = new TreeMap<>();
+  final List<String> warnings = new ArrayList<>();
+  private final List<RunFacts> runs;
+
+  /**
+   * Takes one or more runs.
+   *
+   * @param chosen the parameters to take; none for those that vary
+   * @throws BadInputException naming a run that does not fit, or if all are at one point
+   */
+  Design(List<ScalingRun> given, List<String> chosen) {
+    runs = given.stream().map(RunFacts::new).toList();
+    parameters = chosen.isEmpty() ? varying() : chosen;
+    for (RunFacts run : runs) {
+      runsByPoint.computeIfAbsent(point(run), unused -> new ArrayList<>()).add(run.run);
+    }
+    if (runsByPoint.size() < 2) {
+      throw singlePoint();
+    }
+    Numbers.checkParameters(parameters);
+    for (String name : runs.get(0).declared().keySet()) {
+      if (!parameters.contains(name) && variesWithin(this::point, run -> run.comparable(name))) {
+        warnings.add("runs that differ in " + name + " are taken as repetitions");
+      }
+    }
+  }
+
+  private Point point(RunFacts run) {
+    return Point.of(parameters.stream().mapToDouble(run::value).toArray());
+  }
+
+  private List<String> varying() {
+    RunFacts first = runs.get(0);
+    Set<String> declared = first.declared().keySet();
+    for (RunFacts run : runs) {
+      if (!run.declared().keySet().equals(declared)) {
+        throw new BadInputException(
+            "%s has %s, but %s has %s; give all runs the same, or choose with --parameter"
+                .formatted(
+                    run.run.name(), run.describeNames(), first.run.name(), first.describeNames()));
+      }
+    }
+    List<String> varying =
+        declared.stream().filter(name -> varies(run -> run.comparable(name))).toList();
+    // Whoever names runs after their parameters has named all that matter.
+    boolean complete = !varying.isEmpty() && !first.run.named().isEmpty();
+    if (complete || !Collections.disjoint(declared, RunFacts.RANK_COUNT)) {
+      return varying;
+    }
+    if (variesWithin(run -> varying.stream().map(run::comparable).toList(), RunFacts::rankCount)) {
+      return Stream.concat(Stream.of(RunFacts.RANK_COUNT.get(0)), varying.stream()).toList();
+    }
+    boolean isRankCount =
+        varying.stream()
+            .anyMatch(name -> runs.stream().allMatch(run -> run.value(name) == run.rankCount()));
+    if (!isRankCount && varies(RunFacts::rankCount)) {
+      warnings.add(
+          "the rank count changes along with %s; to model over it, give --parameter p"
+              .formatted(String.join(", ", varying)));
+    }
+    return varying;
+  }
+
+  private boolean varies(Function<RunFacts, Object> value) {
+    return variesWithin(run -> "", value);
+  }
+
+  private boolean variesWithin(Function<RunFacts, Object> group, Function<RunFacts, Object> value) {
+    Map<Object, Object> firsts = new HashMap<>();
+    return runs.stream()
+        .anyMatch(
+            run ->
+                !firsts
+                    .computeIfAbsent(group.apply(run), unused -> value.apply(run))
+                    .equals(value.apply(run)));
+  }
+
+  private BadInputException singlePoint() {
+    String first = runs.get(0).run.name();
+    List<String> keys =
+        runs.get(0).metadata().keySet().stream()
+            .filter(key -> runs.stream().allMatch(run -> isNumber(run.metadata().get(key))))
+            .filter(key -> varies(run -> run.value(key)))
+            .limit(NAMES_LISTED)
+            .toList();
+    return new BadInputException(
+        (runs.size() == 1
+                ? first + " is a single point"
+                : "all %d runs, such as %s, are at a single point".formatted(runs.size(), first))
+            + "; a model needs runs that differ in "
+            + (parameters.isEmpty()
+                ? "their rank count or in a parameter, as given by ingest --param or a name like app.p8.n20.r1"
+                : String.join(" or ", parameters))
+            + (keys.isEmpty()
+                ? ""
+                : "; --parameter also takes metadata, and these differ: " + String.join(", ", keys)));
+  }
+
+  private static boolean isNumber(@Nullable String text) {
+    return text != null && Numbers.parse(text.strip()).isPresent();
+  }
+}

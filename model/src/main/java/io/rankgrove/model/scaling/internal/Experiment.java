@@ -1,0 +1,54 @@
+package io.rankgrove.model.scaling.internal;
+
+import io.rankgrove.model.internal.NamePaths;
+import io.rankgrove.model.scaling.Point;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Measurements of call paths at several points.
+ *
+ * @param points ascending
+ * @param runs those that were measured, ascending by point; none for Extra-P's files
+ * @param series by metric, with the default or first chosen one first, and then as they were found
+ * @param otherMetrics those that there are besides the default one, if it alone was measured
+ */
+public record Experiment(
+    List<String> parameters,
+    List<Point> points,
+    List<RunAtPoint> runs,
+    NamePaths paths,
+    List<Series> series,
+    List<String> otherMetrics,
+    List<String> warnings) {
+
+  /** A run's name with its values of the parameters. */
+  public record RunAtPoint(String name, Point point) {}
+
+  /** The names from a root down. */
+  public List<String> path(Series of) {
+    List<String> names = new ArrayList<>();
+    for (int id = of.path(); id >= 0; id = paths.parent(id)) {
+      names.add(paths.name(id));
+    }
+    Collections.reverse(names);
+    return names;
+  }
+
+  public List<Point> missingPoints(Series of) {
+    Set<Point> measured = Set.copyOf(of.points());
+    return points.stream().filter(point -> !measured.contains(point)).toList();
+  }
+
+  /** The values that a parameter takes, ascending. */
+  public List<Double> valuesOf(int parameter) {
+    return points.stream().map(point -> point.get(parameter)).distinct().sorted().toList();
+  }
+
+  /** Such as {@code p=8 n=2.5}. */
+  public String describe(Point point) {
+    return Numbers.describe(parameters, point);
+  }
+}

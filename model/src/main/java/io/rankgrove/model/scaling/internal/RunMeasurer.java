@@ -1,0 +1,117 @@
+package io.rankgrove.model.scaling.internal;
+
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Limit;
+import io.rankgrove.model.Limits;
+import io.rankgrove.model.internal.CallTree;
+import io.rankgrove.model.internal.MetricSurvey;
+import io.rankgrove.model.internal.NamePaths;
+import io.rankgrove.model.ranks.Scaling;
+import io.rankgrove.model.scaling.Point;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/** Makes an {@link Experiment} of runs, with only one point's runs open at a time. For one use. */
+public final class RunMeasurer {
+  private static final long BATCH_VALUES = 8_000_000;
+
+  private final Scaling scaling;
+  private final Selection selection;
+  private final Limits limits;
+  private final long batchValues;
+  private final RunMetrics metrics;
+  private final CallTree tree = CallTree.merged();
+  private final NamePaths paths = new NamePaths();
+  private final Map<RunMetrics.Common, SortedMap<Integer, List<Measurement>>> measured =
+      new HashMap<>();
+
+  /** The runs that each warning is about. */
+  private final Map<String, Set<String>> runsByWarning = new LinkedHashMap<>();
+
+  private long valuesKept;
+
+  public RunMeasurer(Scaling scaling, Selection selection, Limits limits) {
+    this(scaling, selection, limits, BATCH_VALUES);
+  }
+
+  RunMeasurer(Scaling scaling, Selection selection, Limits limits, long batchValues) {
+    this.scaling = scaling;
+    this.selection = selection;
+    this.limits = limits;
+    this.batchValues = batchValues;
+    metrics = new RunMetrics(selection);
+  }
+
+  /**
+   * Reads one or more runs.
+   *
+   * @param parameters those to model over; none for those that vary
+   * @throws BadInputException naming the run at fault
+   */
+  public Experiment measure(List<ScalingRun> runs, List<String> parameters) {
+    Design design = new Design(runs, parameters);
+    List<Experiment.RunAtPoint> placed = new ArrayList<>();
+    design.runsByPoint.forEach(
+        (point, repetitions) -> {
+          repetitions.forEach(run -> placed.add(new Experiment.RunAtPoint(run.name(), point)));
+          pool(point, repetitions);
+        });
+    List<Series> series = new ArrayList<>();
+    for (RunMetrics.Common metric : metrics.all()) {
+      measured
+          .getOrDefault(metric, Collections.emptySortedMap())
+          .forEach((path, points) -> series.add(new Series(path, metric.subject(), points)));
+    }
+    if (series.isEmpty()) {
+      throw new BadInputException(runs.get(0).name() + " and the other runs have no values");
+    }
+    List<String> warnings = new ArrayList<>(design.warnings);
+    runsByWarning.forEach(
+        (warning, names) ->
+            warnings.add(
+                names.iterator().next()
+                    + (names.size() > 1 ? " and " + (names.size() - 1) + " more: " : ": ")
+                    + warning));
+    return new Experiment(
+        design.parameters,
+        List.copyOf(design.runsByPoint.keySet()),
+        placed,
+        paths,
+        series,
+        metrics.others(),
+        warnings);
+  }
+
+  private void pool(Point point, List<ScalingRun> runs) {
+    new PointPool(tree, paths, scaling, batchValues, runs.stream().map(this::open).toList())
+        .forEachPath(
+            (metric, path, values, zeros, repetitions) -> {
+              valuesKept += selection.keepsValues() ? values.length + zeros : 1;
+              limits.check(Limit.FRAME_VALUES, valuesKept, "the number of measured values");
+              measured
+                  .computeIfAbsent(metric, unused -> new TreeMap<>())
+                  .computeIfAbsent(path, unused -> new ArrayList<>())
+                  .add(Measurement.of(point, values, zeros, repetitions, selection.keepsValues()));
+            });
+  }
+
+  private PointPool.Repetition open(ScalingRun run) {
+    MetricSurvey survey = new MetricSurvey(run.data().get());
+    Consumer<String> warnings =
+        text -> runsByWarning.computeIfAbsent(text, unused -> new LinkedHashSet<>()).add(run.name());
+    try {
+      return new PointPool.Repetition(survey, metrics.of(run.name(), survey, warnings));
+    } catch (BadInputException e) {
+      throw new BadInputException("in " + run.name() + ", " + e.getMessage(), e);
+    }
+  }
+}
