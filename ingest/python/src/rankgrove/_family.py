@@ -1,0 +1,100 @@
+"""What a process tells the processes that it starts, so that its workers count as its rank."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import socket
+from collections.abc import Iterator
+from multiprocessing import current_process
+from typing import NamedTuple
+
+from ._settings import Settings
+
+_VARIABLE = "RANKGROVE_PARENT"
+_ATTRIBUTE = "_rankgrove_parent"
+
+_text_at_import = os.environ.get(_VARIABLE, "")
+
+
+class Family(NamedTuple):
+    """One life of a rank."""
+
+    source: str
+    host: str
+    scratch: str
+    found: Settings
+    """What the environment said to the rank's own process."""
+    chosen: Settings | None
+    """What that process records with, or None if it does not yet."""
+
+    @staticmethod
+    def found_by(source: str, found: Settings, chosen: Settings | None) -> Family:
+        host = socket.gethostname()
+        return Family(source, host, scratch_of(source), _brief(found), chosen and _brief(chosen))
+
+    def defaults(self, found: Settings) -> Settings:
+        """The parent's choices, except where the child's environment differs from the parent's."""
+        choices = zip(found._fields, found, self.found, self.chosen or self.found)
+        settings = found._replace(
+            **{name: its for name, own, its_found, its in choices if own == its_found}
+        )
+        fits = settings.rank_count > settings.rank
+        return settings if fits else settings._replace(rank_count=0)
+
+    def includes(self, settings: Settings) -> bool:
+        own = self.chosen or self.found
+        return (settings.job, settings.rank, socket.gethostname()) == (own.job, own.rank, self.host)
+
+
+def new_source() -> str:
+    return os.urandom(16).hex()
+
+
+def scratch_of(source: str) -> str:
+    # Asking tempfile would write to the disk, and raise if that is full.
+    return os.path.join(os.environ.get("TMPDIR") or "/tmp", "rankgrove-" + source)
+
+
+def inherited() -> Family | None:
+    """The parent's family. None if there is no such parent, or one of another release."""
+    try:
+        text = getattr(current_process(), _ATTRIBUTE, _text_at_import)
+        source, host, scratch, found, chosen = json.loads(text)
+        return Family(source, host, scratch, Settings(*found), chosen and Settings(*chosen))
+    except (ValueError, TypeError):
+        return None
+
+
+def adopt(family: Family) -> None:
+    setattr(current_process(), _ATTRIBUTE, json.dumps(family))
+
+
+def export(family: Family | None) -> None:
+    """For the programs that this process runs."""
+    if family:
+        os.environ[_VARIABLE] = json.dumps(family)
+    else:
+        os.environ.pop(_VARIABLE, None)
+
+
+@contextlib.contextmanager
+def passed_to(process: object, family: Family) -> Iterator[None]:
+    """A spawned child imports the main module before it has the process object, and a fork server
+    has the environment of an earlier time. So the family goes both ways.
+    """
+    setattr(process, _ATTRIBUTE, json.dumps(family))
+    if _VARIABLE in os.environ:
+        yield
+        return
+    export(family)
+    try:
+        yield
+    finally:
+        export(None)
+
+
+def _brief(settings: Settings) -> Settings:
+    """Only the rank's own process sends these, and they may be too long for a variable."""
+    return settings._replace(parameters={}, metadata={})

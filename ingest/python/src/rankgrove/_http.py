@@ -1,0 +1,136 @@
+"""The server's HTTP API. Like the command line, it follows no redirect and uses no proxy."""
+
+from __future__ import annotations
+
+import http.client
+import json
+import os
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from ._parts import TARGET_BYTES
+
+_DEFAULT_PORT = 7480
+_DEFAULT_SERVER = f"http://127.0.0.1:{_DEFAULT_PORT}"
+_SEND_TIMEOUT_SECONDS = 30
+_MAX_PAUSE_SECONDS = 5
+
+
+class ServerError(OSError):
+    """The server could not be reached, or refused. `status` is its HTTP status, if it gave one."""
+
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class Reply(NamedTuple):
+    content: bytes
+    warnings: list[str]
+
+
+class Connection:
+    """Stays open between requests. Used by one thread."""
+
+    def __init__(self, server: str, token: str | None, timeout_seconds: float) -> None:
+        self._server = server.strip() or _DEFAULT_SERVER
+        self._token = token
+        self._timeout_seconds = timeout_seconds
+        self._open: http.client.HTTPConnection | None = None
+        self._prefix = ""
+
+    def request(self, target: str, body: bytes | None = None, patience: float = 0) -> Reply:
+        """The reply to a GET, or to a POST if there is a body. Raises ServerError.
+
+        A busy server is asked again for `patience` seconds.
+        """
+        deadline = time.monotonic() + patience
+        while True:
+            was_open = self._open is not None
+            try:
+                reply = self._ask("/api/v1/" + target, body)
+                content = reply.read()
+            except (OSError, ValueError, http.client.HTTPException) as error:
+                self.close()
+                # A server closes connections that have been idle.
+                if was_open:
+                    continue
+                raise ServerError(
+                    f"cannot reach {self._server}: {error}; check that 'rankgrove serve' runs"
+                    " there, or set RANKGROVE_SERVER"
+                ) from error
+            if reply.status < http.HTTPStatus.MULTIPLE_CHOICES:
+                encoded = reply.headers.get_all("Rankgrove-Warning", [])
+                return Reply(content, [unquote(warning) for warning in encoded])
+            pause = reply.getheader("Retry-After", "")
+            if not pause.isdecimal() or time.monotonic() >= deadline:
+                raise ServerError(self._refusal(reply, content), reply.status)
+            time.sleep(min(int(pause), _MAX_PAUSE_SECONDS) or 0.1)
+
+    def close(self) -> None:
+        if self._open:
+            self._open.close()
+        self._open = None
+
+    def _ask(self, target: str, body: bytes | None) -> http.client.HTTPResponse:
+        headers = {} if body is None else {"Content-Type": "application/octet-stream"}
+        token = self._token or _token_of_environment()
+        if token:
+            if not token.isascii() or not token.isprintable():
+                raise ValueError("the token has characters that a header cannot carry")
+            headers["Authorization"] = "Bearer " + token
+        self._open = self._open or self._connect()
+        self._open.request("GET" if body is None else "POST", self._prefix + target, body, headers)
+        return self._open.getresponse()
+
+    def _connect(self) -> http.client.HTTPConnection:
+        bare = "://" not in self._server
+        url = urlsplit("http://" + self._server if bare else self._server)
+        if url.scheme not in ("http", "https") or not url.hostname or url.query:
+            raise ValueError(f"that is not an address like {_DEFAULT_SERVER}")
+        self._prefix = url.path.rstrip("/")
+        if url.scheme == "http":
+            port = url.port or (_DEFAULT_PORT if bare else http.client.HTTP_PORT)
+            return http.client.HTTPConnection(url.hostname, port, self._timeout_seconds)
+        # A Python that was built without OpenSSL can still use the rest.
+        import ssl
+
+        context = ssl.create_default_context()
+        authorities = os.environ.get("RANKGROVE_TLS_CA", "").strip()
+        if authorities:
+            context.load_verify_locations(cadata=Path(authorities).read_text("ascii", "ignore"))
+        port = url.port or http.client.HTTPS_PORT
+        return http.client.HTTPSConnection(
+            url.hostname, port, timeout=self._timeout_seconds, context=context
+        )
+
+    def _refusal(self, reply: http.client.HTTPResponse, content: bytes) -> str:
+        try:
+            return str(json.loads(content)["detail"])
+        except (ValueError, KeyError, TypeError):
+            return f"{self._server} answered {reply.status} {reply.reason}"
+
+
+def _token_of_environment() -> str:
+    token = os.environ.get("RANKGROVE_TOKEN", "").strip()
+    file = os.environ.get("RANKGROVE_TOKEN_FILE", "").strip()
+    return Path(file).read_text("utf-8-sig").strip() if file and not token else token
+
+
+class HttpSink:
+    def __init__(self, server: str) -> None:
+        self._connection = Connection(server, None, _SEND_TIMEOUT_SECONDS)
+
+    def send(self, records: Sequence[bytes]) -> int:
+        count, size = 1, len(records[0])
+        while count < len(records) and size + len(records[count]) <= TARGET_BYTES:
+            size += len(records[count])
+            count += 1
+        self._connection.request("fragments", b"".join(records[:count]))
+        return count
+
+    def close(self) -> None:
+        self._connection.close()

@@ -1,0 +1,72 @@
+"""Where the calling thread or task is in the job's call tree."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Sequence
+from contextvars import ContextVar
+from multiprocessing import current_process
+
+from ._tree import Call, Tree, Trees
+
+ORIGIN_ATTRIBUTE = "_rankgrove_origin"
+"""On a Thread or Process: the labels of the path on which it was started."""
+
+NOWHERE = Call.marking(Trees([]).claim().top, None)
+
+current: ContextVar[Call] = ContextVar("rankgrove", default=NOWHERE)
+"""The innermost call. A task starts with its creator's, and then has its own."""
+
+
+class _Lease:
+    """Python drops a thread's locals when it ends, also for threads that C code made."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+
+    def __del__(self) -> None:
+        self._tree.trees.release(self._tree)
+
+
+class ThreadState(threading.local):
+    tree: Tree | None = None
+    lease: _Lease
+
+    def take(self, trees: Trees) -> Tree:
+        if self.tree is None:
+            self.tree = trees.claim()
+            self.lease = _Lease(self.tree)
+        return self.tree
+
+
+this_thread = ThreadState()
+"""Replaced whenever the recorder is, so that every thread finds out at its next region."""
+
+
+def path() -> Sequence[str]:
+    """The labels under which the caller's next region would go."""
+    call = current.get()
+    if call is NOWHERE:
+        origin: Sequence[str] = getattr(current_process(), ORIGIN_ATTRIBUTE, ())
+        return getattr(threading.current_thread(), ORIGIN_ATTRIBUTE, origin)
+    return call.recorded_timer().path()
+
+
+def call_in(tree: Tree) -> Call:
+    """The current call, after moving to the same path of this tree if it is in another."""
+    call = current.get()
+    if call.timer.tree is not tree:
+        call = Call.marking(tree.stand_in(path()), call)
+        current.set(call)
+    return call
+
+
+def open_calls(until: Call = NOWHERE) -> list[Call]:
+    """The calls that the caller is in, innermost first, back to but without the given one."""
+    calls = []
+    call = current.get()
+    while call is not until and call is not NOWHERE:
+        if call.region is not None:
+            calls.append(call)
+        call = call.outer
+    return calls

@@ -1,0 +1,145 @@
+"""A recorder's settings, and what launchers and schedulers say about them."""
+
+from __future__ import annotations
+
+import math
+import os
+import re
+import sys
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from ._log import warn_once
+
+_RANKS = (
+    "RANK",
+    "OMPI_COMM_WORLD_RANK",
+    "PMIX_RANK",
+    "PMI_RANK",
+    "PALS_RANKID",
+    "FLUX_TASK_RANK",
+    "SLURM_PROCID",
+)
+_RANK_COUNTS = (
+    "WORLD_SIZE",
+    "OMPI_COMM_WORLD_SIZE",
+    "PMI_SIZE",
+    "FLUX_JOB_SIZE",
+    "SLURM_STEP_NUM_TASKS",
+    "SLURM_NTASKS",
+)
+_JOB_IDS = ("FLUX_JOB_ID", "SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID")
+_MAX_JOB_LENGTH = 200
+_MAX_NOTES_BYTES = 64 * 1024
+_MAX_SECONDS = 365 * 86_400
+
+
+class Settings(NamedTuple):
+    job: str
+    rank: int
+    rank_count: int
+    server: str
+    spool: str
+    interval: float
+    close_timeout: float | None
+    parameters: dict[str, str]
+    metadata: dict[str, str]
+    ranges: list[str]
+
+    @staticmethod
+    def find(environment: Mapping[str, str], rank: int | None = None) -> Settings:
+        """What the environment says. A value that makes no sense is a warning, never an error."""
+
+        def values(*names: str) -> Iterator[str]:
+            return filter(None, (environment.get(name, "").strip() for name in names))
+
+        def first(*names: str) -> str:
+            return next(values(*names), "")
+
+        def numbers(names: tuple[str, ...]) -> Iterator[int]:
+            return (int(text) for text in values(*names) if re.fullmatch("[0-9]{1,9}", text))
+
+        own_rank = next(numbers(_RANKS), 0) if rank is None else rank
+        job_id, step = first(*_JOB_IDS), first("SLURM_STEP_ID")
+        run = (job_id and "-" + job_id) + (step and "." + step)
+        return Settings(
+            job=_job_name(first("RANKGROVE_JOB") or _program() + run),
+            rank=own_rank,
+            # A count that has no room for the rank belongs to some enclosing launch.
+            rank_count=next((count for count in numbers(_RANK_COUNTS) if count > own_rank), 0),
+            server=first("RANKGROVE_SERVER"),
+            spool=first("RANKGROVE_SPOOL"),
+            interval=_interval(first("RANKGROVE_INTERVAL") or "1"),
+            close_timeout=None,
+            parameters=_parameters(first("RANKGROVE_PARAMS")),
+            metadata={},
+            ranges=split_list(first("RANKGROVE_RANGES")),
+        )
+
+    def check(self) -> None:
+        if self.job != _job_name(self.job):
+            raise ValueError(
+                f"the job name {self.job!r} is not allowed; use 1 to {_MAX_JOB_LENGTH} characters"
+                " without slashes, control characters or blanks at the ends"
+            )
+        if not (0 <= self.rank < (self.rank_count or 2**31) <= 2**31):
+            raise ValueError(
+                f"rank {self.rank} of {self.rank_count} is impossible; ranks count from 0"
+            )
+        for name, seconds in (("interval", self.interval), ("close_timeout", self.close_timeout)):
+            if seconds is not None and not 0 < seconds <= _MAX_SECONDS:
+                raise ValueError(f"{name} must be a positive number of seconds, not {seconds}")
+        size = _size(self.parameters) + _size(self.metadata)
+        if size > _MAX_NOTES_BYTES:
+            raise ValueError(
+                f"parameters and metadata take {size:,} bytes, past the limit of"
+                f" {_MAX_NOTES_BYTES:,}; give less of them"
+            )
+
+
+def split_list(text: str) -> list[str]:
+    return [item.strip() for item in text.split(",") if item.strip()]
+
+
+def _program() -> str:
+    script = sys.argv[0] if sys.argv else ""
+    folder, file = os.path.split(script)
+    name = os.path.basename(folder) if file == "__main__.py" else file.removesuffix(".py")
+    return "python" if not name or name.startswith("-") else name
+
+
+def _job_name(text: str) -> str:
+    name = re.sub(r"[/\\\x00-\x1f\x7f-\x9f]", "_", text.strip())
+    # The server counts UTF-16 units.
+    units = name.encode("utf-16-le", "replace")[: 2 * _MAX_JOB_LENGTH]
+    name = units.decode("utf-16-le", "ignore").strip()
+    return name if name.strip(".") else "job"
+
+
+def _interval(text: str) -> float:
+    try:
+        seconds = float(text)
+    except ValueError:
+        seconds = math.nan
+    if 0 < seconds <= _MAX_SECONDS:
+        return seconds
+    warn_once("ignores RANKGROVE_INTERVAL=%r; give a number of seconds, such as 0.5", text)
+    return 1.0
+
+
+def _parameters(text: str) -> dict[str, str]:
+    parameters = {}
+    for item in split_list(text):
+        name, sign, value = item.partition("=")
+        if name and sign:
+            parameters[name.strip()] = value.strip()
+        else:
+            warn_once("ignores %r in RANKGROVE_PARAMS; write it like n=20,mesh=fine", item)
+    if _size(parameters) > _MAX_NOTES_BYTES:
+        warn_once("ignores RANKGROVE_PARAMS, which is longer than %d bytes", _MAX_NOTES_BYTES)
+        return {}
+    return parameters
+
+
+def _size(texts: Mapping[str, str]) -> int:
+    return sum(len(ascii(item)) for item in texts.items())
