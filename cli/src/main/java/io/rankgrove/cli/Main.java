@@ -31,6 +31,7 @@ public final class Main {
     commands.add(ShowCommand.class);
     commands.add(RanksCommand.class);
     commands.add(DiffCommand.class);
+    commands.add(TimelineCommand.class);
     commands.add(TailCommand.class);
     commands.add(RejectedCommand.class);
     commands.add(BenchCommand.class);

@@ -2,25 +2,20 @@ package io.rankgrove.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.rankgrove.cli.internal.ApiClient;
 import io.rankgrove.cli.internal.Durations;
 import io.rankgrove.cli.internal.ExitCode;
 import io.rankgrove.cli.internal.OutputOption;
 import io.rankgrove.cli.internal.ProfileOptions;
-import io.rankgrove.cli.internal.Question;
-import io.rankgrove.cli.internal.Reply;
 import io.rankgrove.cli.internal.ReportOptions;
 import io.rankgrove.cli.internal.ServerOption;
+import io.rankgrove.cli.internal.SourceReport;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
-import io.rankgrove.query.internal.frame.Sources;
 import io.rankgrove.query.internal.report.RanksRequest;
-import io.rankgrove.query.internal.report.Report;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -68,20 +63,8 @@ final class RanksCommand implements Subcommand {
             .map(RanksCommand::withTimeInSeconds)
             .toList();
     RanksRequest request = new RanksRequest(parameters);
-    output.requireApartFrom(List.of(source));
-    Optional<String> job = Sources.jobName(source);
-    if (job.isPresent()) {
-      try (Reply reply =
-          new Question(server, profiles, terminal)
-              .ask(ApiClient.jobPath(job.get()) + "/ranks", parameters)) {
-        output.deliver(reply::copyTo, terminal);
-      }
-    } else {
-      Report report =
-          request.answer(new Sources(profiles.readOptions(), terminal::say).open(source));
-      report.warnings().forEach(terminal::warn);
-      output.deliver(report.body()::writeTo, terminal);
-    }
+    new SourceReport(source, server, profiles, output)
+        .print("/ranks", parameters, request::answer, false, terminal);
     return ExitCode.SUCCESS;
   }
 

@@ -16,6 +16,7 @@ import io.rankgrove.query.internal.format.View;
 import io.rankgrove.query.internal.frame.FrameRequest;
 import io.rankgrove.query.internal.frame.Parameter;
 import io.rankgrove.query.internal.frame.Sources;
+import io.rankgrove.query.internal.frame.Stretches;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +28,6 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
-import io.rankgrove.query.internal.frame.Stretches;
 
 /** Prints a frame: here if every source is a file, and otherwise through the server. */
 @Command(
@@ -66,7 +66,7 @@ final class ShowCommand implements Subcommand {
   @Override
   public int run(Terminal terminal) throws IOException, InterruptedException {
     List<Map.Entry<String, String>> parameters =
-        withColorDecided(FrameOptions.typed(requireNonNull(command)), terminal);
+        output.withColorDecided(FrameOptions.typed(requireNonNull(command)), terminal);
     FrameRequest request = FrameRequest.parse(parameters);
     List<String> named = Stream.concat(Stream.of(source), request.operands().stream()).toList();
     output.requireApartFrom(named);
@@ -83,22 +83,6 @@ final class ShowCommand implements Subcommand {
       deliver(request, out -> request.write(view, out), terminal);
     }
     return ExitCode.SUCCESS;
-  }
-
-  /** Only this side knows whether there is a terminal. */
-  private List<Map.Entry<String, String>> withColorDecided(
-      List<Map.Entry<String, String>> typed, Terminal terminal) {
-    List<Map.Entry<String, String>> decided = new ArrayList<>(typed);
-    if (terminal.colored() && !output.isGiven()) {
-      Map.Entry<String, String> always = Map.entry(Parameter.COLOR.word(), "always");
-      decided.replaceAll(
-          p ->
-              p.getKey().equals(always.getKey()) && p.getValue().equalsIgnoreCase("auto")
-                  ? always
-                  : p);
-      decided.add(0, always);
-    }
-    return decided;
   }
 
   private Reply askServer(List<Map.Entry<String, String>> parameters, Terminal terminal)

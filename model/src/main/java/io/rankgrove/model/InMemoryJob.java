@@ -3,12 +3,17 @@ package io.rankgrove.model;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.FrameAssembler;
+import io.rankgrove.model.internal.HeapRanges;
 import io.rankgrove.model.internal.HeapStorage;
 import io.rankgrove.model.internal.JobData;
 import io.rankgrove.model.internal.JobMerger;
 import io.rankgrove.model.internal.JobSnapshot;
+import io.rankgrove.model.internal.RangeMerger;
+import io.rankgrove.model.internal.RangeSnapshot;
+import io.rankgrove.model.time.TimeRanges;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * Merges the fragments of one job on the heap, by the same rules as the pipeline. Not thread-safe.
@@ -17,12 +22,15 @@ public final class InMemoryJob {
   private final String name;
   private final Limits limits;
   private final HeapStorage storage = new HeapStorage();
+  private final HeapRanges ranges = new HeapRanges();
   private final JobMerger merger;
+  private final RangeMerger rangeMerger;
 
   public InMemoryJob(String name, Limits limits) {
     this.name = name;
     this.limits = limits;
     merger = new JobMerger(storage, limits);
+    rangeMerger = new RangeMerger(storage, ranges, limits);
   }
 
   /**
@@ -32,17 +40,18 @@ public final class InMemoryJob {
    * @throws InvalidFragmentException if it is past a limit or contradicts earlier ones
    */
   public Outcome add(Fragment fragment) {
-    try {
-      return merger.merge(fragment, 0);
-    } catch (InvalidFragmentException e) {
-      merger.countRejected(0);
-      throw e;
-    }
+    return counted(() -> merger.merge(fragment, 0));
   }
 
-  /** Removes what a source sent in cumulative fragments below this sequence, on every rank. */
+  /** The same for time ranges. */
+  public Outcome add(TimeRanges timeRanges) {
+    return counted(() -> rangeMerger.merge(timeRanges, 0));
+  }
+
+  /** Removes what a source sent in cumulative records below this sequence, on every rank. */
   public void revise(String source, long sequence) {
     merger.revise(source, sequence);
+    rangeMerger.revise(source, sequence);
   }
 
   /** The job's state. No time passes in memory, so it is never stalled. */
@@ -62,6 +71,25 @@ public final class InMemoryJob {
   /** The merged data for Rankgrove's own views. */
   @Internal
   public JobData data() {
-    return scope -> new JobSnapshot(status(), false, List.of(storage.part(scope)));
+    return new JobData() {
+      @Override
+      public JobSnapshot open(Scope scope) {
+        return new JobSnapshot(status(), false, List.of(storage.part(scope)));
+      }
+
+      @Override
+      public RangeSnapshot ranges(Scope scope) {
+        return new RangeSnapshot(status(), false, List.of(ranges.part(storage.progress(), scope)));
+      }
+    };
+  }
+
+  private Outcome counted(Supplier<Outcome> merge) {
+    try {
+      return merge.get();
+    } catch (InvalidFragmentException e) {
+      merger.countRejected(0);
+      throw e;
+    }
   }
 }

@@ -14,6 +14,8 @@ public enum Limit {
   METRICS(1_000),
   /** Ranks of a job. */
   RANKS(1_048_576),
+  /** Time ranges kept of the deltas of one thread. Past that, older ones are coarsened. */
+  RANGES(250_000),
   /** Bytes of one input file after decompression. */
   INPUT_BYTES(4L << 30),
   /** Rows times columns of one frame. */

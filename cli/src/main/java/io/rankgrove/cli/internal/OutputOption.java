@@ -1,11 +1,14 @@
 package io.rankgrove.cli.internal;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.query.internal.frame.Parameter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -25,6 +28,22 @@ public final class OutputOption {
 
   public boolean isGiven() {
     return output != null;
+  }
+
+  /** Only this side knows whether there is a terminal. */
+  public List<Map.Entry<String, String>> withColorDecided(
+      List<Map.Entry<String, String>> typed, Terminal terminal) {
+    List<Map.Entry<String, String>> decided = new ArrayList<>(typed);
+    if (terminal.colored() && !isGiven()) {
+      Map.Entry<String, String> always = Map.entry(Parameter.COLOR.word(), "always");
+      decided.replaceAll(
+          p ->
+              p.getKey().equals(always.getKey()) && p.getValue().equalsIgnoreCase("auto")
+                  ? always
+                  : p);
+      decided.add(0, always);
+    }
+    return decided;
   }
 
   /** Refuses to write over one of the command's own sources. */

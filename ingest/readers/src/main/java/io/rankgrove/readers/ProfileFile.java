@@ -1,6 +1,5 @@
 package io.rankgrove.readers;
 
-import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.JobNames;
@@ -70,7 +69,7 @@ public final class ProfileFile {
 
   /** Leaves the host out of the source, because asking for its name can wait on a name server. */
   void addTo(InMemoryJob merged, String job) {
-    read(job, input.identity(), merged::add, ranges -> {});
+    read(job, input.identity(), merged::add, merged::add);
   }
 
   private void read(

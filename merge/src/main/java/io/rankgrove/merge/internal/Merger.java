@@ -4,7 +4,11 @@ import io.rankgrove.merge.internal.store.JobSource;
 import io.rankgrove.merge.internal.store.JobWriter;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.JobData;
+import io.rankgrove.model.internal.JobSnapshot;
+import io.rankgrove.model.internal.RangeSnapshot;
+import io.rankgrove.model.internal.history.Interval;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
@@ -25,9 +29,6 @@ import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import io.rankgrove.model.internal.history.Interval;
-import io.rankgrove.model.internal.JobSnapshot;
-import io.rankgrove.model.frame.Scope;
 
 /**
  * Merges the fragments topic into RocksDB, exactly once, and reads jobs back from whichever
@@ -155,6 +156,11 @@ public final class Merger implements AutoCloseable {
       @Override
       public JobSnapshot history(Interval starts) {
         return jobs.history(name, starts);
+      }
+
+      @Override
+      public RangeSnapshot ranges(Scope scope) {
+        return jobs.ranges(name, scope);
       }
     };
   }

@@ -2,11 +2,14 @@ package io.rankgrove.merge.internal;
 
 import io.rankgrove.merge.internal.store.CellsCodec;
 import io.rankgrove.merge.internal.store.JobSource;
+import io.rankgrove.merge.internal.store.MarksCodec;
 import io.rankgrove.merge.internal.store.PartOfJob;
 import io.rankgrove.merge.internal.store.ProgressCodec;
+import io.rankgrove.merge.internal.store.RangeCodec;
 import io.rankgrove.merge.internal.store.TreeCodec;
 import io.rankgrove.model.internal.JobProgress;
 import io.rankgrove.model.internal.Layer;
+import io.rankgrove.model.internal.RangePart;
 import io.rankgrove.model.internal.RankCells;
 import io.rankgrove.schemas.internal.AvroReader;
 import io.rankgrove.schemas.internal.AvroWriter;
@@ -17,7 +20,6 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.HashSet;
 import java.util.List;
-import io.rankgrove.merge.internal.store.MarksCodec;
 
 /**
  * Writes the reply to a {@link PeerRequest}: frames that each start with their length as four
@@ -28,6 +30,7 @@ import io.rankgrove.merge.internal.store.MarksCodec;
  * PROGRESS  at most one frame: progress
  * OPEN      nothing, or a frame of progress, dictionary and marks and then a frame per rank
  * HISTORY   the same, with a frame per window
+ * RANGES    nothing, or a frame of progress and captures and then a frame per block of ranges
  * </pre>
  */
 final class PeerReply {
@@ -53,6 +56,7 @@ final class PeerReply {
                 .ifPresent(progress -> reply.send(withProgress(new AvroWriter(), progress)));
         case OPEN -> source.open(request.job(), request.scope()).ifPresent(reply::sendAndClose);
         case HISTORY -> source.history(request.job(), request.starts()).ifPresent(reply::sendAndClose);
+        case RANGES -> source.ranges(request.job(), request.scope()).ifPresent(reply::sendRanges);
       }
       reply.send(new AvroWriter());
     } catch (UncheckedIOException e) {
@@ -70,6 +74,23 @@ final class PeerReply {
                     Codecs.readMetric(in),
                     CellsCodec.read(in)));
     return new RankCells(rank, entries, new HashSet<>(Codecs.readEdges(in)));
+  }
+
+  static RangePart.Block readBlock(AvroReader in) {
+    return new RangePart.Block(in.readInt(), in.readInt(), RangeCodec.readTracks(in));
+  }
+
+  private void sendRanges(RangePart part) {
+    try (part) {
+      send(
+          RangeCodec.writeCaptures(
+              withProgress(new AvroWriter(), part.progress()), part.captures()));
+      part.forEachBlock(
+          block -> {
+            AvroWriter frame = new AvroWriter().writeInt(block.rank()).writeInt(block.thread());
+            send(RangeCodec.writeTracks(frame, block.tracks()));
+          });
+    }
   }
 
   private void sendAndClose(PartOfJob part) {

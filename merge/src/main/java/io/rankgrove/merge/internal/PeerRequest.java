@@ -4,9 +4,9 @@ import io.rankgrove.merge.internal.store.JobSource;
 import io.rankgrove.merge.internal.store.StoredFormat;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.schemas.internal.AvroReader;
 import java.util.List;
-import io.rankgrove.model.internal.history.Interval;
 
 /**
  * What one instance asks another about a partition: one call of {@link JobSource}.
@@ -21,7 +21,8 @@ record PeerRequest(Kind kind, String installation, int partition, String job, Sc
     JOBS,
     PROGRESS,
     OPEN,
-    HISTORY
+    HISTORY,
+    RANGES
   }
 
   /** Throws {@link BadInputException} for anything but a request of this release. */

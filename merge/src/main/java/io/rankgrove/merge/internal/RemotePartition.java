@@ -1,16 +1,22 @@
 package io.rankgrove.merge.internal;
 
 import io.rankgrove.merge.internal.store.JobSource;
+import io.rankgrove.merge.internal.store.MarksCodec;
 import io.rankgrove.merge.internal.store.PartOfJob;
 import io.rankgrove.merge.internal.store.ProgressCodec;
+import io.rankgrove.merge.internal.store.RangeCodec;
 import io.rankgrove.merge.internal.store.References;
 import io.rankgrove.merge.internal.store.TreeCodec;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.CallTree;
+import io.rankgrove.model.internal.Capture;
 import io.rankgrove.model.internal.JobProgress;
+import io.rankgrove.model.internal.PartMarks;
+import io.rankgrove.model.internal.RangePart;
 import io.rankgrove.model.internal.RankCells;
+import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.schemas.internal.AvroReader;
 import java.io.DataInputStream;
 import java.io.EOFException;
@@ -18,14 +24,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import io.rankgrove.model.internal.history.Interval;
-import io.rankgrove.model.internal.PartMarks;
-import io.rankgrove.merge.internal.store.MarksCodec;
 
 /** A partition that another instance owns. Whatever goes wrong is a {@link NotReadyException}. */
 record RemotePartition(
@@ -62,23 +67,25 @@ record RemotePartition(
     return readPart(ask(PeerRequest.Kind.HISTORY, job, Scope.ALL, starts), Integer.MAX_VALUE);
   }
 
+  @Override
+  public Optional<RangePart> ranges(String job, Scope scope) {
+    Reply reply = ask(PeerRequest.Kind.RANGES, job, scope);
+    return reply.headOrClose(
+        in ->
+            new RemoteRanges(
+                readProgress(in),
+                References.checkCaptures(RangeCodec.readCaptures(in), maxRanks()),
+                reply));
+  }
+
   private Optional<PartOfJob> readPart(Reply reply, long numbersBelow) {
-    Optional<PartOfJob> part = Optional.empty();
-    try {
-      part =
-          reply.next(
-              in -> {
-                JobProgress progress = readProgress(in);
-                CallTree dictionary = References.check(TreeCodec.read(in, CallTree.dictionary()));
-                PartMarks marks = References.check(MarksCodec.read(in), dictionary, maxRanks());
-                return new Part(progress, dictionary, marks, numbersBelow, reply);
-              });
-      return part;
-    } finally {
-      if (part.isEmpty()) {
-        reply.close();
-      }
-    }
+    return reply.headOrClose(
+        in -> {
+          JobProgress progress = readProgress(in);
+          CallTree dictionary = References.check(TreeCodec.read(in, CallTree.dictionary()));
+          PartMarks marks = References.check(MarksCodec.read(in), dictionary, maxRanks());
+          return new Part(progress, dictionary, marks, numbersBelow, reply);
+        });
   }
 
   private JobProgress readProgress(AvroReader in) {
@@ -127,6 +134,20 @@ record RemotePartition(
     }
   }
 
+  private record RemoteRanges(JobProgress progress, List<Capture> captures, Reply reply)
+      implements RangePart {
+    @Override
+    public void forEachBlock(Consumer<Block> action) {
+      Set<Integer> ranks = new HashSet<>(Capture.ranks(captures));
+      reply.forEach(in -> References.check(PeerReply.readBlock(in), ranks), action);
+    }
+
+    @Override
+    public void close() {
+      reply.close();
+    }
+  }
+
   /** Reads what {@link PeerReply} writes. */
   private record Reply(DataInputStream in, RemotePartition from) implements AutoCloseable {
     <T> Optional<T> next(Function<AvroReader, T> decoder) {
@@ -140,6 +161,19 @@ record RemotePartition(
         return length == 0 ? Optional.empty() : Optional.of(decoder.apply(new AvroReader(frame)));
       } catch (IOException | RuntimeException e) {
         throw from.failed(e);
+      }
+    }
+
+    /** The first frame, after which the caller closes the reply. Without one, it is closed here. */
+    <T> Optional<T> headOrClose(Function<AvroReader, T> decoder) {
+      Optional<T> head = Optional.empty();
+      try {
+        head = next(decoder);
+        return head;
+      } finally {
+        if (head.isEmpty()) {
+          close();
+        }
       }
     }
 

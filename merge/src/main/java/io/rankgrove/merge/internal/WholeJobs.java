@@ -7,6 +7,9 @@ import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.JobProgress;
 import io.rankgrove.model.internal.JobSnapshot;
+import io.rankgrove.model.internal.OpenPart;
+import io.rankgrove.model.internal.RangeSnapshot;
+import io.rankgrove.model.internal.history.Interval;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,9 +17,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import io.rankgrove.model.internal.history.Interval;
 
 /** Puts jobs together from all partitions. It gives all of a job or throws, never a part. */
 final class WholeJobs {
@@ -65,20 +68,32 @@ final class WholeJobs {
     return open(job, partition -> partition.history(job, starts));
   }
 
+  RangeSnapshot ranges(String job, Scope scope) {
+    return openAll(
+        job,
+        partition -> partition.ranges(job, scope),
+        (status, parts) -> new RangeSnapshot(status, true, parts));
+  }
+
   private JobSnapshot open(String job, Function<JobSource, Optional<PartOfJob>> opening) {
+    return openAll(job, opening, (status, parts) -> new JobSnapshot(status, true, List.copyOf(parts)));
+  }
+
+  private <P extends OpenPart, S> S openAll(
+      String job, Function<JobSource, Optional<P>> opening, BiFunction<JobStatus, List<P>, S> whole) {
     return patiently(
         all -> {
-          List<PartOfJob> parts = new ArrayList<>();
+          List<P> parts = new ArrayList<>();
           try {
             all.forEach(partition -> opening.apply(partition).ifPresent(parts::add));
             JobProgress progress =
                 parts.stream()
-                    .map(PartOfJob::progress)
+                    .map(OpenPart::progress)
                     .reduce(JobProgress::plus)
                     .orElseThrow(() -> new NoSuchJobException(job));
-            return new JobSnapshot(status(job, progress), true, List.copyOf(parts));
+            return whole.apply(status(job, progress), parts);
           } catch (RuntimeException | Error e) {
-            parts.forEach(PartOfJob::close);
+            parts.forEach(OpenPart::close);
             throw e;
           }
         });

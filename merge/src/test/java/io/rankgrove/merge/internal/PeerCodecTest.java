@@ -8,9 +8,14 @@ import io.rankgrove.merge.internal.store.PartOfJob;
 import io.rankgrove.merge.internal.store.SampleJob;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limits;
+import io.rankgrove.model.frame.Collapse;
 import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.FrameAssembler;
 import io.rankgrove.model.internal.JobSnapshot;
+import io.rankgrove.model.internal.RangePart;
 import io.rankgrove.model.internal.TreeSummary;
+import io.rankgrove.model.internal.history.Interval;
+import io.rankgrove.model.time.RangeSet;
 import io.rankgrove.testing.Mutations;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -22,9 +27,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import io.rankgrove.model.internal.history.Interval;
-import io.rankgrove.model.internal.FrameAssembler;
-import io.rankgrove.model.frame.Collapse;
 
 class PeerCodecTest {
   private record Replying(byte[] reply) implements Peers {
@@ -83,6 +85,14 @@ class PeerCodecTest {
           remote.progress(SampleJob.NAME).ifPresent(it -> it.status("", 0, Duration.ZERO));
       case OPEN -> remote.open(SampleJob.NAME, Scope.ALL).ifPresent(PeerCodecTest::summarize);
       case HISTORY -> remote.history(SampleJob.NAME, new Interval(0, 5_000)).ifPresent(PeerCodecTest::addUp);
+      case RANGES -> remote.ranges(SampleJob.NAME, Scope.ALL).ifPresent(PeerCodecTest::unite);
+    }
+  }
+
+  private static void unite(RangePart part) {
+    try (part) {
+      part.captures().forEach(capture -> RangeSet.of(List.of(capture.window())));
+      part.forEachBlock(block -> RangeSet.union(block.tracks()));
     }
   }
 

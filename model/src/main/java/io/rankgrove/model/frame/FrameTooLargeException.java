@@ -35,15 +35,23 @@ public final class FrameTooLargeException extends BadInputException {
   /** Refuses a frame of this many numbers if they are past the limit. */
   @Internal
   public static void check(long numbers, Limits limits) {
+    check(numbers, limits, "the frame", "by starting with --rank, --thread or --collapse");
+  }
+
+  /** The same for another kind of answer, with the way to narrow it. */
+  @Internal
+  public static void check(long numbers, Limits limits, String what, String how) {
     long limit = limits.get(Limit.FRAME_VALUES);
     if (numbers > limit) {
       throw new FrameTooLargeException(
           String.format(
               Locale.ROOT,
-              "the frame has at least %,d values, past the limit of %,d; narrow it by starting with"
-                  + " --rank, --thread or --collapse, or raise the limit with --limit %s=N",
+              "%s has at least %,d values, past the limit of %,d; narrow it %s, or raise the limit"
+                  + " with --limit %s=N",
+              what,
               numbers,
               limit,
+              how,
               Limit.FRAME_VALUES.option()));
     }
   }

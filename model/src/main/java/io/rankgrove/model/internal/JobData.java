@@ -1,9 +1,9 @@
 package io.rankgrove.model.internal;
 
+import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.history.JobHistory;
-import io.rankgrove.model.BadInputException;
 
 /** A merged job that can be read, wherever it is kept. */
 @FunctionalInterface
@@ -13,6 +13,11 @@ public interface JobData {
    * the caller applies the rest and closes the snapshot.
    */
   JobSnapshot open(Scope scope);
+
+  /** Opens the job's time ranges as they are now. Of the scope, only the rank counts. */
+  default RangeSnapshot ranges(Scope scope) {
+    throw new BadInputException("this source keeps no time ranges");
+  }
 
   /**
    * Opens the stored windows that start in an interval, each as a rank with the window's number.

@@ -4,27 +4,20 @@ import io.rankgrove.model.Field;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
+import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Outcome;
-import io.rankgrove.model.RejectReason;
 import io.rankgrove.model.Shape;
 import io.rankgrove.model.internal.Ledger.Arrival;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
-import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
-import io.rankgrove.model.Metric;
 
 /**
  * Applies fragments to one job: drops repeats, adds deltas and swaps cumulative fragments. Every
  * check comes before the first write. Used by one thread at a time.
  */
 public final class JobMerger {
-  /** Bounds a ledger, which is rewritten for every fragment. */
-  private static final int MAX_SEQUENCE_GAPS = 16_384;
-
   private final JobStorage storage;
   private final Limits limits;
   private final Follower follower;
@@ -57,7 +50,7 @@ public final class JobMerger {
    */
   public Outcome merge(Fragment fragment, long arrivalMs) {
     limits.check(fragment);
-    Sender sender = new Sender(fragment.source(), fragment.rank(), fragment.thread());
+    Sender sender = fragment.stamp().sender();
     Tally tally = storage.tally();
     long received = tally.counters().received();
     Ledger ledger = storage.ledger(sender);
@@ -66,8 +59,7 @@ public final class JobMerger {
       ledger.firstHeard = received;
     }
     Outcome outcome = Outcome.REPEATED;
-    if (!ledger.isRepeat(fragment) && !isVoid(fragment)) {
-      checkSequence(ledger, fragment);
+    if (rules(ledger).admits(fragment.stamp(), storage::revision)) {
       checkNodeCount(fragment.shape());
       int[] metricIds = metrics.declare(fragment);
       apply(fragment, ledger, metricIds, received + 1, arrivalMs);
@@ -97,39 +89,20 @@ public final class JobMerger {
     storage.saveRevision(source, sequence);
     boolean removed = false;
     for (Ledger ledger : storage.ledgers(source)) {
-      if (removeCumulativeBelow(ledger, sequence)) {
+      if (rules(ledger).removeCumulativeBelow(sequence)) {
         removed = true;
-        if (ledger.sentDeltas || ledger.cumulative != null || !ledger.incomplete.isEmpty()) {
-          storage.saveLedger(ledger);
-        } else {
+        if (rules(ledger).holdsNothing()) {
           storage.removeLedger(ledger.sender);
+        } else {
+          storage.saveLedger(ledger);
         }
       }
     }
     return removed;
   }
 
-  private boolean isVoid(Fragment fragment) {
-    return fragment.cumulative() && fragment.sequence() < storage.revision(fragment.source());
-  }
-
-  private static void checkSequence(Ledger ledger, Fragment fragment) {
-    Arrival earlier = ledger.incomplete.get(fragment.sequence());
-    if (earlier != null) {
-      if (earlier.partCount() != fragment.partCount()
-          || earlier.isCumulative() != fragment.cumulative()) {
-        throw RejectReason.BAD_FIELD.because(
-            "part %d of sequence %d differs from an earlier part in its part count or in being"
-                + " cumulative; give each fragment a sequence of its own",
-            fragment.part(), fragment.sequence());
-      }
-    } else if (ledger.seen.runs().size() + ledger.incomplete.size() >= MAX_SEQUENCE_GAPS
-        && !(fragment.partCount() == 1 && ledger.seen.contains(fragment.sequence() - 1))) {
-      throw RejectReason.LIMIT_EXCEEDED.because(
-          "the sequences of rank %d, thread %d have reached the limit of %,d gaps; number each"
-              + " thread's fragments 0, 1, 2 and so on",
-          fragment.rank(), fragment.thread(), MAX_SEQUENCE_GAPS);
-    }
+  private SequenceRules rules(Ledger ledger) {
+    return new SequenceRules(ledger, storage::removeLayer);
   }
 
   private void checkNodeCount(Shape shape) {
@@ -142,27 +115,15 @@ public final class JobMerger {
   }
 
   private void apply(Fragment fragment, Ledger ledger, int[] metricIds, long unusedLayer, long arrivalMs) {
-    Arrival arrival =
-        ledger.incomplete.computeIfAbsent(
-            fragment.sequence(),
-            sequence ->
-                new Arrival(
-                    sequence,
-                    fragment.cumulative() ? unusedLayer : Layer.DELTAS,
-                    fragment.partCount(),
-                    new BitSet(),
-                    new BitSet()));
+    Arrival arrival = rules(ledger).arrivalOf(fragment.stamp(), unusedLayer);
     Placement placement = placements.computeIfAbsent(fragment.shape(), this::intern);
     write(fragment, ledger.sender.layer(arrival.layer()), placement, metricIds, arrivalMs);
 
     Arrays.stream(metricIds)
         .forEach((fragment.cumulative() ? arrival.metrics() : ledger.deltaMetrics)::set);
-    ledger.sentDeltas |= !fragment.cumulative();
     int open = fragment.openNode();
     ledger.describe(fragment, open == Fragment.NOTHING_OPEN ? open : placement.id(open));
-    arrival.parts().set(fragment.part());
-    if (arrival.parts().cardinality() == arrival.partCount()) {
-      complete(ledger, arrival);
+    if (rules(ledger).arrive(arrival, fragment.part())) {
       ledger.finished |= fragment.last();
     }
   }
@@ -190,32 +151,5 @@ public final class JobMerger {
     if (!fragment.shape().edges().isEmpty()) {
       storage.addEdges(layer, Edges.renumber(fragment.shape().edges(), placement::id));
     }
-  }
-
-  private void complete(Ledger ledger, Arrival arrival) {
-    long sequence = arrival.sequence();
-    ledger.incomplete.remove(sequence);
-    if (arrival.isCumulative()) {
-      removeCumulativeBelow(ledger, sequence);
-      ledger.cumulative = arrival;
-    }
-    // A file's sequences are modification times, which would each stay as a run for ever.
-    if (!arrival.isCumulative() || ledger.seen.contains(sequence - 1)) {
-      ledger.seen.add(sequence);
-    }
-  }
-
-  private boolean removeCumulativeBelow(Ledger ledger, long sequence) {
-    List<Arrival> stale = new ArrayList<>(ledger.incomplete.headMap(sequence).values());
-    stale.removeIf(arrival -> !arrival.isCumulative());
-    if (ledger.cumulative != null && ledger.cumulative.sequence() < sequence) {
-      stale.add(ledger.cumulative);
-      ledger.cumulative = null;
-    }
-    for (Arrival arrival : stale) {
-      ledger.incomplete.remove(arrival.sequence());
-      storage.removeLayer(ledger.sender.layer(arrival.layer()));
-    }
-    return !stale.isEmpty();
   }
 }

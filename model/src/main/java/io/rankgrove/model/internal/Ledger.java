@@ -1,6 +1,8 @@
 package io.rankgrove.model.internal;
 
+import io.rankgrove.model.Field;
 import io.rankgrove.model.Fragment;
+import io.rankgrove.model.MetricColumn;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashSet;
@@ -9,8 +11,6 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import io.rankgrove.model.Field;
-import io.rankgrove.model.MetricColumn;
 
 /**
  * What one {@link Sender} has sent. Mutable and open so that a storage can save and load it; only
@@ -87,15 +87,6 @@ public final class Ledger {
           .forEach(arrival -> hidden.add(ledger.sender.layer(arrival.layer())));
     }
     return hidden;
-  }
-
-  boolean isRepeat(Fragment fragment) {
-    long current = cumulative == null ? NO_SEQUENCE : cumulative.sequence();
-    long sequence = fragment.sequence();
-    Arrival arrival = incomplete.get(sequence);
-    return seen.contains(sequence)
-        || (fragment.cumulative() ? sequence <= current : sequence == current)
-        || (arrival != null && arrival.parts().get(fragment.part()));
   }
 
   /** The ids of the metrics to which this sender adds visibly. */

@@ -4,9 +4,11 @@ import io.rankgrove.model.Internal;
 import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.model.RejectReason;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /**
  * Time ranges of one category on one thread or device stream, in any order. A range includes its
@@ -101,6 +103,28 @@ public final class Track {
         ? Window.NONE
         : new Window(
             Arrays.stream(starts).min().orElseThrow(), Arrays.stream(ends).max().orElseThrow());
+  }
+
+  /** The ranges whose names pass a test, which is run once for each name. */
+  public Track keeping(Predicate<String> name) {
+    BitSet kept = new BitSet();
+    for (int i = 0; i < names.size(); i++) {
+      kept.set(i, name.test(names.get(i)));
+    }
+    if (kept.cardinality() == names.size()) {
+      return this;
+    }
+    Builder part = builder(category, stream);
+    for (int i = 0; i < size() && !kept.isEmpty(); i++) {
+      if (kept.get(nameIndex(i))) {
+        part.add(starts[i], ends[i], name(i), weight(i));
+      }
+    }
+    return part.build();
+  }
+
+  double heaviest() {
+    return Arrays.stream(weights).max().orElse(1);
   }
 
   private void check() {

@@ -6,9 +6,14 @@ import io.rankgrove.model.Metric;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.CallTree;
 import io.rankgrove.model.internal.JobProgress;
+import io.rankgrove.model.internal.Layer;
 import io.rankgrove.model.internal.Ledger;
+import io.rankgrove.model.internal.PartMarks;
+import io.rankgrove.model.internal.RangePart;
 import io.rankgrove.model.internal.RankCells;
 import io.rankgrove.model.internal.Tally;
+import io.rankgrove.model.internal.history.Extent;
+import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.schemas.internal.Codecs;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,15 +22,10 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import org.apache.kafka.common.utils.Bytes;
-import io.rankgrove.model.internal.history.Interval;
-import io.rankgrove.model.internal.history.Extent;
-import io.rankgrove.model.internal.PartMarks;
-import io.rankgrove.model.internal.Layer;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KeyValue;
 
 /** Reads the jobs of one partition out of its store, each as of one commit. */
@@ -69,14 +69,9 @@ public final class JobReader implements JobSource {
   @Override
   public Optional<PartOfJob> open(String job, Scope scope) {
     StoreKeys keys = new StoreKeys(job);
-    Function<Kind, Bytes> ofRanks =
-        kind ->
-            scope.rank().isPresent()
-                ? keys.numbered(kind, scope.rank().getAsInt())
-                : keys.all(kind);
     return open(
         keys,
-        Stream.of(Kind.VALUES, Kind.STATISTICS, Kind.EDGES).map(ofRanks),
+        Stream.of(Kind.VALUES, Kind.STATISTICS, Kind.EDGES).map(kind -> ofRanks(keys, kind, scope)),
         (metrics, ledgers, numbers) -> {
           Set<Layer> hidden = Ledger.hiddenLayers(ledgers);
           Cursor statistics = scope.statistics() ? numbers.get(1) : Cursor.EMPTY;
@@ -92,6 +87,33 @@ public final class JobReader implements JobSource {
         Stream.of(keys.all(Kind.WINDOW)),
         (metrics, ledgers, numbers) ->
             new RankScan(keys, metrics, layer -> !starts.holds(layer.rank()), numbers.get(0), Cursor.EMPTY, Cursor.EMPTY));
+  }
+
+  @Override
+  public Optional<RangePart> ranges(String job, Scope scope) {
+    StoreKeys keys = new StoreKeys(job);
+    List<Bytes> prefixes =
+        List.of(
+            keys.all(Kind.LEDGER), keys.all(Kind.RANGE_LEDGER), ofRanks(keys, Kind.RANGES, scope));
+    return scanTogether(keys, prefixes)
+        .map(
+            scans -> {
+              try {
+                return new RangeScan(
+                    keys,
+                    JobProgress.of(scans.tally, readLedgers(keys, scans.cursors.get(0))),
+                    RangeScan.readLedgers(keys, scans.cursors.get(1)),
+                    scans.cursors.get(2),
+                    scans::close);
+              } catch (RuntimeException | Error e) {
+                scans.close();
+                throw e;
+              }
+            });
+  }
+
+  private static Bytes ofRanks(StoreKeys keys, Kind kind, Scope scope) {
+    return scope.rank().isPresent() ? keys.numbered(kind, scope.rank().getAsInt()) : keys.all(kind);
   }
 
   @FunctionalInterface

@@ -2,9 +2,10 @@ package io.rankgrove.merge.internal.store;
 
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.JobProgress;
+import io.rankgrove.model.internal.RangePart;
+import io.rankgrove.model.internal.history.Interval;
 import java.util.Map;
 import java.util.Optional;
-import io.rankgrove.model.internal.history.Interval;
 
 /** The jobs of one partition, on this instance or another. */
 public interface JobSource {
@@ -18,4 +19,7 @@ public interface JobSource {
 
   /** The same for the windows of its history that start in an interval. */
   Optional<PartOfJob> history(String job, Interval starts);
+
+  /** The same for its time ranges. */
+  Optional<RangePart> ranges(String job, Scope scope);
 }

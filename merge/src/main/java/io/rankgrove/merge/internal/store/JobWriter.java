@@ -5,6 +5,9 @@ import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Outcome;
 import io.rankgrove.model.internal.JobMerger;
+import io.rankgrove.model.internal.RangeMerger;
+import io.rankgrove.model.internal.history.HistoryWriter;
+import io.rankgrove.model.time.TimeRanges;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.state.KeyValueStore;
-import io.rankgrove.model.internal.history.HistoryWriter;
 
 /** Applies records to the jobs of one partition. Used by the task's thread alone. */
 public final class JobWriter {
@@ -33,11 +35,13 @@ public final class JobWriter {
   private static final class OpenJob {
     final StoredJob stored;
     final JobMerger merger;
+    final RangeMerger ranges;
     int countedNodes;
 
-    OpenJob(StoredJob stored, JobMerger merger) {
+    OpenJob(StoredJob stored, JobMerger merger, RangeMerger ranges) {
       this.stored = stored;
       this.merger = merger;
+      this.ranges = ranges;
     }
   }
 
@@ -53,6 +57,14 @@ public final class JobWriter {
     Outcome outcome = job.merger.merge(fragment, arrivalMs);
     job.stored.saveHeader(offset, outcome == Outcome.APPLIED);
     account(job);
+    return outcome;
+  }
+
+  /** The same for time ranges, which change nothing in the job's merged tree. */
+  public Outcome merge(TimeRanges ranges, long offset, long arrivalMs) {
+    OpenJob job = open(ranges.job());
+    Outcome outcome = job.ranges.merge(ranges, arrivalMs);
+    job.stored.saveHeader(offset, false);
     return outcome;
   }
 
@@ -74,7 +86,8 @@ public final class JobWriter {
   public Revised revise(String name, String source, long sequence, long offset) {
     OpenJob job = open(name);
     long earlier = job.stored.revision(source);
-    if (job.merger.revise(source, sequence)) {
+    boolean removedRanges = job.ranges.revise(source, sequence);
+    if (job.merger.revise(source, sequence) || removedRanges) {
       job.stored.saveHeader(offset, true);
       return Revised.REMOVED;
     }
@@ -123,7 +136,8 @@ public final class JobWriter {
           keepsHistory
               ? new HistoryWriter(new StoredHistory(store, name, stored.metrics()))
               : JobMerger.Follower.NONE;
-      job = new OpenJob(stored, new JobMerger(stored, limits, history));
+      RangeMerger ranges = new RangeMerger(stored, new StoredRanges(store, name), limits);
+      job = new OpenJob(stored, new JobMerger(stored, limits, history), ranges);
       open.put(name, job);
       account(job);
     }

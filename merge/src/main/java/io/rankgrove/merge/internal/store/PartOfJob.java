@@ -1,9 +1,7 @@
 package io.rankgrove.merge.internal.store;
 
 import io.rankgrove.model.internal.JobPart;
-import io.rankgrove.model.internal.JobProgress;
+import io.rankgrove.model.internal.OpenPart;
 
 /** What one partition holds of a job, open for reading as of one moment. */
-public interface PartOfJob extends JobPart {
-  JobProgress progress();
-}
+public interface PartOfJob extends JobPart, OpenPart {}

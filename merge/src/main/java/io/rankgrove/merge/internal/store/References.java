@@ -5,11 +5,15 @@ import io.rankgrove.model.Edge;
 import io.rankgrove.model.Field;
 import io.rankgrove.model.Shape;
 import io.rankgrove.model.internal.CallTree;
+import io.rankgrove.model.internal.Capture;
 import io.rankgrove.model.internal.Cells;
 import io.rankgrove.model.internal.JobProgress;
+import io.rankgrove.model.internal.PartMarks;
+import io.rankgrove.model.internal.RangePart;
 import io.rankgrove.model.internal.RankCells;
 import java.util.Collection;
-import io.rankgrove.model.internal.PartMarks;
+import java.util.List;
+import java.util.Set;
 
 /**
  * Checks the numbers that point at other things, in what has come from another instance. Those who
@@ -48,6 +52,18 @@ public final class References {
     }
     require(marks.history().isPossible(), "a history is of an impossible time");
     return marks;
+  }
+
+  public static List<Capture> checkCaptures(List<Capture> captures, long maxRanks) {
+    for (Capture capture : captures) {
+      checkRank(capture.sender().rank(), maxRanks);
+    }
+    return captures;
+  }
+
+  public static RangePart.Block check(RangePart.Block block, Set<Integer> ranks) {
+    require(ranks.contains(block.rank()), "time ranges are of an unknown rank");
+    return block;
   }
 
   public static void check(Collection<Edge> edges, CallTree tree) {

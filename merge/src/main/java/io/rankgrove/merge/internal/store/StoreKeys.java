@@ -3,6 +3,7 @@ package io.rankgrove.merge.internal.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rankgrove.model.internal.Layer;
+import io.rankgrove.model.internal.RangeStorage;
 import io.rankgrove.model.internal.Sender;
 import java.nio.ByteBuffer;
 import org.apache.kafka.common.utils.Bytes;
@@ -23,6 +24,8 @@ import org.apache.kafka.common.utils.Bytes;
  * 'J' job 00 'E' layer callee:4                 the callers of a call graph's node
  * 'J' job 00 'X'                                the extent of the history
  * 'J' job 00 'W' window metric:4 block:4        values, denominators and laps of a stretch of time
+ * 'J' job 00 'U' length:4 source rank:4 thread:4    a sender's ledger of time ranges
+ * 'J' job 00 'T' layer length:4 source block:8      some of those ranges
  *
  * layer = rank:4 thread:4 number:8
  * window = start in ticks of 5 s:4 thread:4 whether the metric's partner came too:8
@@ -41,6 +44,8 @@ final class StoreKeys {
     DECLARED('D'),
     LEDGER('L'),
     REVISION('R'),
+    RANGE_LEDGER('U'),
+    RANGES('T'),
     VALUES('V'),
     STATISTICS('S'),
     EDGES('E'),
@@ -98,15 +103,28 @@ final class StoreKeys {
     return finish(start(Kind.EDGES, layer, Integer.BYTES).putInt(callee));
   }
 
-  Bytes ledgers(String source) {
-    return finish(startLedger(source, 0));
+  Bytes ledgers(Kind kind, String source) {
+    return finish(startLedger(kind, source, 0));
   }
 
-  Bytes ledger(Sender sender) {
+  Bytes ledger(Kind kind, Sender sender) {
     return finish(
-        startLedger(sender.source(), 2 * Integer.BYTES)
+        startLedger(kind, sender.source(), 2 * Integer.BYTES)
             .putInt(sender.rank())
             .putInt(sender.thread()));
+  }
+
+  /** The prefix of the blocks of time ranges in a sender's layer. */
+  Bytes ranges(Sender sender, long layer) {
+    return finish(startRanges(sender, layer, 0));
+  }
+
+  Bytes ranges(RangeStorage.BlockKey block) {
+    return finish(startRanges(block.sender(), block.layer(), Long.BYTES).putLong(block.number()));
+  }
+
+  static long rangeBlockOf(Bytes rangesKey) {
+    return ByteBuffer.wrap(rangesKey.get()).getLong(rangesKey.get().length - Long.BYTES);
   }
 
   Bytes revision(String source) {
@@ -150,9 +168,17 @@ final class StoreKeys {
         .putLong(layer.number());
   }
 
-  private ByteBuffer startLedger(String source, int more) {
+  private ByteBuffer startLedger(Kind kind, String source, int more) {
     byte[] text = source.getBytes(UTF_8);
-    return start(Kind.LEDGER, Integer.BYTES + text.length + more).putInt(text.length).put(text);
+    return start(kind, Integer.BYTES + text.length + more).putInt(text.length).put(text);
+  }
+
+  private ByteBuffer startRanges(Sender sender, long number, int more) {
+    byte[] text = sender.source().getBytes(UTF_8);
+    Layer layer = new Layer(sender.rank(), sender.thread(), number);
+    return start(Kind.RANGES, layer, Integer.BYTES + text.length + more)
+        .putInt(text.length)
+        .put(text);
   }
 
   @SuppressWarnings("ByteBufferBackingArray") // Each was allocated with just its size.

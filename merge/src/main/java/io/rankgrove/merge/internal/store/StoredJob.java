@@ -15,7 +15,6 @@ import io.rankgrove.model.internal.Tally;
 import io.rankgrove.schemas.internal.AvroWriter;
 import io.rankgrove.schemas.internal.Codecs;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -121,7 +120,7 @@ final class StoredJob implements JobStorage {
 
   @Override
   public @Nullable Ledger ledger(Sender sender) {
-    byte[] value = view.get(keys.ledger(sender));
+    byte[] value = view.get(keys.ledger(Kind.LEDGER, sender));
     return value == null ? null : LedgerCodec.decode(sender, value);
   }
 
@@ -129,19 +128,19 @@ final class StoredJob implements JobStorage {
   public List<Ledger> ledgers(String source) {
     List<Ledger> ledgers = new ArrayList<>();
     view.forEach(
-        keys.ledgers(source),
+        keys.ledgers(Kind.LEDGER, source),
         (key, value) -> ledgers.add(LedgerCodec.decode(keys.senderOf(key), value)));
     return ledgers;
   }
 
   @Override
   public void saveLedger(Ledger ledger) {
-    store.put(keys.ledger(ledger.sender), LedgerCodec.encode(ledger));
+    store.put(keys.ledger(Kind.LEDGER, ledger.sender), LedgerCodec.encode(ledger));
   }
 
   @Override
   public void removeLedger(Sender sender) {
-    store.put(keys.ledger(sender), null);
+    store.put(keys.ledger(Kind.LEDGER, sender), null);
   }
 
   @Override

@@ -16,6 +16,7 @@ import io.rankgrove.schemas.internal.Address;
 import io.rankgrove.schemas.internal.Chunk;
 import io.rankgrove.schemas.internal.FragmentDecoder;
 import io.rankgrove.schemas.internal.InputRecords;
+import io.rankgrove.schemas.internal.RangesCodec;
 import io.rankgrove.schemas.internal.Receipt;
 import io.rankgrove.schemas.internal.RecordType;
 import java.util.Arrays;
@@ -112,9 +113,13 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         outbox.passOn(record, Sink.FRAGMENTS, key, record.value());
         return;
       }
-      Outcome outcome = jobs.merge(decoder.decode(record.value()), offset, record.timestamp());
+      boolean isTree = address.type() == RecordType.FRAGMENT;
+      Outcome outcome =
+          isTree
+              ? jobs.merge(decoder.decode(record.value()), offset, record.timestamp())
+              : jobs.merge(RangesCodec.decode(record.value()), offset, record.timestamp());
       boolean applied = outcome == Outcome.APPLIED;
-      if (applied) {
+      if (applied && isTree) {
         changed(address.job());
       }
       outbox.answer(

@@ -5,6 +5,8 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
+import io.rankgrove.model.time.TimeRanges;
+import io.rankgrove.model.time.Track;
 import io.rankgrove.testing.Fragments;
 import java.util.Map;
 import org.apache.kafka.common.utils.Bytes;
@@ -43,6 +45,8 @@ public final class SampleJob {
     MetricColumn calls =
         MetricColumn.of(Fragments.TIME, new double[] {4, 5}).with(Field.LAPS, new double[] {1, 2});
     writer.merge(fragment.rank(1).shape(graph.build()).columns(calls).build(), 1, 2);
+    Track waits = Track.builder("mpi").add(10, 20, "MPI_Wait").add(5, 30, "MPI_Recv", 2).build();
+    writer.merge(TimeRanges.builder(NAME, "s", 0).rank(1).tracks(waits).build(), 2, 3);
     return new JobReader(StoreView.of(store));
   }
 }

@@ -29,6 +29,11 @@ public enum ColorScale {
     return "\u001b[38;5;" + codes[step] + "m";
   }
 
+  /** The terminal's code for a share of the scale, from 0 to 1. */
+  public String escapeCodeAt(double share) {
+    return escapeCode(Math.min(STEPS - 1, (int) (share * STEPS)));
+  }
+
   /** The same colour as {@code #rrggbb}. */
   String hex(int step) {
     int cell = codes[step] - CUBE_START;

@@ -12,8 +12,10 @@ import io.rankgrove.model.internal.JobData;
 import io.rankgrove.query.internal.frame.FrameWarnings;
 import io.rankgrove.query.internal.frame.Sources;
 import io.rankgrove.query.internal.report.DiffRequest;
+import io.rankgrove.query.internal.report.HistoryRequest;
 import io.rankgrove.query.internal.report.RanksRequest;
 import io.rankgrove.query.internal.report.Report;
+import io.rankgrove.query.internal.report.TimelineRequest;
 import io.rankgrove.query.internal.report.Wildcards;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,13 +23,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import io.rankgrove.query.internal.report.HistoryRequest;
 
 /** Answers what {@code ranks} and {@code diff} ask, for jobs and uploads. */
 final class ReportRoutes implements Routes {
   private static final String RANKS_OF_JOB = Requests.JOB_PATH + "/ranks";
   private static final String RANKS_OF_ANY = "/api/v1/ranks";
   private static final String HISTORY = Requests.JOB_PATH + "/history";
+  private static final String TIMELINE_OF_JOB = Requests.JOB_PATH + "/timeline";
+  private static final String TIMELINE_OF_ANY = "/api/v1/timeline";
   private static final String DIFF = "/api/v1/diff";
 
   /** A view holds one batch of values, which takes as much room as a frame of this size. */
@@ -52,6 +55,13 @@ final class ReportRoutes implements Routes {
         RANKS_OF_ANY,
         request -> ranks(request, sources(request, "source").get(0), settings(request, "source")));
     routes.get(HISTORY, this::history);
+    routes.get(
+        TIMELINE_OF_JOB,
+        request -> timeline(request, "job:" + request.pathParam("name"), Requests.query(request)));
+    routes.post(
+        TIMELINE_OF_ANY,
+        request ->
+            timeline(request, sources(request, "source").get(0), settings(request, "source")));
     routes.get(DIFF, this::diff);
     routes.post(DIFF, this::diff);
   }
@@ -65,6 +75,10 @@ final class ReportRoutes implements Routes {
             RanksRequest.SETTINGS,
             HISTORY,
             HistoryRequest.SETTINGS,
+            TIMELINE_OF_JOB,
+            TimelineRequest.SETTINGS,
+            TIMELINE_OF_ANY,
+            TimelineRequest.SETTINGS,
             DIFF,
             DiffRequest.SETTINGS)
         .forEach(
@@ -89,6 +103,12 @@ final class ReportRoutes implements Routes {
     answer(request, open -> asked.answer(open.apply("job:" + request.pathParam("name"))));
   }
 
+  private void timeline(Context request, String source, List<Map.Entry<String, String>> settings)
+      throws IOException, InterruptedException {
+    TimelineRequest asked = new TimelineRequest(settings);
+    answer(request, "--rows or --bins", open -> asked.answer(open.apply(source), limits));
+  }
+
   private void diff(Context request) throws IOException, InterruptedException {
     DiffRequest asked = new DiffRequest(settings(request, "base", "new"));
     List<String> baseRuns = runs(request, "base");
@@ -98,12 +118,18 @@ final class ReportRoutes implements Routes {
 
   private void answer(Context request, Function<Function<String, JobData>, Report> question)
       throws IOException, InterruptedException {
+    answer(request, "--top", question);
+  }
+
+  private void answer(
+      Context request, String narrowing, Function<Function<String, JobData>, Report> question)
+      throws IOException, InterruptedException {
     Report report;
     try (FrameBudget.Share share = budget.take();
         Uploads uploads = new Uploads(request, limits)) {
       report = question.apply(source -> uploads.openJobOrUpload(source, jobs));
     }
-    FrameTooLargeException.checkReply(report.estimatedBytes(), limits, "--top");
+    FrameTooLargeException.checkReply(report.estimatedBytes(), limits, narrowing);
     FrameWarnings.encode(report.warnings())
         .forEach(warning -> request.res().addHeader(FrameWarnings.HEADER, warning));
     if (report.failedGate()) {

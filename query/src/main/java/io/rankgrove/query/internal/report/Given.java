@@ -1,5 +1,7 @@
 package io.rankgrove.query.internal.report;
 
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
 import io.rankgrove.model.BadInputException;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -7,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** The values that a user gave to settings. Of several for one setting, the last counts. */
 final class Given {
@@ -56,6 +59,16 @@ final class Given {
         .toList();
   }
 
+  /** Whether a text has a match of a regular expression that was given to a setting. */
+  static Predicate<String> finding(Setting setting, String regex) {
+    try {
+      Pattern pattern = Pattern.compile(regex);
+      return text -> pattern.matcher(text).find();
+    } catch (PatternSyntaxException e) {
+      throw needs(setting, "a regular expression (" + e.getDescription() + ")", regex);
+    }
+  }
+
   <E extends Enum<E>> Optional<E> choice(Setting setting, E[] choices, String expected) {
     return text(setting)
         .map(
@@ -101,13 +114,11 @@ final class Given {
   }
 
   BadInputException needs(Setting setting, String expected) {
+    return needs(setting, expected, String.valueOf(values.get(setting.word())));
+  }
+
+  static BadInputException needs(Setting setting, String expected, String value) {
     return new BadInputException(
-        "--"
-            + setting.word()
-            + " needs "
-            + expected
-            + ", not '"
-            + values.get(setting.word())
-            + "'");
+        "--" + setting.word() + " needs " + expected + ", not '" + value + "'");
   }
 }

@@ -1,8 +1,7 @@
 package io.rankgrove.query.internal.report;
 
-import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
 import io.rankgrove.model.internal.JobData;
+import io.rankgrove.model.internal.Whereabouts;
 import io.rankgrove.model.ranks.AcrossRanks;
 import io.rankgrove.model.ranks.RankReport;
 import io.rankgrove.model.ranks.Scaling;
@@ -12,8 +11,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
-import io.rankgrove.model.internal.Whereabouts;
 
 /** What {@code ranks} and its routes were asked. */
 public final class RanksRequest {
@@ -96,7 +93,7 @@ public final class RanksRequest {
     given.count(NODE_COUNT).ifPresent(view::nodeCount);
     given.text(PERCENTILES).ifPresent(text -> view.percentiles(percentiles(given, text)));
     given.text(SORT).ifPresent(key -> sort(given, key));
-    given.text(WAITING).ifPresent(regex -> view.waiting(finding(given, regex)));
+    given.text(WAITING).ifPresent(regex -> view.waiting(Given.finding(WAITING, regex)));
     staleAfter =
         given
             .text(STALE_AFTER)
@@ -158,14 +155,5 @@ public final class RanksRequest {
       throw given.needs(PERCENTILES, "at most " + MOST_PERCENTILES + " numbers");
     }
     return percents;
-  }
-
-  private static Predicate<String> finding(Given given, String regex) {
-    try {
-      Pattern pattern = Pattern.compile(regex);
-      return name -> pattern.matcher(name).find();
-    } catch (PatternSyntaxException e) {
-      throw given.needs(WAITING, "a regular expression (" + e.getDescription() + ")");
-    }
   }
 }

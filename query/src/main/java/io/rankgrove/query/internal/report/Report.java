@@ -27,11 +27,13 @@ public record Report(
 
   /** Lines for a terminal, in which users' text cannot steer it. */
   static Report table(List<String> lines, boolean failedGate) {
+    return verbatim(lines.stream().map(Text::printable).toList(), failedGate);
+  }
+
+  /** Lines whose escape codes are all meant. */
+  static Report verbatim(List<String> lines, boolean failedGate) {
     byte[] bytes =
-        lines.stream()
-            .map(line -> Text.printable(line) + "\n")
-            .collect(Collectors.joining())
-            .getBytes(UTF_8);
+        lines.stream().map(line -> line + "\n").collect(Collectors.joining()).getBytes(UTF_8);
     return new Report(
         ReportFormat.TABLE.contentType,
         bytes.length,

@@ -34,6 +34,15 @@ final class TextTable<R> {
 
   /** Leaves out the columns in which no row has anything. */
   List<String> lines() {
+    return lines(false);
+  }
+
+  /** The same with the last column aligned too. */
+  List<String> alignedLines() {
+    return lines(true);
+  }
+
+  private List<String> lines(boolean alignLast) {
     List<List<String>> shown =
         columns.stream()
             .filter(cells -> cells.stream().skip(1).anyMatch(c -> !c.isEmpty()))
@@ -48,7 +57,7 @@ final class TextTable<R> {
       for (int column = 0; column < widths.length; column++) {
         String cell = shown.get(column).get(row);
         line.add(
-            column == widths.length - 1 ? cell : " ".repeat(widths[column] - cell.length()) + cell);
+            column == widths.length - 1 && !alignLast ? cell : " ".repeat(widths[column] - cell.length()) + cell);
       }
       lines.add(line.toString().stripTrailing());
     }

@@ -1,0 +1,70 @@
+package io.rankgrove.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rankgrove.cli.internal.ExitCode;
+import io.rankgrove.cli.internal.OutputOption;
+import io.rankgrove.cli.internal.ProfileOptions;
+import io.rankgrove.cli.internal.ReportOptions;
+import io.rankgrove.cli.internal.ServerOption;
+import io.rankgrove.cli.internal.SourceReport;
+import io.rankgrove.cli.internal.Subcommand;
+import io.rankgrove.cli.internal.Terminal;
+import io.rankgrove.query.internal.report.TimelineRequest;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** Prints utilisation over time: here for a file, and through the server for a job. */
+@Command(
+    name = "timeline",
+    description = "Show when each rank was busy with what, and what overlapped.",
+    customSynopsis = "rankgrove timeline SOURCE [OPTIONS]",
+    sortOptions = false,
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  rankgrove timeline job:run1 --last 5m",
+      "  rankgrove timeline traces/ --category nccl,compute --overlap nccl,compute",
+      "  rankgrove timeline report.sqlite --define 'gemm=sgemm|cutlass' --load",
+      "  rankgrove timeline traces/ --bins 1000 --format csv",
+      "  rankgrove timeline report.sqlite --overlap kernel,mpi --ranges"
+    })
+final class TimelineCommand implements Subcommand {
+  private @Nullable CommandSpec command;
+
+  @Parameters(
+      paramLabel = "SOURCE",
+      description = "job:NAME, a trace, a directory of them, or - for standard input.")
+  private String source;
+
+  @Mixin private OutputOption output;
+  @Mixin private ServerOption server;
+  @Mixin private ProfileOptions profiles;
+
+  @Spec
+  void declare(CommandSpec own) {
+    ReportOptions.addTo(own, TimelineRequest.SETTINGS);
+    command = own;
+  }
+
+  @Override
+  public int run(Terminal terminal) throws IOException, InterruptedException {
+    List<Map.Entry<String, String>> parameters =
+        output.withColorDecided(ReportOptions.typed(requireNonNull(command)), terminal);
+    TimelineRequest request = new TimelineRequest(parameters);
+    new SourceReport(source, server, profiles, output)
+        .print(
+            "/timeline",
+            parameters,
+            job -> request.answer(job, profiles.limits()),
+            request.isColored(),
+            terminal);
+    return ExitCode.SUCCESS;
+  }
+}

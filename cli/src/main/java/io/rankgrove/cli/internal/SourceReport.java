@@ -1,0 +1,51 @@
+package io.rankgrove.cli.internal;
+
+import io.rankgrove.model.internal.JobData;
+import io.rankgrove.query.internal.frame.Sources;
+import io.rankgrove.query.internal.report.Report;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Prints a report on one source: worked out here for a file, and by the server for a job. */
+public record SourceReport(
+    String source, ServerOption server, ProfileOptions profiles, OutputOption output) {
+  /**
+   * Answers and prints.
+   *
+   * @param route what follows a job's path in the API
+   * @param colored whether the report has escape codes that are meant for the terminal
+   */
+  public void print(
+      String route,
+      List<Map.Entry<String, String>> parameters,
+      Function<JobData, Report> answer,
+      boolean colored,
+      Terminal terminal)
+      throws IOException, InterruptedException {
+    output.requireApartFrom(List.of(source));
+    Optional<String> job = Sources.jobName(source);
+    if (job.isPresent()) {
+      try (Reply reply =
+          new Question(server, profiles, terminal)
+              .ask(ApiClient.jobPath(job.get()) + route, parameters)) {
+        deliver(reply::copyTo, colored, terminal);
+      }
+    } else {
+      Report report = answer.apply(new Sources(profiles.readOptions(), terminal::say).open(source));
+      report.warnings().forEach(terminal::warn);
+      deliver(report.body()::writeTo, colored, terminal);
+    }
+  }
+
+  private void deliver(OutputOption.Result result, boolean colored, Terminal terminal)
+      throws IOException {
+    if (colored) {
+      output.deliverVerbatim(result, terminal);
+    } else {
+      output.deliver(result, terminal);
+    }
+  }
+}

@@ -1,0 +1,77 @@
+package io.rankgrove.merge.internal.store;
+
+import io.rankgrove.merge.internal.store.StoreKeys.Kind;
+import io.rankgrove.model.internal.RangeLedger;
+import io.rankgrove.model.internal.RangeStorage;
+import io.rankgrove.model.internal.Sender;
+import io.rankgrove.model.time.Track;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.jspecify.annotations.Nullable;
+
+/** The time ranges of one job of one partition in RocksDB. Used by the task's thread alone. */
+final class StoredRanges implements RangeStorage {
+  private final KeyValueStore<Bytes, byte[]> store;
+  private final StoreView view;
+  private final StoreKeys keys;
+
+  StoredRanges(KeyValueStore<Bytes, byte[]> store, String job) {
+    this.store = store;
+    view = StoreView.of(store);
+    keys = new StoreKeys(job);
+  }
+
+  @Override
+  public @Nullable RangeLedger ledger(Sender sender) {
+    byte[] value = view.get(keys.ledger(Kind.RANGE_LEDGER, sender));
+    return value == null ? null : RangeCodec.decodeLedger(sender, value);
+  }
+
+  @Override
+  public List<RangeLedger> ledgers(String source) {
+    List<RangeLedger> ledgers = new ArrayList<>();
+    view.forEach(
+        keys.ledgers(Kind.RANGE_LEDGER, source),
+        (key, value) -> ledgers.add(RangeCodec.decodeLedger(keys.senderOf(key), value)));
+    return ledgers;
+  }
+
+  @Override
+  public void saveLedger(RangeLedger ledger) {
+    store.put(keys.ledger(Kind.RANGE_LEDGER, ledger.sender()), RangeCodec.encode(ledger));
+  }
+
+  @Override
+  public void removeLedger(Sender sender) {
+    store.put(keys.ledger(Kind.RANGE_LEDGER, sender), null);
+  }
+
+  @Override
+  public SortedMap<Long, List<Track>> blocks(Sender sender, long layer) {
+    SortedMap<Long, List<Track>> blocks = new TreeMap<>();
+    view.forEach(
+        keys.ranges(sender, layer),
+        (key, value) ->
+            blocks.put(StoreKeys.rangeBlockOf(key), RangeCodec.readTracks(StoredFormat.open(value))));
+    return blocks;
+  }
+
+  @Override
+  public void saveBlock(BlockKey key, List<Track> tracks) {
+    store.put(keys.ranges(key), RangeCodec.writeTracks(StoredFormat.start(), tracks).toBytes());
+  }
+
+  @Override
+  public void removeBlock(BlockKey key) {
+    store.put(keys.ranges(key), null);
+  }
+
+  @Override
+  public void removeLayer(Sender sender, long layer) {
+    StoreView.deleteAll(store, keys.ranges(sender, layer));
+  }
+}

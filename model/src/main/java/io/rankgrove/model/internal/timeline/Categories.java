@@ -1,0 +1,78 @@
+package io.rankgrove.model.internal.timeline;
+
+import io.rankgrove.model.time.Track;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+
+/**
+ * Says which ranges a category's name stands for: those that a user's definitions match, or else
+ * those sent under that category and those that a built-in rule matches.
+ */
+public final class Categories {
+  static final String NCCL = "nccl";
+  static final String MPI = "mpi";
+  static final String COMPUTE = "compute";
+  static final String COMMUNICATION = "communication";
+  static final String BUSY = "busy";
+  static final List<String> BUILT_IN = List.of(COMPUTE, NCCL, MPI, COMMUNICATION, BUSY);
+
+  /** The others only serve the summary, unless they are asked for. */
+  static final List<String> SHOWN_UNASKED = List.of(COMPUTE, NCCL, MPI);
+
+  private static final String KERNEL = "kernel";
+
+  /** Tests of a range's category, as sent, and its name. */
+  private final Map<String, BiPredicate<String, String>> defined = new LinkedHashMap<>();
+
+  /** Takes the place of what the name meant; further definitions of it add. */
+  public void define(String name, Predicate<String> ofCategory, Predicate<String> ofName) {
+    defined.merge(
+        name, (category, range) -> ofCategory.test(category) && ofName.test(range), BiPredicate::or);
+  }
+
+  Set<String> defined() {
+    return defined.keySet();
+  }
+
+  /** Whether the name means more than the ranges that were sent under it. */
+  boolean hasRule(String name) {
+    return defined.containsKey(name) || BUILT_IN.contains(name);
+  }
+
+  /** The ranges of one rank that a name stands for. */
+  List<Track> select(String name, List<Track> tracks) {
+    boolean hasKernels = tracks.stream().anyMatch(track -> isKernel(track.category()));
+    return tracks.stream()
+        .map(track -> track.keeping(range -> holds(name, track.category(), range, hasKernels)))
+        .filter(track -> track.size() > 0)
+        .toList();
+  }
+
+  private boolean holds(String name, String category, String range, boolean hasKernels) {
+    BiPredicate<String, String> definition = defined.get(name);
+    if (definition != null) {
+      return definition.test(category, range);
+    }
+    Predicate<String> in = other -> holds(other, category, range, hasKernels);
+    return category.equals(name)
+        || switch (name) {
+          case NCCL -> isKernel(category) && range.regionMatches(true, 0, NCCL, 0, NCCL.length());
+          case MPI -> range.startsWith("MPI_");
+          case COMMUNICATION -> in.test(NCCL) || in.test(MPI);
+          case COMPUTE -> isKernel(category) && !in.test(NCCL) && !in.test(COMMUNICATION);
+          // A GPU's host has some range open nearly always, which would hide all idleness.
+          case BUSY ->
+              !hasKernels || isKernel(category) || in.test(COMPUTE) || in.test(COMMUNICATION);
+          default -> false;
+        };
+  }
+
+  /** Older releases of PyTorch write it with a capital. */
+  private static boolean isKernel(String category) {
+    return category.equalsIgnoreCase(KERNEL);
+  }
+}

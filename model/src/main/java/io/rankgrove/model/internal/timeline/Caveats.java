@@ -1,0 +1,71 @@
+package io.rankgrove.model.internal.timeline;
+
+import io.rankgrove.model.Limit;
+import io.rankgrove.model.internal.Capture;
+import io.rankgrove.model.internal.RangeSnapshot;
+import io.rankgrove.model.internal.Ranges;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** What a reader must know to trust a timeline: what is coarse, missing or out of place. */
+final class Caveats {
+  private final RangeSnapshot snapshot;
+  private final TimelineQuery.Filter filter;
+  private final TimeAxis axis;
+
+  /** The senders whose coarsened ranges reach into the stretch shown. */
+  private final List<Capture> coarse;
+
+  Caveats(RangeSnapshot snapshot, TimelineQuery query, TimeAxis axis) {
+    this.snapshot = snapshot;
+    this.axis = axis;
+    filter = query.filter();
+    coarse =
+        snapshot.captures().stream()
+            .filter(capture -> filter.ranks().test(capture.sender().rank()))
+            .filter(capture -> filter.threads().test(capture.sender().thread()))
+            .filter(capture -> capture.resolutionNs() > 1)
+            .filter(capture -> coarseUntilNs(capture) > axis.startNs - capture.resolutionNs())
+            .toList();
+  }
+
+  long resolutionNs() {
+    return coarse.stream().mapToLong(Capture::resolutionNs).max().orElse(1);
+  }
+
+  List<String> warnings() {
+    List<String> warnings = new ArrayList<>();
+    if (!coarse.isEmpty()) {
+      long untilNs = coarse.stream().mapToLong(this::coarseUntilNs).max().orElseThrow();
+      warnings.add(
+          "up to %s, the ranges of %s are coarsened to a sample every %s at worst, so these numbers are estimates; the limit '%s' sets how many are kept"
+              .formatted(
+                  TimeTexts.describe((double) untilNs),
+                  Ranges.describeRanks(Capture.ranks(coarse)),
+                  TimeTexts.describe((double) resolutionNs()),
+                  Limit.RANGES.option()));
+    }
+    Set<Integer> heard = new HashSet<>(Capture.ranks(snapshot.captures()));
+    List<Integer> silent =
+        IntStream.range(0, snapshot.status().rankCount())
+            .filter(filter.ranks())
+            .filter(rank -> !heard.contains(rank))
+            .boxed()
+            .toList();
+    if (!silent.isEmpty()) {
+      warnings.add("there are no time ranges of " + Ranges.describeRanks(silent));
+    }
+    if (axis.isMostlyUnobserved()) {
+      warnings.add(
+          "the ranks' windows lie far apart; if their clocks differ, --align starts each at 0");
+    }
+    return warnings;
+  }
+
+  private long coarseUntilNs(Capture capture) {
+    return capture.coarseUntilNs() - axis.zeroNs(capture.sender().rank());
+  }
+}

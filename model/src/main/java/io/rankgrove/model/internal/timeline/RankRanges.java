@@ -1,0 +1,83 @@
+package io.rankgrove.model.internal.timeline;
+
+import io.rankgrove.model.internal.RangePart;
+import io.rankgrove.model.time.RangeSet;
+import io.rankgrove.model.time.Track;
+import io.rankgrove.model.time.Window;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The ranges of one rank that pass a query's filter, by the names of categories. */
+final class RankRanges {
+  private final TimelineQuery query;
+  private final List<Track> tracks;
+  private final Map<String, List<Track>> asSent;
+  private final Map<String, List<Track>> selections = new HashMap<>();
+  private final Map<String, RangeSet> unions = new HashMap<>();
+
+  RankRanges(List<RangePart.Block> blocks, TimelineQuery query) {
+    this.query = query;
+    tracks =
+        blocks.stream()
+            .filter(block -> query.filter().threads().test(block.thread()))
+            .flatMap(block -> block.tracks().stream())
+            .filter(track -> query.filter().streams().test(track.stream()))
+            .toList();
+    asSent = tracks.stream().collect(Collectors.groupingBy(Track::category));
+  }
+
+  Set<String> sentCategories() {
+    return asSent.keySet();
+  }
+
+  /** The categories that have a row because they were asked for or because they occur here. */
+  Set<String> shownCategories() {
+    Set<String> shown = query.named();
+    if (query.shown().isEmpty()) {
+      shown.addAll(sentCategories());
+      Categories.SHOWN_UNASKED.stream().filter(name -> !tracks(name).isEmpty()).forEach(shown::add);
+    }
+    return shown;
+  }
+
+  List<Track> tracks(String category) {
+    return query.categories().hasRule(category)
+        ? selections.computeIfAbsent(category, name -> query.categories().select(name, tracks))
+        : asSent.getOrDefault(category, List.of());
+  }
+
+  RangeSet union(String category) {
+    return unions.computeIfAbsent(category, name -> RangeSet.union(tracks(name)));
+  }
+
+  RangeSet overlap(List<String> categories) {
+    return categories.stream().map(this::union).reduce(RangeSet::overlap).orElseThrow();
+  }
+
+  /** From the first start to the last end of what is shown. */
+  Window extent() {
+    return Stream.concat(shownCategories().stream(), query.overlaps().stream().flatMap(List::stream))
+        .flatMap(category -> tracks(category).stream())
+        .map(Track::extent)
+        .reduce(Window.NONE, Window::hull);
+  }
+
+  Timeline.RankSummary summary(int rank, RangeSet observed, long zeroNs) {
+    RangeSet compute = union(Categories.COMPUTE).overlap(observed);
+    RangeSet communication = union(Categories.COMMUNICATION).overlap(observed);
+    long startNs = observed.size() == 0 ? 0 : observed.startNs(0) - zeroNs;
+    return new Timeline.RankSummary(
+        rank,
+        startNs,
+        startNs + observed.extent().lengthNs(),
+        observed.lengthNs(),
+        union(Categories.BUSY).overlap(observed).lengthNs(),
+        compute.lengthNs(),
+        communication.lengthNs(),
+        compute.overlap(communication).lengthNs());
+  }
+}

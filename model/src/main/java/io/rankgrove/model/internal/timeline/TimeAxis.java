@@ -1,0 +1,87 @@
+package io.rankgrove.model.internal.timeline;
+
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.internal.Capture;
+import io.rankgrove.model.time.Bins;
+import io.rankgrove.model.time.RangeSet;
+import io.rankgrove.model.time.Window;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** The bins that all ranks share, and the part of them that each rank observed. */
+final class TimeAxis {
+  /** An axis this much longer than every window is most likely the work of a wrong clock. */
+  private static final int SUSPICIOUS_STRETCH = 20;
+
+  final long originNs;
+  final long startNs;
+  final long endNs;
+  final Bins bins;
+
+  private final SortedMap<Integer, RangeSet> windows;
+  private final boolean aligned;
+  private final long lengthNs;
+
+  /** At least one of the ranks' windows is not empty. */
+  TimeAxis(SortedMap<Integer, RangeSet> windows, TimelineQuery.Axis asked) {
+    this.windows = windows;
+    aligned = asked.aligned();
+    Window all = windows.values().stream().map(RangeSet::extent).reduce(Window.NONE, Window::hull);
+    originNs = all.startNs();
+    lengthNs = aligned ? longestWindowNs() : all.lengthNs();
+    endNs = Math.min(asked.endNs(), lengthNs);
+    startNs = Math.max(asked.startNs(), endNs - asked.lastNs());
+    if (startNs >= endNs) {
+      throw new BadInputException(
+          "the stretch asked for is empty; the ranges span %s, and --start and --end count from their beginning"
+              .formatted(TimeTexts.describe((double) lengthNs)));
+    }
+    bins = Bins.over(new Window(originNs + startNs, originNs + endNs), asked.bins());
+  }
+
+  /** A source observes a rank without a break, but nobody does between two of its lives. */
+  static SortedMap<Integer, RangeSet> windows(List<Capture> captures) {
+    Map<Integer, Map<String, Window>> bySource = new HashMap<>();
+    for (Capture capture : captures) {
+      bySource
+          .computeIfAbsent(capture.sender().rank(), rank -> new HashMap<>())
+          .merge(capture.sender().source(), capture.window(), Window::hull);
+    }
+    SortedMap<Integer, RangeSet> windows = new TreeMap<>();
+    bySource.forEach((rank, lives) -> windows.put(rank, RangeSet.of(lives.values())));
+    return windows;
+  }
+
+  /** The instant from which a rank's times count. */
+  long zeroNs(int rank) {
+    return aligned ? window(rank).extent().startNs() : originNs;
+  }
+
+  Bins bins(int rank) {
+    return new Bins(at(rank, startNs), bins.widthNs(), bins.count());
+  }
+
+  RangeSet observed(int rank) {
+    Window shown = new Window(at(rank, startNs), at(rank, endNs));
+    return window(rank).overlap(RangeSet.of(List.of(shown)));
+  }
+
+  boolean isMostlyUnobserved() {
+    return lengthNs / SUSPICIOUS_STRETCH > longestWindowNs();
+  }
+
+  private long longestWindowNs() {
+    return windows.values().stream().mapToLong(set -> set.extent().lengthNs()).max().orElse(0);
+  }
+
+  private RangeSet window(int rank) {
+    return windows.getOrDefault(rank, RangeSet.EMPTY);
+  }
+
+  private long at(int rank, long offsetNs) {
+    return zeroNs(rank) + Math.min(offsetNs, Window.TIME_LIMIT_NS - 1 - zeroNs(rank));
+  }
+}
