@@ -38,6 +38,9 @@ record ReaderCase(String source, String answer, Consumer<ObjectNode> amend, List
         hatchet("literal/small-mock3"),
         cube("btmz_p2_t4"),
         cube("kripke_p8"),
+        tripOnly("scaling-and-traces/traces/nsys_cloverleaf"),
+        tripOnly("scaling-and-traces/traces/nsys_saxpy_mpi"),
+        tripOnly("scaling-and-traces/traces/pytorch_2_ranks"),
         tripOnly("timemory/ranks_threads/per_thread"));
   }
 

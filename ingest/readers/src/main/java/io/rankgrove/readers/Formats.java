@@ -3,6 +3,8 @@ package io.rankgrove.readers;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.Input;
+import io.rankgrove.readers.internal.chrome.ChromeFormat;
+import io.rankgrove.readers.internal.nsight.NsightFormat;
 import io.rankgrove.readers.internal.cube.CubeFormat;
 import io.rankgrove.readers.internal.hatchet.HatchetFormat;
 import io.rankgrove.readers.internal.hatchet.LiteralFormat;
@@ -17,6 +19,8 @@ final class Formats {
       List.of(
           // One to a line: those with magic bytes first, and the loosest text formats last.
           new CubeFormat(),
+          new NsightFormat(),
+          new ChromeFormat(),
           new TimemoryFormat(),
           new HatchetFormat(),
           new LiteralFormat());

@@ -6,8 +6,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.frame.GraphFrame;
+import io.rankgrove.model.time.TimeRanges;
+import io.rankgrove.model.time.Track;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.assertj.core.api.AbstractStringAssert;
 
@@ -26,6 +30,37 @@ public final class Reading {
 
   public static Map<String, Double> column(GraphFrame frame, String name) {
     return TimemoryFiles.values(frame, name);
+  }
+
+  /** The records of time ranges, in the order that the files give them. */
+  public static List<TimeRanges> ranges(Path source) {
+    List<TimeRanges> all = new ArrayList<>();
+    TimemoryFiles.open(source).files().forEach(file -> file.read("run", tree -> {}, all::add));
+    return all;
+  }
+
+  /** Each range as "0.1 category@stream name start-end", without a stream for a thread. */
+  public static List<String> rangeTexts(Path source, long originNs) {
+    List<String> texts = new ArrayList<>();
+    for (TimeRanges ranges : ranges(source)) {
+      for (Track track : ranges.tracks()) {
+        String kind = track.category() + (track.stream().isEmpty() ? "" : "@" + track.stream());
+        for (int i = 0; i < track.size(); i++) {
+          String span = (track.startNs(i) - originNs) + "-" + (track.endNs(i) - originNs);
+          texts.add(
+              ranges.rank()
+                  + "."
+                  + ranges.thread()
+                  + " "
+                  + kind
+                  + " "
+                  + track.name(i)
+                  + " "
+                  + span);
+        }
+      }
+    }
+    return texts;
   }
 
   /** The one line with which a source is refused. */

@@ -3,6 +3,7 @@ package io.rankgrove.readers.internal;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -35,17 +36,24 @@ public final class Json {
    * since Python and timemory write them.
    */
   public static <T> T read(Input input, Reader<T> reader) throws IOException {
+    return readStart(
+        input,
+        parser -> {
+          T result = reader.read(parser);
+          expectEnd(parser);
+          return result;
+        });
+  }
+
+  /** Like {@link #read}, for a reader that may stop before the end. */
+  public static <T> T readStart(Input input, Reader<T> reader) throws IOException {
     long depth = Math.min(input.limits().get(Limit.DEPTH), Integer.MAX_VALUE / 4);
     int nesting = (int) (2 * depth + SPARE_NESTING);
     try (InputStream in = input.open();
         JsonParser parser = factory(nesting).createParser(in)) {
       try {
         parser.nextToken();
-        T result = reader.read(parser);
-        if (parser.nextToken() != null) {
-          throw problem(parser, "more follows the end of the document");
-        }
-        return result;
+        return reader.read(parser);
       } catch (StreamConstraintsException e) {
         int levels = parser.getParsingContext().getNestingDepth();
         if (levels >= nesting) {
@@ -54,6 +62,18 @@ public final class Json {
         throw problem(parser, e.getOriginalMessage());
       }
     }
+  }
+
+  /** Refuses anything after the current token, which ends the document. */
+  public static void expectEnd(JsonParser parser) throws IOException {
+    if (parser.nextToken() != null) {
+      throw problem(parser, "more follows the end of the document");
+    }
+  }
+
+  /** Jackson has a class for only some of these faults. */
+  public static boolean isEndOfInput(JsonProcessingException e) {
+    return String.valueOf(e.getOriginalMessage()).startsWith("Unexpected end-of-input");
   }
 
   /** A fault at the parser's current token. */

@@ -74,7 +74,7 @@ public final class Problems {
     String message = Objects.toString(e.getOriginalMessage(), "not JSON");
     // Jackson's asides in brackets speak of its own settings.
     String cause =
-        message.startsWith("Unexpected end-of-input")
+        Json.isEndOfInput(e)
             ? describe(new EOFException())
             : message.replaceAll(" \\(for \\w+ starting at .*|, from `[^`]*`|: enable `.*", "");
     JsonLocation at = e.getLocation();

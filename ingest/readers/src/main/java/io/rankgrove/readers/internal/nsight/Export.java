@@ -1,0 +1,147 @@
+package io.rankgrove.readers.internal.nsight;
+
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Limits;
+import io.rankgrove.model.time.Window;
+import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.Sqlite;
+import io.rankgrove.readers.internal.trace.RankTrace;
+import java.io.IOException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** One export's capture and processes. Any of its tables may be absent. */
+final class Export {
+  private static final Pattern RANK_NAME = Pattern.compile("MPI Rank (\\d{1,9})");
+
+  /** The NVTX event that names a thread. */
+  private static final int THREAD_NAME = 39;
+
+  private final Sqlite database;
+  private final OptionalInt givenRank;
+  private final Limits limits;
+  private final Map<Long, Integer> statedRanks;
+  private final Map<String, String> metadata = new HashMap<>();
+
+  /** By rank, or by process where no rank is known. */
+  private final SortedMap<Long, RankTrace> traces = new TreeMap<>();
+
+  private long originNs;
+  private long durationNs;
+
+  Export(Sqlite database, OptionalInt givenRank, Limits limits) throws IOException {
+    this.database = database;
+    this.givenRank = givenRank;
+    this.limits = limits;
+    statedRanks = ranksByProcess(database);
+    long ranks = statedRanks.values().stream().distinct().count();
+    if (givenRank.isPresent() && ranks > 1) {
+      throw new BadInputException("the file holds " + ranks + " ranks; leave --rank out");
+    }
+    readCapture();
+  }
+
+  static boolean isExport(Sqlite database) {
+    return database.has("StringIds") || database.has("NVTX_EVENTS");
+  }
+
+  /** Older exports have no table of ranks, and name the main thread after its rank. */
+  static Map<Long, Integer> ranksByProcess(Sqlite database) throws IOException {
+    Map<Long, Integer> ranks = new HashMap<>();
+    database.forEach(
+        "NVTX_EVENTS",
+        "globalTid, text",
+        "WHERE eventType = " + THREAD_NAME,
+        row -> {
+          Matcher name = RANK_NAME.matcher(String.valueOf(row.getString(2)));
+          if (name.matches()) {
+            ranks.put(GlobalIds.process(row.getLong(1)), Integer.parseInt(name.group(1)));
+          }
+        });
+    database.forEach(
+        "MPI_RANKS",
+        "globalTid, rank",
+        "",
+        row -> {
+          long rank = Sqlite.wholeNumber(row, 2);
+          if (rank < 0 || rank > Integer.MAX_VALUE) {
+            throw new BadInputException("the rank " + rank + " is impossible");
+          }
+          ranks.put(GlobalIds.process(row.getLong(1)), (int) rank);
+        });
+    return ranks;
+  }
+
+  void handOver(Fragments out) throws IOException {
+    new RangeTables(database, originNs, this::traceOf).read();
+    if (traces.isEmpty() && durationNs == 0) {
+      throw new BadInputException(
+          "no table has kernels, copies, NVTX ranges or MPI calls; profile with --trace=cuda,nvtx,mpi");
+    }
+    statedRanks.keySet().forEach(this::traceOf);
+    if (traces.isEmpty()) {
+      traceOf(0);
+    }
+    metadata.forEach(out::metadata);
+    boolean ranksAreKnown = givenRank.isPresent() || !statedRanks.isEmpty();
+    int counted = 0;
+    for (Map.Entry<Long, RankTrace> trace : traces.entrySet()) {
+      int rank = ranksAreKnown ? trace.getKey().intValue() : counted++;
+      trace.getValue().handOver(rank, originNs, "", out);
+    }
+  }
+
+  /** A helper process without a rank joins the file's first. With no ranks, each is its own. */
+  private RankTrace traceOf(long process) {
+    long key = process;
+    if (givenRank.isPresent()) {
+      key = givenRank.getAsInt();
+    } else if (!statedRanks.isEmpty()) {
+      Integer stated = statedRanks.get(process);
+      key = stated != null ? stated : Collections.min(statedRanks.values());
+    }
+    return traces.computeIfAbsent(key, unused -> newTrace());
+  }
+
+  private RankTrace newTrace() {
+    RankTrace trace = new RankTrace("nsec", 1, limits);
+    if (durationNs > 0) {
+      trace.window(0, durationNs);
+    }
+    return trace;
+  }
+
+  private void readCapture() throws IOException {
+    database.forEach(
+        "TARGET_INFO_SESSION_START_TIME",
+        "utcEpochNs",
+        "",
+        row -> {
+          originNs = time(row);
+          metadata.put("sessionStart", Instant.EPOCH.plusNanos(originNs).toString());
+        });
+    database.forEach("ANALYSIS_DETAILS", "duration", "", row -> durationNs = time(row));
+    database.forEach(
+        "META_DATA_EXPORT",
+        "name, substr(value, 1, 500)",
+        "WHERE length(name) < 100 AND value IS NOT NULL LIMIT 100",
+        row -> metadata.put(row.getString(1), String.valueOf(row.getString(2))));
+  }
+
+  private static long time(ResultSet row) throws SQLException {
+    long ns = Sqlite.wholeNumber(row, 1);
+    if (ns < 0 || ns >= Window.TIME_LIMIT_NS) {
+      throw new BadInputException("the time " + ns + " ns is negative or past the limit of 2^62");
+    }
+    return ns;
+  }
+}

@@ -1,0 +1,5 @@
+/** The SQLite exports of Nsight Systems. */
+@NullMarked
+package io.rankgrove.readers.internal.nsight;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,118 @@
+package io.rankgrove.readers.internal.trace;
+
+import io.rankgrove.model.time.Track;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/**
+ * One lane's ranges in the file's order, in 20 bytes each. They lie in blocks, so that neither
+ * growing nor handing them over needs room for a second copy.
+ */
+final class Spans {
+  private static final int BLOCK_BITS = 15;
+  private static final int BLOCK_SIZE = 1 << BLOCK_BITS;
+
+  private final List<Block> blocks = new ArrayList<>();
+  private int size;
+
+  private static final class Block {
+    long[] starts = {};
+    long[] ends = {};
+    Activity[] activities = {};
+
+    void resize(int capacity) {
+      starts = Arrays.copyOf(starts, capacity);
+      ends = Arrays.copyOf(ends, capacity);
+      activities = Arrays.copyOf(activities, capacity);
+    }
+  }
+
+  /** Returns the range's position. */
+  int add(long startNs, long endNs, Activity activity) {
+    int offset = size % BLOCK_SIZE;
+    if (offset == 0) {
+      blocks.add(new Block());
+    }
+    Block block = blockOf(size);
+    if (offset == block.starts.length) {
+      block.resize(size < BLOCK_SIZE ? Math.max(4, 2 * size) : BLOCK_SIZE);
+    }
+    block.starts[offset] = startNs;
+    block.ends[offset] = endNs;
+    block.activities[offset] = activity;
+    return size++;
+  }
+
+  int size() {
+    return size;
+  }
+
+  long startNs(int span) {
+    return blockOf(span).starts[span % BLOCK_SIZE];
+  }
+
+  long endNs(int span) {
+    return blockOf(span).ends[span % BLOCK_SIZE];
+  }
+
+  Activity activity(int span) {
+    return blockOf(span).activities[span % BLOCK_SIZE];
+  }
+
+  void setEnd(int span, long endNs) {
+    blockOf(span).ends[span % BLOCK_SIZE] = endNs;
+  }
+
+  /** The positions by start, the longer first, and otherwise in the file's order. */
+  int[] outermostFirst() {
+    int[] order = IntStream.range(0, size).toArray();
+    int[] merged = new int[size];
+    for (int width = 1; width < size; width *= 2) {
+      for (int from = 0; from < size; from += 2 * width) {
+        merge(order, merged, from, Math.min(from + width, size), Math.min(from + 2 * width, size));
+      }
+      int[] spare = order;
+      order = merged;
+      merged = spare;
+    }
+    return order;
+  }
+
+  /** Uses the ranges up. */
+  List<Track> toTracks(String stream, long originNs) {
+    List<Track> tracks = new ArrayList<>();
+    for (int from = 0; from < size; from += BLOCK_SIZE) {
+      Map<String, Track.Builder> byCategory = new TreeMap<>();
+      for (int span = from; span < Math.min(from + BLOCK_SIZE, size); span++) {
+        byCategory
+            .computeIfAbsent(activity(span).category(), category -> Track.builder(category, stream))
+            .add(originNs + startNs(span), originNs + endNs(span), activity(span).name());
+      }
+      byCategory.values().forEach(track -> tracks.add(track.build()));
+      blockOf(from).resize(0);
+    }
+    return tracks;
+  }
+
+  /** The JDK sorts only boxed numbers by a comparator, which would double the memory. */
+  private void merge(int[] order, int[] merged, int from, int middle, int to) {
+    int left = from;
+    int right = middle;
+    for (int at = from; at < to; at++) {
+      boolean takesRight = left == middle || (right < to && precedes(order[right], order[left]));
+      merged[at] = takesRight ? order[right++] : order[left++];
+    }
+  }
+
+  private boolean precedes(int a, int b) {
+    return startNs(a) == startNs(b) ? endNs(a) > endNs(b) : startNs(a) < startNs(b);
+  }
+
+  private Block blockOf(int span) {
+    return blocks.get(span >> BLOCK_BITS);
+  }
+}
