@@ -32,6 +32,7 @@ public final class Main {
     commands.add(RanksCommand.class);
     commands.add(DiffCommand.class);
     commands.add(TimelineCommand.class);
+    commands.add(ModelCommand.class);
     commands.add(TailCommand.class);
     commands.add(RejectedCommand.class);
     commands.add(BenchCommand.class);

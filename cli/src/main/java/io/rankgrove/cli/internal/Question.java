@@ -2,6 +2,7 @@ package io.rankgrove.cli.internal;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.query.internal.frame.FrameWarnings;
+import io.rankgrove.readers.ProfileRun;
 import io.rankgrove.readers.ReadOptions;
 import java.io.IOException;
 import java.time.Duration;
@@ -26,6 +27,11 @@ public final class Question {
   /** Returns what the server will know a source as. */
   public String about(String source) throws IOException {
     return uploads.add(source);
+  }
+
+  /** The same for one run among some files, whose part is named after the label. */
+  public String about(ProfileRun run, String label) throws IOException {
+    return uploads.add(run, label);
   }
 
   public boolean hasFiles() {

@@ -49,6 +49,14 @@ public final class UploadBody {
     return Sources.UPLOAD + partBySource.get(source);
   }
 
+  /** Adds a run's files in a part whose name ends with the label, and returns it as a source. */
+  public String add(ProfileRun run, String label) throws IOException {
+    String part = partBySource.size() + 1 + "-" + headerSafe(label);
+    partBySource.put(Sources.UPLOAD + part, part);
+    addFiles(part, filesOf(List.of(run)));
+    return Sources.UPLOAD + part;
+  }
+
   public boolean isEmpty() {
     return partBySource.isEmpty();
   }
@@ -67,13 +75,20 @@ public final class UploadBody {
     List<Path> files = List.of(source);
     if (Files.isDirectory(source) || Files.isRegularFile(source)) {
       // Opening it here leaves out what lies beside the profiles, and adds a database's other files.
-      files =
-          ProfileRun.find(files, reading, note -> {}).stream()
-              .flatMap(run -> run.profiles().files().stream())
-              .flatMap(file -> file.paths().stream())
-              .distinct()
-              .toList();
+      files = filesOf(ProfileRun.find(files, reading, note -> {}));
     }
+    addFiles(part, files);
+  }
+
+  private static List<Path> filesOf(List<ProfileRun> runs) {
+    return runs.stream()
+        .flatMap(run -> run.profiles().files().stream())
+        .flatMap(file -> file.paths().stream())
+        .distinct()
+        .toList();
+  }
+
+  private void addFiles(String part, List<Path> files) throws IOException {
     for (Path file : files) {
       try (InputStream content = Files.newInputStream(file)) {
         addFile(part, headerSafe(String.valueOf(file.getFileName())), content);
@@ -96,6 +111,6 @@ public final class UploadBody {
   }
 
   private static String headerSafe(String text) {
-    return text.replaceAll("[^\\w.+-]", "_");
+    return text.replaceAll("[^\\w.,+-]", "_");
   }
 }

@@ -35,7 +35,14 @@ public final class ScalingInputs {
    * @param name what to call it in messages
    * @param parameters those that the name of its file or directory gives, in that order
    */
-  public record Found(String name, Map<String, String> parameters, ProfileRun run) {}
+  public record Found(String name, Map<String, String> parameters, ProfileRun run) {
+    /** A name for a directory of its files that gives the same parameters. */
+    public String label() {
+      StringBuilder label = new StringBuilder(run.name().replaceFirst("\\..*", ""));
+      parameters.forEach((key, value) -> label.append('.').append(key).append(value));
+      return label.toString();
+    }
+  }
 
   /** Files that lie together and say the same in their names may be the ranks of one run. */
   private record Group(Path place, RunName name, boolean namedByPlace) {}

@@ -62,7 +62,9 @@ public final class ApiServer implements AutoCloseable {
     List<Routes> routes = new ArrayList<>();
     routes.add(new JobRoutes(backend.jobs()));
     routes.add(new FrameRoutes(backend.jobs(), backend.limits()));
-    routes.add(new ReportRoutes(backend.jobs(), backend.limits()));
+    ReportRoutes reports = new ReportRoutes(backend.jobs(), backend.limits());
+    routes.add(reports);
+    routes.add(new ModelRoutes(reports, backend.jobs(), backend.limits()));
     routes.add(new IntakeRoutes(backend.intake()));
     routes.add(new RejectionRoutes(backend.installation()));
     routes.add(new PeerRoutes(backend.installation()));

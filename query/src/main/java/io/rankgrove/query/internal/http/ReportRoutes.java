@@ -15,6 +15,7 @@ import io.rankgrove.query.internal.report.DiffRequest;
 import io.rankgrove.query.internal.report.HistoryRequest;
 import io.rankgrove.query.internal.report.RanksRequest;
 import io.rankgrove.query.internal.report.Report;
+import io.rankgrove.query.internal.report.Setting;
 import io.rankgrove.query.internal.report.TimelineRequest;
 import io.rankgrove.query.internal.report.Wildcards;
 import java.io.IOException;
@@ -81,15 +82,15 @@ final class ReportRoutes implements Routes {
             TimelineRequest.SETTINGS,
             DIFF,
             DiffRequest.SETTINGS)
-        .forEach(
-            (path, settings) -> {
-              for (JsonNode operation : document.path("paths").path(path)) {
-                settings.forEach(
-                    s ->
-                        OpenApiRoutes.addParameter(
-                            operation, s.word(), s.valueLabel(), s.description()));
-              }
-            });
+        .forEach((path, settings) -> describe(document, path, settings));
+  }
+
+  /** Adds the settings to each operation of a path. */
+  static void describe(ObjectNode document, String path, List<Setting> settings) {
+    for (JsonNode operation : document.path("paths").path(path)) {
+      settings.forEach(
+          s -> OpenApiRoutes.addParameter(operation, s.word(), s.valueLabel(), s.description()));
+    }
   }
 
   private void ranks(Context request, String source, List<Map.Entry<String, String>> settings)
@@ -124,10 +125,19 @@ final class ReportRoutes implements Routes {
   private void answer(
       Context request, String narrowing, Function<Function<String, JobData>, Report> question)
       throws IOException, InterruptedException {
+    answerFrom(
+        request,
+        narrowing,
+        uploads -> question.apply(source -> uploads.openJobOrUpload(source, jobs)));
+  }
+
+  /** Answers within the memory that all reports share. */
+  void answerFrom(Context request, String narrowing, Function<Uploads, Report> question)
+      throws IOException, InterruptedException {
     Report report;
     try (FrameBudget.Share share = budget.take();
         Uploads uploads = new Uploads(request, limits)) {
-      report = question.apply(source -> uploads.openJobOrUpload(source, jobs));
+      report = question.apply(uploads);
     }
     FrameTooLargeException.checkReply(report.estimatedBytes(), limits, narrowing);
     FrameWarnings.encode(report.warnings())
@@ -139,7 +149,8 @@ final class ReportRoutes implements Routes {
     report.body().writeTo(request.res().getOutputStream());
   }
 
-  private List<String> runs(Context request, String side) {
+  /** The sources in a query parameter, with the jobs that its patterns stand for. */
+  List<String> runs(Context request, String side) {
     Supplier<List<String>> names = () -> jobs.list().stream().map(JobStatus::job).toList();
     return sources(request, side).stream()
         .map(
@@ -162,7 +173,7 @@ final class ReportRoutes implements Routes {
   }
 
   /** The query without what names sources and says how to read them. */
-  private static List<Map.Entry<String, String>> settings(
+  static List<Map.Entry<String, String>> settings(
       Context request, String... sourceParameters) {
     List<String> others = new ArrayList<>(List.of(sourceParameters));
     others.addAll(List.of("from", "component"));

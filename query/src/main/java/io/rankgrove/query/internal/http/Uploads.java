@@ -20,6 +20,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /**
  * The profiles in a request's {@code multipart/form-data} body. Parts of one name are the files of
@@ -31,6 +32,7 @@ final class Uploads implements AutoCloseable {
   private final Context request;
   private final Limits limits;
   private final Map<String, JobData> opened = new HashMap<>();
+  private final Map<Path, String> partsByDirectory = new HashMap<>();
 
   /** A directory comes after its files. */
   private final Deque<Path> created = new ArrayDeque<>();
@@ -44,16 +46,52 @@ final class Uploads implements AutoCloseable {
   JobData openJobOrUpload(String source, Jobs jobs) {
     return Sources.jobName(source)
         .map(job -> Requests.data(job, jobs))
-        .orElseGet(() -> open(source));
+        .orElseGet(() -> opened.computeIfAbsent(source, this::read));
   }
 
-  private JobData open(String source) {
+  /**
+   * Where the files of {@code upload:PART} lie: the only one, or their directory, which is named
+   * after the part. Refuses any other source.
+   */
+  Path place(String source) {
     if (!source.startsWith(Sources.UPLOAD) || !request.isMultipartFormData()) {
       throw new BadInputException(
           "the source '%s' cannot be used; name a job as job:NAME, or POST a profile as multipart/form-data and name it as upload:PART"
               .formatted(source));
     }
-    return opened.computeIfAbsent(source.substring(Sources.UPLOAD.length()), this::read);
+    String part = source.substring(Sources.UPLOAD.length());
+    List<UploadedFile> files = files(part);
+    try {
+      created.push(Files.createTempDirectory("rankgrove-upload-"));
+      Path directory = Files.createDirectory(created.element().resolve(safeName(part)));
+      created.push(directory);
+      partsByDirectory.put(directory, part);
+      for (UploadedFile file : files) {
+        store(file, directory);
+      }
+      return files.size() == 1 ? created.element() : directory;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The text with the names of parts and files for the paths that {@link #place} gave them. */
+  String asSent(String text) {
+    String shown = text;
+    for (Map.Entry<Path, String> part : partsByDirectory.entrySet()) {
+      String directory = part.getKey().toString();
+      shown = shown.replace(directory + File.separator, "").replace(directory, part.getValue());
+    }
+    return shown;
+  }
+
+  /** Does work on placed files, whose complaints then name them as they were sent. */
+  <T> T reading(Function<ReadOptions, T> work) {
+    try {
+      return work.apply(options());
+    } catch (BadInputException e) {
+      throw new BadInputException(asSent(String.valueOf(e.getMessage())), e);
+    }
   }
 
   @Override
@@ -63,26 +101,8 @@ final class Uploads implements AutoCloseable {
     }
   }
 
-  private JobData read(String part) {
-    List<UploadedFile> files = files(part);
-    Path directory;
-    try {
-      directory = Files.createTempDirectory("rankgrove-upload-");
-      created.push(directory);
-      for (UploadedFile file : files) {
-        store(file, directory);
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    try {
-      Path source = files.size() == 1 ? created.element() : directory;
-      return new Sources(options(), note -> {}).open(source.toString());
-    } catch (BadInputException e) {
-      String message = String.valueOf(e.getMessage());
-      throw new BadInputException(
-          message.replace(directory + File.separator, "").replace(directory.toString(), part), e);
-    }
+  private JobData read(String source) {
+    return reading(options -> new Sources(options, note -> {}).open(place(source).toString()));
   }
 
   private List<UploadedFile> files(String part) {
@@ -98,14 +118,14 @@ final class Uploads implements AutoCloseable {
     return files;
   }
 
-  /** Keeps what it can of the file's name, by which readers tell ranks and group files. */
+  /** Keeps what it can of a name, by which readers tell ranks and parameters and group files. */
+  private static String safeName(String sent) {
+    String name = sent.replaceAll("^\\.+|[^\\w.,+-]", "_");
+    return name.isEmpty() ? "profile" : name.substring(Math.max(0, name.length() - MAX_NAME_LENGTH));
+  }
+
   private void store(UploadedFile file, Path directory) throws IOException {
-    String name = file.filename().replaceAll("^\\.+|[^\\w.+-]", "_");
-    Path path =
-        directory.resolve(
-            name.isEmpty()
-                ? "profile"
-                : name.substring(Math.max(0, name.length() - MAX_NAME_LENGTH)));
+    Path path = directory.resolve(safeName(file.filename()));
     if (Files.exists(path)) {
       path = directory.resolve(created.size() + "_" + path.getFileName());
     }

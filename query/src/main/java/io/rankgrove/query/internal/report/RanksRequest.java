@@ -36,11 +36,7 @@ public final class RanksRequest {
   private static final Setting PERCENTILES =
       new Setting("percentiles", "P,...", "The percentiles to give (default: 90,99).");
   private static final Setting SCALING =
-      new Setting(
-          "scaling",
-          "weak|weak-threaded|strong",
-          "Count every thread with zeros included, the threads that ran the path, or their sum"
-              + " (default: the ranks that ran it, each with its threads added up).");
+      Setting.scaling("the ranks that ran it, each with its threads added up");
   private static final Setting NODE_COUNT =
       new Setting("node-count", "N", "Add up consecutive ranks in at most N groups.");
   private static final Setting WAITING =

@@ -14,4 +14,14 @@ public record Setting(String word, String valueLabel, String description) {
           "metric", "COLUMN", "A metric or its laps (default: the default metric, exclusive).");
   static final Setting TOP =
       new Setting("top", "N", "Only the first N paths (default: all, but 20 in a table).");
+
+  static Setting scaling(String byDefault) {
+    return new Setting(
+        "scaling",
+        "weak|weak-threaded|strong",
+        "Count every thread with zeros included, the threads that ran the path, or their sum"
+            + " (default: "
+            + byDefault
+            + ").");
+  }
 }
