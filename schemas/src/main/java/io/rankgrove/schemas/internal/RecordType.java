@@ -68,7 +68,7 @@ public enum RecordType {
   }
 
   /** Whether a record in single-object encoding may start here. */
-  static boolean isMarkerAt(byte[] bytes, int at) {
+  public static boolean isMarkerAt(byte[] bytes, int at) {
     return at + 1 < bytes.length && bytes[at] == MARKER[0] && bytes[at + 1] == MARKER[1];
   }
 

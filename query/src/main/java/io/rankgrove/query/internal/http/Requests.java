@@ -3,7 +3,9 @@ package io.rankgrove.query.internal.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.javalin.http.Context;
+import io.javalin.http.Header;
 import io.javalin.http.NotFoundResponse;
+import io.javalin.http.UnsupportedMediaTypeResponse;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
 import io.rankgrove.model.JobStatus;
@@ -69,6 +71,21 @@ final class Requests {
       case "false" -> false;
       default -> throw new BadInputException(name + " must be true or false, not '" + text + "'");
     };
+  }
+
+  /** How long a sender wants to wait for the merger: not at all, unless it says {@code wait}. */
+  static Duration patience(Context request) {
+    Duration timeout = timeout(request);
+    return flag(request, "wait", false) ? timeout : Duration.ZERO;
+  }
+
+  /** Gzip is told by the content, so the header matters only if it names something else. */
+  static void checkEncoding(Context request) {
+    String encoding = Objects.toString(request.header(Header.CONTENT_ENCODING), "");
+    if (!encoding.matches("(?i)|identity|(x-)?gzip")) {
+      throw new UnsupportedMediaTypeResponse(
+          "the Content-Encoding '%s' is not supported; use gzip or none".formatted(encoding));
+    }
   }
 
   /** How long to wait for the merger. */
