@@ -16,7 +16,19 @@ import io.rankgrove.testing.Fragments;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import io.rankgrove.query.internal.http.Intake;
+import io.rankgrove.schemas.internal.RecordType;
+import java.io.ByteArrayOutputStream;
+import java.util.Map;
+import org.apache.avro.Schema;
+import org.apache.avro.file.CodecFactory;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.message.BinaryMessageDecoder;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FragmentsRouteIT {
   private final String job = SharedService.newJob("route");
@@ -45,10 +57,55 @@ class FragmentsRouteIT {
     assertThatThrownBy(() -> post("", Arrays.copyOf(two, two.length - 3)))
         .isInstanceOf(RefusedException.class)
         .hasMessageContaining("record 2 at byte " + two.length / 2);
-    assertThatThrownBy(() -> post("", "{\"job\": \"json\"}".getBytes(UTF_8)))
+    assertThatThrownBy(() -> post("", "main;solve 3".getBytes(UTF_8)))
         .isInstanceOf(RefusedException.class)
         .hasMessageContaining("single-object");
     assertThat(SharedService.send(fragment).applied()).isEqualTo(1);
+  }
+
+  @Test
+  void takesJsonPlainOrGzipped() throws Exception {
+    String json =
+        """
+        {"job": "%s", "rank": %d, "source": "c81f02", "sequence": 0,
+         "columns": [{"name": "time (inc)", "unit": "sec", "values": [4.0, 2.5]}],
+         "shape": {"labels": ["main", "solve"], "parents": [-1, 0]}}
+        """;
+    byte[] two = (json.formatted(job, 0) + json.formatted(job, 1)).getBytes(UTF_8);
+
+    assertThat(Post.to("/fragments", (json.formatted(job, 2) + "{}").getBytes(UTF_8)).refusedWith(400))
+        .startsWith("nothing was stored: line 4");
+    assertThat(Post.to("/fragments?wait", json.formatted(job, 0).getBytes(UTF_8)).applied())
+        .isEqualTo(1);
+    assertThat(Post.to("/fragments?wait", Post.gzip(two), "Content-Encoding", "gzip").applied())
+        .isEqualTo(1);
+    assertThat(Totals.byRank(job, "time")).isEqualTo(Map.of(0, 1.5, 1, 1.5));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"snappy", "zstandard"})
+  void takesContainerFiles(String codec) throws Exception {
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    Schema schema = RecordType.FRAGMENT.schema();
+    byte[] record = SharedService.encode(fragment);
+    try (DataFileWriter<Object> writer = new DataFileWriter<>(new GenericDatumWriter<>(schema))) {
+      writer.setCodec(CodecFactory.fromString(codec)).create(schema, file);
+      writer.append(new BinaryMessageDecoder<>(GenericData.get(), schema).decode(record));
+    }
+
+    assertThat(Post.to("/fragments?wait", file.toByteArray()).applied()).isEqualTo(1);
+    assertThat(SharedService.send(fragment).repeated()).isEqualTo(1);
+    assertThat(Totals.byRank(job, "time")).isEqualTo(Map.of(0, 1.0));
+  }
+
+  @Test
+  void refusesWhatUnpacksToTooMuchOrCannotBeUnpacked() throws Exception {
+    byte[] large = Post.gzip(new byte[Intake.MAX_BYTES + 1]);
+
+    assertThat(Post.to("/fragments", large).refusedWith(413)).contains("once unpacked");
+    assertThat(Post.to("/fragments", Arrays.copyOf(large, 99)).refusedWith(400)).contains("gzip");
+    assertThat(Post.to("/fragments", new byte[9], "Content-Encoding", "br").refusedWith(415))
+        .contains("'br'");
   }
 
   private IntakeReport post(String query, byte[] body) throws Exception {

@@ -75,6 +75,19 @@ public final class Input {
     return identity;
   }
 
+  /** The SHA-256 of the content, which is the same whether or not it is gzipped. */
+  public String digest() {
+    return Problems.naming(
+        name(),
+        () -> {
+          MessageDigest digest = sha256();
+          try (InputStream in = open()) {
+            in.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
+          }
+          return HexFormat.of().formatHex(digest.digest());
+        });
+  }
+
   public long modifiedNs() {
     return modifiedNs;
   }

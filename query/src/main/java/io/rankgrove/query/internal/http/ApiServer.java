@@ -66,6 +66,7 @@ public final class ApiServer implements AutoCloseable {
     routes.add(reports);
     routes.add(new ModelRoutes(reports, backend.jobs(), backend.limits()));
     routes.add(new IntakeRoutes(backend.intake()));
+    routes.add(new ProfileRoutes(backend.intake(), backend.limits()));
     routes.add(new RejectionRoutes(backend.installation()));
     routes.add(new PeerRoutes(backend.installation()));
     routes.add(new ServerRoutes(backend));

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import org.eclipse.jetty.util.UrlEncoded;
 
@@ -71,6 +72,19 @@ final class Requests {
       case "false" -> false;
       default -> throw new BadInputException(name + " must be true or false, not '" + text + "'");
     };
+  }
+
+  /** A query parameter that is a whole number from 0 up. */
+  static OptionalLong number(Context request, String name, long max) {
+    String text = request.queryParam(name);
+    if (text == null) {
+      return OptionalLong.empty();
+    }
+    if (!text.matches("\\d{1,19}") || Long.compareUnsigned(Long.parseUnsignedLong(text), max) > 0) {
+      throw new BadInputException(
+          "%s must be a whole number from 0 to %s, not '%s'".formatted(name, max, text));
+    }
+    return OptionalLong.of(Long.parseLong(text));
   }
 
   /** How long a sender wants to wait for the merger: not at all, unless it says {@code wait}. */

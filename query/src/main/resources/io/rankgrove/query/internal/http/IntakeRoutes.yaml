@@ -7,18 +7,26 @@ paths:
         Answers only once Kafka has every record. Sending a fragment again is safe. If the records
         cannot be told apart, the answer is 400 and none is stored.
       parameters:
-        - name: wait
-          in: query
-          description: Whether to wait until the records are merged too.
-          schema: {type: boolean, default: false}
+        - $ref: "#/components/parameters/Wait"
         - $ref: "#/components/parameters/Timeout"
       requestBody:
         required: true
         description: >-
-          Fragment, SourceRevision and JobDeletion records in Avro's single-object encoding, one
-          after another; at most 32 MiB.
+          Records of the fragments topic, at most 32 MiB, gzipped or not. The form is told by the
+          content: Avro's single-object encoding, one after another; an Avro container file; or
+          Fragment and Ranges records as JSON, in which fields with defaults may be left out.
         content:
           application/octet-stream: {}
+          application/avro: {}
+          application/json:
+            schema: {type: [object, array], items: {type: object}}
+            example:
+              job: run1
+              source: c81f02
+              sequence: 0
+              columns: [{name: time (inc), unit: sec, values: [4.0, 2.5]}]
+              shape: {labels: [main, solve], parents: [-1, 0]}
+          application/x-ndjson: {}
       responses:
         "200":
           description: The merger has dealt with every record. It may have rejected some.
@@ -32,6 +40,12 @@ paths:
               schema: {$ref: "#/components/schemas/IntakeReport"}
         default: {$ref: "#/components/responses/Problem"}
 components:
+  parameters:
+    Wait:
+      name: wait
+      in: query
+      description: Whether to wait until the records are merged too.
+      schema: {type: boolean, default: false}
   schemas:
     IntakeReport:
       type: object

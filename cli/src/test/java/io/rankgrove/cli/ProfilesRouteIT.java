@@ -1,0 +1,106 @@
+package io.rankgrove.cli;
+
+import static io.rankgrove.cli.SharedService.rankgrove;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ProfilesRouteIT {
+  private static final Path COMPONENTS = ChildProcess.HOME.resolve("examples/timemory/components");
+
+  private final String job = SharedService.newJob("upload");
+  private final String route = "/jobs/" + job + "/profiles?wait";
+
+  @Test
+  void countsARetryOnceButTheSameContentOfAnotherRankAgain() throws Exception {
+    assertThat(Post.to(route + "&rank=0&param=n=20", profile(2)).applied()).isEqualTo(1);
+    assertThat(Post.to(route + "&rank=0", Post.gzip(profile(2))).applied()).isZero();
+    assertThat(Post.to(route + "&rank=1&format=literal", profile(2)).applied()).isEqualTo(1);
+    assertThat(Post.to(route + "&rank=1", profile(3)).applied()).isEqualTo(1);
+
+    assertThat(Totals.byRank(job, "time")).isEqualTo(Map.of(0, 2.0, 1, 5.0));
+    assertThat(rankgrove("jobs").out()).containsPattern(job + " .*n=20");
+  }
+
+  @Test
+  void knowsAnUploadByItsKeyRatherThanItsContent() throws Exception {
+    assertThat(Post.to(route, profile(2), "Idempotency-Key", "a").applied()).isEqualTo(1);
+    assertThat(Post.to(route, profile(7), "Idempotency-Key", "a").applied()).isZero();
+    assertThat(Post.to(route, profile(2), "Idempotency-Key", "b").applied()).isEqualTo(1);
+
+    assertThat(Totals.byRank(job, "time")).isEqualTo(Map.of(0, 4.0));
+  }
+
+  @Test
+  void replacesTheEarlierUploadOfASourceOnItsRankOnly() throws Exception {
+    Post.to(route + "&source=dump&rank=0", profile(1), "Idempotency-Key", "a").applied();
+    Post.to(route + "&source=dump&rank=0", profile(2), "Idempotency-Key", "a").applied();
+    Post.to(route + "&source=dump&rank=1&sequence=5", profile(5)).applied();
+    assertThat(Post.to(route + "&source=dump&rank=1&sequence=4", profile(4)).applied()).isZero();
+
+    assertThat(Totals.byRank(job, "time")).isEqualTo(Map.of(0, 2.0, 1, 5.0));
+  }
+
+  @Test
+  void readsAFormAsOneRunAndReplacesItWhole(@TempDir Path both) throws Exception {
+    Files.write(both.resolve("wall.json"), component("wall"));
+    Files.write(both.resolve("peak_rss.json"), component("peak_rss"));
+    Post first =
+        Post.form(
+            route + "&source=s",
+            Map.of("wall.json.gz", Post.gzip(component("wall")), "rss.json", component("peak_rss")));
+    assertThat(first.applied()).isPositive();
+    assertThat(first.json().get("notes").toString()).contains("2 timemory files as one run");
+    assertThat(Totals.rows("job:" + job)).isEqualTo(Totals.rows(both));
+    assertThat(rankgrove("jobs").out()).containsPattern(job + " +complete");
+
+    Post.to(route + "&source=s", component("peak_rss")).applied();
+    assertThat(Totals.rows("job:" + job)).isEqualTo(Totals.rows(both.resolve("peak_rss.json")));
+  }
+
+  @Test
+  void storesNothingOfABadUpload() throws Exception {
+    byte[] wall = component("wall");
+    byte[] cut = Arrays.copyOf(wall, wall.length - 20);
+
+    assertThat(Post.to(route + "&file=wall.json", cut).refusedWith(400))
+        .matches("wall.json: line \\d+.*cut short.*");
+    assertThat(Post.form(route, Map.of("a.json", wall, "b.json", cut)).refusedWith(400))
+        .startsWith("b.json: ");
+    assertThat(Post.form(route, Map.of("a.json", wall, "b.json", new byte[0])).refusedWith(400))
+        .startsWith("b.json: it is empty");
+    assertThat(Post.to(route, new byte[0]).refusedWith(400)).contains("empty");
+    assertThat(
+            Post.to(route, wall, "Content-Type", "multipart/form-data; boundary=x").refusedWith(400))
+        .contains("multipart");
+    assertThat(Post.to(route + "&rnak=1", wall).refusedWith(400)).contains("'rnak'");
+    assertThat(Post.to(route + "&rank=-1", wall).refusedWith(400)).contains("rank must be");
+    assertThat(Post.to(route + "&format=nope", wall).refusedWith(400)).contains("timemory");
+
+    assertThat(Post.to(route, profile(1)).applied()).isEqualTo(1);
+    assertThat(Totals.rows("job:" + job)).hasSize(1);
+  }
+
+  @Test
+  void answersOnceStoredUnlessAskedToWait() throws Exception {
+    assertThat(Post.to("/jobs/" + job + "/profiles", profile(1)).status()).isEqualTo(202);
+    assertThat(Post.to(route, profile(1)).json().get("repeated").asInt()).isEqualTo(1);
+  }
+
+  static byte[] profile(int time) {
+    return "[{\"frame\": {\"name\": \"main\"}, \"metrics\": {\"time\": %d}}]"
+        .formatted(time)
+        .getBytes(UTF_8);
+  }
+
+  private static byte[] component(String name) throws IOException {
+    return Files.readAllBytes(COMPONENTS.resolve(name + ".json"));
+  }
+}
