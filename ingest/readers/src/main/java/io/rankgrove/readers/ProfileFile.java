@@ -41,6 +41,10 @@ public final class ProfileFile {
 
   /** {@code host:realpath}. Standard input and pipes are known by a digest of their content. */
   public String source() {
+    return sourceOf(input);
+  }
+
+  static String sourceOf(Input input) {
     return input.isPiped() ? input.identity() : hostName() + ":" + input.identity();
   }
 

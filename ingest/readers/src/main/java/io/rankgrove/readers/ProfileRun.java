@@ -32,7 +32,11 @@ public final class ProfileRun {
    */
   public static List<ProfileRun> find(
       List<Path> paths, ReadOptions options, Consumer<String> notes) {
-    Map<Format, List<Input>> files = Discovery.byFormat(paths, options, notes);
+    return of(Discovery.byFormat(paths, options, notes), options, notes);
+  }
+
+  static List<ProfileRun> of(
+      Map<Format, List<Input>> files, ReadOptions options, Consumer<String> notes) {
     List<RunPlan> plans = new ArrayList<>();
     files.forEach((format, inputs) -> plans.addAll(format.runs(inputs, options)));
     if (plans.isEmpty()) {

@@ -16,7 +16,9 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URLEncoder;
 import java.net.http.HttpResponse;
+import io.rankgrove.schemas.internal.InputRecords;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -118,7 +120,8 @@ class ApiServerTest {
   @Test
   void intakeRefusesABodyThatIsEmptyOrTooLargeAndAWrongParameter() throws Exception {
     String path = "/api/v1/fragments";
-    assertThat(api.send("POST", path, new byte[2_000_000]).statusCode()).isEqualTo(202);
+    byte[] large = Arrays.copyOf(InputRecords.deletion("job"), 2_000_000);
+    assertThat(api.send("POST", path, large).statusCode()).isEqualTo(202);
     assertThat(problem(api.send("POST", path, new byte[0]), 400)).contains("empty");
     assertThat(problem(api.send("POST", path, new byte[Intake.MAX_BYTES + 1]), 413))
         .contains("33,554,432");
