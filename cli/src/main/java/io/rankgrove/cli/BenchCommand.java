@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import io.rankgrove.cli.internal.bench.HistoryBench;
+import io.rankgrove.cli.internal.bench.RegionBench;
 
 @Command(
     name = "bench",
@@ -38,7 +39,7 @@ final class BenchCommand implements Subcommand {
   private static final MathContext DIGITS = new MathContext(4);
 
   /** The pipeline comes first, so that the peak of resident memory is its own. */
-  private static final List<BenchSection> SECTIONS = List.of(new PipelineBench(), new HistoryBench(), new FrameBench(), new ModelBench());
+  private static final List<BenchSection> SECTIONS = List.of(new PipelineBench(), new HistoryBench(), new RegionBench(), new FrameBench(), new ModelBench());
 
   @Option(names = "--format", paramLabel = "F", description = "text (the default) or json.")
   TextOrJson format = TextOrJson.TEXT;

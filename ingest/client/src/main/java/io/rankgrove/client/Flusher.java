@@ -99,6 +99,9 @@ final class Flusher {
       }
       if (!skippedThreads.get(tree.number)) {
         deltas.get(tree.number).next(epochNs()).ifPresent(outbox::add);
+        if (trees.keepRanges()) {
+          deltas.get(tree.number).nextRanges(clockToEpochNs).ifPresent(outbox::add);
+        }
       }
       if (tree.overflowed() && !warnedOfOverflow) {
         warnedOfOverflow = true;

@@ -2,16 +2,38 @@ package io.rankgrove.client;
 
 import io.rankgrove.model.Fragment;
 import java.util.concurrent.CompletableFuture;
+import io.rankgrove.model.time.TimeRanges;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import io.rankgrove.model.BadInputException;
 
-/** Where fragments go. Thread-safe. */
+/** Where fragments and time ranges go: a server, a spool directory or a {@link Publisher}. Thread-safe. */
 public interface FragmentSink extends AutoCloseable {
+  /**
+   * Posts to a server, which need not be up yet. HTTPS trusts what the JVM trusts.
+   *
+   * @param token null for a server that has none
+   * @throws BadInputException if the address is not one like {@code http://host:7480}
+   */
+  static FragmentSink http(String server, @Nullable String token) {
+    return new BatchingSink(new HttpDestination(server, token));
+  }
+
+  /** Appends to files in a directory that {@code rankgrove watch} follows, and makes it if needed. */
+  static FragmentSink spool(Path directory) {
+    return new BatchingSink(new SpoolDestination(directory, System::currentTimeMillis));
+  }
+
   /**
    * Starts to send a fragment of any size. May block while buffers are full.
    *
-   * @return done when the whole fragment is stored durably. After a failure some parts may have
+   * @return done when the whole fragment is stored. After a failure some parts may have
    *     been stored; sending the same fragment again is safe.
    */
   CompletableFuture<Void> send(Fragment fragment);
+
+  /** The same for time ranges. */
+  CompletableFuture<Void> send(TimeRanges ranges);
 
   /** Waits a bounded time for what is under way, then frees the connection. */
   @Override

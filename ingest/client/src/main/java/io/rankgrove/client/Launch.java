@@ -11,9 +11,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.HashMap;
+import java.util.Optional;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.client.internal.ServerUrl;
 
 /**
- * What launchers and schedulers tell a process about its place in a job.
+ * What launchers, schedulers and users tell a process about its job through the environment.
  *
  * @param command the main class or jar, followed by its arguments
  */
@@ -59,8 +65,8 @@ record Launch(Map<String, String> environment, String command) {
   String job() {
     String run =
         values(JOB_IDS).findFirst().map(id -> "-" + id).orElse("")
-            + values(List.of("SLURM_STEP_ID")).findFirst().map(step -> "." + step).orElse("");
-    return JobNames.from(values(List.of("RANKGROVE_JOB")).findFirst().orElse(program() + run));
+            + value("SLURM_STEP_ID").map(step -> "." + step).orElse("");
+    return JobNames.from(value("RANKGROVE_JOB").orElse(program() + run));
   }
 
   int rank() {
@@ -70,6 +76,65 @@ record Launch(Map<String, String> environment, String command) {
   /** 0 if unknown. A count that has no room for the rank belongs to some enclosing launch. */
   int rankCount(int rank) {
     return numbers(RANK_COUNTS).filter(count -> count > rank).findFirst().orElse(0);
+  }
+
+  /** From {@code n=20,mesh=fine}. */
+  Map<String, String> parameters() {
+    Map<String, String> parameters = new HashMap<>();
+    for (String item : list("RANKGROVE_PARAMS")) {
+      int sign = item.indexOf('=');
+      if (sign > 0) {
+        parameters.put(item.substring(0, sign).strip(), item.substring(sign + 1).strip());
+      } else {
+        ignore("RANKGROVE_PARAMS", item, "write it like n=20,mesh=fine");
+      }
+    }
+    return parameters;
+  }
+
+  List<String> ranges() {
+    return list("RANKGROVE_RANGES");
+  }
+
+  Duration flushInterval() {
+    String seconds = value("RANKGROVE_INTERVAL").orElse("1");
+    if (seconds.matches("\\d{1,6}(\\.\\d*)?|\\.\\d+") && Double.parseDouble(seconds) >= 0.001) {
+      return Duration.ofMillis(Math.round(1000 * Double.parseDouble(seconds)));
+    }
+    ignore("RANKGROVE_INTERVAL", seconds, "give a number of seconds, such as 0.5");
+    return Duration.ofSeconds(1);
+  }
+
+  /** The spool directory if one is named, else the server. */
+  FragmentSink sink() {
+    return value("RANKGROVE_SPOOL")
+        .map(directory -> FragmentSink.spool(Path.of(directory)))
+        .orElseGet(() -> FragmentSink.http(value("RANKGROVE_SERVER").orElse(ServerUrl.DEFAULT), token()));
+  }
+
+  private @Nullable String token() {
+    return value("RANKGROVE_TOKEN").or(() -> value("RANKGROVE_TOKEN_FILE").map(Launch::readToken)).orElse(null);
+  }
+
+  private static String readToken(String file) {
+    try {
+      return Files.readString(Path.of(file)).strip();
+    } catch (IOException e) {
+      throw new BadInputException("cannot read RANKGROVE_TOKEN_FILE, " + file, e);
+    }
+  }
+
+  private static void ignore(String variable, String text, String advice) {
+    System.getLogger(Recorder.class.getName())
+        .log(System.Logger.Level.WARNING, "Rankgrove ignores '" + text + "' in " + variable + "; " + advice);
+  }
+
+  private List<String> list(String name) {
+    return value(name).stream().flatMap(text -> Stream.of(text.split(","))).map(String::strip).filter(item -> !item.isEmpty()).toList();
+  }
+
+  private Optional<String> value(String name) {
+    return values(List.of(name)).findFirst();
   }
 
   private String program() {

@@ -11,9 +11,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
+import io.rankgrove.model.time.TimeRanges;
+import java.util.function.Supplier;
 
 /**
- * Fragments that a sink has not yet stored. A failed one is sent again as it was, so the merge
+ * Records that a sink has not yet stored. A failed one is sent again as it was, so the merge
  * counts it once however much of it had arrived. One thread delivers; any may add and ask.
  */
 final class Outbox {
@@ -25,11 +27,13 @@ final class Outbox {
   private boolean failing;
 
   private static final class Delivery {
-    final Fragment fragment;
+    final int thread;
+    final Supplier<CompletableFuture<Void>> sending;
     @Nullable CompletableFuture<Void> attempt;
 
-    Delivery(Fragment fragment) {
-      this.fragment = fragment;
+    Delivery(int thread, Supplier<CompletableFuture<Void>> sending) {
+      this.thread = thread;
+      this.sending = sending;
     }
   }
 
@@ -38,13 +42,17 @@ final class Outbox {
   }
 
   void add(Fragment fragment) {
-    deliveries.add(new Delivery(fragment));
+    deliveries.add(new Delivery(fragment.thread(), () -> sink.send(fragment)));
   }
 
-  /** The numbers of the threads that have a fragment here. */
+  void add(TimeRanges ranges) {
+    deliveries.add(new Delivery(ranges.thread(), () -> sink.send(ranges)));
+  }
+
+  /** The numbers of the threads that have a record here. */
   BitSet waitingThreads() {
     BitSet threads = new BitSet();
-    deliveries.forEach(delivery -> threads.set(delivery.fragment.thread()));
+    deliveries.forEach(delivery -> threads.set(delivery.thread));
     return threads;
   }
 
@@ -67,7 +75,7 @@ final class Outbox {
     for (Delivery delivery : deliveries) {
       if (delivery.attempt == null) {
         try {
-          delivery.attempt = sink.send(delivery.fragment);
+          delivery.attempt = delivery.sending.get();
         } catch (RuntimeException e) {
           delivery.attempt = CompletableFuture.failedFuture(e);
         }

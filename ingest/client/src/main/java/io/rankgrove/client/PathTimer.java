@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
+import io.rankgrove.model.Limit;
 
 /**
  * The running totals of one call path on one thread. Only that thread writes them. A reader retries
@@ -14,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class PathTimer implements Region {
   private static final VarHandle VERSION = versionHandle();
+
+  /** No character takes more than three bytes, so a label of this length is within the limit. */
+  private static final int MAX_LABEL_LENGTH = (int) Limit.LABEL_BYTES.defaultValue() / 3;
 
   final ThreadTree tree;
   final @Nullable PathTimer parent;
@@ -26,6 +30,9 @@ final class PathTimer implements Region {
   final @Nullable PathTimer previous;
 
   final int index;
+
+  /** Null unless the region is one whose ranges are sent. */
+  RangeLog.@Nullable Calls calls;
 
   private @Nullable Map<String, PathTimer> children;
 
@@ -66,6 +73,12 @@ final class PathTimer implements Region {
     index = previous == null ? 0 : previous.index + 1;
   }
 
+  /** Recording never throws, so a label may be null or too long. */
+  static String sendable(String label) {
+    String text = String.valueOf(label);
+    return text.substring(0, Math.min(text.length(), MAX_LABEL_LENGTH));
+  }
+
   @Override
   public void close() {
     tree.leave(this);
@@ -92,6 +105,9 @@ final class PathTimer implements Region {
     open = true;
     enteredNs = nowNs;
     endWrite();
+    if (calls != null) {
+      calls.begin(nowNs);
+    }
   }
 
   void stop(long nowNs) {
@@ -104,6 +120,7 @@ final class PathTimer implements Region {
     shortestNs = Math.min(shortestNs, ns);
     longestNs = Math.max(longestNs, ns);
     endWrite();
+    endRange(nowNs);
   }
 
   /** Keeps the time of a call that will never finish, without counting a lap. */
@@ -112,6 +129,13 @@ final class PathTimer implements Region {
     open = false;
     abandonedNs += nowNs - enteredNs;
     endWrite();
+    endRange(nowNs);
+  }
+
+  private void endRange(long nowNs) {
+    if (calls != null) {
+      calls.end(nowNs);
+    }
   }
 
   /** May be called from any thread. */

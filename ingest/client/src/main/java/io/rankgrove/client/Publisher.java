@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import io.rankgrove.model.time.TimeRanges;
+import java.util.function.Supplier;
 
 /**
  * Sends fragments to Kafka with an idempotent producer, splitting large trees into parts.
@@ -45,10 +47,19 @@ public final class Publisher implements FragmentSink {
    */
   @Override
   public CompletableFuture<Void> send(Fragment fragment) {
+    return sendAll(RecordKeys.of(fragment.job(), fragment.rank()), () -> InputRecords.of(fragment));
+  }
+
+  @Override
+  public CompletableFuture<Void> send(TimeRanges ranges) {
+    return sendAll(RecordKeys.of(ranges.job(), ranges.rank()), () -> InputRecords.of(ranges));
+  }
+
+  private CompletableFuture<Void> sendAll(byte[] key, Supplier<List<byte[]>> records) {
     List<CompletableFuture<Void>> parts = new ArrayList<>();
     try {
-      for (byte[] record : InputRecords.of(fragment)) {
-        CompletableFuture<Void> part = send(RecordKeys.of(fragment.job(), fragment.rank()), record);
+      for (byte[] record : records.get()) {
+        CompletableFuture<Void> part = send(key, record);
         if (part.isCompletedExceptionally()) {
           return part;
         }

@@ -15,13 +15,15 @@ import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.ArrayList;
 
 /**
  * Times the regions of one rank, with a call tree per thread, and sends what they gain in the
  * background. Thread-safe. Recording never throws and never waits for the sink.
  *
  * <pre>{@code
- * try (var recorder = Recorder.builder().job("heat").start(sink);
+ * try (var recorder = Recorder.builder().job("heat").start();
  *     var main = recorder.region("main")) {
  *   try (var solve = recorder.region("solve")) {
  *     solve();
@@ -38,10 +40,12 @@ public final class Recorder implements AutoCloseable {
   private final Duration closeTimeout;
   private final Thread exitHook = new Thread(this::close, "rankgrove-recorder-exit");
   private final String job;
+  private final Runnable afterClosing;
 
-  private Recorder(Builder builder, FragmentSink sink) {
+  private Recorder(Builder builder, FragmentSink sink, Runnable afterClosing) {
+    this.afterClosing = afterClosing;
     Fragment template = builder.template();
-    ThreadTrees trees = new ThreadTrees(builder.clock);
+    ThreadTrees trees = new ThreadTrees(builder.clock, new RangeChoice(builder.ranges));
     job = template.job();
     closeTimeout = builder.closeTimeout;
     flusher = new Flusher(trees, template, builder.clock, builder.flushInterval, sink);
@@ -89,12 +93,13 @@ public final class Recorder implements AutoCloseable {
 
   /**
    * Sends the rest and marks the rank as finished, waiting no longer than the close timeout.
-   * Regions that are open count up to now, without a lap. The sink stays open. Runs at JVM exit if
+   * Regions that are open count up to now, without a lap. A sink that was given stays open. Runs at JVM exit if
    * it has not run before.
    */
   @Override
   public void close() {
     flusher.finish(closeTimeout);
+    afterClosing.run();
     changeExitHook(Runtime.getRuntime()::removeShutdownHook);
   }
 
@@ -112,14 +117,16 @@ public final class Recorder implements AutoCloseable {
     }
   }
 
-  /** Settings of a recorder. The job, rank and rank count default to what the environment says. */
+  /** Settings of a recorder. Those that are not given come from the environment. */
   public static final class Builder {
-    private final Map<String, String> parameters = new HashMap<>();
+    private final Launch launch = Launch.ofThisProcess();
+    private final Map<String, String> parameters = launch.parameters();
+    private final List<String> ranges = new ArrayList<>(launch.ranges());
     private final Map<String, String> metadata = new HashMap<>();
     private @Nullable String job;
     private @Nullable Integer rank;
     private @Nullable Integer rankCount;
-    private Duration flushInterval = Duration.ofSeconds(1);
+    private Duration flushInterval = launch.flushInterval();
     private Duration closeTimeout = Duration.ofSeconds(10);
     private LongSupplier clock = System::nanoTime;
 
@@ -153,6 +160,15 @@ public final class Recorder implements AutoCloseable {
       return this;
     }
 
+    /**
+     * Also sends when these regions ran, for timelines. Each is a label, in which {@code *} is any
+     * text, or {@code CATEGORY=LABEL}.
+     */
+    public Builder ranges(String... regions) {
+      ranges.addAll(List.of(regions));
+      return this;
+    }
+
     /** How often deltas are sent; every second by default. */
     public Builder flushInterval(Duration interval) {
       flushInterval = positive(interval, "flush interval");
@@ -178,13 +194,27 @@ public final class Recorder implements AutoCloseable {
      * @throws BadInputException if the job's name, the rank or the rank count is impossible
      */
     public Recorder start(FragmentSink sink) {
-      Recorder recorder = new Recorder(this, requireNonNull(sink));
+      return start(requireNonNull(sink), () -> {});
+    }
+
+    /**
+     * Starts to record into {@code RANKGROVE_SPOOL} if that is set, else to {@code RANKGROVE_SERVER}
+     * or the default server on this machine.
+     *
+     * @throws BadInputException if one of those variables is impossible, or as the other method does
+     */
+    public Recorder start() {
+      FragmentSink own = launch.sink();
+      return start(own, own::close);
+    }
+
+    private Recorder start(FragmentSink sink, Runnable afterClosing) {
+      Recorder recorder = new Recorder(this, sink, afterClosing);
       recorder.start();
       return recorder;
     }
 
     private Fragment template() {
-      Launch launch = Launch.ofThisProcess();
       int ownRank = rank != null ? rank : launch.rank();
       long nowNs = ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now());
       return Fragment.builder(job != null ? job : launch.job(), UUID.randomUUID().toString(), 0)

@@ -17,14 +17,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.function.ToDoubleFunction;
+import io.rankgrove.model.time.TimeRanges;
+import io.rankgrove.model.time.Track;
+import io.rankgrove.model.time.Window;
 
 /** Turns what a tree has gained since the last time into a fragment. Not thread-safe. */
 final class ThreadDeltas {
   private static final Metric TIME = Metric.inclusive("time (inc)", "sec");
   private static final double NS_PER_SEC = 1e9;
-
-  /** No character takes more than three bytes, so a label of this length is within the limit. */
-  private static final int MAX_LABEL_LENGTH = (int) Limit.LABEL_BYTES.defaultValue() / 3;
 
   private final ThreadTree tree;
   private final LongSupplier clock;
@@ -33,6 +33,7 @@ final class ThreadDeltas {
   private List<PathTimer> shapeTimers = List.of();
   private Shape shape = Shape.EMPTY;
   private long sequence;
+  private long rangesSequence;
   private long reportedUntilNs;
 
   /** A timer with its readings, which are the same if it is only an ancestor of a changed one. */
@@ -77,6 +78,22 @@ final class ThreadDeltas {
             .build());
   }
 
+  /** The next ranges, if there are any. Thread 0 always sends, to move the rank's window on. */
+  Optional<TimeRanges> nextRanges(long clockToEpochNs) {
+    long nowNs = clock.getAsLong();
+    List<Track> tracks = tree.ranges.take(nowNs, clockToEpochNs);
+    if (tracks.isEmpty() && tree.number > 0) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        TimeRanges.builder(template.job(), template.source(), rangesSequence++)
+            .rank(template.rank())
+            .thread(tree.number)
+            .window(new Window(template.startNs(), nowNs + clockToEpochNs))
+            .tracks(tracks)
+            .build());
+  }
+
   /** An empty fragment that ends the source. */
   Fragment last(long epochNs) {
     return start(epochNs).last(true).build();
@@ -117,12 +134,11 @@ final class ThreadDeltas {
       Map<PathTimer, Integer> positions = new HashMap<>();
       Shape.Builder builder = Shape.builder();
       for (PathTimer timer : timers) {
-        String label = String.valueOf(timer.label);
         positions.put(
             timer,
             builder.add(
                 positions.getOrDefault(timer.parent, Shape.ROOT),
-                label.substring(0, Math.min(label.length(), MAX_LABEL_LENGTH))));
+                PathTimer.sendable(timer.label)));
       }
       shapeTimers = timers;
       shape = builder.build();

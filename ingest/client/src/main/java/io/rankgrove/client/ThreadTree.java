@@ -25,8 +25,10 @@ final class ThreadTree {
   private static final long MAX_LEVELS = Limit.DEPTH.defaultValue();
 
   final int number;
+  final RangeLog ranges = new RangeLog();
 
   private final LongSupplier clock;
+  private final RangeChoice choice;
   private final PathTimer top;
   private final Map<StandIn, PathTimer> standIns = new HashMap<>();
   private final IdentityHashMap<PathTimer, PathTimer> standInByOrigin = new IdentityHashMap<>();
@@ -41,7 +43,8 @@ final class ThreadTree {
 
   private record StandIn(PathTimer parent, String label) {}
 
-  ThreadTree(int number, LongSupplier clock) {
+  ThreadTree(int number, LongSupplier clock, RangeChoice choice) {
+    this.choice = choice;
     this.number = number;
     this.clock = clock;
     top = new PathTimer(this, null, "", null);
@@ -69,8 +72,7 @@ final class ThreadTree {
       return unrecorded;
     }
     if (timer == null) {
-      timer = add(current, label);
-      current.addChild(timer);
+      timer = addChild(label);
     }
     current = timer;
     timer.start(clock.getAsLong());
@@ -141,6 +143,15 @@ final class ThreadTree {
       overflowed = true;
     }
     return room;
+  }
+
+  private PathTimer addChild(String label) {
+    PathTimer timer = add(current, label);
+    current.addChild(timer);
+    String name = PathTimer.sendable(label);
+    String category = choice.categoryOf(name);
+    timer.calls = category == null ? null : ranges.follow(category, name);
+    return timer;
   }
 
   private PathTimer add(PathTimer parent, String label) {

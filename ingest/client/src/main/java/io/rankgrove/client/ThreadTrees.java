@@ -15,12 +15,18 @@ final class ThreadTrees {
   static final int FIRST_CAPACITY = 256;
 
   private final LongSupplier clock;
+  private final RangeChoice choice;
   private final List<ThreadTree> trees = new ArrayList<>();
   private final Deque<ThreadTree> ownerless = new ArrayDeque<>();
   private int capacity = FIRST_CAPACITY;
 
-  ThreadTrees(LongSupplier clock) {
+  ThreadTrees(LongSupplier clock, RangeChoice choice) {
     this.clock = clock;
+    this.choice = choice;
+  }
+
+  boolean keepRanges() {
+    return !choice.isEmpty();
   }
 
   /** A tree for the calling thread. */
@@ -32,7 +38,7 @@ final class ThreadTrees {
     }
     ThreadTree tree;
     if (trees.size() < capacity) {
-      tree = new ThreadTree(trees.size(), clock);
+      tree = new ThreadTree(trees.size(), clock, choice);
       trees.add(tree);
     } else {
       tree = ownerless.remove();

@@ -58,4 +58,15 @@ class LaunchTest {
   void prefersAJobNameFromTheEnvironmentAndMakesItAllowed() {
     assertThat(new Launch(Map.of("RANKGROVE_JOB", "runs/a"), "Main").job()).isEqualTo("runs_a");
   }
+
+  @Test
+  void readsParametersRangesAndTheIntervalAndPassesOverWhatItCannot() {
+    Launch launch =
+        new Launch(Map.of("RANKGROVE_PARAMS", "n=20, mesh = a=b,oops,", "RANKGROVE_RANGES", "solve, io=write*", "RANKGROVE_INTERVAL", ".25"), "");
+
+    assertThat(launch.parameters()).isEqualTo(Map.of("n", "20", "mesh", "a=b"));
+    assertThat(launch.ranges()).containsExactly("solve", "io=write*");
+    assertThat(launch.flushInterval()).hasMillis(250);
+    assertThat(new Launch(Map.of("RANKGROVE_INTERVAL", "0"), "").flushInterval()).hasSeconds(1);
+  }
 }

@@ -12,17 +12,25 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import io.rankgrove.model.time.TimeRanges;
 
 /** Merges what it is sent, and misbehaves as a test tells it to. */
 final class MergingSink implements FragmentSink {
   private final InMemoryJob job = new InMemoryJob("job", Limits.DEFAULT);
   final List<Fragment> offered = new CopyOnWriteArrayList<>();
+  final List<TimeRanges> ranges = new CopyOnWriteArrayList<>();
   volatile Function<Fragment, CompletableFuture<Void>> behaviour = this::store;
 
   @Override
   public CompletableFuture<Void> send(Fragment fragment) {
     offered.add(fragment);
     return behaviour.apply(fragment);
+  }
+
+  @Override
+  public CompletableFuture<Void> send(TimeRanges more) {
+    ranges.add(more);
+    return CompletableFuture.completedFuture(null);
   }
 
   synchronized CompletableFuture<Void> store(Fragment fragment) {

@@ -20,6 +20,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import java.util.List;
 
 class RecorderTest extends RecorderFixture {
   @Test
@@ -214,7 +215,7 @@ class RecorderTest extends RecorderFixture {
 
   @Test
   void stopsAddingPathsWhenLabelsNeverRepeat() {
-    ThreadTree tree = new ThreadTrees(nowNs::get).claim();
+    ThreadTree tree = new ThreadTrees(nowNs::get, new RangeChoice(List.of())).claim();
     for (int i = 0; i < ThreadTree.MAX_PATHS + 10; i++) {
       tree.enter("step " + i).close();
     }

@@ -1,5 +1,6 @@
 package io.rankgrove.cli.internal.service;
 
+import io.rankgrove.client.internal.ServerUrl;
 import io.rankgrove.broker.BrokerAccess;
 import io.rankgrove.cli.internal.Credentials;
 import io.rankgrove.cli.internal.FromEnvironment;
@@ -35,7 +36,7 @@ public final class NetworkOptions {
       names = "--port",
       paramLabel = "N",
       description = "The HTTP port; 0 for any free one (default: ${DEFAULT-VALUE}).")
-  private int port = ServerOption.DEFAULT_PORT;
+  private int port = ServerUrl.DEFAULT_PORT;
 
   @Option(
       names = "--kafka-port",

@@ -1,0 +1,62 @@
+package io.rankgrove.client;
+
+import io.rankgrove.client.internal.ServerUrl;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Posts records to a server, which answers once Kafka has them. */
+final class HttpDestination implements Destination {
+  private static final int CONNECT_MS = 5_000;
+  private static final int ANSWER_MS = 60_000;
+
+  private final String server;
+  private final @Nullable String token;
+
+  HttpDestination(String server, @Nullable String token) {
+    this.server = ServerUrl.of(server);
+    this.token = token;
+  }
+
+  @Override
+  public void store(List<byte[]> records) throws IOException {
+    int status;
+    try {
+      status = post(records);
+    } catch (IOException e) {
+      throw new IOException(server + " does not answer (" + e.getMessage() + "); start 'rankgrove serve' there, or set RANKGROVE_SERVER or RANKGROVE_SPOOL", e);
+    }
+    if (status / 100 != 2) {
+      throw new IOException(server + " answers with status " + status + (status == HttpURLConnection.HTTP_UNAUTHORIZED ? "; set RANKGROVE_TOKEN to its token" : ""));
+    }
+  }
+
+  private int post(List<byte[]> records) throws IOException {
+    HttpURLConnection request = (HttpURLConnection) URI.create(server + "/api/v1/fragments").toURL().openConnection();
+    request.setConnectTimeout(CONNECT_MS);
+    request.setReadTimeout(ANSWER_MS);
+    request.setInstanceFollowRedirects(false);
+    request.setDoOutput(true);
+    request.setRequestProperty("Content-Type", "application/octet-stream");
+    if (token != null) {
+      request.setRequestProperty("Authorization", "Bearer " + token);
+    }
+    try (OutputStream body = request.getOutputStream()) {
+      for (byte[] record : records) {
+        body.write(record);
+      }
+    }
+    int status = request.getResponseCode();
+    // A reply that is read to its end leaves the connection open for the next.
+    try (InputStream reply = status < 400 ? request.getInputStream() : request.getErrorStream()) {
+      if (reply != null) {
+        reply.transferTo(OutputStream.nullOutputStream());
+      }
+    }
+    return status;
+  }
+}

@@ -1,0 +1,109 @@
+package io.rankgrove.client;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.net.httpserver.HttpServer;
+import io.rankgrove.model.Fragment;
+import io.rankgrove.schemas.internal.InputRecords;
+import io.rankgrove.schemas.internal.SpoolFormat;
+import io.rankgrove.testing.Fragments;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SinksTest {
+  private static final Fragment FRAGMENT = Fragments.of(Fragments.TIME, "main=1").build();
+
+  @TempDir Path directory;
+
+  @Test
+  void aSpoolAppendsToOneSegmentUntilItIsOld() throws IOException {
+    AtomicLong nowMs = new AtomicLong();
+    try (FragmentSink sink = new BatchingSink(new SpoolDestination(directory, nowMs::get))) {
+      sink.send(FRAGMENT).join();
+      sink.send(FRAGMENT).join();
+      nowMs.addAndGet(SpoolFormat.ROTATE_AFTER.toMillis() + 1);
+      sink.send(FRAGMENT).join();
+    }
+
+    List<Path> segments = list(directory);
+    assertThat(segments).hasSize(2);
+    assertThat(segments.get(0)).hasBinaryContent(segment(2));
+    assertThat(segments.get(1)).hasBinaryContent(segment(1));
+  }
+
+  @Test
+  void aSpoolThatCannotBeWrittenFailsByNameAndRecovers() throws IOException {
+    Path blocker = Files.createFile(directory.resolve("spool"));
+    try (FragmentSink sink = new Launch(Map.of("RANKGROVE_SPOOL", blocker.toString()), "").sink()) {
+      assertThatThrownBy(() -> sink.send(FRAGMENT).join()).hasMessageContaining("spool directory " + blocker + " cannot be written");
+      Files.delete(blocker);
+      sink.send(FRAGMENT).join();
+    }
+
+    assertThat(list(blocker)).singleElement().satisfies(file -> assertThat(file).hasBinaryContent(segment(1)));
+  }
+
+  @Test
+  void aServerGetsTheRecordWithTheTokenAndItsRefusalIsExplained() throws IOException {
+    List<byte[]> bodies = new CopyOnWriteArrayList<>();
+    HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
+    server.createContext(
+        "/api/v1/fragments",
+        exchange -> {
+          bodies.add(exchange.getRequestBody().readAllBytes());
+          boolean known = "Bearer secret".equals(exchange.getRequestHeaders().getFirst("Authorization"));
+          exchange.sendResponseHeaders(known ? 202 : 401, -1);
+          exchange.close();
+        });
+    server.start();
+    String address = "127.0.0.1:" + server.getAddress().getPort();
+    Path token = Files.writeString(directory.resolve("token"), "secret\n");
+    try (FragmentSink with = new Launch(Map.of("RANKGROVE_SERVER", address, "RANKGROVE_TOKEN_FILE", token.toString()), "").sink();
+        FragmentSink without = FragmentSink.http(address, null)) {
+      with.send(FRAGMENT).join();
+
+      assertThat(bodies).containsExactlyElementsOf(InputRecords.of(FRAGMENT));
+      assertThatThrownBy(() -> without.send(FRAGMENT).join()).hasMessageContaining("status 401; set RANKGROVE_TOKEN");
+    } finally {
+      server.stop(0);
+    }
+  }
+
+  @Test
+  void aClosedSinkFailsWhatItIsSent() {
+    FragmentSink sink = FragmentSink.spool(directory);
+    sink.close();
+    sink.close();
+
+    assertThat(sink.send(FRAGMENT)).isCompletedExceptionally();
+    assertThat(directory).isEmptyDirectory();
+  }
+
+  private static byte[] segment(int frames) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    bytes.writeBytes(SpoolFormat.magic());
+    for (int frame = 0; frame < frames; frame++) {
+      bytes.writeBytes(SpoolFormat.frames(InputRecords.of(FRAGMENT)));
+    }
+    bytes.writeBytes(SpoolFormat.endMarker());
+    return bytes.toByteArray();
+  }
+
+  private static List<Path> list(Path folder) throws IOException {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files.sorted().toList();
+    }
+  }
+}
