@@ -2,6 +2,7 @@ package io.rankgrove.model.scaling.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rankgrove.model.Combine;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.internal.CallTree;
 import io.rankgrove.model.internal.Cells;
@@ -15,6 +16,8 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoubleConsumer;
+import java.util.stream.DoubleStream;
 
 /**
  * Pools the values of one point's repetitions under a scaling rule. Exact medians need all values of
@@ -83,19 +86,23 @@ final class PointPool {
         rank -> {
           for (Map<Metric, Cells> thread : rank.threads().values()) {
             int location = locations[repetition]++;
-            long place =
-                ((long) repetition << Integer.SIZE) + (scaling == Scaling.STRONG ? 0 : location);
             for (RunMetrics.Source column : columns) {
               Cells cells = column.own().ofThread(thread);
               if (cells != null) {
                 Measure pooled = column.metric().pooled();
                 Cells byPath = column.convert(paths.place(tree, cells, pooled.combine()));
+                long place = ((long) repetition << Integer.SIZE) + (isSummed(pooled) ? 0 : location);
                 requireNonNull(batches.get(column.metric()))
                     .add(place, Map.of(pooled.stored(), byPath));
               }
             }
           }
         });
+  }
+
+  /** Whether a repetition's locations can be added up as they pass. */
+  private boolean isSummed(Measure pooled) {
+    return scaling == Scaling.STRONG && pooled.combine() == Combine.SUM;
   }
 
   private void handOut(RunMetrics.Common metric, ValueBatch<Long> batch, Pooled action) {
@@ -106,30 +113,42 @@ final class PointPool {
     batch.forEachNode(
         all,
         (path, values, places) -> {
-          int[] present = new int[locations.length];
-          int[] nonZero = new int[locations.length];
-          for (int i = 0; i < values.length; i++) {
-            present[repetitionOf[places[i]]]++;
-            nonZero[repetitionOf[places[i]]] += values[i] == 0 ? 0 : 1;
-          }
-          int zeros = 0;
+          DoubleStream.Builder nonZero = DoubleStream.builder();
+          int count = 0;
           int rows = 0;
-          for (int repetition = 0; repetition < locations.length; repetition++) {
-            if (present[repetition] > 0) {
-              zeros += counted(locations[repetition], nonZero[repetition]) - nonZero[repetition];
-              rows++;
+          for (int from = 0, to = 0; from < values.length; from = to, rows++) {
+            int repetition = repetitionOf[places[from]];
+            while (to < values.length && repetitionOf[places[to]] == repetition) {
+              to++;
             }
+            double[] row = Arrays.copyOfRange(values, from, to);
+            count += contribute(row, locations[repetition], metric.pooled().combine(), nonZero);
           }
-          double[] others = Arrays.stream(values).filter(value -> value != 0).toArray();
-          action.accept(metric, path, others, zeros, rows);
+          double[] stored = nonZero.build().toArray();
+          action.accept(metric, path, stored, count - stored.length, rows);
         });
   }
 
-  /** How many values a repetition that has the path contributes. */
-  private int counted(int all, int nonZero) {
+  /**
+   * Passes on those of a repetition's values that count and are not zero, and returns how many count
+   * with the zeros. As in Extra-P, a location that did not run the path has zero.
+   */
+  private int contribute(double[] row, int locations, Combine combine, DoubleConsumer nonZero) {
+    double[] counted = row;
+    if (scaling == Scaling.STRONG) {
+      double start = row.length < locations ? 0 : Double.NaN;
+      counted = new double[] {Arrays.stream(row).reduce(start, combine::apply)};
+    }
+    int passed = 0;
+    for (double value : counted) {
+      if (value != 0) {
+        nonZero.accept(value);
+        passed++;
+      }
+    }
     return switch (scaling) {
-      case WEAK -> all;
-      case WEAK_THREADED -> nonZero == 0 ? all : nonZero;
+      case WEAK -> locations;
+      case WEAK_THREADED -> passed == 0 ? locations : passed;
       case STRONG -> 1;
     };
   }

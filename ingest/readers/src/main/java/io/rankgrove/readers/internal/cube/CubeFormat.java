@@ -17,6 +17,7 @@ import io.rankgrove.readers.internal.Unpacked;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -68,20 +69,25 @@ public final class CubeFormat implements SingleFileFormat {
       List<StoredMetric> metrics = storedMetrics(archive, anchor, out);
       RunRanks ranks = RunRanks.of(locations.stream().mapToInt(Anchor.Place::rank), options, out);
       int batch = (int) Math.max(1, batchValues / Math.max(1, paths * metrics.size()));
+      BitSet zeroSoFar = new BitSet();
+      metrics.forEach(metric -> metric.markListed(zeroSoFar));
       for (int from = 0; from < locations.size(); from += batch) {
         int to = Math.min(from + batch, locations.size());
-        readBatch(anchor.tree(), metrics, locations.subList(from, to), ranks, out);
+        readBatch(anchor, metrics, locations.subList(from, to), zeroSoFar, ranks, out);
       }
     }
   }
 
   private static void readBatch(
-      Shape tree,
+      Anchor anchor,
       List<StoredMetric> metrics,
       List<Anchor.Place> locations,
+      BitSet zeroSoFar,
       RunRanks ranks,
       Fragments out)
       throws IOException {
+    Shape tree = anchor.tree();
+    Anchor.Place last = anchor.locations().get(anchor.locations().size() - 1);
     List<double[][]> values = new ArrayList<>();
     for (StoredMetric metric : metrics) {
       values.add(metric.read(locations));
@@ -92,6 +98,11 @@ public final class CubeFormat implements SingleFileFormat {
         columns.add(metrics.get(metric), values.get(metric)[i]);
       }
       Anchor.Place place = locations.get(i);
+      columns.clearNonZero(zeroSoFar);
+      if (place.equals(last)) {
+        // The file says that these were measured as zero, which is not the same as missing.
+        columns.keepZeros(zeroSoFar);
+      }
       out.add(ranks.shownAs(place.rank()), place.thread(), tree, columns.finish());
     }
   }

@@ -61,6 +61,20 @@ final class LocationColumns {
     }
   }
 
+  /** Clears the paths at which this location has any value. */
+  void clearNonZero(BitSet paths) {
+    paths.andNot(withAnyValue);
+  }
+
+  /** Keeps the rows of these paths, as if the location had run them. */
+  void keepZeros(BitSet paths) {
+    withOwnValues.or(paths);
+    withAnyValue.or(paths);
+    if (visited != null) {
+      visited.or(paths);
+    }
+  }
+
   List<MetricColumn> finish() {
     BitSet withSums = (BitSet) (visited == null ? withAnyValue : withOwnValues).clone();
     BitSet withExtremes = visited == null ? withAnyValue : visited;

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.zip.InflaterInputStream;
@@ -71,6 +72,11 @@ final class StoredMetric {
     } else {
       throw data.problem(0, "it starts with neither CUBEX.DATA nor ZCUBEX.DATA");
     }
+  }
+
+  /** Sets the call paths that have a row. */
+  void markListed(BitSet paths) {
+    Arrays.stream(pathOfRow).forEach(paths::set);
   }
 
   /** For each of the locations, a value per call path. A path without a row has zeros. */

@@ -38,7 +38,7 @@ class CubeTest {
 
   @TempDir Path directory;
 
-  /** The worker, last in each row, enters only c and e. Nobody enters d. */
+  /** The worker, last in each row, enters only c and e. Nobody enters d, but it has a row. */
   private static CubeFile sample(ByteOrder order, boolean compressed) throws IOException {
     return new CubeFile(order, compressed)
         .metric(
@@ -88,8 +88,9 @@ class CubeTest {
             entry("1.0 r", 20.0),
             entry("1.0 r/a", 14.0),
             entry("1.0 r/a/c", 6.0),
-            entry("1.0 r/b", 10.0));
-    assertThat(column(file(), "time (inc)")).hasSize(11).containsEntry("0.0 r/a", 40.0);
+            entry("1.0 r/b", 10.0),
+            entry("1.0 r/b/d", 0.0));
+    assertThat(column(file(), "time (inc)")).hasSize(12).containsEntry("0.0 r/a", 40.0);
     assertThat(column(file(), "visits")).containsEntry("1.0 r/b", 5.0);
     assertThat(column(file(), "visits (inc)")).containsEntry("0.0 r", 15.0);
   }
