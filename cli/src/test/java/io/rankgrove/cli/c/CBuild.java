@@ -1,0 +1,84 @@
+package io.rankgrove.cli.c;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.rankgrove.cli.ChildProcess;
+import io.rankgrove.cli.Run;
+import io.rankgrove.cli.internal.TemporaryDirectory;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Builds and installs ingest/c, and builds its test programs against that, once for a JVM. CFLAGS
+ * and LDFLAGS of the environment are added, which is how a sanitizer gets in.
+ */
+final class CBuild {
+  private static final Path SOURCE = ChildProcess.HOME.resolve("ingest/c");
+  private static Path directory;
+
+  private CBuild() {}
+
+  /** Skips the test unless each of these is on the PATH. */
+  static void assumeInstalled(String... tools) {
+    for (String tool : tools) {
+      assumeTrue(
+          Stream.of(System.getenv("PATH").split(File.pathSeparator))
+              .anyMatch(entry -> Files.isExecutable(Path.of(entry, tool))),
+          tool + " is not installed");
+    }
+  }
+
+  static Path program(String name) throws IOException {
+    return built("programs/" + name);
+  }
+
+  static Path library(String name) throws IOException {
+    return built("prefix/lib/lib" + name + ".so");
+  }
+
+  private static synchronized Path built(String name) throws IOException {
+    assumeTrue(System.getProperty("os.name").equals("Linux"), "the C library needs Linux");
+    assumeInstalled("cmake", "make", "cc");
+    if (directory == null) {
+      TemporaryDirectory scratch = TemporaryDirectory.create("rankgrove-c-");
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> remove(scratch)));
+      Path fresh = scratch.path();
+      Path prefix = fresh.resolve("prefix");
+      Path library = fresh.resolve("library");
+      cmake("-S", SOURCE, "-B", library, "-DCMAKE_INSTALL_LIBDIR=lib");
+      cmake("--build", library, "-j2");
+      cmake("--install", library, "--prefix", prefix);
+      Path programs = fresh.resolve("programs");
+      cmake("-S", SOURCE.resolve("test"), "-B", programs, "-DCMAKE_PREFIX_PATH=" + prefix);
+      cmake("--build", programs, "-j2");
+      directory = fresh;
+    }
+    assertThat(directory.resolve(name)).exists();
+    return directory.resolve(name);
+  }
+
+  private static void remove(TemporaryDirectory scratch) {
+    try {
+      scratch.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void cmake(Object... arguments) throws IOException {
+    ProcessBuilder command = new ProcessBuilder("cmake");
+    Arrays.stream(arguments).map(String::valueOf).forEach(command.command()::add);
+    for (String flags : List.of("CFLAGS", "CXXFLAGS", "FFLAGS")) {
+      command.environment().merge(flags, " -Wall -Wextra -Werror", String::concat);
+    }
+    Run run = new ChildProcess(command).awaitExit();
+    assertThat(run.exitCode()).as("%s%s", run.out(), run.err()).isZero();
+  }
+}

@@ -1,0 +1,89 @@
+cmake_minimum_required(VERSION 3.16)
+project(Rankgrove VERSION 0.1.0 LANGUAGES C)
+
+option(RANKGROVE_MPI "Build the PMPI library if MPI is found" ON)
+option(RANKGROVE_FORTRAN "Build the Fortran module and MPI wrappers if a compiler is found" ON)
+
+include(CheckFunctionExists)
+include(CheckLanguage)
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+if(NOT CMAKE_BUILD_TYPE AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_INSTALL_RPATH "$ORIGIN")
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+find_package(Threads REQUIRED)
+
+function(rankgrove_library name exported_name)
+  add_library(Rankgrove::${exported_name} ALIAS ${name})
+  set_target_properties(${name} PROPERTIES EXPORT_NAME ${exported_name} SOVERSION 0)
+  target_include_directories(${name} PRIVATE src)
+  install(TARGETS ${name} EXPORT RankgroveTargets)
+endfunction()
+
+# Always shared: the program, the PMPI library and the Kokkos tool must find the same recorder.
+add_library(rankgrove SHARED
+  src/avro.c src/deltas.c src/fragment.c src/notes.c src/patterns.c src/process.c src/ranges.c
+  src/recorder.c src/regions.c src/settings.c src/spool.c src/text.c src/tree.c src/writer.c)
+rankgrove_library(rankgrove rankgrove)
+target_compile_definitions(rankgrove PRIVATE _GNU_SOURCE)
+target_include_directories(rankgrove PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(rankgrove PRIVATE Threads::Threads)
+# Its thread and its handlers outlive a dlclose.
+target_link_options(rankgrove PRIVATE LINKER:-z,nodelete)
+install(DIRECTORY include/ TYPE INCLUDE)
+
+add_library(rankgrove_kokkos SHARED kokkos/tool.c)
+rankgrove_library(rankgrove_kokkos kokkos)
+target_link_libraries(rankgrove_kokkos PRIVATE rankgrove)
+
+if(RANKGROVE_FORTRAN)
+  check_language(Fortran)
+endif()
+if(RANKGROVE_FORTRAN AND CMAKE_Fortran_COMPILER)
+  enable_language(Fortran)
+  set(modules ${PROJECT_BINARY_DIR}/modules)
+  add_library(rankgrove_fortran STATIC fortran/rankgrove.f90)
+  rankgrove_library(rankgrove_fortran fortran)
+  set_target_properties(rankgrove_fortran PROPERTIES
+    Fortran_MODULE_DIRECTORY ${modules} POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(rankgrove_fortran PUBLIC $<BUILD_INTERFACE:${modules}>)
+  target_link_libraries(rankgrove_fortran PUBLIC rankgrove)
+  install(FILES ${modules}/rankgrove.mod TYPE INCLUDE)
+endif()
+
+if(RANKGROVE_MPI)
+  find_package(MPI)
+endif()
+if(RANKGROVE_MPI AND MPI_C_FOUND)
+  add_library(rankgrove_mpi SHARED mpi/c_calls.c)
+  rankgrove_library(rankgrove_mpi mpi)
+  target_link_libraries(rankgrove_mpi PUBLIC rankgrove PRIVATE MPI::MPI_C)
+  if(RANKGROVE_FORTRAN AND MPI_Fortran_FOUND)
+    set(CMAKE_REQUIRED_LIBRARIES ${MPI_Fortran_LIBRARIES})
+    check_function_exists(pmpi_send_ RANKGROVE_HAS_MPIF)
+    check_function_exists(pmpi_send_f08_ RANKGROVE_HAS_MPI_F08)
+    if(RANKGROVE_HAS_MPIF)
+      target_sources(rankgrove_mpi PRIVATE mpi/fortran_calls.c)
+      target_link_libraries(rankgrove_mpi PRIVATE ${MPI_Fortran_LIBRARIES})
+      target_compile_definitions(rankgrove_mpi PRIVATE
+        $<$<BOOL:${RANKGROVE_HAS_MPI_F08}>:RG_HAS_MPI_F08>)
+    endif()
+  endif()
+endif()
+
+add_executable(rankgrove_region_cost bench/region_cost.c)
+target_compile_definitions(rankgrove_region_cost PRIVATE _GNU_SOURCE)
+target_include_directories(rankgrove_region_cost PRIVATE src)
+target_link_libraries(rankgrove_region_cost PRIVATE rankgrove)
+
+set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Rankgrove)
+write_basic_package_version_file(RankgroveConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(EXPORT RankgroveTargets NAMESPACE Rankgrove:: FILE RankgroveConfig.cmake
+  DESTINATION ${package})
+install(FILES ${PROJECT_BINARY_DIR}/RankgroveConfigVersion.cmake DESTINATION ${package})

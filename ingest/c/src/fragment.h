@@ -1,0 +1,29 @@
+/* Writes Fragment.avsc. */
+#ifndef RG_FRAGMENT_H
+#define RG_FRAGMENT_H
+
+#include "sender.h"
+#include "tree.h"
+
+/* One self-contained part of the fragment that a tree sends next. */
+typedef struct {
+  const rg_tree *tree;
+  int64_t end_ns;
+  size_t number, count;
+  bool last;
+  rg_node **rows; /* Parents first. */
+  size_t row_count;
+  size_t borrowed_count; /* The first rows, ancestors whose values are in an earlier part. */
+  const rg_node *open;
+} rg_part;
+
+/* Whether a node was open or gained anything between its two readings. */
+static inline bool rg_ran(const rg_progress *progress) {
+  return progress->latest.open || progress->latest.laps != progress->reported.laps ||
+         progress->latest.total_ns != progress->reported.total_ns;
+}
+
+/* Adds the part as one frame. */
+void rg_fragment_encode(const rg_sender *sender, const rg_part *part, rg_buffer *frames);
+
+#endif

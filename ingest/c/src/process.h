@@ -1,0 +1,13 @@
+/* The process's one recorder and its settings, from first use through fork to exit. */
+#ifndef RG_PROCESS_H
+#define RG_PROCESS_H
+
+#include "tree.h"
+
+/* The calling thread's tree, once it has one. */
+extern _Thread_local rg_tree *rg_own_tree;
+
+/* Gives the calling thread a tree. NULL if the process does not record. */
+rg_tree *rg_claim_tree(void);
+
+#endif

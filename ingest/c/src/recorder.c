@@ -1,0 +1,148 @@
+#include "recorder.h"
+
+#include <signal.h>
+#include <stdlib.h>
+
+/* Past this many, a new thread continues the tree of one that has ended, if there is one. */
+enum { FRESH_TREES = 256 };
+
+rg_recorder *rg_recorder_new(pthread_mutex_t *lock, const rg_settings *settings) {
+  rg_recorder *recorder = calloc(1, sizeof *recorder);
+  if (recorder) {
+    recorder->lock = lock;
+    recorder->settings = settings;
+    recorder->writer.sender.started_ns = rg_now_ns();
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(&recorder->changed, &attributes);
+    pthread_condattr_destroy(&attributes);
+  }
+  return recorder;
+}
+
+static void await_change(rg_recorder *recorder, int64_t until_ns) {
+  struct timespec until = rg_timespec(until_ns);
+  pthread_cond_timedwait(&recorder->changed, recorder->lock, &until);
+}
+
+/* Looks every second for whether the last owner has ended; being told would cost a flush each. */
+static void await_turn(rg_recorder *recorder) {
+  int64_t now_ns = rg_now_ns();
+  int64_t due_ns = now_ns + recorder->settings->interval_ns;
+  while (recorder->asked == recorder->answered) {
+    await_change(recorder, due_ns < now_ns + RG_NS_PER_SEC ? due_ns : now_ns + RG_NS_PER_SEC);
+    now_ns = rg_now_ns();
+    if (recorder->owner_count == 0 || (now_ns >= due_ns && now_ns >= recorder->hold_until_ns)) {
+      return;
+    }
+    due_ns = now_ns >= due_ns ? now_ns + recorder->settings->interval_ns : due_ns;
+  }
+}
+
+/*
+ * The background thread ends when no tree has an owner, and starts again with the next. Otherwise
+ * it would keep a process alive whose main thread has left by pthread_exit.
+ */
+static void *run_flusher(void *argument) {
+  rg_recorder *recorder = argument;
+  pthread_setname_np(pthread_self(), "rankgrove");
+  pthread_mutex_lock(recorder->lock);
+  while (recorder->flusher_runs) {
+    await_turn(recorder);
+    uint64_t asked = recorder->asked;
+    uint64_t claim_count = recorder->claim_count;
+    bool finishing = recorder->finishing;
+    bool deserted = recorder->owner_count == 0;
+    rg_tree *first = recorder->first_tree;
+    rg_writer_take_settings(&recorder->writer, recorder->settings);
+    pthread_mutex_unlock(recorder->lock);
+
+    bool written = (finishing ? rg_writer_finish : rg_writer_flush)(&recorder->writer, first);
+
+    pthread_mutex_lock(recorder->lock);
+    recorder->answered = asked;
+    recorder->written = written;
+    bool idle = deserted && claim_count == recorder->claim_count && asked == recorder->asked;
+    recorder->flusher_runs = !finishing && !idle;
+    pthread_cond_broadcast(&recorder->changed);
+  }
+  pthread_mutex_unlock(recorder->lock);
+  return NULL;
+}
+
+/* It is born with all signals blocked, so none that is meant for the job can reach it. */
+static void maybe_start_flusher(rg_recorder *recorder) {
+  if (recorder->flusher_runs) {
+    return;
+  }
+  sigset_t all, before;
+  pthread_t thread;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  int error = pthread_create(&thread, NULL, run_flusher, recorder);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  recorder->flusher_runs = error == 0;
+  if (error == 0) {
+    pthread_detach(thread);
+  } else {
+    rg_warn("cannot start a thread (%s), so nothing is written for now", strerror(error));
+  }
+}
+
+static rg_tree *add_tree(rg_recorder *recorder, int number) {
+  rg_tree *tree = rg_tree_new(number);
+  if (tree) {
+    if (recorder->last_tree) {
+      RG_STORE(recorder->last_tree->next, tree);
+    } else {
+      recorder->first_tree = tree;
+    }
+    recorder->last_tree = tree;
+  }
+  return tree;
+}
+
+rg_tree *rg_recorder_claim(rg_recorder *recorder) {
+  int tree_count = recorder->last_tree ? recorder->last_tree->number + 1 : 0;
+  rg_tree *tree = tree_count >= FRESH_TREES ? recorder->ownerless : NULL;
+  if (tree) {
+    recorder->ownerless = tree->next_ownerless;
+  } else if (!(tree = add_tree(recorder, tree_count))) {
+    return NULL;
+  }
+  recorder->owner_count++;
+  recorder->claim_count++;
+  maybe_start_flusher(recorder);
+  return tree;
+}
+
+void rg_recorder_release(rg_recorder *recorder, rg_tree *tree) {
+  rg_tree_abandon(tree);
+  tree->next_ownerless = recorder->ownerless;
+  recorder->ownerless = tree;
+  recorder->owner_count--;
+}
+
+bool rg_recorder_flush(rg_recorder *recorder, bool finish) {
+  if (!recorder->first_tree && !add_tree(recorder, 0)) {
+    return false;
+  }
+  if (!recorder->finishing) {
+    recorder->finishing = finish;
+    recorder->asked++;
+    maybe_start_flusher(recorder);
+    pthread_cond_broadcast(&recorder->changed);
+  }
+  uint64_t asked = recorder->asked;
+  int64_t until_ns = rg_now_ns() + RG_PATIENCE_SECONDS * RG_NS_PER_SEC;
+  while (recorder->answered < asked && recorder->flusher_runs) {
+    if (rg_now_ns() >= until_ns) {
+      rg_warn("gave up waiting for %s after %d seconds", recorder->settings->spool_directory,
+              RG_PATIENCE_SECONDS);
+      break;
+    }
+    await_change(recorder, until_ns);
+  }
+  return recorder->answered >= asked && recorder->written;
+}
