@@ -70,6 +70,9 @@ final class ShowCommand implements Subcommand {
     FrameRequest request = FrameRequest.parse(parameters);
     List<String> named = Stream.concat(Stream.of(source), request.operands().stream()).toList();
     output.requireApartFrom(named);
+    if (request.isBinary()) {
+      output.requireApartFrom(terminal);
+    }
     if (named.stream().anyMatch(name -> Sources.jobName(name).isPresent())) {
       try (Reply reply = askServer(parameters, terminal)) {
         deliver(request, reply::copyTo, terminal);

@@ -41,6 +41,13 @@ record ReaderCase(String source, String answer, Consumer<ObjectNode> amend, List
         tripOnly("scaling-and-traces/traces/nsys_cloverleaf"),
         tripOnly("scaling-and-traces/traces/nsys_saxpy_mpi"),
         tripOnly("scaling-and-traces/traces/pytorch_2_ranks"),
+        hatchet("cprofile/cycle"),
+        hatchet("gprof2dot/cpi"),
+        hatchet("pyinstrument/hatchet"),
+        hatchet("hatchet-hdf5/tau-cpi-mpi"),
+        hatchet("hatchet-hdf5/two-roots"),
+        tripOnly("samplers/folded/sample1.collapsed"),
+        tripOnly("samplers/pprof/labels.pb.gz"),
         tripOnly("timemory/ranks_threads/per_thread"));
   }
 

@@ -60,6 +60,13 @@ public final class OutputOption {
     }
   }
 
+  /** Refuses to write what is no text to a person's terminal. */
+  public void requireApartFrom(Terminal terminal) {
+    if (terminal.interactive() && isStandardOutput()) {
+      throw new BadInputException("this format is binary; write it to a file with -o FILE");
+    }
+  }
+
   /** Like {@link #deliverVerbatim}, but a person's terminal gets no control characters. */
   public void deliver(Result result, Terminal terminal) throws IOException {
     if (terminal.interactive() && isStandardOutput()) {

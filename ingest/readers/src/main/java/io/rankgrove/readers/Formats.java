@@ -6,8 +6,15 @@ import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.chrome.ChromeFormat;
 import io.rankgrove.readers.internal.nsight.NsightFormat;
 import io.rankgrove.readers.internal.cube.CubeFormat;
+import io.rankgrove.readers.internal.folded.FoldedFormat;
+import io.rankgrove.readers.internal.gprof2dot.Gprof2dotFormat;
 import io.rankgrove.readers.internal.hatchet.HatchetFormat;
 import io.rankgrove.readers.internal.hatchet.LiteralFormat;
+import io.rankgrove.readers.internal.hdf5.Hdf5Format;
+import io.rankgrove.readers.internal.jfr.JfrFormat;
+import io.rankgrove.readers.internal.pprof.PprofFormat;
+import io.rankgrove.readers.internal.pstats.PstatsFormat;
+import io.rankgrove.readers.internal.pyinstrument.PyinstrumentFormat;
 import io.rankgrove.readers.internal.timemory.TimemoryFormat;
 import java.util.List;
 import java.util.Optional;
@@ -21,9 +28,16 @@ final class Formats {
           new CubeFormat(),
           new NsightFormat(),
           new ChromeFormat(),
+          new JfrFormat(),
+          new Hdf5Format(),
+          new PstatsFormat(),
+          new PprofFormat(),
+          new PyinstrumentFormat(),
           new TimemoryFormat(),
           new HatchetFormat(),
-          new LiteralFormat());
+          new LiteralFormat(),
+          new Gprof2dotFormat(),
+          new FoldedFormat());
 
   private Formats() {}
 

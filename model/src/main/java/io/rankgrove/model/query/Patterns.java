@@ -3,11 +3,13 @@ package io.rankgrove.model.query;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import io.rankgrove.model.Internal;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
 /** Compiles users' regular expressions, which RE2/J then matches in linear time. */
-final class Patterns {
+@Internal
+public final class Patterns {
   /** RE2/J writes counted repeats out, without a limit of its own, and recurses over the result. */
   private static final int MAX_SIZE = 2_000;
 
@@ -20,9 +22,14 @@ final class Patterns {
 
   private Patterns() {}
 
+  /** Whether compiling it could exhaust the stack or the heap. */
+  public static boolean isTooLarge(String pattern) {
+    return writtenOutSize(pattern) > MAX_SIZE;
+  }
+
   /** {@code offset} is where the pattern stands in the cursor's text. */
   static Pattern compile(String pattern, Cursor cursor, int offset) {
-    if (writtenOutSize(pattern) > MAX_SIZE) {
+    if (isTooLarge(pattern)) {
       throw cursor.errorAt(
           offset,
           "with its repeats written out the pattern has over " + MAX_SIZE + " parts; simplify it");

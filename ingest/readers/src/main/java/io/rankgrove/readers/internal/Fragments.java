@@ -50,6 +50,13 @@ public final class Fragments {
     metadata.put(key, value);
   }
 
+  /** Gives the parameters that the file states, before the first {@link #add}. The user's win. */
+  public void parameters(Map<String, String> stated) {
+    Map<String, String> all = new HashMap<>(stated);
+    all.putAll(options.parameters());
+    next.parameters(all);
+  }
+
   /** Says how many ranks the run had, of which this file holds some. */
   public void partOf(int rankCount) {
     options.limits().check(Limit.RANKS, rankCount, "the rank count");

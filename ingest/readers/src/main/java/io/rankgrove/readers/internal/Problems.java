@@ -15,6 +15,9 @@ import java.util.zip.ZipException;
 
 /** Words whatever goes wrong with a file as one line: its name, the place and the cause. */
 public final class Problems {
+  public static final String CUT_SHORT =
+      "the file ends too early; it was cut short or is still being written";
+
   private static final int NAMES_LISTED = 8;
 
   private Problems() {}
@@ -64,7 +67,7 @@ public final class Problems {
       return failure.getReason();
     }
     if (e instanceof EOFException) {
-      return "the file ends too early; it was cut short or is still being written";
+      return CUT_SHORT;
     }
     String message = Objects.toString(e.getMessage(), "it cannot be read");
     return e instanceof ZipException ? "the gzip data is corrupt: " + message : message;

@@ -16,6 +16,7 @@ public enum OutputFormat {
   DOT("text/vnd.graphviz; charset=utf-8", Needs.ONE_LOCATION),
   LITERAL("application/json", Needs.ONE_LOCATION),
   HATCHET("application/json", Needs.VALUES),
+  HDF5("application/x-hdf5", Needs.STATISTICS),
   TIMEMORY("application/json", Needs.STATISTICS),
   TIMEMORY_TREE("application/json", Needs.STATISTICS);
 
@@ -59,6 +60,7 @@ public enum OutputFormat {
       case DOT -> DotWriter.write(view, out);
       case LITERAL -> LiteralWriter.write(view, out);
       case HATCHET -> HatchetWriter.write(view, out);
+      case HDF5 -> Hdf5Writer.write(view, out);
       case TIMEMORY -> TimemoryFlatWriter.write(Columns.narrowed(view), out);
       case TIMEMORY_TREE -> TimemoryTreeWriter.write(Columns.narrowed(view), out);
     }
@@ -72,6 +74,7 @@ public enum OutputFormat {
       case FOLDED -> size.withPaths(Columns.leading(view, false));
       case TREE, DOT -> size.indented(Columns.leading(view, true));
       case HATCHET -> size.dense(Columns.plain(view));
+      case HDF5 -> size.packed(Columns.all(view));
       default -> size.indented(Columns.all(view));
     };
   }

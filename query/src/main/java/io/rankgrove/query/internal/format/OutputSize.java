@@ -43,6 +43,11 @@ final class OutputSize {
     return rows.locations().size() * (names + graph.size() * valueBytes(columns));
   }
 
+  long packed(List<Column> columns) {
+    return IntStream.range(0, graph.size()).mapToLong(this::nameBytes).sum()
+        + rows.size() * (3L * Integer.BYTES + (long) Double.BYTES * columns.size());
+  }
+
   private IntStream nodeOfEachRow() {
     return IntStream.range(0, rows.size()).map(rows::node);
   }

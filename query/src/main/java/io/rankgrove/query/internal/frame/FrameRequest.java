@@ -81,6 +81,11 @@ public final class FrameRequest {
     return !listsMetrics && format == OutputFormat.TREE;
   }
 
+  /** Whether the output is no text, and so nothing for a terminal. */
+  public boolean isBinary() {
+    return !listsMetrics && format == OutputFormat.HDF5;
+  }
+
   /** Whether the output itself gives the frame's warnings. Otherwise the caller must. */
   public boolean writesWarnings() {
     return !listsMetrics

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -20,6 +21,24 @@ final class HatchetGraph {
   /** The node whose id the parser is on. */
   Vertex named(JsonParser parser) throws IOException {
     return named(parser, parser.getText());
+  }
+
+  /** The node of this id, which gets its frame if it has none yet. */
+  Vertex describe(long id, Map<String, String> frame) {
+    Vertex vertex = vertices.computeIfAbsent(id, unused -> new Vertex());
+    if (described.add(vertex)) {
+      vertex.frame.putAll(frame);
+    }
+    return vertex;
+  }
+
+  /** Links a node to another, unless that one is not described. */
+  void linkIfDescribed(Vertex caller, long id) {
+    Vertex callee = vertices.get(id);
+    if (callee != null) {
+      caller.children.add(callee);
+      called.add(callee);
+    }
   }
 
   /** Reads the list of maps. A node that several roots reach is in the map of each. */

@@ -69,10 +69,7 @@ final class HatchetParser {
   }
 
   private Metric declare(String name) {
-    boolean isInclusive =
-        inclusive.contains(name)
-            || (!exclusive.contains(name) && TableFragments.isNamedInclusive(name));
-    return TableFragments.metric(name, isInclusive, units.getOrDefault(name, ""));
+    return TableFragments.listed(name, inclusive, exclusive, units.getOrDefault(name, ""));
   }
 
   private void readNames(Set<String> names) throws IOException {
@@ -124,15 +121,15 @@ final class HatchetParser {
     table.setKey(row, new Table.Key(vertex, new Location(rank, thread)));
   }
 
-  /** Merged threads are written as null, -1 or a list such as "1,2". They count as the first. */
+  /** Merged ranks and threads may be written as null. */
   private int readLevel() throws IOException {
     index.add(parser.currentName());
     String text = parser.getText();
-    if (parser.hasToken(JsonToken.VALUE_NULL) || text.equals("-1")) {
+    if (parser.hasToken(JsonToken.VALUE_NULL)) {
       return 0;
     }
     try {
-      return Integer.parseInt(text.endsWith(".0") ? text.replace(".0", "") : text.split(",", 2)[0]);
+      return Table.level(text);
     } catch (NumberFormatException e) {
       throw Json.problem(
           parser, "a %s must be a whole number, not '%.40s'".formatted(parser.currentName(), text));

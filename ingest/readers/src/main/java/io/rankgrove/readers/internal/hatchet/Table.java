@@ -9,6 +9,7 @@ import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.Location;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -65,20 +66,38 @@ final class Table {
   /** Reads the field that the parser is on into a row, or into texts if it is no measurement. */
   void readCell(JsonParser parser, int row, Map<String, String> texts) throws IOException {
     String column = parser.currentName();
-    boolean numeric = parser.currentToken().isNumeric();
-    if (DESCRIPTIVE.contains(column) && numeric) {
-      if (Double.isFinite(parser.getDoubleValue()) && parser.getDoubleValue() != 0) {
-        texts.put(column, parser.getDecimalValue().stripTrailingZeros().toPlainString());
-      }
-    } else if (numeric) {
-      put(column, row, parser.getDoubleValue());
+    if (parser.currentToken().isNumeric()) {
+      putNumber(column, row, parser.getDoubleValue(), texts);
     } else if (!DESCRIPTIVE.contains(column) && SPELLED_NUMBERS.contains(parser.getText())) {
       put(column, row, Double.parseDouble(parser.getText()));
     } else if (parser.getValueAsString() != null) {
-      texts.put(column, parser.getText());
-      firstTexts.putIfAbsent(column, parser.getText());
+      putText(column, parser.getText(), texts);
     }
     parser.skipChildren();
+  }
+
+  void putNumber(String column, int row, double value, Map<String, String> texts) {
+    if (!DESCRIPTIVE.contains(column)) {
+      put(column, row, value);
+    } else if (Double.isFinite(value) && value != 0) {
+      texts.put(column, BigDecimal.valueOf(value).stripTrailingZeros().toPlainString());
+    }
+  }
+
+  void putText(String column, String text, Map<String, String> texts) {
+    texts.put(column, text);
+    firstTexts.putIfAbsent(column, text);
+  }
+
+  /**
+   * A rank or a thread. Merged ones are written as -1 or a list such as "1,2", and count as the
+   * first.
+   *
+   * @throws NumberFormatException if it is none of these
+   */
+  static int level(String text) {
+    String first = text.endsWith(".0") ? text.replace(".0", "") : text.split(",", 2)[0];
+    return first.equals("-1") ? 0 : Integer.parseInt(first);
   }
 
   /** The columns that hold measurements. */

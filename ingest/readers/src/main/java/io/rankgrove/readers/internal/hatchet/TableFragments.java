@@ -10,6 +10,7 @@ import io.rankgrove.model.internal.Cells;
 import io.rankgrove.model.internal.MetricNames;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.SavedFrames;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -40,15 +41,7 @@ final class TableFragments {
       Fragments out) {
     VertexShape shape = VertexShape.of(roots);
     SortedMap<Location, List<Integer>> rowsByLocation = table.rowsByLocation();
-    int[] ranks = rowsByLocation.keySet().stream().mapToInt(Location::rank).distinct().toArray();
-    if (ranks.length > 1 && options.rank().isPresent()) {
-      throw new BadInputException("the file holds " + ranks.length + " ranks; leave --rank out");
-    }
-    if (ranks.length > 1 && ranks[ranks.length - 1] == ranks.length - 1) {
-      out.wholeRun(ranks.length);
-    }
-    out.metadata(
-        Fragment.INDEX, String.join(",", index) + (options.rank().isPresent() ? ",rank" : ""));
+    SavedFrames.declare(rowsByLocation.keySet(), index, options, out);
     if (table.infinities() > 0) {
       out.metadata(Fragment.WARNING, "infinite values were left out: " + table.infinities());
     }
@@ -70,29 +63,19 @@ final class TableFragments {
                     ? column.with(Field.LAPS, table.byPosition(counts, rows, shape))
                     : column);
           }
-          emptyRows(table.positions(rows, shape), columns, shape).ifPresent(columns::add);
+          SavedFrames.emptyRows(table.positions(rows, shape), columns, shape.shape()).ifPresent(columns::add);
           out.add(
               options.rank().orElse(location.rank()), location.thread(), shape.shape(), columns);
         });
   }
 
-  private static Optional<MetricColumn> emptyRows(
-      int[] rows, List<MetricColumn> columns, VertexShape shape) {
-    List<double[]> fields = columns.stream().flatMap(c -> c.fields().values().stream()).toList();
-    int[] empty =
-        Arrays.stream(rows)
-            .filter(at -> fields.stream().allMatch(field -> Double.isNaN(field[at])))
-            .toArray();
-    if (empty.length == 0) {
-      return Optional.empty();
-    }
-    double[] marks = Cells.absent(shape.shape().size());
-    Arrays.stream(empty).forEach(at -> marks[at] = 1);
-    return Optional.of(MetricColumn.of(MetricNames.EMPTY_ROW, marks));
-  }
-
   static Metric metric(String name, boolean inclusive, String unit) {
     return inclusive ? Metric.inclusive(name, unit) : Metric.exclusive(name, unit);
+  }
+
+  /** The metric of a column in a file that lists its inclusive and exclusive ones. */
+  static Metric listed(String name, Set<String> inclusive, Set<String> exclusive, String unit) {
+    return metric(name, inclusive.contains(name) || (!exclusive.contains(name) && isNamedInclusive(name)), unit);
   }
 
   /** Hatchet's rule where no list says which metrics are inclusive. */

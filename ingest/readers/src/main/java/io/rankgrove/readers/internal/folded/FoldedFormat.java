@@ -1,0 +1,99 @@
+package io.rankgrove.readers.internal.folded;
+
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Fragment;
+import io.rankgrove.model.Metric;
+import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.Head;
+import io.rankgrove.readers.internal.Input;
+import io.rankgrove.readers.internal.Lines;
+import io.rankgrove.readers.internal.ProcessFormat;
+import io.rankgrove.readers.internal.calls.OneProcess;
+import io.rankgrove.readers.internal.calls.StackTree;
+import java.io.IOException;
+import java.util.List;
+import java.util.OptionalInt;
+
+/** A line per stack: its frames from the outermost with {@code ;} between, a space and a number. */
+public final class FoldedFormat implements ProcessFormat {
+  private static final Metric SAMPLES = Metric.exclusive("samples", "");
+  private static final int LINES_JUDGED = 50;
+
+  @Override
+  public String name() {
+    return "folded";
+  }
+
+  /**
+   * Many a log has a line that ends in a number, so most lines must, and some must have several
+   * frames. A few faulty lines are left for the reader, which can say where they are.
+   */
+  @Override
+  public boolean recognises(Input input) {
+    Head head = input.head();
+    String text = head.text();
+    if (text.chars().anyMatch(c -> c < '\t')) {
+      return false;
+    }
+    int end = head.isWholeFile() ? text.length() : text.lastIndexOf('\n');
+    if (end < 0) {
+      return text.indexOf(';') > 0 && text.charAt(0) != '{' && !text.startsWith("<?");
+    }
+    List<String> lines =
+        text.substring(0, end).lines().filter(line -> !line.isBlank() && !isComment(line)).toList();
+    List<FoldedLine> stacks = lines.stream().flatMap(line -> FoldedLine.parse(line).stream()).toList();
+    if (stacks.stream().anyMatch(line -> line.stack().contains(";"))) {
+      return 2 * stacks.size() >= lines.size();
+    }
+    // A list of hosts with their slots looks like stacks of one frame.
+    boolean meant = input.isPiped() || input.fileName().matches("(?is).*(fold|collapse|stack).*");
+    return meant && !stacks.isEmpty() && stacks.size() == lines.size();
+  }
+
+  @Override
+  public void read(Input input, OptionalInt rank, Fragments out) throws IOException {
+    StackTree tree = new StackTree(input.limits());
+    long stacks = 0;
+    long withTwoNumbers = 0;
+    try (Lines lines = input.lines()) {
+      for (String text = lines.next(); text != null; text = lines.next()) {
+        if (!isComment(text)) {
+          FoldedLine line = add(text, tree, lines);
+          stacks++;
+          withTwoNumbers += FoldedLine.parse(line.stack()).isPresent() ? 1 : 0;
+        }
+      }
+    }
+    if (stacks > 1 && withTwoNumbers == stacks) {
+      out.metadata(
+          Fragment.WARNING,
+          "every stack ends in two numbers, of which the first was taken as part of a name; to"
+              + " compare two profiles, give both to diff");
+    }
+    OneProcess.send(rank, tree.shape(), tree.columns(List.of(SAMPLES)), out);
+  }
+
+  private static FoldedLine add(String text, StackTree tree, Lines lines) {
+    FoldedLine line = FoldedLine.parse(text).orElseThrow(() -> noCount(text, lines));
+    try {
+      tree.add(line.leafIn(tree), SAMPLES, line.count());
+      return line;
+    } catch (BadInputException e) {
+      throw lines.problem(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static BadInputException noCount(String text, Lines lines) {
+    int shown = 40;
+    String end = text.length() > shown ? "..." + text.substring(text.length() - shown) : text;
+    return lines.problem(
+        "'" + end + "' does not end in a space and a number; "
+            + (lines.isTerminated()
+                ? "a line must look like 'main;solve 12'"
+                : "the file was cut short or is still being written"));
+  }
+
+  private static boolean isComment(String line) {
+    return line.startsWith("# ") || line.strip().equals("#");
+  }
+}

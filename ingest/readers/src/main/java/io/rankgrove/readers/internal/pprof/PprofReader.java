@@ -1,0 +1,56 @@
+package io.rankgrove.readers.internal.pprof;
+
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Fragment;
+import io.rankgrove.model.Metric;
+import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.Input;
+import io.rankgrove.readers.internal.calls.OneProcess;
+import io.rankgrove.readers.internal.calls.StackTree;
+import java.io.IOException;
+import java.util.List;
+import java.util.OptionalInt;
+
+/** Reads a profile twice, for its tables and then its samples, so that no sample is held. */
+final class PprofReader {
+  private static final int SAMPLE_LOCATIONS = 1;
+  private static final int SAMPLE_VALUES = 2;
+
+  private final Tables tables;
+  private final Stacks stacks;
+  private final List<Metric> metrics;
+  private final StackTree tree;
+
+  PprofReader(Input input) throws IOException {
+    tables = new Tables(input);
+    stacks = new Stacks(tables);
+    metrics = tables.metrics();
+    tree = new StackTree(input.limits());
+    Fields.visitAll(input, this::take);
+  }
+
+  void send(OptionalInt rank, Fragments out) throws IOException {
+    String preferred = tables.setting(Tables.DEFAULT_SAMPLE_TYPE);
+    boolean exists = metrics.stream().anyMatch(metric -> metric.name().equals(preferred));
+    out.metadata(Fragment.DEFAULT_METRIC, exists ? preferred : metrics.get(metrics.size() - 1).name());
+    tables.metadata().forEach(out::metadata);
+    OneProcess.send(rank, tree.shape(), tree.columns(metrics), out);
+  }
+
+  private void take(Fields fields) throws IOException {
+    if (fields.field() != Tables.SAMPLE) {
+      fields.skip();
+      return;
+    }
+    Message sample = fields.message();
+    long[] values = sample.numbers(SAMPLE_VALUES);
+    if (values.length != metrics.size()) {
+      throw new BadInputException(
+          "a sample has %d values for %d sample types".formatted(values.length, metrics.size()));
+    }
+    int leaf = stacks.leaf(sample.numbers(SAMPLE_LOCATIONS), tree);
+    for (int i = 0; i < values.length; i++) {
+      tree.add(leaf, metrics.get(i), (double) values[i]);
+    }
+  }
+}
