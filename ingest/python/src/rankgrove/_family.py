@@ -8,7 +8,7 @@ import os
 import socket
 from collections.abc import Iterator
 from multiprocessing import current_process
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ._settings import Settings
 
@@ -36,10 +36,9 @@ class Family(NamedTuple):
 
     def defaults(self, found: Settings) -> Settings:
         """The parent's choices, except where the child's environment differs from the parent's."""
-        choices = zip(found._fields, found, self.found, self.chosen or self.found)
-        settings = found._replace(
-            **{name: its for name, own, its_found, its in choices if own == its_found}
-        )
+        choices: dict[str, Any] = (self.chosen or self.found)._asdict()
+        unchanged = (name for name in choices if getattr(found, name) == getattr(self.found, name))
+        settings = found._replace(**{name: choices[name] for name in unchanged})
         fits = settings.rank_count > settings.rank
         return settings if fits else settings._replace(rank_count=0)
 

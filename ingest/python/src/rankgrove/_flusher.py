@@ -44,6 +44,7 @@ class Flusher:
         self._collecting = threading.Lock()
         self._closing = threading.Event()
         self._finished = False
+        self._given_up = False
         self._deadline = 0.0
         self._thread = threading.Thread(target=self._run, name="rankgrove", daemon=True)
 
@@ -64,6 +65,7 @@ class Flusher:
             self._drain()
         elif not (self._is_worker and self._failure):
             self._thread.join(timeout)
+        self._given_up = True
         try:
             if self._is_worker:
                 self._collector.release_threads()
@@ -112,12 +114,12 @@ class Flusher:
 
     def _send(self) -> bool:
         try:
-            while self._waiting:
+            while self._waiting and not self._given_up:
                 del self._waiting[: self._sink.send(list(self._waiting))]
         except OSError as error:
-            if not self._is_worker:
+            if not (self._is_worker or self._given_up):
                 warn_once("cannot send, so it keeps the data and tries again: %s", error)
             self._failure = error
             return False
         self._failure = None
-        return True
+        return not self._given_up

@@ -102,7 +102,7 @@ def _parameters(steps: list[Step]) -> Iterator[tuple[str, str]]:
             raise TypeError(f"{step[0]!r} is not a step; the function decides the format")
         values = list(value) if isinstance(value, (list, tuple)) else [value]
         if name == "columns" and value is not None:
-            values = [",".join(values)]
+            values = [",".join(map(str, values))]
         elif name == "query" and not all(isinstance(item, (str, type(None))) for item in values):
             values = [json.dumps(value)]
         for item in values:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import http.client
 import json
 import os
@@ -17,6 +18,10 @@ _DEFAULT_PORT = 7480
 _DEFAULT_SERVER = f"http://127.0.0.1:{_DEFAULT_PORT}"
 _SEND_TIMEOUT_SECONDS = 30
 _MAX_PAUSE_SECONDS = 5
+
+# Python imports these on first use. A fork during an import leaves the child without the module.
+for _codec in ("idna", "utf-8-sig"):
+    codecs.lookup(_codec)
 
 
 class ServerError(OSError):

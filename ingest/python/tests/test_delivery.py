@@ -1,0 +1,124 @@
+import errno
+import os
+from unittest import mock
+
+import rankgrove
+from rankgrove import _parts, _spool, region
+from support import END, Job, RecorderTest, eventually, paths, read_segment
+
+
+def steps(count):
+    for _ in range(count):
+        with region("step"):
+            pass
+
+
+class HttpTest(RecorderTest):
+    def setUp(self):
+        super().setUp()
+        self.server = self.use_server()
+
+    def await_requests(self, more):
+        count = len(self.server.requests) + more
+        eventually(lambda: len(self.server.requests) >= count)
+
+    def test_requests_carry_the_token_and_the_path_of_a_proxy(self):
+        token = self.directory / "token"
+        token.write_bytes(b"\xef\xbb\xbfsecret\r\n")
+        os.environ["RANKGROVE_TOKEN_FILE"] = str(token)
+        rankgrove.start(server=self.server.url.removeprefix("http://") + "/team/")
+        rankgrove.stop()
+        asked = {(r.path, r.headers["Authorization"]) for r in self.server.requests}
+        self.assertEqual(asked, {("/team/api/v1/fragments", "Bearer secret")})
+
+    def test_a_failed_flush_goes_again_unchanged_and_later_work_is_folded(self):
+        self.server.status, self.server.reply = 503, {"detail": "Kafka is away"}
+        with self.assertLogs("rankgrove") as logs:
+            rankgrove.start(interval=0.002)
+            for _ in range(5):
+                steps(10)
+                self.await_requests(2)
+        self.assertEqual(len(Job(self.server.records).fragments), 1)
+        self.assertRegex("".join(logs.output), r"^[^\n]*keeps the data[^\n]*Kafka is away$")
+        self.server.status = 202
+        rankgrove.stop()
+        job = Job(self.server.records)
+        self.assertEqual((job.laps(), len(job.fragments)), ({"step": 50}, 3))
+
+    def test_a_server_that_never_answers_holds_up_neither_regions_nor_the_end(self):
+        self.server.answering.clear()
+        rankgrove.start(interval=0.002, close_timeout=0.05)
+        self.await_requests(1)
+        steps(1000)
+        with self.assertLogs("rankgrove") as logs:
+            rankgrove.stop()
+        self.assertIn("gave up sending the rest: no answer in 0.05 seconds", logs.output[0])
+        self.assertEqual(len(self.server.requests), 1)
+
+    def test_a_wrong_address_is_a_warning(self):
+        with self.assertLogs("rankgrove") as logs:
+            rankgrove.start(server=self.server.url.replace("http", "ftp"), close_timeout=0.1)
+            rankgrove.stop()
+        self.assertIn("not an address like", logs.output[0])
+
+    def test_the_spool_directory_wins(self):
+        os.environ["RANKGROVE_SPOOL"] = str(self.spool)
+        rankgrove.start(server=self.server.url)
+        steps(1)
+        self.assertEqual((self.finish().laps(), self.server.requests), ({"step": 1}, []))
+
+    def test_a_large_tree_is_split_into_parts_with_each_value_once(self):
+        self.enter(mock.patch.object(_parts, "TARGET_BYTES", 4000))
+        rankgrove.start(interval=60)
+        count = rankgrove.metric("count")
+        with region("main"):
+            for leaf in range(20):
+                for branch in range(10):
+                    with region(f"branch {branch}"), region(f"leaf {leaf}"):
+                        count.record(2)
+            rankgrove.stop()
+        job = Job(self.server.records)
+        *parts, _ = job.fragments
+        self.assertGreater(len(parts), 5)
+        self.assertLess(max(part["size"] for part in parts), 4000)
+        self.assertEqual({part["partCount"] for part in parts}, {len(parts)})
+        self.assertEqual({paths(part)[part["openNode"]] for part in parts}, {"main"})
+        self.assertEqual(len(list(job.cells())), 1 + 10 + 200)
+        self.assertEqual(sum(job.laps().values()), 400)
+        self.assertEqual(sum(job.total("count").values()), 400)
+
+
+class SpoolTest(RecorderTest):
+    def test_segments_are_numbered_and_ended_when_large_or_old(self):
+        for limit in ("MAX_SEGMENT_BYTES", "MAX_SEGMENT_SECONDS"):
+            with self.subTest(limit), mock.patch.object(_spool, limit, 0):
+                self.spool = self.directory / limit
+                rankgrove.start(rank=3, spool=self.spool)
+                steps(2)
+                self.assertEqual(self.finish().laps(), {"step": 2})
+                first, second = sorted(self.spool.iterdir())
+                self.assertRegex(first.name, r"^r3-[0-9a-f]+\.000000\.spool$")
+                self.assertEqual(second.name, first.name.replace(".000000.", ".000001."))
+                self.assertEqual([file.read_bytes()[-8:] for file in (first, second)], [END, END])
+
+    def test_a_full_disk_loses_nothing_and_leaves_no_empty_segments(self):
+        plain_write, failures = os.write, []
+
+        def write_a_little(file, content):
+            failures.append(file)
+            if len(failures) % 2:
+                return plain_write(file, content[:20])
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+        rankgrove.start(interval=0.002)
+        steps(1)
+        eventually(lambda: self.spooled().laps() == {"step": 1})
+        with self.assertLogs("rankgrove") as logs, mock.patch("os.write", write_a_little):
+            steps(2)
+            eventually(lambda: len(failures) > 5)
+            steps(4)
+        job = self.finish()
+        self.assertIn("No space left on device", logs.output[0])
+        self.assertEqual(job.laps(), {"step": 7})
+        self.assertEqual(list(job.count("sequence")), list(range(len(job.fragments))))
+        self.assertEqual([bool(read_segment(file)) for file in self.spool.iterdir()], [True, True])
