@@ -14,6 +14,7 @@ import io.rankgrove.cli.internal.bench.Figure;
 import io.rankgrove.cli.internal.bench.FrameBench;
 import io.rankgrove.cli.internal.bench.ModelBench;
 import io.rankgrove.cli.internal.bench.PipelineBench;
+import io.rankgrove.cli.internal.bench.WatchBench;
 import io.rankgrove.model.BadInputException;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -39,7 +40,7 @@ final class BenchCommand implements Subcommand {
   private static final MathContext DIGITS = new MathContext(4);
 
   /** The pipeline comes first, so that the peak of resident memory is its own. */
-  private static final List<BenchSection> SECTIONS = List.of(new PipelineBench(), new HistoryBench(), new RegionBench(), new FrameBench(), new ModelBench());
+  private static final List<BenchSection> SECTIONS = List.of(new PipelineBench(), new HistoryBench(), new WatchBench(), new RegionBench(), new FrameBench(), new ModelBench());
 
   @Option(names = "--format", paramLabel = "F", description = "text (the default) or json.")
   TextOrJson format = TextOrJson.TEXT;

@@ -1,6 +1,8 @@
 package io.rankgrove.cli;
 
 import io.rankgrove.cli.internal.KafkaOptions;
+import io.rankgrove.cli.internal.ProfileOptions;
+import io.rankgrove.cli.internal.RunOptions;
 import io.rankgrove.cli.internal.StopRequest;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
@@ -13,7 +15,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -51,6 +52,10 @@ final class WatchCommand implements Subcommand {
       description = "The time from one look at the directory to the next (default: 1s).")
   Duration interval = Duration.ofSeconds(1);
 
+  @Mixin RunOptions run;
+
+  @Mixin ProfileOptions profiles;
+
   @Mixin KafkaOptions kafka;
 
   @Option(
@@ -68,7 +73,7 @@ final class WatchCommand implements Subcommand {
       throw new BadInputException("--interval must be more than 0, such as 200ms");
     }
     Watch.Settings settings =
-        new Watch.Settings(directory, job == null ? null : JobNames.check(job), timeout);
+        new Watch.Settings(directory, job == null ? null : JobNames.check(job), run.addTo(profiles.readOptions()), timeout);
     try (Destination destination = new Destination(kafka)) {
       Watch watch = new Watch(settings, destination, InstantSource.system(), terminal);
       return once ? watch.lastPass() : follow(watch, terminal);
@@ -78,15 +83,7 @@ final class WatchCommand implements Subcommand {
   private int follow(Watch watch, Terminal terminal) throws IOException, InterruptedException {
     try (StopRequest stop = StopRequest.listen()) {
       terminal.say("Watching " + directory + ". Ctrl-C stops it.");
-      long nextNs;
-      do {
-        nextNs = System.nanoTime() + interval.toNanos();
-        watch.pass();
-      } while (!stop.made()
-          .thenApply(made -> true)
-          .completeOnTimeout(false, nextNs - System.nanoTime(), TimeUnit.NANOSECONDS)
-          .join());
-      return watch.lastPass();
+      return watch.follow(interval, stop.made());
     }
   }
 }

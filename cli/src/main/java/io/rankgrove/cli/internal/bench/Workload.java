@@ -36,24 +36,37 @@ final class Workload {
   private static final int MAX_CALL_NS = 1_000_000;
 
   private final SplittableRandom random = new SplittableRandom(SEED);
-  private final Shape shape = shape();
+  private final int ranks;
+  private final int nodeCount;
+  private final Shape shape;
 
   /** In nanoseconds: whole numbers far below 2^53, so that the sums are exact in any order. */
-  private final double[][] totals = new double[METRICS.size()][NODES];
+  private final double[][] totals;
 
   /** Far enough back for every round to be over when it arrives. */
   private final long startNs = (System.currentTimeMillis() - 60_000) * 1_000_000;
 
   private int rounds;
 
+  Workload() {
+    this(RANKS, NODES);
+  }
+
+  Workload(int ranks, int nodeCount) {
+    this.ranks = ranks;
+    this.nodeCount = nodeCount;
+    shape = shape();
+    totals = new double[METRICS.size()][nodeCount];
+  }
+
   /** Makes the next delta of every rank. */
   void nextRound(Consumer<Fragment> action) {
-    for (int rank = 0; rank < RANKS; rank++) {
-      long fromNs = startNs + (long) ((rounds + (double) rank / RANKS) * NS_PER_SECOND);
+    for (int rank = 0; rank < ranks; rank++) {
+      long fromNs = startNs + (long) ((rounds + (double) rank / ranks) * NS_PER_SECOND);
       action.accept(
           Fragment.builder(JOB, "bench", rounds)
               .rank(rank)
-              .rankCount(RANKS)
+              .rankCount(ranks)
               .host("node" + rank / 64)
               .span(fromNs, fromNs + (long) NS_PER_SECOND)
               .shape(shape)
@@ -72,7 +85,7 @@ final class Workload {
     }
     for (int metric = 0; metric < METRICS.size(); metric++) {
       Column column = collapsed.column(METRICS.get(metric).name());
-      for (int node = 0; node < NODES; node++) {
+      for (int node = 0; node < nodeCount; node++) {
         Integer row = rows.get(label(node));
         double merged = row == null ? Double.NaN : column.get(row);
         double sent = totals[metric][node] / NS_PER_SECOND;
@@ -89,7 +102,7 @@ final class Workload {
   private Shape shape() {
     Shape.Builder nodes = Shape.builder();
     nodes.add(Shape.ROOT, label(0));
-    for (int node = 1; node < NODES; node++) {
+    for (int node = 1; node < nodeCount; node++) {
       nodes.add(random.nextInt(Math.max(0, node - PARENT_WITHIN), node), label(node));
     }
     return nodes.build();
@@ -105,13 +118,13 @@ final class Workload {
   }
 
   private MetricColumn column(int metric) {
-    double[] values = new double[NODES];
-    double[] laps = new double[NODES];
-    double[] sums = new double[NODES];
-    double[] squares = new double[NODES];
-    double[] least = new double[NODES];
-    double[] most = new double[NODES];
-    for (int node = 0; node < NODES; node++) {
+    double[] values = new double[nodeCount];
+    double[] laps = new double[nodeCount];
+    double[] sums = new double[nodeCount];
+    double[] squares = new double[nodeCount];
+    double[] least = new double[nodeCount];
+    double[] most = new double[nodeCount];
+    for (int node = 0; node < nodeCount; node++) {
       int shortCalls = random.nextInt(1, MAX_LAPS);
       double shortNs = random.nextInt(1, MAX_CALL_NS);
       double longNs = shortNs + random.nextInt(MAX_CALL_NS);

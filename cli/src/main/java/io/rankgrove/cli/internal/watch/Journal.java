@@ -14,8 +14,9 @@ import java.util.Set;
 final class Journal {
   private final Terminal terminal;
   private final Set<Object> told = new HashSet<>();
+  private final Set<String> jobs = new HashSet<>();
+  private final Set<String> obstacles = new HashSet<>();
   private boolean badInput;
-  private boolean waiting;
   private long applied;
   private long repeated;
   private long rejected;
@@ -26,6 +27,10 @@ final class Journal {
   }
 
   void add(IntakeReport report) {
+    if (!obstacles.isEmpty()) {
+      terminal.say("Sending now works.");
+      obstacles.clear();
+    }
     applied += report.applied();
     repeated += report.repeated();
     rejected += report.rejected();
@@ -38,11 +43,29 @@ final class Journal {
     }
   }
 
+  void forwarding(String job) {
+    if (jobs.add(job)) {
+      terminal.say("Sending segments to job:" + job);
+    }
+  }
+
+  void reading(Path directory, String job, List<String> notes) {
+    if (told.add(List.of(directory, job))) {
+      terminal.say("Sending the profiles in " + directory + " to job:" + job);
+      notes.forEach(note -> terminal.say("  " + note));
+    }
+  }
+
+  /** Tells of input that cannot be used. */
+  void problem(String message) {
+    badInput = true;
+    terminal.warn(message);
+  }
+
   /** Tells of input that cannot be used, unless that was done for this subject. */
   void problem(Object subject, String message) {
-    badInput = true;
     if (told.add(subject)) {
-      terminal.warn(message);
+      problem(message);
     }
   }
 
@@ -54,26 +77,18 @@ final class Journal {
     }
   }
 
-  /** Tells why a pass failed, unless the one before failed too. */
+  /** Tells why a pass failed, unless that is known and nothing has been sent since. */
   void waiting(String why) {
-    if (!waiting) {
-      terminal.warn(why + "; trying again until it works");
+    if (obstacles.add(why)) {
+      terminal.warn(why + "; watch keeps trying");
     }
-    waiting = true;
-  }
-
-  void passed() {
-    if (waiting) {
-      terminal.say("Working again.");
-    }
-    waiting = false;
   }
 
   /** Sums up, and returns the exit code. */
   int conclude() {
     terminal.say(
-        "%s merged, %s repeated, %s rejected%s."
-            .formatted(applied, repeated, rejected, pending ? "; more are stored" : ""));
+        "Fragments: %s merged, %s repeated, %s rejected%s."
+            .formatted(applied, repeated, rejected, pending ? "; more were stored without waiting for the merger" : ""));
     return badInput ? ExitCode.BAD_INPUT : ExitCode.SUCCESS;
   }
 }

@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the files below a directory with one listing of each folder and one stat of each file. */
 final class Listing extends SimpleFileVisitor<Path> {
@@ -46,7 +47,9 @@ final class Listing extends SimpleFileVisitor<Path> {
 
   @Override
   public FileVisitResult preVisitDirectory(Path directory, BasicFileAttributes attributes) {
-    return isHidden(directory) ? FileVisitResult.SKIP_SUBTREE : FileVisitResult.CONTINUE;
+    // A link such as 'latest' stands for one run after another, which would add up under its name.
+    boolean linked = !directory.equals(root) && Files.isSymbolicLink(directory);
+    return linked || isHidden(directory) ? FileVisitResult.SKIP_SUBTREE : FileVisitResult.CONTINUE;
   }
 
   @Override
@@ -66,6 +69,12 @@ final class Listing extends SimpleFileVisitor<Path> {
       problems.accept(failure);
     }
     return FileVisitResult.CONTINUE;
+  }
+
+  @Override
+  public FileVisitResult postVisitDirectory(Path directory, @Nullable IOException failure)
+      throws IOException {
+    return failure == null ? FileVisitResult.CONTINUE : visitFileFailed(directory, failure);
   }
 
   private boolean isHidden(Path path) {

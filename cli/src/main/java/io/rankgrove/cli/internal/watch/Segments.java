@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.rankgrove.cli.internal.Failures;
 import io.rankgrove.model.InvalidFragmentException;
+import io.rankgrove.schemas.internal.Address;
 import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.schemas.internal.RecordHead;
 import io.rankgrove.schemas.internal.SpoolFormat;
@@ -69,7 +70,7 @@ final class Segments {
         journal.problem(file.path(), Failures.describe(e));
       }
     }
-    batch.flush();
+    batch.finish();
   }
 
   private void forward(
@@ -110,6 +111,7 @@ final class Segments {
     try {
       sound = job == null ? record : new RecordHead(record).job(job).toBytes();
       InputRecords.checkFraming(sound);
+      journal.forwarding(Address.of(sound).job());
     } catch (InvalidFragmentException e) {
       return segment.damaged(String.valueOf(e.getMessage()));
     }

@@ -1,16 +1,26 @@
 package io.rankgrove.cli.internal.watch;
 
+import static java.util.function.Predicate.not;
+
 import io.rankgrove.cli.internal.CommandFailedException;
 import io.rankgrove.cli.internal.Failures;
 import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.client.UnreachableException;
 import io.rankgrove.query.internal.http.Intake;
+import io.rankgrove.readers.ProfileDirectory;
+import io.rankgrove.readers.ReadOptions;
+import java.io.UncheckedIOException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Sends what is new in a directory, pass by pass. Used by one thread. */
@@ -20,6 +30,7 @@ public final class Watch {
   private final InstantSource clock;
   private final Journal journal;
   private final Segments segments;
+  private final Folders folders;
 
   /**
    * What to follow.
@@ -27,22 +38,35 @@ public final class Watch {
    * @param job where everything goes; null leaves that to each file
    * @param patience how long a request waits for the merger
    */
-  public record Settings(Path directory, @Nullable String job, Duration patience) {}
+  public record Settings(Path directory, @Nullable String job, ReadOptions reading, Duration patience) {}
 
   public Watch(Settings settings, Intake intake, InstantSource clock, Terminal terminal) {
+    ProfileDirectory.check(settings.reading());
     this.settings = settings;
     this.intake = intake;
     this.clock = clock;
     journal = new Journal(terminal);
     segments = new Segments(settings.job(), journal);
+    folders = new Folders(settings, clock, journal);
+  }
+
+  /** Makes a pass in each interval until it is to stop, and then returns {@link #lastPass}. */
+  public int follow(Duration interval, CompletableFuture<?> stop)
+      throws IOException, InterruptedException {
+    boolean stopped = false;
+    while (!stopped) {
+      long nextNs = System.nanoTime() + interval.toNanos();
+      pass();
+      stopped = isDoneWithin(stop, nextNs - System.nanoTime());
+    }
+    return lastPass();
   }
 
   /** A pass that leaves to the next whatever an absent server or directory prevents. */
   public void pass() throws InterruptedException {
     try {
       pass(false);
-      journal.passed();
-    } catch (IOException | CommandFailedException | UnreachableException e) {
+    } catch (IOException | UncheckedIOException | CommandFailedException | UnreachableException e) {
       journal.waiting(Failures.describe(e));
     }
   }
@@ -59,7 +83,23 @@ public final class Watch {
         Listing.of(
             settings.directory(),
             failure -> journal.problem(String.valueOf(failure), Failures.describe(failure)));
-    Batch batch = new Batch(intake, settings.patience(), journal::add);
-    segments.forward(files.stream().filter(Segments::isSegment).toList(), batch, now, last);
+    segments.forward(files.stream().filter(Segments::isSegment).toList(), batch(), now, last);
+    folders.forward(files.stream().filter(not(Segments::isSegment)).toList(), batch(), last);
+  }
+
+  private static boolean isDoneWithin(CompletableFuture<?> stop, long timeoutNs)
+      throws InterruptedException {
+    try {
+      stop.get(timeoutNs, TimeUnit.NANOSECONDS);
+      return true;
+    } catch (TimeoutException e) {
+      return false;
+    } catch (ExecutionException e) {
+      throw new CompletionException(e.getCause());
+    }
+  }
+
+  private Batch batch() {
+    return new Batch(intake, settings.patience(), journal::add);
   }
 }

@@ -1,0 +1,166 @@
+package io.rankgrove.readers;
+
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Internal;
+import io.rankgrove.readers.internal.Format;
+import io.rankgrove.readers.internal.Input;
+import io.rankgrove.readers.internal.Problems;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * The profiles in a directory that is still being written. Where {@link ProfileRun#find} fails on a
+ * bad file, this leaves the file out and goes on.
+ */
+@Internal
+public final class ProfileDirectory {
+  /** Each attempt may read every file, so after these the files are tried one by one. */
+  private static final int ATTEMPTS = 4;
+
+  private final Path directory;
+  private final ReadOptions options;
+  private final Map<Path, Found> found = new LinkedHashMap<>();
+  private final Map<Path, String> faults = new HashMap<>();
+
+  private record Found(Format format, Input input) {}
+
+  /**
+   * A run and the way to read it.
+   *
+   * @param alone whether the directory has no other run
+   */
+  public record Plan(ProfileRun run, Profiles profiles, boolean alone) {}
+
+  /** Recognises the profiles among these files, which lie in the directory or are claimed by it. */
+  public ProfileDirectory(Path directory, List<Path> files, ReadOptions options) {
+    this.directory = directory;
+    this.options = options;
+    Map<Path, Format> claims = claims(directory, options);
+    Set<String> identities = new HashSet<>();
+    for (Path file : files) {
+      try {
+        Input input = Input.of(file, options.limits());
+        Optional.ofNullable(claims.get(file))
+            .or(() -> recognise(input, options))
+            .filter(format -> identities.add(input.identity()))
+            .ifPresent(format -> found.put(file, new Found(format, input)));
+        input.forgetHead();
+      } catch (BadInputException e) {
+        faults.put(file, String.valueOf(e.getMessage()));
+      }
+    }
+  }
+
+  /** Refuses options under which no directory could be read. */
+  public static void check(ReadOptions options) {
+    options.format().ifPresent(Formats::named);
+  }
+
+  /** The files in or below a directory that belong to its profiles whatever their content. */
+  public static Set<Path> claimed(Path directory, ReadOptions options) {
+    return claims(directory, options).keySet();
+  }
+
+  /** Whether a file starts as a profile does, or cannot even be read that far. */
+  public static boolean mayBeProfile(Path file, ReadOptions options) {
+    try {
+      return recognise(Input.of(file, options.limits()), options).isPresent();
+    } catch (BadInputException e) {
+      return true;
+    }
+  }
+
+  /** Plans the wanted runs. None, with a fault of the directory, if the grouping is ambiguous. */
+  public List<Plan> plan(Predicate<ProfileRun> wanted) {
+    for (int attempt = 1; !found.isEmpty(); attempt++) {
+      try {
+        return attempt(wanted);
+      } catch (BadInputException e) {
+        if (!leaveOutFileNamedIn(e)) {
+          faults.put(directory, String.valueOf(e.getMessage()));
+          break;
+        }
+        if (attempt == ATTEMPTS) {
+          List.copyOf(found.values()).forEach(this::tryAlone);
+        }
+      }
+    }
+    return List.of();
+  }
+
+  /** The files that are profiles, or parts of one, and are not left out. */
+  public Set<Path> profiles() {
+    return found.keySet();
+  }
+
+  /** What is wrong with the files that are left out, or with the directory as a whole. */
+  public Map<Path, String> faults() {
+    return faults;
+  }
+
+  /** What {@link ProfileFile#source} would be for one of {@link #profiles}. */
+  public String sourceOf(Path profile) {
+    return ProfileFile.sourceOf(Objects.requireNonNull(found.get(profile)).input());
+  }
+
+  private List<Plan> attempt(Predicate<ProfileRun> wanted) {
+    Map<Format, List<Input>> byFormat = new LinkedHashMap<>();
+    for (Found file : found.values()) {
+      byFormat.computeIfAbsent(file.format(), unused -> new ArrayList<>()).add(file.input());
+    }
+    List<ProfileRun> runs = ProfileRun.of(byFormat, options, note -> {});
+    if (runs.size() > 1 && runs.stream().anyMatch(ProfileRun::isGuessed)) {
+      throw RunChoice.ambiguous(List.of(directory), runs);
+    }
+    return runs.stream()
+        .filter(wanted)
+        .map(run -> new Plan(run, run.profiles(), runs.size() == 1))
+        .toList();
+  }
+
+  private void tryAlone(Found file) {
+    try {
+      file.format()
+          .runs(List.of(file.input()), options)
+          .forEach(run -> run.readings().apply(note -> {}));
+    } catch (BadInputException e) {
+      leaveOutFileNamedIn(e);
+    }
+  }
+
+  /** A reader's message starts with the name of the file at fault. */
+  private boolean leaveOutFileNamedIn(BadInputException failure) {
+    String message = String.valueOf(failure.getMessage());
+    Optional<Path> named =
+        found.keySet().stream().filter(file -> message.startsWith(file + ": ")).findFirst();
+    named.ifPresent(found::remove);
+    named.ifPresent(file -> faults.put(file, message));
+    return named.isPresent();
+  }
+
+  private static Optional<Format> recognise(Input input, ReadOptions options) {
+    return formats(options).stream().filter(format -> format.recognises(input)).findFirst();
+  }
+
+  private static Map<Path, Format> claims(Path directory, ReadOptions options) {
+    Map<Path, Format> claims = new HashMap<>();
+    for (Format format : formats(options)) {
+      Problems.naming(directory.toString(), () -> format.claim(directory))
+          .forEach(file -> claims.putIfAbsent(file, format));
+    }
+    return claims;
+  }
+
+  private static List<Format> formats(ReadOptions options) {
+    return options.format().map(name -> List.of(Formats.named(name))).orElseGet(Formats::all);
+  }
+}
