@@ -12,8 +12,11 @@ import io.rankgrove.cli.internal.TextOrJson;
 import io.rankgrove.cli.internal.bench.BenchSection;
 import io.rankgrove.cli.internal.bench.Figure;
 import io.rankgrove.cli.internal.bench.FrameBench;
+import io.rankgrove.cli.internal.bench.HistoryBench;
 import io.rankgrove.cli.internal.bench.ModelBench;
 import io.rankgrove.cli.internal.bench.PipelineBench;
+import io.rankgrove.cli.internal.bench.RangesBench;
+import io.rankgrove.cli.internal.bench.RegionBench;
 import io.rankgrove.cli.internal.bench.WatchBench;
 import io.rankgrove.model.BadInputException;
 import java.io.IOException;
@@ -26,8 +29,6 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import io.rankgrove.cli.internal.bench.HistoryBench;
-import io.rankgrove.cli.internal.bench.RegionBench;
 
 @Command(
     name = "bench",
@@ -40,7 +41,7 @@ final class BenchCommand implements Subcommand {
   private static final MathContext DIGITS = new MathContext(4);
 
   /** The pipeline comes first, so that the peak of resident memory is its own. */
-  private static final List<BenchSection> SECTIONS = List.of(new PipelineBench(), new HistoryBench(), new WatchBench(), new RegionBench(), new FrameBench(), new ModelBench());
+  private static final List<BenchSection> SECTIONS = List.of(new PipelineBench(), new HistoryBench(), new WatchBench(), new RegionBench(), new FrameBench(), new RangesBench(), new ModelBench());
 
   @Option(names = "--format", paramLabel = "F", description = "text (the default) or json.")
   TextOrJson format = TextOrJson.TEXT;

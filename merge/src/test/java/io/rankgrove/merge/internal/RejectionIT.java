@@ -10,8 +10,11 @@ import io.rankgrove.model.Counters;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.RejectReason;
+import io.rankgrove.model.time.TimeRanges;
+import io.rankgrove.model.time.Track;
 import io.rankgrove.schemas.FragmentCodec;
 import io.rankgrove.schemas.Rejection;
+import io.rankgrove.schemas.internal.RangesCodec;
 import io.rankgrove.schemas.internal.RecordType;
 import io.rankgrove.testing.Fragments;
 import java.io.IOException;
@@ -54,6 +57,17 @@ class RejectionIT {
         .array();
   }
 
+  @SuppressWarnings("unchecked")
+  private static byte[] rangeThatEndsBeforeItStarts() throws IOException {
+    Schema schema = RecordType.RANGES.schema();
+    Track track = Track.builder("io").add(8, 9).build();
+    GenericRecord record =
+        new BinaryMessageDecoder<GenericRecord>(GenericData.get(), schema)
+            .decode(RangesCodec.encode(TimeRanges.builder(JOB, "s", 0).rank(3).tracks(track).build()));
+    ((List<GenericRecord>) record.get("tracks")).get(0).put("ends", List.of(6L));
+    return new BinaryMessageEncoder<GenericRecord>(GenericData.get(), schema).encode(record).array();
+  }
+
   @Test
   void eachBadRecordIsRejectedWithItsReasonAndChangesNothing() throws IOException {
     byte[] unknownSchema = FragmentCodec.encode(good(1).build());
@@ -66,6 +80,7 @@ class RejectionIT {
     bad.put(
         RejectReason.BAD_SHAPE, edited((shape, column) -> shape.put("parents", List.of(-1, 7))));
     bad.put(RejectReason.BAD_COLUMN, edited((shape, column) -> column.put("laps", List.of(1.0))));
+    bad.put(RejectReason.BAD_RANGE, rangeThatEndsBeforeItStarts());
     bad.put(RejectReason.METRIC_REDECLARED, edited((shape, column) -> column.put("unit", "msec")));
     bad.put(
         RejectReason.LIMIT_EXCEEDED,
@@ -88,6 +103,8 @@ class RejectionIT {
             assertThat(kept.get(reason.name()).content()).as(reason.name()).isEqualTo(record));
     assertThat(kept.get("LIMIT_EXCEEDED").message()).contains("10,001", "10,000", "--limit depth");
     assertThat(kept.get("METRIC_REDECLARED").message()).contains("'time'", "sec", "msec");
+    assertThat(kept.get("BAD_RANGE").message()).contains("range 0 of category 'io' ends at 6");
+    assertThat(kept.get("BAD_RANGE").rank()).isEqualTo(3);
     assertThat(kept.get("BAD_SHAPE").job()).isEqualTo(JOB);
 
     assertThat(pipeline.send(good(1), good(1)).applied())
@@ -96,7 +113,7 @@ class RejectionIT {
     assertThat(Fragments.entries(pipeline.frame(JOB), "time"))
         .containsExactly("main=2", "main/solve=4");
     assertThat(pipeline.merger.status(JOB).orElseThrow().counters())
-        .isEqualTo(new Counters(2, 1, 5));
+        .isEqualTo(new Counters(2, 1, 6));
     await()
         .atMost(Pipeline.PATIENCE)
         .until(() -> pipeline.committed.containsKey("METRIC_REDECLARED"));
