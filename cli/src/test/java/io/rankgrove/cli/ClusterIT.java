@@ -7,6 +7,7 @@ import io.rankgrove.cli.internal.ApiClient;
 import io.rankgrove.cli.internal.JobsClient;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.testing.IndependentMerge;
+import io.rankgrove.testing.RangeScenario;
 import io.rankgrove.testing.Scenario;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
@@ -157,13 +158,15 @@ class ClusterIT {
     for (int seed = 0; seed < JOBS; seed++) {
       assertThat(jobs.deliver(records(prefix + seed, seed), Cluster.PATIENCE).pending()).isZero();
     }
+    byte[] ranges = SharedService.encodeRanges(RangeScenario.generate(prefix + "-ranges", 0).records());
+    assertThat(jobs.deliver(ranges, Cluster.PATIENCE).pending()).isZero();
   }
 
   private static byte[] records(String job, int seed) {
     return SharedService.encode(Scenario.generate(job, seed).fragments().toArray(Fragment[]::new));
   }
 
-  /** Each way of reading that instances ask each other for: whole, one rank, and collapsed. */
+  /** Each way of reading that instances ask each other for: whole, one rank, collapsed, ranges. */
   private static List<String> frames(Instance instance, String prefix) {
     ServeProcess server = instance.ready();
     List<String> frames = new ArrayList<>();
@@ -175,6 +178,13 @@ class ClusterIT {
                 .succeeded()
                 .out());
       }
+    }
+    for (String option : List.of("--load", "--rank=70")) {
+      frames.add(
+          server
+              .rankgrove("timeline", "job:" + prefix + "-ranges", option, "--format=csv")
+              .succeeded()
+              .out());
     }
     return frames;
   }

@@ -7,6 +7,7 @@ import io.rankgrove.cli.internal.TemporaryDirectory;
 import io.rankgrove.cli.internal.ingest.KafkaIntake;
 import io.rankgrove.cli.internal.service.Service;
 import io.rankgrove.model.Fragment;
+import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.query.internal.http.IntakeReport;
 import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.schemas.internal.InputRecords;
@@ -14,6 +15,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -56,8 +58,22 @@ public final class SharedService {
 
   /** Sends fragments through Kafka and waits until the merger has dealt with them. */
   public static IntakeReport send(Fragment... fragments) {
+    return deliver(encode(fragments));
+  }
+
+  public static IntakeReport sendRanges(List<TimeRanges> ranges) {
+    return deliver(encodeRanges(ranges));
+  }
+
+  public static byte[] encodeRanges(List<TimeRanges> ranges) {
+    ByteArrayOutputStream records = new ByteArrayOutputStream();
+    ranges.forEach(one -> InputRecords.of(one).forEach(records::writeBytes));
+    return records.toByteArray();
+  }
+
+  private static IntakeReport deliver(byte[] records) {
     get();
-    IntakeReport report = intake.deliver(encode(fragments), Duration.ofMinutes(1));
+    IntakeReport report = intake.deliver(records, Duration.ofMinutes(1));
     assertThat(report.pending()).as("records not merged in time").isZero();
     return report;
   }

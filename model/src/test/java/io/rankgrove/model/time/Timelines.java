@@ -22,7 +22,7 @@ final class Timelines {
             List.of(shown),
             shown.length > 1 ? List.of(List.of(shown[0], shown[1])) : List.of(),
             content,
-            new TimelineQuery.Axis(bins, 0, Long.MAX_VALUE, Long.MAX_VALUE, false, false),
+            new TimelineQuery.Axis(bins, 0, 0, Long.MAX_VALUE, Long.MAX_VALUE, false, false),
             new TimelineQuery.Filter(Scope.ALL, rank -> true, thread -> true, stream -> true),
             mostRows);
     return TimelineScan.of(job.data(), query, Limits.DEFAULT);

@@ -46,7 +46,7 @@ final class CategoryCensus {
     for (String name : unmet) {
       if (!query.categories().hasRule(name)) {
         throw new BadInputException(
-            "the chosen ranges have no category '%s'; there are: %s. --define makes others"
+            "the chosen ranges have no category '%s'. There are: %s; --define makes others"
                 .formatted(name, known()));
       }
     }

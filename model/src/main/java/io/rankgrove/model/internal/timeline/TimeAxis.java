@@ -39,7 +39,18 @@ final class TimeAxis {
           "the stretch asked for is empty; the ranges span %s, and --start and --end count from their beginning"
               .formatted(TimeTexts.describe((double) lengthNs)));
     }
-    bins = Bins.over(new Window(originNs + startNs, originNs + endNs), asked.bins());
+    Window shown = new Window(originNs + startNs, originNs + endNs);
+    bins = asked.binWidthNs() == 0 ? Bins.over(shown, asked.bins()) : ofWidth(shown, asked.binWidthNs());
+  }
+
+  private static Bins ofWidth(Window shown, long widthNs) {
+    long count = (shown.lengthNs() - 1) / widthNs + 1;
+    if (count > TimelineQuery.Axis.MOST_BINS) {
+      throw new BadInputException(
+          "that width makes %s bins, past the limit of %s; widen them, or narrow the stretch with --last"
+              .formatted(count, TimelineQuery.Axis.MOST_BINS));
+    }
+    return new Bins(shown.startNs(), widthNs, (int) count);
   }
 
   /** A source observes a rank without a break, but nobody does between two of its lives. */

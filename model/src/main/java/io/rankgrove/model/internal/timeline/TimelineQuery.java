@@ -35,13 +35,16 @@ public record TimelineQuery(
   /**
    * How time is laid out.
    *
+   * @param binWidthNs decides the number of bins instead, unless it is 0
    * @param startNs counted from the earliest window, like the end
    * @param lastNs keeps only so much before the end
    * @param aligned whether each rank's time counts from its own window
    * @param trimmed whether a window is cut to the first start and last end of what is shown
    */
   public record Axis(
-      int bins, long startNs, long endNs, long lastNs, boolean aligned, boolean trimmed) {}
+      int bins, long binWidthNs, long startNs, long endNs, long lastNs, boolean aligned, boolean trimmed) {
+    public static final int MOST_BINS = 100_000;
+  }
 
   /**
    * Which ranges count.

@@ -15,11 +15,12 @@ import java.util.Optional;
 /** What {@code timeline} and its routes were asked. */
 public final class TimelineRequest {
   private static final int DEFAULT_BINS = 60;
-  private static final int MOST_BINS = 100_000;
   private static final int TABLE_ROWS = 32;
 
   private static final Setting BINS =
       new Setting("bins", "N", "Divide the time into N bins (default: 60).");
+  private static final Setting BIN_WIDTH =
+      new Setting("bin-width", "TIME", "Or into bins of this width, such as 10ms.");
   private static final Setting LOAD =
       new Setting(
           "load", "", "Add up the ranges by weight, which may pass 100%, instead of uniting them.");
@@ -46,6 +47,7 @@ public final class TimelineRequest {
   public static final List<Setting> SETTINGS =
       List.of(
           BINS,
+          BIN_WIDTH,
           TimelineChoices.CATEGORY,
           TimelineChoices.OVERLAP,
           TimelineChoices.DEFINE,
@@ -123,11 +125,19 @@ public final class TimelineRequest {
 
   private static TimelineQuery.Axis axis(Given given) {
     int bins = given.count(BINS).orElse(DEFAULT_BINS);
-    if (bins > MOST_BINS) {
-      throw given.needs(BINS, "at most " + MOST_BINS);
+    if (bins > TimelineQuery.Axis.MOST_BINS) {
+      throw given.needs(BINS, "at most " + TimelineQuery.Axis.MOST_BINS);
+    }
+    Optional<Long> widthNs = timeNs(given, BIN_WIDTH);
+    if (widthNs.isPresent() && given.count(BINS).isPresent()) {
+      throw new BadInputException("give either --bins or --bin-width");
+    }
+    if (widthNs.orElse(1L) == 0) {
+      throw given.needs(BIN_WIDTH, "at least 1ns");
     }
     return new TimelineQuery.Axis(
         bins,
+        widthNs.orElse(0L),
         timeNs(given, START).orElse(0L),
         timeNs(given, END).orElse(Long.MAX_VALUE),
         timeNs(given, LAST).orElse(Long.MAX_VALUE),

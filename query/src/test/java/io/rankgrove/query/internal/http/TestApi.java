@@ -9,6 +9,7 @@ import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.internal.JobData;
+import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.schemas.Rejection;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -53,6 +54,10 @@ public final class TestApi implements AutoCloseable {
     for (Fragment fragment : fragments) {
       jobs.computeIfAbsent(fragment.job(), name -> new InMemoryJob(name, limits)).add(fragment);
     }
+  }
+
+  public void add(TimeRanges ranges) {
+    jobs.computeIfAbsent(ranges.job(), name -> new InMemoryJob(name, limits)).add(ranges);
   }
 
   public HttpResponse<String> get(String target) throws IOException, InterruptedException {

@@ -1,0 +1,141 @@
+package io.rankgrove.cli;
+
+import static io.rankgrove.cli.Run.rankgrove;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TimelineCommandTest {
+  @TempDir Path directory;
+
+  /**
+   * 400 us of a rank: a step on the host throughout, a matrix product in the first half, and a
+   * reduction on another stream for 200 us from the time given.
+   */
+  static String trace(int rank, int reduceAtUs) {
+    String event = "{'ph':'X','pid':%d,'tid':%d,'cat':'%s','name':'%s','ts':%d,'dur':%d,'args':{'device':0,'stream':%2$d}}";
+    return "{'distributedInfo':{'rank':%d},'traceEvents':[%s,%s,%s]}"
+        .formatted(
+            rank,
+            "{'ph':'X','pid':9,'tid':9,'cat':'cpu_op','name':'step','ts':1000,'dur':400}",
+            event.formatted(0, 7, "kernel", "sgemm", 1_000, 200),
+            event.formatted(0, 8, "kernel", "ncclAllReduce", 1_000 + reduceAtUs, 200))
+        .replace('\'', '"');
+  }
+
+  @BeforeEach
+  void writeTraces() throws IOException {
+    Files.writeString(directory.resolve("a.json"), trace(0, 125));
+    Files.writeString(directory.resolve("b.json"), trace(1, 600));
+  }
+
+  private Run timeline(String options) {
+    return rankgrove(Stream.concat(Stream.of("timeline", directory), Stream.of(options.split(" "))).toArray());
+  }
+
+  @Test
+  void theHeatMapReadsWithoutColourAndLeavesUnobservedTimeBlank() {
+    assertThat(timeline("--bins 8 --category nccl --overlap nccl,compute").succeeded().out())
+        .isEqualTo(
+            """
+            coverage of 2 ranks over 800 us, in 8 bins of 100 us
+
+            nccl
+              0 │·▆█▂    │ 200 us
+              1 │······██│ 200 us
+            nccl&compute
+              0 │·▆··    │ 75 us
+              1 │········│ 0
+                0   800 us
+            · none   ▁ ▂ ▃ ▄ ▅ ▆ ▇ █ eighths, rounded up   blank: not observed
+
+            rank  observed           busy           idle      compute   comm hidden   comm exposed
+               0    400 us    325 us  81%     75 us  19%  200 us  50%    75 us  38%    125 us  63%
+               1    800 us    400 us  50%    400 us  50%  200 us  25%        0   0%    200 us 100%
+            mean    600 us  362.5 us  60%  237.5 us  40%  200 us  33%  37.5 us  19%  162.5 us  81%
+            """);
+  }
+
+  @Test
+  void onlyATerminalGetsColour() {
+    assertThat(Run.onTerminal("timeline", directory).succeeded().out()).contains("\u001b[38;5;");
+    assertThat(Run.onTerminal("timeline", directory, "--color=never").out()).doesNotContain("\u001b");
+    assertThat(Run.onTerminal("timeline", directory, "--format=csv").out()).doesNotContain("\u001b");
+  }
+
+  @Test
+  void jsonHasEveryCategoryUnroundedAndNullOutsideAWindow() {
+    assertThat(timeline("--bins 3 --overlap nccl,compute --format json").succeeded().out())
+        .contains(
+            "\"binWidthNs\":266667",
+            "\"categories\":[\"cpu_op\",\"kernel\",\"compute\",\"nccl\",\"nccl&compute\"]",
+            "{\"rank\":0,\"category\":\"nccl&compute\",\"coveredNs\":75000,\"percent\":["
+                + 7_500_000.0 / 266_667
+                + ",0.0,null]}");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      value = {
+        "--rank 0 --category kernel --load --bins 4;0,kernel,0,0,200000,137.5|0,kernel,1,200000,400000,62.5|0,kernel,2,400000,600000,|0,kernel,3,600000,800000,",
+        "--category nccl --rows 1 --bins 2;0,1,nccl,0,0,400000,25|0,1,nccl,1,400000,800000,50",
+        "--rank 1 --category nccl --last 300us --bins 1;1,nccl,0,500000,800000,66.66666666666667",
+        "--rank 1 --category nccl --start 0.5ms --bin-width 250us;1,nccl,0,500000,750000,60|1,nccl,1,750000,1000000,100",
+        "--ranges --category kernel --start 150us --end 0.0007;0,kernel,150000,325000|1,kernel,150000,200000|1,kernel,600000,700000",
+        "--ranges --category nccl --trim;0,nccl,0,200000|1,nccl,475000,675000",
+        "--ranges --category nccl --trim --align;0,nccl,0,200000|1,nccl,0,200000",
+        "--ranges --category kernel --stream 8$ --rank 0-0;0,kernel,125000,325000",
+        "--ranges --category busy --thread 0 --rank 1;1,busy,0,400000",
+        "--ranges --rank 1 --category x --define x=^s --define x=Reduce;1,x,0,400000|1,x,600000,800000",
+        "--ranges --rank 1 --category x --define x:kernel=^s;1,x,0,200000",
+        "--ranges --rank 1 --category compute --define nccl=gemm;1,compute,600000,800000",
+        "--summary --rank 0;0,0,400000,400000,325000,75000,200000,200000,75000,125000"
+      })
+  void optionsChooseWhatIsCounted(String options, String rows) {
+    assertThat(timeline(options + " --format csv").succeeded().out().lines().skip(1))
+        .containsExactly(rows.split("\\|"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      value = {
+        "--overlap nccl;--overlap needs two categories",
+        "--overlap Kernel,mpi;no category 'Kernel'. There are: cpu_op, kernel, compute",
+        "--define gemm;--define needs NAME=REGEX",
+        "--define gemm=*gemm*;--define needs a regular expression",
+        "--bins 0;--bins needs a whole number from 1 up",
+        "--bins 100001;at most 100000",
+        "--bin-width 1ns;800000 bins, past the limit of 100000",
+        "--bin-width 0;--bin-width needs",
+        "--bins 5 --bin-width 1us;either --bins or --bin-width",
+        "--bins 100000 --limit frame-values=300000;narrow it with --category",
+        "--start 1s;the ranges span 800 us",
+        "--last soon;--last needs a time",
+        "--rank 7;none of those with time ranges: ranks 0-1",
+        "--rank 3-1;--rank needs numbers",
+        "--load --ranges;only one of"
+      })
+  void aWrongQuestionIsRefusedWithItsCause(String options, String message) {
+    Run run = timeline(options);
+
+    assertThat(run.exitCode()).isEqualTo(2);
+    assertThat(run.err()).contains(message);
+  }
+
+  @Test
+  void aProfileWithoutRangesSaysWhereTheyComeFrom() throws IOException {
+    Path profile = ChildProcess.HOME.resolve("examples/timemory/components/wall.json");
+
+    assertThat(rankgrove("timeline", profile).failedWith(2)).contains("no time ranges", "Chrome");
+  }
+}
