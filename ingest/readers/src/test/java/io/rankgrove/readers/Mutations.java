@@ -57,10 +57,15 @@ public final class Mutations {
 
   /** Mutates one text file of a source, such as a directory, in place. */
   public static void checkText(Path source, Path file, String... more) throws IOException {
+    check(source, file, textMutants(file, more));
+  }
+
+  /** The mutants of a text file. */
+  public static Function<Random, byte[]> textMutants(Path file, String... more) throws IOException {
     String text = Files.readString(file, ISO_8859_1);
     List<MatchResult> tokens = TOKEN.matcher(text).results().toList();
     List<String> words = Stream.concat(WORDS.stream(), Stream.of(more)).toList();
-    check(source, file, random -> mutate(text, tokens, words, random).getBytes(ISO_8859_1));
+    return random -> mutate(text, tokens, words, random).getBytes(ISO_8859_1);
   }
 
   /** Mutates a binary file in place, by bytes and by whole numbers of either byte order. */
@@ -77,8 +82,18 @@ public final class Mutations {
   /** Writes each mutant to the file and reads the source. The file is restored afterwards. */
   public static void check(Path source, Path file, Function<Random, byte[]> mutants)
       throws IOException {
+    check(
+        source,
+        file,
+        mutants,
+        () -> Profiles.open(List.of(source), ReadOptions.DEFAULT).merge().frame());
+  }
+
+  /** The same for a source that is read in another way than as a profile. */
+  public static void check(Path source, Path file, Function<Random, byte[]> mutants, Runnable read)
+      throws IOException {
     byte[] original = Files.readAllBytes(file);
-    assertThat(isRead(source)).as("the sample itself is read").isTrue();
+    assertThat(isRead(source, read)).as("the sample itself is read").isTrue();
     Random random = new Random(original.length);
     assertTimeoutPreemptively(
         PATIENCE,
@@ -87,7 +102,7 @@ public final class Mutations {
           for (int mutant = 0; mutant < MUTANTS; mutant++) {
             Files.write(file, mutants.apply(random));
             long before = allocatedBytes();
-            refused += isRead(source) ? 0 : 1;
+            refused += isRead(source, read) ? 0 : 1;
             assertThat(allocatedBytes() - before)
                 .as("bytes allocated for mutant %d", mutant)
                 .isLessThan(MOST_BYTES_ALLOCATED);
@@ -135,9 +150,9 @@ public final class Mutations {
     };
   }
 
-  private static boolean isRead(Path source) {
+  private static boolean isRead(Path source, Runnable read) {
     try {
-      Profiles.open(List.of(source), ReadOptions.DEFAULT).merge().frame();
+      read.run();
       return true;
     } catch (BadInputException e) {
       assertThat(e.getMessage()).startsWith(source.getParent().toString()).hasLineCount(1);
