@@ -55,6 +55,14 @@ class ShowIT {
   }
 
   @Test
+  void aJobIsSavedAsHdf5(@TempDir Path directory) {
+    Path saved = directory.resolve("job.h5");
+    rankgrove("show", "job:" + JOB, "--format=hdf5", "-o", saved).succeeded();
+
+    assertThat(show(saved.toString(), "--format=csv")).isEqualTo(show("job:" + JOB, "--format=csv"));
+  }
+
+  @Test
   void theRequestsUseEveryParameter() {
     assertThat(String.join(" ", REQUESTS) + " --no-header")
         .contains(Arrays.stream(Parameter.values()).map(p -> "--" + p.word()).toList());

@@ -47,6 +47,7 @@ components:
         text/plain: {}
         text/csv: {}
         text/vnd.graphviz: {}
+        application/x-hdf5: {}
         application/json:
           schema:
             anyOf:

@@ -71,8 +71,11 @@ final class StoredFrame {
     out.parameters(description.parameters());
     SavedFrames.declare(rowsByLocation.keySet(), description.index(), options, out);
     rowsByLocation.forEach(
-        (location, rows) ->
-            out.add(options.rank().orElse(location.rank()), location.thread(), shape, columns(rows.build().toArray())));
+        (location, own) -> {
+          int[] rows = own.build().toArray();
+          Excerpt part = Excerpt.of(shape, IntStream.of(rows).map(row -> (int) nodes[row]).toArray());
+          out.add(options.rank().orElse(location.rank()), location.thread(), part.shape(), columns(rows, part));
+        });
   }
 
   private static Hdf5Layout.Description describe(Hdf5Group file) {
@@ -103,26 +106,26 @@ final class StoredFrame {
     }
   }
 
-  private List<MetricColumn> columns(int[] rows) {
+  private List<MetricColumn> columns(int[] rows, Excerpt part) {
     List<MetricColumn> columns = new ArrayList<>();
     metrics.forEach(
         (metric, sources) -> {
           MetricColumn column = MetricColumn.of(metric);
           for (Map.Entry<Field, StoredColumns.Source> field : sources.entrySet()) {
             Combine combine = field.getKey().combine(metric.combine());
-            column = column.with(field.getKey(), byNode(rows, field.getValue(), combine));
+            column = column.with(field.getKey(), byNode(rows, part, field.getValue(), combine));
           }
           columns.add(column);
         });
-    SavedFrames.emptyRows(IntStream.of(rows).map(row -> (int) nodes[row]).toArray(), columns, shape).ifPresent(columns::add);
+    SavedFrames.emptyRows(part.positions(), columns, part.shape()).ifPresent(columns::add);
     return columns;
   }
 
-  private double[] byNode(int[] rows, StoredColumns.Source source, Combine combine) {
-    double[] placed = Cells.absent(shape.size());
-    for (int row : rows) {
-      double value = values[source.column() * nodes.length + row] * source.factor();
-      int node = (int) nodes[row];
+  private double[] byNode(int[] rows, Excerpt part, StoredColumns.Source source, Combine combine) {
+    double[] placed = Cells.absent(part.shape().size());
+    for (int i = 0; i < rows.length; i++) {
+      double value = values[source.column() * nodes.length + rows[i]] * source.factor();
+      int node = part.positions()[i];
       placed[node] = Double.isFinite(value) ? combine.apply(placed[node], value) : placed[node];
     }
     return placed;

@@ -1,0 +1,35 @@
+package io.rankgrove.readers.internal.hdf5;
+
+import io.rankgrove.model.Shape;
+import java.util.Arrays;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+
+/**
+ * The part of a frame's shape that one thread needs. Thousands of threads with small trees of their
+ * own would otherwise each carry the trees of all.
+ *
+ * @param positions for each node that was asked for, its position in the part
+ */
+record Excerpt(Shape shape, int[] positions) {
+  /** Keeps a whole call graph, and a tree that is mostly needed, which the merge then knows again. */
+  static Excerpt of(Shape whole, int[] nodes) {
+    if (!whole.edges().isEmpty() || nodes.length >= whole.size() / 2) {
+      return new Excerpt(whole, nodes);
+    }
+    SortedSet<Integer> needed = new TreeSet<>();
+    for (int node : nodes) {
+      for (int at = node; at != Shape.ROOT && needed.add(at); ) {
+        at = whole.parent(at);
+      }
+    }
+    int[] kept = needed.stream().mapToInt(Integer::intValue).toArray();
+    Shape.Builder part = Shape.builder();
+    for (int node : kept) {
+      int parent = whole.parent(node);
+      part.add(parent == Shape.ROOT ? parent : Arrays.binarySearch(kept, parent), whole.node(node));
+    }
+    return new Excerpt(part.build(), IntStream.of(nodes).map(node -> Arrays.binarySearch(kept, node)).toArray());
+  }
+}
