@@ -3,7 +3,6 @@ package io.rankgrove.readers.internal.trace;
 import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.readers.ReadOptions;
-import io.rankgrove.readers.Reading;
 import io.rankgrove.readers.internal.FileRanks;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.Fragments;
