@@ -133,7 +133,15 @@ class TimelineCommandTest {
   }
 
   @Test
-  void aProfileWithoutRangesSaysWhereTheyComeFrom() throws IOException {
+  void whatTheReaderHadToGuessIsPassedOn() throws IOException {
+    String begun = "{\"ph\":\"B\",\"pid\":9,\"tid\":9,\"name\":\"open\",\"ts\":1000},";
+    Files.writeString(directory.resolve("a.json"), trace(0, 0).replace("[", "[" + begun));
+
+    assertThat(timeline("--summary").succeeded().out()).contains("warning: in the trace of rank 0");
+  }
+
+  @Test
+  void aProfileWithoutRangesSaysWhereTheyComeFrom() {
     Path profile = ChildProcess.HOME.resolve("examples/timemory/components/wall.json");
 
     assertThat(rankgrove("timeline", profile).failedWith(2)).contains("no time ranges", "Chrome");

@@ -1,5 +1,6 @@
 package io.rankgrove.model.internal.timeline;
 
+import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.internal.Capture;
 import io.rankgrove.model.internal.RangeSnapshot;
@@ -7,6 +8,7 @@ import io.rankgrove.model.internal.Ranges;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -58,6 +60,7 @@ final class Caveats {
     if (!silent.isEmpty()) {
       warnings.add("there are no time ranges of " + Ranges.describeRanks(silent));
     }
+    Optional.ofNullable(snapshot.status().metadata().get(Fragment.WARNING)).ifPresent(warnings::add);
     if (axis.isMostlyUnobserved()) {
       warnings.add(
           "the ranks' windows lie far apart; if their clocks differ, --align starts each at 0");
