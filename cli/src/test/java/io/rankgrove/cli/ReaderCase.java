@@ -36,6 +36,8 @@ record ReaderCase(String source, String answer, Consumer<ObjectNode> amend, List
         hatchet("literal/graph-literal-duplicate-first").without("_hatchet_nid"),
         hatchet("literal/small-mock2"),
         hatchet("literal/small-mock3"),
+        hatchet("hpctoolkit/cpi"),
+        tripOnly("hpctoolkit-v4/cpi"),
         cube("btmz_p2_t4"),
         cube("kripke_p8"),
         tripOnly("scaling-and-traces/traces/nsys_cloverleaf"),

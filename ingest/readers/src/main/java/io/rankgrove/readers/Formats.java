@@ -10,6 +10,7 @@ import io.rankgrove.readers.internal.folded.FoldedFormat;
 import io.rankgrove.readers.internal.gprof2dot.Gprof2dotFormat;
 import io.rankgrove.readers.internal.hatchet.HatchetFormat;
 import io.rankgrove.readers.internal.hatchet.LiteralFormat;
+import io.rankgrove.readers.internal.hpctoolkit.HpcToolkitFormat;
 import io.rankgrove.readers.internal.hdf5.Hdf5Format;
 import io.rankgrove.readers.internal.jfr.JfrFormat;
 import io.rankgrove.readers.internal.pprof.PprofFormat;
@@ -26,6 +27,7 @@ final class Formats {
       List.of(
           // One to a line: those with magic bytes first, and the loosest text formats last.
           new CubeFormat(),
+          new HpcToolkitFormat(),
           new NsightFormat(),
           new ChromeFormat(),
           new JfrFormat(),

@@ -6,6 +6,7 @@ import com.ctc.wstx.stax.WstxInputFactory;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
+import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -34,9 +35,11 @@ public final class Xml {
 
   /** Runs a reader, and puts the line and the column before whatever it complains of. */
   public static <T> T read(InputStream in, Limits limits, Reader<T> reader) throws IOException {
+    InputStream content = new BufferedInputStream(in);
+    int blankLines = skipBlankLines(content);
     Xml xml = null;
     try {
-      xml = new Xml(factory(limits).createXMLStreamReader(in));
+      xml = new Xml(factory(limits).createXMLStreamReader(content));
       xml.nextChild();
       return reader.read(xml);
     } catch (XMLStreamException e) {
@@ -44,9 +47,9 @@ public final class Xml {
           e instanceof WstxEOFException || e.getCause() instanceof EOFException
               ? "the XML ends too early; it was cut short or is still being written"
               : String.valueOf(e.getMessage()).lines().findFirst().orElse("not XML");
-      throw new BadInputException(placeOf(xml) + cause, e);
+      throw new BadInputException(placeOf(xml, blankLines) + cause, e);
     } catch (BadInputException e) {
-      throw new BadInputException(placeOf(xml) + e.getMessage(), e);
+      throw new BadInputException(placeOf(xml, blankLines) + e.getMessage(), e);
     }
   }
 
@@ -105,12 +108,25 @@ public final class Xml {
     return Integer.parseInt(text);
   }
 
-  private static String placeOf(@Nullable Xml xml) {
+  /** XML allows nothing before its declaration. */
+  private static int skipBlankLines(InputStream in) throws IOException {
+    for (int lines = 0; ; ) {
+      in.mark(1);
+      int next = in.read();
+      if (!Character.isWhitespace(next)) {
+        in.reset();
+        return lines;
+      }
+      lines += next == '\n' ? 1 : 0;
+    }
+  }
+
+  private static String placeOf(@Nullable Xml xml, int blankLines) {
     if (xml == null) {
-      return "line 1: ";
+      return "line " + (blankLines + 1) + ": ";
     }
     Location at = xml.stream.getLocation();
-    return "line " + at.getLineNumber() + ", column " + at.getColumnNumber() + ": ";
+    return "line " + (blankLines + at.getLineNumber()) + ", column " + at.getColumnNumber() + ": ";
   }
 
   private static XMLInputFactory factory(Limits limits) {

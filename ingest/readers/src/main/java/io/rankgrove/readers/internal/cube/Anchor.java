@@ -10,7 +10,6 @@ import java.util.stream.IntStream;
  * What {@code anchor.xml} defines.
  *
  * @param tree the call paths, in the document's order
- * @param locations by rank, then thread
  */
 record Anchor(
     Map<String, String> attributes, List<Definition> metrics, Shape tree, List<Place> locations) {

@@ -10,7 +10,7 @@ import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Fragments;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.Problems;
-import io.rankgrove.readers.internal.RunRanks;
+import io.rankgrove.readers.internal.Seating;
 import io.rankgrove.readers.internal.SingleFileFormat;
 import io.rankgrove.readers.internal.Slice;
 import io.rankgrove.readers.internal.Unpacked;
@@ -67,43 +67,40 @@ public final class CubeFormat implements SingleFileFormat {
               "the size of one metric's values");
       anchor.attributes().forEach(out::metadata);
       List<StoredMetric> metrics = storedMetrics(archive, anchor, out);
-      RunRanks ranks = RunRanks.of(locations.stream().mapToInt(Anchor.Place::rank), options, out);
-      int batch = (int) Math.max(1, batchValues / Math.max(1, paths * metrics.size()));
-      BitSet zeroSoFar = new BitSet();
-      metrics.forEach(metric -> metric.markListed(zeroSoFar));
-      for (int from = 0; from < locations.size(); from += batch) {
-        int to = Math.min(from + batch, locations.size());
-        readBatch(anchor, metrics, locations.subList(from, to), zeroSoFar, ranks, out);
-      }
+      Seating<Integer> seating = new Seating<>();
+      locations.forEach(place -> seating.add(place.rank(), place.thread(), place.id()));
+      readLocations(anchor.tree(), metrics, seating.finish(options, out), out);
     }
   }
 
-  private static void readBatch(
-      Anchor anchor,
-      List<StoredMetric> metrics,
-      List<Anchor.Place> locations,
-      BitSet zeroSoFar,
-      RunRanks ranks,
-      Fragments out)
+  private void readLocations(
+      Shape tree, List<StoredMetric> metrics, List<Seating.Seat<Integer>> seats, Fragments out)
       throws IOException {
-    Shape tree = anchor.tree();
-    Anchor.Place last = anchor.locations().get(anchor.locations().size() - 1);
+    int batch = (int) Math.max(1, batchValues / Math.max(1, (long) tree.size() * metrics.size()));
+    BitSet zeroSoFar = new BitSet();
+    metrics.forEach(metric -> metric.markListed(zeroSoFar));
     List<double[][]> values = new ArrayList<>();
-    for (StoredMetric metric : metrics) {
-      values.add(metric.read(locations));
-    }
-    for (int i = 0; i < locations.size(); i++) {
+    for (int at = 0; at < seats.size(); at++) {
+      if (at % batch == 0) {
+        int[] ids =
+            seats.subList(at, Math.min(at + batch, seats.size())).stream()
+                .mapToInt(Seating.Seat::source)
+                .toArray();
+        values.clear();
+        for (StoredMetric metric : metrics) {
+          values.add(metric.read(ids));
+        }
+      }
       LocationColumns columns = new LocationColumns(tree);
       for (int metric = 0; metric < metrics.size(); metric++) {
-        columns.add(metrics.get(metric), values.get(metric)[i]);
+        columns.add(metrics.get(metric), values.get(metric)[at % batch]);
       }
-      Anchor.Place place = locations.get(i);
       columns.clearNonZero(zeroSoFar);
-      if (place.equals(last)) {
+      if (at == seats.size() - 1) {
         // The file says that these were measured as zero, which is not the same as missing.
         columns.keepZeros(zeroSoFar);
       }
-      out.add(ranks.shownAs(place.rank()), place.thread(), tree, columns.finish());
+      out.add(seats.get(at).rank(), seats.get(at).thread(), tree, columns.finish());
     }
   }
 

@@ -8,7 +8,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.List;
 import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -79,16 +78,18 @@ final class StoredMetric {
     Arrays.stream(pathOfRow).forEach(paths::set);
   }
 
-  /** For each of the locations, a value per call path. A path without a row has zeros. */
-  double[][] read(List<Anchor.Place> locations) throws IOException {
-    int first = locations.stream().mapToInt(Anchor.Place::id).min().orElseThrow();
-    int last = locations.stream().mapToInt(Anchor.Place::id).max().orElseThrow();
-    double[][] values = new double[locations.size()][pathCount];
+  /**
+   * For each of the locations, given by id, a value per call path. A path without a row has zeros.
+   */
+  double[][] read(int[] locations) throws IOException {
+    int first = Arrays.stream(locations).min().orElseThrow();
+    int last = Arrays.stream(locations).max().orElseThrow();
+    double[][] values = new double[locations.length][pathCount];
     for (int row = 0; row < pathOfRow.length; row++) {
       ByteBuffer part = readRow(row, (long) first * type.bytes, (last + 1 - first) * type.bytes);
       part.order(order);
       for (int i = 0; i < values.length; i++) {
-        values[i][pathOfRow[row]] = type.get(part, locations.get(i).id() - first);
+        values[i][pathOfRow[row]] = type.get(part, locations[i] - first);
       }
     }
     return values;

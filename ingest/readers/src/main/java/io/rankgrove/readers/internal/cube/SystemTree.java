@@ -4,8 +4,6 @@ import io.rankgrove.model.BadInputException;
 import io.rankgrove.readers.internal.Xml;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import javax.xml.stream.XMLStreamException;
 
 /** Finds the processes and threads among the machines, racks and nodes of {@code <system>}. */
@@ -27,7 +25,6 @@ final class SystemTree {
     }
   }
 
-  /** By rank and thread. A device's streams may repeat their process's numbers, and move up. */
   List<Anchor.Place> locations() {
     if (locations.isEmpty()) {
       throw new BadInputException("<system> has no location");
@@ -37,14 +34,7 @@ final class SystemTree {
       throw new BadInputException(
           "the ids of the locations must count from 0 to " + (locations.size() - 1));
     }
-    Map<Integer, TreeMap<Integer, Anchor.Place>> ranks = new TreeMap<>();
-    for (Anchor.Place given : locations) {
-      TreeMap<Integer, Anchor.Place> threads =
-          ranks.computeIfAbsent(given.rank(), rank -> new TreeMap<>());
-      int thread = threads.containsKey(given.thread()) ? threads.lastKey() + 1 : given.thread();
-      threads.put(thread, new Anchor.Place(given.id(), given.rank(), thread));
-    }
-    return ranks.values().stream().flatMap(threads -> threads.values().stream()).toList();
+    return locations;
   }
 
   private boolean isId(int id) {

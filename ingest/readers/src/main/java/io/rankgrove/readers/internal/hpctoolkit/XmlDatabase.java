@@ -1,0 +1,150 @@
+package io.rankgrove.readers.internal.hpctoolkit;
+
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Fragment;
+import io.rankgrove.model.Limits;
+import io.rankgrove.model.Metric;
+import io.rankgrove.model.MetricColumn;
+import io.rankgrove.model.Shape;
+import io.rankgrove.model.frame.Location;
+import io.rankgrove.readers.ReadOptions;
+import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.Input;
+import io.rankgrove.readers.internal.Problems;
+import io.rankgrove.readers.internal.Seating;
+import io.rankgrove.readers.internal.Xml;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A database from before format 4: a tree in XML, and a file of values for each thread. */
+final class XmlDatabase {
+  /** After the program's name: rank, thread, host, process and generation. */
+  private static final Pattern FILE_NAME =
+      Pattern.compile("-(\\d{1,9})-(\\d{1,9})-\\w+-\\d+-\\d+\\.metric-db$");
+
+  /** A metric of the XML itself is a sum over all threads, or that of one rank and thread. */
+  private static final Pattern INLINE_NAME =
+      Pattern.compile("(?s)(.*?)(?::Sum|\\.\\[(\\d{1,9})(?:,(\\d{1,9}))?\\])?$");
+
+  private final Experiment experiment;
+  private final Shape tree;
+  private final ReadOptions options;
+  private final Fragments out;
+
+  private XmlDatabase(Experiment experiment, ReadOptions options, Fragments out) {
+    this.experiment = experiment;
+    this.options = options;
+    this.out = out;
+    tree = experiment.tree.build();
+  }
+
+  static void read(Input xml, List<Input> metricFiles, ReadOptions options, Fragments out)
+      throws IOException {
+    Experiment experiment;
+    try (InputStream in = xml.open()) {
+      Limits limits = options.limits();
+      experiment =
+          Xml.read(in, limits, root -> new Experiment(root, limits, metricFiles.isEmpty()));
+    }
+    out.metadata("title", experiment.title);
+    XmlDatabase database = new XmlDatabase(experiment, options, out);
+    if (metricFiles.isEmpty()) {
+      database.readInlineValues();
+    } else {
+      database.readFiles(metricFiles);
+    }
+  }
+
+  private void readFiles(List<Input> files) {
+    Seating<Input> seating = new Seating<>();
+    for (Input file : files) {
+      Matcher name = FILE_NAME.matcher(file.fileName());
+      if (!name.find()) {
+        throw Problems.in(
+            file.fileName(), "its name lacks the rank and thread that hpcprof put in it");
+      }
+      seating.add(Integer.parseInt(name.group(1)), Integer.parseInt(name.group(2)), file);
+    }
+    Costs.chooseDefault(experiment.storedMetrics.stream().map(m -> metric(m.name())).toList(), out);
+    for (Seating.Seat<Input> seat : describe(seating)) {
+      String name = seat.source().fileName();
+      List<Experiment.Stored> metrics =
+          experiment.storedMetrics.stream().filter(m -> name.startsWith(m.filePrefix())).toList();
+      if (metrics.isEmpty()) {
+        throw Problems.in(name, "the <MetricDBTable> lists no inclusive metric for it");
+      }
+      double[][] values =
+          Problems.naming(name, () -> MetricFile.read(seat.source(), experiment, metrics));
+      List<MetricColumn> columns = new ArrayList<>();
+      for (int i = 0; i < values.length; i++) {
+        columns.addAll(Costs.columns(tree, metric(metrics.get(i).name()), values[i]));
+      }
+      out.add(seat.rank(), seat.thread(), tree, columns);
+    }
+  }
+
+  private void readInlineValues() {
+    Map<Location, Map<Metric, Experiment.Inline>> threads = new LinkedHashMap<>();
+    for (Experiment.Inline inline : experiment.inlineMetrics.values()) {
+      MatchResult name = INLINE_NAME.matcher(inline.name()).results().findFirst().orElseThrow();
+      Location place =
+          name.group(2) == null
+              ? Location.EVERYWHERE
+              : new Location(
+                  Integer.parseInt(name.group(2)),
+                  Integer.parseInt(Objects.requireNonNullElse(name.group(3), "0")));
+      threads
+          .computeIfAbsent(place, unused -> new LinkedHashMap<>())
+          .put(metric(name.group(1)), inline);
+    }
+    Map<Metric, Experiment.Inline> sums = threads.remove(Location.EVERYWHERE);
+    if (threads.isEmpty()) {
+      if (sums == null) {
+        throw new BadInputException(
+            "it has no inclusive metric, and no metric-db file lies beside it");
+      }
+      threads.put(new Location(0, 0), sums);
+      out.metadata(
+          Fragment.WARNING,
+          "without metric-db files the values are sums over all ranks and threads; run hpcprof-mpi with --metric-db yes to keep them apart");
+    }
+    Seating<Map<Metric, Experiment.Inline>> seating = new Seating<>();
+    threads.forEach((place, metrics) -> seating.add(place.rank(), place.thread(), metrics));
+    Costs.chooseDefault(threads.values().iterator().next().keySet(), out);
+    for (Seating.Seat<Map<Metric, Experiment.Inline>> seat : describe(seating)) {
+      List<MetricColumn> columns = new ArrayList<>();
+      seat.source()
+          .forEach((metric, inline) -> columns.addAll(Costs.columns(tree, metric, dense(inline))));
+      out.add(seat.rank(), seat.thread(), tree, columns);
+    }
+  }
+
+  private double[] dense(Experiment.Inline inline) {
+    double[] values = new double[tree.size()];
+    inline.byPosition().forEach((position, value) -> values[position] = value);
+    return values;
+  }
+
+  /** As in Hatchet, a run without threads has no such level. */
+  private <T> List<Seating.Seat<T>> describe(Seating<T> seating) {
+    List<Seating.Seat<T>> seats = seating.finish(options, out);
+    if (seats.stream().allMatch(seat -> seat.thread() == 0)) {
+      out.metadata(Fragment.INDEX, "node,rank");
+    }
+    return seats;
+  }
+
+  /** Hatchet calls the processor's time {@code time}. */
+  private static Metric metric(String name) {
+    Metric own = Costs.metric(name);
+    return name.matches("CPUTIME \\(u?sec\\)") ? Metric.exclusive("time", own.unit()) : own;
+  }
+}
