@@ -6,8 +6,8 @@
 
 #include "clock.h"
 
-/* The time ranges of a round fit the buffer, which is emptied between rounds. */
-enum { ROUNDS = 51, CALLS = 16000, SIBLINGS = 1000 };
+/* The time ranges of a round are too few to be joined, and are flushed between rounds. */
+enum { ROUNDS = 101, CALLS = 8000, SIBLINGS = 1000 };
 
 static char labels[SIBLINGS][48];
 

@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "hooks.h"
+#include "patterns.h"
 #include "recorder.h"
 
 /* A program that records under the MPI library need not be an MPI program. */

@@ -4,17 +4,11 @@
 
 #include "timer.h"
 
-enum { RG_RING_CAPACITY = 16384 };
-
-/* What the two share about one call path. */
-typedef struct {
-  /* The calls that found the ring full, joined: from when to when, and their time ever. */
-  _Atomic int64_t joined_start_ns, joined_end_ns, joined_ns;
-
-  /* The flusher writes these. */
-  _Atomic int64_t sent_until_ns;
-  int64_t sent_joined_ns;
-} rg_path_ranges;
+/*
+ * Once half the ring is in use, calls are joined until they have taken a least time, which doubles
+ * as the ring fills further. It reaches hours before the ring is full.
+ */
+enum { RG_RING_CAPACITY = 16384, RG_FIRST_JOINED_NS = 8000, RG_RANGES_PER_DOUBLING = 256 };
 
 typedef struct {
   struct rankgrove_path *node;
@@ -26,18 +20,22 @@ typedef struct {
   rg_range ranges[RG_RING_CAPACITY];
 } rg_ring;
 
-static inline void rg_ring_add(rg_ring *ring, rg_range range, rg_path_ranges *path) {
+/*
+ * Adds a call, lengthened at its start by the time that its category is owed, or else adds it to
+ * that time. The category's busy time stays right, and ranges that were apart do not overlap.
+ */
+static inline void rg_ring_add(rg_ring *ring, rg_range call, int64_t *owed_ns) {
   uint64_t added = RG_OWN(ring->added);
-  if (added - RG_LOAD(ring->taken) < RG_RING_CAPACITY) {
-    ring->ranges[added % RG_RING_CAPACITY] = range;
+  int64_t past_half = (int64_t)(added - RG_LOAD(ring->taken)) - RG_RING_CAPACITY / 2;
+  int64_t least_ns =
+      past_half < 0 ? 0 : (int64_t)RG_FIRST_JOINED_NS << (past_half / RG_RANGES_PER_DOUBLING);
+  *owed_ns += call.end_ns - call.start_ns;
+  if (*owed_ns >= least_ns && past_half < RG_RING_CAPACITY / 2) {
+    call.start_ns = call.end_ns - *owed_ns;
+    *owed_ns = 0;
+    ring->ranges[added % RG_RING_CAPACITY] = call;
     RG_STORE(ring->added, added + 1);
-    return;
   }
-  if (RG_OWN(path->joined_end_ns) <= RG_LOAD(path->sent_until_ns)) {
-    RG_STORE(path->joined_start_ns, range.start_ns);
-  }
-  RG_ADD(path->joined_ns, range.end_ns - range.start_ns);
-  RG_STORE(path->joined_end_ns, range.end_ns);
 }
 
 #endif

@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "patterns.h"
+
 enum { FIRST_BUCKET_COUNT = 64 };
 
 static _Atomic size_t process_bytes;
@@ -65,18 +67,23 @@ static void maybe_grow_buckets(rg_tree *tree) {
   }
 }
 
-static const rg_pattern *pattern_with_ring(rg_tree *tree, rg_text label) {
+static rg_node *child_of(rg_tree *tree, rg_node *parent, rg_text label, bool stand_in);
+
+static rg_node *category_of(rg_tree *tree, rg_text label) {
   const rg_pattern *pattern = rg_patterns_find(label);
   if (pattern && !RG_OWN(tree->ring)) {
     RG_STORE(tree->ring, calloc(1, sizeof(rg_ring)));
   }
-  return RG_OWN(tree->ring) ? pattern : NULL;
+  return pattern && RG_OWN(tree->ring)
+             ? child_of(tree, &tree->top, pattern->category.size ? pattern->category : label, true)
+             : NULL;
 }
 
 /* Kept out of line so that entering a known path stays short. NULL past a limit. */
 __attribute__((noinline)) static rg_node *add(rg_tree *tree, rg_node *parent, rg_text label,
                                               bool stand_in) {
   int callers_errno = errno;
+  rg_node *category = stand_in ? NULL : category_of(tree, label);
   size_t bytes = sizeof(rg_node) + label.size;
   size_t path_bytes =
       parent->path_bytes + RG_ROW_BYTES + rg_text_repair(label, RG_MAX_LABEL_UNITS, NULL);
@@ -89,7 +96,7 @@ __attribute__((noinline)) static rg_node *add(rg_tree *tree, rg_node *parent, rg
     *node = (rg_node){.parent = parent,
                       .hash = hash_of(parent, label),
                       .label = {memcpy(node + 1, label.bytes, label.size), label.size},
-                      .pattern = stand_in ? NULL : pattern_with_ring(tree, label),
+                      .category = category,
                       .stand_in = stand_in,
                       .level = parent->level + 1,
                       .path_bytes = path_bytes,
@@ -137,9 +144,9 @@ static bool is_in_region(const rg_tree *tree) {
 static void end_current(rg_tree *tree, bool is_lap) {
   rg_node *node = tree->current;
   int64_t now_ns = rg_now_ns();
-  if (node->pattern) {
+  if (node->category) {
     rg_range range = {node, RG_OWN(node->timer.entered_ns), now_ns};
-    rg_ring_add(RG_OWN(tree->ring), range, &node->ranges);
+    rg_ring_add(RG_OWN(tree->ring), range, &node->category->owed_ns);
   }
   if (is_lap) {
     rg_timer_stop(&node->timer, now_ns);

@@ -5,8 +5,8 @@
 #ifndef RG_TREE_H
 #define RG_TREE_H
 
-#include "patterns.h"
 #include "ring.h"
+#include "text.h"
 
 /* These bound the memory of a program that puts a counter into its labels. */
 enum { RG_MAX_PATHS = 250000, RG_MAX_LEVELS = 10000, RG_MAX_PROCESS_MIB = 256 };
@@ -19,7 +19,7 @@ typedef struct rankgrove_path rg_node;
 /* What the flusher notes on a node. No other thread touches it. */
 typedef struct {
   rg_reading reported, latest;
-  int64_t children_ns;
+  int64_t children_ns, ranges_until_ns;
   rg_node *first_child, *next_sibling; /* Among the nodes of the next fragment. */
   int position;                        /* In the part that is being encoded. */
 } rg_progress;
@@ -30,7 +30,10 @@ struct rankgrove_path {
   rg_node *next_in_bucket;
   uint64_t hash;
   rg_text label;
-  const rg_pattern *pattern; /* NULL unless its time ranges are sent. */
+
+  /* NULL unless its time ranges are sent. Else a stand-in at the top, named like the category. */
+  rg_node *category;
+  int64_t owed_ns; /* Of a category: the time of its calls that is in no range yet. */
 
   /*
    * The path to which a worker attaches is made of stand-ins, which never run. They are kept apart
@@ -41,7 +44,6 @@ struct rankgrove_path {
   int level;         /* 0 for the top of a tree, which is not a region. */
   size_t path_bytes; /* Of this node and its ancestors in a fragment. */
   rg_node *previous; /* Made before this one. Parents are made before their children. */
-  rg_path_ranges ranges;
   rg_progress progress;
 };
 
@@ -56,7 +58,7 @@ typedef struct rg_tree {
   int number;
   rg_node top;
   rg_node *_Atomic newest;
-  rg_ring *_Atomic ring; /* Made with the first node that has a pattern. */
+  rg_ring *_Atomic ring; /* Made with the first node that has a category. */
   _Atomic bool overflowed;
   struct rg_tree *_Atomic next;
   struct rg_tree *next_ownerless;

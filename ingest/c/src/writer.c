@@ -49,16 +49,6 @@ static void maybe_warn_of_overflow(rg_writer *writer, rg_tree *tree) {
   }
 }
 
-static void maybe_warn_of_joining(rg_writer *writer) {
-  if (!writer->warned_of_joining) {
-    writer->warned_of_joining = true;
-    rg_warn(
-        "time ranges past %d a thread and flush are joined, so timelines overstate coverage; "
-        "use timeline --load, or a shorter RANKGROVE_INTERVAL",
-        RG_RING_CAPACITY);
-  }
-}
-
 static bool collect(rg_writer *writer, rg_tree *first) {
   bool whole = true;
   for (rg_tree *tree = first; tree; tree = RG_LOAD(tree->next)) {
@@ -66,10 +56,8 @@ static bool collect(rg_writer *writer, rg_tree *first) {
       tree->reported_until_ns = writer->sender.started_ns;
     }
     whole &= rg_delta_add(&writer->sender, tree, &writer->spool.frames);
+    rg_ranges_add(&writer->sender, tree, &writer->spool.frames);
     maybe_warn_of_overflow(writer, tree);
-    if (rg_ranges_add(&writer->sender, tree, &writer->spool.frames)) {
-      maybe_warn_of_joining(writer);
-    }
   }
   return whole;
 }

@@ -9,7 +9,7 @@
 typedef struct {
   rg_sender sender;
   rg_spool spool;
-  bool has_identity, warned_of_overflow, warned_of_joining;
+  bool has_identity, warned_of_overflow;
 } rg_writer;
 
 /* Copies the notes, and the first time also the identity and the directory. Does no I/O. */

@@ -112,7 +112,10 @@ static void ranges(void) {
   laps("write[0] mesh", 3);
   laps("write0", 3);
   CHECK(rankgrove_flush());
-  laps("poll", 50000);
+  for (int i = 0; i < 100000; i++) {
+    laps("probe", 1);
+    laps("test", 1);
+  }
   rankgrove_pop();
 }
 

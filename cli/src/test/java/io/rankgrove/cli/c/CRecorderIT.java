@@ -1,7 +1,11 @@
 package io.rankgrove.cli.c;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.summingInt;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rankgrove.cli.Run;
@@ -13,7 +17,6 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** The scenarios are in ingest/c/test/scenarios.c. */
@@ -29,7 +32,7 @@ class CRecorderIT extends CJobCase {
     assertThat(laps(frame)).isEqualTo(Map.of("main", 1, "main > step", 3, "main > step > Δt", 6));
     JsonNode step = values(frame, "main > step");
     double seconds = step.get("time (inc)").asDouble();
-    double inner = values(frame, "main > step > Δt").get("time (inc)").asDouble();
+    double inner = seconds(frame, "main > step > Δt");
     double shortest = step.get("min.time (inc)").asDouble();
     double longest = step.get("max.time (inc)").asDouble();
     double middle = seconds - shortest - longest;
@@ -83,12 +86,18 @@ class CRecorderIT extends CJobCase {
     assertThat(laps(watchAndAsk("show")))
         .isEqualTo(
             Map.of(
-                "€".repeat(21_845), 1,
-                "\uFFFD".repeat(21_845), 1,
-                "caf\uFFFD", 2,
-                "\uFFFD\uFFFD\uFFFD \uFFFD\uFFFD 🌳", 1,
-                "", 1,
-                "null", 1));
+                "€".repeat(21_845),
+                1,
+                "\uFFFD".repeat(21_845),
+                1,
+                "caf\uFFFD",
+                2,
+                "\uFFFD\uFFFD\uFFFD \uFFFD\uFFFD 🌳",
+                1,
+                "",
+                1,
+                "null",
+                1));
   }
 
   @Test
@@ -140,28 +149,31 @@ class CRecorderIT extends CJobCase {
   }
 
   @Test
-  void sendsChosenRangesAndJoinsThoseThatFindNoRoom() throws IOException {
-    environment.putAll(Map.of("RANKGROVE_RANGES", "main, p*l", "RANKGROVE_INTERVAL", "600"));
-    assertThat(play("ranges").err()).contains("are joined").hasLineCount(1);
-    List<Track> tracks = spool().tracks();
+  void sendsChosenRangesAndJoinsManyWithoutChangingTheirTime() throws IOException {
+    environment.putAll(
+        Map.of("RANKGROVE_RANGES", "main, poll=p*e,poll=test", "RANKGROVE_INTERVAL", "600"));
+    assertThat(play("ranges").err()).isEmpty();
+    Map<String, Integer> counts =
+        spool().tracks().stream().collect(groupingBy(Track::category, summingInt(Track::size)));
     JsonNode frame = watchAndAsk("show");
+    Map<String, Double> covered =
+        ask("timeline")
+            .get("rows")
+            .valueStream()
+            .collect(
+                toMap(r -> r.get("category").asText(), r -> r.get("coveredNs").asLong() / 1e9));
 
-    assertThat(tracks.stream().map(t -> t.category() + ": " + t.name(0) + " x" + t.size()))
-        .containsExactlyInAnyOrder(
-            "main: main x1", "main: main x1", "io: write[0] mesh x3", "poll: poll x16385");
-    Map.of("main", "main", "io", "main > write[0] mesh", "poll", "main > poll")
-        .forEach(
-            (category, path) ->
-                assertThat(loadNs(tracks, category) / 1e9)
-                    .isCloseTo(values(frame, path).get("time (inc)").asDouble(), within(1e-8)));
+    assertThat(counts).hasSize(3).containsEntry("main", 2).containsEntry("io", 3);
+    assertThat(counts.get("poll")).isBetween(8193, 16_384);
+    assertThat(covered.get("main")).isCloseTo(seconds(frame, "main"), within(1e-9));
+    assertThat(covered.get("io")).isCloseTo(seconds(frame, "main > write[0] mesh"), within(1e-9));
+    assertThat(covered.get("poll"))
+        .isCloseTo(
+            seconds(frame, "main > probe") + seconds(frame, "main > test"), withinPercentage(2));
   }
 
-  private static double loadNs(List<Track> tracks, String category) {
-    return tracks.stream()
-        .filter(track -> track.category().equals(category))
-        .flatMapToDouble(
-            t -> IntStream.range(0, t.size()).mapToDouble(i -> t.weight(i) * (t.endNs(i) - t.startNs(i))))
-        .sum();
+  private static double seconds(JsonNode frame, String path) {
+    return values(frame, path).get("time (inc)").asDouble();
   }
 
   private Run play(String scenario) throws IOException {
