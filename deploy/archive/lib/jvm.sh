@@ -100,6 +100,7 @@ run() {
   # Inlining as deeply as Java does by default, the compiler takes a quarter of a busy server's CPU.
   options="$options -XX:MaxInlineLevel=6 -XX:FreqInlineSize=120 -XX:InlineSmallCode=1000"
   if [ -t 1 ]; then options="$options -Drankgrove.terminal=true"; fi
+  if [ -t 1 ] && [ ! -t 2 ]; then options="$options -Drankgrove.redirectedErrors=true"; fi
 
   # A heap that starts small and grows with live data, unless the user has chosen otherwise.
   # The columns of a large frame go straight to the old generation, so they are never copied.

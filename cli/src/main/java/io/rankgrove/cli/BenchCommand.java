@@ -16,6 +16,7 @@ import io.rankgrove.cli.internal.bench.HistoryBench;
 import io.rankgrove.cli.internal.bench.ModelBench;
 import io.rankgrove.cli.internal.bench.PipelineBench;
 import io.rankgrove.cli.internal.bench.RangesBench;
+import io.rankgrove.cli.internal.bench.ReadersBench;
 import io.rankgrove.cli.internal.bench.RegionBench;
 import io.rankgrove.cli.internal.bench.WatchBench;
 import io.rankgrove.model.BadInputException;
@@ -41,7 +42,7 @@ final class BenchCommand implements Subcommand {
   private static final MathContext DIGITS = new MathContext(4);
 
   /** The pipeline comes first, so that the peak of resident memory is its own. */
-  private static final List<BenchSection> SECTIONS = List.of(new PipelineBench(), new HistoryBench(), new WatchBench(), new RegionBench(), new FrameBench(), new RangesBench(), new ModelBench());
+  private static final List<BenchSection> SECTIONS = List.of(new PipelineBench(), new HistoryBench(), new WatchBench(), new RegionBench(), new FrameBench(), new RangesBench(), new ModelBench(), new ReadersBench(Main.class));
 
   @Option(names = "--format", paramLabel = "F", description = "text (the default) or json.")
   TextOrJson format = TextOrJson.TEXT;
@@ -52,6 +53,9 @@ final class BenchCommand implements Subcommand {
       completionCandidates = Names.class,
       description = "Run one part: ${COMPLETION-CANDIDATES}.")
   @Nullable String only;
+
+  @Option(names = "--skip", paramLabel = "PART", split = ",", description = "Leave these parts out.")
+  List<String> skipped = new ArrayList<>();
 
   @Override
   public int run(Terminal terminal) throws IOException, InterruptedException {
@@ -71,15 +75,19 @@ final class BenchCommand implements Subcommand {
   }
 
   private List<BenchSection> chosen() {
-    List<BenchSection> chosen =
-        SECTIONS.stream()
-            .filter(section -> only == null || section.name().equalsIgnoreCase(only))
-            .toList();
-    if (chosen.isEmpty()) {
-      throw new BadInputException(
-          "there is no part '" + only + "'; the parts are " + String.join(", ", new Names()));
-    }
+    List<BenchSection> chosen = new ArrayList<>(only == null ? SECTIONS : List.of(section(only)));
+    skipped.forEach(name -> chosen.remove(section(name)));
     return chosen;
+  }
+
+  private static BenchSection section(String name) {
+    return SECTIONS.stream()
+        .filter(section -> section.name().equalsIgnoreCase(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "there is no part '" + name + "'; the parts are " + String.join(", ", new Names())));
   }
 
   private static ObjectNode json(List<Figure> figures) {

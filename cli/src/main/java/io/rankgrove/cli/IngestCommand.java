@@ -9,17 +9,26 @@ import io.rankgrove.cli.internal.RunOptions;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.cli.internal.ingest.Destination;
+import io.rankgrove.cli.internal.ingest.Progress;
 import io.rankgrove.cli.internal.ingest.Upload;
 import io.rankgrove.cli.internal.ingest.UploadAccount;
+import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
 import io.rankgrove.model.internal.Ranges;
+import io.rankgrove.query.internal.http.Intake;
+import io.rankgrove.query.internal.http.IntakeReport;
 import io.rankgrove.query.internal.http.JobSummary;
 import io.rankgrove.query.internal.http.Staging;
+import io.rankgrove.readers.ProfileRun;
 import io.rankgrove.readers.Profiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -31,17 +40,18 @@ import picocli.CommandLine.Parameters;
     sortOptions = false,
     customSynopsis = "rankgrove ingest --job NAME [OPTIONS] PATH...",
     footerHeading =
-        "%nAn unchanged file changes nothing; a rewritten one replaces its earlier version.%n%nExamples:%n",
+        "%nAn unchanged file changes nothing; a rewritten one replaces its earlier version.%nSeveral runs, as in a Spot directory, each become a job named NAME.RUN.%n%nExamples:%n",
     footer = {
       "  rankgrove ingest --job run1 timemory-output/",
       "  rankgrove ingest --job run1 --replace --param size=128 wall.json",
+      "  rankgrove ingest --job nightly --run jobsize=64 spot-runs/",
       "  rankgrove ingest --job run1 --rank 3 --bootstrap kafka1:9092 rank3/wall.json"
     })
 final class IngestCommand implements Subcommand {
   @Parameters(
       paramLabel = "PATH",
       arity = "1..*",
-      description = "Profiles of one run, directories of them, or - for standard input.")
+      description = "Profiles, directories of them, or - for standard input.")
   List<Path> paths;
 
   @Option(names = "--job", paramLabel = "NAME", required = true, description = "The job to add to.")
@@ -65,23 +75,84 @@ final class IngestCommand implements Subcommand {
   public int run(Terminal terminal) throws IOException, InterruptedException {
     JobNames.check(job);
     try (Destination intake = new Destination(destination);
-        Staging staging = Staging.create()) {
-      Profiles found = Profiles.open(paths, run.addTo(profiles.readOptions()));
-      found.notes().forEach(terminal::say);
-      List<Staging.Entry> entries =
-          found.files().stream().map(file -> staging.add(file, job)).toList();
-      Upload upload = new Upload(staging, intake.connect(), timeout);
-      if (replace) {
-        upload.startAfresh(job);
-      }
-      UploadAccount account = new UploadAccount(job, terminal);
-      upload.send(entries, account::add);
-      account.conclude(timeout);
+        Staging staging = Staging.create();
+        Progress progress = new Progress(terminal)) {
+      Map<String, Profiles> jobs = findJobs(progress, terminal);
+      progress.startPass("reading");
+      Map<String, List<Staging.Entry>> entries = new LinkedHashMap<>();
+      jobs.forEach(
+          (name, found) ->
+              entries.put(name, found.files().stream().map(file -> staging.add(file, name)).toList()));
+      Iterator<Upload.Result> results = send(entries, staging, intake.connect(), progress);
+      List<UploadAccount> accounts = new ArrayList<>();
+      entries.forEach(
+          (name, files) -> {
+            UploadAccount account = new UploadAccount(name, terminal);
+            files.forEach(file -> account.add(results.next()));
+            accounts.add(account);
+          });
+      accounts.forEach(account -> account.conclude(timeout));
       if (intake.connect() instanceof JobsClient server && !timeout.isZero()) {
-        server.find(job).ifPresent(merged -> warnOfSeveralLives(merged, terminal));
+        for (String name : jobs.keySet()) {
+          server.find(name).ifPresent(merged -> warnOfSeveralLives(merged, terminal));
+        }
       }
     }
     return ExitCode.SUCCESS;
+  }
+
+  /** Each run under the name of its job. */
+  private Map<String, Profiles> findJobs(Progress progress, Terminal terminal) {
+    progress.startPass("surveying");
+    List<String> notes = new ArrayList<>();
+    List<ProfileRun> runs =
+        ProfileRun.findSeparate(
+            paths, run.addTo(profiles.readOptions()).withProgress(progress), notes::add);
+    if (runs.size() > 1) {
+      notes.add("found " + runs.size() + " runs; each becomes a job named " + job + ".RUN");
+    }
+    Map<String, Profiles> jobs = new LinkedHashMap<>();
+    for (ProfileRun found : runs) {
+      String name = runs.size() == 1 ? job : JobNames.from(job + "." + found.name());
+      Profiles files = found.profiles();
+      if (jobs.put(name, files) != null) {
+        throw new BadInputException(
+            "two runs would both become the job '" + name + "'; ingest them one at a time with --run");
+      }
+      notes.addAll(files.notes());
+    }
+    progress.close();
+    notes.forEach(terminal::say);
+    return jobs;
+  }
+
+  /** Returns a result for each entry, in their order. */
+  private Iterator<Upload.Result> send(
+      Map<String, List<Staging.Entry>> jobs, Staging staging, Intake intake, Progress progress)
+      throws InterruptedException {
+    List<Staging.Entry> entries = jobs.values().stream().flatMap(List::stream).toList();
+    progress.start(
+        "merging",
+        entries.stream()
+            .flatMap(entry -> entry.batches().stream())
+            .mapToLong(Staging.Batch::length)
+            .sum());
+    Intake counted =
+        (records, patience) -> {
+          IntakeReport report = intake.deliver(records, patience);
+          progress.advance(records.length);
+          return report;
+        };
+    Upload upload = new Upload(staging, counted, timeout);
+    if (replace) {
+      for (String name : jobs.keySet()) {
+        upload.startAfresh(name);
+      }
+    }
+    List<Upload.Result> results = new ArrayList<>();
+    upload.send(entries, results::add);
+    progress.close();
+    return results.iterator();
   }
 
   private static void warnOfSeveralLives(JobSummary merged, Terminal terminal) {

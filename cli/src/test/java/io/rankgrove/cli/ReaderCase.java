@@ -27,6 +27,20 @@ record ReaderCase(String source, String answer, Consumer<ObjectNode> amend, List
     return List.of(
         hatchet("hatchet-json/tau-cpi-mpi"),
         hatchet("hatchet-json/two-roots"),
+        hatchet("caliper-cali/duplicate-node-order").allInclusive(),
+        hatchet("caliper-cali/example").allInclusive(),
+        hatchet("caliper-cali/lulesh"),
+        hatchet("caliper-cali/node-order").allInclusive(),
+        hatchet("caliper-cali/sw4-cuda-activity").answeredBy("corrected.json"),
+        hatchet("caliper-cali/sw4-cuda-summary"),
+        hatchet("caliper-cali/timeseries-small").amended(TimeSeriesAnswer::addUpSteps),
+        hatchet("caliper-json/cpi-callpath"),
+        hatchet("caliper-json/lulesh"),
+        hatchet("caliper-json/node-order"),
+        hatchet("spot-cali/run-0").allInclusive(),
+        hatchet("spot-cali/run-2").allInclusive(),
+        hatchet("spot-cali/run-3").allInclusive(),
+        hatchet("tau/cpi-mpi"),
         hatchet("literal/dag-literal-module-complex").without("module"),
         hatchet("literal/dag-literal-module-more-complex").without("module"),
         hatchet("literal/dag-literal1"),
@@ -88,6 +102,11 @@ record ReaderCase(String source, String answer, Consumer<ObjectNode> amend, List
 
   ReaderCase shownWith(String... more) {
     return new ReaderCase(source, answer, amend, List.of(more));
+  }
+
+  /** Where Hatchet took Caliper's inclusive metrics for exclusive ones, by their aliases. */
+  ReaderCase allInclusive() {
+    return amended(answer -> answer.set("inclusive", answer.remove("exclusive")));
   }
 
   /** Where the answer has columns that are no metrics. */

@@ -100,6 +100,19 @@ public final class Terminal {
     message.lines().forEach(line -> err.println(printable(line)));
   }
 
+  /** Whether a person's terminal shows the messages too, and can redraw a line of them. */
+  public boolean showsProgress() {
+    return interactive
+        && !Boolean.getBoolean("rankgrove.redirectedErrors")
+        && !variable("TERM").orElse("").equals("dumb");
+  }
+
+  /** Writes over the last line of messages, and leaves the cursor in it. */
+  public void overwrite(String text) {
+    err.print("\r" + printable(text) + "\u001b[K");
+    err.flush();
+  }
+
   public void warn(String message) {
     say("warning: " + message);
   }

@@ -39,12 +39,13 @@ public final class UploadBody {
     }
     if (!partBySource.containsKey(source)) {
       String part = partBySource.size() + 1 + "-" + headerSafe(source);
-      partBySource.put(source, part);
+      String choice = "";
       if (source.equals("-")) {
         addFile(part, "standard-input", standardInput);
       } else {
-        addFiles(part, Sources.path(source));
+        choice = addFiles(part, Sources.path(source));
       }
+      partBySource.put(source, part + choice);
     }
     return Sources.UPLOAD + partBySource.get(source);
   }
@@ -71,13 +72,21 @@ public final class UploadBody {
     return parts.toByteArray();
   }
 
-  private void addFiles(String part, Path source) throws IOException {
-    List<Path> files = List.of(source);
-    if (Files.isDirectory(source) || Files.isRegularFile(source)) {
-      // Opening it here leaves out what lies beside the profiles, and adds a database's other files.
-      files = filesOf(ProfileRun.find(files, reading, note -> {}));
+  /** Returns what must follow the part's name to choose the run, if its file has others too. */
+  private String addFiles(String part, Path source) throws IOException {
+    if (Files.exists(source) && !Files.isDirectory(source) && !Files.isRegularFile(source)) {
+      addFiles(part, List.of(source));
+      return "";
     }
+    // Opening it here leaves out what lies beside the profiles, and adds a database's other files.
+    List<ProfileRun> runs = ProfileRun.find(List.of(source), reading, note -> {});
+    List<Path> files = filesOf(runs);
     addFiles(part, files);
+    boolean sharesFile =
+        runs.size() == 1
+            && files.size() == 1
+            && ProfileRun.find(files, reading.withRuns(List.of()), note -> {}).size() > 1;
+    return sharesFile ? "#" + runs.get(0).name() : "";
   }
 
   private static List<Path> filesOf(List<ProfileRun> runs) {

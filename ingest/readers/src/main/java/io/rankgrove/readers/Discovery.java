@@ -44,9 +44,7 @@ final class Discovery {
   }
 
   private void addFile(Input input) {
-    if (input.isBlank()) {
-      throw Problems.in(input.name(), "the file is empty");
-    }
+    notEmpty(input);
     Format format = forced.or(() -> Formats.recognise(input)).orElseThrow(() -> unrecognised(input));
     if (add(format, input)) {
       addAll(format, Problems.naming(input.name(), () -> format.companions(input)));
@@ -97,7 +95,14 @@ final class Discovery {
   }
 
   private void addAll(Format format, List<Path> files) {
-    files.forEach(file -> add(format, Input.of(file, options.limits())));
+    files.forEach(file -> add(format, notEmpty(Input.of(file, options.limits()))));
+  }
+
+  private static Input notEmpty(Input input) {
+    if (input.isBlank()) {
+      throw Problems.in(input.name(), "the file is empty");
+    }
+    return input;
   }
 
   /** Returns whether the file is new. */
@@ -105,6 +110,12 @@ final class Discovery {
     input.forgetHead();
     boolean isNew = identities.add(input.identity());
     if (isNew) {
+      Problems.naming(
+          input.name(),
+          () -> {
+            input.reportTo(options.progress());
+            return input;
+          });
       found.computeIfAbsent(format, unused -> new ArrayList<>()).add(input);
     }
     return isNew;

@@ -3,8 +3,9 @@ package io.rankgrove.readers;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.Input;
+import io.rankgrove.readers.internal.caliper.CaliperFormat;
+import io.rankgrove.readers.internal.caliper.SpotFormat;
 import io.rankgrove.readers.internal.chrome.ChromeFormat;
-import io.rankgrove.readers.internal.nsight.NsightFormat;
 import io.rankgrove.readers.internal.cube.CubeFormat;
 import io.rankgrove.readers.internal.folded.FoldedFormat;
 import io.rankgrove.readers.internal.gprof2dot.Gprof2dotFormat;
@@ -13,9 +14,11 @@ import io.rankgrove.readers.internal.hatchet.LiteralFormat;
 import io.rankgrove.readers.internal.hpctoolkit.HpcToolkitFormat;
 import io.rankgrove.readers.internal.hdf5.Hdf5Format;
 import io.rankgrove.readers.internal.jfr.JfrFormat;
+import io.rankgrove.readers.internal.nsight.NsightFormat;
 import io.rankgrove.readers.internal.pprof.PprofFormat;
 import io.rankgrove.readers.internal.pstats.PstatsFormat;
 import io.rankgrove.readers.internal.pyinstrument.PyinstrumentFormat;
+import io.rankgrove.readers.internal.tau.TauFormat;
 import io.rankgrove.readers.internal.timemory.TimemoryFormat;
 import java.util.List;
 import java.util.Optional;
@@ -35,6 +38,10 @@ final class Formats {
           new PstatsFormat(),
           new PprofFormat(),
           new PyinstrumentFormat(),
+          new SpotFormat(),
+          CaliperFormat.withAliases(),
+          CaliperFormat.withNativeNames(),
+          new TauFormat(),
           new TimemoryFormat(),
           new HatchetFormat(),
           new LiteralFormat(),

@@ -119,7 +119,7 @@ public final class ProfileDirectory {
     }
     List<ProfileRun> runs = ProfileRun.of(byFormat, options, note -> {});
     if (runs.size() > 1 && runs.stream().anyMatch(ProfileRun::isGuessed)) {
-      throw RunChoice.ambiguous(List.of(directory), runs);
+      throw RunChoice.ambiguous(List.of(directory), runs, "--run NAME or --run KEY=VALUE");
     }
     return runs.stream()
         .filter(wanted)

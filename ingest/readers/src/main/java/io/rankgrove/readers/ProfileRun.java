@@ -25,14 +25,16 @@ public final class ProfileRun {
 
   /**
    * Sorts profiles into runs, and keeps those that {@link ReadOptions#withRuns} chooses; never none.
-   * Paths are as for {@link Profiles#open}.
+   * Paths are as for {@link Profiles#open}. {@code PATH#CHOICE} adds a choice to those of the options.
    *
    * @param notes takes a line for the user about what was skipped or chosen
    * @throws BadInputException if a path is missing, unreadable or no profile, or nothing is left
    */
   public static List<ProfileRun> find(
       List<Path> paths, ReadOptions options, Consumer<String> notes) {
-    return of(Discovery.byFormat(paths, options, notes), options, notes);
+    List<String> choices = new ArrayList<>(options.runs());
+    List<Path> plain = paths.stream().map(path -> RunChoice.split(path, choices)).toList();
+    return of(Discovery.byFormat(plain, options, notes), options.withRuns(choices), notes);
   }
 
   static List<ProfileRun> of(
@@ -48,6 +50,22 @@ public final class ProfileRun {
             .map(plan -> new ProfileRun(files.size() > 1 ? plan.asGuess() : plan, options))
             .toList();
     return RunChoice.choose(runs, options.runs(), notes);
+  }
+
+  /**
+   * The same, for a caller that will treat each as a run by itself without asking.
+   *
+   * @throws BadInputException also if that {@link #isGuessed is a guess} and the options choose none
+   */
+  public static List<ProfileRun> findSeparate(
+      List<Path> paths, ReadOptions options, Consumer<String> notes) {
+    List<ProfileRun> runs = find(paths, options, notes);
+    if (runs.size() > 1
+        && options.runs().isEmpty()
+        && runs.stream().anyMatch(ProfileRun::isGuessed)) {
+      throw RunChoice.ambiguous(paths, runs, "--run NAME, or all as separate runs with --run '*'");
+    }
+    return runs;
   }
 
   /** Unique among the runs found together: as a rule its first file's name, less the extension. */

@@ -36,7 +36,7 @@ public final class Profiles {
     List<String> notes = new ArrayList<>();
     List<ProfileRun> runs = ProfileRun.find(paths, options, notes::add);
     if (runs.size() > 1) {
-      throw RunChoice.ambiguous(paths, runs);
+      throw RunChoice.ambiguous(paths, runs, "--run NAME, --run KEY=VALUE or PATH#NAME");
     }
     return runs.get(0).profiles(notes);
   }

@@ -12,7 +12,7 @@ import java.util.OptionalInt;
 public final class ReadOptions {
   /** Formats by content, ranks as the files give them, every component and the default limits. */
   public static final ReadOptions DEFAULT =
-      new ReadOptions(Optional.empty(), OptionalInt.empty(), List.of(), List.of(), Map.of(), Limits.DEFAULT);
+      new ReadOptions(Optional.empty(), OptionalInt.empty(), List.of(), List.of(), Map.of(), Limits.DEFAULT, ReadProgress.NONE);
 
   private final Optional<String> format;
   private final OptionalInt rank;
@@ -20,6 +20,7 @@ public final class ReadOptions {
   private final List<String> runs;
   private final Map<String, String> parameters;
   private final Limits limits;
+  private final ReadProgress progress;
 
   private ReadOptions(
       Optional<String> format,
@@ -27,18 +28,20 @@ public final class ReadOptions {
       List<String> components,
       List<String> runs,
       Map<String, String> parameters,
-      Limits limits) {
+      Limits limits,
+      ReadProgress progress) {
     this.format = format;
     this.rank = rank;
     this.components = components;
     this.runs = runs;
     this.parameters = parameters;
     this.limits = limits;
+    this.progress = progress;
   }
 
   /** Reads files as one of {@link Profiles#formats}, whatever their content suggests. */
   public ReadOptions withFormat(String name) {
-    return new ReadOptions(Optional.of(name), rank, components, runs, parameters, limits);
+    return new ReadOptions(Optional.of(name), rank, components, runs, parameters, limits, progress);
   }
 
   /** Gives the rank of files that hold one process. */
@@ -46,12 +49,12 @@ public final class ReadOptions {
     if (only < 0) {
       throw new BadInputException("the rank " + only + " is impossible; ranks count from 0");
     }
-    return new ReadOptions(format, OptionalInt.of(only), components, runs, parameters, limits);
+    return new ReadOptions(format, OptionalInt.of(only), components, runs, parameters, limits, progress);
   }
 
   /** Reads only these timemory components, such as {@code wall_clock}; none means all. */
   public ReadOptions withComponents(Collection<String> names) {
-    return new ReadOptions(format, rank, List.copyOf(names), runs, parameters, limits);
+    return new ReadOptions(format, rank, List.copyOf(names), runs, parameters, limits, progress);
   }
 
   /**
@@ -60,16 +63,24 @@ public final class ReadOptions {
    * names and one of the values of each key.
    */
   public ReadOptions withRuns(Collection<String> choices) {
-    return new ReadOptions(format, rank, components, List.copyOf(choices), parameters, limits);
+    return new ReadOptions(format, rank, components, List.copyOf(choices), parameters, limits, progress);
   }
 
   /** Gives what was varied between runs, such as the problem size. */
   public ReadOptions withParameters(Map<String, String> values) {
-    return new ReadOptions(format, rank, components, runs, Map.copyOf(values), limits);
+    return new ReadOptions(format, rank, components, runs, Map.copyOf(values), limits, progress);
   }
 
   public ReadOptions withLimits(Limits changed) {
-    return new ReadOptions(format, rank, components, runs, parameters, changed);
+    return new ReadOptions(format, rank, components, runs, parameters, changed, progress);
+  }
+
+  public ReadOptions withProgress(ReadProgress listener) {
+    return new ReadOptions(format, rank, components, runs, parameters, limits, listener);
+  }
+
+  ReadProgress progress() {
+    return progress;
   }
 
   public Optional<String> format() {

@@ -2,8 +2,11 @@ package io.rankgrove.readers;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.readers.internal.Problems;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -47,7 +50,20 @@ final class RunChoice {
     return chosen;
   }
 
-  static BadInputException ambiguous(List<Path> paths, List<ProfileRun> runs) {
+  /** Moves what follows each {@code #} to the choices, as far as that leaves a path that exists. */
+  static Path split(Path given, List<String> choices) {
+    String text = given.toString();
+    for (int end = text.length(); end > 0; end = text.lastIndexOf('#', end - 1)) {
+      Path path = given.getFileSystem().getPath(text.substring(0, end));
+      if (Files.exists(path)) {
+        Arrays.stream(text.substring(end).split("#", -1)).skip(1).forEach(choices::add);
+        return path;
+      }
+    }
+    return given;
+  }
+
+  static BadInputException ambiguous(List<Path> paths, List<ProfileRun> runs, String how) {
     boolean guessed = runs.stream().anyMatch(ProfileRun::isGuessed);
     return Problems.in(
         Problems.some(paths.stream().map(Path::toString).toList()),
@@ -55,16 +71,18 @@ final class RunChoice {
                 ? "nothing says whether these are separate runs or ranks of one: "
                 : "there are " + runs.size() + " runs here: ")
             + describe(runs)
-            + "; name one run's files, or choose with --run NAME or --run KEY=VALUE"
-            + (guessed ? "; files of ranks need 'rank0', 'rank1' and so on in their names" : ""));
+            + "; name one run's files, or choose with " + how
+            + (guessed ? "; the files of ranks need 'rank0', 'rank1' and so on in their names" : ""));
   }
 
-  /** Each run with the first few values in which they differ. */
+  /** Each run with a few values in which they differ. Fractions, mostly results, come last. */
   private static String describe(List<ProfileRun> runs) {
     List<String> keys =
         runs.get(0).metadata().keySet().stream()
-            .sorted()
             .filter(key -> tellsApart(runs, key))
+            .sorted(
+                Comparator.comparing((String key) -> value(runs.get(0), key).contains("."))
+                    .thenComparing(Comparator.naturalOrder()))
             .limit(KEYS_SHOWN)
             .toList();
     return Problems.some(runs.stream().map(run -> describe(run, keys)).toList());

@@ -79,7 +79,7 @@ public final class ScalingInputs {
   /** The runs among the paths that {@link ReadOptions#withRuns} chooses. */
   public List<Found> runs() {
     Map<ProfileRun, Found> found = new LinkedHashMap<>();
-    Set<List<Path>> seen = new HashSet<>();
+    Set<List<?>> seen = new HashSet<>();
     groups.forEach(
         (group, paths) -> {
           List<ProfileRun> runs =
@@ -93,7 +93,9 @@ public final class ScalingInputs {
             boolean alone = runs.size() == 1;
             ProfileRun known = run.knownAs(alone ? Input.fileName(named) : run.name(), parameters);
             String name = (alone ? named : run.paths().get(0)).toString();
-            if (seen.add(run.paths().stream().map(ScalingInputs::whole).toList())) {
+            // One database holds many runs, which only their metadata tells apart.
+            List<Path> files = run.paths().stream().map(ScalingInputs::whole).toList();
+            if (seen.add(List.of(files, run.metadata()))) {
               found.put(known, new Found(name, parameters, known));
             }
           }

@@ -7,6 +7,7 @@ import io.rankgrove.model.frame.ColumnInfo;
 import io.rankgrove.model.internal.JobData;
 import io.rankgrove.model.internal.MetricScan;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One number per call path of one run, where a path is its names alone. Immutable. */
@@ -58,7 +59,12 @@ public final class RunProfile {
   public static RunProfile read(
       String source, JobData job, @Nullable String metric, OverRanks over) {
     MetricScan scan = new MetricScan(job);
-    return scan.read(metric, false, subject -> new RunReader(subject, scan.tree(), over))
+    Function<MetricScan.Subject, RunReader> reader = subject -> new RunReader(subject, scan.tree(), over);
+    RunReader first = scan.read(metric, false, reader);
+    return first
+        .profilersMaximum(metric == null)
+        .map(name -> scan.read(name, false, reader))
+        .orElse(first)
         .profile(source);
   }
 

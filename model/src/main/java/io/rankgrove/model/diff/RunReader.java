@@ -10,10 +10,12 @@ import io.rankgrove.model.internal.MetricChoice;
 import io.rankgrove.model.internal.MetricScan;
 import io.rankgrove.model.internal.NamePaths;
 import io.rankgrove.model.internal.ResolvedRank;
+import io.rankgrove.model.internal.ToolStatistics;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -23,6 +25,7 @@ final class RunReader implements Consumer<ResolvedRank> {
   private final CallTree tree;
   private final OverRanks over;
   private final Combine fold;
+  private final ToolStatistics statistics;
   private final NamePaths paths = new NamePaths();
   private final Reduced chosen;
   private final Reduced exclusive;
@@ -32,6 +35,7 @@ final class RunReader implements Consumer<ResolvedRank> {
     this.tree = tree;
     this.over = over;
     fold = over == OverRanks.MAX ? Combine.MAX : Combine.SUM;
+    statistics = ToolStatistics.ofRanks(subject.status());
     MetricChoice metric = subject.metric();
     chosen = new Reduced(metric.chosen());
     Measure own = Objects.requireNonNullElse(metric.exclusive(), metric.chosen());
@@ -46,6 +50,14 @@ final class RunReader implements Consumer<ResolvedRank> {
     }
   }
 
+  /** The column to read in place of a total over ranks, from which no maximum can be had. */
+  Optional<String> profilersMaximum(boolean eitherForm) {
+    return over == OverRanks.MAX && chosen.measure.isAdditive()
+        ? Optional.ofNullable(
+            statistics.summaryOf(subject.metric(), eitherForm).get(ToolStatistics.Role.MAX))
+        : Optional.empty();
+  }
+
   RunProfile profile(String source) {
     ColumnInfo info = chosen.measure.info();
     List<String> warnings = new ArrayList<>(subject.warnings());
@@ -53,10 +65,13 @@ final class RunReader implements Consumer<ResolvedRank> {
       warnings.add(
           "the job is " + subject.status().state().word() + ", so its values may be too low");
     }
+    if (over == OverRanks.MAX && chosen.isTotalOverRanks()) {
+      warnings.add("the profiler added its ranks up, so this is their total and not their maximum");
+    }
     return new RunProfile(
         source,
         info,
-        chosen.ranks,
+        Math.max(chosen.ranks, statistics.reducedRanks()),
         subject.metric().exclusive() == null
             ? Double.NaN
             : exclusive.finish(exclusive.total, exclusive.ranks),
@@ -113,7 +128,12 @@ final class RunReader implements Consumer<ResolvedRank> {
     }
 
     double finish(double value, int count) {
-      return over == OverRanks.MEAN ? value / count : value;
+      int among = isTotalOverRanks() ? statistics.reducedRanks() : count;
+      return over == OverRanks.MEAN ? value / among : value;
+    }
+
+    boolean isTotalOverRanks() {
+      return statistics.reducedRanks() > 1 && measure.isAdditive();
     }
   }
 }

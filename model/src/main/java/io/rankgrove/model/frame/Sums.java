@@ -3,6 +3,7 @@ package io.rankgrove.model.frame;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Metric;
+import io.rankgrove.model.internal.ToolStatistics;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -54,8 +55,9 @@ final class Sums {
       Metric metric = frame.column(name).info().metric();
       Optional<Column> old = frame.findColumn(metric.partner().name());
       // A peak gets no partner that its source did not give, and no other column is overwritten.
-      if (old.map(column -> column.info().isMetric() && column.info().inclusive())
-          .orElse(metric.combine() == Combine.SUM)) {
+      if (addsUp(frame, name)
+          && old.map(column -> column.info().isMetric() && column.info().inclusive())
+              .orElse(metric.combine() == Combine.SUM)) {
         Reduction reduction = Aggregate.of(metric.combine());
         Metric partner = old.map(column -> column.info().metric()).orElse(metric.partner());
         written.addAll(
@@ -70,11 +72,15 @@ final class Sums {
     List<Column> written = new ArrayList<>();
     for (String name : names) {
       Metric metric = inclusiveMetric(frame, name);
-      if (metric.combine() == Combine.SUM && frame.findColumn(metric.partner().name()).isEmpty()) {
+      if (metric.combine() == Combine.SUM && addsUp(frame, metric.name()) && frame.findColumn(metric.partner().name()).isEmpty()) {
         written.addAll(partnerColumns(frame, metric, metric.partner(), descendants::lessChildren));
       }
     }
     return frame.withColumns(Columns.replace(frame.columns(), written));
+  }
+
+  private static boolean addsUp(GraphFrame frame, String name) {
+    return new ToolStatistics(frame.run().metadata()).addsUp(name);
   }
 
   private static List<Column> partnerColumns(

@@ -19,6 +19,8 @@ public final class MetricNames {
   public static final Metric EMPTY_ROW =
       new Metric("_empty_row", "", 1, false, false, Combine.MAX, false);
 
+  private static final String WITHHELD_UNIT = "_withheld";
+
   private static final Set<String> INDEX_COLUMNS =
       Set.of("name", "path", "depth", "node", "rank", "thread");
 
@@ -28,11 +30,20 @@ public final class MetricNames {
   public MetricNames(Collection<Metric> metrics) {
     Map<String, List<Metric>> byName =
         metrics.stream()
-            .filter(metric -> !metric.equals(EMPTY_ROW))
+            .filter(metric -> !metric.equals(EMPTY_ROW) && !metric.unit().equals(WITHHELD_UNIT))
             .distinct()
             .sorted(Metric.ORDER)
             .collect(Collectors.groupingBy(Metric::name, TreeMap::new, Collectors.toList()));
     byName.forEach(this::name);
+  }
+
+  /**
+   * Stands in for the other form of a metric that has none, such as a mean. Sent beside it with the same values, it keeps that form from being derived. It is never shown.
+   */
+  public static Metric withheldPartner(Metric metric) {
+    Metric partner = metric.partner();
+    return new Metric(
+        partner.name(), WITHHELD_UNIT, 1, partner.inclusive(), false, Combine.MAX, false);
   }
 
   /** A heading such as {@code time [sec]}, for a name that may already be marked with its unit. */

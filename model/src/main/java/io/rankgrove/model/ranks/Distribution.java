@@ -1,10 +1,12 @@
 package io.rankgrove.model.ranks;
 
+import io.rankgrove.model.Combine;
 import java.util.List;
 import java.util.SortedMap;
 
 /**
- * How one call path's value is spread over places.
+ * How one call path's value is spread over places. Where a profiler reduced the ranks itself, what
+ * it did not write is NaN, empty or {@link Place#UNKNOWN}.
  *
  * @param count how many values there are, the zeros of weak scaling included
  * @param minAt the first of the places that hold the minimum
@@ -28,7 +30,7 @@ public record Distribution(
 
   public double mean() {
     // Rounding must not put the mean of equal values beside them.
-    return Math.max(min, Math.min(max, sum / count));
+    return Combine.MAX.apply(min, Math.min(max, sum / count));
   }
 
   /**

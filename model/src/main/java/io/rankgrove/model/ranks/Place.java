@@ -8,6 +8,9 @@ import io.rankgrove.model.frame.Location;
  * @param thread {@link Location#MERGED} where threads are added up
  */
 public record Place(int rank, int lastRank, int thread) implements Comparable<Place> {
+  /** Where a profiler wrote an extreme over ranks, and not which rank had it. */
+  public static final Place UNKNOWN = new Place(-1, -1, Location.MERGED);
+
   @Override
   public int compareTo(Place other) {
     return rank != other.rank

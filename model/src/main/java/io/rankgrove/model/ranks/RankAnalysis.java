@@ -1,14 +1,12 @@
 package io.rankgrove.model.ranks;
 
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.Hashes;
-import io.rankgrove.model.JobStatus;
-import io.rankgrove.model.RankStatus;
 import io.rankgrove.model.frame.Graph;
 import io.rankgrove.model.frame.GraphBuilder;
 import io.rankgrove.model.internal.CallTree;
 import io.rankgrove.model.internal.JobData;
 import io.rankgrove.model.internal.MetricScan;
+import io.rankgrove.model.internal.PathFinder;
 import io.rankgrove.model.internal.Ranges;
 import io.rankgrove.model.internal.TreeGraphs;
 import io.rankgrove.model.internal.ValueBatch;
@@ -23,7 +21,6 @@ import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import io.rankgrove.model.internal.PathFinder;
 
 /** Makes one {@link RankReport}. Nodes have a tree id while they are read, and a graph id after. */
 final class RankAnalysis {
@@ -31,6 +28,7 @@ final class RankAnalysis {
   private final MetricScan scan;
   private final WaitingCalls waiting;
   private final Survey survey;
+  private final @Nullable ReducedRanks reduced;
   private final Graph graph;
   private final int[] graphIds;
   private final int[] treeIds;
@@ -46,6 +44,7 @@ final class RankAnalysis {
     survey =
         scan.read(
             settings.metric, settings.hotPath, subject -> new Survey(subject, settings, calls));
+    reduced = ReducedRanks.read(settings, scan, survey.subject);
     BitSet used = survey.chosen.nodesWithValues();
     used.or(survey.exclusive.nodesWithValues());
     GraphBuilder.Numbered numbered = TreeGraphs.of(tree, used, survey.edges);
@@ -65,20 +64,24 @@ final class RankAnalysis {
     List<PathRow> rows = rows();
     List<Integer> stale = subject.live() ? subject.status().staleRanks(settings.staleAfter) : List.of();
     List<String> warnings = new ArrayList<>(subject.warnings());
+    if (reduced == null) {
+      warnings.addAll(ReducedRanks.warnings(subject));
+    }
     if (!stale.isEmpty()) {
       warnings.add(
           "the data of " + Ranges.describeRanks(stale) + " is stale, so its values may be too low");
     }
     return new RankReport(
-        subject.metric().chosen().info(),
+        reduced == null ? subject.metric().chosen().info() : reduced.metric(),
         subject.status(),
         subject.live(),
         stale,
-        survey.work.balance(subject.status(), survey.exclusive, graphIds),
+        reduced == null ? survey.work.balance(subject.status(), survey.exclusive, graphIds) : null,
         graph,
         rows.subList(0, Math.min(rows.size(), settings.top)),
         rows.size(),
         Collections.unmodifiableSortedMap(valuesOfPath),
+        reduced == null ? 0 : reduced.rankCount(),
         List.copyOf(warnings));
   }
 
@@ -109,6 +112,14 @@ final class RankAnalysis {
 
   /** Rows for those of the graph's nodes that have values, in the order given. */
   private List<PathRow> measure(List<Integer> nodes) {
+    ReducedRanks given = reduced;
+    if (given != null) {
+      return nodes.stream()
+          .map(id -> treeIds[id])
+          .filter(given::has)
+          .map(id -> row(id, given.ranks(id), given.distribution(id)))
+          .toList();
+    }
     BitSet wanted = new BitSet();
     nodes.stream()
         .map(id -> treeIds[id])
@@ -141,12 +152,11 @@ final class RankAnalysis {
     if (settings.path != null) {
       valuesOfPath.putAll(sample.byPlace());
     }
-    return new PathRow(
-        graphIds[treeId],
-        pathIds[treeId],
-        waiting.nodes().get(treeId),
-        survey.chosen.ranks(treeId),
-        sample.distribution(settings.percents));
+    return row(treeId, survey.chosen.ranks(treeId), sample.distribution(settings.percents));
+  }
+
+  private PathRow row(int treeId, int ranks, Distribution values) {
+    return new PathRow(graphIds[treeId], pathIds[treeId], waiting.nodes().get(treeId), ranks, values);
   }
 
   /** NaN comes last in either direction. */

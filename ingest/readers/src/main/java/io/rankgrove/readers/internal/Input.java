@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
+import io.rankgrove.readers.ReadProgress;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -19,6 +20,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
@@ -36,6 +38,7 @@ public final class Input {
   private final long modifiedNs;
   private final Limits limits;
   private volatile @Nullable Head head;
+  private volatile LongConsumer positions = position -> {};
 
   private Input(Path path, Path stored, String identity, long modifiedNs, Limits limits)
       throws IOException {
@@ -112,6 +115,13 @@ public final class Input {
     head = null;
   }
 
+  /** Reports the file as found, and from then on how far each stream has read it. */
+  public void reportTo(ReadProgress progress) throws IOException {
+    long size = Files.size(stored);
+    positions = position -> progress.reached(path, position, size);
+    positions.accept(0);
+  }
+
   public Limits limits() {
     return limits;
   }
@@ -172,7 +182,7 @@ public final class Input {
   }
 
   private InputStream decompressed() throws IOException {
-    InputStream in = new BufferedInputStream(Files.newInputStream(stored));
+    InputStream in = new BufferedInputStream(new CountedStream(Files.newInputStream(stored), positions));
     try {
       in.mark(2);
       boolean gzipped = (in.read() | in.read() << Byte.SIZE) == GZIPInputStream.GZIP_MAGIC;

@@ -109,7 +109,7 @@ public final class RunMeasurer {
     Consumer<String> warnings =
         text -> runsByWarning.computeIfAbsent(text, unused -> new LinkedHashSet<>()).add(run.name());
     try {
-      return new PointPool.Repetition(survey, metrics.of(run.name(), survey, warnings));
+      return new PointPool.Repetition(survey, metrics.of(run.name(), survey, scaling, warnings));
     } catch (BadInputException e) {
       throw new BadInputException("in " + run.name() + ", " + e.getMessage(), e);
     }

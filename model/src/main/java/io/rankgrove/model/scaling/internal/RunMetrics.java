@@ -7,9 +7,11 @@ import io.rankgrove.model.Metric;
 import io.rankgrove.model.frame.ColumnInfo;
 import io.rankgrove.model.frame.Units;
 import io.rankgrove.model.internal.Cells;
+import io.rankgrove.model.internal.Measure;
 import io.rankgrove.model.internal.MetricScan;
 import io.rankgrove.model.internal.MetricSurvey;
-import io.rankgrove.model.internal.Measure;
+import io.rankgrove.model.internal.ToolStatistics;
+import io.rankgrove.model.ranks.Scaling;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -67,7 +69,8 @@ final class RunMetrics {
    *
    * @throws BadInputException if it lacks a chosen metric, or the default one of the first run
    */
-  List<Source> of(String run, MetricSurvey survey, Consumer<String> warnings) {
+  List<Source> of(String run, MetricSurvey survey, Scaling scaling, Consumer<String> warnings) {
+    int reducedRanks = 0;
     List<@Nullable String> names = new ArrayList<>(selection.metrics());
     if (names.isEmpty()) {
       names.add(null);
@@ -77,6 +80,7 @@ final class RunMetrics {
     for (String name : names) {
       MetricScan.Subject subject = survey.choose(toMatch(name, earlier, survey));
       subject.warnings().forEach(warnings);
+      reducedRanks = ToolStatistics.ofRanks(subject.status()).reducedRanks();
       if (subject.live() && subject.status().state() != JobState.COMPLETE) {
         warnings.accept(
             "the job is " + subject.status().state().word() + ", so its values may be too low");
@@ -90,7 +94,11 @@ final class RunMetrics {
         others.add(measure.info().name());
       }
     }
-    return chosen.values().stream().map(measure -> source(run, measure)).toList();
+    // Weak scaling is about one rank, and a profiler may have written only their total.
+    int shares = scaling == Scaling.STRONG ? 1 : Math.max(1, reducedRanks);
+    return chosen.values().stream()
+        .map(measure -> source(run, measure, measure.isAdditive() ? shares : 1))
+        .toList();
   }
 
   /** Later runs follow the first in what the default metric is. */
@@ -106,7 +114,7 @@ final class RunMetrics {
         .orElse(earlierKeys.get(0));
   }
 
-  private Source source(String run, Measure own) {
+  private Source source(String run, Measure own, int shares) {
     Common common = byKey.computeIfAbsent(key(own), unused -> common(run, own));
     String unit = own.info().unit();
     OptionalDouble factor = Units.factor(unit, common.subject.unit());
@@ -116,7 +124,7 @@ final class RunMetrics {
               .formatted(
                   own.info().name(), own.stored().describe(), common.firstRun, common.subject.unit()));
     }
-    return new Source(common, own, factor.getAsDouble());
+    return new Source(common, own, factor.getAsDouble() / shares);
   }
 
   private static Common common(String run, Measure own) {

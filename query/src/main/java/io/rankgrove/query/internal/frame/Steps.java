@@ -8,6 +8,7 @@ import io.rankgrove.model.frame.Column;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Selection;
 import io.rankgrove.model.frame.Squash;
+import io.rankgrove.model.internal.ToolStatistics;
 import io.rankgrove.model.query.Condition;
 import io.rankgrove.model.query.Match;
 import io.rankgrove.model.query.Query;
@@ -149,6 +150,7 @@ final class Steps {
         frame.inclusiveMetrics().stream()
             .map(name -> frame.column(name).info().metric())
             .filter(metric -> metric.combine() == Combine.SUM)
+            .filter(metric -> new ToolStatistics(frame.run().metadata()).addsUp(metric.name()))
             .map(metric -> metric.partner().name())
             .collect(Collectors.toSet());
     List<Column> kept =

@@ -89,8 +89,13 @@ final class Uploads implements AutoCloseable {
     }
   }
 
+  /** What follows each {@code #} chooses among the part's runs. */
   private JobData read(String source) {
-    return reading(options -> new Sources(options, note -> {}).open(place(source).toString()));
+    List<String> words = List.of(source.split("#", -1));
+    return reading(
+        options ->
+            new Sources(options.withRuns(words.subList(1, words.size())), note -> {})
+                .open(place(words.get(0)).toString()));
   }
 
   /** An upload is read on the server's heap, so it may not unpack to more than may be sent. */

@@ -52,7 +52,8 @@ final class RanksRecords {
     document.put("metric", report.metric().name());
     document.put("unit", report.metric().unit());
     document.put("scaling", layout.scaling() == null ? null : Given.word(layout.scaling()));
-    document.put("rankCount", status.rankCount());
+    document.put("rankCount", Math.max(status.rankCount(), report.reducedRanks()));
+    document.put("reduced", report.reducedRanks() > 0);
     document.put("missingRanks", status.missingRanks());
     document.put("staleRanks", report.staleRanks());
     document.put("warnings", report.warnings());
@@ -107,6 +108,9 @@ final class RanksRecords {
             p ->
                 rows.field(
                     RanksLayout.percentileName(p), row -> row.distribution().percentiles().get(p)));
+    if (report.reducedRanks() > 0) {
+      return rows;
+    }
     rows.field("minRank", row -> row.distribution().minAt().rank())
         .field("maxRank", row -> row.distribution().maxAt().rank())
         .field("outlierCount", row -> row.distribution().outlierCount())

@@ -63,9 +63,12 @@ final class RanksTable {
 
   private String subject() {
     List<RankStatus> ranks = report.status().ranks();
-    String text = TextTable.counted(ranks.size(), "rank");
+    String text = TextTable.counted(isReduced() ? report.reducedRanks() : ranks.size(), "rank");
     if (layout.scaling() != null) {
       text += ", " + Given.word(layout.scaling()) + " scaling";
+    }
+    if (isReduced()) {
+      return text + ", as the profiler reduced them";
     }
     if (layout.placesAreThreads()) {
       return text + ", by rank.thread";
@@ -74,6 +77,10 @@ final class RanksTable {
       return text + ", added up in groups";
     }
     return text + (ranks.stream().anyMatch(rank -> rank.threads() > 1) ? ", threads added up" : "");
+  }
+
+  private boolean isReduced() {
+    return report.reducedRanks() > 0;
   }
 
   private List<String> verdict(Balance balance) {
@@ -125,12 +132,14 @@ final class RanksTable {
     TextTable<PathRow> table = new TextTable<>(rows);
     if (layout.scaling() == Scaling.STRONG) {
       table.number("sum", Statistic.SUM::of).number("ranks", PathRow::ranks);
+    } else if (isReduced()) {
+      imbalance(table);
+      if (rows.stream().anyMatch(row -> !Double.isNaN(row.distribution().stddev()))) {
+        table.number("stddev", Statistic.STDDEV::of);
+      }
+      table.number("min", Statistic.MIN::of).number("max", Statistic.MAX::of);
     } else {
-      table
-          .number("saving", Statistic.SAVING::of)
-          .number("max/mean", Statistic.IMBALANCE::of)
-          .number("ranks", PathRow::ranks)
-          .number("mean", Statistic.MEAN::of)
+      imbalance(table)
           .number("stddev", Statistic.STDDEV::of)
           .number("min", Statistic.MIN::of)
           .text("at", row -> row.distribution().minAt().describe())
@@ -149,6 +158,14 @@ final class RanksTable {
     return table
         .text("path", row -> path(row.node()) + (row.waiting() ? " [waiting]" : ""))
         .lines();
+  }
+
+  private static TextTable<PathRow> imbalance(TextTable<PathRow> table) {
+    return table
+        .number("saving", Statistic.SAVING::of)
+        .number("max/mean", Statistic.IMBALANCE::of)
+        .number("ranks", PathRow::ranks)
+        .number("mean", Statistic.MEAN::of);
   }
 
   private List<String> values(Distribution values) {

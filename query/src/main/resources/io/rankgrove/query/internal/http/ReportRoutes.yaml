@@ -257,6 +257,9 @@ components:
         rankCount: {type: integer}
         missingRanks: {type: array, items: {type: integer}}
         staleRanks: {type: array, items: {type: integer}}
+        reduced:
+          description: Whether the rows are a profiler's own statistics over ranks, which name no rank.
+          type: boolean
         warnings: {type: array, items: {type: string}}
         slowRank:
           description: The rank that works longest. Null if the metric does not add up.
@@ -288,10 +291,10 @@ components:
               imbalance: {$ref: "#/components/schemas/Measured"}
               sum: {type: number}
               mean: {type: number}
-              stddev: {type: number}
-              min: {type: number}
+              stddev: {$ref: "#/components/schemas/Measured"}
+              min: {$ref: "#/components/schemas/Measured"}
               max: {type: number}
-              median: {type: number}
+              median: {$ref: "#/components/schemas/Measured"}
               minRank: {type: integer}
               maxRank: {type: integer}
               outlierCount: {type: integer}

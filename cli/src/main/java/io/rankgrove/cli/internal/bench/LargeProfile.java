@@ -1,0 +1,121 @@
+package io.rankgrove.cli.internal.bench;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Writes a profile of any size: ranks with the same tree, and one second in each of its leaves. */
+enum LargeProfile {
+  TIMEMORY("wall.json", "wall_clock") {
+    @Override
+    void start(Writer out) throws IOException {
+      out.write(
+          "{\"timemory\":{\"wall_clock\":{\"type\":\"wall\",\"unit_value\":1000000000,"
+              + "\"unit_repr\":\"sec\",\"ranks\":[");
+    }
+
+    @Override
+    void rank(int rank, Writer out) throws IOException {
+      out.write((rank == 0 ? "" : ",") + "{\"rank\":" + rank + ",\"graph\":[");
+      for (int node = 0; node < NODES; node++) {
+        boolean isLeaf = parent(node) != node;
+        int seconds = isLeaf ? 1 : LEAVES;
+        out.write(
+            (node == 0 ? "" : ",")
+                + ("{\"hash\":" + (node + 1) + ",\"depth\":" + (isLeaf ? 1 : 0))
+                + (",\"prefix\":\"|" + rank + ">>> " + (isLeaf ? "|_" : "") + "region_" + node)
+                + ("\",\"entry\":{\"laps\":1,\"value\":" + seconds + "000000000,\"accum\":")
+                + (seconds + "000000000,\"repr_data\":" + seconds + ".0},\"stats\":{\"count\":1")
+                + (",\"sum\":" + seconds + ".0,\"min\":" + seconds + ".0,\"max\":" + seconds)
+                + (".0,\"sqr\":" + seconds * seconds + ".0},\"rolling_hash\":")
+                + (node + 1 + (isLeaf ? parent(node) + 1 : 0))
+                + "}");
+      }
+      out.write("]}");
+    }
+
+    @Override
+    void end(Writer out) throws IOException {
+      out.write("]}}}\n");
+    }
+  },
+
+  CALI("run.cali", "time") {
+    private static final int FIRST_REGION = 100;
+
+    @Override
+    void start(Writer out) throws IOException {
+      out.write(
+          """
+          __rec=node,id=20,attr=10,data=268,parent=3
+          __rec=node,id=21,attr=8,data=region,parent=20
+          __rec=node,id=22,attr=10,data=77,parent=1
+          __rec=node,id=23,attr=8,data=mpi.rank,parent=22
+          __rec=node,id=24,attr=8,data=count,parent=22
+          __rec=node,id=25,attr=10,data=65,parent=5
+          __rec=node,id=26,attr=8,data=sum#time.duration,parent=25
+          __rec=node,id=27,attr=8,data=min#time.duration,parent=25
+          __rec=node,id=28,attr=8,data=max#time.duration,parent=25
+          """);
+      for (int node = 0; node < NODES; node++) {
+        String parent = parent(node) == node ? "" : ",parent=" + (FIRST_REGION + parent(node));
+        out.write("__rec=node,id=" + (FIRST_REGION + node) + ",attr=21,data=region_" + node);
+        out.write(parent + "\n");
+      }
+    }
+
+    @Override
+    void rank(int rank, Writer out) throws IOException {
+      for (int node = 0; node < NODES; node++) {
+        String seconds = parent(node) == node ? "=0.000000" : "=1.000000";
+        out.write("__rec=ctx,ref=" + (FIRST_REGION + node) + ",attr=23=24=26=27=28,data=" + rank);
+        out.write("=1" + seconds.repeat(3) + "\n");
+      }
+    }
+
+    @Override
+    void end(Writer out) throws IOException {
+      out.write("__rec=globals\n");
+    }
+  };
+
+  private static final int ROOTS = 100;
+  private static final int LEAVES = 49;
+  private static final int NODES = ROOTS * (LEAVES + 1);
+
+  final String fileName;
+
+  /** The exclusive metric. */
+  final String metric;
+
+  LargeProfile(String fileName, String metric) {
+    this.fileName = fileName;
+    this.metric = metric;
+  }
+
+  /** Writes whole ranks until the file has this size, and returns the seconds in all of them. */
+  long write(Path file, long bytes) throws IOException {
+    int ranks = 0;
+    try (Writer out = Files.newBufferedWriter(file)) {
+      start(out);
+      do {
+        rank(ranks++, out);
+        out.flush();
+      } while (Files.size(file) < bytes);
+      end(out);
+    }
+    return (long) ranks * ROOTS * LEAVES;
+  }
+
+  abstract void start(Writer out) throws IOException;
+
+  abstract void rank(int rank, Writer out) throws IOException;
+
+  abstract void end(Writer out) throws IOException;
+
+  /** A root is its own. */
+  private static int parent(int node) {
+    return node - node % (LEAVES + 1);
+  }
+}

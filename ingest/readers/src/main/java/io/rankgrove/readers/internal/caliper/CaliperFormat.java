@@ -1,0 +1,120 @@
+package io.rankgrove.readers.internal.caliper;
+
+import io.rankgrove.readers.ReadOptions;
+import io.rankgrove.readers.internal.FileRanks;
+import io.rankgrove.readers.internal.Format;
+import io.rankgrove.readers.internal.Input;
+import io.rankgrove.readers.internal.Problems;
+import io.rankgrove.readers.internal.ProcessRuns;
+import io.rankgrove.readers.internal.RunMetadata;
+import io.rankgrove.readers.internal.RunPlan;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/** Caliper's {@code .cali} streams and json-split files: a whole run each, or one of its ranks. */
+public final class CaliperFormat implements Format {
+  private static final Pattern DATA_FIRST = Pattern.compile("\\{\\s*\"data\"\\s*:\\s*\\[\\s*\\[");
+
+  /** The globals in which the ranks of one run cannot differ. */
+  private static final List<String> OF_THE_RUN =
+      List.of(Attribute.WORLD_SIZE, "jobsize", "jobid", "cluster", "user", "cali.channel");
+
+  private final boolean nativeNames;
+
+  private CaliperFormat(boolean nativeNames) {
+    this.nativeNames = nativeNames;
+  }
+
+  /** Names metrics by their aliases, such as {@code Max time/rank}. */
+  public static Format withAliases() {
+    return new CaliperFormat(false);
+  }
+
+  /** Names metrics as Caliper stores them. Listed after the other, it reads only when asked for. */
+  public static Format withNativeNames() {
+    return new CaliperFormat(true);
+  }
+
+  @Override
+  public String name() {
+    return nativeNames ? "caliper-native" : "caliper";
+  }
+
+  @Override
+  public boolean recognises(Input input) {
+    String start = input.head().text();
+    return start.startsWith(CaliParser.RECORD + "=")
+        || input.hasJsonKey("/column_metadata")
+        || (!input.head().isWholeFile() && DATA_FIRST.matcher(start).lookingAt());
+  }
+
+  @Override
+  public List<RunPlan> runs(List<Input> inputs, ReadOptions options) {
+    List<RunPlan> runs = new ArrayList<>();
+    Map<List<String>, List<ProcessRuns.Member>> processes = new LinkedHashMap<>();
+    for (Input input : inputs) {
+      RankSurvey survey = new RankSurvey(inputs.size() > 1);
+      Map<String, String> globals = Problems.naming(input.name(), () -> parse(input, survey));
+      OptionalInt rank = rankAmongOthers(input, survey, globals);
+      if (rank.isPresent()) {
+        double start = RunMetadata.number(globals, "launchdate");
+        processes
+            .computeIfAbsent(
+                OF_THE_RUN.stream().map(key -> globals.getOrDefault(key, "")).toList(),
+                unused -> new ArrayList<>())
+            .add(new ProcessRuns.Member(List.of(input), rank.getAsInt(), start, Double.NaN, globals));
+      } else {
+        runs.add(RunPlan.of(this, List.of(input), options).describedBy(globals));
+      }
+    }
+    for (List<ProcessRuns.Member> alike : processes.values()) {
+      ProcessRuns.of(alike).forEach(run -> runs.add(ProcessRuns.plan(this, run, options)));
+    }
+    return runs;
+  }
+
+  @Override
+  public List<Reading> plan(List<Input> inputs, ReadOptions options, Consumer<String> notes) {
+    if (inputs.size() > 1) {
+      if (options.rank().isPresent()) {
+        throw Problems.in(inputs.get(0).name(), "it is one of a run's ranks; leave --rank out");
+      }
+      notes.accept("read " + inputs.size() + " Caliper files as the ranks of one run");
+    }
+    return inputs.stream()
+        .map(
+            input ->
+                new Reading(
+                    input,
+                    out -> {
+                      Profile profile = new Profile(nativeNames, options);
+                      profile.send(parse(input, profile), FileRanks.named(input.fileName()), out);
+                    }))
+        .toList();
+  }
+
+  /** Nothing for a file that holds its whole run. */
+  private static OptionalInt rankAmongOthers(
+      Input input, RankSurvey survey, Map<String, String> globals) {
+    if (RunMetadata.count(globals, Attribute.WORLD_SIZE).orElse(0) == 1) {
+      return OptionalInt.empty();
+    }
+    if (!survey.sawNoRank()) {
+      return survey.onlyRank();
+    }
+    OptionalInt stated = RunMetadata.count(globals, Attribute.RANK);
+    return stated.isPresent() ? stated : FileRanks.named(input.fileName());
+  }
+
+  private static Map<String, String> parse(Input input, Receiver receiver) throws IOException {
+    return input.head().text().startsWith("{")
+        ? SplitParser.read(input, receiver)
+        : CaliParser.read(input, receiver);
+  }
+}

@@ -1,0 +1,43 @@
+package io.rankgrove.readers.internal.caliper;
+
+import io.rankgrove.model.Shape;
+import java.util.HashSet;
+import java.util.OptionalInt;
+import java.util.Set;
+
+/** Finds out whether a file holds one rank. It stops asking for records at the second. */
+final class RankSurvey implements Receiver {
+  private final Set<Integer> ranks = new HashSet<>();
+  private final boolean looksAtRecords;
+
+  RankSurvey(boolean looksAtRecords) {
+    this.looksAtRecords = looksAtRecords;
+  }
+
+  /** The rank that every record with one has. */
+  OptionalInt onlyRank() {
+    return ranks.size() == 1 ? OptionalInt.of(ranks.iterator().next()) : OptionalInt.empty();
+  }
+
+  boolean sawNoRank() {
+    return ranks.isEmpty();
+  }
+
+  @Override
+  public boolean wantsRecords() {
+    return looksAtRecords && ranks.size() < 2;
+  }
+
+  @Override
+  public void declare(Attribute attribute) {}
+
+  @Override
+  public int child(int parent, String label) {
+    return Shape.ROOT;
+  }
+
+  @Override
+  public void add(Snapshot record) {
+    record.place(Attribute.RANK).ifPresent(ranks::add);
+  }
+}

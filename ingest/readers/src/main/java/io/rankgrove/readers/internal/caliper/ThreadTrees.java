@@ -1,0 +1,101 @@
+package io.rankgrove.readers.internal.caliper;
+
+import io.rankgrove.model.Combine;
+import io.rankgrove.model.Field;
+import io.rankgrove.model.Metric;
+import io.rankgrove.model.MetricColumn;
+import io.rankgrove.model.Shape;
+import io.rankgrove.model.internal.Cells;
+import io.rankgrove.model.internal.MetricNames;
+import io.rankgrove.readers.internal.Fragments;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Cuts each thread's part out of a file's tree, and lays its numbers out along it. */
+final class ThreadTrees {
+  private final Shape all;
+  private final int[] targets;
+  private final boolean sampled;
+  private final Metrics metrics;
+
+  /** For each position of the whole tree, its place in {@link #shape}, if it is in it. */
+  private final int[] local;
+
+  /** The thread that each position was last found in, which saves clearing marks between them. */
+  private final int[] marks;
+
+  private int threads;
+  private int[] kept = {};
+  private Shape shape = Shape.EMPTY;
+
+  ThreadTrees(Frames frames, Metrics metrics) {
+    Frames.Finished finished = frames.finish();
+    all = finished.shape();
+    targets = finished.targets();
+    sampled = frames.areSampled();
+    this.metrics = metrics;
+    local = new int[all.size()];
+    marks = new int[all.size()];
+  }
+
+  void send(int rank, int thread, ThreadRows rows, Fragments out) {
+    cut(rows);
+    List<MetricColumn> columns = new ArrayList<>();
+    for (Measured measured : metrics.all()) {
+      if (rows.numbers(measured, Field.VALUE).length > 0) {
+        Metric metric = measured.metric;
+        double[] values = layOut(rows, measured, Field.VALUE);
+        MetricColumn column = MetricColumn.of(metric, values);
+        columns.add(
+            metric.ratio()
+                ? column.with(Field.DENOMINATOR, layOut(rows, measured, Field.DENOMINATOR))
+                : column);
+        if (metric.combine() == Combine.SUM
+            && !Metrics.addsUp(measured)
+            && !metrics.has(metric.partner().name())) {
+          columns.add(
+              MetricColumn.of(MetricNames.withheldPartner(metric), values));
+        }
+      }
+    }
+    out.add(rank, thread, shape, columns);
+  }
+
+  /** Threads with the same paths share a shape, which the merge then looks up only once. */
+  private void cut(ThreadRows rows) {
+    threads++;
+    IntStream.Builder found = IntStream.builder();
+    for (int row = 0; row < rows.size(); row++) {
+      for (int at = targets[rows.position(row)];
+          at != Shape.ROOT && marks[at] != threads;
+          at = all.parent(at)) {
+        marks[at] = threads;
+        found.add(at);
+      }
+    }
+    int[] positions = found.build().sorted().toArray();
+    if (!Arrays.equals(positions, kept)) {
+      Shape.Builder part = Shape.builder();
+      for (int at : positions) {
+        int parent = all.parent(at);
+        local[at] = part.add(parent == Shape.ROOT ? parent : local[parent], all.node(at));
+      }
+      kept = positions;
+      shape = part.build();
+    }
+  }
+
+  private double[] layOut(ThreadRows rows, Measured measured, Field field) {
+    boolean startsAtZero = sampled && Metrics.addsUp(measured) && !measured.metric.inclusive();
+    double[] placed = startsAtZero ? new double[shape.size()] : Cells.absent(shape.size());
+    double[] numbers = rows.numbers(measured, field);
+    Combine rule = field.combine(measured.metric.combine());
+    for (int row = 0; row < Math.min(rows.size(), numbers.length); row++) {
+      int at = local[targets[rows.position(row)]];
+      placed[at] = rule.apply(placed[at], numbers[row]);
+    }
+    return placed;
+  }
+}
