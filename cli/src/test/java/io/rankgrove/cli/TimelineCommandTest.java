@@ -21,7 +21,8 @@ class TimelineCommandTest {
    * reduction on another stream for 200 us from the time given.
    */
   static String trace(int rank, int reduceAtUs) {
-    String event = "{'ph':'X','pid':%d,'tid':%d,'cat':'%s','name':'%s','ts':%d,'dur':%d,'args':{'device':0,'stream':%2$d}}";
+    String event =
+        "{'ph':'X','pid':%d,'tid':%d,'cat':'%s','name':'%s','ts':%d,'dur':%d,'args':{'device':0,'stream':%2$d}}";
     return "{'distributedInfo':{'rank':%d},'traceEvents':[%s,%s,%s]}"
         .formatted(
             rank,
@@ -38,7 +39,8 @@ class TimelineCommandTest {
   }
 
   private Run timeline(String options) {
-    return rankgrove(Stream.concat(Stream.of("timeline", directory), Stream.of(options.split(" "))).toArray());
+    return rankgrove(
+        Stream.concat(Stream.of("timeline", directory), Stream.of(options.split(" "))).toArray());
   }
 
   @Test
@@ -67,8 +69,10 @@ class TimelineCommandTest {
   @Test
   void onlyATerminalGetsColour() {
     assertThat(Run.onTerminal("timeline", directory).succeeded().out()).contains("\u001b[38;5;");
-    assertThat(Run.onTerminal("timeline", directory, "--color=never").out()).doesNotContain("\u001b");
-    assertThat(Run.onTerminal("timeline", directory, "--format=csv").out()).doesNotContain("\u001b");
+    assertThat(Run.onTerminal("timeline", directory, "--color=never").out())
+        .doesNotContain("\u001b");
+    assertThat(Run.onTerminal("timeline", directory, "--format=csv").out())
+        .doesNotContain("\u001b");
   }
 
   @Test

@@ -59,7 +59,9 @@ abstract class TimelineContract {
           TimeRanges.builder(job, "cases", 0)
               .rank(rank)
               .window(new Window(at(window.path(0).asLong(0)), at(window.path(1).asLong(1_000))))
-              .tracks(track("a", input.path(input.has("a") ? "a" : "ranges")), track("b", input.path("b"))));
+              .tracks(
+                  track("a", input.path(input.has("a") ? "a" : "ranges")),
+                  track("b", input.path("b"))));
     }
     Function<Map<String, String>, String> ask = timelines(records);
     for (int rank = 0; rank < cases.size(); rank++) {
@@ -72,7 +74,8 @@ abstract class TimelineContract {
   void anNsightExportGivesTheExactAnswers(String folder, String second) throws IOException {
     JsonNode expected = JSON.readTree(reference("traces/" + folder + "/expected.json").toFile());
     Path trace = reference("traces/" + folder + "/report.sqlite");
-    Map<String, String> sets = Map.of("kernel", "kernel", second, second, "overlap", "kernel&" + second);
+    Map<String, String> sets =
+        Map.of("kernel", "kernel", second, second, "overlap", "kernel&" + second);
 
     check(List.of(expected), 1, sets, trace, "--overlap=kernel," + second);
   }
@@ -111,9 +114,12 @@ abstract class TimelineContract {
     } else {
       options.putAll(Map.of("ranges", "", "overlap", "a,b"));
     }
-    JsonNode row = JSON.readTree(ask.apply(options)).get("rows").get(op.equals("intersection") ? 1 : 0);
+    JsonNode row =
+        JSON.readTree(ask.apply(options)).get("rows").get(op.equals("intersection") ? 1 : 0);
     String field = op.equals("bins") ? "percent" : "ranges";
-    assertThat(row.get(field)).as(given.get("note").asText()).isEqualTo(given.get("expected").get(field));
+    assertThat(row.get(field))
+        .as(given.get("note").asText())
+        .isEqualTo(given.get("expected").get(field));
   }
 
   /** The reference rounds a bin up to whole units, so where those are not ours it is given. */
@@ -121,7 +127,8 @@ abstract class TimelineContract {
       List<JsonNode> ranks, long unitNs, Map<String, String> sets, Path traces, String... options)
       throws IOException {
     long widthNs = unitNs * ranks.get(0).get("binWidth").asLong();
-    JsonNode bins = ask(traces, options, unitNs == 1 ? "--bins=30" : "--bin-width=" + widthNs + "ns");
+    JsonNode bins =
+        ask(traces, options, unitNs == 1 ? "--bins=30" : "--bin-width=" + widthNs + "ns");
     assertThat(bins.get("binWidthNs").asLong()).isEqualTo(widthNs);
     JsonNode ranges = ask(traces, options, "--ranges");
     for (int rank = 0; rank < ranks.size(); rank++) {
@@ -132,9 +139,11 @@ abstract class TimelineContract {
           .isEqualTo(unitNs * expected.at("/window/1").asLong());
       for (Map.Entry<String, JsonNode> set : expected.get("sets").properties()) {
         JsonNode row = row(bins, rank, sets.get(set.getKey()));
-        assertThat(row.get("coveredNs").asLong()).isEqualTo(unitNs * set.getValue().get("length").asLong());
+        assertThat(row.get("coveredNs").asLong())
+            .isEqualTo(unitNs * set.getValue().get("length").asLong());
         assertThat(JSON.treeToValue(row.get("percent"), double[].class))
-            .containsExactly(JSON.treeToValue(set.getValue().get("percent"), double[].class), within(1e-12));
+            .containsExactly(
+                JSON.treeToValue(set.getValue().get("percent"), double[].class), within(1e-12));
         assertThat(row(ranges, rank, sets.get(set.getKey())).get("ranges").size())
             .isEqualTo(set.getValue().get("unitedRanges").asInt());
       }
@@ -144,14 +153,16 @@ abstract class TimelineContract {
 
   private JsonNode ask(Path traces, String[] options, String... more) throws IOException {
     return JSON.readTree(
-        timeline(traces, Stream.concat(Stream.of(options), Stream.of(more)).toArray(String[]::new)));
+        timeline(
+            traces, Stream.concat(Stream.of(options), Stream.of(more)).toArray(String[]::new)));
   }
 
   private static JsonNode row(JsonNode timeline, int rank, String category) {
     return timeline
         .get("rows")
         .valueStream()
-        .filter(row -> row.get("rank").asInt() == rank && row.get("category").asText().equals(category))
+        .filter(
+            row -> row.get("rank").asInt() == rank && row.get("category").asText().equals(category))
         .findFirst()
         .orElseThrow();
   }
@@ -159,7 +170,9 @@ abstract class TimelineContract {
   private static Track track(String category, JsonNode ranges) {
     Track.Builder track = Track.builder(category);
     ranges.forEach(
-        r -> track.add(at(r.get(0).asLong()), at(r.get(1).asLong()), category, r.path(2).asDouble(1)));
+        r ->
+            track.add(
+                at(r.get(0).asLong()), at(r.get(1).asLong()), category, r.path(2).asDouble(1)));
     return track.build();
   }
 

@@ -36,7 +36,8 @@ class TimelineIT extends TimelineContract {
       jobs.put(traces, newJob());
       rankgrove("ingest", "--job", jobs.get(traces), traces).succeeded();
     }
-    return ask(jobs.get(traces), Stream.concat(Stream.of("--format=json"), Stream.of(options))).out();
+    return ask(jobs.get(traces), Stream.concat(Stream.of("--format=json"), Stream.of(options)))
+        .out();
   }
 
   @Override
@@ -74,7 +75,8 @@ class TimelineIT extends TimelineContract {
   @Test
   void aRewrittenTraceReplacesItsRangesAlsoOnARankThatItNoLongerHas() throws IOException {
     String job = newJob();
-    Path file = Files.writeString(directory.resolve("trace.json"), TimelineCommandTest.trace(0, 100));
+    Path file =
+        Files.writeString(directory.resolve("trace.json"), TimelineCommandTest.trace(0, 100));
     rankgrove("ingest", "--job", job, file).succeeded();
     assertThat(rankgrove("ingest", "--job", job, file).succeeded().err()).contains("unchanged");
 
@@ -126,7 +128,11 @@ class TimelineIT extends TimelineContract {
             "/timeline?source=upload:file&category=nccl&bins=2",
             Map.of("trace.json", TimelineCommandTest.trace(0, 100).getBytes(UTF_8)));
     Post posted =
-        Post.to("/fragments?wait", ranges.formatted(job).getBytes(UTF_8), "Content-Type", "application/json");
+        Post.to(
+            "/fragments?wait",
+            ranges.formatted(job).getBytes(UTF_8),
+            "Content-Type",
+            "application/json");
 
     assertThat(upload.json().at("/rows/0/percent")).hasToString("[50.0,50.0]");
     assertThat(posted.applied()).isOne();

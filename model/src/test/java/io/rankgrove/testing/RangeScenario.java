@@ -17,7 +17,8 @@ import java.util.TreeMap;
  * Random time ranges on a short axis since the epoch, as records that are split, repeated and
  * shuffled, with answers found by looking at every nanosecond.
  */
-public record RangeScenario(List<Span> spans, Map<Integer, List<Window>> lives, List<TimeRanges> records) {
+public record RangeScenario(
+    List<Span> spans, Map<Integer, List<Window>> lives, List<TimeRanges> records) {
   public static final long EPOCH_NS = 1_798_000_000_000_000_123L;
   public static final int AXIS_NS = 300;
 
@@ -26,11 +27,13 @@ public record RangeScenario(List<Span> spans, Map<Integer, List<Window>> lives, 
 
   private static final List<String> NAMES = List.of("ncclAllReduce", "gemm", "MPI_Wait");
 
-  public record Span(int rank, String category, String name, long startNs, long endNs, double weight) {}
+  public record Span(
+      int rank, String category, String name, long startNs, long endNs, double weight) {}
 
   public static RangeScenario generate(String job, long seed) {
     Random random = new Random(seed);
-    RangeScenario scenario = new RangeScenario(new ArrayList<>(), new TreeMap<>(), new ArrayList<>());
+    RangeScenario scenario =
+        new RangeScenario(new ArrayList<>(), new TreeMap<>(), new ArrayList<>());
     for (int rank : RANKS) {
       for (int life = random.nextInt(2); life >= 0; life--) {
         long startNs = EPOCH_NS + random.nextInt(AXIS_NS / 2);

@@ -18,7 +18,9 @@ import java.util.Map;
  */
 @Internal
 public record Sampled(List<Track> tracks, long resolutionNs) {
-  /** Samples at the finest resolution, from the one given up, that leaves at most so many ranges. */
+  /**
+   * Samples at the finest resolution, from the one given up, that leaves at most so many ranges.
+   */
   public static Sampled of(List<Track> tracks, long finestNs, long mostRanges) {
     Map<Kind, Edges> kinds = new LinkedHashMap<>();
     for (Track track : tracks) {

@@ -43,7 +43,8 @@ class RangeArithmeticTest {
     Track track =
         Track.builder("a").add(0, 20, "a", 0.1).add(5, 15, "a", 0.7).add(3, 9, "a", 1e3).build();
 
-    double[] load = new Bins(0, 10, 4).loadNs(List.of(track), RangeSet.of(List.of(new Window(0, 40))));
+    double[] load =
+        new Bins(0, 10, 4).loadNs(List.of(track), RangeSet.of(List.of(new Window(0, 40))));
 
     assertThat(load).containsExactly(new double[] {6004.5, 4.5, 0, 0}, within(1e-12));
     assertThat(load[2]).isZero();
@@ -53,7 +54,8 @@ class RangeArithmeticTest {
   void aWrongRangeIsRefusedWithItsPlace() {
     assertThatThrownBy(() -> Track.builder("kernel", "stream 7").add(1, 2).add(8, 6).build())
         .isInstanceOf(InvalidFragmentException.class)
-        .hasMessageContaining("range 1 of category 'kernel' on 'stream 7' ends at 6 ns, before its start at 8");
+        .hasMessageContaining(
+            "range 1 of category 'kernel' on 'stream 7' ends at 6 ns, before its start at 8");
     assertThatThrownBy(() -> track("a", 0, LIMIT)).hasMessageContaining("past the limit of 2^62");
     assertThatThrownBy(() -> new Window(5, 4)).hasMessageContaining("the window ends at 4 ns");
     for (double weight : new double[] {-1, Double.NaN, Double.POSITIVE_INFINITY}) {

@@ -55,7 +55,7 @@ class RangeMergeTest {
 
   @Test
   void aFileIsKeptExactlyHoweverLarge() {
-    job.add(file(1, 0, track("a", LongStream.range(0, 4 * LIMIT).toArray())));
+    job.add(file(1, 0, track("a", LongStream.range(0, 4L * LIMIT).toArray())));
 
     assertThat(united()).hasSize(2 * LIMIT);
   }
@@ -141,7 +141,11 @@ class RangeMergeTest {
   }
 
   private static TimeRanges file(long sequence, int rank, Track track) {
-    return TimeRanges.builder("job", "file", sequence).rank(rank).cumulative(true).tracks(track).build();
+    return TimeRanges.builder("job", "file", sequence)
+        .rank(rank)
+        .cumulative(true)
+        .tracks(track)
+        .build();
   }
 
   private static double lastBin(InMemoryJob job) {

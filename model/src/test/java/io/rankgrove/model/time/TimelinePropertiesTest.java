@@ -38,7 +38,8 @@ class TimelinePropertiesTest {
     Content content = random.nextBoolean() ? Content.LOAD : Content.COVERAGE;
     int bins = 1 + random.nextInt(random.nextBoolean() ? 20 : 400);
 
-    Timeline timeline = Timelines.of(scenario.merged(), content, bins, 1 + random.nextInt(8), SHOWN);
+    Timeline timeline =
+        Timelines.of(scenario.merged(), content, bins, 1 + random.nextInt(8), SHOWN);
 
     List<Window> lives = scenario.lives().values().stream().flatMap(List::stream).toList();
     long originNs = lives.stream().mapToLong(Window::startNs).min().orElseThrow();

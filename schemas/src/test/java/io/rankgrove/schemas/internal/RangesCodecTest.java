@@ -8,8 +8,8 @@ import io.rankgrove.model.time.RangeSet;
 import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.model.time.Track;
 import io.rankgrove.model.time.Window;
-import io.rankgrove.testing.Mutations;
 import io.rankgrove.schemas.RecordKeys;
+import io.rankgrove.testing.Mutations;
 import io.rankgrove.testing.RangeScenario;
 import java.io.IOException;
 import java.util.List;
@@ -88,10 +88,12 @@ class RangesCodecTest {
       track.add(startNs, startNs + 5, i < 1_000 ? "é".repeat(1_000) + i : "short", i);
     }
 
-    List<byte[]> records = InputRecords.of(TimeRanges.builder("j", "s", 0).tracks(track.build()).build());
+    List<byte[]> records =
+        InputRecords.of(TimeRanges.builder("j", "s", 0).tracks(track.build()).build());
 
     assertThat(records).hasSizeGreaterThan(2).allMatch(r -> r.length <= InputRecords.TARGET_BYTES);
-    List<Track> parts = records.stream().flatMap(r -> RangesCodec.decode(r).tracks().stream()).toList();
+    List<Track> parts =
+        records.stream().flatMap(r -> RangesCodec.decode(r).tracks().stream()).toList();
     assertThat(RangeSet.union(parts).lengthNs()).isEqualTo(5 * 60_000);
   }
 

@@ -56,7 +56,8 @@ final class StoredRanges implements RangeStorage {
     view.forEach(
         keys.ranges(sender, layer),
         (key, value) ->
-            blocks.put(StoreKeys.rangeBlockOf(key), RangeCodec.readTracks(StoredFormat.open(value))));
+            blocks.put(
+                StoreKeys.rangeBlockOf(key), RangeCodec.readTracks(StoredFormat.open(value))));
     return blocks;
   }
 

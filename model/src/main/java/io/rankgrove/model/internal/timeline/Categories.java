@@ -31,7 +31,9 @@ public final class Categories {
   /** Takes the place of what the name meant; further definitions of it add. */
   public void define(String name, Predicate<String> ofCategory, Predicate<String> ofName) {
     defined.merge(
-        name, (category, range) -> ofCategory.test(category) && ofName.test(range), BiPredicate::or);
+        name,
+        (category, range) -> ofCategory.test(category) && ofName.test(range),
+        BiPredicate::or);
   }
 
   Set<String> defined() {

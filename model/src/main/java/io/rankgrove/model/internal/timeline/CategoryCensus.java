@@ -37,8 +37,8 @@ final class CategoryCensus {
   }
 
   /**
-   * In the order asked for, or else those that were sent, the built-in ones and the user's. Overlaps
-   * come last.
+   * In the order asked for, or else those that were sent, the built-in ones and the user's.
+   * Overlaps come last.
    *
    * @throws BadInputException if a name that the user gave means nothing
    */

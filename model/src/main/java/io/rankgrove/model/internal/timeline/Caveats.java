@@ -60,7 +60,8 @@ final class Caveats {
     if (!silent.isEmpty()) {
       warnings.add("there are no time ranges of " + Ranges.describeRanks(silent));
     }
-    Optional.ofNullable(snapshot.status().metadata().get(Fragment.WARNING)).ifPresent(warnings::add);
+    Optional.ofNullable(snapshot.status().metadata().get(Fragment.WARNING))
+        .ifPresent(warnings::add);
     if (axis.isMostlyUnobserved()) {
       warnings.add(
           "the ranks' windows lie far apart; if their clocks differ, --align starts each at 0");

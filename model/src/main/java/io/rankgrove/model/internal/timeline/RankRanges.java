@@ -60,7 +60,8 @@ final class RankRanges {
 
   /** From the first start to the last end of what is shown. */
   Window extent() {
-    return Stream.concat(shownCategories().stream(), query.overlaps().stream().flatMap(List::stream))
+    return Stream.concat(
+            shownCategories().stream(), query.overlaps().stream().flatMap(List::stream))
         .flatMap(category -> tracks(category).stream())
         .map(Track::extent)
         .reduce(Window.NONE, Window::hull);

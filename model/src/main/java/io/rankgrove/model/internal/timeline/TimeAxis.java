@@ -40,7 +40,10 @@ final class TimeAxis {
               .formatted(TimeTexts.describe((double) lengthNs)));
     }
     Window shown = new Window(originNs + startNs, originNs + endNs);
-    bins = asked.binWidthNs() == 0 ? Bins.over(shown, asked.bins()) : ofWidth(shown, asked.binWidthNs());
+    bins =
+        asked.binWidthNs() == 0
+            ? Bins.over(shown, asked.bins())
+            : ofWidth(shown, asked.binWidthNs());
   }
 
   private static Bins ofWidth(Window shown, long widthNs) {

@@ -35,7 +35,8 @@ public record Timeline(
    * @param coveredNs the length of its union, summed over those ranks
    * @param percent by bin; NaN where nothing was observed
    */
-  public record Row(String category, int rank, int lastRank, int rankCount, double coveredNs, double[] percent) {}
+  public record Row(
+      String category, int rank, int lastRank, int rankCount, double coveredNs, double[] percent) {}
 
   /**
    * The union of a category on a rank.

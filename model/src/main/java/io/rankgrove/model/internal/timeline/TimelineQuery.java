@@ -42,7 +42,13 @@ public record TimelineQuery(
    * @param trimmed whether a window is cut to the first start and last end of what is shown
    */
   public record Axis(
-      int bins, long binWidthNs, long startNs, long endNs, long lastNs, boolean aligned, boolean trimmed) {
+      int bins,
+      long binWidthNs,
+      long startNs,
+      long endNs,
+      long lastNs,
+      boolean aligned,
+      boolean trimmed) {
     public static final int MOST_BINS = 100_000;
   }
 

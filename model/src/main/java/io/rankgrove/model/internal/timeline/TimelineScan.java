@@ -116,7 +116,9 @@ public final class TimelineScan {
         axis.bins.count(),
         caveats.resolutionNs(),
         categories,
-        categories.stream().flatMap(name -> groups.values().stream().map(g -> g.row(name))).toList(),
+        categories.stream()
+            .flatMap(name -> groups.values().stream().map(g -> g.row(name)))
+            .toList(),
         united,
         List.copyOf(summary.values()),
         Stream.concat(caveats.warnings().stream(), census.warnings().stream()).toList());

@@ -8,7 +8,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Draws one category as rank against time. A bin's height tells its value, with colour or without. */
+/**
+ * Draws one category as rank against time. A bin's height tells its value, with colour or without.
+ */
 final class HeatMap {
   static final String LEGEND = "· none   ▁ ▂ ▃ ▄ ▅ ▆ ▇ █ eighths, rounded up   blank: not observed";
 

@@ -21,8 +21,7 @@ record TimelineChoices(Given given) {
           "Show only these (default: all that occur). Built in are compute, nccl, mpi,"
               + " communication and busy.");
   static final Setting OVERLAP =
-      new Setting(
-          "overlap", "A,B", "Add the time in both categories, as A&B. May be repeated.");
+      new Setting("overlap", "A,B", "Add the time in both categories, as A&B. May be repeated.");
   static final Setting DEFINE =
       new Setting(
           "define",

@@ -71,7 +71,8 @@ record TimelineTable(Timeline timeline, TimelineQuery query, boolean colored) {
     int perCategory = rows.size() / timeline.categories().size();
     List<String> lines = new ArrayList<>(List.of(""));
     for (int first = 0; first < rows.size(); first += perCategory) {
-      lines.addAll(new HeatMap(rows.subList(first, first + perCategory), colored).lines(labelWidth));
+      lines.addAll(
+          new HeatMap(rows.subList(first, first + perCategory), colored).lines(labelWidth));
     }
     String start = TimeTexts.describe((double) timeline.startNs());
     String end = TimeTexts.describe((double) timeline.endNs());
@@ -83,7 +84,8 @@ record TimelineTable(Timeline timeline, TimelineQuery query, boolean colored) {
 
   private List<String> summary() {
     List<RankSummary> all = timeline.summary();
-    List<RankSummary> listed = all.size() > Math.max(query.mostRows(), 2 * EXTREMES) ? extremes() : all;
+    List<RankSummary> listed =
+        all.size() > Math.max(query.mostRows(), 2 * EXTREMES) ? extremes() : all;
     List<Line> rows = new ArrayList<>();
     listed.forEach(rank -> rows.add(new Line(Integer.toString(rank.rank()), List.of(rank))));
     if (all.size() > 1) {
@@ -100,11 +102,16 @@ record TimelineTable(Timeline timeline, TimelineQuery query, boolean colored) {
     }
     List<String> lines =
         table
-            .text("comm hidden", line -> line.part(RankSummary::hiddenNs, RankSummary::communicationNs))
-            .text("comm exposed", line -> line.part(RankSummary::exposedNs, RankSummary::communicationNs))
+            .text(
+                "comm hidden",
+                line -> line.part(RankSummary::hiddenNs, RankSummary::communicationNs))
+            .text(
+                "comm exposed",
+                line -> line.part(RankSummary::exposedNs, RankSummary::communicationNs))
             .alignedLines();
     if (listed.size() < all.size()) {
-      lines.add("(the %s most and least idle; --rows or --format csv gives more)".formatted(EXTREMES));
+      lines.add(
+          "(the %s most and least idle; --rows or --format csv gives more)".formatted(EXTREMES));
     }
     return lines;
   }

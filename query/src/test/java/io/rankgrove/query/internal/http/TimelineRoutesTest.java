@@ -39,7 +39,8 @@ class TimelineRoutesTest {
     api.close();
   }
 
-  private static TimeRanges ranges(String job, int rank, String category, long startNs, long busyNs) {
+  private static TimeRanges ranges(
+      String job, int rank, String category, long startNs, long busyNs) {
     return TimeRanges.builder(job, "s", 0)
         .rank(rank)
         .window(new Window(startNs, startNs + 1_000))
@@ -56,7 +57,8 @@ class TimelineRoutesTest {
     String table = get("wide", "format=table&bins=4").body();
 
     assertThat(table.lines()).hasSizeLessThan(55);
-    assertThat(table).contains("     0-62 │██··│ 500 ns", "1953-1999 │", "1234      1 us    100 ns  10%");
+    assertThat(table)
+        .contains("     0-62 │██··│ 500 ns", "1953-1999 │", "1234      1 us    100 ns  10%");
     assertThat(json(get("wide", "bins=4")).get("rows")).hasSize(RANKS);
     assertThat(json(get("wide", "bins=2&rows=2")).at("/rows/1"))
         .hasToString(
