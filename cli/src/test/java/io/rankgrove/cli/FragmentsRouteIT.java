@@ -20,6 +20,8 @@ import io.rankgrove.query.internal.http.Intake;
 import io.rankgrove.schemas.internal.RecordType;
 import java.io.ByteArrayOutputStream;
 import java.util.Map;
+import java.util.stream.IntStream;
+import io.rankgrove.schemas.FragmentCodec;
 import org.apache.avro.Schema;
 import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileWriter;
@@ -87,15 +89,17 @@ class FragmentsRouteIT {
   void takesContainerFiles(String codec) throws Exception {
     ByteArrayOutputStream file = new ByteArrayOutputStream();
     Schema schema = RecordType.FRAGMENT.schema();
-    byte[] record = SharedService.encode(fragment);
+    String[] paths = IntStream.range(0, 9_000).mapToObj(i -> "f" + i + "=1").toArray(String[]::new);
+    Fragment large = Fragments.of(Fragments.TIME, paths).job(job).build();
+    byte[] record = FragmentCodec.encode(large);
     try (DataFileWriter<Object> writer = new DataFileWriter<>(new GenericDatumWriter<>(schema))) {
       writer.setCodec(CodecFactory.fromString(codec)).create(schema, file);
       writer.append(new BinaryMessageDecoder<>(GenericData.get(), schema).decode(record));
     }
 
     assertThat(Post.to("/fragments?wait", file.toByteArray()).applied()).isEqualTo(1);
-    assertThat(SharedService.send(fragment).repeated()).isEqualTo(1);
-    assertThat(Totals.byRank(job, "time")).isEqualTo(Map.of(0, 1.0));
+    assertThat(SharedService.send(large).repeated()).isEqualTo(1);
+    assertThat(Totals.byRank(job, "time")).isEqualTo(Map.of(0, 9_000.0));
   }
 
   @Test

@@ -123,8 +123,8 @@ class WatchProfilesIT {
     watch.pass(2);
     write("b.json", profile(2));
     watch.pass(2);
-    assertThat(totals(job + "-a")).isEqualTo(Map.of(0, 1.0));
-    assertThat(totals(job + "-b")).isEqualTo(Map.of(0, 2.0));
+    assertThat(totals(job + ".a")).isEqualTo(Map.of(0, 1.0));
+    assertThat(totals(job + ".b")).isEqualTo(Map.of(0, 2.0));
 
     write("wall.json", Files.readAllBytes(PER_RANK.resolve("wall.json")));
     watch.pass(20);

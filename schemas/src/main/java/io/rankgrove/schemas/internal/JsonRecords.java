@@ -135,13 +135,12 @@ public final class JsonRecords {
 
   private boolean fits(Schema schema) throws IOException {
     JsonToken token = json.currentToken();
-    boolean whole = token == JsonToken.VALUE_NUMBER_INT;
     return switch (schema.getType()) {
       case RECORD, MAP -> token == JsonToken.START_OBJECT;
       case ARRAY -> token == JsonToken.START_ARRAY;
       case BOOLEAN -> token.isBoolean();
-      case INT -> whole && json.getNumberType() == JsonParser.NumberType.INT;
-      case LONG -> whole && json.getNumberType() != JsonParser.NumberType.BIG_INTEGER;
+      case INT -> isWhole() && json.getLongValue() == (int) json.getLongValue();
+      case LONG -> isWhole();
       case DOUBLE ->
           token.isNumeric()
               || token == JsonToken.VALUE_NULL
@@ -149,6 +148,15 @@ public final class JsonRecords {
       // A parameter such as a size is text that people write as a number.
       default -> token.isScalarValue() && token != JsonToken.VALUE_NULL;
     };
+  }
+
+  /** Data frames write 3 as 3.0, which is taken as long as no digit can have been rounded away. */
+  private boolean isWhole() throws IOException {
+    if (json.currentToken() == JsonToken.VALUE_NUMBER_FLOAT) {
+      return json.getDoubleValue() % 1 == 0 && Math.ulp(json.getDoubleValue()) <= 1;
+    }
+    return json.currentToken() == JsonToken.VALUE_NUMBER_INT
+        && json.getNumberType() != JsonParser.NumberType.BIG_INTEGER;
   }
 
   private void writeRecord(Schema schema, AvroWriter out) throws IOException {

@@ -53,11 +53,13 @@ class JsonRecordsTest {
       String json =
           SHORTEST
               .replace("2.5]", absent + "], \"combine\": \"max\", \"laps\": null")
+              .replace("7}", "7.0}")
               .replace("\"job\"", "\"parameters\": {\"n\": 20}, \"job\"");
       Fragment fragment = FragmentCodec.decode(read(json).get(0));
 
       assertThat(fragment.columns().get(0).fields().get(Field.VALUE)[1]).isNaN();
       assertThat(fragment.columns().get(0).metric().combine()).isEqualTo(Combine.MAX);
+      assertThat(fragment.sequence()).isEqualTo(7);
       assertThat(fragment.parameters()).isEqualTo(Map.of("n", "20"));
     }
   }
@@ -86,6 +88,7 @@ class JsonRecordsTest {
           "run1"   | null       | a Fragment needs the field 'job'
           -1,      | 1.5,       | at /shape/parents/0: expected a whole number of 32 bits, not '1.5'
           -1,      | 3000000000,| expected a whole number of 32 bits
+          7}       | 1.7e18}    | at /sequence: expected a signed whole number of 64 bits
           "source" | "job"      | Duplicate field 'job'
           7}       | 7          | line 4, column 1: this is not JSON: Unexpected end-of-input
           """)

@@ -78,7 +78,7 @@ final class Dumps {
     profiles = Set.copyOf(found.profiles());
     Look look = new Look(found, modified, changed, batch);
     for (ProfileDirectory.Plan plan : plans) {
-      look.send(plan, plan.alone() ? job : JobNames.from(job + "-" + plan.run().name()));
+      look.send(plan, plan.alone() ? job : JobNames.from(job + "." + plan.run().name()));
     }
     sent.keySet().retainAll(modified.keySet());
     for (Path file : sent.keySet()) {

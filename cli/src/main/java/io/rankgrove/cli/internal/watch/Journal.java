@@ -16,6 +16,7 @@ final class Journal {
   private final Set<Object> told = new HashSet<>();
   private final Set<String> jobs = new HashSet<>();
   private final Set<String> obstacles = new HashSet<>();
+  private boolean found;
   private boolean badInput;
   private long applied;
   private long repeated;
@@ -44,12 +45,14 @@ final class Journal {
   }
 
   void forwarding(String job) {
+    found = true;
     if (jobs.add(job)) {
       terminal.say("Sending segments to job:" + job);
     }
   }
 
   void reading(Path directory, String job, List<String> notes) {
+    found = true;
     if (told.add(List.of(directory, job))) {
       terminal.say("Sending the profiles in " + directory + " to job:" + job);
       notes.forEach(note -> terminal.say("  " + note));
@@ -86,6 +89,9 @@ final class Journal {
 
   /** Sums up, and returns the exit code. */
   int conclude() {
+    if (!found && !badInput) {
+      terminal.say("Found no records in segments, and no profile of a known format.");
+    }
     terminal.say(
         "Fragments: %s merged, %s repeated, %s rejected%s."
             .formatted(applied, repeated, rejected, pending ? "; more were stored without waiting for the merger" : ""));
