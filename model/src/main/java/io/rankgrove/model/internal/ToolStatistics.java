@@ -1,6 +1,5 @@
 package io.rankgrove.model.internal;
 
-import static org.assertj.core.api.Assertions.entry;
 
 import io.rankgrove.model.JobStatus;
 import java.util.Comparator;

@@ -1,6 +1,5 @@
 package io.rankgrove.query.internal.report;
 
-import static org.assertj.core.api.Assertions.within;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;

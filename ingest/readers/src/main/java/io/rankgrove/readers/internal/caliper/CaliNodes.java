@@ -1,6 +1,5 @@
 package io.rankgrove.readers.internal.caliper;
 
-import static org.assertj.core.api.Assertions.entry;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Shape;
