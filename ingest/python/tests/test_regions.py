@@ -2,7 +2,7 @@ import inspect
 from unittest import mock
 
 import rankgrove
-from rankgrove import _tree, region
+from rankgrove import _regions, _tree, region
 from support import RecorderTest, eventually, paths
 
 
@@ -46,6 +46,12 @@ class RegionsTest(RecorderTest):
         with region("next"):
             pass
         self.assertEqual(self.finish().laps(), {"fails": 1, "next": 1})
+
+    def test_an_interrupt_on_entry_passes_and_spoils_nothing(self):
+        with self.assertRaises(KeyboardInterrupt), region("main"):
+            with mock.patch.object(_regions, "perf_counter_ns", side_effect=KeyboardInterrupt):
+                region("step").__enter__()
+        self.assertEqual(self.finish().laps(), {"main": 1})
 
     def test_inner_regions_close_with_an_outer_one_and_only_once(self):
         inner = region("inner")

@@ -95,7 +95,7 @@ class Collector:
         if stream.sequence > 0 or stream.sender.thread > 0:
             parameters, metadata = {}, {}
         if self._trees.dropped_ranges:
-            warn_once(_DROPPED_RANGES.replace("time ranges are missing", "dropped time ranges"))
+            warn_once("warns that %s", _DROPPED_RANGES)
             parameters = self._settings.parameters
             metadata = {**self._settings.metadata, "source_warning": _DROPPED_RANGES}
         stream.sequence += 1

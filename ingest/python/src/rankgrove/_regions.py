@@ -38,13 +38,14 @@ class Region:
         call.outer = outer
         call.region = self
         call.inner = 0
-        _set_current(call)
         call.start_ns = now = perf_counter_ns()
         opened, starts, laps, total, squares, shortest, longest = timer.totals
         timer.totals = (opened + 1, starts + now, laps, total, squares, shortest, longest)
         if outer.inner:
             outer.timer.change_overlap(1, now)
         outer.inner += 1
+        # Last, so that a KeyboardInterrupt never leaves a half-made call for others to close.
+        _set_current(call)
         if timer.category is not None:
             timer.tree.keep_range(call)
 
@@ -78,7 +79,8 @@ class Region:
         _set_current(outer)
 
     def __call__(self, function: _Function) -> _Function:
-        label = self._label or getattr(function, "__qualname__", None) or type(function).__name__
+        named = getattr(function, "__func__", function)
+        label = self._label or getattr(named, "__qualname__", None) or type(function).__name__
         return cast(_Function, decorate(function, functools.partial(region, label)))
 
     def _leave_out_of_turn(self) -> None:
@@ -111,7 +113,9 @@ def region(label: object = "") -> object:
     The first region starts the recorder, unless `start` has.
     """
     if type(label) is not str:
-        return region()(label) if callable(label) else region("".join(str(label)))
+        if callable(label) or isinstance(label, (staticmethod, classmethod)):
+            return region()(cast("Callable[..., Any]", label))
+        label = str(label)
     made = Region()
     made._label = label
     made._call = None
