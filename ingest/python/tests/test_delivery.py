@@ -48,7 +48,7 @@ class HttpTest(RecorderTest):
     def test_a_server_that_never_answers_holds_up_neither_regions_nor_the_end(self):
         self.server.answering.clear()
         rankgrove.start(interval=0.002, close_timeout=0.05)
-        self.await_requests(1)
+        eventually(lambda: self.server.requests)
         steps(1000)
         with self.assertLogs("rankgrove") as logs:
             rankgrove.stop()

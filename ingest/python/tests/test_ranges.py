@@ -59,11 +59,18 @@ class RangesTest(RecorderTest):
         self.assertEqual(sorted(span[2] for span in spans(job)), list(range(200)))
         self.assertLess(max(record["size"] for record in job.ranges), 1100)
 
-    def test_a_full_buffer_drops_ranges_with_a_warning_but_no_time(self):
-        self.enter(mock.patch.object(_tree, "MAX_RANGES", 3))
-        rankgrove.start(ranges="*", interval=60)
-        self.run_regions(*["step"] * 5)
+    def test_a_full_buffer_joins_further_ranges_and_keeps_their_time(self):
+        self.enter(mock.patch.object(_tree, "MAX_RANGES", 2))
+        rankgrove.start(ranges="a", interval=60)
+        self.run_regions(*["a", "idle"] * 5)
         with self.assertLogs("rankgrove"):
             job = self.finish()
-        self.assertEqual((len(spans(job)), job.total()), (3, {"step": 5}))
-        self.assertIn("time ranges are missing", job.fragments[0]["metadata"]["source_warning"])
+        self.assertEqual([span[2:] for span in spans(job)], [(0, 1), (2, 3), (6, 9)])
+
+    def test_ranges_add_up_to_the_time_however_flushes_fall(self):
+        self.enter(mock.patch.object(_tree, "MAX_RANGES", 50))
+        rankgrove.start(ranges="a", interval=0.001)
+        with self.assertLogs("rankgrove"):
+            self.run_regions(*["a", "idle"] * 10_000)
+            job = self.finish()
+        self.assertEqual(sum(end - start for _, _, start, end in spans(job)), 10_000)

@@ -8,16 +8,10 @@ from collections.abc import Iterator
 from . import _avro, _parts
 from ._avro import Heading, Sender
 from ._deltas import Deltas
-from ._log import warn_once
 from ._ranges import Ranges
 from ._scratch import Scratch
 from ._settings import Settings
-from ._tree import MAX_RANGES, Tree, Trees
-
-_DROPPED_RANGES = (
-    f"time ranges are missing, since a thread had more than {MAX_RANGES:,} waiting to be sent;"
-    " choose regions that are entered less often"
-)
+from ._tree import Tree, Trees
 
 
 class _Stream:
@@ -94,10 +88,6 @@ class Collector:
         parameters, metadata = self._settings.parameters, self._settings.metadata
         if stream.sequence > 0 or stream.sender.thread > 0:
             parameters, metadata = {}, {}
-        if self._trees.dropped_ranges:
-            warn_once("warns that %s", _DROPPED_RANGES)
-            parameters = self._settings.parameters
-            metadata = {**self._settings.metadata, "source_warning": _DROPPED_RANGES}
         stream.sequence += 1
         return Heading(
             stream.sender, stream.sequence - 1, stream.until_ns, epoch_ns, parameters, metadata

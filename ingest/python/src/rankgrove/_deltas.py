@@ -9,7 +9,8 @@ from time import perf_counter_ns
 from typing import NamedTuple
 
 from ._avro import Declaration
-from ._tree import NEVER_RAN, NO_SAMPLES, Samples, Timer, Totals, Tree
+from ._timers import NEVER_RAN, NO_SAMPLES, Samples, Timer, Totals
+from ._tree import Tree
 
 INCLUSIVE_TIME = Declaration("time (inc)", "sec", True, "sum")
 EXCLUSIVE_TIME = Declaration("time", "sec", False, "sum")

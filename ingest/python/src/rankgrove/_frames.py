@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, urlencode
 
-from ._http import Connection, Reply
+from ._http import Connection, Reply, ServerError
 
 if TYPE_CHECKING:
     import pandas
@@ -57,6 +57,8 @@ def graphframe(
     reply = _get(job, [*steps, *more.items()], "hatchet", server, token)
     for warning in reply.warnings:
         warnings.warn(warning, stacklevel=2)
+    if not json.loads(reply.content)["dataframe"]:
+        raise ServerError(f"job {job!r} has no regions yet, and a GraphFrame cannot be empty")
     frame = hatchet.GraphFrame.from_json(reply.content.decode())
     # from_json assumes a column called 'time', which most profilers do not have.
     metrics = [*frame.exc_metrics, *frame.inc_metrics]

@@ -8,7 +8,7 @@ from . import _place
 from ._avro import COMBINES, Declaration
 from ._log import warn_once
 from ._recorder import own_tree
-from ._tree import NO_SAMPLES
+from ._timers import NO_SAMPLES
 
 _OUTSIDE = "(no region)"
 _MAX_METRICS = 256
@@ -59,7 +59,9 @@ def metric(name: str, unit: str = "", combine: Literal["sum", "min", "max"] = "s
     Raises ValueError if the name is taken by the time or by a different declaration.
     """
     if not name.strip() or len(name) + len(unit) > _MAX_NAME_LENGTH:
-        raise ValueError(f"a metric needs a name, of at most {_MAX_NAME_LENGTH} characters with its unit")
+        raise ValueError(
+            f"a metric needs a name, of at most {_MAX_NAME_LENGTH} characters with its unit"
+        )
     if name == "time" or name.endswith((" (inc)", " (exc)")):
         raise ValueError(f"the metric name {name!r} is reserved; choose another")
     if combine not in COMBINES:

@@ -7,7 +7,7 @@ from math import nan
 
 from ._avro import Column, Declaration, Part
 from ._deltas import EXCLUSIVE_TIME, INCLUSIVE_TIME, Cells, Delta
-from ._tree import Timer
+from ._timers import Timer
 
 TARGET_BYTES = 900_000
 """Below the 1 MiB that Kafka's clients and HTTP proxies allow by default."""

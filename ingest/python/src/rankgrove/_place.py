@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from contextvars import ContextVar
 from multiprocessing import current_process
 
-from ._tree import Call, Tree, Trees
+from ._timers import Call
+from ._tree import Tree, Trees
 
 ORIGIN_ATTRIBUTE = "_rankgrove_origin"
 """On a Thread or Process: the labels of the path on which it was started."""

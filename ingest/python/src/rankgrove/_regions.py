@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast, overload
 from . import _place
 from ._decorators import decorate
 from ._recorder import own_tree
-from ._tree import Call
+from ._timers import Call
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -77,6 +77,8 @@ class Region:
         if outer.inner:
             outer.timer.change_overlap(-1, now)
         _set_current(outer)
+        if timer.category is not None and call in timer.tree.unkept_calls:
+            timer.tree.fold_range(call)
 
     def __call__(self, function: _Function) -> _Function:
         named = getattr(function, "__func__", function)

@@ -1,23 +1,15 @@
-"""The call tree of each thread. Only that thread writes to it, and the flusher reads it.
-
-Numbers that belong together are one tuple, replaced whole, so that neither side needs a lock.
-"""
+"""The call tree of each thread. Only that thread writes to it, and the flusher reads it."""
 
 from __future__ import annotations
 
 import itertools
-import math
 import re
 from collections import deque
 from collections.abc import Iterable, Sequence
 from time import perf_counter_ns
-from typing import TYPE_CHECKING
 
 from ._log import warn_once
-
-if TYPE_CHECKING:
-    from ._avro import Declaration
-    from ._regions import Region
+from ._timers import Call, Timer
 
 MAX_PATHS = 250_000
 MAX_LEVELS = 10_000
@@ -29,92 +21,6 @@ MAX_LABEL_LENGTH = 16_384
 
 # A path cannot be split over records.
 _MAX_PATH_LENGTH = 1_000_000
-
-Totals = tuple[int, int, int, int, int, float, int]
-"""Of one path, in nanoseconds: how many calls are open and the sum of their starts; then of the
-finished calls their number, sum, sum of squares, shortest and longest."""
-
-NEVER_RAN: Totals = (0, 0, 0, 0, 0, math.inf, 0)
-
-Samples = tuple[int, float, float, float, float]
-"""Of one custom metric on one path: count, sum, sum of squares, minimum and maximum."""
-
-NO_SAMPLES: Samples = (0, 0.0, 0.0, math.inf, -math.inf)
-
-
-class Timer:
-    """The running totals of one call path on one thread."""
-
-    __slots__ = (
-        "category",
-        "children",
-        "label",
-        "level",
-        "overlap",
-        "parent",
-        "path_length",
-        "samples",
-        "totals",
-        "tree",
-    )
-
-    def __init__(self, tree: Tree, parent: Timer | None, label: str) -> None:
-        self.tree = tree
-        self.parent = parent
-        self.label = label[:MAX_LABEL_LENGTH]
-        self.level: int = parent.level + 1 if parent else 0
-        self.path_length: int = parent.path_length + len(self.label) if parent else 0
-        self.children: dict[str, Timer] = {}
-        self.totals = NEVER_RAN
-        self.samples: dict[Declaration, Samples] = {}
-        self.category: str | None = None
-        """The category of its time ranges, if they are wanted."""
-        self.overlap = (0, 0)
-        """Tasks can make the children's time exceed the part of this path's time that they fill.
-        The excess at a moment is the first number times the clock, plus the second."""
-
-    def change_overlap(self, change: int, now_ns: int) -> None:
-        rate, offset_ns = self.overlap
-        self.overlap = (rate + change, offset_ns - change * now_ns)
-
-    def path(self) -> list[str]:
-        labels = []
-        timer = self
-        while timer.parent:
-            labels.append(timer.label)
-            timer = timer.parent
-        return labels[::-1]
-
-
-class Call:
-    """One stay in a region. It has no constructor, which would cost a fifth of the whole stay."""
-
-    __slots__ = ("end_ns", "inner", "outer", "region", "start_ns", "timer")
-
-    timer: Timer
-    outer: Call
-    region: Region | None
-    """None once the call has ended, and for a call that only marks a place."""
-    start_ns: int
-    end_ns: int
-    inner: int
-    """The open calls directly inside, plus one after the end: all but one of these overlap."""
-
-    @staticmethod
-    def marking(timer: Timer, outer: Call | None) -> Call:
-        """A place for regions to go under. The outermost call is its own outer one."""
-        call = Call()
-        call.timer = timer
-        call.outer = outer or call
-        call.region = None
-        call.inner = 0
-        return call
-
-    def recorded_timer(self) -> Timer:
-        call = self
-        while call.timer is call.timer.tree.unrecorded:
-            call = call.outer
-        return call.timer
 
 
 class Tree:
@@ -133,6 +39,10 @@ class Tree:
         self.unrecorded = Timer(self, None, "")
         """Takes the regions past a limit. Nobody reads it."""
         self.ranged_calls: deque[Call] = deque()
+        self.unkept_calls: set[Call] = set()
+        """Open calls that found no room among the ranged ones."""
+        self.folded_ranges: dict[Timer, tuple[int, int, int]] = {}
+        """Of all such calls that have finished: the first start, the last end and their time."""
         self.ended_ns: int | None = None
         """When its thread ended. Regions that are still open count no further."""
         self._stand_ins: dict[tuple[Timer, str], Timer] = {}
@@ -162,7 +72,14 @@ class Tree:
         if len(self.ranged_calls) < MAX_RANGES:
             self.ranged_calls.append(call)
         else:
-            self.trees.dropped_ranges = True
+            self.unkept_calls.add(call)
+
+    def fold_range(self, call: Call) -> None:
+        """Keeps the length of a finished call for which there was no room."""
+        self.unkept_calls.discard(call)
+        since_ns, _, total_ns = self.folded_ranges.get(call.timer, (call.start_ns, 0, 0))
+        total_ns += call.end_ns - call.start_ns
+        self.folded_ranges[call.timer] = (since_ns, call.end_ns, total_ns)
 
     def _add(self, parent: Timer, label: str) -> Timer:
         timer = Timer(self, parent, label)
@@ -194,7 +111,6 @@ class Trees:
 
     def __init__(self, range_patterns: Sequence[str]) -> None:
         self.all: list[Tree] = []
-        self.dropped_ranges = False
         self.categories = [_category(pattern) for pattern in range_patterns]
         self._numbers = itertools.count()
         self._ownerless: deque[Tree] = deque()
