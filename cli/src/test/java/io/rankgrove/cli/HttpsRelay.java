@@ -73,7 +73,8 @@ final class HttpsRelay implements AutoCloseable {
               .header("Content-Type", exchange.getRequestHeaders().getFirst("Content-Type"))
               .POST(HttpRequest.BodyPublishers.ofByteArray(body))
               .build();
-      status = client.sendAsync(request, HttpResponse.BodyHandlers.discarding()).join().statusCode();
+      status =
+          client.sendAsync(request, HttpResponse.BodyHandlers.discarding()).join().statusCode();
     }
     requests.incrementAndGet();
     if (now != Mode.WORKS) {

@@ -57,7 +57,8 @@ final class Python {
     Map<String, String> variables = command.environment();
     variables.keySet().removeIf(name -> name.matches("(RANK|WORLD_|OMPI_|PMI|PALS|FLUX|SLURM).*"));
     variables.put("PYTHONPATH", PACKAGE.resolve("src").toString());
-    variables.put("PYTHONPYCACHEPREFIX", ChildProcess.HOME.resolve("cli/target/pycache").toString());
+    variables.put(
+        "PYTHONPYCACHEPREFIX", ChildProcess.HOME.resolve("cli/target/pycache").toString());
     variables.putAll(environment);
     return new ChildProcess(command);
   }

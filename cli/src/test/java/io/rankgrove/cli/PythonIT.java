@@ -30,9 +30,12 @@ class PythonIT {
   private final Map<String, String> environment =
       new HashMap<>(
           Map.of(
-              "RANKGROVE_JOB", job,
-              "RANKGROVE_SERVER", SharedService.get().url(),
-              "RANKGROVE_INTERVAL", "0.05"));
+              "RANKGROVE_JOB",
+              job,
+              "RANKGROVE_SERVER",
+              SharedService.get().url(),
+              "RANKGROVE_INTERVAL",
+              "0.05"));
 
   @TempDir Path directory;
 
