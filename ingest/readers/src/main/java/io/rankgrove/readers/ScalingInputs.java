@@ -110,7 +110,7 @@ public final class ScalingInputs {
 
   private void addFile(Input input) {
     Optional<ExtrapFormat> format = ExtrapFormat.of(input);
-    if (format.isPresent()) {
+    if (format.isPresent() && options.format().isEmpty()) {
       format.get().read(input, table);
       extrapFiles.add(input.name());
     } else if (input.isPiped()) {

@@ -113,12 +113,20 @@ class ExtrapFilesTest {
         Parameter p, n
           points (2,10), (4; 10)
         metric\ttime
-        Region   main->solve
+        Region   main -> solve
         data 1.5, 2.5,
         data\t3;\u00a05
         """;
 
     assertThat(values(write("typed", typed))).isEqualTo(VALUES);
+    assertThat(values(write("returns", TEXT.replace('\n', '\r')))).isEqualTo(VALUES);
+  }
+
+  @Test
+  void shouldReadJsonLinesThatWereSavedAsAList() throws IOException {
+    String list = "[" + JSON_LINES.strip().replace("\n", ",").replace("->", " -> ") + "]";
+
+    assertThat(values(write("list", list))).isEqualTo(VALUES);
   }
 
   @Test

@@ -35,7 +35,7 @@ final class Entries {
   void add(long line, String callPath, String metric, double[] point, double[] values) {
     hasValues = true;
     Runnable add =
-        () -> at(line, () -> table.add(ExtrapFormat.levels(callPath), metric, point, values));
+        () -> at(line, () -> table.add(ExtrapFormat.levels(callPath), ExtrapFormat.tidy(metric), point, values));
     if (named) {
       add.run();
     } else {

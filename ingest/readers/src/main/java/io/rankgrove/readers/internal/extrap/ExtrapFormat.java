@@ -5,6 +5,7 @@ import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.Json;
 import io.rankgrove.readers.internal.Problems;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,19 +19,28 @@ public enum ExtrapFormat {
   /** What Extra-P calls the path of values that name none. */
   static final String NO_PATH = "<root>";
 
-  private static final Pattern TEXT_HEADER =
-      Pattern.compile("(?im)^[ \\t]*+(PARAMETER|POINTS)[ \\t]");
+  private static final Pattern KEYWORD =
+      Pattern.compile("(?im)^[ \\t]*+(PARAMETER|POINTS|DATA)[ \\t]");
   private static final Pattern LEVELS = Pattern.compile("->");
+  private static final Pattern SPACE = Pattern.compile("(?U)\\s+");
 
   /** The format that the start of a file looks like. */
   public static Optional<ExtrapFormat> of(Input input) {
-    if (input.hasJsonKey("/params")) {
+    if (input.hasJsonKey("/params") || input.hasJsonKey("/*/params")) {
       return Optional.of(JSON_LINES);
     }
     if (Stream.of("/measurements", "/callpaths", "/coordinates").anyMatch(input::hasJsonKey)) {
       return Optional.of(JSON);
     }
-    return TEXT_HEADER.matcher(input.head().text()).find() ? Optional.of(TEXT) : Optional.empty();
+    // One keyword alone may be the name of a function in folded stacks.
+    long keywords =
+        KEYWORD
+            .matcher(input.head().text())
+            .results()
+            .map(found -> found.group(1).toUpperCase(Locale.ROOT))
+            .distinct()
+            .count();
+    return keywords > 1 ? Optional.of(TEXT) : Optional.empty();
   }
 
   /**
@@ -53,6 +63,11 @@ public enum ExtrapFormat {
   }
 
   static List<String> levels(String callPath) {
-    return List.of(LEVELS.split(callPath, -1));
+    return Stream.of(LEVELS.split(callPath, -1)).map(ExtrapFormat::tidy).toList();
+  }
+
+  /** The text with single spaces, and none at its ends. */
+  static String tidy(String text) {
+    return SPACE.matcher(text).replaceAll(" ").strip();
   }
 }

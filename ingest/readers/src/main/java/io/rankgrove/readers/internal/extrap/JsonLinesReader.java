@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** An object on each line, with {@code params}, {@code value} and perhaps a path and a metric. */
+/** An object on each line, with {@code params}, {@code value} and perhaps a path and a metric. A list of such objects will do too. */
 final class JsonLinesReader {
   private static final String NO_METRIC = "<default>";
 
@@ -25,9 +25,10 @@ final class JsonLinesReader {
   }
 
   Entries read() throws IOException {
+    boolean inList = json.isExpectedStartArrayToken() && Json.nextItem(json);
     do {
       readLine();
-    } while (json.nextToken() != null);
+    } while (inList ? Json.nextItem(json) : json.nextToken() != null);
     return entries;
   }
 

@@ -16,7 +16,6 @@ import java.util.stream.Stream;
 final class TextReader {
   private static final List<String> KEYWORDS =
       List.of("PARAMETER", "POINTS", "METRIC", "REGION", "DATA");
-  private static final Pattern SPACE = Pattern.compile("(?U)\\s+");
 
   /** A comma between two digits may be a decimal one, so it separates nothing. */
   private static final Pattern SEPARATOR = Pattern.compile("[ ;]|(?<!\\d),|,(?!\\d)");
@@ -41,16 +40,18 @@ final class TextReader {
     try (Lines lines = input.lines()) {
       TextReader reader = new TextReader(lines, entries);
       for (String line = lines.next(); line != null; line = lines.next()) {
-        String[] parts = SPACE.matcher(line).replaceAll(" ").strip().split(" ", 2);
-        if (!parts[0].isEmpty() && !parts[0].startsWith("#")) {
-          reader.take(parts[0], parts.length > 1 ? parts[1] : "");
-        }
+        line.lines().map(ExtrapFormat::tidy).forEach(reader::take);
       }
       reader.endSeries();
     }
   }
 
-  private void take(String word, String rest) {
+  private void take(String line) {
+    if (line.isEmpty() || line.startsWith("#")) {
+      return;
+    }
+    String word = line.split(" ", 2)[0];
+    String rest = line.substring(word.length()).strip();
     String keyword = word.toUpperCase(Locale.ROOT);
     if (parameters.isEmpty() && !KEYWORDS.contains(word) && !keyword.matches("PARAMETER|METRIC")) {
       // A title may stand above the first keyword.
