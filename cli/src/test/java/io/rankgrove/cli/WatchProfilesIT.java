@@ -132,6 +132,55 @@ class WatchProfilesIT {
     assertThat(watch.warnings()).singleElement().asString().contains("nothing says whether");
   }
 
+  @Test
+  void followsTausDumpsUntilItsProfilesTakeTheirPlace() throws Exception {
+    Watching watch = new Watching(directory, null);
+    writeTau("dump.0.0.0", 1);
+    writeTau("dump__Sat-Dec-26-06:00:00-2026__.1.0.0", 10);
+    watch.pass(3);
+    assertThat(totals(job)).isEqualTo(Map.of(0, 1.0, 1, 10.0));
+
+    Files.delete(writeTau("dump__Sat-Dec-26-06:00:00-2026__.1.0.0", 10));
+    writeTau("dump__Sat-Dec-26-06:01:00-2026__.1.0.0", 20);
+    watch.pass(3);
+    assertThat(totals(job)).isEqualTo(Map.of(0, 1.0, 1, 20.0));
+
+    writeTau("profile.0.0.0", 3);
+    Path unfinished = writeTau("profile.1.0.0", 30);
+    Files.writeString(unfinished, Files.readString(unfinished).replace("0 aggregates", ""));
+    watch.pass(3);
+    assertThat(totals(job)).isEqualTo(Map.of(0, 3.0, 1, 20.0));
+
+    writeTau("profile.1.0.0", 30);
+    rankgrove("watch", "--once", directory).succeeded();
+    assertThat(totals(job)).isEqualTo(Map.of(0, 3.0, 1, 30.0));
+    assertThat(Totals.rows("job:" + job)).isEqualTo(Totals.rows(directory.resolve(job)));
+    assertThat(watch.warnings()).isEmpty();
+  }
+
+  @Test
+  void movesFilesToTheRanksThatLaterOnesGiveThem() throws IOException {
+    write(job + "/stacks.1.txt", "main 5\nmain;solve 1\n".getBytes(UTF_8));
+    rankgrove("watch", "--once", directory).succeeded();
+    write(job + "/stacks.0.txt", "main 2\nmain;solve 1\n".getBytes(UTF_8));
+    rankgrove("watch", "--once", directory).succeeded();
+
+    assertThat(Totals.byRank(job, "samples")).isEqualTo(Map.of(0, 2.0, 1, 5.0));
+  }
+
+  /** Writes a thread's file for each of two metrics, and returns that of the time. */
+  private Path writeTau(String name, int value) throws IOException {
+    String text =
+        """
+        1 templated_functions_MULTI_%s
+        # Name Calls Subrs Excl Incl ProfileCalls #
+        "main" 1 0 %d %<d 0 GROUP="TAU_USER"
+        0 aggregates
+        """;
+    write(job + "/MULTI__CYCLES/" + name, text.formatted("CYCLES", value).getBytes(UTF_8));
+    return write(job + "/MULTI__TIME/" + name, text.formatted("TIME", value).getBytes(UTF_8));
+  }
+
   private Path write(String name, byte[] content) throws IOException {
     Path file = directory.resolve(name);
     Files.createDirectories(file.getParent());

@@ -98,7 +98,7 @@ final class Discovery {
     files.forEach(file -> add(format, notEmpty(Input.of(file, options.limits()))));
   }
 
-  private static Input notEmpty(Input input) {
+  static Input notEmpty(Input input) {
     if (input.isBlank()) {
       throw Problems.in(input.name(), "the file is empty");
     }

@@ -52,7 +52,7 @@ public final class ProfileDirectory {
         Optional.ofNullable(claims.get(file))
             .or(() -> recognise(input, options))
             .filter(format -> identities.add(input.identity()))
-            .ifPresent(format -> found.put(file, new Found(format, input)));
+            .ifPresent(format -> found.put(file, new Found(format, Discovery.notEmpty(input))));
         input.forgetHead();
       } catch (BadInputException e) {
         faults.put(file, String.valueOf(e.getMessage()));
@@ -109,7 +109,15 @@ public final class ProfileDirectory {
 
   /** What {@link ProfileFile#source} would be for one of {@link #profiles}. */
   public String sourceOf(Path profile) {
-    return ProfileFile.sourceOf(Objects.requireNonNull(found.get(profile)).input());
+    return ProfileFile.sourceOf(input(profile));
+  }
+
+  public long modifiedNs(Path profile) {
+    return input(profile).modifiedNs();
+  }
+
+  private Input input(Path profile) {
+    return Objects.requireNonNull(found.get(profile)).input();
   }
 
   private List<Plan> attempt(Predicate<ProfileRun> wanted) {
@@ -117,10 +125,8 @@ public final class ProfileDirectory {
     for (Found file : found.values()) {
       byFormat.computeIfAbsent(file.format(), unused -> new ArrayList<>()).add(file.input());
     }
-    List<ProfileRun> runs = ProfileRun.of(byFormat, options, note -> {});
-    if (runs.size() > 1 && runs.stream().anyMatch(ProfileRun::isGuessed)) {
-      throw RunChoice.ambiguous(List.of(directory), runs, "--run NAME or --run KEY=VALUE");
-    }
+    List<ProfileRun> runs =
+        ProfileRun.separate(ProfileRun.of(byFormat, options, note -> {}), List.of(directory), options);
     return runs.stream()
         .filter(wanted)
         .map(run -> new Plan(run, run.profiles(), runs.size() == 1))

@@ -59,7 +59,10 @@ public final class ProfileRun {
    */
   public static List<ProfileRun> findSeparate(
       List<Path> paths, ReadOptions options, Consumer<String> notes) {
-    List<ProfileRun> runs = find(paths, options, notes);
+    return separate(find(paths, options, notes), paths, options);
+  }
+
+  static List<ProfileRun> separate(List<ProfileRun> runs, List<Path> paths, ReadOptions options) {
     if (runs.size() > 1
         && options.runs().isEmpty()
         && runs.stream().anyMatch(ProfileRun::isGuessed)) {

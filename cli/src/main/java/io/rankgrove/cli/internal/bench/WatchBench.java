@@ -21,6 +21,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,11 +71,14 @@ public final class WatchBench implements BenchSection {
       CompletableFuture<Void> written =
           CompletableFuture.runAsync(
               () -> write(workload, spool.path()), task -> new Thread(task).start());
+      ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+      long cpuBeforeNs = threads.getCurrentThreadCpuTime();
       watch.follow(INTERVAL, written);
+      double cpuMs = (threads.getCurrentThreadCpuTime() - cpuBeforeNs) / 1e6;
       Scope collapsed = Scope.ALL.withoutStatistics().collapsed(Collapse.ALL);
       workload.check(
           FrameAssembler.assemble(service.merger().job(Workload.JOB), collapsed, Limits.DEFAULT), 0);
-      return lags.figures();
+      return lags.figures(cpuMs / (WARM_UP_ROUNDS + MEASURED_ROUNDS));
     }
   }
 
@@ -130,11 +135,12 @@ public final class WatchBench implements BenchSection {
       return report;
     }
 
-    List<Figure> figures() {
+    List<Figure> figures(double cpuMsPerSecond) {
       Collections.sort(lagsMs);
       return List.of(
           new Figure("watch.writers", "Writers of one watch", WRITERS, ""),
           new Figure("watch.mbPerSecond", "They write", bytes / 1e6 / MEASURED_ROUNDS, "MB/s"),
+          new Figure("watch.cpuMsPerSecond", "CPU time of the watch", cpuMsPerSecond, "ms/s"),
           new Figure(
               "watch.medianLagMs",
               "From a flush until it is merged, median",

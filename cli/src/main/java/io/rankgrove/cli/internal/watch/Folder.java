@@ -96,7 +96,7 @@ final class Folder {
     }
     Set<Path> toRead = new HashSet<>(changed);
     toRead.addAll(faults.keySet());
-    Map<Path, String> found = dumps.send(files, toRead, batch);
+    Map<Path, String> found = dumps.send(files.stream().map(Listing.Entry::path).toList(), toRead, batch);
     Instant done = clock.instant();
     restUntil = done.plus(Duration.between(now, done).multipliedBy(REST_PER_WORK));
     batch.onceRevised(

@@ -6,6 +6,8 @@ import io.rankgrove.readers.internal.Problems;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.Comparator;
+import io.rankgrove.readers.internal.RunMetadata;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,8 +18,15 @@ import java.util.regex.Pattern;
 record TauFile(Input input, int rank, int thread) {
   static final String METRIC_DIRECTORY = "MULTI__";
 
+  /** Among the files of one thread: by the start of their run, and a run's profile last. */
+  static final Comparator<TauFile> EARLIEST_FIRST =
+      Comparator.comparingDouble(
+              (TauFile file) -> RunMetadata.number(file.header().metadata(), "Starting Timestamp"))
+          .thenComparing(file -> !file.isDump())
+          .thenComparingLong(file -> file.input().modifiedNs());
+
   private static final Pattern NAME =
-      Pattern.compile("(?:profile|dump)\\.(\\d{1,9})\\.(\\d{1,4})\\.(\\d{1,5})$");
+      Pattern.compile("(?:profile|dump(?:__.*__)?)\\.(\\d{1,9})\\.(\\d{1,4})\\.(\\d{1,5})$");
   private static final Pattern AGGREGATES = Pattern.compile("\\d+\\s+aggregates");
 
   /** TAU has contexts for processes that share a rank, which are rare. */
@@ -36,7 +45,12 @@ record TauFile(Input input, int rank, int thread) {
   }
 
   static boolean isProfileName(String fileName) {
-    return fileName.startsWith("profile.") && NAME.matcher(fileName).matches();
+    return NAME.matcher(fileName).matches();
+  }
+
+  /** Whether TAU wrote it in mid-run, perhaps with the date in its name. */
+  boolean isDump() {
+    return input.fileName().startsWith("dump");
   }
 
   static boolean isMetricDirectory(Path path) {

@@ -101,10 +101,15 @@ public final class TauFormat implements Format {
             .findFirst()
             .orElse(measured.first());
     boolean threaded = files.stream().anyMatch(file -> file.thread() > 0);
-    if (files.size() > 1) {
+    if (metrics.size() < files.size()) {
+      notes.accept(
+          "skipped %d of %d TAU files: later ones hold the same threads"
+              .formatted(files.size() - metrics.size(), files.size()));
+    }
+    if (metrics.size() > 1) {
       notes.accept(
           "read %d TAU files as one run, with %d %s and %s"
-              .formatted(files.size(), ranks, ranks == 1 ? "rank" : "ranks", Problems.some(measured)));
+              .formatted(metrics.size(), ranks, ranks == 1 ? "rank" : "ranks", Problems.some(measured)));
     }
     List<Reading> readings = new ArrayList<>();
     metrics.forEach(
@@ -125,20 +130,27 @@ public final class TauFormat implements Format {
     return readings;
   }
 
+  /** Each dump holds all that came before it, so only a thread's latest file is kept. */
   private static Map<TauFile, String> metricOfEach(List<TauFile> files) {
     record Held(int rank, int thread, String metric) {}
     Map<Held, TauFile> holders = new HashMap<>();
     Map<TauFile, String> metrics = new LinkedHashMap<>();
     for (TauFile file : files) {
       String metric = file.header().metric();
-      TauFile rival = holders.put(new Held(file.rank(), file.thread(), metric), file);
-      if (rival != null) {
+      Held held = new Held(file.rank(), file.thread(), metric);
+      TauFile rival = holders.put(held, file);
+      if (rival != null && !rival.isDump() && !file.isDump()) {
         throw Problems.in(
             file.input().name(),
             "it holds %s of thread %d of rank %d, as does %s; name the files of one run"
                 .formatted(metric, file.thread(), file.rank(), rival.input().name()));
       }
       metrics.put(file, metric);
+      if (rival != null) {
+        boolean later = TauFile.EARLIEST_FIRST.compare(file, rival) >= 0;
+        holders.put(held, later ? file : rival);
+        metrics.remove(later ? rival : file);
+      }
     }
     return metrics;
   }
