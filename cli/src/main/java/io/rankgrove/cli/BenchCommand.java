@@ -42,7 +42,16 @@ final class BenchCommand implements Subcommand {
   private static final MathContext DIGITS = new MathContext(4);
 
   /** The pipeline comes first, so that the peak of resident memory is its own. */
-  private static final List<BenchSection> SECTIONS = List.of(new PipelineBench(), new HistoryBench(), new WatchBench(), new RegionBench(), new FrameBench(), new RangesBench(), new ModelBench(), new ReadersBench(Main.class));
+  private static final List<BenchSection> SECTIONS =
+      List.of(
+          new PipelineBench(),
+          new HistoryBench(),
+          new WatchBench(),
+          new RegionBench(),
+          new FrameBench(),
+          new RangesBench(),
+          new ModelBench(),
+          new ReadersBench(Main.class));
 
   @Option(names = "--format", paramLabel = "F", description = "text (the default) or json.")
   TextOrJson format = TextOrJson.TEXT;
@@ -54,7 +63,11 @@ final class BenchCommand implements Subcommand {
       description = "Run one part: ${COMPLETION-CANDIDATES}.")
   @Nullable String only;
 
-  @Option(names = "--skip", paramLabel = "PART", split = ",", description = "Leave these parts out.")
+  @Option(
+      names = "--skip",
+      paramLabel = "PART",
+      split = ",",
+      description = "Leave these parts out.")
   List<String> skipped = new ArrayList<>();
 
   @Override
@@ -87,7 +100,10 @@ final class BenchCommand implements Subcommand {
         .orElseThrow(
             () ->
                 new BadInputException(
-                    "there is no part '" + name + "'; the parts are " + String.join(", ", new Names())));
+                    "there is no part '"
+                        + name
+                        + "'; the parts are "
+                        + String.join(", ", new Names())));
   }
 
   private static ObjectNode json(List<Figure> figures) {

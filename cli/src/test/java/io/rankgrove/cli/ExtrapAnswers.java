@@ -66,7 +66,14 @@ final class ExtrapAnswers {
       JsonNode point = expected.get("point");
       for (String field : List.of("mean", "median", "min", "max", "std", "repetitions")) {
         // The deviation of equal values is zero here, and a rounding error of their mean in NumPy.
-        compare(all, name + " at " + point, field, byPoint.get(point), expected, MEASURED, 1e-15 * size);
+        compare(
+            all,
+            name + " at " + point,
+            field,
+            byPoint.get(point),
+            expected,
+            MEASURED,
+            1e-15 * size);
       }
       largest = Math.max(largest, size);
     }
@@ -79,9 +86,17 @@ final class ExtrapAnswers {
     compare(all, name, "rss", ours, theirs, MODELLED, 1e-18 * largest * largest);
     compare(all, name, "ar2", ours, theirs, MODELLED, 0);
     all.assertThat(factors(ours)).as(name).isEqualTo(factors(theirs));
-    for (int term = 0; term < Math.min(ours.get("terms").size(), theirs.get("terms").size()); term++) {
+    for (int term = 0;
+        term < Math.min(ours.get("terms").size(), theirs.get("terms").size());
+        term++) {
       compare(
-          all, name, "coefficient", ours.get("terms").get(term), theirs.get("terms").get(term), MODELLED, 0);
+          all,
+          name,
+          "coefficient",
+          ours.get("terms").get(term),
+          theirs.get("terms").get(term),
+          MODELLED,
+          0);
     }
   }
 
@@ -89,7 +104,10 @@ final class ExtrapAnswers {
     return model.findValues("factors").stream()
         .map(
             factors ->
-                Stream.of("parameter", "poly", "log").map(factors::findValuesAsText).toList().toString())
+                Stream.of("parameter", "poly", "log")
+                    .map(factors::findValuesAsText)
+                    .toList()
+                    .toString())
         .toList();
   }
 

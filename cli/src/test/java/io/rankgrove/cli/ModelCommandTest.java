@@ -29,7 +29,8 @@ class ModelCommandTest {
 
   @Test
   void shouldRankThePathThatWillDominateFirst() throws IOException {
-    Run run = rankgrove("model", writeRuns(directory), "--at", "p=4096", "--min-share", "1%").succeeded();
+    Run run =
+        rankgrove("model", writeRuns(directory), "--at", "p=4096", "--min-share", "1%").succeeded();
 
     assertThat(run.out().lines())
         .containsExactly(
@@ -46,7 +47,8 @@ class ModelCommandTest {
 
   @Test
   void shouldGiveWhatAChartNeedsAsJson() throws IOException {
-    Run run = rankgrove("model", writeRuns(directory), "--at", "p=200", "--format", "json", "--top", 1);
+    Run run =
+        rankgrove("model", writeRuns(directory), "--at", "p=200", "--format", "json", "--top", 1);
 
     JsonNode document = ExtrapAnswers.parse(run.succeeded().out());
     JsonNode log = document.at("/series/0");
@@ -64,18 +66,26 @@ class ModelCommandTest {
 
   @Test
   void shouldKeepCsvFreeOfWarnings() throws IOException {
-    Run run = rankgrove("model", writeRuns(directory), "--format", "csv", "--metric", "time (inc)").succeeded();
+    Run run =
+        rankgrove("model", writeRuns(directory), "--format", "csv", "--metric", "time (inc)")
+            .succeeded();
 
-    assertThat(run.out()).hasLineCount(4).contains("\nmain > solve,time (inc),,100.0,constant,100,,,0,0,1,5\n");
+    assertThat(run.out())
+        .hasLineCount(4)
+        .contains("\nmain > solve,time (inc),,100.0,constant,100,,,0,0,1,5\n");
     assertThat(run.err()).contains("main > log is missing at p=2");
   }
 
   @Test
   void shouldWriteOnlyWhatExtrapCanOpen() throws IOException {
-    Run run = rankgrove("model", writeRuns(directory), "--format", "extrap", "--min-share", 1).succeeded();
+    Run run =
+        rankgrove("model", writeRuns(directory), "--format", "extrap", "--min-share", 1)
+            .succeeded();
 
     assertThat(run.out())
-        .isEqualTo("PARAMETER p\nPOINTS (2) (4) (8) (16) (32)\n\nMETRIC time\nREGION main->solve\n" + "DATA 100.0\n".repeat(5));
+        .isEqualTo(
+            "PARAMETER p\nPOINTS (2) (4) (8) (16) (32)\n\nMETRIC time\nREGION main->solve\n"
+                + "DATA 100.0\n".repeat(5));
     assertThat(run.err()).contains("1 series", "main > log");
   }
 
@@ -87,7 +97,9 @@ class ModelCommandTest {
       lines.append(line.formatted(1, name)).append(line.formatted(2, name));
     }
 
-    Run run = rankgrove("model", Files.writeString(directory.resolve("in.jsonl"), lines), "--format", "extrap");
+    Run run =
+        rankgrove(
+            "model", Files.writeString(directory.resolve("in.jsonl"), lines), "--format", "extrap");
 
     assertThat(run.succeeded().out().lines().filter(text -> !text.equals("DATA 1.0")))
         .contains("PARAMETER grid_size", "REGION a DATA 7", "REGION a DATA 7 #1")
@@ -107,20 +119,28 @@ class ModelCommandTest {
     Path runs = writeRuns(directory);
     Files.writeString(Files.createDirectory(runs.resolve(name)).resolve("a.json"), profile(1, 1));
 
-    assertThat(rankgrove("model", runs).failedWith(2)).contains(name).containsAnyOf(message, "but " + runs.resolve(name));
+    assertThat(rankgrove("model", runs).failedWith(2))
+        .contains(name)
+        .containsAnyOf(message, "but " + runs.resolve(name));
   }
 
   @Test
   void shouldRefuseWhatCannotBeModelled() throws IOException {
     Path runs = writeRuns(directory);
-    Path text = Files.writeString(directory.resolve("in.txt"), "PARAMETER p\nPOINTS 1 2\nDATA 1\nDATA 2");
+    Path text =
+        Files.writeString(directory.resolve("in.txt"), "PARAMETER p\nPOINTS 1 2\nDATA 1\nDATA 2");
 
-    assertThat(rankgrove("model", runs.resolve("app.p2.n2,5.r1")).failedWith(2)).contains("app.p2.n2,5.r1 is a single point");
-    assertThat(rankgrove("model", runs, "--at", "n=3").failedWith(2)).contains("'n', but the models are over p");
-    assertThat(rankgrove("model", runs, "--at", "p=many").failedWith(2)).contains("--at needs", "'p=many'");
-    assertThat(rankgrove("model", runs, "--metric", "joules").failedWith(2)).contains("app.p2.n2,5.r1", "joules");
+    assertThat(rankgrove("model", runs.resolve("app.p2.n2,5.r1")).failedWith(2))
+        .contains("app.p2.n2,5.r1 is a single point");
+    assertThat(rankgrove("model", runs, "--at", "n=3").failedWith(2))
+        .contains("'n', but the models are over p");
+    assertThat(rankgrove("model", runs, "--at", "p=many").failedWith(2))
+        .contains("--at needs", "'p=many'");
+    assertThat(rankgrove("model", runs, "--metric", "joules").failedWith(2))
+        .contains("app.p2.n2,5.r1", "joules");
     assertThat(rankgrove("model", runs, text).failedWith(2)).contains("in.txt has its own points");
-    assertThat(rankgrove("model", text, "--scaling", "strong").failedWith(2)).contains("does not go with --scaling");
+    assertThat(rankgrove("model", text, "--scaling", "strong").failedWith(2))
+        .contains("does not go with --scaling");
     assertThat(rankgrove("model", text, "-o", text).failedWith(2)).contains("would write over");
   }
 

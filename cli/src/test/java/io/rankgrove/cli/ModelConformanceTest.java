@@ -29,7 +29,9 @@ class ModelConformanceTest {
   Stream<DynamicTest> shouldModelExtrapFilesAsExtrapDoes() throws IOException {
     try (Stream<Path> cases = Files.list(REFERENCE.resolve("models"))) {
       return cases.sorted().toList().stream()
-          .map(folder -> DynamicTest.dynamicTest(folder.getFileName().toString(), () -> check(folder)));
+          .map(
+              folder ->
+                  DynamicTest.dynamicTest(folder.getFileName().toString(), () -> check(folder)));
     }
   }
 
@@ -39,7 +41,8 @@ class ModelConformanceTest {
     Path folder = REFERENCE.resolve("cubesets").resolve(set);
 
     for (String scaling : List.of("weak", "weak_threaded", "strong")) {
-      Run run = Run.rankgrove("model", folder.resolve("input"), "--scaling", scaling, "--format", "json");
+      Run run =
+          Run.rankgrove("model", folder.resolve("input"), "--scaling", scaling, "--format", "json");
 
       ExtrapAnswers.assertMatches(
           ExtrapAnswers.parse(run.succeeded().out()), expected(folder).get(scaling), false);
@@ -52,7 +55,8 @@ class ModelConformanceTest {
 
   private static void check(Path folder) throws IOException {
     JsonNode expected = expected(folder);
-    List<String> command = new ArrayList<>(List.of("model", folder + "/input.*", "--format", "json"));
+    List<String> command =
+        new ArrayList<>(List.of("model", folder + "/input.*", "--format", "json"));
     if (expected.at("/options/allow_negative_exponents").asBoolean()) {
       command.add("--negative-exponents");
     }

@@ -43,12 +43,15 @@ class ModelIT {
     SharedService.send(fragments.toArray(Fragment[]::new));
 
     Run weak = rankgrove("model", "job:" + prefix + "*", "--at", "p=4096").succeeded();
-    Run strong = rankgrove("model", "job:" + prefix + "*", "--scaling", "strong", "--format", "extrap");
+    Run strong =
+        rankgrove("model", "job:" + prefix + "*", "--scaling", "strong", "--format", "extrap");
 
     assertThat(weak.out())
-        .containsSubsequence("job:" + prefix + "32: the job is", "1 + 0.125 * p^2", "main > plan", "main > solve");
+        .containsSubsequence(
+            "job:" + prefix + "32: the job is", "1 + 0.125 * p^2", "main > plan", "main > solve");
     assertThat(strong.succeeded().out()).contains("REGION main->solve\nDATA 1000.0\nDATA 2000.0\n");
-    assertThat(rankgrove("model", "job:" + prefix + 2).failedWith(2)).contains(prefix + "2 is a single point");
+    assertThat(rankgrove("model", "job:" + prefix + 2).failedWith(2))
+        .contains(prefix + "2 is a single point");
   }
 
   @Test
@@ -69,7 +72,8 @@ class ModelIT {
     HttpResponse<String> good = post("PARAMETER p\nPOINTS 1 2 3\nDATA 3\nDATA 6\nDATA 9\n");
     HttpResponse<String> bad = post("PARAMETER p\nPOINTS 1 2 3\nDATA x\n");
 
-    assertThat(ExtrapAnswers.parse(good.body()).at("/series/0/model/formula").asText()).isEqualTo("3 * p");
+    assertThat(ExtrapAnswers.parse(good.body()).at("/series/0/model/formula").asText())
+        .isEqualTo("3 * p");
     assertThat(bad.statusCode()).isEqualTo(400);
     assertThat(bad.body()).contains("\"in.txt: line 3: 'x' is not a finite number");
   }
@@ -80,24 +84,42 @@ class ModelIT {
     assumeTrue(Files.isDirectory(folder), "no reference cases in " + folder);
     String prefix = newJob("threaded") + "-f";
     for (int f = 1; f <= 5; f++) {
-      rankgrove("ingest", "--job", prefix + f, "--param", "f=" + f, folder.resolve("input/example.f" + f)).succeeded();
+      rankgrove(
+              "ingest",
+              "--job",
+              prefix + f,
+              "--param",
+              "f=" + f,
+              folder.resolve("input/example.f" + f))
+          .succeeded();
     }
 
-    Run run = rankgrove("model", "job:" + prefix + "*", "--scaling", "weak-threaded", "--format", "json");
+    Run run =
+        rankgrove("model", "job:" + prefix + "*", "--scaling", "weak-threaded", "--format", "json");
 
     JsonNode document = ExtrapAnswers.parse(run.succeeded().out());
-    ExtrapAnswers.assertMatches(document, ModelConformanceTest.expected(folder).get("weak_threaded"), false);
-    assertThat(Stream.of("time of main->foo", "time of main->bar", "time of main->omp parallel", "visits of main->zero"))
+    ExtrapAnswers.assertMatches(
+        document, ModelConformanceTest.expected(folder).get("weak_threaded"), false);
+    assertThat(
+            Stream.of(
+                "time of main->foo",
+                "time of main->bar",
+                "time of main->omp parallel",
+                "visits of main->zero"))
         .map(name -> ExtrapAnswers.series(document).get(name).at("/model/formula").asText())
         .containsExactly("4.95 * f", "4.15 * f", "3.3 * f", "1");
   }
 
-  private static HttpResponse<String> post(String content) throws IOException, InterruptedException {
+  private static HttpResponse<String> post(String content)
+      throws IOException, InterruptedException {
     String body =
-        "--b\r\nContent-Disposition: form-data; name=\"values\"; filename=\"in.txt\"\r\n\r\n" + content + "\r\n--b--\r\n";
+        "--b\r\nContent-Disposition: form-data; name=\"values\"; filename=\"in.txt\"\r\n\r\n"
+            + content
+            + "\r\n--b--\r\n";
     return HttpClient.newHttpClient()
         .send(
-            HttpRequest.newBuilder(URI.create(SharedService.get().url() + "/api/v1/model?source=upload:values"))
+            HttpRequest.newBuilder(
+                    URI.create(SharedService.get().url() + "/api/v1/model?source=upload:values"))
                 .version(HttpClient.Version.HTTP_1_1)
                 .header("Content-Type", "multipart/form-data; boundary=b")
                 .POST(HttpRequest.BodyPublishers.ofString(body))

@@ -24,8 +24,9 @@ public final class ProfileRun {
   }
 
   /**
-   * Sorts profiles into runs, and keeps those that {@link ReadOptions#withRuns} chooses; never none.
-   * Paths are as for {@link Profiles#open}. {@code PATH#CHOICE} adds a choice to those of the options.
+   * Sorts profiles into runs, and keeps those that {@link ReadOptions#withRuns} chooses; never
+   * none. Paths are as for {@link Profiles#open}. {@code PATH#CHOICE} adds a choice to those of the
+   * options.
    *
    * @param notes takes a line for the user about what was skipped or chosen
    * @throws BadInputException if a path is missing, unreadable or no profile, or nothing is left
@@ -55,7 +56,8 @@ public final class ProfileRun {
   /**
    * The same, for a caller that will treat each as a run by itself without asking.
    *
-   * @throws BadInputException also if that {@link #isGuessed is a guess} and the options choose none
+   * @throws BadInputException also if that {@link #isGuessed is a guess} and the options choose
+   *     none
    */
   public static List<ProfileRun> findSeparate(
       List<Path> paths, ReadOptions options, Consumer<String> notes) {
@@ -113,7 +115,8 @@ public final class ProfileRun {
 
   /** Runs of one name get their directory before it, else their extension, else a number. */
   private static List<RunPlan> withUniqueNames(List<RunPlan> plans) {
-    Map<String, List<RunPlan>> byName = plans.stream().collect(Collectors.groupingBy(RunPlan::name));
+    Map<String, List<RunPlan>> byName =
+        plans.stream().collect(Collectors.groupingBy(RunPlan::name));
     Map<String, Boolean> apart = new HashMap<>();
     byName.forEach(
         (name, same) ->

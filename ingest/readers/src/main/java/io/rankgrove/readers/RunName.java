@@ -31,14 +31,17 @@ record RunName(String stem, Map<String, String> parameters, String repetition) {
   private static final String RANK = "rank";
 
   static RunName of(Path path) {
-    String name = EXTENSION.matcher(Input.fileName(path.toAbsolutePath().normalize())).replaceFirst("");
+    String name =
+        EXTENSION.matcher(Input.fileName(path.toAbsolutePath().normalize())).replaceFirst("");
     int dot = name.indexOf('.');
     if (dot < 0) {
       return new RunName(name, Map.of(), "");
     }
     RunName usual = parse(path, name.substring(0, dot), name.substring(dot));
     // Only the repetition tells p4.r1 from a program whose name ends in a digit.
-    return usual.parameters.isEmpty() && !usual.repetition.isEmpty() ? parse(path, "", name) : usual;
+    return usual.parameters.isEmpty() && !usual.repetition.isEmpty()
+        ? parse(path, "", name)
+        : usual;
   }
 
   boolean hasParameters() {

@@ -127,7 +127,8 @@ public final class ScalingInputs {
 
   /** A directory is a run, or holds runs as its files or as its directories. */
   private void addDirectory(Path directory) {
-    List<Path> entries = Problems.naming(directory.toString(), () -> Directories.entries(directory));
+    List<Path> entries =
+        Problems.naming(directory.toString(), () -> Directories.entries(directory));
     boolean isNamed = RunName.of(directory).hasParameters();
     List<Path> runs =
         entries.stream()
@@ -189,7 +190,8 @@ public final class ScalingInputs {
   private boolean holdsProfiles(Path directory, List<Path> entries) {
     return entries.stream().anyMatch(this::isProfile)
         || Formats.all().stream()
-            .anyMatch(f -> !Problems.naming(directory.toString(), () -> f.claim(directory)).isEmpty());
+            .anyMatch(
+                f -> !Problems.naming(directory.toString(), () -> f.claim(directory)).isEmpty());
   }
 
   private boolean isProfile(Path file) {

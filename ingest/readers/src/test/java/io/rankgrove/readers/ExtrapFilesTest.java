@@ -89,7 +89,11 @@ class ExtrapFilesTest {
       for (Measurement measured : series.measurements()) {
         lines.add(
             "%s %s %s %s"
-                .formatted(experiment.path(series), series.metric().name(), experiment.describe(measured.point()), Arrays.toString(measured.values())));
+                .formatted(
+                    experiment.path(series),
+                    series.metric().name(),
+                    experiment.describe(measured.point()),
+                    Arrays.toString(measured.values())));
       }
     }
     return lines;
@@ -101,7 +105,8 @@ class ExtrapFilesTest {
     Path gzipped = Files.write(directory.resolve("gzipped"), Variants.gzip(sample.getBytes(UTF_8)));
 
     assertThat(values(write("plain", sample))).isEqualTo(VALUES);
-    assertThat(values(write("windows", "\ufeff" + sample.replace("\n", "\r\n \r\n")))).isEqualTo(VALUES);
+    assertThat(values(write("windows", "\ufeff" + sample.replace("\n", "\r\n \r\n"))))
+        .isEqualTo(VALUES);
     assertThat(values(gzipped)).isEqualTo(VALUES);
   }
 
@@ -137,7 +142,8 @@ class ExtrapFilesTest {
 
     assertThat(values(first, second))
         .containsExactly("[<root>] <default> p=2 n=1 [1.5]", "[<root>] <default> p=4 n=1 [3.0]");
-    assertThatThrownBy(() -> read(first)).hasMessageContainingAll(first + ": ", "single point p=2 n=1");
+    assertThatThrownBy(() -> read(first))
+        .hasMessageContainingAll(first + ": ", "single point p=2 n=1");
     assertThatThrownBy(() -> read(first, other))
         .hasMessageStartingWith(other + ": line 1: it has the parameters x, but " + first);
   }
@@ -146,7 +152,8 @@ class ExtrapFilesTest {
     return Stream.of(
         Arguments.of(TEXT.replace("2.5", "2,5"), "line 6: '2,5' is not a finite number; write"),
         Arguments.of(TEXT.replace("2.5", "nan"), "line 6: 'nan' is not a finite number"),
-        Arguments.of(TEXT.replace("(4 10)", "(4)"), "line 3: point 2 needs a value for each of p, n"),
+        Arguments.of(
+            TEXT.replace("(4 10)", "(4)"), "line 3: point 2 needs a value for each of p, n"),
         Arguments.of(TEXT.replace("(4 10)", "4 10"), "line 3: each point must be in brackets"),
         Arguments.of(TEXT.replace("p n", "p p"), "the parameter 'p' is named twice"),
         Arguments.of(TEXT.replace("DATA 3e0 5\n", ""), "line 6: the series ends after 1 DATA"),
@@ -155,9 +162,12 @@ class ExtrapFilesTest {
         Arguments.of(JSON.replace("[3, 5]", "[3, null]"), "line 3, column 36: 'null' is not"),
         Arguments.of(JSON.replace("[4, 10]", "[4]"), "line 3: a point needs a value for each"),
         Arguments.of(JSON.replace("\"parameters\"", "\"x\""), "it does not name its parameters"),
-        Arguments.of(JSON_LINES.replace("\"p\": 4", "\"q\": 4"), "line 2: it has the parameters n, q"),
+        Arguments.of(
+            JSON_LINES.replace("\"p\": 4", "\"q\": 4"), "line 2: it has the parameters n, q"),
         Arguments.of(JSON_LINES.replace("2.5", "NaN"), "line 3, column 85: 'NaN' is not"),
-        Arguments.of(JSON_WITH_IDS.replace("\"coordinate_id\": 2", "\"coordinate_id\": 3"), "line 8: nothing has the id"));
+        Arguments.of(
+            JSON_WITH_IDS.replace("\"coordinate_id\": 2", "\"coordinate_id\": 3"),
+            "line 8: nothing has the id"));
   }
 
   @ParameterizedTest
@@ -175,7 +185,8 @@ class ExtrapFilesTest {
   void shouldRefuseAPathPastTheLimit() throws IOException {
     Path file = write("deep", TEXT.replace("main->", "a->".repeat(10_000)));
 
-    assertThatThrownBy(() -> read(file)).hasMessageContainingAll("line 6", "10,001", "--limit depth");
+    assertThatThrownBy(() -> read(file))
+        .hasMessageContainingAll("line 6", "10,001", "--limit depth");
   }
 
   @ParameterizedTest
@@ -187,7 +198,8 @@ class ExtrapFilesTest {
     Mutations.check(
         file,
         file,
-        Mutations.textMutants(file, "DATA", "POINTS", "PARAMETER", "(", "->", "1e308", "\"params\""),
+        Mutations.textMutants(
+            file, "DATA", "POINTS", "PARAMETER", "(", "->", "1e308", "\"params\""),
         () -> analysis.of(read(file)));
   }
 }

@@ -14,7 +14,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ScalingInputsTest {
-  private static final String PROFILE = "[{\"frame\":{\"name\":\"main\"},\"metrics\":{\"time\":1}}]";
+  private static final String PROFILE =
+      "[{\"frame\":{\"name\":\"main\"},\"metrics\":{\"time\":1}}]";
 
   @TempDir Path directory;
   private final List<String> notes = new ArrayList<>();
@@ -76,7 +77,8 @@ class ScalingInputsTest {
     write("all/app.p2.r1/out.json", "all/app.p4.r1/a.json", "all/app.p4.r1/b.json");
 
     assertThat(runs("all/app.p2.r1/out.json", "all/app.p4.r1", "all"))
-        .containsExactly("all/app.p2.r1 {p=2}", "all/app.p4.r1/a.json {p=4}", "all/app.p4.r1/b.json {p=4}");
+        .containsExactly(
+            "all/app.p2.r1 {p=2}", "all/app.p4.r1/a.json {p=4}", "all/app.p4.r1/b.json {p=4}");
   }
 
   @Test

@@ -55,7 +55,8 @@ final class Candidates {
 
   private static Factor factor(int parameter, String text) {
     int[] parts = split(text, "[/:]").mapToInt(Integer::parseInt).toArray();
-    return new Factor(parameter, parts[0], parts.length > 2 ? parts[1] : 1, parts[parts.length - 1]);
+    return new Factor(
+        parameter, parts[0], parts.length > 2 ? parts[1] : 1, parts[parts.length - 1]);
   }
 
   private static Stream<String> split(String text, String separator) {

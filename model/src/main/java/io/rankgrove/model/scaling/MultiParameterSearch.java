@@ -1,7 +1,6 @@
 package io.rankgrove.model.scaling;
 
 import io.rankgrove.model.scaling.internal.ParameterLines;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -21,7 +20,8 @@ final class MultiParameterSearch implements Search {
     this.points = points;
     for (int parameter = 0; parameter < points.get(0).values().size(); parameter++) {
       ParameterLines lines = new ParameterLines(points, parameter);
-      axes.add(new Axis(lines, new SingleParameterSearch(parameter, lines.xs(), negativeExponents)));
+      axes.add(
+          new Axis(lines, new SingleParameterSearch(parameter, lines.xs(), negativeExponents)));
     }
   }
 

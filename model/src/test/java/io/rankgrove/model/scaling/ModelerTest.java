@@ -39,7 +39,8 @@ class ModelerTest {
 
   private static String formula(Model model) {
     return model.formula(
-        NAMES, value -> new BigDecimal(value, new MathContext(6)).stripTrailingZeros().toPlainString());
+        NAMES,
+        value -> new BigDecimal(value, new MathContext(6)).stripTrailingZeros().toPlainString());
   }
 
   @Test
@@ -69,7 +70,8 @@ class ModelerTest {
 
   @Test
   void shouldScoreByPredictingEachPointFromTheOthers() {
-    Model model = new Modeler().fit(grid(new double[] {0.1, 0.2, 0.3, 0.4}), new double[] {2, 4, 5, 7});
+    Model model =
+        new Modeler().fit(grid(new double[] {0.1, 0.2, 0.3, 0.4}), new double[] {2, 4, 5, 7});
     Model naive = naiveScore(model, new double[] {0.1, 0.2, 0.3, 0.4}, new double[] {2, 4, 5, 7});
 
     assertThat(model.rss()).isCloseTo(naive.rss(), within(1e-12));
@@ -95,7 +97,8 @@ class ModelerTest {
   void shouldLeaveOutTermsThatAreUndefinedAtAPoint() {
     Model atZero =
         fit(Modeler.withNegativeExponents(), grid(new double[] {0, 1, 2, 3, 4}), p -> 5 - p.get(0));
-    Model belowOne = fit(new Modeler(), grid(new double[] {0.5, 1, 2, 4, 8}), p -> 2 + Math.log(p.get(0)));
+    Model belowOne =
+        fit(new Modeler(), grid(new double[] {0.5, 1, 2, 4, 8}), p -> 2 + Math.log(p.get(0)));
 
     assertThat(formula(atZero)).isEqualTo("5 - 1 * p");
     assertThat(formula(belowOne)).contains("p^").doesNotContain("log");
@@ -108,10 +111,13 @@ class ModelerTest {
     List<Point> two = grid(DOUBLING, DOUBLING);
 
     assertThat(formula(two, x -> 1 + 2 * x.get(0) * x.get(1))).isEqualTo("1 + 2 * p * n");
-    assertThat(formula(two, x -> 2 * x.get(0) + 3 * x.get(1) * x.get(1))).isEqualTo("2 * p + 3 * n^2");
+    assertThat(formula(two, x -> 2 * x.get(0) + 3 * x.get(1) * x.get(1)))
+        .isEqualTo("2 * p + 3 * n^2");
     assertThat(formula(two, x -> x.get(1) * (5 + x.get(0)))).isEqualTo("5 * n + 1 * p * n");
     assertThat(formula(two, x -> 7 + x.get(1))).isEqualTo("7 + 1 * n");
-    assertThat(formula(grid(DOUBLING, DOUBLING, DOUBLING), x -> 1 + x.get(0) * x.get(2) + 4 * x.get(1)))
+    assertThat(
+            formula(
+                grid(DOUBLING, DOUBLING, DOUBLING), x -> 1 + x.get(0) * x.get(2) + 4 * x.get(1)))
         .isEqualTo("1 + 1 * p * k + 4 * n");
   }
 
@@ -119,7 +125,10 @@ class ModelerTest {
   void shouldTakeFourParametersAsOneSumOrOneProduct() {
     double[] three = {2, 4, 8};
 
-    assertThat(formula(grid(three, three, three, three), x -> 1 + x.get(0) + x.get(1) + x.get(2) + x.get(3)))
+    assertThat(
+            formula(
+                grid(three, three, three, three),
+                x -> 1 + x.get(0) + x.get(1) + x.get(2) + x.get(3)))
         .isEqualTo("1 + 1 * p + 1 * n + 1 * k + 1 * m");
   }
 
@@ -128,7 +137,8 @@ class ModelerTest {
     List<Point> cross = new ArrayList<>(grid(DOUBLING, new double[] {2}));
     cross.addAll(grid(new double[] {2}, new double[] {4, 8, 16, 32}));
 
-    assertThat(formula(cross, x -> 1 + 3 * x.get(0) + 50 * x.get(1) * x.get(1) + x.get(0) % 3 / 100))
+    assertThat(
+            formula(cross, x -> 1 + 3 * x.get(0) + 50 * x.get(1) * x.get(1) + x.get(0) % 3 / 100))
         .matches("[\\d.]+ \\+ [\\d.]+ \\* p \\+ [\\d.]+ \\* n\\^2");
   }
 

@@ -50,7 +50,8 @@ public record Analysis(
     Map<Series.Subject, List<Series>> byMetric =
         experiment.series().stream()
             .filter(series -> !small.contains(series.path()))
-            .collect(Collectors.groupingBy(Series::metric, LinkedHashMap::new, Collectors.toList()));
+            .collect(
+                Collectors.groupingBy(Series::metric, LinkedHashMap::new, Collectors.toList()));
     List<Finding> ranked = new ArrayList<>();
     for (List<Series> group : byMetric.values()) {
       List<Model> models = group.stream().map(series -> fit(modeler, series)).toList();
@@ -104,7 +105,8 @@ public record Analysis(
       Experiment experiment, int[] varying, Series series, Model model, double predicted) {
     Set<Finding.Caveat> caveats = EnumSet.noneOf(Finding.Caveat.class);
     List<Measurement> measured = series.measurements();
-    if (!(model.smapePercent() <= POOR_SMAPE_PERCENT) || model.adjustedRSquared() < POOR_R_SQUARED) {
+    if (!(model.smapePercent() <= POOR_SMAPE_PERCENT)
+        || model.adjustedRSquared() < POOR_R_SQUARED) {
       caveats.add(Finding.Caveat.POOR_FIT);
     }
     for (int parameter : varying) {
@@ -128,7 +130,8 @@ public record Analysis(
       int count = experiment.valuesOf(i).size();
       if (count > 1 && new ParameterLines(experiment.points(), i).xs().length == 1) {
         warnings.add(
-            name + " changes only along with another parameter, so no model can have it; vary it alone, or choose one with --parameter");
+            name
+                + " changes only along with another parameter, so no model can have it; vary it alone, or choose one with --parameter");
       } else if (count > 1 && count < ENOUGH_POINTS) {
         warnings.add(
             "%s has only %d values; a model needs 3 to have it, and %d to be trusted"

@@ -114,7 +114,8 @@ final class Design {
                 : String.join(" or ", parameters))
             + (keys.isEmpty()
                 ? ""
-                : "; --parameter also takes metadata, and these differ: " + String.join(", ", keys)));
+                : "; --parameter also takes metadata, and these differ: "
+                    + String.join(", ", keys)));
   }
 
   private static boolean isNumber(@Nullable String text) {

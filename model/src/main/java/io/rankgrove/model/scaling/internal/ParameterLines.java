@@ -1,7 +1,6 @@
 package io.rankgrove.model.scaling.internal;
 
 import io.rankgrove.model.scaling.Point;
-
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

@@ -6,11 +6,11 @@ import io.rankgrove.model.Combine;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.internal.CallTree;
 import io.rankgrove.model.internal.Cells;
+import io.rankgrove.model.internal.Measure;
 import io.rankgrove.model.internal.MetricSurvey;
 import io.rankgrove.model.internal.NamePaths;
 import io.rankgrove.model.internal.ValueBatch;
 import io.rankgrove.model.ranks.Scaling;
-import io.rankgrove.model.internal.Measure;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -20,8 +20,8 @@ import java.util.function.DoubleConsumer;
 import java.util.stream.DoubleStream;
 
 /**
- * Pools the values of one point's repetitions under a scaling rule. Exact medians need all values of
- * a path at once, so the runs are read again for as many batches of paths as it takes.
+ * Pools the values of one point's repetitions under a scaling rule. Exact medians need all values
+ * of a path at once, so the runs are read again for as many batches of paths as it takes.
  */
 final class PointPool {
   private final CallTree tree;
@@ -59,7 +59,8 @@ final class PointPool {
       Map<RunMetrics.Common, ValueBatch<Long>> batches = new HashMap<>();
       firstPaths.forEach(
           (metric, first) ->
-              batches.put(metric, new ValueBatch<>(metric.pooled(), first, room / firstPaths.size())));
+              batches.put(
+                  metric, new ValueBatch<>(metric.pooled(), first, room / firstPaths.size())));
       for (int repetition = 0; repetition < repetitions.size(); repetition++) {
         fill(batches, repetition);
       }
@@ -91,7 +92,8 @@ final class PointPool {
               if (cells != null) {
                 Measure pooled = column.metric().pooled();
                 Cells byPath = column.convert(paths.place(tree, cells, pooled.combine()));
-                long place = ((long) repetition << Integer.SIZE) + (isSummed(pooled) ? 0 : location);
+                long place =
+                    ((long) repetition << Integer.SIZE) + (isSummed(pooled) ? 0 : location);
                 requireNonNull(batches.get(column.metric()))
                     .add(place, Map.of(pooled.stored(), byPath));
               }
@@ -130,8 +132,8 @@ final class PointPool {
   }
 
   /**
-   * Passes on those of a repetition's values that count and are not zero, and returns how many count
-   * with the zeros. As in Extra-P, a location that did not run the path has zero.
+   * Passes on those of a repetition's values that count and are not zero, and returns how many
+   * count with the zeros. As in Extra-P, a location that did not run the path has zero.
    */
   private int contribute(double[] row, int locations, Combine combine, DoubleConsumer nonZero) {
     double[] counted = row;

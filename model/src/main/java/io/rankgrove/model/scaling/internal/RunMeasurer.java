@@ -107,7 +107,8 @@ public final class RunMeasurer {
   private PointPool.Repetition open(ScalingRun run) {
     MetricSurvey survey = new MetricSurvey(run.data().get());
     Consumer<String> warnings =
-        text -> runsByWarning.computeIfAbsent(text, unused -> new LinkedHashSet<>()).add(run.name());
+        text ->
+            runsByWarning.computeIfAbsent(text, unused -> new LinkedHashSet<>()).add(run.name());
     try {
       return new PointPool.Repetition(survey, metrics.of(run.name(), survey, scaling, warnings));
     } catch (BadInputException e) {

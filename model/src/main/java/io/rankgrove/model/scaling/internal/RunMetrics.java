@@ -122,7 +122,10 @@ final class RunMetrics {
       throw new BadInputException(
           "'%s' (%s) cannot be converted to that of %s (%s); choose another metric, or measure all runs alike"
               .formatted(
-                  own.info().name(), own.stored().describe(), common.firstRun, common.subject.unit()));
+                  own.info().name(),
+                  own.stored().describe(),
+                  common.firstRun,
+                  common.subject.unit()));
     }
     return new Source(common, own, factor.getAsDouble() / shares);
   }

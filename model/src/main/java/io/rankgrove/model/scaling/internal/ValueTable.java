@@ -119,7 +119,8 @@ public final class ValueTable {
     pools.forEach(
         (point, pool) -> {
           double[] values = pool.stream().flatMapToDouble(Arrays::stream).toArray();
-          measurements.add(Measurement.of(point, values, 0, values.length, selection.keepsValues()));
+          measurements.add(
+              Measurement.of(point, values, 0, values.length, selection.keepsValues()));
         });
     return measurements;
   }

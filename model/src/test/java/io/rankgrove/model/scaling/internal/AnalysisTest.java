@@ -52,10 +52,13 @@ class AnalysisTest {
     add("quadratic", p -> 1e-3 * p * p);
     add("superlinear", p -> 1e-3 * p * Math.log(p));
 
-    Map<String, Finding> predicted = byPath(new Analysis(Estimator.MEAN, false, 0, Map.of("p", 4096.0), true));
+    Map<String, Finding> predicted =
+        byPath(new Analysis(Estimator.MEAN, false, 0, Map.of("p", 4096.0), true));
 
-    assertThat(byPath(BY_GROWTH).keySet()).containsExactly("quadratic", "superlinear", "linear", "flat", "falling");
-    assertThat(predicted.keySet()).containsExactly("quadratic", "linear", "flat", "superlinear", "falling");
+    assertThat(byPath(BY_GROWTH).keySet())
+        .containsExactly("quadratic", "superlinear", "linear", "flat", "falling");
+    assertThat(predicted.keySet())
+        .containsExactly("quadratic", "linear", "flat", "superlinear", "falling");
     assertThat(predicted.get("quadratic").predicted()).isCloseTo(16_777.216, within(1e-6));
     assertThat(predicted.get("quadratic").predictedSharePercent()).isCloseTo(76.6, within(0.1));
     assertThat(predicted.get("falling").caveats()).containsExactly(Caveat.BELOW_ZERO);
@@ -84,9 +87,13 @@ class AnalysisTest {
 
     assertThat(found.get("good").caveats()).isEmpty();
     assertThat(found.get("spike").caveats()).containsExactly(Caveat.POOR_FIT);
-    assertThat(found.get("late").caveats()).containsExactly(Caveat.FEW_POINTS, Caveat.MISSING_POINTS);
-    assertThat(findings(BY_GROWTH).warnings().toString()).contains("late is missing at p=2", "--negative-exponents");
-    assertThat(byPath(new Analysis(Estimator.MEAN, true, 0, Map.of(), false)).get("strong").caveats()).isEmpty();
+    assertThat(found.get("late").caveats())
+        .containsExactly(Caveat.FEW_POINTS, Caveat.MISSING_POINTS);
+    assertThat(findings(BY_GROWTH).warnings().toString())
+        .contains("late is missing at p=2", "--negative-exponents");
+    assertThat(
+            byPath(new Analysis(Estimator.MEAN, true, 0, Map.of(), false)).get("strong").caveats())
+        .isEmpty();
   }
 
   @Test

@@ -27,7 +27,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 class RunMeasurerTest {
   private static final Selection ALL = new Selection(List.of(), false, true);
 
-  private static ScalingRun run(String name, Map<String, String> parameters, Fragment.Builder... fragments) {
+  private static ScalingRun run(
+      String name, Map<String, String> parameters, Fragment.Builder... fragments) {
     fragments[0].parameters(parameters);
     return new ScalingRun(name, Fragments.merge(fragments)::data);
   }
@@ -51,7 +52,8 @@ class RunMeasurerTest {
   }
 
   private static Experiment over(String parameter, ScalingRun... runs) {
-    return new RunMeasurer(Scaling.WEAK, ALL, Limits.DEFAULT).measure(List.of(runs), List.of(parameter));
+    return new RunMeasurer(Scaling.WEAK, ALL, Limits.DEFAULT)
+        .measure(List.of(runs), List.of(parameter));
   }
 
   private static Series series(Experiment experiment, String name) {
@@ -74,7 +76,8 @@ class RunMeasurerTest {
     Measurement work = series(experiment, "work").measurements().get(0);
     Measurement idle = series(experiment, "idle").measurements().get(0);
     assertThat(work.values())
-        .containsExactlyInAnyOrder(Arrays.stream(pool.split(" ")).mapToDouble(Double::parseDouble).toArray());
+        .containsExactlyInAnyOrder(
+            Arrays.stream(pool.split(" ")).mapToDouble(Double::parseDouble).toArray());
     assertThat(work.repetitions()).isEqualTo(2);
     assertThat(idle.values()).hasSize(zeros).containsOnly(0);
     assertThat(idle.mean()).isZero();
@@ -83,7 +86,12 @@ class RunMeasurerTest {
   @Test
   void shouldTakeStatisticsOnceOverThePool() {
     Measurement work =
-        series(measure(Scaling.WEAK, threads(1, "work=2", "work=4", "x=1", "work=10"), threads(2, "work=1")), "work")
+        series(
+                measure(
+                    Scaling.WEAK,
+                    threads(1, "work=2", "work=4", "x=1", "work=10"),
+                    threads(2, "work=1")),
+                "work")
             .measurements()
             .get(0);
 
@@ -93,7 +101,8 @@ class RunMeasurerTest {
 
   @Test
   void shouldKeepAPathThatAPointLacks() {
-    Experiment experiment = measure(Scaling.WEAK, threads(1, "a=1"), threads(2, "a=1 a/b=5"), threads(3, "a=1 a/b=6"));
+    Experiment experiment =
+        measure(Scaling.WEAK, threads(1, "a=1"), threads(2, "a=1 a/b=5"), threads(3, "a=1 a/b=6"));
 
     assertThat(experiment.missingPoints(series(experiment, "b"))).containsExactly(Point.of(1));
     assertThat(experiment.path(series(experiment, "b"))).containsExactly("a", "b");
@@ -102,8 +111,12 @@ class RunMeasurerTest {
   @Test
   void shouldConvertUnitsAndMatchEitherFormOfAMetric() {
     ScalingRun inclusiveMs =
-        run("ms", Map.of("n", "2"), Fragments.of(Metric.inclusive("time", "ms"), "a=5000", "a/b=2000"));
-    ScalingRun bytes = run("odd", Map.of("n", "2"), Fragments.of(Metric.exclusive("time", "bytes"), "a=1"));
+        run(
+            "ms",
+            Map.of("n", "2"),
+            Fragments.of(Metric.inclusive("time", "ms"), "a=5000", "a/b=2000"));
+    ScalingRun bytes =
+        run("odd", Map.of("n", "2"), Fragments.of(Metric.exclusive("time", "bytes"), "a=1"));
 
     assertThat(series(measure(Scaling.WEAK, threads(1, "a=1"), inclusiveMs), "a").measurements())
         .extracting(Measurement::mean)
@@ -120,8 +133,12 @@ class RunMeasurerTest {
     for (int n : new int[] {1, 1, 2, 2, 3}) {
       Supplier<String> thread =
           () ->
-              random.ints(12, 0, 30).mapToObj(path -> "main/f" + path + "=" + random.nextInt(4)).collect(Collectors.joining(" "));
-      runs.add(threads(n, Stream.generate(thread).limit(2 + random.nextInt(3)).toArray(String[]::new)));
+              random
+                  .ints(12, 0, 30)
+                  .mapToObj(path -> "main/f" + path + "=" + random.nextInt(4))
+                  .collect(Collectors.joining(" "));
+      runs.add(
+          threads(n, Stream.generate(thread).limit(2 + random.nextInt(3)).toArray(String[]::new)));
     }
 
     Experiment whole = new RunMeasurer(scaling, ALL, Limits.DEFAULT).measure(runs, List.of());
@@ -136,13 +153,15 @@ class RunMeasurerTest {
     Map<String, String> small = Map.of("n", "10", "mesh", "fine");
     Map<String, String> large = Map.of("n", "2e1", "mesh", "fine");
 
-    assertThat(measure(Scaling.WEAK, ranks(2, small), ranks(4, small)).parameters()).containsExactly("p");
+    assertThat(measure(Scaling.WEAK, ranks(2, small), ranks(4, small)).parameters())
+        .containsExactly("p");
     assertThat(measure(Scaling.WEAK, ranks(2, small), ranks(4, small), ranks(4, large)).points())
         .containsExactly(Point.of(2, 10), Point.of(4, 10), Point.of(4, 20));
     Experiment together = measure(Scaling.WEAK, ranks(2, small), ranks(4, large));
     assertThat(together.parameters()).containsExactly("n");
     assertThat(together.warnings()).anyMatch(warning -> warning.contains("--parameter p"));
-    assertThat(over("p", ranks(2, small), ranks(4, large)).points()).containsExactly(Point.of(2), Point.of(4));
+    assertThat(over("p", ranks(2, small), ranks(4, large)).points())
+        .containsExactly(Point.of(2), Point.of(4));
     assertThat(over("p", ranks(2, small), ranks(4, small), ranks(4, large)).warnings())
         .contains("runs that differ in n are taken as repetitions");
   }
@@ -151,7 +170,12 @@ class RunMeasurerTest {
   void shouldOfferAndTakeMetadataAsAParameter() {
     ScalingRun[] runs =
         Stream.of("30", "40")
-            .map(size -> run("spot" + size, Map.of(), Fragments.of(TIME, "a=1").metadata(Map.of("size", size))))
+            .map(
+                size ->
+                    run(
+                        "spot" + size,
+                        Map.of(),
+                        Fragments.of(TIME, "a=1").metadata(Map.of("size", size))))
             .toArray(ScalingRun[]::new);
 
     assertThatThrownBy(() -> measure(Scaling.WEAK, runs))
@@ -167,7 +191,9 @@ class RunMeasurerTest {
         .hasMessageStartingWith("job4 has the parameter size, but job2 has the parameter n");
     assertThatThrownBy(() -> measure(Scaling.WEAK, first, ranks(4, Map.of("n", "ten"))))
         .hasMessageStartingWith("job4 has n=ten, which is not a number");
-    assertThatThrownBy(() -> measure(Scaling.WEAK, first)).hasMessageStartingWith("job2 is a single point");
-    assertThatThrownBy(() -> over("k", first)).hasMessageStartingWith("job2 has no parameter or metadata 'k'");
+    assertThatThrownBy(() -> measure(Scaling.WEAK, first))
+        .hasMessageStartingWith("job2 is a single point");
+    assertThatThrownBy(() -> over("k", first))
+        .hasMessageStartingWith("job2 has no parameter or metadata 'k'");
   }
 }

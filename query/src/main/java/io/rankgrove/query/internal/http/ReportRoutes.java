@@ -173,8 +173,7 @@ final class ReportRoutes implements Routes {
   }
 
   /** The query without what names sources and says how to read them. */
-  static List<Map.Entry<String, String>> settings(
-      Context request, String... sourceParameters) {
+  static List<Map.Entry<String, String>> settings(Context request, String... sourceParameters) {
     List<String> others = new ArrayList<>(List.of(sourceParameters));
     others.addAll(List.of("from", "component"));
     return Requests.query(request).stream()

@@ -107,7 +107,8 @@ final class Given {
   /** For a setting that turns the request into another, to which most settings mean nothing. */
   void refuseAllBut(Setting mode, Setting... companions) {
     for (String word : values.keySet()) {
-      if (!word.equals(mode.word()) && Arrays.stream(companions).noneMatch(s -> s.word().equals(word))) {
+      if (!word.equals(mode.word())
+          && Arrays.stream(companions).noneMatch(s -> s.word().equals(word))) {
         throw new BadInputException("--" + word + " does not go with --" + mode.word());
       }
     }

@@ -43,7 +43,9 @@ public final class ModelRequest {
   private static final Setting SCALING = Setting.scaling("weak");
   private static final Setting MEASURE =
       new Setting(
-          "measure", "mean|median|min|max", "Which number of a point's values to fit (default: mean).");
+          "measure",
+          "mean|median|min|max",
+          "Which number of a point's values to fit (default: mean).");
   private static final Setting NEGATIVE_EXPONENTS =
       new Setting("negative-exponents", "", "Also try terms that fall, such as 1/p.");
   private static final Setting MIN_SHARE =
@@ -147,7 +149,9 @@ public final class ModelRequest {
   public static void refuseBesideExtrap(ScalingInputs files, String what) {
     if (!files.extrapFiles().isEmpty()) {
       throw new BadInputException(
-          files.extrapFiles().get(0) + " has its own points and values, so it does not go with " + what);
+          files.extrapFiles().get(0)
+              + " has its own points and values, so it does not go with "
+              + what);
     }
   }
 

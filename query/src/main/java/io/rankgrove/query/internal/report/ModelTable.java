@@ -69,7 +69,8 @@ final class ModelTable {
   }
 
   private List<String> section(Series.Subject metric, List<Finding> rows) {
-    List<String> lines = new ArrayList<>(List.of("", TextTable.title(metric.name(), metric.unit())));
+    List<String> lines =
+        new ArrayList<>(List.of("", TextTable.title(metric.name(), metric.unit())));
     lines.addAll(
         new TextTable<>(rows)
             .number("at " + experiment.describe(listing.findings().target()), Finding::predicted)

@@ -26,7 +26,8 @@ public final class RanksRequest {
   private static final Setting HOT_PATH =
       new Setting("hot-path", "", "Follow the heaviest callee down from the heaviest root.");
   private static final Setting WHERE_NOW =
-      new Setting("where-now", "", "Group the ranks by the path that each has open, to find a hang.");
+      new Setting(
+          "where-now", "", "Group the ranks by the path that each has open, to find a hang.");
   private static final Setting SORT =
       new Setting(
           "sort",

@@ -35,7 +35,12 @@ final class Entries {
   void add(long line, String callPath, String metric, double[] point, double[] values) {
     hasValues = true;
     Runnable add =
-        () -> at(line, () -> table.add(ExtrapFormat.levels(callPath), ExtrapFormat.tidy(metric), point, values));
+        () ->
+            at(
+                line,
+                () ->
+                    table.add(
+                        ExtrapFormat.levels(callPath), ExtrapFormat.tidy(metric), point, values));
     if (named) {
       add.run();
     } else {
@@ -45,7 +50,8 @@ final class Entries {
 
   ValueTable finish() {
     if (!hasValues || !named) {
-      throw new BadInputException(hasValues ? "it does not name its parameters" : "it has no values");
+      throw new BadInputException(
+          hasValues ? "it does not name its parameters" : "it has no values");
     }
     return table;
   }

@@ -53,7 +53,9 @@ final class IdTables {
   }
 
   void readRow(String table) throws IOException {
-    tables.computeIfAbsent(table, unused -> new ArrayList<>()).add(row(table.equals("coordinates")));
+    tables
+        .computeIfAbsent(table, unused -> new ArrayList<>())
+        .add(row(table.equals("coordinates")));
   }
 
   /** Does nothing for a file in the newer layout. */

@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** An object on each line, with {@code params}, {@code value} and perhaps a path and a metric. A list of such objects will do too. */
+/**
+ * An object on each line, with {@code params}, {@code value} and perhaps a path and a metric. A
+ * list of such objects will do too.
+ */
 final class JsonLinesReader {
   private static final String NO_METRIC = "<default>";
 

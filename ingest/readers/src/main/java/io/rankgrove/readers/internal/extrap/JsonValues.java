@@ -31,7 +31,8 @@ final class JsonValues {
   /** Scripts often write a number in quotes. */
   static double number(JsonParser json) throws IOException {
     String text = json.getText();
-    return Numbers.parse(text.strip()).orElseThrow(() -> Json.problem(json, Entries.notANumber(text)));
+    return Numbers.parse(text.strip())
+        .orElseThrow(() -> Json.problem(json, Entries.notANumber(text)));
   }
 
   /** A number, or all in a list, which may have a list for each repetition. */

@@ -1,8 +1,8 @@
 package io.rankgrove.readers.internal.extrap;
 
-import io.rankgrove.readers.internal.Lines;
 import io.rankgrove.model.scaling.internal.Numbers;
 import io.rankgrove.readers.internal.Input;
+import io.rankgrove.readers.internal.Lines;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -142,7 +142,8 @@ final class TextReader {
     double[] numbers =
         words(text)
             .mapToDouble(
-                word -> Numbers.parse(word).orElseThrow(() -> lines.problem(Entries.notANumber(word))))
+                word ->
+                    Numbers.parse(word).orElseThrow(() -> lines.problem(Entries.notANumber(word))))
             .toArray();
     if (numbers.length == 0) {
       throw lines.problem("a number is missing");
