@@ -1,7 +1,6 @@
 package io.rankgrove.readers.internal.hpctoolkit;
 
 import io.rankgrove.readers.ReadOptions;
-import io.rankgrove.readers.Reading;
 import io.rankgrove.readers.internal.Directories;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.Input;
