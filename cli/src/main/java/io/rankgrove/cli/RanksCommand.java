@@ -4,10 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.cli.internal.Durations;
 import io.rankgrove.cli.internal.ExitCode;
-import io.rankgrove.cli.internal.OutputOption;
-import io.rankgrove.cli.internal.ProfileOptions;
 import io.rankgrove.cli.internal.ReportOptions;
-import io.rankgrove.cli.internal.ServerOption;
 import io.rankgrove.cli.internal.SourceReport;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
@@ -20,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** Prints the view across ranks: here for a file, and through the server for a job. */
@@ -41,14 +37,7 @@ import picocli.CommandLine.Spec;
 final class RanksCommand implements Subcommand {
   private @Nullable CommandSpec command;
 
-  @Parameters(
-      paramLabel = "SOURCE",
-      description = "job:NAME, a profile, a directory of them, or - for standard input.")
-  private String source;
-
-  @Mixin private OutputOption output;
-  @Mixin private ServerOption server;
-  @Mixin private ProfileOptions profiles;
+  @Mixin private SourceReport report;
 
   @Spec
   void declare(CommandSpec own) {
@@ -63,8 +52,7 @@ final class RanksCommand implements Subcommand {
             .map(RanksCommand::withTimeInSeconds)
             .toList();
     RanksRequest request = new RanksRequest(parameters);
-    new SourceReport(source, server, profiles, output)
-        .print("/ranks", parameters, request::answer, false, terminal);
+    report.print("/ranks", parameters, request::answer, false, terminal);
     return ExitCode.SUCCESS;
   }
 

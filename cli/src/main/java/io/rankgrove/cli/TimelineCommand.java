@@ -3,10 +3,7 @@ package io.rankgrove.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.cli.internal.ExitCode;
-import io.rankgrove.cli.internal.OutputOption;
-import io.rankgrove.cli.internal.ProfileOptions;
 import io.rankgrove.cli.internal.ReportOptions;
-import io.rankgrove.cli.internal.ServerOption;
 import io.rankgrove.cli.internal.SourceReport;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
@@ -18,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** Prints utilisation over time: here for a file, and through the server for a job. */
@@ -38,14 +34,7 @@ import picocli.CommandLine.Spec;
 final class TimelineCommand implements Subcommand {
   private @Nullable CommandSpec command;
 
-  @Parameters(
-      paramLabel = "SOURCE",
-      description = "job:NAME, a trace, a directory of them, or - for standard input.")
-  private String source;
-
-  @Mixin private OutputOption output;
-  @Mixin private ServerOption server;
-  @Mixin private ProfileOptions profiles;
+  @Mixin private SourceReport report;
 
   @Spec
   void declare(CommandSpec own) {
@@ -56,15 +45,14 @@ final class TimelineCommand implements Subcommand {
   @Override
   public int run(Terminal terminal) throws IOException, InterruptedException {
     List<Map.Entry<String, String>> parameters =
-        output.withColorDecided(ReportOptions.typed(requireNonNull(command)), terminal);
+        report.output().withColorDecided(ReportOptions.typed(requireNonNull(command)), terminal);
     TimelineRequest request = new TimelineRequest(parameters);
-    new SourceReport(source, server, profiles, output)
-        .print(
-            "/timeline",
-            parameters,
-            job -> request.answer(job, profiles.limits()),
-            request.isColored(),
-            terminal);
+    report.print(
+        "/timeline",
+        parameters,
+        job -> request.answer(job, report.limits()),
+        request.isColored(),
+        terminal);
     return ExitCode.SUCCESS;
   }
 }

@@ -1,5 +1,6 @@
 package io.rankgrove.cli.internal;
 
+import io.rankgrove.model.Limits;
 import io.rankgrove.model.internal.JobData;
 import io.rankgrove.query.internal.frame.Sources;
 import io.rankgrove.query.internal.report.Report;
@@ -8,10 +9,31 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
 
-/** Prints a report on one source: worked out here for a file, and by the server for a job. */
-public record SourceReport(
-    String source, ServerOption server, ProfileOptions profiles, OutputOption output) {
+/**
+ * The mixin of a command that prints a report on one source: worked out here for a file, and by the
+ * server for a job.
+ */
+public final class SourceReport {
+  @Parameters(
+      paramLabel = "SOURCE",
+      description = "job:NAME, a file, a directory of them, or - for standard input.")
+  private String source;
+
+  @Mixin private OutputOption output;
+  @Mixin private ServerOption server;
+  @Mixin private ProfileOptions profiles;
+
+  public OutputOption output() {
+    return output;
+  }
+
+  public Limits limits() {
+    return profiles.limits();
+  }
+
   /**
    * Answers and prints.
    *
