@@ -3,13 +3,11 @@ package io.rankgrove.cli;
 import static io.rankgrove.cli.HatchetAnswers.assertSameFrame;
 import static io.rankgrove.cli.Run.rankgrove;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import io.rankgrove.readers.Profiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +16,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -29,7 +26,7 @@ class HatchetOperationsTest {
   private static final int CASES = 52;
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  @TempDir Path scratch;
+
 
   static IntStream cases() {
     return IntStream.rangeClosed(1, CASES);
@@ -39,11 +36,10 @@ class HatchetOperationsTest {
   @MethodSource("cases")
   void shouldGiveHatchetsAnswerLessItsFaults(int number) throws IOException {
     JsonNode recorded = load(number);
-    List<String> inputs = new ArrayList<>();
-    for (int at = 0; at < recorded.required("input").size(); at++) {
-      inputs.add(
-          source(recorded.at("/input/" + at).asText(), recorded.at("/format/" + at).asText()));
-    }
+    List<String> inputs =
+        recorded.required("input").valueStream()
+            .map(input -> REFERENCE.resolve(input.asText()).toString())
+            .toList();
     List<String> command = new ArrayList<>(List.of("show", inputs.get(0), "--format=json"));
     String last = "";
     for (JsonNode step : recorded.required("operation")) {
@@ -180,25 +176,7 @@ class HatchetOperationsTest {
             .out());
   }
 
-  /** The profile itself if its format has a reader, and else what Hatchet read from it. */
-  private String source(String input, String format) throws IOException {
-    Path profile = REFERENCE.resolve(input);
-    String family = format.split("-", 2)[0];
-    if (Profiles.formats().stream().anyMatch(name -> name.startsWith(family))) {
-      return profile.toString();
-    }
-    Path reading =
-        Files.isDirectory(profile)
-            ? profile.resolve("expected.json")
-            : profile.resolveSibling("expected.json");
-    JsonNode recorded = JSON.readTree(reading.toFile());
-    assumeFalse(
-        recorded.has("duplicate_paths"),
-        "needs a reader for " + format + ": the recorded rows do not tell equal siblings apart");
-    Path copy = scratch.resolve("reading.json");
-    JSON.writeValue(copy.toFile(), RecordedReading.asHatchetFile(recorded));
-    return copy.toString();
-  }
+
 
   private static JsonNode load(int number) throws IOException {
     assumeTrue(Files.isDirectory(REFERENCE), "no reference files at " + REFERENCE);

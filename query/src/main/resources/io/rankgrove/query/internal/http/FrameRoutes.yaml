@@ -18,6 +18,7 @@ paths:
       summary: The same for any mix of jobs and uploaded profiles
       description: >-
         A SOURCE is `job:NAME`, or `upload:PART` for the files in the body's parts of that name.
+        If they hold several runs, `upload:PART#RUN` chooses one by name or by `KEY=VALUE`.
         Uploads are not kept.
       parameters:
         - {name: source, in: query, required: true, description: What to show., schema: {type: string}}
