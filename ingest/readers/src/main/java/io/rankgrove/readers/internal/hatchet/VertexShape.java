@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.rankgrove.model.Hashes;
 import io.rankgrove.model.Node;
 import io.rankgrove.model.Shape;
+import io.rankgrove.readers.internal.Siblings;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -34,11 +35,10 @@ record VertexShape(Shape shape, Map<Vertex, Integer> positions) {
     while (!families.isEmpty()) {
       Map.Entry<Integer, List<Vertex>> family = families.remove();
       Node parent = shape.parentNode(family.getKey());
-      Map<Long, Integer> namesakes = new HashMap<>();
+      Siblings siblings = new Siblings();
       for (Vertex vertex : new LinkedHashSet<>(family.getValue())) {
         Node node = Node.under(parent, vertex.label(), vertex.attributes(), vertex.annotations());
-        int copy = namesakes.merge(node.hash(), 1, Integer::sum) - 1;
-        int at = shape.add(family.getKey(), copy == 0 ? node : keptApart(node, copy));
+        int at = shape.add(family.getKey(), siblings.apart(family.getKey(), node));
         if (positions.put(vertex, at) != null) {
           return Optional.empty();
         }
@@ -48,16 +48,7 @@ record VertexShape(Shape shape, Map<Vertex, Integer> positions) {
     return Optional.of(new VertexShape(shape.build(), positions));
   }
 
-  /** Equal siblings stay apart until a squash. Rising hashes keep them in the file's order. */
-  private static Node keptApart(Node node, int copy) {
-    return new Node(
-        node.depth(),
-        node.hash() + copy,
-        node.rollingHash() + copy,
-        node.label(),
-        node.attributes(),
-        node.annotations());
-  }
+
 
   private static VertexShape asCallGraph(List<Vertex> roots) {
     Shape.Builder shape = Shape.builder();

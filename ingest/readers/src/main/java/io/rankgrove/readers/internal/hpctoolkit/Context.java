@@ -1,12 +1,12 @@
 package io.rankgrove.readers.internal.hpctoolkit;
 
-import static java.util.Objects.requireNonNull;
-
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
+import io.rankgrove.model.Node;
 import io.rankgrove.model.Shape;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /**
  * A place in the program, named as Hatchet names it.
@@ -32,12 +32,16 @@ record Context(String label, Map<String, String> annotations) {
 
   /** Returns its position. */
   int addTo(Shape.Builder tree, int parent, Limits limits) {
+    return addTo(tree, parent, limits, UnaryOperator.identity());
+  }
+
+  /** The same under another key than the usual one. */
+  int addTo(Shape.Builder tree, int parent, Limits limits, UnaryOperator<Node> rekey) {
     limits.check(Limit.NODES, tree.size() + 1L, "the node count so far");
     limits.check(Limit.LABEL_BYTES, label.length(), "a label's size");
-    int position = tree.add(parent, label, Map.of(), annotations);
-    int depth = requireNonNull(tree.parentNode(position)).depth();
-    limits.check(Limit.DEPTH, depth + 1L, "the depth reached so far");
-    return position;
+    Node node = Node.under(tree.parentNode(parent), label, Map.of(), annotations);
+    limits.check(Limit.DEPTH, node.depth() + 1L, "the depth reached so far");
+    return tree.add(parent, rekey.apply(node));
   }
 
   private static Context of(String label, String type, String file, long line, String module) {

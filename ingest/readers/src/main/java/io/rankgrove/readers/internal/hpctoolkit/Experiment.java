@@ -4,6 +4,7 @@ import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Shape;
+import io.rankgrove.readers.internal.Siblings;
 import io.rankgrove.readers.internal.Xml;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -37,6 +38,7 @@ final class Experiment {
 
   private final Xml xml;
   private final Limits limits;
+  private final Siblings siblings = new Siblings();
   private final boolean wantsInlineValues;
   private final Map<String, Map<String, String>> tables = new HashMap<>();
 
@@ -141,7 +143,7 @@ final class Experiment {
     if (context == null) {
       return new Open(parent.position, false, line, file);
     }
-    int position = context.addTo(tree, parent.position, limits);
+    int position = context.addTo(tree, parent.position, limits, node -> siblings.apart(parent.position, node));
     if (!wantsInlineValues && positions.put(xml.number("i"), position) != null) {
       throw new BadInputException("the id " + xml.number("i") + " occurs twice");
     }
