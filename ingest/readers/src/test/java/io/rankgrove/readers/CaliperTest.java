@@ -168,6 +168,14 @@ class CaliperTest {
     assertThat(values(frame(file), "time")).containsEntry("0.0 main/lösen/a.c:10", 10_000.0);
   }
 
+  @Test
+  void shouldRefuseTextAmongAColumnsNumbers() throws IOException {
+    Path file = Files.writeString(directory.resolve("a.json"), SPLIT.replace("[3,", "[\"n/a\","));
+
+    assertThatThrownBy(() -> frame(file))
+        .hasMessageEndingWith("line 2, column 23: the column 'sum#time.duration' has both numbers and text");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

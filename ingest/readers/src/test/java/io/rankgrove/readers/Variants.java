@@ -26,6 +26,7 @@ public final class Variants {
   public static void checkText(Path source, Path scratch) throws IOException {
     checkGzip(source, scratch);
     check(source, scratch.resolve("with crlf"), "", text(text -> text.replace("\n", "\r\n")));
+    check(source, scratch.resolve("with cr"), "", text(text -> text.replace("\n", "\r")));
     check(source, scratch.resolve("with a mark"), "", text(text -> "\ufeff" + text));
     check(
         source,

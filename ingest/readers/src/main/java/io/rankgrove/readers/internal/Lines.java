@@ -20,12 +20,13 @@ public final class Lines implements Closeable {
   private int end;
   private long number;
   private boolean terminated;
+  private boolean afterReturn;
 
   Lines(Reader text) {
     this.text = text;
   }
 
-  /** The next line that is not blank, without its LF or CRLF; null at the end of the file. */
+  /** The next line that is not blank, without its line end; null at the end of the file. */
   public @Nullable String next() throws IOException {
     while (readLine()) {
       String found = line.toString();
@@ -70,6 +71,9 @@ public final class Lines implements Closeable {
   }
 
   private boolean readLine() throws IOException {
+    if (afterReturn && fill() && buffer[position] == '\n') {
+      position++;
+    }
     if (!fill()) {
       return false;
     }
@@ -78,7 +82,7 @@ public final class Lines implements Closeable {
     terminated = false;
     while (!terminated && fill()) {
       int start = position;
-      while (position < end && buffer[position] != '\n') {
+      while (position < end && buffer[position] != '\n' && buffer[position] != '\r') {
         position++;
       }
       if (line.length() + position - start > MOST_CHARACTERS) {
@@ -87,11 +91,8 @@ public final class Lines implements Closeable {
       line.append(buffer, start, position - start);
       if (position < end) {
         terminated = true;
-        position++;
+        afterReturn = buffer[position++] == '\r';
       }
-    }
-    if (!line.isEmpty() && line.charAt(line.length() - 1) == '\r') {
-      line.setLength(line.length() - 1);
     }
     return true;
   }

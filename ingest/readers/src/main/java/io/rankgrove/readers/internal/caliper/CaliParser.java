@@ -42,7 +42,7 @@ final class CaliParser {
           throw lines.problem("the file ends within it; it was cut short or is still being written");
         }
         try {
-          parser.read(line);
+          parser.read(line.strip());
         } catch (BadInputException e) {
           throw lines.problem(String.valueOf(e.getMessage()));
         }

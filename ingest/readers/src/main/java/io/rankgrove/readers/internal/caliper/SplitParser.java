@@ -34,6 +34,7 @@ final class SplitParser {
   private final List<String> titles = new ArrayList<>();
   private final List<Map<String, String>> descriptions = new ArrayList<>();
   private final List<Label> nodes = new ArrayList<>();
+  private final Map<String, Boolean> numeric = new HashMap<>();
   private boolean hasData;
 
   private record Label(String text, int position) {}
@@ -96,7 +97,7 @@ final class SplitParser {
     }
     String parent = node.get("parent");
     return new Label(
-        label, receiver.child(parent == null ? Shape.ROOT : nodeAt(parent, json).position, label));
+        label, receiver.child(parent == null ? Shape.ROOT : positionOf(parent, json), label));
   }
 
   private boolean readData(JsonParser json, List<Field> fields) throws IOException {
@@ -134,18 +135,35 @@ final class SplitParser {
   private void readCell(JsonParser json, Field field, Snapshot record) throws IOException {
     String name = field.attribute.name();
     if (!field.isValue) {
-      Label node = nodeAt(json.getText(), json);
+      String index = json.getText();
       switch (name) {
-        case PATH -> record.region = node.position;
-        case Attribute.CALL_PATH -> record.function = node.position;
-        default -> record.texts.put(name, node.text);
+        case PATH -> record.region = positionOf(index, json);
+        case Attribute.CALL_PATH -> record.function = positionOf(index, json);
+        default -> record.texts.put(name, nodeAt(index, json).text);
       }
-    } else if (field.attribute.isMeasured() && json.currentToken().isNumeric()) {
+    } else if (field.attribute.isMeasured() && holdsNumbers(json, name)) {
       double number = json.getDoubleValue();
       record.numbers.put(name, Double.isFinite(number) ? number : Double.NaN);
     } else {
       record.texts.put(name, json.getText());
     }
+  }
+
+  /** The file does not give a column's type, so its first value does. */
+  private boolean holdsNumbers(JsonParser json, String column) throws IOException {
+    boolean isNumber = json.currentToken().isNumeric();
+    if (numeric.computeIfAbsent(column, unused -> isNumber) != isNumber) {
+      throw Json.problem(json, "the column '" + column + "' has both numbers and text");
+    }
+    return isNumber;
+  }
+
+  private int positionOf(String index, JsonParser json) throws IOException {
+    int position = nodeAt(index, json).position;
+    if (position == Shape.ROOT) {
+      throw Json.problem(json, "node " + index + " is used in a path, but its 'column' is another");
+    }
+    return position;
   }
 
   private Label nodeAt(String index, JsonParser json) throws IOException {
