@@ -137,7 +137,7 @@ class XmlDatabaseTest {
     Files.write(file, Arrays.copyOf(Files.readAllBytes(metrics(0, 0, new double[8])), 100));
     assertRefusal(file.getParent()).contains("metric-db: byte 100: the file ends too early");
     Files.write(file, new byte[0]);
-    assertRefusal(file.getParent()).contains("metric-db: byte 0: the file ends too early");
+    assertRefusal(file.getParent()).contains("metric-db: the file is empty");
   }
 
   @Test
