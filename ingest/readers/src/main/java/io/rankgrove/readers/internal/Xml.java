@@ -11,6 +11,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import javax.xml.stream.Location;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Streams the elements of an XML document. A DTD is skipped, so no entity is ever resolved. */
 public final class Xml {
+  private static final Pattern NUMBER = Pattern.compile("\\d{1,9}");
+
   private final XMLStreamReader stream;
 
   private Xml(XMLStreamReader stream) {
@@ -101,7 +104,7 @@ public final class Xml {
   }
 
   private static int parse(String text, String what) {
-    if (!text.matches("\\d{1,9}")) {
+    if (!NUMBER.matcher(text).matches()) {
       throw new BadInputException(
           "%s must be a whole number from 0 to 999,999,999, not '%.40s'".formatted(what, text));
     }

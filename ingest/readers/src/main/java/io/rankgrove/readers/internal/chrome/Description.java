@@ -1,17 +1,19 @@
 package io.rankgrove.readers.internal.chrome;
 
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import io.rankgrove.model.time.Window;
 import io.rankgrove.readers.internal.Json;
 import java.io.IOException;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The fields of a trace beside its events. They may stand before or after those. */
 final class Description {
   private static final String JOB = "distributedInfo";
+  private static final Pattern WHOLE_NUMBER = Pattern.compile("(\\d{1,19})(\\.0+)?");
   private static final int MOST_ENTRIES = 100;
   private static final int LONGEST_ENTRY = 500;
 
@@ -93,13 +95,14 @@ final class Description {
     parser.skipChildren();
   }
 
+  /** Scripts that rewrite a trace leave such numbers as text, or as 3.0. */
   private static long wholeNumber(JsonParser parser, long most) throws IOException {
-    if (!parser.hasToken(JsonToken.VALUE_NUMBER_INT)
-        || parser.getLongValue() < 0
-        || parser.getLongValue() > most) {
+    Matcher digits = WHOLE_NUMBER.matcher(parser.getText());
+    long number = digits.matches() ? Long.parseUnsignedLong(digits.group(1)) : -1;
+    if (number < 0 || number > most) {
       throw Json.problem(
           parser, "'" + parser.currentName() + "' must be a whole number from 0 to " + most);
     }
-    return parser.getLongValue();
+    return number;
   }
 }

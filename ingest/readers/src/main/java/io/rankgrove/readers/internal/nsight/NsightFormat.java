@@ -22,7 +22,7 @@ public final class NsightFormat extends TraceFormat {
   public boolean recognises(Input input) {
     try {
       return Sqlite.isDatabase(input) && Sqlite.read(input, Export::isExport);
-    } catch (IOException e) {
+    } catch (IOException | BadInputException e) {
       return true;
     }
   }

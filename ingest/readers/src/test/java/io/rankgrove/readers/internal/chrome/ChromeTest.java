@@ -215,6 +215,10 @@ class ChromeTest {
   @Test
   void shouldReadATraceHoweverItWasSaved() throws IOException {
     Variants.checkText(write("trace.json", PYTORCH), directory);
+    String rewritten =
+        PYTORCH.replace("'rank': 1", "'rank': '1'").replace("size': 2", "size': 2.0");
+
+    assertThat(column(write("trace.json", rewritten), "time")).containsKey("1.0 step");
   }
 
   @Test
