@@ -7,7 +7,7 @@ import java.nio.file.Path;
 
 /** Writes a profile of any size: ranks with the same tree, and one second in each of its leaves. */
 enum LargeProfile {
-  TIMEMORY("wall.json", "wall_clock") {
+  TIMEMORY("wall.json", "wall_clock", 200) {
     @Override
     void start(Writer out) throws IOException {
       out.write(
@@ -41,7 +41,7 @@ enum LargeProfile {
     }
   },
 
-  CALI("run.cali", "time") {
+  CALI("run.cali", "time", 200) {
     private static final int FIRST_REGION = 100;
 
     @Override
@@ -78,6 +78,34 @@ enum LargeProfile {
     void end(Writer out) throws IOException {
       out.write("__rec=globals\n");
     }
+  },
+
+  /** A trace is one rank's, so it has steps in place of ranks, and microseconds for seconds. */
+  CHROME("trace.json", "time", 500) {
+    private static final long START_US = 1_700_000_000_000_000L;
+
+    @Override
+    void start(Writer out) throws IOException {
+      out.write("{\"traceEvents\":[\n");
+    }
+
+    @Override
+    void rank(int step, Writer out) throws IOException {
+      for (int node = 0; node < NODES; node++) {
+        boolean isLeaf = parent(node) != node;
+        long event = (long) step * NODES + node;
+        out.write("{\"ph\":\"X\",\"cat\":\"cpu_op\",\"name\":\"aten::region_" + node);
+        out.write("\",\"pid\":4037,\"tid\":4037,\"ts\":" + (START_US + event - (isLeaf ? 1 : 0)));
+        out.write(
+            ".125,\"dur\":" + (isLeaf ? 1 : LEAVES) + ".0,\"args\":{\"External id\":" + event);
+        out.write(",\"Ev Idx\":" + event + ",\"Sequence number\":" + step + "}},\n");
+      }
+    }
+
+    @Override
+    void end(Writer out) throws IOException {
+      out.write("{\"ph\":\"M\"}]}\n");
+    }
   };
 
   private static final int ROOTS = 100;
@@ -89,7 +117,10 @@ enum LargeProfile {
   /** The exclusive metric. */
   final String metric;
 
-  LargeProfile(String fileName, String metric) {
+  final int largeMb;
+
+  LargeProfile(String fileName, String metric, int largeMb) {
+    this.largeMb = largeMb;
     this.fileName = fileName;
     this.metric = metric;
   }

@@ -19,7 +19,6 @@ import java.util.function.Consumer;
 public final class ReadersBench implements BenchSection {
   private static final long MEGABYTE = 1_000_000;
   private static final int SMALL_MB = 50;
-  private static final int LARGE_MB = 200;
   private static final String HEAP = "-Xmx512m";
 
   private final Class<?> main;
@@ -43,27 +42,32 @@ public final class ReadersBench implements BenchSection {
         String name = profile.name().toLowerCase(Locale.ROOT);
         Map<Integer, Double> seconds = new HashMap<>();
         // The file of one rank warms the server up.
-        for (int megabytes : List.of(0, SMALL_MB, LARGE_MB)) {
+        for (int megabytes : List.of(0, SMALL_MB, profile.largeMb)) {
           progress.accept("ingesting " + megabytes + " MB of " + name);
           seconds.put(megabytes, ingest(profile, megabytes, files.path(), service));
         }
         figures.addAll(
-            figures(name, seconds.getOrDefault(SMALL_MB, 0.0), seconds.getOrDefault(LARGE_MB, 0.0)));
+            figures(
+                name,
+                profile.largeMb,
+                seconds.getOrDefault(SMALL_MB, 0.0),
+                seconds.getOrDefault(profile.largeMb, 0.0)));
       }
     }
     return figures;
   }
 
-  private static List<Figure> figures(String name, double smallSeconds, double largeSeconds) {
+  private static List<Figure> figures(
+      String name, int largeMb, double smallSeconds, double largeSeconds) {
     String key = "readers." + name + ".";
     String label = "Ingest %d MB of %s with a 512 MB heap";
     return List.of(
         new Figure(key + "smallSeconds", label.formatted(SMALL_MB, name), smallSeconds, "s"),
-        new Figure(key + "largeSeconds", label.formatted(LARGE_MB, name), largeSeconds, "s"),
+        new Figure(key + "largeSeconds", label.formatted(largeMb, name), largeSeconds, "s"),
         new Figure(
             key + "growth",
             "Time per MB of " + name + ", large over small (linear is at most 1)",
-            largeSeconds / LARGE_MB / (smallSeconds / SMALL_MB),
+            largeSeconds / largeMb / (smallSeconds / SMALL_MB),
             ""));
   }
 
