@@ -63,7 +63,7 @@ class RangeMergeTest {
   @Test
   void smallRecordsArePackedWithoutLoss() {
     for (int i = 0; i < 1_000; i++) {
-      job.add(TimeRanges.builder("job", "live", i).tracks(track("a", 7 * i, 7 * i + 3)).build());
+      job.add(TimeRanges.builder("job", "live", i).tracks(track("a", 7L * i, 7L * i + 3)).build());
     }
 
     assertThat(stored().count()).isLessThan(200);
