@@ -82,7 +82,8 @@ final class IngestCommand implements Subcommand {
       Map<String, List<Staging.Entry>> entries = new LinkedHashMap<>();
       jobs.forEach(
           (name, found) ->
-              entries.put(name, found.files().stream().map(file -> staging.add(file, name)).toList()));
+              entries.put(
+                  name, found.files().stream().map(file -> staging.add(file, name)).toList()));
       Iterator<Upload.Result> results = send(entries, staging, intake.connect(), progress);
       List<UploadAccount> accounts = new ArrayList<>();
       entries.forEach(
@@ -117,7 +118,9 @@ final class IngestCommand implements Subcommand {
       Profiles files = found.profiles();
       if (jobs.put(name, files) != null) {
         throw new BadInputException(
-            "two runs would both become the job '" + name + "'; ingest them one at a time with --run");
+            "two runs would both become the job '"
+                + name
+                + "'; ingest them one at a time with --run");
       }
       notes.addAll(files.notes());
     }

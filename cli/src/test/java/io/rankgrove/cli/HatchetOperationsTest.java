@@ -26,8 +26,6 @@ class HatchetOperationsTest {
   private static final int CASES = 52;
   private static final ObjectMapper JSON = new ObjectMapper();
 
-
-
   static IntStream cases() {
     return IntStream.rangeClosed(1, CASES);
   }
@@ -37,7 +35,9 @@ class HatchetOperationsTest {
   void shouldGiveHatchetsAnswerLessItsFaults(int number) throws IOException {
     JsonNode recorded = load(number);
     List<String> inputs =
-        recorded.required("input").valueStream()
+        recorded
+            .required("input")
+            .valueStream()
             .map(input -> REFERENCE.resolve(input.asText()).toString())
             .toList();
     List<String> command = new ArrayList<>(List.of("show", inputs.get(0), "--format=json"));
@@ -175,8 +175,6 @@ class HatchetOperationsTest {
             .succeeded()
             .out());
   }
-
-
 
   private static JsonNode load(int number) throws IOException {
     assumeTrue(Files.isDirectory(REFERENCE), "no reference files at " + REFERENCE);

@@ -127,7 +127,8 @@ record ReaderCase(String source, String answer, Consumer<ObjectNode> amend, List
 
   JsonNode expected() throws IOException {
     JsonNode recorded = new ObjectMapper().readTree(REFERENCE.resolve(answer).toFile());
-    ObjectNode frame = (ObjectNode) (recorded.has("corrected") ? recorded.get("corrected") : recorded);
+    ObjectNode frame =
+        (ObjectNode) (recorded.has("corrected") ? recorded.get("corrected") : recorded);
     amend.accept(frame);
     return frame;
   }

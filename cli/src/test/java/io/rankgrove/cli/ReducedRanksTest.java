@@ -43,7 +43,8 @@ class ReducedRanksTest {
 
   @Test
   void shouldCountTheRanksThatSkippedAPathUnderWeakScaling() throws IOException {
-    JsonNode row = json("ranks", spot("run", 10, 6), "--scaling=weak", "--path=write").at("/rows/0");
+    JsonNode row =
+        json("ranks", spot("run", 10, 6), "--scaling=weak", "--path=write").at("/rows/0");
 
     assertThat(Stream.of("min", "mean", "max").map(name -> row.required(name).asDouble()))
         .containsExactly(0.0, 1.0, 3.0);
@@ -51,7 +52,10 @@ class ReducedRanksTest {
 
   @Test
   void shouldWarnOfAMetricThatIsOnlyATotal() throws IOException {
-    assertThat(Run.rankgrove("ranks", spot("run", 10, 6), "--metric=Total time (exc)").succeeded().out())
+    assertThat(
+            Run.rankgrove("ranks", spot("run", 10, 6), "--metric=Total time (exc)")
+                .succeeded()
+                .out())
         .contains("warning: the profiler reduced the run's 4 ranks to one value");
   }
 
@@ -75,7 +79,10 @@ class ReducedRanksTest {
       spot("run" + size, size, 40 * size - 6);
     }
 
-    assertThat(Run.rankgrove("model", directory, "--parameter=problem_size", "--scaling=weak").succeeded().out())
+    assertThat(
+            Run.rankgrove("model", directory, "--parameter=problem_size", "--scaling=weak")
+                .succeeded()
+                .out())
         .containsPattern("10 \\* problem_size.*main > solve");
   }
 

@@ -21,7 +21,8 @@ class SpotIT {
     Cali.spot(10, 9).write(directory.resolve("wed.cali"));
     String job = SharedService.newJob("spot");
 
-    Run ingest = SharedService.rankgrove("ingest", "--job", job, "--run=problem_size=20", directory);
+    Run ingest =
+        SharedService.rankgrove("ingest", "--job", job, "--run=problem_size=20", directory);
 
     assertThat(ingest.succeeded().err())
         .contains("chose 2 of 3 runs", "job:" + job + ".mon", "job:" + job + ".tue")
@@ -60,9 +61,11 @@ class SpotIT {
     Path file = Cali.spot(20, 6).write(directory.resolve("run.cali"));
     String server = SharedService.get().url();
 
-    Run ingest = Run.onTerminal("ingest", "--job", SharedService.newJob("bar"), "--server", server, file);
+    Run ingest =
+        Run.onTerminal("ingest", "--job", SharedService.newJob("bar"), "--server", server, file);
 
     assertThat(ingest.succeeded().err())
-        .contains("\rreading 100% [", "\rmerging 100% [", "\r\u001b[K" + file + ": 1 fragment merged\n");
+        .contains(
+            "\rreading 100% [", "\rmerging 100% [", "\r\u001b[K" + file + ": 1 fragment merged\n");
   }
 }

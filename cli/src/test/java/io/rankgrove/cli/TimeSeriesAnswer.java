@@ -12,7 +12,8 @@ import java.util.stream.Stream;
 
 /** The totals of a Caliper time series, of which Hatchet's one frame has only the first step. */
 final class TimeSeriesAnswer {
-  private static final Path CASE = ReaderCase.REFERENCE.resolve("hatchet/caliper-cali/timeseries-small");
+  private static final Path CASE =
+      ReaderCase.REFERENCE.resolve("hatchet/caliper-cali/timeseries-small");
   private static final int STEPS = 5;
 
   /** The loop's last record has no first iteration, so it is in none of Hatchet's steps. */

@@ -25,7 +25,9 @@ public final class Cali {
     attribute("mpi.rank", INT, 77);
   }
 
-  /** A run as Spot writes it, in which {@code solve} takes this long on the slowest of four ranks. */
+  /**
+   * A run as Spot writes it, in which {@code solve} takes this long on the slowest of four ranks.
+   */
   public static Cali spot(int problemSize, double slowest) {
     String time = "#inclusive#sum#time.duration";
     Cali run =
@@ -40,11 +42,16 @@ public final class Cali {
         (path, v) ->
             run.add(
                 path,
-                "spot.channel", "regionprofile",
-                "min" + time, v[0],
-                "avg" + time, v[1],
-                "max" + time, v[2],
-                "sum" + time, v[3]);
+                "spot.channel",
+                "regionprofile",
+                "min" + time,
+                v[0],
+                "avg" + time,
+                v[1],
+                "max" + time,
+                v[2],
+                "sum" + time,
+                v[3]);
     add.accept("main", new double[] {20, 20, 20, 80});
     add.accept("main/solve", new double[] {2, (6 + slowest) / 4, slowest, 6 + slowest});
     add.accept("main/write", new double[] {1, 2, 3, 4});
@@ -81,13 +88,15 @@ public final class Cali {
         data.append('=').append(pairs[i + 1]);
       }
     }
-    text.append("__rec=ctx" + (at < 0 ? "" : ",ref=" + at) + ",attr" + attributes + ",data" + data + "\n");
+    text.append(
+        "__rec=ctx" + (at < 0 ? "" : ",ref=" + at) + ",attr" + attributes + ",data" + data + "\n");
     return this;
   }
 
   public Path write(Path file) throws IOException {
     Files.createDirectories(file.getParent());
-    return Files.writeString(file, text + "__rec=globals" + (globals < 0 ? "" : ",ref=" + globals) + "\n");
+    return Files.writeString(
+        file, text + "__rec=globals" + (globals < 0 ? "" : ",ref=" + globals) + "\n");
   }
 
   private int attribute(String name, int type, int properties) {

@@ -20,15 +20,19 @@ public final class SpotDatabase {
         Statement statement = database.createStatement()) {
       statement.execute("PRAGMA page_size = 512");
       statement.execute("PRAGMA synchronous = OFF");
-      statement.execute("CREATE TABLE \"Record\" (id VARCHAR(255) PRIMARY KEY, type VARCHAR(255), raw TEXT)");
-      statement.execute("CREATE TABLE \"ScalarData\" (id VARCHAR(255), name VARCHAR(255), value REAL)");
-      for (String alias : List.of("Min time/rank", "Avg time/rank", "Max time/rank", "Total time")) {
+      statement.execute(
+          "CREATE TABLE \"Record\" (id VARCHAR(255) PRIMARY KEY, type VARCHAR(255), raw TEXT)");
+      statement.execute(
+          "CREATE TABLE \"ScalarData\" (id VARCHAR(255), name VARCHAR(255), value REAL)");
+      for (String alias :
+          List.of("Min time/rank", "Avg time/rank", "Max time/rank", "Total time")) {
         String operator = alias.substring(0, 3).toLowerCase(Locale.ROOT).replace("tot", "sum");
         insert(
             statement,
             operator + TIME,
             "caliper_metric_attribute",
-            "{`data`:{`attribute.alias`:{`value`:`%s`},`attribute.unit`:{`value`:`sec`}}}".formatted(alias));
+            "{`data`:{`attribute.alias`:{`value`:`%s`},`attribute.unit`:{`value`:`sec`}}}"
+                .formatted(alias));
       }
       for (int run = 0; run < slowest.length; run++) {
         double max = slowest[run];
@@ -55,7 +59,9 @@ public final class SpotDatabase {
         .replace("@", TIME);
   }
 
-  private static void insert(Statement statement, String id, String type, String raw) throws SQLException {
-    statement.execute("INSERT INTO Record VALUES ('%s', '%s', '%s')".formatted(id, type, raw.replace('`', '"')));
+  private static void insert(Statement statement, String id, String type, String raw)
+      throws SQLException {
+    statement.execute(
+        "INSERT INTO Record VALUES ('%s', '%s', '%s')".formatted(id, type, raw.replace('`', '"')));
   }
 }

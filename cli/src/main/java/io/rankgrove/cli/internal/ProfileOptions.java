@@ -11,7 +11,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /**
- * The mixin of every command that reads profiles: {@code --from}, {@code --component}, {@code --run} and {@code --limit}. It leaves {@code --rank} to the command, as in {@code show} that selects a rank.
+ * The mixin of every command that reads profiles: {@code --from}, {@code --component}, {@code
+ * --run} and {@code --limit}. It leaves {@code --rank} to the command, as in {@code show} that
+ * selects a rank.
  */
 public final class ProfileOptions {
   @Option(
@@ -31,7 +33,8 @@ public final class ProfileOptions {
   @Option(
       names = "--run",
       paramLabel = "RUN",
-      description = "Of several runs, read those with this name or KEY=VALUE; * stands for anything.")
+      description =
+          "Of several runs, read those with this name or KEY=VALUE; * stands for anything.")
   private List<String> runs = new ArrayList<>();
 
   @Mixin private LimitOptions limitOptions;
@@ -41,7 +44,8 @@ public final class ProfileOptions {
   }
 
   public ReadOptions readOptions() {
-    ReadOptions options = ReadOptions.DEFAULT.withLimits(limits()).withComponents(components).withRuns(runs);
+    ReadOptions options =
+        ReadOptions.DEFAULT.withLimits(limits()).withComponents(components).withRuns(runs);
     return format == null ? options : options.withFormat(format);
   }
 

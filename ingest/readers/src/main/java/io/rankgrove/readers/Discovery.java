@@ -45,7 +45,8 @@ final class Discovery {
 
   private void addFile(Input input) {
     notEmpty(input);
-    Format format = forced.or(() -> Formats.recognise(input)).orElseThrow(() -> unrecognised(input));
+    Format format =
+        forced.or(() -> Formats.recognise(input)).orElseThrow(() -> unrecognised(input));
     if (add(format, input)) {
       addAll(format, Problems.naming(input.name(), () -> format.companions(input)));
     }
@@ -53,7 +54,8 @@ final class Discovery {
 
   /** Profilers leave logs and text reports beside their profiles, so those are no error here. */
   private void addDirectory(Path directory) {
-    List<Path> entries = Problems.naming(directory.toString(), () -> Directories.entries(directory));
+    List<Path> entries =
+        Problems.naming(directory.toString(), () -> Directories.entries(directory));
     Set<Path> claimed = addClaimed(directory);
     List<String> skipped = new ArrayList<>();
     for (Path entry : entries) {

@@ -12,7 +12,14 @@ import java.util.OptionalInt;
 public final class ReadOptions {
   /** Formats by content, ranks as the files give them, every component and the default limits. */
   public static final ReadOptions DEFAULT =
-      new ReadOptions(Optional.empty(), OptionalInt.empty(), List.of(), List.of(), Map.of(), Limits.DEFAULT, ReadProgress.NONE);
+      new ReadOptions(
+          Optional.empty(),
+          OptionalInt.empty(),
+          List.of(),
+          List.of(),
+          Map.of(),
+          Limits.DEFAULT,
+          ReadProgress.NONE);
 
   private final Optional<String> format;
   private final OptionalInt rank;
@@ -49,7 +56,8 @@ public final class ReadOptions {
     if (only < 0) {
       throw new BadInputException("the rank " + only + " is impossible; ranks count from 0");
     }
-    return new ReadOptions(format, OptionalInt.of(only), components, runs, parameters, limits, progress);
+    return new ReadOptions(
+        format, OptionalInt.of(only), components, runs, parameters, limits, progress);
   }
 
   /** Reads only these timemory components, such as {@code wall_clock}; none means all. */
@@ -63,7 +71,8 @@ public final class ReadOptions {
    * names and one of the values of each key.
    */
   public ReadOptions withRuns(Collection<String> choices) {
-    return new ReadOptions(format, rank, components, List.copyOf(choices), parameters, limits, progress);
+    return new ReadOptions(
+        format, rank, components, List.copyOf(choices), parameters, limits, progress);
   }
 
   /** Gives what was varied between runs, such as the problem size. */

@@ -71,8 +71,11 @@ final class RunChoice {
                 ? "nothing says whether these are separate runs or ranks of one: "
                 : "there are " + runs.size() + " runs here: ")
             + describe(runs)
-            + "; name one run's files, or choose with " + how
-            + (guessed ? "; the files of ranks need 'rank0', 'rank1' and so on in their names" : ""));
+            + "; name one run's files, or choose with "
+            + how
+            + (guessed
+                ? "; the files of ranks need 'rank0', 'rank1' and so on in their names"
+                : ""));
   }
 
   /** Each run with a few values in which they differ. Fractions, mostly results, come last. */

@@ -63,17 +63,44 @@ class CaliperTest {
     Cali series = new Cali();
     for (double[] step : new double[][] {{1, 3, 2, 2}, {4, 9, 7, 8}}) {
       series.add(
-          "loop", "min#t.ns", step[0], "max#t.ns", step[1], "avg#t.ns", step[2], "sum#t.ns",
-          step[2] * step[3], "loop.iterations", 10, "timeseries.starttime", 100 + step[0]);
+          "loop",
+          "min#t.ns",
+          step[0],
+          "max#t.ns",
+          step[1],
+          "avg#t.ns",
+          step[2],
+          "sum#t.ns",
+          step[2] * step[3],
+          "loop.iterations",
+          10,
+          "timeseries.starttime",
+          100 + step[0]);
       series.add("loop", "loop.iterations", 10, "timeseries.duration", 1);
     }
 
     GraphFrame frame = read(series);
 
-    Map.of("min#t.ns", 1.0, "max#t.ns", 9.0, "avg#t.ns", 6.0, "sum#t.ns", 60.0, "loop.iterations", 20.0, "timeseries.starttime", 101.0)
-        .forEach((name, value) -> assertThat(values(frame, name)).as(name).containsOnly(entry("0.0 loop", value)));
+    Map.of(
+            "min#t.ns",
+            1.0,
+            "max#t.ns",
+            9.0,
+            "avg#t.ns",
+            6.0,
+            "sum#t.ns",
+            60.0,
+            "loop.iterations",
+            20.0,
+            "timeseries.starttime",
+            101.0)
+        .forEach(
+            (name, value) ->
+                assertThat(values(frame, name)).as(name).containsOnly(entry("0.0 loop", value)));
     assertThat(frame.column("avg#t.ns").info().unit()).isEqualTo("nsec");
-    assertThat(frame.inclusiveMetrics()).contains("sum#t.ns (inc)").doesNotContain("avg#t.ns (inc)");
+    assertThat(frame.inclusiveMetrics())
+        .contains("sum#t.ns (inc)")
+        .doesNotContain("avg#t.ns (inc)");
   }
 
   @Test
@@ -82,7 +109,9 @@ class CaliperTest {
 
     GraphFrame aliased = frame(file);
     GraphFrame unaliased =
-        Profiles.open(List.of(file), ReadOptions.DEFAULT.withFormat("caliper-native")).merge().frame();
+        Profiles.open(List.of(file), ReadOptions.DEFAULT.withFormat("caliper-native"))
+            .merge()
+            .frame();
 
     assertThat(aliased.inclusiveMetrics())
         .containsOnly("Min time/rank", "Avg time/rank", "Max time/rank", "Total time");
@@ -121,7 +150,8 @@ class CaliperTest {
                 .add("main", "cupti.activity.kind", "memcpy", TIME, 3));
 
     assertThat(values(frame, "time"))
-        .containsOnly(entry("0.0 main", 2.0), entry("0.0 main/axpy", 2.0), entry("0.0 main/memcpy", 3.0));
+        .containsOnly(
+            entry("0.0 main", 2.0), entry("0.0 main/axpy", 2.0), entry("0.0 main/memcpy", 3.0));
     assertThat(frame.graph().node(0).annotations()).containsEntry("phase", "cold, warm");
   }
 
@@ -173,7 +203,8 @@ class CaliperTest {
     Path file = Files.writeString(directory.resolve("a.json"), SPLIT.replace("[3,", "[\"n/a\","));
 
     assertThatThrownBy(() -> frame(file))
-        .hasMessageEndingWith("line 2, column 23: the column 'sum#time.duration' has both numbers and text");
+        .hasMessageEndingWith(
+            "line 2, column 23: the column 'sum#time.duration' has both numbers and text");
   }
 
   @ParameterizedTest
@@ -196,7 +227,9 @@ class CaliperTest {
   @Test
   void shouldReadOrRefuseEveryVariantAndMutant() throws IOException {
     Path stream =
-        Cali.spot(10, 6).add("main/größe", "mpi.rank", 1, TIME, 2).write(directory.resolve("a.cali"));
+        Cali.spot(10, 6)
+            .add("main/größe", "mpi.rank", 1, TIME, 2)
+            .write(directory.resolve("a.cali"));
     Path split = Files.writeString(directory.resolve("b.json"), SPLIT);
 
     for (Path file : List.of(stream, split)) {

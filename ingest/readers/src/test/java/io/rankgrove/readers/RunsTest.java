@@ -33,7 +33,8 @@ class RunsTest {
     assertThat(values(run.merge().frame(), "time"))
         .containsOnly(entry("0.0 main", 1.0), entry("1.0 main", 2.0));
     assertThat(run.notes()).containsExactly("read 2 Caliper files as the ranks of one run");
-    assertThat(open(directory.resolve("a.cali")).merge().status().missingRanks()).containsExactly(0);
+    assertThat(open(directory.resolve("a.cali")).merge().status().missingRanks())
+        .containsExactly(0);
   }
 
   @ParameterizedTest
@@ -53,7 +54,8 @@ class RunsTest {
     rank("a", 0, 1000, 10);
     rank("b", 0, 1000, 10);
 
-    assertThatThrownBy(this::runs).hasMessageContainingAll("b.cali: it holds rank 0, as does", "a.cali");
+    assertThatThrownBy(this::runs)
+        .hasMessageContainingAll("b.cali: it holds rank 0, as does", "a.cali");
   }
 
   @Test
@@ -107,7 +109,8 @@ class RunsTest {
 
     assertThatThrownBy(() -> ProfileRun.findSeparate(paths, ReadOptions.DEFAULT, note -> {}))
         .hasMessageContainingAll("separate runs or ranks of one: app.4711, app.4712", "--run '*'");
-    assertThat(ProfileRun.findSeparate(paths, ReadOptions.DEFAULT.withRuns(List.of("*")), note -> {}))
+    assertThat(
+            ProfileRun.findSeparate(paths, ReadOptions.DEFAULT.withRuns(List.of("*")), note -> {}))
         .hasSize(2);
   }
 
@@ -131,7 +134,8 @@ class RunsTest {
   }
 
   private List<ProfileRun> runs(String... choices) {
-    return ProfileRun.find(List.of(directory), ReadOptions.DEFAULT.withRuns(List.of(choices)), note -> {});
+    return ProfileRun.find(
+        List.of(directory), ReadOptions.DEFAULT.withRuns(List.of(choices)), note -> {});
   }
 
   private List<String> names(String... choices) {

@@ -23,7 +23,8 @@ class SpotDatabaseTest {
         .extracting(run -> run.name() + " " + run.metadata().get("problem_size"))
         .containsExactly("run0 10", "run1 20");
     assertThat(Variants.numbers(Path.of(database + "#run1"))).isEqualTo(Variants.numbers(original));
-    assertThat(new ScalingInputs(List.of(database), ReadOptions.DEFAULT, note -> {}).runs()).hasSize(2);
+    assertThat(new ScalingInputs(List.of(database), ReadOptions.DEFAULT, note -> {}).runs())
+        .hasSize(2);
   }
 
   @Test

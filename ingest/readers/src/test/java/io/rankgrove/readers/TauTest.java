@@ -44,8 +44,10 @@ class TauTest {
     assertThat(values(frame, "PAPI_FP_INS (inc)")).containsEntry("0.0 main", 10.0);
     assertThat(values(frame, "laps.time")).containsEntry("1.0 main/int lösen(\"x\")", 2.0);
     assertThat(values(frame, "Subrs")).containsEntry("0.0 main", 2.0);
-    assertThat(frame.defaultMetric().info().metric()).isEqualTo(Metric.inclusive("time (inc)", "usec"));
-    assertThat(frame.graph().node(1).attributes()).contains(entry("file", "heat.c"), entry("line", "10"));
+    assertThat(frame.defaultMetric().info().metric())
+        .isEqualTo(Metric.inclusive("time (inc)", "usec"));
+    assertThat(frame.graph().node(1).attributes())
+        .contains(entry("file", "heat.c"), entry("line", "10"));
     assertThat(frame.run().metadata()).containsEntry("Command Line", "a <in");
     assertThat(run.merge().status().warnings()).isEmpty();
     assertThat(frame(directory.resolve("MULTI__TIME/profile.1.0.2")).exclusiveMetrics())
@@ -65,8 +67,19 @@ class TauTest {
   @Test
   void shouldJoinPathsOfTwoFramesWhereTheirCallerHasOnePlace() throws IOException {
     write(
-        "profile.0.0.0", "TIME", 0, "main|1 0 1 63", "a|1 0 2 30", "b|2 0 36 60", "c|1 0 8 24", "d|1 0 16 16",
-        "c => d|1 0 16 16", "b => c|1 0 8 24", "main => a|1 0 2 30", "a => b|1 0 4 28", "main => b|1 0 32 32");
+        "profile.0.0.0",
+        "TIME",
+        0,
+        "main|1 0 1 63",
+        "a|1 0 2 30",
+        "b|2 0 36 60",
+        "c|1 0 8 24",
+        "d|1 0 16 16",
+        "c => d|1 0 16 16",
+        "b => c|1 0 8 24",
+        "main => a|1 0 2 30",
+        "a => b|1 0 4 28",
+        "main => b|1 0 32 32");
 
     InMemoryJob job = open(directory).merge();
 
@@ -113,7 +126,8 @@ class TauTest {
   }
 
   /** A timer is its name, a bar, and its calls, subroutines, exclusive and inclusive value. */
-  private Path write(String name, String metric, int startSeconds, String... timers) throws IOException {
+  private Path write(String name, String metric, int startSeconds, String... timers)
+      throws IOException {
     StringBuilder text = new StringBuilder(timers.length + " templated_functions_MULTI_" + metric);
     text.append("\n# Name Calls Subrs Excl Incl ProfileCalls # <metadata>");
     new TreeMap<>(
@@ -123,7 +137,8 @@ class TauTest {
                 "Ending Timestamp", (startSeconds + 1) + "000000"))
         .forEach(
             (key, value) ->
-                text.append("<attribute><name>" + key + "</name><value>" + value + "</value></attribute>"));
+                text.append(
+                    "<attribute><name>" + key + "</name><value>" + value + "</value></attribute>"));
     text.append("</metadata>\n");
     for (String timer : timers) {
       text.append('"' + timer.replace("|", "\" ") + " 0 GROUP=\"TAU_USER\" \n");

@@ -59,7 +59,8 @@ public final class RunProfile {
   public static RunProfile read(
       String source, JobData job, @Nullable String metric, OverRanks over) {
     MetricScan scan = new MetricScan(job);
-    Function<MetricScan.Subject, RunReader> reader = subject -> new RunReader(subject, scan.tree(), over);
+    Function<MetricScan.Subject, RunReader> reader =
+        subject -> new RunReader(subject, scan.tree(), over);
     RunReader first = scan.read(metric, false, reader);
     return first
         .profilersMaximum(metric == null)

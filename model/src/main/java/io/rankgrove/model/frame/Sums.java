@@ -72,7 +72,9 @@ final class Sums {
     List<Column> written = new ArrayList<>();
     for (String name : names) {
       Metric metric = inclusiveMetric(frame, name);
-      if (metric.combine() == Combine.SUM && addsUp(frame, metric.name()) && frame.findColumn(metric.partner().name()).isEmpty()) {
+      if (metric.combine() == Combine.SUM
+          && addsUp(frame, metric.name())
+          && frame.findColumn(metric.partner().name()).isEmpty()) {
         written.addAll(partnerColumns(frame, metric, metric.partner(), descendants::lessChildren));
       }
     }

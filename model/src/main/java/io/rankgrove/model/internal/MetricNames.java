@@ -38,7 +38,8 @@ public final class MetricNames {
   }
 
   /**
-   * Stands in for the other form of a metric that has none, such as a mean. Sent beside it with the same values, it keeps that form from being derived. It is never shown.
+   * Stands in for the other form of a metric that has none, such as a mean. Sent beside it with the
+   * same values, it keeps that form from being derived. It is never shown.
    */
   public static Metric withheldPartner(Metric metric) {
     Metric partner = metric.partner();

@@ -1,6 +1,5 @@
 package io.rankgrove.model.internal;
 
-
 import io.rankgrove.model.JobStatus;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -74,7 +73,9 @@ public final class ToolStatistics {
     return listed == null || listed.startsWith(value(Role.SUM, ""));
   }
 
-  /** The columns of the summary over ranks that this one is part of; empty if it is part of none. */
+  /**
+   * The columns of the summary over ranks that this one is part of; empty if it is part of none.
+   */
   private Map<Role, String> summaryOf(String column) {
     String listed = metadata.getOrDefault(PREFIX + column, "");
     Map<Role, String> columns = new EnumMap<>(Role.class);

@@ -62,7 +62,8 @@ final class RankAnalysis {
   RankReport report() {
     MetricScan.Subject subject = survey.subject;
     List<PathRow> rows = rows();
-    List<Integer> stale = subject.live() ? subject.status().staleRanks(settings.staleAfter) : List.of();
+    List<Integer> stale =
+        subject.live() ? subject.status().staleRanks(settings.staleAfter) : List.of();
     List<String> warnings = new ArrayList<>(subject.warnings());
     if (reduced == null) {
       warnings.addAll(ReducedRanks.warnings(subject));
@@ -156,7 +157,8 @@ final class RankAnalysis {
   }
 
   private PathRow row(int treeId, int ranks, Distribution values) {
-    return new PathRow(graphIds[treeId], pathIds[treeId], waiting.nodes().get(treeId), ranks, values);
+    return new PathRow(
+        graphIds[treeId], pathIds[treeId], waiting.nodes().get(treeId), ranks, values);
   }
 
   /** NaN comes last in either direction. */

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param balance null if the metric has no exclusive values that add up
  * @param pathCount how many rows there were before the top ones were taken
  * @param values for a view of one path, its value at every place, NaN where it does not count
- * @param reducedRanks if the rows are a profiler's own statistics over ranks, how many it had; else 0
+ * @param reducedRanks if the rows are a profiler's own statistics over ranks, how many it had; else
+ *     0
  * @param warnings what a reader must know to trust the numbers, a sentence each
  */
 public record RankReport(

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 final class ReducedRanks {
   private final AcrossRanks settings;
   private final int rankCount;
-  private final Map<ToolStatistics.Role, Numbers> columns = new EnumMap<>(ToolStatistics.Role.class);
+  private final Map<ToolStatistics.Role, Numbers> columns =
+      new EnumMap<>(ToolStatistics.Role.class);
 
   /** One column by tree id. A mean's denominators count the ranks that ran each path. */
   private static final class Numbers implements Consumer<ResolvedRank> {
@@ -91,7 +92,8 @@ final class ReducedRanks {
   }
 
   boolean has(int node) {
-    return !Double.isNaN(value(ToolStatistics.Role.MEAN, node) + value(ToolStatistics.Role.MAX, node));
+    return !Double.isNaN(
+        value(ToolStatistics.Role.MEAN, node) + value(ToolStatistics.Role.MAX, node));
   }
 
   int ranks(int node) {
@@ -114,7 +116,8 @@ final class ReducedRanks {
         : summary(ran, sum, min, max, Math.sqrt(value(ToolStatistics.Role.VARIANCE, node)));
   }
 
-  private static Distribution summary(int count, double sum, double min, double max, double stddev) {
+  private static Distribution summary(
+      int count, double sum, double min, double max, double stddev) {
     return new Distribution(
         count,
         sum,

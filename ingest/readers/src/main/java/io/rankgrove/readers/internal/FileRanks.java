@@ -84,8 +84,6 @@ public final class FileRanks {
     return rank == null ? OptionalInt.empty() : OptionalInt.of(rank);
   }
 
-
-
   /** Empty unless every file gets a rank of its own. */
   private static Map<Input, Integer> fromNames(List<Input> inputs) {
     Map<Input, Integer> ranks = new HashMap<>();

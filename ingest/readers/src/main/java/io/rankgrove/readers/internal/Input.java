@@ -182,7 +182,8 @@ public final class Input {
   }
 
   private InputStream decompressed() throws IOException {
-    InputStream in = new BufferedInputStream(new CountedStream(Files.newInputStream(stored), positions));
+    InputStream in =
+        new BufferedInputStream(new CountedStream(Files.newInputStream(stored), positions));
     try {
       in.mark(2);
       boolean gzipped = (in.read() | in.read() << Byte.SIZE) == GZIPInputStream.GZIP_MAGIC;

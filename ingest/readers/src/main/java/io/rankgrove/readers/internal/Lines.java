@@ -41,7 +41,8 @@ public final class Lines implements Closeable {
   public String require(String what) throws IOException {
     String found = next();
     if (found == null) {
-      throw problem("the file ends before " + what + "; it was cut short or is still being written");
+      throw problem(
+          "the file ends before " + what + "; it was cut short or is still being written");
     }
     return found;
   }

@@ -88,7 +88,10 @@ public final class ProcessRuns {
       traits.add(member -> member.metadata().getOrDefault(key, ""));
     }
     return traits.stream()
-        .map(trait -> processes.stream().collect(Collectors.groupingBy(trait, TreeMap::new, Collectors.toList())))
+        .map(
+            trait ->
+                processes.stream()
+                    .collect(Collectors.groupingBy(trait, TreeMap::new, Collectors.toList())))
         .map(Map::values)
         .filter(runs -> runs.size() == rivals.size())
         .filter(runs -> runs.stream().allMatch(run -> mostOfOneRank(run).size() == 1))

@@ -10,7 +10,9 @@ public final class Siblings {
 
   private final Map<Name, Integer> counts = new HashMap<>();
 
-  /** The node with a key that no earlier child of the parent has. Rising hashes keep their order. */
+  /**
+   * The node with a key that no earlier child of the parent has. Rising hashes keep their order.
+   */
   public Node apart(int parent, Node node) {
     int copy = counts.merge(new Name(parent, node.hash()), 1, Integer::sum) - 1;
     return new Node(

@@ -37,7 +37,8 @@ record Aggregation(String name, ToolStatistics.Role role, String operand) {
       return new Aggregation(name, role(name.endsWith("starttime") ? "min" : "max"), "");
     }
     int end = name.indexOf('#');
-    return new Aggregation(name, role(name.substring(0, Math.max(0, end))), name.substring(end + 1));
+    return new Aggregation(
+        name, role(name.substring(0, Math.max(0, end))), name.substring(end + 1));
   }
 
   boolean isInclusive() {

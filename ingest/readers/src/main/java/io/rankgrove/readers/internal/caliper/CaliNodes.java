@@ -1,6 +1,5 @@
 package io.rankgrove.readers.internal.caliper;
 
-
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Shape;
 import io.rankgrove.readers.internal.RunMetadata;
@@ -20,7 +19,17 @@ final class CaliNodes {
   /** Streams leave out the nodes with the ids 0 to 11: these types, and the three attributes. */
   private static final List<String> BUILT_IN =
       List.of(
-          "usr", "int", "uint", "string", "addr", "double", "bool", "type", NAME, TYPE, PROPERTIES,
+          "usr",
+          "int",
+          "uint",
+          "string",
+          "addr",
+          "double",
+          "bool",
+          "type",
+          NAME,
+          TYPE,
+          PROPERTIES,
           "ptr");
 
   /** Each node has a copy of its ancestors' texts, so their number must be bounded. */

@@ -39,7 +39,8 @@ final class CaliParser {
     try (Lines lines = input.lines()) {
       for (String line = lines.next(); line != null; line = lines.next()) {
         if (!lines.isTerminated() && !line.startsWith(RECORD + "=globals")) {
-          throw lines.problem("the file ends within it; it was cut short or is still being written");
+          throw lines.problem(
+              "the file ends within it; it was cut short or is still being written");
         }
         try {
           parser.read(line.strip());

@@ -68,7 +68,9 @@ public final class CaliperFormat implements Format {
             .computeIfAbsent(
                 OF_THE_RUN.stream().map(key -> globals.getOrDefault(key, "")).toList(),
                 unused -> new ArrayList<>())
-            .add(new ProcessRuns.Member(List.of(input), rank.getAsInt(), start, Double.NaN, globals));
+            .add(
+                new ProcessRuns.Member(
+                    List.of(input), rank.getAsInt(), start, Double.NaN, globals));
       } else {
         runs.add(RunPlan.of(this, List.of(input), options).describedBy(globals));
       }

@@ -27,7 +27,8 @@ final class Frames {
       List.of("cupti.kernel.name", "rocm.kernel.name", "cupti.activity.kind", "rocm.activity");
   private static final Pattern FILE_AND_LINE = Pattern.compile("(?s)(.*):(\\d+)");
   private static final Pattern BOOKKEEPING =
-      Pattern.compile("(?s)(cali|spot|event)\\..*|iteration#.*|.*\\.kernel\\.name|.*\\.pc|callpath\\.address");
+      Pattern.compile(
+          "(?s)(cali|spot|event)\\..*|iteration#.*|.*\\.kernel\\.name|.*\\.pc|callpath\\.address");
   private static final String UNKNOWN = "UNKNOWN";
   private static final int MOST_VALUES_LISTED = 8;
 
@@ -119,7 +120,8 @@ final class Frames {
     sampled = true;
     String label = source.substring(line.group(1).lastIndexOf('/') + 1);
     int position =
-        tree.child(function, new Callee(label, Map.of("file", line.group(1), "line", line.group(2))));
+        tree.child(
+            function, new Callee(label, Map.of("file", line.group(1), "line", line.group(2))));
     statements.computeIfAbsent(function, unused -> new HashSet<>()).add(position);
     return position;
   }

@@ -76,7 +76,8 @@ final class Profile implements Receiver {
           if (metric != null) {
             options
                 .limits()
-                .check(Limit.FRAME_VALUES, (metric.index + 1L) * rows.size(), "the count of values");
+                .check(
+                    Limit.FRAME_VALUES, (metric.index + 1L) * rows.size(), "the count of values");
             rows.add(row, metric, value, metric.weight(record, value));
           }
         });
@@ -134,13 +135,16 @@ final class Profile implements Receiver {
   private void adoptRecordsWithoutRank(Fragments out) {
     Rank early = requireNonNull(ranks.remove(NO_RANK));
     if (ranks.size() > 1) {
-      out.metadata(Fragment.WARNING, "records without a rank, as from before MPI_Init, are left out");
+      out.metadata(
+          Fragment.WARNING, "records without a rank, as from before MPI_Init, are left out");
       return;
     }
     Map<Integer, ThreadRows> threads = requireNonNull(ranks.get(ranks.firstKey())).threads;
     early.threads.forEach(
         (thread, rows) ->
-            threads.computeIfAbsent(thread, unused -> new ThreadRows()).absorb(rows, metrics.all()));
+            threads
+                .computeIfAbsent(thread, unused -> new ThreadRows())
+                .absorb(rows, metrics.all()));
   }
 
   private ThreadRows rowsOf(Snapshot record) {

@@ -1,6 +1,5 @@
 package io.rankgrove.readers.internal.caliper;
 
-import io.rankgrove.model.Shape;
 import java.util.HashSet;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -31,9 +30,10 @@ final class RankSurvey implements Receiver {
   @Override
   public void declare(Attribute attribute) {}
 
+  /** It keeps no tree, so every node has the one position. */
   @Override
   public int child(int parent, String label) {
-    return Shape.ROOT;
+    return 0;
   }
 
   @Override

@@ -69,7 +69,8 @@ final class SplitParser {
       json.skipChildren();
     }
     if (!hasData || titles.isEmpty() || titles.size() != descriptions.size()) {
-      throw Json.problem(json, "json-split needs 'data', 'columns' and a 'column_metadata' for each");
+      throw Json.problem(
+          json, "json-split needs 'data', 'columns' and a 'column_metadata' for each");
     }
     return IntStream.range(0, titles.size()).mapToObj(this::field).toList();
   }
@@ -80,7 +81,10 @@ final class SplitParser {
     boolean isValue = Boolean.parseBoolean(description.get("is_value"));
     Attribute attribute =
         Attribute.of(
-            TITLED.getOrDefault(title, title), "double", isValue ? Attribute.AS_VALUE : 0, description);
+            TITLED.getOrDefault(title, title),
+            "double",
+            isValue ? Attribute.AS_VALUE : 0,
+            description);
     receiver.declare(attribute);
     return new Field(attribute, isValue);
   }
@@ -115,7 +119,8 @@ final class SplitParser {
     Snapshot record = new Snapshot();
     for (Field field : fields) {
       if (!json.nextToken().isScalarValue()) {
-        throw Json.problem(json, "a row needs a plain value for each of " + fields.size() + " columns");
+        throw Json.problem(
+            json, "a row needs a plain value for each of " + fields.size() + " columns");
       }
       if (!json.hasToken(JsonToken.VALUE_NULL)) {
         readCell(json, field, record);

@@ -54,8 +54,16 @@ public final class SpotFormat implements Format {
                       data(run),
                       List.of(input),
                       false,
-                      notes -> List.of(new Reading(input,out -> Sqlite.read(input, database -> read(database, id, options, out))))));
-      Problems.naming(input.name(), () -> Sqlite.read(input, database -> select(database, "type", "run", collect)));
+                      notes ->
+                          List.of(
+                              new Reading(
+                                  input,
+                                  out ->
+                                      Sqlite.read(
+                                          input, database -> read(database, id, options, out))))));
+      Problems.naming(
+          input.name(),
+          () -> Sqlite.read(input, database -> select(database, "type", "run", collect)));
       if (runs.size() == before) {
         throw Problems.in(input.name(), "the database holds no run of Spot");
       }
@@ -137,7 +145,11 @@ public final class SpotFormat implements Format {
   private static String nameOf(String id, JsonNode run) {
     JsonNode files = run.path("files");
     String uri =
-        files.propertyStream().map(Map.Entry::getKey).findFirst().orElse(files.at("/0/uri").asText());
+        files
+            .propertyStream()
+            .map(Map.Entry::getKey)
+            .findFirst()
+            .orElse(files.at("/0/uri").asText());
     String name = uri.substring(uri.lastIndexOf('/') + 1).replaceFirst("\\.cali$", "");
     return name.isEmpty() ? id : name;
   }

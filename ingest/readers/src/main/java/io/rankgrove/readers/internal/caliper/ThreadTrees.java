@@ -55,8 +55,7 @@ final class ThreadTrees {
         if (metric.combine() == Combine.SUM
             && !Metrics.addsUp(measured)
             && !metrics.has(metric.partner().name())) {
-          columns.add(
-              MetricColumn.of(MetricNames.withheldPartner(metric), values));
+          columns.add(MetricColumn.of(MetricNames.withheldPartner(metric), values));
         }
       }
     }

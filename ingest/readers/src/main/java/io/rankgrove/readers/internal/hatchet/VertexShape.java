@@ -48,8 +48,6 @@ record VertexShape(Shape shape, Map<Vertex, Integer> positions) {
     return Optional.of(new VertexShape(shape.build(), positions));
   }
 
-
-
   private static VertexShape asCallGraph(List<Vertex> roots) {
     Shape.Builder shape = Shape.builder();
     Map<Vertex, Integer> positions = new HashMap<>();

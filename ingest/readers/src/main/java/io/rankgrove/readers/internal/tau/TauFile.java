@@ -3,11 +3,11 @@ package io.rankgrove.readers.internal.tau;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.Lines;
 import io.rankgrove.readers.internal.Problems;
+import io.rankgrove.readers.internal.RunMetadata;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Comparator;
-import io.rankgrove.readers.internal.RunMetadata;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -81,7 +81,8 @@ record TauFile(Input input, int rank, int thread) {
       for (int read = 0; read < count; read++) {
         String line = lines.require("timer " + (read + 1) + " of " + count);
         if (!lines.isTerminated()) {
-          throw lines.problem("the file ends within it; it was cut short or is still being written");
+          throw lines.problem(
+              "the file ends within it; it was cut short or is still being written");
         }
         Timer timer = Timer.parse(line, lines);
         if (timer.calls() > 0) {
@@ -89,7 +90,8 @@ record TauFile(Input input, int rank, int thread) {
         }
       }
       if (!AGGREGATES.matcher(lines.require("its count of aggregates").strip()).matches()) {
-        throw lines.problem("'0 aggregates' must follow the header's count of " + count + " timers");
+        throw lines.problem(
+            "'0 aggregates' must follow the header's count of " + count + " timers");
       }
     }
     return timers.values();

@@ -32,7 +32,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** TAU's profiles: a file per thread, in a {@code MULTI__} directory per metric if it has several. */
+/**
+ * TAU's profiles: a file per thread, in a {@code MULTI__} directory per metric if it has several.
+ */
 public final class TauFormat implements Format {
   private static final double MICROSECONDS = 1e6;
   private static final Pattern CLOCK = Pattern.compile("TIME|CLOCK");
@@ -109,7 +111,8 @@ public final class TauFormat implements Format {
     if (metrics.size() > 1) {
       notes.accept(
           "read %d TAU files as one run, with %d %s and %s"
-              .formatted(metrics.size(), ranks, ranks == 1 ? "rank" : "ranks", Problems.some(measured)));
+              .formatted(
+                  metrics.size(), ranks, ranks == 1 ? "rank" : "ranks", Problems.some(measured)));
     }
     List<Reading> readings = new ArrayList<>();
     metrics.forEach(
@@ -186,7 +189,8 @@ public final class TauFormat implements Format {
   }
 
   private static ProcessRuns.Member process(List<TauFile> files) {
-    List<TauFile> byThread = files.stream().sorted(Comparator.comparingInt(TauFile::thread)).toList();
+    List<TauFile> byThread =
+        files.stream().sorted(Comparator.comparingInt(TauFile::thread)).toList();
     Map<String, String> metadata = byThread.get(0).header().metadata();
     return new ProcessRuns.Member(
         byThread.stream().map(TauFile::input).toList(),

@@ -45,9 +45,11 @@ record Timer(
     if (numbers.length <= NUMBERS
         || Arrays.stream(numbers).anyMatch(Double::isInfinite)
         || !(numbers[0] >= 0)) {
-      throw lines.problem("a timer needs five numbers: calls, subroutines, exclusive, inclusive and 0");
+      throw lines.problem(
+          "a timer needs five numbers: calls, subroutines, exclusive, inclusive and 0");
     }
-    String groups = line.substring(Math.min(end + GROUP.length(), line.length() - 1), line.length() - 1);
+    String groups =
+        line.substring(Math.min(end + GROUP.length(), line.length() - 1), line.length() - 1);
     return new Timer(
         Arrays.stream(ARROW.split(line.substring(1, nameEnd), -1)).map(String::strip).toList(),
         Arrays.stream(groups.split("\\|", -1))

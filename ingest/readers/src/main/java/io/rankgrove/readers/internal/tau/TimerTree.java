@@ -139,8 +139,10 @@ final class TimerTree {
     Matcher line = LINE.matcher(frame);
     Map<String, String> attributes =
         Map.of(
-            "file", frame.substring(source + " [{".length(), fileEnd),
-            "line", line.find(fileEnd) ? line.group(1) : "");
+            "file",
+            frame.substring(source + " [{".length(), fileEnd),
+            "line",
+            line.find(fileEnd) ? line.group(1) : "");
     String label = name.endsWith(" C") ? name.substring(0, name.length() - 2).strip() : name;
     return tree.child(parent, Callee.function(label, attributes), annotations);
   }
