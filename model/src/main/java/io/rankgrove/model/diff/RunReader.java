@@ -1,7 +1,6 @@
 package io.rankgrove.model.diff;
 
 import io.rankgrove.model.Combine;
-import io.rankgrove.model.JobState;
 import io.rankgrove.model.frame.ColumnInfo;
 import io.rankgrove.model.internal.CallTree;
 import io.rankgrove.model.internal.Cells;
@@ -60,11 +59,7 @@ final class RunReader implements Consumer<ResolvedRank> {
 
   RunProfile profile(String source) {
     ColumnInfo info = chosen.measure.info();
-    List<String> warnings = new ArrayList<>(subject.warnings());
-    if (subject.live() && subject.status().state() != JobState.COMPLETE) {
-      warnings.add(
-          "the job is " + subject.status().state().word() + ", so its values may be too low");
-    }
+    List<String> warnings = new ArrayList<>(subject.warningsAsWholeRun());
     if (over == OverRanks.MAX && chosen.isTotalOverRanks()) {
       warnings.add("the profiler added its ranks up, so this is their total and not their maximum");
     }

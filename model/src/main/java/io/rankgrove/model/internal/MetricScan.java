@@ -2,6 +2,7 @@ package io.rankgrove.model.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rankgrove.model.JobState;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.frame.Scope;
@@ -45,6 +46,15 @@ public final class MetricScan {
       return Stream.of(status.warnings(), metric.warnings(), collapseWarnings())
           .flatMap(List::stream)
           .toList();
+    }
+
+    /** The same for a comparison of whole runs, to which it matters that a job has not ended. */
+    public List<String> warningsAsWholeRun() {
+      if (!live || status.state() == JobState.COMPLETE) {
+        return warnings();
+      }
+      String unfinished = "the job is " + status.state().word() + ", so its values may be too low";
+      return Stream.concat(warnings().stream(), Stream.of(unfinished)).toList();
     }
 
     /** Metadata outlives a rewritten file, so it counts only while the job has fewer ranks. */

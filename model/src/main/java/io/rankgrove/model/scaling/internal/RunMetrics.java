@@ -2,7 +2,6 @@ package io.rankgrove.model.scaling.internal;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Field;
-import io.rankgrove.model.JobState;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.frame.ColumnInfo;
 import io.rankgrove.model.frame.Units;
@@ -79,12 +78,8 @@ final class RunMetrics {
     List<String> earlier = List.copyOf(byKey.keySet());
     for (String name : names) {
       MetricScan.Subject subject = survey.choose(toMatch(name, earlier, survey));
-      subject.warnings().forEach(warnings);
+      subject.warningsAsWholeRun().forEach(warnings);
       reducedRanks = ToolStatistics.ofRanks(subject.status()).reducedRanks();
-      if (subject.live() && subject.status().state() != JobState.COMPLETE) {
-        warnings.accept(
-            "the job is " + subject.status().state().word() + ", so its values may be too low");
-      }
       chosen.putIfAbsent(key(subject.metric().chosen()), subject.metric().chosen());
     }
     for (Measure measure : selection.metrics().isEmpty() ? survey.all() : List.<Measure>of()) {
