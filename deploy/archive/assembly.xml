@@ -26,8 +26,14 @@
         <include>README.md</include>
         <include>docs/**</include>
         <include>examples/**</include>
+        <include>ingest/c/**</include>
+        <include>ingest/python/**</include>
         <include>deploy/rankgrove.*</include>
       </includes>
+      <excludes>
+        <exclude>**/__pycache__/**</exclude>
+        <exclude>**/build/**</exclude>
+      </excludes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>
