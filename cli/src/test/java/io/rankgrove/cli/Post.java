@@ -32,13 +32,14 @@ record Post(int status, JsonNode json) {
     return new Post(reply.statusCode(), new ObjectMapper().readTree(reply.body()));
   }
 
+  /** Sends each file under the last part of its name, as curl does. */
   static Post form(String target, Map<String, byte[]> files) throws Exception {
     ByteArrayOutputStream body = new ByteArrayOutputStream();
     files.forEach(
         (name, content) -> {
           body.writeBytes(
               "--cut\r\nContent-Disposition: form-data; name=\"file\"; filename=\"%s\"\r\n\r\n"
-                  .formatted(name)
+                  .formatted(name.substring(name.lastIndexOf('/') + 1))
                   .getBytes(UTF_8));
           body.writeBytes(content);
           body.writeBytes("\r\n".getBytes(UTF_8));
