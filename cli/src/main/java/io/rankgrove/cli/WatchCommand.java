@@ -73,7 +73,11 @@ final class WatchCommand implements Subcommand {
       throw new BadInputException("--interval must be more than 0, such as 200ms");
     }
     Watch.Settings settings =
-        new Watch.Settings(directory, job == null ? null : JobNames.check(job), run.addTo(profiles.readOptions()), timeout);
+        new Watch.Settings(
+            directory,
+            job == null ? null : JobNames.check(job),
+            run.addTo(profiles.readOptions()),
+            timeout);
     try (Destination destination = new Destination(kafka)) {
       Watch watch = new Watch(settings, destination, InstantSource.system(), terminal);
       return once ? watch.lastPass() : follow(watch, terminal);

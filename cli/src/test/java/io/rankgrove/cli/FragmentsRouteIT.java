@@ -11,17 +11,17 @@ import io.rankgrove.cli.internal.RefusedException;
 import io.rankgrove.cli.internal.Reply;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
+import io.rankgrove.query.internal.http.Intake;
 import io.rankgrove.query.internal.http.IntakeReport;
+import io.rankgrove.schemas.FragmentCodec;
+import io.rankgrove.schemas.internal.RecordType;
 import io.rankgrove.testing.Fragments;
+import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import io.rankgrove.query.internal.http.Intake;
-import io.rankgrove.schemas.internal.RecordType;
-import java.io.ByteArrayOutputStream;
 import java.util.Map;
 import java.util.stream.IntStream;
-import io.rankgrove.schemas.FragmentCodec;
 import org.apache.avro.Schema;
 import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileWriter;
@@ -75,7 +75,8 @@ class FragmentsRouteIT {
         """;
     byte[] two = (json.formatted(job, 0) + json.formatted(job, 1)).getBytes(UTF_8);
 
-    assertThat(Post.to("/fragments", (json.formatted(job, 2) + "{}").getBytes(UTF_8)).refusedWith(400))
+    assertThat(
+            Post.to("/fragments", (json.formatted(job, 2) + "{}").getBytes(UTF_8)).refusedWith(400))
         .startsWith("nothing was stored: line 4");
     assertThat(Post.to("/fragments?wait", json.formatted(job, 0).getBytes(UTF_8)).applied())
         .isEqualTo(1);

@@ -28,7 +28,8 @@ record Post(int status, JsonNode json) {
     for (int i = 0; i < headers.length; i += 2) {
       request.setHeader(headers[i], headers[i + 1]);
     }
-    HttpResponse<byte[]> reply = HTTP.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
+    HttpResponse<byte[]> reply =
+        HTTP.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
     return new Post(reply.statusCode(), new ObjectMapper().readTree(reply.body()));
   }
 

@@ -55,7 +55,8 @@ class ProfilesRouteIT {
     Post first =
         Post.form(
             route + "&source=s",
-            Map.of("wall.json.gz", Post.gzip(component("wall")), "rss.json", component("peak_rss")));
+            Map.of(
+                "wall.json.gz", Post.gzip(component("wall")), "rss.json", component("peak_rss")));
     assertThat(first.applied()).isPositive();
     assertThat(first.json().get("notes").toString()).contains("2 timemory files as one run");
     assertThat(Totals.rows("job:" + job)).isEqualTo(Totals.rows(both));
@@ -78,7 +79,8 @@ class ProfilesRouteIT {
         .startsWith("b.json: it is empty");
     assertThat(Post.to(route, new byte[0]).refusedWith(400)).contains("empty");
     assertThat(
-            Post.to(route, wall, "Content-Type", "multipart/form-data; boundary=x").refusedWith(400))
+            Post.to(route, wall, "Content-Type", "multipart/form-data; boundary=x")
+                .refusedWith(400))
         .contains("multipart");
     assertThat(Post.to(route + "&rnak=1", wall).refusedWith(400)).contains("'rnak'");
     assertThat(Post.to(route + "&rank=-1", wall).refusedWith(400)).contains("rank must be");

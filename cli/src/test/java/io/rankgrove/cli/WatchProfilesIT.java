@@ -91,7 +91,9 @@ class WatchProfilesIT {
       }
       assertThat(Totals.rows("job:" + name)).isEqualTo(Totals.rows(PER_RANK));
 
-      Path cut = write(name + "/" + first, Arrays.copyOf(Files.readAllBytes(PER_RANK.resolve(first)), 900));
+      Path cut =
+          write(
+              name + "/" + first, Arrays.copyOf(Files.readAllBytes(PER_RANK.resolve(first)), 900));
       Run run = rankgrove("watch", "--once", directory);
       assertThat(run.exitCode()).isEqualTo(2);
       assertThat(run.err()).contains(cut + ": ");

@@ -41,7 +41,9 @@ class WatchRestartIT {
           assertThat(stopped.err()).contains("2 merged, 1 repeated");
         }
         assertThat(spool).isEmptyDirectory();
-        assertThat(second.rows(JOB)).singleElement().satisfies(row -> assertThat(row.values()).containsEntry("time", 6.0));
+        assertThat(second.rows(JOB))
+            .singleElement()
+            .satisfies(row -> assertThat(row.values()).containsEntry("time", 6.0));
       }
     }
   }

@@ -159,7 +159,13 @@ class WatchSpoolIT {
     SpoolFile.create(directory, "another", 0, 0).add(0).end();
 
     rankgrove(
-            "watch", "--once", "--job", job, "--bootstrap", SharedService.get().bootstrap(), directory)
+            "watch",
+            "--once",
+            "--job",
+            job,
+            "--bootstrap",
+            SharedService.get().bootstrap(),
+            directory)
         .succeeded();
     assertThat(totals()).isEqualTo(Map.of(0, 1.0));
   }

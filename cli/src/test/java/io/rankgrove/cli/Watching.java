@@ -35,7 +35,11 @@ final class Watching {
   Watching(Path directory, String job) {
     Terminal terminal =
         new Terminal(
-            InputStream.nullInputStream(), OutputStream.nullOutputStream(), messages, Map.of(), false);
+            InputStream.nullInputStream(),
+            OutputStream.nullOutputStream(),
+            messages,
+            Map.of(),
+            false);
     Watch.Settings settings =
         new Watch.Settings(directory, job, ReadOptions.DEFAULT, Duration.ofMinutes(1));
     watch = new Watch(settings, this::deliver, () -> now, terminal);

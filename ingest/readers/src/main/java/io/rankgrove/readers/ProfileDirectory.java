@@ -126,7 +126,8 @@ public final class ProfileDirectory {
       byFormat.computeIfAbsent(file.format(), unused -> new ArrayList<>()).add(file.input());
     }
     List<ProfileRun> runs =
-        ProfileRun.separate(ProfileRun.of(byFormat, options, note -> {}), List.of(directory), options);
+        ProfileRun.separate(
+            ProfileRun.of(byFormat, options, note -> {}), List.of(directory), options);
     return runs.stream()
         .filter(wanted)
         .map(run -> new Plan(run, run.profiles(), runs.size() == 1))

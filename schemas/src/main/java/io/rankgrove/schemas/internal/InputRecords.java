@@ -77,7 +77,9 @@ public final class InputRecords {
     return record;
   }
 
-  /** Throws {@link InvalidFragmentException} unless {@link #next} would cut off just these bytes. */
+  /**
+   * Throws {@link InvalidFragmentException} unless {@link #next} would cut off just these bytes.
+   */
   public static void checkFraming(byte[] record) {
     checkSize(record);
     AvroReader in = new AvroReader(record);

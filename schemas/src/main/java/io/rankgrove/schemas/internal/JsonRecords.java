@@ -68,7 +68,8 @@ public final class JsonRecords {
       new JsonRecords(json, scout).readAll(records);
     } catch (JsonProcessingException e) {
       // Jackson's asides speak of its own settings.
-      String cause = e.getOriginalMessage().replaceAll("(?s) \\((for \\w+|start marker).*|: enable `.*", "");
+      String cause =
+          e.getOriginalMessage().replaceAll("(?s) \\((for \\w+|start marker).*|: enable `.*", "");
       throw new BadInputException(place(e.getLocation()) + "this is not JSON: " + cause, e);
     } catch (IOException e) {
       throw new BadInputException("this is not JSON: " + e.getMessage(), e);

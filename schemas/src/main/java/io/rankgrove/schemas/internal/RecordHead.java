@@ -36,7 +36,9 @@ public final class RecordHead {
 
   public Strand strand() {
     return new Strand(
-        type, (Long) requireNonNull(fields.get("rank")), (Long) requireNonNull(fields.get("thread")));
+        type,
+        (Long) requireNonNull(fields.get("rank")),
+        (Long) requireNonNull(fields.get("thread")));
   }
 
   public RecordHead job(String job) {

@@ -1,16 +1,16 @@
 package io.rankgrove.cli.internal.bench;
 
 import io.rankgrove.cli.internal.ApiClient;
-import io.rankgrove.model.Limits;
-import io.rankgrove.model.frame.Collapse;
-import io.rankgrove.model.frame.Scope;
-import io.rankgrove.model.internal.FrameAssembler;
 import io.rankgrove.cli.internal.JobsClient;
 import io.rankgrove.cli.internal.TemporaryDirectory;
 import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.cli.internal.service.Service;
 import io.rankgrove.cli.internal.watch.Watch;
 import io.rankgrove.model.Fragment;
+import io.rankgrove.model.Limits;
+import io.rankgrove.model.frame.Collapse;
+import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.FrameAssembler;
 import io.rankgrove.query.internal.http.Intake;
 import io.rankgrove.query.internal.http.IntakeReport;
 import io.rankgrove.readers.ReadOptions;
@@ -77,7 +77,8 @@ public final class WatchBench implements BenchSection {
       double cpuMs = (threads.getCurrentThreadCpuTime() - cpuBeforeNs) / 1e6;
       Scope collapsed = Scope.ALL.withoutStatistics().collapsed(Collapse.ALL);
       workload.check(
-          FrameAssembler.assemble(service.merger().job(Workload.JOB), collapsed, Limits.DEFAULT), 0);
+          FrameAssembler.assemble(service.merger().job(Workload.JOB), collapsed, Limits.DEFAULT),
+          0);
       return lags.figures(cpuMs / (WARM_UP_ROUNDS + MEASURED_ROUNDS));
     }
   }
@@ -101,7 +102,8 @@ public final class WatchBench implements BenchSection {
       if (fragment.sequence() == 0) {
         Files.write(segment, SpoolFormat.magic());
       }
-      Files.write(segment, SpoolFormat.frames(InputRecords.of(fragment)), StandardOpenOption.APPEND);
+      Files.write(
+          segment, SpoolFormat.frames(InputRecords.of(fragment)), StandardOpenOption.APPEND);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -39,7 +39,8 @@ public final class Upload {
   }
 
   /** Sends every profile, and gives the results in their order. */
-  public void send(List<Staging.Entry> profiles, Consumer<Result> results) throws InterruptedException {
+  public void send(List<Staging.Entry> profiles, Consumer<Result> results)
+      throws InterruptedException {
     ExecutorService senders = Executors.newFixedThreadPool(PROFILES_AT_ONCE);
     try {
       List<Future<Result>> underWay =

@@ -64,7 +64,8 @@ final class Folder {
       return;
     }
     waitingSince = waitingSince == null ? now : waitingSince;
-    boolean settled = changed.stream().allMatch(file -> age(file, now).compareTo(SETTLED_AFTER) >= 0);
+    boolean settled =
+        changed.stream().allMatch(file -> age(file, now).compareTo(SETTLED_AFTER) >= 0);
     boolean due = settled || !now.isBefore(waitingSince.plus(LONGEST_WAIT));
     if (lastPass || (due && !now.isBefore(restUntil))) {
       look(files, changed, batch, now);
@@ -96,7 +97,8 @@ final class Folder {
     }
     Set<Path> toRead = new HashSet<>(changed);
     toRead.addAll(faults.keySet());
-    Map<Path, String> found = dumps.send(files.stream().map(Listing.Entry::path).toList(), toRead, batch);
+    Map<Path, String> found =
+        dumps.send(files.stream().map(Listing.Entry::path).toList(), toRead, batch);
     Instant done = clock.instant();
     restUntil = done.plus(Duration.between(now, done).multipliedBy(REST_PER_WORK));
     batch.onceRevised(

@@ -48,7 +48,9 @@ final class Folders {
     Map<Path, List<Listing.Entry>> byFolder = byFolder(files);
     folders.keySet().retainAll(byFolder.keySet());
     for (Map.Entry<Path, List<Listing.Entry>> folder : byFolder.entrySet()) {
-      folders.computeIfAbsent(folder.getKey(), this::open).forward(folder.getValue(), batch, lastPass);
+      folders
+          .computeIfAbsent(folder.getKey(), this::open)
+          .forward(folder.getValue(), batch, lastPass);
     }
     batch.finish();
     byFolder.keySet().forEach(path -> folders.computeIfAbsent(path, this::open).report(lastPass));

@@ -94,7 +94,11 @@ final class Journal {
     }
     terminal.say(
         "Fragments: %s merged, %s repeated, %s rejected%s."
-            .formatted(applied, repeated, rejected, pending ? "; more were stored without waiting for the merger" : ""));
+            .formatted(
+                applied,
+                repeated,
+                rejected,
+                pending ? "; more were stored without waiting for the merger" : ""));
     return badInput ? ExitCode.BAD_INPUT : ExitCode.SUCCESS;
   }
 }

@@ -37,7 +37,9 @@ final class Listing extends SimpleFileVisitor<Path> {
     this.problems = problems;
   }
 
-  /** The files in the order of their paths. Hidden ones, which copying tools leave, are left out. */
+  /**
+   * The files in the order of their paths. Hidden ones, which copying tools leave, are left out.
+   */
   static List<Entry> of(Path root, Consumer<IOException> problems) throws IOException {
     Listing listing = new Listing(root, problems);
     Files.walkFileTree(root, Set.of(FileVisitOption.FOLLOW_LINKS), MAX_DEPTH, listing);

@@ -55,7 +55,9 @@ final class RunSender {
     for (Path file : unread) {
       boolean dropped =
           !changed.contains(file)
-              && sent.of(file).filter(known -> !known.read() && known.job().equals(job)).isPresent();
+              && sent.of(file)
+                  .filter(known -> !known.read() && known.job().equals(job))
+                  .isPresent();
       // Until what takes its place can be read, it is the best that the job has.
       if (!dropped && !unreadableByPlace.containsKey(Versions.placeOf(file))) {
         long sequence = sent.nextSequence(file, found.modifiedNs(file) + others + 1);

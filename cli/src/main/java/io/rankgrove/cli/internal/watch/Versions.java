@@ -7,7 +7,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** What has been sent of a folder's profiles. Forgetting it costs only the work of sending again. */
+/**
+ * What has been sent of a folder's profiles. Forgetting it costs only the work of sending again.
+ */
 final class Versions {
   /** What tells apart wall.json and wall.tree.json, or TAU's dump.0.0.0 and profile.0.0.0. */
   private static final Pattern VARIANT =

@@ -9,8 +9,8 @@ import io.rankgrove.client.UnreachableException;
 import io.rankgrove.query.internal.http.Intake;
 import io.rankgrove.readers.ProfileDirectory;
 import io.rankgrove.readers.ReadOptions;
-import java.io.UncheckedIOException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,7 +38,8 @@ public final class Watch {
    * @param job where everything goes; null leaves that to each file
    * @param patience how long a request waits for the merger
    */
-  public record Settings(Path directory, @Nullable String job, ReadOptions reading, Duration patience) {}
+  public record Settings(
+      Path directory, @Nullable String job, ReadOptions reading, Duration patience) {}
 
   public Watch(Settings settings, Intake intake, InstantSource clock, Terminal terminal) {
     ProfileDirectory.check(settings.reading());

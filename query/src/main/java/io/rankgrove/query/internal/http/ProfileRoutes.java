@@ -29,8 +29,17 @@ import org.apache.commons.io.input.BoundedInputStream;
 final class ProfileRoutes implements Routes {
   private static final List<String> PARAMETERS =
       List.of(
-          "format", "from", "rank", "param", "source", "sequence", "file", "component", "run",
-          "wait", "timeout");
+          "format",
+          "from",
+          "rank",
+          "param",
+          "source",
+          "sequence",
+          "file",
+          "component",
+          "run",
+          "wait",
+          "timeout");
   private static final int READ_AT_ONCE = 4;
   private static final int SENT_AT_ONCE = 32;
 

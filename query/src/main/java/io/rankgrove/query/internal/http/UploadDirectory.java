@@ -26,7 +26,8 @@ final class UploadDirectory implements AutoCloseable {
   /** The name is what messages call the files together. */
   UploadDirectory(String name) throws IOException {
     this.name = name;
-    directory = Files.createDirectory(Files.createTempDirectory("rankgrove-upload-").resolve(safe(name)));
+    directory =
+        Files.createDirectory(Files.createTempDirectory("rankgrove-upload-").resolve(safe(name)));
   }
 
   /** The files of a {@code multipart/form-data} body, by the name of their part. */
@@ -98,6 +99,8 @@ final class UploadDirectory implements AutoCloseable {
   /** Keeps what it can of a name, by which readers tell ranks and parameters and group files. */
   private static String safe(String sent) {
     String name = sent.replaceAll("^\\.+|[^\\w.,+-]", "_");
-    return name.isEmpty() ? "profile" : name.substring(Math.max(0, name.length() - MAX_NAME_LENGTH));
+    return name.isEmpty()
+        ? "profile"
+        : name.substring(Math.max(0, name.length() - MAX_NAME_LENGTH));
   }
 }
