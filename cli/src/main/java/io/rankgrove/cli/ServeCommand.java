@@ -7,16 +7,20 @@ import io.rankgrove.cli.internal.LimitOptions;
 import io.rankgrove.cli.internal.Logging;
 import io.rankgrove.cli.internal.StopRequest;
 import io.rankgrove.cli.internal.Subcommand;
+import io.rankgrove.cli.internal.TemporaryDirectory;
 import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.cli.internal.TypedOptions;
+import io.rankgrove.cli.internal.demo.DemoJobs;
 import io.rankgrove.cli.internal.service.DataDirectory;
 import io.rankgrove.cli.internal.service.MergerOptions;
 import io.rankgrove.cli.internal.service.NetworkOptions;
 import io.rankgrove.cli.internal.service.Service;
 import io.rankgrove.cli.internal.service.ServiceSettings;
+import io.rankgrove.client.Publisher;
 import io.rankgrove.model.BadInputException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -33,6 +37,7 @@ import picocli.CommandLine.Spec;
         "%nEach option has a variable too: RANKGROVE_KAFKA_PORT for --kafka-port.%n%nExamples:%n",
     footer = {
       "  rankgrove serve",
+      "  rankgrove serve --demo",
       "  rankgrove serve --data /scratch/rankgrove --port 7481 --kafka-port 9093",
       "  rankgrove serve --bind 0.0.0.0 --token-file ~/.rankgrove-token --expire-after 7d",
       "  rankgrove serve --bootstrap kafka1:9092,kafka2:9092 --kafka-config client.properties"
@@ -47,6 +52,12 @@ final class ServeCommand implements Subcommand {
       description = "Where to keep everything (default: ${DEFAULT-VALUE}).")
   Path data = Path.of("rankgrove-data");
 
+  @Option(
+      names = "--demo",
+      description =
+          "Fill the server with simulated jobs, one of which keeps running. Nothing is kept after it stops.")
+  boolean demo;
+
   @Mixin NetworkOptions network;
   @Mixin ClusterOptions cluster;
   @Mixin MergerOptions merging;
@@ -60,10 +71,16 @@ final class ServeCommand implements Subcommand {
       throw new BadInputException(
           "--kafka-port and --kafka-advertise are for the embedded broker, which --bootstrap replaces; give one or the other");
     }
+    if (demo && (!embedded || TypedOptions.anyOf(command, "--data"))) {
+      throw new BadInputException(
+          "--demo keeps its simulated jobs in a temporary directory, apart from real ones; leave out "
+              + (embedded ? "--data" : "--bootstrap and RANKGROVE_BOOTSTRAP"));
+    }
     ServiceSettings settings =
         new ServiceSettings(network.network(embedded), cluster, merging, limits.limits());
     try (StopRequest stop = StopRequest.listen();
-        DataDirectory directory = DataDirectory.open(data)) {
+        TemporaryDirectory scratch = demo ? TemporaryDirectory.create("rankgrove-demo-") : null;
+        DataDirectory directory = DataDirectory.open(scratch != null ? scratch.path() : data)) {
       Path log = Logging.toFilesIn(directory.logs());
       try (Service service = Service.start(directory, settings)) {
         terminal.say("Starting the merger on " + directory.path() + "...");
@@ -73,11 +90,24 @@ final class ServeCommand implements Subcommand {
           terminal.println("  Kafka  " + service.bootstrap() + (embedded ? " (embedded)" : ""));
           terminal.println("  Log    " + log);
           terminal.flush();
+          if (demo) {
+            runDemo(service, stop, terminal);
+          }
           service.runUntil(stop.made());
         }
       }
       terminal.say("Stopped.");
     }
     return ExitCode.SUCCESS;
+  }
+
+  private static void runDemo(Service service, StopRequest stop, Terminal terminal) {
+    try (Publisher publisher = service.newPublisher()) {
+      DemoJobs jobs = DemoJobs.send(publisher);
+      terminal.say(
+          "The demo's jobs are simulated. %s keeps running, and its rank %s is slow."
+              .formatted(DemoJobs.LIVE, DemoJobs.SLOW_RANK));
+      jobs.runUntil(CompletableFuture.anyOf(stop.made(), service.merger().failure()));
+    }
   }
 }

@@ -45,6 +45,13 @@ class ServeOptionsTest {
   }
 
   @Test
+  void theDemoKeepsOutOfRealData() {
+    assertThat(refusal("--demo")).contains("temporary directory", "leave out --data");
+    assertThat(refusal(Map.of("RANKGROVE_BOOTSTRAP", "127.0.0.1:1"), "--demo"))
+        .contains("leave out --bootstrap");
+  }
+
+  @Test
   void wrongValuesAreNamed() {
     assertThat(refusal("--advertise", "http://node7")).contains("--advertise 'http://node7'");
     assertThat(refusal("--topic-prefix", "a b")).contains("'a b'");

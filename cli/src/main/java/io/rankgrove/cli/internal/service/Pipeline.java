@@ -122,7 +122,7 @@ final class Pipeline implements Jobs, Intake, Installation, AutoCloseable {
     }
   }
 
-  private KafkaSettings withTopics() {
+  KafkaSettings withTopics() {
     if (!merger().topicsCreated().isDone()) {
       throw new NotReadyException(merger().whyNotReady().orElse(waitingFor));
     }

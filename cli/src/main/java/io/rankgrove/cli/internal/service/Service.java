@@ -6,6 +6,7 @@ import io.rankgrove.broker.EmbeddedBroker;
 import io.rankgrove.cli.internal.ClusterOptions;
 import io.rankgrove.cli.internal.CommandFailedException;
 import io.rankgrove.cli.internal.Durations;
+import io.rankgrove.client.Publisher;
 import io.rankgrove.client.UnreachableException;
 import io.rankgrove.client.internal.Logins;
 import io.rankgrove.merge.internal.Merger;
@@ -121,6 +122,11 @@ public final class Service implements AutoCloseable {
 
   public String bootstrap() {
     return pipeline.kafka().bootstrap();
+  }
+
+  /** A way into this service's fragments topic, logged in like the merger. The caller closes it. */
+  public Publisher newPublisher() {
+    return Publisher.connect(pipeline.withTopics());
   }
 
   public Merger merger() {
