@@ -115,6 +115,14 @@ class RunsTest {
   }
 
   @Test
+  void shouldNotTakeNumberedRunsForRanks() throws IOException {
+    Files.writeString(directory.resolve("run_0.folded"), "main;f 1\n");
+    Files.writeString(directory.resolve("run_1.folded"), "main;f 2\n");
+
+    assertThat(names()).containsExactly("run_0", "run_1");
+  }
+
+  @Test
   void shouldNotMergeTheFilesOfTwoTools() throws IOException {
     Cali.spot(10, 6).write(directory.resolve("a.cali"));
     Files.copy(TimemoryFiles.COLLAPSED, directory.resolve("wall.json"));

@@ -55,6 +55,17 @@ class TauTest {
   }
 
   @Test
+  void shouldReadMetricsSideBySideAsAnUploadStoresThem() throws IOException {
+    write("profile.3.0.0", "PAPI_FP_INS", 0, TIMERS);
+    write("4_profile.3.0.0", "TIME", 0, TIMERS);
+
+    GraphFrame frame = frame(directory);
+
+    assertThat(values(frame, "time")).containsEntry("3.0 main", 3.0);
+    assertThat(values(frame, "PAPI_FP_INS")).containsEntry("3.0 main", 3.0);
+  }
+
+  @Test
   void shouldListTheTimersOfAFlatProfileSideBySide() throws IOException {
     write("profile.0.0.0", "PAPI_L1_DCM", 0, "main|1 2 3 10", "f|2 0 7 7");
 

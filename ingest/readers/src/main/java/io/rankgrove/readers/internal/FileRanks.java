@@ -20,7 +20,11 @@ import java.util.regex.Pattern;
 public final class FileRanks {
   private static final Pattern NAMED_RANK =
       Pattern.compile("(?<![a-z])rank[-_.]?(\\d{1,9})(?!\\d)", Pattern.CASE_INSENSITIVE);
-  private static final Pattern NUMBER = Pattern.compile("\\d+");
+
+  /** A number after one of these words counts runs, so it is passed over. */
+  private static final Pattern NUMBER =
+      Pattern.compile("(?i)(?<!\\d|(?:run|rep|trial)[-_.]?)\\d+");
+
   private static final int MOST_DIGITS = 9;
 
   private final Map<Input, Integer> ranks;

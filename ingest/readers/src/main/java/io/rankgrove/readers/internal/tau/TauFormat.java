@@ -23,7 +23,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedSet;
+import java.util.NavigableSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -96,7 +96,7 @@ public final class TauFormat implements Format {
       throw Problems.in(inputs.get(0).name(), "it is one of " + ranks + " ranks; leave --rank out");
     }
     Map<TauFile, String> metrics = metricOfEach(files);
-    SortedSet<String> measured = new TreeSet<>(metrics.values());
+    NavigableSet<String> measured = new TreeSet<>(metrics.values());
     String main =
         Stream.of(TauHeader.TIME, "CPU_TIME")
             .filter(measured::contains)

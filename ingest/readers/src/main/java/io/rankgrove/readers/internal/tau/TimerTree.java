@@ -33,7 +33,7 @@ final class TimerTree {
   private static final Pattern LINE = Pattern.compile("\\} \\{(\\d+)");
 
   private final StackTree tree;
-  private final Map<Timer, Integer> positions = new IdentityHashMap<>();
+  private final IdentityHashMap<Timer, Integer> positions = new IdentityHashMap<>();
   private final List<Timer> placed = new ArrayList<>();
   private final Map<String, String> groups = new HashMap<>();
   private int loose;
