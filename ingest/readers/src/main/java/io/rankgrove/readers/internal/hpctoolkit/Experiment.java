@@ -143,7 +143,8 @@ final class Experiment {
     if (context == null) {
       return new Open(parent.position, false, line, file);
     }
-    int position = context.addTo(tree, parent.position, limits, node -> siblings.apart(parent.position, node));
+    int position =
+        context.addTo(tree, parent.position, limits, node -> siblings.apart(parent.position, node));
     if (!wantsInlineValues && positions.put(xml.number("i"), position) != null) {
       throw new BadInputException("the id " + xml.number("i") + " occurs twice");
     }
