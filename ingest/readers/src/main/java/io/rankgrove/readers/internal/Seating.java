@@ -5,7 +5,7 @@ import io.rankgrove.model.Limit;
 import io.rankgrove.readers.ReadOptions;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /**
@@ -18,7 +18,7 @@ public final class Seating<T> {
   /** For a stream that has no thread number. */
   public static final int ANY_THREAD = -1;
 
-  private final SortedMap<Integer, TreeMap<Integer, T>> ranks = new TreeMap<>();
+  private final NavigableMap<Integer, NavigableMap<Integer, T>> ranks = new TreeMap<>();
   private final List<Seat<T>> waiting = new ArrayList<>();
 
   public record Seat<T>(int rank, int thread, T source) {}
@@ -36,7 +36,7 @@ public final class Seating<T> {
    */
   public List<Seat<T>> finish(ReadOptions options, Fragments out) {
     for (Seat<T> seat : waiting) {
-      TreeMap<Integer, T> threads = threadsOf(seat.rank);
+      NavigableMap<Integer, T> threads = threadsOf(seat.rank);
       threads.put(threads.isEmpty() ? 0 : threads.lastKey() + 1, seat.source);
     }
     waiting.clear();
@@ -56,7 +56,7 @@ public final class Seating<T> {
     return seats;
   }
 
-  private TreeMap<Integer, T> threadsOf(int rank) {
+  private NavigableMap<Integer, T> threadsOf(int rank) {
     return ranks.computeIfAbsent(rank, unused -> new TreeMap<>());
   }
 }

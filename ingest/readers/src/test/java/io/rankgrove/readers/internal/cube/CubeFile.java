@@ -148,6 +148,8 @@ final class CubeFile {
   }
 
   private static byte[] written(ByteBuffer buffer) {
-    return Arrays.copyOf(buffer.array(), buffer.position());
+    byte[] bytes = new byte[buffer.position()];
+    buffer.get(0, bytes);
+    return bytes;
   }
 }
