@@ -86,6 +86,7 @@ final class ServeCommand implements Subcommand {
         terminal.say("Starting the merger on " + directory.path() + "...");
         if (service.awaitReady(stop.made(), reason -> terminal.say("Still waiting: " + reason))) {
           terminal.println("Rankgrove is ready.");
+          terminal.println("  Page   " + service.url() + "/");
           terminal.println("  HTTP   " + service.url());
           terminal.println("  Kafka  " + service.bootstrap() + (embedded ? " (embedded)" : ""));
           terminal.println("  Log    " + log);

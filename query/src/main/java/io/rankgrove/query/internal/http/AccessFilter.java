@@ -46,7 +46,9 @@ final class AccessFilter extends HttpFilter {
       checkOrigin(request);
       if (!OPEN_PATHS.contains(request.getRequestURI())) {
         checkHost(request.getServerName().toLowerCase(Locale.ROOT));
-        checkToken(Objects.toString(request.getHeader(Header.AUTHORIZATION), ""));
+        if (!PageRoutes.isOfPage(request.getRequestURI())) {
+          checkToken(Objects.toString(request.getHeader(Header.AUTHORIZATION), ""));
+        }
       }
     } catch (HttpResponseException refusal) {
       ProblemDetails.answer(response, refusal);

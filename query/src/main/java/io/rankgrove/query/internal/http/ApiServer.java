@@ -70,6 +70,7 @@ public final class ApiServer implements AutoCloseable {
     routes.add(new RejectionRoutes(backend.installation()));
     routes.add(new PeerRoutes(backend.installation()));
     routes.add(new ServerRoutes(backend));
+    routes.add(new PageRoutes());
     routes.add(new OpenApiRoutes(List.copyOf(routes)));
     return routes;
   }

@@ -150,6 +150,7 @@ class ApiServerTest {
         .map(parsed -> parsed.endpoint)
         .filteredOn(route -> route.method.isHttpMethod())
         .map(route -> route.method.name().toLowerCase(Locale.ROOT) + " " + route.path)
+        .map(route -> route.replace('<', '{').replace('>', '}'))
         .containsExactlyInAnyOrderElementsOf(described);
     assertThat(document.findValuesAsText("$ref"))
         .isNotEmpty()

@@ -1,0 +1,125 @@
+// The client of the public HTTP API.
+
+/** @typedef {string | number | boolean | null | undefined} Value null, false and "" are left out */
+/** @typedef {Record<string, Value | Value[]> | [string, Value][]} Query pairs keep the order of steps */
+
+/**
+ * @typedef {object} Job
+ * @property {string} job
+ * @property {"running" | "complete" | "stalled"} state
+ * @property {number} rankCount
+ * @property {number} ranksSeen
+ * @property {number[]} missingRanks
+ * @property {number[]} ranksWithSeveralLives
+ * @property {number} updatedMs
+ * @property {number} ageMs
+ * @property {{received: number, applied: number, repeated: number, rejected: number}} counters
+ * @property {Record<string, string>} parameters
+ * @property {Record<string, string>} metadata
+ * @property {string[]} warnings
+ */
+
+const TOKEN_KEY = "rankgrove.token";
+const BUSY_PATIENCE_MS = 20000;
+
+/** A refusal, with the server's `detail` as its message. The status is 0 if there was no answer. */
+export class ApiError extends Error {
+  /**
+   * @param {number} status
+   * @param {string} detail
+   */
+  constructor(status, detail) {
+    super(detail);
+    this.status = status;
+  }
+}
+
+/** The token lasts as long as the browser's tab, and never enters an address. */
+export const session = {
+  token: () => sessionStorage.getItem(TOKEN_KEY),
+  /** @param {string} token */
+  signIn: (token) => sessionStorage.setItem(TOKEN_KEY, token),
+  signOut: () => sessionStorage.removeItem(TOKEN_KEY),
+  /** @type {(wasWrong: boolean) => Promise<void>} Set by the shell; resolves once there is a new token. */
+  askForToken: () => Promise.reject(new ApiError(401, "the server needs its token")),
+};
+
+/**
+ * @param {string} job
+ * @param {string} [route] such as `frame`
+ */
+export function jobPath(job, route) {
+  return `jobs/${encodeURIComponent(job)}${route ? `/${route}` : ""}`;
+}
+
+/**
+ * @param {string} path below `/api/v1/`
+ * @param {Query} query
+ */
+export function apiUrl(path, query = {}) {
+  const url = new URL(`api/v1/${path}`, document.baseURI);
+  for (const [name, values] of Array.isArray(query) ? query : Object.entries(query)) {
+    for (const value of [values].flat()) {
+      if ((value ?? "") !== "" && value !== false) url.searchParams.append(name, String(value));
+    }
+  }
+  return url;
+}
+
+/**
+ * Asks until the answer is a success or a lasting refusal: it waits out Retry-After and sign-in.
+ *
+ * @param {string} path
+ * @param {Query} query
+ * @param {RequestInit} init
+ */
+export async function request(path, query = {}, init = {}) {
+  const giveUpMs = Date.now() + BUSY_PATIENCE_MS;
+  for (;;) {
+    const token = session.token();
+    const headers = token ? { Authorization: `Bearer ${token}` } : undefined;
+    const reply = await fetch(apiUrl(path, query), { ...init, headers, cache: "no-store" }).catch(() => {
+      init.signal?.throwIfAborted();
+      throw new ApiError(0, "the server does not answer; is 'rankgrove serve' still running?");
+    });
+    if (reply.ok) return reply;
+    const problem = await reply.json().catch(() => ({}));
+    const retryAfterMs = Number(reply.headers.get("Retry-After")) * 1000;
+    if (reply.status === 401) {
+      if (token === session.token()) await session.askForToken(token !== null);
+    } else if (retryAfterMs > 0 && Date.now() + retryAfterMs < giveUpMs) {
+      await pause(retryAfterMs);
+    } else {
+      throw new ApiError(reply.status, problem.detail ?? `the server answered with status ${reply.status}`);
+    }
+  }
+}
+
+/**
+ * @param {string} path
+ * @param {Query} [query]
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<any>}
+ */
+export async function getJson(path, query, signal) {
+  return (await request(path, query, { signal })).json();
+}
+
+/** @param {number} ms */
+export function pause(ms) {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+/**
+ * Runs a task at once and then again a while after each end, but not while the tab is hidden.
+ *
+ * @param {() => Promise<unknown>} task
+ * @param {number} pauseMs
+ * @param {AbortSignal} signal
+ */
+export async function poll(task, pauseMs, signal) {
+  await task();
+  for (await pause(pauseMs); !signal.aborted; await pause(pauseMs)) {
+    if (!document.hidden) await task();
+  }
+}

@@ -1,0 +1,111 @@
+import { getJson, jobPath, poll } from "../core/api.js";
+import { el, fill } from "../core/dom.js";
+import { ago, counted, rankList } from "../core/format.js";
+import { currentRoute, link } from "../core/router.js";
+import { stateBadge } from "../widgets/badges.js";
+import { notice } from "../widgets/states.js";
+import { JOB_TABS } from "./views.js";
+
+const POLL_MS = 1000;
+/** What the tabs of a job hand on to each other. */
+const SHARED_PARAMS = ["metric", "node"];
+
+/** The bar above the tabs of a job. It follows the job's state, and tells the tab of new data. */
+export class JobFrame {
+  #job;
+  #signal;
+  #paused = false;
+  #state = el("span", { class: "row" });
+  #facts = el("span", { class: "muted clip" });
+  #trouble = el("div");
+  #pause = el(
+    "button",
+    { type: "button", hidden: true, "aria-keyshortcuts": "p", onclick: () => this.#togglePause() },
+    "Pause",
+  );
+
+  /**
+   * @param {string} job
+   * @param {AbortSignal} signal
+   */
+  constructor(job, signal) {
+    this.#job = job;
+    this.#signal = signal;
+    const tabs = el("nav", { class: "tabs", "aria-label": "Views of the job" });
+    const showTabs = () => fill(tabs, tabLinks(job));
+    addEventListener("hashchange", showTabs, { signal });
+    showTabs();
+    const title = el("h1", { class: "clip", title: job }, job);
+    const bar = el(
+      "div",
+      { class: "job-bar" },
+      title,
+      tabs,
+      el("span", { class: "spacer" }),
+      this.#facts,
+      this.#state,
+      this.#pause,
+    );
+    this.element = el("div", {}, bar, this.#trouble);
+  }
+
+  /** @returns {Promise<import("./views.js").JobExtras>} once the job is known to exist */
+  async follow() {
+    let status = await this.#ask();
+    let told = version(status);
+    const data = new EventTarget();
+    const check = async () => {
+      try {
+        status = await this.#ask();
+        fill(this.#trouble);
+        if (!this.#paused && told !== version(status)) {
+          told = version(status);
+          data.dispatchEvent(new Event("data"));
+        }
+      } catch (error) {
+        fill(this.#trouble, notice(error, "danger"));
+      }
+    };
+    setTimeout(() => poll(check, POLL_MS, this.#signal), POLL_MS);
+    return { job: this.#job, status: () => status, onData: (listener) => data.addEventListener("data", listener) };
+  }
+
+  async #ask() {
+    /** @type {import("../core/api.js").Job} */
+    const status = await getJson(jobPath(this.#job), { ranks: "false" }, this.#signal);
+    const { missingRanks, counters } = status;
+    this.#facts.textContent = `${counted(status.ranksSeen, "rank")} · updated ${ago(status.ageMs)}`;
+    this.#pause.hidden = status.state === "complete" && !this.#paused;
+    fill(
+      this.#state,
+      missingRanks.length > 0 && el("span", { class: "badge warning" }, `missing: ${rankList(missingRanks, 3)}`),
+      counters.rejected > 0 && el("span", { class: "badge danger" }, `${counters.rejected} rejected`),
+      stateBadge(status),
+    );
+    return status;
+  }
+
+  #togglePause() {
+    this.#paused = !this.#paused;
+    this.#pause.textContent = this.#paused ? "Resume" : "Pause";
+    this.#pause.classList.toggle("primary", this.#paused);
+  }
+}
+
+/** @param {import("../core/api.js").Job} status */
+function version(status) {
+  return `${status.state} ${status.updatedMs} ${status.counters.received}`;
+}
+
+/** @param {string} job */
+function tabLinks(job) {
+  const { view, params } = currentRoute();
+  const shared = Object.fromEntries(SHARED_PARAMS.map((name) => [name, params.get(name)]));
+  return JOB_TABS.map(({ id, title }) =>
+    el(
+      "a",
+      { href: id === view ? location.hash : link(id, shared, job), "aria-current": id === view && "page" },
+      title,
+    ),
+  );
+}

@@ -1,0 +1,63 @@
+// Starts the page, and mounts the view that the address names.
+
+import { session } from "../core/api.js";
+import { el, fill } from "../core/dom.js";
+import { currentRoute, link } from "../core/router.js";
+import { emptyState, errorState, loadingState } from "../widgets/states.js";
+import { JobFrame } from "./job-frame.js";
+import { listenToKeys } from "./keys.js";
+import { askForToken } from "./sign-in.js";
+import { topBar } from "./top-bar.js";
+import { JOB_TABS, PAGES } from "./views.js";
+
+const bar = topBar();
+const main = el("main");
+let shown = { place: "", leaving: new AbortController() };
+
+async function showView() {
+  const { view, job } = currentRoute();
+  const place = link(view, {}, job);
+  if (place === shown.place) return;
+  shown.leaving.abort();
+  shown = { place, leaving: new AbortController() };
+  const { signal } = shown.leaving;
+  /** @type {import("./views.js").Context} */
+  const context = {
+    signal,
+    onParams(listener) {
+      addEventListener("hashchange", listener, { signal });
+      listener();
+    },
+  };
+  const root = el("div", { class: "view" }, loadingState());
+  const page = job === null ? PAGES.find(({ id }) => id === view) : undefined;
+  const tab = JOB_TABS.find(({ id }) => id === view);
+  bar.show(job === null ? view : "jobs");
+  document.title = [job, (page ?? tab)?.title, "Rankgrove"].filter(Boolean).join(" · ");
+  fill(main, root);
+  try {
+    if (page) {
+      const { mount } = await page.load();
+      if (!signal.aborted) mount(fill(root), context);
+    } else if (tab && job !== null) {
+      const frame = new JobFrame(job, signal);
+      main.prepend(frame.element);
+      const [{ mount }, extras] = await Promise.all([tab.load(), frame.follow()]);
+      if (!signal.aborted) mount(fill(root), { ...context, ...extras });
+    } else {
+      fill(root, emptyState("There is no such page", el("a", { href: link("jobs") }, "See the jobs")));
+    }
+  } catch (error) {
+    fill(
+      root,
+      errorState(error, () => location.reload()),
+    );
+  }
+}
+
+session.askForToken = (wasWrong) => askForToken(wasWrong).then(bar.showSession);
+document.body.append(el("div", { class: "app" }, bar.element, main));
+listenToKeys();
+// Added before any view's listener, so a view that is left never hears of the new address.
+addEventListener("hashchange", showView);
+showView();

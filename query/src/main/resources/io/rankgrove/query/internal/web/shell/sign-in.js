@@ -1,0 +1,48 @@
+import { session } from "../core/api.js";
+import { el } from "../core/dom.js";
+import { notice } from "../widgets/states.js";
+
+/** @type {Promise<void> | null} All requests that were refused wait for the same answer. */
+let asking = null;
+
+/** @param {boolean} wasWrong */
+export function askForToken(wasWrong) {
+  asking ??= new Promise((resolve) => {
+    const token = el("input", {
+      type: "password",
+      required: true,
+      pattern: "[ -~]+",
+      "aria-label": "Token",
+      placeholder: "Token",
+      autocomplete: "current-password",
+    });
+    const dialog = el(
+      "dialog",
+      { "aria-label": "Sign in", onclose: () => dialog.isConnected && dialog.showModal() },
+      el(
+        "form",
+        { class: "stack", onsubmit: signIn },
+        el("h1", {}, "Sign in"),
+        el(
+          "p",
+          { class: "muted" },
+          "This server needs the token that it was started with. It is kept until you close this tab.",
+        ),
+        wasWrong && notice("That token is wrong.", "danger"),
+        token,
+        el("button", { class: "primary" }, "Sign in"),
+      ),
+    );
+    document.body.appendChild(dialog).showModal();
+
+    /** @param {Event} event */
+    function signIn(event) {
+      event.preventDefault();
+      session.signIn(token.value.trim());
+      dialog.remove();
+      asking = null;
+      resolve();
+    }
+  });
+  return asking;
+}

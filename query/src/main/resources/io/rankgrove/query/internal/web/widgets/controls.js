@@ -1,0 +1,132 @@
+// Controls that show a value and report a wish. Views keep the value itself in the address.
+
+import { el, fill } from "../core/dom.js";
+import { shortened } from "../core/format.js";
+
+/** @typedef {[value: string, label: string][]} Options */
+
+/**
+ * @param {string} label
+ * @param {...HTMLElement} controls
+ */
+export function field(label, ...controls) {
+  return el("label", { class: "field" }, el("span", {}, label), controls);
+}
+
+/**
+ * @param {string} label
+ * @param {Options} options
+ * @param {(value: string) => void} choose
+ */
+export function dropDown(label, options, choose) {
+  const select = el("select", { "aria-label": label, onchange: () => choose(select.value) });
+  let listed = "";
+  return {
+    element: field(label, select),
+    select,
+    /**
+     * A value that is not among the options is added, so that the control never lies.
+     *
+     * @param {string} value
+     * @param {Options} [newOptions]
+     */
+    show(value, newOptions = options) {
+      options = newOptions;
+      const all = options.some(([known]) => known === value) ? options : [...options, [value, value]];
+      // Rebuilding the list would close it under the pointer at each live update.
+      if (listed !== JSON.stringify(all)) {
+        listed = JSON.stringify(all);
+        fill(
+          select,
+          all.map(([key, text]) => el("option", { value: key }, shortened(text, 80))),
+        );
+      }
+      if (select.value !== value) select.value = value;
+    },
+  };
+}
+
+/**
+ * @param {string} label
+ * @param {Options} options
+ * @param {(value: string) => void} choose
+ */
+export function segmented(label, options, choose) {
+  const buttons = options.map(([value, text]) =>
+    el("button", { type: "button", value, onclick: () => choose(value) }, text),
+  );
+  return {
+    element: el("div", { class: "segmented", role: "group", "aria-label": label }, buttons),
+    /** @param {string} value */
+    show(value) {
+      for (const button of buttons) button.ariaPressed = String(button.value === value);
+    },
+  };
+}
+
+/**
+ * A text box that reports on Enter, or on leaving it.
+ *
+ * @param {import("../core/dom.js").Attributes} attributes
+ * @param {(value: string) => void} commit
+ */
+export function textBox(attributes, commit) {
+  const input = el("input", {
+    spellcheck: "false",
+    autocomplete: "off",
+    ...attributes,
+    onchange: () => commit(input.value.trim()),
+  });
+  let shown = "";
+  return {
+    element: input,
+    /** @param {string} value leaves alone what is being typed, unless it has changed */
+    show(value) {
+      if (value !== shown) input.value = value;
+      shown = value;
+    },
+  };
+}
+
+/**
+ * A button that opens a list of actions.
+ *
+ * @param {string} label
+ * @param {() => {label: string | Node, hint?: string, run: () => void}[]} items
+ */
+export function menu(label, items) {
+  const list = el("div", { class: "menu", popover: true });
+  const button = el("button", { type: "button" }, `${label} ▾`);
+  button.popoverTargetElement = list;
+  button.addEventListener("click", () => {
+    const entries = items().map((item) =>
+      el(
+        "button",
+        {
+          type: "button",
+          onclick: () => {
+            list.hidePopover();
+            item.run();
+          },
+        },
+        el("span", { class: "clip" }, item.label),
+        el("span", { class: "muted" }, item.hint),
+      ),
+    );
+    const anchor = button.getBoundingClientRect();
+    fill(list, entries).style.top = `${anchor.bottom + 4}px`;
+    list.style.right = `${innerWidth - anchor.right}px`;
+  });
+  return el("span", {}, button, list);
+}
+
+/**
+ * @param {import("../core/scales.js").Scale} scale
+ * @param {string} low
+ * @param {string} high
+ */
+export function legend(scale, low, high) {
+  const ramp = el("span", { class: "ramp" });
+  ramp.style.background = `linear-gradient(to right, ${Array.from({ length: 9 }, (_, i) => scale(i / 8))})`;
+  return el("span", { class: "legend" }, low, ramp, high);
+}

@@ -1,0 +1,57 @@
+import { request } from "../core/api.js";
+import { el } from "../core/dom.js";
+import { menu } from "./controls.js";
+import { sentence } from "./states.js";
+
+/** @typedef {[format: string, extension: string, hint: string][]} Formats */
+
+/** @type {Formats} */
+export const REPORT_FORMATS = [
+  ["csv", "csv", "For a spreadsheet"],
+  ["json", "json", "Every digit"],
+  ["table", "txt", "As the command prints it"],
+];
+
+/**
+ * Offers the current view as a file. It is fetched, since a link could not carry the token.
+ *
+ * @param {Formats} formats
+ * @param {() => {name: string, path: string, query: import("../core/api.js").Query}} current
+ */
+export function downloadMenu(formats, current) {
+  return menu("Download", () =>
+    formats.map(([format, extension, hint]) => ({
+      label: format,
+      hint,
+      run: () => save(format, extension).catch(explain),
+    })),
+  );
+
+  /**
+   * @param {string} format
+   * @param {string} extension
+   */
+  async function save(format, extension) {
+    const { name, path, query } = current();
+    const reply = await request(path, Array.isArray(query) ? [...query, ["format", format]] : { ...query, format });
+    const href = URL.createObjectURL(await reply.blob());
+    el("a", { href, download: `${name}.${extension}` }).click();
+    URL.revokeObjectURL(href);
+  }
+}
+
+/** @param {unknown} error */
+function explain(error) {
+  const dialog = el(
+    "dialog",
+    { onclose: () => dialog.remove() },
+    el(
+      "form",
+      { method: "dialog", class: "stack" },
+      el("h1", {}, "The download failed"),
+      el("p", { class: "wrap" }, sentence(error)),
+      el("button", {}, "Close"),
+    ),
+  );
+  document.body.appendChild(dialog).showModal();
+}
