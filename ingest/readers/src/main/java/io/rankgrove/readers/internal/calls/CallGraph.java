@@ -30,10 +30,10 @@ import java.util.function.ToDoubleFunction;
  * @param <K> how the file refers to a function
  */
 public final class CallGraph<K> {
-  /** A function's total with its callees. Its calls travel as the laps of both times. */
-  public static final String TOTAL_TIME = "time (inc)";
-
+  /** A function's calls travel as the laps of this metric and of {@link #TOTAL_TIME}. */
   public static final String OWN_TIME = "time";
+
+  public static final String TOTAL_TIME = "time (inc)";
 
   private static final class Vertex {
     final int position;

@@ -17,7 +17,6 @@ import java.util.OptionalInt;
 /** A line per stack: its frames from the outermost with {@code ;} between, a space and a number. */
 public final class FoldedFormat implements ProcessFormat {
   private static final Metric SAMPLES = Metric.exclusive("samples", "");
-  private static final int LINES_JUDGED = 50;
 
   @Override
   public String name() {
@@ -54,17 +53,17 @@ public final class FoldedFormat implements ProcessFormat {
   public void read(Input input, OptionalInt rank, Fragments out) throws IOException {
     StackTree tree = new StackTree(input.limits());
     long stacks = 0;
-    long withTwoNumbers = 0;
+    boolean twoNumbersEach = true;
     try (Lines lines = input.lines()) {
       for (String text = lines.next(); text != null; text = lines.next()) {
         if (!isComment(text)) {
           FoldedLine line = add(text, tree, lines);
           stacks++;
-          withTwoNumbers += FoldedLine.parse(line.stack()).isPresent() ? 1 : 0;
+          twoNumbersEach = twoNumbersEach && FoldedLine.parse(line.stack()).isPresent();
         }
       }
     }
-    if (stacks > 1 && withTwoNumbers == stacks) {
+    if (stacks > 1 && twoNumbersEach) {
       out.metadata(
           Fragment.WARNING,
           "every stack ends in two numbers, of which the first was taken as part of a name; to"

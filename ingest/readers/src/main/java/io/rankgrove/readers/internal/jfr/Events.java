@@ -7,6 +7,7 @@ import io.rankgrove.model.Metric;
 import io.rankgrove.readers.internal.Fragments;
 import io.rankgrove.readers.internal.Libraries;
 import io.rankgrove.readers.internal.Problems;
+import io.rankgrove.readers.internal.RunMetadata;
 import io.rankgrove.readers.internal.calls.OneProcess;
 import io.rankgrove.readers.internal.calls.StackTree;
 import java.nio.file.Path;
@@ -77,7 +78,7 @@ final class Events {
       throw new BadInputException(
           "none of its %,d events is a sample with a stack; record for longer, with settings=profile".formatted(count));
     }
-    facts.forEach(out::metadata);
+    RunMetadata.send(facts, out);
     List<ThreadTree> ordered = List.copyOf(threads.values());
     String owner = rank.isPresent() ? "rank." + rank.getAsInt() + "." : "";
     for (int thread = 0; thread < Math.min(ordered.size(), MOST_THREADS_NAMED); thread++) {
@@ -97,7 +98,7 @@ final class Events {
     for (String field : FACTS.getOrDefault(type, List.of())) {
       Object fact = event.hasField(field) ? event.getValue(field) : null;
       if (fact != null) {
-        facts.put(field, "%.4096s".formatted(fact));
+        facts.put(field, fact.toString());
       }
     }
   }

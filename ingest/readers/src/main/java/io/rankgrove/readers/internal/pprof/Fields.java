@@ -89,7 +89,7 @@ final class Fields {
     }
   }
 
-  /** The library's sentence on truncation is three lines long. */
+  /** The library's sentence on truncation speaks of programming. */
   private static String describe(InvalidProtocolBufferException e) {
     String message = String.valueOf(e.getMessage());
     return message.contains("ended unexpectedly")

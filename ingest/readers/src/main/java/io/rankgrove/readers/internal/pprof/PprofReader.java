@@ -5,6 +5,7 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
 import io.rankgrove.readers.internal.Fragments;
 import io.rankgrove.readers.internal.Input;
+import io.rankgrove.readers.internal.RunMetadata;
 import io.rankgrove.readers.internal.calls.OneProcess;
 import io.rankgrove.readers.internal.calls.StackTree;
 import java.io.IOException;
@@ -33,7 +34,7 @@ final class PprofReader {
     String preferred = tables.setting(Tables.DEFAULT_SAMPLE_TYPE);
     boolean exists = metrics.stream().anyMatch(metric -> metric.name().equals(preferred));
     out.metadata(Fragment.DEFAULT_METRIC, exists ? preferred : metrics.get(metrics.size() - 1).name());
-    tables.metadata().forEach(out::metadata);
+    RunMetadata.send(tables.metadata(), out);
     OneProcess.send(rank, tree.shape(), tree.columns(metrics), out);
   }
 

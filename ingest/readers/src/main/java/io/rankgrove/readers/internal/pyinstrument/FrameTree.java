@@ -104,7 +104,7 @@ final class FrameTree {
       case "time" -> frame.time = seconds();
       case "await_time" -> frame.awaited = seconds();
       case "file_path_short" -> frame.attributes.put("file", parser.getValueAsString(""));
-      case "line_no" -> frame.attributes.put("line", parser.getValueAsString(""));
+      case "line_no" -> frame.attributes.put("line", Long.toString(parser.getValueAsLong()));
       case "file_path", "class_name", "is_application_code" ->
           frame.annotations.put(field, parser.getValueAsString(""));
       default -> {}

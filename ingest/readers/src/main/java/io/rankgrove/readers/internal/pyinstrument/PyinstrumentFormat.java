@@ -7,7 +7,10 @@ import io.rankgrove.readers.internal.Fragments;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.Json;
 import io.rankgrove.readers.internal.ProcessFormat;
+import io.rankgrove.readers.internal.RunMetadata;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.OptionalInt;
 
 /** Facts about the run beside {@code root_frame}, a tree of frames with inclusive times. */
@@ -31,12 +34,13 @@ public final class PyinstrumentFormat implements ProcessFormat {
 
   private static FrameTree document(JsonParser parser, Limits limits, Fragments out) throws IOException {
     FrameTree frames = null;
+    Map<String, String> facts = new HashMap<>();
     Json.expectObject(parser, "pyinstrument's output");
     while (Json.nextField(parser)) {
       if (parser.currentName().equals(ROOT)) {
         frames = new FrameTree(parser, limits);
       } else if (parser.getValueAsString() != null) {
-        out.metadata(parser.currentName(), parser.getText());
+        facts.put(parser.currentName(), parser.getText());
       }
       parser.skipChildren();
     }
@@ -44,6 +48,7 @@ public final class PyinstrumentFormat implements ProcessFormat {
       throw new BadInputException(
           "it lacks '" + ROOT + "'; write it with pyinstrument --renderer json");
     }
+    RunMetadata.send(facts, out);
     return frames;
   }
 }

@@ -27,7 +27,7 @@ class JfrTest {
   private static final String SELF = JfrTest.class.getName();
   private static final Duration NAP = Duration.ofMillis(20);
   private static byte[] recorded;
-  private static volatile double sink;
+  private static double sink;
 
   @TempDir Path directory;
 
