@@ -23,16 +23,20 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ExportedFilesTest {
   private static final Path EXAMPLES = ChildProcess.HOME.resolve("examples/timemory");
   private static final Path THREADS = EXAMPLES.resolve("ranks_threads/per_thread/wall.json");
-  private static final Path SAMPLES = ChildProcess.HOME.resolve("ingest/readers/src/test/resources/samples");
+  private static final Path SAMPLES =
+      ChildProcess.HOME.resolve("ingest/readers/src/test/resources/samples");
 
   @TempDir Path directory;
 
   @ParameterizedTest
-  @ValueSource(strings = {
-    "ranks_threads/per_thread/wall.json", "worker_siblings", "components",
-    "ranks_threads/per_thread/wall.json  --rank=2",
-    "ranks_threads/per_thread/wall.json  --group-by=name"
-  })
+  @ValueSource(
+      strings = {
+        "ranks_threads/per_thread/wall.json",
+        "worker_siblings",
+        "components",
+        "ranks_threads/per_thread/wall.json  --rank=2",
+        "ranks_threads/per_thread/wall.json  --group-by=name"
+      })
   void shouldReadAFrameBackWhole(String request) throws IOException {
     List<Object> words = new ArrayList<>(List.of(request.split("  ")));
     words.set(0, EXAMPLES.resolve(words.get(0).toString()));
@@ -48,11 +52,20 @@ class ExportedFilesTest {
 
   @Test
   void shouldKeepTheKeysThatTimemoryMergesBy() {
-    assertThat(show(hdf5(THREADS), "--format=timemory")).isEqualTo(show(THREADS, "--format=timemory"));
+    assertThat(show(hdf5(THREADS), "--format=timemory"))
+        .isEqualTo(show(THREADS, "--format=timemory"));
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"--collapse=all", "--where=name != 'main'", "--minus=SELF", "--reduce=median", "--metric=max.wall_clock (inc)", "--metric=laps.wall_clock"})
+  @ValueSource(
+      strings = {
+        "--collapse=all",
+        "--where=name != 'main'",
+        "--minus=SELF",
+        "--reduce=median",
+        "--metric=max.wall_clock (inc)",
+        "--metric=laps.wall_clock"
+      })
   void shouldKeepTheNumbersOfReducedAndNarrowedFrames(String typed) throws IOException {
     String step = typed.replace("SELF", THREADS.toString());
 
@@ -63,7 +76,8 @@ class ExportedFilesTest {
   void shouldRefuseATerminal() {
     assertThat(Run.onTerminal("show", THREADS, "--format=hdf5").failedWith(2)).contains("-o FILE");
     Run.onTerminal("show", THREADS, "--format=hdf5", "-o", directory.resolve("a.h5")).succeeded();
-    assertThat(Run.onTerminal("show", THREADS, "--format=hdf5", "--list-metrics").succeeded().out()).contains("wall_clock");
+    assertThat(Run.onTerminal("show", THREADS, "--format=hdf5", "--list-metrics").succeeded().out())
+        .contains("wall_clock");
   }
 
   /** Runs the manual's own example. */
@@ -74,7 +88,11 @@ class ExportedFilesTest {
     int start = manual.indexOf("import h5py");
     hdf5(SAMPLES.resolve("hatchet.h5.gz"), "--rank=1", "--thread=1");
 
-    assertThat(python(manual.substring(start, manual.indexOf("```", start)).replace("wall_clock", "time")))
+    assertThat(
+            python(
+                manual
+                    .substring(start, manual.indexOf("```", start))
+                    .replace("wall_clock", "time")))
         .hasValue("1 main 3.0\n1 glätten 5.0\n1 halo 9.0\n1 write 17.0\n");
   }
 
@@ -99,13 +117,19 @@ class ExportedFilesTest {
   }
 
   private static String show(Object... request) {
-    return Run.rankgrove(Stream.concat(Stream.of("show"), Stream.of(request)).toArray()).succeeded().out();
+    return Run.rankgrove(Stream.concat(Stream.of("show"), Stream.of(request)).toArray())
+        .succeeded()
+        .out();
   }
 
   /** What a script prints, if it can be run and succeeds. */
   private Optional<String> python(String script) throws InterruptedException {
     try {
-      Process python = new ProcessBuilder("python3", "-X", "utf8", "-c", script).directory(directory.toFile()).redirectErrorStream(true).start();
+      Process python =
+          new ProcessBuilder("python3", "-X", "utf8", "-c", script)
+              .directory(directory.toFile())
+              .redirectErrorStream(true)
+              .start();
       String printed = new String(python.getInputStream().readAllBytes(), UTF_8);
       return python.waitFor() == 0 ? Optional.of(printed) : Optional.empty();
     } catch (IOException noPython) {

@@ -59,7 +59,8 @@ class ShowIT {
     Path saved = directory.resolve("job.h5");
     rankgrove("show", "job:" + JOB, "--format=hdf5", "-o", saved).succeeded();
 
-    assertThat(show(saved.toString(), "--format=csv")).isEqualTo(show("job:" + JOB, "--format=csv"));
+    assertThat(show(saved.toString(), "--format=csv"))
+        .isEqualTo(show("job:" + JOB, "--format=csv"));
   }
 
   @Test

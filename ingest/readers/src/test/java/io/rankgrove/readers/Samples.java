@@ -45,7 +45,10 @@ public final class Samples {
   public static Map<String, Double> byName(GraphFrame frame, String column) {
     Map<String, Double> sums = new TreeMap<>();
     for (int row = 0; row < frame.rows().size(); row++) {
-      sums.merge(frame.graph().node(frame.rows().node(row)).name(), frame.column(column).get(row), Double::sum);
+      sums.merge(
+          frame.graph().node(frame.rows().node(row)).name(),
+          frame.column(column).get(row),
+          Double::sum);
     }
     return sums;
   }

@@ -18,7 +18,8 @@ public final class SavedFrames {
   private SavedFrames() {}
 
   /** Says which ranks and which levels of the index a table with rows at these locations has. */
-  public static void declare(Set<Location> locations, List<String> index, ReadOptions options, Fragments out) {
+  public static void declare(
+      Set<Location> locations, List<String> index, ReadOptions options, Fragments out) {
     int[] ranks = locations.stream().mapToInt(Location::rank).distinct().sorted().toArray();
     if (ranks.length > 1 && options.rank().isPresent()) {
       throw new BadInputException("the file holds " + ranks.length + " ranks; leave --rank out");
@@ -27,14 +28,19 @@ public final class SavedFrames {
       out.wholeRun(ranks.length);
     }
     if (!index.containsAll(List.of("rank", "thread"))) {
-      out.metadata(Fragment.INDEX, String.join(",", index) + (options.rank().isPresent() ? ",rank" : ""));
+      out.metadata(
+          Fragment.INDEX, String.join(",", index) + (options.rank().isPresent() ? ",rank" : ""));
     }
   }
 
   /** The column that keeps the rows, given as positions in the shape, that have no value at all. */
-  public static Optional<MetricColumn> emptyRows(int[] rows, List<MetricColumn> columns, Shape shape) {
+  public static Optional<MetricColumn> emptyRows(
+      int[] rows, List<MetricColumn> columns, Shape shape) {
     List<double[]> fields = columns.stream().flatMap(c -> c.fields().values().stream()).toList();
-    int[] empty = Arrays.stream(rows).filter(at -> fields.stream().allMatch(field -> Double.isNaN(field[at]))).toArray();
+    int[] empty =
+        Arrays.stream(rows)
+            .filter(at -> fields.stream().allMatch(field -> Double.isNaN(field[at])))
+            .toArray();
     if (empty.length == 0) {
       return Optional.empty();
     }

@@ -61,7 +61,8 @@ final class Hdf5Writer {
       try (WritableHdfFile file = HdfFile.write(path)) {
         new Hdf5Writer(view, file).fill();
       } catch (HdfException e) {
-        throw new IOException("cannot write " + path + ": " + requireNonNullElse(e.getCause(), e).getMessage(), e);
+        throw new IOException(
+            "cannot write " + path + ": " + requireNonNullElse(e.getCause(), e).getMessage(), e);
       }
       Files.copy(path, out);
       out.flush();
@@ -75,7 +76,9 @@ final class Hdf5Writer {
     file.putAttribute(Hdf5Layout.VERSION_ATTRIBUTE, Hdf5Layout.VERSION);
     file.putDataset(Hdf5Layout.DESCRIPTION, new ObjectMapper().writeValueAsString(description()));
     put(Hdf5Layout.COLUMNS, columns.stream().map(Column::name).toArray(String[]::new));
-    put(Hdf5Layout.UNITS, columns.stream().map(column -> column.info().unit()).toArray(String[]::new));
+    put(
+        Hdf5Layout.UNITS,
+        columns.stream().map(column -> column.info().unit()).toArray(String[]::new));
     nodes();
     put(Hdf5Layout.EDGES, edges());
     rows();
@@ -86,7 +89,9 @@ final class Hdf5Writer {
     RunInfo run = frame.run();
     return new Hdf5Layout.Description(
         Index.of(frame).names(),
-        columns.stream().map(c -> new Hdf5Layout.ColumnDescription(c.info().metric(), c.info().quantity())).toList(),
+        columns.stream()
+            .map(c -> new Hdf5Layout.ColumnDescription(c.info().metric(), c.info().quantity()))
+            .toList(),
         run.parameters(),
         run.metadata(),
         run.warnings());
@@ -98,15 +103,21 @@ final class Hdf5Writer {
     put(Hdf5Layout.NODE_PARENT, ids().map(graph::parent).toArray());
     put(Hdf5Layout.NODE_DEPTH, ids().map(id -> graph.node(id).depth()).toArray());
     put(Hdf5Layout.NODE_HASH, ids().mapToLong(id -> graph.node(id).hash()).toArray());
-    put(Hdf5Layout.NODE_ROLLING_HASH, ids().mapToLong(id -> graph.node(id).rollingHash()).toArray());
+    put(
+        Hdf5Layout.NODE_ROLLING_HASH,
+        ids().mapToLong(id -> graph.node(id).rollingHash()).toArray());
     put(Hdf5Layout.NODE_ATTRIBUTES, texts(Node::attributes));
     put(Hdf5Layout.NODE_ANNOTATIONS, texts(Node::annotations));
   }
 
   private int[][] texts(Function<Node, Map<String, String>> ofNode) {
     List<int[]> entries = new ArrayList<>();
-    ids().forEach(id -> new TreeMap<>(ofNode.apply(graph.node(id)))
-        .forEach((key, text) -> entries.add(new int[] {id, string(key), string(text)})));
+    ids()
+        .forEach(
+            id ->
+                new TreeMap<>(ofNode.apply(graph.node(id)))
+                    .forEach(
+                        (key, text) -> entries.add(new int[] {id, string(key), string(text)})));
     return entries.toArray(int[][]::new);
   }
 
@@ -114,11 +125,16 @@ final class Hdf5Writer {
   private int[][] edges() {
     boolean callGraph =
         !graph.isTree()
-            || (ids().allMatch(id -> graph.node(id).depth() == 0) && graph.roots().length < graph.size());
+            || (ids().allMatch(id -> graph.node(id).depth() == 0)
+                && graph.roots().length < graph.size());
     List<int[]> edges = new ArrayList<>();
     if (callGraph) {
       IntStream.of(graph.roots()).forEach(root -> edges.add(new int[] {Graph.NO_PARENT, root}));
-      ids().forEach(id -> IntStream.of(graph.children(id)).forEach(child -> edges.add(new int[] {id, child})));
+      ids()
+          .forEach(
+              id ->
+                  IntStream.of(graph.children(id))
+                      .forEach(child -> edges.add(new int[] {id, child})));
     }
     return edges.toArray(int[][]::new);
   }
@@ -137,7 +153,9 @@ final class Hdf5Writer {
     if (rows.size() > 0) {
       put(
           Hdf5Layout.VALUES,
-          columns.stream().map(column -> IntStream.range(0, rows.size()).mapToDouble(column::get).toArray()).toArray(double[][]::new));
+          columns.stream()
+              .map(column -> IntStream.range(0, rows.size()).mapToDouble(column::get).toArray())
+              .toArray(double[][]::new));
     }
   }
 
@@ -146,7 +164,8 @@ final class Hdf5Writer {
     if (strings.isEmpty()) {
       return;
     }
-    long width = 1L + strings.keySet().stream().mapToInt(s -> s.getBytes(UTF_8).length).max().orElse(0);
+    long width =
+        1L + strings.keySet().stream().mapToInt(s -> s.getBytes(UTF_8).length).max().orElse(0);
     if (width * strings.size() > MOST_STRING_BYTES) {
       throw new BadInputException(
           "%,d names of up to %,d bytes are too many for HDF5, which pads them all; narrow the frame with --where, or use --format json"

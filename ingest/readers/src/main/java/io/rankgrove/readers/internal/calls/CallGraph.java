@@ -95,7 +95,8 @@ public final class CallGraph<K> {
 
   private Vertex vertex(K key) {
     Vertex vertex =
-        vertices.computeIfAbsent(key, unused -> new Vertex(vertices.size(), undescribed.apply(key)));
+        vertices.computeIfAbsent(
+            key, unused -> new Vertex(vertices.size(), undescribed.apply(key)));
     limits.check(Limit.NODES, vertices.size(), "the node count so far");
     return vertex;
   }
@@ -108,7 +109,8 @@ public final class CallGraph<K> {
       // Nodes merge by their hashes, and overloads can have equal names.
       int copy = namesakes.merge(function, 1, Integer::sum) - 1;
       long hash = Hashes.ofNode(function.label(), function.attributes(), copy);
-      shape.add(Shape.ROOT, new Node(0, hash, hash, function.label(), function.attributes(), Map.of()));
+      shape.add(
+          Shape.ROOT, new Node(0, hash, hash, function.label(), function.attributes(), Map.of()));
     }
     roots().forEach(root -> shape.link(Shape.ROOT, root.position));
     for (Vertex caller : vertices.values()) {

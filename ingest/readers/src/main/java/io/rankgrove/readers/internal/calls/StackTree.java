@@ -49,7 +49,8 @@ public final class StackTree {
       return known;
     }
     Callee shared = callees.computeIfAbsent(callee, Function.identity());
-    Node node = Node.under(shape.parentNode(parent), shared.label(), shared.attributes(), annotations);
+    Node node =
+        Node.under(shape.parentNode(parent), shared.label(), shared.attributes(), annotations);
     limits.check(Limit.DEPTH, node.depth() + 1L, "the depth reached so far");
     limits.check(Limit.LABEL_BYTES, shared.label().length(), "the length of a label");
     limits.check(Limit.NODES, shape.size() + 1L, "the node count so far");
@@ -84,7 +85,10 @@ public final class StackTree {
   public List<MetricColumn> columns(List<Metric> metrics) {
     checkSize(metrics.size());
     return metrics.stream()
-        .map(m -> MetricColumn.of(m, Arrays.copyOf(values.getOrDefault(m, new double[0]), shape.size())))
+        .map(
+            m ->
+                MetricColumn.of(
+                    m, Arrays.copyOf(values.getOrDefault(m, new double[0]), shape.size())))
         .toList();
   }
 

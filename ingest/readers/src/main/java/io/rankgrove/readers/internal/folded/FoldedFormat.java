@@ -40,7 +40,8 @@ public final class FoldedFormat implements ProcessFormat {
     }
     List<String> lines =
         text.substring(0, end).lines().filter(line -> !line.isBlank() && !isComment(line)).toList();
-    List<FoldedLine> stacks = lines.stream().flatMap(line -> FoldedLine.parse(line).stream()).toList();
+    List<FoldedLine> stacks =
+        lines.stream().flatMap(line -> FoldedLine.parse(line).stream()).toList();
     if (stacks.stream().anyMatch(line -> line.stack().contains(";"))) {
       return 2 * stacks.size() >= lines.size();
     }
@@ -86,7 +87,9 @@ public final class FoldedFormat implements ProcessFormat {
     int shown = 40;
     String end = text.length() > shown ? "..." + text.substring(text.length() - shown) : text;
     return lines.problem(
-        "'" + end + "' does not end in a space and a number; "
+        "'"
+            + end
+            + "' does not end in a space and a number; "
             + (lines.isTerminated()
                 ? "a line must look like 'main;solve 12'"
                 : "the file was cut short or is still being written"));

@@ -6,7 +6,6 @@ import io.rankgrove.readers.internal.calls.Callee;
 import io.rankgrove.readers.internal.calls.StackTree;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** The two parts of a line. py-spy writes an empty stack for a thread that ran no Python. */
 record FoldedLine(String stack, double count) {
@@ -14,7 +13,8 @@ record FoldedLine(String stack, double count) {
   static Optional<FoldedLine> parse(String text) {
     String line = text.stripTrailing();
     int gap = Math.max(line.lastIndexOf(' '), line.lastIndexOf('\t'));
-    double count = gap < 0 ? Double.NaN : Decimals.parse(line.substring(gap + 1)).orElse(Double.NaN);
+    double count =
+        gap < 0 ? Double.NaN : Decimals.parse(line.substring(gap + 1)).orElse(Double.NaN);
     return Double.isNaN(count)
         ? Optional.empty()
         : Optional.of(new FoldedLine(line.substring(0, gap).strip(), count));

@@ -49,7 +49,8 @@ public final class Gprof2dotFormat implements ProcessFormat {
       }
     }
     if (graph.lacksValues()) {
-      throw new BadInputException("no node's label holds a time, so gprof2dot did not write this graph");
+      throw new BadInputException(
+          "no node's label holds a time, so gprof2dot did not write this graph");
     }
     graph.send(rank, out);
   }

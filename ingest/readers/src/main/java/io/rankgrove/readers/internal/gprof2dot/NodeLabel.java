@@ -16,8 +16,7 @@ import java.util.regex.Pattern;
  */
 record NodeLabel(Callee function, Map<Metric, Double> values, double calls) {
   private static final String NUMBER = "-?\\d{1,30}(?:\\.\\d{1,30})?(?:e[-+]?\\d\\d)?";
-  private static final Pattern MEASUREMENT =
-      Pattern.compile("(\\()?(" + NUMBER + ")(%)?(\\))?");
+  private static final Pattern MEASUREMENT = Pattern.compile("(\\()?(" + NUMBER + ")(%)?(\\))?");
 
   /** The sign is lost in files from a system whose text is not UTF-8. */
   private static final Pattern COUNT = Pattern.compile("(\\d{1,30})[\u00d7\ufffd]");

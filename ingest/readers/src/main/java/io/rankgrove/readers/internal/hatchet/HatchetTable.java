@@ -28,10 +28,14 @@ public final class HatchetTable {
     Vertex vertex = graph.describe(node, frame);
     vertices.add(vertex);
     try {
-      table.setKey(table.addRow(), new Table.Key(vertex, new Location(Table.level(rank), Table.level(thread))));
+      table.setKey(
+          table.addRow(),
+          new Table.Key(vertex, new Location(Table.level(rank), Table.level(thread))));
     } catch (NumberFormatException e) {
       throw new BadInputException(
-          "row %d: rank '%.40s' and thread '%.40s' must be whole numbers".formatted(vertices.size() - 1, rank, thread), e);
+          "row %d: rank '%.40s' and thread '%.40s' must be whole numbers"
+              .formatted(vertices.size() - 1, rank, thread),
+          e);
     }
   }
 
@@ -51,9 +55,15 @@ public final class HatchetTable {
     graph.linkIfDescribed(vertices.get(row), child);
   }
 
-  public void send(List<String> index, Set<String> inclusive, Set<String> exclusive, Fragments out) {
+  public void send(
+      List<String> index, Set<String> inclusive, Set<String> exclusive, Fragments out) {
     table.checkNumeric(name -> inclusive.contains(name) || exclusive.contains(name));
     TableFragments.send(
-        graph.roots(), table, index, name -> TableFragments.listed(name, inclusive, exclusive, ""), options, out);
+        graph.roots(),
+        table,
+        index,
+        name -> TableFragments.listed(name, inclusive, exclusive, ""),
+        options,
+        out);
   }
 }

@@ -1,21 +1,16 @@
 package io.rankgrove.readers.internal.hatchet;
 
-import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Field;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.frame.Location;
-import io.rankgrove.model.internal.Cells;
-import io.rankgrove.model.internal.MetricNames;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Fragments;
 import io.rankgrove.readers.internal.SavedFrames;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.function.Function;
@@ -63,7 +58,8 @@ final class TableFragments {
                     ? column.with(Field.LAPS, table.byPosition(counts, rows, shape))
                     : column);
           }
-          SavedFrames.emptyRows(table.positions(rows, shape), columns, shape.shape()).ifPresent(columns::add);
+          SavedFrames.emptyRows(table.positions(rows, shape), columns, shape.shape())
+              .ifPresent(columns::add);
           out.add(
               options.rank().orElse(location.rank()), location.thread(), shape.shape(), columns);
         });
@@ -75,7 +71,10 @@ final class TableFragments {
 
   /** The metric of a column in a file that lists its inclusive and exclusive ones. */
   static Metric listed(String name, Set<String> inclusive, Set<String> exclusive, String unit) {
-    return metric(name, inclusive.contains(name) || (!exclusive.contains(name) && isNamedInclusive(name)), unit);
+    return metric(
+        name,
+        inclusive.contains(name) || (!exclusive.contains(name) && isNamedInclusive(name)),
+        unit);
   }
 
   /** Hatchet's rule where no list says which metrics are inclusive. */

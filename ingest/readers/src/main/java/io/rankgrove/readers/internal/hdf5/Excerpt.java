@@ -13,7 +13,9 @@ import java.util.stream.IntStream;
  * @param positions for each node that was asked for, its position in the part
  */
 record Excerpt(Shape shape, int[] positions) {
-  /** Keeps a whole call graph, and a tree that is mostly needed, which the merge then knows again. */
+  /**
+   * Keeps a whole call graph, and a tree that is mostly needed, which the merge then knows again.
+   */
   static Excerpt of(Shape whole, int[] nodes) {
     if (!whole.edges().isEmpty() || nodes.length >= whole.size() / 2) {
       return new Excerpt(whole, nodes);
@@ -30,6 +32,7 @@ record Excerpt(Shape shape, int[] positions) {
       int parent = whole.parent(node);
       part.add(parent == Shape.ROOT ? parent : Arrays.binarySearch(kept, parent), whole.node(node));
     }
-    return new Excerpt(part.build(), IntStream.of(nodes).map(node -> Arrays.binarySearch(kept, node)).toArray());
+    return new Excerpt(
+        part.build(), IntStream.of(nodes).map(node -> Arrays.binarySearch(kept, node)).toArray());
   }
 }

@@ -57,7 +57,8 @@ final class Hdf5Group {
     try (FileChannel channel = FileChannel.open(path)) {
       long size = channel.size();
       if (size > Integer.MAX_VALUE) {
-        throw new BadInputException("it has %,d bytes, and HDF5 is read up to 2 GiB".formatted(size));
+        throw new BadInputException(
+            "it has %,d bytes, and HDF5 is read up to 2 GiB".formatted(size));
       }
       ByteBuffer bytes = channel.map(FileChannel.MapMode.READ_ONLY, 0, size);
       if (statedSize(bytes) > size) {
@@ -75,11 +76,14 @@ final class Hdf5Group {
 
   SortedMap<String, Hdf5Group> groups() {
     SortedMap<String, Hdf5Group> groups = new TreeMap<>();
-    group.getChildren().forEach((name, child) -> {
-      if (child instanceof Group inner && !child.isLink()) {
-        groups.put(name, new Hdf5Group(inner, fileBytes, limits));
-      }
-    });
+    group
+        .getChildren()
+        .forEach(
+            (name, child) -> {
+              if (child instanceof Group inner && !child.isLink()) {
+                groups.put(name, new Hdf5Group(inner, fileBytes, limits));
+              }
+            });
     return groups;
   }
 
@@ -103,10 +107,12 @@ final class Hdf5Group {
     }
     Object data = flat(name);
     long[] numbers = new long[Array.getLength(data)];
-    return guard(name, () -> {
-      Arrays.setAll(numbers, i -> Array.getLong(data, i));
-      return numbers;
-    });
+    return guard(
+        name,
+        () -> {
+          Arrays.setAll(numbers, i -> Array.getLong(data, i));
+          return numbers;
+        });
   }
 
   /** Doubles, row by row; none if the dataset is absent. */
@@ -123,20 +129,22 @@ final class Hdf5Group {
     if (!dataset.getJavaType().equals(String.class) || dataset.isVariableLength()) {
       throw problem(name, "it must hold strings of a fixed width");
     }
-    return guard(name, () -> {
-      ByteBuffer all = dataset.getDataBuffer();
-      byte[] padded = new byte[dataset.getDataType().getSize()];
-      List<String> strings = new ArrayList<>();
-      while (strings.size() < dataset.getSize()) {
-        all.get(padded);
-        int end = 0;
-        while (end < padded.length && padded[end] != 0) {
-          end++;
-        }
-        strings.add(new String(padded, 0, end, UTF_8));
-      }
-      return strings;
-    });
+    return guard(
+        name,
+        () -> {
+          ByteBuffer all = dataset.getDataBuffer();
+          byte[] padded = new byte[dataset.getDataType().getSize()];
+          List<String> strings = new ArrayList<>();
+          while (strings.size() < dataset.getSize()) {
+            all.get(padded);
+            int end = 0;
+            while (end < padded.length && padded[end] != 0) {
+              end++;
+            }
+            strings.add(new String(padded, 0, end, UTF_8));
+          }
+          return strings;
+        });
   }
 
   /** The cells of one of pandas' arrays, row by row, whether numbers, strings or pickled. */
@@ -169,7 +177,9 @@ final class Hdf5Group {
   private static long statedSize(ByteBuffer file) {
     return Libraries.guard(
         () -> "byte 0: the HDF5 superblock is corrupt or was cut short",
-        () -> Superblock.readSuperblock(file.duplicate().order(ByteOrder.LITTLE_ENDIAN)).getEndOfFileAddress());
+        () ->
+            Superblock.readSuperblock(file.duplicate().order(ByteOrder.LITTLE_ENDIAN))
+                .getEndOfFileAddress());
   }
 
   /** jHDF gives unsigned bytes as ints. */
@@ -194,16 +204,29 @@ final class Hdf5Group {
     }
     boolean compressed =
         Libraries.guard(
-            () -> group.getPath() + name + ": its compression is unknown; save it with complib='zlib' or none",
+            () ->
+                group.getPath()
+                    + name
+                    + ": its compression is unknown; save it with complib='zlib' or none",
             () -> !dataset.getFilters().isEmpty());
-    long most = Math.min(limits.get(Limit.INPUT_BYTES), fileBytes * (compressed ? MOST_COMPRESSION : 1));
+    long most =
+        Math.min(limits.get(Limit.INPUT_BYTES), fileBytes * (compressed ? MOST_COMPRESSION : 1));
     long width = dataset.getDataType().getSize();
     double largest = (double) width * dataset.getSize();
     if (dataset instanceof ChunkedDataset chunked) {
-      largest = Math.max(largest, IntStream.of(chunked.getChunkDimensions()).asDoubleStream().reduce(width, (a, b) -> a * b) / MOST_COMPRESSION);
+      largest =
+          Math.max(
+              largest,
+              IntStream.of(chunked.getChunkDimensions())
+                      .asDoubleStream()
+                      .reduce(width, (a, b) -> a * b)
+                  / MOST_COMPRESSION);
     }
     if (width < 1 || largest > most) {
-      throw problem(name, "it claims %,.0f bytes, more than the file or --limit input-bytes allows".formatted(largest));
+      throw problem(
+          name,
+          "it claims %,.0f bytes, more than the file or --limit input-bytes allows"
+              .formatted(largest));
     }
     return dataset;
   }

@@ -22,7 +22,13 @@ final class InertUnpickler extends Unpickler {
   private static final String ARRAY = "numpy.core.multiarray._reconstruct";
   private static final String SCALAR = "numpy.core.multiarray.scalar";
   private static final Set<String> CLASSES =
-      Set.of(ARRAY, SCALAR, "numpy.ndarray", "numpy.dtype", "hatchet.node.Node", "hatchet.frame.Frame");
+      Set.of(
+          ARRAY,
+          SCALAR,
+          "numpy.ndarray",
+          "numpy.dtype",
+          "hatchet.node.Node",
+          "hatchet.frame.Frame");
 
   /** Where an array's items are in its state, after a version, a shape, a type and an order. */
   private static final int ITEMS = 4;
@@ -103,13 +109,39 @@ final class InertUnpickler extends Unpickler {
           throw new PickleException("a string is longer than the pickle");
         }
       }
-      case Opcodes.PROTO, Opcodes.FRAME, Opcodes.STOP, Opcodes.MARK, Opcodes.POP, Opcodes.POP_MARK,
-          Opcodes.MEMOIZE, Opcodes.BINPUT, Opcodes.LONG_BINPUT, Opcodes.BINGET, Opcodes.LONG_BINGET,
-          Opcodes.NONE, Opcodes.NEWTRUE, Opcodes.NEWFALSE, Opcodes.BININT, Opcodes.BININT1, Opcodes.BININT2,
-          Opcodes.LONG1, Opcodes.BINFLOAT, Opcodes.SHORT_BINUNICODE, Opcodes.SHORT_BINBYTES, Opcodes.SHORT_BINSTRING,
-          Opcodes.EMPTY_TUPLE, Opcodes.TUPLE, Opcodes.TUPLE1, Opcodes.TUPLE2, Opcodes.TUPLE3,
-          Opcodes.EMPTY_LIST, Opcodes.APPEND, Opcodes.EMPTY_DICT -> {}
-      default -> throw new PickleException("Hatchet's tables need no pickle opcode 0x%02x".formatted(opcode));
+      case Opcodes.PROTO,
+          Opcodes.FRAME,
+          Opcodes.STOP,
+          Opcodes.MARK,
+          Opcodes.POP,
+          Opcodes.POP_MARK,
+          Opcodes.MEMOIZE,
+          Opcodes.BINPUT,
+          Opcodes.LONG_BINPUT,
+          Opcodes.BINGET,
+          Opcodes.LONG_BINGET,
+          Opcodes.NONE,
+          Opcodes.NEWTRUE,
+          Opcodes.NEWFALSE,
+          Opcodes.BININT,
+          Opcodes.BININT1,
+          Opcodes.BININT2,
+          Opcodes.LONG1,
+          Opcodes.BINFLOAT,
+          Opcodes.SHORT_BINUNICODE,
+          Opcodes.SHORT_BINBYTES,
+          Opcodes.SHORT_BINSTRING,
+          Opcodes.EMPTY_TUPLE,
+          Opcodes.TUPLE,
+          Opcodes.TUPLE1,
+          Opcodes.TUPLE2,
+          Opcodes.TUPLE3,
+          Opcodes.EMPTY_LIST,
+          Opcodes.APPEND,
+          Opcodes.EMPTY_DICT -> {}
+      default ->
+          throw new PickleException(
+              "Hatchet's tables need no pickle opcode 0x%02x".formatted(opcode));
     }
   }
 
@@ -118,7 +150,8 @@ final class InertUnpickler extends Unpickler {
     String type = module.replace("numpy._core.", "numpy.core.") + "." + name;
     if (!CLASSES.contains(type)) {
       throw new PickleException(
-          "the pickle asks for %.80s, which is never built; drop the column that holds it".formatted(type));
+          "the pickle asks for %.80s, which is never built; drop the column that holds it"
+              .formatted(type));
     }
     stack.add(new Type(type));
   }
@@ -145,7 +178,8 @@ final class InertUnpickler extends Unpickler {
     Instance type = (Instance) scalar.arguments[0];
     boolean bigEndian = type.state instanceof Object[] state && ">".equals(state[1]);
     ByteBuffer bytes =
-        ByteBuffer.wrap((byte[]) scalar.arguments[1]).order(bigEndian ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer.wrap((byte[]) scalar.arguments[1])
+            .order(bigEndian ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
     return switch ((String) type.arguments[0]) {
       case "i8", "u8" -> bytes.getLong();
       case "i4", "u4" -> bytes.getInt();

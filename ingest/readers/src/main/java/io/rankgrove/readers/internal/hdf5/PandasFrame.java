@@ -53,7 +53,8 @@ final class PandasFrame {
       readBlock("block" + block);
     }
     if (linked.isEmpty()) {
-      throw group.problem("axis0", "the table has no column 'children', so Hatchet did not write it");
+      throw group.problem(
+          "axis0", "the table has no column 'children', so Hatchet did not write it");
     }
   }
 
@@ -67,7 +68,9 @@ final class PandasFrame {
     }
     if (tables.size() > 1 && !tables.containsKey(USUAL_KEY)) {
       throw new BadInputException(
-          "it holds several tables (" + Problems.some(tables.keySet()) + "); save one in a file of its own");
+          "it holds several tables ("
+              + Problems.some(tables.keySet())
+              + "); save one in a file of its own");
     }
     return tables.getOrDefault(USUAL_KEY, requireNonNull(tables.get(tables.firstKey())));
   }
@@ -90,7 +93,8 @@ final class PandasFrame {
       String name = group.attribute(dataset, "name");
       if (!LEVELS.contains(name) || index.containsKey(name)) {
         throw group.problem(
-            dataset, "rows are keyed by '%.40s'; only node, rank and thread can be read".formatted(name));
+            dataset,
+            "rows are keyed by '%.40s'; only node, rank and thread can be read".formatted(name));
       }
       List<?> distinct = group.cells(dataset);
       index.put(
@@ -110,10 +114,14 @@ final class PandasFrame {
           && node.field("_hatchet_nid") instanceof Number id
           && node.field("frame") instanceof InertUnpickler.Instance frame
           && frame.field("attrs") instanceof Map<?, ?> attributes)) {
-        throw group.problem(ROWS, "row " + row + " is not keyed by a node, so Hatchet did not write this table");
+        throw group.problem(
+            ROWS, "row " + row + " is not keyed by a node, so Hatchet did not write this table");
       }
       table.addRow(
-          id.longValue(), frames.computeIfAbsent(attributes, unused -> texts(attributes)), level("rank", row), level("thread", row));
+          id.longValue(),
+          frames.computeIfAbsent(attributes, unused -> texts(attributes)),
+          level("rank", row),
+          level("thread", row));
     }
     return nodes.size();
   }
@@ -128,7 +136,9 @@ final class PandasFrame {
     List<?> cells = group.cells(block + "_values");
     if (cells.size() != (long) rows * names.size()) {
       throw group.problem(
-          block + "_values", "it has %,d cells for %,d rows of %,d columns".formatted(cells.size(), rows, names.size()));
+          block + "_values",
+          "it has %,d cells for %,d rows of %,d columns"
+              .formatted(cells.size(), rows, names.size()));
     }
     for (int column = 0; column < names.size(); column++) {
       String name = text(names.get(column)).orElse("");
@@ -160,7 +170,8 @@ final class PandasFrame {
 
   private static Map<String, String> texts(Map<?, ?> attributes) {
     Map<String, String> texts = new HashMap<>();
-    attributes.forEach((key, value) -> text(value).ifPresent(text -> texts.put((String) key, text)));
+    attributes.forEach(
+        (key, value) -> text(value).ifPresent(text -> texts.put((String) key, text)));
     return texts;
   }
 

@@ -26,7 +26,9 @@ final class StoredColumns {
     Map<Metric, Map<Quantity, Integer>> families = new LinkedHashMap<>();
     for (int column = 0; column < columns.size(); column++) {
       ColumnInfo info = columns.get(column);
-      families.computeIfAbsent(info.metric(), unused -> new EnumMap<>(Quantity.class)).put(info.quantity(), column);
+      families
+          .computeIfAbsent(info.metric(), unused -> new EnumMap<>(Quantity.class))
+          .put(info.quantity(), column);
     }
     Map<Metric, Map<Field, Source>> metrics = new LinkedHashMap<>();
     families.forEach(
@@ -35,13 +37,18 @@ final class StoredColumns {
           positions.forEach(
               (quantity, column) -> {
                 if (!restored.contains(quantity)) {
-                  metrics.put(alone(columns.get(column)), Map.of(Field.VALUE, new Source(column, 1)));
+                  metrics.put(
+                      alone(columns.get(column)), Map.of(Field.VALUE, new Source(column, 1)));
                   return;
                 }
                 double factor = quantity == Quantity.VALUE ? metric.scale() : 1;
                 quantity
                     .field(metric)
-                    .ifPresent(field -> metrics.computeIfAbsent(metric, unused -> new EnumMap<>(Field.class)).put(field, new Source(column, factor)));
+                    .ifPresent(
+                        field ->
+                            metrics
+                                .computeIfAbsent(metric, unused -> new EnumMap<>(Field.class))
+                                .put(field, new Source(column, factor)));
               });
         });
     return metrics;
@@ -50,7 +57,8 @@ final class StoredColumns {
   /** The quantities that sending the metric gives back, sent or computed anew. */
   private static Set<Quantity> restorable(Metric metric, Set<Quantity> saved) {
     Set<Quantity> restored = EnumSet.noneOf(Quantity.class);
-    Set<Quantity> parts = metric.ratio() ? Set.of(Quantity.NUMERATOR, Quantity.DENOMINATOR) : Set.of(Quantity.VALUE);
+    Set<Quantity> parts =
+        metric.ratio() ? Set.of(Quantity.NUMERATOR, Quantity.DENOMINATOR) : Set.of(Quantity.VALUE);
     if (saved.containsAll(parts)) {
       restored.addAll(parts);
       restored.addAll(List.of(Quantity.VALUE, Quantity.LAPS));
@@ -64,6 +72,12 @@ final class StoredColumns {
   /** What does not add up is declared as a maximum, from which no other form is derived. */
   private static Metric alone(ColumnInfo info) {
     return new Metric(
-        info.name(), info.unit(), 1, info.inclusive(), info.metric().threadScoped(), info.combine().orElse(Combine.MAX), false);
+        info.name(),
+        info.unit(),
+        1,
+        info.inclusive(),
+        info.metric().threadScoped(),
+        info.combine().orElse(Combine.MAX),
+        false);
   }
 }

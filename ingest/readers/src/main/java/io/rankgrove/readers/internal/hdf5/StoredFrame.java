@@ -42,18 +42,23 @@ final class StoredFrame {
     String version = file.attribute(Hdf5Layout.VERSION_ATTRIBUTE);
     if (!version.equals(Integer.toString(Hdf5Layout.VERSION))) {
       throw new BadInputException(
-          "its layout has the version '%.20s', and this Rankgrove reads %d; use a newer one".formatted(version, Hdf5Layout.VERSION));
+          "its layout has the version '%.20s', and this Rankgrove reads %d; use a newer one"
+              .formatted(version, Hdf5Layout.VERSION));
     }
     description = describe(file);
     List<ColumnInfo> columns =
-        description.columns().stream().map(column -> new ColumnInfo(column.metric(), column.quantity())).toList();
+        description.columns().stream()
+            .map(column -> new ColumnInfo(column.metric(), column.quantity()))
+            .toList();
     metrics = StoredColumns.byMetric(columns);
     shape = StoredGraph.read(file, options.limits());
     nodes = file.integers(Hdf5Layout.ROW_NODE);
     values = file.doubles(Hdf5Layout.VALUES);
     if (values.length != (long) columns.size() * nodes.length) {
       throw file.problem(
-          Hdf5Layout.VALUES, "it has %,d numbers for %,d rows of %,d columns".formatted(values.length, nodes.length, columns.size()));
+          Hdf5Layout.VALUES,
+          "it has %,d numbers for %,d rows of %,d columns"
+              .formatted(values.length, nodes.length, columns.size()));
     }
     sortRows(file);
   }
@@ -73,8 +78,13 @@ final class StoredFrame {
     rowsByLocation.forEach(
         (location, own) -> {
           int[] rows = own.build().toArray();
-          Excerpt part = Excerpt.of(shape, IntStream.of(rows).map(row -> (int) nodes[row]).toArray());
-          out.add(options.rank().orElse(location.rank()), location.thread(), part.shape(), columns(rows, part));
+          Excerpt part =
+              Excerpt.of(shape, IntStream.of(rows).map(row -> (int) nodes[row]).toArray());
+          out.add(
+              options.rank().orElse(location.rank()),
+              location.thread(),
+              part.shape(),
+              columns(rows, part));
         });
   }
 
@@ -99,9 +109,13 @@ final class StoredFrame {
     }
     for (int row = 0; row < nodes.length; row++) {
       if (nodes[row] < 0 || nodes[row] >= shape.size()) {
-        throw file.problem(Hdf5Layout.ROW_NODE, "row %d has node %d of %,d".formatted(row, nodes[row], shape.size()));
+        throw file.problem(
+            Hdf5Layout.ROW_NODE,
+            "row %d has node %d of %,d".formatted(row, nodes[row], shape.size()));
       }
-      Location location = new Location(Math.toIntExact(Math.max(0, ranks[row])), Math.toIntExact(Math.max(0, threads[row])));
+      Location location =
+          new Location(
+              Math.toIntExact(Math.max(0, ranks[row])), Math.toIntExact(Math.max(0, threads[row])));
       rowsByLocation.computeIfAbsent(location, unused -> IntStream.builder()).add(row);
     }
   }

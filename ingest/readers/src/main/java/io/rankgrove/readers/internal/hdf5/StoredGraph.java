@@ -44,7 +44,8 @@ final class StoredGraph {
     Set<Key> taken = new HashSet<>();
     for (int id = 0; id < parents.length; id++) {
       if (parents[id] < Shape.ROOT || parents[id] >= id) {
-        throw file.problem(Hdf5Layout.NODE_PARENT, "the parent of node " + id + " must come before it");
+        throw file.problem(
+            Hdf5Layout.NODE_PARENT, "the parent of node " + id + " must come before it");
       }
       int parent = edges.length == 0 ? (int) parents[id] : Shape.ROOT;
       // Nodes that steps left with equal keys would otherwise merge.
@@ -52,8 +53,12 @@ final class StoredGraph {
       shape.add(
           parent,
           new Node(
-              (int) depths[id], hash, rollingHashes[id], string(Hdf5Layout.NODE_LABEL, labels[id]),
-              attributes.getOrDefault((long) id, Map.of()), annotations.getOrDefault((long) id, Map.of())));
+              (int) depths[id],
+              hash,
+              rollingHashes[id],
+              string(Hdf5Layout.NODE_LABEL, labels[id]),
+              attributes.getOrDefault((long) id, Map.of()),
+              annotations.getOrDefault((long) id, Map.of())));
     }
     for (int i = 0; i < edges.length; i += 2) {
       shape.link(Math.toIntExact(edges[i]), Math.toIntExact(edges[i + 1]));
@@ -64,7 +69,8 @@ final class StoredGraph {
   private long[] perNode(String dataset, long[] parents) {
     long[] numbers = file.integers(dataset);
     if (numbers.length != parents.length) {
-      throw file.problem(dataset, "it has %,d entries for %,d nodes".formatted(numbers.length, parents.length));
+      throw file.problem(
+          dataset, "it has %,d entries for %,d nodes".formatted(numbers.length, parents.length));
     }
     return numbers;
   }
@@ -82,7 +88,8 @@ final class StoredGraph {
 
   private String string(String dataset, long position) {
     if (position < 0 || position >= strings.size()) {
-      throw file.problem(dataset, "it refers to string %d of %,d".formatted(position, strings.size()));
+      throw file.problem(
+          dataset, "it refers to string %d of %,d".formatted(position, strings.size()));
     }
     return strings.get((int) position);
   }

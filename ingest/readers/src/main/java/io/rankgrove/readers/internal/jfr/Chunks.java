@@ -54,7 +54,8 @@ final class Chunks {
       throw problem(file.size(), Problems.CUT_SHORT);
     }
     if (header.get(STATE_AT) != 0 || header.getLong(METADATA_AT) == 0) {
-      throw problem(start, "this chunk is unfinished; get a whole recording with jcmd PID JFR.dump");
+      throw problem(
+          start, "this chunk is unfinished; get a whole recording with jcmd PID JFR.dump");
     }
     long checkpoint = header.getLong(CHECKPOINT_AT);
     if (!isInside(header.getLong(METADATA_AT), size) || !isInside(checkpoint, size)) {

@@ -6,7 +6,6 @@ import io.rankgrove.model.Limits;
 import io.rankgrove.model.Metric;
 import io.rankgrove.readers.internal.Fragments;
 import io.rankgrove.readers.internal.Libraries;
-import io.rankgrove.readers.internal.Problems;
 import io.rankgrove.readers.internal.RunMetadata;
 import io.rankgrove.readers.internal.calls.OneProcess;
 import io.rankgrove.readers.internal.calls.StackTree;
@@ -76,7 +75,8 @@ final class Events {
   void send(OptionalInt rank, Fragments out) {
     if (threads.isEmpty()) {
       throw new BadInputException(
-          "none of its %,d events is a sample with a stack; record for longer, with settings=profile".formatted(count));
+          "none of its %,d events is a sample with a stack; record for longer, with settings=profile"
+              .formatted(count));
     }
     RunMetadata.send(facts, out);
     List<ThreadTree> ordered = List.copyOf(threads.values());

@@ -33,7 +33,10 @@ final class Traces {
     List<Callee> stack = new ArrayList<>();
     for (RecordedFrame frame : trace.getFrames()) {
       RecordedMethod method = frame.getMethod();
-      stack.add(method == null ? Callee.named("[unknown]") : methods.computeIfAbsent(method, Traces::callee));
+      stack.add(
+          method == null
+              ? Callee.named("[unknown]")
+              : methods.computeIfAbsent(method, Traces::callee));
     }
     if (trace.isTruncated()) {
       stack.add(TRUNCATED);
@@ -43,7 +46,8 @@ final class Traces {
   }
 
   private static Callee callee(RecordedMethod method) {
-    String type = method.getType() == null ? "" : requireNonNullElse(method.getType().getName(), "");
+    String type =
+        method.getType() == null ? "" : requireNonNullElse(method.getType().getName(), "");
     String name = requireNonNullElse(method.getName(), "[unknown]");
     if (type.isEmpty() || requireNonNullElse(method.getDescriptor(), "").endsWith(NO_JAVA_METHOD)) {
       return Callee.function(name, Map.of("module", type));

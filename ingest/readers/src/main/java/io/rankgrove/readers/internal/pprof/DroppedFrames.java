@@ -19,7 +19,8 @@ final class DroppedFrames {
     if (drop.isEmpty()) {
       return name -> false;
     }
-    Predicate<String> dropped = matcher(drop, "drop_frames").and(matcher(keep, "keep_frames").negate());
+    Predicate<String> dropped =
+        matcher(drop, "drop_frames").and(matcher(keep, "keep_frames").negate());
     return name -> {
       String bare = ARGUMENTS.split(name, 2)[0];
       return !bare.isEmpty() && dropped.test(bare.startsWith(".") ? bare.substring(1) : bare);
@@ -33,7 +34,8 @@ final class DroppedFrames {
     try {
       return com.google.re2j.Pattern.compile(pattern)::matches;
     } catch (PatternSyntaxException e) {
-      throw new BadInputException("the pattern of " + field + " is faulty: " + e.getDescription(), e);
+      throw new BadInputException(
+          "the pattern of " + field + " is faulty: " + e.getDescription(), e);
     }
   }
 }

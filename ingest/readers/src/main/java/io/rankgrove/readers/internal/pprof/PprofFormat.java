@@ -13,7 +13,10 @@ public final class PprofFormat implements ProcessFormat {
   /** Where the sample types come too late to be seen, this many sound fields must do. */
   private static final int CONVINCING_FIELDS = 100;
 
-  /** A profile's first byte is the tag of one of its fields. Looking at it and for bytes that no text has keeps the library from being loaded for other files. */
+  /**
+   * A profile's first byte is the tag of one of its fields. Looking at it and for bytes that no
+   * text has keeps the library from being loaded for other files.
+   */
   private static final String FIRST_BYTES = "\n\022\032\"*28@HPZ`hjpx";
 
   @Override
@@ -41,7 +44,8 @@ public final class PprofFormat implements ProcessFormat {
     Fields fields = new Fields(bytes);
     try {
       for (int count = 0; count < CONVINCING_FIELDS; count++) {
-        if (!fields.next() || !(fields.isBytes() || (fields.isNumber() && fields.field() > Tables.STRING))) {
+        if (!fields.next()
+            || !(fields.isBytes() || (fields.isNumber() && fields.field() > Tables.STRING))) {
           return false;
         }
         if (fields.field() == Tables.SAMPLE_TYPE) {

@@ -33,7 +33,8 @@ final class PprofReader {
   void send(OptionalInt rank, Fragments out) throws IOException {
     String preferred = tables.setting(Tables.DEFAULT_SAMPLE_TYPE);
     boolean exists = metrics.stream().anyMatch(metric -> metric.name().equals(preferred));
-    out.metadata(Fragment.DEFAULT_METRIC, exists ? preferred : metrics.get(metrics.size() - 1).name());
+    out.metadata(
+        Fragment.DEFAULT_METRIC, exists ? preferred : metrics.get(metrics.size() - 1).name());
     RunMetadata.send(tables.metadata(), out);
     OneProcess.send(rank, tree.shape(), tree.columns(metrics), out);
   }

@@ -35,7 +35,8 @@ final class Stacks {
 
   Stacks(Tables tables) {
     this.tables = tables;
-    dropped = DroppedFrames.of(tables.setting(Tables.DROP_FRAMES), tables.setting(Tables.KEEP_FRAMES));
+    dropped =
+        DroppedFrames.of(tables.setting(Tables.DROP_FRAMES), tables.setting(Tables.KEEP_FRAMES));
   }
 
   /** Adds a stack, innermost location first, and returns the position of its leaf. */
@@ -94,7 +95,8 @@ final class Stacks {
     if (file.isEmpty()) {
       return new Frame(Callee.named("0x" + Long.toHexString(address)), false);
     }
-    long offset = address - mapping.get().number(MAPPING_START) + mapping.get().number(MAPPING_OFFSET);
+    long offset =
+        address - mapping.get().number(MAPPING_START) + mapping.get().number(MAPPING_OFFSET);
     String binary = file.substring(file.lastIndexOf('/') + 1);
     return new Frame(Callee.named(binary + "+0x" + Long.toHexString(offset)), false);
   }

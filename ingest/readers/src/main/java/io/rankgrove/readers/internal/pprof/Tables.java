@@ -94,7 +94,9 @@ final class Tables {
         .forEach((field, name) -> metadata.put(name, Objects.toString(numbers.get(field), "")));
     metadata.put("period_type", string(periodType.number(TYPE_NAME)));
     metadata.put("period_unit", string(periodType.number(TYPE_UNIT)));
-    metadata.put("comments", comments.stream().limit(MOST_COMMENTS).map(this::string).collect(Collectors.joining("\n")));
+    metadata.put(
+        "comments",
+        comments.stream().limit(MOST_COMMENTS).map(this::string).collect(Collectors.joining("\n")));
     metadata.values().removeIf(String::isEmpty);
     return metadata;
   }
@@ -156,6 +158,7 @@ final class Tables {
 
   private static BadInputException missing(String kind, long id) {
     return new BadInputException(
-        "%s %d is referred to, but the file does not hold it; it is corrupt or was cut short".formatted(kind, id));
+        "%s %d is referred to, but the file does not hold it; it is corrupt or was cut short"
+            .formatted(kind, id));
   }
 }

@@ -145,7 +145,8 @@ final class Marshal {
   private String text(int length) throws IOException {
     if (length < 0 || length > limits.get(Limit.LABEL_BYTES)) {
       throw problem(
-          "a name of %,d bytes is corrupt or past --limit label-bytes".formatted(Integer.toUnsignedLong(length)));
+          "a name of %,d bytes is corrupt or past --limit label-bytes"
+              .formatted(Integer.toUnsignedLong(length)));
     }
     byte[] bytes = in.readNBytes(length);
     offset += bytes.length;

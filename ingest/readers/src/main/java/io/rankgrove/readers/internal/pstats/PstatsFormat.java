@@ -67,12 +67,21 @@ public final class PstatsFormat implements ProcessFormat {
         && calls >= 0
         && Double.isFinite(primitiveCalls + calls + ownTime + totalTime))) {
       throw marshal.problem(
-          "the entry of '%.80s' must hold two counts, two times and its callers".formatted(function.label()));
+          "the entry of '%.80s' must hold two counts, two times and its callers"
+              .formatted(function.label()));
     }
     graph.describe(
         function,
         function,
-        Map.of(OWN_TIME, ownTime, TOTAL_TIME, totalTime, CALLS, calls, PRIMITIVE_CALLS, primitiveCalls),
+        Map.of(
+            OWN_TIME,
+            ownTime,
+            TOTAL_TIME,
+            totalTime,
+            CALLS,
+            calls,
+            PRIMITIVE_CALLS,
+            primitiveCalls),
         calls);
     callers.items.forEach(caller -> graph.call(function(caller, marshal), function));
     // Used up, or a file could have one long list of callers walked for every function.

@@ -32,7 +32,8 @@ public final class PyinstrumentFormat implements ProcessFormat {
     Json.read(input, parser -> document(parser, input.limits(), out)).send(rank, out);
   }
 
-  private static FrameTree document(JsonParser parser, Limits limits, Fragments out) throws IOException {
+  private static FrameTree document(JsonParser parser, Limits limits, Fragments out)
+      throws IOException {
     FrameTree frames = null;
     Map<String, String> facts = new HashMap<>();
     Json.expectObject(parser, "pyinstrument's output");

@@ -21,10 +21,21 @@ class FoldedTest {
 
   @Test
   void shouldAddEqualStacksAndGiveCallersTheirTotals() throws IOException {
-    Path file = write("run.txt", "main;solve 3\nmain;solve;lösen (a.py:3)\t2.5\nmain; solve  1e1 \nidle -1");
+    Path file =
+        write(
+            "run.txt", "main;solve 3\nmain;solve;lösen (a.py:3)\t2.5\nmain; solve  1e1 \nidle -1");
 
     assertThat(Reading.column(file, "samples"))
-        .isEqualTo(Map.of("0.0 main", 0.0, "0.0 main/solve", 13.0, "0.0 main/solve/lösen (a.py:3)", 2.5, "0.0 idle", -1.0));
+        .isEqualTo(
+            Map.of(
+                "0.0 main",
+                0.0,
+                "0.0 main/solve",
+                13.0,
+                "0.0 main/solve/lösen (a.py:3)",
+                2.5,
+                "0.0 idle",
+                -1.0));
     assertThat(Reading.column(file, "samples (inc)")).containsEntry("0.0 main", 15.5);
     assertThat(Reading.job(file).frame().defaultMetric().name()).isEqualTo("samples");
   }
@@ -36,7 +47,11 @@ class FoldedTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"perf.folded, 19, _PyEval_EvalFrameDefault", "py-spy.folded, 17, glätten (stencil.py:20)", "async-profiler.folded, 66, Work.spin_[j]"})
+  @CsvSource({
+    "perf.folded, 19, _PyEval_EvalFrameDefault",
+    "py-spy.folded, 17, glätten (stencil.py:20)",
+    "async-profiler.folded, 66, Work.spin_[j]"
+  })
   void shouldReadWhatTheToolsWrite(String sample, double total, String frame) throws IOException {
     Path file = Samples.copy(sample, directory);
     GraphFrame read = Reading.job(file).frame();
@@ -68,7 +83,8 @@ class FoldedTest {
 
   @Test
   void shouldNotSumFilesWhoseNamesGiveNoRanks() throws IOException {
-    Reading.assertRefusal(write("before.txt", "a;b 1\n"), write("after.txt", "a;b 2\n")).contains("before", "after");
+    Reading.assertRefusal(write("before.txt", "a;b 1\n"), write("after.txt", "a;b 2\n"))
+        .contains("before", "after");
   }
 
   @Test
@@ -81,14 +97,18 @@ class FoldedTest {
   @Test
   void shouldWarnOfTheTwoColumnsOfADifferentialFile() throws IOException {
     assertThat(Reading.job(write("diff.txt", "a;b 1 2\na;c 3 4\n")).frame().run().warnings())
-        .singleElement().asString().contains("two numbers");
+        .singleElement()
+        .asString()
+        .contains("two numbers");
   }
 
   @Test
   void shouldNameTheFaultyLine() throws IOException {
-    Reading.assertRefusal(write("a.txt", "a;b 1\n\na;c 1,5\n")).contains("a.txt: line 3: 'a;c 1,5' does not end");
+    Reading.assertRefusal(write("a.txt", "a;b 1\n\na;c 1,5\n"))
+        .contains("a.txt: line 3: 'a;c 1,5' does not end");
     Reading.assertRefusal(write("b.txt", "a;b 1\na;c")).contains("b.txt: line 2", "cut short");
-    Reading.assertRefusal(write("c.txt", "a;b 1\n" + "a;".repeat(20_000) + "b 1\n")).contains("c.txt: line 2", "--limit depth");
+    Reading.assertRefusal(write("c.txt", "a;b 1\n" + "a;".repeat(20_000) + "b 1\n"))
+        .contains("c.txt: line 2", "--limit depth");
   }
 
   @Test

@@ -24,10 +24,13 @@ class Gprof2dotTest {
     Path file = Samples.copy("stencil.dot", directory);
     GraphFrame frame = Reading.job(file).frame();
 
-    assertThat(Samples.byName(frame, "time (inc)")).hasSize(11).containsEntry("stencil:17:glätten", 50.81);
+    assertThat(Samples.byName(frame, "time (inc)"))
+        .hasSize(11)
+        .containsEntry("stencil:17:glätten", 50.81);
     assertThat(Samples.byName(frame, "time")).containsEntry("stencil:17:glätten", 5.85);
     assertThat(Samples.byName(frame, "laps.time")).containsEntry("stencil:8:is_even", 27_000.0);
-    assertThat(Samples.calls(frame)).contains("stencil:8:is_even>stencil:12:is_odd", "stencil:12:is_odd>stencil:8:is_even");
+    assertThat(Samples.calls(frame))
+        .contains("stencil:8:is_even>stencil:12:is_odd", "stencil:12:is_odd>stencil:8:is_even");
     assertThat(frame.defaultMetric().info().unit()).isEqualTo("%");
     Variants.checkText(file, directory);
   }
@@ -45,15 +48,17 @@ class Gprof2dotTest {
     int f = 1;
 
     assertThat(Samples.calls(frame)).containsExactly(">g(int, int)", ">void f<int,\"x\">()");
-    assertThat(frame.graph().node(f).attributes()).contains(entry("module", "libf.so"), entry("process", "app"));
-    assertThat(Stream.of("self-time", "total-time", "time (inc)", "time", "samples", "laps.time").map(name -> frame.column(name).get(f)))
+    assertThat(frame.graph().node(f).attributes())
+        .contains(entry("module", "libf.so"), entry("process", "app"));
+    assertThat(
+            Stream.of("self-time", "total-time", "time (inc)", "time", "samples", "laps.time")
+                .map(name -> frame.column(name).get(f)))
         .containsExactly(1.5e-5, 2.5, 9.0, 1.0, 7.0, 3.0);
   }
 
   @Test
   void shouldEnterACycleWithoutCallersAtItsCostliestFunction() throws IOException {
-    GraphFrame frame =
-        frame("a [label=\"a\\n40.00%\"]; z [label=\"z\\n100.00%\"]; a -> z -> a");
+    GraphFrame frame = frame("a [label=\"a\\n40.00%\"]; z [label=\"z\\n100.00%\"]; a -> z -> a");
 
     assertThat(Samples.calls(frame)).containsExactly(">z", "z>a", "a>z");
   }
@@ -62,14 +67,16 @@ class Gprof2dotTest {
   void shouldKeepOverloadsApart() throws IOException {
     GraphFrame frame = frame("1 [label=\"f\\n60.00%\"]; 2 [label=\"f\\n40.00%\"]; 1 -> 2");
 
-    assertThat(Reading.column(frame, "time (inc)")).isEqualTo(Map.of("0.0 f", 60.0, "0.0 f/f", 40.0));
+    assertThat(Reading.column(frame, "time (inc)"))
+        .isEqualTo(Map.of("0.0 f", 60.0, "0.0 f/f", 40.0));
   }
 
   @Test
   void shouldNameTheFaultyLine() throws IOException {
     String start = "digraph {\ngraph [nodesep=0.125];\n";
 
-    Reading.assertRefusal(write(start + "a -> ;\n}")).endsWith("graph.dot: line 3: expected a name, not ';'");
+    Reading.assertRefusal(write(start + "a -> ;\n}"))
+        .endsWith("graph.dot: line 3: expected a name, not ';'");
     Reading.assertRefusal(write(start + "a [label=\"a\\n1.0")).contains("line 3", "cut short");
     Reading.assertRefusal(write(start + "a -> b;\n}")).contains("no node's label holds a time");
   }

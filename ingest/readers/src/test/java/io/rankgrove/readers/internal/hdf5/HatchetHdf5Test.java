@@ -25,7 +25,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The sample is Hatchet's {@code to_hdf} of four nodes on two ranks of two threads, under a key of its own. */
+/**
+ * The sample is Hatchet's {@code to_hdf} of four nodes on two ranks of two threads, under a key of
+ * its own.
+ */
 class HatchetHdf5Test {
   /** The file is nearly all padding, so mutants change a block of this size that is not. */
   private static final int BLOCK_BYTES = 512;
@@ -36,12 +39,14 @@ class HatchetHdf5Test {
   void shouldReadTheGraphRanksThreadsAndMetrics() throws IOException {
     GraphFrame frame = Reading.job(Samples.copy("hatchet.h5.gz", directory)).frame();
 
-    assertThat(Samples.calls(frame)).containsExactly(">main", "main>glätten", "main>write", "glätten>halo");
+    assertThat(Samples.calls(frame))
+        .containsExactly(">main", "main>glätten", "main>write", "glätten>halo");
     assertThat(Reading.column(frame, "time"))
         .hasSize(16)
         .contains(entry("0.0 main/glätten/halo", 4.0), entry("1.1 main/glätten/halo", 9.0));
     assertThat(frame.defaultMetric().name()).isEqualTo("größe");
-    assertThat(frame.graph().node(1).attributes()).isEqualTo(Map.of("type", "function", "line", "12"));
+    assertThat(frame.graph().node(1).attributes())
+        .isEqualTo(Map.of("type", "function", "line", "12"));
   }
 
   @Test
@@ -53,14 +58,17 @@ class HatchetHdf5Test {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', value = {
-    "cdecimal\\nDecimal\\n.|decimal.Decimal, which is never built",
-    "(idatetime\\ndate\\n.|no pickle opcode 0x69",
-    "X~~~~.|longer than the pickle",
-    "N.|no array of objects"
-  })
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "cdecimal\\nDecimal\\n.|decimal.Decimal, which is never built",
+        "(idatetime\\ndate\\n.|no pickle opcode 0x69",
+        "X~~~~.|longer than the pickle",
+        "N.|no array of objects"
+      })
   void shouldRefuseAPickleThatNoTableNeeds(String pickle, String cause) {
-    assertThatThrownBy(() -> InertUnpickler.objectArray(pickle.replace("\\n", "\n").getBytes(ISO_8859_1)))
+    assertThatThrownBy(
+            () -> InertUnpickler.objectArray(pickle.replace("\\n", "\n").getBytes(ISO_8859_1)))
         .hasMessageContaining(cause);
   }
 
@@ -72,7 +80,8 @@ class HatchetHdf5Test {
     }
 
     Reading.assertRefusal(other).contains("mesh.h5: this HDF5 file holds neither");
-    Reading.assertRefusal(write(Arrays.copyOf(unpacked(), 9_000))).contains("frame.h5: byte 9000", "cut short");
+    Reading.assertRefusal(write(Arrays.copyOf(unpacked(), 9_000)))
+        .contains("frame.h5: byte 9000", "cut short");
   }
 
   @Test
@@ -91,13 +100,17 @@ class HatchetHdf5Test {
         file,
         random -> {
           int at = filled[random.nextInt(filled.length)];
-          byte[] block = Mutations.mutate(Arrays.copyOfRange(original, at, at + BLOCK_BYTES), random);
-          return ByteBuffer.wrap(original.clone()).put(at, Arrays.copyOf(block, BLOCK_BYTES)).array();
+          byte[] block =
+              Mutations.mutate(Arrays.copyOfRange(original, at, at + BLOCK_BYTES), random);
+          return ByteBuffer.wrap(original.clone())
+              .put(at, Arrays.copyOf(block, BLOCK_BYTES))
+              .array();
         });
   }
 
   private static byte[] unpacked() throws IOException {
-    try (InputStream in = new GZIPInputStream(Samples.class.getResourceAsStream("/samples/hatchet.h5.gz"))) {
+    try (InputStream in =
+        new GZIPInputStream(Samples.class.getResourceAsStream("/samples/hatchet.h5.gz"))) {
       return in.readAllBytes();
     }
   }

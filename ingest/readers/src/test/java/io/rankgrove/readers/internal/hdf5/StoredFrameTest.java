@@ -56,7 +56,8 @@ class StoredFrameTest {
   @Test
   void shouldReadOrRefuseMutants() throws IOException {
     Path file = directory.resolve("frame.h5");
-    try (InputStream in = new GZIPInputStream(Files.newInputStream(Samples.copy("stencil.h5.gz", directory)))) {
+    try (InputStream in =
+        new GZIPInputStream(Files.newInputStream(Samples.copy("stencil.h5.gz", directory)))) {
       Files.copy(in, file);
     }
 

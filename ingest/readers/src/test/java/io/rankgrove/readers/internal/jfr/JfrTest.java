@@ -38,7 +38,8 @@ class JfrTest {
       recording.enable("jdk.ThreadSleep").withStackTrace().withoutThreshold();
       recording.enable("jdk.JVMInformation").with("period", "beginChunk");
       recording.start();
-      List<Thread> threads = List.of(new Thread(() -> work(), "früh"), new Thread(() -> napAt(100), "tief"));
+      List<Thread> threads =
+          List.of(new Thread(() -> work(), "früh"), new Thread(() -> napAt(100), "tief"));
       threads.forEach(Thread::start);
       for (Thread thread : threads) {
         thread.join();
@@ -54,13 +55,17 @@ class JfrTest {
     Path file = write(recorded);
     GraphFrame frame = Reading.job(file).frame();
     long samples =
-        RecordingFile.readAllEvents(file).stream().filter(event -> event.getEventType().getName().equals("jdk.ExecutionSample")).count();
+        RecordingFile.readAllEvents(file).stream()
+            .filter(event -> event.getEventType().getName().equals("jdk.ExecutionSample"))
+            .count();
 
     assertThat(frame.defaultMetric().name()).isEqualTo("ExecutionSample");
     assertThat(Samples.total(frame, "ExecutionSample")).isPositive().isEqualTo((double) samples);
-    assertThat(sleepOf(frame, "früh", "java.lang.Thread.run/", SELF + ".work")).isGreaterThan(0.019);
+    assertThat(sleepOf(frame, "früh", "java.lang.Thread.run/", SELF + ".work"))
+        .isGreaterThan(0.019);
     assertThat(sleepOf(frame, "tief", "[truncated]", "")).isGreaterThan(0.019);
-    assertThat(Samples.byName(frame, "ThreadSleep").keySet()).noneMatch(name -> name.contains("0x"));
+    assertThat(Samples.byName(frame, "ThreadSleep").keySet())
+        .noneMatch(name -> name.contains("0x"));
     assertThat(frame.run().metadata()).containsEntry("pid", "" + ProcessHandle.current().pid());
     Variants.checkGzip(file, directory);
   }
@@ -70,7 +75,8 @@ class JfrTest {
     double once = Samples.total(Reading.job(write(recorded)).frame(), "ExecutionSample");
     byte[] twice = ByteBuffer.allocate(2 * recorded.length).put(recorded).put(recorded).array();
 
-    assertThat(Samples.total(Reading.job(write(twice)).frame(), "ExecutionSample")).isEqualTo(2 * once);
+    assertThat(Samples.total(Reading.job(write(twice)).frame(), "ExecutionSample"))
+        .isEqualTo(2 * once);
   }
 
   @Test
@@ -78,7 +84,8 @@ class JfrTest {
     byte[] unfinished = recorded.clone();
     unfinished[64] = (byte) 0xff;
 
-    Reading.assertRefusal(write(Arrays.copyOf(recorded, 5_000))).contains("run.jfr: byte 5000", "cut short");
+    Reading.assertRefusal(write(Arrays.copyOf(recorded, 5_000)))
+        .contains("run.jfr: byte 5000", "cut short");
     Reading.assertRefusal(write(unfinished)).contains("run.jfr: byte 0", "JFR.dump");
   }
 
@@ -90,8 +97,14 @@ class JfrTest {
   /** The seconds of a thread's sleep under the one path with this start and end. */
   private static double sleepOf(GraphFrame frame, String thread, String start, String end) {
     String key =
-        frame.run().metadata().entrySet().stream().filter(e -> e.getValue().equals(thread)).findFirst().orElseThrow().getKey();
-    String path = Pattern.quote(key.replace("thread.", "0.") + " " + start) + (end.isEmpty() ? "" : ".*" + Pattern.quote(end));
+        frame.run().metadata().entrySet().stream()
+            .filter(e -> e.getValue().equals(thread))
+            .findFirst()
+            .orElseThrow()
+            .getKey();
+    String path =
+        Pattern.quote(key.replace("thread.", "0.") + " " + start)
+            + (end.isEmpty() ? "" : ".*" + Pattern.quote(end));
     return Reading.column(frame, "ThreadSleep (inc)").entrySet().stream()
         .filter(row -> row.getKey().matches(path))
         .mapToDouble(Map.Entry::getValue)

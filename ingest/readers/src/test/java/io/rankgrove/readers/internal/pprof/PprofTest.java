@@ -25,7 +25,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class PprofTest {
   private static final List<String> STRINGS =
-      List.of("", "samples", "count", "cpu", "nanoseconds", "main", "lösen", "norm(int)", "a.c", "/lib/libm.so", "norm|main", "(((a{999}){999}){999})");
+      List.of(
+          "",
+          "samples",
+          "count",
+          "cpu",
+          "nanoseconds",
+          "main",
+          "lösen",
+          "norm(int)",
+          "a.c",
+          "/lib/libm.so",
+          "norm|main",
+          "(((a{999}){999}){999})");
 
   @TempDir Path directory;
 
@@ -60,8 +72,11 @@ class PprofTest {
 
   @ParameterizedTest
   @CsvSource({
-    "sample.cpu.pb.gz, samples, 176", "sample.cpu.pb.gz, cpu, 1760000000", "labels.pb.gz, cpu, 1730000000",
-    "alloc_objects.pb.gz, alloc_objects, 310797348", "alloc_objects.pb.gz, inuse_space, 14730706"
+    "sample.cpu.pb.gz, samples, 176",
+    "sample.cpu.pb.gz, cpu, 1760000000",
+    "labels.pb.gz, cpu, 1730000000",
+    "alloc_objects.pb.gz, alloc_objects, 310797348",
+    "alloc_objects.pb.gz, inuse_space, 14730706"
   })
   void shouldMatchThePublishedTotals(String name, String type, double total) {
     GraphFrame frame = Reading.job(Reading.reference("samplers/pprof/" + name)).frame();
@@ -73,9 +88,12 @@ class PprofTest {
   void shouldNameTheFaultyField() throws IOException {
     String place = "cpu.pprof: byte " + profile().length + ": ";
 
-    Reading.assertRefusal(write(profile(), sample(new int[] {8}, 1, 1))).contains(place + "location 8");
-    Reading.assertRefusal(write(profile(), sample(new int[] {1}, 1))).contains(place + "a sample has 1 values for 2");
-    Reading.assertRefusal(write(profile(), new byte[] {0x12, 0x7f, 1})).contains(place, "cut short");
+    Reading.assertRefusal(write(profile(), sample(new int[] {8}, 1, 1)))
+        .contains(place + "location 8");
+    Reading.assertRefusal(write(profile(), sample(new int[] {1}, 1)))
+        .contains(place + "a sample has 1 values for 2");
+    Reading.assertRefusal(write(profile(), new byte[] {0x12, 0x7f, 1}))
+        .contains(place, "cut short");
     Reading.assertRefusal(write(profile(), number(7, 11))).contains("drop_frames is too large");
   }
 

@@ -54,7 +54,8 @@ class PstatsTest {
 
   @Test
   void shouldCountAllCallsAsNumcallsInThePublishedProfile() {
-    GraphFrame frame = Reading.job(Reading.reference("hatchet/cprofile/cycle/cprofile-cycle.pstats")).frame();
+    GraphFrame frame =
+        Reading.job(Reading.reference("hatchet/cprofile/cycle/cprofile-cycle.pstats")).frame();
 
     assertThat(Samples.byName(frame, "numcalls")).containsEntry("recursive", 101_202_000.0);
     assertThat(Samples.byName(frame, "nativecalls")).containsEntry("recursive", 1_002_000.0);
@@ -62,7 +63,8 @@ class PstatsTest {
 
   @Test
   void shouldRefuseCodeDeepNestingAndACutFile() throws IOException {
-    Reading.assertRefusal(write("code", "{)\3c")).endsWith("code: byte 4: statistics hold no object of the type 0x63");
+    Reading.assertRefusal(write("code", "{)\3c"))
+        .endsWith("code: byte 4: statistics hold no object of the type 0x63");
     Reading.assertRefusal(write("deep", "{" + ")\3".repeat(50_000))).contains("nest deeper");
     Reading.assertRefusal(write("cut", "{)\3z\7sten")).contains("cut: byte 9", "cut short");
   }

@@ -24,10 +24,13 @@ class PyinstrumentTest {
     Path file = Samples.copy("stencil.json", directory);
     GraphFrame frame = Reading.job(file).frame();
 
-    assertThat(Reading.column(frame, "time (inc)")).containsEntry("0.0 <module>/main/glätten/relax", 0.062018);
+    assertThat(Reading.column(frame, "time (inc)"))
+        .containsEntry("0.0 <module>/main/glätten/relax", 0.062018);
     assertThat(Samples.total(frame, "time")).isCloseTo(0.129731, within(1e-12));
-    assertThat(frame.run().metadata()).contains(entry("sample_count", "62"), entry("target_description", "Program: stencil.py"));
-    assertThat(frame.graph().textKeys()).contains("file", "line", "class_name", "is_application_code");
+    assertThat(frame.run().metadata())
+        .contains(entry("sample_count", "62"), entry("target_description", "Program: stencil.py"));
+    assertThat(frame.graph().textKeys())
+        .contains("file", "line", "class_name", "is_application_code");
     Variants.checkText(file, directory);
   }
 
@@ -51,14 +54,20 @@ class PyinstrumentTest {
     String open = "{'function':'f','time':1,'children':[";
 
     assertThat(Reading.job(write("{'root_frame':null}")).frame().rows().size()).isZero();
-    assertThat(Reading.job(write("{'root_frame':" + open.repeat(9_000) + "]}".repeat(9_000) + "}")).frame().rows().size())
+    assertThat(
+            Reading.job(write("{'root_frame':" + open.repeat(9_000) + "]}".repeat(9_000) + "}"))
+                .frame()
+                .rows()
+                .size())
         .isEqualTo(9_000);
   }
 
   @Test
   void shouldRefuseAFrameWithoutATime() throws IOException {
-    Reading.assertRefusal(write("{'root_frame':\n{'function':'f'}}")).contains("run.json: line 2", "'time'");
-    Reading.assertRefusal(write("{'root_frame':{'function':'f','time':'1'}}")).contains("number of seconds");
+    Reading.assertRefusal(write("{'root_frame':\n{'function':'f'}}"))
+        .contains("run.json: line 2", "'time'");
+    Reading.assertRefusal(write("{'root_frame':{'function':'f','time':'1'}}"))
+        .contains("number of seconds");
   }
 
   @Test
