@@ -219,7 +219,7 @@ final class Hdf5Group {
               largest,
               IntStream.of(chunked.getChunkDimensions())
                       .asDoubleStream()
-                      .reduce(width, (a, b) -> a * b)
+                      .reduce((double) width, (a, b) -> a * b)
                   / MOST_COMPRESSION);
     }
     if (width < 1 || largest > most) {

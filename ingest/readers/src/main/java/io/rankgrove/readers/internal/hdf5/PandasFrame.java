@@ -100,7 +100,7 @@ final class PandasFrame {
       index.put(
           name,
           LongStream.of(group.integers(ROWS + "_label" + level))
-              .mapToObj(code -> code < 0 ? (Object) (-1) : distinct.get(Math.toIntExact(code)))
+              .mapToObj(code -> code < 0 ? "-1" : distinct.get(Math.toIntExact(code)))
               .toList());
     }
   }
@@ -108,7 +108,7 @@ final class PandasFrame {
   private int addRows() {
     List<?> nodes = index.getOrDefault("node", List.of());
     limits.check(Limit.FRAME_VALUES, nodes.size(), "the count of rows");
-    Map<Object, Map<String, String>> frames = new IdentityHashMap<>();
+    IdentityHashMap<Object, Map<String, String>> frames = new IdentityHashMap<>();
     for (int row = 0; row < nodes.size(); row++) {
       if (!(nodes.get(row) instanceof InertUnpickler.Instance node
           && node.field("_hatchet_nid") instanceof Number id

@@ -46,7 +46,7 @@ final class Chunks {
   private static long checkChunk(FileChannel file, long start) throws IOException {
     ByteBuffer header = read(file, start);
     long left = file.size() - start;
-    if (!new String(header.array(), 0, MAGIC.length(), ISO_8859_1).equals(MAGIC)) {
+    if (!header.slice(0, MAGIC.length()).equals(ISO_8859_1.encode(MAGIC))) {
       throw problem(start, "no chunk of a flight recording starts here");
     }
     long size = header.getLong(SIZE_AT);
@@ -89,12 +89,12 @@ final class Chunks {
     long value = 0;
     for (int digit = 0; digit < Long.BYTES; digit++) {
       byte next = bytes.get();
-      value |= (next & 0x7fL) << digit * DIGIT_BITS;
+      value |= (next & 0x7fL) << (digit * DIGIT_BITS);
       if (next >= 0) {
         return value;
       }
     }
-    return value | (long) bytes.get() << Long.BYTES * DIGIT_BITS;
+    return value | ((long) bytes.get() << (Long.BYTES * DIGIT_BITS));
   }
 
   private static BadInputException problem(long offset, String cause) {

@@ -173,7 +173,7 @@ final class Marshal {
   private long littleEndian(int bytes) throws IOException {
     long value = 0;
     for (int i = 0; i < bytes; i++) {
-      value |= (long) nextByte() << i * Byte.SIZE;
+      value |= (long) nextByte() << (i * Byte.SIZE);
     }
     return value;
   }

@@ -115,7 +115,7 @@ class JfrTest {
     napAt(0);
     for (long end = System.nanoTime() + 400_000_000; System.nanoTime() < end; ) {
       for (int i = 0; i < 100_000; i++) {
-        sink += Math.sqrt(i);
+        sink = Math.sqrt(sink + i);
       }
     }
   }
