@@ -142,7 +142,7 @@ public final class RangesBench implements BenchSection {
   private static long totalLengthNs(List<Track> tracks) {
     Track track = tracks.get(0);
     return IntStream.range(0, track.size())
-        .mapToLong(i -> (long) track.weight(i) * (track.endNs(i) - track.startNs(i)))
+        .mapToLong(i -> Math.round(track.weight(i)) * (track.endNs(i) - track.startNs(i)))
         .sum();
   }
 
