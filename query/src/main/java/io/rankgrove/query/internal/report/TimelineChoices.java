@@ -1,6 +1,5 @@
 package io.rankgrove.query.internal.report;
 
-
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import io.rankgrove.model.frame.Scope;
