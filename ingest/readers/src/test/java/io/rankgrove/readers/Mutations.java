@@ -126,7 +126,7 @@ public final class Mutations {
         int start = random.nextBoolean() ? at : at - at % width;
         boolean bigEndian = random.nextBoolean();
         for (int i = 0; i < width && start + i < bytes.length; i++) {
-          bytes[start + i] = (byte) (number >> Byte.SIZE * (bigEndian ? width - 1 - i : i));
+          bytes[start + i] = (byte) (number >> (Byte.SIZE * (bigEndian ? width - 1 - i : i)));
         }
       }
     }

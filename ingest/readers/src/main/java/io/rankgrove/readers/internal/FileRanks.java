@@ -22,8 +22,7 @@ public final class FileRanks {
       Pattern.compile("(?<![a-z])rank[-_.]?(\\d{1,9})(?!\\d)", Pattern.CASE_INSENSITIVE);
 
   /** A number after one of these words counts runs, so it is passed over. */
-  private static final Pattern NUMBER =
-      Pattern.compile("(?i)(?<!\\d|(?:run|rep|trial)[-_.]?)\\d+");
+  private static final Pattern NUMBER = Pattern.compile("(?i)(?<!\\d|(?:run|rep|trial)[-_.]?)\\d+");
 
   private static final int MOST_DIGITS = 9;
 
