@@ -136,9 +136,8 @@ public final class ProfileDirectory {
 
   private void tryAlone(Found file) {
     try {
-      file.format()
-          .runs(List.of(file.input()), options)
-          .forEach(run -> run.readings().apply(note -> {}));
+      ProfileRun.of(Map.of(file.format(), List.of(file.input())), options, note -> {})
+          .forEach(ProfileRun::profiles);
     } catch (BadInputException e) {
       leaveOutFileNamedIn(e);
     }

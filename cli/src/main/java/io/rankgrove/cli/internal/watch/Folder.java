@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -89,9 +90,8 @@ final class Folder {
     Map<Path, Listing.Entry> seen = new HashMap<>();
     for (Listing.Entry file : files) {
       // Read before it has settled, it may change again and keep its size and time.
-      boolean doubtful =
-          file.modified().getNano() == 0 && age(file.path(), now).compareTo(SETTLED_AFTER) < 0;
-      if (!doubtful) {
+      boolean coarse = file.modified().equals(file.modified().truncatedTo(ChronoUnit.SECONDS));
+      if (!coarse || age(file.path(), now).compareTo(SETTLED_AFTER) >= 0) {
         seen.put(file.path(), file);
       }
     }

@@ -1,5 +1,6 @@
 package io.rankgrove.cli.internal.watch;
 
+import io.rankgrove.cli.internal.Failures;
 import io.rankgrove.cli.internal.watch.Versions.Version;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.query.internal.http.Staging;
@@ -7,6 +8,7 @@ import io.rankgrove.readers.ProfileDirectory;
 import io.rankgrove.readers.ProfileFile;
 import io.rankgrove.schemas.internal.InputRecords;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -79,9 +81,12 @@ final class RunSender {
       try {
         entry = staging.add(file, job, sequence);
       } catch (BadInputException e) {
-        faults.put(file.path(), String.valueOf(e.getMessage()));
-        unreadableByPlace.put(Versions.placeOf(file.path()), file.path());
-        return false;
+        return leaveOut(file.path(), String.valueOf(e.getMessage()));
+      } catch (UncheckedIOException e) {
+        throw e;
+      } catch (RuntimeException | InternalError e) {
+        // Libraries fail in their own ways on a file that is rewritten under them.
+        return leaveOut(file.path(), file.path() + ": " + Failures.describe(e));
       }
       for (Staging.Batch records : entry.batches()) {
         batch.add(staging.read(records));
@@ -96,6 +101,12 @@ final class RunSender {
       conclude(path, new Version(job, found.sourceOf(path), sequence, others, true));
     }
     return true;
+  }
+
+  private boolean leaveOut(Path file, String fault) {
+    faults.put(file, fault);
+    unreadableByPlace.put(Versions.placeOf(file), file);
+    return false;
   }
 
   private void conclude(Path file, Version version) {

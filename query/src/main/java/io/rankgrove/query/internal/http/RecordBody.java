@@ -66,7 +66,7 @@ final class RecordBody {
 
   private static boolean isGzipped(byte[] body) {
     return body.length >= 2
-        && (body[0] & 0xFF | (body[1] & 0xFF) << Byte.SIZE) == GZIPInputStream.GZIP_MAGIC;
+        && ((body[0] & 0xFF) | (body[1] & 0xFF) << Byte.SIZE) == GZIPInputStream.GZIP_MAGIC;
   }
 
   private static byte[] gunzip(byte[] sent) {
