@@ -91,19 +91,14 @@ class ModelCommandTest {
 
   @Test
   void shouldKeepNamesApartAndOnOneLineForExtrap() throws IOException {
-    String line = "{\"params\":{\"grid size\":%d},\"callpath\":\"%s\",\"value\":1}\n";
-    StringBuilder lines = new StringBuilder();
-    for (String name : List.of("a\\nDATA 7", "a  DATA 7")) {
-      lines.append(line.formatted(1, name)).append(line.formatted(2, name));
-    }
+    String run = profile(1, 1).replace("solve", "a\\nDATA 7").replace("log", "a  DATA 7");
+    Files.writeString(directory.resolve("app.p1.json"), run);
+    Files.writeString(directory.resolve("app.p2.json"), run);
 
-    Run run =
-        rankgrove(
-            "model", Files.writeString(directory.resolve("in.jsonl"), lines), "--format", "extrap");
+    String text = rankgrove("model", directory, "--format", "extrap").succeeded().out();
 
-    assertThat(run.succeeded().out().lines().filter(text -> !text.equals("DATA 1.0")))
-        .contains("PARAMETER grid_size", "REGION a DATA 7", "REGION a DATA 7 #1")
-        .hasSize(6);
+    assertThat(text.lines().filter(line -> line.contains("DATA 7")))
+        .containsExactly("REGION main->a DATA 7", "REGION main->a DATA 7 #1");
   }
 
   @ParameterizedTest
