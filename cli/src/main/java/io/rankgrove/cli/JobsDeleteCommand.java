@@ -1,7 +1,7 @@
 package io.rankgrove.cli;
 
+import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.cli.internal.CommandFailedException;
-import io.rankgrove.cli.internal.Durations;
 import io.rankgrove.cli.internal.ExitCode;
 import io.rankgrove.cli.internal.ServerOption;
 import io.rankgrove.cli.internal.Subcommand;

@@ -2,7 +2,7 @@ package io.rankgrove.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.rankgrove.cli.internal.Durations;
+import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.cli.internal.ExitCode;
 import io.rankgrove.cli.internal.ReportOptions;
 import io.rankgrove.cli.internal.SourceReport;

@@ -1,5 +1,6 @@
 package io.rankgrove.cli.internal;
 
+import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.model.BadInputException;
 import java.io.IOException;
 import java.time.Duration;

@@ -1,5 +1,6 @@
 package io.rankgrove.cli.internal.bench;
 
+import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.cli.internal.CommandFailedException;
 import io.rankgrove.client.internal.KafkaClients;
 import io.rankgrove.schemas.FragmentCodec;
@@ -15,7 +16,6 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import io.rankgrove.merge.internal.Merger;
-import io.rankgrove.cli.internal.Durations;
 
 /**
  * Fragments that wait in Kafka in an open transaction. The merger reads only what is committed, so

@@ -1,8 +1,8 @@
 package io.rankgrove.cli.internal.bench;
 
+import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.cli.internal.ApiClient;
 import io.rankgrove.cli.internal.CommandFailedException;
-import io.rankgrove.cli.internal.Durations;
 import io.rankgrove.cli.internal.Reply;
 import io.rankgrove.cli.internal.TemporaryDirectory;
 import io.rankgrove.cli.internal.service.Service;

@@ -2,10 +2,10 @@ package io.rankgrove.cli.internal.service;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.broker.EmbeddedBroker;
 import io.rankgrove.cli.internal.ClusterOptions;
 import io.rankgrove.cli.internal.CommandFailedException;
-import io.rankgrove.cli.internal.Durations;
 import io.rankgrove.client.Publisher;
 import io.rankgrove.client.UnreachableException;
 import io.rankgrove.client.internal.Logins;
