@@ -1,6 +1,5 @@
 package io.rankgrove.cli;
 
-import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.cli.internal.ExitCode;
 import io.rankgrove.cli.internal.JobsClient;
 import io.rankgrove.cli.internal.Reply;
@@ -10,6 +9,7 @@ import io.rankgrove.cli.internal.Table;
 import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.cli.internal.TextOrJson;
 import io.rankgrove.model.internal.Ranges;
+import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.query.internal.http.JobSummary;
 import java.io.IOException;
 import java.time.Duration;

@@ -1,11 +1,11 @@
 package io.rankgrove.cli;
 
-import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.cli.internal.CommandFailedException;
 import io.rankgrove.cli.internal.ExitCode;
 import io.rankgrove.cli.internal.ServerOption;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
+import io.rankgrove.query.internal.format.Durations;
 import java.io.IOException;
 import java.time.Duration;
 import picocli.CommandLine.Command;

@@ -1,6 +1,5 @@
 package io.rankgrove.cli;
 
-import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.cli.internal.CommandFailedException;
 import io.rankgrove.cli.internal.ExitCode;
 import io.rankgrove.cli.internal.JobsClient;
@@ -8,6 +7,7 @@ import io.rankgrove.cli.internal.ServerOption;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.model.JobState;
+import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.query.internal.http.JobSummary;
 import java.time.Duration;
 import java.util.Optional;

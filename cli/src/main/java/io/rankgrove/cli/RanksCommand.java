@@ -2,12 +2,12 @@ package io.rankgrove.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.cli.internal.ExitCode;
 import io.rankgrove.cli.internal.ReportOptions;
 import io.rankgrove.cli.internal.SourceReport;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
+import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.query.internal.report.RanksRequest;
 import java.io.IOException;
 import java.math.BigDecimal;

@@ -158,7 +158,8 @@ class ClusterIT {
     for (int seed = 0; seed < JOBS; seed++) {
       assertThat(jobs.deliver(records(prefix + seed, seed), Cluster.PATIENCE).pending()).isZero();
     }
-    byte[] ranges = SharedService.encodeRanges(RangeScenario.generate(prefix + "-ranges", 0).records());
+    byte[] ranges =
+        SharedService.encodeRanges(RangeScenario.generate(prefix + "-ranges", 0).records());
     assertThat(jobs.deliver(ranges, Cluster.PATIENCE).pending()).isZero();
   }
 

@@ -24,22 +24,26 @@ import org.junit.jupiter.api.Test;
  * and solve for 20 s. Then rank 40 hangs in a write, rank 3 polls, and the others wait.
  */
 class RecentIT {
-  private static final Instant START = Instant.now().truncatedTo(ChronoUnit.MINUTES).minusSeconds(120);
   private static final String JOB = newJob("recent");
   private static final String SOURCE = "job:" + JOB;
 
+  private static Instant start;
+
   @BeforeAll
   static void runTheJob() {
+    start = Instant.now().truncatedTo(ChronoUnit.MINUTES).minusSeconds(120);
     List<Fragment> fragments = new ArrayList<>();
     for (int rank = 0; rank < 70; rank++) {
       String stuck = rank == 40 ? "write" : rank == 3 ? "poll" : "MPI_Barrier";
       List<String> regions = List.of("setup", "setup", "setup", "solve", "solve", stuck, stuck);
       for (int step = 0; step < regions.size(); step++) {
-        long startNs = (START.getEpochSecond() + 10L * step) * 1_000_000_000;
+        long startNs = (start.getEpochSecond() + 10L * step) * 1_000_000_000;
         double laps = regions.get(step).equals("poll") ? 9 : 0;
         fragments.add(
             Fragments.of(Fragments.TIME, "main/" + regions.get(step) + "=10")
-                .columns(MetricColumn.of(Fragments.TIME, new double[] {0, 10}).with(Field.LAPS, new double[] {0, laps}))
+                .columns(
+                    MetricColumn.of(Fragments.TIME, new double[] {0, 10})
+                        .with(Field.LAPS, new double[] {0, laps}))
                 .job(JOB)
                 .rank(rank)
                 .rankCount(71)
@@ -70,42 +74,74 @@ class RecentIT {
             rank 68: in no region
             rank 69: finished
             """);
-    assertThat(rankgrove("ranks", SOURCE, "--where-now", "--top", 2, "--format", "csv").succeeded().out())
-        .isEqualTo("path,ranks,threads,hosts,stayedMs\nmain > poll,3,1,node0,0\nmain > write,40,1,node4,10000\n");
-    assertThat(rankgrove("ranks", SOURCE, "--where-now", "--hot-path").failedWith(2)).contains("--hot-path does not go with --where-now");
+    assertThat(
+            rankgrove("ranks", SOURCE, "--where-now", "--top", 2, "--format", "csv")
+                .succeeded()
+                .out())
+        .isEqualTo(
+            "path,ranks,threads,hosts,stayedMs\nmain > poll,3,1,node0,0\nmain > write,40,1,node4,10000\n");
+    assertThat(rankgrove("ranks", SOURCE, "--where-now", "--hot-path").failedWith(2))
+        .contains("--hot-path does not go with --where-now");
   }
 
   @Test
   void theLastSecondsShowOnlyWhatRanThenAndStateTheirResolution() {
     assertThat(rankgrove("show", SOURCE, "--last", "20s").succeeded().out())
-        .contains("total over 70 ranks, the 20s from " + START.plusSeconds(50), "resolution of 5s", "1360.000 MPI_Barrier")
+        .contains(
+            "total over 70 ranks, the 20s from " + start.plusSeconds(50),
+            "resolution of 5s",
+            "1360.000 MPI_Barrier")
         .doesNotContain("solve", "setup");
   }
 
   @Test
   void aStretchMayBeGivenByTheClockOrFromEitherEndOfTheJob() {
-    String byClock = rankgrove("show", SOURCE, "--since", START.plusSeconds(20), "--until", START.plusSeconds(40), "--format", "folded").succeeded().out();
+    String byClock =
+        rankgrove(
+                "show",
+                SOURCE,
+                "--since",
+                start.plusSeconds(20),
+                "--until",
+                start.plusSeconds(40),
+                "--format",
+                "folded")
+            .succeeded()
+            .out();
 
     assertThat(byClock).isEqualTo("main 0\nmain;setup 700\nmain;solve 700\n");
-    assertThat(rankgrove("show", SOURCE, "--since", "start+20s", "--until", "30s", "--format", "folded").out()).isEqualTo(byClock);
+    assertThat(
+            rankgrove(
+                    "show", SOURCE, "--since", "start+20s", "--until", "30s", "--format", "folded")
+                .out())
+        .isEqualTo(byClock);
   }
 
   @Test
   void theApiGivesOnePathOverTime() throws IOException {
-    URI uri = URI.create(SharedService.get().url() + "/api/v1/jobs/" + JOB + "/history?path=solve&last=45s");
+    URI uri =
+        URI.create(
+            SharedService.get().url() + "/api/v1/jobs/" + JOB + "/history?path=solve&last=45s");
     JsonNode history = new ObjectMapper().readTree(uri.toURL().openStream());
 
     assertThat(history.get("path").toString()).isEqualTo("[\"main\",\"solve\"]");
     assertThat(history.get("metric").asText()).isEqualTo("time (inc)");
-    assertThat(history.findValuesAsText("value")).containsExactly("null", "350.0", "350.0", "350.0", "350.0", "null", "null", "null", "null");
-    assertThat(history.at("/points/1/startMs").asLong()).isEqualTo(START.plusSeconds(30).toEpochMilli());
+    assertThat(history.findValuesAsText("value"))
+        .containsExactly(
+            "null", "350.0", "350.0", "350.0", "350.0", "null", "null", "null", "null");
+    assertThat(history.at("/points/1/startMs").asLong())
+        .isEqualTo(start.plusSeconds(30).toEpochMilli());
   }
 
   @Test
   void whatCannotBeAskedOfAHistoryIsRefusedWithTheReason() {
-    assertThat(rankgrove("show", SOURCE, "--last", "5m", "--rank", 1).failedWith(2)).contains("summed over its ranks");
-    assertThat(rankgrove("show", SOURCE, "--since", "noon").failedWith(2)).contains("'noon' is not a moment");
-    assertThat(rankgrove("show", SOURCE, "--since", "10s", "--until", "20s").failedWith(2)).contains("nothing in that stretch");
-    assertThat(rankgrove("show", RanksCommandTest.PER_THREAD, "--last", "5m").failedWith(2)).contains("a file has no history");
+    assertThat(rankgrove("show", SOURCE, "--last", "5m", "--rank", 1).failedWith(2))
+        .contains("summed over its ranks");
+    assertThat(rankgrove("show", SOURCE, "--since", "noon").failedWith(2))
+        .contains("'noon' is not a moment");
+    assertThat(rankgrove("show", SOURCE, "--since", "10s", "--until", "20s").failedWith(2))
+        .contains("nothing in that stretch");
+    assertThat(rankgrove("show", RanksCommandTest.PER_THREAD, "--last", "5m").failedWith(2))
+        .contains("a file has no history");
   }
 }

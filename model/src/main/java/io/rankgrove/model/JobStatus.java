@@ -1,10 +1,10 @@
 package io.rankgrove.model;
 
 import io.rankgrove.model.internal.Ranges;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.time.Duration;
 
 /**
  * A job's state at one moment.

@@ -1,9 +1,6 @@
 package io.rankgrove.cli.internal;
 
 import io.rankgrove.client.internal.ServerUrl;
-import io.rankgrove.model.BadInputException;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -17,7 +14,8 @@ public final class ServerOption {
   @Option(
       names = "--server",
       paramLabel = "URL",
-      description = "Where 'serve' runs (default: RANKGROVE_SERVER, else " + ServerUrl.DEFAULT + ").")
+      description =
+          "Where 'serve' runs (default: RANKGROVE_SERVER, else " + ServerUrl.DEFAULT + ").")
   private String given = ServerUrl.DEFAULT;
 
   @Mixin private Credentials credentials;

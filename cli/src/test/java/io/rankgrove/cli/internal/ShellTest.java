@@ -2,10 +2,10 @@ package io.rankgrove.cli.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.cli.Run;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limit;
+import io.rankgrove.query.internal.format.Durations;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;

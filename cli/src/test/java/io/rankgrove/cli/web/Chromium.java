@@ -28,15 +28,19 @@ final class Chromium {
 
   private Chromium() {}
 
-  /** Skips the test without Chromium, or without Node.js to drive it. The browser ends with the JVM. */
+  /**
+   * Skips the test without Chromium, or without Node.js to drive it. The browser ends with the JVM.
+   */
   static synchronized Browser get() {
     if (browser == null) {
       Path program = find("chromium", "chromium-browser");
       Map<String, String> environment =
-          Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1", "PLAYWRIGHT_NODEJS_PATH", find("node").toString());
-      Playwright playwright =
-          Playwright.create(
-              new Playwright.CreateOptions().setEnv(environment));
+          Map.of(
+              "PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD",
+              "1",
+              "PLAYWRIGHT_NODEJS_PATH",
+              find("node").toString());
+      Playwright playwright = Playwright.create(new Playwright.CreateOptions().setEnv(environment));
       Runtime.getRuntime().addShutdownHook(new Thread(playwright::close));
       browser =
           playwright

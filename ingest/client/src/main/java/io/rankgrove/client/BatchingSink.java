@@ -110,7 +110,8 @@ final class BatchingSink implements FragmentSink {
   }
 
   private static void fail(List<Waiting> batch, Exception cause) {
-    UnreachableException failure = new UnreachableException(String.valueOf(cause.getMessage()), cause);
+    UnreachableException failure =
+        new UnreachableException(String.valueOf(cause.getMessage()), cause);
     batch.forEach(waiting -> waiting.stored.completeExceptionally(failure));
   }
 

@@ -1,13 +1,16 @@
 package io.rankgrove.client;
 
+import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Fragment;
-import java.util.concurrent.CompletableFuture;
 import io.rankgrove.model.time.TimeRanges;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import io.rankgrove.model.BadInputException;
 
-/** Where fragments and time ranges go: a server, a spool directory or a {@link Publisher}. Thread-safe. */
+/**
+ * Where fragments and time ranges go: a server, a spool directory or a {@link Publisher}.
+ * Thread-safe.
+ */
 public interface FragmentSink extends AutoCloseable {
   /**
    * Posts to a server, which need not be up yet. HTTPS trusts what the JVM trusts.
@@ -19,7 +22,9 @@ public interface FragmentSink extends AutoCloseable {
     return new BatchingSink(new HttpDestination(server, token));
   }
 
-  /** Appends to files in a directory that {@code rankgrove watch} follows, and makes it if needed. */
+  /**
+   * Appends to files in a directory that {@code rankgrove watch} follows, and makes it if needed.
+   */
   static FragmentSink spool(Path directory) {
     return new BatchingSink(new SpoolDestination(directory, System::currentTimeMillis));
   }
@@ -27,8 +32,8 @@ public interface FragmentSink extends AutoCloseable {
   /**
    * Starts to send a fragment of any size. May block while buffers are full.
    *
-   * @return done when the whole fragment is stored. After a failure some parts may have
-   *     been stored; sending the same fragment again is safe.
+   * @return done when the whole fragment is stored. After a failure some parts may have been
+   *     stored; sending the same fragment again is safe.
    */
   CompletableFuture<Void> send(Fragment fragment);
 

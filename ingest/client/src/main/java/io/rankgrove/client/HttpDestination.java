@@ -28,15 +28,27 @@ final class HttpDestination implements Destination {
     try {
       status = post(records);
     } catch (IOException e) {
-      throw new IOException(server + " does not answer (" + e.getMessage() + "); start 'rankgrove serve' there, or set RANKGROVE_SERVER or RANKGROVE_SPOOL", e);
+      throw new IOException(
+          server
+              + " does not answer ("
+              + e.getMessage()
+              + "); start 'rankgrove serve' there, or set RANKGROVE_SERVER or RANKGROVE_SPOOL",
+          e);
     }
     if (status / 100 != 2) {
-      throw new IOException(server + " answers with status " + status + (status == HttpURLConnection.HTTP_UNAUTHORIZED ? "; set RANKGROVE_TOKEN to its token" : ""));
+      throw new IOException(
+          server
+              + " answers with status "
+              + status
+              + (status == HttpURLConnection.HTTP_UNAUTHORIZED
+                  ? "; set RANKGROVE_TOKEN to its token"
+                  : ""));
     }
   }
 
   private int post(List<byte[]> records) throws IOException {
-    HttpURLConnection request = (HttpURLConnection) URI.create(server + "/api/v1/fragments").toURL().openConnection();
+    HttpURLConnection request =
+        (HttpURLConnection) URI.create(server + "/api/v1/fragments").toURL().openConnection();
     request.setConnectTimeout(CONNECT_MS);
     request.setReadTimeout(ANSWER_MS);
     request.setInstanceFollowRedirects(false);

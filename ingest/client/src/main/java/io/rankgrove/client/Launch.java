@@ -1,22 +1,22 @@
 package io.rankgrove.client;
 
+import io.rankgrove.client.internal.ServerUrl;
+import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.util.HashMap;
-import java.util.Optional;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import io.rankgrove.model.BadInputException;
-import io.rankgrove.client.internal.ServerUrl;
 
 /**
  * What launchers, schedulers and users tell a process about its job through the environment.
@@ -109,11 +109,14 @@ record Launch(Map<String, String> environment, String command) {
   FragmentSink sink() {
     return value("RANKGROVE_SPOOL")
         .map(directory -> FragmentSink.spool(Path.of(directory)))
-        .orElseGet(() -> FragmentSink.http(value("RANKGROVE_SERVER").orElse(ServerUrl.DEFAULT), token()));
+        .orElseGet(
+            () -> FragmentSink.http(value("RANKGROVE_SERVER").orElse(ServerUrl.DEFAULT), token()));
   }
 
   private @Nullable String token() {
-    return value("RANKGROVE_TOKEN").or(() -> value("RANKGROVE_TOKEN_FILE").map(Launch::readToken)).orElse(null);
+    return value("RANKGROVE_TOKEN")
+        .or(() -> value("RANKGROVE_TOKEN_FILE").map(Launch::readToken))
+        .orElse(null);
   }
 
   private static String readToken(String file) {
@@ -126,11 +129,17 @@ record Launch(Map<String, String> environment, String command) {
 
   private static void ignore(String variable, String text, String advice) {
     System.getLogger(Recorder.class.getName())
-        .log(System.Logger.Level.WARNING, "Rankgrove ignores '" + text + "' in " + variable + "; " + advice);
+        .log(
+            System.Logger.Level.WARNING,
+            "Rankgrove ignores '" + text + "' in " + variable + "; " + advice);
   }
 
   private List<String> list(String name) {
-    return value(name).stream().flatMap(text -> Stream.of(text.split(","))).map(String::strip).filter(item -> !item.isEmpty()).toList();
+    return value(name).stream()
+        .flatMap(text -> Stream.of(text.split(",")))
+        .map(String::strip)
+        .filter(item -> !item.isEmpty())
+        .toList();
   }
 
   private Optional<String> value(String name) {

@@ -2,6 +2,7 @@ package io.rankgrove.client;
 
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.InvalidFragmentException;
+import io.rankgrove.model.time.TimeRanges;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.Objects;
@@ -10,13 +11,12 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
-import org.jspecify.annotations.Nullable;
-import io.rankgrove.model.time.TimeRanges;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Records that a sink has not yet stored. A failed one is sent again as it was, so the merge
- * counts it once however much of it had arrived. One thread delivers; any may add and ask.
+ * Records that a sink has not yet stored. A failed one is sent again as it was, so the merge counts
+ * it once however much of it had arrived. One thread delivers; any may add and ask.
  */
 final class Outbox {
   private static final System.Logger LOG = System.getLogger(Recorder.class.getName());

@@ -1,5 +1,6 @@
 package io.rankgrove.client;
 
+import io.rankgrove.model.Limit;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.HashMap;
@@ -7,7 +8,6 @@ import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
-import io.rankgrove.model.Limit;
 
 /**
  * The running totals of one call path on one thread. Only that thread writes them. A reader retries

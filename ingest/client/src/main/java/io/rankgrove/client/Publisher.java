@@ -3,6 +3,7 @@ package io.rankgrove.client;
 import io.rankgrove.client.internal.KafkaClients;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.InvalidFragmentException;
+import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.schemas.RecordKeys;
 import io.rankgrove.schemas.internal.InputRecords;
@@ -10,10 +11,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import io.rankgrove.model.time.TimeRanges;
-import java.util.function.Supplier;
 
 /**
  * Sends fragments to Kafka with an idempotent producer, splitting large trees into parts.

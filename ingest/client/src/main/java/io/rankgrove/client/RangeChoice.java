@@ -34,7 +34,11 @@ final class RangeChoice {
 
   private static Rule rule(String text) {
     int sign = text.indexOf('=');
-    String regex = Arrays.stream(text.substring(sign + 1).strip().split("\\*+", -1)).map(Pattern::quote).collect(Collectors.joining(".*"));
-    return new Rule(text.substring(0, Math.max(0, sign)).strip(), Pattern.compile(regex, Pattern.DOTALL));
+    String regex =
+        Arrays.stream(text.substring(sign + 1).strip().split("\\*+", -1))
+            .map(Pattern::quote)
+            .collect(Collectors.joining(".*"));
+    return new Rule(
+        text.substring(0, Math.max(0, sign)).strip(), Pattern.compile(regex, Pattern.DOTALL));
   }
 }

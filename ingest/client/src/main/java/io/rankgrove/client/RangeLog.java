@@ -81,7 +81,10 @@ final class RangeLog {
     for (Taken taken : takeEdges(nowNs)) {
       Track.Builder track = tracks.computeIfAbsent(taken.path.category, Track::builder);
       for (int at = 0; at < taken.size; at += 2) {
-        track.add(taken.edges[at] + clockToEpochNs, taken.edges[at + 1] + clockToEpochNs, taken.path.label);
+        track.add(
+            taken.edges[at] + clockToEpochNs,
+            taken.edges[at + 1] + clockToEpochNs,
+            taken.path.label);
       }
     }
     return tracks.values().stream().map(Track.Builder::build).toList();

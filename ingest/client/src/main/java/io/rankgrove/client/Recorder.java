@@ -7,7 +7,9 @@ import io.rankgrove.model.Fragment;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
@@ -15,8 +17,6 @@ import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.util.ArrayList;
 
 /**
  * Times the regions of one rank, with a call tree per thread, and sends what they gain in the
@@ -93,8 +93,8 @@ public final class Recorder implements AutoCloseable {
 
   /**
    * Sends the rest and marks the rank as finished, waiting no longer than the close timeout.
-   * Regions that are open count up to now, without a lap. A sink that was given stays open. Runs at JVM exit if
-   * it has not run before.
+   * Regions that are open count up to now, without a lap. A sink that was given stays open. Runs at
+   * JVM exit if it has not run before.
    */
   @Override
   public void close() {
@@ -198,10 +198,11 @@ public final class Recorder implements AutoCloseable {
     }
 
     /**
-     * Starts to record into {@code RANKGROVE_SPOOL} if that is set, else to {@code RANKGROVE_SERVER}
-     * or the default server on this machine.
+     * Starts to record into {@code RANKGROVE_SPOOL} if that is set, else to {@code
+     * RANKGROVE_SERVER} or the default server on this machine.
      *
-     * @throws BadInputException if one of those variables is impossible, or as the other method does
+     * @throws BadInputException if one of those variables is impossible, or as the other method
+     *     does
      */
     public Recorder start() {
       FragmentSink own = launch.sink();

@@ -29,7 +29,8 @@ final class SpoolDestination implements Destination {
 
   @Override
   public void store(List<byte[]> records) throws IOException {
-    if (bytes > SpoolFormat.ROTATE_BYTES || epochMs.getAsLong() - openedMs > SpoolFormat.ROTATE_AFTER.toMillis()) {
+    if (bytes > SpoolFormat.ROTATE_BYTES
+        || epochMs.getAsLong() - openedMs > SpoolFormat.ROTATE_AFTER.toMillis()) {
       finish();
     }
     try {

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.model.Field;
 import io.rankgrove.model.Fragment;
-import io.rankgrove.model.Limit;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
+import io.rankgrove.model.time.TimeRanges;
+import io.rankgrove.model.time.Track;
+import io.rankgrove.model.time.Window;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -17,9 +19,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.function.ToDoubleFunction;
-import io.rankgrove.model.time.TimeRanges;
-import io.rankgrove.model.time.Track;
-import io.rankgrove.model.time.Window;
 
 /** Turns what a tree has gained since the last time into a fragment. Not thread-safe. */
 final class ThreadDeltas {
@@ -137,8 +136,7 @@ final class ThreadDeltas {
         positions.put(
             timer,
             builder.add(
-                positions.getOrDefault(timer.parent, Shape.ROOT),
-                PathTimer.sendable(timer.label)));
+                positions.getOrDefault(timer.parent, Shape.ROOT), PathTimer.sendable(timer.label)));
       }
       shapeTimers = timers;
       shape = builder.build();

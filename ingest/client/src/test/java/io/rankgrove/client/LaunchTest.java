@@ -62,7 +62,15 @@ class LaunchTest {
   @Test
   void readsParametersRangesAndTheIntervalAndPassesOverWhatItCannot() {
     Launch launch =
-        new Launch(Map.of("RANKGROVE_PARAMS", "n=20, mesh = a=b,oops,", "RANKGROVE_RANGES", "solve, io=write*", "RANKGROVE_INTERVAL", ".25"), "");
+        new Launch(
+            Map.of(
+                "RANKGROVE_PARAMS",
+                "n=20, mesh = a=b,oops,",
+                "RANKGROVE_RANGES",
+                "solve, io=write*",
+                "RANKGROVE_INTERVAL",
+                ".25"),
+            "");
 
     assertThat(launch.parameters()).isEqualTo(Map.of("n", "20", "mesh", "a=b"));
     assertThat(launch.ranges()).containsExactly("solve", "io=write*");

@@ -7,12 +7,12 @@ import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.Collapse;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.testing.Fragments;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
-import io.rankgrove.model.time.TimeRanges;
 
 /** Merges what it is sent, and misbehaves as a test tells it to. */
 final class MergingSink implements FragmentSink {

@@ -20,7 +20,8 @@ class RecorderRangesTest extends RecorderFixture {
       pass(1);
     }
 
-    assertThat(sent()).containsExactly("0 solve solve 0-2", "0 io write (a.h5) 3-6", "1 solve solve 6-7");
+    assertThat(sent())
+        .containsExactly("0 solve solve 0-2", "0 io write (a.h5) 3-6", "1 solve solve 6-7");
     assertThat(sink.ranges.get(0).window().lengthNs()).isEqualTo(8_000_000_000L);
   }
 
@@ -48,7 +49,11 @@ class RecorderRangesTest extends RecorderFixture {
 
     Track track = sink.ranges.get(0).tracks().get(0);
     assertThat(track.size()).isEqualTo(RangeLog.MAX_RANGES);
-    assertThat(IntStream.range(0, track.size()).mapToLong(i -> track.endNs(i) - track.startNs(i)).sum()).isEqualTo(calls * 1_000_000_000L);
+    assertThat(
+            IntStream.range(0, track.size())
+                .mapToLong(i -> track.endNs(i) - track.startNs(i))
+                .sum())
+        .isEqualTo(calls * 1_000_000_000L);
   }
 
   @Test
@@ -66,7 +71,14 @@ class RecorderRangesTest extends RecorderFixture {
       long zeroNs = record.window().startNs();
       for (Track track : record.tracks()) {
         for (int i = 0; i < track.size(); i++) {
-          lines.add("%s %s %s %s-%s".formatted(record.thread(), track.category(), track.name(i), (track.startNs(i) - zeroNs) / 1_000_000_000, (track.endNs(i) - zeroNs) / 1_000_000_000));
+          lines.add(
+              "%s %s %s %s-%s"
+                  .formatted(
+                      record.thread(),
+                      track.category(),
+                      track.name(i),
+                      (track.startNs(i) - zeroNs) / 1_000_000_000,
+                      (track.endNs(i) - zeroNs) / 1_000_000_000));
         }
       }
     }

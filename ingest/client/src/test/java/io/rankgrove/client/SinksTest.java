@@ -47,35 +47,46 @@ class SinksTest {
   void aSpoolThatCannotBeWrittenFailsByNameAndRecovers() throws IOException {
     Path blocker = Files.createFile(directory.resolve("spool"));
     try (FragmentSink sink = new Launch(Map.of("RANKGROVE_SPOOL", blocker.toString()), "").sink()) {
-      assertThatThrownBy(() -> sink.send(FRAGMENT).join()).hasMessageContaining("spool directory " + blocker + " cannot be written");
+      assertThatThrownBy(() -> sink.send(FRAGMENT).join())
+          .hasMessageContaining("spool directory " + blocker + " cannot be written");
       Files.delete(blocker);
       sink.send(FRAGMENT).join();
     }
 
-    assertThat(list(blocker)).singleElement().satisfies(file -> assertThat(file).hasBinaryContent(segment(1)));
+    assertThat(list(blocker))
+        .singleElement()
+        .satisfies(file -> assertThat(file).hasBinaryContent(segment(1)));
   }
 
   @Test
   void aServerGetsTheRecordWithTheTokenAndItsRefusalIsExplained() throws IOException {
     List<byte[]> bodies = new CopyOnWriteArrayList<>();
-    HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
+    HttpServer server =
+        HttpServer.create(
+            new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
     server.createContext(
         "/api/v1/fragments",
         exchange -> {
           bodies.add(exchange.getRequestBody().readAllBytes());
-          boolean known = "Bearer secret".equals(exchange.getRequestHeaders().getFirst("Authorization"));
+          boolean known =
+              "Bearer secret".equals(exchange.getRequestHeaders().getFirst("Authorization"));
           exchange.sendResponseHeaders(known ? 202 : 401, -1);
           exchange.close();
         });
     server.start();
     String address = "127.0.0.1:" + server.getAddress().getPort();
     Path token = Files.writeString(directory.resolve("token"), "secret\n");
-    try (FragmentSink with = new Launch(Map.of("RANKGROVE_SERVER", address, "RANKGROVE_TOKEN_FILE", token.toString()), "").sink();
+    try (FragmentSink with =
+            new Launch(
+                    Map.of("RANKGROVE_SERVER", address, "RANKGROVE_TOKEN_FILE", token.toString()),
+                    "")
+                .sink();
         FragmentSink without = FragmentSink.http(address, null)) {
       with.send(FRAGMENT).join();
 
       assertThat(bodies).containsExactlyElementsOf(InputRecords.of(FRAGMENT));
-      assertThatThrownBy(() -> without.send(FRAGMENT).join()).hasMessageContaining("status 401; set RANKGROVE_TOKEN");
+      assertThatThrownBy(() -> without.send(FRAGMENT).join())
+          .hasMessageContaining("status 401; set RANKGROVE_TOKEN");
     } finally {
       server.stop(0);
     }

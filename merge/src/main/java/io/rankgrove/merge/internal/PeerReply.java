@@ -55,7 +55,8 @@ final class PeerReply {
                 .progress(request.job())
                 .ifPresent(progress -> reply.send(withProgress(new AvroWriter(), progress)));
         case OPEN -> source.open(request.job(), request.scope()).ifPresent(reply::sendAndClose);
-        case HISTORY -> source.history(request.job(), request.starts()).ifPresent(reply::sendAndClose);
+        case HISTORY ->
+            source.history(request.job(), request.starts()).ifPresent(reply::sendAndClose);
         case RANGES -> source.ranges(request.job(), request.scope()).ifPresent(reply::sendRanges);
       }
       reply.send(new AvroWriter());

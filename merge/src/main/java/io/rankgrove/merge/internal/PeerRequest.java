@@ -14,7 +14,8 @@ import java.util.List;
  * @param installation the id of the fragments topic
  * @param starts of the windows, for a history
  */
-record PeerRequest(Kind kind, String installation, int partition, String job, Scope scope, Interval starts) {
+record PeerRequest(
+    Kind kind, String installation, int partition, String job, Scope scope, Interval starts) {
   private static final int EVERY_RANK = -1;
 
   enum Kind {
@@ -44,7 +45,12 @@ record PeerRequest(Kind kind, String installation, int partition, String job, Sc
     int rank = in.readInt();
     Scope scope = in.readBoolean() ? Scope.ALL : Scope.ALL.withoutStatistics();
     return new PeerRequest(
-        kind, installation, partition, job, rank < 0 ? scope : scope.withRank(rank), new Interval(in.readLong(), in.readLong()));
+        kind,
+        installation,
+        partition,
+        job,
+        rank < 0 ? scope : scope.withRank(rank),
+        new Interval(in.readLong(), in.readLong()));
   }
 
   byte[] encode() {

@@ -104,7 +104,8 @@ record RemotePartition(
   private Reply ask(PeerRequest.Kind kind, String job, Scope scope, Interval starts) {
     try {
       InputStream bytes =
-          peers.ask(address, new PeerRequest(kind, installation, partition, job, scope, starts).encode());
+          peers.ask(
+              address, new PeerRequest(kind, installation, partition, job, scope, starts).encode());
       return new Reply(new DataInputStream(bytes), this);
     } catch (IOException e) {
       throw failed(e);
@@ -120,12 +121,13 @@ record RemotePartition(
         "the instance at " + address + " did not give partition " + partition + ": " + why, cause);
   }
 
-  private record Part(JobProgress progress, CallTree dictionary, PartMarks marks, long numbersBelow, Reply reply) implements PartOfJob {
+  private record Part(
+      JobProgress progress, CallTree dictionary, PartMarks marks, long numbersBelow, Reply reply)
+      implements PartOfJob {
     @Override
     public void forEachRank(Consumer<RankCells> action) {
       reply.forEach(
-          in -> References.check(PeerReply.readRank(in), dictionary, numbersBelow),
-          action);
+          in -> References.check(PeerReply.readRank(in), dictionary, numbersBelow), action);
     }
 
     @Override

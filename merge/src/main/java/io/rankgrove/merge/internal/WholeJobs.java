@@ -76,11 +76,14 @@ final class WholeJobs {
   }
 
   private JobSnapshot open(String job, Function<JobSource, Optional<PartOfJob>> opening) {
-    return openAll(job, opening, (status, parts) -> new JobSnapshot(status, true, List.copyOf(parts)));
+    return openAll(
+        job, opening, (status, parts) -> new JobSnapshot(status, true, List.copyOf(parts)));
   }
 
   private <P extends OpenPart, S> S openAll(
-      String job, Function<JobSource, Optional<P>> opening, BiFunction<JobStatus, List<P>, S> whole) {
+      String job,
+      Function<JobSource, Optional<P>> opening,
+      BiFunction<JobStatus, List<P>, S> whole) {
     return patiently(
         all -> {
           List<P> parts = new ArrayList<>();

@@ -44,7 +44,13 @@ class PeerCodecTest {
   @Test
   void aMutatedRequestIsReadOrRefusedAsBadInput() {
     PeerRequest request =
-        new PeerRequest(PeerRequest.Kind.OPEN, "topic-id", 3, "job", Scope.ALL.withRank(7), new Interval(5, 10));
+        new PeerRequest(
+            PeerRequest.Kind.OPEN,
+            "topic-id",
+            3,
+            "job",
+            Scope.ALL.withRank(7),
+            new Interval(5, 10));
 
     assertThat(PeerRequest.decode(request.encode())).isEqualTo(request);
     Mutations.assertReadOrRefused(request.encode(), PeerRequest::decode, BadInputException.class);
@@ -71,7 +77,9 @@ class PeerCodecTest {
   private static byte[] reply(PeerRequest.Kind kind) throws IOException {
     ByteArrayOutputStream reply = new ByteArrayOutputStream();
     PeerReply.write(
-        new PeerRequest(kind, "", 0, SampleJob.NAME, Scope.ALL, new Interval(0, 5_000)), SampleJob.source(), reply);
+        new PeerRequest(kind, "", 0, SampleJob.NAME, Scope.ALL, new Interval(0, 5_000)),
+        SampleJob.source(),
+        reply);
     return reply.toByteArray();
   }
 
@@ -84,7 +92,8 @@ class PeerCodecTest {
       case PROGRESS ->
           remote.progress(SampleJob.NAME).ifPresent(it -> it.status("", 0, Duration.ZERO));
       case OPEN -> remote.open(SampleJob.NAME, Scope.ALL).ifPresent(PeerCodecTest::summarize);
-      case HISTORY -> remote.history(SampleJob.NAME, new Interval(0, 5_000)).ifPresent(PeerCodecTest::addUp);
+      case HISTORY ->
+          remote.history(SampleJob.NAME, new Interval(0, 5_000)).ifPresent(PeerCodecTest::addUp);
       case RANGES -> remote.ranges(SampleJob.NAME, Scope.ALL).ifPresent(PeerCodecTest::unite);
     }
   }

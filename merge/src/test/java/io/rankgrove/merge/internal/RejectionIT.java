@@ -63,9 +63,12 @@ class RejectionIT {
     Track track = Track.builder("io").add(8, 9).build();
     GenericRecord record =
         new BinaryMessageDecoder<GenericRecord>(GenericData.get(), schema)
-            .decode(RangesCodec.encode(TimeRanges.builder(JOB, "s", 0).rank(3).tracks(track).build()));
+            .decode(
+                RangesCodec.encode(TimeRanges.builder(JOB, "s", 0).rank(3).tracks(track).build()));
     ((List<GenericRecord>) record.get("tracks")).get(0).put("ends", List.of(6L));
-    return new BinaryMessageEncoder<GenericRecord>(GenericData.get(), schema).encode(record).array();
+    return new BinaryMessageEncoder<GenericRecord>(GenericData.get(), schema)
+        .encode(record)
+        .array();
   }
 
   @Test

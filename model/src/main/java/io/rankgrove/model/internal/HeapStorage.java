@@ -4,6 +4,7 @@ import io.rankgrove.model.Edge;
 import io.rankgrove.model.Field;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.history.Extent;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -16,7 +17,6 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import io.rankgrove.model.internal.history.Extent;
 
 /** A job kept on the heap. */
 public final class HeapStorage implements JobStorage {

@@ -114,7 +114,8 @@ public final class JobMerger {
     }
   }
 
-  private void apply(Fragment fragment, Ledger ledger, int[] metricIds, long unusedLayer, long arrivalMs) {
+  private void apply(
+      Fragment fragment, Ledger ledger, int[] metricIds, long unusedLayer, long arrivalMs) {
     Arrival arrival = rules(ledger).arrivalOf(fragment.stamp(), unusedLayer);
     Placement placement = placements.computeIfAbsent(fragment.shape(), this::intern);
     write(fragment, ledger.sender.layer(arrival.layer()), placement, metricIds, arrivalMs);
@@ -138,7 +139,8 @@ public final class JobMerger {
     return placement;
   }
 
-  private void write(Fragment fragment, Layer layer, Placement placement, int[] metricIds, long arrivalMs) {
+  private void write(
+      Fragment fragment, Layer layer, Placement placement, int[] metricIds, long arrivalMs) {
     for (int i = 0; i < metricIds.length; i++) {
       MetricColumn column = fragment.columns().get(i);
       Map<Field, double[]> numbers = Absences.withoutEmptyStatistics(column.fields());

@@ -60,7 +60,9 @@ public final class MetricScan {
     /** Metadata outlives a rewritten file, so it counts only while the job has fewer ranks. */
     private List<String> collapseWarnings() {
       String ran = status.metadata().getOrDefault(COLLAPSED_RANKS, "");
-      if (status.metadata().containsKey(ToolStatistics.REDUCED_RANKS) || !ran.matches("\\d{1,9}") || Integer.parseInt(ran) <= status.rankCount()) {
+      if (status.metadata().containsKey(ToolStatistics.REDUCED_RANKS)
+          || !ran.matches("\\d{1,9}")
+          || Integer.parseInt(ran) <= status.rankCount()) {
         return List.of();
       }
       return List.of(

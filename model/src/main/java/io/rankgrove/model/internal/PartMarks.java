@@ -28,7 +28,13 @@ public record PartMarks(List<OpenRegion> open, Extent history) {
     List<OpenRegion> open =
         latest.values().stream()
             .filter(ledger -> ledger.openNode != Fragment.NOTHING_OPEN)
-            .map(l -> new OpenRegion(l.sender.rank(), l.sender.thread(), l.openNode, Math.max(0, l.endNs - l.openSinceNs)))
+            .map(
+                l ->
+                    new OpenRegion(
+                        l.sender.rank(),
+                        l.sender.thread(),
+                        l.openNode,
+                        Math.max(0, l.endNs - l.openSinceNs)))
             .toList();
     return new PartMarks(open, history);
   }

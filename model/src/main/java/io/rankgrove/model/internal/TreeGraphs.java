@@ -1,6 +1,7 @@
 package io.rankgrove.model.internal;
 
 import io.rankgrove.model.Edge;
+import io.rankgrove.model.Hashes;
 import io.rankgrove.model.Shape;
 import io.rankgrove.model.frame.Graph;
 import io.rankgrove.model.frame.GraphBuilder;
@@ -8,7 +9,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.stream.IntStream;
-import io.rankgrove.model.Hashes;
 
 /** Turns a merged tree and the edges of any call graph in it into a {@link Graph}. */
 public final class TreeGraphs {

@@ -21,7 +21,8 @@ import java.util.function.Predicate;
  *
  * @param outside unfinished ranks that have no region open
  */
-public record Whereabouts(JobStatus status, List<Group> groups, List<Integer> outside, List<Integer> finished) {
+public record Whereabouts(
+    JobStatus status, List<Group> groups, List<Integer> outside, List<Integer> finished) {
   /**
    * The threads on one path.
    *
@@ -42,7 +43,9 @@ public record Whereabouts(JobStatus status, List<Group> groups, List<Integer> ou
         Map<Integer, Integer> pathIds = new HashMap<>();
         for (OpenRegion open : part.marks().open()) {
           if (!placed.get(open.rank())) {
-            int path = pathIds.computeIfAbsent(open.node(), node -> intern(part.dictionary(), node, paths));
+            int path =
+                pathIds.computeIfAbsent(
+                    open.node(), node -> intern(part.dictionary(), node, paths));
             byPath.computeIfAbsent(path, unused -> new ArrayList<>()).add(open);
           }
         }
@@ -56,7 +59,8 @@ public record Whereabouts(JobStatus status, List<Group> groups, List<Integer> ou
                       .thenComparing(group -> group.path().toString()))
               .toList();
       groups.forEach(group -> group.ranks().forEach(placed::set));
-      return new Whereabouts(status, groups, ranks(status, rank -> !placed.get(rank.rank())), finished);
+      return new Whereabouts(
+          status, groups, ranks(status, rank -> !placed.get(rank.rank())), finished);
     }
   }
 

@@ -1,8 +1,9 @@
 package io.rankgrove.cli.internal.bench;
 
-import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.cli.internal.CommandFailedException;
 import io.rankgrove.client.internal.KafkaClients;
+import io.rankgrove.merge.internal.Merger;
+import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.schemas.FragmentCodec;
 import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.schemas.RecordKeys;
@@ -15,7 +16,6 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import io.rankgrove.merge.internal.Merger;
 
 /**
  * Fragments that wait in Kafka in an open transaction. The merger reads only what is committed, so

@@ -33,22 +33,39 @@ public final class HistoryBench implements BenchSection {
     progress.accept("starting two brokers and mergers");
     try (TemporaryDirectory data = TemporaryDirectory.create("rankgrove-bench");
         Service with = Service.startOnFreePorts(data.path().resolve("with"));
-        Service without = Service.startOnFreePorts(data.path().resolve("without"), MergerOptions.withoutHistory());
+        Service without =
+            Service.startOnFreePorts(
+                data.path().resolve("without"), MergerOptions.withoutHistory());
         Side keeping = new Side(with);
         Side dropping = new Side(without)) {
       for (int number = 1 - WARM_UP_BATCHES; number <= MEASURED_BATCHES; number++) {
         progress.accept(number < 1 ? "warming up" : "batch " + number + " of " + MEASURED_BATCHES);
-        for (Side side : number % 2 == 0 ? List.of(keeping, dropping) : List.of(dropping, keeping)) {
+        for (Side side :
+            number % 2 == 0 ? List.of(keeping, dropping) : List.of(dropping, keeping)) {
           side.mergeBatch(number >= 1);
         }
       }
       progress.accept("adding up the windows");
       JobHistory history = new JobHistory(with.merger().job(Workload.JOB), Stretch.WHOLE);
-      keeping.workload.check(FrameAssembler.assemble(history, Scope.ALL.collapsed(Collapse.ALL), Limits.DEFAULT), TOLERANCE);
+      keeping.workload.check(
+          FrameAssembler.assemble(history, Scope.ALL.collapsed(Collapse.ALL), Limits.DEFAULT),
+          TOLERANCE);
       return List.of(
-          new Figure("history.recordsPerCpuSecond", "Merging with history", keeping.rate(), "records/CPU-s"),
-          new Figure("history.recordsPerCpuSecondWithout", "Merging without history", dropping.rate(), "records/CPU-s"),
-          new Figure("history.extraCpuPercent", "Extra CPU time for history", 100 * (dropping.rate() / keeping.rate() - 1), "%"));
+          new Figure(
+              "history.recordsPerCpuSecond",
+              "Merging with history",
+              keeping.rate(),
+              "records/CPU-s"),
+          new Figure(
+              "history.recordsPerCpuSecondWithout",
+              "Merging without history",
+              dropping.rate(),
+              "records/CPU-s"),
+          new Figure(
+              "history.extraCpuPercent",
+              "Extra CPU time for history",
+              100 * (dropping.rate() / keeping.rate() - 1),
+              "%"));
     }
   }
 

@@ -1,12 +1,9 @@
 package io.rankgrove.cli.internal.bench;
 
-import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.cli.internal.ApiClient;
-import io.rankgrove.cli.internal.CommandFailedException;
 import io.rankgrove.cli.internal.Reply;
 import io.rankgrove.cli.internal.TemporaryDirectory;
 import io.rankgrove.cli.internal.service.Service;
-import io.rankgrove.merge.internal.Merger;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.Collapse;
 import io.rankgrove.model.frame.Scope;
@@ -52,7 +49,8 @@ public final class PipelineBench implements BenchSection {
       progress.accept("checking the totals");
       Scope collapsed = Scope.ALL.withoutStatistics().collapsed(Collapse.ALL);
       workload.check(
-          FrameAssembler.assemble(service.merger().job(Workload.JOB), collapsed, Limits.DEFAULT), 0);
+          FrameAssembler.assemble(service.merger().job(Workload.JOB), collapsed, Limits.DEFAULT),
+          0);
       progress.accept("asking for the view across ranks");
       figures.add(
           new Figure(

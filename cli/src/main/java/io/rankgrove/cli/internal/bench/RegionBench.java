@@ -15,7 +15,9 @@ public final class RegionBench implements BenchSection {
   private static final int CALLS = 1_000_000;
   private static final int WARM_UP_ROUNDS = 5;
   private static final int MEASURED_ROUNDS = 11;
-  private static final String[] LABELS = {"read", "halo", "solve", "norm", "reduce", "update", "check", "write"};
+  private static final String[] LABELS = {
+    "read", "halo", "solve", "norm", "reduce", "update", "check", "write"
+  };
 
   @Override
   public String name() {
@@ -37,9 +39,14 @@ public final class RegionBench implements BenchSection {
       }
     }
     return List.of(
-        new Figure("regions.enterAndLeaveNs", "Entering and leaving a region", median(regionNs), "ns"),
+        new Figure(
+            "regions.enterAndLeaveNs", "Entering and leaving a region", median(regionNs), "ns"),
         new Figure("regions.twoClockReadsNs", "Reading the clock twice", median(clockNs), "ns"),
-        new Figure("regions.extraNs", "A region's cost beyond the clock", median(regionNs) - median(clockNs), "ns"));
+        new Figure(
+            "regions.extraNs",
+            "A region's cost beyond the clock",
+            median(regionNs) - median(clockNs),
+            "ns"));
   }
 
   private static double nsPerRegion(Recorder recorder) {

@@ -17,8 +17,8 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
- * A seeded job in which every rank sends the same tree again and again, each second, as deltas of two metrics
- * with laps and per-call statistics. It adds up what it has made. Not thread-safe.
+ * A seeded job in which every rank sends the same tree again and again, each second, as deltas of
+ * two metrics with laps and per-call statistics. It adds up what it has made. Not thread-safe.
  */
 final class Workload {
   static final String JOB = "bench";
@@ -92,8 +92,7 @@ final class Workload {
         if (!(Math.abs(merged - sent) <= relativeTolerance * sent)) {
           throw new CommandFailedException(
               "the merge is wrong: %s of %s is %s, but %s was sent"
-                  .formatted(
-                      column.name(), label(node), merged, sent));
+                  .formatted(column.name(), label(node), merged, sent));
         }
       }
     }

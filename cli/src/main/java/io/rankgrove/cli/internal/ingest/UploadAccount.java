@@ -1,9 +1,9 @@
 package io.rankgrove.cli.internal.ingest;
 
-import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.cli.internal.CommandFailedException;
 import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.query.internal.http.IntakeReport;
 import java.time.Duration;
 

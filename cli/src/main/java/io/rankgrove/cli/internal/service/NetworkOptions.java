@@ -1,11 +1,10 @@
 package io.rankgrove.cli.internal.service;
 
-import io.rankgrove.client.internal.ServerUrl;
 import io.rankgrove.broker.BrokerAccess;
 import io.rankgrove.cli.internal.Credentials;
 import io.rankgrove.cli.internal.FromEnvironment;
-import io.rankgrove.cli.internal.ServerOption;
 import io.rankgrove.cli.internal.Tls;
+import io.rankgrove.client.internal.ServerUrl;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.query.internal.http.HttpSettings;
 import java.net.InetAddress;

@@ -2,7 +2,6 @@ package io.rankgrove.cli.internal.service;
 
 import static java.util.Objects.requireNonNull;
 
-import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.broker.EmbeddedBroker;
 import io.rankgrove.cli.internal.ClusterOptions;
 import io.rankgrove.cli.internal.CommandFailedException;
@@ -11,6 +10,7 @@ import io.rankgrove.client.UnreachableException;
 import io.rankgrove.client.internal.Logins;
 import io.rankgrove.merge.internal.Merger;
 import io.rankgrove.merge.internal.Peers;
+import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.query.internal.http.ApiServer;
 import io.rankgrove.query.internal.http.Backend;
 import io.rankgrove.query.internal.http.HttpPeers;
@@ -57,7 +57,8 @@ public final class Service implements AutoCloseable {
     return startOnFreePorts(data, new MergerOptions());
   }
 
-  public static Service startOnFreePorts(Path data, MergerOptions merging) throws IOException, InterruptedException {
+  public static Service startOnFreePorts(Path data, MergerOptions merging)
+      throws IOException, InterruptedException {
     Service service = start(DataDirectory.open(data), ServiceSettings.onFreePorts(merging));
     try {
       Executor late =

@@ -31,7 +31,8 @@ import org.apache.kafka.streams.KeyValue;
 /** Reads the jobs of one partition out of its store, each as of one commit. */
 public final class JobReader implements JobSource {
   /** What every opening reads before any numbers, in this order. */
-  private static final List<Kind> DESCRIPTIONS = List.of(Kind.LEDGER, Kind.METRIC, Kind.NODES, Kind.EXTENT);
+  private static final List<Kind> DESCRIPTIONS =
+      List.of(Kind.LEDGER, Kind.METRIC, Kind.NODES, Kind.EXTENT);
 
   private final StoreView store;
 
@@ -75,7 +76,8 @@ public final class JobReader implements JobSource {
         (metrics, ledgers, numbers) -> {
           Set<Layer> hidden = Ledger.hiddenLayers(ledgers);
           Cursor statistics = scope.statistics() ? numbers.get(1) : Cursor.EMPTY;
-          return new RankScan(keys, metrics, hidden::contains, numbers.get(0), statistics, numbers.get(2));
+          return new RankScan(
+              keys, metrics, hidden::contains, numbers.get(0), statistics, numbers.get(2));
         });
   }
 
@@ -86,7 +88,13 @@ public final class JobReader implements JobSource {
         keys,
         Stream.of(keys.all(Kind.WINDOW)),
         (metrics, ledgers, numbers) ->
-            new RankScan(keys, metrics, layer -> !starts.holds(layer.rank()), numbers.get(0), Cursor.EMPTY, Cursor.EMPTY));
+            new RankScan(
+                keys,
+                metrics,
+                layer -> !starts.holds(layer.rank()),
+                numbers.get(0),
+                Cursor.EMPTY,
+                Cursor.EMPTY));
   }
 
   @Override
@@ -142,13 +150,15 @@ public final class JobReader implements JobSource {
           .next()
           .forEachRemaining((key, run) -> TreeCodec.read(StoredFormat.open(run), dictionary));
       KeyValue<Bytes, byte[]> stored = cursors.next().next();
-      extent = stored == null ? Extent.NONE : MarksCodec.readExtent(StoredFormat.open(stored.value));
+      extent =
+          stored == null ? Extent.NONE : MarksCodec.readExtent(StoredFormat.open(stored.value));
     } catch (RuntimeException | Error e) {
       scans.close();
       throw e;
     }
     RankScan ranks =
-        scan.over(metrics, ledgers, scans.cursors.subList(DESCRIPTIONS.size(), scans.cursors.size()));
+        scan.over(
+            metrics, ledgers, scans.cursors.subList(DESCRIPTIONS.size(), scans.cursors.size()));
     return new PartOfJob() {
       @Override
       public JobProgress progress() {

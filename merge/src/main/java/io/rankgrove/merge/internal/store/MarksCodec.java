@@ -13,7 +13,11 @@ public final class MarksCodec {
   public static void write(AvroWriter out, PartMarks marks) {
     out.writeList(
         marks.open(),
-        open -> out.writeInt(open.rank()).writeInt(open.thread()).writeInt(open.node()).writeLong(open.stayedNs()));
+        open ->
+            out.writeInt(open.rank())
+                .writeInt(open.thread())
+                .writeInt(open.node())
+                .writeLong(open.stayedNs()));
     write(out, marks.history());
   }
 
@@ -24,7 +28,9 @@ public final class MarksCodec {
   }
 
   static AvroWriter write(AvroWriter out, Extent extent) {
-    return out.writeLong(extent.firstMs()).writeLong(extent.newestMs()).writeBoolean(extent.partial());
+    return out.writeLong(extent.firstMs())
+        .writeLong(extent.newestMs())
+        .writeBoolean(extent.partial());
   }
 
   static Extent readExtent(AvroReader in) {

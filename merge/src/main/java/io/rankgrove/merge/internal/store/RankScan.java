@@ -1,5 +1,7 @@
 package io.rankgrove.merge.internal.store;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rankgrove.merge.internal.store.StoreView.Cursor;
 import io.rankgrove.model.Field;
 import io.rankgrove.model.Metric;
@@ -13,13 +15,11 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KeyValue;
 import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import static java.util.Objects.requireNonNull;
 
 /** Walks the scans of a job's values, statistics and edges side by side, a rank at a time. */
 record RankScan(
@@ -45,7 +45,10 @@ record RankScan(
         boolean hasExtra = extra != null && keys.isSameBlock(block.key, extra.key);
         if (!hidden.test(layer)) {
           Cells cells = CellsCodec.decode(block.value);
-          blocks.add(hasExtra ? withFieldsOf(cells, CellsCodec.decode(requireNonNull(extra).value), metric) : cells);
+          blocks.add(
+              hasExtra
+                  ? withFieldsOf(cells, CellsCodec.decode(requireNonNull(extra).value), metric)
+                  : cells);
         }
         extra = hasExtra ? statistics.next() : extra;
         block = values.next();

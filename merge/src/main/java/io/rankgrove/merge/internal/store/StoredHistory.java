@@ -44,7 +44,10 @@ final class StoredHistory implements HistoryStorage {
     Blocks.split(
         cells,
         (slice, block) ->
-            blocks.add(keys.block(Kind.WINDOW, layer, metricId, block), slice, metrics.get(metricId).combine()));
+            blocks.add(
+                keys.block(Kind.WINDOW, layer, metricId, block),
+                slice,
+                metrics.get(metricId).combine()));
   }
 
   @Override
@@ -54,7 +57,10 @@ final class StoredHistory implements HistoryStorage {
             keys.numbered(Kind.WINDOW, from),
             (key, block) -> {
               Layer layer = keys.layerOf(key);
-              addCells(new Layer(to, layer.thread(), layer.number()), keys.metricOf(key), CellsCodec.decode(block));
+              addCells(
+                  new Layer(to, layer.thread(), layer.number()),
+                  keys.metricOf(key),
+                  CellsCodec.decode(block));
               store.put(key, null);
             });
   }

@@ -32,7 +32,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.junit.jupiter.api.Test;
@@ -45,7 +44,8 @@ class HistoryTest {
   private static final long DAY = 86_400;
   private static final long NS = 1_000_000_000;
 
-  private final List<KeyValueStore<Bytes, byte[]>> stores = List.of(SampleJob.emptyStore(), SampleJob.emptyStore());
+  private final List<KeyValueStore<Bytes, byte[]>> stores =
+      List.of(SampleJob.emptyStore(), SampleJob.emptyStore());
   private long offset;
 
   private final JobData job =
@@ -84,7 +84,8 @@ class HistoryTest {
     send(
         during(0, 20, "main=1")
             .columns(
-                MetricColumn.of(Fragments.TIME, new double[] {20}).with(Field.LAPS, new double[] {3}),
+                MetricColumn.of(Fragments.TIME, new double[] {20})
+                    .with(Field.LAPS, new double[] {3}),
                 MetricColumn.of(peak, new double[] {7})));
 
     assertThat(values("time")).containsExactly(5.0, 5.0, 5.0, 5.0);
@@ -102,10 +103,14 @@ class HistoryTest {
 
     assertThat(points.stream().map(point -> point.window().lengthMs() / 1000).distinct())
         .containsExactly(DAY, 3_600L, 300L, 30L, 5L);
-    assertThat(points).hasSizeLessThan(260)
-        .allSatisfy(point -> assertThat(point.value()).isCloseTo(point.window().lengthMs() / 1e3, within(1e-6)));
+    assertThat(points)
+        .hasSizeLessThan(260)
+        .allSatisfy(
+            point ->
+                assertThat(point.value()).isCloseTo(point.window().lengthMs() / 1e3, within(1e-6)));
     List<Bytes> blocks = new ArrayList<>();
-    StoreView.of(stores.get(0)).forEach(new StoreKeys("job").all(StoreKeys.Kind.WINDOW), (key, value) -> blocks.add(key));
+    StoreView.of(stores.get(0))
+        .forEach(new StoreKeys("job").all(StoreKeys.Kind.WINDOW), (key, value) -> blocks.add(key));
     assertThat(blocks).hasSameSizeAs(points);
   }
 
@@ -114,7 +119,11 @@ class HistoryTest {
     send(during(0, 10, "main=10").rank(1));
     send(during(0, 3_600, "main=3600"));
 
-    GraphFrame frame = frame(new Stretch(Moment.afterStart(Duration.ofSeconds(20)), Moment.afterStart(Duration.ofSeconds(25))));
+    GraphFrame frame =
+        frame(
+            new Stretch(
+                Moment.afterStart(Duration.ofSeconds(20)),
+                Moment.afterStart(Duration.ofSeconds(25))));
 
     assertThat(frame.column("time").get(0)).isCloseTo(310, within(1e-9));
     assertThat(frame.run().metadata()).containsEntry("history_resolution_ms", "300000");
@@ -128,12 +137,18 @@ class HistoryTest {
     for (int i = 0; i < 200; i++) {
       long start = (long) Math.pow(10, 6 * random.nextDouble());
       Fragment.Builder fragment =
-          during(start, start + random.nextInt(1 + random.nextInt(2_000)), "main=" + random.nextInt(99), "main/" + "abc".charAt(random.nextInt(3)) + "=" + random.nextDouble())
+          during(
+                  start,
+                  start + random.nextInt(1 + random.nextInt(2_000)),
+                  "main=" + random.nextInt(99),
+                  "main/" + "abc".charAt(random.nextInt(3)) + "=" + random.nextDouble())
               .rank(random.nextInt(4))
               .thread(random.nextInt(2))
               .sequence(i);
       if (random.nextInt(10) == 0) {
-        long endNs = List.of(0L, 1L, 20 * NS, Long.MAX_VALUE, (START + 900 * DAY) * NS).get(random.nextInt(5));
+        long endNs =
+            List.of(0L, 1L, 20 * NS, Long.MAX_VALUE, (START + 900 * DAY) * NS)
+                .get(random.nextInt(5));
         fragment.span(random.nextBoolean() ? 0 : endNs / 2, endNs);
       }
       fragments.addAll(Collections.nCopies(1 + random.nextInt(2), fragment.build()));
@@ -143,15 +158,23 @@ class HistoryTest {
 
     GraphFrame total = Fragments.merge(fragments).frame(Scope.ALL.collapsed(Collapse.ALL));
 
-    for (GraphFrame stored : List.of(frame(Stretch.WHOLE), FrameAssembler.assemble(job, Scope.ALL.collapsed(Collapse.ALL), Limits.DEFAULT))) {
+    for (GraphFrame stored :
+        List.of(
+            frame(Stretch.WHOLE),
+            FrameAssembler.assemble(job, Scope.ALL.collapsed(Collapse.ALL), Limits.DEFAULT))) {
       assertThat(stored.rows().size()).isEqualTo(4);
       for (String column : List.of("time", "time (inc)")) {
         for (int row = 0; row < 4; row++) {
-          assertThat(stored.column(column).get(row)).isCloseTo(total.column(column).get(row), within(1e-8));
+          assertThat(stored.column(column).get(row))
+              .isCloseTo(total.column(column).get(row), within(1e-8));
         }
       }
     }
-    assertThat(values("time").stream().filter(value -> !value.isNaN()).mapToDouble(value -> value).sum())
+    assertThat(
+            values("time").stream()
+                .filter(value -> !value.isNaN())
+                .mapToDouble(value -> value)
+                .sum())
         .isCloseTo(total.column("time").get(0), within(1e-8));
   }
 
@@ -166,32 +189,44 @@ class HistoryTest {
   @Test
   void aWorkersTimeIsNotTakenFromTheThreadThatStartedIt() {
     send(Fragments.of(Fragments.INCLUSIVE_TIME, "main=5").span(START * NS, (START + 5) * NS));
-    send(Fragments.of(Fragments.INCLUSIVE_TIME, "main/work=4").thread(1).span(START * NS, (START + 5) * NS));
+    send(
+        Fragments.of(Fragments.INCLUSIVE_TIME, "main/work=4")
+            .thread(1)
+            .span(START * NS, (START + 5) * NS));
 
-    assertThat(Fragments.entries(frame(Stretch.WHOLE), "time")).containsExactly("main=5", "main/work=4");
+    assertThat(Fragments.entries(frame(Stretch.WHOLE), "time"))
+        .containsExactly("main=5", "main/work=4");
   }
 
   @Test
   void cumulativeNumbersAreLeftOutAndTheAnswerSaysSo() {
     send(during(0, 5, "main=100").rank(1).cumulative(true));
-    assertThatThrownBy(() -> frame(Stretch.WHOLE)).isInstanceOf(BadInputException.class).hasMessageContaining("has no history");
+    assertThatThrownBy(() -> frame(Stretch.WHOLE))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining("has no history");
 
     send(during(0, 5, "main=5"));
 
     assertThat(Fragments.entries(frame(Stretch.WHOLE), "time")).containsExactly("main=5");
-    assertThat(frame(Stretch.WHOLE).run().warnings()).singleElement().asString().contains("left out");
+    assertThat(frame(Stretch.WHOLE).run().warnings())
+        .singleElement()
+        .asString()
+        .contains("left out");
   }
 
   @Test
   void aStretchOutsideTheJobIsRefusedWithTheTimeThatItHas() {
     send(during(0, 5, "main=5"));
 
-    assertThatThrownBy(() -> frame(new Stretch(Moment.afterStart(Duration.ofHours(1)), Stretch.WHOLE.until())))
+    assertThatThrownBy(
+            () -> frame(new Stretch(Moment.afterStart(Duration.ofHours(1)), Stretch.WHOLE.until())))
         .hasMessageContaining("runs from 2026-03-01T00:00:00Z to 2026-03-01T00:00:05Z");
   }
 
   private Fragment.Builder during(long fromSecond, long toSecond, String... entries) {
-    return Fragments.of(Fragments.TIME, entries).sequence(offset).span((START + fromSecond) * NS, (START + toSecond) * NS);
+    return Fragments.of(Fragments.TIME, entries)
+        .sequence(offset)
+        .span((START + fromSecond) * NS, (START + toSecond) * NS);
   }
 
   private void send(Fragment.Builder builder) {
@@ -201,7 +236,8 @@ class HistoryTest {
 
   /** A new writer each time, so that nothing can depend on what the heap held. */
   private void merge(Fragment fragment, long arrivalSecond) {
-    new JobWriter(stores.get(fragment.rank() % 2), Limits.DEFAULT, true).merge(fragment, offset++, arrivalSecond * 1_000);
+    new JobWriter(stores.get(fragment.rank() % 2), Limits.DEFAULT, true)
+        .merge(fragment, offset++, arrivalSecond * 1_000);
   }
 
   private static Stretch last(Duration length) {
@@ -209,7 +245,8 @@ class HistoryTest {
   }
 
   private GraphFrame frame(Stretch stretch) {
-    return FrameAssembler.assemble(new JobHistory(job, stretch), Scope.ALL.collapsed(Collapse.ALL), Limits.DEFAULT);
+    return FrameAssembler.assemble(
+        new JobHistory(job, stretch), Scope.ALL.collapsed(Collapse.ALL), Limits.DEFAULT);
   }
 
   private Course course(String metric) {
@@ -221,8 +258,12 @@ class HistoryTest {
   }
 
   private JobSnapshot snapshot(Function<JobReader, Optional<PartOfJob>> opening) {
-    List<PartOfJob> parts = stores.stream().flatMap(store -> opening.apply(new JobReader(StoreView.of(store))).stream()).toList();
-    JobProgress progress = parts.stream().map(PartOfJob::progress).reduce(JobProgress.NONE, JobProgress::plus);
+    List<PartOfJob> parts =
+        stores.stream()
+            .flatMap(store -> opening.apply(new JobReader(StoreView.of(store))).stream())
+            .toList();
+    JobProgress progress =
+        parts.stream().map(PartOfJob::progress).reduce(JobProgress.NONE, JobProgress::plus);
     return new JobSnapshot(progress.status("job", 0, Duration.ofDays(1)), true, List.copyOf(parts));
   }
 }

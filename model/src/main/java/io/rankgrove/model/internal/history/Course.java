@@ -21,7 +21,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One call path's value in each window of a stretch, summed over ranks and threads. */
-public record Course(List<String> path, ColumnInfo metric, List<Point> points, List<String> warnings) {
+public record Course(
+    List<String> path, ColumnInfo metric, List<Point> points, List<String> warnings) {
   /** The value is NaN where the path did not run. */
   public record Point(Interval window, double value) {}
 
@@ -54,7 +55,10 @@ public record Course(List<String> path, ColumnInfo metric, List<Point> points, L
           Cells cells = measure.ofRank(window);
           int at = cells == null ? -1 : Arrays.binarySearch(cells.nodes(), treeIds[found]);
           if (at >= 0) {
-            byWindow.merge(window.rank(), requireNonNull(cells).slice(at, at + 1), (a, b) -> a.plus(b, measure.combine()));
+            byWindow.merge(
+                window.rank(),
+                requireNonNull(cells).slice(at, at + 1),
+                (a, b) -> a.plus(b, measure.combine()));
           }
         });
     List<Interval> windows = history.windows();
@@ -63,7 +67,8 @@ public record Course(List<String> path, ColumnInfo metric, List<Point> points, L
             .mapToObj(
                 at -> {
                   Cells cell = byWindow.get(at);
-                  return new Point(windows.get(at), cell == null ? Double.NaN : measure.inUnit(cell)[0]);
+                  return new Point(
+                      windows.get(at), cell == null ? Double.NaN : measure.inUnit(cell)[0]);
                 })
             .toList();
     return new Course(numbered.graph().path(found), measure.info(), points, subject.warnings());

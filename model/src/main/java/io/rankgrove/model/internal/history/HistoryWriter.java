@@ -60,7 +60,8 @@ public final class HistoryWriter implements JobMerger.Follower {
     if (endMs <= Math.max(0, latestMs - BELIEVED_MS) || endMs > latestMs) {
       endMs = latestMs;
     }
-    return new Interval(Math.max(0, endMs - (lengthMs < 1 || lengthMs > BELIEVED_MS ? 1 : lengthMs)), endMs);
+    return new Interval(
+        Math.max(0, endMs - (lengthMs < 1 || lengthMs > BELIEVED_MS ? 1 : lengthMs)), endMs);
   }
 
   private Extent extend(Extent more) {

@@ -39,7 +39,11 @@ public final class JobHistory implements JobData {
   /** Those of the latest {@link #open}, cut to the time that has data. */
   public List<Interval> windows() {
     return windows.stream()
-        .map(w -> new Interval(Math.max(w.startMs(), extent.firstMs()), Math.min(w.endMs(), extent.newestMs())))
+        .map(
+            w ->
+                new Interval(
+                    Math.max(w.startMs(), extent.firstMs()),
+                    Math.min(w.endMs(), extent.newestMs())))
         .toList();
   }
 
@@ -65,7 +69,10 @@ public final class JobHistory implements JobData {
       JobSnapshot snapshot = job.history(opened);
       boolean handedOver = false;
       try {
-        extent = snapshot.parts().stream().map(part -> part.marks().history()).reduce(Extent.NONE, Extent::plus);
+        extent =
+            snapshot.parts().stream()
+                .map(part -> part.marks().history())
+                .reduce(Extent.NONE, Extent::plus);
         requireHistory(snapshot.status());
         asked = asked.equals(Interval.NEVER) ? stretch.within(extent) : asked;
         windows = extent.windows(asked);
@@ -75,7 +82,10 @@ public final class JobHistory implements JobData {
         if (handedOver) {
           return byPosition(snapshot);
         }
-        opened = new Interval(needed.startMs(), asked.endMs() > extent.newestMs() ? Long.MAX_VALUE : needed.endMs());
+        opened =
+            new Interval(
+                needed.startMs(),
+                asked.endMs() > extent.newestMs() ? Long.MAX_VALUE : needed.endMs());
       } finally {
         if (!handedOver) {
           snapshot.close();
@@ -96,12 +106,16 @@ public final class JobHistory implements JobData {
     if (windows.isEmpty()) {
       throw new BadInputException(
           "job '%s' has nothing in that stretch; its history runs from %s to %s"
-              .formatted(status.job(), Instant.ofEpochMilli(extent.firstMs()), Instant.ofEpochMilli(extent.newestMs())));
+              .formatted(
+                  status.job(),
+                  Instant.ofEpochMilli(extent.firstMs()),
+                  Instant.ofEpochMilli(extent.newestMs())));
     }
   }
 
   private JobSnapshot byPosition(JobSnapshot snapshot) {
-    List<JobPart> parts = snapshot.parts().stream().<JobPart>map(part -> new Positioned(part, windows)).toList();
+    List<JobPart> parts =
+        snapshot.parts().stream().<JobPart>map(part -> new Positioned(part, windows)).toList();
     JobStatus status = snapshot.status();
     Map<String, String> metadata = new LinkedHashMap<>(status.metadata());
     metadata.put("history_since", Instant.ofEpochMilli(covered().startMs()).toString());
@@ -147,8 +161,11 @@ public final class JobHistory implements JobData {
           stored -> {
             if (around(windows).holds(stored.rank())) {
               Interval start = new Interval(stored.rank() * Interval.TICK_MS, 0);
-              int found = Collections.binarySearch(windows, start, Comparator.comparingLong(Interval::startMs));
-              action.accept(new RankCells(found < 0 ? -found - 2 : found, stored.entries(), stored.edges()));
+              int found =
+                  Collections.binarySearch(
+                      windows, start, Comparator.comparingLong(Interval::startMs));
+              action.accept(
+                  new RankCells(found < 0 ? -found - 2 : found, stored.entries(), stored.edges()));
             }
           });
     }

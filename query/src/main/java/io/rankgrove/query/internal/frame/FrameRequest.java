@@ -10,6 +10,8 @@ import io.rankgrove.model.frame.ColumnInfo;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.JobData;
+import io.rankgrove.model.internal.history.JobHistory;
+import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.query.internal.format.MetricList;
 import io.rankgrove.query.internal.format.OutputFormat;
 import io.rankgrove.query.internal.format.Style;
@@ -19,12 +21,10 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import io.rankgrove.model.internal.history.Stretch;
-import io.rankgrove.model.internal.history.JobHistory;
-import java.util.Optional;
 
 /**
  * Steps to take on a frame, and how to write the result. Immutable.
@@ -140,7 +140,8 @@ public final class FrameRequest {
     List<Step> all = new ArrayList<>(asked);
     all.add(0, new Step.Merge(Collapse.RANKS));
     Evaluation.Result result =
-        new Evaluation(history, operands.andThen(narrow::apply), Scope.ALL.withoutStatistics(), limits).run(all);
+        new Evaluation(history, operands.andThen(narrow), Scope.ALL.withoutStatistics(), limits)
+            .run(all);
     String when = Stretches.describe(history);
     return new Evaluation.Result(
         result.frame(), result.caption().isEmpty() ? when : result.caption() + ", " + when);

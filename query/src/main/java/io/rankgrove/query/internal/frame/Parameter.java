@@ -7,7 +7,10 @@ import io.rankgrove.query.internal.format.OutputFormat;
 /** The words of a request: options of {@code show}, and query parameters of the HTTP API. */
 public enum Parameter {
   LAST(Role.STRETCH, "TIME", "Only this much before the job's newest data, such as 5m."),
-  SINCE(Role.STRETCH, "MOMENT", "From 14:30, 2026-03-01T13:30:00Z, 10m before the newest data, or start+10m."),
+  SINCE(
+      Role.STRETCH,
+      "MOMENT",
+      "From 14:30, 2026-03-01T13:30:00Z, 10m before the newest data, or start+10m."),
   UNTIL(Role.STRETCH, "MOMENT", "Up to such a moment."),
 
   RANK(Role.STEP, "N", "Keep one rank."),

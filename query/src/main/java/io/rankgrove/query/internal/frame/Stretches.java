@@ -24,25 +24,34 @@ import java.util.regex.Pattern;
 /** Stretches of a job's time as users type and read them. */
 public final class Stretches {
   private static final Pattern CLOCK_TIME =
-      Pattern.compile("(\\d{4}-\\d\\d-\\d\\d)?[T ]?(?:(\\d\\d?)(:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?) ?(Z|UTC|[+-]\\d\\d:?\\d\\d)?)?");
+      Pattern.compile(
+          "(\\d{4}-\\d\\d-\\d\\d)?[T ]?(?:(\\d\\d?)(:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?) ?(Z|UTC|[+-]\\d\\d:?\\d\\d)?)?");
 
   private Stretches() {}
 
   /** The stretch that the parameters of {@link Parameter.Role#STRETCH} give, if any is there. */
   public static Optional<Stretch> parse(Function<Parameter, Optional<String>> given) {
-    Optional<Moment> last = given.apply(Parameter.LAST).map(Durations::parse).map(Moment::beforeNewest);
+    Optional<Moment> last =
+        given.apply(Parameter.LAST).map(Durations::parse).map(Moment::beforeNewest);
     Optional<Moment> since = given.apply(Parameter.SINCE).map(Stretches::moment);
     Optional<Moment> until = given.apply(Parameter.UNTIL).map(Stretches::moment);
     if (last.isPresent() && (since.isPresent() || until.isPresent())) {
       throw new BadInputException("give either --last, or --since and --until");
     }
     Optional<Moment> start = last.or(() -> since);
-    return start.or(() -> until).map(any -> new Stretch(start.orElse(Stretch.WHOLE.since()), until.orElse(Stretch.WHOLE.until())));
+    return start
+        .or(() -> until)
+        .map(
+            any ->
+                new Stretch(
+                    start.orElse(Stretch.WHOLE.since()), until.orElse(Stretch.WHOLE.until())));
   }
 
   /** The same moment in words that mean the same to a server in another time zone. */
   public static String zoned(String moment) {
-    return clockTime(moment, ZonedDateTime.now(ZoneId.systemDefault())).map(Instant::toString).orElse(moment);
+    return clockTime(moment, ZonedDateTime.now(ZoneId.systemDefault()))
+        .map(Instant::toString)
+        .orElse(moment);
   }
 
   static String describe(JobHistory history) {
@@ -56,7 +65,8 @@ public final class Stretches {
   }
 
   private static String toTheSecond(long epochMs) {
-    return DateTimeFormatter.ISO_INSTANT.format(Instant.ofEpochMilli(epochMs).truncatedTo(ChronoUnit.SECONDS));
+    return DateTimeFormatter.ISO_INSTANT.format(
+        Instant.ofEpochMilli(epochMs).truncatedTo(ChronoUnit.SECONDS));
   }
 
   private static Moment moment(String given) {
@@ -64,7 +74,11 @@ public final class Stretches {
     try {
       return clockTime(text, ZonedDateTime.now(ZoneId.systemDefault()))
           .map(Moment::at)
-          .orElseGet(() -> text.startsWith("start+") ? Moment.afterStart(Durations.parse(text.substring("start+".length()))) : Moment.beforeNewest(Durations.parse(text)));
+          .orElseGet(
+              () ->
+                  text.startsWith("start+")
+                      ? Moment.afterStart(Durations.parse(text.substring("start+".length())))
+                      : Moment.beforeNewest(Durations.parse(text)));
     } catch (BadInputException e) {
       throw unreadable(given);
     }
@@ -78,7 +92,11 @@ public final class Stretches {
     }
     try {
       ZoneId zone = typed.group(4) == null ? now.getZone() : ZoneId.of(typed.group(4));
-      LocalTime time = typed.group(2) == null ? LocalTime.MIDNIGHT : LocalTime.parse("0".repeat(2 - typed.group(2).length()) + typed.group(2) + typed.group(3));
+      LocalTime time =
+          typed.group(2) == null
+              ? LocalTime.MIDNIGHT
+              : LocalTime.parse(
+                  "0".repeat(2 - typed.group(2).length()) + typed.group(2) + typed.group(3));
       if (typed.group(1) != null) {
         return Optional.of(LocalDate.parse(typed.group(1)).atTime(time).atZone(zone).toInstant());
       }
@@ -91,6 +109,8 @@ public final class Stretches {
 
   private static BadInputException unreadable(String text) {
     return new BadInputException(
-        "'" + text + "' is not a moment such as 14:30, '2026-03-01 14:30', 2026-03-01T13:30:00Z, 10m (before the job's newest data) or start+10m");
+        "'"
+            + text
+            + "' is not a moment such as 14:30, '2026-03-01 14:30', 2026-03-01T13:30:00Z, 10m (before the job's newest data) or start+10m");
   }
 }

@@ -21,7 +21,8 @@ import java.util.regex.Pattern;
 final class QueryGate extends HttpFilter {
   /** Whatever the API offers is a query, unless it is listed here as cheap or bounded otherwise. */
   private static final Pattern QUERY =
-      Pattern.compile("/api/v1/(?!(fragments|kafka|openapi\\.json|jobs(/[^/]+(/profiles)?)?)/?$).*");
+      Pattern.compile(
+          "/api/v1/(?!(fragments|kafka|openapi\\.json|jobs(/[^/]+(/profiles)?)?)/?$).*");
 
   private static final int WAITING_PER_RUNNING = 4;
   private static final Duration WAIT_FOR = Duration.ofSeconds(5);

@@ -15,11 +15,20 @@ import java.util.Map;
 
 /** A question for one call path's value over time. */
 public final class HistoryRequest {
-  private static final Setting PATH = new Setting("path", "PATH", "The call path: 'main > solve', its last names, or its id.");
-  private static final Setting METRIC = new Setting("metric", "COLUMN", "A metric or its laps (default: the default metric, inclusive).");
+  private static final Setting PATH =
+      new Setting("path", "PATH", "The call path: 'main > solve', its last names, or its id.");
+  private static final Setting METRIC =
+      new Setting(
+          "metric", "COLUMN", "A metric or its laps (default: the default metric, inclusive).");
 
   public static final List<Setting> SETTINGS =
-      List.of(PATH, METRIC, setting(Parameter.LAST), setting(Parameter.SINCE), setting(Parameter.UNTIL), Setting.FORMAT);
+      List.of(
+          PATH,
+          METRIC,
+          setting(Parameter.LAST),
+          setting(Parameter.SINCE),
+          setting(Parameter.UNTIL),
+          Setting.FORMAT);
 
   private final Given given;
   private final ReportFormat format;
@@ -30,7 +39,10 @@ public final class HistoryRequest {
   public HistoryRequest(List<Map.Entry<String, String>> parameters) {
     given = new Given(SETTINGS, parameters);
     format = ReportFormat.of(given);
-    path = given.text(PATH).orElseThrow(() -> new BadInputException("name a call path, as in path=main>solve"));
+    path =
+        given
+            .text(PATH)
+            .orElseThrow(() -> new BadInputException("name a call path, as in path=main>solve"));
     stretch = Stretches.parse(parameter -> given.text(setting(parameter))).orElse(Stretch.WHOLE);
   }
 
@@ -55,7 +67,10 @@ public final class HistoryRequest {
 
   private static List<String> lines(Course course) {
     List<String> lines = new ArrayList<>();
-    lines.add(TextTable.title(course.metric().name(), course.metric().unit()) + " of " + TextTable.path(course.path()));
+    lines.add(
+        TextTable.title(course.metric().name(), course.metric().unit())
+            + " of "
+            + TextTable.path(course.path()));
     course.warnings().forEach(warning -> lines.add("warning: " + warning));
     lines.addAll(
         new TextTable<>(course.points())

@@ -67,7 +67,11 @@ final class Records<R> {
   }
 
   /** These rows as CSV, or as JSON the document that holds them. */
-  Report report(ReportFormat format, Map<String, ? extends @Nullable Object> document, List<String> warnings, long pathBytes) {
+  Report report(
+      ReportFormat format,
+      Map<String, ? extends @Nullable Object> document,
+      List<String> warnings,
+      long pathBytes) {
     boolean csv = format == ReportFormat.CSV;
     return new Report(
         format.contentType,

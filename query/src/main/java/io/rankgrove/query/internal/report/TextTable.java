@@ -57,7 +57,9 @@ final class TextTable<R> {
       for (int column = 0; column < widths.length; column++) {
         String cell = shown.get(column).get(row);
         line.add(
-            column == widths.length - 1 && !alignLast ? cell : " ".repeat(widths[column] - cell.length()) + cell);
+            column == widths.length - 1 && !alignLast
+                ? cell
+                : " ".repeat(widths[column] - cell.length()) + cell);
       }
       lines.add(line.toString().stripTrailing());
     }

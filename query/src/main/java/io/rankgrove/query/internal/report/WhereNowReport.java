@@ -38,7 +38,8 @@ final class WhereNowReport {
   }
 
   Report as(ReportFormat format, Optional<Integer> top) {
-    int most = top.orElse(format == ReportFormat.TABLE ? ReportFormat.TABLE_ROWS : Integer.MAX_VALUE);
+    int most =
+        top.orElse(format == ReportFormat.TABLE ? ReportFormat.TABLE_ROWS : Integer.MAX_VALUE);
     List<Group> shown = where.groups().stream().limit(most).toList();
     if (format == ReportFormat.TABLE) {
       return Report.table(lines(shown), false);
@@ -61,14 +62,20 @@ final class WhereNowReport {
     document.put("outsideRanks", where.outside());
     document.put("warnings", warnings);
     document.put("groups", groups);
-    long pathBytes = shown.stream().flatMap(group -> group.path().stream()).mapToLong(String::length).sum();
+    long pathBytes =
+        shown.stream().flatMap(group -> group.path().stream()).mapToLong(String::length).sum();
     return groups.report(format, document, warnings, pathBytes);
   }
 
   private List<String> lines(List<Group> shown) {
     JobStatus status = where.status();
     List<String> lines = new ArrayList<>();
-    lines.add("%s is %s, with %s".formatted(status.job(), status.state().word(), TextTable.counted(status.rankCount(), "rank")));
+    lines.add(
+        "%s is %s, with %s"
+            .formatted(
+                status.job(),
+                status.state().word(),
+                TextTable.counted(status.rankCount(), "rank")));
     warnings.forEach(warning -> lines.add("warning: " + warning));
     lines.add("");
     for (Group group : shown) {
@@ -76,7 +83,10 @@ final class WhereNowReport {
       lines.add("  " + String.join(" > ", group.path()));
     }
     if (shown.size() < where.groups().size()) {
-      lines.add("(" + TextTable.counted(where.groups().size() - shown.size(), "more path") + "; see --top)");
+      lines.add(
+          "("
+              + TextTable.counted(where.groups().size() - shown.size(), "more path")
+              + "; see --top)");
     }
     if (!where.outside().isEmpty()) {
       lines.add(Ranges.describeRanks(where.outside()) + ": in no region");
@@ -92,12 +102,21 @@ final class WhereNowReport {
     Duration stayed = Duration.ofNanos(group.stayedNs());
     return Ranges.describeRanks(group.ranks())
         + (group.threads() > group.ranks().size() ? " (" + group.threads() + " threads)" : "")
-        + (hosts.isEmpty() ? "" : " on " + (hosts.size() > HOSTS_NAMED ? hosts.size() + " hosts" : String.join(" and ", hosts)))
+        + (hosts.isEmpty()
+            ? ""
+            : " on "
+                + (hosts.size() > HOSTS_NAMED
+                    ? hosts.size() + " hosts"
+                    : String.join(" and ", hosts)))
         + (stayed.toMillis() == 0 ? "" : ", in one call for at least " + Durations.describe(stayed))
         + ":";
   }
 
   private List<String> hosts(Group group) {
-    return group.ranks().stream().map(rank -> hostByRank.getOrDefault(rank, "")).filter(host -> !host.isEmpty()).distinct().toList();
+    return group.ranks().stream()
+        .map(rank -> hostByRank.getOrDefault(rank, ""))
+        .filter(host -> !host.isEmpty())
+        .distinct()
+        .toList();
   }
 }

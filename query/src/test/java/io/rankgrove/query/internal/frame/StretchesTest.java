@@ -30,6 +30,7 @@ class StretchesTest {
   @ParameterizedTest
   @ValueSource(strings = {"25:00", "2026-02-30", "12:00+99:00"})
   void anImpossibleTimeIsRefusedWithExamples(String typed) {
-    assertThatThrownBy(() -> Stretches.clockTime(typed, NOW)).hasMessageContaining("is not a moment such as 14:30");
+    assertThatThrownBy(() -> Stretches.clockTime(typed, NOW))
+        .hasMessageContaining("is not a moment such as 14:30");
   }
 }
