@@ -45,7 +45,7 @@ class IngestIT {
 
     Run first = ingest(way, file).succeeded();
     assertThat(first.out()).isEmpty();
-    assertThat(first.err()).contains("fragments merged", "job:" + job).doesNotContain("warning");
+    assertThat(first.err()).contains("records merged", "job:" + job).doesNotContain("warning");
     assertThat(rows("job:" + job)).isEqualTo(rows(file));
 
     assertThat(ingest(way, file).succeeded().err()).contains("unchanged", "Nothing changed");
@@ -110,7 +110,7 @@ class IngestIT {
 
     assertThat(refused.exitCode()).isEqualTo(2);
     assertThat(refused.err())
-        .contains("a.json: 1 fragment rejected", "rank 0: ", "'size'", "bytes");
+        .contains("a.json: 1 record rejected", "rank 0: ", "'size'", "bytes");
     assertThat(time()).isEqualTo(7);
   }
 

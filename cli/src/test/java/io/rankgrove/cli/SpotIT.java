@@ -66,6 +66,6 @@ class SpotIT {
 
     assertThat(ingest.succeeded().err())
         .contains(
-            "\rreading 100% [", "\rmerging 100% [", "\r\u001b[K" + file + ": 1 fragment merged\n");
+            "\rreading 100% [", "\rmerging 100% [", "\r\u001b[K" + file + ": 1 record merged\n");
   }
 }

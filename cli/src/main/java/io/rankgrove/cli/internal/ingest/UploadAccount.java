@@ -44,7 +44,7 @@ public final class UploadAccount {
     if (rejected > 0) {
       throw new BadInputException(
           "job '%s' rejected %s; the rest, if any, stays in it"
-              .formatted(job, fragments(rejected)));
+              .formatted(job, records(rejected)));
     }
     if (pending && !timeout.isZero()) {
       throw new CommandFailedException(
@@ -63,20 +63,20 @@ public final class UploadAccount {
 
   private static String outcome(IntakeReport report) {
     if (report.rejected() > 0) {
-      return fragments(report.rejected()) + " rejected, " + report.applied() + " merged";
+      return records(report.rejected()) + " rejected, " + report.applied() + " merged";
     }
     if (report.pending() > 0) {
       return "stored but not yet merged";
     }
     if (report.removedEarlier()) {
-      return "replaced its earlier version with " + fragments(report.applied() + report.repeated());
+      return "replaced its earlier version with " + records(report.applied() + report.repeated());
     }
     return report.applied() == 0
         ? "unchanged, already ingested"
-        : fragments(report.applied()) + " merged";
+        : records(report.applied()) + " merged";
   }
 
-  private static String fragments(int count) {
-    return count + (count == 1 ? " fragment" : " fragments");
+  private static String records(int count) {
+    return count + (count == 1 ? " record" : " records");
   }
 }
