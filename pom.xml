@@ -410,6 +410,15 @@
       </properties>
     </profile>
     <profile>
+      <id>formats</id>
+      <properties>
+        <test>None</test>
+        <it.test>EveryFormatLongIT</it.test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+        <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
+      </properties>
+    </profile>
+    <profile>
       <id>soak</id>
       <properties>
         <test>None</test>
