@@ -46,7 +46,7 @@ public abstract class TraceFormat implements Format {
 
   /**
    * Files that claim different ranks of equal runs go together. If a rank occurs twice, each
-   * directory is tried as a run, and then each file.
+   * directory is tried as a run, then each of its {@link Cycles}, and then each file.
    */
   @Override
   public List<RunPlan> runs(List<Input> inputs, ReadOptions options) {
@@ -62,12 +62,15 @@ public abstract class TraceFormat implements Format {
         grouped(byClaim.getOrDefault(false, List.of()), claimOf.andThen(Claim::run))) {
       Function<Input, Object> folder = input -> input.path().resolveSibling("");
       for (List<Input> files : areApart(alike, claimOf) ? List.of(alike) : grouped(alike, folder)) {
-        for (List<Input> run :
-            areApart(files, claimOf) ? List.of(files) : grouped(files, in -> in)) {
-          String name = RunPlan.of(this, run, options).name();
-          Map<String, String> metadata = claimOf.apply(run.get(0)).run;
-          runs.add(
-              new RunPlan(name, metadata, run, false, notes -> plan(run, claims, options, notes)));
+        List<List<Input>> cycles = Cycles.of(grouped(files, claimOf));
+        if (areApart(files, claimOf)) {
+          runs.add(run(files, Map.of(), claims, options));
+        } else if (cycles.size() < 2) {
+          files.forEach(file -> runs.add(run(List.of(file), Map.of(), claims, options)));
+        } else {
+          for (int i = 0; i < cycles.size(); i++) {
+            runs.add(run(cycles.get(i), Map.of("cycle", Integer.toString(i + 1)), claims, options));
+          }
         }
       }
     }
@@ -107,6 +110,14 @@ public abstract class TraceFormat implements Format {
     return inputs.stream()
         .map(input -> new Reading(input, out -> read(input, rankOf.apply(input), out)))
         .toList();
+  }
+
+  private RunPlan run(
+      List<Input> files, Map<String, String> about, Map<Input, Claim> claims, ReadOptions options) {
+    Map<String, String> metadata = new HashMap<>(about);
+    metadata.putAll(requireNonNull(claims.get(files.get(0))).run);
+    String name = RunPlan.of(this, files, options).name();
+    return new RunPlan(name, metadata, files, false, notes -> plan(files, claims, options, notes));
   }
 
   private Map<Input, Claim> claims(List<Input> inputs) {

@@ -204,6 +204,22 @@ class ChromeTest {
   }
 
   @Test
+  void shouldMakeARunOfEachCycleOfTheProfiler() throws IOException {
+    for (int rank = 0; rank < 2; rank++) {
+      String trace = PYTORCH.replace("'rank': 1", "'rank': " + rank);
+      write("host_4" + rank + ".9" + rank + ".pt.trace.json", trace.replace("step", "early"));
+      write("host_4" + rank + ".10" + rank + ".pt.trace.json", trace.replace("step", "late"));
+    }
+
+    assertRefusal(directory).contains("2 runs", "(cycle=1)", "(cycle=2)");
+    assertThat(column(Path.of(directory + "#cycle=2"), "time"))
+        .containsKeys("0.0 late", "1.0 late")
+        .doesNotContainKeys("0.0 early", "1.0 early");
+    write("host_40.200.pt.trace.json", PYTORCH);
+    assertRefusal(directory).contains("5 runs");
+  }
+
+  @Test
   void shouldTakeRanksFromNamesWhereFilesStateNone() throws IOException {
     write("run/trace-0.json", "[" + whole("a", 0, 2) + "]");
     write("run/trace-1.json", "{'traceEvents':[" + whole("a", 0, 3) + "]}");
