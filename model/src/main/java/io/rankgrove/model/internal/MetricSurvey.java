@@ -27,6 +27,10 @@ public final class MetricSurvey {
     }
   }
 
+  public JobStatus status() {
+    return status;
+  }
+
   /**
    * The named column, or for null the default metric, exclusive if it has that form.
    *

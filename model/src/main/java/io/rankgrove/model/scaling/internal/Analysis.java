@@ -82,8 +82,8 @@ public record Analysis(
     for (String name : at.keySet()) {
       if (!parameters.contains(name)) {
         throw new BadInputException(
-            "--at names '%s', but the models are over %s"
-                .formatted(name, String.join(", ", parameters)));
+            "--at names '%s', but the models are over %s%s"
+                .formatted(name, String.join(", ", parameters), howToChoose(experiment)));
       }
     }
     return Point.of(
@@ -131,7 +131,8 @@ public record Analysis(
       if (count > 1 && new ParameterLines(experiment.points(), i).xs().length == 1) {
         warnings.add(
             name
-                + " changes only along with another parameter, so no model can have it; vary it alone, or choose one with --parameter");
+                + " changes only along with another parameter, so no model can have it; vary it alone"
+                + howToChoose(experiment));
       } else if (count > 1 && count < ENOUGH_POINTS) {
         warnings.add(
             "%s has only %d values; a model needs 3 to have it, and %d to be trusted"
@@ -156,6 +157,11 @@ public record Analysis(
       warnings.add("some values fall in a way that no term fits; try --negative-exponents");
     }
     return warnings;
+  }
+
+  /** Extra-P's files have no runs, and leave no choice. */
+  private static String howToChoose(Experiment experiment) {
+    return experiment.runs().isEmpty() ? "" : "; --parameter chooses what to model over";
   }
 
   private static boolean fallsBadly(Finding finding) {

@@ -12,6 +12,8 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import java.util.Comparator;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Which parameters some runs vary, and which runs repeat each point. */
@@ -31,7 +33,7 @@ final class Design {
    */
   Design(List<ScalingRun> given, List<String> chosen) {
     runs = given.stream().map(RunFacts::new).toList();
-    parameters = chosen.isEmpty() ? varying() : chosen;
+    parameters = chosen.isEmpty() ? independent(varying()) : chosen;
     for (RunFacts run : runs) {
       runsByPoint.computeIfAbsent(point(run), unused -> new ArrayList<>()).add(run.run);
     }
@@ -80,6 +82,34 @@ final class Design {
               .formatted(String.join(", ", varying)));
     }
     return varying;
+  }
+
+  /**
+   * Keeps one of any parameters that change in lockstep, as the problem does with the ranks under
+   * weak scaling. Together, none of them would ever vary alone, and every model would be constant.
+   */
+  private List<String> independent(List<String> varying) {
+    List<String> kept = new ArrayList<>();
+    List<String> rankCountFirst =
+        varying.stream()
+            .sorted(Comparator.comparing(name -> !RunFacts.RANK_COUNT.contains(name)))
+            .toList();
+    for (String name : rankCountFirst) {
+      Optional<String> leader =
+          kept.stream().filter(other -> decides(other, name) && decides(name, other)).findFirst();
+      if (leader.isPresent()) {
+        warnings.add(
+            "%1$s changes along with %2$s, so the models are over %2$s and hold while it does; --parameter chooses otherwise"
+                .formatted(name, leader.get()));
+      } else {
+        kept.add(name);
+      }
+    }
+    return varying.stream().filter(kept::contains).toList();
+  }
+
+  private boolean decides(String parameter, String other) {
+    return !variesWithin(run -> run.value(parameter), run -> run.value(other));
   }
 
   private boolean varies(Function<RunFacts, Object> value) {

@@ -35,11 +35,15 @@ final class RunFacts {
     return all;
   }
 
-  /** How many ranks ran, also if the profiler added them together. */
   int rankCount() {
+    return rankCountOf(status());
+  }
+
+  /** How many ranks ran, also if the profiler added them together. */
+  static int rankCountOf(JobStatus status) {
     double collapsed =
-        Numbers.parse(status().metadata().getOrDefault(MetricScan.COLLAPSED_RANKS, "")).orElse(0);
-    return Math.max(status().rankCount(), (int) collapsed);
+        Numbers.parse(status.metadata().getOrDefault(MetricScan.COLLAPSED_RANKS, "")).orElse(0);
+    return Math.max(status.rankCount(), (int) collapsed);
   }
 
   /** A declared parameter, else the rank count, else an entry of the metadata. */

@@ -92,7 +92,15 @@ public final class RunMeasurer {
   }
 
   private void pool(Point point, List<ScalingRun> runs) {
-    new PointPool(tree, paths, scaling, batchValues, runs.stream().map(this::open).toList())
+    List<PointPool.Repetition> opened = runs.stream().map(this::open).toList();
+    int[] rankCounts =
+        opened.stream().mapToInt(run -> RunFacts.rankCountOf(run.job().status())).toArray();
+    for (int i = 1; i < rankCounts.length; i++) {
+      if (rankCounts[i] != rankCounts[0]) {
+        warn(runs.get(i), "taken as a repetition of a run with another rank count");
+      }
+    }
+    new PointPool(tree, paths, scaling, batchValues, opened)
         .forEachPath(
             (metric, path, values, zeros, repetitions) -> {
               valuesKept += selection.keepsValues() ? values.length + zeros : 1;
@@ -104,11 +112,13 @@ public final class RunMeasurer {
             });
   }
 
+  private void warn(ScalingRun run, String text) {
+    runsByWarning.computeIfAbsent(text, unused -> new LinkedHashSet<>()).add(run.name());
+  }
+
   private PointPool.Repetition open(ScalingRun run) {
     MetricSurvey survey = new MetricSurvey(run.data().get());
-    Consumer<String> warnings =
-        text ->
-            runsByWarning.computeIfAbsent(text, unused -> new LinkedHashSet<>()).add(run.name());
+    Consumer<String> warnings = text -> warn(run, text);
     try {
       return new PointPool.Repetition(survey, metrics.of(run.name(), survey, scaling, warnings));
     } catch (BadInputException e) {

@@ -167,6 +167,28 @@ class RunMeasurerTest {
   }
 
   @Test
+  void shouldModelOverOneOfParametersThatChangeInLockstep() {
+    Experiment weak =
+        measure(
+            Scaling.WEAK,
+            ranks(2, Map.of("n", "200", "p", "2", "k", "1")),
+            ranks(2, Map.of("n", "200", "p", "2", "k", "3")),
+            ranks(4, Map.of("n", "400", "p", "4", "k", "1")));
+
+    assertThat(weak.parameters()).containsExactly("k", "p");
+    assertThat(weak.warnings()).anyMatch(warning -> warning.startsWith("n changes along with p"));
+  }
+
+  @Test
+  void shouldWarnOfRepetitionsWithDifferentRankCounts() {
+    Map<String, String> small = Map.of("n", "1");
+
+    assertThat(over("n", ranks(2, small), ranks(4, small), ranks(8, Map.of("n", "2"))).warnings())
+        .filteredOn(warning -> warning.contains("another rank count"))
+        .containsExactly("job4: taken as a repetition of a run with another rank count");
+  }
+
+  @Test
   void shouldOfferAndTakeMetadataAsAParameter() {
     ScalingRun[] runs =
         Stream.of("30", "40")
