@@ -93,7 +93,7 @@ class TimelineCommandTest {
         "--rank 0 --category kernel --load --bins 4;0,kernel,0,0,200000,137.5|0,kernel,1,200000,400000,62.5|0,kernel,2,400000,600000,|0,kernel,3,600000,800000,",
         "--category nccl --rows 1 --bins 2;0,1,nccl,0,0,400000,25|0,1,nccl,1,400000,800000,50",
         "--rank 1 --category nccl --last 300us --bins 1;1,nccl,0,500000,800000,66.66666666666667",
-        "--rank 1 --category nccl --start 0.5ms --bin-width 250us;1,nccl,0,500000,750000,60|1,nccl,1,750000,1000000,100",
+        "--rank 1 --category nccl --start .5ms --bin-width 250us;1,nccl,0,500000,750000,60|1,nccl,1,750000,1000000,100",
         "--ranges --category kernel --start 150us --end 0.0007;0,kernel,150000,325000|1,kernel,150000,200000|1,kernel,600000,700000",
         "--ranges --category nccl --trim;0,nccl,0,200000|1,nccl,475000,675000",
         "--ranges --category nccl --trim --align;0,nccl,0,200000|1,nccl,0,200000",
@@ -101,6 +101,8 @@ class TimelineCommandTest {
         "--ranges --category busy --thread 0 --rank 1;1,busy,0,400000",
         "--ranges --rank 1 --category x --define x=^s --define x=Reduce;1,x,0,400000|1,x,600000,800000",
         "--ranges --rank 1 --category x --define x:kernel=^s;1,x,0,200000",
+        "--ranges --rank 1 --category x --define x:compute=.;1,x,0,200000",
+        "--ranges --rank 1 --category nccl --define nccl:nccl=e;1,nccl,600000,800000",
         "--ranges --rank 1 --category compute --define nccl=gemm;1,compute,600000,800000",
         "--summary --rank 0;0,0,400000,400000,325000,75000,200000,200000,75000,125000"
       })
@@ -142,6 +144,17 @@ class TimelineCommandTest {
     Files.writeString(directory.resolve("a.json"), trace(0, 0).replace("[", "[" + begun));
 
     assertThat(timeline("--summary").succeeded().out()).contains("warning: in the trace of rank 0");
+  }
+
+  @Test
+  void idleTimeThatIsNotTheProgramsIsPointedOut() throws IOException {
+    String profiler = "{\"ph\":\"X\",\"cat\":\"Trace\",\"name\":\"PyTorch Profiler (0)\",\"ts\":0,\"dur\":1600},";
+    Files.writeString(directory.resolve("a.json"), trace(0, 0).replace("[", "[" + profiler));
+
+    assertThat(timeline("--summary").succeeded().out()).contains("warning: 50% of", "--trim");
+    assertThat(timeline("--summary --trim").succeeded().out()).doesNotContain("warning");
+    assertThat(timeline("--summary --stream 9").succeeded().out())
+        .contains("warning: no range is on the chosen threads and streams");
   }
 
   @Test

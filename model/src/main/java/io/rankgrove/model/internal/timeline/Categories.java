@@ -5,7 +5,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiPredicate;
+import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
 import java.util.function.Predicate;
 
 /**
@@ -25,15 +26,27 @@ public final class Categories {
 
   private static final String KERNEL = "kernel";
 
-  /** Tests of a range's category, as sent, and its name. */
-  private final Map<String, BiPredicate<String, String>> defined = new LinkedHashMap<>();
+  /** A definition looks within these, so that no definitions can depend on each other. */
+  private static final Categories UNDEFINED = new Categories();
 
-  /** Takes the place of what the name meant; further definitions of it add. */
-  public void define(String name, Predicate<String> ofCategory, Predicate<String> ofName) {
-    defined.merge(
-        name,
-        (category, range) -> ofCategory.test(category) && ofName.test(range),
-        BiPredicate::or);
+  private final Map<String, List<Definition>> defined = new LinkedHashMap<>();
+
+  private record Definition(@Nullable String within, Predicate<String> ofName) {
+    boolean holds(String category, String range, boolean hasKernels) {
+      return (within == null
+              || within.equalsIgnoreCase(category)
+              || UNDEFINED.holds(within, category, range, hasKernels))
+          && ofName.test(range);
+    }
+  }
+
+  /**
+   * Takes the place of what the name meant; further definitions of it add.
+   *
+   * @param within a category as sent or as built in; null for all ranges
+   */
+  public void define(String name, @Nullable String within, Predicate<String> ofName) {
+    defined.computeIfAbsent(name, unused -> new ArrayList<>()).add(new Definition(within, ofName));
   }
 
   Set<String> defined() {
@@ -47,17 +60,21 @@ public final class Categories {
 
   /** The ranges of one rank that a name stands for. */
   List<Track> select(String name, List<Track> tracks) {
-    boolean hasKernels = tracks.stream().anyMatch(track -> isKernel(track.category()));
+    boolean hasKernels = hasKernels(tracks);
     return tracks.stream()
         .map(track -> track.keeping(range -> holds(name, track.category(), range, hasKernels)))
         .filter(track -> track.size() > 0)
         .toList();
   }
 
+  static boolean hasKernels(List<Track> tracks) {
+    return tracks.stream().anyMatch(track -> isKernel(track.category()));
+  }
+
   private boolean holds(String name, String category, String range, boolean hasKernels) {
-    BiPredicate<String, String> definition = defined.get(name);
-    if (definition != null) {
-      return definition.test(category, range);
+    List<Definition> definitions = defined.get(name);
+    if (definitions != null) {
+      return definitions.stream().anyMatch(one -> one.holds(category, range, hasKernels));
     }
     Predicate<String> in = other -> holds(other, category, range, hasKernels);
     return category.equals(name)

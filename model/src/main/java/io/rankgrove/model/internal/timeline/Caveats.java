@@ -10,16 +10,26 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import io.rankgrove.model.time.Bins;
+import io.rankgrove.model.time.RangeSet;
 import java.util.stream.IntStream;
 
 /** What a reader must know to trust a timeline: what is coarse, missing or out of place. */
 final class Caveats {
+  /** From this share on, a profiler's start-up and shutdown distort the idle time. */
+  private static final double WIDE_MARGINS_PERCENT = 25;
+
   private final RangeSnapshot snapshot;
   private final TimelineQuery.Filter filter;
   private final TimeAxis axis;
 
   /** The senders whose coarsened ranges reach into the stretch shown. */
   private final List<Capture> coarse;
+
+  private double observedNs;
+  private double marginsNs;
+  private boolean someFilteredOut;
+  private boolean someChosen;
 
   Caveats(RangeSnapshot snapshot, TimelineQuery query, TimeAxis axis) {
     this.snapshot = snapshot;
@@ -32,6 +42,13 @@ final class Caveats {
             .filter(capture -> capture.resolutionNs() > 1)
             .filter(capture -> coarseUntilNs(capture) > axis.startNs - capture.resolutionNs())
             .toList();
+  }
+
+  void add(RankRanges rank, RangeSet observed) {
+    observedNs += (double) observed.lengthNs();
+    marginsNs += (double) rank.gpuMarginsNs(observed);
+    someFilteredOut |= rank.isFilteredOut();
+    someChosen |= !rank.sentCategories().isEmpty();
   }
 
   long resolutionNs() {
@@ -65,6 +82,16 @@ final class Caveats {
     if (axis.isMostlyUnobserved()) {
       warnings.add(
           "the ranks' windows lie far apart; if their clocks differ, --align starts each at 0");
+    }
+    if (someFilteredOut && !someChosen) {
+      warnings.add(
+          "no range is on the chosen threads and streams; a stream has a name like 'device 0 stream 7'");
+    }
+    double marginsPercent = Bins.percent(marginsNs, observedNs);
+    if (marginsPercent >= WIDE_MARGINS_PERCENT) {
+      warnings.add(
+          "%s%% of the time is before a rank's first range or after its last, and counts as idle; --trim leaves it out"
+              .formatted(Math.round(marginsPercent)));
     }
     return warnings;
   }

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 /** The ranges of one rank that pass a query's filter, by the names of categories. */
 final class RankRanges {
   private final TimelineQuery query;
+  private final boolean hasBlocks;
   private final List<Track> tracks;
   private final Map<String, List<Track>> asSent;
   private final Map<String, List<Track>> selections = new HashMap<>();
@@ -21,6 +22,7 @@ final class RankRanges {
 
   RankRanges(List<RangePart.Block> blocks, TimelineQuery query) {
     this.query = query;
+    hasBlocks = !blocks.isEmpty();
     tracks =
         blocks.stream()
             .filter(block -> query.filter().threads().test(block.thread()))
@@ -28,6 +30,20 @@ final class RankRanges {
             .filter(track -> query.filter().streams().test(track.stream()))
             .toList();
     asSent = tracks.stream().collect(Collectors.groupingBy(Track::category));
+  }
+
+  /** Whether the rank has ranges, but none on the chosen threads and streams. */
+  boolean isFilteredOut() {
+    return tracks.isEmpty() && hasBlocks;
+  }
+
+  /** How much of the time lies before the first range or after the last, if there are kernels. */
+  long gpuMarginsNs(RangeSet observed) {
+    if (!Categories.hasKernels(tracks)) {
+      return 0;
+    }
+    Window extent = tracks.stream().map(Track::extent).reduce(Window.NONE, Window::hull);
+    return observed.lengthNs() - observed.overlap(RangeSet.of(List.of(extent))).lengthNs();
   }
 
   Set<String> sentCategories() {

@@ -24,20 +24,24 @@ import java.util.stream.Stream;
 
 /** Works a timeline out with the ranges of one rank in memory at a time. */
 public final class TimelineScan {
+  private final RangeSnapshot snapshot;
   private final TimelineQuery query;
   private final Limits limits;
   private final TimeAxis axis;
   private final NavigableMap<Integer, RankGroup> groups = new TreeMap<>();
   private final CategoryCensus census;
+  private final Caveats caveats;
   private final SortedMap<Integer, Timeline.RankSummary> summary = new TreeMap<>();
   private final List<Timeline.United> united = new ArrayList<>();
   private long unitedRanges;
 
-  private TimelineScan(TimelineQuery query, Limits limits, TimeAxis axis) {
+  private TimelineScan(RangeSnapshot snapshot, TimelineQuery query, Limits limits, TimeAxis axis) {
+    this.snapshot = snapshot;
     this.query = query;
     this.limits = limits;
     this.axis = axis;
     census = new CategoryCensus(query);
+    caveats = new Caveats(snapshot, query, axis);
   }
 
   /**
@@ -63,8 +67,8 @@ public final class TimelineScan {
         throw new BadInputException(
             "--rank chooses none of those with time ranges: " + Ranges.describeRanks(all));
       }
-      return new TimelineScan(query, limits, new TimeAxis(windows, query.axis()))
-          .run(snapshot, ranks);
+      return new TimelineScan(snapshot, query, limits, new TimeAxis(windows, query.axis()))
+          .run(ranks);
     }
   }
 
@@ -85,7 +89,7 @@ public final class TimelineScan {
     return extents;
   }
 
-  private Timeline run(RangeSnapshot snapshot, List<Integer> ranks) {
+  private Timeline run(List<Integer> ranks) {
     if (query.content() == Content.COVERAGE || query.content() == Content.LOAD) {
       group(ranks);
     }
@@ -105,7 +109,6 @@ public final class TimelineScan {
     united.sort(
         Comparator.comparingInt(Timeline.United::rank)
             .thenComparingInt(set -> order.getOrDefault(set.category(), 0)));
-    Caveats caveats = new Caveats(snapshot, query, axis);
     return new Timeline(
         snapshot.status(),
         snapshot.live(),
@@ -137,6 +140,7 @@ public final class TimelineScan {
   private void add(int rank, RankRanges ranges) {
     RangeSet observed = axis.observed(rank);
     summary.put(rank, ranges.summary(rank, observed, axis.zeroNs(rank)));
+    caveats.add(ranges, observed);
     checkSize((long) groups.size() * census.add(ranges) * axis.bins.count());
     if (query.content() == Content.NONE) {
       return;

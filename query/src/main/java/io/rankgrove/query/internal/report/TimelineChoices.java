@@ -28,7 +28,7 @@ record TimelineChoices(Given given) {
   static final Setting RANK = new Setting("rank", "LIST", "Only these ranks, such as 0,4-7.");
   static final Setting THREAD = new Setting("thread", "LIST", "Only these threads.");
   static final Setting STREAM =
-      new Setting("stream", "REGEX", "Only the device streams whose names have a match.");
+      new Setting("stream", "REGEX", "Only the streams whose names, such as 'device 0 stream 7', match.");
 
   private static final Pattern DEFINITION = Pattern.compile("(?s)([^:=,&]+)(?::([^=]+))?=(.+)");
   private static final Pattern RUN = Pattern.compile("(\\d{1,9})(?: ?- ?(\\d{1,9}))?");
@@ -43,7 +43,7 @@ record TimelineChoices(Given given) {
       String within = parts.group(2);
       categories.define(
           parts.group(1).strip(),
-          category -> within == null || category.equalsIgnoreCase(within.strip()),
+          within == null ? null : within.strip(),
           Given.finding(DEFINE, parts.group(3).strip()));
     }
     return categories;
