@@ -49,6 +49,16 @@ public final class TreeGraphs {
     return new GraphBuilder.Numbered(numbered.graph(), handles);
   }
 
+  /** The same ids by a graph's. A call graph's functions are all outermost, whoever calls them. */
+  public static long[] pathIds(Graph graph) {
+    long[] ids = new long[graph.size()];
+    for (int id = 0; id < ids.length; id++) {
+      boolean outermost = graph.parent(id) == Graph.NO_PARENT || graph.node(id).depth() == 0;
+      ids[id] = Hashes.ofPath(outermost ? 0 : ids[graph.parent(id)], graph.node(id));
+    }
+    return ids;
+  }
+
   /** Each node's stable path id, by its id in the tree. */
   public static long[] pathIds(CallTree tree) {
     long[] ids = new long[tree.size()];

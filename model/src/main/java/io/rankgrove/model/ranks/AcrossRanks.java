@@ -38,6 +38,7 @@ public final class AcrossRanks {
   long batchValues = DEFAULT_BATCH_VALUES;
   boolean hotPath;
   boolean ascending;
+  boolean grid;
 
   /** A metric, or its laps, by the name that it has in a frame. */
   public AcrossRanks metric(String name) {
@@ -104,6 +105,12 @@ public final class AcrossRanks {
    */
   public AcrossRanks hotPath() {
     hotPath = true;
+    return this;
+  }
+
+  /** Gives every row's value at every place too. They are all held, so go with {@link #top}. */
+  public AcrossRanks grid() {
+    grid = true;
     return this;
   }
 

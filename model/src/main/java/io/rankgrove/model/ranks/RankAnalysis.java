@@ -1,5 +1,9 @@
 package io.rankgrove.model.ranks;
 
+import java.util.stream.Stream;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.frame.Graph;
 import io.rankgrove.model.frame.GraphBuilder;
@@ -35,6 +39,9 @@ final class RankAnalysis {
   private final long[] pathIds;
   private final SortedMap<Place, Double> valuesOfPath = new TreeMap<>();
 
+  /** For a grid: by graph id, of the rows that may still be among the top ones. */
+  private final Map<Integer, Sample> samples = new HashMap<>();
+
   RankAnalysis(AcrossRanks settings, JobData job) {
     this.settings = settings;
     scan = new MetricScan(job);
@@ -62,6 +69,7 @@ final class RankAnalysis {
   RankReport report() {
     MetricScan.Subject subject = survey.subject;
     List<PathRow> rows = rows();
+    List<PathRow> top = rows.subList(0, Math.min(rows.size(), settings.top));
     List<Integer> stale =
         subject.live() ? subject.status().staleRanks(settings.staleAfter) : List.of();
     List<String> warnings = new ArrayList<>(subject.warnings());
@@ -79,9 +87,10 @@ final class RankAnalysis {
         stale,
         reduced == null ? survey.work.balance(subject.status(), survey.exclusive, graphIds) : null,
         graph,
-        rows.subList(0, Math.min(rows.size(), settings.top)),
+        top,
         rows.size(),
         Collections.unmodifiableSortedMap(valuesOfPath),
+        settings.grid ? grid(top) : null,
         reduced == null ? 0 : reduced.rankCount(),
         List.copyOf(warnings));
   }
@@ -100,14 +109,16 @@ final class RankAnalysis {
       }
       return rows;
     }
-    List<PathRow> rows = measure(IntStream.range(0, graph.size()).boxed().toList());
+    return sorted(measure(IntStream.range(0, graph.size()).boxed().toList()).stream());
+  }
+
+  private List<PathRow> sorted(Stream<PathRow> rows) {
     ToDoubleFunction<PathRow> key =
         Objects.requireNonNullElse(settings.sortKey, Statistic.SAVING::of);
     // Waiting is a symptom, so by default it follows the work that causes it.
     boolean workFirst = settings.sortKey == null && settings.scaling != Scaling.STRONG;
     Comparator<PathRow> order = Comparator.comparing(row -> workFirst && row.waiting());
-    return rows.stream()
-        .sorted(order.thenComparing(by(key)).thenComparing(by(Statistic.MEAN::of)))
+    return rows.sorted(order.thenComparing(by(key)).thenComparing(by(Statistic.MEAN::of)))
         .toList();
   }
 
@@ -135,6 +146,11 @@ final class RankAnalysis {
           wanted,
           (id, values, positions) ->
               rows[graphIds[id]] = row(id, Sample.of(places, values, positions, settings.scaling)));
+      if (settings.grid && !settings.hotPath) {
+        sorted(Arrays.stream(rows).filter(Objects::nonNull)).stream()
+            .skip(settings.top)
+            .forEach(row -> samples.remove(row.node()));
+      }
     }
     return nodes.stream().map(id -> rows[id]).filter(Objects::nonNull).toList();
   }
@@ -153,12 +169,26 @@ final class RankAnalysis {
     if (settings.path != null) {
       valuesOfPath.putAll(sample.byPlace());
     }
+    if (settings.grid) {
+      samples.put(graphIds[treeId], sample);
+    }
     return row(treeId, survey.chosen.ranks(treeId), sample.distribution(settings.percents));
   }
 
   private PathRow row(int treeId, int ranks, Distribution values) {
     return new PathRow(
         graphIds[treeId], pathIds[treeId], waiting.nodes().get(treeId), ranks, values);
+  }
+
+  /** Has no places where the profiler reduced the ranks itself. */
+  private ValueGrid grid(List<PathRow> rows) {
+    List<Place> places = reduced == null ? survey.firstBatch.places() : List.of();
+    Map<Integer, double[]> values = new HashMap<>();
+    for (PathRow row : rows) {
+      Sample sample = samples.get(row.node());
+      values.put(row.node(), sample == null ? new double[0] : sample.at(places));
+    }
+    return new ValueGrid(places, values);
   }
 
   /** NaN comes last in either direction. */

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param balance null if the metric has no exclusive values that add up
  * @param pathCount how many rows there were before the top ones were taken
  * @param values for a view of one path, its value at every place, NaN where it does not count
+ * @param grid null unless it was asked for
  * @param reducedRanks if the rows are a profiler's own statistics over ranks, how many it had; else
  *     0
  * @param warnings what a reader must know to trust the numbers, a sentence each
@@ -29,5 +30,6 @@ public record RankReport(
     List<PathRow> rows,
     int pathCount,
     SortedMap<Place, Double> values,
+    @Nullable ValueGrid grid,
     int reducedRanks,
     List<String> warnings) {}

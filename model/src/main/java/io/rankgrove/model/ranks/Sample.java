@@ -54,6 +54,14 @@ final class Sample {
     return byPlace;
   }
 
+  /** The value at each of these places, with NaN for those that do not count. */
+  double[] at(List<Place> wanted) {
+    return wanted.stream()
+        .mapToInt(place -> Collections.binarySearch(places, place))
+        .mapToDouble(position -> position < 0 ? Double.NaN : valueAt(position))
+        .toArray();
+  }
+
   Distribution distribution(SortedSet<Double> percents) {
     int count = values.length + zeros;
     double sum = 0;

@@ -45,6 +45,15 @@ final class Columns {
             .toList());
   }
 
+  /** The leading columns, each with its other form if the frame has one. */
+  static List<Column> inBothForms(View view) {
+    Set<String> chosen =
+        leading(view, true).stream().map(c -> Metric.baseName(c.name())).collect(Collectors.toSet());
+    return view.frame().columns().stream()
+        .filter(column -> chosen.contains(Metric.baseName(column.name())))
+        .toList();
+  }
+
   /** The frame with only the chosen metrics, in both forms and with their laps and statistics. */
   static GraphFrame narrowed(View view) {
     Set<String> chosen = all(view).stream().map(Columns::family).collect(Collectors.toSet());

@@ -39,7 +39,7 @@ public final class MetricList {
     text.flush();
   }
 
-  private static String kind(Column column) {
+  static String kind(Column column) {
     if (!column.info().isMetric()) {
       return "number";
     }

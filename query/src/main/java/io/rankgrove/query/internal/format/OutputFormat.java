@@ -11,6 +11,7 @@ import java.io.OutputStream;
 public enum OutputFormat {
   TREE("text/plain; charset=utf-8", Needs.ONE_LOCATION),
   JSON("application/json", Needs.STATISTICS),
+  COMPACT("application/json", Needs.ONE_LOCATION),
   CSV("text/csv; charset=utf-8", Needs.STATISTICS),
   FOLDED("text/plain; charset=utf-8", Needs.ONE_LOCATION),
   DOT("text/vnd.graphviz; charset=utf-8", Needs.ONE_LOCATION),
@@ -55,6 +56,7 @@ public enum OutputFormat {
     switch (this) {
       case TREE -> TreeWriter.write(view, out);
       case JSON -> JsonWriter.write(view, out);
+      case COMPACT -> CompactWriter.write(view, out);
       case CSV -> CsvWriter.write(view, out);
       case FOLDED -> FoldedWriter.write(view, out);
       case DOT -> DotWriter.write(view, out);
@@ -73,6 +75,7 @@ public enum OutputFormat {
       case JSON, CSV -> size.withPaths(Columns.all(view));
       case FOLDED -> size.withPaths(Columns.leading(view, false));
       case TREE, DOT -> size.indented(Columns.leading(view, true));
+      case COMPACT -> size.dense(Columns.inBothForms(view));
       case HATCHET -> size.dense(Columns.plain(view));
       case HDF5 -> size.packed(Columns.all(view));
       default -> size.indented(Columns.all(view));

@@ -1,5 +1,6 @@
 package io.rankgrove.query.internal.report;
 
+import org.jspecify.annotations.Nullable;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.internal.JobData;
 import io.rankgrove.model.internal.history.Course;
@@ -56,10 +57,11 @@ public final class HistoryRequest {
             .field("startMs", point -> point.window().startMs())
             .field("endMs", point -> point.window().endMs())
             .field("value", Course.Point::value);
-    Map<String, Object> document = new LinkedHashMap<>();
+    Map<String, @Nullable Object> document = new LinkedHashMap<>();
     document.put("path", course.path());
     document.put("metric", course.metric().name());
     document.put("unit", course.metric().unit());
+    document.put("combine", course.metric().combine().map(Given::word).orElse(null));
     document.put("warnings", course.warnings());
     document.put("points", points);
     return points.report(format, document, course.warnings(), 0);

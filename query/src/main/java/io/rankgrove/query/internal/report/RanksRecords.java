@@ -1,5 +1,7 @@
 package io.rankgrove.query.internal.report;
 
+import io.rankgrove.model.internal.TreeGraphs;
+import io.rankgrove.model.ranks.ValueGrid;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.frame.Graph;
 import io.rankgrove.model.ranks.Balance;
@@ -18,19 +20,26 @@ import org.jspecify.annotations.Nullable;
 
 /** The view across ranks for programs. Nothing is rounded. */
 final class RanksRecords {
+  private static final int NUMBER_BYTES = 20;
+
   private final RankReport report;
   private final RanksLayout layout;
+  private final List<String> fields;
 
-  RanksRecords(RankReport report, RanksLayout layout) {
+  /** Rows get the fields that are named, or all if none is. */
+  RanksRecords(RankReport report, RanksLayout layout, List<String> fields) {
+    this.fields = fields;
     this.report = report;
     this.layout = layout;
   }
 
   long estimateBytes() {
     Graph graph = report.graph();
-    int[] ids = report.rows().stream().mapToInt(PathRow::node).toArray();
+    int[] ids = rows().has("path") ? report.rows().stream().mapToInt(PathRow::node).toArray() : new int[0];
+    ValueGrid grid = report.grid();
     return rows().estimateBytes()
         + values().estimateBytes()
+        + (grid == null ? 0 : (long) NUMBER_BYTES * grid.places().size() * report.rows().size())
         + Records.pathBytes(
             ids,
             id -> graph.isTree() ? graph.parent(id) : Graph.NO_PARENT,
@@ -63,6 +72,10 @@ final class RanksRecords {
     if (!report.values().isEmpty()) {
       document.put("values", values());
     }
+    ValueGrid grid = report.grid();
+    if (grid != null) {
+      document.put("places", places(grid.places()));
+    }
     Records.writeJson(document, out);
   }
 
@@ -72,6 +85,7 @@ final class RanksRecords {
     slow.put("rank", balance.slowRank());
     slow.put("host", balance.slowHost());
     slow.put("path", excess.isEmpty() ? null : RanksLayout.path(report.graph(), excess.getAsInt()));
+    slow.put("id", excess.isEmpty() ? null : HexFormat.of().toHexDigits(TreeGraphs.pathIds(report.graph())[excess.getAsInt()]));
     slow.put("work", balance.slowWork());
     slow.put("waiting", balance.slowWaiting());
     slow.put("meanWork", balance.meanWork());
@@ -81,6 +95,16 @@ final class RanksRecords {
   }
 
   private Records<PathRow> rows() {
+    Records<PathRow> rows = statistics();
+    ValueGrid grid = report.grid();
+    if (grid != null) {
+      rows.field("values", row -> grid.valuesByNode().get(row.node()));
+    }
+    // Without rows, the percentiles' fields are not known.
+    return report.rows().isEmpty() ? rows : rows.only(fields);
+  }
+
+  private Records<PathRow> statistics() {
     Records<PathRow> rows =
         new Records<>(report.rows())
             .field(
@@ -126,15 +150,16 @@ final class RanksRecords {
   }
 
   private Records<Place> values() {
-    Records<Place> values =
-        new Records<>(List.copyOf(report.values().keySet())).field("rank", Place::rank);
+    return places(List.copyOf(report.values().keySet())).field("value", place -> report.values().get(place));
+  }
+
+  private Records<Place> places(List<Place> all) {
+    Records<Place> places = new Records<>(all).field("rank", Place::rank);
     if (layout.placesAreThreads()) {
-      values.field("thread", Place::thread);
+      places.field("thread", Place::thread);
     } else if (layout.placesAreGroups()) {
-      values.field("lastRank", Place::lastRank);
+      places.field("lastRank", Place::lastRank);
     }
-    return values
-        .field("host", RanksLayout.hosts(report.status()))
-        .field("value", place -> report.values().get(place));
+    return places.field("host", RanksLayout.hosts(report.status()));
   }
 }

@@ -1,5 +1,6 @@
 package io.rankgrove.query.internal.report;
 
+import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.internal.JobData;
 import io.rankgrove.model.internal.Whereabouts;
 import io.rankgrove.model.ranks.AcrossRanks;
@@ -17,6 +18,7 @@ public final class RanksRequest {
   private static final String SORT_KEYS =
       "saving, imbalance, ranks, mean, min, max, stddev, median, sum, outliers or a percentile such as p95";
   private static final int MOST_PERCENTILES = 101;
+  private static final int MOST_GRID_ROWS = 200;
 
   private static final Setting PATH =
       new Setting(
@@ -45,6 +47,10 @@ public final class RanksRequest {
           "waiting",
           "REGEX",
           "Names with a match are waiting, not work (default: MPI and NCCL calls, barriers).");
+  private static final Setting FIELDS =
+      new Setting("fields", "NAME,...", "In JSON and CSV, give only these fields of each row, such as id,imbalance.");
+  private static final Setting GRID =
+      new Setting("grid", "", "In JSON and CSV, give each row's value on every rank. Needs --top.");
   public static final Setting STALE_AFTER =
       new Setting(
           "stale-after",
@@ -65,6 +71,8 @@ public final class RanksRequest {
           NODE_COUNT,
           WAITING,
           STALE_AFTER,
+          FIELDS,
+          GRID,
           Setting.FORMAT);
 
   private final AcrossRanks view = new AcrossRanks();
@@ -73,6 +81,7 @@ public final class RanksRequest {
   private final Duration staleAfter;
   private final Optional<Integer> top;
   private final boolean whereNow;
+  private final List<String> fields;
 
   /**
    * Reads {@link #SETTINGS} by their words.
@@ -103,6 +112,16 @@ public final class RanksRequest {
     if (whereNow) {
       given.refuseAllBut(WHERE_NOW, Setting.TOP, STALE_AFTER, Setting.FORMAT);
     }
+    fields = given.text(FIELDS).map(text -> List.of(text.split("\\s*,\\s*", -1))).orElse(List.of());
+    if (format == ReportFormat.TABLE && (given.flag(GRID) || !fields.isEmpty())) {
+      throw new BadInputException("--fields and --grid go with --format json or csv");
+    }
+    if (given.flag(GRID)) {
+      if (top.filter(rows -> rows <= MOST_GRID_ROWS).isEmpty()) {
+        throw new BadInputException("--grid needs --top, of at most " + MOST_GRID_ROWS);
+      }
+      view.grid();
+    }
     if (given.flag(HOT_PATH)) {
       view.hotPath();
     }
@@ -125,7 +144,7 @@ public final class RanksRequest {
     if (format == ReportFormat.TABLE) {
       return Report.table(new RanksTable(report, layout).lines(), false);
     }
-    RanksRecords records = new RanksRecords(report, layout);
+    RanksRecords records = new RanksRecords(report, layout, fields);
     boolean csv = format == ReportFormat.CSV;
     return new Report(
         format.contentType,

@@ -1,5 +1,6 @@
 package io.rankgrove.query.internal.report;
 
+import io.rankgrove.model.BadInputException;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.rankgrove.query.internal.format.JsonOutput;
 import io.rankgrove.query.internal.format.Text;
@@ -37,6 +38,22 @@ final class Records<R> {
   Records<R> field(String name, Function<R, ? extends @Nullable Object> value) {
     fields.put(name, value);
     return this;
+  }
+
+  /** Keeps these fields, or all if none is named. */
+  Records<R> only(List<String> names) {
+    for (String name : names) {
+      if (!fields.containsKey(name)) {
+        throw new BadInputException(
+            "there is no field '%s'; there are: %s".formatted(name, String.join(", ", fields.keySet())));
+      }
+    }
+    fields.keySet().removeIf(name -> !names.isEmpty() && !names.contains(name));
+    return this;
+  }
+
+  boolean has(String field) {
+    return fields.containsKey(field);
   }
 
   /** All but the names on paths. */
@@ -96,6 +113,11 @@ final class Records<R> {
     if (value instanceof Double number) {
       return Double.isFinite(number) ? Text.exact(number) : "";
     }
+    if (value instanceof double[] numbers) {
+      return Arrays.stream(numbers)
+          .mapToObj(number -> Double.isFinite(number) ? Text.exact(number) : "-")
+          .collect(Collectors.joining(" "));
+    }
     if (value instanceof CallPath path) {
       return Text.csvField(String.join(" > ", path.names));
     }
@@ -123,6 +145,8 @@ final class Records<R> {
       records.writeRows(json);
     } else if (value instanceof CallPath path) {
       write(path.names, json);
+    } else if (value instanceof double[] numbers) {
+      write(Arrays.stream(numbers).boxed().toList(), json);
     } else if (value instanceof List<?> list) {
       json.writeStartArray();
       for (Object item : list) {

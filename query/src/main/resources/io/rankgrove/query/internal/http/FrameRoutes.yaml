@@ -53,6 +53,7 @@ components:
           schema:
             anyOf:
               - $ref: "#/components/schemas/Frame"
+              - $ref: "#/components/schemas/CompactFrame"
               - description: The layout of another format that is written in JSON.
   schemas:
     Frame:
@@ -92,3 +93,32 @@ components:
                 description: A number, null, "Infinity" or "-Infinity" per column.
                 type: object
               attributes: {type: object, additionalProperties: {type: string}}
+    CompactFrame:
+      description: The format `compact`. `names`, `parents`, `ids` and each column's `values` have an item per node.
+      type: object
+      required: [caption, warnings, tree, labels, names, parents, ids, columns, available]
+      properties:
+        caption: {type: string, description: "Which ranks, threads and time the numbers stand for."}
+        warnings: {type: array, items: {type: string}}
+        tree: {type: boolean, description: "If not, a shared node is listed once, under its first caller."}
+        labels: {type: array, items: {type: string}, description: Each distinct name once.}
+        names: {type: array, items: {type: integer}, description: Positions in `labels`.}
+        parents: {type: array, items: {type: integer}, description: "The position of an earlier node, or -1."}
+        ids: {type: array, items: {type: string}, description: "Path ids, as `path` takes them. Squashing changes them."}
+        columns:
+          description: The chosen metrics or else the default one, each in both its forms.
+          type: array
+          items:
+            allOf: [{$ref: "#/components/schemas/ColumnHead"}]
+            properties:
+              values: {type: array, items: {type: [number, "null"]}, description: Null where absent or infinite.}
+        available:
+          description: What `metric` can choose, apart from per-call statistics.
+          type: array
+          items: {$ref: "#/components/schemas/ColumnHead"}
+    ColumnHead:
+      type: object
+      properties:
+        name: {type: string}
+        kind: {type: string, enum: [inclusive, exclusive, number]}
+        unit: {type: string}

@@ -51,6 +51,8 @@ components:
         state: {type: string, enum: [running, complete, stalled]}
         rankCount: {type: integer, description: "As declared, and above the highest rank seen."}
         ranksSeen: {type: integer, description: How many ranks have sent something.}
+        threadCount: {type: integer, description: Of all those ranks together.}
+        hostCount: {type: integer, description: How many hosts they have named.}
         missingRanks: {type: array, items: {type: integer}}
         ranksWithSeveralLives:
           type: array

@@ -204,6 +204,7 @@ components:
         path: {type: array, items: {type: string}}
         metric: {type: string}
         unit: {type: string}
+        combine: {type: [string, "null"], description: "How windows combine: `sum`, `min` or `max`; null if they do not."}
         warnings: {type: array, items: {type: string}}
         points:
           type: array
@@ -270,6 +271,7 @@ components:
             path:
               description: Where its work is farthest above the mean.
               anyOf: [{$ref: "#/components/schemas/CallPath"}, {type: "null"}]
+            id: {type: [string, "null"], description: That path's id.}
             work: {type: number}
             waiting: {type: number}
             meanWork: {type: number}
@@ -302,8 +304,13 @@ components:
               minThread: {type: integer, description: Only with weak or weak-threaded scaling.}
               maxThread: {type: integer}
               outlierThreads: {type: array, items: {type: integer}}
+              values: {type: array, items: {$ref: "#/components/schemas/Measured"}, description: "Only with `grid`: one for each of `places`."}
             patternProperties:
               "^p[0-9.]+$": {type: number, description: A percentile.}
+        places:
+          description: Only with `grid`. As `values` below, without `value`.
+          type: array
+          items: {type: object}
         values:
           description: Only with `path`.
           type: array

@@ -9,6 +9,8 @@
  * @property {"running" | "complete" | "stalled"} state
  * @property {number} rankCount
  * @property {number} ranksSeen
+ * @property {number} threadCount
+ * @property {number} hostCount
  * @property {number[]} missingRanks
  * @property {number[]} ranksWithSeveralLives
  * @property {number} updatedMs

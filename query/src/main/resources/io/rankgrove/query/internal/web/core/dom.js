@@ -1,7 +1,7 @@
 // Builds elements. Strings only ever become text nodes, so a label cannot become markup.
 
 /** @typedef {Node | string | false | null | undefined} Child */
-/** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */
+/** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => void)>} Attributes */
 
 /**
  * Makes an element. A function listens to the event that its key names: `{onclick: f}`. False, null
@@ -86,4 +86,27 @@ export function freshContext(canvas, width, height) {
   context.font = `12px ${getComputedStyle(canvas).fontFamily}`;
   context.textBaseline = "middle";
   return context;
+}
+
+/**
+ * Makes an element's content equal to the given, keeping the elements that it can. A live update then takes no
+ * button from under the pointer or the focus. Kept elements keep their listeners, which must therefore read what
+ * they need from the element.
+ *
+ * @param {Element} parent
+ * @param {Child[]} children
+ */
+export function patch(parent, children) {
+  const wanted = [...el("div", {}, children).childNodes];
+  wanted.forEach((child, i) => {
+    const old = parent.childNodes[i];
+    if (!old) {
+      parent.append(child);
+    } else if (old instanceof Element && child instanceof Element && old.cloneNode().isEqualNode(child.cloneNode())) {
+      patch(old, [...child.childNodes]);
+    } else if (!old.isEqualNode(child)) {
+      old.replaceWith(child);
+    }
+  });
+  while (parent.childNodes.length > wanted.length) parent.lastChild?.remove();
 }

@@ -1,25 +1,141 @@
 // The list of jobs.
 
 import { getJson, poll } from "../core/api.js";
-import { el, fill } from "../core/dom.js";
-import { link } from "../core/router.js";
+import { el, patch } from "../core/dom.js";
+import { ago, counted, number, rankList } from "../core/format.js";
+import { link, param, setParams } from "../core/router.js";
+import { parameterBadges, stateBadge } from "../widgets/badges.js";
+import { textBox } from "../widgets/controls.js";
 import { Panel } from "../widgets/panel.js";
+import { emptyState } from "../widgets/states.js";
+import { rejectionsCard } from "./rejections.js";
+import { acceptProfiles } from "./upload.js";
+import { welcome } from "./welcome.js";
+
+/** @typedef {import("../core/api.js").Job} Job */
+
+const POLL_MS = 2000;
+const MOST_LISTED = 300;
+const MOST_PARAMETERS = 4;
 
 /**
  * @param {HTMLElement} root
  * @param {import("../shell/views.js").Context} context
  */
-export function mount(root, { signal }) {
+export function mount(root, { signal, onParams }) {
+  /** @type {Job[]} */
+  let jobs = [];
   const panel = new Panel(signal);
-  root.append(el("h1", {}, "Jobs"), panel.element);
+  const upload = acceptProfiles(root, () => jobs.map(({ job }) => job), signal);
+  const firstSteps = welcome(upload.choose);
+  const rejections = rejectionsCard(null, signal);
+  const count = el("span", { class: "muted" });
+  const searchNow = () => setParams({ search: search.element.value }, { replace: true });
+  const search = textBox(
+    {
+      type: "search",
+      class: "search",
+      placeholder: "Filter by name or parameter  ( / )",
+      "aria-label": "Filter",
+      "aria-keyshortcuts": "/",
+      oninput: searchNow,
+    },
+    () => {},
+  );
+  const add = el(
+    "button",
+    { type: "button", onclick: upload.choose, title: "Or drop its files on this page" },
+    "Add a profile…",
+  );
+  const heading = el(
+    "div",
+    { class: "row" },
+    el("h1", {}, "Jobs"),
+    count,
+    el("span", { class: "spacer" }),
+    search.element,
+    add,
+  );
+  root.append(el("div", { class: "stack narrow" }, heading, upload.element, panel.element, rejections.element));
+
+  onParams(() => {
+    search.show(param("search"));
+    draw();
+  });
   panel.load(
     (asking) => getJson("jobs", {}, asking),
-    (/** @type {{jobs: import("../core/api.js").Job[]}} */ { jobs }) => {
-      fill(
-        panel.body,
-        jobs.map(({ job }) => el("a", { href: link("profile", {}, job) }, job)),
-      );
+    (/** @type {{jobs: Job[]}} */ answer) => {
+      // A running job's place must not change with each update.
+      const recency = (/** @type {Job} */ job) => (job.state === "running" ? Number.MAX_SAFE_INTEGER : job.updatedMs);
+      jobs = answer.jobs.toSorted((a, b) => recency(b) - recency(a));
+      heading.hidden = jobs.length === 0;
+      rejections.showIfChanged(jobs.reduce((sum, job) => sum + job.counters.rejected, 0));
+      return jobs.length === 0 ? firstSteps : draw();
     },
   );
-  poll(async () => panel.refresh(), 2000, signal);
+  setTimeout(() => poll(async () => panel.refresh(), POLL_MS, signal), POLL_MS);
+
+  function draw() {
+    const wanted = param("search").trim().toLowerCase();
+    const found = jobs.filter(({ job, parameters }) =>
+      [job, ...Object.entries(parameters).map((pair) => pair.join("="))].join(" ").toLowerCase().includes(wanted),
+    );
+    count.textContent =
+      found.length > MOST_LISTED
+        ? `the latest ${MOST_LISTED} of ${counted(found.length, "job")}`
+        : counted(found.length, "job");
+    patch(panel.body, [
+      el(
+        "div",
+        { class: "card job-list" },
+        found.length > 0 ? table(found.slice(0, MOST_LISTED)) : emptyState("No job matches the filter"),
+      ),
+    ]);
+  }
+}
+
+/** @param {Job[]} jobs */
+function table(jobs) {
+  const heads = ["Job", "State", "Ranks", "Threads", "Hosts", "Fragments", "Updated", "Parameters"];
+  const numeric = heads.slice(2, 7);
+  const head = el(
+    "tr",
+    {},
+    heads.map((title) => el("th", { class: numeric.includes(title) && "number" }, title)),
+  );
+  return el("table", { class: "data" }, el("thead", {}, head), el("tbody", {}, jobs.map(row)));
+}
+
+/** @param {Job} job */
+function row(job) {
+  const { missingRanks, counters } = job;
+  const details = link("details", {}, job.job);
+  const parameters = parameterBadges(job.parameters);
+  /** @type {(...content: import("../core/dom.js").Child[]) => HTMLElement} */
+  const figure = (...content) => el("td", { class: "number" }, content);
+  return el(
+    "tr",
+    {},
+    el("td", { class: "clip" }, el("a", { href: link("profile", {}, job.job), title: job.job }, job.job)),
+    el("td", {}, stateBadge(job)),
+    figure(
+      missingRanks.length > 0 &&
+        el("a", { class: "badge warning", href: details }, `missing: ${rankList(missingRanks, 2)}`),
+      missingRanks.length > 0 ? `${number(job.ranksSeen)} of ${number(job.rankCount)}` : number(job.ranksSeen),
+    ),
+    figure(number(job.threadCount)),
+    figure(number(job.hostCount || null)),
+    figure(
+      counters.rejected > 0 &&
+        el("a", { class: "badge danger", href: details }, `${number(counters.rejected)} rejected`),
+      number(counters.applied),
+    ),
+    figure(el("span", { class: "muted", title: new Date(job.updatedMs).toLocaleString() }, ago(job.ageMs))),
+    el(
+      "td",
+      {},
+      parameters.slice(0, MOST_PARAMETERS),
+      parameters.length > MOST_PARAMETERS && el("a", { href: details }, `${parameters.length - MOST_PARAMETERS} more`),
+    ),
+  );
 }

@@ -1,6 +1,7 @@
 // The keys that work everywhere, and the list of all.
 
 import { el } from "../core/dom.js";
+import { showDialog } from "../widgets/dialog.js";
 
 const KEYS = [
   ["/", "Search"],
@@ -30,16 +31,5 @@ export function showKeys() {
   const rows = KEYS.map(([key, action]) =>
     el("tr", {}, el("td", { class: "number" }, el("kbd", {}, key)), el("td", {}, action)),
   );
-  const dialog = el(
-    "dialog",
-    { "aria-label": "Keys", onclose: () => dialog.remove() },
-    el(
-      "form",
-      { method: "dialog", class: "stack" },
-      el("h1", {}, "Keys"),
-      el("table", { class: "data" }, el("tbody", {}, rows)),
-      el("button", {}, "Close"),
-    ),
-  );
-  document.body.appendChild(dialog).showModal();
+  showDialog("Keys", el("table", { class: "data" }, el("tbody", {}, rows)));
 }

@@ -1,6 +1,7 @@
 import { request } from "../core/api.js";
 import { el } from "../core/dom.js";
 import { menu } from "./controls.js";
+import { showDialog } from "./dialog.js";
 import { sentence } from "./states.js";
 
 /** @typedef {[format: string, extension: string, hint: string][]} Formats */
@@ -42,16 +43,5 @@ export function downloadMenu(formats, current) {
 
 /** @param {unknown} error */
 function explain(error) {
-  const dialog = el(
-    "dialog",
-    { onclose: () => dialog.remove() },
-    el(
-      "form",
-      { method: "dialog", class: "stack" },
-      el("h1", {}, "The download failed"),
-      el("p", { class: "wrap" }, sentence(error)),
-      el("button", {}, "Close"),
-    ),
-  );
-  document.body.appendChild(dialog).showModal();
+  showDialog("The download failed", el("p", { class: "wrap" }, sentence(error)));
 }

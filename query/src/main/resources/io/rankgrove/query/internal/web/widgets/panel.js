@@ -16,6 +16,8 @@ export class Panel {
   #ask = null;
   #busy = false;
   #outdated = false;
+  /** @type {string | null} */
+  #question = null;
 
   /** @param {AbortSignal} signal ends every request */
   constructor(signal) {
@@ -42,7 +44,7 @@ export class Panel {
       try {
         const answer = await ask(signal);
         signal.throwIfAborted();
-        this.#standIn(undefined);
+        this.body.hidden = false;
         this.#standIn(show(answer) ?? undefined);
       } catch (error) {
         if (signal.aborted) return;
@@ -58,6 +60,21 @@ export class Panel {
     this.#ask(false);
   }
 
+  /**
+   * Loads, unless the question is the one that the panel already has.
+   *
+   * @template Answer
+   * @param {unknown} question compared as JSON
+   * @param {(signal: AbortSignal) => Promise<Answer>} ask
+   * @param {(answer: Answer) => Element | undefined | void} show
+   * @param {(error: ApiError) => Element | undefined} [explain]
+   */
+  loadIfNew(question, ask, show, explain) {
+    if (JSON.stringify(question) === this.#question) return;
+    this.#question = JSON.stringify(question);
+    this.load(ask, show, explain);
+  }
+
   /** Asks the last question again without a sign of loading, once the answer under way is in. */
   refresh() {
     this.#outdated = true;
@@ -68,12 +85,16 @@ export class Panel {
    * Drops the question and shows a state.
    *
    * @param {Element} state
+   * @returns {boolean} whether there was a question
    */
   rest(state) {
+    const hadQuestion = this.#ask !== null;
+    this.#question = null;
     this.#asking.abort();
     this.#ask = null;
     this.element.ariaBusy = "false";
     this.#standIn(state);
+    return hadQuestion;
   }
 
   /**
@@ -94,7 +115,7 @@ export class Panel {
   /** @param {Element | undefined} state */
   #standIn(state) {
     fill(this.#stale);
-    fill(this.#state, state).hidden = !state;
+    if (this.#state.firstChild !== state) fill(this.#state, state).hidden = !state;
     this.body.hidden = Boolean(state);
   }
 }

@@ -1,0 +1,119 @@
+// What is known of a job besides its numbers.
+
+import { getJson, jobPath } from "../core/api.js";
+import { el, patch } from "../core/dom.js";
+import { ago, number, rankList, shortened } from "../core/format.js";
+import { link } from "../core/router.js";
+import { Panel } from "../widgets/panel.js";
+import { notice } from "../widgets/states.js";
+import { factList } from "../widgets/tooltip.js";
+import { rejectionsCard } from "./rejections.js";
+
+/** @typedef {{rank: number, host: string, threads: number, lives: number, finished: boolean, updatedMs: number}} Rank */
+/** @typedef {import("../core/api.js").Job & {ranks: Rank[]}} JobWithRanks */
+
+const MOST_RANKS = 256;
+
+/**
+ * @param {HTMLElement} root
+ * @param {import("../shell/views.js").JobContext} context
+ */
+export function mount(root, { job, signal, onData }) {
+  const panel = new Panel(signal);
+  const rejections = rejectionsCard(job, signal);
+  const [facts, ranks] = [el("div", { class: "stack" }), el("section", { class: "card" })];
+  panel.body.append(el("div", { class: "stack" }, facts, rejections.element, ranks));
+  root.append(el("div", { class: "narrow" }, panel.element));
+  panel.load(
+    (asking) => Promise.all([getJson(jobPath(job), {}, asking), countPaths(job, asking)]),
+    (/** @type {[JobWithRanks, number | null]} */ [status, pathCount]) => {
+      patch(facts, [
+        ...status.warnings.map((warning) => notice(warning)),
+        el("div", { class: "fact-cards" }, factCards(status, pathCount)),
+      ]);
+      patch(ranks, rankTable(status));
+      rejections.showIfChanged(status.counters.rejected);
+    },
+  );
+  onData(() => panel.refresh());
+}
+
+/**
+ * @param {string} job
+ * @param {AbortSignal} signal
+ * @returns {Promise<number | null>} null for a job that has no metric yet
+ */
+function countPaths(job, signal) {
+  return getJson(jobPath(job, "ranks"), { top: 1, fields: "id" }, signal).then(
+    ({ pathCount }) => pathCount,
+    () => null,
+  );
+}
+
+/**
+ * @param {JobWithRanks} job
+ * @param {number | null} pathCount
+ */
+function factCards(job, pathCount) {
+  /** @type {(title: string, facts: import("../widgets/tooltip.js").Facts) => HTMLElement} */
+  const card = (title, facts) =>
+    el(
+      "section",
+      { class: "card" },
+      el("header", {}, el("h2", {}, title)),
+      el("div", { class: "padded" }, facts.length > 0 ? factList(facts) : el("p", { class: "muted" }, "None")),
+    );
+  const { received, applied, repeated, rejected } = job.counters;
+  return [
+    card("Size", [
+      ["Ranks", `${number(job.ranksSeen)} of ${number(job.rankCount)}`],
+      ["Missing ranks", rankList(job.missingRanks) || "none"],
+      ["Threads", number(job.threadCount)],
+      ["Hosts", number(job.hostCount || null)],
+      ["Call-tree nodes", number(pathCount)],
+    ]),
+    card("Fragments", [
+      ["Received", number(received)],
+      ["Applied", number(applied)],
+      ["Repeated", number(repeated)],
+      ["Rejected", number(rejected)],
+      ["Latest", new Date(job.updatedMs).toLocaleString()],
+    ]),
+    card("Parameters", Object.entries(job.parameters)),
+    card("Metadata", Object.entries(job.metadata)),
+  ];
+}
+
+/** @param {JobWithRanks} job */
+function rankTable({ job, ranks, updatedMs, ageMs }) {
+  const many = ranks.length > MOST_RANKS;
+  const listed = many
+    ? ranks
+        .toSorted((a, b) => Number(a.finished) - Number(b.finished) || a.updatedMs - b.updatedMs)
+        .slice(0, MOST_RANKS)
+    : ranks;
+  const heads = ["Rank", "Host", "State", "Threads", "Lives", "Updated"].map((title, i) =>
+    el("th", { class: i > 2 && "number" }, title),
+  );
+  const rows = listed.map((rank) =>
+    el(
+      "tr",
+      {},
+      el("td", {}, el("a", { href: link("profile", { rank: rank.rank }, job) }, `rank ${rank.rank}`)),
+      el("td", { class: "clip" }, shortened(rank.host) || "–"),
+      el("td", {}, rank.finished ? "finished" : "not finished"),
+      [number(rank.threads), number(rank.lives), ago(ageMs + updatedMs - rank.updatedMs)].map((text) =>
+        el("td", { class: "number" }, text),
+      ),
+    ),
+  );
+  return [
+    el(
+      "header",
+      {},
+      el("h2", {}, "Ranks"),
+      many && el("span", { class: "muted" }, `the ${MOST_RANKS} that have been quiet longest, unfinished ones first`),
+    ),
+    el("table", { class: "data" }, el("thead", {}, el("tr", {}, heads)), el("tbody", {}, rows)),
+  ];
+}

@@ -1,0 +1,56 @@
+import { getJson } from "../core/api.js";
+import { el, fill } from "../core/dom.js";
+import { shortened } from "../core/format.js";
+import { Panel } from "../widgets/panel.js";
+import { sentence } from "../widgets/states.js";
+
+/** @typedef {{job: string, rank: number, reason: string, message: string, receivedMs: number}} Rejection */
+
+const LISTED = 10;
+
+/**
+ * The latest records that were not merged. It stays hidden while there are none.
+ *
+ * @param {string | null} job null for all
+ * @param {AbortSignal} signal
+ */
+export function rejectionsCard(job, signal) {
+  const panel = new Panel(signal);
+  const header = el(
+    "header",
+    {},
+    el("h2", {}, "Rejected fragments"),
+    el("span", { class: "muted" }, "the latest first"),
+  );
+  const element = el("section", { class: "card rejections", hidden: true }, header, panel.element);
+  const show = (/** @type {{rejections: Rejection[]}} */ { rejections }) => {
+    element.hidden = rejections.length === 0;
+    const head = el(
+      "tr",
+      {},
+      ["Received", "Job", "Rank", "Reason", "What to do"].map((title) => el("th", {}, title)),
+    );
+    fill(panel.body, el("table", { class: "data" }, el("thead", {}, head), el("tbody", {}, rejections.map(row))));
+  };
+  return {
+    element,
+    /** @param {number} count of rejections as the jobs' counters have it, which is cheaper to ask for */
+    showIfChanged(count) {
+      element.hidden &&= count === 0;
+      panel.loadIfNew(count, (asking) => getJson("rejections", { job, last: LISTED }, asking), show);
+    },
+  };
+}
+
+/** @param {Rejection} rejection */
+function row({ job, rank, reason, message, receivedMs }) {
+  return el(
+    "tr",
+    {},
+    el("td", { class: "muted clip" }, new Date(receivedMs).toLocaleString()),
+    el("td", { class: "clip" }, shortened(job, 40) || "unknown"),
+    el("td", {}, rank < 0 ? "unknown" : String(rank)),
+    el("td", {}, el("span", { class: "badge danger" }, reason)),
+    el("td", { class: "wrap" }, sentence(message)),
+  );
+}

@@ -1,0 +1,42 @@
+// Turns the address into the steps of a frame.
+
+import { param } from "../core/router.js";
+
+/** @type {import("../widgets/download.js").Formats} */
+export const FRAME_FORMATS = [
+  ["tree", "txt", "As the command prints it"],
+  ["csv", "csv", "For a spreadsheet"],
+  ["json", "json", "Rows with their paths"],
+  ["compact", "json", "Arrays by node"],
+  ["folded", "folded", "Stacks for other flame graphs"],
+  ["dot", "dot", "For Graphviz"],
+  ["literal", "json", "For Hatchet's from_literal"],
+  ["hatchet", "json", "For Hatchet's from_json"],
+  ["hdf5", "h5", "Plain datasets"],
+  ["timemory", "json", "timemory's flat layout"],
+  ["timemory-tree", "tree.json", "timemory's tree layout"],
+];
+
+export function hasStretch() {
+  return Boolean(param("since") || param("until"));
+}
+
+/**
+ * Locations come first, so that the server merges them as it reads and a query tests the numbers that are shown.
+ *
+ * @returns {[string, string | boolean][]}
+ */
+export function frameSteps() {
+  const rank = hasStretch() ? "" : param("rank");
+  const reduce = hasStretch() || rank ? "" : param("across");
+  return [
+    ["since", param("since")],
+    ["until", param("until")],
+    ["rank", rank],
+    ["thread", param("thread")],
+    ["collapse", reduce || rank ? "threads" : "all"],
+    ["reduce", reduce],
+    ["query", param("query")],
+    ["no-squash", Boolean(param("query")) && !param("squash")],
+  ];
+}

@@ -1,0 +1,158 @@
+import { getJson, jobPath } from "../core/api.js";
+import { el, patch } from "../core/dom.js";
+import { counted, duration, pathText, quantity, rankList, ratio, shortened } from "../core/format.js";
+import { setParams } from "../core/router.js";
+import { Panel } from "../widgets/panel.js";
+import { loadingState } from "../widgets/states.js";
+
+/** As the command `ranks` has it. */
+const BALANCED_BELOW = 1.02;
+const LISTED = 5;
+
+/** Which rank is slow, where balance would save most, and where the ranks are now. */
+export class Overview {
+  #job;
+  #balance;
+  #whereNow;
+
+  /**
+   * @param {string} job
+   * @param {AbortSignal} signal
+   */
+  constructor(job, signal) {
+    this.#job = job;
+    this.#balance = new Panel(signal);
+    this.#whereNow = new Panel(signal);
+    this.element = el(
+      "div",
+      { class: "stack" },
+      el(
+        "section",
+        { class: "card" },
+        el("header", {}, el("h2", {}, "Balance"), el("span", { class: "muted" }, "over the whole run")),
+        this.#balance.element,
+      ),
+      el(
+        "section",
+        { class: "card where-now" },
+        el("header", {}, el("h2", {}, "Where the ranks are now")),
+        this.#whereNow.element,
+      ),
+    );
+  }
+
+  /** @param {string} metric an exclusive column */
+  show(metric) {
+    this.#ask(this.#balance, { metric, top: LISTED }, balance);
+    this.#ask(this.#whereNow, { "where-now": true, top: LISTED + 1 }, whereNow);
+  }
+
+  refresh() {
+    this.#balance.refresh();
+    this.#whereNow.refresh();
+  }
+
+  rest() {
+    this.#balance.rest(loadingState());
+    this.#whereNow.rest(loadingState());
+  }
+
+  /**
+   * @param {Panel} panel
+   * @param {import("../core/api.js").Query} query
+   * @param {(answer: any) => import("../core/dom.js").Child[]} content
+   */
+  #ask(panel, query, content) {
+    panel.loadIfNew(
+      query,
+      (signal) => getJson(jobPath(this.#job, "ranks"), query, signal),
+      (answer) => patch(panel.body, content(answer)),
+    );
+  }
+}
+
+/** @param {import("./answers.js").Ranks} answer */
+function balance({ slowRank, rows, unit, rankCount, reduced }) {
+  const uneven = rows.filter(({ saving }) => saving > 0);
+  const paths = uneven.map(({ id, path, saving, imbalance, waiting }) =>
+    el(
+      "button",
+      { type: "button", class: "path-choice", title: pathText(path), value: id, onclick: choosePath },
+      el("span", { class: "clip" }, shortened(path[path.length - 1])),
+      waiting && el("span", { class: "badge" }, "waiting"),
+      el("span", { class: "spacer" }),
+      el("span", { class: "muted number" }, ratio(imbalance)),
+      el("span", { class: "number saving" }, quantity(saving, unit)),
+    ),
+  );
+  const alone =
+    rankCount === 1
+      ? "The job has one rank."
+      : reduced
+        ? "The profiler kept only statistics over the ranks."
+        : "This metric does not add up, so no rank is called slow.";
+  return [
+    slowRank && rankCount > 1 ? verdict(slowRank, unit) : el("p", { class: "padded muted" }, alone),
+    paths.length > 0 && el("div", { class: "choices" }, el("h3", {}, "Where balance would save most"), paths),
+  ];
+}
+
+/**
+ * @param {import("./answers.js").SlowRank} slow
+ * @param {string} unit
+ */
+function verdict({ rank, host, path, id, work, meanWork, imbalance }, unit) {
+  if ((imbalance ?? 1) < BALANCED_BELOW) {
+    return el(
+      "div",
+      { class: "verdict" },
+      el("strong", {}, "The ranks are balanced"),
+      el("p", {}, `They work ${quantity(meanWork, unit)} on average, and none over 2% more.`),
+    );
+  }
+  return el(
+    "div",
+    { class: "verdict slow" },
+    el("strong", { class: "clip" }, `Rank ${rank}${host && ` on ${host}`} is slow`),
+    el("p", {}, `It works ${quantity(work, unit)} outside waiting calls, ${ratio(imbalance)} the mean.`),
+    path &&
+      el(
+        "p",
+        {},
+        "Its largest excess is in ",
+        el("button", { type: "button", class: "link", value: id, onclick: choosePath }, pathText(path, 120)),
+      ),
+  );
+}
+
+/** @param {Event} event */
+function choosePath(event) {
+  setParams({ node: /** @type {HTMLButtonElement} */ (event.currentTarget).value, form: "exclusive", zoom: null });
+}
+
+/** @param {import("./answers.js").WhereNow} answer */
+function whereNow({ groups, finishedRanks, outsideRanks, staleRanks }) {
+  /** @type {(ranks: number[], what: string, stayedMs?: number) => HTMLElement | false} */
+  const line = (ranks, what, stayedMs = 0) =>
+    ranks.length > 0 &&
+    el(
+      "div",
+      { class: "whereabouts" },
+      el(
+        "div",
+        { class: "row" },
+        el("strong", { class: "clip" }, `${ranks.length === 1 ? "Rank" : "Ranks"} ${rankList(ranks, 4)}`),
+        el("span", { class: "spacer" }),
+        stayedMs >= 1000 && el("span", { class: "badge warning" }, `in one call for ${duration(stayedMs)}`),
+        ranks.length > 1 && el("span", { class: "muted number" }, counted(ranks.length, "rank")),
+      ),
+      el("p", { class: "muted wrap" }, what),
+    );
+  return [
+    ...groups.slice(0, LISTED).map(({ ranks, path, stayedMs }) => line(ranks, pathText(path, 120), stayedMs)),
+    groups.length > LISTED && el("p", { class: "whereabouts muted" }, "Larger groups are on other paths."),
+    line(staleRanks, "Quiet for over 30 s"),
+    line(outsideRanks, "In no region"),
+    line(finishedRanks, "Finished"),
+  ];
+}

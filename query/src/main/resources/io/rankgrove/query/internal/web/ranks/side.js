@@ -1,0 +1,48 @@
+import { el } from "../core/dom.js";
+import { param } from "../core/router.js";
+import { Overview } from "./overview.js";
+import { PathDetails } from "./path-details.js";
+
+/** The column beside a job's main view: the selected path across ranks, or else the ranks as a whole. */
+export class RankSide {
+  #overview;
+  #details;
+
+  /**
+   * @param {string} job
+   * @param {AbortSignal} signal
+   */
+  constructor(job, signal) {
+    this.#overview = new Overview(job, signal);
+    this.#details = new PathDetails(job, signal);
+    this.#details.element.hidden = true;
+    this.element = el("aside", { class: "side" }, this.#overview.element, this.#details.element);
+  }
+
+  /** @param {{column: string, exclusive: string}} metric the column in view, and its exclusive form */
+  show({ column, exclusive }) {
+    const node = param("node");
+    this.element.hidden = false;
+    this.#overview.element.hidden = Boolean(node);
+    this.#details.element.hidden = !node;
+    if (node) {
+      this.#overview.rest();
+      this.#details.show(node, column);
+    } else {
+      this.#details.rest();
+      this.#overview.show(exclusive);
+    }
+  }
+
+  refresh() {
+    this.#overview.refresh();
+    this.#details.refresh();
+  }
+
+  /** For a view that has nothing to show. */
+  rest() {
+    this.element.hidden = true;
+    this.#overview.rest();
+    this.#details.rest();
+  }
+}
