@@ -1,0 +1,122 @@
+// How each call path grows over runs of several sizes.
+
+import { getJson } from "../core/api.js";
+import { el } from "../core/dom.js";
+import { param, setParams } from "../core/router.js";
+import { checkBox, moreControls, paramBox, paramChoice } from "../widgets/bound.js";
+import { dropDown } from "../widgets/controls.js";
+import { downloadMenu, REPORT_FORMATS } from "../widgets/download.js";
+import { Panel } from "../widgets/panel.js";
+import { familiesOf, jobNames, metricLister, runPicker, sourcesOf } from "../widgets/runs.js";
+import { emptyState } from "../widgets/states.js";
+import { modelSheet } from "./sheet.js";
+
+/** @typedef {import("./answer.js").Models} Models */
+
+/** Parameters that have the same name and meaning in the address as in the API. */
+const PASSED_ON = ["metric", "at", "sort", "scaling", "measure", "parameter", "min-share", "negative-exponents"];
+const MOST_PATHS = 1000;
+const MOST_SUGGESTIONS = 6;
+
+/** @type {import("../widgets/download.js").Formats} */
+const FORMATS = [...REPORT_FORMATS, ["extrap", "extrap.txt", "The measurements, for Extra-P"]];
+
+/**
+ * @param {HTMLElement} root
+ * @param {import("../shell/views.js").Context} context
+ */
+export function mount(root, { signal, onParams }) {
+  const jobs = jobNames(signal);
+  const metricsOf = metricLister();
+  const runs = runPicker("Runs", jobs, (source) => setParams({ source, path: null }));
+  const metric = dropDown("Metric", [["", "Default"]], (name) => setParams({ metric: name }));
+  const common = [
+    paramBox("Predict at", "at", { placeholder: "p=4096", size: 12 }),
+    paramChoice("Scaling", "scaling", [
+      ["", "Weak"],
+      ["weak-threaded", "Weak, threaded"],
+      ["strong", "Strong"],
+    ]),
+  ];
+  const rare = moreControls(
+    "Options",
+    ["measure", "parameter", "min-share", "negative-exponents"],
+    [
+      paramChoice("Fit the", "measure", [
+        ["", "Mean"],
+        ["median", "Median"],
+        ["min", "Minimum"],
+        ["max", "Maximum"],
+      ]),
+      paramBox("Parameters", "parameter", { placeholder: "those that vary", size: 14 }),
+      paramBox("Least share, %", "min-share", { placeholder: "0", size: 4, inputmode: "decimal" }),
+      checkBox("Falling terms", "negative-exponents", "Also try terms such as 1/p, for a problem of fixed size"),
+    ],
+  );
+  const download = downloadMenu(FORMATS, () => ({ name: "scaling", path: "model", query: modelQuery() }));
+  const sheet = modelSheet(signal);
+  const panel = new Panel(signal);
+  panel.body.append(sheet.element);
+  const controls = [runs, metric, ...common].map(({ element }) => element);
+  root.append(
+    el("div", { class: "toolbar" }, controls, el("span", { class: "spacer" }), rare.button, download),
+    rare.element,
+    panel.element,
+  );
+
+  let asked = "";
+  /** @type {Models | null} */
+  let shown = null;
+
+  /** @param {AbortSignal} asking */
+  async function ask(asking) {
+    /** @type {Models} */
+    const models = await getJson("model", { ...modelQuery(), top: MOST_PATHS }, asking);
+    return { models, metrics: await metricsOf(models.runs[0].source, asking) };
+  }
+
+  /** @param {Awaited<ReturnType<typeof ask>>} answer */
+  function show({ models, metrics }) {
+    if (models.series.length === 0)
+      return emptyState("No path is left", "Lower the least share, or choose another metric.");
+    // Unless one is named, the answer has every metric, the default first.
+    const first = models.series[0].metric;
+    shown = { ...models, series: models.series.filter((series) => series.metric === first) };
+    if (shown.series.length === MOST_PATHS)
+      shown.warnings.push(`these are the first ${MOST_PATHS} paths; a download has all`);
+    metric.show(
+      first,
+      metrics.map(({ name }) => [name, name]),
+    );
+    return sheet.show(shown);
+  }
+
+  onParams(() => {
+    runs.show(param("source"));
+    for (const control of [...common, rare]) control.show();
+    const question = JSON.stringify(modelQuery());
+    if (question === asked) return shown && sheet.show(shown);
+    asked = question;
+    shown = null;
+    download.hidden = sourcesOf(param("source")).length === 0;
+    metric.show(param("metric"), [["", "Default"]]);
+    return download.hidden ? panel.load(() => jobNames(signal), invitation) : panel.load(ask, show);
+  });
+}
+
+function modelQuery() {
+  return { source: sourcesOf(param("source")), ...Object.fromEntries(PASSED_ON.map((name) => [name, param(name)])) };
+}
+
+/** @param {string[]} jobs */
+function invitation(jobs) {
+  const state = emptyState(
+    "Find the path that will not scale",
+    "Choose runs of one program at five or more sizes. Each call path gets a formula, and the paths are ranked by how they grow.",
+  );
+  const families = familiesOf(jobs).slice(0, MOST_SUGGESTIONS);
+  const choice = (/** @type {[string, number]} */ [source, size]) =>
+    el("button", { type: "button", class: "clip", onclick: () => setParams({ source }) }, `${source} (${size} jobs)`);
+  state.append(el("div", { class: "suggestions" }, families.map(choice)));
+  return state;
+}

@@ -1,0 +1,68 @@
+// Controls that stand for one parameter of the address.
+
+import { el } from "../core/dom.js";
+import { param, setParams } from "../core/router.js";
+import { dropDown, field, textBox } from "./controls.js";
+
+/**
+ * @param {string} label
+ * @param {string} name
+ * @param {import("../core/dom.js").Attributes} attributes
+ */
+export function paramBox(label, name, attributes) {
+  const box = textBox(attributes, (value) => setParams({ [name]: value }));
+  return { element: field(label, box.element), show: () => box.show(param(name)) };
+}
+
+/**
+ * @param {string} label
+ * @param {string} name
+ * @param {import("./controls.js").Options} options the default has the empty value
+ */
+export function paramChoice(label, name, options) {
+  const choice = dropDown(label, options, (value) => setParams({ [name]: value }));
+  return { element: choice.element, show: () => choice.show(param(name)) };
+}
+
+/**
+ * @param {string} label
+ * @param {string} name
+ * @param {string} hint
+ */
+export function checkBox(label, name, hint) {
+  const box = el("input", { type: "checkbox" });
+  box.addEventListener("change", () => setParams({ [name]: box.checked ? "true" : null }));
+  return {
+    element: el("label", { class: "field", title: hint }, box, label),
+    show() {
+      box.checked = param(name) === "true";
+    },
+  };
+}
+
+/**
+ * A second toolbar for controls that few need. It starts open if the address uses one of them.
+ *
+ * @param {string} label of the button that opens it
+ * @param {string[]} names
+ * @param {{element: HTMLElement, show: () => void}[]} controls
+ */
+export function moreControls(label, names, controls) {
+  const element = el(
+    "div",
+    { class: "toolbar", hidden: !names.some(param) },
+    controls.map((control) => control.element),
+  );
+  const button = el("button", { type: "button", "aria-expanded": String(!element.hidden) }, label);
+  button.addEventListener("click", () => {
+    element.hidden = !element.hidden;
+    button.ariaExpanded = String(!element.hidden);
+  });
+  return {
+    element,
+    button,
+    show() {
+      for (const control of controls) control.show();
+    },
+  };
+}

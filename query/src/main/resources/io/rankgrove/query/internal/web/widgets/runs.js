@@ -1,0 +1,136 @@
+// What the views of several runs share.
+
+import { getJson, jobPath } from "../core/api.js";
+import { el } from "../core/dom.js";
+import { counted, pathText, shortened } from "../core/format.js";
+import { field, menu, textBox } from "./controls.js";
+
+/** @typedef {{name: string, kind: string, unit: string}} Metric */
+
+/**
+ * The sources that a text names. A job's name may hold anything but a slash, so that separates them.
+ *
+ * @param {string} text
+ */
+export function sourcesOf(text) {
+  return text
+    .split("/")
+    .map((name) => name.trim())
+    .filter(Boolean)
+    .map((name) => `job:${name}`);
+}
+
+/**
+ * Patterns for the jobs whose names differ only in their numbers, the largest family first.
+ *
+ * @param {string[]} jobs
+ */
+export function familiesOf(jobs) {
+  /** @type {Map<string, number>} */
+  const sizes = new Map();
+  for (const job of jobs) {
+    const pattern = job.replace(/\d+/g, "*");
+    sizes.set(pattern, (sizes.get(pattern) ?? 0) + 1);
+  }
+  return [...sizes].filter(([, size]) => size > 1).sort((a, b) => b[1] - a[1]);
+}
+
+/**
+ * @param {AbortSignal} signal
+ * @returns {Promise<string[]>}
+ */
+export async function jobNames(signal) {
+  return (await getJson("jobs", {}, signal)).jobs.map((/** @type {import("../core/api.js").Job} */ { job }) => job);
+}
+
+/**
+ * A box for jobs or patterns, with a menu of those that the server has.
+ *
+ * @param {string} label
+ * @param {Promise<string[]>} jobs
+ * @param {(text: string) => void} choose
+ */
+export function runPicker(label, jobs, choose) {
+  const hint = "A job, a pattern with * and ?, or several with / between them";
+  const box = textBox({ class: "runs", placeholder: "job or pattern-*", title: hint, "aria-label": label }, choose);
+  /** @type {string[]} */
+  let names = [];
+  // The view's own request reports a server that is away.
+  jobs.then(
+    (known) => {
+      names = known;
+    },
+    () => {},
+  );
+  const list = menu("Choose", () => [
+    ...familiesOf(names).map(([pattern, size]) => ({
+      label: pattern,
+      hint: counted(size, "job"),
+      run: () => choose(pattern),
+    })),
+    ...names.map((name) => ({ label: name, run: () => choose(name) })),
+  ]);
+  return { element: el("span", { class: "run-picker" }, field(label, box.element), list), show: box.show };
+}
+
+/** Lists the metrics of a run, and asks again only for another run. */
+export function metricLister() {
+  let known = { source: "", metrics: /** @type {Metric[]} */ ([]) };
+  return async (/** @type {string} */ source, /** @type {AbortSignal} */ signal) => {
+    if (source !== known.source) {
+      const metrics = await getJson(jobPath(source.replace(/^job:/, ""), "frame"), { "list-metrics": true }, signal);
+      known = { source, metrics };
+    }
+    return known.metrics.filter(({ name, kind }) => /clusive$/.test(kind) || name.startsWith("laps."));
+  };
+}
+
+/**
+ * A path in a table: its last name, then as much of the way there as fits.
+ *
+ * @param {string[]} path
+ */
+export function pathCell(path) {
+  const callers = path
+    .slice(0, -1)
+    .slice(-8)
+    .reverse()
+    .map((name) => ` ‹ ${shortened(name, 60)}`);
+  return el(
+    "span",
+    { title: pathText(path, 600) },
+    shortened(path[path.length - 1], 120),
+    el("span", { class: "muted" }, callers.join("")),
+  );
+}
+
+/**
+ * A few large figures in a row.
+ *
+ * @param {[name: string, value: string | Node, detail?: string][]} list
+ */
+export function figures(list) {
+  const figure = (/** @type {(typeof list)[0]} */ [name, value, detail]) =>
+    el(
+      "div",
+      {},
+      el("dt", { class: "clip" }, name),
+      el("dd", { class: "clip" }, el("strong", {}, value), detail && ` ${detail}`),
+    );
+  return el("dl", { class: "figures" }, list.map(figure));
+}
+
+/**
+ * Stands for a path in the address, where its names would be too long: two hashes of 32 bits.
+ *
+ * @param {string[]} path
+ */
+export function pathKey(path) {
+  const text = JSON.stringify(path);
+  let [first, second] = [0x811c9dc5, 0];
+  for (let i = 0; i < text.length; i++) {
+    first = Math.imul(first ^ text.charCodeAt(i), 0x01000193);
+    second = Math.imul(second + first, 0x9e3779b1) ^ (second >>> 15);
+  }
+  return [first, second].map((hash) => (hash >>> 0).toString(16).padStart(8, "0")).join("");
+}
