@@ -51,6 +51,13 @@ class ExportedFilesTest {
   }
 
   @Test
+  void shouldDeriveNothingFromAMeanOverRanksThatIsReadBack() throws IOException {
+    Path spot = ChildProcess.HOME.resolve("examples/spot/small.cali");
+
+    assertThat(json(hdf5(spot))).isEqualTo(json(spot));
+  }
+
+  @Test
   void shouldKeepTheKeysThatTimemoryMergesBy() {
     assertThat(show(hdf5(THREADS), "--format=timemory"))
         .isEqualTo(show(THREADS, "--format=timemory"));

@@ -1,5 +1,10 @@
 package io.rankgrove.readers.internal.hdf5;
 
+import static java.util.Objects.requireNonNull;
+
+import io.rankgrove.model.internal.ToolStatistics;
+import io.rankgrove.model.internal.MetricNames;
+import java.util.stream.Collectors;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -32,6 +37,7 @@ final class StoredFrame {
   private final ReadOptions options;
   private final Hdf5Layout.Description description;
   private final Map<Metric, Map<Field, StoredColumns.Source>> metrics;
+  private final Set<Metric> withoutPartner;
   private final Shape shape;
   private final long[] nodes;
   private final double[] values;
@@ -51,6 +57,7 @@ final class StoredFrame {
             .map(column -> new ColumnInfo(column.metric(), column.quantity()))
             .toList();
     metrics = StoredColumns.byMetric(columns);
+    withoutPartner = withoutPartner(metrics.keySet(), description.metadata());
     shape = StoredGraph.read(file, options.limits());
     nodes = file.integers(Hdf5Layout.ROW_NODE);
     values = file.doubles(Hdf5Layout.VALUES);
@@ -100,6 +107,16 @@ final class StoredFrame {
     }
   }
 
+  /** A profiler's means and rates do not add up along paths, so they get no other form. */
+  private static Set<Metric> withoutPartner(Set<Metric> metrics, Map<String, String> metadata) {
+    ToolStatistics statistics = new ToolStatistics(metadata);
+    Set<String> names = metrics.stream().map(Metric::name).collect(Collectors.toSet());
+    return metrics.stream()
+        .filter(metric -> metric.combine() == Combine.SUM && !statistics.addsUp(metric.name()))
+        .filter(metric -> !names.contains(metric.partner().name()))
+        .collect(Collectors.toSet());
+  }
+
   /** Merged ranks and threads count as the first. */
   private void sortRows(Hdf5Group file) {
     long[] ranks = file.integers(Hdf5Layout.ROW_RANK);
@@ -130,6 +147,10 @@ final class StoredFrame {
             column = column.with(field.getKey(), byNode(rows, part, field.getValue(), combine));
           }
           columns.add(column);
+          if (withoutPartner.contains(metric)) {
+            double[] own = requireNonNull(column.fields().get(Field.VALUE));
+            columns.add(MetricColumn.of(MetricNames.withheldPartner(metric), own));
+          }
         });
     SavedFrames.emptyRows(part.positions(), columns, part.shape()).ifPresent(columns::add);
     return columns;
