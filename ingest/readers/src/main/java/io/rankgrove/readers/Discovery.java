@@ -1,5 +1,9 @@
 package io.rankgrove.readers;
 
+import static java.util.function.Predicate.not;
+
+import java.util.HashMap;
+import java.util.regex.Pattern;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.readers.internal.Directories;
 import io.rankgrove.readers.internal.Format;
@@ -18,6 +22,8 @@ import java.util.function.Consumer;
 
 /** Turns the paths that a user gave into files of known formats, each once. */
 final class Discovery {
+  private static final Pattern NUMBER = Pattern.compile("\\d+");
+
   private final ReadOptions options;
   private final Optional<Format> forced;
   private final Consumer<String> notes;
@@ -46,7 +52,7 @@ final class Discovery {
   private void addFile(Input input) {
     notEmpty(input);
     Format format =
-        forced.or(() -> Formats.recognise(input)).orElseThrow(() -> unrecognised(input));
+        forced.or(() -> Formats.recognise(input, options)).orElseThrow(() -> unrecognised(input));
     if (add(format, input)) {
       addAll(format, Problems.naming(input.name(), () -> format.companions(input)));
     }
@@ -57,13 +63,13 @@ final class Discovery {
     List<Path> entries =
         Problems.naming(directory.toString(), () -> Directories.entries(directory));
     Set<Path> claimed = addClaimed(directory);
-    List<String> skipped = new ArrayList<>();
-    for (Path entry : entries) {
-      if (!claimed.contains(entry)
-          && !(Files.isRegularFile(entry) && addIfProfile(Input.of(entry, options.limits())))) {
-        skipped.add(entry.getFileName() + (Files.isDirectory(entry) ? "/" : ""));
-      }
-    }
+    List<Path> others = entries.stream().filter(not(claimed::contains)).toList();
+    Set<Path> profiles = addProfiles(others, claimed.isEmpty());
+    List<String> skipped =
+        others.stream()
+            .filter(not(profiles::contains))
+            .map(entry -> entry.getFileName() + (Files.isDirectory(entry) ? "/" : ""))
+            .toList();
     if (skipped.size() == entries.size()) {
       throw Problems.in(
           directory.toString(),
@@ -78,17 +84,47 @@ final class Discovery {
     }
   }
 
-  private boolean addIfProfile(Input input) {
-    Optional<Format> format =
-        forced.isPresent() ? forced.filter(f -> f.recognises(input)) : Formats.recognise(input);
-    format.ifPresent(known -> add(known, input));
-    return format.isPresent();
+  /**
+   * Returns the entries that it takes. A file whose name differs from a profile's only in its
+   * numbers is taken too, so that an empty or broken one is no rank gone unnoticed.
+   */
+  private Set<Path> addProfiles(List<Path> entries, boolean areAllEntries) {
+    Map<Path, Input> files = new LinkedHashMap<>();
+    Map<Path, Format> likely = new HashMap<>();
+    Map<Path, Format> sure = new HashMap<>();
+    for (Path entry : entries.stream().filter(Files::isRegularFile).toList()) {
+      Input input = Input.of(entry, options.limits());
+      files.put(entry, input);
+      Optional<Format> format = Formats.recognise(input, options);
+      format.ifPresent(known -> likely.put(entry, known));
+      format
+          .filter(known -> forced.isPresent() || known.isUnmistakable(input))
+          .ifPresent(known -> sure.put(entry, known));
+      input.forgetHead();
+    }
+    // An upload is a directory too, but of files that were all meant.
+    boolean meant = sure.isEmpty() && areAllEntries && likely.size() == entries.size();
+    Map<Path, Format> profiles = meant ? likely : sure;
+    Map<String, Format> series = new HashMap<>();
+    profiles.forEach((file, format) -> series.put(seriesOf(file), format));
+    files.forEach(
+        (file, input) -> {
+          Format format = profiles.computeIfAbsent(file, unused -> series.get(seriesOf(file)));
+          if (format != null) {
+            add(format, likely.containsKey(file) ? input : notEmpty(input));
+          }
+        });
+    return profiles.keySet();
+  }
+
+  private static String seriesOf(Path file) {
+    return NUMBER.matcher(Input.fileName(file)).replaceAll("0");
   }
 
   /** Returns the directory's entries that are or hold the files that formats claim. */
   private Set<Path> addClaimed(Path directory) {
     Set<Path> entries = new HashSet<>();
-    for (Format format : forced.map(List::of).orElseGet(Formats::all)) {
+    for (Format format : Formats.allowedBy(options)) {
       List<Path> files = Problems.naming(directory.toString(), () -> format.claim(directory));
       addAll(format, files);
       files.forEach(file -> entries.add(directory.resolve(directory.relativize(file).getName(0))));

@@ -50,8 +50,9 @@ final class Formats {
 
   private Formats() {}
 
-  static List<Format> all() {
-    return ALL;
+  /** The one that the options force, or else all. */
+  static List<Format> allowedBy(ReadOptions options) {
+    return options.format().map(name -> List.of(named(name))).orElse(ALL);
   }
 
   static List<String> names() {
@@ -71,7 +72,13 @@ final class Formats {
                         + String.join(", ", names())));
   }
 
-  static Optional<Format> recognise(Input input) {
-    return ALL.stream().filter(format -> format.recognises(input)).findFirst();
+  static Optional<Format> recognise(Input input, ReadOptions options) {
+    return allowedBy(options).stream().filter(format -> format.recognises(input)).findFirst();
+  }
+
+  /** The same for a file that nobody named, and that may well be no profile. */
+  static Optional<Format> recogniseUnnamed(Input input, ReadOptions options) {
+    return recognise(input, options)
+        .filter(format -> options.format().isPresent() || format.isUnmistakable(input));
   }
 }

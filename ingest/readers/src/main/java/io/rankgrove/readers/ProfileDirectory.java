@@ -50,7 +50,7 @@ public final class ProfileDirectory {
       try {
         Input input = Input.of(file, options.limits());
         Optional.ofNullable(claims.get(file))
-            .or(() -> recognise(input, options))
+            .or(() -> Formats.recogniseUnnamed(input, options))
             .filter(format -> identities.add(input.identity()))
             .ifPresent(format -> found.put(file, new Found(format, Discovery.notEmpty(input))));
         input.forgetHead();
@@ -73,7 +73,7 @@ public final class ProfileDirectory {
   /** Whether a file starts as a profile does, or cannot even be read that far. */
   public static boolean mayBeProfile(Path file, ReadOptions options) {
     try {
-      return recognise(Input.of(file, options.limits()), options).isPresent();
+      return Formats.recogniseUnnamed(Input.of(file, options.limits()), options).isPresent();
     } catch (BadInputException e) {
       return true;
     }
@@ -153,20 +153,12 @@ public final class ProfileDirectory {
     return named.isPresent();
   }
 
-  private static Optional<Format> recognise(Input input, ReadOptions options) {
-    return formats(options).stream().filter(format -> format.recognises(input)).findFirst();
-  }
-
   private static Map<Path, Format> claims(Path directory, ReadOptions options) {
     Map<Path, Format> claims = new HashMap<>();
-    for (Format format : formats(options)) {
+    for (Format format : Formats.allowedBy(options)) {
       Problems.naming(directory.toString(), () -> format.claim(directory))
           .forEach(file -> claims.putIfAbsent(file, format));
     }
     return claims;
-  }
-
-  private static List<Format> formats(ReadOptions options) {
-    return options.format().map(name -> List.of(Formats.named(name))).orElseGet(Formats::all);
   }
 }

@@ -1,5 +1,6 @@
 package io.rankgrove.readers;
 
+import java.util.stream.IntStream;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.RunPlan;
@@ -16,10 +17,12 @@ import java.util.stream.Collectors;
 /** One of the runs that some files or directories hold. */
 public final class ProfileRun {
   private final RunPlan plan;
+  private final String format;
   private final ReadOptions options;
 
-  private ProfileRun(RunPlan plan, ReadOptions options) {
+  private ProfileRun(RunPlan plan, String format, ReadOptions options) {
     this.plan = plan;
+    this.format = format;
     this.options = options;
   }
 
@@ -41,14 +44,22 @@ public final class ProfileRun {
   static List<ProfileRun> of(
       Map<Format, List<Input>> files, ReadOptions options, Consumer<String> notes) {
     List<RunPlan> plans = new ArrayList<>();
-    files.forEach((format, inputs) -> plans.addAll(format.runs(inputs, options)));
+    List<String> formats = new ArrayList<>();
+    files.forEach(
+        (format, inputs) -> {
+          for (RunPlan plan : format.runs(inputs, options)) {
+            // Two tools may have measured one run or two, and nothing in their files says which.
+            plans.add(files.size() > 1 ? plan.asGuess() : plan);
+            formats.add(format.name());
+          }
+        });
     if (plans.isEmpty()) {
       throw Profiles.nothingToRead();
     }
-    // Two tools may have measured one run or two, and nothing in their files says which.
+    List<RunPlan> named = withUniqueNames(plans);
     List<ProfileRun> runs =
-        withUniqueNames(plans).stream()
-            .map(plan -> new ProfileRun(files.size() > 1 ? plan.asGuess() : plan, options))
+        IntStream.range(0, named.size())
+            .mapToObj(at -> new ProfileRun(named.get(at), formats.get(at), options))
             .toList();
     return RunChoice.choose(runs, options.runs(), notes);
   }
@@ -102,11 +113,15 @@ public final class ProfileRun {
     return profiles(List.of());
   }
 
+  String format() {
+    return format;
+  }
+
   /** The same run, to be chosen by another name and by more metadata. */
   ProfileRun knownAs(String name, Map<String, String> more) {
     Map<String, String> metadata = new HashMap<>(metadata());
     metadata.putAll(more);
-    return new ProfileRun(plan.named(name).describedBy(metadata), options);
+    return new ProfileRun(plan.named(name).describedBy(metadata), format, options);
   }
 
   Profiles profiles(List<String> earlierNotes) {

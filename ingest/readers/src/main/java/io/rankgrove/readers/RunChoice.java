@@ -64,9 +64,19 @@ final class RunChoice {
   }
 
   static BadInputException ambiguous(List<Path> paths, List<ProfileRun> runs, String how) {
+    String place = Problems.some(paths.stream().map(Path::toString).toList());
+    if (runs.stream().map(ProfileRun::format).distinct().count() > 1) {
+      return Problems.in(
+          place,
+          "there are profiles of different formats here: %s; name one run's files, or choose with --from FORMAT, %s"
+              .formatted(
+                  Problems.some(
+                      runs.stream().map(run -> run.name() + " (" + run.format() + ")").toList()),
+                  how));
+    }
     boolean guessed = runs.stream().anyMatch(ProfileRun::isGuessed);
     return Problems.in(
-        Problems.some(paths.stream().map(Path::toString).toList()),
+        place,
         (guessed
                 ? "nothing says whether these are separate runs or ranks of one: "
                 : "there are " + runs.size() + " runs here: ")

@@ -116,7 +116,9 @@ public final class ScalingInputs {
     } else if (input.isPiped()) {
       throw Problems.in(
           input.name(), "it is none of Extra-P's formats, and a run cannot come through a pipe");
-    } else if (!input.isBlank() && options.format().isEmpty() && !isProfile(input.path())) {
+    } else if (!input.isBlank()
+        && options.format().isEmpty()
+        && Formats.recognise(input, options).isEmpty()) {
       throw Problems.in(
           input.name(),
           "it is no profile, nor Extra-P's text (with PARAMETER and POINTS lines), JSON (with measurements) or JSON Lines (with params)");
@@ -189,14 +191,14 @@ public final class ScalingInputs {
 
   private boolean holdsProfiles(Path directory, List<Path> entries) {
     return entries.stream().anyMatch(this::isProfile)
-        || Formats.all().stream()
+        || Formats.allowedBy(options).stream()
             .anyMatch(
                 f -> !Problems.naming(directory.toString(), () -> f.claim(directory)).isEmpty());
   }
 
   private boolean isProfile(Path file) {
     return Files.isRegularFile(file)
-        && Formats.recognise(Input.of(file, options.limits())).isPresent();
+        && Formats.recogniseUnnamed(Input.of(file, options.limits()), options).isPresent();
   }
 
   private static Path whole(Path path) {

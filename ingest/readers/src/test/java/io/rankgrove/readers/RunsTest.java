@@ -127,7 +127,8 @@ class RunsTest {
     Cali.spot(10, 6).write(directory.resolve("a.cali"));
     Files.copy(TimemoryFiles.COLLAPSED, directory.resolve("wall.json"));
 
-    assertThatThrownBy(() -> open(directory)).hasMessageContaining("nothing says whether");
+    assertThatThrownBy(() -> open(directory))
+        .hasMessageContainingAll("different formats here: a (caliper), wall (timemory)", "--from");
   }
 
   private void rank(String name, int rank, int launchDate, int size) throws IOException {

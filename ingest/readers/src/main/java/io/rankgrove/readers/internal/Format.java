@@ -23,6 +23,14 @@ public interface Format {
   boolean recognises(Input input);
 
   /**
+   * Whether a file that it recognises could hardly be anything else. Only such a file is picked out
+   * of a directory, where a job's logs, settings and results lie too.
+   */
+  default boolean isUnmistakable(Input recognised) {
+    return true;
+  }
+
+  /**
    * The files in or below a directory that are this format's whatever their content. Those that it
    * recognises directly in the directory need no claim. An upload arrives as one flat directory of
    * the files that {@link #plan} reads, so their content and names must be enough to place them.

@@ -1,5 +1,7 @@
 package io.rankgrove.readers.internal.caliper;
 
+import io.rankgrove.readers.internal.Directories;
+import java.nio.file.Path;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.FileRanks;
 import io.rankgrove.readers.internal.Format;
@@ -52,6 +54,12 @@ public final class CaliperFormat implements Format {
     return start.startsWith(CaliParser.RECORD + "=")
         || input.hasJsonKey("/column_metadata")
         || (!input.head().isWholeFile() && DATA_FIRST.matcher(start).lookingAt());
+  }
+
+  /** Caliper's names are random, so only the extension gives away an empty or broken file. */
+  @Override
+  public List<Path> claim(Path directory) throws IOException {
+    return Directories.files(directory, name -> name.endsWith(".cali"));
   }
 
   @Override

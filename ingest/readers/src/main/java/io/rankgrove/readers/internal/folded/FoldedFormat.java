@@ -1,5 +1,6 @@
 package io.rankgrove.readers.internal.folded;
 
+import java.util.regex.Pattern;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
@@ -17,6 +18,9 @@ import java.util.OptionalInt;
 /** A line per stack: its frames from the outermost with {@code ;} between, a space and a number. */
 public final class FoldedFormat implements ProcessFormat {
   private static final Metric SAMPLES = Metric.exclusive("samples", "");
+
+  /** As in prose, in a shell script or in a terminal's code for a colour. */
+  private static final Pattern LOOSE_SEMICOLON = Pattern.compile(";\\s|\\e");
 
   @Override
   public String name() {
@@ -48,6 +52,13 @@ public final class FoldedFormat implements ProcessFormat {
     // A list of hosts with their slots looks like stacks of one frame.
     boolean meant = input.isPiped() || input.fileName().matches("(?is).*(fold|collapse|stack).*");
     return meant && !stacks.isEmpty() && stacks.size() == lines.size();
+  }
+
+  @Override
+  public boolean isUnmistakable(Input recognised) {
+    List<String> joined = recognised.head().text().lines().filter(l -> l.contains(";")).toList();
+    return recognised.fileName().matches("(?is).*(fold|collapse).*")
+        || joined.size() > 2 * joined.stream().filter(LOOSE_SEMICOLON.asPredicate()).count();
   }
 
   @Override

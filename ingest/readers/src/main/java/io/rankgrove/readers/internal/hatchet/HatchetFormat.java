@@ -1,5 +1,6 @@
 package io.rankgrove.readers.internal.hatchet;
 
+import java.util.regex.Pattern;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Fragments;
 import io.rankgrove.readers.internal.Input;
@@ -10,6 +11,8 @@ import java.util.stream.Stream;
 
 /** A {@code graph} of nodes by id beside a {@code dataframe} of rows. */
 public final class HatchetFormat implements SingleFileFormat {
+  private static final Pattern FIRST_NODE = Pattern.compile("\"graph\"\\s*:\\s*\\[\\s*\\{\\s*\"\\d");
+
   @Override
   public String name() {
     return "hatchet";
@@ -18,6 +21,12 @@ public final class HatchetFormat implements SingleFileFormat {
   @Override
   public boolean recognises(Input input) {
     return Stream.of("/graph", "/dataframe", "/dataframe_indices").anyMatch(input::hasJsonKey);
+  }
+
+  @Override
+  public boolean isUnmistakable(Input recognised) {
+    return recognised.hasJsonKey("/dataframe_indices")
+        || FIRST_NODE.matcher(recognised.head().text()).find();
   }
 
   @Override

@@ -22,6 +22,12 @@ public final class LiteralFormat implements SingleFileFormat {
   }
 
   @Override
+  public boolean isUnmistakable(Input recognised) {
+    return recognised.hasJsonKey("/*/frame/name")
+        || Stream.of("/*/metrics", "/*/children").allMatch(recognised::hasJsonKey);
+  }
+
+  @Override
   public void read(Input input, ReadOptions options, Fragments out) throws IOException {
     Table table = new Table(options.limits());
     List<Vertex> roots = Json.read(input, parser -> new LiteralParser(parser, table).roots());

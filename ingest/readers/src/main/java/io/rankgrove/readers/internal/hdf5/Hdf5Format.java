@@ -1,5 +1,6 @@
 package io.rankgrove.readers.internal.hdf5;
 
+import java.util.stream.Stream;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Fragments;
 import io.rankgrove.readers.internal.Input;
@@ -18,6 +19,13 @@ public final class Hdf5Format implements SingleFileFormat {
   @Override
   public boolean recognises(Input input) {
     return input.head().hasMagic(0, "\211HDF\r\n\032\n");
+  }
+
+  /** Simulations write their own results as HDF5. */
+  @Override
+  public boolean isUnmistakable(Input recognised) {
+    return Stream.of(Hdf5Layout.FORMAT, "hatchet_graphframe", "exc_metrics")
+        .anyMatch(recognised.head().text()::contains);
   }
 
   @Override
