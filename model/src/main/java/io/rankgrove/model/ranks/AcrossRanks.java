@@ -114,7 +114,7 @@ public final class AcrossRanks {
     return this;
   }
 
-  /** Which names are waiting, in place of MPI and NCCL calls and barriers. */
+  /** Which names are waiting, in place of MPI and NCCL calls, collectives and barriers. */
   public AcrossRanks waiting(Predicate<String> names) {
     waiting = names;
     return this;

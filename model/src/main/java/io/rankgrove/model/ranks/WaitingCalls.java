@@ -13,7 +13,8 @@ final class WaitingCalls {
   private static final Pattern KNOWN =
       Pattern.compile(
           "P?MPI_[A-Z]|p?mpi_\\w+_$|nccl[A-Z:]|(GOMP|__kmpc?|pthread|shmem)_barrier"
-              + "|!\\$omp (implicit )?barrier|(?i:barrier|wait)$");
+              + "|!\\$omp (implicit )?barrier|(?i:barrier|wait)$"
+              + "|(gloo:)?(?i:all[_ ]?(reduce|gather|to[_ ]?all)|reduce[_ ]?scatter)$");
 
   private final CallTree tree;
   private final Predicate<String> names;

@@ -110,6 +110,11 @@ class AcrossRanksTest {
     "mpi_recv_,true",
     "ncclAllReduce,true",
     "Barrier,true",
+    "all_reduce,true",
+    "AllToAll,true",
+    "gloo:all_gather,true",
+    "reduce_scatter,true",
+    "all_reduce_inputs,false",
     "mpi_stencil,false",
     "waiter,false"
   })
