@@ -14,8 +14,9 @@ public record PartMarks(List<OpenRegion> open, Extent history) {
    *
    * @param node its id in the partition's dictionary
    * @param stayedNs for how long, at least, the thread had then been in this one call
+   * @param heardMs when that arrived
    */
-  public record OpenRegion(int rank, int thread, int node, long stayedNs) {}
+  public record OpenRegion(int rank, int thread, int node, long stayedNs, long heardMs) {}
 
   /** Of a thread's lives, the one heard from last counts. */
   public static PartMarks of(Collection<Ledger> ledgers, Extent history) {
@@ -28,13 +29,7 @@ public record PartMarks(List<OpenRegion> open, Extent history) {
     List<OpenRegion> open =
         latest.values().stream()
             .filter(ledger -> ledger.openNode != Fragment.NOTHING_OPEN)
-            .map(
-                l ->
-                    new OpenRegion(
-                        l.sender.rank(),
-                        l.sender.thread(),
-                        l.openNode,
-                        Math.max(0, l.endNs - l.openSinceNs)))
+            .map(l -> new OpenRegion(l.sender.rank(), l.sender.thread(), l.openNode, Math.max(0, l.endNs - l.openSinceNs), l.updatedMs))
             .toList();
     return new PartMarks(open, history);
   }

@@ -5,6 +5,7 @@ import io.rankgrove.model.RankStatus;
 import io.rankgrove.model.Shape;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.PartMarks.OpenRegion;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -13,6 +14,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -24,13 +26,17 @@ import java.util.function.Predicate;
 public record Whereabouts(
     JobStatus status, List<Group> groups, List<Integer> outside, List<Integer> finished) {
   /**
-   * The threads on one path.
+   * The threads on one path that are silent, or those that are not. A thread inside a region sends
+   * at every flush, so a silent one has been killed, frozen or cut off.
    *
    * @param stayedNs for how long, at least, every one of them has been in one call of it
+   * @param silentMs for how long, at least, each has sent nothing; 0 unless they are stale
    */
-  public record Group(List<String> path, List<Integer> ranks, int threads, long stayedNs) {}
+  public record Group(List<String> path, List<Integer> ranks, int threads, long stayedNs, long silentMs) {}
 
-  public static Whereabouts of(JobData job) {
+  private record Place(int path, boolean silent) {}
+
+  public static Whereabouts of(JobData job, Duration staleAfter) {
     // Marks come for every rank whatever the scope, and no numbers are wanted.
     try (JobSnapshot snapshot = job.open(Scope.ALL.withoutStatistics().withRank(0))) {
       JobStatus status = snapshot.status();
@@ -38,38 +44,44 @@ public record Whereabouts(
       BitSet placed = new BitSet();
       finished.forEach(placed::set);
       NamePaths paths = new NamePaths();
-      Map<Integer, List<OpenRegion>> byPath = new HashMap<>();
+      long nowMs = status.updatedMs() + status.ageMs();
+      Map<Place, List<OpenRegion>> byPlace = new HashMap<>();
       for (JobPart part : snapshot.parts()) {
         Map<Integer, Integer> pathIds = new HashMap<>();
         for (OpenRegion open : part.marks().open()) {
           if (!placed.get(open.rank())) {
-            int path =
-                pathIds.computeIfAbsent(
-                    open.node(), node -> intern(part.dictionary(), node, paths));
-            byPath.computeIfAbsent(path, unused -> new ArrayList<>()).add(open);
+            int path = pathIds.computeIfAbsent(open.node(), node -> intern(part.dictionary(), node, paths));
+            boolean silent = nowMs - open.heardMs() > staleAfter.toMillis();
+            byPlace.computeIfAbsent(new Place(path, silent), unused -> new ArrayList<>()).add(open);
           }
         }
       }
       List<Group> groups =
-          byPath.entrySet().stream()
-              .map(same -> group(names(paths, same.getKey()), same.getValue()))
+          byPlace.entrySet().stream()
+              .map(same -> group(paths, same.getKey(), same.getValue(), nowMs))
               .sorted(
                   Comparator.comparingInt((Group group) -> group.ranks().size())
                       .thenComparing(group -> group.ranks().get(0))
-                      .thenComparing(group -> group.path().toString()))
+                      .thenComparing(group -> group.path().toString())
+.thenComparing(Group::silentMs))
               .toList();
-      groups.forEach(group -> group.ranks().forEach(placed::set));
-      return new Whereabouts(
-          status, groups, ranks(status, rank -> !placed.get(rank.rank())), finished);
+      // A dead worker does not say where the rest of its rank is.
+      Set<Integer> stale = Set.copyOf(status.staleRanks(staleAfter));
+      for (Group group : groups) {
+        group.ranks().stream().filter(rank -> group.silentMs() == 0 || stale.contains(rank)).forEach(placed::set);
+      }
+      return new Whereabouts(status, groups, ranks(status, rank -> !placed.get(rank.rank())), finished);
     }
   }
 
-  private static Group group(List<String> path, List<OpenRegion> threads) {
+  private static Group group(NamePaths paths, Place place, List<OpenRegion> threads, long nowMs) {
+    long heardMs = threads.stream().mapToLong(OpenRegion::heardMs).max().orElseThrow();
     return new Group(
-        path,
+        names(paths, place.path()),
         threads.stream().map(OpenRegion::rank).distinct().sorted().toList(),
         threads.size(),
-        threads.stream().mapToLong(OpenRegion::stayedNs).min().orElseThrow());
+        threads.stream().mapToLong(OpenRegion::stayedNs).min().orElseThrow(),
+place.silent() ? nowMs - heardMs : 0);
   }
 
   private static int intern(CallTree dictionary, int node, NamePaths paths) {

@@ -46,7 +46,7 @@ public final class RanksRequest {
       new Setting(
           "waiting",
           "REGEX",
-          "Names with a match are waiting, not work (default: MPI and NCCL calls, barriers).");
+          "Names with a match are waiting, not work (default: MPI and NCCL calls, barriers, all_reduce).");
   private static final Setting FIELDS =
       new Setting("fields", "NAME,...", "In JSON and CSV, give only these fields of each row, such as id,imbalance.");
   private static final Setting GRID =
@@ -138,7 +138,7 @@ public final class RanksRequest {
 
   public Report answer(JobData job) {
     if (whereNow) {
-      return new WhereNowReport(Whereabouts.of(job), staleAfter).as(format, top);
+      return new WhereNowReport(Whereabouts.of(job, staleAfter), staleAfter).as(format, top);
     }
     RankReport report = view.report(job);
     if (format == ReportFormat.TABLE) {

@@ -50,7 +50,8 @@ final class WhereNowReport {
             .field("ranks", Group::ranks)
             .field("threads", Group::threads)
             .field("hosts", this::hosts)
-            .field("stayedMs", group -> Duration.ofNanos(group.stayedNs()).toMillis());
+            .field("stayedMs", group -> Duration.ofNanos(group.stayedNs()).toMillis())
+.field("silentMs", Group::silentMs);
     Map<String, Object> document = new LinkedHashMap<>();
     document.put("job", where.status().job());
     document.put("state", where.status().state().word());
@@ -109,6 +110,7 @@ final class WhereNowReport {
                     ? hosts.size() + " hosts"
                     : String.join(" and ", hosts)))
         + (stayed.toMillis() == 0 ? "" : ", in one call for at least " + Durations.describe(stayed))
+        + (group.silentMs() == 0 ? "" : ", then silent for " + Durations.describe(Duration.ofMillis(group.silentMs())))
         + ":";
   }
 

@@ -239,6 +239,7 @@ components:
               threads: {type: integer}
               hosts: {type: array, items: {type: string}}
               stayedMs: {type: integer, description: "For how long, at least, each thread has been in one call of the path."}
+              silentMs: {type: integer, description: "For how long, at least, each thread has sent nothing; 0 unless that is past stale-after. Silent threads are a group of their own."}
     Measured:
       description: Null where there is no finite number.
       type: [number, "null"]
