@@ -57,7 +57,9 @@ static void read_job(rg_identity *identity) {
   for (const char *const *name = JOB_IDS; *name && id.size == 0; name++) {
     id = variable(*name);
   }
-  rg_text step = variable("SLURM_STEP_ID");
+  /* Open MPI's mpirun starts the ranks of its own node outside the step that the others are in. */
+  rg_text step =
+      variable("OMPI_COMM_WORLD_RANK").size > 0 ? rg_text_of(NULL) : variable("SLURM_STEP_ID");
   char made[sizeof identity->job];
   snprintf(made, sizeof made, "%s%s%.*s%s%.*s", program_invocation_short_name, id.size ? "-" : "",
            (int)id.size, id.bytes, step.size ? "." : "", (int)step.size, step.bytes);

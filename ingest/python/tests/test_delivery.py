@@ -1,9 +1,11 @@
 import errno
 import os
+import shutil
+import threading
 from unittest import mock
 
 import rankgrove
-from rankgrove import _parts, _spool, region
+from rankgrove import _http, _parts, _recorder, _spool, region
 from support import END, Job, RecorderTest, eventually, paths, read_segment
 
 
@@ -25,7 +27,7 @@ class HttpTest(RecorderTest):
     def test_requests_carry_the_token_and_the_path_of_a_proxy(self):
         token = self.directory / "token"
         token.write_bytes(b"\xef\xbb\xbfsecret\r\n")
-        os.environ["RANKGROVE_TOKEN_FILE"] = str(token)
+        os.environ.update(RANKGROVE_TOKEN_FILE=str(token), RANKGROVE_TOKEN="other")
         rankgrove.start(server=self.server.url.removeprefix("http://") + "/team/")
         rankgrove.stop()
         asked = {(r.path, r.headers["Authorization"]) for r in self.server.requests}
@@ -61,11 +63,24 @@ class HttpTest(RecorderTest):
             rankgrove.stop()
         self.assertIn("not an address like", logs.output[0])
 
-    def test_the_spool_directory_wins(self):
+    def test_the_spool_directory_wins_unless_the_program_names_a_server(self):
         os.environ["RANKGROVE_SPOOL"] = str(self.spool)
-        rankgrove.start(server=self.server.url)
+        rankgrove.start()
         steps(1)
-        self.assertEqual((self.finish().laps(), self.server.requests), ({"step": 1}, []))
+        rankgrove.start(server=self.server.url)
+        steps(2)
+        self.assertEqual(self.finish().laps(), {"step": 1})
+        self.assertEqual(Job(self.server.records).laps(), {"step": 2})
+
+    def test_a_slow_server_at_the_default_address_is_waited_for(self):
+        del os.environ["RANKGROVE_SERVER"]
+        self.enter(mock.patch.object(_http, "_DEFAULT_SERVER", self.server.url))
+        self.enter(mock.patch.object(_recorder, "_SHORT_TIMEOUT_SECONDS", 0.01))
+        self.server.answering.clear()
+        rankgrove.start()
+        threading.Timer(0.1, self.server.answering.set).start()
+        rankgrove.stop()
+        self.assertTrue(self.server.records[-1]["last"])
 
     def test_a_large_tree_is_split_into_parts_with_each_value_once(self):
         self.enter(mock.patch.object(_parts, "TARGET_BYTES", 4000))
@@ -100,6 +115,13 @@ class SpoolTest(RecorderTest):
                 self.assertRegex(first.name, r"^r3-[0-9a-f]+\.000000\.spool$")
                 self.assertEqual(second.name, first.name.replace(".000000.", ".000001."))
                 self.assertEqual([file.read_bytes()[-8:] for file in (first, second)], [END, END])
+
+    def test_a_directory_that_is_removed_is_made_again(self):
+        rankgrove.start(interval=0.002)
+        eventually(lambda: self.spooled().fragments)
+        shutil.rmtree(self.spool)
+        steps(2)
+        self.assertEqual(self.finish().laps(), {"step": 2})
 
     def test_a_full_disk_loses_nothing_and_leaves_no_empty_segments(self):
         plain_write, failures = os.write, []

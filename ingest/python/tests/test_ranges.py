@@ -28,8 +28,8 @@ class RangesTest(RecorderTest):
                 self.tick(1)
 
     def test_patterns_choose_regions_and_name_categories(self):
-        os.environ["RANKGROVE_RANGES"] = "step, io = read*, a.c"
-        rankgrove.start()
+        os.environ["RANKGROVE_RANGES"] = "step, a.c"
+        rankgrove.start(ranges="io = read*, other=step")
         self.run_regions("step", "steps", "read file", "abc", "step")
         expected = [("io", "read file", 2, 3), ("step", "step", 0, 1), ("step", "step", 4, 5)]
         self.assertEqual(spans(self.finish()), expected)

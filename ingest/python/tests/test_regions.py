@@ -66,9 +66,9 @@ class RegionsTest(RecorderTest):
 
     def test_one_region_object_may_nest_and_any_label_is_text(self):
         shared = region(7)
-        with shared, shared, region("\udcff" + "é" * 20_000):
+        with shared, shared, region("\udcff" + "🌲" * 20_000):
             pass
-        self.assertEqual(list(self.finish().laps()), ["7", "7/7", "7/7/?" + "é" * 16_383])
+        self.assertEqual(list(self.finish().laps()), ["7", "7/7", "7/7/?" + "🌲" * 10_922])
 
     def test_decorators_keep_names_results_and_kinds_of_method(self):
         class Model:

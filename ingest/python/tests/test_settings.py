@@ -15,6 +15,11 @@ class SettingsTest(RecorderTest):
             ("/opt/solver/__main__.py", {"PBS_JOBID": "7.head"}, "solver-7.head"),
             ("train.py", {"SLURM_JOB_ID": "4711", "SLURM_STEP_ID": "0"}, "train-4711.0"),
             ("train.py", {"SLURM_JOB_ID": "4711", "FLUX_JOB_ID": "f1"}, "train-f1"),
+            (
+                "a.py",
+                {"SLURM_JOB_ID": "7", "SLURM_STEP_ID": "0", "OMPI_COMM_WORLD_RANK": "9"},
+                "a-7",
+            ),
             ("-c", {"RANKGROVE_JOB": " "}, "python"),
             ("train.py", {"RANKGROVE_JOB": " a/b\tc "}, "a_b_c"),
             ("train.py", {"RANKGROVE_JOB": ".."}, "job"),
@@ -35,7 +40,7 @@ class SettingsTest(RecorderTest):
 
     def test_wrong_variables_are_warnings(self):
         with self.assertLogs("rankgrove") as logs:
-            found = Settings.find({"RANKGROVE_INTERVAL": "0", "RANKGROVE_PARAMS": "n = 2,fine,"})
+            found = Settings.find({"RANKGROVE_INTERVAL": "1e-9", "RANKGROVE_PARAMS": "n = 2,fine,"})
         self.assertEqual((found.interval, found.parameters, len(logs.output)), (1, {"n": "2"}, 2))
 
     def test_wrong_arguments_are_errors(self):

@@ -55,11 +55,11 @@ class Flusher:
             # The interpreter is exiting or has no thread to spare; `finish` still sends.
             logging.getLogger("rankgrove").info("Rankgrove has no thread, and sends at the end")
 
-    def finish(self, timeout: float) -> None:
-        """Takes the final readings and waits for them to be stored."""
+    def finish(self, timeout: float, retry_seconds: float) -> None:
+        """Takes the final readings and waits for them to be stored, or for retries to run out."""
         with self._collecting:
             self._waiting += self._collector.collect()
-            self._deadline = time.monotonic() + timeout
+            self._deadline = time.monotonic() + retry_seconds
             self._closing.set()
         if self._thread.ident is None:
             self._drain()

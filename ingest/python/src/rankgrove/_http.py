@@ -120,9 +120,9 @@ class Connection:
 
 
 def _token_of_environment() -> str:
-    token = os.environ.get("RANKGROVE_TOKEN", "").strip()
     file = os.environ.get("RANKGROVE_TOKEN_FILE", "").strip()
-    return Path(file).read_text("utf-8-sig").strip() if file and not token else token
+    token = Path(file).read_text("utf-8-sig") if file else os.environ.get("RANKGROVE_TOKEN", "")
+    return token.strip()
 
 
 class HttpSink:

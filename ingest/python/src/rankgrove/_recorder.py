@@ -21,8 +21,7 @@ from ._tree import Tree, Trees
 
 _CLOSE_TIMEOUT_SECONDS = 10.0
 
-# For a worker, whose rank sends what it leaves, and for a program that was given no server.
-_SHORT_CLOSE_TIMEOUT_SECONDS = 1.0
+_SHORT_TIMEOUT_SECONDS = 1.0
 
 
 class _Recorder:
@@ -39,11 +38,14 @@ class _Recorder:
         sink: Sink = SpoolSink(spool, rank) if spool else HttpSink(settings.server)
         self.flusher = Flusher(collector, sink, scratch, settings.interval, is_worker)
 
-    def close_timeout(self) -> float:
+    def finish(self) -> None:
         settings = self.settings
-        if self.is_worker or not (settings.close_timeout or settings.spool or settings.server):
-            return _SHORT_CLOSE_TIMEOUT_SECONDS
-        return settings.close_timeout or _CLOSE_TIMEOUT_SECONDS
+        # A worker's rank sends what it leaves.
+        own = settings.close_timeout or _CLOSE_TIMEOUT_SECONDS
+        timeout = _SHORT_TIMEOUT_SECONDS if self.is_worker else own
+        # Nobody may have meant a server to be at the default address, but a slow one is waited for.
+        is_expected = settings.close_timeout or settings.spool or settings.server
+        self.flusher.finish(timeout, timeout if is_expected else _SHORT_TIMEOUT_SECONDS)
 
 
 _lock = threading.RLock()
@@ -78,12 +80,12 @@ def start(
         "rank": None if rank is None else operator.index(rank),
         "rank_count": None if rank_count is None else operator.index(rank_count),
         "server": server,
-        "spool": None if spool is None else os.fspath(spool),
+        "spool": os.fspath(spool) if spool is not None else "" if server else None,
         "interval": None if interval is None else float(interval),
         "close_timeout": None if close_timeout is None else float(close_timeout),
         "metadata": None if metadata is None else _texts(metadata),
-        "ranges": split_list(ranges) if isinstance(ranges, str) else ranges and list(ranges),
     }
+    more_ranges = split_list(ranges) if isinstance(ranges, str) else list(ranges or ())
     with _lock:
         parent, found = _family.inherited(), Settings.find(os.environ)
         settings = parent.defaults(found) if parent else found
@@ -91,6 +93,7 @@ def start(
             settings = settings._replace(rank_count=Settings.find(os.environ, rank).rank_count)
         settings = settings._replace(
             parameters={**settings.parameters, **_texts(parameters or {})},
+            ranges=list(dict.fromkeys(settings.ranges + more_ranges)),
             **{name: value for name, value in given.items() if value is not None},
         )
         if settings.spool:
@@ -121,7 +124,7 @@ def stop() -> None:
         if _recorder and not _recorder.stopped:
             _recorder.stopped = True
             _family.export(_family.inherited())
-            _recorder.flusher.finish(_recorder.close_timeout())
+            _recorder.finish()
 
 
 def job() -> str:

@@ -60,7 +60,9 @@ class Settings(NamedTuple):
             return (int(text) for text in values(*names) if re.fullmatch("[0-9]{1,9}", text))
 
         own_rank = next(numbers(_RANKS), 0) if rank is None else rank
-        job_id, step = first(*_JOB_IDS), first("SLURM_STEP_ID")
+        job_id = first(*_JOB_IDS)
+        # Open MPI's mpirun starts the ranks of its own node outside the step of the others.
+        step = "" if first("OMPI_COMM_WORLD_RANK") else first("SLURM_STEP_ID")
         run = (job_id and "-" + job_id) + (step and "." + step)
         return Settings(
             job=_job_name(first("RANKGROVE_JOB") or _program() + run),
@@ -101,6 +103,11 @@ def split_list(text: str) -> list[str]:
     return [item.strip() for item in text.split(",") if item.strip()]
 
 
+def cut(text: str, length: int) -> str:
+    """Lengths are in UTF-16 units, as the server and the other clients count them."""
+    return text[:length].encode("utf-16-le", "replace")[: 2 * length].decode("utf-16-le", "ignore")
+
+
 def _program() -> str:
     script = sys.argv[0] if sys.argv else ""
     folder, file = os.path.split(script)
@@ -110,9 +117,7 @@ def _program() -> str:
 
 def _job_name(text: str) -> str:
     name = re.sub(r"[/\\\x00-\x1f\x7f-\x9f]", "_", text.strip())
-    # The server counts UTF-16 units.
-    units = name.encode("utf-16-le", "replace")[: 2 * _MAX_JOB_LENGTH]
-    name = units.decode("utf-16-le", "ignore").strip()
+    name = cut(name, _MAX_JOB_LENGTH).strip()
     return name if name.strip(".") else "job"
 
 
@@ -121,9 +126,9 @@ def _interval(text: str) -> float:
         seconds = float(text)
     except ValueError:
         seconds = math.nan
-    if 0 < seconds <= _MAX_SECONDS:
+    if 0.001 <= seconds <= 86_400:
         return seconds
-    warn_once("ignores RANKGROVE_INTERVAL=%r; give a number of seconds, such as 0.5", text)
+    warn_once("ignores RANKGROVE_INTERVAL=%r; give seconds from 0.001 to 86400", text)
     return 1.0
 
 

@@ -48,7 +48,7 @@ class SpoolSink:
 
     def send(self, records: Sequence[bytes]) -> int:
         age = time.monotonic() - self._opened
-        if self._size > MAX_SEGMENT_BYTES or age > MAX_SEGMENT_SECONDS:
+        if self._size > MAX_SEGMENT_BYTES or age > MAX_SEGMENT_SECONDS or self._is_removed():
             self.close()
         file = self._open() if self._file is None else self._file
         content = (b"" if self._size else _MAGIC) + frames(records)
@@ -75,6 +75,10 @@ class SpoolSink:
                 os.write(file, _END)
             with contextlib.suppress(OSError):
                 os.close(file)
+
+    def _is_removed(self) -> bool:
+        """Writing to a segment that someone has removed would succeed, and reach nobody."""
+        return self._file is not None and not os.path.exists(self._path(self._segments - 1))
 
     def _open(self) -> int:
         os.makedirs(self._directory, exist_ok=True)

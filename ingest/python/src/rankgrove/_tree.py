@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from time import perf_counter_ns
 
 from ._log import warn_once
+from ._settings import cut
 from ._timers import Call, Timer
 
 MAX_PATHS = 250_000
@@ -16,8 +17,8 @@ MAX_LEVELS = 10_000
 MAX_RANGES = 100_000
 FRESH_TREES = 256
 
-# No character takes more than four bytes, so this is within the server's limit for a label.
-MAX_LABEL_LENGTH = 16_384
+# No UTF-16 unit takes more than three bytes, so this is within the server's limit for a label.
+MAX_LABEL_LENGTH = 21_845
 
 # A path cannot be split over records.
 _MAX_PATH_LENGTH = 1_000_000
@@ -48,7 +49,7 @@ class Tree:
         self._stand_ins: dict[tuple[Timer, str], Timer] = {}
 
     def child(self, parent: Timer, label: str) -> Timer:
-        label = label[:MAX_LABEL_LENGTH]
+        label = cut(label, MAX_LABEL_LENGTH)
         timer = parent.children.get(label)
         if timer is None:
             if parent is self.unrecorded or not self._has_room(parent):

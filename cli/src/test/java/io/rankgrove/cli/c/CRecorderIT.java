@@ -68,6 +68,15 @@ class CRecorderIT extends CJobCase {
   }
 
   @Test
+  void leavesTheStepOutOfItsNameUnderOpenMpisLauncher() throws IOException {
+    environment.clear();
+    environment.putAll(Map.of("SLURM_JOB_ID", "4711", "SLURM_STEP_ID", "0", "OMPI_COMM_WORLD_RANK", "9"));
+    play("steps");
+
+    assertThat(spool().lastFragment().job()).isEqualTo("scenarios-4711");
+  }
+
+  @Test
   void prefersWhatTheProgramSets() throws IOException {
     environment.putAll(Map.of("RANK", "2", "RANKGROVE_PARAMS", "n=20,mesh=fine"));
     assertThat(play("settings").err()).contains("ignoring rank 5 of 3").hasLineCount(1);

@@ -82,7 +82,7 @@ final class BatchingSink implements FragmentSink {
     } catch (InvalidFragmentException e) {
       return CompletableFuture.failedFuture(e);
     } catch (RejectedExecutionException e) {
-      failAll(e);
+      failWithAllWaiting(List.of(), e);
       return CompletableFuture.failedFuture(new UnreachableException("the sink is closed", e));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -97,22 +97,19 @@ final class BatchingSink implements FragmentSink {
         destination.store(batch.stream().map(Waiting::record).toList());
         batch.forEach(waiting -> waiting.stored.complete(null));
       } catch (IOException | RuntimeException e) {
-        fail(batch, e);
-        failAll(e);
+        failWithAllWaiting(batch, e);
       }
     }
   }
 
-  private void failAll(Exception cause) {
+  /** Empties the queue first, so that what is sent on hearing of this failure gets its own try. */
+  private void failWithAllWaiting(List<Waiting> tried, Exception cause) {
+    List<Waiting> failed = new ArrayList<>(tried);
     for (List<Waiting> batch = takeBatch(); !batch.isEmpty(); batch = takeBatch()) {
-      fail(batch, cause);
+      failed.addAll(batch);
     }
-  }
-
-  private static void fail(List<Waiting> batch, Exception cause) {
-    UnreachableException failure =
-        new UnreachableException(String.valueOf(cause.getMessage()), cause);
-    batch.forEach(waiting -> waiting.stored.completeExceptionally(failure));
+    UnreachableException failure = new UnreachableException(String.valueOf(cause.getMessage()), cause);
+    failed.forEach(waiting -> waiting.stored.completeExceptionally(failure));
   }
 
   private List<Waiting> takeBatch() {

@@ -1,10 +1,13 @@
 package io.rankgrove.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.rankgrove.client.internal.ServerUrl;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
+import java.net.Proxy;
 import java.net.URI;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,9 +16,12 @@ import org.jspecify.annotations.Nullable;
 final class HttpDestination implements Destination {
   private static final int CONNECT_MS = 5_000;
   private static final int ANSWER_MS = 60_000;
+  private static final int REPLY_BYTES = 4096;
 
   private final String server;
   private final @Nullable String token;
+
+  private record Reply(int status, String problem) {}
 
   HttpDestination(String server, @Nullable String token) {
     this.server = ServerUrl.of(server);
@@ -24,9 +30,9 @@ final class HttpDestination implements Destination {
 
   @Override
   public void store(List<byte[]> records) throws IOException {
-    int status;
+    Reply reply;
     try {
-      status = post(records);
+      reply = post(records);
     } catch (IOException e) {
       throw new IOException(
           server
@@ -35,20 +41,14 @@ final class HttpDestination implements Destination {
               + "); start 'rankgrove serve' there, or set RANKGROVE_SERVER or RANKGROVE_SPOOL",
           e);
     }
-    if (status / 100 != 2) {
-      throw new IOException(
-          server
-              + " answers with status "
-              + status
-              + (status == HttpURLConnection.HTTP_UNAUTHORIZED
-                  ? "; set RANKGROVE_TOKEN to its token"
-                  : ""));
+    if (reply.status / 100 != 2) {
+      String more = reply.status == HttpURLConnection.HTTP_UNAUTHORIZED ? "; set RANKGROVE_TOKEN to its token" : " " + reply.problem;
+      throw new IOException((server + " answers with status " + reply.status + more).strip());
     }
   }
 
-  private int post(List<byte[]> records) throws IOException {
-    HttpURLConnection request =
-        (HttpURLConnection) URI.create(server + "/api/v1/fragments").toURL().openConnection();
+  private Reply post(List<byte[]> records) throws IOException {
+    HttpURLConnection request = (HttpURLConnection) URI.create(server + "/api/v1/fragments").toURL().openConnection(Proxy.NO_PROXY);
     request.setConnectTimeout(CONNECT_MS);
     request.setReadTimeout(ANSWER_MS);
     request.setInstanceFollowRedirects(false);
@@ -65,10 +65,9 @@ final class HttpDestination implements Destination {
     int status = request.getResponseCode();
     // A reply that is read to its end leaves the connection open for the next.
     try (InputStream reply = status < 400 ? request.getInputStream() : request.getErrorStream()) {
-      if (reply != null) {
-        reply.transferTo(OutputStream.nullOutputStream());
-      }
+      byte[] content = reply == null ? new byte[0] : reply.readNBytes(REPLY_BYTES);
+      boolean explains = String.valueOf(request.getContentType()).startsWith("application/problem+json");
+      return new Reply(status, explains ? new String(content, UTF_8) : "");
     }
-    return status;
   }
 }

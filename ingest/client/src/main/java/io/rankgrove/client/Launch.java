@@ -17,6 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import io.rankgrove.client.internal.ServerUrl;
 
 /**
  * What launchers, schedulers and users tell a process about its job through the environment.
@@ -44,6 +45,7 @@ record Launch(Map<String, String> environment, String command) {
   private static final List<String> JOB_IDS =
       List.of("FLUX_JOB_ID", "SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID");
   private static final Pattern PROGRAM_FILE = Pattern.compile("([^/\\\\\\s]+)\\.(jar|java)(\\s|$)");
+  private static final Pattern DECIMAL = Pattern.compile("(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?");
   private static final Path KERNEL_HOST_NAME = Path.of("/proc/sys/kernel/hostname");
 
   static Launch ofThisProcess() {
@@ -63,9 +65,12 @@ record Launch(Map<String, String> environment, String command) {
 
   /** Such as {@code Solver-4711.0}: the program, then the scheduler's job and step. */
   String job() {
+    // Open MPI's mpirun starts the ranks of its own node outside the step that the others are in.
+    Optional<String> step =
+        value("OMPI_COMM_WORLD_RANK").isPresent() ? Optional.empty() : value("SLURM_STEP_ID");
     String run =
         values(JOB_IDS).findFirst().map(id -> "-" + id).orElse("")
-            + value("SLURM_STEP_ID").map(step -> "." + step).orElse("");
+            + step.map(id -> "." + id).orElse("");
     return JobNames.from(value("RANKGROVE_JOB").orElse(program() + run));
   }
 
@@ -97,11 +102,12 @@ record Launch(Map<String, String> environment, String command) {
   }
 
   Duration flushInterval() {
-    String seconds = value("RANKGROVE_INTERVAL").orElse("1");
-    if (seconds.matches("\\d{1,6}(\\.\\d*)?|\\.\\d+") && Double.parseDouble(seconds) >= 0.001) {
-      return Duration.ofMillis(Math.round(1000 * Double.parseDouble(seconds)));
+    String text = value("RANKGROVE_INTERVAL").orElse("1");
+    double seconds = DECIMAL.matcher(text).matches() ? Double.parseDouble(text) : 0;
+    if (seconds >= 0.001 && seconds <= 86_400) {
+      return Duration.ofMillis(Math.round(1000 * seconds));
     }
-    ignore("RANKGROVE_INTERVAL", seconds, "give a number of seconds, such as 0.5");
+    ignore("RANKGROVE_INTERVAL", text, "give seconds from 0.001 to 86400");
     return Duration.ofSeconds(1);
   }
 
@@ -109,21 +115,23 @@ record Launch(Map<String, String> environment, String command) {
   FragmentSink sink() {
     return value("RANKGROVE_SPOOL")
         .map(directory -> FragmentSink.spool(Path.of(directory)))
-        .orElseGet(
-            () -> FragmentSink.http(value("RANKGROVE_SERVER").orElse(ServerUrl.DEFAULT), token()));
+        .orElseGet(() -> new BatchingSink(records -> server().store(records)));
   }
 
-  private @Nullable String token() {
-    return value("RANKGROVE_TOKEN")
-        .or(() -> value("RANKGROVE_TOKEN_FILE").map(Launch::readToken))
-        .orElse(null);
+  /** Made for each request, so that a wrong address or token file fails that and not the job. */
+  private Destination server() throws IOException {
+    return new HttpDestination(value("RANKGROVE_SERVER").orElse(ServerUrl.DEFAULT), token());
   }
 
-  private static String readToken(String file) {
+  private @Nullable String token() throws IOException {
+    Optional<String> file = value("RANKGROVE_TOKEN_FILE");
+    if (file.isEmpty()) {
+      return value("RANKGROVE_TOKEN").orElse(null);
+    }
     try {
-      return Files.readString(Path.of(file)).strip();
+      return Files.readString(Path.of(file.get())).replace("\uFEFF", "").strip();
     } catch (IOException e) {
-      throw new BadInputException("cannot read RANKGROVE_TOKEN_FILE, " + file, e);
+      throw new IOException("cannot read RANKGROVE_TOKEN_FILE, " + file.get(), e);
     }
   }
 

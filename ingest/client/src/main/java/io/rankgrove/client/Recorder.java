@@ -201,8 +201,7 @@ public final class Recorder implements AutoCloseable {
      * Starts to record into {@code RANKGROVE_SPOOL} if that is set, else to {@code
      * RANKGROVE_SERVER} or the default server on this machine.
      *
-     * @throws BadInputException if one of those variables is impossible, or as the other method
-     *     does
+     * @throws BadInputException as the other method does
      */
     public Recorder start() {
       FragmentSink own = launch.sink();

@@ -29,8 +29,8 @@ final class SpoolDestination implements Destination {
 
   @Override
   public void store(List<byte[]> records) throws IOException {
-    if (bytes > SpoolFormat.ROTATE_BYTES
-        || epochMs.getAsLong() - openedMs > SpoolFormat.ROTATE_AFTER.toMillis()) {
+    // Writing to a segment that someone has removed would succeed, and reach nobody.
+    if (bytes > SpoolFormat.ROTATE_BYTES || epochMs.getAsLong() - openedMs > SpoolFormat.ROTATE_AFTER.toMillis() || (segment != null && !Files.exists(current()))) {
       finish();
     }
     try {

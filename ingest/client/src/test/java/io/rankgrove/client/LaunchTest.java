@@ -55,26 +55,29 @@ class LaunchTest {
   }
 
   @Test
+  void leavesOutTheStepUnderOpenMpisLauncher() {
+    Map<String, String> laterNode = Map.of("SLURM_JOB_ID", "4711", "SLURM_STEP_ID", "0", "OMPI_COMM_WORLD_RANK", "9");
+
+    assertThat(new Launch(laterNode, "Main").job()).isEqualTo("Main-4711");
+  }
+
+  @ParameterizedTest
+  @CsvSource({".25, 250", "5e-2, 50", "86400, 86400000", "86401, 1000", "0, 1000", "5d, 1000"})
+  void takesAnIntervalFromAMillisecondToADay(String text, long ms) {
+    assertThat(new Launch(Map.of("RANKGROVE_INTERVAL", text), "").flushInterval()).hasMillis(ms);
+  }
+
+  @Test
   void prefersAJobNameFromTheEnvironmentAndMakesItAllowed() {
     assertThat(new Launch(Map.of("RANKGROVE_JOB", "runs/a"), "Main").job()).isEqualTo("runs_a");
   }
 
   @Test
-  void readsParametersRangesAndTheIntervalAndPassesOverWhatItCannot() {
+  void readsParametersAndRangesAndPassesOverWhatItCannot() {
     Launch launch =
-        new Launch(
-            Map.of(
-                "RANKGROVE_PARAMS",
-                "n=20, mesh = a=b,oops,",
-                "RANKGROVE_RANGES",
-                "solve, io=write*",
-                "RANKGROVE_INTERVAL",
-                ".25"),
-            "");
+        new Launch(Map.of("RANKGROVE_PARAMS", "n=20, mesh = a=b,oops,", "RANKGROVE_RANGES", "solve, io=write*"), "");
 
     assertThat(launch.parameters()).isEqualTo(Map.of("n", "20", "mesh", "a=b"));
     assertThat(launch.ranges()).containsExactly("solve", "io=write*");
-    assertThat(launch.flushInterval()).hasMillis(250);
-    assertThat(new Launch(Map.of("RANKGROVE_INTERVAL", "0"), "").flushInterval()).hasSeconds(1);
   }
 }

@@ -1,5 +1,6 @@
 package io.rankgrove.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -59,6 +60,24 @@ class SinksTest {
   }
 
   @Test
+  void aSpoolWhoseSegmentIsRemovedStartsAnother() throws IOException {
+    try (FragmentSink sink = FragmentSink.spool(directory)) {
+      sink.send(FRAGMENT).join();
+      Files.delete(list(directory).get(0));
+      sink.send(FRAGMENT).join();
+    }
+
+    assertThat(list(directory)).singleElement().satisfies(file -> assertThat(file).hasBinaryContent(segment(1)));
+  }
+
+  @Test
+  void aWrongAddressInTheEnvironmentFailsTheSendingAndNotTheStart() {
+    try (FragmentSink sink = new Launch(Map.of("RANKGROVE_SERVER", "not an address"), "").sink()) {
+      assertThatThrownBy(() -> sink.send(FRAGMENT).join()).hasMessageContaining("is not an address like");
+    }
+  }
+
+  @Test
   void aServerGetsTheRecordWithTheTokenAndItsRefusalIsExplained() throws IOException {
     List<byte[]> bodies = new CopyOnWriteArrayList<>();
     HttpServer server =
@@ -68,25 +87,25 @@ class SinksTest {
         "/api/v1/fragments",
         exchange -> {
           bodies.add(exchange.getRequestBody().readAllBytes());
-          boolean known =
-              "Bearer secret".equals(exchange.getRequestHeaders().getFirst("Authorization"));
-          exchange.sendResponseHeaders(known ? 202 : 401, -1);
+          String given = exchange.getRequestHeaders().getFirst("Authorization");
+          exchange.getResponseHeaders().set("Content-Type", "application/problem+json");
+          exchange.sendResponseHeaders(given == null ? 401 : given.equals("Bearer secret") ? 202 : 403, 0);
+          exchange.getResponseBody().write("{\"detail\":\"why\"}".getBytes(UTF_8));
           exchange.close();
         });
     server.start();
     String address = "127.0.0.1:" + server.getAddress().getPort();
-    Path token = Files.writeString(directory.resolve("token"), "secret\n");
-    try (FragmentSink with =
-            new Launch(
-                    Map.of("RANKGROVE_SERVER", address, "RANKGROVE_TOKEN_FILE", token.toString()),
-                    "")
-                .sink();
+    Path token = directory.resolve("token");
+    try (FragmentSink with = new Launch(Map.of("RANKGROVE_SERVER", address, "RANKGROVE_TOKEN_FILE", token.toString(), "RANKGROVE_TOKEN", "other"), "").sink();
+        FragmentSink foreign = FragmentSink.http(address, "other");
         FragmentSink without = FragmentSink.http(address, null)) {
+      assertThatThrownBy(() -> with.send(FRAGMENT).join()).hasMessageContaining("cannot read RANKGROVE_TOKEN_FILE");
+      Files.writeString(token, "\uFEFFsecret\r\n");
       with.send(FRAGMENT).join();
 
       assertThat(bodies).containsExactlyElementsOf(InputRecords.of(FRAGMENT));
-      assertThatThrownBy(() -> without.send(FRAGMENT).join())
-          .hasMessageContaining("status 401; set RANKGROVE_TOKEN");
+      assertThatThrownBy(() -> without.send(FRAGMENT).join()).hasMessageContaining("status 401; set RANKGROVE_TOKEN");
+      assertThatThrownBy(() -> foreign.send(FRAGMENT).join()).hasMessageEndingWith("status 403 {\"detail\":\"why\"}");
     } finally {
       server.stop(0);
     }
