@@ -1,5 +1,6 @@
 package io.rankgrove.readers.internal.calls;
 
+import java.util.regex.Pattern;
 import io.rankgrove.model.Field;
 import io.rankgrove.model.Hashes;
 import io.rankgrove.model.Limit;
@@ -34,6 +35,9 @@ public final class CallGraph<K> {
   public static final String OWN_TIME = "time";
 
   public static final String TOTAL_TIME = "time (inc)";
+
+  /** Python names a type's {@code __new__} by an address, which differs in every process. */
+  private static final Pattern ADDRESS = Pattern.compile(" at 0x\\p{XDigit}++(?=>$)");
 
   private static final class Vertex {
     final int position;
@@ -105,7 +109,8 @@ public final class CallGraph<K> {
     Shape.Builder shape = Shape.builder();
     Map<Callee, Integer> namesakes = new HashMap<>();
     for (Vertex vertex : vertices.values()) {
-      Callee function = vertex.function;
+      String label = ADDRESS.matcher(vertex.function.label()).replaceAll("");
+      Callee function = new Callee(label, vertex.function.attributes());
       // Nodes merge by their hashes, and overloads can have equal names.
       int copy = namesakes.merge(function, 1, Integer::sum) - 1;
       long hash = Hashes.ofNode(function.label(), function.attributes(), copy);

@@ -53,6 +53,20 @@ class PstatsTest {
   }
 
   @Test
+  void shouldMergeABuiltInThatEachProcessNamesByAnotherAddress() throws IOException {
+    for (int rank = 0; rank < 2; rank++) {
+      String name = "<method __new__ of type object at 0x55b" + rank + ">";
+      String one = "i\1\0\0\0";
+      write(
+          "rank" + rank,
+          "{)\3z\1~" + one + "z" + (char) name.length() + name + ")\5" + one.repeat(4) + "{00");
+    }
+
+    assertThat(Samples.calls(Reading.job(directory).frame()))
+        .containsExactly("><method __new__ of type object>");
+  }
+
+  @Test
   void shouldCountAllCallsAsNumcallsInThePublishedProfile() {
     GraphFrame frame =
         Reading.job(Reading.reference("hatchet/cprofile/cycle/cprofile-cycle.pstats")).frame();
