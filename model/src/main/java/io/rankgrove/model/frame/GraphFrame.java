@@ -300,6 +300,11 @@ public final class GraphFrame {
     return new Grouping(this, column).aggregate(reduction);
   }
 
+  /** The same with each column's own rule, as in a squash: values add, and extremes stay extreme. */
+  public GraphFrame groupBy(String column) {
+    return new Grouping(this, column).merge();
+  }
+
   /** The same with a reduction per column. Columns that are not named are left out. */
   public GraphFrame groupBy(String column, Map<String, ? extends Reduction> reductions) {
     return new Grouping(this, column).aggregate(reductions);

@@ -51,15 +51,12 @@ final class Grouping {
     mapping = RowLayout.map(graph, RowSource.of(frame).toNodes(numbered.ids()));
   }
 
+  GraphFrame merge() {
+    return of(Columns.merge(measuredColumns(), mapping));
+  }
+
   GraphFrame aggregate(Reduction reduction) {
-    List<Column> columns =
-        frame.columns().stream()
-            .filter(
-                column ->
-                    column.info().quantity() != Quantity.PLAIN
-                        || column.name().equals(GraphFrame.MISSING_NODE))
-            .toList();
-    return of(Columns.reduce(columns, mapping, reduction));
+    return of(Columns.reduce(measuredColumns(), mapping, reduction));
   }
 
   /** A metric brings its laps and statistics along, unless those are named themselves. */
@@ -77,6 +74,15 @@ final class Grouping {
       }
     }
     return of(Columns.replace(ofMetrics, others));
+  }
+
+  private List<Column> measuredColumns() {
+    return frame.columns().stream()
+        .filter(
+            column ->
+                column.info().quantity() != Quantity.PLAIN
+                    || column.name().equals(GraphFrame.MISSING_NODE))
+        .toList();
   }
 
   private GraphFrame of(List<Column> columns) {

@@ -116,7 +116,10 @@ final class Steps {
     return new Step.Transform(
         frame ->
             functions.byColumn().isEmpty()
-                ? frame.groupBy(column, functions.general().orElse(Aggregate.SUM))
+                ? functions
+                    .general()
+                    .map(function -> frame.groupBy(column, function))
+                    .orElseGet(() -> frame.groupBy(column))
                 : frame.groupBy(column, functions.spelledOut(frame)));
   }
 
