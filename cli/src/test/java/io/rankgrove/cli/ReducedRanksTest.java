@@ -30,6 +30,30 @@ class ReducedRanksTest {
   }
 
   @Test
+  void shouldShowTheSameStatisticsOfARunSavedForHatchet() throws IOException {
+    Path run = spot("run", 10, 6);
+    Path saved = directory.resolve("run.json");
+    Run.rankgrove("show", run, "--format=hatchet", "-o", saved).succeeded();
+
+    assertThat(Run.rankgrove("ranks", saved).succeeded().out())
+        .isEqualTo(Run.rankgrove("ranks", run).succeeded().out());
+    assertThat(Run.rankgrove("show", saved, "--list-metrics").succeeded().out())
+        .doesNotContain("time/rank (exc)");
+  }
+
+  @Test
+  void shouldNotAddMaximaInAGroup() throws IOException {
+    Path run =
+        new Cali()
+            .add("main/a/send", "max#time", 20)
+            .add("main/b/send", "max#time", 5)
+            .write(directory.resolve("run.cali"));
+    JsonNode frame = json("show", run, "--group-by=name");
+
+    assertThat(frame.findValues("max#time")).map(JsonNode::asDouble).contains(20.0);
+  }
+
+  @Test
   void shouldNameNoRankAndNoMedian() throws IOException {
     JsonNode report = json("ranks", spot("run", 10, 6), "--metric=Max time/rank", "--path=solve");
 

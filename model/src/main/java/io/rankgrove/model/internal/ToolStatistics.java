@@ -1,5 +1,6 @@
 package io.rankgrove.model.internal;
 
+import io.rankgrove.model.Combine;
 import io.rankgrove.model.JobStatus;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -71,6 +72,15 @@ public final class ToolStatistics {
   public boolean addsUp(String column) {
     String listed = metadata.get(PREFIX + column);
     return listed == null || listed.startsWith(value(Role.SUM, ""));
+  }
+
+  /** How the rows of a column merge, for a table that does not say. */
+  public Combine combineOf(String column) {
+    String listed = metadata.getOrDefault(PREFIX + column, "");
+    if (listed.startsWith(value(Role.MIN, ""))) {
+      return Combine.MIN;
+    }
+    return listed.startsWith(value(Role.MAX, "")) ? Combine.MAX : Combine.SUM;
   }
 
   /**

@@ -96,8 +96,14 @@ final class ReducedRanks {
         value(ToolStatistics.Role.MEAN, node) + value(ToolStatistics.Role.MAX, node));
   }
 
+  /** A table that was saved without the mean's denominators still has its total. */
   int ranks(int node) {
-    int counted = Math.max(1, (int) mean().denominators.sum(node));
+    double ran =
+        mean().denominators.ranks(node) > 0
+            ? mean().denominators.sum(node)
+            : Math.rint(
+                value(ToolStatistics.Role.SUM, node) / value(ToolStatistics.Role.MEAN, node));
+    int counted = Math.max(1, Double.isFinite(ran) ? (int) ran : rankCount);
     return rankCount > 0 ? Math.min(counted, rankCount) : counted;
   }
 

@@ -1,5 +1,13 @@
 package io.rankgrove.readers.internal;
 
+import static java.util.Objects.requireNonNull;
+
+import io.rankgrove.model.internal.ToolStatistics;
+import io.rankgrove.model.Combine;
+import io.rankgrove.model.Field;
+import io.rankgrove.model.Metric;
+import java.util.Map;
+import java.util.ArrayList;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.MetricColumn;
@@ -31,6 +39,23 @@ public final class SavedFrames {
       out.metadata(
           Fragment.INDEX, String.join(",", index) + (options.rank().isPresent() ? ",rank" : ""));
     }
+  }
+
+  /** A profiler's means and rates do not add up along paths, so they must get no other form. */
+  public static List<MetricColumn> withheldPartners(
+      List<MetricColumn> columns, Map<String, String> metadata) {
+    ToolStatistics statistics = new ToolStatistics(metadata);
+    List<MetricColumn> withheld = new ArrayList<>();
+    for (MetricColumn column : columns) {
+      Metric metric = column.metric();
+      if (metric.combine() == Combine.SUM
+          && !statistics.addsUp(metric.name())
+          && columns.stream().noneMatch(c -> c.metric().name().equals(metric.partner().name()))) {
+        double[] values = requireNonNull(column.fields().get(Field.VALUE));
+        withheld.add(MetricColumn.of(MetricNames.withheldPartner(metric), values));
+      }
+    }
+    return withheld;
   }
 
   /** The column that keeps the rows, given as positions in the shape, that have no value at all. */

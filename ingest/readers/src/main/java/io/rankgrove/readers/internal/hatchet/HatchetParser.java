@@ -1,5 +1,7 @@
 package io.rankgrove.readers.internal.hatchet;
 
+import io.rankgrove.model.internal.ToolStatistics;
+import io.rankgrove.model.Combine;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.rankgrove.model.BadInputException;
@@ -64,12 +66,13 @@ final class HatchetParser {
   void send(Fragments out) {
     table.checkNumeric(name -> inclusive.contains(name) || exclusive.contains(name));
     fillers.forEach(table::dropIfEmpty);
-    metadata.forEach(out::metadata);
-    TableFragments.send(graph.roots(), table, List.copyOf(index), this::declare, options, out);
+    TableFragments.send(graph.roots(), table, List.copyOf(index), this::declare, metadata, options, out);
   }
 
   private Metric declare(String name) {
-    return TableFragments.listed(name, inclusive, exclusive, units.getOrDefault(name, ""));
+    Metric listed = TableFragments.listed(name, inclusive, exclusive, units.getOrDefault(name, ""));
+    Combine combine = new ToolStatistics(metadata).combineOf(name);
+    return new Metric(name, listed.unit(), 1, listed.inclusive(), false, combine, false);
   }
 
   private void readNames(Set<String> names) throws IOException {

@@ -63,6 +63,7 @@ public final class HatchetTable {
         table,
         index,
         name -> TableFragments.listed(name, inclusive, exclusive, ""),
+        Map.of(),
         options,
         out);
   }

@@ -1,5 +1,6 @@
 package io.rankgrove.readers.internal.hatchet;
 
+import java.util.Map;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Fragments;
 import io.rankgrove.readers.internal.Input;
@@ -37,7 +38,7 @@ public final class LiteralFormat implements SingleFileFormat {
         table,
         List.of("node"),
         name -> TableFragments.metric(name, TableFragments.isNamedInclusive(name), ""),
-        options,
+        Map.of(), options,
         out);
   }
 }

@@ -1,5 +1,6 @@
 package io.rankgrove.readers.internal.hatchet;
 
+import java.util.Map;
 import io.rankgrove.model.Field;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
@@ -32,8 +33,10 @@ final class TableFragments {
       Table table,
       List<String> index,
       Function<String, Metric> declare,
+      Map<String, String> metadata,
       ReadOptions options,
       Fragments out) {
+    metadata.forEach(out::metadata);
     VertexShape shape = VertexShape.of(roots);
     SortedMap<Location, List<Integer>> rowsByLocation = table.rowsByLocation();
     SavedFrames.declare(rowsByLocation.keySet(), index, options, out);
@@ -58,6 +61,7 @@ final class TableFragments {
                     ? column.with(Field.LAPS, table.byPosition(counts, rows, shape))
                     : column);
           }
+          columns.addAll(SavedFrames.withheldPartners(columns, metadata));
           SavedFrames.emptyRows(table.positions(rows, shape), columns, shape.shape())
               .ifPresent(columns::add);
           out.add(

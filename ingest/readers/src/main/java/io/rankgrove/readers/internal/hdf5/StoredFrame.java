@@ -37,7 +37,6 @@ final class StoredFrame {
   private final ReadOptions options;
   private final Hdf5Layout.Description description;
   private final Map<Metric, Map<Field, StoredColumns.Source>> metrics;
-  private final Set<Metric> withoutPartner;
   private final Shape shape;
   private final long[] nodes;
   private final double[] values;
@@ -57,7 +56,6 @@ final class StoredFrame {
             .map(column -> new ColumnInfo(column.metric(), column.quantity()))
             .toList();
     metrics = StoredColumns.byMetric(columns);
-    withoutPartner = withoutPartner(metrics.keySet(), description.metadata());
     shape = StoredGraph.read(file, options.limits());
     nodes = file.integers(Hdf5Layout.ROW_NODE);
     values = file.doubles(Hdf5Layout.VALUES);
@@ -107,16 +105,6 @@ final class StoredFrame {
     }
   }
 
-  /** A profiler's means and rates do not add up along paths, so they get no other form. */
-  private static Set<Metric> withoutPartner(Set<Metric> metrics, Map<String, String> metadata) {
-    ToolStatistics statistics = new ToolStatistics(metadata);
-    Set<String> names = metrics.stream().map(Metric::name).collect(Collectors.toSet());
-    return metrics.stream()
-        .filter(metric -> metric.combine() == Combine.SUM && !statistics.addsUp(metric.name()))
-        .filter(metric -> !names.contains(metric.partner().name()))
-        .collect(Collectors.toSet());
-  }
-
   /** Merged ranks and threads count as the first. */
   private void sortRows(Hdf5Group file) {
     long[] ranks = file.integers(Hdf5Layout.ROW_RANK);
@@ -147,11 +135,8 @@ final class StoredFrame {
             column = column.with(field.getKey(), byNode(rows, part, field.getValue(), combine));
           }
           columns.add(column);
-          if (withoutPartner.contains(metric)) {
-            double[] own = requireNonNull(column.fields().get(Field.VALUE));
-            columns.add(MetricColumn.of(MetricNames.withheldPartner(metric), own));
-          }
         });
+    columns.addAll(SavedFrames.withheldPartners(columns, description.metadata()));
     SavedFrames.emptyRows(part.positions(), columns, part.shape()).ifPresent(columns::add);
     return columns;
   }
