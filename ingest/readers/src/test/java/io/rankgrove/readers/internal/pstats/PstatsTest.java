@@ -44,8 +44,8 @@ class PstatsTest {
 
   @Test
   void shouldUniteTheGraphsOfRanks() throws IOException {
-    Files.move(Samples.copy("stencil.pstats", directory), directory.resolve("run.0.prof"));
-    Files.move(Samples.copy("python2.pstats", directory), directory.resolve("run.1.prof"));
+    Files.move(Samples.copy("stencil.pstats", directory), directory.resolve("app.0.prof"));
+    Files.move(Samples.copy("python2.pstats", directory), directory.resolve("app.1.prof"));
     GraphFrame frame = Reading.job(directory).frame();
 
     assertThat(frame.rows().locations()).containsExactly(new Location(0, 0), new Location(1, 0));
