@@ -43,6 +43,7 @@ import picocli.CommandLine.Spec;
       "  rankgrove show job:run1 --rank 0 --where 'name STARTS WITH \"MPI_\"' --format csv",
       "  rankgrove show job:run1 --query 'MATCH (p)->(\"*\") WHERE p.name = \"solve\"'",
       "  rankgrove show job:run1 --collapse all --minus baseline.json",
+      "  rankgrove show job:run1 --format html -o run1.html",
       "  rankgrove show job:run1 --format hatchet -o run1.json"
     })
 final class ShowCommand implements Subcommand {

@@ -56,7 +56,11 @@ abstract class BrowserCase {
 
   /** The browser logs every refused request as an error, even one that the test provokes. */
   void expectRefusals(int status) {
-    expectedErrors.add("responded with a status of " + status);
+    expectError("responded with a status of " + status);
+  }
+
+  void expectError(String words) {
+    expectedErrors.add(words);
   }
 
   Locator button(String name) {

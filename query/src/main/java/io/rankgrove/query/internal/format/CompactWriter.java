@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -21,6 +22,10 @@ final class CompactWriter {
   private CompactWriter() {}
 
   static void write(View view, OutputStream out) throws IOException {
+    write(view, Columns.inBothForms(view), out);
+  }
+
+  static void write(View view, List<Column> columns, OutputStream out) throws IOException {
     GraphFrame frame = view.frame();
     try (JsonGenerator json = JsonOutput.open(out)) {
       json.writeStartObject();
@@ -29,7 +34,7 @@ final class CompactWriter {
       json.writeBooleanField("tree", frame.graph().isTree());
       nodes(frame.graph(), NodeTexts.labels(view), json);
       json.writeArrayFieldStart("columns");
-      for (Column column : Columns.inBothForms(view)) {
+      for (Column column : columns) {
         json.writeStartObject();
         describe(column, json);
         values(Columns.byNode(frame, column), json);

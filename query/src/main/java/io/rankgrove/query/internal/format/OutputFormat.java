@@ -15,6 +15,7 @@ public enum OutputFormat {
   CSV("text/csv; charset=utf-8", Needs.STATISTICS),
   FOLDED("text/plain; charset=utf-8", Needs.ONE_LOCATION),
   DOT("text/vnd.graphviz; charset=utf-8", Needs.ONE_LOCATION),
+  HTML("text/html; charset=utf-8", Needs.ONE_LOCATION),
   LITERAL("application/json", Needs.ONE_LOCATION),
   HATCHET("application/json", Needs.VALUES),
   HDF5("application/x-hdf5", Needs.STATISTICS),
@@ -60,6 +61,7 @@ public enum OutputFormat {
       case CSV -> CsvWriter.write(view, out);
       case FOLDED -> FoldedWriter.write(view, out);
       case DOT -> DotWriter.write(view, out);
+      case HTML -> HtmlWriter.write(view, out);
       case LITERAL -> LiteralWriter.write(view, out);
       case HATCHET -> HatchetWriter.write(view, out);
       case HDF5 -> Hdf5Writer.write(view, out);
@@ -76,6 +78,7 @@ public enum OutputFormat {
       case FOLDED -> size.withPaths(Columns.leading(view, false));
       case TREE, DOT -> size.indented(Columns.leading(view, true));
       case COMPACT -> size.dense(Columns.inBothForms(view));
+      case HTML -> HtmlWriter.FRAME_BYTES + size.dense(HtmlWriter.columns(view));
       case HATCHET -> size.dense(Columns.plain(view));
       case HDF5 -> size.packed(Columns.all(view));
       default -> size.indented(Columns.all(view));

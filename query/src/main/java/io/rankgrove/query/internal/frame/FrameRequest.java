@@ -86,6 +86,11 @@ public final class FrameRequest {
     return !listsMetrics && format == OutputFormat.HDF5;
   }
 
+  /** Whether the output is a page, which a browser must save and not run as the server's own. */
+  public boolean isPage() {
+    return !listsMetrics && format == OutputFormat.HTML;
+  }
+
   /** Whether the output itself gives the frame's warnings. Otherwise the caller must. */
   public boolean writesWarnings() {
     return !listsMetrics

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
+import io.javalin.http.Header;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
@@ -80,6 +81,9 @@ final class FrameRoutes implements Routes {
       if (!asked.writesWarnings()) {
         FrameWarnings.encode(view.frame().run().warnings())
             .forEach(warning -> request.res().addHeader(FrameWarnings.HEADER, warning));
+      }
+      if (asked.isPage()) {
+        request.header(Header.CONTENT_DISPOSITION, "attachment");
       }
       request.contentType(asked.contentType());
       asked.write(view, request.res().getOutputStream());

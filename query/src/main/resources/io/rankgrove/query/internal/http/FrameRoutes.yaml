@@ -47,6 +47,7 @@ components:
       content:
         text/plain: {}
         text/csv: {}
+        text/html: {}
         text/vnd.graphviz: {}
         application/x-hdf5: {}
         application/json:

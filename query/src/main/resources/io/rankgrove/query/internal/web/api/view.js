@@ -2,7 +2,8 @@
 
 import { getJson } from "../core/api.js";
 import { el, fill } from "../core/dom.js";
-import { link, param, setParams } from "../core/router.js";
+import { link, param } from "../core/router.js";
+import { searchBox } from "../widgets/bound.js";
 import { downloadMenu } from "../widgets/download.js";
 import { Panel } from "../widgets/panel.js";
 import { emptyState } from "../widgets/states.js";
@@ -22,13 +23,7 @@ const FIRST_SHOWN = "listJobs";
  */
 export function mount(root, { signal, onParams }) {
   const about = el("span", { class: "muted clip" });
-  const search = el("input", {
-    type: "search",
-    placeholder: "Search routes and parameters",
-    "aria-label": "Search",
-    "aria-keyshortcuts": "/",
-  });
-  search.addEventListener("input", () => setParams({ search: search.value }, { replace: true }));
+  const search = searchBox();
   const download = downloadMenu([["json", "json", "OpenAPI 3.1"]], () => ({
     name: "rankgrove-openapi",
     path: DOCUMENT,
@@ -38,7 +33,7 @@ export function mount(root, { signal, onParams }) {
   const page = el("article", { class: "card operation", tabindex: 0 });
   const panel = new Panel(signal);
   panel.body.append(
-    el("div", { class: "split api" }, el("div", { class: "card" }, el("header", {}, search), list), page),
+    el("div", { class: "split api" }, el("div", { class: "card" }, el("header", {}, search.element), list), page),
   );
   root.append(
     el("div", { class: "row" }, el("h1", {}, "HTTP API"), about, el("span", { class: "spacer" }), download),
@@ -69,11 +64,11 @@ export function mount(root, { signal, onParams }) {
     let shown = "";
     onParams(() => {
       const wanted = param("operation") || FIRST_SHOWN;
-      search.value = param("search");
+      search.show();
       operations.forEach((operation, i) => {
-        entries[i].href = link("api", { operation: operation.operationId, search: search.value });
+        entries[i].href = link("api", { operation: operation.operationId, search: param("search") });
         entries[i].ariaCurrent = operation.operationId === wanted ? "page" : null;
-        entries[i].hidden = !JSON.stringify(operation).toLowerCase().includes(search.value.trim().toLowerCase());
+        entries[i].hidden = !JSON.stringify(operation).toLowerCase().includes(param("search").trim().toLowerCase());
       });
       nothing.hidden = entries.some((entry) => !entry.hidden);
       if (wanted === shown) return;

@@ -11,16 +11,15 @@ import { Plot } from "./plot.js";
 
 /** @typedef {import("./answer.js").Series} Series */
 
-/** @type {import("../widgets/record-table.js").Column<Series>[]} */
-const COLUMNS = [
+/** @type {(unit: string) => import("../widgets/record-table.js").Column<Series>[]} */
+const columns = (unit) => [
   { id: "path", title: "Path", text: true, cell: ({ path }) => pathCell(path) },
   {
     id: "model",
-    title: "Model",
-    hint: "In the unit of the metric",
+    title: unit ? `Model, in ${shortened(unit, 12)}` : "Model",
     cell: (series) => [doubt(series), formula(series.model)],
   },
-  { id: "prediction", title: "Predicted", cell: ({ prediction, unit }) => quantity(prediction, unit) },
+  { id: "prediction", title: "Predicted", cell: ({ prediction }) => quantity(prediction, unit) },
   {
     id: "share",
     title: "Share",
@@ -105,7 +104,7 @@ export function modelSheet(signal) {
         parameters.map((parameter) => [parameter, parameter]),
       );
       along.element.hidden = parameters.length < 2;
-      table.show(COLUMNS, models.series, { sort: "", selected: pathKey(series.path) });
+      table.show(columns(series.unit), models.series, { sort: "", selected: pathKey(series.path) });
       name.textContent = shortened(series.path[series.path.length - 1]);
       name.title = pathText(series.path, 600);
       fill(

@@ -64,7 +64,6 @@ export function mount(root, { signal, onParams }) {
     panel.element,
   );
 
-  let asked = "";
   /** @type {Models | null} */
   let shown = null;
 
@@ -94,13 +93,11 @@ export function mount(root, { signal, onParams }) {
   onParams(() => {
     runs.show(param("source"));
     for (const control of [...common, rare]) control.show();
-    const question = JSON.stringify(modelQuery());
-    if (question === asked) return shown && sheet.show(shown);
-    asked = question;
-    shown = null;
+    if (param("metric") || !shown) metric.show(param("metric"));
     download.hidden = sourcesOf(param("source")).length === 0;
-    metric.show(param("metric"), [["", "Default"]]);
-    return download.hidden ? panel.load(() => jobNames(signal), invitation) : panel.load(ask, show);
+    if (download.hidden) return panel.loadIfNew("jobs", jobNames, invitation);
+    panel.loadIfNew(modelQuery(), ask, show);
+    if (shown) sheet.show(shown);
   });
 }
 

@@ -23,7 +23,7 @@ export class Explorer {
   #caption = el("span", { class: "muted clip caption" });
   #found = el("span", { class: "muted clip found", role: "status" });
   #key = el("span", { class: "row" });
-  #colors = segmented("Colour", COLORINGS, (color) => setParams({ color }));
+  #colors;
   #layout = segmented(
     "Layout",
     [
@@ -36,7 +36,8 @@ export class Explorer {
   #zoomOut = el("button", { type: "button", onclick: () => setParams({ zoom: null }) }, "Reset zoom");
 
   /** @param {AbortSignal} signal */
-  constructor(signal) {
+  constructor(signal, colorings = COLORINGS) {
+    this.#colors = segmented("Colour", colorings, (color) => setParams({ color }));
     const idOf = (/** @type {number} */ node) => this.#profile?.tree.ids[node];
     const actions = {
       signal,

@@ -4,6 +4,7 @@ import { param } from "../core/router.js";
 
 /** @type {import("../widgets/download.js").Formats} */
 export const FRAME_FORMATS = [
+  ["html", "html", "This flame graph and table, as one file"],
   ["tree", "txt", "As the command prints it"],
   ["csv", "csv", "For a spreadsheet"],
   ["json", "json", "Rows with their paths"],

@@ -35,7 +35,6 @@ export function mount(root, { signal, job, onParams, onData }) {
   panel.body.append(sheet.element);
   root.append(...toolbar.elements, panel.element);
 
-  let asked = "";
   /** @type {Timeline | null} */
   let timeline = null;
   let occurring = { define: /** @type {string | null} */ (null), names: /** @type {string[]} */ ([]) };
@@ -67,10 +66,8 @@ export function mount(root, { signal, job, onParams, onData }) {
 
   onParams(() => {
     toolbar.show(occurring.names);
-    const question = JSON.stringify(timelineQuery());
-    if (question !== asked) panel.load(ask, show, explain);
-    else if (timeline) sheet.show(timeline);
-    asked = question;
+    panel.loadIfNew(timelineQuery(), ask, show, explain);
+    if (timeline) sheet.show(timeline);
   });
   onData(() => panel.refresh());
 }

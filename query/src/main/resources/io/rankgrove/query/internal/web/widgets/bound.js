@@ -66,3 +66,21 @@ export function moreControls(label, names, controls) {
     },
   };
 }
+
+/** A box for the parameter `search`, which follows each key. */
+export function searchBox() {
+  const box = el("input", {
+    type: "search",
+    class: "search",
+    placeholder: "Search  ( / )",
+    "aria-label": "Search",
+    "aria-keyshortcuts": "/",
+  });
+  box.addEventListener("input", () => setParams({ search: box.value }, { replace: true }));
+  return {
+    element: box,
+    show() {
+      if (box.value !== param("search")) box.value = param("search");
+    },
+  };
+}
