@@ -105,7 +105,7 @@ final class SimulatedJob {
                     .span(sentUntilNs, nowNs)
                     .metadata(METADATA)
                     .shape(shape)
-                    .columns(threads[rank][thread].column())
+                    .columns(threads[rank][thread].columns())
                     .last(last && thread == 0)
                     .build()));
       }

@@ -18,6 +18,7 @@ final class SimulatedThread {
 
   private final Shape shape;
   private final double[] seconds;
+  private final double[] ownSeconds;
   private final double[] laps;
   private final int[] lastSteps;
   private final Map<String, Track.Builder> tracks = new TreeMap<>();
@@ -25,6 +26,7 @@ final class SimulatedThread {
   SimulatedThread(Shape shape) {
     this.shape = shape;
     seconds = new double[shape.size()];
+    ownSeconds = new double[shape.size()];
     laps = new double[shape.size()];
     lastSteps = new int[shape.size()];
     Arrays.fill(lastSteps, -1);
@@ -32,6 +34,7 @@ final class SimulatedThread {
 
   /** Counts a stretch for a node and its ancestors, each of which is called once in a step. */
   void work(int node, int step, String category, long startNs, long endNs) {
+    ownSeconds[node] += (endNs - startNs) / NS_PER_SECOND;
     for (int at = node; at != Shape.ROOT; at = shape.parent(at)) {
       seconds[at] += (endNs - startNs) / NS_PER_SECOND;
       laps[at] += lastSteps[at] == step ? 0 : 1;
@@ -43,8 +46,10 @@ final class SimulatedThread {
     }
   }
 
-  MetricColumn column() {
-    return MetricColumn.of(TIME, whereRun(seconds)).with(Field.LAPS, whereRun(laps));
+  List<MetricColumn> columns() {
+    return List.of(
+        MetricColumn.of(TIME, whereRun(seconds)).with(Field.LAPS, whereRun(laps)),
+        MetricColumn.of(TIME.partner(), whereRun(ownSeconds)));
   }
 
   List<Track> tracks() {
