@@ -158,6 +158,14 @@ class TimelineCommandTest {
   }
 
   @Test
+  void aTemplateOfNcclIsNoCompute() throws IOException {
+    Files.writeString(directory.resolve("a.json"), trace(0, 125).replace("nccl", "void nccl"));
+
+    assertThat(timeline("--ranges --rank 0 --category nccl,compute").out().lines().skip(1))
+        .containsExactly("0,nccl,125000,325000", "0,compute,0,200000");
+  }
+
+  @Test
   void aProfileWithoutRangesSaysWhereTheyComeFrom() {
     Path profile = ChildProcess.HOME.resolve("examples/timemory/components/wall.json");
 

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.ArrayList;
 import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
 import java.util.function.Predicate;
 
 /**
@@ -25,6 +26,9 @@ public final class Categories {
   static final List<String> SHOWN_UNASKED = List.of(COMPUTE, NCCL, MPI);
 
   private static final String KERNEL = "kernel";
+
+  /** The demangled name of a template starts with its return type. */
+  private static final Pattern NCCL_NAME = Pattern.compile("(?i)(void )?nccl");
 
   /** A definition looks within these, so that no definitions can depend on each other. */
   private static final Categories UNDEFINED = new Categories();
@@ -79,7 +83,7 @@ public final class Categories {
     Predicate<String> in = other -> holds(other, category, range, hasKernels);
     return category.equals(name)
         || switch (name) {
-          case NCCL -> isKernel(category) && range.regionMatches(true, 0, NCCL, 0, NCCL.length());
+          case NCCL -> isKernel(category) && NCCL_NAME.matcher(range).lookingAt();
           case MPI -> range.startsWith("MPI_");
           case COMMUNICATION -> in.test(NCCL) || in.test(MPI);
           case COMPUTE -> isKernel(category) && !in.test(NCCL) && !in.test(COMMUNICATION);

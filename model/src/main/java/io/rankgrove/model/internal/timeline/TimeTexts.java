@@ -17,6 +17,7 @@ public final class TimeTexts {
 
   private static final List<Unit> UNITS =
       List.of(
+          new Unit("d", 86_400_000_000_000L),
           new Unit("h", 3_600_000_000_000L),
           new Unit("min", 60_000_000_000L, "m"),
           new Unit("s", 1_000_000_000, ""),
@@ -40,7 +41,7 @@ public final class TimeTexts {
         .map(ns -> ns.min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue());
   }
 
-  /** To four digits, in the largest unit that it reaches; minutes and hours only from two up. */
+  /** To four digits, in the largest unit that it reaches; minutes and longer only from two up. */
   public static String describe(double ns) {
     for (Unit unit : UNITS) {
       if (ns >= (unit.ns > 1e9 ? 2.0 : 1.0) * (double) unit.ns) {

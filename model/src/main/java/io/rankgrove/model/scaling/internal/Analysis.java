@@ -135,7 +135,7 @@ public record Analysis(
                 + howToChoose(experiment));
       } else if (count > 1 && count < ENOUGH_POINTS) {
         warnings.add(
-            "%s has only %d values; a model needs 3 to have it, and %d to be trusted"
+            "%s has only %d values; it takes 3 to enter a model, and %d to trust that"
                 .formatted(name, count, ENOUGH_POINTS));
       }
     }

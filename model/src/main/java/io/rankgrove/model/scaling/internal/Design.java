@@ -99,7 +99,7 @@ final class Design {
           kept.stream().filter(other -> decides(other, name) && decides(name, other)).findFirst();
       if (leader.isPresent()) {
         warnings.add(
-            "%1$s changes along with %2$s, so the models are over %2$s and hold while it does; --parameter chooses otherwise"
+            "%1$s changes along with %2$s, so %2$s stands for both in the models; --parameter chooses otherwise"
                 .formatted(name, leader.get()));
       } else {
         kept.add(name);

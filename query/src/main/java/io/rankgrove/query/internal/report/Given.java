@@ -59,6 +59,20 @@ final class Given {
         .toList();
   }
 
+  /** The items of every value of a setting that is a list. */
+  List<String> items(Setting setting) {
+    return all(setting).stream().flatMap(text -> items(setting, text).stream()).toList();
+  }
+
+  /** The items of one such value, which commas separate. */
+  static List<String> items(Setting setting, String text) {
+    List<String> items = Arrays.stream(text.split(",", -1)).map(String::strip).toList();
+    if (items.contains("")) {
+      throw needs(setting, setting.valueLabel() + " with no empty item", text);
+    }
+    return items;
+  }
+
   /** Whether a text has a match of a regular expression that was given to a setting. */
   static Predicate<String> finding(Setting setting, String regex) {
     try {

@@ -12,7 +12,6 @@ import io.rankgrove.model.scaling.internal.ScalingRun;
 import io.rankgrove.model.scaling.internal.Selection;
 import io.rankgrove.readers.ScalingInputs;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -100,7 +99,7 @@ public final class ModelRequest {
     Given given = new Given(SETTINGS, settings);
     format = given.choice(FORMAT, Format.values()).orElse(Format.JSON);
     scaling = given.choice(SCALING, Scaling.values());
-    parameters = items(given, PARAMETER).stream().distinct().toList();
+    parameters = given.items(PARAMETER).stream().distinct().toList();
     selection = new Selection(given.all(METRIC), format == Format.TABLE, format == Format.EXTRAP);
     Map<String, Double> at = at(given);
     analysis =
@@ -167,7 +166,7 @@ public final class ModelRequest {
 
   private static Map<String, Double> at(Given given) {
     Map<String, Double> at = new LinkedHashMap<>();
-    for (String item : items(given, AT)) {
+    for (String item : given.items(AT)) {
       String[] sides = item.split("=", 2);
       double value = sides.length < 2 ? 0 : Numbers.parse(sides[1].strip()).orElse(0);
       if (value <= 0) {
@@ -176,12 +175,5 @@ public final class ModelRequest {
       at.put(sides[0].strip(), value);
     }
     return at;
-  }
-
-  private static List<String> items(Given given, Setting setting) {
-    return given.all(setting).stream()
-        .flatMap(text -> Arrays.stream(text.split(",", -1)))
-        .map(String::strip)
-        .toList();
   }
 }

@@ -6,7 +6,6 @@ import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.timeline.Categories;
 import io.rankgrove.model.internal.timeline.TimelineQuery;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
 
@@ -50,8 +49,7 @@ record TimelineChoices(Given given) {
   }
 
   List<String> shown() {
-    return given.all(CATEGORY).stream()
-        .flatMap(text -> items(CATEGORY, text).stream())
+    return given.items(CATEGORY).stream()
         .distinct()
         .toList();
   }
@@ -59,7 +57,7 @@ record TimelineChoices(Given given) {
   List<List<String>> overlaps() {
     List<List<String>> overlaps = new ArrayList<>();
     for (String text : given.all(OVERLAP)) {
-      List<String> names = items(OVERLAP, text);
+      List<String> names = Given.items(OVERLAP, text);
       if (names.size() < 2) {
         throw Given.needs(OVERLAP, "two categories, such as nccl,compute", text);
       }
@@ -83,7 +81,7 @@ record TimelineChoices(Given given) {
   private List<Run> runs(Setting setting) {
     List<Run> runs = new ArrayList<>();
     for (String text : given.all(setting)) {
-      for (String item : items(setting, text)) {
+      for (String item : Given.items(setting, text)) {
         Matcher ends = RUN.matcher(item);
         int first = ends.matches() ? Integer.parseInt(ends.group(1)) : -1;
         int last = first < 0 || ends.group(2) == null ? first : Integer.parseInt(ends.group(2));
@@ -99,13 +97,5 @@ record TimelineChoices(Given given) {
   private static IntPredicate anyOf(List<Run> runs) {
     return number ->
         runs.isEmpty() || runs.stream().anyMatch(run -> run.first <= number && number <= run.last);
-  }
-
-  private static List<String> items(Setting setting, String text) {
-    List<String> items = Arrays.stream(text.split(",", -1)).map(String::strip).toList();
-    if (items.contains("")) {
-      throw Given.needs(setting, setting.valueLabel() + " with no empty item", text);
-    }
-    return items;
   }
 }
