@@ -109,8 +109,7 @@ class IngestIT {
         ingest(write("a.json", "[{\"frame\": {\"name\": \"main\"}, \"metrics\": {\"size\": 2}}]"));
 
     assertThat(refused.exitCode()).isEqualTo(2);
-    assertThat(refused.err())
-        .contains("a.json: 1 record rejected", "rank 0: ", "'size'", "bytes");
+    assertThat(refused.err()).contains("a.json: 1 record rejected", "rank 0: ", "'size'", "bytes");
     assertThat(time()).isEqualTo(7);
   }
 

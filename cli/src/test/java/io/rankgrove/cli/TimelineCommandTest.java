@@ -148,7 +148,8 @@ class TimelineCommandTest {
 
   @Test
   void idleTimeThatIsNotTheProgramsIsPointedOut() throws IOException {
-    String profiler = "{\"ph\":\"X\",\"cat\":\"Trace\",\"name\":\"PyTorch Profiler (0)\",\"ts\":0,\"dur\":1600},";
+    String profiler =
+        "{\"ph\":\"X\",\"cat\":\"Trace\",\"name\":\"PyTorch Profiler (0)\",\"ts\":0,\"dur\":1600},";
     Files.writeString(directory.resolve("a.json"), trace(0, 0).replace("[", "[" + profiler));
 
     assertThat(timeline("--summary").succeeded().out()).contains("warning: 50% of", "--trim");

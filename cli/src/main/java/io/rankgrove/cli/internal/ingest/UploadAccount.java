@@ -43,8 +43,7 @@ public final class UploadAccount {
   public void conclude(Duration timeout) {
     if (rejected > 0) {
       throw new BadInputException(
-          "job '%s' rejected %s; the rest, if any, stays in it"
-              .formatted(job, records(rejected)));
+          "job '%s' rejected %s; the rest, if any, stays in it".formatted(job, records(rejected)));
     }
     if (pending && !timeout.isZero()) {
       throw new CommandFailedException(

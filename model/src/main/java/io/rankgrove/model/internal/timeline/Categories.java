@@ -1,14 +1,14 @@
 package io.rankgrove.model.internal.timeline;
 
 import io.rankgrove.model.time.Track;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Says which ranges a category's name stands for: those that a user's definitions match, or else

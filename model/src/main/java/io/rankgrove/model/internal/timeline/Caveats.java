@@ -5,13 +5,13 @@ import io.rankgrove.model.Limit;
 import io.rankgrove.model.internal.Capture;
 import io.rankgrove.model.internal.RangeSnapshot;
 import io.rankgrove.model.internal.Ranges;
+import io.rankgrove.model.time.Bins;
+import io.rankgrove.model.time.RangeSet;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import io.rankgrove.model.time.Bins;
-import io.rankgrove.model.time.RangeSet;
 import java.util.stream.IntStream;
 
 /** What a reader must know to trust a timeline: what is coarse, missing or out of place. */

@@ -11,7 +11,8 @@ import java.util.regex.Pattern;
 /** Lengths of time down to the nanosecond, as users type and read them. */
 public final class TimeTexts {
   private static final MathContext DIGITS = new MathContext(4);
-  private static final Pattern TYPED = Pattern.compile("(\\d{1,19}(?:\\.\\d{0,12})?|\\.\\d{1,12}) ?(\\p{L}*)");
+  private static final Pattern TYPED =
+      Pattern.compile("(\\d{1,19}(?:\\.\\d{0,12})?|\\.\\d{1,12}) ?(\\p{L}*)");
 
   private record Unit(String symbol, long ns, String... alsoTyped) {}
 

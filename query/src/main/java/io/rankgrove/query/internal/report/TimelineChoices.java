@@ -27,7 +27,8 @@ record TimelineChoices(Given given) {
   static final Setting RANK = new Setting("rank", "LIST", "Only these ranks, such as 0,4-7.");
   static final Setting THREAD = new Setting("thread", "LIST", "Only these threads.");
   static final Setting STREAM =
-      new Setting("stream", "REGEX", "Only the streams whose names, such as 'device 0 stream 7', match.");
+      new Setting(
+          "stream", "REGEX", "Only the streams whose names, such as 'device 0 stream 7', match.");
 
   private static final Pattern DEFINITION = Pattern.compile("(?s)([^:=,&]+)(?::([^=]+))?=(.+)");
   private static final Pattern RUN = Pattern.compile("(\\d{1,9})(?: ?- ?(\\d{1,9}))?");
@@ -49,9 +50,7 @@ record TimelineChoices(Given given) {
   }
 
   List<String> shown() {
-    return given.items(CATEGORY).stream()
-        .distinct()
-        .toList();
+    return given.items(CATEGORY).stream().distinct().toList();
   }
 
   List<List<String>> overlaps() {
