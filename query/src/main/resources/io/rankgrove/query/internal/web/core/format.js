@@ -2,14 +2,12 @@
 
 /** @typedef {[name: string, size: number][]} Ladder */
 
-/** @type {Ladder} */
+/** @type {Ladder} It ends at seconds, since 950 s and 21 min do not compare at a glance. */
 const TIMES = [
   ["ns", 1e-9],
   ["µs", 1e-6],
   ["ms", 1e-3],
   ["s", 1],
-  ["min", 60],
-  ["h", 3600],
 ];
 /** @type {Ladder} */
 const SIZES = [
@@ -62,7 +60,6 @@ export function fittingUnit(typical, unit) {
   if (!known) return { factor: 1, unit };
   const [, ladder, size] = known;
   const base = Math.abs(typical) * size || 1;
-  // Seconds serve up to 1,000, and minutes likewise, since 90 s compares better than 1.5 min.
   const fits = ladder.find(([, step]) => base / step < 999.5) ?? ladder[ladder.length - 1];
   return { factor: size / fits[1], unit: fits[0] };
 }

@@ -2,9 +2,9 @@
 
 import { getJson, poll } from "../core/api.js";
 import { el, patch } from "../core/dom.js";
-import { ago, counted, number, rankList } from "../core/format.js";
+import { ago, counted, number } from "../core/format.js";
 import { link, param, setParams } from "../core/router.js";
-import { parameterBadges, stateBadge } from "../widgets/badges.js";
+import { missingText, parameterBadges, stateBadge } from "../widgets/badges.js";
 import { textBox } from "../widgets/controls.js";
 import { Panel } from "../widgets/panel.js";
 import { emptyState } from "../widgets/states.js";
@@ -120,7 +120,7 @@ function row(job) {
     el("td", {}, stateBadge(job)),
     figure(
       missingRanks.length > 0 &&
-        el("a", { class: "badge warning", href: details }, `missing: ${rankList(missingRanks, 2)}`),
+        el("a", { class: "badge warning", href: details }, missingText(missingRanks)),
       missingRanks.length > 0 ? `${number(job.ranksSeen)} of ${number(job.rankCount)}` : number(job.ranksSeen),
     ),
     figure(number(job.threadCount)),

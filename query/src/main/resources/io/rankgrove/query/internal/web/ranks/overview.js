@@ -90,9 +90,9 @@ function balance({ slowRank, rows, unit, rankCount, reduced }) {
       ? "The job has one rank."
       : reduced
         ? "The profiler kept only statistics over the ranks."
-        : "This metric does not add up, so no rank is called slow.";
+        : "This metric gives no amount of work, so no rank is called slow.";
   return [
-    slowRank && rankCount > 1 ? verdict(slowRank, unit) : el("p", { class: "padded muted" }, alone),
+    slowRank?.imbalance && rankCount > 1 ? verdict(slowRank, unit) : el("p", { class: "padded muted" }, alone),
     paths.length > 0 && el("div", { class: "choices" }, el("h3", {}, "Where balance would save most"), paths),
   ];
 }

@@ -1,8 +1,8 @@
 import { getJson, jobPath, poll } from "../core/api.js";
 import { el, fill } from "../core/dom.js";
-import { ago, counted, rankList } from "../core/format.js";
+import { ago, counted } from "../core/format.js";
 import { currentRoute, link } from "../core/router.js";
-import { stateBadge } from "../widgets/badges.js";
+import { missingText, stateBadge } from "../widgets/badges.js";
 import { notice } from "../widgets/states.js";
 import { JOB_TABS } from "./views.js";
 
@@ -78,7 +78,7 @@ export class JobFrame {
     this.#pause.hidden = status.state === "complete" && !this.#paused;
     fill(
       this.#state,
-      missingRanks.length > 0 && el("span", { class: "badge warning" }, `missing: ${rankList(missingRanks, 3)}`),
+      missingRanks.length > 0 && el("span", { class: "badge warning" }, missingText(missingRanks)),
       counters.rejected > 0 && el("span", { class: "badge danger" }, `${counters.rejected} rejected`),
       stateBadge(status),
     );

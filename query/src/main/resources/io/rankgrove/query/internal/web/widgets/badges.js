@@ -1,5 +1,5 @@
 import { el } from "../core/dom.js";
-import { shortened } from "../core/format.js";
+import { rankList, shortened } from "../core/format.js";
 
 const STATES = { running: "● running", complete: "✓ complete", stalled: "▲ stalled" };
 const STATE_KINDS = { running: "good", complete: "", stalled: "warning" };
@@ -14,4 +14,9 @@ export function parameterBadges(parameters) {
   return Object.entries(parameters).map(([name, value]) =>
     el("span", { class: "badge" }, shortened(`${name}=${value}`)),
   );
+}
+
+/** @param {number[]} ranks */
+export function missingText(ranks) {
+  return `${ranks.length === 1 ? "rank" : "ranks"} ${rankList(ranks, 3)} missing`;
 }

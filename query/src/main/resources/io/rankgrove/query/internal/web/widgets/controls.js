@@ -127,6 +127,7 @@ export function menu(label, items) {
  */
 export function legend(scale, low, high) {
   const ramp = el("span", { class: "ramp" });
-  ramp.style.background = `linear-gradient(to right, ${Array.from({ length: 9 }, (_, i) => scale(i / 8))})`;
+  const stop = (/** @type {number} */ at) => `light-dark(${scale(at, false)}, ${scale(at, true)})`;
+  ramp.style.background = `linear-gradient(to right, ${Array.from({ length: 9 }, (_, i) => stop(i / 8))})`;
   return el("span", { class: "legend" }, low, ramp, high);
 }
