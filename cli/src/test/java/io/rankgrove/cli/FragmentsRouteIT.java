@@ -113,6 +113,12 @@ class FragmentsRouteIT {
         .contains("'br'");
   }
 
+  @Test
+  void refusesAParameterThatItWouldOtherwiseIgnore() throws Exception {
+    assertThat(Post.to("/fragments?job=other", "[]".getBytes(UTF_8)).refusedWith(400))
+        .contains("no parameter 'job'");
+  }
+
   private IntakeReport post(String query, byte[] body) throws Exception {
     try (Reply reply =
         api.post("/api/v1/fragments" + query, "application/octet-stream", body, Duration.ZERO)) {

@@ -5,6 +5,7 @@ import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 
 /** Takes fragments from senders that do not talk to Kafka. */
 final class IntakeRoutes implements Routes {
@@ -29,6 +30,7 @@ final class IntakeRoutes implements Routes {
   }
 
   private void receive(Context request) throws IOException, InterruptedException {
+    Requests.checkNames(request, List.of("wait", "timeout"));
     Duration patience = Requests.patience(request);
     Requests.checkEncoding(request);
     long declared = request.req().getContentLengthLong();

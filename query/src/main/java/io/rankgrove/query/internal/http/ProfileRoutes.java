@@ -126,15 +126,10 @@ final class ProfileRoutes implements Routes {
     return Profiles.open(source, options);
   }
 
-  /** A slip in a parameter's name would store data in the wrong place, so it is refused. */
   private ReadOptions options(Context request) {
+    Requests.checkNames(request, PARAMETERS);
     Map<String, String> parameters = new LinkedHashMap<>();
     for (Map.Entry<String, String> given : Requests.query(request)) {
-      if (!PARAMETERS.contains(given.getKey())) {
-        throw new BadInputException(
-            "there is no parameter '%s'; the known ones are %s"
-                .formatted(given.getKey(), String.join(", ", PARAMETERS)));
-      }
       if (given.getKey().equals("param")) {
         String[] pair = given.getValue().split("=", 2);
         if (pair.length < 2 || pair[0].isEmpty()) {

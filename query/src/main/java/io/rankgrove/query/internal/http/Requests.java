@@ -61,6 +61,17 @@ final class Requests {
     return parameters;
   }
 
+  /** A slip in a parameter's name would store data in the wrong place, so it is refused. */
+  static void checkNames(Context request, List<String> known) {
+    for (Map.Entry<String, String> given : query(request)) {
+      if (!known.contains(given.getKey())) {
+        throw new BadInputException(
+            "there is no parameter '%s'; the known ones are %s"
+                .formatted(given.getKey(), String.join(", ", known)));
+      }
+    }
+  }
+
   /** A query parameter that is true, false, or given without a value for true. */
   static boolean flag(Context request, String name, boolean ifAbsent) {
     String text = request.queryParam(name);
