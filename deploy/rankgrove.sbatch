@@ -10,7 +10,7 @@ set -eu
 : "${1:?give the program to run, and its arguments}"
 
 results=$PWD/rankgrove-$SLURM_JOB_ID
-mkdir -p "$results/profiles"
+mkdir -p "$results/profiles" "$results/spool"
 # The server's own data belongs on a disk of this node.
 scratch=$(mktemp -d)
 
@@ -23,7 +23,7 @@ unset RANKGROVE_BOOTSTRAP RANKGROVE_TOKEN_FILE
 : >"$results/serve.out"
 rankgrove serve --bind 0.0.0.0 --port 0 --kafka-port 0 --data "$scratch" >>"$results/serve.out" &
 server=$!
-trap 'kill "$server" 2>/dev/null || true; wait "$server" || true; rm -rf "$scratch"' EXIT
+trap 'kill ${watcher:+"$watcher"} "$server" 2>/dev/null || true; wait; rm -rf "$scratch"' EXIT
 trap 'exit 143' TERM
 
 until grep -q '^ *Log ' "$results/serve.out"; do
@@ -38,9 +38,16 @@ export RANKGROVE_SERVER RANKGROVE_BOOTSTRAP RANKGROVE_JOB
 # To look on from a login node, source this file.
 (umask 077 && echo "export RANKGROVE_SERVER='$RANKGROVE_SERVER' RANKGROVE_TOKEN=$RANKGROVE_TOKEN" >"$results/connect")
 
-# A program with the recorder sends as it runs. One with timemory leaves files, for a second step.
+# Recorders write to the spool as the program runs. Timemory leaves files, for a second step.
+rankgrove watch "$results/spool" 2>"$results/watch.log" &
+watcher=$!
 status=0
-TIMEMORY_OUTPUT_PATH=$results/profiles srun --export=ALL "$@" || status=$?
+RANKGROVE_SPOOL=$results/spool TIMEMORY_OUTPUT_PATH=$results/profiles srun --export=ALL "$@" || status=$?
+kill "$watcher" 2>/dev/null || true
+wait "$watcher" || true
+watcher=
+# A watch that was still starting has made no last pass.
+rmdir "$results/spool" 2>/dev/null || rankgrove watch --once "$results/spool" || true
 if [ -n "$(find "$results/profiles" -type f)" ]; then
   srun --export=ALL --nodes=1 --ntasks=1 rankgrove ingest --job "$RANKGROVE_JOB" "$results/profiles"
 fi

@@ -5,9 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rankgrove.cli.Run;
-import io.rankgrove.client.Publisher;
 import io.rankgrove.client.Recorder;
-import io.rankgrove.schemas.KafkaSettings;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -106,11 +104,7 @@ class SlurmIT {
     private Solver() {}
 
     public static void main(String[] arguments) throws IOException {
-      KafkaSettings kafka =
-          KafkaSettings.of(System.getenv("RANKGROVE_BOOTSTRAP"))
-              .withToken(System.getenv("RANKGROVE_TOKEN"));
-      try (var publisher = Publisher.connect(kafka);
-          var recorder = Recorder.builder().closeTimeout(Duration.ofMinutes(1)).start(publisher);
+      try (var recorder = Recorder.builder().closeTimeout(Duration.ofMinutes(1)).start();
           var region = recorder.region("recorded")) {
         if (System.getenv("SLURM_PROCID").equals("0")) {
           Files.copy(
