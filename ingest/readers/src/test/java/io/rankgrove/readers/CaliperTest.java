@@ -40,6 +40,20 @@ class CaliperTest {
   @TempDir Path directory;
 
   @Test
+  void shouldWarnOfInclusiveTimesThatCountCalleesTwice() throws IOException {
+    for (int inclusive : new int[] {3, 5}) {
+      Path file =
+          new Cali()
+              .add("main", "sum#time.duration", 1, "inclusive#sum#time.duration", inclusive)
+              .add("main/solve", "sum#time.duration", 2, "inclusive#sum#time.duration", 2)
+              .write(directory.resolve("run.cali"));
+
+      assertThat(Reading.column(file, "time (inc)")).containsEntry("0.0 main", (double) inclusive);
+      assertThat(Reading.job(file).frame().run().warnings()).hasSize(inclusive == 3 ? 0 : 1);
+    }
+  }
+
+  @Test
   void shouldAddUpRecordsByPathRankAndThread() throws IOException {
     GraphFrame frame =
         read(

@@ -59,6 +59,33 @@ class RunsTest {
   }
 
   @Test
+  void shouldTakeTheRanksOfCaliperFilesThatStateNoneFromTheirNumbers() throws IOException {
+    unranked("p-0", 1000);
+    unranked("p-1", 1001);
+
+    assertThat(values(frame(directory), "time")).containsOnlyKeys("0.0 main", "1.0 main");
+    assertThat(frame(directory.resolve("p-1.cali")).run().metadata())
+        .doesNotContainKey("reduced_ranks");
+  }
+
+  @Test
+  void shouldNotCallCaliperFilesThatStartedTogetherSeparateRuns() throws IOException {
+    unranked("Xq", 1000);
+    unranked("Zu", 1001);
+    unranked("later", 9000);
+
+    assertThat(runs()).extracting(ProfileRun::isGuessed).containsExactly(true, true, false);
+  }
+
+  @Test
+  void shouldNotTakeARankFromTheNameOfASpotRun() throws IOException {
+    Cali.spot(10, 6).global("spot.format.version", 2).write(directory.resolve("4rank_1.cali"));
+    Cali.spot(10, 6).global("spot.format.version", 2).write(directory.resolve("4rank_2.cali"));
+
+    assertThat(names()).containsExactly("4rank_1", "4rank_2");
+  }
+
+  @Test
   void shouldChooseRunsByNameAndMetadata() throws IOException {
     Cali.spot(10, 6).write(directory.resolve("mon.cali"));
     Cali.spot(20, 7).write(directory.resolve("tue.cali"));
@@ -139,6 +166,15 @@ class RunsTest {
         .global("launchdate", launchDate)
         .global("hostname", "node" + rank)
         .global("size", size)
+        .write(directory.resolve(name + ".cali"));
+  }
+
+  private void unranked(String name, int start) throws IOException {
+    new Cali()
+        .add("main", "sum#time.duration", 1)
+        .global("mpi.world.size", 2)
+        .global("starttime.sec", start)
+        .global("opts:use.mpi", "false")
         .write(directory.resolve(name + ".cali"));
   }
 

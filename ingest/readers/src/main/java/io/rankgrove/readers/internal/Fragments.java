@@ -1,5 +1,7 @@
 package io.rankgrove.readers.internal;
 
+import java.util.LinkedHashSet;
+import java.util.Set;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limit;
@@ -24,6 +26,7 @@ public final class Fragments {
   private final TimeRanges.Builder nextRanges;
   private final Consumer<TimeRanges> rangesConsumer;
   private final Map<String, String> metadata = new HashMap<>();
+  private final Set<String> warnings = new LinkedHashSet<>();
   private final BitSet ranks = new BitSet();
   private int gatheredRanks;
 
@@ -48,6 +51,13 @@ public final class Fragments {
   /** Describes the run. Call it before the first {@link #add}. */
   public void metadata(String key, String value) {
     metadata.put(key, value);
+  }
+
+  /** Adds to the file's warnings, which go with the next {@link #add}. */
+  public void warn(String warning) {
+    if (warnings.add(warning)) {
+      metadata(Fragment.WARNING, String.join("; ", warnings));
+    }
   }
 
   /** Gives the parameters that the file states, before the first {@link #add}. The user's win. */

@@ -1,5 +1,6 @@
 package io.rankgrove.readers.internal.caliper;
 
+import io.rankgrove.readers.internal.Fragments;
 import io.rankgrove.readers.internal.Directories;
 import java.nio.file.Path;
 import io.rankgrove.readers.ReadOptions;
@@ -22,10 +23,6 @@ import java.util.regex.Pattern;
 /** Caliper's {@code .cali} streams and json-split files: a whole run each, or one of its ranks. */
 public final class CaliperFormat implements Format {
   private static final Pattern DATA_FIRST = Pattern.compile("\\{\\s*\"data\"\\s*:\\s*\\[\\s*\\[");
-
-  /** The globals in which the ranks of one run cannot differ. */
-  private static final List<String> OF_THE_RUN =
-      List.of(Attribute.WORLD_SIZE, "jobsize", "jobid", "cluster", "user", "cali.channel");
 
   private final boolean nativeNames;
 
@@ -64,29 +61,12 @@ public final class CaliperFormat implements Format {
 
   @Override
   public List<RunPlan> runs(List<Input> inputs, ReadOptions options) {
-    List<RunPlan> runs = new ArrayList<>();
-    Map<List<String>, List<ProcessRuns.Member>> processes = new LinkedHashMap<>();
+    CaliperRuns runs = new CaliperRuns(this, options);
     for (Input input : inputs) {
       RankSurvey survey = new RankSurvey(inputs.size() > 1);
-      Map<String, String> globals = Problems.naming(input.name(), () -> parse(input, survey));
-      OptionalInt rank = rankAmongOthers(input, survey, globals);
-      if (rank.isPresent()) {
-        double start = RunMetadata.number(globals, "launchdate");
-        processes
-            .computeIfAbsent(
-                OF_THE_RUN.stream().map(key -> globals.getOrDefault(key, "")).toList(),
-                unused -> new ArrayList<>())
-            .add(
-                new ProcessRuns.Member(
-                    List.of(input), rank.getAsInt(), start, Double.NaN, globals));
-      } else {
-        runs.add(RunPlan.of(this, List.of(input), options).describedBy(globals));
-      }
+      runs.add(input, survey, Problems.naming(input.name(), () -> parse(input, survey)));
     }
-    for (List<ProcessRuns.Member> alike : processes.values()) {
-      ProcessRuns.of(alike).forEach(run -> runs.add(ProcessRuns.plan(this, run, options)));
-    }
-    return runs;
+    return runs.finish();
   }
 
   @Override
@@ -97,29 +77,17 @@ public final class CaliperFormat implements Format {
       }
       notes.accept("read " + inputs.size() + " Caliper files as the ranks of one run");
     }
+    FileRanks names = FileRanks.of(inputs, options, note -> {});
     return inputs.stream()
-        .map(
-            input ->
-                new Reading(
-                    input,
-                    out -> {
-                      Profile profile = new Profile(nativeNames, options);
-                      profile.send(parse(input, profile), FileRanks.named(input.fileName()), out);
-                    }))
+        .map(input -> new Reading(input, out -> read(input, names.of(input), options, out)))
         .toList();
   }
 
-  /** Nothing for a file that holds its whole run. */
-  private static OptionalInt rankAmongOthers(
-      Input input, RankSurvey survey, Map<String, String> globals) {
-    if (RunMetadata.count(globals, Attribute.WORLD_SIZE).orElse(0) == 1) {
-      return OptionalInt.empty();
-    }
-    if (!survey.sawNoRank()) {
-      return survey.onlyRank();
-    }
-    OptionalInt stated = RunMetadata.count(globals, Attribute.RANK);
-    return stated.isPresent() ? stated : FileRanks.named(input.fileName());
+  private void read(Input input, OptionalInt counted, ReadOptions options, Fragments out)
+      throws IOException {
+    Profile profile = new Profile(nativeNames, options);
+    OptionalInt named = counted.isPresent() ? counted : FileRanks.named(input.fileName());
+    profile.send(parse(input, profile), named, out);
   }
 
   private static Map<String, String> parse(Input input, Receiver receiver) throws IOException {

@@ -27,6 +27,9 @@ final class Profile implements Receiver {
   private final SortedMap<Integer, Rank> ranks = new TreeMap<>();
   private boolean hasThreads;
 
+  /** Whether the records are as a process took them. Any query over ranks drops the events. */
+  private boolean hasEvents;
+
   private static final class Rank {
     final SortedMap<Integer, ThreadRows> threads = new TreeMap<>();
 
@@ -47,6 +50,7 @@ final class Profile implements Receiver {
 
   @Override
   public void declare(Attribute attribute) {
+    hasEvents |= attribute.name().startsWith("event.");
     metrics.declare(attribute);
   }
 
@@ -105,11 +109,12 @@ final class Profile implements Receiver {
     RunMetadata.send(globals, out);
     metrics.describe(reduced, out);
     out.metadata(Fragment.INDEX, (reduced ? "node" : "node,rank") + (hasThreads ? ",thread" : ""));
-    if (reduced) {
+    boolean ofOneProcess = hasEvents || "false".equals(globals.get("opts:use.mpi"));
+    if (reduced && !ofOneProcess) {
       int count = worldSize > 0 ? worldSize : RunMetadata.count(globals, "jobsize").orElse(0);
       out.metadata(ToolStatistics.REDUCED_RANKS, String.valueOf(count));
       out.metadata(MetricScan.COLLAPSED_RANKS, String.valueOf(count));
-    } else if (worldSize > ownRank.orElse(ranks.lastKey())) {
+    } else if (!reduced && worldSize > ownRank.orElse(ranks.lastKey())) {
       out.partOf(worldSize);
     }
     ThreadTrees trees = new ThreadTrees(frames, metrics);
@@ -127,16 +132,14 @@ final class Profile implements Receiver {
     if (options.rank().isPresent() || ranks.lastKey() != NO_RANK) {
       return options.rank();
     }
-    OptionalInt stated = RunMetadata.count(globals, Attribute.RANK);
-    return stated.isPresent() ? stated : namedRank;
+    return CaliperRuns.rankOfFile(globals, namedRank);
   }
 
   /** Records from before MPI_Init are of the file's one rank. Among several they have no place. */
   private void adoptRecordsWithoutRank(Fragments out) {
     Rank early = requireNonNull(ranks.remove(NO_RANK));
     if (ranks.size() > 1) {
-      out.metadata(
-          Fragment.WARNING, "records without a rank, as from before MPI_Init, are left out");
+      out.warn("records without a rank, as from before MPI_Init, are left out");
       return;
     }
     Map<Integer, ThreadRows> threads = requireNonNull(ranks.get(ranks.firstKey())).threads;

@@ -1,5 +1,9 @@
 package io.rankgrove.readers.internal.caliper;
 
+import static java.util.Objects.requireNonNull;
+
+import io.rankgrove.model.Fragment;
+import java.util.function.IntPredicate;
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Field;
 import io.rankgrove.model.Metric;
@@ -15,6 +19,9 @@ import java.util.stream.IntStream;
 
 /** Cuts each thread's part out of a file's tree, and lays its numbers out along it. */
 final class ThreadTrees {
+  /** Above what the rounding of printed numbers explains. */
+  private static final double TOLERANCE = 1.05;
+
   private final Shape all;
   private final int[] targets;
   private final boolean sampled;
@@ -59,7 +66,36 @@ final class ThreadTrees {
         }
       }
     }
+    columns.stream()
+        .filter(column -> exceedsItsParts(column, columns))
+        .findFirst()
+        .ifPresent(
+            column ->
+                out.warn("the file's '%s' is more than its exclusive values add up to; compute it anew with show --update-inclusive"
+                        .formatted(column.metric().name())));
     out.add(rank, thread, shape, columns);
+  }
+
+  /** Caliper's option time.inclusive adds the callees again in each step of gathering the ranks. */
+  private boolean exceedsItsParts(MetricColumn inclusive, List<MetricColumn> columns) {
+    Metric metric = inclusive.metric();
+    return metric.inclusive()
+        && metric.combine() == Combine.SUM
+        && !metric.ratio()
+        && columns.stream()
+            .filter(column -> column.metric().equals(metric.partner()))
+            .anyMatch(
+                own ->
+                    total(inclusive, at -> shape.parent(at) == Shape.ROOT)
+                        > TOLERANCE * total(own, at -> true));
+  }
+
+  private static double total(MetricColumn column, IntPredicate positions) {
+    double[] values = requireNonNull(column.fields().get(Field.VALUE));
+    return IntStream.range(0, values.length)
+        .filter(at -> positions.test(at) && !Double.isNaN(values[at]))
+        .mapToDouble(at -> values[at])
+        .sum();
   }
 
   /** Threads with the same paths share a shape, which the merge then looks up only once. */

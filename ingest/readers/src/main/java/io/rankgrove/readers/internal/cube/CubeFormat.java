@@ -133,7 +133,7 @@ public final class CubeFormat implements SingleFileFormat {
           "no metric of anchor.xml has values" + (composites.isEmpty() ? "" : "; " + leftOut));
     }
     if (!composites.isEmpty()) {
-      out.metadata(Fragment.WARNING, leftOut);
+      out.warn(leftOut);
     }
     return metrics;
   }

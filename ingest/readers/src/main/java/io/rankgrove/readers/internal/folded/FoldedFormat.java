@@ -76,9 +76,7 @@ public final class FoldedFormat implements ProcessFormat {
       }
     }
     if (stacks > 1 && twoNumbersEach) {
-      out.metadata(
-          Fragment.WARNING,
-          "every stack ends in two numbers, of which the first was taken as part of a name; to"
+      out.warn("every stack ends in two numbers, of which the first was taken as part of a name; to"
               + " compare two profiles, give both to diff");
     }
     OneProcess.send(rank, tree.shape(), tree.columns(List.of(SAMPLES)), out);

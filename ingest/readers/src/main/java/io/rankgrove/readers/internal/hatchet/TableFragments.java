@@ -41,7 +41,7 @@ final class TableFragments {
     SortedMap<Location, List<Integer>> rowsByLocation = table.rowsByLocation();
     SavedFrames.declare(rowsByLocation.keySet(), index, options, out);
     if (table.infinities() > 0) {
-      out.metadata(Fragment.WARNING, "infinite values were left out: " + table.infinities());
+      out.warn("infinite values were left out: " + table.infinities());
     }
 
     Set<String> names = table.metricNames();

@@ -70,13 +70,10 @@ final class StoredFrame {
 
   void send(Fragments out) {
     description.metadata().forEach(out::metadata);
-    Set<String> warnings = new LinkedHashSet<>(description.warnings());
+    description.warnings().forEach(out::warn);
     long infinities = Arrays.stream(values).filter(Double::isInfinite).count();
     if (infinities > 0) {
-      warnings.add("infinite values were left out: " + infinities);
-    }
-    if (!warnings.isEmpty()) {
-      out.metadata(Fragment.WARNING, String.join("; ", warnings));
+      out.warn("infinite values were left out: " + infinities);
     }
     out.parameters(description.parameters());
     SavedFrames.declare(rowsByLocation.keySet(), description.index(), options, out);
