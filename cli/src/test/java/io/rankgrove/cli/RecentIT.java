@@ -74,9 +74,23 @@ class RecentIT {
             rank 68: in no region
             rank 69: finished
             """);
-    assertThat(rankgrove("ranks", SOURCE, "--where-now", "--stale-after", "1h", "--top", 2, "--format", "csv").succeeded().out())
-        .isEqualTo("path,ranks,threads,hosts,stayedMs,silentMs\nmain > poll,3,1,node0,0,0\nmain > write,40,1,node4,10000,0\n");
-    assertThat(rankgrove("ranks", SOURCE, "--where-now", "--hot-path").failedWith(2)).contains("--hot-path does not go with --where-now");
+    assertThat(
+            rankgrove(
+                    "ranks",
+                    SOURCE,
+                    "--where-now",
+                    "--stale-after",
+                    "1h",
+                    "--top",
+                    2,
+                    "--format",
+                    "csv")
+                .succeeded()
+                .out())
+        .isEqualTo(
+            "path,ranks,threads,hosts,stayedMs,silentMs\nmain > poll,3,1,node0,0,0\nmain > write,40,1,node4,10000,0\n");
+    assertThat(rankgrove("ranks", SOURCE, "--where-now", "--hot-path").failedWith(2))
+        .contains("--hot-path does not go with --where-now");
   }
 
   @Test

@@ -70,7 +70,8 @@ class CRecorderIT extends CJobCase {
   @Test
   void leavesTheStepOutOfItsNameUnderOpenMpisLauncher() throws IOException {
     environment.clear();
-    environment.putAll(Map.of("SLURM_JOB_ID", "4711", "SLURM_STEP_ID", "0", "OMPI_COMM_WORLD_RANK", "9"));
+    environment.putAll(
+        Map.of("SLURM_JOB_ID", "4711", "SLURM_STEP_ID", "0", "OMPI_COMM_WORLD_RANK", "9"));
     play("steps");
 
     assertThat(spool().lastFragment().job()).isEqualTo("scenarios-4711");

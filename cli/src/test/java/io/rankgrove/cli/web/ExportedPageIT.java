@@ -24,7 +24,8 @@ class ExportedPageIT extends BrowserCase {
   void aJobsFileWorksWithoutANetworkAndKeepsLabelsAsText() throws IOException {
     String job = SharedService.newJob("saved");
     SharedService.send(
-        SmallRuns.run(job, Map.of("mesh", MARKUP), Map.of("solve", 80.0, MARKUP, 15.0, TEMPLATE, 4.0)));
+        SmallRuns.run(
+            job, Map.of("mesh", MARKUP), Map.of("solve", 80.0, MARKUP, 15.0, TEMPLATE, 4.0)));
     Path file = directory.resolve("saved.html");
     SharedService.rankgrove("show", "job:" + job, "--format", "html", "-o", file).succeeded();
     List<String> requests = new ArrayList<>();
@@ -45,7 +46,8 @@ class ExportedPageIT extends BrowserCase {
 
     page.context().setOffline(false);
     APIResponse overHttp =
-        page.request().get(SharedService.get().url() + "/api/v1/jobs/" + job + "/frame?format=html");
+        page.request()
+            .get(SharedService.get().url() + "/api/v1/jobs/" + job + "/frame?format=html");
     assertThat(overHttp.headers()).containsEntry("content-disposition", "attachment");
     assertThat(overHttp.text()).isEqualTo(Files.readString(file));
   }

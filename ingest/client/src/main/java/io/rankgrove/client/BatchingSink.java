@@ -108,7 +108,8 @@ final class BatchingSink implements FragmentSink {
     for (List<Waiting> batch = takeBatch(); !batch.isEmpty(); batch = takeBatch()) {
       failed.addAll(batch);
     }
-    UnreachableException failure = new UnreachableException(String.valueOf(cause.getMessage()), cause);
+    UnreachableException failure =
+        new UnreachableException(String.valueOf(cause.getMessage()), cause);
     failed.forEach(waiting -> waiting.stored.completeExceptionally(failure));
   }
 

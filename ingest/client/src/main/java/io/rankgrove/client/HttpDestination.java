@@ -42,13 +42,18 @@ final class HttpDestination implements Destination {
           e);
     }
     if (reply.status / 100 != 2) {
-      String more = reply.status == HttpURLConnection.HTTP_UNAUTHORIZED ? "; set RANKGROVE_TOKEN to its token" : " " + reply.problem;
+      String more =
+          reply.status == HttpURLConnection.HTTP_UNAUTHORIZED
+              ? "; set RANKGROVE_TOKEN to its token"
+              : " " + reply.problem;
       throw new IOException((server + " answers with status " + reply.status + more).strip());
     }
   }
 
   private Reply post(List<byte[]> records) throws IOException {
-    HttpURLConnection request = (HttpURLConnection) URI.create(server + "/api/v1/fragments").toURL().openConnection(Proxy.NO_PROXY);
+    HttpURLConnection request =
+        (HttpURLConnection)
+            URI.create(server + "/api/v1/fragments").toURL().openConnection(Proxy.NO_PROXY);
     request.setConnectTimeout(CONNECT_MS);
     request.setReadTimeout(ANSWER_MS);
     request.setInstanceFollowRedirects(false);
@@ -66,7 +71,8 @@ final class HttpDestination implements Destination {
     // A reply that is read to its end leaves the connection open for the next.
     try (InputStream reply = status < 400 ? request.getInputStream() : request.getErrorStream()) {
       byte[] content = reply == null ? new byte[0] : reply.readNBytes(REPLY_BYTES);
-      boolean explains = String.valueOf(request.getContentType()).startsWith("application/problem+json");
+      boolean explains =
+          String.valueOf(request.getContentType()).startsWith("application/problem+json");
       return new Reply(status, explains ? new String(content, UTF_8) : "");
     }
   }

@@ -1,7 +1,6 @@
 package io.rankgrove.client;
 
 import io.rankgrove.client.internal.ServerUrl;
-import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -17,7 +16,6 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import io.rankgrove.client.internal.ServerUrl;
 
 /**
  * What launchers, schedulers and users tell a process about its job through the environment.

@@ -30,7 +30,9 @@ final class SpoolDestination implements Destination {
   @Override
   public void store(List<byte[]> records) throws IOException {
     // Writing to a segment that someone has removed would succeed, and reach nobody.
-    if (bytes > SpoolFormat.ROTATE_BYTES || epochMs.getAsLong() - openedMs > SpoolFormat.ROTATE_AFTER.toMillis() || (segment != null && !Files.exists(current()))) {
+    if (bytes > SpoolFormat.ROTATE_BYTES
+        || epochMs.getAsLong() - openedMs > SpoolFormat.ROTATE_AFTER.toMillis()
+        || (segment != null && !Files.exists(current()))) {
       finish();
     }
     try {

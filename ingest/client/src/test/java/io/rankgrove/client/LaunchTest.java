@@ -56,7 +56,8 @@ class LaunchTest {
 
   @Test
   void leavesOutTheStepUnderOpenMpisLauncher() {
-    Map<String, String> laterNode = Map.of("SLURM_JOB_ID", "4711", "SLURM_STEP_ID", "0", "OMPI_COMM_WORLD_RANK", "9");
+    Map<String, String> laterNode =
+        Map.of("SLURM_JOB_ID", "4711", "SLURM_STEP_ID", "0", "OMPI_COMM_WORLD_RANK", "9");
 
     assertThat(new Launch(laterNode, "Main").job()).isEqualTo("Main-4711");
   }
@@ -75,7 +76,13 @@ class LaunchTest {
   @Test
   void readsParametersAndRangesAndPassesOverWhatItCannot() {
     Launch launch =
-        new Launch(Map.of("RANKGROVE_PARAMS", "n=20, mesh = a=b,oops,", "RANKGROVE_RANGES", "solve, io=write*"), "");
+        new Launch(
+            Map.of(
+                "RANKGROVE_PARAMS",
+                "n=20, mesh = a=b,oops,",
+                "RANKGROVE_RANGES",
+                "solve, io=write*"),
+            "");
 
     assertThat(launch.parameters()).isEqualTo(Map.of("n", "20", "mesh", "a=b"));
     assertThat(launch.ranges()).containsExactly("solve", "io=write*");

@@ -67,13 +67,16 @@ class SinksTest {
       sink.send(FRAGMENT).join();
     }
 
-    assertThat(list(directory)).singleElement().satisfies(file -> assertThat(file).hasBinaryContent(segment(1)));
+    assertThat(list(directory))
+        .singleElement()
+        .satisfies(file -> assertThat(file).hasBinaryContent(segment(1)));
   }
 
   @Test
   void aWrongAddressInTheEnvironmentFailsTheSendingAndNotTheStart() {
     try (FragmentSink sink = new Launch(Map.of("RANKGROVE_SERVER", "not an address"), "").sink()) {
-      assertThatThrownBy(() -> sink.send(FRAGMENT).join()).hasMessageContaining("is not an address like");
+      assertThatThrownBy(() -> sink.send(FRAGMENT).join())
+          .hasMessageContaining("is not an address like");
     }
   }
 
@@ -89,23 +92,37 @@ class SinksTest {
           bodies.add(exchange.getRequestBody().readAllBytes());
           String given = exchange.getRequestHeaders().getFirst("Authorization");
           exchange.getResponseHeaders().set("Content-Type", "application/problem+json");
-          exchange.sendResponseHeaders(given == null ? 401 : given.equals("Bearer secret") ? 202 : 403, 0);
+          exchange.sendResponseHeaders(
+              given == null ? 401 : given.equals("Bearer secret") ? 202 : 403, 0);
           exchange.getResponseBody().write("{\"detail\":\"why\"}".getBytes(UTF_8));
           exchange.close();
         });
     server.start();
     String address = "127.0.0.1:" + server.getAddress().getPort();
     Path token = directory.resolve("token");
-    try (FragmentSink with = new Launch(Map.of("RANKGROVE_SERVER", address, "RANKGROVE_TOKEN_FILE", token.toString(), "RANKGROVE_TOKEN", "other"), "").sink();
+    try (FragmentSink with =
+            new Launch(
+                    Map.of(
+                        "RANKGROVE_SERVER",
+                        address,
+                        "RANKGROVE_TOKEN_FILE",
+                        token.toString(),
+                        "RANKGROVE_TOKEN",
+                        "other"),
+                    "")
+                .sink();
         FragmentSink foreign = FragmentSink.http(address, "other");
         FragmentSink without = FragmentSink.http(address, null)) {
-      assertThatThrownBy(() -> with.send(FRAGMENT).join()).hasMessageContaining("cannot read RANKGROVE_TOKEN_FILE");
+      assertThatThrownBy(() -> with.send(FRAGMENT).join())
+          .hasMessageContaining("cannot read RANKGROVE_TOKEN_FILE");
       Files.writeString(token, "\uFEFFsecret\r\n");
       with.send(FRAGMENT).join();
 
       assertThat(bodies).containsExactlyElementsOf(InputRecords.of(FRAGMENT));
-      assertThatThrownBy(() -> without.send(FRAGMENT).join()).hasMessageContaining("status 401; set RANKGROVE_TOKEN");
-      assertThatThrownBy(() -> foreign.send(FRAGMENT).join()).hasMessageEndingWith("status 403 {\"detail\":\"why\"}");
+      assertThatThrownBy(() -> without.send(FRAGMENT).join())
+          .hasMessageContaining("status 401; set RANKGROVE_TOKEN");
+      assertThatThrownBy(() -> foreign.send(FRAGMENT).join())
+          .hasMessageEndingWith("status 403 {\"detail\":\"why\"}");
     } finally {
       server.stop(0);
     }

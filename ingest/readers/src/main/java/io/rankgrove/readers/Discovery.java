@@ -2,8 +2,6 @@ package io.rankgrove.readers;
 
 import static java.util.function.Predicate.not;
 
-import java.util.HashMap;
-import java.util.regex.Pattern;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.readers.internal.Directories;
 import io.rankgrove.readers.internal.Format;
@@ -12,6 +10,7 @@ import io.rankgrove.readers.internal.Problems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** Turns the paths that a user gave into files of known formats, each once. */
 final class Discovery {

@@ -1,6 +1,5 @@
 package io.rankgrove.readers;
 
-import java.util.stream.IntStream;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.RunPlan;
@@ -13,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** One of the runs that some files or directories hold. */
 public final class ProfileRun {

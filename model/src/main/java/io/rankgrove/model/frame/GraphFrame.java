@@ -300,7 +300,9 @@ public final class GraphFrame {
     return new Grouping(this, column).aggregate(reduction);
   }
 
-  /** The same with each column's own rule, as in a squash: values add, and extremes stay extreme. */
+  /**
+   * The same with each column's own rule, as in a squash: values add, and extremes stay extreme.
+   */
   public GraphFrame groupBy(String column) {
     return new Grouping(this, column).merge();
   }

@@ -29,7 +29,14 @@ public record PartMarks(List<OpenRegion> open, Extent history) {
     List<OpenRegion> open =
         latest.values().stream()
             .filter(ledger -> ledger.openNode != Fragment.NOTHING_OPEN)
-            .map(l -> new OpenRegion(l.sender.rank(), l.sender.thread(), l.openNode, Math.max(0, l.endNs - l.openSinceNs), l.updatedMs))
+            .map(
+                l ->
+                    new OpenRegion(
+                        l.sender.rank(),
+                        l.sender.thread(),
+                        l.openNode,
+                        Math.max(0, l.endNs - l.openSinceNs),
+                        l.updatedMs))
             .toList();
     return new PartMarks(open, history);
   }

@@ -32,7 +32,8 @@ public record Whereabouts(
    * @param stayedNs for how long, at least, every one of them has been in one call of it
    * @param silentMs for how long, at least, each has sent nothing; 0 unless they are stale
    */
-  public record Group(List<String> path, List<Integer> ranks, int threads, long stayedNs, long silentMs) {}
+  public record Group(
+      List<String> path, List<Integer> ranks, int threads, long stayedNs, long silentMs) {}
 
   private record Place(int path, boolean silent) {}
 
@@ -50,7 +51,9 @@ public record Whereabouts(
         Map<Integer, Integer> pathIds = new HashMap<>();
         for (OpenRegion open : part.marks().open()) {
           if (!placed.get(open.rank())) {
-            int path = pathIds.computeIfAbsent(open.node(), node -> intern(part.dictionary(), node, paths));
+            int path =
+                pathIds.computeIfAbsent(
+                    open.node(), node -> intern(part.dictionary(), node, paths));
             boolean silent = nowMs - open.heardMs() > staleAfter.toMillis();
             byPlace.computeIfAbsent(new Place(path, silent), unused -> new ArrayList<>()).add(open);
           }
@@ -63,14 +66,17 @@ public record Whereabouts(
                   Comparator.comparingInt((Group group) -> group.ranks().size())
                       .thenComparing(group -> group.ranks().get(0))
                       .thenComparing(group -> group.path().toString())
-.thenComparing(Group::silentMs))
+                      .thenComparing(Group::silentMs))
               .toList();
       // A dead worker does not say where the rest of its rank is.
       Set<Integer> stale = Set.copyOf(status.staleRanks(staleAfter));
       for (Group group : groups) {
-        group.ranks().stream().filter(rank -> group.silentMs() == 0 || stale.contains(rank)).forEach(placed::set);
+        group.ranks().stream()
+            .filter(rank -> group.silentMs() == 0 || stale.contains(rank))
+            .forEach(placed::set);
       }
-      return new Whereabouts(status, groups, ranks(status, rank -> !placed.get(rank.rank())), finished);
+      return new Whereabouts(
+          status, groups, ranks(status, rank -> !placed.get(rank.rank())), finished);
     }
   }
 
@@ -81,7 +87,7 @@ public record Whereabouts(
         threads.stream().map(OpenRegion::rank).distinct().sorted().toList(),
         threads.size(),
         threads.stream().mapToLong(OpenRegion::stayedNs).min().orElseThrow(),
-place.silent() ? nowMs - heardMs : 0);
+        place.silent() ? nowMs - heardMs : 0);
   }
 
   private static int intern(CallTree dictionary, int node, NamePaths paths) {

@@ -1,9 +1,5 @@
 package io.rankgrove.model.ranks;
 
-import java.util.stream.Stream;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.frame.Graph;
 import io.rankgrove.model.frame.GraphBuilder;
@@ -15,15 +11,19 @@ import io.rankgrove.model.internal.Ranges;
 import io.rankgrove.model.internal.TreeGraphs;
 import io.rankgrove.model.internal.ValueBatch;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one {@link RankReport}. Nodes have a tree id while they are read, and a graph id after. */
@@ -118,8 +118,7 @@ final class RankAnalysis {
     // Waiting is a symptom, so by default it follows the work that causes it.
     boolean workFirst = settings.sortKey == null && settings.scaling != Scaling.STRONG;
     Comparator<PathRow> order = Comparator.comparing(row -> workFirst && row.waiting());
-    return rows.sorted(order.thenComparing(by(key)).thenComparing(by(Statistic.MEAN::of)))
-        .toList();
+    return rows.sorted(order.thenComparing(by(key)).thenComparing(by(Statistic.MEAN::of))).toList();
   }
 
   /** Rows for those of the graph's nodes that have values, in the order given. */

@@ -28,16 +28,20 @@ class WhereaboutsTest {
     Whereabouts where = at(100_000);
 
     assertThat(where.groups())
-        .containsExactly(new Group(PATH, List.of(2), 1, 0, 0), new Group(PATH, List.of(0, 1), 2, 0, 80_000));
+        .containsExactly(
+            new Group(PATH, List.of(2), 1, 0, 0), new Group(PATH, List.of(0, 1), 2, 0, 80_000));
     assertThat(where.outside()).as("only a worker of this rank has died").containsExactly(0);
   }
 
   private void hear(int rank, int thread, int openNode, long arrivalMs) {
-    merger.merge(Fragments.of(Fragments.TIME, "read=1").rank(rank).thread(thread).openNode(openNode).build(), arrivalMs);
+    merger.merge(
+        Fragments.of(Fragments.TIME, "read=1").rank(rank).thread(thread).openNode(openNode).build(),
+        arrivalMs);
   }
 
   private Whereabouts at(long nowMs) {
     JobStatus status = storage.progress().status("job", nowMs, STALE_AFTER);
-    return Whereabouts.of(scope -> new JobSnapshot(status, false, List.of(storage.part(scope))), STALE_AFTER);
+    return Whereabouts.of(
+        scope -> new JobSnapshot(status, false, List.of(storage.part(scope))), STALE_AFTER);
   }
 }

@@ -1,7 +1,5 @@
 package io.rankgrove.readers.internal;
 
-import java.util.LinkedHashSet;
-import java.util.Set;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limit;
@@ -13,8 +11,10 @@ import io.rankgrove.model.time.Window;
 import io.rankgrove.readers.ReadOptions;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

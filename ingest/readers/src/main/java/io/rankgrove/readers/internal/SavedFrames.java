@@ -2,22 +2,22 @@ package io.rankgrove.readers.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import io.rankgrove.model.internal.ToolStatistics;
+import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Field;
-import io.rankgrove.model.Metric;
-import java.util.Map;
-import java.util.ArrayList;
-import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Fragment;
+import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
 import io.rankgrove.model.frame.Location;
 import io.rankgrove.model.internal.Cells;
 import io.rankgrove.model.internal.MetricNames;
+import io.rankgrove.model.internal.ToolStatistics;
 import io.rankgrove.readers.ReadOptions;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 

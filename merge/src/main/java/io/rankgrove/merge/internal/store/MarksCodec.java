@@ -13,13 +13,21 @@ public final class MarksCodec {
   public static void write(AvroWriter out, PartMarks marks) {
     out.writeList(
         marks.open(),
-        open -> out.writeInt(open.rank()).writeInt(open.thread()).writeInt(open.node()).writeLong(open.stayedNs()).writeLong(open.heardMs()));
+        open ->
+            out.writeInt(open.rank())
+                .writeInt(open.thread())
+                .writeInt(open.node())
+                .writeLong(open.stayedNs())
+                .writeLong(open.heardMs()));
     write(out, marks.history());
   }
 
   public static PartMarks read(AvroReader in) {
     return new PartMarks(
-        in.readList(() -> new OpenRegion(in.readInt(), in.readInt(), in.readInt(), in.readLong(), in.readLong())),
+        in.readList(
+            () ->
+                new OpenRegion(
+                    in.readInt(), in.readInt(), in.readInt(), in.readLong(), in.readLong())),
         readExtent(in));
   }
 

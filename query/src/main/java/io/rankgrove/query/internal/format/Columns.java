@@ -48,7 +48,9 @@ final class Columns {
   /** The leading columns, each with its other form if the frame has one. */
   static List<Column> inBothForms(View view) {
     Set<String> chosen =
-        leading(view, true).stream().map(c -> Metric.baseName(c.name())).collect(Collectors.toSet());
+        leading(view, true).stream()
+            .map(c -> Metric.baseName(c.name()))
+            .collect(Collectors.toSet());
     return view.frame().columns().stream()
         .filter(column -> chosen.contains(Metric.baseName(column.name())))
         .toList();

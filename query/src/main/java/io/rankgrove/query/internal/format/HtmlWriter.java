@@ -16,8 +16,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Writes the web page's flame graph and table as one file that needs no other. Its policy allows its
- * own script and styles by their hashes, and nothing else.
+ * Writes the web page's flame graph and table as one file that needs no other. Its policy allows
+ * its own script and styles by their hashes, and nothing else.
  */
 final class HtmlWriter {
   /** About the size of what stands around the data. */

@@ -94,7 +94,9 @@ public final class FrameRequest {
   /** Whether the output itself gives the frame's warnings. Otherwise the caller must. */
   public boolean writesWarnings() {
     return !listsMetrics
-        && (format == OutputFormat.JSON || format == OutputFormat.COMPACT || (format == OutputFormat.TREE && style.header()));
+        && (format == OutputFormat.JSON
+            || format == OutputFormat.COMPACT
+            || (format == OutputFormat.TREE && style.header()));
   }
 
   /** The other sources that steps name. */

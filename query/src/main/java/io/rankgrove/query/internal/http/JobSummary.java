@@ -40,7 +40,12 @@ public record JobSummary(
         status.rankCount(),
         status.ranks().size(),
         status.ranks().stream().mapToInt(RankStatus::threads).sum(),
-        (int) status.ranks().stream().map(RankStatus::host).filter(host -> !host.isEmpty()).distinct().count(),
+        (int)
+            status.ranks().stream()
+                .map(RankStatus::host)
+                .filter(host -> !host.isEmpty())
+                .distinct()
+                .count(),
         status.missingRanks(),
         status.ranksWithSeveralLives(),
         status.updatedMs(),

@@ -1,6 +1,5 @@
 package io.rankgrove.query.internal.report;
 
-import org.jspecify.annotations.Nullable;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.internal.JobData;
 import io.rankgrove.model.internal.history.Course;
@@ -13,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A question for one call path's value over time. */
 public final class HistoryRequest {

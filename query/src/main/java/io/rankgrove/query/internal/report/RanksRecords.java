@@ -1,14 +1,14 @@
 package io.rankgrove.query.internal.report;
 
-import io.rankgrove.model.internal.TreeGraphs;
-import io.rankgrove.model.ranks.ValueGrid;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.frame.Graph;
+import io.rankgrove.model.internal.TreeGraphs;
 import io.rankgrove.model.ranks.Balance;
 import io.rankgrove.model.ranks.PathRow;
 import io.rankgrove.model.ranks.Place;
 import io.rankgrove.model.ranks.RankReport;
 import io.rankgrove.model.ranks.Statistic;
+import io.rankgrove.model.ranks.ValueGrid;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.HexFormat;
@@ -35,7 +35,8 @@ final class RanksRecords {
 
   long estimateBytes() {
     Graph graph = report.graph();
-    int[] ids = rows().has("path") ? report.rows().stream().mapToInt(PathRow::node).toArray() : new int[0];
+    int[] ids =
+        rows().has("path") ? report.rows().stream().mapToInt(PathRow::node).toArray() : new int[0];
     ValueGrid grid = report.grid();
     return rows().estimateBytes()
         + values().estimateBytes()
@@ -85,7 +86,11 @@ final class RanksRecords {
     slow.put("rank", balance.slowRank());
     slow.put("host", balance.slowHost());
     slow.put("path", excess.isEmpty() ? null : RanksLayout.path(report.graph(), excess.getAsInt()));
-    slow.put("id", excess.isEmpty() ? null : HexFormat.of().toHexDigits(TreeGraphs.pathIds(report.graph())[excess.getAsInt()]));
+    slow.put(
+        "id",
+        excess.isEmpty()
+            ? null
+            : HexFormat.of().toHexDigits(TreeGraphs.pathIds(report.graph())[excess.getAsInt()]));
     slow.put("work", balance.slowWork());
     slow.put("waiting", balance.slowWaiting());
     slow.put("meanWork", balance.meanWork());
@@ -150,7 +155,8 @@ final class RanksRecords {
   }
 
   private Records<Place> values() {
-    return places(List.copyOf(report.values().keySet())).field("value", place -> report.values().get(place));
+    return places(List.copyOf(report.values().keySet()))
+        .field("value", place -> report.values().get(place));
   }
 
   private Records<Place> places(List<Place> all) {

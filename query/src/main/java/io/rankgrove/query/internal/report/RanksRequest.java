@@ -48,7 +48,10 @@ public final class RanksRequest {
           "REGEX",
           "Names with a match are waiting, not work (default: MPI and NCCL calls, barriers, all_reduce).");
   private static final Setting FIELDS =
-      new Setting("fields", "NAME,...", "In JSON and CSV, give only these fields of each row, such as id,imbalance.");
+      new Setting(
+          "fields",
+          "NAME,...",
+          "In JSON and CSV, give only these fields of each row, such as id,imbalance.");
   private static final Setting GRID =
       new Setting("grid", "", "In JSON and CSV, give each row's value on every rank. Needs --top.");
   public static final Setting STALE_AFTER =

@@ -1,7 +1,7 @@
 package io.rankgrove.query.internal.report;
 
-import io.rankgrove.model.BadInputException;
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.rankgrove.model.BadInputException;
 import io.rankgrove.query.internal.format.JsonOutput;
 import io.rankgrove.query.internal.format.Text;
 import java.io.IOException;
@@ -45,7 +45,8 @@ final class Records<R> {
     for (String name : names) {
       if (!fields.containsKey(name)) {
         throw new BadInputException(
-            "there is no field '%s'; there are: %s".formatted(name, String.join(", ", fields.keySet())));
+            "there is no field '%s'; there are: %s"
+                .formatted(name, String.join(", ", fields.keySet())));
       }
     }
     fields.keySet().removeIf(name -> !names.isEmpty() && !names.contains(name));

@@ -51,7 +51,7 @@ final class WhereNowReport {
             .field("threads", Group::threads)
             .field("hosts", this::hosts)
             .field("stayedMs", group -> Duration.ofNanos(group.stayedNs()).toMillis())
-.field("silentMs", Group::silentMs);
+            .field("silentMs", Group::silentMs);
     Map<String, Object> document = new LinkedHashMap<>();
     document.put("job", where.status().job());
     document.put("state", where.status().state().word());
@@ -110,7 +110,9 @@ final class WhereNowReport {
                     ? hosts.size() + " hosts"
                     : String.join(" and ", hosts)))
         + (stayed.toMillis() == 0 ? "" : ", in one call for at least " + Durations.describe(stayed))
-        + (group.silentMs() == 0 ? "" : ", then silent for " + Durations.describe(Duration.ofMillis(group.silentMs())))
+        + (group.silentMs() == 0
+            ? ""
+            : ", then silent for " + Durations.describe(Duration.ofMillis(group.silentMs())))
         + ":";
   }
 

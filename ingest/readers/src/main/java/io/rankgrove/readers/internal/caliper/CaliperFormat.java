@@ -1,19 +1,15 @@
 package io.rankgrove.readers.internal.caliper;
 
-import io.rankgrove.readers.internal.Fragments;
-import io.rankgrove.readers.internal.Directories;
-import java.nio.file.Path;
 import io.rankgrove.readers.ReadOptions;
+import io.rankgrove.readers.internal.Directories;
 import io.rankgrove.readers.internal.FileRanks;
 import io.rankgrove.readers.internal.Format;
+import io.rankgrove.readers.internal.Fragments;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.Problems;
-import io.rankgrove.readers.internal.ProcessRuns;
-import io.rankgrove.readers.internal.RunMetadata;
 import io.rankgrove.readers.internal.RunPlan;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;

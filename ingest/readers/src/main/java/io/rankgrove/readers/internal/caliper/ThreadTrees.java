@@ -2,8 +2,6 @@ package io.rankgrove.readers.internal.caliper;
 
 import static java.util.Objects.requireNonNull;
 
-import io.rankgrove.model.Fragment;
-import java.util.function.IntPredicate;
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Field;
 import io.rankgrove.model.Metric;
@@ -15,6 +13,7 @@ import io.rankgrove.readers.internal.Fragments;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /** Cuts each thread's part out of a file's tree, and lays its numbers out along it. */
@@ -71,7 +70,8 @@ final class ThreadTrees {
         .findFirst()
         .ifPresent(
             column ->
-                out.warn("the file's '%s' is more than its exclusive values add up to; compute it anew with show --update-inclusive"
+                out.warn(
+                    "the file's '%s' is more than its exclusive values add up to; compute it anew with show --update-inclusive"
                         .formatted(column.metric().name())));
     out.add(rank, thread, shape, columns);
   }

@@ -1,6 +1,5 @@
 package io.rankgrove.readers.internal.calls;
 
-import java.util.regex.Pattern;
 import io.rankgrove.model.Field;
 import io.rankgrove.model.Hashes;
 import io.rankgrove.model.Limit;
@@ -24,6 +23,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.regex.Pattern;
 
 /**
  * Collects functions, their values and their calls in any order.

@@ -1,8 +1,6 @@
 package io.rankgrove.readers.internal.folded;
 
-import java.util.regex.Pattern;
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
 import io.rankgrove.readers.internal.Fragments;
 import io.rankgrove.readers.internal.Head;
@@ -14,6 +12,7 @@ import io.rankgrove.readers.internal.calls.StackTree;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.regex.Pattern;
 
 /** A line per stack: its frames from the outermost with {@code ;} between, a space and a number. */
 public final class FoldedFormat implements ProcessFormat {
@@ -76,7 +75,8 @@ public final class FoldedFormat implements ProcessFormat {
       }
     }
     if (stacks > 1 && twoNumbersEach) {
-      out.warn("every stack ends in two numbers, of which the first was taken as part of a name; to"
+      out.warn(
+          "every stack ends in two numbers, of which the first was taken as part of a name; to"
               + " compare two profiles, give both to diff");
     }
     OneProcess.send(rank, tree.shape(), tree.columns(List.of(SAMPLES)), out);

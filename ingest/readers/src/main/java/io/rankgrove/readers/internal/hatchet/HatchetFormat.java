@@ -1,17 +1,18 @@
 package io.rankgrove.readers.internal.hatchet;
 
-import java.util.regex.Pattern;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Fragments;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.Json;
 import io.rankgrove.readers.internal.SingleFileFormat;
 import java.io.IOException;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A {@code graph} of nodes by id beside a {@code dataframe} of rows. */
 public final class HatchetFormat implements SingleFileFormat {
-  private static final Pattern FIRST_NODE = Pattern.compile("\"graph\"\\s*:\\s*\\[\\s*\\{\\s*\"\\d");
+  private static final Pattern FIRST_NODE =
+      Pattern.compile("\"graph\"\\s*:\\s*\\[\\s*\\{\\s*\"\\d");
 
   @Override
   public String name() {

@@ -1,12 +1,12 @@
 package io.rankgrove.readers.internal.hatchet;
 
-import io.rankgrove.model.internal.ToolStatistics;
-import io.rankgrove.model.Combine;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Combine;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.frame.Location;
+import io.rankgrove.model.internal.ToolStatistics;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Fragments;
 import io.rankgrove.readers.internal.Json;
@@ -66,7 +66,8 @@ final class HatchetParser {
   void send(Fragments out) {
     table.checkNumeric(name -> inclusive.contains(name) || exclusive.contains(name));
     fillers.forEach(table::dropIfEmpty);
-    TableFragments.send(graph.roots(), table, List.copyOf(index), this::declare, metadata, options, out);
+    TableFragments.send(
+        graph.roots(), table, List.copyOf(index), this::declare, metadata, options, out);
   }
 
   private Metric declare(String name) {

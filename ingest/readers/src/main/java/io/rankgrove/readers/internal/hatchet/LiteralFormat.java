@@ -1,6 +1,5 @@
 package io.rankgrove.readers.internal.hatchet;
 
-import java.util.Map;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Fragments;
 import io.rankgrove.readers.internal.Input;
@@ -8,6 +7,7 @@ import io.rankgrove.readers.internal.Json;
 import io.rankgrove.readers.internal.SingleFileFormat;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Nested nodes, each with a {@code frame}, {@code metrics} and {@code children}. */
@@ -38,7 +38,8 @@ public final class LiteralFormat implements SingleFileFormat {
         table,
         List.of("node"),
         name -> TableFragments.metric(name, TableFragments.isNamedInclusive(name), ""),
-        Map.of(), options,
+        Map.of(),
+        options,
         out);
   }
 }

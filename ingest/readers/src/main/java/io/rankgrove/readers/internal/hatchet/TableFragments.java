@@ -1,8 +1,6 @@
 package io.rankgrove.readers.internal.hatchet;
 
-import java.util.Map;
 import io.rankgrove.model.Field;
-import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.frame.Location;
@@ -12,6 +10,7 @@ import io.rankgrove.readers.internal.SavedFrames;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.function.Function;

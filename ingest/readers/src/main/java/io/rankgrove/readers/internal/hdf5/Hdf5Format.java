@@ -1,6 +1,5 @@
 package io.rankgrove.readers.internal.hdf5;
 
-import java.util.stream.Stream;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Fragments;
 import io.rankgrove.readers.internal.Input;
@@ -8,6 +7,7 @@ import io.rankgrove.readers.internal.SingleFileFormat;
 import io.rankgrove.readers.internal.Unpacked;
 import java.io.IOException;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Tells the two layouts apart. Nothing here may mention jHDF, which would load it for any file. */
 public final class Hdf5Format implements SingleFileFormat {

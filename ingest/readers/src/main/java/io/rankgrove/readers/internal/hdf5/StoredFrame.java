@@ -1,10 +1,5 @@
 package io.rankgrove.readers.internal.hdf5;
 
-import static java.util.Objects.requireNonNull;
-
-import io.rankgrove.model.internal.ToolStatistics;
-import io.rankgrove.model.internal.MetricNames;
-import java.util.stream.Collectors;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -12,7 +7,6 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Field;
-import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
@@ -24,10 +18,8 @@ import io.rankgrove.readers.internal.Fragments;
 import io.rankgrove.readers.internal.SavedFrames;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;

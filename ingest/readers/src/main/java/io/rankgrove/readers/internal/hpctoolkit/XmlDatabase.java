@@ -112,7 +112,8 @@ final class XmlDatabase {
             "it has no inclusive metric, and no metric-db file lies beside it");
       }
       threads.put(new Location(0, 0), sums);
-      out.warn("without metric-db files the values are sums over all ranks and threads; run hpcprof-mpi with --metric-db yes to keep them apart");
+      out.warn(
+          "without metric-db files the values are sums over all ranks and threads; run hpcprof-mpi with --metric-db yes to keep them apart");
     }
     Seating<Map<Metric, Experiment.Inline>> seating = new Seating<>();
     threads.forEach((place, metrics) -> seating.add(place.rank(), place.thread(), metrics));

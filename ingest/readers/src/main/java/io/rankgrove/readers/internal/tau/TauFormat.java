@@ -164,7 +164,8 @@ public final class TauFormat implements Format {
       throws IOException {
     TimerTree tree = new TimerTree(file.timers(), options.limits());
     if (tree.hasLoosePaths()) {
-      out.warn("some call paths are cut short and hang under a root named for their caller; raise TAU_CALLPATH_DEPTH");
+      out.warn(
+          "some call paths are cut short and hang under a root named for their caller; raise TAU_CALLPATH_DEPTH");
     }
     Shape shape = tree.shape();
     int size = shape.size();
