@@ -12,7 +12,8 @@ const SYSTEM_DARK = matchMedia("(prefers-color-scheme: dark)");
  */
 function themed(light, dark) {
   const root = document.documentElement.dataset;
-  return (position, isDark = root.theme ? root.theme === "dark" : SYSTEM_DARK.matches) => (isDark ? dark : light)(position);
+  return (position, isDark = root.theme ? root.theme === "dark" : SYSTEM_DARK.matches) =>
+    (isDark ? dark : light)(position);
 }
 
 /**
@@ -44,10 +45,16 @@ export const sequential = ramp(
 );
 
 /** From unremarkable to alarming. */
-export const heat = themed(ramp("#dfe5e8", "#fbe3a6", "#f8b05a", "#e06c1f", "#9c2f0b"), ramp("#36414d", "#75603a", "#b9782a", "#f09a38", "#ffd98a"));
+export const heat = themed(
+  ramp("#dfe5e8", "#fbe3a6", "#f8b05a", "#e06c1f", "#9c2f0b"),
+  ramp("#36414d", "#75603a", "#b9782a", "#f09a38", "#ffd98a"),
+);
 
 /** Less at 0, unchanged at 0.5, more at 1. */
-export const diverging = themed(ramp("#1c5fa5", "#7fb5dc", "#e6e9eb", "#f6b26b", "#c44e0a"), ramp("#7cc3f5", "#35719f", "#323b46", "#a2632a", "#ffab52"));
+export const diverging = themed(
+  ramp("#1c5fa5", "#7fb5dc", "#e6e9eb", "#f6b26b", "#c44e0a"),
+  ramp("#7cc3f5", "#35719f", "#323b46", "#a2632a", "#ffab52"),
+);
 
 /** Okabe and Ito's colours, for a few categories. */
 export const CATEGORIES = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#8c96a0"];

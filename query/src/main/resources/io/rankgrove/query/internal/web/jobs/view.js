@@ -119,8 +119,7 @@ function row(job) {
     el("td", { class: "clip" }, el("a", { href: link("profile", {}, job.job), title: job.job }, job.job)),
     el("td", {}, stateBadge(job)),
     figure(
-      missingRanks.length > 0 &&
-        el("a", { class: "badge warning", href: details }, missingText(missingRanks)),
+      missingRanks.length > 0 && el("a", { class: "badge warning", href: details }, missingText(missingRanks)),
       missingRanks.length > 0 ? `${number(job.ranksSeen)} of ${number(job.rankCount)}` : number(job.ranksSeen),
     ),
     figure(number(job.threadCount)),

@@ -54,7 +54,16 @@ export class Explorer {
       el(
         "section",
         { class: "card" },
-        el("header", {}, el("h2", {}, "Flame graph"), this.#caption, spacer(), this.#key, el("span", { class: "muted" }, "Colour"), this.#colors.element),
+        el(
+          "header",
+          {},
+          el("h2", {}, "Flame graph"),
+          this.#caption,
+          spacer(),
+          this.#key,
+          el("span", { class: "muted" }, "Colour"),
+          this.#colors.element,
+        ),
         this.#flames.element,
       ),
       el(
