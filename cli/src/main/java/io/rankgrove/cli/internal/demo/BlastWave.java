@@ -6,6 +6,8 @@ import static io.rankgrove.cli.internal.demo.Call.Kind.IN_BACKGROUND;
 import static io.rankgrove.cli.internal.demo.Call.Kind.SERIAL;
 import static io.rankgrove.cli.internal.demo.Call.Kind.THREADED;
 
+import java.util.Map;
+
 /**
  * A made-up hydrodynamics code under weak scaling. A front of particles wanders over the ranks, and
  * {@code build_owner_map} grows with the square of their number.
@@ -17,6 +19,7 @@ record BlastWave(int ranks, int slowRank, boolean revised) {
   static final int NO_RANK = -1;
   static final int STEPS_PER_CHECKPOINT = 20;
 
+  private static final String FLUX = "hllc_flux<double, 3>";
   private static final int STEPS_PER_REGRID = 10;
   private static final double STEPS_PER_FRONT = 45;
 
@@ -39,6 +42,15 @@ record BlastWave(int ranks, int slowRank, boolean revised) {
             .every(STEPS_PER_CHECKPOINT));
   }
 
+  Map<String, String> parameters() {
+    return Map.of("cells", "262144", "flux", revised ? "simd" : "scalar");
+  }
+
+  /** The call in which a flush finds a rank: the others wait for the slow one. */
+  String openCall(int rank) {
+    return rank == slowRank ? FLUX : "MPI_Allreduce";
+  }
+
   private Call hydro() {
     double fluxMs = revised ? 130 : 240;
     return Call.of(
@@ -53,10 +65,7 @@ record BlastWave(int ranks, int slowRank, boolean revised) {
             Call.of("limit_slopes<MinMod>", THREADED, 70)),
         Call.of(
             "riemann_solve",
-            Call.of(
-                "hllc_flux<double, 3>",
-                THREADED,
-                (rank, step) -> rank == slowRank ? 2.1 * fluxMs : fluxMs),
+            Call.of(FLUX, THREADED, (rank, step) -> rank == slowRank ? 2.1 * fluxMs : fluxMs),
             Call.of("equation_of_state", THREADED, revised ? 72 : 85)),
         Call.of("update_cells", THREADED, 75),
         revised

@@ -25,6 +25,7 @@ final class SimulatedJob {
   private static final Map<String, String> METADATA = Map.of("demo", "simulated data");
 
   private final String name;
+  private final BlastWave code;
   private final SplittableRandom random;
   private final Shape shape;
 
@@ -44,6 +45,7 @@ final class SimulatedJob {
 
   SimulatedJob(String name, BlastWave code, long startNs) {
     this.name = name;
+    this.code = code;
     this.startNs = startNs;
     random = new SplittableRandom(name.hashCode());
     Shape.Builder nodes = Shape.builder();
@@ -103,6 +105,8 @@ final class SimulatedJob {
                     .rankCount(threads.length)
                     .host("node" + (rank / RANKS_PER_HOST + 1))
                     .span(sentUntilNs, nowNs)
+                    .openNode(thread == 0 && !last ? openNode(rank) : Fragment.NOTHING_OPEN)
+                    .parameters(code.parameters())
                     .metadata(METADATA)
                     .shape(shape)
                     .columns(threads[rank][thread].columns())
@@ -114,6 +118,10 @@ final class SimulatedJob {
     sentUntilNs = nowNs;
     startAfresh();
     return CompletableFuture.allOf(sent.toArray(CompletableFuture<?>[]::new));
+  }
+
+  private int openNode(int rank) {
+    return calls.stream().map(Call::label).toList().indexOf(code.openCall(rank));
   }
 
   private void add(Shape.Builder nodes, int parent, Call call) {
