@@ -134,7 +134,7 @@ function drawParameterAxis(svg, x, values, parameter, height) {
     ...d3.sort(values).reverse(),
     ...x.ticks(6).filter((tick) => x.domain()[0] <= 0 || Number.isInteger(Math.log10(tick))),
   ]) {
-    if (ticks.every((tick) => Math.abs(x(tick) - x(value)) > TICK_SPACING.x / 2)) ticks.push(value);
+    if (ticks.every((tick) => Math.abs(x(tick) - x(value)) > TICK_SPACING.x * 0.6)) ticks.push(value);
   }
   const axis = d3
     .axisBottom(x)
@@ -166,11 +166,7 @@ function drawValueAxis(svg, y, unit, width) {
   const logarithmic = y.domain()[0] > 0;
   const labelled = y.tickFormat(count);
   const ticks = y.ticks(count).filter((tick) => labelled(tick) !== "");
-  // Powers of ten of a second are no round numbers of minutes.
-  const fit = (/** @type {number} */ tick) => {
-    const fitting = fittingUnit(logarithmic ? tick : y.domain()[1], unit);
-    return ["min", "h"].includes(fitting.unit) ? fittingUnit(0, unit) : fitting;
-  };
+  const fit = (/** @type {number} */ tick) => fittingUnit(logarithmic ? tick : y.domain()[1], unit);
   const label = (/** @type {number} */ tick) => `${number(tick * fit(tick).factor)} ${shortened(fit(tick).unit, 8)}`;
   const axis = d3
     .axisLeft(y)

@@ -132,10 +132,13 @@ export class Explorer {
     };
     const values = profile.column(form)?.values ?? [];
     const columns = [...profile.tableColumns(), ...extra];
-    const sort = param("sort") || (columns.some(({ key }) => key === form) ? form : columns[0].key);
+    // Siblings in a tree are ordered by their whole subtrees, whatever the form.
+    const sort = param("sort") || (param("flat") && columns.some(({ key }) => key === form) ? form : columns[0].key);
+    // A frame is as wide as its inclusive value, so any other number in it must say what it is.
+    const own = profile.inclusive && profile.column(form) !== profile.inclusive ? " own" : "";
     this.#flames.show({
       ...state,
-      note: (node) => (values[node] === null ? "" : quantity(values[node], profile.unit)),
+      note: (node) => (values[node] === null ? "" : quantity(values[node], profile.unit) + own),
     });
     this.#table.show({ ...state, columns, sort, flat: Boolean(param("flat")) });
 

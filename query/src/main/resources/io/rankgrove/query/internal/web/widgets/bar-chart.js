@@ -66,7 +66,7 @@ export class BarChart {
     );
     const [low = 0, high = 0] = d3.extent(bars, ({ value }) => value);
     const x = this.#x.domain([bars[0].from, bars[bars.length - 1].to]).range([MARGIN.left, width - MARGIN.right]);
-    const y = d3.scaleLinear([Math.min(0, low), Math.max(0, high) || 1], [height - MARGIN.bottom, MARGIN.top]).nice(2);
+    const y = d3.scaleLinear([Math.min(0, low), Math.max(0, high) || 1], [height - MARGIN.bottom, MARGIN.top]).nice(5);
     const fit = fittingUnit(Math.max(high, -low), unit);
     pen.font = pen.font.replace("12px", "11px");
     pen.textAlign = "right";

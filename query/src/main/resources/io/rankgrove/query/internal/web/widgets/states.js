@@ -38,11 +38,11 @@ export function notice(message, kind = "warning") {
 }
 
 /**
- * The server's messages start in lower case, as a command line's do.
+ * The server's messages start in lower case, as a command line's do. A file's name at the start stays as it is.
  *
  * @param {unknown} message a text or an error
  */
 export function sentence(message) {
   const text = shortened(message instanceof Error ? message.message : String(message), 600);
-  return text.charAt(0).toUpperCase() + text.slice(1);
+  return text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
 }
