@@ -419,6 +419,15 @@
       </properties>
     </profile>
     <profile>
+      <id>page</id>
+      <properties>
+        <test>None</test>
+        <it.test>LargePagesLongIT</it.test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+        <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
+      </properties>
+    </profile>
+    <profile>
       <id>soak</id>
       <properties>
         <test>None</test>

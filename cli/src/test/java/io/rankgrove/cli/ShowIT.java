@@ -65,7 +65,8 @@ class ShowIT {
 
   @Test
   void theRequestsUseEveryParameter() {
-    assertThat(String.join(" ", REQUESTS) + " --no-header")
+    String onlyForJobs = " --last --since --until";
+    assertThat(String.join(" ", REQUESTS) + " --no-header" + onlyForJobs)
         .contains(Arrays.stream(Parameter.values()).map(p -> "--" + p.word()).toList());
   }
 

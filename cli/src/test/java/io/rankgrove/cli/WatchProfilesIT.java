@@ -131,7 +131,7 @@ class WatchProfilesIT {
     write("wall.json", Files.readAllBytes(PER_RANK.resolve("wall.json")));
     watch.pass(20);
     assertThat(watch.fragments).isEqualTo(3);
-    assertThat(watch.warnings()).singleElement().asString().contains("nothing says whether");
+    assertThat(watch.warnings()).singleElement().asString().contains("different formats");
   }
 
   @Test

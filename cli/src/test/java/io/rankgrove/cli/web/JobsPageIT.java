@@ -1,17 +1,80 @@
 package io.rankgrove.cli.web;
 
+import com.microsoft.playwright.Locator;
+import io.rankgrove.cli.ServeProcess;
 import io.rankgrove.cli.SharedService;
 import io.rankgrove.model.Fragment;
+import io.rankgrove.model.Metric;
+import io.rankgrove.model.MetricColumn;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class JobsPageIT extends BrowserCase {
+  private static final String TOKEN = "a-token-for-the-page";
+
   @Test
-  void aNewJobAppearsInTheList() {
+  void aNewJobAppearsWithItsMissingRanksAndRejections() {
     String job = SharedService.newJob("listed");
-    open("");
+    open("#/jobs?search=" + job);
+    Fragment good =
+        SmallRuns.run(job, Map.of("mesh", "64"), Map.of()).toBuilder()
+            .rankCount(4)
+            .last(false)
+            .build();
+    MetricColumn otherUnit = MetricColumn.of(Metric.exclusive("time", "bytes"), 1);
 
-    SharedService.send(Fragment.builder(job, "a", 0).build());
+    SharedService.send(good, good.toBuilder().sequence(1).columns(otherUnit).build());
 
-    expect("main").containsText(job);
+    Locator row = page.locator(".job-list tbody tr");
+    expect(row.locator("td"))
+        .containsText(
+            new String[] {job, "running", "ranks 1–3 missing1 of 4", "1 rejected", "mesh=64"});
+    row.getByText("1 rejected").click();
+    expect(".rejections").containsText("bytes");
+    expect(".fact-cards").containsText("Call-tree nodes1");
+  }
+
+  @Test
+  void aNewServerAsksForItsTokenAndTakesADroppedProfile(@TempDir Path data) throws IOException {
+    try (ServeProcess serve = ServeProcess.start(data, "--token", TOKEN)) {
+      expectRefusals(401);
+      page.navigate(serve.url());
+      signIn("wrong");
+      expect("dialog").containsText("That token is wrong");
+      signIn(TOKEN);
+      expect("main").containsText("No jobs yet");
+      expect("main").containsText("RANKGROVE_SERVER=" + serve.url());
+
+      expectRefusals(400);
+      drop("notes.txt", "nothing of use");
+      expect("[role=alert]").containsText("notes.txt");
+      drop("my run.folded", "main;solve 30\nmain 10\n");
+      expect("h1").hasText("my-run");
+      expect(".tree-row").containsText(new String[] {"main40", "solve30"});
+
+      button("Sign out").click();
+      expect("dialog").containsText("Sign in");
+    }
+  }
+
+  private void signIn(String token) {
+    page.locator("dialog input").fill(token);
+    page.keyboard().press("Enter");
+  }
+
+  private void drop(String name, String content) {
+    page.locator(".view")
+        .evaluate(
+            """
+            (view, {name, content}) => {
+              const dataTransfer = new DataTransfer();
+              dataTransfer.items.add(new File([content], name));
+              view.dispatchEvent(new DragEvent("drop", {dataTransfer}));
+            }\
+            """,
+            Map.of("name", name, "content", content));
   }
 }

@@ -14,6 +14,8 @@ import io.rankgrove.query.internal.report.Setting;
 import io.rankgrove.testing.Fragments;
 import java.io.IOException;
 import java.net.http.HttpResponse;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -136,10 +138,22 @@ class RanksRoutesTest {
   }
 
   @Test
+  void aGridHasEachRowsValueOnEveryRankAndFieldsShortenTheRows() throws Exception {
+    JsonNode grid = json(api.get(RANKS + "grid&top=1"));
+
+    assertThat(grid.at("/places").findValuesAsText("rank")).containsExactly("0", "1", "2", "3");
+    assertThat(grid.at("/rows/0/values")).extracting(JsonNode::asInt).containsExactly(2, 2, 6, 2);
+    assertThat(json(api.get(RANKS + "fields=id,imbalance")).at("/rows/0").fieldNames())
+        .toIterable()
+        .containsExactly("id", "imbalance");
+  }
+
+  @Test
   void theOpenApiDocumentHasEveryParameterAndField() throws Exception {
     JsonNode document = json(api.get("/api/v1/openapi.json"));
     JsonNode described = document.at("/components/schemas/Ranks/properties");
     JsonNode view = json(api.get(RANKS + "path=solve&scaling=weak"));
+    JsonNode grid = json(api.get(RANKS + "grid&top=1"));
 
     assertThat(document.path("paths").path("/api/v1/jobs/{name}/ranks").findValuesAsText("name"))
         .containsExactlyElementsOf(RanksRequest.SETTINGS.stream().map(Setting::word).toList());
@@ -147,8 +161,12 @@ class RanksRoutesTest {
     assertThat(view.path("slowRank").fieldNames())
         .toIterable()
         .allMatch(described.at("/slowRank/properties")::has);
-    assertThat(view.at("/rows/0").fieldNames())
-        .toIterable()
+    assertThat(grid.fieldNames()).toIterable().allMatch(described::has);
+    assertThat(
+            Stream.of(view, grid)
+                .flatMap(answer -> answer.at("/rows/0").propertyStream())
+                .map(Map.Entry::getKey)
+                .distinct())
         .filteredOn(field -> !field.matches("p\\d+"))
         .containsExactlyElementsOf(described.at("/rows/items/properties")::fieldNames);
   }

@@ -1,0 +1,144 @@
+package io.rankgrove.cli.web;
+
+import static io.rankgrove.cli.web.SmallRuns.MARKUP;
+import static io.rankgrove.cli.web.SmallRuns.TEMPLATE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Page;
+import io.rankgrove.cli.SharedService;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ProfilePageIT extends BrowserCase {
+  private static final String ROWS = ".tree-row";
+  private static final String SELECTED = ROWS + "[aria-selected=true]";
+  private static final String FLAMES = ".flame-graph canvas";
+  private static final int LEVEL_PX = 22;
+
+  @Test
+  void aLiveUpdateAndALinkKeepTheZoomAndTheSelection() {
+    UnevenJob job = new UnevenJob().step();
+    open(job.address("profile"));
+    expect(ROWS)
+        .containsText(new String[] {"main160 s", "MPI_Barrier90 s", "solve54 s", "flux38 s"});
+
+    // Siblings are in the order of their names, so solve is on the right.
+    Locator flames = page.locator(FLAMES);
+    flames.dblclick(new Locator.DblclickOptions().setPosition(700, 2.5 * LEVEL_PX));
+    expect(ROWS).hasCount(2);
+    flames.click(new Locator.ClickOptions().setPosition(20, 3.5 * LEVEL_PX));
+    expect(SELECTED).containsText("flux38 s");
+
+    job.step();
+    expect(SELECTED).containsText("flux76 s");
+    expect(ROWS).hasCount(2);
+    flames.hover(new Locator.HoverOptions().setPosition(30, 3.5 * LEVEL_PX));
+    expect(".tooltip").containsText("76 s");
+
+    page.reload();
+    expect(SELECTED).containsText("flux76 s");
+    expect(ROWS).hasCount(2);
+    page.locator(".flame-graph").press("Escape");
+    expect(ROWS).hasCount(5);
+  }
+
+  @Test
+  void showsAStatisticARankOrAStretchOfTimeAndDownloadsIt() throws IOException {
+    UnevenJob job = new UnevenJob().step().step().step();
+    open(job.address("profile"));
+    expect(row("flux")).containsText("114 s");
+
+    page.locator("select[aria-label=Ranks]").selectOption("max");
+    expect(row("flux")).containsText("24 s");
+    page.getByLabel("Rank", new Page.GetByLabelOptions().setExact(true)).fill("3");
+    page.keyboard().press("Enter");
+    expect(row("flux")).containsText("flux6 s");
+    button("Download").click();
+    assertThat(Files.readString(page.waitForDownload(() -> button("folded").click()).path()))
+        .contains("main;solve;flux 6");
+
+    page.locator("select[aria-label=Time]").selectOption("10s");
+    expect(row("flux")).containsText("38 s");
+    button("Exclusive").click();
+    button("Flat").click();
+    expect(ROWS).containsText(new String[] {"MPI_Barrier", "flux", "main"});
+    button("Call path").click();
+    expect(ROWS).containsText(new String[] {"adapt", "flux", "main", "solve"});
+  }
+
+  @Test
+  void searchesAndQueriesAndShowsAMistakeInPlace() {
+    open(new UnevenJob().step().address("profile"));
+    expect(ROWS).hasCount(4);
+
+    page.keyboard().press("/");
+    page.keyboard().type("FLUX");
+    expect(".found").hasText("1 path found, covering 23.8%");
+    page.getByLabel("Search").fill("");
+
+    Locator query = page.getByLabel("Call-path query");
+    expectRefusals(400);
+    query.fill("MATCH (p WHERE");
+    query.press("Enter");
+    expect("#query-error").containsText("column 10");
+    query.fill("match (p)->(*) where p.name = \"solve\"");
+    query.press("Enter");
+    page.getByLabel("Squash").check();
+    expect(ROWS).containsText(new String[] {"solve54 s", "flux38 s"});
+    expect(ROWS).hasCount(2);
+    expect("#query-error").isHidden();
+
+    for (String example :
+        List.of("A subtree", "All but MPI", "Who calls MPI", "Costly leaves", "Object dialect")) {
+      button("Examples").click();
+      assertThat(page.waitForResponse("**/frame?*", () -> button(example).click()).status())
+          .as(example)
+          .isEqualTo(200);
+    }
+  }
+
+  @Test
+  void markupAndHugeNamesStayTextAndInsideTheWindow() {
+    String job = SharedService.newJob("<b>&#?%");
+    SharedService.send(
+        SmallRuns.run(
+            job, Map.of(MARKUP, TEMPLATE.substring(0, 900)), Map.of(MARKUP, 15.0, TEMPLATE, 40.0)));
+    assertThat(page.navigate(SharedService.get().url()).headerValue("content-security-policy"))
+        .contains("default-src 'none'", "script-src 'self';");
+    page.getByTitle(job).click();
+    expect("h1").hasText(job);
+    expect(ROWS).containsText(new String[] {"main", "std::tuple<", MARKUP});
+
+    row("std::tuple<").click();
+    expect(".path-details .tiles").containsText("40 s");
+    page.locator(FLAMES).hover(new Locator.HoverOptions().setPosition(700, 2.5 * LEVEL_PX));
+    expect(".tooltip").containsText("std::tuple<");
+    assertNothingSticksOut();
+    page.locator(".job-bar")
+        .getByText("Ranks", new Locator.GetByTextOptions().setExact(true))
+        .click();
+    expect(".heat-labels").containsText(MARKUP);
+    assertNothingSticksOut();
+    page.locator(".job-bar").getByText("Details").click();
+    expect(".fact-cards").containsText(MARKUP.substring(0, 12));
+    assertNothingSticksOut();
+  }
+
+  private Locator row(String name) {
+    return page.locator(ROWS).filter(new Locator.FilterOptions().setHasText(name));
+  }
+
+  private void assertNothingSticksOut() {
+    expect("main script, main img, main b").hasCount(0);
+    assertThat(
+            page.evaluate(
+                "[...document.querySelectorAll('html, .view, .card, .tooltip')]"
+                    + ".filter(e => e.scrollWidth > e.clientWidth + 1 || e.getBoundingClientRect().right > innerWidth)"
+                    + ".map(e => e.className).join()"))
+        .isEqualTo("");
+  }
+}

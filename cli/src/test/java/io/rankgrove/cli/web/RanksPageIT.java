@@ -1,0 +1,52 @@
+package io.rankgrove.cli.web;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.options.BoundingBox;
+import org.junit.jupiter.api.Test;
+
+class RanksPageIT extends BrowserCase {
+  private static final String DETAILS = ".path-details";
+
+  private final UnevenJob job = new UnevenJob();
+
+  @Test
+  void leadsFromTheJobToItsSlowRankAndThePathThatMakesItSo() {
+    open(job.step().step().address("profile?color=imbalance"));
+    expect(".verdict").containsText("Rank 11 on node2 is slow");
+    expect(".whereabouts").containsText(new String[] {"Rank 11main › solve › flux", "MPI_Barrier"});
+
+    page.locator(".verdict").getByText("main › solve › flux").click();
+    expect(".tree-row[aria-selected=true]").containsText("3.37×");
+    expect(DETAILS + " .tiles").containsText("Max, rank 1116 s");
+    page.getByLabel("Histogram over ranks").hover(new Locator.HoverOptions().setPosition(60, 30));
+    expect(".tooltip").containsText("15");
+    page.getByLabel("Course over time").hover();
+    expect(".tooltip").containsText("In this window19 s");
+
+    page.locator(".outliers").getByText("rank 11").click();
+    expect(".tree-row[aria-selected=true]").containsText("flux16 s");
+    assertThat(page.url()).contains("rank=11");
+  }
+
+  @Test
+  void theHeatMapMarksTheSlowRankInEitherTheme() {
+    open(job.step().address("ranks"));
+    expect(".heat-labels [role=option]").containsText(new String[] {"flux"});
+    Locator cells = page.locator(".heat-cells canvas");
+    BoundingBox box = cells.boundingBox();
+    double slowX = box.width * (UnevenJob.SLOW_RANK + 0.5) / UnevenJob.RANKS;
+    String colour = "(canvas, x) => canvas.getContext('2d').getImageData(x, 10, 1, 1).data.join()";
+
+    assertThat(cells.evaluate(colour, slowX))
+        .isEqualTo("196,78,10,255")
+        .isNotEqualTo(cells.evaluate(colour, 10));
+    button("Dark theme").click();
+    assertThat(cells.evaluate(colour, slowX)).isEqualTo("255,171,82,255");
+    cells.hover(new Locator.HoverOptions().setPosition(slowX, 10));
+    expect(".tooltip").containsText("11 on node28 s");
+    page.locator(".heat-map").press("ArrowDown");
+    expect(DETAILS + " h2").hasText("flux");
+  }
+}
