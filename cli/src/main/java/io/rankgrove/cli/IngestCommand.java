@@ -13,7 +13,7 @@ import io.rankgrove.cli.internal.ingest.Progress;
 import io.rankgrove.cli.internal.ingest.Upload;
 import io.rankgrove.cli.internal.ingest.UploadAccount;
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.JobNames;
+import io.rankgrove.model.internal.JobNames;
 import io.rankgrove.model.internal.Ranges;
 import io.rankgrove.query.internal.http.Intake;
 import io.rankgrove.query.internal.http.IntakeReport;

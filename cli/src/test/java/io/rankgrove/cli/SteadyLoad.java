@@ -11,7 +11,7 @@ import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
 import io.rankgrove.query.internal.http.JobSummary;
 import io.rankgrove.schemas.KafkaSettings;
-import io.rankgrove.schemas.RecordKeys;
+import io.rankgrove.schemas.internal.RecordKeys;
 import io.rankgrove.testing.Fragments;
 import io.rankgrove.testing.IndependentMerge.Row;
 import java.util.ArrayList;

@@ -6,6 +6,7 @@ public enum Combine {
   MIN,
   MAX;
 
+  @Internal
   public double apply(double a, double b) {
     if (Double.isNaN(a)) {
       return b;

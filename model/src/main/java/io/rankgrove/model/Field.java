@@ -18,12 +18,14 @@ public enum Field {
   MAX;
 
   /** Every field, in the order of their ordinals. */
-  public static final List<Field> ALL = List.of(values());
+  @Internal public static final List<Field> ALL = List.of(values());
 
   /** The per-call statistics, which a column has all or none of. */
+  @Internal
   public static final List<Field> STATISTICS = List.of(COUNT, SUM, SUM_OF_SQUARES, MIN, MAX);
 
   /** How this field combines in a metric whose values combine by {@code ofValues}. */
+  @Internal
   public Combine combine(Combine ofValues) {
     return switch (this) {
       case VALUE -> ofValues;

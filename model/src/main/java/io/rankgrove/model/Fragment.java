@@ -1,5 +1,6 @@
 package io.rankgrove.model;
 
+import io.rankgrove.model.internal.JobNames;
 import io.rankgrove.model.internal.Sender;
 import io.rankgrove.model.internal.Stamp;
 import java.util.HashSet;

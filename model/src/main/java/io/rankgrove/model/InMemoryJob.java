@@ -49,6 +49,7 @@ public final class InMemoryJob {
   }
 
   /** Removes what a source sent in cumulative records below this sequence, on every rank. */
+  @Internal
   public void revise(String source, long sequence) {
     merger.revise(source, sequence);
     rangeMerger.revise(source, sequence);

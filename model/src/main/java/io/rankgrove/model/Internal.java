@@ -9,8 +9,11 @@ import java.lang.annotation.Target;
 /**
  * Marks what is public only so that Rankgrove's other packages can reach it. Like a package named
  * {@code internal}, it may change in any release.
+ *
+ * <p>A record whose constructor has it is a result: read it by its accessors, as it may gain
+ * components.
  */
 @Documented
-@Retention(RetentionPolicy.CLASS)
-@Target({ElementType.TYPE, ElementType.METHOD, ElementType.CONSTRUCTOR})
+@Retention(RetentionPolicy.RUNTIME)
+@Target({ElementType.TYPE, ElementType.FIELD, ElementType.METHOD, ElementType.CONSTRUCTOR})
 public @interface Internal {}

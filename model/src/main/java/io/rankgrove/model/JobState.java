@@ -11,6 +11,7 @@ public enum JobState {
   STALLED;
 
   /** The state as users read it. */
+  @Internal
   public String word() {
     return name().toLowerCase(Locale.ROOT);
   }

@@ -26,6 +26,8 @@ public record JobStatus(
     long ageMs,
     Map<String, String> parameters,
     Map<String, String> metadata) {
+  @Internal
+  public JobStatus {}
 
   /** The ranks whose values are the sum of several lives. */
   public List<Integer> ranksWithSeveralLives() {

@@ -36,6 +36,7 @@ public enum Limit {
   }
 
   /** The name by which users set it, such as {@code label-bytes}. */
+  @Internal
   public String option() {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }

@@ -46,6 +46,7 @@ public final class Limits {
   }
 
   /** Refuses a fragment that is past a limit by itself, whatever its job already holds. */
+  @Internal
   public void check(Fragment fragment) {
     check(Limit.RANKS, Math.max(fragment.rank() + 1L, fragment.rankCount()), "the rank count");
     check(Limit.DEPTH, fragment.shape().levels(), "the depth of the tree");
@@ -55,6 +56,7 @@ public final class Limits {
   }
 
   /** Refuses time ranges that are past a limit. */
+  @Internal
   public void check(TimeRanges ranges) {
     check(Limit.RANKS, ranges.rank() + 1L, "the rank count");
     for (Track track : ranges.tracks()) {

@@ -26,6 +26,7 @@ public record Metric(
   private static final int MAX_NAME_LENGTH = 1024;
 
   /** An order over every component, for results that must not depend on the order of arrival. */
+  @Internal
   public static final Comparator<Metric> ORDER =
       Comparator.comparing(Metric::name).thenComparing(Metric::describe);
 
@@ -54,6 +55,7 @@ public record Metric(
   }
 
   /** The name of the other of inclusive and exclusive, by Hatchet's rule. */
+  @Internal
   public static String partnerName(String name, boolean inclusive) {
     String own = inclusive ? INCLUSIVE_SUFFIX : EXCLUSIVE_SUFFIX;
     if (name.endsWith(own) && !baseName(name).isBlank()) {
@@ -63,6 +65,7 @@ public record Metric(
   }
 
   /** A name without its {@code (inc)} or {@code (exc)}. */
+  @Internal
   public static String baseName(String name) {
     boolean suffixed = name.endsWith(INCLUSIVE_SUFFIX) || name.endsWith(EXCLUSIVE_SUFFIX);
     return suffixed ? name.substring(0, name.length() - INCLUSIVE_SUFFIX.length()) : name;
@@ -75,6 +78,7 @@ public record Metric(
   }
 
   /** A raw value in this metric's unit. The denominator counts only for a ratio. */
+  @Internal
   public double inUnit(double value, double denominator) {
     if (!ratio) {
       return value / scale;
@@ -83,6 +87,7 @@ public record Metric(
   }
 
   /** Everything but the name, in words. */
+  @Internal
   public String describe() {
     return (unit.isEmpty() ? "no unit" : unit)
         + (scale == 1 ? "" : ", scale " + scale)

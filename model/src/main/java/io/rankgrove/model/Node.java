@@ -1,5 +1,6 @@
 package io.rankgrove.model;
 
+import io.rankgrove.model.internal.Hashes;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
@@ -30,6 +31,7 @@ public record Node(
   public static final String UNATTACHED = "unattached";
 
   /** The order in which siblings are listed: by label, then by hash. */
+  @Internal
   public static final Comparator<Node> SIBLING_ORDER =
       Comparator.comparing(Node::label)
           .thenComparing((a, b) -> Long.compareUnsigned(a.hash, b.hash))
@@ -42,6 +44,7 @@ public record Node(
   }
 
   /** A node with the key that timemory would give it under {@code parent}, or as a root. */
+  @Internal
   public static Node under(
       @Nullable Node parent,
       String label,
@@ -57,6 +60,7 @@ public record Node(
     return annotations.getOrDefault(NAME, label);
   }
 
+  @Internal
   public boolean hasSameKey(Node other) {
     return hash == other.hash
         && rollingHash == other.rollingHash
@@ -65,10 +69,12 @@ public record Node(
   }
 
   /** This node with the rolling hash that follows from a new parent, or from none. */
+  @Internal
   public Node movedUnder(@Nullable Node parent) {
     return new Node(depth, hash, rollingHashOf(parent) + hash, label, attributes, annotations);
   }
 
+  @Internal
   public Node annotated(String name, String value) {
     Map<String, String> more = new HashMap<>(annotations);
     more.put(name, value);

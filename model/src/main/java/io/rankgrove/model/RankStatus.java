@@ -8,4 +8,7 @@ package io.rankgrove.model;
  * @param updatedMs when its latest fragment arrived, since the epoch
  */
 public record RankStatus(
-    int rank, String host, int threads, int lives, boolean finished, long updatedMs) {}
+    int rank, String host, int threads, int lives, boolean finished, long updatedMs) {
+  @Internal
+  public RankStatus {}
+}

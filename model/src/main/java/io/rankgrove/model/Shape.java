@@ -70,6 +70,7 @@ public final class Shape {
   }
 
   /** The length of the longest path. */
+  @Internal
   public int levels() {
     return levels;
   }
@@ -140,6 +141,7 @@ public final class Shape {
     }
 
     /** The node that the next one would have as its parent, or null if it would have none. */
+    @Internal
     public @Nullable Node parentNode(int parent) {
       checkParent(parent);
       return parent < 0 ? null : nodes.get(parent);

@@ -1,11 +1,13 @@
 package io.rankgrove.schemas;
 
 import io.rankgrove.model.Fragment;
+import io.rankgrove.model.Internal;
 import io.rankgrove.model.Limits;
 import io.rankgrove.schemas.internal.FragmentDecoder;
 import io.rankgrove.schemas.internal.FragmentEncoder;
 
 /** Fragments as bytes, in Avro's single-object encoding of {@code Fragment.avsc}. */
+@Internal
 public final class FragmentCodec {
   private FragmentCodec() {}
 

@@ -3,6 +3,7 @@ package io.rankgrove.schemas;
 import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Internal;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -61,11 +62,13 @@ public final class KafkaSettings {
     return topics;
   }
 
+  @Internal
   public Map<String, String> properties() {
     return properties;
   }
 
   /** The properties for a {@code producer}, {@code consumer} or {@code admin} client. */
+  @Internal
   public Map<String, Object> propertiesFor(String client) {
     String own = client + '.';
     Map<String, Object> chosen = new HashMap<>(properties);
@@ -79,6 +82,7 @@ public final class KafkaSettings {
   }
 
   /** The error for a user when a Kafka client cannot even be made from these settings. */
+  @Internal
   public BadInputException refusedBy(RuntimeException failure) {
     Throwable cause = failure;
     while (cause.getCause() != null) {

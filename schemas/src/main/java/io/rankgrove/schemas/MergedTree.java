@@ -1,5 +1,6 @@
 package io.rankgrove.schemas;
 
+import io.rankgrove.model.Internal;
 import io.rankgrove.model.JobState;
 import io.rankgrove.model.Node;
 import java.util.List;
@@ -7,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * One version of a job's call tree with its statistics across ranks, as {@link Topics#MERGED}
+ * One version of a job's call tree with its statistics across ranks, as {@link Topics#merged}
  * carries it. {@code MergedTree.avsc} describes each field.
  *
  * @param paths in pre-order
@@ -31,8 +32,14 @@ public record MergedTree(
   /** The parent id of a root. */
   public static final long NO_PARENT = 0;
 
+  @Internal
+  public MergedTree {}
+
   /** What a measure is of. */
-  public record MergedMetric(String name, String unit, boolean inclusive) {}
+  public record MergedMetric(String name, String unit, boolean inclusive) {
+    @Internal
+    public MergedMetric {}
+  }
 
   /**
    * One node of the merged tree.
@@ -41,6 +48,9 @@ public record MergedTree(
    * @param measures one for each metric that any rank has here
    */
   public record MergedPath(long id, long parentId, Node node, List<Measure> measures) {
+    @Internal
+    public MergedPath {}
+
     public Optional<Measure> measure(String metricName) {
       return measures.stream().filter(m -> m.metric().name().equals(metricName)).findFirst();
     }
@@ -62,8 +72,14 @@ public record MergedTree(
       int minRank,
       double max,
       int maxRank,
-      double laps) {}
+      double laps) {
+    @Internal
+    public Measure {}
+  }
 
   /** An edge of a call graph, between path ids. A root's caller is {@link #NO_PARENT}. */
-  public record MergedCall(long callerId, long calleeId) {}
+  public record MergedCall(long callerId, long calleeId) {
+    @Internal
+    public MergedCall {}
+  }
 }

@@ -1,11 +1,12 @@
 package io.rankgrove.schemas;
 
+import io.rankgrove.model.Internal;
 import io.rankgrove.model.RejectReason;
 import io.rankgrove.schemas.internal.AvroReader;
 import io.rankgrove.schemas.internal.RecordType;
 
 /**
- * A record of {@link Topics#REJECTED}. {@code Rejection.avsc} describes each field.
+ * A record of {@link Topics#rejected}. {@code Rejection.avsc} describes each field.
  *
  * @param reason the name of a {@link RejectReason}, possibly one of a later release
  */
@@ -19,6 +20,8 @@ public record Rejection(
     long receivedMs,
     int size,
     byte[] content) {
+  @Internal
+  public Rejection {}
 
   public static Rejection decode(byte[] record) {
     AvroReader in = RecordType.REJECTION.open(record);
@@ -34,6 +37,7 @@ public record Rejection(
         in.readBytes());
   }
 
+  @Internal
   public byte[] encode() {
     return RecordType.REJECTION
         .start()

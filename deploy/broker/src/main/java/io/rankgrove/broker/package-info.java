@@ -1,4 +1,4 @@
-/** A Kafka broker that runs inside the calling process. */
+/** A Kafka broker that runs inside the calling process. It is no promise to other programs. */
 @NullMarked
 package io.rankgrove.broker;
 

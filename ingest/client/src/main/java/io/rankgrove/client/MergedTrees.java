@@ -1,6 +1,7 @@
 package io.rankgrove.client;
 
 import io.rankgrove.client.internal.KafkaClients;
+import io.rankgrove.model.Internal;
 import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.schemas.MergedTree;
 import io.rankgrove.schemas.internal.Chunk;
@@ -44,7 +45,10 @@ public final class MergedTrees implements AutoCloseable {
    *
    * @param tree its newest tree, or nothing if the job was deleted
    */
-  public record Change(String job, Optional<MergedTree> tree) {}
+  public record Change(String job, Optional<MergedTree> tree) {
+    @Internal
+    public Change {}
+  }
 
   private MergedTrees(KafkaSettings kafka) {
     this.kafka = kafka;

@@ -2,7 +2,8 @@ package io.rankgrove.readers;
 
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.InMemoryJob;
-import io.rankgrove.model.JobNames;
+import io.rankgrove.model.Internal;
+import io.rankgrove.model.internal.JobNames;
 import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.Fragments;
@@ -16,6 +17,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** One profile as a cumulative source, which a rewritten version of it replaces. */
+@Internal
 public final class ProfileFile {
   private final Input input;
   private final List<Input> companions;

@@ -1,5 +1,6 @@
 package io.rankgrove.readers;
 
+import io.rankgrove.model.Internal;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.RunPlan;
@@ -15,6 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** One of the runs that some files or directories hold. */
+@Internal
 public final class ProfileRun {
   private final RunPlan plan;
   private final String format;

@@ -2,7 +2,8 @@ package io.rankgrove.readers;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.InMemoryJob;
-import io.rankgrove.model.JobNames;
+import io.rankgrove.model.Internal;
+import io.rankgrove.model.internal.JobNames;
 import io.rankgrove.readers.internal.RunPlan;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,7 +31,7 @@ public final class Profiles {
    * for the profiles directly in it, and the path {@code -} for standard input.
    *
    * @throws BadInputException if a path is missing, unreadable or no profile, or if the files are
-   *     not of one run and the options choose none; {@link ProfileRun#find} takes several
+   *     not of one run and the options choose none
    */
   public static Profiles open(List<Path> paths, ReadOptions options) {
     List<String> notes = new ArrayList<>();
@@ -63,6 +64,7 @@ public final class Profiles {
   }
 
   /** The files to read; never none. */
+  @Internal
   public List<ProfileFile> files() {
     return files;
   }

@@ -1,6 +1,7 @@
 package io.rankgrove.readers;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Internal;
 import io.rankgrove.model.Limits;
 import java.util.Collection;
 import java.util.List;
@@ -84,6 +85,7 @@ public final class ReadOptions {
     return new ReadOptions(format, rank, components, runs, parameters, changed, progress);
   }
 
+  @Internal
   public ReadOptions withProgress(ReadProgress listener) {
     return new ReadOptions(format, rank, components, runs, parameters, limits, listener);
   }
@@ -92,26 +94,32 @@ public final class ReadOptions {
     return progress;
   }
 
+  @Internal
   public Optional<String> format() {
     return format;
   }
 
+  @Internal
   public OptionalInt rank() {
     return rank;
   }
 
+  @Internal
   public List<String> components() {
     return components;
   }
 
+  @Internal
   public List<String> runs() {
     return runs;
   }
 
+  @Internal
   public Map<String, String> parameters() {
     return parameters;
   }
 
+  @Internal
   public Limits limits() {
     return limits;
   }

@@ -1,9 +1,11 @@
 package io.rankgrove.readers;
 
+import io.rankgrove.model.Internal;
 import java.nio.file.Path;
 
 /** Hears how far reading has come. Most formats go through a file more than once. */
 @FunctionalInterface
+@Internal
 public interface ReadProgress {
   ReadProgress NONE = (file, position, size) -> {};
 

@@ -1,10 +1,15 @@
 package io.rankgrove.model.diff;
 
+import io.rankgrove.model.Internal;
+
 /**
  * One number before and after. Each side is the median of its runs, or NaN if none of them has it,
  * with the median absolute deviation of those runs as its spread.
  */
 public record Change(double before, double beforeSpread, double after, double afterSpread) {
+  @Internal
+  public Change {}
+
   /** A smaller change, relative to the values, is only rounding. */
   private static final double ROUNDING = 1e-12;
 

@@ -2,6 +2,7 @@ package io.rankgrove.model.diff;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Combine;
+import io.rankgrove.model.Internal;
 import io.rankgrove.model.Shape;
 import io.rankgrove.model.internal.NamePaths;
 import java.util.ArrayDeque;
@@ -97,11 +98,13 @@ public final class Diff {
   }
 
   /** The path of which this one is a callee, with a lower id; -1 for a root. */
+  @Internal
   public int parent(int id) {
     return paths.parent(id);
   }
 
   /** The last name of a path. */
+  @Internal
   public String name(int id) {
     return paths.name(id);
   }

@@ -2,6 +2,7 @@ package io.rankgrove.model.frame;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Combine;
+import io.rankgrove.model.Internal;
 import java.util.Arrays;
 import java.util.Optional;
 
@@ -18,6 +19,7 @@ public enum Aggregate implements Reduction {
    *
    * @throws BadInputException listing the known ones, if there is none
    */
+  @Internal
   public static Aggregate named(String name) {
     for (Aggregate aggregate : values()) {
       if (aggregate.name().equalsIgnoreCase(name.strip())) {

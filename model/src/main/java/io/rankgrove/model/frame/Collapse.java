@@ -1,5 +1,7 @@
 package io.rankgrove.model.frame;
 
+import io.rankgrove.model.Internal;
+
 /** Which locations timemory's merge folds together. */
 public enum Collapse {
   NONE,
@@ -8,6 +10,7 @@ public enum Collapse {
   ALL;
 
   /** Where a location's values go. A thread-scoped metric keeps its threads apart. */
+  @Internal
   public Location apply(Location location, boolean threadScoped) {
     boolean ranks = this == RANKS || this == ALL;
     boolean threads = (this == THREADS || this == ALL) && !threadScoped;
@@ -16,6 +19,7 @@ public enum Collapse {
   }
 
   /** The collapse that equals this one followed by another. */
+  @Internal
   public Collapse then(Collapse next) {
     if (this == NONE || this == next) {
       return next;

@@ -29,6 +29,7 @@ public final class Column {
   }
 
   /** The rows whose number passes a test. */
+  @Internal
   public BitSet where(DoublePredicate test) {
     return Bits.where(values.length, row -> test.test(values[row]));
   }

@@ -1,6 +1,7 @@
 package io.rankgrove.model.frame;
 
 import io.rankgrove.model.Combine;
+import io.rankgrove.model.Internal;
 import io.rankgrove.model.Metric;
 import java.util.Optional;
 
@@ -40,6 +41,7 @@ public record ColumnInfo(Metric metric, Quantity quantity) {
   }
 
   /** How rows that merge combine, or nothing if the column is plain or computed from others. */
+  @Internal
   public Optional<Combine> combine() {
     if (quantity == Quantity.TOTAL) {
       return Optional.of(metric.combine());

@@ -1,6 +1,7 @@
 package io.rankgrove.model.frame;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Internal;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.Node;
 import java.util.ArrayList;
@@ -109,6 +110,7 @@ public final class FrameBuilder {
     return this;
   }
 
+  @Internal
   public FrameBuilder run(RunInfo run) {
     this.run = run;
     return this;

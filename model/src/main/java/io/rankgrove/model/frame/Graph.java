@@ -1,5 +1,6 @@
 package io.rankgrove.model.frame;
 
+import io.rankgrove.model.Internal;
 import io.rankgrove.model.Node;
 import java.util.Arrays;
 import java.util.List;
@@ -106,6 +107,7 @@ public final class Graph {
   }
 
   /** For each node, all that call it. Computed anew each time. */
+  @Internal
   public int[][] callers() {
     int[] counts = new int[size()];
     Arrays.stream(children).flatMapToInt(Arrays::stream).forEach(child -> counts[child]++);

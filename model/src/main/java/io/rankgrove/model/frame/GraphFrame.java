@@ -137,6 +137,7 @@ public final class GraphFrame {
     return withRun(new RunInfo(run.parameters(), metadata, run.status(), run.warnings()));
   }
 
+  @Internal
   public GraphFrame withRun(RunInfo other) {
     return new GraphFrame(graph, rows, columns, other);
   }

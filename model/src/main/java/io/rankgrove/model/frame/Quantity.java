@@ -40,6 +40,7 @@ public enum Quantity {
   }
 
   /** The field that this quantity of the metric holds, or nothing if none is sent. */
+  @Internal
   public Optional<Field> field(Metric metric) {
     return switch (this) {
       case VALUE -> metric.ratio() ? Optional.empty() : Optional.of(Field.VALUE);

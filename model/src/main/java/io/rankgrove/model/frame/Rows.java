@@ -53,6 +53,7 @@ public final class Rows {
   }
 
   /** The nodes that have at least one of these rows. */
+  @Internal
   public BitSet nodesOf(BitSet rows) {
     BitSet found = new BitSet();
     BitSet places = new BitSet();
@@ -69,6 +70,7 @@ public final class Rows {
   }
 
   /** All rows of these nodes. */
+  @Internal
   public BitSet ofNodes(BitSet ids) {
     return Bits.where(size(), row -> ids.get(nodes[row]));
   }
@@ -81,6 +83,7 @@ public final class Rows {
   }
 
   /** Every row. */
+  @Internal
   public BitSet all() {
     BitSet all = new BitSet(size());
     all.set(0, size());
@@ -88,6 +91,7 @@ public final class Rows {
   }
 
   /** The rows of the locations that pass a test. */
+  @Internal
   public BitSet at(Predicate<Location> test) {
     BitSet found = new BitSet(size());
     for (int location = 0; location < locations.size(); location++) {

@@ -1,5 +1,6 @@
 package io.rankgrove.model.frame;
 
+import io.rankgrove.model.Internal;
 import io.rankgrove.model.JobStatus;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -18,9 +19,10 @@ public record RunInfo(
     Map<String, String> metadata,
     @Nullable JobStatus status,
     List<String> warnings) {
-  public static final RunInfo NONE = new RunInfo(Map.of(), Map.of(), null, List.of());
+  @Internal public static final RunInfo NONE = new RunInfo(Map.of(), Map.of(), null, List.of());
 
   /** Copies what it is given, in the order given. */
+  @Internal
   public RunInfo {
     parameters = Collections.unmodifiableMap(new LinkedHashMap<>(parameters));
     metadata = Collections.unmodifiableMap(new LinkedHashMap<>(metadata));

@@ -1,5 +1,6 @@
 package io.rankgrove.model.frame;
 
+import io.rankgrove.model.Internal;
 import java.util.OptionalInt;
 
 /**
@@ -9,6 +10,9 @@ import java.util.OptionalInt;
  * @param statistics whether to read the per-call statistics, which are most of a job's bytes
  */
 public record Scope(OptionalInt rank, OptionalInt thread, Collapse collapse, boolean statistics) {
+  @Internal
+  public Scope {}
+
   public static final Scope ALL =
       new Scope(OptionalInt.empty(), OptionalInt.empty(), Collapse.NONE, true);
 

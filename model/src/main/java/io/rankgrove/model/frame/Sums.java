@@ -4,6 +4,7 @@ import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.internal.ToolStatistics;
+import io.rankgrove.model.internal.Units;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;

@@ -1,7 +1,6 @@
 package io.rankgrove.model.internal;
 
 import io.rankgrove.model.Edge;
-import io.rankgrove.model.Hashes;
 import io.rankgrove.model.Shape;
 import io.rankgrove.model.frame.Graph;
 import io.rankgrove.model.frame.GraphBuilder;

@@ -109,6 +109,7 @@ public final class AcrossRanks {
   }
 
   /** Gives every row's value at every place too. They are all held, so go with {@link #top}. */
+  @Internal
   public AcrossRanks grid() {
     grid = true;
     return this;
@@ -130,6 +131,7 @@ public final class AcrossRanks {
    * How many values to hold at once. A job with more is read once for each batch of nodes, and if
    * it is running, later batches are more recent.
    */
+  @Internal
   public AcrossRanks batchValues(long values) {
     batchValues = positive(values, "the size of a batch");
     return this;

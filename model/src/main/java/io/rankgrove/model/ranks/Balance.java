@@ -1,5 +1,6 @@
 package io.rankgrove.model.ranks;
 
+import io.rankgrove.model.Internal;
 import java.util.OptionalInt;
 
 /**
@@ -17,6 +18,9 @@ public record Balance(
     double meanWork,
     double meanWaiting,
     OptionalInt excessNode) {
+  @Internal
+  public Balance {}
+
   /** The slow rank's work over the mean; NaN unless the mean is positive. */
   public double imbalance() {
     return meanWork > 0 ? slowWork / meanWork : Double.NaN;

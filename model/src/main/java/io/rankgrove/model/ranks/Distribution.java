@@ -1,6 +1,7 @@
 package io.rankgrove.model.ranks;
 
 import io.rankgrove.model.Combine;
+import io.rankgrove.model.Internal;
 import java.util.List;
 import java.util.SortedMap;
 
@@ -26,7 +27,10 @@ public record Distribution(
     SortedMap<Double, Double> percentiles,
     int outlierCount,
     List<Place> outliers) {
-  public static final int OUTLIERS_NAMED = 16;
+  @Internal
+  public Distribution {}
+
+  @Internal public static final int OUTLIERS_NAMED = 16;
 
   public double mean() {
     // Rounding must not put the mean of equal values beside them.

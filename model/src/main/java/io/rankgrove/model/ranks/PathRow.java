@@ -1,5 +1,7 @@
 package io.rankgrove.model.ranks;
 
+import io.rankgrove.model.Internal;
+
 /**
  * One call path of a {@link RankReport}.
  *
@@ -9,4 +11,7 @@ package io.rankgrove.model.ranks;
  * @param ranks how many ranks ran it
  */
 public record PathRow(
-    int node, long pathId, boolean waiting, int ranks, Distribution distribution) {}
+    int node, long pathId, boolean waiting, int ranks, Distribution distribution) {
+  @Internal
+  public PathRow {}
+}

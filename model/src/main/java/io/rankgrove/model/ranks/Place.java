@@ -1,5 +1,6 @@
 package io.rankgrove.model.ranks;
 
+import io.rankgrove.model.Internal;
 import io.rankgrove.model.frame.Location;
 
 /**
@@ -8,6 +9,9 @@ import io.rankgrove.model.frame.Location;
  * @param thread {@link Location#MERGED} where threads are added up
  */
 public record Place(int rank, int lastRank, int thread) implements Comparable<Place> {
+  @Internal
+  public Place {}
+
   /** Where a profiler wrote an extreme over ranks, and not which rank had it. */
   public static final Place UNKNOWN = new Place(-1, -1, Location.MERGED);
 
@@ -19,6 +23,7 @@ public record Place(int rank, int lastRank, int thread) implements Comparable<Pl
   }
 
   /** Such as {@code 3}, {@code 0-3}, or {@code 3.1} for thread 1 of rank 3. */
+  @Internal
   public String describe() {
     return rank
         + (lastRank == rank ? "" : "-" + lastRank)

@@ -1,5 +1,6 @@
 package io.rankgrove.model.ranks;
 
+import io.rankgrove.model.Internal;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.frame.ColumnInfo;
 import io.rankgrove.model.frame.Graph;
@@ -30,6 +31,9 @@ public record RankReport(
     List<PathRow> rows,
     int pathCount,
     SortedMap<Place, Double> values,
-    @Nullable ValueGrid grid,
+    @Internal @Nullable ValueGrid grid,
     int reducedRanks,
-    List<String> warnings) {}
+    List<String> warnings) {
+  @Internal
+  public RankReport {}
+}

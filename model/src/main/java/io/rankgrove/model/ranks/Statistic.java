@@ -1,5 +1,7 @@
 package io.rankgrove.model.ranks;
 
+import io.rankgrove.model.Internal;
+
 /** What the rows of a {@link RankReport} can be sorted by, besides a percentile. */
 public enum Statistic {
   SAVING,
@@ -13,6 +15,7 @@ public enum Statistic {
   SUM,
   OUTLIERS;
 
+  @Internal
   public double of(PathRow row) {
     Distribution values = row.distribution();
     return switch (this) {

@@ -1,5 +1,6 @@
 package io.rankgrove.model.ranks;
 
+import io.rankgrove.model.Internal;
 import java.util.List;
 import java.util.Map;
 
@@ -9,4 +10,5 @@ import java.util.Map;
  * @param places ascending
  * @param valuesByNode for each row's node, a value per place; NaN where it does not count
  */
+@Internal
 public record ValueGrid(List<Place> places, Map<Integer, double[]> valuesByNode) {}

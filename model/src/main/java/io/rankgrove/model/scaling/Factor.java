@@ -1,5 +1,6 @@
 package io.rankgrove.model.scaling;
 
+import io.rankgrove.model.Internal;
 import java.util.StringJoiner;
 
 /**
@@ -8,11 +9,15 @@ import java.util.StringJoiner;
  * @param parameter the position of x in a {@link Point}
  */
 public record Factor(int parameter, int numerator, int denominator, int logExponent) {
+  @Internal
+  public Factor {}
+
   public double exponent() {
     return (double) numerator / denominator;
   }
 
   /** The exponent as {@code 2} or {@code 3/2}. */
+  @Internal
   public String exponentText() {
     return numerator + (denominator == 1 ? "" : "/" + denominator);
   }

@@ -1,5 +1,6 @@
 package io.rankgrove.model.scaling;
 
+import io.rankgrove.model.Internal;
 import java.util.List;
 import java.util.function.DoubleFunction;
 
@@ -13,6 +14,7 @@ import java.util.function.DoubleFunction;
  */
 public record Model(
     double constant, List<Term> terms, double smapePercent, double rss, double adjustedRSquared) {
+  @Internal
   public Model {
     terms = List.copyOf(terms);
   }

@@ -1,6 +1,7 @@
 package io.rankgrove.model.time;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Internal;
 import java.util.List;
 
 /** Equal stretches of time that follow one another from a start. */
@@ -49,6 +50,7 @@ public record Bins(long startNs, long widthNs, int count) {
   }
 
   /** An amount as a percentage of the time observed, or NaN if none was. */
+  @Internal
   public static double percent(double amountNs, double observedNs) {
     if (observedNs == 0) {
       return Double.NaN;

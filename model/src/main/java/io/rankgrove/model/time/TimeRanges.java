@@ -2,7 +2,7 @@ package io.rankgrove.model.time;
 
 import io.rankgrove.model.Internal;
 import io.rankgrove.model.InvalidFragmentException;
-import io.rankgrove.model.JobNames;
+import io.rankgrove.model.internal.JobNames;
 import io.rankgrove.model.internal.Sender;
 import io.rankgrove.model.internal.Stamp;
 import java.util.List;

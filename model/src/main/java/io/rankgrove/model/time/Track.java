@@ -75,6 +75,7 @@ public final class Track {
   }
 
   /** Whether weights were given. Otherwise each is 1. */
+  @Internal
   public boolean isWeighted() {
     return weights.length > 0;
   }
@@ -84,11 +85,13 @@ public final class Track {
   }
 
   /** The names that occur; never none, since ranges without one are named like their category. */
+  @Internal
   public List<String> names() {
     return names;
   }
 
   /** The position of a range's name in {@link #names}. */
+  @Internal
   public int nameIndex(int range) {
     return nameIndexes.length == 0 ? 0 : nameIndexes[range];
   }
@@ -106,6 +109,7 @@ public final class Track {
   }
 
   /** The ranges whose names pass a test, which is run once for each name. */
+  @Internal
   public Track keeping(Predicate<String> name) {
     BitSet kept = new BitSet();
     for (int i = 0; i < names.size(); i++) {

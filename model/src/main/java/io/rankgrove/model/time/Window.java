@@ -1,5 +1,6 @@
 package io.rankgrove.model.time;
 
+import io.rankgrove.model.Internal;
 import io.rankgrove.model.RejectReason;
 
 /** A stretch of time that includes its start and excludes its end. */
@@ -25,6 +26,7 @@ public record Window(long startNs, long endNs) {
   }
 
   /** The shortest window that holds every instant of both. */
+  @Internal
   public Window hull(Window other) {
     if (isEmpty() || other.isEmpty()) {
       return isEmpty() ? other : this;

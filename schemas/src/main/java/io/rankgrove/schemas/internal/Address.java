@@ -1,8 +1,7 @@
 package io.rankgrove.schemas.internal;
 
 import io.rankgrove.model.InvalidFragmentException;
-import io.rankgrove.model.JobNames;
-import io.rankgrove.schemas.RecordKeys;
+import io.rankgrove.model.internal.JobNames;
 
 /**
  * Where a record of the fragments topic belongs, read from its first bytes.

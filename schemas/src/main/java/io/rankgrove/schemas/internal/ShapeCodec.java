@@ -1,11 +1,11 @@
 package io.rankgrove.schemas.internal;
 
-import io.rankgrove.model.Hashes;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Node;
 import io.rankgrove.model.RejectReason;
 import io.rankgrove.model.Shape;
+import io.rankgrove.model.internal.Hashes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -8,7 +8,6 @@ import io.rankgrove.model.time.RangeSet;
 import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.model.time.Track;
 import io.rankgrove.model.time.Window;
-import io.rankgrove.schemas.RecordKeys;
 import io.rankgrove.testing.Mutations;
 import io.rankgrove.testing.RangeScenario;
 import java.io.IOException;

@@ -6,7 +6,7 @@ import io.rankgrove.merge.internal.Merger;
 import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.schemas.FragmentCodec;
 import io.rankgrove.schemas.KafkaSettings;
-import io.rankgrove.schemas.RecordKeys;
+import io.rankgrove.schemas.internal.RecordKeys;
 import java.time.Duration;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.CloseOptions;

@@ -1,8 +1,8 @@
 package io.rankgrove.merge.internal.topology;
 
-import io.rankgrove.model.Hashes;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.internal.CallTree;
+import io.rankgrove.model.internal.Hashes;
 import io.rankgrove.model.internal.MetricNames;
 import io.rankgrove.model.internal.RankMoments;
 import io.rankgrove.model.internal.RankMoments.Moment;

@@ -1,4 +1,4 @@
-package io.rankgrove.model.frame;
+package io.rankgrove.model.internal;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Metric;

@@ -1,7 +1,9 @@
-package io.rankgrove.model;
+package io.rankgrove.model.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rankgrove.model.Node;
+import io.rankgrove.model.Shape;
 import io.rankgrove.testing.Fragments;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,7 +1,8 @@
-package io.rankgrove.model;
+package io.rankgrove.model.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rankgrove.model.Node;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package io.rankgrove.schemas;
+package io.rankgrove.schemas.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,6 @@
-package io.rankgrove.model;
+package io.rankgrove.model.internal;
+
+import io.rankgrove.model.RejectReason;
 
 /** The rule for job names, which stand in record keys, store keys and URL paths. */
 public final class JobNames {
