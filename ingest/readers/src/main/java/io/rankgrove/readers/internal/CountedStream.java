@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.LongConsumer;
 
-/** Tells a listener how many bytes have been read, after each read. */
+/** Tells a listener how many bytes have been read or skipped, after each step. */
 public class CountedStream extends FilterInputStream {
   private final LongConsumer listener;
   private long bytesRead;
@@ -29,7 +29,14 @@ public class CountedStream extends FilterInputStream {
     return bytes;
   }
 
-  private void count(int bytes) {
+  @Override
+public long skip(long wanted) throws IOException {
+long bytes = in.skip(wanted);
+count(bytes);
+return bytes;
+}
+
+private void count(long bytes) {
     bytesRead += bytes;
     listener.accept(bytesRead);
   }

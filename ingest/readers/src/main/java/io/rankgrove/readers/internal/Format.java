@@ -44,27 +44,10 @@ public interface Format {
     return List.of();
   }
 
-  /** Which run a file belongs to, as far as it says. */
-  default Origin origin(Input input) throws IOException {
-    return Origin.UNSTATED;
-  }
-
-  /** Sorts files into runs. By default those of one {@link #origin} go together. */
-  default List<RunPlan> runs(List<Input> inputs, ReadOptions options) {
-    Map<String, List<Input>> files = new LinkedHashMap<>();
-    Map<String, Map<String, String>> metadata = new HashMap<>();
-    for (Input input : inputs) {
-      Origin origin = Problems.naming(input.name(), () -> origin(input));
-      files.computeIfAbsent(origin.run(), unused -> new ArrayList<>()).add(input);
-      metadata.putIfAbsent(origin.run(), origin.metadata());
-    }
-    return files.entrySet().stream()
-        .map(
-            run ->
-                RunPlan.of(this, run.getValue(), options)
-                    .describedBy(metadata.getOrDefault(run.getKey(), Map.of())))
-        .toList();
-  }
+  /** Sorts files into runs. By default all are one. */
+default List<RunPlan> runs(List<Input> inputs, ReadOptions options) {
+return List.of(RunPlan.of(this, inputs, options));
+}
 
   /**
    * Decides which of one run's files to read, and how.

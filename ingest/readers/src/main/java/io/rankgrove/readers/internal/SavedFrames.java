@@ -29,9 +29,7 @@ public final class SavedFrames {
   public static void declare(
       Set<Location> locations, List<String> index, ReadOptions options, Fragments out) {
     int[] ranks = locations.stream().mapToInt(Location::rank).distinct().sorted().toArray();
-    if (ranks.length > 1 && options.rank().isPresent()) {
-      throw new BadInputException("the file holds " + ranks.length + " ranks; leave --rank out");
-    }
+    FileRanks.checkGiven(options.rank(), ranks.length);
     if (ranks.length > 1 && ranks[ranks.length - 1] == ranks.length - 1) {
       out.wholeRun(ranks.length);
     }

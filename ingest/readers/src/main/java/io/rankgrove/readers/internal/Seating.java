@@ -40,9 +40,7 @@ public final class Seating<T> {
       threads.put(threads.isEmpty() ? 0 : threads.lastKey() + 1, seat.source);
     }
     waiting.clear();
-    if (ranks.size() > 1 && options.rank().isPresent()) {
-      throw new BadInputException("the file holds " + ranks.size() + " ranks; leave --rank out");
-    }
+    FileRanks.checkGiven(options.rank(), ranks.size());
     if (!ranks.isEmpty() && options.rank().isEmpty()) {
       options.limits().check(Limit.RANKS, ranks.lastKey() + 1L, "the rank count");
       out.partOf(ranks.lastKey() + 1);

@@ -12,9 +12,9 @@ public interface SingleFileFormat extends Format {
   void read(Input input, ReadOptions options, Fragments out) throws IOException;
 
   @Override
-  default Origin origin(Input input) throws IOException {
-    return Origin.wholeRun(input, Map.of());
-  }
+  default List<RunPlan> runs(List<Input> inputs, ReadOptions options) {
+return inputs.stream().map(input -> RunPlan.of(this, List.of(input), options)).toList();
+}
 
   @Override
   default List<Reading> plan(List<Input> inputs, ReadOptions options, Consumer<String> notes) {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Streams the elements of an XML document. A DTD is skipped, so no entity is ever resolved. */
 public final class Xml {
-  private static final Pattern NUMBER = Pattern.compile("\\d{1,9}");
+  
 
   private final XMLStreamReader stream;
 
@@ -104,11 +104,8 @@ public final class Xml {
   }
 
   private static int parse(String text, String what) {
-    if (!NUMBER.matcher(text).matches()) {
-      throw new BadInputException(
-          "%s must be a whole number from 0 to 999,999,999, not '%.40s'".formatted(what, text));
-    }
-    return Integer.parseInt(text);
+    return Decimals.count(text).orElseThrow(() -> new BadInputException(
+"%s must be a whole number from 0 to 999,999,999, not '%.40s'".formatted(what, text)));
   }
 
   /** XML allows nothing before its declaration. */

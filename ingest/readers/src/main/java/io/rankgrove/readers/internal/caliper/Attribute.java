@@ -15,8 +15,8 @@ record Attribute(String name, String alias, String unit, boolean numeric, int pr
   static final String OPENMP_THREAD = "omp.thread.id";
   static final String POSIX_THREAD = "pthread.id";
   static final String CALL_PATH = "source.function#callpath.address";
-  static final String ALIAS = "attribute.alias";
-  static final String UNIT = "attribute.unit";
+  private static final String ALIAS = "attribute.alias";
+  private static final String UNIT = "attribute.unit";
 
   static final int AS_VALUE = 1;
   private static final int HIDDEN = 128;

@@ -1,5 +1,6 @@
 package io.rankgrove.readers.internal.caliper;
 
+import io.rankgrove.readers.internal.FileRanks;
 import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.model.BadInputException;
@@ -103,9 +104,7 @@ final class Profile implements Receiver {
     if (ranks.size() > 1 && ranks.firstKey() == NO_RANK) {
       adoptRecordsWithoutRank(out);
     }
-    if (options.rank().isPresent() && ranks.size() > 1) {
-      throw new BadInputException("the file holds " + ranks.size() + " ranks; leave --rank out");
-    }
+    FileRanks.checkGiven(options.rank(), ranks.size());
     RunMetadata.send(globals, out);
     metrics.describe(reduced, out);
     out.metadata(Fragment.INDEX, (reduced ? "node" : "node,rank") + (hasThreads ? ",thread" : ""));

@@ -1,5 +1,6 @@
 package io.rankgrove.readers.internal.caliper;
 
+import io.rankgrove.readers.internal.Subtree;
 import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.model.Combine;
@@ -26,15 +27,7 @@ final class ThreadTrees {
   private final boolean sampled;
   private final Metrics metrics;
 
-  /** For each position of the whole tree, its place in {@link #shape}, if it is in it. */
-  private final int[] local;
-
-  /** The thread that each position was last found in, which saves clearing marks between them. */
-  private final int[] marks;
-
-  private int threads;
-  private int[] kept = {};
-  private Shape shape = Shape.EMPTY;
+  private Subtree part = Subtree.EMPTY;
 
   ThreadTrees(Frames frames, Metrics metrics) {
     Frames.Finished finished = frames.finish();
@@ -42,21 +35,20 @@ final class ThreadTrees {
     targets = finished.targets();
     sampled = frames.areSampled();
     this.metrics = metrics;
-    local = new int[all.size()];
-    marks = new int[all.size()];
+    
   }
 
   void send(int rank, int thread, ThreadRows rows, Fragments out) {
-    cut(rows);
+    int[] positions = cut(rows);
     List<MetricColumn> columns = new ArrayList<>();
     for (Measured measured : metrics.all()) {
       if (rows.numbers(measured, Field.VALUE).length > 0) {
         Metric metric = measured.metric;
-        double[] values = layOut(rows, measured, Field.VALUE);
+        double[] values = layOut(rows, positions, measured, Field.VALUE);
         MetricColumn column = MetricColumn.of(metric, values);
         columns.add(
             metric.ratio()
-                ? column.with(Field.DENOMINATOR, layOut(rows, measured, Field.DENOMINATOR))
+                ? column.with(Field.DENOMINATOR, layOut(rows, positions, measured, Field.DENOMINATOR))
                 : column);
         if (metric.combine() == Combine.SUM
             && !Metrics.addsUp(measured)
@@ -73,7 +65,7 @@ final class ThreadTrees {
                 out.warn(
                     "the file's '%s' is more than its exclusive values add up to; compute it anew with show --update-inclusive"
                         .formatted(column.metric().name())));
-    out.add(rank, thread, shape, columns);
+    out.add(rank, thread, part.shape(), columns);
   }
 
   /** Caliper's option time.inclusive adds the callees again in each step of gathering the ranks. */
@@ -86,7 +78,7 @@ final class ThreadTrees {
             .filter(column -> column.metric().equals(metric.partner()))
             .anyMatch(
                 own ->
-                    total(inclusive, at -> shape.parent(at) == Shape.ROOT)
+                    total(inclusive, at -> part.shape().parent(at) == Shape.ROOT)
                         > TOLERANCE * total(own, at -> true));
   }
 
@@ -98,37 +90,21 @@ final class ThreadTrees {
         .sum();
   }
 
-  /** Threads with the same paths share a shape, which the merge then looks up only once. */
-  private void cut(ThreadRows rows) {
-    threads++;
-    IntStream.Builder found = IntStream.builder();
-    for (int row = 0; row < rows.size(); row++) {
-      for (int at = targets[rows.position(row)];
-          at != Shape.ROOT && marks[at] != threads;
-          at = all.parent(at)) {
-        marks[at] = threads;
-        found.add(at);
-      }
-    }
-    int[] positions = found.build().sorted().toArray();
-    if (!Arrays.equals(positions, kept)) {
-      Shape.Builder part = Shape.builder();
-      for (int at : positions) {
-        int parent = all.parent(at);
-        local[at] = part.add(parent == Shape.ROOT ? parent : local[parent], all.node(at));
-      }
-      kept = positions;
-      shape = part.build();
-    }
-  }
+  /** Returns each row's position in the thread's part. */
+private int[] cut(ThreadRows rows) {
+int[] ids = IntStream.range(0, rows.size()).map(row -> targets[rows.position(row)]).toArray();
+part = part.recut(IntStream.of(ids), all::parent, all::node);
+return IntStream.of(ids).map(part::position).toArray();
+}
 
-  private double[] layOut(ThreadRows rows, Measured measured, Field field) {
+  private double[] layOut(ThreadRows rows, int[] positions, Measured measured, Field field) {
     boolean startsAtZero = sampled && Metrics.addsUp(measured) && !measured.metric.inclusive();
-    double[] placed = startsAtZero ? new double[shape.size()] : Cells.absent(shape.size());
+    int size = part.shape().size();
+double[] placed = startsAtZero ? new double[size] : Cells.absent(size);
     double[] numbers = rows.numbers(measured, field);
     Combine rule = field.combine(measured.metric.combine());
     for (int row = 0; row < Math.min(rows.size(), numbers.length); row++) {
-      int at = local[targets[rows.position(row)]];
+      int at = positions[row];
       placed[at] = rule.apply(placed[at], numbers[row]);
     }
     return placed;

@@ -19,7 +19,7 @@ import org.apache.commons.compress.archivers.tar.TarFile;
 
 /** The tar archive that a Cube file is. Checksums go unchecked: Score-P 9 writes wrong ones. */
 final class Archive {
-  static final String ANCHOR = "anchor.xml";
+  private static final String ANCHOR = "anchor.xml";
 
   private static final int BLOCK_BYTES = 512;
 

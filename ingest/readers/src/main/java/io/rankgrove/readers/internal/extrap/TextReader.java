@@ -40,7 +40,7 @@ final class TextReader {
     try (Lines lines = input.lines()) {
       TextReader reader = new TextReader(lines, entries);
       for (String line = lines.next(); line != null; line = lines.next()) {
-        line.lines().map(ExtrapFormat::tidy).forEach(reader::take);
+        reader.take(ExtrapFormat.tidy(line));
       }
       reader.endSeries();
     }

@@ -1,5 +1,6 @@
 package io.rankgrove.readers.internal.hatchet;
 
+import io.rankgrove.model.internal.Cells;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonParser;
@@ -141,8 +142,7 @@ final class Table {
   /** Some rows of a column by their nodes' positions. Rows of one node add up. */
   double[] byPosition(String column, List<Integer> rows, VertexShape shape) {
     double[] cells = requireNonNull(numbers.get(column));
-    double[] placed = new double[shape.shape().size()];
-    Arrays.fill(placed, Double.NaN);
+    double[] placed = Cells.absent(shape.shape().size());
     for (int row : rows) {
       int at = position(row, shape);
       placed[at] = Combine.SUM.apply(placed[at], row < cells.length ? cells[row] : Double.NaN);

@@ -1,5 +1,6 @@
 package io.rankgrove.readers.internal.hdf5;
 
+import io.rankgrove.readers.internal.Subtree;
 import io.rankgrove.model.Shape;
 import java.util.Arrays;
 import java.util.SortedSet;
@@ -20,19 +21,7 @@ record Excerpt(Shape shape, int[] positions) {
     if (!whole.edges().isEmpty() || nodes.length >= whole.size() / 2) {
       return new Excerpt(whole, nodes);
     }
-    SortedSet<Integer> needed = new TreeSet<>();
-    for (int node : nodes) {
-      for (int at = node; at != Shape.ROOT && needed.add(at); ) {
-        at = whole.parent(at);
-      }
-    }
-    int[] kept = needed.stream().mapToInt(Integer::intValue).toArray();
-    Shape.Builder part = Shape.builder();
-    for (int node : kept) {
-      int parent = whole.parent(node);
-      part.add(parent == Shape.ROOT ? parent : Arrays.binarySearch(kept, parent), whole.node(node));
-    }
-    return new Excerpt(
-        part.build(), IntStream.of(nodes).map(node -> Arrays.binarySearch(kept, node)).toArray());
+    Subtree part = Subtree.of(whole, IntStream.of(nodes));
+return new Excerpt(part.shape(), IntStream.of(nodes).map(part::position).toArray());
   }
 }

@@ -1,5 +1,6 @@
 package io.rankgrove.readers.internal.nsight;
 
+import io.rankgrove.readers.internal.FileRanks;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.time.Window;
@@ -43,10 +44,7 @@ final class Export {
     this.givenRank = givenRank;
     this.limits = limits;
     statedRanks = ranksByProcess(database);
-    long ranks = statedRanks.values().stream().distinct().count();
-    if (givenRank.isPresent() && ranks > 1) {
-      throw new BadInputException("the file holds " + ranks + " ranks; leave --rank out");
-    }
+    FileRanks.checkGiven(givenRank, statedRanks.values().stream().distinct().count());
     readCapture();
   }
 

@@ -22,17 +22,17 @@ import java.util.stream.Collectors;
 final class Tables {
   static final int SAMPLE_TYPE = 1;
   static final int SAMPLE = 2;
-  static final int MAPPING = 3;
-  static final int LOCATION = 4;
-  static final int FUNCTION = 5;
+  private static final int MAPPING = 3;
+  private static final int LOCATION = 4;
+  private static final int FUNCTION = 5;
   static final int STRING = 6;
   static final int DROP_FRAMES = 7;
   static final int KEEP_FRAMES = 8;
-  static final int TIME_NANOS = 9;
-  static final int DURATION_NANOS = 10;
-  static final int PERIOD_TYPE = 11;
-  static final int PERIOD = 12;
-  static final int COMMENT = 13;
+  private static final int TIME_NANOS = 9;
+  private static final int DURATION_NANOS = 10;
+  private static final int PERIOD_TYPE = 11;
+  private static final int PERIOD = 12;
+  private static final int COMMENT = 13;
   static final int DEFAULT_SAMPLE_TYPE = 14;
 
   /** The first field of a mapping, a location and a function. */

@@ -18,7 +18,7 @@ import java.util.List;
  */
 final class Marshal {
   /** Set on the type of an object that later ones may refer to. */
-  static final int REFERABLE = 0x80;
+  private static final int REFERABLE = 0x80;
 
   /** Statistics nest three deep below the outer dictionary. */
   private static final int MOST_LEVELS = 4;

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 
 /** One metric of one thread, in a file named {@code profile.RANK.CONTEXT.THREAD}. */
 record TauFile(Input input, int rank, int thread) {
-  static final String METRIC_DIRECTORY = "MULTI__";
+  private static final String METRIC_DIRECTORY = "MULTI__";
 
   /** Among the files of one thread: by the start of their run, and a run's profile last. */
   static final Comparator<TauFile> EARLIEST_FIRST =

@@ -1,5 +1,6 @@
 package io.rankgrove.readers.internal.timemory;
 
+import io.rankgrove.readers.internal.Subtree;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Node;
@@ -22,12 +23,7 @@ final class CallPaths {
   /** Ranks mostly have the same shapes, and one instance of a shape is merged faster. */
   private final Map<Integer, Subtree> lastByThread = new HashMap<>();
 
-  /** Some nodes with their ancestors; {@code ids} ascend and follow the shape's positions. */
-  record Subtree(int[] ids, Shape shape) {
-    int position(int id) {
-      return Arrays.binarySearch(ids, id);
-    }
-  }
+  
 
   CallPaths(Limits limits) {
     this.limits = limits;
@@ -56,26 +52,10 @@ final class CallPaths {
   }
 
   Subtree subtree(int thread, IntStream members) {
-    BitSet kept = new BitSet();
-    members.forEach(
-        id -> {
-          for (int at = id; at >= 0 && !kept.get(at); at = tree.parent(at)) {
-            kept.set(at);
-          }
-        });
-    int[] ids = kept.stream().toArray();
-    return lastByThread.compute(
-        thread, (unused, last) -> last != null && Arrays.equals(last.ids, ids) ? last : build(ids));
-  }
-
-  private Subtree build(int[] ids) {
-    Shape.Builder shape = Shape.builder();
-    for (int id : ids) {
-      int parent = tree.parent(id);
-      shape.add(parent < 0 ? parent : Arrays.binarySearch(ids, parent), tree.node(id));
-    }
-    return new Subtree(ids, shape.build());
-  }
+    Subtree last = lastByThread.getOrDefault(thread, Subtree.EMPTY);
+Subtree subtree = last.recut(members, tree::parent, tree::node);
+lastByThread.put(thread, subtree);
+return subtree; }
 
   private int internTreeNode(Region region, int[] ids) {
     int depth = Math.max(0, region.depth - 1);

@@ -1,5 +1,6 @@
 package io.rankgrove.readers.internal.timemory;
 
+import io.rankgrove.model.internal.Cells;
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Field;
 import io.rankgrove.model.Metric;
@@ -56,13 +57,7 @@ final class Columns {
   }
 
   private double[] numbers(Map<Field, double[]> fields, Field field) {
-    double[] numbers = fields.get(field);
-    if (numbers == null) {
-      numbers = new double[nodeCount];
-      Arrays.fill(numbers, Double.NaN);
-      fields.put(field, numbers);
-    }
-    return numbers;
+    return fields.computeIfAbsent(field, unused -> Cells.absent(nodeCount));
   }
 
   private final class Filler {

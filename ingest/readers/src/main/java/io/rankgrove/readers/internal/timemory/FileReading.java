@@ -1,5 +1,6 @@
 package io.rankgrove.readers.internal.timemory;
 
+import io.rankgrove.readers.internal.Subtree;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Shape;
 import io.rankgrove.readers.internal.Fragments;
@@ -77,7 +78,7 @@ final class FileReading {
     }
     threads.forEach(
         (thread, shares) -> {
-          CallPaths.Subtree subtree =
+          Subtree subtree =
               paths.subtree(
                   thread, shares.stream().flatMap(s -> s.ids().stream()).mapToInt(id -> id));
           Columns columns = new Columns(subtree.shape().size());

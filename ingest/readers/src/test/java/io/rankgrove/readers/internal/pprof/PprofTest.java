@@ -1,5 +1,10 @@
 package io.rankgrove.readers.internal.pprof;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import io.rankgrove.readers.Profiles;
+import io.rankgrove.model.Limit;
+import io.rankgrove.model.Limits;
+import io.rankgrove.readers.ReadOptions;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
@@ -98,7 +103,15 @@ class PprofTest {
   }
 
   @Test
-  void shouldReadOrRefuseMutants() throws IOException {
+void shouldCountSkippedFieldsTowardsTheLimitOnInput() throws IOException {
+List<Path> file = List.of(write(profile(), message(99, new byte[1 << 20])));
+ReadOptions options = ReadOptions.DEFAULT.withLimits(Limits.DEFAULT.with(Limit.INPUT_BYTES, 1 << 19));
+
+assertThatThrownBy(() -> Profiles.open(file, options).merge()).hasMessageContaining("--limit input-bytes");
+}
+
+@Test
+void shouldReadOrRefuseMutants() throws IOException {
     Mutations.checkBinary(write(profile(), number(7, 10)));
   }
 
