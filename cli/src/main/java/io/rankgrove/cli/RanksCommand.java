@@ -10,7 +10,6 @@ import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.query.internal.report.RanksRequest;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +60,7 @@ final class RanksCommand implements Subcommand {
     if (!parameter.getKey().equals(RanksRequest.STALE_AFTER.word())) {
       return parameter;
     }
-    long ms = Durations.parse(parameter.getValue()).toMillis();
-    return Map.entry(parameter.getKey(), BigDecimal.valueOf(ms, 3).toPlainString());
+    return Map.entry(
+        parameter.getKey(), Durations.inSeconds(Durations.parse(parameter.getValue())));
   }
 }

@@ -76,7 +76,7 @@ final class ShowCommand implements Subcommand {
     }
     if (named.stream().anyMatch(name -> Sources.jobName(name).isPresent())) {
       try (Reply reply = askServer(parameters, terminal)) {
-        deliver(request, reply::copyTo, terminal);
+        output.deliver(reply::copyTo, request.mayHaveColor(), terminal);
       }
     } else {
       Sources sources = new Sources(profiles.readOptions(), terminal::say);
@@ -84,7 +84,7 @@ final class ShowCommand implements Subcommand {
       if (!request.writesWarnings()) {
         view.frame().run().warnings().forEach(terminal::warn);
       }
-      deliver(request, out -> request.write(view, out), terminal);
+      output.deliver(out -> request.write(view, out), request.mayHaveColor(), terminal);
     }
     return ExitCode.SUCCESS;
   }
@@ -113,14 +113,5 @@ final class ShowCommand implements Subcommand {
       path = ApiClient.jobPath(Sources.jobName(subject).orElseThrow()) + "/frame";
     }
     return question.ask(path, query);
-  }
-
-  private void deliver(FrameRequest request, OutputOption.Result result, Terminal terminal)
-      throws IOException {
-    if (request.mayHaveColor()) {
-      output.deliverVerbatim(result, terminal);
-    } else {
-      output.deliver(result, terminal);
-    }
   }
 }

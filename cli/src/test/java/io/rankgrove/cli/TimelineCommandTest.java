@@ -119,6 +119,7 @@ class TimelineCommandTest {
         "--overlap Kernel,mpi;no category 'Kernel'. There are: cpu_op, kernel, compute",
         "--define gemm;--define needs NAME=REGEX",
         "--define gemm=*gemm*;--define needs a regular expression",
+        "--define gemm=((a?){200}){200};--define needs a regular expression with fewer parts",
         "--bins 0;--bins needs a whole number from 1 up",
         "--bins 100001;at most 100000",
         "--bin-width 1ns;800000 bins, past the limit of 100000",

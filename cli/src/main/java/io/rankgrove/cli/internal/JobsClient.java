@@ -3,12 +3,12 @@ package io.rankgrove.cli.internal;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.query.internal.http.Installation;
 import io.rankgrove.query.internal.http.Intake;
 import io.rankgrove.query.internal.http.IntakeReport;
 import io.rankgrove.query.internal.http.JobSummary;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.util.List;
@@ -48,7 +48,7 @@ public final class JobsClient implements Intake {
   /** Whether the deletion took effect in time. If not, it is stored and will. */
   public boolean delete(String job, Duration timeout) throws IOException, InterruptedException {
     try (Reply reply =
-        api.delete(ApiClient.jobPath(job) + "?timeout=" + seconds(timeout), timeout)) {
+        api.delete(ApiClient.jobPath(job) + "?timeout=" + Durations.inSeconds(timeout), timeout)) {
       return reply.status() != HttpURLConnection.HTTP_ACCEPTED;
     }
   }
@@ -59,13 +59,9 @@ public final class JobsClient implements Intake {
 
   @Override
   public IntakeReport deliver(byte[] records, Duration patience) throws InterruptedException {
-    String target = "/api/v1/fragments?wait=true&timeout=" + seconds(patience);
+    String target = "/api/v1/fragments?wait=true&timeout=" + Durations.inSeconds(patience);
     return read(
         api.post(target, "application/octet-stream", records, patience), IntakeReport.class);
-  }
-
-  private static String seconds(Duration duration) {
-    return BigDecimal.valueOf(duration.toMillis(), 3).toPlainString();
   }
 
   public static <T> T read(Reply reply, Class<T> type) {

@@ -26,15 +26,11 @@ public final class OutputOption {
     void writeTo(OutputStream out) throws IOException;
   }
 
-  public boolean isGiven() {
-    return output != null;
-  }
-
   /** Only this side knows whether there is a terminal. */
   public List<Map.Entry<String, String>> withColorDecided(
       List<Map.Entry<String, String>> typed, Terminal terminal) {
     List<Map.Entry<String, String>> decided = new ArrayList<>(typed);
-    if (terminal.colored() && !isGiven()) {
+    if (terminal.colored() && output == null) {
       Map.Entry<String, String> always = Map.entry(Parameter.COLOR.word(), "always");
       decided.replaceAll(
           p ->
@@ -67,7 +63,7 @@ public final class OutputOption {
     }
   }
 
-  /** Like {@link #deliverVerbatim}, but a person's terminal gets no control characters. */
+  /** To the file or standard output. A person's terminal gets no control characters. */
   public void deliver(Result result, Terminal terminal) throws IOException {
     if (terminal.interactive() && isStandardOutput()) {
       try (OutputStream lines = new PrintableLines(terminal)) {
@@ -78,8 +74,17 @@ public final class OutputOption {
     }
   }
 
+  /** Keeps the control characters only if they are the result's own colours. */
+  public void deliver(Result result, boolean colored, Terminal terminal) throws IOException {
+    if (colored) {
+      deliverVerbatim(result, terminal);
+    } else {
+      deliver(result, terminal);
+    }
+  }
+
   /** Opens the file only now, so that a request that fails leaves an earlier file as it was. */
-  public void deliverVerbatim(Result result, Terminal terminal) throws IOException {
+  private void deliverVerbatim(Result result, Terminal terminal) throws IOException {
     if (output == null || isStandardOutput()) {
       result.writeTo(terminal.bytes());
       return;

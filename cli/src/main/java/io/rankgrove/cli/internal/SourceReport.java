@@ -53,21 +53,12 @@ public final class SourceReport {
       try (Reply reply =
           new Question(server, profiles, terminal)
               .ask(ApiClient.jobPath(job.get()) + route, parameters)) {
-        deliver(reply::copyTo, colored, terminal);
+        output.deliver(reply::copyTo, colored, terminal);
       }
     } else {
       Report report = answer.apply(new Sources(profiles.readOptions(), terminal::say).open(source));
       report.warnings().forEach(terminal::warn);
-      deliver(report.body()::writeTo, colored, terminal);
-    }
-  }
-
-  private void deliver(OutputOption.Result result, boolean colored, Terminal terminal)
-      throws IOException {
-    if (colored) {
-      output.deliverVerbatim(result, terminal);
-    } else {
-      output.deliver(result, terminal);
+      output.deliver(report.body()::writeTo, colored, terminal);
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.rankgrove.cli.internal;
 
+import io.rankgrove.query.internal.format.Text;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,8 +20,7 @@ public final class Table {
   }
 
   public void add(Object... cells) {
-    List<String> row =
-        Arrays.stream(cells).map(cell -> Terminal.printable(cell.toString())).toList();
+    List<String> row = Arrays.stream(cells).map(cell -> Text.printable(cell.toString())).toList();
     Arrays.setAll(widths, column -> Math.max(widths[column], row.get(column).length()));
     rows.add(row);
   }

@@ -2,6 +2,7 @@ package io.rankgrove.cli.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rankgrove.query.internal.format.Text;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;
@@ -57,13 +58,6 @@ public final class Terminal {
         Boolean.getBoolean("rankgrove.terminal"));
   }
 
-  /**
-   * Text from elsewhere with its control characters replaced, so that it cannot drive a terminal.
-   */
-  public static String printable(String text) {
-    return text.replaceAll("\\p{Cc}", "?");
-  }
-
   public InputStream in() {
     return in;
   }
@@ -97,7 +91,7 @@ public final class Terminal {
 
   /** Tells of progress or an outcome. */
   public void say(String message) {
-    message.lines().forEach(line -> err.println(printable(line)));
+    message.lines().forEach(line -> err.println(Text.printable(line)));
   }
 
   /** Whether a person's terminal shows the messages too, and can redraw a line of them. */
@@ -109,7 +103,7 @@ public final class Terminal {
 
   /** Writes over the last line of messages, and leaves the cursor in it. */
   public void overwrite(String text) {
-    err.print("\r" + printable(text) + "\u001b[K");
+    err.print("\r" + Text.printable(text) + "\u001b[K");
     err.flush();
   }
 

@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.UUID;
 
 /** Local sources as a {@code multipart/form-data} body, a part per file. */
-public final class UploadBody {
+final class UploadBody {
   /** The body is built on the heap. */
   private static final long MOST_BYTES = 1L << 30;
 
@@ -27,13 +27,13 @@ public final class UploadBody {
   private final InputStream standardInput;
   private final ReadOptions reading;
 
-  public UploadBody(InputStream standardInput, ReadOptions reading) {
+  UploadBody(InputStream standardInput, ReadOptions reading) {
     this.reading = reading;
     this.standardInput = standardInput;
   }
 
   /** Adds a source unless it is a job, and returns what the server knows it as. */
-  public String add(String source) throws IOException {
+  String add(String source) throws IOException {
     if (Sources.jobName(source).isPresent()) {
       return source;
     }
@@ -51,23 +51,23 @@ public final class UploadBody {
   }
 
   /** Adds a run's files in a part whose name ends with the label, and returns it as a source. */
-  public String add(ProfileRun run, String label) throws IOException {
+  String add(ProfileRun run, String label) throws IOException {
     String part = partBySource.size() + 1 + "-" + headerSafe(label);
     partBySource.put(Sources.UPLOAD + part, part);
     addFiles(part, filesOf(List.of(run)));
     return Sources.UPLOAD + part;
   }
 
-  public boolean isEmpty() {
+  boolean isEmpty() {
     return partBySource.isEmpty();
   }
 
-  public String contentType() {
+  String contentType() {
     return "multipart/form-data; boundary=" + boundary;
   }
 
   /** Ends the body. */
-  public byte[] finish() {
+  byte[] finish() {
     parts.writeBytes(("--" + boundary + "--\r\n").getBytes(UTF_8));
     return parts.toByteArray();
   }

@@ -57,18 +57,14 @@ public final class ProfileFile {
 
   /**
    * Streams the file as cumulative fragments, one per rank and thread and of any size. Each rank's
-   * final one is marked as last, and the first of all has the parameters and metadata.
+   * final one is marked as last, and the first of all has the parameters and metadata. A trace also
+   * gives its time ranges, cumulative too.
    *
    * <p>A fault may be found after some fragments were given out. To send nothing of a bad file,
    * read it once without sending: a file can be read any number of times.
    *
    * @throws BadInputException naming the file, the place and the cause
    */
-  public void read(String job, Consumer<Fragment> consumer) {
-    read(job, consumer, ranges -> {});
-  }
-
-  /** Also gives the time ranges of a trace, cumulative too and of any size. */
   public void read(String job, Consumer<Fragment> fragments, Consumer<TimeRanges> ranges) {
     read(JobNames.check(job), source(), fragments, ranges);
   }

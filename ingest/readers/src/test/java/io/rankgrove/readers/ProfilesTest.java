@@ -53,7 +53,7 @@ class ProfilesTest {
     ReadOptions options = ReadOptions.DEFAULT.withParameters(Map.of("n", "20"));
     ProfileFile file = Profiles.open(List.of(PER_THREAD), options).files().get(0);
     List<Fragment> fragments = new ArrayList<>();
-    file.read("run", fragments::add);
+    file.read("run", fragments::add, ranges -> {});
 
     assertThat(fragments).hasSize(16);
     for (int i = 0; i < fragments.size(); i++) {

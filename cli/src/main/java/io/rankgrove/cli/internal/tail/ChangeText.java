@@ -5,6 +5,7 @@ import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.client.MergedTrees;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.internal.MetricNames;
+import io.rankgrove.query.internal.format.Text;
 import io.rankgrove.schemas.MergedTree;
 import java.io.IOException;
 import java.time.Instant;
@@ -35,10 +36,10 @@ public final class ChangeText {
 
   public void print(MergedTrees.Change change, Terminal terminal) throws IOException {
     if (change.tree().isEmpty()) {
-      terminal.println(Terminal.printable("job " + change.job() + ": deleted"));
+      terminal.println(Text.printable("job " + change.job() + ": deleted"));
     } else {
       MergedTree tree = change.tree().get();
-      terminal.println(Terminal.printable(heading(tree)));
+      terminal.println(Text.printable(heading(tree)));
       Optional<MergedTree.MergedMetric> metric = metric(tree);
       if (metric.isPresent() && top > 0) {
         table(tree.paths(), metric.get()).print(terminal);

@@ -30,13 +30,13 @@ public class CountedStream extends FilterInputStream {
   }
 
   @Override
-public long skip(long wanted) throws IOException {
-long bytes = in.skip(wanted);
-count(bytes);
-return bytes;
-}
+  public long skip(long wanted) throws IOException {
+    long bytes = in.skip(wanted);
+    count(bytes);
+    return bytes;
+  }
 
-private void count(long bytes) {
+  private void count(long bytes) {
     bytesRead += bytes;
     listener.accept(bytesRead);
   }

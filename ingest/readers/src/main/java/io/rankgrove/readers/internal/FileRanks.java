@@ -77,13 +77,13 @@ public final class FileRanks {
   }
 
   /** Refuses a rank that was given for a file which holds several. */
-public static void checkGiven(OptionalInt rank, long ranksHeld) {
-if (rank.isPresent() && ranksHeld > 1) {
-throw new BadInputException("the file holds " + ranksHeld + " ranks; leave --rank out");
-}
-}
+  public static void checkGiven(OptionalInt rank, long ranksHeld) {
+    if (rank.isPresent() && ranksHeld > 1) {
+      throw new BadInputException("the file holds " + ranksHeld + " ranks; leave --rank out");
+    }
+  }
 
-/** The number in a name such as {@code wall.rank3.json}. */
+  /** The number in a name such as {@code wall.rank3.json}. */
   public static OptionalInt named(String fileName) {
     Matcher named = NAMED_RANK.matcher(fileName);
     return named.find() ? OptionalInt.of(Integer.parseInt(named.group(1))) : OptionalInt.empty();

@@ -3,11 +3,7 @@ package io.rankgrove.readers.internal;
 import io.rankgrove.readers.ReadOptions;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 
 /**
@@ -45,9 +41,9 @@ public interface Format {
   }
 
   /** Sorts files into runs. By default all are one. */
-default List<RunPlan> runs(List<Input> inputs, ReadOptions options) {
-return List.of(RunPlan.of(this, inputs, options));
-}
+  default List<RunPlan> runs(List<Input> inputs, ReadOptions options) {
+    return List.of(RunPlan.of(this, inputs, options));
+  }
 
   /**
    * Decides which of one run's files to read, and how.

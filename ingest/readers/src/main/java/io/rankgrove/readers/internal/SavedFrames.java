@@ -2,7 +2,6 @@ package io.rankgrove.readers.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Field;
 import io.rankgrove.model.Fragment;

@@ -1,6 +1,5 @@
 package io.rankgrove.readers.internal;
 
-import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limit;
 import io.rankgrove.readers.ReadOptions;
 import java.util.ArrayList;

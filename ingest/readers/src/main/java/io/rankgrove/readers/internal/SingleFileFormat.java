@@ -3,7 +3,6 @@ package io.rankgrove.readers.internal;
 import io.rankgrove.readers.ReadOptions;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 
 /** A format whose files each hold a whole run. */
@@ -13,8 +12,8 @@ public interface SingleFileFormat extends Format {
 
   @Override
   default List<RunPlan> runs(List<Input> inputs, ReadOptions options) {
-return inputs.stream().map(input -> RunPlan.of(this, List.of(input), options)).toList();
-}
+    return inputs.stream().map(input -> RunPlan.of(this, List.of(input), options)).toList();
+  }
 
   @Override
   default List<Reading> plan(List<Input> inputs, ReadOptions options, Consumer<String> notes) {

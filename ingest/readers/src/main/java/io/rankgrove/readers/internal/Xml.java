@@ -11,7 +11,6 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import javax.xml.stream.Location;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
@@ -22,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Streams the elements of an XML document. A DTD is skipped, so no entity is ever resolved. */
 public final class Xml {
-  
 
   private final XMLStreamReader stream;
 
@@ -104,8 +102,12 @@ public final class Xml {
   }
 
   private static int parse(String text, String what) {
-    return Decimals.count(text).orElseThrow(() -> new BadInputException(
-"%s must be a whole number from 0 to 999,999,999, not '%.40s'".formatted(what, text)));
+    return Decimals.count(text)
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "%s must be a whole number from 0 to 999,999,999, not '%.40s'"
+                        .formatted(what, text)));
   }
 
   /** XML allows nothing before its declaration. */

@@ -4,14 +4,13 @@ import io.rankgrove.model.Metric;
 import io.rankgrove.model.frame.Column;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Quantity;
-import java.util.Arrays;
+import io.rankgrove.model.internal.Cells;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.DoubleStream;
 
 /** Chooses the columns to write, where the user has not. */
 final class Columns {
@@ -84,8 +83,7 @@ final class Columns {
 
   /** A column by node id, for a frame of one location; NaN for a node without a row. */
   static double[] byNode(GraphFrame frame, Column column) {
-    double[] values = new double[frame.graph().size()];
-    Arrays.fill(values, Double.NaN);
+    double[] values = Cells.absent(frame.graph().size());
     for (int row = 0; row < frame.rows().size(); row++) {
       values[frame.rows().node(row)] = column.get(row);
     }
@@ -94,9 +92,7 @@ final class Columns {
 
   /** The first column by node id; all NaN if there is none. */
   static double[] firstByNode(GraphFrame frame, List<Column> columns) {
-    return columns.isEmpty()
-        ? DoubleStream.generate(() -> Double.NaN).limit(frame.graph().size()).toArray()
-        : byNode(frame, columns.get(0));
+    return columns.isEmpty() ? Cells.absent(frame.graph().size()) : byNode(frame, columns.get(0));
   }
 
   private static String family(Column column) {

@@ -3,6 +3,7 @@ package io.rankgrove.query.internal.format;
 import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.model.BadInputException;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -27,6 +28,11 @@ public final class Durations {
     }
     long unitMs = requireNonNull(UNIT_MS.get(typed.group(2)));
     return Duration.ofMillis(Math.round(Double.parseDouble(typed.group(1)) * unitMs));
+  }
+
+  /** As a plain number of seconds, to the millisecond. */
+  public static String inSeconds(Duration duration) {
+    return BigDecimal.valueOf(duration.toMillis(), 3).stripTrailingZeros().toPlainString();
   }
 
   /** Rounded down, in the largest unit of which it has at least two, else in seconds. */

@@ -30,7 +30,12 @@ public final class JsonOutput {
 
   /** A generator that puts the outermost fields, and the objects listed in them, on a line each. */
   public static JsonGenerator open(OutputStream out) throws IOException {
-    return FACTORY.createGenerator(out).setPrettyPrinter(new RowPerLine());
+    return openOneLine(out).setPrettyPrinter(new RowPerLine());
+  }
+
+  /** A generator that writes no white space. Closing it leaves the stream open. */
+  public static JsonGenerator openOneLine(OutputStream out) throws IOException {
+    return FACTORY.createGenerator(out);
   }
 
   static void strings(JsonGenerator json, String name, Collection<String> values)

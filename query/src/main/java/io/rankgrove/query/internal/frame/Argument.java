@@ -1,12 +1,11 @@
 package io.rankgrove.query.internal.frame;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.query.internal.format.Words;
 import java.math.BigDecimal;
-import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** A parameter with the value that a user gave it. */
 record Argument(Parameter parameter, String value) {
@@ -28,17 +27,9 @@ record Argument(Parameter parameter, String value) {
     };
   }
 
-  /** A constant as users write it. */
-  static String word(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
-  }
-
-  static String words(Enum<?>[] constants) {
-    return Arrays.stream(constants).map(Argument::word).collect(Collectors.joining(", "));
-  }
-
   <E extends Enum<E>> E choice(E[] choices) {
-    return named(choices, value.strip()).orElseThrow(() -> needs("one of " + words(choices)));
+    return Words.named(choices, value.strip())
+        .orElseThrow(() -> needs("one of " + Words.listed(choices)));
   }
 
   int integer(int least, int most) {
@@ -65,9 +56,5 @@ record Argument(Parameter parameter, String value) {
   BadInputException needs(String expected) {
     return new BadInputException(
         "--%s needs %s, not '%s'".formatted(parameter.word(), expected, value));
-  }
-
-  static <E extends Enum<E>> Optional<E> named(E[] constants, String word) {
-    return Arrays.stream(constants).filter(c -> word(c).equalsIgnoreCase(word)).findFirst();
   }
 }

@@ -31,7 +31,7 @@ import java.util.stream.IntStream;
  *
  * <pre>{@code
  * FrameRequest request = FrameRequest.parse(List.of(entry("reduce", "max"), entry("format", "csv")));
- * request.write(request.evaluate(job, limits), out);
+ * request.write(request.evaluate(job, operands, limits), out);
  * }</pre>
  */
 public final class FrameRequest {
@@ -105,16 +105,6 @@ public final class FrameRequest {
         .filter(a -> a.parameter().takesSource())
         .map(Argument::value)
         .toList();
-  }
-
-  /** Takes the steps of a request that names no other source. */
-  public View evaluate(JobData job, Limits limits) {
-    return evaluate(
-        job,
-        source -> {
-          throw new BadInputException("no other source can be used here: " + source);
-        },
-        limits);
   }
 
   /**

@@ -3,6 +3,7 @@ package io.rankgrove.query.internal.frame;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.query.internal.format.ColorScale;
 import io.rankgrove.query.internal.format.OutputFormat;
+import io.rankgrove.query.internal.format.Words;
 
 /** The words of a request: options of {@code show}, and query parameters of the HTTP API. */
 public enum Parameter {
@@ -41,7 +42,7 @@ public enum Parameter {
   AGGREGATE(
       Role.MODIFIER, "[COLUMN=]FUNCTION", "How rows combine in a group or a sum (default: sum)."),
 
-  FORMAT(Role.OUTPUT, "FORMAT", "One of " + Argument.words(OutputFormat.values()) + "."),
+  FORMAT(Role.OUTPUT, "FORMAT", "One of " + Words.listed(OutputFormat.values()) + "."),
   METRIC(Role.OUTPUT, "COLUMN", "Write this column. May be repeated."),
   LIST_METRICS(Role.OUTPUT, "", "List the columns in place of the rows."),
   DEPTH(Role.OUTPUT, "N", "Draw this many levels."),
@@ -54,7 +55,7 @@ public enum Parameter {
   NO_HEADER(Role.OUTPUT, "", "Leave out the lines above a tree."),
   COLOR(
       Role.OUTPUT, "auto|always|never", "Colour a tree (default: on a terminal, unless NO_COLOR)."),
-  COLOR_SCALE(Role.OUTPUT, "SCALE", "One of " + Argument.words(ColorScale.values()) + "."),
+  COLOR_SCALE(Role.OUTPUT, "SCALE", "One of " + Words.listed(ColorScale.values()) + "."),
   COLOR_RANGE(Role.OUTPUT, "LOW:HIGH", "The values at the scale's ends; either may be left out."),
   INVERT_COLORS(Role.OUTPUT, "", "Turn the scale round.");
 
@@ -85,17 +86,17 @@ public enum Parameter {
    * @throws BadInputException listing the known ones, if there is none
    */
   public static Parameter named(String word) {
-    return Argument.named(values(), word)
+    return Words.named(values(), word)
         .orElseThrow(
             () ->
                 new BadInputException(
                     "no parameter is named '%s'; the known ones are: %s"
-                        .formatted(word, Argument.words(values()))));
+                        .formatted(word, Words.listed(values()))));
   }
 
   /** Its name in a URL, and after two dashes on the command line. */
   public String word() {
-    return Argument.word(this);
+    return Words.of(this);
   }
 
   public Role role() {

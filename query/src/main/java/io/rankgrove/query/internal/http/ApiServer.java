@@ -62,8 +62,8 @@ public final class ApiServer implements AutoCloseable {
     List<Routes> routes = new ArrayList<>();
     routes.add(new JobRoutes(backend.jobs()));
     routes.add(new FrameRoutes(backend.jobs(), backend.limits()));
-    ReportRoutes reports = new ReportRoutes(backend.jobs(), backend.limits());
-    routes.add(reports);
+    Reports reports = new Reports(backend.jobs(), backend.limits());
+    routes.add(new ReportRoutes(reports, backend.limits()));
     routes.add(new ModelRoutes(reports, backend.jobs(), backend.limits()));
     routes.add(new IntakeRoutes(backend.intake()));
     routes.add(new ProfileRoutes(backend.intake(), backend.limits()));

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.Header;
-import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.FrameTooLargeException;
@@ -18,14 +17,12 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 
 /** Answers what {@code show} asks. A source is a job or an upload, and never a path. */
 final class FrameRoutes implements Routes {
   private static final String OF_JOB = Requests.JOB_PATH + "/frame";
   private static final String OF_ANY = "/api/v1/frame";
-  private static final Set<String> READ_PARAMETERS = Set.of("source", "from", "component");
 
   private final Jobs jobs;
   private final Limits limits;
@@ -42,7 +39,9 @@ final class FrameRoutes implements Routes {
     routes.get(
         OF_JOB,
         request -> answer(request, "job:" + request.pathParam("name"), Requests.query(request)));
-    routes.post(OF_ANY, this::answerWithUploads);
+    routes.post(
+        OF_ANY,
+        request -> answer(request, Requests.source(request), Requests.settings(request, "source")));
   }
 
   @Override
@@ -56,16 +55,6 @@ final class FrameRoutes implements Routes {
             operation, parameter.word(), parameter.valueLabel(), parameter.description());
       }
     }
-  }
-
-  private void answerWithUploads(Context request) throws IOException, InterruptedException {
-    List<Map.Entry<String, String>> query = Requests.query(request);
-    query.removeIf(parameter -> READ_PARAMETERS.contains(parameter.getKey()));
-    String source = request.queryParam("source");
-    if (source == null) {
-      throw new BadInputException("name what to show with source=job:NAME or source=upload:PART");
-    }
-    answer(request, source, query);
   }
 
   private void answer(Context request, String source, List<Map.Entry<String, String>> query)

@@ -19,11 +19,11 @@ import java.util.List;
 final class ModelRoutes implements Routes {
   private static final String PATH = "/api/v1/model";
 
-  private final ReportRoutes reports;
+  private final Reports reports;
   private final Jobs jobs;
   private final Limits limits;
 
-  ModelRoutes(ReportRoutes reports, Jobs jobs, Limits limits) {
+  ModelRoutes(Reports reports, Jobs jobs, Limits limits) {
     this.reports = reports;
     this.jobs = jobs;
     this.limits = limits;
@@ -37,11 +37,11 @@ final class ModelRoutes implements Routes {
 
   @Override
   public void describe(ObjectNode document) {
-    ReportRoutes.describe(document, PATH, ModelRequest.SETTINGS);
+    OpenApiRoutes.addSettings(document, PATH, ModelRequest.SETTINGS);
   }
 
   private void model(Context request) throws IOException, InterruptedException {
-    ModelRequest asked = new ModelRequest(ReportRoutes.settings(request, "source"));
+    ModelRequest asked = new ModelRequest(Requests.settings(request, "source"));
     List<String> sources = reports.runs(request, "source");
     reports.answerFrom(
         request,

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.javalin.config.RoutesConfig;
+import io.rankgrove.query.internal.report.Setting;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -34,6 +35,13 @@ final class OpenApiRoutes implements Routes {
         .put("description", (label.isEmpty() ? "" : label + ". ") + description)
         .putObject("schema")
         .put("type", label.isEmpty() ? "boolean" : label.equals("N") ? "integer" : "string");
+  }
+
+  /** Adds the settings of a report to each operation of a path. */
+  static void addSettings(ObjectNode document, String path, List<Setting> settings) {
+    for (JsonNode operation : document.path("paths").path(path)) {
+      settings.forEach(s -> addParameter(operation, s.word(), s.valueLabel(), s.description()));
+    }
   }
 
   private JsonNode document() throws IOException {

@@ -1,13 +1,13 @@
 package io.rankgrove.query.internal.http;
 
 import io.javalin.http.TooManyRequestsResponse;
+import io.rankgrove.query.internal.format.Durations;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpFilter;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Future;
@@ -47,10 +47,7 @@ final class QueryGate extends HttpFilter {
         .map(
             deadline ->
                 "the query was stopped after %s s; ask for less, or start the server with a longer --query-timeout"
-                    .formatted(
-                        BigDecimal.valueOf(deadline.timeout.toMillis(), 3)
-                            .stripTrailingZeros()
-                            .toPlainString()));
+                    .formatted(Durations.inSeconds(deadline.timeout)));
   }
 
   @Override

@@ -61,6 +61,35 @@ final class Requests {
     return parameters;
   }
 
+  /** The query without what names sources and says how to read them. */
+  static List<Map.Entry<String, String>> settings(Context request, String... sourceParameters) {
+    List<String> others = new ArrayList<>(List.of(sourceParameters));
+    others.addAll(List.of("from", "component"));
+    return query(request).stream().filter(given -> !others.contains(given.getKey())).toList();
+  }
+
+  /** The sources that a query parameter names; at least one. */
+  static List<String> sources(Context request, String parameter) {
+    List<String> sources = request.queryParams(parameter);
+    if (sources.isEmpty()) {
+      throw new BadInputException(
+          "name a source with " + parameter + "=job:NAME or " + parameter + "=upload:PART");
+    }
+    return sources;
+  }
+
+  /** For a route that takes one source. */
+  static String source(Context request) {
+    List<String> sources = sources(request, "source");
+    if (sources.size() > 1) {
+      throw new BadInputException(
+          "source is given "
+              + sources.size()
+              + " times, but this route takes one; ask for each by itself");
+    }
+    return sources.get(0);
+  }
+
   /** A slip in a parameter's name would store data in the wrong place, so it is refused. */
   static void checkNames(Context request, List<String> known) {
     for (Map.Entry<String, String> given : query(request)) {

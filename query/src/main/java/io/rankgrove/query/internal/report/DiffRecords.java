@@ -5,6 +5,7 @@ import io.rankgrove.model.diff.Diff;
 import io.rankgrove.model.diff.Gate;
 import io.rankgrove.model.diff.PathChange;
 import io.rankgrove.model.diff.RunProfile;
+import io.rankgrove.query.internal.format.Words;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.LinkedHashMap;
@@ -46,7 +47,7 @@ final class DiffRecords {
     Map<String, @Nullable Object> document = new LinkedHashMap<>();
     document.put("metric", comparison.reference().metric());
     document.put("unit", comparison.reference().unit());
-    document.put("reduce", Given.word(comparison.over()));
+    document.put("reduce", Words.of(comparison.over()));
     document.put("baseRuns", runs(diff.baseRuns()));
     document.put("newRuns", runs(diff.newRuns()));
     document.put("baseMatchedPercent", diff.matchedPercentOfBase());
@@ -73,7 +74,7 @@ final class DiffRecords {
     Records<PathChange> rows =
         new Records<>(comparison.rows())
             .field("path", row -> new Records.CallPath(diff.path(row.id())))
-            .field("presence", row -> Given.word(row.change().presence()));
+            .field("presence", row -> Words.of(row.change().presence()));
     NUMBERS.forEach(
         number -> rows.field(number.getKey(), number.getValue().compose(PathChange::change)));
     return rows.field("sharePercent", PathChange::sharePercent).field("fails", comparison::fails);

@@ -61,10 +61,7 @@ public final class DiffRequest {
             .percent(FAIL_ABOVE, Double.POSITIVE_INFINITY)
             .map(limit -> new Gate(limit, minShare.orElse(DEFAULT_MIN_SHARE_PERCENT)))
             .orElse(null);
-    top =
-        given
-            .count(Setting.TOP)
-            .orElse(format == ReportFormat.TABLE ? ReportFormat.TABLE_ROWS : Integer.MAX_VALUE);
+    top = given.count(Setting.TOP).orElse(format.defaultRows());
   }
 
   /** Compares the runs that the sources name, reading one at a time. Neither list is empty. */
@@ -84,19 +81,13 @@ public final class DiffRequest {
       return Report.table(new DiffTable(comparison).lines(), comparison.failed());
     }
     DiffRecords records = new DiffRecords(comparison);
-    return format == ReportFormat.CSV
-        ? new Report(
-            format.contentType,
-            records.estimateBytes(),
-            diff.warnings(),
-            comparison.failed(),
-            records::writeCsv)
-        : new Report(
-            format.contentType,
-            records.estimateBytes(),
-            List.of(),
-            comparison.failed(),
-            records::writeJson);
+    return Report.forPrograms(
+        format,
+        records.estimateBytes(),
+        diff.warnings(),
+        comparison.failed(),
+        records::writeCsv,
+        records::writeJson);
   }
 
   /** A pattern may also match the run that it is compared with, which would hide a change. */

@@ -5,7 +5,9 @@ import io.rankgrove.model.diff.Diff;
 import io.rankgrove.model.diff.Gate;
 import io.rankgrove.model.diff.OverRanks;
 import io.rankgrove.model.diff.RunProfile;
+import io.rankgrove.model.internal.MetricNames;
 import io.rankgrove.query.internal.format.Text;
+import io.rankgrove.query.internal.format.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -28,9 +30,9 @@ final class DiffTable {
   List<String> lines() {
     List<String> lines = new ArrayList<>();
     lines.add(
-        TextTable.title(comparison.reference().metric(), unit)
+        MetricNames.withUnit(comparison.reference().metric(), unit)
             + ", "
-            + Given.word(comparison.over())
+            + Words.of(comparison.over())
             + " over ranks");
     lines.add("base: " + side(diff.baseRuns()));
     lines.add("new:  " + side(diff.newRuns()));
@@ -120,7 +122,7 @@ final class DiffTable {
 
   private static String percent(Change change) {
     if (change.presence() != Change.Presence.BOTH) {
-      return Given.word(change.presence());
+      return Words.of(change.presence());
     }
     return Double.isFinite(change.percent())
         ? String.format(Locale.ROOT, "%+.1f%%", change.percent())

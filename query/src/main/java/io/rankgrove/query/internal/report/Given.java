@@ -3,10 +3,11 @@ package io.rankgrove.query.internal.report;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.query.Patterns;
+import io.rankgrove.query.internal.format.Words;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -29,10 +30,6 @@ final class Given {
       }
       values.put(entry.getKey(), entry.getValue().strip());
     }
-  }
-
-  static String word(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
   boolean flag(Setting setting) {
@@ -75,6 +72,9 @@ final class Given {
 
   /** Whether a text has a match of a regular expression that was given to a setting. */
   static Predicate<String> finding(Setting setting, String regex) {
+    if (Patterns.isTooLarge(regex)) {
+      throw needs(setting, "a regular expression with fewer parts and repeats", regex);
+    }
     try {
       Pattern pattern = Pattern.compile(regex);
       return text -> pattern.matcher(text).find();
@@ -87,9 +87,7 @@ final class Given {
     return text(setting)
         .map(
             text ->
-                Arrays.stream(choices)
-                    .filter(choice -> word(choice).equalsIgnoreCase(text.replace('_', '-')))
-                    .findFirst()
+                Words.named(choices, text.replace('_', '-'))
                     .orElseThrow(() -> needs(setting, expected)));
   }
 

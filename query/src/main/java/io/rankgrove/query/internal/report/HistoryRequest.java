@@ -2,9 +2,11 @@ package io.rankgrove.query.internal.report;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.internal.JobData;
+import io.rankgrove.model.internal.MetricNames;
 import io.rankgrove.model.internal.history.Course;
 import io.rankgrove.model.internal.history.JobHistory;
 import io.rankgrove.model.internal.history.Stretch;
+import io.rankgrove.query.internal.format.Words;
 import io.rankgrove.query.internal.frame.Parameter;
 import io.rankgrove.query.internal.frame.Stretches;
 import java.time.Instant;
@@ -61,7 +63,7 @@ public final class HistoryRequest {
     document.put("path", course.path());
     document.put("metric", course.metric().name());
     document.put("unit", course.metric().unit());
-    document.put("combine", course.metric().combine().map(Given::word).orElse(null));
+    document.put("combine", course.metric().combine().map(Words::of).orElse(null));
     document.put("warnings", course.warnings());
     document.put("points", points);
     return points.report(format, document, course.warnings(), 0);
@@ -70,7 +72,7 @@ public final class HistoryRequest {
   private static List<String> lines(Course course) {
     List<String> lines = new ArrayList<>();
     lines.add(
-        TextTable.title(course.metric().name(), course.metric().unit())
+        MetricNames.withUnit(course.metric().name(), course.metric().unit())
             + " of "
             + TextTable.path(course.path()));
     course.warnings().forEach(warning -> lines.add("warning: " + warning));

@@ -8,6 +8,7 @@ import io.rankgrove.model.scaling.internal.Analysis;
 import io.rankgrove.model.scaling.internal.Experiment;
 import io.rankgrove.model.scaling.internal.Finding;
 import io.rankgrove.model.scaling.internal.Measurement;
+import io.rankgrove.query.internal.format.Words;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,11 +32,7 @@ final class ModelRecords {
   /** A row for each model, without its measurements. */
   Report csv() {
     Records<Finding> rows =
-        new Records<>(listing.rows())
-            .field("path", row -> new Records.CallPath(listing.path(row)))
-            .field("metric", row -> row.series().metric().name())
-            .field("unit", row -> row.series().metric().unit())
-            .field("model", this::exactFormula);
+        withSubject(new Records<>(listing.rows())).field("model", this::exactFormula);
     return withVerdict(rows)
         .field("smape", row -> row.model().smapePercent())
         .field("rss", row -> row.model().rss())
@@ -54,8 +51,8 @@ final class ModelRecords {
         new Records<>(experiment.runs())
             .field("source", Experiment.RunAtPoint::name)
             .field("point", run -> run.point().values()));
-    document.put("scaling", listing.scaling() == null ? null : Given.word(listing.scaling()));
-    document.put("measure", Given.word(analysis.estimator()));
+    document.put("scaling", listing.scaling() == null ? null : Words.of(listing.scaling()));
+    document.put("measure", Words.of(analysis.estimator()));
     document.put("negativeExponents", analysis.negativeExponents());
     document.put("at", listing.findings().target().values());
     document.put("sort", analysis.byPrediction() ? "prediction" : "growth");
@@ -72,21 +69,23 @@ final class ModelRecords {
 
   private Records<Finding> series() {
     return withVerdict(
-            new Records<>(listing.rows())
-                .field("callpath", listing::callPath)
-                .field("path", row -> new Records.CallPath(listing.path(row)))
-                .field("metric", row -> row.series().metric().name())
-                .field("unit", row -> row.series().metric().unit())
+            withSubject(new Records<>(listing.rows()).field("callpath", listing::callPath))
                 .field("measurements", ModelRecords::measurements)
                 .field("model", this::model))
         .field("missingPoints", row -> values(experiment.missingPoints(row.series())));
+  }
+
+  private Records<Finding> withSubject(Records<Finding> rows) {
+    return rows.field("path", row -> new Records.CallPath(listing.path(row)))
+        .field("metric", row -> row.series().metric().name())
+        .field("unit", row -> row.series().metric().unit());
   }
 
   private Records<Finding> withVerdict(Records<Finding> rows) {
     return rows.field("growth", listing::growth)
         .field("prediction", Finding::predicted)
         .field("predictedSharePercent", Finding::predictedSharePercent)
-        .field("notes", row -> row.caveats().stream().map(Given::word).toList());
+        .field("notes", row -> row.caveats().stream().map(Words::of).toList());
   }
 
   private static Records<Measurement> measurements(Finding row) {

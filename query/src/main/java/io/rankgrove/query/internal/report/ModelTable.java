@@ -1,10 +1,12 @@
 package io.rankgrove.query.internal.report;
 
+import io.rankgrove.model.internal.MetricNames;
 import io.rankgrove.model.scaling.internal.Experiment;
 import io.rankgrove.model.scaling.internal.Finding;
 import io.rankgrove.model.scaling.internal.Numbers;
 import io.rankgrove.model.scaling.internal.Series;
 import io.rankgrove.query.internal.format.Text;
+import io.rankgrove.query.internal.format.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -62,15 +64,15 @@ final class ModelTable {
 
   private String method() {
     return "models of the "
-        + Given.word(listing.analysis().estimator())
-        + (listing.scaling() == null ? "" : " under " + Given.word(listing.scaling()) + " scaling")
+        + Words.of(listing.analysis().estimator())
+        + (listing.scaling() == null ? "" : " under " + Words.of(listing.scaling()) + " scaling")
         + ", ranked by "
         + (listing.analysis().byPrediction() ? "prediction" : "growth");
   }
 
   private List<String> section(Series.Subject metric, List<Finding> rows) {
     List<String> lines =
-        new ArrayList<>(List.of("", TextTable.title(metric.name(), metric.unit())));
+        new ArrayList<>(List.of("", MetricNames.withUnit(metric.name(), metric.unit())));
     lines.addAll(
         new TextTable<>(rows)
             .number("at " + experiment.describe(listing.findings().target()), Finding::predicted)
@@ -99,7 +101,7 @@ final class ModelTable {
             caveat ->
                 caveat == Finding.Caveat.MISSING_POINTS
                     ? "missing at " + (experiment.points().size() - row.series().points().size())
-                    : Given.word(caveat).replace('-', ' '))
+                    : Words.of(caveat).replace('-', ' '))
         .collect(Collectors.joining(", "));
   }
 

@@ -148,13 +148,13 @@ public final class RanksRequest {
       return Report.table(new RanksTable(report, layout).lines(), false);
     }
     RanksRecords records = new RanksRecords(report, layout, fields);
-    boolean csv = format == ReportFormat.CSV;
-    return new Report(
-        format.contentType,
+    return Report.forPrograms(
+        format,
         records.estimateBytes(),
-        csv ? report.warnings() : List.of(),
+        report.warnings(),
         false,
-        csv ? records::writeCsv : records::writeJson);
+        records::writeCsv,
+        records::writeJson);
   }
 
   private void sort(Given given, String key) {

@@ -2,6 +2,7 @@ package io.rankgrove.query.internal.report;
 
 import io.rankgrove.model.RankStatus;
 import io.rankgrove.model.frame.Quantity;
+import io.rankgrove.model.internal.MetricNames;
 import io.rankgrove.model.internal.Units;
 import io.rankgrove.model.ranks.Balance;
 import io.rankgrove.model.ranks.Distribution;
@@ -11,6 +12,7 @@ import io.rankgrove.model.ranks.RankReport;
 import io.rankgrove.model.ranks.Scaling;
 import io.rankgrove.model.ranks.Statistic;
 import io.rankgrove.query.internal.format.TreeHeader;
+import io.rankgrove.query.internal.format.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -42,7 +44,7 @@ final class RanksTable {
     if (report.live()) {
       lines.add(TreeHeader.state(report.status()));
     }
-    lines.add(TextTable.title(report.metric().name(), unit) + " across " + subject());
+    lines.add(MetricNames.withUnit(report.metric().name(), unit) + " across " + subject());
     if (report.balance() != null && report.status().ranks().size() > 1) {
       lines.addAll(verdict(report.balance()));
     }
@@ -65,7 +67,7 @@ final class RanksTable {
     List<RankStatus> ranks = report.status().ranks();
     String text = TextTable.counted(isReduced() ? report.reducedRanks() : ranks.size(), "rank");
     if (layout.scaling() != null) {
-      text += ", " + Given.word(layout.scaling()) + " scaling";
+      text += ", " + Words.of(layout.scaling()) + " scaling";
     }
     if (isReduced()) {
       return text + ", as the profiler reduced them";

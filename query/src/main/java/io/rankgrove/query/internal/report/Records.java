@@ -90,13 +90,13 @@ final class Records<R> {
       Map<String, ? extends @Nullable Object> document,
       List<String> warnings,
       long pathBytes) {
-    boolean csv = format == ReportFormat.CSV;
-    return new Report(
-        format.contentType,
+    return Report.forPrograms(
+        format,
         estimateBytes() + pathBytes,
-        csv ? warnings : List.of(),
+        warnings,
         false,
-        csv ? this::writeCsv : out -> writeJson(document, out));
+        this::writeCsv,
+        out -> writeJson(document, out));
   }
 
   void writeCsv(OutputStream stream) throws IOException {

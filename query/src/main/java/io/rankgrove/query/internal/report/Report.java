@@ -25,6 +25,19 @@ public record Report(
     void writeTo(OutputStream out) throws IOException;
   }
 
+  /** CSV or JSON. Only the JSON is expected to hold the warnings. */
+  static Report forPrograms(
+      ReportFormat format,
+      long estimatedBytes,
+      List<String> warnings,
+      boolean failedGate,
+      Body csv,
+      Body json) {
+    return format == ReportFormat.CSV
+        ? new Report(format.contentType, estimatedBytes, warnings, failedGate, csv)
+        : new Report(format.contentType, estimatedBytes, List.of(), failedGate, json);
+  }
+
   /** Lines for a terminal, in which users' text cannot steer it. */
   static Report table(List<String> lines, boolean failedGate) {
     return verbatim(lines.stream().map(Text::printable).toList(), failedGate);

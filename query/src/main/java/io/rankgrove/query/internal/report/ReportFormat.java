@@ -15,6 +15,11 @@ enum ReportFormat {
     this.contentType = contentType;
   }
 
+  /** How many paths to give unless told otherwise. */
+  int defaultRows() {
+    return this == TABLE ? TABLE_ROWS : Integer.MAX_VALUE;
+  }
+
   static ReportFormat of(Given given) {
     return given.choice(Setting.FORMAT, values()).orElse(JSON);
   }

@@ -1,6 +1,5 @@
 package io.rankgrove.query.internal.report;
 
-import io.rankgrove.model.internal.MetricNames;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -82,11 +81,6 @@ final class TextTable<R> {
 
   static String withUnit(double value, String unit) {
     return (number(value) + " " + unit).strip();
-  }
-
-  /** A metric's name with its unit. */
-  static String title(String metric, String unit) {
-    return MetricNames.withUnit(metric, unit);
   }
 
   static String counted(int count, String noun) {

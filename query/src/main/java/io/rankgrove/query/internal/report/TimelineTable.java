@@ -9,6 +9,7 @@ import io.rankgrove.model.internal.timeline.TimelineQuery.Content;
 import io.rankgrove.model.time.Bins;
 import io.rankgrove.query.internal.format.Text;
 import io.rankgrove.query.internal.format.TreeHeader;
+import io.rankgrove.query.internal.format.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -59,7 +60,7 @@ record TimelineTable(Timeline timeline, TimelineQuery query, boolean colored) {
         ? subject
         : "%s of %s, in %s of %s"
             .formatted(
-                Given.word(query.content()),
+                Words.of(query.content()),
                 subject,
                 TextTable.counted(timeline.binCount(), "bin"),
                 TimeTexts.describe((double) timeline.binWidthNs()));

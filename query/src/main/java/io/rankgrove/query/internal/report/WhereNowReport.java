@@ -38,8 +38,7 @@ final class WhereNowReport {
   }
 
   Report as(ReportFormat format, Optional<Integer> top) {
-    int most =
-        top.orElse(format == ReportFormat.TABLE ? ReportFormat.TABLE_ROWS : Integer.MAX_VALUE);
+    int most = top.orElse(format.defaultRows());
     List<Group> shown = where.groups().stream().limit(most).toList();
     if (format == ReportFormat.TABLE) {
       return Report.table(lines(shown), false);

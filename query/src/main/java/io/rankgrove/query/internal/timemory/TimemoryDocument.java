@@ -1,10 +1,8 @@
 package io.rankgrove.query.internal.timemory;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.StreamWriteConstraints;
-import com.fasterxml.jackson.core.StreamWriteFeature;
 import io.rankgrove.model.frame.GraphFrame;
+import io.rankgrove.query.internal.format.JsonOutput;
 import io.rankgrove.readers.internal.timemory.JsonValues;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -13,14 +11,6 @@ import java.util.Map;
 
 /** What both layouts share: an object per component that starts with its header. */
 final class TimemoryDocument {
-  private static final JsonFactory FACTORY =
-      JsonFactory.builder()
-          .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
-          .disable(StreamWriteFeature.AUTO_CLOSE_CONTENT)
-          .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
-          .streamWriteConstraints(
-              StreamWriteConstraints.builder().maxNestingDepth(Integer.MAX_VALUE).build())
-          .build();
 
   private TimemoryDocument() {}
 
@@ -33,7 +23,7 @@ final class TimemoryDocument {
   static void write(GraphFrame frame, OutputStream out, Records records) throws IOException {
     Collection<ComponentRows> components = Components.of(frame);
     Key[] keys = Key.of(frame.graph());
-    try (JsonGenerator json = FACTORY.createGenerator(out)) {
+    try (JsonGenerator json = JsonOutput.openOneLine(out)) {
       json.writeStartObject();
       json.writeObjectFieldStart("timemory");
       for (ComponentRows rows : components) {

@@ -1,6 +1,7 @@
 package io.rankgrove.query.internal.timemory;
 
 import io.rankgrove.model.Combine;
+import io.rankgrove.model.internal.Cells;
 import io.rankgrove.readers.internal.timemory.Component;
 import java.util.Arrays;
 
@@ -23,12 +24,12 @@ final class Totals {
   private final Combine combine;
 
   Totals(Component component) {
-    accum = absent(component.layout().width());
-    difference = absent(accum.length);
-    sum = absent(component.parts().size());
-    sqr = absent(sum.length);
-    min = absent(sum.length);
-    max = absent(sum.length);
+    accum = Cells.absent(component.layout().width());
+    difference = Cells.absent(accum.length);
+    sum = Cells.absent(component.parts().size());
+    sqr = Cells.absent(sum.length);
+    min = Cells.absent(sum.length);
+    max = Cells.absent(sum.length);
     combine = component.parts().get(0).metric().combine();
   }
 
@@ -68,11 +69,5 @@ final class Totals {
 
   private static void fold(double[] into, double[] other, int sign, Combine how) {
     Arrays.setAll(into, item -> how.apply(into[item], sign * other[item]));
-  }
-
-  private static double[] absent(int length) {
-    double[] numbers = new double[length];
-    Arrays.fill(numbers, Double.NaN);
-    return numbers;
   }
 }

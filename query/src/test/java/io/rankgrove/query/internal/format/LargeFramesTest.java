@@ -6,6 +6,7 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Shape;
+import io.rankgrove.model.internal.JobData;
 import io.rankgrove.query.internal.frame.FrameRequest;
 import io.rankgrove.query.internal.frame.Shows;
 import io.rankgrove.testing.Fragments;
@@ -33,7 +34,8 @@ class LargeFramesTest {
   private static void assertWhole(Fragment.Builder tree, int nodes, String format)
       throws IOException {
     FrameRequest request = Shows.request("format=" + format);
-    View view = request.evaluate(Fragments.merge(tree).data(), Limits.DEFAULT);
+    JobData job = Fragments.merge(tree).data();
+    View view = request.evaluate(job, operand -> job, Limits.DEFAULT);
     Tally out = new Tally();
 
     request.write(view, out);

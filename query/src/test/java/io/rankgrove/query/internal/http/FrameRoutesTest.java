@@ -18,6 +18,7 @@ import java.net.URLEncoder;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -71,6 +72,14 @@ class FrameRoutesTest {
     assertThat(problem(api.get(FRAME + "minus=" + path), 400)).contains("job:NAME", "upload:PART");
     assertThat(problem(api.send("POST", "/api/v1/frame?source=" + path, new byte[0]), 400))
         .contains("upload:PART");
+  }
+
+  @Test
+  void aSecondSourceIsRefusedAndNotIgnored() throws Exception {
+    for (String route : List.of("frame", "ranks", "timeline")) {
+      String target = "/api/v1/" + route + "?source=job:a&source=job:b";
+      assertThat(problem(api.send("POST", target, new byte[0]), 400)).contains("takes one");
+    }
   }
 
   @Test

@@ -1,6 +1,5 @@
 package io.rankgrove.readers.internal.caliper;
 
-import io.rankgrove.readers.internal.FileRanks;
 import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.model.BadInputException;
@@ -10,6 +9,7 @@ import io.rankgrove.model.Shape;
 import io.rankgrove.model.internal.MetricScan;
 import io.rankgrove.model.internal.ToolStatistics;
 import io.rankgrove.readers.ReadOptions;
+import io.rankgrove.readers.internal.FileRanks;
 import io.rankgrove.readers.internal.Fragments;
 import io.rankgrove.readers.internal.RunMetadata;
 import java.util.HashMap;

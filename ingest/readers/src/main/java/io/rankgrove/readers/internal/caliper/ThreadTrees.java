@@ -1,6 +1,5 @@
 package io.rankgrove.readers.internal.caliper;
 
-import io.rankgrove.readers.internal.Subtree;
 import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.model.Combine;
@@ -11,8 +10,8 @@ import io.rankgrove.model.Shape;
 import io.rankgrove.model.internal.Cells;
 import io.rankgrove.model.internal.MetricNames;
 import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.Subtree;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -35,7 +34,6 @@ final class ThreadTrees {
     targets = finished.targets();
     sampled = frames.areSampled();
     this.metrics = metrics;
-    
   }
 
   void send(int rank, int thread, ThreadRows rows, Fragments out) {
@@ -48,7 +46,8 @@ final class ThreadTrees {
         MetricColumn column = MetricColumn.of(metric, values);
         columns.add(
             metric.ratio()
-                ? column.with(Field.DENOMINATOR, layOut(rows, positions, measured, Field.DENOMINATOR))
+                ? column.with(
+                    Field.DENOMINATOR, layOut(rows, positions, measured, Field.DENOMINATOR))
                 : column);
         if (metric.combine() == Combine.SUM
             && !Metrics.addsUp(measured)
@@ -91,16 +90,16 @@ final class ThreadTrees {
   }
 
   /** Returns each row's position in the thread's part. */
-private int[] cut(ThreadRows rows) {
-int[] ids = IntStream.range(0, rows.size()).map(row -> targets[rows.position(row)]).toArray();
-part = part.recut(IntStream.of(ids), all::parent, all::node);
-return IntStream.of(ids).map(part::position).toArray();
-}
+  private int[] cut(ThreadRows rows) {
+    int[] ids = IntStream.range(0, rows.size()).map(row -> targets[rows.position(row)]).toArray();
+    part = part.recut(IntStream.of(ids), all::parent, all::node);
+    return IntStream.of(ids).map(part::position).toArray();
+  }
 
   private double[] layOut(ThreadRows rows, int[] positions, Measured measured, Field field) {
     boolean startsAtZero = sampled && Metrics.addsUp(measured) && !measured.metric.inclusive();
     int size = part.shape().size();
-double[] placed = startsAtZero ? new double[size] : Cells.absent(size);
+    double[] placed = startsAtZero ? new double[size] : Cells.absent(size);
     double[] numbers = rows.numbers(measured, field);
     Combine rule = field.combine(measured.metric.combine());
     for (int row = 0; row < Math.min(rows.size(), numbers.length); row++) {

@@ -1,6 +1,5 @@
 package io.rankgrove.readers.internal.hatchet;
 
-import io.rankgrove.model.internal.Cells;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonParser;
@@ -9,6 +8,7 @@ import io.rankgrove.model.Combine;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.Location;
+import io.rankgrove.model.internal.Cells;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;

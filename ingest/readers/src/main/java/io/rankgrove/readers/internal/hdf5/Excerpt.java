@@ -1,10 +1,7 @@
 package io.rankgrove.readers.internal.hdf5;
 
-import io.rankgrove.readers.internal.Subtree;
 import io.rankgrove.model.Shape;
-import java.util.Arrays;
-import java.util.SortedSet;
-import java.util.TreeSet;
+import io.rankgrove.readers.internal.Subtree;
 import java.util.stream.IntStream;
 
 /**
@@ -22,6 +19,6 @@ record Excerpt(Shape shape, int[] positions) {
       return new Excerpt(whole, nodes);
     }
     Subtree part = Subtree.of(whole, IntStream.of(nodes));
-return new Excerpt(part.shape(), IntStream.of(nodes).map(part::position).toArray());
+    return new Excerpt(part.shape(), IntStream.of(nodes).map(part::position).toArray());
   }
 }

@@ -1,23 +1,20 @@
 package io.rankgrove.readers.internal.hpctoolkit;
 
-import io.rankgrove.readers.internal.Subtree;
 import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
+import io.rankgrove.readers.internal.Subtree;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.TreeSet;
 
 /** One thread's inclusive costs, on the part of the tree that it reached. */
 final class ThreadCosts {
-  
+
   private final SortedMap<Integer, double[]> byMetric = new TreeMap<>();
   private final Subtree part;
 

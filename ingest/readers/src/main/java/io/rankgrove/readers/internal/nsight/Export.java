@@ -1,9 +1,9 @@
 package io.rankgrove.readers.internal.nsight;
 
-import io.rankgrove.readers.internal.FileRanks;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.time.Window;
+import io.rankgrove.readers.internal.FileRanks;
 import io.rankgrove.readers.internal.Fragments;
 import io.rankgrove.readers.internal.Sqlite;
 import io.rankgrove.readers.internal.trace.RankTrace;

@@ -1,13 +1,12 @@
 package io.rankgrove.readers.internal.timemory;
 
-import io.rankgrove.readers.internal.Subtree;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Node;
 import io.rankgrove.model.Shape;
 import io.rankgrove.model.internal.CallTree;
+import io.rankgrove.readers.internal.Subtree;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,8 +21,6 @@ final class CallPaths {
 
   /** Ranks mostly have the same shapes, and one instance of a shape is merged faster. */
   private final Map<Integer, Subtree> lastByThread = new HashMap<>();
-
-  
 
   CallPaths(Limits limits) {
     this.limits = limits;
@@ -53,9 +50,10 @@ final class CallPaths {
 
   Subtree subtree(int thread, IntStream members) {
     Subtree last = lastByThread.getOrDefault(thread, Subtree.EMPTY);
-Subtree subtree = last.recut(members, tree::parent, tree::node);
-lastByThread.put(thread, subtree);
-return subtree; }
+    Subtree subtree = last.recut(members, tree::parent, tree::node);
+    lastByThread.put(thread, subtree);
+    return subtree;
+  }
 
   private int internTreeNode(Region region, int[] ids) {
     int depth = Math.max(0, region.depth - 1);

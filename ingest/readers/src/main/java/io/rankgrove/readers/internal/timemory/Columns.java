@@ -1,14 +1,13 @@
 package io.rankgrove.readers.internal.timemory;
 
-import io.rankgrove.model.internal.Cells;
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Field;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
+import io.rankgrove.model.internal.Cells;
 import io.rankgrove.readers.internal.timemory.Component.Part;
 import io.rankgrove.readers.internal.timemory.Measurement.Slot;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.rankgrove.readers.internal.timemory;
 
-import io.rankgrove.readers.internal.Subtree;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Shape;
 import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.Subtree;
 import io.rankgrove.readers.internal.timemory.Survey.Section;
 import java.io.IOException;
 import java.util.ArrayList;

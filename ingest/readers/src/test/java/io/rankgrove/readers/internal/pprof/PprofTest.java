@@ -1,17 +1,17 @@
 package io.rankgrove.readers.internal.pprof;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import io.rankgrove.readers.Profiles;
-import io.rankgrove.model.Limit;
-import io.rankgrove.model.Limits;
-import io.rankgrove.readers.ReadOptions;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import com.google.protobuf.CodedOutputStream;
+import io.rankgrove.model.Limit;
+import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.readers.Mutations;
+import io.rankgrove.readers.Profiles;
+import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.Reading;
 import io.rankgrove.readers.Samples;
 import io.rankgrove.readers.Variants;
@@ -103,15 +103,17 @@ class PprofTest {
   }
 
   @Test
-void shouldCountSkippedFieldsTowardsTheLimitOnInput() throws IOException {
-List<Path> file = List.of(write(profile(), message(99, new byte[1 << 20])));
-ReadOptions options = ReadOptions.DEFAULT.withLimits(Limits.DEFAULT.with(Limit.INPUT_BYTES, 1 << 19));
+  void shouldCountSkippedFieldsTowardsTheLimitOnInput() throws IOException {
+    List<Path> file = List.of(write(profile(), message(99, new byte[1 << 20])));
+    ReadOptions options =
+        ReadOptions.DEFAULT.withLimits(Limits.DEFAULT.with(Limit.INPUT_BYTES, 1 << 19));
 
-assertThatThrownBy(() -> Profiles.open(file, options).merge()).hasMessageContaining("--limit input-bytes");
-}
+    assertThatThrownBy(() -> Profiles.open(file, options).merge())
+        .hasMessageContaining("--limit input-bytes");
+  }
 
-@Test
-void shouldReadOrRefuseMutants() throws IOException {
+  @Test
+  void shouldReadOrRefuseMutants() throws IOException {
     Mutations.checkBinary(write(profile(), number(7, 10)));
   }
 

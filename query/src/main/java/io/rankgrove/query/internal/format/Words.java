@@ -1,0 +1,25 @@
+package io.rankgrove.query.internal.format;
+
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Constants as users type and read them, such as {@code timemory-tree}. */
+public final class Words {
+  private Words() {}
+
+  public static String of(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** With commas between. */
+  public static String listed(Enum<?>[] constants) {
+    return Arrays.stream(constants).map(Words::of).collect(Collectors.joining(", "));
+  }
+
+  /** The constant with this word, in any letter case. */
+  public static <E extends Enum<E>> Optional<E> named(E[] constants, String word) {
+    return Arrays.stream(constants).filter(c -> of(c).equalsIgnoreCase(word)).findFirst();
+  }
+}
