@@ -22,6 +22,11 @@
           <groupId>org.hipparchus</groupId>
           <artifactId>hipparchus-core</artifactId>
         </exclusion>
+        <!-- Only a server unpacks container files. It would bring three more libraries. -->
+        <exclusion>
+          <groupId>org.apache.commons</groupId>
+          <artifactId>commons-compress</artifactId>
+        </exclusion>
       </exclusions>
     </dependency>
     <dependency>
