@@ -132,10 +132,8 @@ public final class JobWriter {
     OpenJob job = open.get(name);
     if (job == null) {
       StoredJob stored = new StoredJob(store, name);
-      JobMerger.Follower history =
-          keepsHistory
-              ? new HistoryWriter(new StoredHistory(store, name, stored.metrics()))
-              : JobMerger.Follower.NONE;
+      HistoryWriter writer = new HistoryWriter(new StoredHistory(store, name, stored.metrics()));
+      JobMerger.Follower history = keepsHistory ? writer : writer.leavingAllOut();
       RangeMerger ranges = new RangeMerger(stored, new StoredRanges(store, name), limits);
       job = new OpenJob(stored, new JobMerger(stored, limits, history), ranges);
       open.put(name, job);

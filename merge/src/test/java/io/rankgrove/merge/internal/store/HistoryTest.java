@@ -215,6 +215,19 @@ class HistoryTest {
   }
 
   @Test
+  void whatAnInstanceWithoutHistoryMergedIsLeftOutAndTheAnswerSaysSo() {
+    send(during(0, 5, "main=5"));
+    new JobWriter(stores.get(1), Limits.DEFAULT, false)
+        .merge(during(0, 5, "main=100").rank(1).build(), offset++, (START + 6) * 1_000);
+
+    assertThat(Fragments.entries(frame(Stretch.WHOLE), "time")).containsExactly("main=5");
+    assertThat(frame(Stretch.WHOLE).run().warnings())
+        .singleElement()
+        .asString()
+        .contains("--no-history");
+  }
+
+  @Test
   void aStretchOutsideTheJobIsRefusedWithTheTimeThatItHas() {
     send(during(0, 5, "main=5"));
 

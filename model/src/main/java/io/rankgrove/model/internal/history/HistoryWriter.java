@@ -36,7 +36,7 @@ public final class HistoryWriter implements JobMerger.Follower {
   @Override
   public void added(Fragment fragment, long arrivalMs, int metricId, Metric metric, Cells cells) {
     if (fragment.cumulative() || !fragment.shape().edges().isEmpty()) {
-      extend(new Extent(Long.MAX_VALUE, 0, true));
+      leaveOut();
       return;
     }
     Interval span = span(fragment, arrivalMs);
@@ -50,6 +50,17 @@ public final class HistoryWriter implements JobMerger.Follower {
           metricId,
           windows.size() == 1 ? kept : share(kept, metric.combine(), span, window));
     }
+  }
+
+  /**
+   * Keeps only that numbers are missing, since another instance or a later start may keep its own.
+   */
+  public JobMerger.Follower leavingAllOut() {
+    return (fragment, arrivalMs, metricId, metric, cells) -> leaveOut();
+  }
+
+  private void leaveOut() {
+    extend(new Extent(Long.MAX_VALUE, 0, true));
   }
 
   /** The sender's span, moved to end on arrival if it is unknown or cannot be true. Never empty. */

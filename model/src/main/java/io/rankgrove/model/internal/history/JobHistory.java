@@ -24,7 +24,7 @@ import java.util.function.Consumer;
  */
 public final class JobHistory implements JobData {
   private static final String PARTIAL =
-      "files, other cumulative sources and call graphs have no history, so their numbers are left out";
+      "files, other cumulative sources, call graphs and what was merged under --no-history have no history, so their numbers are left out";
 
   private final JobData job;
   private final Stretch stretch;
@@ -97,8 +97,8 @@ public final class JobHistory implements JobData {
   private void requireHistory(JobStatus status) {
     if (extent.isEmpty()) {
       throw new BadInputException(
-          "job '%s' has no history: only deltas, which recorders send, tell when their time was spent%s"
-              .formatted(status.job(), extent.partial() ? "" : ", and --no-history drops that"));
+          "job '%s' has no history: only deltas, which recorders send, tell when their time was spent, and --no-history drops that"
+              .formatted(status.job()));
     }
   }
 
