@@ -83,7 +83,10 @@ public final class ApiServer implements AutoCloseable {
           config.routes.beforeMatched(TimingFilter::noteRoute);
           for (Filter filter :
               List.of(
-                  new TimingFilter(metrics), new AccessFilter(settings), new QueryGate(settings))) {
+                  new TimingFilter(metrics),
+                  new AccessFilter(settings),
+                  new UnreadBodyFilter(),
+                  new QueryGate(settings))) {
             config.jetty.modifyServletContextHandler(
                 handler -> handler.addFilter(filter, "/*", EnumSet.of(DispatcherType.REQUEST)));
           }

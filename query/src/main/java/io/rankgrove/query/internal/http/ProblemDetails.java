@@ -64,7 +64,11 @@ final class ProblemDetails {
 
   private static void replace(HttpServletResponse response, Throwable failure) throws IOException {
     Problem problem = problem(failure);
+    String connection = response.getHeader(Header.CONNECTION);
     response.reset();
+    if (connection != null) {
+      response.setHeader(Header.CONNECTION, connection);
+    }
     switch (HttpStatus.forStatus(problem.status())) {
       case SERVICE_UNAVAILABLE, TOO_MANY_REQUESTS -> response.setHeader(Header.RETRY_AFTER, "1");
       case UNAUTHORIZED -> response.setHeader(Header.WWW_AUTHENTICATE, "Bearer");

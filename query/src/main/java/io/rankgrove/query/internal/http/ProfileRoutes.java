@@ -81,7 +81,7 @@ final class ProfileRoutes implements Routes {
                   staging.addAsOne(found.files(), job, version.source(), version.sequence()),
                   found.notes().stream().map(upload::reword).toList());
         } catch (BadInputException e) {
-          throw upload.reword(e);
+          throw Uploads.refusal(e, upload::reword, limits);
         }
       }
       try (Room.Claim unused = sending.claim(1)) {

@@ -1,6 +1,8 @@
 package io.rankgrove.query.internal.http;
 
+import io.javalin.http.ContentTooLargeResponse;
 import io.javalin.http.Context;
+import io.javalin.http.Header;
 import io.javalin.http.LengthRequiredResponse;
 import io.javalin.http.UploadedFile;
 import io.rankgrove.model.BadInputException;
@@ -13,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /** Uploaded files of one run. Readers take paths, so they lie on disk until this is closed. */
@@ -40,14 +43,25 @@ final class UploadDirectory implements AutoCloseable {
     try {
       return request.uploadedFileMap();
     } catch (Exception e) {
-      // Javalin throws the servlet's checked exceptions without declaring them.
+      // Javalin throws the servlet's checked exceptions without declaring them. Jetty then drops
+      // the connection, and a client that is not told would lose its next request.
+      request.header(Header.CONNECTION, "close");
       throw new BadInputException(
           "the body is no sound multipart/form-data of at most 1,000 parts", e);
     }
   }
 
   static void checkSize(long bytes, Limits limits) {
-    limits.check(Limit.UPLOAD_BYTES, bytes, "the size of the upload");
+    long limit = limits.get(Limit.UPLOAD_BYTES);
+    if (bytes > limit) {
+      throw new ContentTooLargeResponse(
+          String.format(
+              Locale.ROOT,
+              "the upload has at least %,d bytes, past the limit of %,d; send the files with 'rankgrove ingest', or start the server with --limit %s=N",
+              bytes,
+              limit,
+              Limit.UPLOAD_BYTES.option()));
+    }
   }
 
   void store(List<UploadedFile> parts) throws IOException {
@@ -81,10 +95,6 @@ final class UploadDirectory implements AutoCloseable {
   /** A reader's message without the server's own paths. */
   String reword(String message) {
     return message.replace(directory + File.separator, "").replace(directory.toString(), name);
-  }
-
-  BadInputException reword(BadInputException failure) {
-    return new BadInputException(reword(String.valueOf(failure.getMessage())), failure);
   }
 
   @Override

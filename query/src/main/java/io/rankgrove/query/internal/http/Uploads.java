@@ -1,5 +1,6 @@
 package io.rankgrove.query.internal.http;
 
+import io.javalin.http.ContentTooLargeResponse;
 import io.javalin.http.Context;
 import io.javalin.http.UploadedFile;
 import io.rankgrove.model.BadInputException;
@@ -16,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * The profiles in a request's {@code multipart/form-data} body. Parts of one name are the files of
@@ -78,7 +80,7 @@ final class Uploads implements AutoCloseable {
     try {
       return work.apply(options(request, limits));
     } catch (BadInputException e) {
-      throw new BadInputException(asSent(String.valueOf(e.getMessage())), e);
+      throw refusal(e, this::asSent, limits);
     }
   }
 
@@ -108,5 +110,20 @@ final class Uploads implements AutoCloseable {
             .withRuns(request.queryParams("run"));
     String format = request.queryParam("from");
     return format == null ? options : options.withFormat(format);
+  }
+
+  /**
+   * A reader's complaint in the sender's terms. Readers know only {@code input-bytes}, for which
+   * {@link #options} may have given them {@code upload-bytes}.
+   */
+  static RuntimeException refusal(
+      BadInputException complaint, UnaryOperator<String> asSent, Limits limits) {
+    String message = asSent.apply(String.valueOf(complaint.getMessage()));
+    String named = "--limit " + Limit.INPUT_BYTES.option();
+    if (message.contains(named) && limits.get(Limit.UPLOAD_BYTES) < limits.get(Limit.INPUT_BYTES)) {
+      return new ContentTooLargeResponse(
+          message.replace(named, "the server's --limit " + Limit.UPLOAD_BYTES.option()));
+    }
+    return new BadInputException(message, complaint);
   }
 }

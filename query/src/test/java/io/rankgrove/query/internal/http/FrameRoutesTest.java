@@ -13,7 +13,12 @@ import io.rankgrove.model.Shape;
 import io.rankgrove.query.internal.frame.FrameWarnings;
 import io.rankgrove.query.internal.frame.Parameter;
 import io.rankgrove.testing.Fragments;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
@@ -21,19 +26,27 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FrameRoutesTest {
   private static final String FRAME = "/api/v1/jobs/a/frame?";
+  private static final int MORE_THAN_SOCKETS_BUFFER = 16 << 20;
   private static TestApi api;
 
   @BeforeAll
   static void start() throws IOException {
     api =
-        new TestApi(Limits.DEFAULT.with(Limit.FRAME_VALUES, 1_000).with(Limit.REPLY_BYTES, 50_000));
+        new TestApi(
+            Limits.DEFAULT
+                .with(Limit.FRAME_VALUES, 1_000)
+                .with(Limit.REPLY_BYTES, 50_000)
+                .with(Limit.UPLOAD_BYTES, 10_000));
     api.add(
         thread(0, 0, "f=1").job("a").rankCount(3).build(),
         thread(1, 0, "f=4").job("a").build(),
@@ -102,6 +115,56 @@ class FrameRoutesTest {
         .contains("--where", "reply-bytes");
     assertThat(api.get("/api/v1/jobs/deep/frame?format=tree&depth=5&no-header").body())
         .hasLineCount(5);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"/api/v1/frame?source=upload:p", "/api/v1/jobs/a/profiles"})
+  void anUploadPastTheLimitIsRefusedInWordsThatItsSenderGets(String target) throws IOException {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(packed)) {
+      out.write("main;solve 1\n".repeat(2_000).getBytes(UTF_8));
+    }
+
+    assertThat(refusalOfUpload(target, new byte[MORE_THAN_SOCKETS_BUFFER]))
+        .contains("limit of 10,000", "--limit upload-bytes");
+    assertThat(refusalOfUpload(target, packed.toByteArray()))
+        .contains("p.folded", "--limit upload-bytes");
+  }
+
+  @Test
+  void theRefusalOfABrokenFormSaysThatTheConnectionEnds() throws IOException {
+    HttpURLConnection connection = openForm("/api/v1/frame?source=upload:p");
+    try (OutputStream body = connection.getOutputStream()) {
+      body.write("no form".getBytes(UTF_8));
+    }
+
+    assertThat(connection.getResponseCode()).isEqualTo(400);
+    assertThat(connection.getHeaderField("Connection")).isEqualTo("close");
+  }
+
+  private static HttpURLConnection openForm(String target) throws IOException {
+    HttpURLConnection connection =
+        (HttpURLConnection)
+            URI.create("http://127.0.0.1:" + api.port() + target).toURL().openConnection();
+    connection.setDoOutput(true);
+    connection.setRequestProperty("Content-Type", "multipart/form-data; boundary=end");
+    return connection;
+  }
+
+  /** As the commands do, it sends all before it reads. */
+  private static String refusalOfUpload(String target, byte[] file) throws IOException {
+    HttpURLConnection connection = openForm(target);
+    try (OutputStream body = connection.getOutputStream()) {
+      body.write(
+          "--end\r\nContent-Disposition: form-data; name=p; filename=p.folded\r\n\r\n"
+              .getBytes(UTF_8));
+      body.write(file);
+      body.write("\r\n--end--\r\n".getBytes(UTF_8));
+    }
+    assertThat(connection.getResponseCode()).isEqualTo(413);
+    try (InputStream problem = connection.getErrorStream()) {
+      return new String(problem.readAllBytes(), UTF_8);
+    }
   }
 
   @Test
