@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
+import java.net.SocketException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.UnknownHostException;
@@ -94,8 +95,13 @@ public final class ApiClient {
         Thread.sleep(RETRY_PAUSE.toMillis());
       }
     } catch (IOException e) {
+      // A server with TLS just hangs up on plain HTTP.
+      String advice =
+          e instanceof SocketException && server.startsWith("http:")
+              ? "; if it serves HTTPS, write https:// in its address"
+              : "";
       throw new CommandFailedException(
-          "no answer from the server at %s (%s)".formatted(server, reason(e)), e);
+          "no answer from the server at %s (%s)%s".formatted(server, reason(e), advice), e);
     }
   }
 

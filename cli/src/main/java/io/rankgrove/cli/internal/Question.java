@@ -58,6 +58,8 @@ public final class Question {
 
   private Reply post(String path, List<Map.Entry<String, String>> query)
       throws InterruptedException {
+    // The server reads no body from a stranger, so a wrong token would only break a large upload.
+    new JobsClient(client).kafka();
     List<Map.Entry<String, String>> all = new ArrayList<>(query);
     reading.format().ifPresent(format -> all.add(Map.entry("from", format)));
     reading.components().forEach(component -> all.add(Map.entry("component", component)));
