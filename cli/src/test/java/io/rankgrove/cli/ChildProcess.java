@@ -46,11 +46,15 @@ public final class ChildProcess implements AutoCloseable {
 
   /** Starts a class of the tests, with the packaged libraries. */
   static ChildProcess ofMain(Class<?> main, Object... arguments) throws IOException {
+    return new ChildProcess(commandOfMain(main, arguments));
+  }
+
+  static ProcessBuilder commandOfMain(Class<?> main, Object... arguments) {
     List<String> words = java();
     String classes = JAR + File.pathSeparator + HOME.resolve("cli/target/test-classes");
     words.addAll(List.of("-cp", classes, main.getName()));
     words.addAll(List.of(Run.texts(arguments)));
-    return new ChildProcess(new ProcessBuilder(words));
+    return new ProcessBuilder(words);
   }
 
   public static ProcessBuilder command(List<String> javaOptions, Object... arguments) {

@@ -18,6 +18,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import javax.net.ssl.HttpsURLConnection;
@@ -91,16 +92,17 @@ class SecuredInstancesIT {
   }
 
   private static Run at(ServeProcess server, Object... arguments) {
-    return Run.rankgrove(
-        Map.of(
-            "RANKGROVE_SERVER",
-            server.url(),
-            "RANKGROVE_TOKEN",
-            TOKEN,
-            "RANKGROVE_TLS_CA",
-            certificates.certificate().toString()),
-        new byte[0],
-        arguments);
+    return Run.rankgrove(variables(server), new byte[0], arguments);
+  }
+
+  private static Map<String, String> variables(ServeProcess server) {
+    return Map.of(
+        "RANKGROVE_SERVER",
+        server.url(),
+        "RANKGROVE_TOKEN",
+        TOKEN,
+        "RANKGROVE_TLS_CA",
+        certificates.certificate().toString());
   }
 
   private static KafkaSettings kafka() {
@@ -136,13 +138,32 @@ class SecuredInstancesIT {
   }
 
   @Test
+  void theRecorderTakesTheVariablesOfTheCommandsAndEitherInstanceHasItsRangesAndHistory()
+      throws IOException {
+    ProcessBuilder program = ChildProcess.commandOfMain(RecorderMain.class);
+    program.environment().putAll(variables(second));
+    program.environment().putAll(Map.of("RANKGROVE_JOB", "java", "RANKGROVE_RANGES", "solve"));
+    try (ChildProcess running = new ChildProcess(program)) {
+      running.awaitExit().succeeded();
+    }
+    at(first, "jobs", "wait", "java", "--timeout", "1m").succeeded();
+
+    for (String question : List.of("timeline", "show --last 1m")) {
+      Object[] words = (question + " job:java --format csv").split(" ");
+      assertThat(at(first, words).succeeded().out())
+          .contains("solve")
+          .isEqualTo(at(second, words).succeeded().out());
+    }
+  }
+
+  @Test
   void otherUsersCannotReadTheData() throws IOException {
     assertThat(Files.getPosixFilePermissions(directory.resolve("first")))
         .allMatch(permission -> permission.name().startsWith("OWNER"));
   }
 
   @Test
-  void httpNeedsTheTokenAndTheCertificate() {
+  void httpNeedsTheTokenAndTheCertificate() throws IOException {
     assertThat(first.url()).startsWith("https://");
     assertThat(first.rankgrove("jobs", "--token", TOKEN).failedWith(1)).contains("--tls-ca");
     assertThat(
@@ -151,6 +172,11 @@ class SecuredInstancesIT {
                 .failedWith(2))
         .contains("RANKGROVE_TOKEN");
     assertThat(at(first, "jobs", "--token", "guess").failedWith(2)).contains("token is wrong");
+    assertThat(at(first, "jobs", "--server", first.url().replace("https://", "")).failedWith(1))
+        .contains("write https://");
+    Path large = Files.writeString(directory.resolve("large.folded"), "main 1\n".repeat(2 << 20));
+    assertThat(at(first, "diff", "job:any", large, "--token", "guess").failedWith(2))
+        .contains("token is wrong");
   }
 
   @Test

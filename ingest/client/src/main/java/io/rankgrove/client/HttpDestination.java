@@ -10,6 +10,9 @@ import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
 import java.util.List;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Posts records to a server, which answers once Kafka has them. */
@@ -20,12 +23,15 @@ final class HttpDestination implements Destination {
 
   private final String server;
   private final @Nullable String token;
+  private final @Nullable SSLSocketFactory sockets;
 
   private record Reply(int status, String problem) {}
 
-  HttpDestination(String server, @Nullable String token) {
+  /** Without sockets of its own, it trusts what the JVM trusts. */
+  HttpDestination(String server, @Nullable String token, @Nullable SSLSocketFactory sockets) {
     this.server = ServerUrl.of(server);
     this.token = token;
+    this.sockets = sockets;
   }
 
   @Override
@@ -33,6 +39,11 @@ final class HttpDestination implements Destination {
     Reply reply;
     try {
       reply = post(records);
+    } catch (SSLHandshakeException e) {
+      throw new IOException(
+          "cannot set up HTTPS with %s (%s); check that it serves HTTPS under this name, and give its certificate in RANKGROVE_TLS_CA"
+              .formatted(server, e.getMessage()),
+          e);
     } catch (IOException e) {
       throw new IOException(
           server
@@ -54,6 +65,9 @@ final class HttpDestination implements Destination {
     HttpURLConnection request =
         (HttpURLConnection)
             URI.create(server + "/api/v1/fragments").toURL().openConnection(Proxy.NO_PROXY);
+    if (sockets != null && request instanceof HttpsURLConnection secure) {
+      secure.setSSLSocketFactory(sockets);
+    }
     request.setConnectTimeout(CONNECT_MS);
     request.setReadTimeout(ANSWER_MS);
     request.setInstanceFollowRedirects(false);

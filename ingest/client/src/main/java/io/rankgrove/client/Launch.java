@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -113,12 +115,32 @@ record Launch(Map<String, String> environment, String command) {
   FragmentSink sink() {
     return value("RANKGROVE_SPOOL")
         .map(directory -> FragmentSink.spool(Path.of(directory)))
-        .orElseGet(() -> new BatchingSink(records -> server().store(records)));
+        .orElseGet(() -> new BatchingSink(new Server()));
   }
 
-  /** Made for each request, so that a wrong address or token file fails that and not the job. */
-  private Destination server() throws IOException {
-    return new HttpDestination(value("RANKGROVE_SERVER").orElse(ServerUrl.DEFAULT), token());
+  /** Reads the settings for each request, so that a wrong one fails that and not the job. */
+  private final class Server implements Destination {
+    /** Kept, because connections stay open only for the factory that made them. */
+    private @Nullable SSLSocketFactory sockets;
+
+    @Override
+    public void store(List<byte[]> records) throws IOException {
+      if (sockets == null) {
+        sockets = trustingSockets();
+      }
+      new HttpDestination(value("RANKGROVE_SERVER").orElse(ServerUrl.DEFAULT), token(), sockets)
+          .store(records);
+    }
+  }
+
+  private @Nullable SSLSocketFactory trustingSockets() throws IOException {
+    Optional<String> file = value("RANKGROVE_TLS_CA");
+    try {
+      return file.isEmpty() ? null : Authorities.trusting(Path.of(file.get()));
+    } catch (IOException | GeneralSecurityException e) {
+      throw new IOException(
+          "cannot read certificates in PEM form from RANKGROVE_TLS_CA, " + file.orElseThrow(), e);
+    }
   }
 
   private @Nullable String token() throws IOException {

@@ -81,6 +81,17 @@ class SinksTest {
   }
 
   @Test
+  void aFileWithoutCertificatesFailsTheSendingByName() throws IOException {
+    Path empty = Files.createFile(directory.resolve("ca.pem"));
+    Map<String, String> variables =
+        Map.of("RANKGROVE_SERVER", "not an address", "RANKGROVE_TLS_CA", empty.toString());
+    try (FragmentSink sink = new Launch(variables, "").sink()) {
+      assertThatThrownBy(() -> sink.send(FRAGMENT).join())
+          .hasMessageContaining("RANKGROVE_TLS_CA, " + empty);
+    }
+  }
+
+  @Test
   void aServerGetsTheRecordWithTheTokenAndItsRefusalIsExplained() throws IOException {
     List<byte[]> bodies = new CopyOnWriteArrayList<>();
     HttpServer server =
