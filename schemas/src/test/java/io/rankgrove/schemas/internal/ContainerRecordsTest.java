@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.testing.Mutations;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -94,6 +95,12 @@ class ContainerRecordsTest {
     }
     assertThatThrownBy(() -> read(Arrays.copyOf(sound, sound.length - 1), 1_000))
         .hasMessageContaining("record 3 ");
+  }
+
+  @Test
+  void aFileWithHugeDeclaredLengthsIsReadOrRefused() throws IOException {
+    Mutations.assertReadOrRefused(
+        container(SLIM, RECORD, "null", 8), file -> read(file, 2_000), BadInputException.class);
   }
 
   private static void readRenamed(String name, String other) throws IOException {
