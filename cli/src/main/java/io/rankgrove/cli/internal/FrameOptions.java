@@ -23,6 +23,7 @@ public final class FrameOptions {
               option(
                   parameter.word(),
                   parameter.valueLabel(),
+                  parameter.choices(),
                   parameter.description(),
                   parameter.ordinal()));
         }
@@ -47,12 +48,14 @@ public final class FrameOptions {
   }
 
   /** An option that may be repeated; a flag if the label is empty. */
-  static OptionSpec option(String word, String valueLabel, String description, int order) {
+  static OptionSpec option(
+      String word, String valueLabel, List<String> choices, String description, int order) {
     boolean flag = valueLabel.isEmpty();
     return OptionSpec.builder("--" + word)
         .type(flag ? boolean[].class : String[].class)
         .arity(flag ? "0" : "1")
         .paramLabel(valueLabel)
+        .completionCandidates(choices)
         .description(description.replace("%", "%%"))
         .order(order)
         .build();

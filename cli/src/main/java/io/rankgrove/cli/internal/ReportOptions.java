@@ -16,7 +16,8 @@ public final class ReportOptions {
     for (int i = 0; i < settings.size(); i++) {
       Setting setting = settings.get(i);
       group.addArg(
-          FrameOptions.option(setting.word(), setting.valueLabel(), setting.description(), i));
+          FrameOptions.option(
+              setting.word(), setting.valueLabel(), setting.choices(), setting.description(), i));
     }
     command.addArgGroup(group.build());
   }

@@ -9,6 +9,7 @@ import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
@@ -43,7 +44,12 @@ public final class Shell {
     }
   }
 
-  private CommandLine parser(String[] arguments) {
+  /** Every command with its options. */
+  public CommandSpec grammar() {
+    return parser().getCommandSpec();
+  }
+
+  private CommandLine parser(String... arguments) {
     CommandLine parser = new CommandLine(new Root());
     // Inspecting every command would slow the start of each.
     List<Class<? extends Subcommand>> named = new ArrayList<>();

@@ -1,9 +1,9 @@
 package io.rankgrove.query.internal.format;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** Constants as users type and read them, such as {@code timemory-tree}. */
 public final class Words {
@@ -13,9 +13,13 @@ public final class Words {
     return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
+  public static List<String> all(Enum<?>[] constants) {
+    return Arrays.stream(constants).map(Words::of).toList();
+  }
+
   /** With commas between. */
   public static String listed(Enum<?>[] constants) {
-    return Arrays.stream(constants).map(Words::of).collect(Collectors.joining(", "));
+    return String.join(", ", all(constants));
   }
 
   /** The constant with this word, in any letter case. */

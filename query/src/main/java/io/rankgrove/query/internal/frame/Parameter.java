@@ -1,6 +1,8 @@
 package io.rankgrove.query.internal.frame;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.frame.Aggregate;
+import java.util.List;
 import io.rankgrove.query.internal.format.ColorScale;
 import io.rankgrove.query.internal.format.OutputFormat;
 import io.rankgrove.query.internal.format.Words;
@@ -106,6 +108,16 @@ public enum Parameter {
   /** What its value stands for; empty for a flag. */
   public String valueLabel() {
     return valueLabel;
+  }
+
+  /** The words that its value may be, where {@link #valueLabel} does not spell them out. */
+  public List<String> choices() {
+    return switch (this) {
+      case REDUCE, AGGREGATE -> Words.all(Aggregate.values());
+      case FORMAT -> Words.all(OutputFormat.values());
+      case COLOR_SCALE -> Words.all(ColorScale.values());
+      default -> List.of();
+    };
   }
 
   public String description() {

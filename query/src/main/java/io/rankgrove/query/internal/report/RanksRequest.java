@@ -7,6 +7,7 @@ import io.rankgrove.model.ranks.AcrossRanks;
 import io.rankgrove.model.ranks.RankReport;
 import io.rankgrove.model.ranks.Scaling;
 import io.rankgrove.model.ranks.Statistic;
+import io.rankgrove.query.internal.format.Words;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -16,7 +17,7 @@ import java.util.Optional;
 /** What {@code ranks} and its routes were asked. */
 public final class RanksRequest {
   private static final String SORT_KEYS =
-      "saving, imbalance, ranks, mean, min, max, stddev, median, sum, outliers or a percentile such as p95";
+      Words.listed(Statistic.values()) + " or a percentile such as p95";
   private static final int MOST_PERCENTILES = 101;
   private static final int MOST_GRID_ROWS = 200;
 
@@ -34,7 +35,8 @@ public final class RanksRequest {
       new Setting(
           "sort",
           "KEY",
-          "Largest first, by " + SORT_KEYS + " (default: saving, work before waiting).");
+          "Largest first, by " + SORT_KEYS + " (default: saving, work before waiting).",
+          Words.all(Statistic.values()));
   private static final Setting ASCENDING = new Setting("ascending", "", "Smallest first.");
   private static final Setting PERCENTILES =
       new Setting("percentiles", "P,...", "The percentiles to give (default: 90,99).");

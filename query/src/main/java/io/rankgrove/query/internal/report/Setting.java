@@ -1,11 +1,14 @@
 package io.rankgrove.query.internal.report;
 
+import java.util.List;
+
 /**
  * An option of a command that is also a query parameter of its route.
  *
  * @param valueLabel empty for a flag
+ * @param choices words that the value may be, where the label does not spell them out
  */
-public record Setting(String word, String valueLabel, String description) {
+public record Setting(String word, String valueLabel, String description, List<String> choices) {
   public static final Setting FORMAT =
       new Setting(
           "format", "table|json|csv", "The default is table in a command and json over HTTP.");
@@ -14,6 +17,10 @@ public record Setting(String word, String valueLabel, String description) {
           "metric", "COLUMN", "A metric or its laps (default: the default metric, exclusive).");
   static final Setting TOP =
       new Setting("top", "N", "Only the first N paths (default: all, but 20 in a table).");
+
+  Setting(String word, String valueLabel, String description) {
+    this(word, valueLabel, description, List.of());
+  }
 
   static Setting scaling(String byDefault) {
     return new Setting(
