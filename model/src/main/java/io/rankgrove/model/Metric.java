@@ -23,7 +23,6 @@ public record Metric(
 
   private static final String INCLUSIVE_SUFFIX = " (inc)";
   private static final String EXCLUSIVE_SUFFIX = " (exc)";
-  private static final int MAX_NAME_LENGTH = 1024;
 
   /** An order over every component, for results that must not depend on the order of arrival. */
   @Internal
@@ -31,9 +30,8 @@ public record Metric(
       Comparator.comparing(Metric::name).thenComparing(Metric::describe);
 
   public Metric {
-    if (name.isBlank() || name.length() + unit.length() > MAX_NAME_LENGTH) {
-      throw RejectReason.BAD_COLUMN.because(
-          "a metric needs a name, of at most %,d characters with its unit", MAX_NAME_LENGTH);
+    if (name.isBlank()) {
+      throw RejectReason.BAD_COLUMN.because("a metric needs a name");
     }
     if (!(scale > 0) || Double.isInfinite(scale)) {
       throw RejectReason.BAD_COLUMN.because(

@@ -11,6 +11,9 @@ import java.util.Map;
  * <p>Arrays are not copied: a caller must not change one that it gave or was given.
  */
 public final class MetricColumn {
+  /** Of what is sent. Names that are derived when reading, such as a partner's, may be longer. */
+  private static final int MAX_NAME_LENGTH = 1024;
+
   private final Metric metric;
   private final Map<Field, double[]> fields;
 
@@ -40,6 +43,12 @@ public final class MetricColumn {
   }
 
   void check(int nodeCount) {
+    int nameLength = metric.name().length() + metric.unit().length();
+    if (nameLength > MAX_NAME_LENGTH) {
+      throw RejectReason.BAD_COLUMN.because(
+          "metric '%.40s' has %,d characters with its unit, past the limit of %,d; shorten its name",
+          metric.name(), nameLength, MAX_NAME_LENGTH);
+    }
     fields.forEach((field, numbers) -> check(field, numbers, nodeCount));
     if (metric.ratio() != fields.containsKey(Field.DENOMINATOR)) {
       throw RejectReason.BAD_COLUMN.because(

@@ -35,6 +35,10 @@ class MergeRejectionsTest {
         bad(RejectReason.BAD_SHAPE, "parent position 0", f -> Shape.builder().add(0, "own parent")),
         bad(RejectReason.BAD_SHAPE, "edge from 0 to 1", f -> Shape.builder().link(0, 1)),
         bad(RejectReason.BAD_COLUMN, "has length 2", f -> f.columns(one.with(Field.LAPS, 1, 1))),
+        bad(
+            RejectReason.BAD_COLUMN,
+            "limit of 1,024",
+            f -> f.columns(MetricColumn.of(Metric.exclusive("m".repeat(1_024), "s"), 1))),
         bad(RejectReason.BAD_COLUMN, "two columns", f -> f.columns(one, one)),
         bad(RejectReason.BAD_COLUMN, "or none of them", f -> f.columns(one.with(Field.MIN, 1))),
         bad(RejectReason.BAD_COLUMN, "holds -1", f -> f.columns(one.with(Field.LAPS, -1))),
@@ -42,6 +46,15 @@ class MergeRejectionsTest {
             RejectReason.BAD_COLUMN,
             "finite",
             f -> f.columns(MetricColumn.of(TIME, Double.POSITIVE_INFINITY))));
+  }
+
+  @Test
+  void aMetricWithTheLongestNameStillGetsItsPartner() {
+    String name = "m".repeat(1_024);
+
+    GraphFrame frame = merge(Fragments.of(Metric.exclusive(name, ""), "f=1")).frame();
+
+    assertThat(frame.inclusiveMetrics()).containsExactly(name + " (inc)");
   }
 
   @ParameterizedTest(name = "{1}")
