@@ -36,6 +36,11 @@ final class HttpDestination implements Destination {
 
   @Override
   public void store(List<byte[]> records) throws IOException {
+    // The JDK's own refusal would put the token into the job's log.
+    if (token != null && !token.matches("\\p{Print}*")) {
+      throw new IOException(
+          "the token has characters that a header cannot carry; give one line of ASCII");
+    }
     Reply reply;
     try {
       reply = post(records);

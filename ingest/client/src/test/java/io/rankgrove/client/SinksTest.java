@@ -126,6 +126,10 @@ class SinksTest {
         FragmentSink without = FragmentSink.http(address, null)) {
       assertThatThrownBy(() -> with.send(FRAGMENT).join())
           .hasMessageContaining("cannot read RANKGROVE_TOKEN_FILE");
+      Files.writeString(token, "secret\nsecond line");
+      assertThatThrownBy(() -> with.send(FRAGMENT).join())
+          .hasMessageContaining("the token has characters")
+          .hasMessageNotContaining("secret");
       Files.writeString(token, "\uFEFFsecret\r\n");
       with.send(FRAGMENT).join();
 
