@@ -36,6 +36,7 @@ public final class AcrossRanks {
   int nodeCount;
   int top = Integer.MAX_VALUE;
   long batchValues = DEFAULT_BATCH_VALUES;
+  private @Nullable Double sortPercent;
   boolean hotPath;
   boolean ascending;
   boolean grid;
@@ -61,18 +62,23 @@ public final class AcrossRanks {
   public AcrossRanks percentiles(Collection<Double> wanted) {
     percents.clear();
     wanted.forEach(this::addPercentile);
+    if (sortPercent != null) {
+      percents.add(sortPercent);
+    }
     return this;
   }
 
   /** Lists the largest first. */
   public AcrossRanks sortBy(Statistic statistic) {
     sortKey = statistic::of;
+    sortPercent = null;
     return this;
   }
 
   /** Lists the largest first, and adds the percentile to those given. */
   public AcrossRanks sortByPercentile(double percent) {
     addPercentile(percent);
+    sortPercent = percent;
     sortKey = row -> row.distribution().percentiles().getOrDefault(percent, Double.NaN);
     return this;
   }

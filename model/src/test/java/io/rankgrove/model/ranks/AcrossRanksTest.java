@@ -131,6 +131,16 @@ class AcrossRanksTest {
         .containsExactly("skewed");
     assertThat(names(new AcrossRanks().sortByPercentile(10).ascending().report(job)))
         .containsExactly("skewed", "flat", "big");
+    assertThat(
+            new AcrossRanks()
+                .sortByPercentile(10)
+                .percentiles(List.of(75.0))
+                .report(job)
+                .rows()
+                .get(0)
+                .distribution()
+                .percentiles())
+        .containsOnlyKeys(10.0, 75.0);
   }
 
   @ParameterizedTest
