@@ -128,7 +128,7 @@ class DependencyDirectionTest {
 
   /** Each subject is the starts of class names, joined by bars. */
   private static void assertKnowsNothingOf(Part part, String... subjects) {
-    assertThat(usesOf(part, List.of(String.join("|", subjects).split("\\|"))))
+    assertThat(usesOf(part, List.of(String.join("|", subjects).split("\\|", -1))))
         .filteredOn(use -> !use.user.startsWith(BENCH))
         .isEmpty();
   }

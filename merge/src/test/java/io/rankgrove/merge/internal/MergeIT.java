@@ -105,7 +105,7 @@ class MergeIT {
               assertThat(tree.paths().size()).isEqualTo(nodes);
               assertThat(tree.paths().get(0).measure("time (inc)").orElseThrow().total())
                   .isEqualTo((double) nodes);
-              assertThat(pipeline.courier.deleteJob(job, Pipeline.PATIENCE)).isTrue();
+              pipeline.deleteJob(job);
             });
   }
 
@@ -166,7 +166,7 @@ class MergeIT {
         .until(() -> pipeline.frame("published").rows().size() == 60_000);
     assertThat(pipeline.merger.status("published").orElseThrow().counters().applied())
         .isGreaterThan(1);
-    assertThat(pipeline.courier.deleteJob("published", Pipeline.PATIENCE)).isTrue();
+    pipeline.deleteJob("published");
   }
 
   @Test
@@ -198,7 +198,7 @@ class MergeIT {
   void deletionErasesOneJobWithItsSeenSequences() {
     pipeline.send(times("gone", 0, "a=1"), times("gone", 64, "a=1"), times("gone too", 0, "b=1"));
 
-    assertThat(pipeline.courier.deleteJob("gone", Pipeline.PATIENCE)).isTrue();
+    pipeline.deleteJob("gone");
 
     assertThat(pipeline.merger.jobs())
         .extracting(JobStatus::job)
@@ -224,7 +224,7 @@ class MergeIT {
     pipeline.send(tree.thread(400));
     await().atMost(Pipeline.PATIENCE).until(() -> bytesUnder(state) > before + 12_000_000);
 
-    assertThat(pipeline.courier.deleteJob("large", Pipeline.PATIENCE)).isTrue();
+    pipeline.deleteJob("large");
 
     await().atMost(Pipeline.PATIENCE).until(() -> bytesUnder(state) < before + 4_000_000);
   }

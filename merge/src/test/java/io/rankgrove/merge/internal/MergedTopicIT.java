@@ -111,7 +111,7 @@ class MergedTopicIT {
     pipeline.send(
         flat.apply(3).job("late shrinks").sequence(1),
         flat.apply(15_000).job("late grows").sequence(1));
-    assertThat(pipeline.courier.deleteJob("late deleted", Pipeline.PATIENCE)).isTrue();
+    pipeline.deleteJob("late deleted");
     assertThat(lateTrees())
         .as("gone as soon as the deletion returns")
         .doesNotContainKey("late deleted");

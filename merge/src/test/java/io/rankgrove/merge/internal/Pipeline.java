@@ -99,6 +99,10 @@ final class Pipeline {
     }
   }
 
+  void deleteJob(String job) {
+    sendRecords(courier, List.of(InputRecords.deletion(job)));
+  }
+
   DeliveryReport send(Fragment.Builder... fragments) {
     return send(Arrays.stream(fragments).map(Fragment.Builder::build).toList());
   }

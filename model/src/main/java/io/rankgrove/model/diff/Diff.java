@@ -3,12 +3,9 @@ package io.rankgrove.model.diff;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Internal;
-import io.rankgrove.model.Shape;
 import io.rankgrove.model.internal.NamePaths;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.DoubleStream;
@@ -90,11 +87,7 @@ public final class Diff {
 
   /** The names from a root down. A node of a call graph has only its own. */
   public List<String> path(int id) {
-    Deque<String> names = new ArrayDeque<>();
-    for (int at = id; at != Shape.ROOT; at = paths.parent(at)) {
-      names.push(paths.name(at));
-    }
-    return List.copyOf(names);
+    return paths.path(id);
   }
 
   /** The path of which this one is a callee, with a lower id; -1 for a root. */

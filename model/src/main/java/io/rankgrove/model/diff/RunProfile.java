@@ -2,7 +2,6 @@ package io.rankgrove.model.diff;
 
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.Internal;
-import io.rankgrove.model.Metric;
 import io.rankgrove.model.frame.ColumnInfo;
 import io.rankgrove.model.internal.JobData;
 import io.rankgrove.model.internal.MetricScan;
@@ -103,7 +102,7 @@ public final class RunProfile {
    * A name that finds this metric in another run, whichever form that run calls by the bare name.
    */
   public String metricToMatch() {
-    return Metric.baseName(metric()) + (inclusive() ? " (inc)" : " (exc)");
+    return column.spelledOut();
   }
 
   Paths paths() {

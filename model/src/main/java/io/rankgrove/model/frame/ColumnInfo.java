@@ -32,6 +32,12 @@ public record ColumnInfo(Metric metric, Quantity quantity) {
     return quantity.columnName(metric);
   }
 
+  /** The name with its form spelled out, which is the same whichever form has the bare name. */
+  @Internal
+  public String spelledOut() {
+    return Metric.baseName(name()) + (inclusive() ? " (inc)" : " (exc)");
+  }
+
   public String unit() {
     return quantity.unit(metric);
   }

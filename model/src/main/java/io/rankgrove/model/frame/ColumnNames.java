@@ -1,7 +1,6 @@
 package io.rankgrove.model.frame;
 
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.Metric;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -13,9 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds a frame's columns by the names that users type. */
 final class ColumnNames {
-  private static final String INCLUSIVE = "(inc)";
-  private static final String EXCLUSIVE = "(exc)";
-
   private final List<Column> columns;
   private final Map<String, Column> exact = new HashMap<>();
 
@@ -37,7 +33,9 @@ final class ColumnNames {
     String wanted = folded(name);
     List<Column> close =
         columns.stream()
-            .filter(c -> wanted.equals(folded(c.name())) || wanted.equals(spelledOut(c)))
+            .filter(
+                c ->
+                    wanted.equals(folded(c.name())) || wanted.equals(folded(c.info().spelledOut())))
             .toList();
     return close.size() == 1 ? close.get(0) : null;
   }
@@ -51,11 +49,6 @@ final class ColumnNames {
         "no metric is named '"
             + name
             + (known.isEmpty() ? "'; the frame has none" : "'; the known ones are: " + known));
-  }
-
-  private static String spelledOut(Column column) {
-    return folded(Metric.baseName(column.name()))
-        + (column.info().inclusive() ? INCLUSIVE : EXCLUSIVE);
   }
 
   private static String folded(String name) {

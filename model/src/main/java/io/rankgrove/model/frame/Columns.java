@@ -16,12 +16,6 @@ import java.util.stream.Collectors;
 final class Columns {
   private Columns() {}
 
-  static double[] absent(int rows) {
-    double[] numbers = new double[rows];
-    Arrays.fill(numbers, Double.NaN);
-    return numbers;
-  }
-
   static double[] scaled(double[] numbers, double factor) {
     return factor == 1 ? numbers : Arrays.stream(numbers).map(n -> n * factor).toArray();
   }
@@ -88,7 +82,7 @@ final class Columns {
     Map<Quantity, double[]> siblings = new EnumMap<>(Quantity.class);
     for (Quantity quantity : Quantity.values()) {
       if (present.contains(new ColumnInfo(info.metric(), quantity))) {
-        siblings.put(quantity, absent(0));
+        siblings.put(quantity, new double[0]);
       }
     }
     return Quantity.compute(info.metric(), siblings).containsKey(info.quantity());

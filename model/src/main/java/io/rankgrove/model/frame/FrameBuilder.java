@@ -4,6 +4,7 @@ import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Internal;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.Node;
+import io.rankgrove.model.internal.Cells;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -147,7 +148,7 @@ public final class FrameBuilder {
 
     void resize(int length) {
       if (length != values.length) {
-        double[] resized = Columns.absent(length);
+        double[] resized = Cells.absent(length);
         System.arraycopy(values, 0, resized, 0, Math.min(length, values.length));
         values = resized;
       }

@@ -3,6 +3,7 @@ package io.rankgrove.model.frame;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Node;
+import io.rankgrove.model.internal.Cells;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -96,7 +97,7 @@ final class Grouping {
   }
 
   private IntFunction<@Nullable String> numbersByNode(Column column) {
-    double[] numbers = Columns.absent(frame.graph().size());
+    double[] numbers = Cells.absent(frame.graph().size());
     for (int row = 0; row < frame.rows().size(); row++) {
       int node = frame.rows().node(row);
       double value = column.get(row);

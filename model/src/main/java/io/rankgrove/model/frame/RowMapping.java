@@ -1,6 +1,7 @@
 package io.rankgrove.model.frame;
 
 import io.rankgrove.model.Combine;
+import io.rankgrove.model.internal.Cells;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -32,7 +33,7 @@ final class RowMapping {
   }
 
   double[] combine(double[] values, Combine rule) {
-    double[] result = Columns.absent(rows.size());
+    double[] result = Cells.absent(rows.size());
     combineInto(result, values, 1, rule);
     return result;
   }
@@ -43,7 +44,7 @@ final class RowMapping {
   }
 
   double[] first(double[] values) {
-    double[] result = Columns.absent(rows.size());
+    double[] result = Cells.absent(rows.size());
     firstInto(result, values);
     return result;
   }

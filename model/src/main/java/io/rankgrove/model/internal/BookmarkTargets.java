@@ -1,10 +1,8 @@
 package io.rankgrove.model.internal;
 
 import io.rankgrove.model.Node;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,10 +34,6 @@ final class BookmarkTargets {
   }
 
   private Node[] path(int id) {
-    Deque<Node> path = new ArrayDeque<>();
-    for (int at = id; at >= 0; at = tree.parent(at)) {
-      path.push(tree.node(at));
-    }
-    return path.toArray(Node[]::new);
+    return tree.path(id).toArray(Node[]::new);
   }
 }

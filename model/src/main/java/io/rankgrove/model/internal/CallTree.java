@@ -4,6 +4,7 @@ import io.rankgrove.model.Node;
 import io.rankgrove.model.Shape;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -48,6 +49,16 @@ public final class CallTree {
   /** An id, {@link Shape#ROOT} or {@link Shape#BOOKMARK}. */
   public int parent(int id) {
     return parents[id];
+  }
+
+  /** The nodes from a root or a bookmark down. */
+  List<Node> path(int id) {
+    List<Node> path = new ArrayList<>();
+    for (int at = id; at >= 0; at = parent(at)) {
+      path.add(node(at));
+    }
+    Collections.reverse(path);
+    return path;
   }
 
   /** The id of the node under this parent, which is added if it is new. */

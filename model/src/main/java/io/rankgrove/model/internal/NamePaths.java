@@ -4,6 +4,7 @@ import io.rankgrove.model.Combine;
 import io.rankgrove.model.Node;
 import io.rankgrove.model.Shape;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 
 /** A tree of names alone, in which nodes that differ only in key, file or line are one. */
@@ -25,6 +26,11 @@ public final class NamePaths {
   /** An earlier id, or {@link Shape#ROOT}. */
   public int parent(int id) {
     return names.parent(id);
+  }
+
+  /** The names from a root down. */
+  public List<String> path(int id) {
+    return names.path(id).stream().map(Node::label).toList();
   }
 
   /** The id of a name under a parent, which is added if it is new. */

@@ -1,16 +1,15 @@
 package io.rankgrove.model.internal;
 
 import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.Node;
 import io.rankgrove.model.RankStatus;
 import io.rankgrove.model.Shape;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.PartMarks.OpenRegion;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -83,7 +82,7 @@ public record Whereabouts(
   private static Group group(NamePaths paths, Place place, List<OpenRegion> threads, long nowMs) {
     long heardMs = threads.stream().mapToLong(OpenRegion::heardMs).max().orElseThrow();
     return new Group(
-        names(paths, place.path()),
+        paths.path(place.path()),
         threads.stream().map(OpenRegion::rank).distinct().sorted().toList(),
         threads.size(),
         threads.stream().mapToLong(OpenRegion::stayedNs).min().orElseThrow(),
@@ -91,23 +90,11 @@ public record Whereabouts(
   }
 
   private static int intern(CallTree dictionary, int node, NamePaths paths) {
-    Deque<String> names = new ArrayDeque<>();
-    for (int at = node; at >= 0; at = dictionary.parent(at)) {
-      names.push(dictionary.node(at).name());
-    }
     int path = Shape.ROOT;
-    for (String name : names) {
-      path = paths.intern(path, name);
+    for (Node step : dictionary.path(node)) {
+      path = paths.intern(path, step.name());
     }
     return path;
-  }
-
-  private static List<String> names(NamePaths paths, int path) {
-    Deque<String> names = new ArrayDeque<>();
-    for (int at = path; at >= 0; at = paths.parent(at)) {
-      names.push(paths.name(at));
-    }
-    return List.copyOf(names);
   }
 
   private static List<Integer> ranks(JobStatus status, Predicate<RankStatus> wanted) {

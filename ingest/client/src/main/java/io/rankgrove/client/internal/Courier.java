@@ -2,7 +2,6 @@ package io.rankgrove.client.internal;
 
 import io.rankgrove.client.UnreachableException;
 import io.rankgrove.schemas.KafkaSettings;
-import io.rankgrove.schemas.internal.InputRecords;
 import java.time.Duration;
 import org.apache.kafka.clients.producer.Producer;
 
@@ -19,10 +18,6 @@ public final class Courier implements AutoCloseable {
   }
 
   /** Throws {@link UnreachableException} if the brokers do not answer or lack the topics. */
-  public static Courier connect(String bootstrap) {
-    return connect(KafkaSettings.of(bootstrap));
-  }
-
   public static Courier connect(KafkaSettings kafka) {
     return new Courier(kafka);
   }
@@ -35,14 +30,6 @@ public final class Courier implements AutoCloseable {
   /** A delivery for a sender that waits only until Kafka has its records. */
   public Delivery openWithoutReceipts() {
     return new Delivery(producer, kafka, null);
-  }
-
-  /** Whether every partition applied the deletion in time. If not, it is stored and will be. */
-  public boolean deleteJob(String job, Duration timeout) {
-    try (Delivery delivery = open()) {
-      delivery.send(InputRecords.deletion(job));
-      return delivery.awaitMerged(timeout).pending() == 0;
-    }
   }
 
   @Override

@@ -2,8 +2,6 @@ package io.rankgrove.model.scaling.internal;
 
 import io.rankgrove.model.internal.NamePaths;
 import io.rankgrove.model.scaling.Point;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 
@@ -29,12 +27,7 @@ public record Experiment(
 
   /** The names from a root down. */
   public List<String> path(Series of) {
-    List<String> names = new ArrayList<>();
-    for (int id = of.path(); id >= 0; id = paths.parent(id)) {
-      names.add(paths.name(id));
-    }
-    Collections.reverse(names);
-    return names;
+    return paths.path(of.path());
   }
 
   public List<Point> missingPoints(Series of) {

@@ -138,7 +138,6 @@ final class RunMetrics {
   }
 
   private static String key(Measure measure) {
-    ColumnInfo info = measure.info();
-    return Metric.baseName(info.name()) + (info.inclusive() ? " (inc)" : " (exc)");
+    return measure.info().spelledOut();
   }
 }
