@@ -32,6 +32,7 @@
       </includes>
       <excludes>
         <exclude>**/__pycache__/**</exclude>
+        <exclude>**/target/**</exclude>
         <exclude>**/build/**</exclude>
       </excludes>
       <fileMode>0644</fileMode>
