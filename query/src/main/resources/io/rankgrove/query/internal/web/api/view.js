@@ -1,7 +1,7 @@
 // The OpenAPI description, to read.
 
 import { getJson } from "../core/api.js";
-import { el, fill } from "../core/dom.js";
+import { el, fill, spacer } from "../core/dom.js";
 import { link, param } from "../core/router.js";
 import { searchBox } from "../widgets/bound.js";
 import { downloadMenu } from "../widgets/download.js";
@@ -23,7 +23,7 @@ const FIRST_SHOWN = "listJobs";
  */
 export function mount(root, { signal, onParams }) {
   const about = el("span", { class: "muted clip" });
-  const search = searchBox();
+  const search = searchBox("Search routes");
   const download = downloadMenu([["json", "json", "OpenAPI 3.1"]], () => ({
     name: "rankgrove-openapi",
     path: DOCUMENT,
@@ -35,10 +35,7 @@ export function mount(root, { signal, onParams }) {
   panel.body.append(
     el("div", { class: "split api" }, el("div", { class: "card" }, el("header", {}, search.element), list), page),
   );
-  root.append(
-    el("div", { class: "row" }, el("h1", {}, "HTTP API"), about, el("span", { class: "spacer" }), download),
-    panel.element,
-  );
+  root.append(el("div", { class: "row" }, el("h1", {}, "HTTP API"), about, spacer(), download), panel.element);
 
   /** @param {Part} description */
   function show(description) {

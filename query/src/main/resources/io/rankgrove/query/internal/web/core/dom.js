@@ -37,6 +37,11 @@ export function fill(parent, ...children) {
   return parent;
 }
 
+/** Pushes what follows it in a row to the far end. */
+export function spacer() {
+  return el("span", { class: "spacer" });
+}
+
 /**
  * The colour that a token such as `--accent` has now, for a canvas.
  *
@@ -48,6 +53,17 @@ export function cssColor(token) {
   const color = getComputedStyle(probe).color;
   probe.remove();
   return color;
+}
+
+/**
+ * Scrolls as little as brings a stretch of an element's content into sight.
+ *
+ * @param {Element} view
+ * @param {number} top
+ * @param {number} height
+ */
+export function reveal(view, top, height) {
+  view.scrollTop = Math.min(top, Math.max(view.scrollTop, top + height - view.clientHeight));
 }
 
 /**

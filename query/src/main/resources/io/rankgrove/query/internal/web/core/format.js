@@ -81,6 +81,11 @@ export function percent(share) {
   return Number.isFinite(share) ? `${(Number(share) * 100).toFixed(1)}%` : NO_VALUE;
 }
 
+/** @param {number | null} value 100 is the whole */
+export function percentage(value) {
+  return percent(value === null ? null : value / 100);
+}
+
 /** @param {number | null | undefined} factor */
 export function ratio(factor) {
   return Number.isFinite(factor) ? `${Number(factor).toFixed(2)}×` : NO_VALUE;

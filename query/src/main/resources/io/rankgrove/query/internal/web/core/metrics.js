@@ -34,9 +34,3 @@ export function columnName(columns, metric, form) {
   const forms = columns.filter(({ name }) => baseName(name) === baseName(metric));
   return (forms.find(({ kind }) => kind === form) ?? forms[0])?.name ?? metric;
 }
-
-/** @type {import("../widgets/controls.js").Options} */
-export const FORMS = [
-  ["inclusive", "Inclusive"],
-  ["exclusive", "Exclusive"],
-];

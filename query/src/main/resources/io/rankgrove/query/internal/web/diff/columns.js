@@ -1,5 +1,5 @@
 import { el } from "../core/dom.js";
-import { percent, quantity } from "../core/format.js";
+import { percentage, quantity } from "../core/format.js";
 import { diverging } from "../core/scales.js";
 import { pathCell } from "../widgets/runs.js";
 import { growth, growthText, signed } from "./comparison.js";
@@ -35,7 +35,7 @@ export function changeColumns({ unit, rows }) {
       id: "share",
       title: "Share",
       hint: "Of its run, on the side where that is larger",
-      cell: ({ row }) => percent(row.sharePercent / 100),
+      cell: ({ row }) => percentage(row.sharePercent),
       order: ({ row }) => row.sharePercent,
     },
   ];

@@ -1,5 +1,5 @@
-import { el, fill } from "../core/dom.js";
-import { counted, percent, quantity, shortened } from "../core/format.js";
+import { el, fill, spacer } from "../core/dom.js";
+import { counted, percentage, quantity, shortened } from "../core/format.js";
 import { param, setParams } from "../core/router.js";
 import { diverging } from "../core/scales.js";
 import { ALL } from "../tree/call-tree.js";
@@ -8,7 +8,7 @@ import { paramChoice, searchBox } from "../widgets/bound.js";
 import { legend } from "../widgets/controls.js";
 import { RecordTable } from "../widgets/record-table.js";
 import { figures } from "../widgets/runs.js";
-import { notice } from "../widgets/states.js";
+import { warningList } from "../widgets/states.js";
 import { changeColumns } from "./columns.js";
 import { changeColor, FULL_COLOR_SHARE, growthText, signed } from "./comparison.js";
 
@@ -50,11 +50,10 @@ export function diffSheet(signal) {
   const search = searchBox();
   const reset = el("button", { type: "button", onclick: () => zoomTo(ALL) }, "Zoom out");
   const [warnings, totals, extent] = [
-    el("div", { class: "notices" }),
+    warningList(),
     el("div", { class: "card totals" }),
     el("span", { class: "muted clip" }),
   ];
-  const spacer = () => el("span", { class: "spacer" });
   const scale = legend(diverging, `−${100 * FULL_COLOR_SHARE}%`, `+${100 * FULL_COLOR_SHARE}%`);
   const graph = el(
     "section",
@@ -74,7 +73,7 @@ export function diffSheet(signal) {
   );
   const list = el("section", { class: "card" }, el("header", {}, el("h2", {}, "Changes"), extent), table.element);
   return {
-    element: el("div", { class: "sheet" }, warnings, totals, el("div", { class: "split diff" }, graph, list)),
+    element: el("div", { class: "sheet" }, warnings.element, totals, el("div", { class: "split diff" }, graph, list)),
     /** @param {import("./comparison.js").Comparison} comparison */
     show(comparison) {
       const { diff } = comparison;
@@ -87,10 +86,7 @@ export function diffSheet(signal) {
       for (let node = 0; node < tree.count; node++)
         inside[node] = Number(zoom === ALL || node === zoom) || (inside[tree.parents[node]] ?? 0);
       const lines = comparison.rows.filter(({ node }) => inside[node] && (!matches || matches.hits[node]));
-      fill(
-        warnings,
-        diff.warnings.map((warning) => notice(warning)),
-      );
+      warnings.show(diff.warnings);
       fill(totals, totalFigures(diff));
       widths.show();
       colors.show();
@@ -119,7 +115,6 @@ export function diffSheet(signal) {
 /** @param {import("./comparison.js").Diff} diff */
 function totalFigures({ total, unit, gate, baseRuns, newRuns, baseMatchedPercent, newMatchedPercent }) {
   const amount = (/** @type {number | null | undefined} */ value) => quantity(value, unit);
-  const matched = (/** @type {number | null} */ value) => percent(value === null ? null : value / 100);
   /** @type {Parameters<typeof figures>[0]} */
   const list = [
     ["Base", amount(total?.base), runsText(baseRuns)],
@@ -131,7 +126,11 @@ function totalFigures({ total, unit, gate, baseRuns, newRuns, baseMatchedPercent
         ? `${signed(total.change ?? 0, amount)}${total.withinSpread ? ", within the spread" : ""}`
         : "the metric has no total",
     ],
-    ["On paths that both have", matched(baseMatchedPercent), `of the base, ${matched(newMatchedPercent)} of the new`],
+    [
+      "On paths that both have",
+      percentage(baseMatchedPercent),
+      `of the base, ${percentage(newMatchedPercent)} of the new`,
+    ],
   ];
   if (gate) {
     const causes = [gate.totalFails && "the total", gate.failingPaths > 0 && counted(gate.failingPaths, "path")].filter(

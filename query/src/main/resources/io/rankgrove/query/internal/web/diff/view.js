@@ -1,13 +1,12 @@
 // What changed from some runs to others.
 
 import { getJson } from "../core/api.js";
-import { el } from "../core/dom.js";
+import { el, spacer } from "../core/dom.js";
 import { param, setParams } from "../core/router.js";
 import { paramBox, paramChoice } from "../widgets/bound.js";
-import { dropDown } from "../widgets/controls.js";
 import { downloadMenu, REPORT_FORMATS } from "../widgets/download.js";
 import { Panel } from "../widgets/panel.js";
-import { jobNames, metricLister, runPicker, sourcesOf } from "../widgets/runs.js";
+import { jobNames, metricPicker, runPicker, sourcesOf } from "../widgets/runs.js";
 import { emptyState } from "../widgets/states.js";
 import { Comparison } from "./comparison.js";
 import { diffSheet } from "./sheet.js";
@@ -18,12 +17,11 @@ import { diffSheet } from "./sheet.js";
  */
 export function mount(root, { signal, onParams }) {
   const jobs = jobNames(signal);
-  const metricsOf = metricLister();
   const before = runPicker("Base", jobs, (base) => setParams({ base }));
   const after = runPicker("New", jobs, (name) => setParams({ new: name }));
   const onclick = () => setParams({ base: param("new"), new: param("base") });
   const swap = el("button", { type: "button", "aria-label": "Swap", title: "Swap the sides", onclick }, "⇄");
-  const metric = dropDown("Metric", [["", "Default"]], (name) => setParams({ metric: name }));
+  const metric = metricPicker();
   const reduce = paramChoice("Ranks", "reduce", [
     ["", "Mean"],
     ["max", "Slowest"],
@@ -35,7 +33,7 @@ export function mount(root, { signal, onParams }) {
   const panel = new Panel(signal);
   panel.body.append(sheet.element);
   const controls = [before.element, swap, ...[after, metric, reduce, gate].map(({ element }) => element)];
-  root.append(el("div", { class: "toolbar" }, controls, el("span", { class: "spacer" }), download), panel.element);
+  root.append(el("div", { class: "toolbar" }, controls, spacer(), download), panel.element);
 
   /** @type {Comparison | null} */
   let shown = null;
@@ -44,15 +42,12 @@ export function mount(root, { signal, onParams }) {
   async function ask(asking) {
     /** @type {import("./comparison.js").Diff} */
     const diff = await getJson("diff", diffQuery(), asking);
-    return { diff, metrics: await metricsOf(diff.baseRuns[0].source, asking) };
+    return { diff, metrics: await metric.list(diff.baseRuns[0].source, asking) };
   }
 
   /** @param {Awaited<ReturnType<typeof ask>>} answer */
   function show({ diff, metrics }) {
-    metric.show(
-      diff.metric,
-      metrics.map(({ name }) => [name, name]),
-    );
+    metric.show(diff.metric);
     shown = new Comparison(
       diff,
       metrics.some(({ name, kind }) => name === diff.metric && kind === "inclusive"),

@@ -1,17 +1,17 @@
 // Starts the file that `show --format html` writes. PageBundle inlines this module and its imports.
 
-import { el, fill } from "../core/dom.js";
+import { el, fill, spacer } from "../core/dom.js";
 import { counted, shortened } from "../core/format.js";
-import { baseName, FORMS, metricOptions } from "../core/metrics.js";
+import { baseName, metricOptions } from "../core/metrics.js";
 import { link, param, setParams } from "../core/router.js";
 import { COLORINGS } from "../profile/colors.js";
 import { Explorer } from "../profile/explorer.js";
 import { listenToKeys } from "../shell/keys.js";
 import { Profile } from "../tree/profile.js";
 import { parameterBadges } from "../widgets/badges.js";
-import { searchBox } from "../widgets/bound.js";
-import { dropDown, segmented } from "../widgets/controls.js";
-import { emptyState, notice } from "../widgets/states.js";
+import { formSwitch, searchBox } from "../widgets/bound.js";
+import { dropDown } from "../widgets/controls.js";
+import { emptyState, warningList } from "../widgets/states.js";
 
 /** @param {string} id */
 function embedded(id) {
@@ -29,7 +29,7 @@ const explorer = new Explorer(
   COLORINGS.filter(([id]) => id !== "imbalance"),
 );
 const metric = dropDown("Metric", metrics, (name) => setParams({ metric: name }));
-const form = segmented("Form", FORMS, (name) => setParams({ form: name === "inclusive" ? null : name }));
+const form = formSwitch("inclusive");
 const search = searchBox();
 const nothing = emptyState("No call paths", "Nothing here has a value of this metric.");
 let shown = /** @type {string | null} */ (null);
@@ -38,7 +38,7 @@ function show() {
   const names = compact.columns.map(({ name }) => baseName(name));
   const name = names.find((known) => known === param("metric")) ?? names[0] ?? "";
   metric.show(name);
-  form.show(param("form") || "inclusive");
+  form.show();
   search.show();
   if (name === shown) {
     if (nothing.hidden) explorer.draw();
@@ -59,16 +59,17 @@ const bar = el(
   el("h1", { class: "clip", title }, shortened(title)),
   el("span", { class: "muted clip" }, facts),
   el("span", { class: "row clip" }, parameterBadges(run.parameters)),
-  el("span", { class: "spacer" }),
+  spacer(),
   metric.element,
   form.element,
   search.element,
 );
-const warnings = compact.warnings.length > 0 && notice(compact.warnings.join("; "));
+const warnings = warningList();
+warnings.show(compact.warnings);
 document.title = `${title} · Rankgrove`;
 fill(
   document.body,
-  el("div", { class: "app" }, bar, el("main", { class: "view" }, warnings, nothing, explorer.element)),
+  el("div", { class: "app" }, bar, el("main", { class: "view" }, warnings.element, nothing, explorer.element)),
 );
 if (!location.hash) history.replaceState(null, "", link("profile"));
 listenToKeys();

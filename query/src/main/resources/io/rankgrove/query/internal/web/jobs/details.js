@@ -5,6 +5,7 @@ import { el, patch } from "../core/dom.js";
 import { ago, number, rankList, shortened } from "../core/format.js";
 import { link } from "../core/router.js";
 import { Panel } from "../widgets/panel.js";
+import { plainTable } from "../widgets/plain-table.js";
 import { notice } from "../widgets/states.js";
 import { factList } from "../widgets/tooltip.js";
 import { rejectionsCard } from "./rejections.js";
@@ -92,9 +93,7 @@ function rankTable({ job, ranks, updatedMs, ageMs }) {
         .toSorted((a, b) => Number(a.finished) - Number(b.finished) || a.updatedMs - b.updatedMs)
         .slice(0, MOST_RANKS)
     : ranks;
-  const heads = ["Rank", "Host", "State", "Threads", "Lives", "Updated"].map((title, i) =>
-    el("th", { class: i > 2 && "number" }, title),
-  );
+  const numeric = ["Threads", "Lives", "Updated"];
   const rows = listed.map((rank) =>
     el(
       "tr",
@@ -114,6 +113,6 @@ function rankTable({ job, ranks, updatedMs, ageMs }) {
       el("h2", {}, "Ranks"),
       many && el("span", { class: "muted" }, `the ${MOST_RANKS} that have been quiet longest, unfinished ones first`),
     ),
-    el("table", { class: "data" }, el("thead", {}, el("tr", {}, heads)), el("tbody", {}, rows)),
+    plainTable(["Rank", "Host", "State", ...numeric], rows, numeric),
   ];
 }

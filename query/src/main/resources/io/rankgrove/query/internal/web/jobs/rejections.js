@@ -2,6 +2,7 @@ import { getJson } from "../core/api.js";
 import { el, fill } from "../core/dom.js";
 import { shortened } from "../core/format.js";
 import { Panel } from "../widgets/panel.js";
+import { plainTable } from "../widgets/plain-table.js";
 import { sentence } from "../widgets/states.js";
 
 /** @typedef {{job: string, rank: number, reason: string, message: string, receivedMs: number}} Rejection */
@@ -25,12 +26,7 @@ export function rejectionsCard(job, signal) {
   const element = el("section", { class: "card rejections", hidden: true }, header, panel.element);
   const show = (/** @type {{rejections: Rejection[]}} */ { rejections }) => {
     element.hidden = rejections.length === 0;
-    const head = el(
-      "tr",
-      {},
-      ["Received", "Job", "Rank", "Reason", "What to do"].map((title) => el("th", {}, title)),
-    );
-    fill(panel.body, el("table", { class: "data" }, el("thead", {}, head), el("tbody", {}, rejections.map(row))));
+    fill(panel.body, plainTable(["Received", "Job", "Rank", "Reason", "What to do"], rejections.map(row)));
   };
   return {
     element,

@@ -1,12 +1,13 @@
 // The list of jobs.
 
 import { getJson, poll } from "../core/api.js";
-import { el, patch } from "../core/dom.js";
+import { el, patch, spacer } from "../core/dom.js";
 import { ago, counted, number } from "../core/format.js";
-import { link, param, setParams } from "../core/router.js";
+import { link, param } from "../core/router.js";
 import { missingText, parameterBadges, stateBadge } from "../widgets/badges.js";
-import { textBox } from "../widgets/controls.js";
+import { searchBox } from "../widgets/bound.js";
 import { Panel } from "../widgets/panel.js";
+import { plainTable } from "../widgets/plain-table.js";
 import { emptyState } from "../widgets/states.js";
 import { rejectionsCard } from "./rejections.js";
 import { acceptProfiles } from "./upload.js";
@@ -30,36 +31,17 @@ export function mount(root, { signal, onParams }) {
   const firstSteps = welcome(upload.choose);
   const rejections = rejectionsCard(null, signal);
   const count = el("span", { class: "muted" });
-  const searchNow = () => setParams({ search: search.element.value }, { replace: true });
-  const search = textBox(
-    {
-      type: "search",
-      class: "search",
-      placeholder: "Filter by name or parameter  ( / )",
-      "aria-label": "Filter",
-      "aria-keyshortcuts": "/",
-      oninput: searchNow,
-    },
-    () => {},
-  );
+  const search = searchBox("Filter by name or parameter");
   const add = el(
     "button",
     { type: "button", onclick: upload.choose, title: "Or drop its files on this page" },
     "Add a profile…",
   );
-  const heading = el(
-    "div",
-    { class: "row" },
-    el("h1", {}, "Jobs"),
-    count,
-    el("span", { class: "spacer" }),
-    search.element,
-    add,
-  );
+  const heading = el("div", { class: "row" }, el("h1", {}, "Jobs"), count, spacer(), search.element, add);
   root.append(el("div", { class: "stack narrow" }, heading, upload.element, panel.element, rejections.element));
 
   onParams(() => {
-    search.show(param("search"));
+    search.show();
     draw();
   });
   panel.load(
@@ -96,14 +78,8 @@ export function mount(root, { signal, onParams }) {
 
 /** @param {Job[]} jobs */
 function table(jobs) {
-  const heads = ["Job", "State", "Ranks", "Threads", "Hosts", "Fragments", "Updated", "Parameters"];
-  const numeric = heads.slice(2, 7);
-  const head = el(
-    "tr",
-    {},
-    heads.map((title) => el("th", { class: numeric.includes(title) && "number" }, title)),
-  );
-  return el("table", { class: "data" }, el("thead", {}, head), el("tbody", {}, jobs.map(row)));
+  const numeric = ["Ranks", "Threads", "Hosts", "Fragments", "Updated"];
+  return plainTable(["Job", "State", ...numeric, "Parameters"], jobs.map(row), numeric);
 }
 
 /** @param {Job} job */

@@ -1,10 +1,10 @@
-import { el, fill } from "../core/dom.js";
-import { counted, pathText, percent, quantity, shortened } from "../core/format.js";
+import { el, fill, spacer } from "../core/dom.js";
+import { counted, pathText, percentage, quantity, shortened } from "../core/format.js";
 import { param, setParams } from "../core/router.js";
 import { dropDown, segmented } from "../widgets/controls.js";
 import { RecordTable } from "../widgets/record-table.js";
 import { figures, pathCell, pathKey } from "../widgets/runs.js";
-import { notice } from "../widgets/states.js";
+import { warningList } from "../widgets/states.js";
 import { formula, pointText } from "./answer.js";
 import { curvesOfLargest, curvesOfPath } from "./curves.js";
 import { Plot } from "./plot.js";
@@ -58,13 +58,12 @@ export function modelSheet(signal) {
   );
   const along = dropDown("Along", [], (axis) => setParams({ axis }));
   const [one, largest] = [new Plot("The selected path's model", signal), new Plot("The largest paths' models", signal)];
-  const [warnings, verdict, notes] = [el("div", { class: "notices" }), el("div"), el("span", { class: "row" })];
+  const [warnings, verdict, notes] = [warningList(), el("div"), el("span", { class: "row" })];
   const [extent, name, largestTitle] = [
     el("span", { class: "muted clip" }),
     el("h2", { class: "clip" }),
     el("h2", { class: "clip" }),
   ];
-  const spacer = () => el("span", { class: "spacer" });
   const key = el("span", { class: "legend" }, "● measured  ─ fitted  ◇ predicted");
   const list = el(
     "section",
@@ -85,17 +84,14 @@ export function modelSheet(signal) {
     el("section", { class: "card" }, el("header", {}, largestTitle, spacer(), key), largest.element),
   );
   return {
-    element: el("div", { class: "sheet" }, warnings, el("div", { class: "split model" }, list, plots)),
+    element: el("div", { class: "sheet" }, warnings.element, el("div", { class: "split model" }, list, plots)),
     /** @param {import("./answer.js").Models} models with at least one series */
     show(models) {
       const { parameters } = models;
       const series = models.series.find(({ path }) => pathKey(path) === param("path")) ?? models.series[0];
       const axis = Math.max(0, parameters.indexOf(param("axis")));
       const target = pointText(parameters, models.at);
-      fill(
-        warnings,
-        models.warnings.map((warning) => notice(warning)),
-      );
+      warnings.show(models.warnings);
       extent.textContent = `${counted(models.runs.length, "run")} at ${counted(models.points.length, "point")}, predicted at ${target}`;
       order.show(models.sort);
       axes.show(param("scale"));
@@ -142,9 +138,4 @@ function doubt({ notes }) {
 /** @param {string} note */
 function noteText(note) {
   return note.replaceAll(/[-_]/g, " ");
-}
-
-/** @param {number | null} value */
-function percentage(value) {
-  return percent(value === null ? null : value / 100);
 }

@@ -1,13 +1,12 @@
 // How each call path grows over runs of several sizes.
 
 import { getJson } from "../core/api.js";
-import { el } from "../core/dom.js";
+import { el, spacer } from "../core/dom.js";
 import { param, setParams } from "../core/router.js";
 import { checkBox, moreControls, paramBox, paramChoice } from "../widgets/bound.js";
-import { dropDown } from "../widgets/controls.js";
 import { downloadMenu, REPORT_FORMATS } from "../widgets/download.js";
 import { Panel } from "../widgets/panel.js";
-import { familiesOf, jobNames, metricLister, runPicker, sourcesOf } from "../widgets/runs.js";
+import { familiesOf, jobNames, metricPicker, runPicker, sourcesOf } from "../widgets/runs.js";
 import { emptyState } from "../widgets/states.js";
 import { modelSheet } from "./sheet.js";
 
@@ -27,9 +26,8 @@ const FORMATS = [...REPORT_FORMATS, ["extrap", "extrap.txt", "The measurements, 
  */
 export function mount(root, { signal, onParams }) {
   const jobs = jobNames(signal);
-  const metricsOf = metricLister();
   const runs = runPicker("Runs", jobs, (source) => setParams({ source, path: null }));
-  const metric = dropDown("Metric", [["", "Default"]], (name) => setParams({ metric: name }));
+  const metric = metricPicker();
   const common = [
     paramBox("Predict at", "at", { placeholder: "p=4096", size: 12 }),
     paramChoice("Scaling", "scaling", [
@@ -58,11 +56,7 @@ export function mount(root, { signal, onParams }) {
   const panel = new Panel(signal);
   panel.body.append(sheet.element);
   const controls = [runs, metric, ...common].map(({ element }) => element);
-  root.append(
-    el("div", { class: "toolbar" }, controls, el("span", { class: "spacer" }), rare.button, download),
-    rare.element,
-    panel.element,
-  );
+  root.append(el("div", { class: "toolbar" }, controls, spacer(), rare.button, download), rare.element, panel.element);
 
   /** @type {Models | null} */
   let shown = null;
@@ -71,11 +65,12 @@ export function mount(root, { signal, onParams }) {
   async function ask(asking) {
     /** @type {Models} */
     const models = await getJson("model", { ...modelQuery(), top: MOST_PATHS }, asking);
-    return { models, metrics: await metricsOf(models.runs[0].source, asking) };
+    await metric.list(models.runs[0].source, asking);
+    return models;
   }
 
-  /** @param {Awaited<ReturnType<typeof ask>>} answer */
-  function show({ models, metrics }) {
+  /** @param {Models} models */
+  function show(models) {
     if (models.series.length === 0)
       return emptyState("No path is left", "Lower the least share, or choose another metric.");
     // Unless one is named, the answer has every metric, the default first.
@@ -83,10 +78,7 @@ export function mount(root, { signal, onParams }) {
     shown = { ...models, series: models.series.filter((series) => series.metric === first) };
     if (shown.series.length === MOST_PATHS)
       shown.warnings.push(`these are the first ${MOST_PATHS} paths; a download has all`);
-    metric.show(
-      first,
-      metrics.map(({ name }) => [name, name]),
-    );
+    metric.show(first);
     return sheet.show(shown);
   }
 

@@ -1,4 +1,4 @@
-import { el, fill } from "../core/dom.js";
+import { el, fill, spacer } from "../core/dom.js";
 import { counted, percent, quantity, ratio } from "../core/format.js";
 import { param, setParams } from "../core/router.js";
 import { ALL } from "../tree/call-tree.js";
@@ -33,7 +33,7 @@ export class Explorer {
     (flat) => setParams({ flat }),
   );
   #zoomIn = el("button", { type: "button", onclick: () => setParams({ zoom: param("node") }) }, "Zoom in");
-  #zoomOut = el("button", { type: "button", onclick: () => setParams({ zoom: null }) }, "Reset zoom");
+  #zoomOut = el("button", { type: "button", onclick: () => setParams({ zoom: null }) }, "Zoom out");
 
   /** @param {AbortSignal} signal */
   constructor(signal, colorings = COLORINGS) {
@@ -47,7 +47,6 @@ export class Explorer {
     };
     this.#flames = new FlameGraph(actions);
     this.#table = new TreeTable(actions);
-    const spacer = () => el("span", { class: "spacer" });
     this.element = el(
       "div",
       { class: "explorer" },

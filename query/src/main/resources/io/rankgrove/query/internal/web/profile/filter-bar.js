@@ -1,9 +1,8 @@
 import { el, fill } from "../core/dom.js";
 import { param, setParams } from "../core/router.js";
+import { checkBox, searchBox } from "../widgets/bound.js";
 import { menu, textBox } from "../widgets/controls.js";
 import { notice } from "../widgets/states.js";
-
-const TYPING_MS = 120;
 
 /**
  * The search box, which marks names in the page, and the box for a call-path query, which the server answers.
@@ -11,23 +10,7 @@ const TYPING_MS = 120;
  * @param {() => {name: string, column: string}} subject a region and a column of this job, for examples that work
  */
 export function filterBar(subject) {
-  let typing = 0;
-  const searchNow = () => search.element.isConnected && setParams({ search: search.element.value }, { replace: true });
-  const oninput = () => {
-    clearTimeout(typing);
-    typing = setTimeout(searchNow, TYPING_MS);
-  };
-  const search = textBox(
-    {
-      type: "search",
-      class: "search",
-      placeholder: "Search names  ( / )",
-      "aria-label": "Search",
-      "aria-keyshortcuts": "/",
-      oninput,
-    },
-    searchNow,
-  );
+  const search = searchBox();
   const query = textBox(
     {
       type: "search",
@@ -40,13 +23,7 @@ export function filterBar(subject) {
     },
     run,
   );
-  const squash = el("input", { type: "checkbox", onchange: () => setParams({ squash: squash.checked ? 1 : null }) });
-  const squashField = el(
-    "label",
-    { class: "field", title: "Drop the callers that do not match, and merge equal siblings" },
-    squash,
-    "Squash",
-  );
+  const squash = checkBox("Squash", "squash", "Drop the callers that do not match, and merge equal siblings");
   const error = el("div", { id: "query-error", hidden: true });
   const examples = menu("Examples", () =>
     exampleQueries(subject()).map(([hint, text]) => ({ label: el("code", {}, text), hint, run: () => run(text) })),
@@ -55,14 +32,14 @@ export function filterBar(subject) {
     element: el(
       "div",
       { class: "filter-bar" },
-      el("div", { class: "row" }, search.element, query.element, squashField, examples),
+      el("div", { class: "row" }, search.element, query.element, squash.element, examples),
       error,
     ),
     showParams() {
-      search.show(param("search"));
+      search.show();
       query.show(param("query"));
-      squash.checked = Boolean(param("squash"));
-      squashField.hidden = !param("query");
+      squash.show();
+      squash.element.hidden = !param("query");
     },
     /** @param {Error | null} refusal */
     showError(refusal) {

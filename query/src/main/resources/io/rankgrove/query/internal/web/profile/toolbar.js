@@ -1,7 +1,7 @@
-import { el } from "../core/dom.js";
-import { FORMS } from "../core/metrics.js";
+import { el, spacer } from "../core/dom.js";
 import { param, setParams } from "../core/router.js";
-import { dropDown, field, segmented, textBox } from "../widgets/controls.js";
+import { formSwitch, STRETCHES } from "../widgets/bound.js";
+import { dropDown, field, textBox } from "../widgets/controls.js";
 import { hasStretch } from "./question.js";
 
 const BETWEEN = "between";
@@ -15,17 +15,6 @@ const STATISTICS = [
   ["max", "Maximum"],
 ];
 
-/** @type {import("../widgets/controls.js").Options} */
-const STRETCHES = [
-  ["", "Whole run"],
-  ["10s", "Last 10 s"],
-  ["1m", "Last minute"],
-  ["5m", "Last 5 min"],
-  ["30m", "Last 30 min"],
-  ["6h", "Last 6 h"],
-  [BETWEEN, "Between…"],
-];
-
 /**
  * Chooses the numbers that the profile shows.
  *
@@ -33,12 +22,12 @@ const STRETCHES = [
  */
 export function toolbar(download) {
   const metric = dropDown("Metric", [], (metric) => setParams({ metric }));
-  const form = segmented("Form", FORMS, (form) => setParams({ form: form === "inclusive" ? null : form }));
+  const form = formSwitch("inclusive");
   const across = dropDown("Ranks", STATISTICS, (across) => setParams({ across, rank: null }));
   const whole = { type: "number", min: 0, placeholder: "all", class: "short" };
   const rank = textBox(whole, (rank) => setParams({ rank, across: null }));
   const thread = textBox(whole, (thread) => setParams({ thread }));
-  const stretch = dropDown("Time", STRETCHES, (choice) =>
+  const stretch = dropDown("Time", [...STRETCHES, [BETWEEN, "Between…"]], (choice) =>
     setParams({ since: choice === BETWEEN ? "start+0s" : choice, until: null }),
   );
   const moment = { class: "moment", title: "Such as 14:30, 10m (before the newest data) or start+10m" };
@@ -56,12 +45,12 @@ export function toolbar(download) {
       field("Thread", thread.element),
       stretch.element,
       between,
-      el("span", { class: "spacer" }),
+      spacer(),
       download,
     ),
     showMetrics: metric.show,
     showParams() {
-      form.show(param("form") || "inclusive");
+      form.show();
       across.show(param("across"));
       rank.show(param("rank"));
       thread.show(param("thread"));

@@ -8,7 +8,7 @@ import { RankSide } from "../ranks/side.js";
 import { Profile } from "../tree/profile.js";
 import { downloadMenu } from "../widgets/download.js";
 import { Panel } from "../widgets/panel.js";
-import { emptyState, errorState, notice } from "../widgets/states.js";
+import { emptyState, errorState, noPathsYet, notice, warningList } from "../widgets/states.js";
 import { Explorer } from "./explorer.js";
 import { filterBar } from "./filter-bar.js";
 import { FRAME_FORMATS, frameSteps, hasStretch } from "./question.js";
@@ -26,7 +26,7 @@ export function mount(root, { job, signal, onParams, onData }) {
   const side = new RankSide(job, signal);
   const panel = new Panel(signal);
   const imbalances = new Panel(signal);
-  const warnings = el("div", { class: "warnings" });
+  const warnings = warningList();
   const tools = toolbar(
     downloadMenu(FRAME_FORMATS, () => ({
       name: job,
@@ -38,7 +38,7 @@ export function mount(root, { job, signal, onParams, onData }) {
     name: exampleName(profile),
     column: profile?.column("exclusive")?.name ?? "time",
   }));
-  fill(panel.body, warnings, explorer.element);
+  fill(panel.body, warnings.element, explorer.element);
   imbalances.element.classList.add("aside");
   root.append(
     tools.element,
@@ -70,7 +70,7 @@ export function mount(root, { job, signal, onParams, onData }) {
     profile = new Profile(compact);
     filters.showError(null);
     tools.showMetrics(baseName(column()), metricOptions(compact.available));
-    fill(warnings, compact.warnings.length > 0 && notice(compact.warnings.join("; ")));
+    warnings.show(compact.warnings);
     showRanks();
     if (profile.tree.count > 0) return explorer.showProfile(profile);
     side.rest();
@@ -78,7 +78,7 @@ export function mount(root, { job, signal, onParams, onData }) {
       return emptyState("No call path matches the query", "Try one of the examples, or clear the query.");
     if (hasStretch())
       return emptyState("Nothing ran in this stretch of time", "Files and other cumulative sources have no history.");
-    return emptyState("No call paths yet", "They appear here as soon as the job sends some.");
+    return noPathsYet();
   }
 
   /** @param {import("../core/api.js").ApiError} error */

@@ -1,5 +1,5 @@
 import { d3 } from "../core/d3.js";
-import { cssColor, el, freshContext, onRedraw, patch } from "../core/dom.js";
+import { cssColor, el, freshContext, onRedraw, patch, spacer } from "../core/dom.js";
 import { pathText, quantity, ratio, shortened } from "../core/format.js";
 import { rankTicks } from "../widgets/bar-chart.js";
 import { addTooltip } from "../widgets/tooltip.js";
@@ -26,13 +26,7 @@ export class HeatMap {
   element = el(
     "div",
     { class: "heat-map", tabindex: 0, role: "group", "aria-label": "Heat map of call paths against ranks" },
-    el(
-      "div",
-      { class: "heat-head row" },
-      el("h3", {}, "Call path"),
-      el("span", { class: "spacer" }),
-      el("h3", {}, "Max/mean"),
-    ),
+    el("div", { class: "heat-head row" }, el("h3", {}, "Call path"), spacer(), el("h3", {}, "Max/mean")),
     el("div", { class: "heat-head heat-axis" }, this.#axis),
     this.#labels,
     this.#cells,

@@ -1,5 +1,5 @@
 import { getJson, jobPath } from "../core/api.js";
-import { el, patch } from "../core/dom.js";
+import { el, patch, spacer } from "../core/dom.js";
 import { counted, duration, pathText, quantity, rankList, ratio, shortened } from "../core/format.js";
 import { setParams } from "../core/router.js";
 import { Panel } from "../widgets/panel.js";
@@ -80,7 +80,7 @@ function balance({ slowRank, rows, unit, rankCount, reduced }) {
       { type: "button", class: "path-choice", title: pathText(path), value: id, onclick: choosePath },
       el("span", { class: "clip" }, shortened(path[path.length - 1])),
       waiting && el("span", { class: "badge" }, "waiting"),
-      el("span", { class: "spacer" }),
+      spacer(),
       el("span", { class: "muted number" }, ratio(imbalance)),
       el("span", { class: "number saving" }, quantity(saving, unit)),
     ),
@@ -142,7 +142,7 @@ function whereNow({ groups, finishedRanks, outsideRanks, staleRanks }) {
         "div",
         { class: "row" },
         el("strong", { class: "clip" }, `${ranks.length === 1 ? "Rank" : "Ranks"} ${rankList(ranks, 4)}`),
-        el("span", { class: "spacer" }),
+        spacer(),
         stayedMs >= 1000 && el("span", { class: "badge warning" }, `in one call for ${duration(stayedMs)}`),
         ranks.length > 1 && el("span", { class: "muted number" }, counted(ranks.length, "rank")),
       ),

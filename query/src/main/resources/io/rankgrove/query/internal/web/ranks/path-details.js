@@ -1,5 +1,5 @@
 import { getJson, jobPath } from "../core/api.js";
-import { el, patch } from "../core/dom.js";
+import { el, patch, spacer } from "../core/dom.js";
 import { counted, pathText, quantity, ratio, shortened } from "../core/format.js";
 import { currentRoute, link, param, setParams } from "../core/router.js";
 import { BarChart } from "../widgets/bar-chart.js";
@@ -59,7 +59,7 @@ export class PathDetails {
     this.element = el(
       "section",
       { class: "card path-details", "aria-label": "Selected path" },
-      el("header", {}, this.#title, el("span", { class: "spacer" }), close),
+      el("header", {}, this.#title, spacer(), close),
       el("div", { class: "stack padded" }, this.#ranks.element, this.#history.element),
     );
   }
@@ -70,11 +70,9 @@ export class PathDetails {
    */
   show(path, metric) {
     const query = { path, metric };
-    /** @type {(route: string) => (signal: AbortSignal) => Promise<any>} */
-    const ask = (route) => (signal) => getJson(jobPath(this.#job, route), query, signal);
     this.#ranks.loadIfNew(
       query,
-      ask("ranks"),
+      (signal) => getJson(jobPath(this.#job, "ranks"), query, signal),
       (answer) => this.#showRanks(answer, query),
       (error) => this.#explain(error),
     );
@@ -100,14 +98,12 @@ export class PathDetails {
   #showRanks(answer, query) {
     this.#answer = answer;
     this.#drawRanks();
-    const none = () =>
-      el("p", { class: "muted" }, "It has no course over time: files do not say when their time was spent.");
     this.#history.loadIfNew(
       query,
       (signal) => getJson(jobPath(this.#job, "history"), query, signal),
       (/** @type {import("./answers.js").History} */ history) => {
         this.#points = history.points;
-        return history.points.length > 0 ? this.#course.show(courseBars(history)) : none();
+        this.#course.show(courseBars(history));
       },
       (error) =>
         error.status === 400 ? el("p", { class: "muted wrap" }, `No course over time. ${sentence(error)}`) : undefined,
@@ -202,13 +198,7 @@ function figure(title, hint, ...content) {
   return el(
     "figure",
     {},
-    el(
-      "figcaption",
-      { class: "row" },
-      el("h3", {}, title),
-      el("span", { class: "spacer" }),
-      el("span", { class: "muted" }, hint),
-    ),
+    el("figcaption", { class: "row" }, el("h3", {}, title), spacer(), el("span", { class: "muted" }, hint)),
     content,
   );
 }

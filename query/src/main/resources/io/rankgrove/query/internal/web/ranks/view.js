@@ -2,15 +2,16 @@
 
 import { getJson, jobPath } from "../core/api.js";
 import { d3 } from "../core/d3.js";
-import { el, fill } from "../core/dom.js";
+import { el, fill, spacer } from "../core/dom.js";
 import { counted, quantity } from "../core/format.js";
-import { baseName, columnName, FORMS, metricOptions } from "../core/metrics.js";
+import { baseName, columnName, metricOptions } from "../core/metrics.js";
 import { param, setParams } from "../core/router.js";
 import { diverging, sequential } from "../core/scales.js";
+import { formSwitch } from "../widgets/bound.js";
 import { dropDown, legend, segmented } from "../widgets/controls.js";
 import { downloadMenu, REPORT_FORMATS } from "../widgets/download.js";
 import { Panel } from "../widgets/panel.js";
-import { emptyState, notice } from "../widgets/states.js";
+import { emptyState, noPathsYet, warningList } from "../widgets/states.js";
 import { HeatMap } from "./heat-map.js";
 import { RankSide } from "./side.js";
 
@@ -39,7 +40,7 @@ export function mount(root, { job, signal, onParams, onData }) {
   const side = new RankSide(job, signal);
   const map = new HeatMap({ signal, select: (node) => setParams({ node }, { replace: true }), zoom });
   const metric = dropDown("Metric", [], (metric) => setParams({ metric }));
-  const form = segmented("Form", FORMS, (form) => setParams({ form: form === "exclusive" ? null : form }));
+  const form = formSwitch("exclusive");
   const order = dropDown("Order", ORDERS, (sort) => setParams({ sort }));
   const top = dropDown(
     "Paths",
@@ -60,38 +61,16 @@ export function mount(root, { job, signal, onParams, onData }) {
     query: { metric: answer?.metric, sort: param("sort") },
   }));
   const zoomOut = el("button", { type: "button", onclick: () => zoom(null) }, "All ranks");
-  const [caption, key, warnings] = [
-    el("span", { class: "muted clip" }),
-    el("span", { class: "row" }),
-    el("div", { class: "warnings" }),
-  ];
-  const header = el(
-    "header",
-    {},
-    el("h2", {}, "Heat map"),
-    caption,
-    el("span", { class: "spacer" }),
-    zoomOut,
-    key,
-    scale.element,
-  );
-  fill(panel.body, warnings, el("section", { class: "card" }, header, map.element));
+  const [caption, key, warnings] = [el("span", { class: "muted clip" }), el("span", { class: "row" }), warningList()];
+  const header = el("header", {}, el("h2", {}, "Heat map"), caption, spacer(), zoomOut, key, scale.element);
+  fill(panel.body, warnings.element, el("section", { class: "card" }, header, map.element));
   root.append(
-    el(
-      "div",
-      { class: "toolbar" },
-      metric.element,
-      form.element,
-      order.element,
-      top.element,
-      el("span", { class: "spacer" }),
-      download,
-    ),
+    el("div", { class: "toolbar" }, metric.element, form.element, order.element, top.element, spacer(), download),
     el("div", { class: "with-side" }, panel.element, side.element),
   );
 
   onParams(() => {
-    form.show(chosenForm());
+    form.show();
     order.show(param("sort"));
     top.show(param("top") || DEFAULT_TOP);
     scale.show(param("color"));
@@ -129,9 +108,7 @@ export function mount(root, { job, signal, onParams, onData }) {
     draw();
     if (latest.reduced)
       return emptyState("No values by rank", "The profiler kept only the minimum, mean and maximum over the ranks.");
-    return latest.rows.length === 0
-      ? emptyState("No call paths yet", "They appear here as soon as the job sends some.")
-      : undefined;
+    return latest.rows.length === 0 ? noPathsYet() : undefined;
   }
 
   function draw() {
@@ -148,7 +125,7 @@ export function mount(root, { job, signal, onParams, onData }) {
     caption.textContent = `${rows.length} of ${counted(pathCount, "path")}`;
     zoomOut.hidden = to - from >= rankCount;
     fill(key, byValue ? legend(sequential, "0", quantity(most, unit)) : legend(diverging, "−50%", "+50%"));
-    fill(warnings, answer.warnings.length > 0 && notice(answer.warnings.join("; ")));
+    warnings.show(answer.warnings);
     side.show({
       column: answer.metric,
       exclusive: chosenForm() === "exclusive" ? answer.metric : columnName(columns ?? [], answer.metric, "exclusive"),

@@ -1,5 +1,5 @@
 import { getJson, jobPath, poll } from "../core/api.js";
-import { el, fill } from "../core/dom.js";
+import { el, fill, spacer } from "../core/dom.js";
 import { ago, counted } from "../core/format.js";
 import { currentRoute, link } from "../core/router.js";
 import { missingText, stateBadge } from "../widgets/badges.js";
@@ -36,16 +36,7 @@ export class JobFrame {
     addEventListener("hashchange", showTabs, { signal });
     showTabs();
     const title = el("h1", { class: "clip", title: job }, job);
-    const bar = el(
-      "div",
-      { class: "job-bar" },
-      title,
-      tabs,
-      el("span", { class: "spacer" }),
-      this.#facts,
-      this.#state,
-      this.#pause,
-    );
+    const bar = el("div", { class: "job-bar" }, title, tabs, spacer(), this.#facts, this.#state, this.#pause);
     this.element = el("div", {}, bar, this.#trouble);
   }
 
@@ -67,7 +58,7 @@ export class JobFrame {
       }
     };
     setTimeout(() => poll(check, POLL_MS, this.#signal), POLL_MS);
-    return { job: this.#job, status: () => status, onData: (listener) => data.addEventListener("data", listener) };
+    return { job: this.#job, onData: (listener) => data.addEventListener("data", listener) };
   }
 
   async #ask() {

@@ -1,5 +1,5 @@
 import { session } from "../core/api.js";
-import { el } from "../core/dom.js";
+import { el, spacer } from "../core/dom.js";
 import { link } from "../core/router.js";
 import { showKeys } from "./keys.js";
 import { PAGES } from "./views.js";
@@ -35,7 +35,7 @@ export function topBar() {
         "Rankgrove",
       ),
       el("nav", { class: "tabs", "aria-label": "Pages" }, links),
-      el("span", { class: "spacer" }),
+      spacer(),
       el("button", { type: "button", class: "quiet", onclick: showKeys }, "Keys"),
       themeButton(),
       signOut,

@@ -9,7 +9,6 @@
 /**
  * @typedef {object} JobExtras
  * @property {string} job its name
- * @property {() => import("../core/api.js").Job} status the latest
  * @property {(listener: () => void) => void} onData calls it when the job has new data, unless paused
  */
 

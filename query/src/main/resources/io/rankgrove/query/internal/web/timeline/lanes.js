@@ -2,7 +2,7 @@
 
 import { d3 } from "../core/d3.js";
 import { cssColor, freshContext } from "../core/dom.js";
-import { fittingUnit, number, percent, shortened } from "../core/format.js";
+import { fittingUnit, number, percentage, shortened } from "../core/format.js";
 import { sequential } from "../core/scales.js";
 
 /** @typedef {{lane: number, row: number, bin: number}} Cell */
@@ -93,7 +93,7 @@ export class Lanes {
       context.textAlign = "right";
       context.fillStyle = muted;
       const mean = d3.mean(rows, (row) => d3.mean(row.percent));
-      context.fillText(`mean ${percent(Number(mean) / 100)}`, LEFT + span, top - 10);
+      context.fillText(`mean ${percentage(mean ?? null)}`, LEFT + span, top - 10);
       context.fillText("rank", LEFT - 8, top - 10);
       const every = 2 ** Math.max(0, Math.ceil(Math.log2(LABEL_HEIGHT / this.rowHeight)));
       for (let row = 0; row < rows.length; row += every) {

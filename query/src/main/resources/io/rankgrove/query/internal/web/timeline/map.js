@@ -1,5 +1,5 @@
 import { el, onRedraw } from "../core/dom.js";
-import { fittingUnit, percent } from "../core/format.js";
+import { fittingUnit, percentage } from "../core/format.js";
 import { addTooltip } from "../widgets/tooltip.js";
 import { ranksText } from "./answer.js";
 import { Lanes } from "./lanes.js";
@@ -193,7 +193,7 @@ function describe(lanes, { lane, row, bin }) {
     title: `${ranksText(shown)}, ${shown.category}`,
     facts: [
       ["Time", `${from} to ${to} ${unit}`],
-      [lanes.timeline.measure === "load" ? "Load" : "Coverage", value === null ? "not observed" : percent(value / 100)],
+      [lanes.timeline.measure === "load" ? "Load" : "Coverage", value === null ? "not observed" : percentage(value)],
     ],
   };
 }

@@ -1,20 +1,12 @@
-import { el, fill } from "../core/dom.js";
+import { el, fill, spacer } from "../core/dom.js";
 import { shortened } from "../core/format.js";
 import { param, setParams } from "../core/router.js";
-import { checkBox, moreControls, paramBox } from "../widgets/bound.js";
+import { checkBox, moreControls, paramBox, STRETCHES } from "../widgets/bound.js";
 import { dropDown, segmented } from "../widgets/controls.js";
 import { DEFAULT_BINS } from "./answer.js";
 
 /** @typedef {import("../widgets/controls.js").Options} Options */
 
-/** @type {Options} */
-const STRETCHES = [
-  ["", "Whole run"],
-  ["10s", "Last 10 s"],
-  ["1m", "Last minute"],
-  ["5m", "Last 5 min"],
-  ["1h", "Last hour"],
-];
 const ZOOMED = "Zoomed";
 const RARE = ["thread", "stream", "define", "trim", "align"];
 /** Past this many categories, their pairs are too many to list. */
@@ -56,7 +48,7 @@ export function timelineToolbar(download) {
     measure.element,
     stretch.element,
     bins.element,
-    el("span", { class: "spacer" }),
+    spacer(),
     rare.button,
     download,
   ];

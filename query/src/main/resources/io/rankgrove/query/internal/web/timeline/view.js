@@ -1,7 +1,7 @@
 // When each rank of a job was busy with what.
 
 import { getJson, jobPath } from "../core/api.js";
-import { el, fill } from "../core/dom.js";
+import { el, fill, spacer } from "../core/dom.js";
 import { counted, quantity } from "../core/format.js";
 import { link, param, setParams } from "../core/router.js";
 import { sequential } from "../core/scales.js";
@@ -9,7 +9,7 @@ import { legend } from "../widgets/controls.js";
 import { downloadMenu, REPORT_FORMATS } from "../widgets/download.js";
 import { Panel } from "../widgets/panel.js";
 import { RecordTable } from "../widgets/record-table.js";
-import { emptyState, notice } from "../widgets/states.js";
+import { emptyState, warningList } from "../widgets/states.js";
 import { definitions, timelineQuery } from "./answer.js";
 import { TimelineMap } from "./map.js";
 import { meanFigures, SUMMARY_COLUMNS } from "./summary.js";
@@ -103,7 +103,7 @@ function timelineSheet(job, signal) {
     select,
     sort: (sort) => setParams({ sort }),
   });
-  const [warnings, scale, means] = [el("div", { class: "notices" }), el("span", { class: "row" }), el("div")];
+  const [warnings, scale, means] = [warningList(), el("span", { class: "row" }), el("div")];
   const [title, extent] = [el("h2"), el("span", { class: "muted clip" })];
   const reset = el("button", { type: "button", onclick: zoomOut }, "Zoom out");
   const profile = el("a");
@@ -112,7 +112,6 @@ function timelineSheet(job, signal) {
     { class: "muted clip hint" },
     "Drag to zoom. Keys: arrows move, Enter zooms, Space marks a rank, Esc zooms out.",
   );
-  const spacer = () => el("span", { class: "spacer" });
   const lanes = el(
     "section",
     { class: "card" },
@@ -128,16 +127,13 @@ function timelineSheet(job, signal) {
     table.element,
   );
   return {
-    element: el("div", { class: "sheet" }, warnings, el("div", { class: "split timeline" }, lanes, summary)),
+    element: el("div", { class: "sheet" }, warnings.element, el("div", { class: "split timeline" }, lanes, summary)),
     /** @param {Timeline} timeline */
     show(timeline) {
       const mark = param("mark");
       const ranks = timeline.summary.length;
       const rowCount = timeline.rows.length / timeline.categories.length;
-      fill(
-        warnings,
-        timeline.warnings.map((warning) => notice(warning)),
-      );
+      warnings.show(timeline.warnings);
       title.textContent = timeline.measure === "load" ? "Load" : "Coverage";
       extent.textContent = `${counted(ranks, "rank")}${rowCount < ranks ? ` in ${rowCount} rows` : ""} over ${quantity(timeline.endNs - timeline.startNs, "ns")}, bins of ${quantity(timeline.binWidthNs, "ns")}`;
       reset.hidden = !ZOOM.some(param);

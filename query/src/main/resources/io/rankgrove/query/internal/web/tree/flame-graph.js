@@ -1,4 +1,4 @@
-import { cssColor, el, freshContext, onRedraw } from "../core/dom.js";
+import { cssColor, el, freshContext, onRedraw, reveal } from "../core/dom.js";
 import { shortened } from "../core/format.js";
 import { inkOn } from "../core/scales.js";
 import { addTooltip } from "../widgets/tooltip.js";
@@ -53,10 +53,7 @@ export class FlameGraph {
     const view = this.element;
     this.#rows = layOut(this.#state, view.clientWidth);
     this.#levels.style.height = `${this.#rows.length * ROW}px`;
-    if (revealSelected && selected !== ALL) {
-      const top = tree.path(selected).length * ROW;
-      view.scrollTop = Math.min(top, Math.max(view.scrollTop, top + ROW - view.clientHeight));
-    }
+    if (revealSelected && selected !== ALL) reveal(view, tree.path(selected).length * ROW, ROW);
     this.#paint();
   }
 

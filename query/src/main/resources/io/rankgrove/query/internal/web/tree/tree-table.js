@@ -1,4 +1,4 @@
-import { el, fill, onRedraw } from "../core/dom.js";
+import { el, fill, onRedraw, reveal } from "../core/dom.js";
 import { percent, shortened } from "../core/format.js";
 import { ALL } from "./call-tree.js";
 import { tableRows } from "./table-rows.js";
@@ -94,10 +94,7 @@ export class TreeTable {
     this.#body.style.height = `${this.#rows.length * ROW}px`;
     this.element.ariaRowCount = String(this.#rows.length + 1);
     const top = revealSelected ? this.#selectedRow() * ROW : -1;
-    if (top >= 0) {
-      const view = this.element;
-      view.scrollTop = Math.min(top, Math.max(view.scrollTop, top + ROW + this.#head.offsetHeight - view.clientHeight));
-    }
+    if (top >= 0) reveal(this.element, top, ROW + this.#head.offsetHeight);
     this.#paint();
   }
 

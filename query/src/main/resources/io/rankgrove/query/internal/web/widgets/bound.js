@@ -2,7 +2,25 @@
 
 import { el } from "../core/dom.js";
 import { param, setParams } from "../core/router.js";
-import { dropDown, field, textBox } from "./controls.js";
+import { dropDown, field, segmented, textBox } from "./controls.js";
+
+const TYPING_MS = 120;
+
+/** @type {import("./controls.js").Options} */
+const FORMS = [
+  ["inclusive", "Inclusive"],
+  ["exclusive", "Exclusive"],
+];
+
+/** @type {import("./controls.js").Options} */
+export const STRETCHES = [
+  ["", "Whole run"],
+  ["10s", "Last 10 s"],
+  ["1m", "Last minute"],
+  ["5m", "Last 5 min"],
+  ["30m", "Last 30 min"],
+  ["6h", "Last 6 h"],
+];
 
 /**
  * @param {string} label
@@ -67,20 +85,34 @@ export function moreControls(label, names, controls) {
   };
 }
 
-/** A box for the parameter `search`, which follows each key. */
-export function searchBox() {
-  const box = el("input", {
-    type: "search",
-    class: "search",
-    placeholder: "Search  ( / )",
-    "aria-label": "Search",
-    "aria-keyshortcuts": "/",
-  });
-  box.addEventListener("input", () => setParams({ search: box.value }, { replace: true }));
-  return {
-    element: box,
-    show() {
-      if (box.value !== param("search")) box.value = param("search");
+/** A box for the parameter `search`, which follows the typing. */
+export function searchBox(what = "Search names") {
+  let typing = 0;
+  // The address may be another view's by the time the typing has paused.
+  const search = () => box.element.isConnected && setParams({ search: box.element.value }, { replace: true });
+  const box = textBox(
+    {
+      type: "search",
+      class: "search",
+      placeholder: `${what}  ( / )`,
+      "aria-label": "Search",
+      "aria-keyshortcuts": "/",
+      oninput() {
+        clearTimeout(typing);
+        typing = setTimeout(search, TYPING_MS);
+      },
     },
-  };
+    search,
+  );
+  return { element: box.element, show: () => box.show(param("search")) };
+}
+
+/**
+ * Chooses between inclusive and exclusive values.
+ *
+ * @param {"inclusive" | "exclusive"} usual the form that the address leaves out
+ */
+export function formSwitch(usual) {
+  const forms = segmented("Form", FORMS, (form) => setParams({ form: form === usual ? null : form }));
+  return { element: forms.element, show: () => forms.show(param("form") || usual) };
 }

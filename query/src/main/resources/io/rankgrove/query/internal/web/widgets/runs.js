@@ -3,7 +3,8 @@
 import { getJson, jobPath } from "../core/api.js";
 import { el } from "../core/dom.js";
 import { counted, pathText, shortened } from "../core/format.js";
-import { field, menu, textBox } from "./controls.js";
+import { setParams } from "../core/router.js";
+import { dropDown, field, menu, textBox } from "./controls.js";
 
 /** @typedef {{name: string, kind: string, unit: string}} Metric */
 
@@ -73,15 +74,28 @@ export function runPicker(label, jobs, choose) {
   return { element: el("span", { class: "run-picker" }, field(label, box.element), list), show: box.show };
 }
 
-/** Lists the metrics of a run, and asks again only for another run. */
-export function metricLister() {
+/** Chooses among the metrics of a run. It asks for them again only for another run. */
+export function metricPicker() {
+  const choice = dropDown("Metric", [["", "Default"]], (metric) => setParams({ metric }));
   let known = { source: "", metrics: /** @type {Metric[]} */ ([]) };
-  return async (/** @type {string} */ source, /** @type {AbortSignal} */ signal) => {
-    if (source !== known.source) {
-      const metrics = await getJson(jobPath(source.replace(/^job:/, ""), "frame"), { "list-metrics": true }, signal);
-      known = { source, metrics };
-    }
-    return known.metrics.filter(({ name, kind }) => /clusive$/.test(kind) || name.startsWith("laps."));
+  return {
+    element: choice.element,
+    /**
+     * @param {string} source
+     * @param {AbortSignal} signal
+     */
+    async list(source, signal) {
+      if (source !== known.source) {
+        /** @type {Metric[]} */
+        const all = await getJson(jobPath(source.replace(/^job:/, ""), "frame"), { "list-metrics": true }, signal);
+        known = { source, metrics: all.filter(({ name, kind }) => /clusive$/.test(kind) || name.startsWith("laps.")) };
+      }
+      return known.metrics;
+    },
+    /** @param {string} metric */
+    show(metric) {
+      choice.show(metric, known.source ? known.metrics.map(({ name }) => [name, name]) : undefined);
+    },
   };
 }
 

@@ -1,6 +1,6 @@
 // What stands in for content that is not there.
 
-import { el } from "../core/dom.js";
+import { el, patch } from "../core/dom.js";
 import { shortened } from "../core/format.js";
 
 export function loadingState() {
@@ -35,6 +35,25 @@ export function errorState(error, retry) {
  */
 export function notice(message, kind = "warning") {
   return el("div", { class: `notice ${kind}`, role: kind === "danger" ? "alert" : "note" }, sentence(message));
+}
+
+/** Room for an answer's warnings, which takes none while there are none. */
+export function warningList() {
+  const element = el("div", { class: "notices" });
+  return {
+    element,
+    /** @param {string[]} warnings */
+    show(warnings) {
+      patch(
+        element,
+        warnings.map((warning) => notice(warning)),
+      );
+    },
+  };
+}
+
+export function noPathsYet() {
+  return emptyState("No call paths yet", "They appear here as soon as the job sends some.");
 }
 
 /**
