@@ -41,7 +41,8 @@ class DiffPageIT extends BrowserCase {
 
     button("Swap").click();
     expect(ROWS).containsText("−20 s−20.0%");
-    button("Zoom out").click();
+    page.locator(".record-rows").press("Escape");
+    expect(button("Zoom out")).isHidden();
     page.getByLabel("Fail above").fill("10");
     page.keyboard().press("Enter");
     expect(".totals").containsText("Failed 1 path");

@@ -1,6 +1,7 @@
 package io.rankgrove.cli.web;
 
 import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Route;
 import io.rankgrove.cli.ServeProcess;
 import io.rankgrove.cli.SharedService;
 import io.rankgrove.model.Fragment;
@@ -16,7 +17,7 @@ class JobsPageIT extends BrowserCase {
   private static final String TOKEN = "a-token-for-the-page";
 
   @Test
-  void aNewJobAppearsWithItsMissingRanksAndRejections() {
+  void aJobIsFollowedFromItsFirstRejectionUntilItOrItsServerIsGone() {
     String job = SharedService.newJob("listed");
     open("#/jobs?search=" + job);
     Fragment good =
@@ -35,6 +36,19 @@ class JobsPageIT extends BrowserCase {
     row.getByText("1 rejected").click();
     expect(".rejections").containsText("bytes");
     expect(".fact-cards").containsText("Call-tree nodes1");
+
+    expectRefusals(404);
+    SharedService.rankgrove("jobs", "delete", job);
+    expect(".job-bar .badge").hasText(new String[] {"deleted"});
+    SharedService.send(good);
+    expect(".job-bar").containsText("running");
+    expect("[role=alert]").hasCount(0);
+
+    expectError("ERR_FAILED");
+    page.route("**/*", Route::abort);
+    expect(".job-bar .badge").hasText(new String[] {"not up to date"});
+    page.getByText("Compare").click();
+    expect("[role=alert]").containsText("The server does not answer");
   }
 
   @Test

@@ -35,6 +35,7 @@ class ModelPageIT extends BrowserCase {
     page.reload();
     expect(SELECTED + "h2").hasText(MARKUP);
     expect(SELECTED + "svg .prediction").hasText("50 s");
+    expect(SELECTED + "svg .tick").containsText(new String[] {"50 s"});
   }
 
   @Test

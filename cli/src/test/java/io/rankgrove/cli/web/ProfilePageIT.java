@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.assertions.LocatorAssertions.IsInViewportOptions;
 import io.rankgrove.cli.SharedService;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -57,7 +58,11 @@ class ProfilePageIT extends BrowserCase {
     page.getByLabel("Rank", new Page.GetByLabelOptions().setExact(true)).fill("3");
     page.keyboard().press("Enter");
     expect(row("flux")).containsText("flux6 s");
-    button("Download").click();
+    page.setViewportSize(800, 768);
+    button("Download").press("Enter");
+    expect(button("html")).isInViewport(new IsInViewportOptions().setRatio(1));
+    page.keyboard().press("ArrowUp");
+    expect(button("timemory-tree")).isFocused();
     assertThat(Files.readString(page.waitForDownload(() -> button("folded").click()).path()))
         .contains("main;solve;flux 6");
 

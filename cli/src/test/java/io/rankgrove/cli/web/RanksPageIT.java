@@ -4,6 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.BoundingBox;
+import io.rankgrove.cli.SharedService;
+import io.rankgrove.model.Fragment;
+import io.rankgrove.model.Metric;
+import io.rankgrove.model.MetricColumn;
+import io.rankgrove.model.Shape;
+import io.rankgrove.model.internal.ToolStatistics;
+import io.rankgrove.model.internal.ToolStatistics.Role;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class RanksPageIT extends BrowserCase {
@@ -48,5 +56,58 @@ class RanksPageIT extends BrowserCase {
     expect(".tooltip").containsText("11 on node28 s");
     page.locator(".heat-map").press("ArrowDown");
     expect(DETAILS + " h2").hasText("flux");
+  }
+
+  @Test
+  void twoRanksOfManyFillTheHeatMapAndMemoryIsNotCalledSlow() {
+    SharedService.send(
+        mainAlone(column("heap", "MB", 10), column("busy", "%", 30)).rankCount(128).build(),
+        mainAlone(column("heap", "MB", 30), column("busy", "%", 50))
+            .rank(1)
+            .rankCount(128)
+            .build());
+    open(job.address("ranks?metric=heap"));
+
+    expect(".verdict").containsText("Rank 1 uses the most");
+    page.locator(".heat-cells canvas").hover(new Locator.HoverOptions().setPosition(500, 10));
+    expect(".tooltip").containsText("Rank 130 MB");
+    expect(".where-now").isHidden();
+
+    open(job.address("profile?metric=busy&rank=1"));
+    expect(".tree-row").hasText("main50 %50 %");
+  }
+
+  @Test
+  void aProfileThatItsProfilerReducedIsNotTakenForOneRank() {
+    Map<String, String> summary =
+        Map.ofEntries(
+            Map.entry(ToolStatistics.REDUCED_RANKS, "64"),
+            ToolStatistics.entry("total", Role.SUM, "time"),
+            ToolStatistics.entry("least", Role.MIN, "time"),
+            ToolStatistics.entry("average", Role.MEAN, "time"),
+            ToolStatistics.entry("most", Role.MAX, "time"));
+    SharedService.send(
+        mainAlone(
+                column("total", "sec", 128),
+                column("least", "sec", 1),
+                column("average", "sec", 2),
+                column("most", "sec", 3))
+            .rankCount(1)
+            .metadata(summary)
+            .build());
+    open(job.address("profile?metric=total"));
+
+    expect(".job-bar").containsText("64 ranks, reduced by the profiler");
+    expect(".path-choice").hasText("main1.50×1 s");
+  }
+
+  private Fragment.Builder mainAlone(MetricColumn... columns) {
+    Shape.Builder shape = Shape.builder();
+    shape.add(Shape.ROOT, "main");
+    return Fragment.builder(job.name, "test", 0).shape(shape.build()).columns(columns).last(true);
+  }
+
+  private static MetricColumn column(String metric, String unit, double value) {
+    return MetricColumn.of(Metric.inclusive(metric, unit), value);
   }
 }

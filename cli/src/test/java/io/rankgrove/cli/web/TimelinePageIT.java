@@ -69,6 +69,8 @@ class TimelinePageIT extends BrowserCase {
     expect(HEADER).containsText("512 ranks in 128 rows");
     expect(".pager").containsText("301–400 of 512 rows");
     expect(".notice").containsText("rank 0 are coarsened");
+    page.setViewportSize(1100, 560);
+    expect(".time-axis").isInViewport();
   }
 
   /** Rank 2 computes for 9 s and the others for 6, and then all communicate until 12 s. */

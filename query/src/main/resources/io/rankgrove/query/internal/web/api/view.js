@@ -22,7 +22,7 @@ const FIRST_SHOWN = "listJobs";
  * @param {import("../shell/views.js").Context} context
  */
 export function mount(root, { signal, onParams }) {
-  const about = el("span", { class: "muted clip" });
+  const about = el("span", { class: "muted" });
   const search = searchBox("Search routes");
   const download = downloadMenu([["json", "json", "OpenAPI 3.1"]], () => ({
     name: "rankgrove-openapi",
@@ -35,7 +35,10 @@ export function mount(root, { signal, onParams }) {
   panel.body.append(
     el("div", { class: "split api" }, el("div", { class: "card" }, el("header", {}, search.element), list), page),
   );
-  root.append(el("div", { class: "row" }, el("h1", {}, "HTTP API"), about, spacer(), download), panel.element);
+  root.append(
+    el("div", { class: "row" }, el("h1", { class: "api-title" }, "HTTP API"), about, spacer(), download),
+    panel.element,
+  );
 
   /** @param {Part} description */
   function show(description) {

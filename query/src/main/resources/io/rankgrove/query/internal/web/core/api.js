@@ -36,6 +36,10 @@ export class ApiError extends Error {
   }
 }
 
+export function noAnswer() {
+  return new ApiError(0, "the server does not answer; is 'rankgrove serve' still running?");
+}
+
 /** The token lasts as long as the browser's tab, and never enters an address. */
 export const session = {
   token: () => sessionStorage.getItem(TOKEN_KEY),
@@ -52,6 +56,16 @@ export const session = {
  */
 export function jobPath(job, route) {
   return `jobs/${encodeURIComponent(job)}${route ? `/${route}` : ""}`;
+}
+
+/**
+ * How many ranks a profiler has reduced to the job's one tree, or 0.
+ *
+ * @param {Job} job
+ */
+export function reducedRanks({ rankCount, metadata }) {
+  const count = Number(metadata.reduced_ranks);
+  return rankCount === 1 && count > 1 ? count : 0;
 }
 
 /**
@@ -82,7 +96,7 @@ export async function request(path, query = {}, init = {}) {
     const headers = token ? { Authorization: `Bearer ${token}` } : undefined;
     const reply = await fetch(apiUrl(path, query), { ...init, headers, cache: "no-store" }).catch(() => {
       init.signal?.throwIfAborted();
-      throw new ApiError(0, "the server does not answer; is 'rankgrove serve' still running?");
+      throw noAnswer();
     });
     if (reply.ok) return reply;
     const problem = await reply.json().catch(() => ({}));

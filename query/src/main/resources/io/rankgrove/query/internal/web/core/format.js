@@ -64,6 +64,11 @@ export function fittingUnit(typical, unit) {
   return { factor: size / fits[1], unit: fits[0] };
 }
 
+/** @param {string} unit */
+export function isSize(unit) {
+  return UNITS.some(([pattern, ladder]) => ladder === SIZES && pattern.test(unit));
+}
+
 /**
  * A value with its unit. Times and sizes move to the unit that suits them: `12.5 ms`.
  *
@@ -105,6 +110,15 @@ export function duration(ms) {
   if (seconds < 120) return `${seconds} s`;
   if (seconds < 7200) return `${Math.round(seconds / 60)} min`;
   return seconds < 172800 ? `${Math.round(seconds / 3600)} h` : `${Math.round(seconds / 86400)} d`;
+}
+
+/**
+ * Local time as `2026-03-01 14:30:00`, which is how Swedish writes it.
+ *
+ * @param {number} ms
+ */
+export function dateTime(ms) {
+  return new Date(ms).toLocaleString("sv");
 }
 
 /** @param {number} ageMs */

@@ -28,16 +28,9 @@ export function diffSheet(signal) {
     key: ({ node }) => ids[node],
     select,
     sort: (sort) => setParams({ sort }),
+    zoomIn: () => setParams({ zoom: param("node") }),
+    stepBack: () => (param("zoom") ? zoomTo(ALL) : select("")),
   });
-  const zoomToSelected = () => setParams({ zoom: param("node") });
-  table.element.addEventListener(
-    "dblclick",
-    (event) => /** @type {Element} */ (event.target).closest("tbody") && zoomToSelected(),
-  );
-  table.element.addEventListener(
-    "keydown",
-    (event) => event.key === "Enter" && !(/** @type {Element} */ (event.target).closest("button")) && zoomToSelected(),
-  );
   const widths = paramChoice("Width", "width", [
     ["", "Both runs"],
     ["base", "Base"],

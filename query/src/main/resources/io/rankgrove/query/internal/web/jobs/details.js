@@ -2,7 +2,7 @@
 
 import { getJson, jobPath } from "../core/api.js";
 import { el, patch } from "../core/dom.js";
-import { ago, number, rankList, shortened } from "../core/format.js";
+import { ago, dateTime, number, rankList, shortened } from "../core/format.js";
 import { link } from "../core/router.js";
 import { Panel } from "../widgets/panel.js";
 import { plainTable } from "../widgets/plain-table.js";
@@ -78,7 +78,7 @@ function factCards(job, pathCount) {
       ["Applied", number(applied)],
       ["Repeated", number(repeated)],
       ["Rejected", number(rejected)],
-      ["Latest", new Date(job.updatedMs).toLocaleString()],
+      ["Latest", dateTime(job.updatedMs)],
     ]),
     card("Parameters", Object.entries(job.parameters)),
     card("Metadata", Object.entries(job.metadata)),

@@ -1,6 +1,6 @@
 import { getJson } from "../core/api.js";
 import { el, fill } from "../core/dom.js";
-import { shortened } from "../core/format.js";
+import { dateTime, shortened } from "../core/format.js";
 import { Panel } from "../widgets/panel.js";
 import { plainTable } from "../widgets/plain-table.js";
 import { sentence } from "../widgets/states.js";
@@ -43,7 +43,7 @@ function row({ job, rank, reason, message, receivedMs }) {
   return el(
     "tr",
     {},
-    el("td", { class: "muted clip" }, new Date(receivedMs).toLocaleString()),
+    el("td", { class: "muted clip" }, dateTime(receivedMs)),
     el("td", { class: "clip" }, shortened(job, 40) || "unknown"),
     el("td", {}, rank < 0 ? "unknown" : String(rank)),
     el("td", {}, el("span", { class: "badge danger" }, reason)),

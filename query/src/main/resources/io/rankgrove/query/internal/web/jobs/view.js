@@ -1,8 +1,8 @@
 // The list of jobs.
 
-import { getJson, poll } from "../core/api.js";
+import { getJson, poll, reducedRanks } from "../core/api.js";
 import { el, patch, spacer } from "../core/dom.js";
-import { ago, counted, number } from "../core/format.js";
+import { ago, counted, dateTime, number } from "../core/format.js";
 import { link, param } from "../core/router.js";
 import { missingText, parameterBadges, stateBadge } from "../widgets/badges.js";
 import { searchBox } from "../widgets/bound.js";
@@ -96,7 +96,9 @@ function row(job) {
     el("td", {}, stateBadge(job)),
     figure(
       missingRanks.length > 0 && el("a", { class: "badge warning", href: details }, missingText(missingRanks)),
-      missingRanks.length > 0 ? `${number(job.ranksSeen)} of ${number(job.rankCount)}` : number(job.ranksSeen),
+      missingRanks.length > 0
+        ? `${number(job.ranksSeen)} of ${number(job.rankCount)}`
+        : number(reducedRanks(job) || job.ranksSeen),
     ),
     figure(number(job.threadCount)),
     figure(number(job.hostCount || null)),
@@ -105,7 +107,7 @@ function row(job) {
         el("a", { class: "badge danger", href: details }, `${number(counters.rejected)} rejected`),
       number(counters.applied),
     ),
-    figure(el("span", { class: "muted", title: new Date(job.updatedMs).toLocaleString() }, ago(job.ageMs))),
+    figure(el("span", { class: "muted", title: dateTime(job.updatedMs) }, ago(job.ageMs))),
     el(
       "td",
       {},

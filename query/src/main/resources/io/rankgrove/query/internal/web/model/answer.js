@@ -65,7 +65,7 @@ export function formula({ constant, terms }) {
     ` ${coefficient < 0 ? "−" : "+"} ${number(Math.abs(coefficient))}`,
     ...factors.flatMap(factor),
   ]);
-  return el("span", { class: "formula" }, number(constant), parts);
+  return el("span", { class: "formula" }, number(constant).replace(/^-/, "−"), parts);
 }
 
 /**

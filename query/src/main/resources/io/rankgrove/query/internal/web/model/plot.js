@@ -21,7 +21,7 @@ import { addTooltip } from "../widgets/tooltip.js";
 const MARGIN = { top: 18, right: 28, bottom: 38, left: 76 };
 const SAMPLES = 80;
 const HOVER_REACH = 24;
-const TICK_SPACING = { x: 70, y: 44 };
+const LEAST_GAP = { x: 42, y: 22 };
 
 /** Measured points, fitted curves and predictions. A curve is dashed beyond what was measured. */
 export class Plot {
@@ -121,6 +121,34 @@ function valueScale(values, logarithmic) {
 }
 
 /**
+ * The ticks that have room beside those before them.
+ *
+ * @param {number[]} wanted
+ * @param {Scale} scale
+ * @param {number} gap in pixels
+ */
+function spaced(wanted, scale, gap) {
+  /** @type {number[]} */
+  const ticks = [];
+  for (const value of wanted) {
+    if (ticks.every((tick) => Math.abs(scale(tick) - scale(value)) > gap)) ticks.push(value);
+  }
+  return ticks;
+}
+
+/**
+ * Powers of ten times each of the digits in turn, within a logarithmic scale.
+ *
+ * @param {Scale} scale
+ * @param {number[]} digits
+ */
+function roundValues(scale, digits) {
+  const [low, high] = scale.domain();
+  const powers = d3.range(Math.floor(Math.log10(low)), Math.log10(high) + 1);
+  return d3.cross(digits, powers, (digit, power) => digit * 10 ** power).filter((at) => low <= at && at <= high);
+}
+
+/**
  * @param {Drawing} svg
  * @param {Scale} x
  * @param {number[]} values each gets a tick if there is room, the largest first
@@ -128,14 +156,8 @@ function valueScale(values, logarithmic) {
  * @param {number} height
  */
 function drawParameterAxis(svg, x, values, parameter, height) {
-  /** @type {number[]} */
-  const ticks = [];
-  for (const value of [
-    ...d3.sort(values).reverse(),
-    ...x.ticks(6).filter((tick) => x.domain()[0] <= 0 || Number.isInteger(Math.log10(tick))),
-  ]) {
-    if (ticks.every((tick) => Math.abs(x(tick) - x(value)) > TICK_SPACING.x * 0.6)) ticks.push(value);
-  }
+  const round = x.domain()[0] > 0 ? roundValues(x, [1]) : x.ticks(6);
+  const ticks = spaced([...d3.sort(values).reverse(), ...round], x, LEAST_GAP.x);
   const axis = d3
     .axisBottom(x)
     .tickValues(ticks)
@@ -162,10 +184,10 @@ function drawParameterAxis(svg, x, values, parameter, height) {
  * @param {number} width
  */
 function drawValueAxis(svg, y, unit, width) {
-  const count = Math.max(2, (y.range()[0] - y.range()[1]) / TICK_SPACING.y);
   const logarithmic = y.domain()[0] > 0;
-  const labelled = y.tickFormat(count);
-  const ticks = y.ticks(count).filter((tick) => labelled(tick) !== "");
+  const ticks = logarithmic
+    ? spaced(roundValues(y, [1, 5, 2]), y, LEAST_GAP.y)
+    : y.ticks(Math.max(2, (y.range()[0] - y.range()[1]) / (2 * LEAST_GAP.y)));
   const fit = (/** @type {number} */ tick) => fittingUnit(logarithmic ? tick : y.domain()[1], unit);
   const label = (/** @type {number} */ tick) => `${number(tick * fit(tick).factor)} ${shortened(fit(tick).unit, 8)}`;
   const axis = d3

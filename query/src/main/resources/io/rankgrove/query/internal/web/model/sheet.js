@@ -38,7 +38,6 @@ export function modelSheet(signal) {
   const table = new RecordTable("Ranked paths", {
     key: ({ path }) => pathKey(path),
     select: (path) => setParams({ path }, { replace: true }),
-    sort: () => {},
   });
   const order = segmented(
     "Rank by",

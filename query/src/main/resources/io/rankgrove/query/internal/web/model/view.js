@@ -29,7 +29,7 @@ export function mount(root, { signal, onParams }) {
   const runs = runPicker("Runs", jobs, (source) => setParams({ source, path: null }));
   const metric = metricPicker();
   const common = [
-    paramBox("Predict at", "at", { placeholder: "p=4096", size: 12 }),
+    paramBox("Predict at", "at", { placeholder: "such as p=4096", size: 12 }),
     paramChoice("Scaling", "scaling", [
       ["", "Weak"],
       ["weak-threaded", "Weak, threaded"],

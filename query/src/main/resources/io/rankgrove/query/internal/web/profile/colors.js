@@ -1,4 +1,4 @@
-import { percent } from "../core/format.js";
+import { quantity } from "../core/format.js";
 import { colorOfName, heat } from "../core/scales.js";
 import { legend } from "../widgets/controls.js";
 
@@ -31,7 +31,7 @@ export function coloring(by, profile, form, imbalance) {
     const most = values.reduce((/** @type {number} */ max, value) => Math.max(max, value ?? 0), 0);
     return {
       color: (node) => heat((values[node] ?? 0) / most),
-      key: legend(heat, "0%", percent(most / profile.tree.total)),
+      key: legend(heat, "0", quantity(most, profile.unit)),
     };
   }
   return { color: (node) => colorOfName(profile.tree.names[node]), key: null };

@@ -18,12 +18,13 @@ import { toolbar } from "./toolbar.js";
  * @param {HTMLElement} root
  * @param {import("../shell/views.js").JobContext} context
  */
-export function mount(root, { job, signal, onParams, onData }) {
+export function mount(root, context) {
+  const { job, signal, onParams, onData } = context;
   /** @type {Profile | null} */
   let profile = null;
   const column = () => profile?.column(param("form"))?.name ?? "";
   const explorer = new Explorer(signal);
-  const side = new RankSide(job, signal);
+  const side = new RankSide(context);
   const panel = new Panel(signal);
   const imbalances = new Panel(signal);
   const warnings = warningList();

@@ -11,6 +11,7 @@ import { placeName } from "./path-charts.js";
  * @property {string} selected a path id
  * @property {number} from the first rank shown
  * @property {number} to one past the last
+ * @property {boolean} zoomed
  * @property {(value: number, row: import("./answers.js").PathRow) => string} color
  */
 
@@ -55,7 +56,7 @@ export class HeatMap {
       if (event.key === "ArrowUp") select(rows[Math.max(0, at - 1)].id);
       else if (event.key === "ArrowDown") select(rows[Math.min(rows.length - 1, at + 1)].id);
       else if (event.key === "Enter") zoom(rows[at]?.maxRank ?? null);
-      else if (event.key === "Escape") (this.#isZoomed() ? zoom : select)(null);
+      else if (event.key === "Escape") (this.#grid?.zoomed ? zoom : select)(null);
       else return;
       event.preventDefault();
       this.#labels.querySelector('[aria-selected="true"]')?.scrollIntoView({ block: "nearest" });
@@ -76,10 +77,6 @@ export class HeatMap {
     );
     patch(this.#labels, labels);
     this.#draw();
-  }
-
-  #isZoomed() {
-    return this.#grid !== null && this.#grid.to - this.#grid.from < this.#grid.answer.rankCount;
   }
 
   #draw() {

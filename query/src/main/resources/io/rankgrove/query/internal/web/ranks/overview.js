@@ -1,9 +1,10 @@
 import { getJson, jobPath } from "../core/api.js";
 import { el, patch, spacer } from "../core/dom.js";
-import { counted, duration, pathText, quantity, rankList, ratio, shortened } from "../core/format.js";
+import { counted, duration, isSize, pathText, quantity, rankList, ratio, shortened } from "../core/format.js";
 import { setParams } from "../core/router.js";
 import { Panel } from "../widgets/panel.js";
 import { loadingState } from "../widgets/states.js";
+import { placeName } from "./path-charts.js";
 
 /** As the command `ranks` has it. */
 const BALANCED_BELOW = 1.02;
@@ -11,18 +12,25 @@ const LISTED = 5;
 
 /** Which rank is slow, where balance would save most, and where the ranks are now. */
 export class Overview {
-  #job;
+  #route;
   #balance;
   #whereNow;
+  #whereNowCard;
 
   /**
    * @param {string} job
    * @param {AbortSignal} signal
    */
   constructor(job, signal) {
-    this.#job = job;
+    this.#route = jobPath(job, "ranks");
     this.#balance = new Panel(signal);
     this.#whereNow = new Panel(signal);
+    this.#whereNowCard = el(
+      "section",
+      { class: "card where-now", hidden: true },
+      el("header", {}, el("h2", {}, "Where the ranks are now")),
+      this.#whereNow.element,
+    );
     this.element = el(
       "div",
       { class: "stack" },
@@ -32,19 +40,25 @@ export class Overview {
         el("header", {}, el("h2", {}, "Balance"), el("span", { class: "muted" }, "over the whole run")),
         this.#balance.element,
       ),
-      el(
-        "section",
-        { class: "card where-now" },
-        el("header", {}, el("h2", {}, "Where the ranks are now")),
-        this.#whereNow.element,
-      ),
+      this.#whereNowCard,
     );
   }
 
-  /** @param {string} metric an exclusive column */
+  /** @param {string} metric an exclusive column; empty for the server's choice */
   show(metric) {
-    this.#ask(this.#balance, { metric, top: LISTED }, balance);
-    this.#ask(this.#whereNow, { "where-now": true, top: LISTED + 1 }, whereNow);
+    this.#balance.loadIfNew(
+      metric,
+      (signal) => getJson(this.#route, { metric, top: LISTED }, signal),
+      (answer) => patch(this.#balance.body, balance(answer)),
+    );
+    this.#whereNow.loadIfNew(
+      "now",
+      (signal) => getJson(this.#route, { "where-now": true, top: LISTED + 1 }, signal),
+      (/** @type {import("./answers.js").WhereNow} */ answer) => {
+        this.#whereNowCard.hidden = answer.groups.length + answer.outsideRanks.length + answer.staleRanks.length === 0;
+        patch(this.#whereNow.body, whereNow(answer));
+      },
+    );
   }
 
   refresh() {
@@ -56,19 +70,6 @@ export class Overview {
     this.#balance.rest(loadingState());
     this.#whereNow.rest(loadingState());
   }
-
-  /**
-   * @param {Panel} panel
-   * @param {import("../core/api.js").Query} query
-   * @param {(answer: any) => import("../core/dom.js").Child[]} content
-   */
-  #ask(panel, query, content) {
-    panel.loadIfNew(
-      query,
-      (signal) => getJson(jobPath(this.#job, "ranks"), query, signal),
-      (answer) => patch(panel.body, content(answer)),
-    );
-  }
 }
 
 /** @param {import("./answers.js").Ranks} answer */
@@ -77,7 +78,14 @@ function balance({ slowRank, rows, unit, rankCount, reduced }) {
   const paths = uneven.map(({ id, path, saving, imbalance, waiting }) =>
     el(
       "button",
-      { type: "button", class: "path-choice", title: pathText(path), value: id, onclick: choosePath },
+      {
+        type: "button",
+        class: "path-choice",
+        title: pathText(path),
+        value: id,
+        "data-form": reduced && "inclusive",
+        onclick: choosePath,
+      },
       el("span", { class: "clip" }, shortened(path[path.length - 1])),
       waiting && el("span", { class: "badge" }, "waiting"),
       spacer(),
@@ -89,7 +97,7 @@ function balance({ slowRank, rows, unit, rankCount, reduced }) {
     rankCount === 1
       ? "The job has one rank."
       : reduced
-        ? "The profiler kept only statistics over the ranks."
+        ? `The profiler kept only statistics over the ${counted(rankCount, "rank")}.`
         : "This metric gives no amount of work, so no rank is called slow.";
   return [
     slowRank?.imbalance && rankCount > 1 ? verdict(slowRank, unit) : el("p", { class: "padded muted" }, alone),
@@ -102,19 +110,24 @@ function balance({ slowRank, rows, unit, rankCount, reduced }) {
  * @param {string} unit
  */
 function verdict({ rank, host, path, id, work, meanWork, imbalance }, unit) {
+  const ofSize = isSize(unit);
   if ((imbalance ?? 1) < BALANCED_BELOW) {
     return el(
       "div",
       { class: "verdict" },
       el("strong", {}, "The ranks are balanced"),
-      el("p", {}, `They work ${quantity(meanWork, unit)} on average, and none over 2% more.`),
+      el("p", {}, `They ${ofSize ? "use" : "work"} ${quantity(meanWork, unit)} on average, and none over 2% more.`),
     );
   }
   return el(
     "div",
     { class: "verdict slow" },
-    el("strong", { class: "clip" }, `Rank ${rank}${host && ` on ${host}`} is slow`),
-    el("p", {}, `It works ${quantity(work, unit)} outside waiting calls, ${ratio(imbalance)} the mean.`),
+    el("strong", { class: "clip" }, `${placeName({ rank, host })} ${ofSize ? "uses the most" : "is slow"}`),
+    el(
+      "p",
+      {},
+      `It ${ofSize ? "uses" : "works"} ${quantity(work, unit)} outside waiting calls, ${ratio(imbalance)} the mean.`,
+    ),
     path &&
       el(
         "p",
@@ -127,7 +140,8 @@ function verdict({ rank, host, path, id, work, meanWork, imbalance }, unit) {
 
 /** @param {Event} event */
 function choosePath(event) {
-  setParams({ node: /** @type {HTMLButtonElement} */ (event.currentTarget).value, form: "exclusive", zoom: null });
+  const { value, dataset } = /** @type {HTMLButtonElement} */ (event.currentTarget);
+  setParams({ node: value, form: dataset.form ?? "exclusive", zoom: null });
 }
 
 /** @param {import("./answers.js").WhereNow} answer */

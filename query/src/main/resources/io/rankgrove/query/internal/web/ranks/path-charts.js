@@ -1,7 +1,7 @@
 // The bars of one call path's charts.
 
 import { d3 } from "../core/d3.js";
-import { counted, duration, fittingUnit, number, quantity, ratio } from "../core/format.js";
+import { counted, dateTime, duration, fittingUnit, number, quantity, ratio } from "../core/format.js";
 import { rankTicks } from "../widgets/bar-chart.js";
 
 /** @typedef {import("../widgets/bar-chart.js").Bars} Bars */
@@ -89,6 +89,7 @@ export function courseBars({ points, unit, combine }) {
   return {
     bars: points.map(({ startMs, endMs }, i) => ({ from: startMs, to: endMs, value: rates[i] * fit.factor })),
     unit: shown,
+    drags: true,
     ticks: (from, to) =>
       d3
         .scaleTime()
@@ -96,7 +97,7 @@ export function courseBars({ points, unit, combine }) {
         .ticks(3)
         .map((at) => [Number(at), clock(at)]),
     describe: (i) => ({
-      title: `${duration(points[i].endMs - points[i].startMs)} from ${new Date(points[i].startMs).toLocaleString()}`,
+      title: `${duration(points[i].endMs - points[i].startMs)} from ${dateTime(points[i].startMs)}`,
       facts: [["In this window", quantity(points[i].value, unit)]],
     }),
   };

@@ -50,7 +50,7 @@ export class PathDetails {
       figure("Histogram", "", this.#histogram.element),
     );
     this.#ranks.body.append(el("div", { class: "stack" }, this.#summary, this.#charts));
-    this.#history.body.append(figure("Over time, all ranks", "drag to choose a stretch", this.#course.element));
+    this.#history.body.append(figure("Over time, all ranks", "drag to narrow", this.#course.element));
     const close = el(
       "button",
       { type: "button", class: "quiet", "aria-label": "Drop the selection", onclick: () => setParams({ node: null }) },
@@ -123,8 +123,7 @@ export class PathDetails {
       el(
         "p",
         { class: "muted wrap" },
-        pathText(row.path, 160),
-        el("br"),
+        row.path.length > 1 && [pathText(row.path, 160), el("br")],
         `${shortened(answer.metric, 60)} on ${counted(row.ranks, "rank")}, whole run`,
       ),
       el(

@@ -1,3 +1,4 @@
+import { reducedRanks } from "../core/api.js";
 import { el } from "../core/dom.js";
 import { param } from "../core/router.js";
 import { Overview } from "./overview.js";
@@ -7,12 +8,11 @@ import { PathDetails } from "./path-details.js";
 export class RankSide {
   #overview;
   #details;
+  #status;
 
-  /**
-   * @param {string} job
-   * @param {AbortSignal} signal
-   */
-  constructor(job, signal) {
+  /** @param {import("../shell/views.js").JobContext} context */
+  constructor({ job, signal, status }) {
+    this.#status = status;
     this.#overview = new Overview(job, signal);
     this.#details = new PathDetails(job, signal);
     this.#details.element.hidden = true;
@@ -30,7 +30,8 @@ export class RankSide {
       this.#details.show(node, column);
     } else {
       this.#details.rest();
-      this.#overview.show(exclusive);
+      // A profiler's own statistics over ranks have no exclusive form.
+      this.#overview.show(reducedRanks(this.#status()) ? "" : exclusive);
     }
   }
 

@@ -31,13 +31,14 @@ const ZOOM_FACTOR = 16;
  * @param {HTMLElement} root
  * @param {import("../shell/views.js").JobContext} context
  */
-export function mount(root, { job, signal, onParams, onData }) {
+export function mount(root, context) {
+  const { job, signal, onParams, onData } = context;
   /** @type {import("../tree/profile.js").ColumnHead[] | null} */
   let columns = null;
   /** @type {import("./answers.js").Ranks | null} */
   let answer = null;
   const panel = new Panel(signal);
-  const side = new RankSide(job, signal);
+  const side = new RankSide(context);
   const map = new HeatMap({ signal, select: (node) => setParams({ node }, { replace: true }), zoom });
   const metric = dropDown("Metric", [], (metric) => setParams({ metric }));
   const form = formSwitch("exclusive");
@@ -113,17 +114,17 @@ export function mount(root, { job, signal, onParams, onData }) {
 
   function draw() {
     if (!answer || signal.aborted) return;
-    const { rows, unit, rankCount, pathCount } = answer;
+    const { rows, unit, pathCount } = answer;
     const most = d3.max(rows, ({ max }) => max) || 1;
-    const [from, to] = rankRange(rankCount);
+    const { from, to, zoomed } = rankRange(answer);
     const byValue = param("color") === "value";
     /** @type {import("./heat-map.js").Grid["color"]} */
     const color = (value, { mean }) =>
       byValue ? sequential(value / most) : diverging(value === mean ? 0.5 : 0.5 + (value - mean) / Math.abs(mean));
-    map.show({ answer, selected: param("node"), from, to, color });
+    map.show({ answer, selected: param("node"), from, to, zoomed, color });
     metric.show(baseName(answer.metric), metricOptions(columns ?? []));
     caption.textContent = `${rows.length} of ${counted(pathCount, "path")}`;
-    zoomOut.hidden = to - from >= rankCount;
+    zoomOut.hidden = !zoomed;
     fill(key, byValue ? legend(sequential, "0", quantity(most, unit)) : legend(diverging, "−50%", "+50%"));
     warnings.show(answer.warnings);
     side.show({
@@ -134,11 +135,15 @@ export function mount(root, { job, signal, onParams, onData }) {
 
   /** @param {number | null} rank */
   function zoom(rank) {
-    const count = answer?.rankCount ?? 0;
-    const [from, to] = rankRange(count);
+    if (!answer) return;
+    const {
+      from,
+      to,
+      whole: [low, high],
+    } = rankRange(answer);
     const size = Math.max(FEWEST_RANKS, Math.ceil((to - from) / ZOOM_FACTOR));
-    const first = Math.max(0, Math.min((rank ?? 0) - Math.floor(size / 2), count - size));
-    setParams({ ranks: rank === null || size >= count ? null : `${first}-${first + size - 1}` });
+    const first = Math.max(low, Math.min((rank ?? 0) - Math.floor(size / 2), high - size));
+    setParams({ ranks: rank === null || size >= high - low ? null : `${first}-${first + size - 1}` });
   }
 }
 
@@ -147,11 +152,14 @@ function chosenForm() {
 }
 
 /**
- * The first rank shown, and one past the last.
+ * The first rank shown, and one past the last. Ranks without data at either end take no room.
  *
- * @param {number} rankCount
+ * @param {import("./answers.js").Ranks} answer
  */
-function rankRange(rankCount) {
+function rankRange({ places, rankCount }) {
   const [first, last] = param("ranks").split("-").map(Number);
-  return first <= last && last < rankCount ? [first, last + 1] : [0, rankCount];
+  const whole = [places[0]?.rank ?? 0, (places.at(-1)?.rank ?? 0) + 1];
+  const zoomed = first <= last && last < rankCount;
+  const [from, to] = zoomed ? [first, last + 1] : whole;
+  return { from, to, zoomed, whole };
 }

@@ -1,5 +1,5 @@
-import { getJson, jobPath, poll } from "../core/api.js";
-import { el, fill, spacer } from "../core/dom.js";
+import { getJson, jobPath, poll, reducedRanks } from "../core/api.js";
+import { el, fill, patch, spacer } from "../core/dom.js";
 import { ago, counted } from "../core/format.js";
 import { currentRoute, link } from "../core/router.js";
 import { missingText, stateBadge } from "../widgets/badges.js";
@@ -17,7 +17,7 @@ export class JobFrame {
   #paused = false;
   #state = el("span", { class: "row" });
   #facts = el("span", { class: "muted clip" });
-  #trouble = el("div");
+  #trouble = el("div", { class: "job-trouble" });
   #pause = el(
     "button",
     { type: "button", hidden: true, "aria-keyshortcuts": "p", onclick: () => this.#togglePause() },
@@ -54,18 +54,21 @@ export class JobFrame {
           data.dispatchEvent(new Event("data"));
         }
       } catch (error) {
-        fill(this.#trouble, notice(error, "danger"));
+        told = "";
+        this.#showTrouble(/** @type {import("../core/api.js").ApiError} */ (error));
       }
     };
     setTimeout(() => poll(check, POLL_MS, this.#signal), POLL_MS);
-    return { job: this.#job, onData: (listener) => data.addEventListener("data", listener) };
+    return { job: this.#job, status: () => status, onData: (listener) => data.addEventListener("data", listener) };
   }
 
   async #ask() {
     /** @type {import("../core/api.js").Job} */
     const status = await getJson(jobPath(this.#job), { ranks: "false" }, this.#signal);
     const { missingRanks, counters } = status;
-    this.#facts.textContent = `${counted(status.ranksSeen, "rank")} · updated ${ago(status.ageMs)}`;
+    const reduced = reducedRanks(status);
+    const ranks = reduced ? `${counted(reduced, "rank")}, reduced by the profiler` : counted(status.ranksSeen, "rank");
+    this.#facts.textContent = `${ranks} · updated ${ago(status.ageMs)}`;
     this.#pause.hidden = status.state === "complete" && !this.#paused;
     fill(
       this.#state,
@@ -74,6 +77,17 @@ export class JobFrame {
       stateBadge(status),
     );
     return status;
+  }
+
+  /** @param {import("../core/api.js").ApiError} error */
+  #showTrouble({ status, message }) {
+    const gone = status === 404;
+    this.#facts.textContent = "";
+    this.#pause.hidden = true;
+    fill(this.#state, el("span", { class: "badge danger" }, gone ? "deleted" : "not up to date"));
+    patch(this.#trouble, [
+      notice(gone ? "the job has been deleted; this is the last that it showed" : message, "danger"),
+    ]);
   }
 
   #togglePause() {

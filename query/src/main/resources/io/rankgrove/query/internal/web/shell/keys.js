@@ -7,8 +7,9 @@ const KEYS = [
   ["/", "Search"],
   ["q", "Write a call-path query"],
   ["p", "Pause or resume live updates"],
-  ["↑ ↓ ← →", "Move in the flame graph, the table or the heat map"],
-  ["Enter", "Zoom to the selected path"],
+  ["↑ ↓ ← →", "Move in a flame graph, table, heat map, timeline or menu"],
+  ["Enter", "Zoom in"],
+  ["Space", "Mark a rank in the timeline"],
   ["Esc", "Zoom out, then drop the selection"],
   ["?", "Show this list"],
 ];
@@ -18,7 +19,7 @@ export function listenToKeys() {
   addEventListener("keydown", (event) => {
     const typing = /** @type {Element} */ (event.target).closest("input, select, textarea, dialog");
     if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
-    const control = document.querySelector(`[aria-keyshortcuts="${CSS.escape(event.key)}"]`);
+    const control = document.querySelector(`[aria-keyshortcuts="${CSS.escape(event.key)}"]:not([hidden])`);
     if (event.key === "?") showKeys();
     else if (control instanceof HTMLButtonElement) control.click();
     else if (control instanceof HTMLElement) control.focus();

@@ -1,6 +1,6 @@
 // Starts the page, and mounts the view that the address names.
 
-import { session } from "../core/api.js";
+import { noAnswer, session } from "../core/api.js";
 import { el, fill } from "../core/dom.js";
 import { currentRoute, link } from "../core/router.js";
 import { emptyState, errorState, loadingState } from "../widgets/states.js";
@@ -37,12 +37,12 @@ async function showView() {
   fill(main, root);
   try {
     if (page) {
-      const { mount } = await page.load();
+      const { mount } = await page.load().catch(explainLoading);
       if (!signal.aborted) mount(fill(root), context);
     } else if (tab && job !== null) {
       const frame = new JobFrame(job, signal);
       main.prepend(frame.element);
-      const [{ mount }, extras] = await Promise.all([tab.load(), frame.follow()]);
+      const [{ mount }, extras] = await Promise.all([tab.load().catch(explainLoading), frame.follow()]);
       if (!signal.aborted) mount(fill(root), { ...context, ...extras });
     } else {
       fill(root, emptyState("There is no such page", el("a", { href: link("jobs") }, "See the jobs")));
@@ -53,6 +53,14 @@ async function showView() {
       errorState(error, () => location.reload()),
     );
   }
+}
+
+/**
+ * @param {unknown} error a TypeError if a view's module could not be fetched
+ * @returns {never}
+ */
+function explainLoading(error) {
+  throw error instanceof TypeError ? noAnswer() : error;
 }
 
 session.askForToken = (wasWrong) => askForToken(wasWrong).then(bar.showSession);

@@ -9,6 +9,7 @@
 /**
  * @typedef {object} JobExtras
  * @property {string} job its name
+ * @property {() => import("../core/api.js").Job} status the latest
  * @property {(listener: () => void) => void} onData calls it when the job has new data, unless paused
  */
 

@@ -30,7 +30,7 @@ export class Lanes {
     this.laneHeight = Math.floor(Math.max(this.rowCount, Math.min(each, MOST_ROW_HEIGHT * this.rowCount)));
     this.rowHeight = this.laneHeight / this.rowCount;
     this.width = width;
-    this.height = this.lanes.length * (TITLE_HEIGHT + this.laneHeight) + AXIS_HEIGHT;
+    this.height = this.lanes.length * (TITLE_HEIGHT + this.laneHeight);
     this.binWidth = (width - LEFT - RIGHT) / timeline.binCount;
     this.fullPercent = Math.max(100, Math.ceil(d3.max(timeline.rows, (row) => d3.max(row.percent, Number)) ?? 0));
   }
@@ -109,8 +109,6 @@ export class Lanes {
         context.strokeRect(LEFT - 4, top + marked * this.rowHeight - 1, span + 8, this.rowHeight + 2);
       }
     });
-    context.fillStyle = muted;
-    this.#paintAxis(context, span);
   }
 
   /**
@@ -133,11 +131,11 @@ export class Lanes {
     return picture;
   }
 
-  /**
-   * @param {CanvasRenderingContext2D} context
-   * @param {number} span
-   */
-  #paintAxis(context, span) {
+  /** @param {HTMLCanvasElement} canvas one of its own, which stays in sight while the lanes scroll */
+  paintAxis(canvas) {
+    const context = freshContext(canvas, this.width, AXIS_HEIGHT);
+    context.fillStyle = cssColor("--muted");
+    const span = this.width - LEFT - RIGHT;
     const ends = [this.edgeNs(0), this.edgeNs(this.timeline.binCount)];
     const { factor, unit } = fittingUnit(ends[1], "ns");
     const scale = d3.scaleLinear(
@@ -146,12 +144,11 @@ export class Lanes {
     );
     const count = Math.max(2, span / TICK_SPACING);
     const digits = scale.tickFormat(count);
-    const y = this.height - AXIS_HEIGHT;
     for (const tick of scale.ticks(count)) {
       const label = `${tick === 0 ? number(0) : digits(tick)} ${unit}`;
       context.textAlign = scale(tick) + context.measureText(label).width / 2 > this.width ? "right" : "center";
-      context.fillRect(Math.round(scale(tick)), y, 1, 5);
-      context.fillText(label, scale(tick), y + 15);
+      context.fillRect(Math.round(scale(tick)), 0, 1, 5);
+      context.fillText(label, scale(tick), 15);
     }
   }
 }

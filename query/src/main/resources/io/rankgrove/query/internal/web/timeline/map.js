@@ -17,6 +17,7 @@ const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowR
 /** The lanes of a timeline, with the pointer and the keyboard on them. */
 export class TimelineMap {
   #canvas = el("canvas");
+  #axis = el("canvas", { class: "time-axis" });
   #box = el("div", { class: "timeline-box", hidden: true });
   readout = el("span", { class: "muted clip", "aria-live": "polite" });
   element = el(
@@ -24,6 +25,7 @@ export class TimelineMap {
     { class: "timeline-map", tabindex: 0, role: "application", "aria-label": "Ranks against time" },
     this.#canvas,
     this.#box,
+    this.#axis,
   );
   #wishes;
   /** @type {{timeline: import("./answer.js").Timeline, rank: number | null} | null} */
@@ -79,6 +81,7 @@ export class TimelineMap {
     if (!this.#shown || this.#pressed) return;
     this.#lanes = new Lanes(this.#shown.timeline, this.element.clientWidth, this.element.clientHeight);
     this.#lanes.paint(this.#canvas, this.#shown.rank);
+    this.#lanes.paintAxis(this.#axis);
   }
 
   #release() {

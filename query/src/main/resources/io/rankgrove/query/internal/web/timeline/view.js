@@ -84,6 +84,11 @@ function explain(error) {
   );
 }
 
+/** @param {string} warning which may advise a flag of the command */
+function namingControls(warning) {
+  return warning.replace("--trim", "Filters › Trim").replace("--align", "Filters › Align");
+}
+
 /**
  * The map and the summary side by side.
  *
@@ -102,6 +107,7 @@ function timelineSheet(job, signal) {
     key: ({ rank }) => String(rank),
     select,
     sort: (sort) => setParams({ sort }),
+    stepBack: zoomOut,
   });
   const [warnings, scale, means] = [warningList(), el("span", { class: "row" }), el("div")];
   const [title, extent] = [el("h2"), el("span", { class: "muted clip" })];
@@ -133,7 +139,7 @@ function timelineSheet(job, signal) {
       const mark = param("mark");
       const ranks = timeline.summary.length;
       const rowCount = timeline.rows.length / timeline.categories.length;
-      warnings.show(timeline.warnings);
+      warnings.show(timeline.warnings.map(namingControls));
       title.textContent = timeline.measure === "load" ? "Load" : "Coverage";
       extent.textContent = `${counted(ranks, "rank")}${rowCount < ranks ? ` in ${rowCount} rows` : ""} over ${quantity(timeline.endNs - timeline.startNs, "ns")}, bins of ${quantity(timeline.binWidthNs, "ns")}`;
       reset.hidden = !ZOOM.some(param);

@@ -23,8 +23,8 @@ import { ALL, CallTree } from "./call-tree.js";
 export class Profile {
   /** @param {Compact} compact */
   constructor(compact) {
-    this.caption = compact.caption;
-    this.isTree = compact.tree;
+    const drawing = !compact.tree && "a call graph, with each function under one of its callers";
+    this.caption = [compact.caption, drawing].filter(Boolean).join("; ");
     const kept = nodesWorthShowing(compact);
     /** @type {<T>(all: T[]) => T[]} */
     const pick = (all) => (kept.length === all.length ? all : kept.map((node) => all[node]));
@@ -66,7 +66,11 @@ export class Profile {
         title: kind === "number" ? name : kind === "inclusive" ? "Inclusive" : "Exclusive",
         value: (/** @type {number} */ node) => values[node] ?? Number.NaN,
         text: (/** @type {number} */ node) => quantity(values[node], this.unit),
-        share: (/** @type {number} */ node) => (values[node] ?? Number.NaN) / this.tree.total,
+        // Percentages, such as a utilisation, do not add up to a whole.
+        share:
+          this.unit === "%"
+            ? undefined
+            : (/** @type {number} */ node) => (values[node] ?? Number.NaN) / this.tree.total,
       };
     });
   }
@@ -78,7 +82,10 @@ export class Profile {
   describe(node) {
     return {
       title: this.tree.names[node],
-      facts: this.tableColumns().map(({ title, text, share }) => [title, `${text(node)} · ${percent(share?.(node))}`]),
+      facts: this.tableColumns().map(({ title, text, share }) => [
+        title,
+        share ? `${text(node)} · ${percent(share(node))}` : text(node),
+      ]),
     };
   }
 }

@@ -66,10 +66,10 @@ export class TreeTable {
   /** @param {TableState} state */
   #showHead({ columns, sort }) {
     const heads = [{ key: "name", title: "Call path" }, ...columns];
-    const heading = JSON.stringify([heads, sort]);
+    const widths = columns.map(({ share }) => (share ? "150px" : "104px"));
+    const heading = JSON.stringify([heads, widths, sort]);
     if (heading === this.#heading) return;
     this.#heading = heading;
-    const widths = columns.map(({ share }) => (share ? "150px" : "104px"));
     this.element.style.setProperty("--columns", ["minmax(120px, 1fr)", ...widths].join(" "));
     fill(this.#body);
     const cells = heads.map(({ key, title }) => {

@@ -11,6 +11,7 @@ import { addTooltip } from "./tooltip.js";
  * @property {string} unit of the values
  * @property {(from: number, to: number) => [at: number, label: string][]} ticks
  * @property {(index: number) => import("./tooltip.js").Tip} describe
+ * @property {boolean} [drags] whether a drag over several bars means something
  * @property {number} [line] a value to draw a line at, such as the mean
  */
 
@@ -22,6 +23,7 @@ export class BarChart {
   /** @type {Bars | null} */
   #data = null;
   #x = d3.scaleLinear();
+  #dragged = el("div", { class: "dragged", hidden: true });
 
   /**
    * @param {string} label
@@ -33,6 +35,7 @@ export class BarChart {
       "div",
       { class: `bar-chart${pick ? " picks" : ""}`, role: "img", "aria-label": label },
       this.#canvas,
+      this.#dragged,
     );
     onRedraw(this.element, () => this.#draw(), signal);
     addTooltip(
@@ -40,10 +43,17 @@ export class BarChart {
       (event) => (this.#barAt(event) < 0 ? null : this.#data?.describe(this.#barAt(event))),
       signal,
     );
-    let pressed = -1;
+    let [pressed, pressedX] = [-1, 0];
     this.#canvas.addEventListener("pointerdown", (event) => {
-      pressed = this.#barAt(event);
+      [pressed, pressedX] = [this.#barAt(event), event.offsetX];
     });
+    for (const type of /** @type {const} */ (["pointermove", "pointerup", "pointerleave"])) {
+      this.#canvas.addEventListener(type, ({ buttons, offsetX }) => {
+        this.#dragged.hidden = !(this.#data?.drags && type === "pointermove" && buttons === 1 && pressed >= 0);
+        this.#dragged.style.left = `${Math.min(pressedX, offsetX)}px`;
+        this.#dragged.style.width = `${Math.abs(offsetX - pressedX)}px`;
+      });
+    }
     this.#canvas.addEventListener("click", (event) => {
       const released = this.#barAt(event);
       if (pressed >= 0 && released >= 0) pick?.(Math.min(pressed, released), Math.max(pressed, released));

@@ -115,9 +115,19 @@ export function menu(label, items) {
     );
     const anchor = button.getBoundingClientRect();
     fill(list, entries).style.top = `${anchor.bottom + 4}px`;
-    list.style.right = `${innerWidth - anchor.right}px`;
+    const onLeft = anchor.right < innerWidth / 2;
+    list.style.left = onLeft ? `${anchor.left}px` : "auto";
+    list.style.right = onLeft ? "auto" : `${innerWidth - anchor.right}px`;
   });
-  return el("span", {}, button, list);
+  /** @param {KeyboardEvent} event */
+  const onkeydown = (event) => {
+    if (!list.matches(":popover-open") || !/^Arrow(Up|Down)$/.test(event.key)) return;
+    event.preventDefault();
+    const entries = [...list.querySelectorAll("button")];
+    const at = entries.indexOf(/** @type {HTMLButtonElement} */ (event.target));
+    entries.at(event.key === "ArrowDown" ? (at + 1) % entries.length : Math.max(at, 0) - 1)?.focus();
+  };
+  return el("span", { onkeydown }, button, list);
 }
 
 /**

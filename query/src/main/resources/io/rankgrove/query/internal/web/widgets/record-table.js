@@ -38,10 +38,16 @@ export class RecordTable {
 
   /**
    * @param {string} label
-   * @param {{key: (row: Row) => string, select: (key: string) => void, sort: (order: string) => void}} wishes
+   * @param {object} wishes
+   * @param {(row: Row) => string} wishes.key
+   * @param {(key: string) => void} wishes.select
+   * @param {(order: string) => void} [wishes.sort]
+   * @param {() => void} [wishes.zoomIn] to the selected row
+   * @param {() => void} [wishes.stepBack] in place of dropping the selection
    */
   constructor(label, wishes) {
     this.#wishes = wishes;
+    this.#body.addEventListener("dblclick", () => wishes.zoomIn?.());
     const table = el(
       "table",
       { class: "data", role: "grid", "aria-label": label },
@@ -88,7 +94,7 @@ export class RecordTable {
    */
   #heading({ id, title, hint, order, text }, sort) {
     const direction = sort === id ? "ascending" : sort === `-${id}` && "descending";
-    const onclick = () => this.#wishes.sort(direction === "descending" ? id : `-${id}`);
+    const onclick = () => this.#wishes.sort?.(direction === "descending" ? id : `-${id}`);
     return el(
       "th",
       { class: !text && "number", title: hint, "aria-sort": direction },
@@ -143,11 +149,13 @@ export class RecordTable {
 
   /** @param {KeyboardEvent} event */
   #move(event) {
-    if (event.key === "Escape") this.#wishes.select("");
+    const { select, zoomIn, stepBack = () => select("") } = this.#wishes;
+    if (event.key === "Escape") stepBack();
+    if (event.key === "Enter" && event.target === this.#scroller) zoomIn?.();
     if (!(event.key in STEPS) || this.#rows.length === 0) return;
     event.preventDefault();
     const place = Math.max(0, Math.min(this.#rows.length - 1, this.#place() + STEPS[event.key]));
-    this.#wishes.select(this.#wishes.key(this.#rows[place]));
+    select(this.#wishes.key(this.#rows[place]));
   }
 }
 
