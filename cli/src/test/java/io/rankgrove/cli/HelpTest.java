@@ -2,6 +2,7 @@ package io.rankgrove.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -25,5 +26,14 @@ class HelpTest {
             command ->
                 assertThat(Run.rankgrove(command, "--help").succeeded().out())
                     .containsSubsequence("Example", "rankgrove " + command));
+  }
+
+  @Test
+  void severalFilesForOneSourceGetAdviceToNameTheirDirectory() {
+    Path runs = ChildProcess.HOME.resolve("examples/spot");
+
+    Run run = Run.rankgrove("show", runs.resolve("large.cali"), runs.resolve("small.cali"));
+
+    assertThat(run.failedWith(2)).contains("small.cali", "directory", "--run");
   }
 }

@@ -20,7 +20,7 @@ class ReducedRanksTest {
     assertThat(Run.rankgrove("ranks", spot("run", 10, 6)).succeeded().out())
         .isEqualTo(
             """
-            Avg time/rank [sec] across 4 ranks, as the profiler reduced them
+            Avg time/rank [sec] across 4 ranks, callees included, as the profiler reduced them
 
             saving  max/mean  ranks  mean  min  max  path
                  3         2      4     3    2    6  main > solve

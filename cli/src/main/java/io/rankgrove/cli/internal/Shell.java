@@ -2,6 +2,7 @@ package io.rankgrove.cli.internal;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.query.internal.format.Durations;
+import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -111,6 +112,10 @@ public final class Shell {
     if (e.getUnmatched().isEmpty()) {
       return String.valueOf(e.getMessage());
     }
+    if (isSecondSource(e)) {
+      return "it takes one SOURCE, but also got '%s'; name the files' directory, and choose among its runs with --run"
+          .formatted(e.getUnmatched().get(0));
+    }
     String word =
         e.getCommandLine().getParent() == null ? "unknown command" : "unexpected argument";
     List<String> similar = e.getSuggestions();
@@ -119,6 +124,13 @@ public final class Shell {
         + e.getUnmatched().get(0)
         + "'"
         + (similar.isEmpty() ? "" : " (did you mean " + String.join(" or ", similar) + "?)");
+  }
+
+  /** What a shell makes of {@code runs/*.cali}. */
+  private static boolean isSecondSource(UnmatchedArgumentException e) {
+    return new File(e.getUnmatched().get(0)).exists()
+        && e.getCommandLine().getCommandSpec().positionalParameters().stream()
+            .anyMatch(parameter -> parameter.paramLabel().equals("SOURCE"));
   }
 
   @Command(

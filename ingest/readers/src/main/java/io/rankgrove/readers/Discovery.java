@@ -22,6 +22,11 @@ import java.util.regex.Pattern;
 
 /** Turns the paths that a user gave into files of known formats, each once. */
 final class Discovery {
+  private static final String SPOOL_SUFFIX = ".spool";
+  private static final String SPOOL_ADVICE =
+      "a recorder's spool is no profile; send it to a server with 'rankgrove watch --once DIR',"
+          + " then ask for job:NAME";
+
   private static final Pattern NUMBER = Pattern.compile("\\d+");
 
   private final ReadOptions options;
@@ -71,6 +76,9 @@ final class Discovery {
             .map(entry -> entry.getFileName() + (Files.isDirectory(entry) ? "/" : ""))
             .toList();
     if (skipped.size() == entries.size()) {
+      if (skipped.stream().anyMatch(name -> name.endsWith(SPOOL_SUFFIX))) {
+        throw Problems.in(directory.toString(), SPOOL_ADVICE);
+      }
       throw Problems.in(
           directory.toString(),
           entries.isEmpty()
@@ -160,6 +168,9 @@ final class Discovery {
   }
 
   private static BadInputException unrecognised(Input input) {
+    if (input.name().endsWith(SPOOL_SUFFIX)) {
+      return Problems.in(input.name(), SPOOL_ADVICE);
+    }
     return Problems.in(
         input.name(),
         "its start matches no known profile format ("

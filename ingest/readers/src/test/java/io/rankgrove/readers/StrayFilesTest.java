@@ -44,6 +44,14 @@ class StrayFilesTest {
     Reading.assertRefusal(directory).contains("no profile lies directly in this directory");
   }
 
+  @Test
+  void shouldPointToWatchForARecordersSpool() throws IOException {
+    Path segment = Files.writeString(directory.resolve("r0.000000.spool"), "RGSPOOL1");
+
+    Reading.assertRefusal(directory).contains("watch --once");
+    Reading.assertRefusal(segment).contains("watch --once");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"stencil.h5.gz", "hatchet.h5.gz", "py-spy.folded"})
   void shouldStillFindAProfileAmongThem(String sample) throws IOException {

@@ -70,7 +70,9 @@ final class RanksTable {
       text += ", " + Words.of(layout.scaling()) + " scaling";
     }
     if (isReduced()) {
-      return text + ", as the profiler reduced them";
+      // Spot's names, such as Avg time/rank, do not say that they are inclusive.
+      String callees = report.metric().metric().inclusive() ? ", callees included" : "";
+      return text + callees + ", as the profiler reduced them";
     }
     if (layout.placesAreThreads()) {
       return text + ", by rank.thread";
