@@ -8,6 +8,7 @@
   <version>1</version>
 
   <properties>
+    <exec.mainClass>example.Heat</exec.mainClass>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <rankgrove.version>0.1.0</rankgrove.version>
@@ -40,9 +41,6 @@
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <version>3.6.4</version>
-        <configuration>
-          <mainClass>example.Heat</mainClass>
-        </configuration>
       </plugin>
     </plugins>
   </build>
