@@ -2,10 +2,10 @@ package io.rankgrove.query.internal.frame;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.frame.Aggregate;
-import java.util.List;
 import io.rankgrove.query.internal.format.ColorScale;
 import io.rankgrove.query.internal.format.OutputFormat;
 import io.rankgrove.query.internal.format.Words;
+import java.util.List;
 
 /** The words of a request: options of {@code show}, and query parameters of the HTTP API. */
 public enum Parameter {
