@@ -103,13 +103,16 @@ run() {
   if [ -t 1 ] && [ ! -t 2 ]; then options="$options -Drankgrove.redirectedErrors=true"; fi
 
   # A heap that starts small and grows with live data, unless the user has chosen otherwise.
+  # A survivor space holds a transaction's writes, so that they die young.
   # The columns of a large frame go straight to the old generation, so they are never copied.
   chosen="${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}"
   case $chosen in
     *+Use*GC*) ;;
     *-Xm* | *RAM* | *HeapSize*) options="$options -XX:+UseSerialGC" ;;
-    *) options="$options -XX:+UseSerialGC -Xms512m -Xmn192m -XX:PretenureSizeThreshold=24m" ;;
+    *) options="$options -XX:+UseSerialGC -Xms384m -Xmn192m -XX:SurvivorRatio=3 -XX:PretenureSizeThreshold=24m" ;;
   esac
+  # The merge streams through the young generation, which in small pages thrashes the TLB.
+  if [ -d /sys/kernel/mm/transparent_hugepage ]; then options="$options -XX:+UseTransparentHugePages"; fi
 
   sharing=-Xshare:auto
   case $chosen in

@@ -48,6 +48,9 @@ final class BrokerSettings {
     set("listeners", CLIENT_LISTENER + "://" + listeners.clients() + own + controller);
     set("advertised.listeners", CLIENT_LISTENER + "://" + listeners.advertised() + own);
     set("inter.broker.listener.name", listeners.hasOwn() ? OWN_LISTENER : CLIENT_LISTENER);
+    // The system's own sizes grow with the traffic, while Kafka's are less than one fragment.
+    set("socket.send.buffer.bytes", -1);
+    set("socket.receive.buffer.bytes", -1);
     set("controller.listener.names", CONTROLLER_LISTENER);
     // A static quorum is not stored, so the controller's port may change between starts.
     set("controller.quorum.voters", NODE_ID + "@" + listeners.controller());
@@ -94,6 +97,8 @@ final class BrokerSettings {
     // The merger's place must outlast any holiday, or rejected records would be counted again.
     set("offsets.retention.minutes", (int) Duration.ofDays(3_650).toMinutes());
     set("log.cleaner.backoff.ms", 500);
+    // Each compaction copies all that is live, so by default it would double what is written.
+    set("log.cleaner.min.cleanable.ratio", 0.75);
   }
 
   private void startQuickly() {

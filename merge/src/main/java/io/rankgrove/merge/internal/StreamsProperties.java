@@ -58,9 +58,10 @@ final class StreamsProperties {
     all.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, instanceId(stateDirectory));
     all.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, (int) SESSION_TIMEOUT.toMillis());
     all.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1_000);
-    all.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 100);
+    // While they keep up, the tasks ask for commits more often.
+    all.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 500);
     // A commit that is due waits for the poll to return.
-    all.put(StreamsConfig.POLL_MS_CONFIG, 20);
+    all.put(StreamsConfig.POLL_MS_CONFIG, 10);
     all.put(
         StreamsConfig.NUM_STREAM_THREADS_CONFIG,
         Math.max(
@@ -70,12 +71,16 @@ final class StreamsProperties {
     all.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
     all.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, RocksDbTuning.class);
     all.put(RocksDbTuning.MEMORY_BYTES, settings.storeMemoryBytes());
-    all.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 0);
+    all.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 8 << 20);
+    // No task joins partitions, so none need wait for another.
+    all.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
     all.put("statestore.uncommitted.max.bytes", 32L << 20);
     all.put(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false);
     // Records are large, and a poll holds them all, decompressed.
-    all.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 64);
-    all.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 4 << 20);
+    all.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 16);
+    // The system's own sizes grow with the traffic, while Kafka's are less than one fragment.
+    all.put(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
+    all.put(ProducerConfig.SEND_BUFFER_CONFIG, -1);
     // The embedded broker syncs once for each batch.
     all.put(ProducerConfig.BATCH_SIZE_CONFIG, 2 << 20);
     // A killed instance's open transaction holds up every reader of the outputs for this long.

@@ -15,7 +15,7 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 
 /**
- * Makes the embedded broker compact soon after a deletion. Kafka waits until half of a log is new,
+ * Makes the embedded broker compact soon after a deletion. Kafka waits until most of a log is new,
  * and tombstones are too small to bring that about. Compacting rewrites the whole log, so the
  * threshold is lifted only for a while, once deletions have ceased and their segments can close.
  */

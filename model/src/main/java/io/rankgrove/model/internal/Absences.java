@@ -3,7 +3,7 @@ package io.rankgrove.model.internal;
 import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.model.Field;
-import java.util.BitSet;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
 
@@ -33,15 +33,19 @@ final class Absences {
     if (noneAbsent(cells.values())) {
       return cells;
     }
-    BitSet present = new BitSet(cells.size());
-    for (double[] numbers : cells.fields().values()) {
-      for (int i = 0; i < numbers.length; i++) {
-        if (!Double.isNaN(numbers[i])) {
-          present.set(i);
-        }
+    double[][] fields = cells.fields().values().toArray(double[][]::new);
+    int[] present = new int[cells.size()];
+    int count = 0;
+    for (int i = 0; i < present.length; i++) {
+      int field = 0;
+      while (field < fields.length && Double.isNaN(fields[field][i])) {
+        field++;
+      }
+      if (field < fields.length) {
+        present[count++] = i;
       }
     }
-    return cells.select(present.stream().toArray());
+    return cells.select(Arrays.copyOf(present, count));
   }
 
   static boolean noneAbsent(double[] numbers) {

@@ -11,8 +11,8 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /**
- * One metric's numbers at some nodes. The arrays are shared and never changed, except by a {@link
- * CellsSum} that made them.
+ * One metric's numbers at some nodes. The arrays are shared and never changed, except by {@link
+ * #absorbing}.
  *
  * @param nodes ids, strictly ascending
  * @param fields a number per node for each field present; NaN means absent
@@ -28,23 +28,46 @@ public record Cells(int[] nodes, Map<Field, double[]> fields) {
 
   /** Combines two sets of cells by the merge rules, into new number arrays. */
   public Cells plus(Cells other, Combine combine) {
-    int[] both = Arrays.equals(nodes, other.nodes) ? nodes : union(nodes, other.nodes);
-    Cells sum = spreadOver(both);
-    sum.absorb(other.size() == both.length ? other : other.spreadOver(both), combine);
+    Cells sum = spreadOver(Arrays.equals(nodes, other.nodes) ? nodes : union(nodes, other.nodes));
+    sum.absorb(other, combine);
     return sum;
   }
 
-  /** Adds cells with the same nodes in place. Only the maker of these arrays may call it. */
-  public void absorb(Cells other, Combine combine) {
+  /** Like {@link #plus}, but in place if it can be. Only the maker of these arrays may call it. */
+  public Cells absorbing(Cells other, Combine combine) {
+    int[] both = Arrays.equals(nodes, other.nodes) ? nodes : union(nodes, other.nodes);
+    Cells sum = both.length == nodes.length ? this : spreadOver(both);
+    sum.absorb(other, combine);
+    return sum;
+  }
+
+  /** Adds cells at some or all of these nodes in place. */
+  private void absorb(Cells other, Combine combine) {
+    int[] places = other.size() == size() ? null : positionsOf(other.nodes);
     other.fields.forEach(
         (field, added) -> {
-          double[] numbers = fields.get(field);
-          if (numbers == null) {
+          Combine rule = field.combine(combine);
+          if (places == null && !fields.containsKey(field)) {
             fields.put(field, added.clone());
+          } else if (places == null) {
+            combineInto(requireNonNull(fields.get(field)), added, rule);
           } else {
-            combineInto(numbers, added, field.combine(combine));
+            double[] numbers = fields.computeIfAbsent(field, unused -> absent(size()));
+            for (int i = 0; i < places.length; i++) {
+              numbers[places[i]] = rule.apply(numbers[places[i]], added[i]);
+            }
           }
         });
+  }
+
+  private int[] positionsOf(int[] subset) {
+    int[] positions = new int[subset.length];
+    for (int from = 0, at = 0; from < subset.length; at++) {
+      if (nodes[at] == subset[from]) {
+        positions[from++] = at;
+      }
+    }
+    return positions;
   }
 
   /** The cells from one position up to another. */
@@ -94,17 +117,17 @@ public record Cells(int[] nodes, Map<Field, double[]> fields) {
     if (superset.length == nodes.length) {
       return mapFields(nodes, double[]::clone);
     }
-    return mapFields(
-        superset,
-        numbers -> {
-          double[] spread = absent(superset.length);
-          for (int from = 0, to = 0; from < nodes.length; to++) {
-            if (superset[to] == nodes[from]) {
-              spread[to] = numbers[from++];
-            }
+    Cells spread = new Cells(superset, new EnumMap<>(Field.class));
+    int[] places = spread.positionsOf(nodes);
+    fields.forEach(
+        (field, numbers) -> {
+          double[] all = absent(superset.length);
+          for (int i = 0; i < places.length; i++) {
+            all[places[i]] = numbers[i];
           }
-          return spread;
+          spread.fields.put(field, all);
         });
+    return spread;
   }
 
   /** The ids in either ascending array, ascending. */

@@ -20,7 +20,7 @@ final class CellsSum {
 
   void add(Cells cells) {
     if (ownsLastRun && Arrays.equals(fromEnd(0).nodes(), cells.nodes())) {
-      fromEnd(0).absorb(cells, combine);
+      runs.set(runs.size() - 1, fromEnd(0).absorbing(cells, combine));
       return;
     }
     runs.add(cells);

@@ -19,6 +19,9 @@ final class MetricRegistry {
   private final Limits limits;
   private final Map<Metric, Integer> ids = new HashMap<>();
 
+  /** Those heard from since this was made, which spares their later fragments a read. */
+  private final Map<Metric, BitSet> declaringRanks = new HashMap<>();
+
   MetricRegistry(JobStorage storage, Limits limits) {
     this.storage = storage;
     this.limits = limits;
@@ -27,6 +30,19 @@ final class MetricRegistry {
 
   /** The id of each column's metric. Throws before it writes anything. */
   int[] declare(Fragment fragment) {
+    int[] metricIds = new int[fragment.columns().size()];
+    for (int i = 0; i < metricIds.length; i++) {
+      Metric metric = fragment.columns().get(i).metric();
+      BitSet ranks = declaringRanks.get(metric);
+      if (ranks == null || !ranks.get(fragment.rank())) {
+        declareAll(fragment);
+      }
+      metricIds[i] = idOf(metric);
+    }
+    return metricIds;
+  }
+
+  private void declareAll(Fragment fragment) {
     BitSet declared = storage.declaredMetrics(fragment.rank());
     List<Metric> metrics = fragment.columns().stream().map(MetricColumn::metric).toList();
     List<Metric> newToRank =
@@ -42,7 +58,8 @@ final class MetricRegistry {
       newToRank.forEach(metric -> declared.set(idOf(metric)));
       storage.saveDeclaredMetrics(fragment.rank(), declared);
     }
-    return metrics.stream().mapToInt(this::idOf).toArray();
+    metrics.forEach(
+        m -> declaringRanks.computeIfAbsent(m, unused -> new BitSet()).set(fragment.rank()));
   }
 
   private int idOf(Metric metric) {

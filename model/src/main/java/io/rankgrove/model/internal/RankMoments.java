@@ -78,6 +78,7 @@ public final class RankMoments {
       makeRoomFor(nodes[nodes.length - 1]);
     }
     double[] all = numbers;
+    boolean adds = metric.combine() == Combine.SUM;
     // What add(node, other, from) does, for one rank. It runs for every cell of a changed job.
     for (int i = 0; i < values.length; i++) {
       double denominator = denominators == null ? Double.NaN : denominators[i];
@@ -92,12 +93,15 @@ public final class RankMoments {
         all[at + MIN] = Double.POSITIVE_INFINITY;
         all[at + MAX] = Double.NEGATIVE_INFINITY;
       }
-      all[at + TOTAL] = metric.combine().apply(all[at + TOTAL], values[i]);
+      all[at + TOTAL] =
+          adds
+              ? sum(all[at + TOTAL], values[i])
+              : metric.combine().apply(all[at + TOTAL], values[i]);
       if (denominators != null) {
-        all[at + DENOMINATOR] = Combine.SUM.apply(all[at + DENOMINATOR], denominator);
+        all[at + DENOMINATOR] = sum(all[at + DENOMINATOR], denominator);
       }
       if (laps != null) {
-        all[at + LAPS] = Combine.SUM.apply(all[at + LAPS], laps[i]);
+        all[at + LAPS] = sum(all[at + LAPS], laps[i]);
       }
       double gap = value - all[at + MEAN];
       double step = gap / (ranks + 1);
@@ -120,6 +124,12 @@ public final class RankMoments {
         add(ids[node], other.numbers, node * WIDTH);
       }
     }
+  }
+
+  /** With a single test for absence. */
+  private static double sum(double a, double b) {
+    double sum = a + b;
+    return Double.isNaN(sum) ? Combine.SUM.apply(a, b) : sum;
   }
 
   private void makeRoomFor(int node) {

@@ -127,6 +127,12 @@ public final class AvroWriter {
         text -> writeString(text.getKey()).writeString(text.getValue()));
   }
 
+  /** Starts afresh in the same memory. */
+  public AvroWriter clear() {
+    buffer.clear();
+    return this;
+  }
+
   public int size() {
     return buffer.position();
   }

@@ -7,47 +7,16 @@ import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.zip.CRC32C;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Reads and checks {@code Fragment.avsc}. A shape whose bytes it has seen lately is not decoded
- * again: the same instance comes back, by which the merge skips its dictionary. Not thread-safe.
- */
+/** Reads and checks {@code Fragment.avsc}. Thread-safe. */
 public final class FragmentDecoder {
-  /** Decoded, a shape takes about ten times its bytes. */
-  private static final int CACHED_SHAPE_BYTES = 2 << 20;
-
   private final Limits limits;
-  private final Map<ShapeBytes, Shape> shapes = new LinkedHashMap<>(16, 0.75f, true);
-  private int cachedBytes;
+  private final ShapeCache shapes = new ShapeCache();
 
   public FragmentDecoder(Limits limits) {
     this.limits = limits;
-  }
-
-  /** ByteBuffer's own hash goes a byte at a time, which would cost more than the merge. */
-  private record ShapeBytes(ByteBuffer bytes, int checksum) {
-    static ShapeBytes of(ByteBuffer bytes) {
-      CRC32C checksum = new CRC32C();
-      checksum.update(bytes.duplicate());
-      return new ShapeBytes(bytes, (int) checksum.getValue());
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof ShapeBytes that && bytes.equals(that.bytes);
-    }
-
-    @Override
-    public int hashCode() {
-      return checksum;
-    }
   }
 
   /** Throws {@link InvalidFragmentException} for any bytes that are not a well-formed fragment. */
@@ -75,7 +44,6 @@ public final class FragmentDecoder {
   /** Frees the shapes seen so far. Those still in use are decoded once more. */
   public void forgetShapes() {
     shapes.clear();
-    cachedBytes = 0;
   }
 
   private List<MetricColumn> readColumns(AvroReader in) {
@@ -97,25 +65,12 @@ public final class FragmentDecoder {
 
   /** The shape is the schema's last field, so its bytes are known without parsing them. */
   private Shape readShape(AvroReader in) {
-    ShapeBytes key = ShapeBytes.of(in.rest());
-    Shape shape = shapes.get(key);
-    if (shape == null) {
-      shape = ShapeCodec.decode(in, limits);
-      in.expectEnd();
-      remember(key, shape);
-    }
-    return shape;
-  }
-
-  private void remember(ShapeBytes key, Shape shape) {
-    // A copy, or the key would keep the whole record alive.
-    ByteBuffer copy = ByteBuffer.allocate(key.bytes.remaining()).put(key.bytes).flip();
-    shapes.put(new ShapeBytes(copy, key.checksum), shape);
-    cachedBytes += copy.remaining();
-    for (var oldest = shapes.keySet().iterator();
-        cachedBytes > CACHED_SHAPE_BYTES;
-        oldest.remove()) {
-      cachedBytes -= oldest.next().bytes.remaining();
-    }
+    return shapes.get(
+        in.rest(),
+        () -> {
+          Shape shape = ShapeCodec.decode(in, limits);
+          in.expectEnd();
+          return shape;
+        });
   }
 }

@@ -117,8 +117,9 @@ class FragmentCodecTest {
   }
 
   @Test
-  void aShapeSeenBeforeIsTheSameInstance() {
+  void aShapeThatKeepsComingIsTheSameInstance() {
     FragmentDecoder decoder = new FragmentDecoder(Limits.DEFAULT);
+    decoder.decode(FragmentCodec.encode(everyField()));
     Fragment later = everyField().toBuilder().sequence(800).rank(0).build();
 
     assertThat(decoder.decode(FragmentCodec.encode(everyField())).shape())

@@ -16,16 +16,7 @@ import java.util.Map;
  * </pre>
  */
 public final class CellsCodec {
-  private static final int ROOM_FOR_RUNS = 128;
-
   private CellsCodec() {}
-
-  static byte[] encode(Cells cells) {
-    AvroWriter out =
-        StoredFormat.start(cells.size() * cells.fields().size() * Double.BYTES + ROOM_FOR_RUNS);
-    write(out, cells);
-    return out.toBytes();
-  }
 
   /** Cells whose arrays belong to the caller. */
   static Cells decode(byte[] value) {

@@ -6,7 +6,6 @@ import io.rankgrove.model.Metric;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.CallTree;
 import io.rankgrove.model.internal.JobProgress;
-import io.rankgrove.model.internal.Layer;
 import io.rankgrove.model.internal.Ledger;
 import io.rankgrove.model.internal.PartMarks;
 import io.rankgrove.model.internal.RangePart;
@@ -22,7 +21,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Bytes;
@@ -70,15 +68,21 @@ public final class JobReader implements JobSource {
   @Override
   public Optional<PartOfJob> open(String job, Scope scope) {
     StoreKeys keys = new StoreKeys(job);
+    List<Kind> kinds =
+        scope.statistics()
+            ? List.of(Kind.VALUES, Kind.EDGES, Kind.STATISTICS)
+            : List.of(Kind.VALUES, Kind.EDGES);
     return open(
         keys,
-        Stream.of(Kind.VALUES, Kind.STATISTICS, Kind.EDGES).map(kind -> ofRanks(keys, kind, scope)),
-        (metrics, ledgers, numbers) -> {
-          Set<Layer> hidden = Ledger.hiddenLayers(ledgers);
-          Cursor statistics = scope.statistics() ? numbers.get(1) : Cursor.EMPTY;
-          return new RankScan(
-              keys, metrics, hidden::contains, numbers.get(0), statistics, numbers.get(2));
-        });
+        kinds.stream().map(kind -> ofRanks(keys, kind, scope)),
+        (metrics, ledgers, numbers) ->
+            new RankScan(
+                keys,
+                metrics,
+                Ledger.hiddenLayers(ledgers)::contains,
+                numbers.get(0),
+                scope.statistics() ? numbers.get(2) : Cursor.EMPTY,
+                numbers.get(1)));
   }
 
   @Override

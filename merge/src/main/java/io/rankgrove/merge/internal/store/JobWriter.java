@@ -1,5 +1,7 @@
 package io.rankgrove.merge.internal.store;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.model.Limits;
@@ -14,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.common.utils.Bytes;
-import org.apache.kafka.streams.state.KeyValueStore;
 
 /** Applies records to the jobs of one partition. Used by the task's thread alone. */
 public final class JobWriter {
@@ -26,7 +27,8 @@ public final class JobWriter {
 
   private static final int NODES_PER_JOB = 100;
 
-  private final KeyValueStore<Bytes, byte[]> store;
+  private final TaskStore store;
+  private final Blocks blocks;
   private final Limits limits;
   private final boolean keepsHistory;
   private final Map<String, OpenJob> open = new LinkedHashMap<>(16, 0.75f, true);
@@ -45,10 +47,11 @@ public final class JobWriter {
     }
   }
 
-  public JobWriter(KeyValueStore<Bytes, byte[]> store, Limits limits, boolean keepsHistory) {
+  public JobWriter(TaskStore store, Limits limits, boolean keepsHistory) {
     this.keepsHistory = keepsHistory;
     this.store = store;
     this.limits = limits;
+    blocks = new Blocks(store);
   }
 
   /** Throws {@link InvalidFragmentException} with nothing written. */
@@ -98,27 +101,26 @@ public final class JobWriter {
     OpenJob job = open.remove(name);
     cachedNodes -= job == null ? 0 : job.countedNodes;
     StoreKeys keys = new StoreKeys(name);
-    StoreView.deleteAll(store, keys.all());
+    store.deleteAll(keys.all());
     store.put(keys.header(), null);
   }
 
   /** The jobs that have changed since {@link #markPublished}. */
   public List<String> unpublished() {
     List<String> jobs = new ArrayList<>();
-    StoreView.of(store)
-        .forEach(
-            StoreKeys.HEADERS,
-            (key, header) -> {
-              if (JobHeader.decode(header).unpublished()) {
-                jobs.add(StoreKeys.jobOfHeader(key));
-              }
-            });
+    store.forEach(
+        StoreKeys.HEADERS,
+        (key, header) -> {
+          if (JobHeader.decode(header).unpublished()) {
+            jobs.add(StoreKeys.jobOfHeader(key));
+          }
+        });
     return jobs;
   }
 
   public void markPublished(String name) {
     Bytes key = new StoreKeys(name).header();
-    JobHeader header = JobHeader.decode(store.get(key));
+    JobHeader header = JobHeader.decode(requireNonNull(store.get(key)));
     store.put(key, new JobHeader(header.tally(), header.stamp(), false).encode());
     Optional.ofNullable(open.get(name)).ifPresent(job -> job.stored.markPublished());
   }
@@ -131,8 +133,9 @@ public final class JobWriter {
   private OpenJob open(String name) {
     OpenJob job = open.get(name);
     if (job == null) {
-      StoredJob stored = new StoredJob(store, name);
-      HistoryWriter writer = new HistoryWriter(new StoredHistory(store, name, stored.metrics()));
+      StoredJob stored = new StoredJob(store, blocks, name);
+      HistoryWriter writer =
+          new HistoryWriter(new StoredHistory(store, blocks, name, stored.metrics()));
       JobMerger.Follower history = keepsHistory ? writer : writer.leavingAllOut();
       RangeMerger ranges = new RangeMerger(stored, new StoredRanges(store, name), limits);
       job = new OpenJob(stored, new JobMerger(stored, limits, history), ranges);

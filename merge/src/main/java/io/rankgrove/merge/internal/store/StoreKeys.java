@@ -6,6 +6,7 @@ import io.rankgrove.model.internal.Layer;
 import io.rankgrove.model.internal.RangeStorage;
 import io.rankgrove.model.internal.Sender;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.apache.kafka.common.utils.Bytes;
 
 /**
@@ -31,7 +32,8 @@ import org.apache.kafka.common.utils.Bytes;
  * window = start in ticks of 5 s:4 thread:4 whether the metric's partner came too:8
  * </pre>
  *
- * Statistics stand apart because they are most of the bytes and few queries want them.
+ * Statistics stand apart because they are most of the bytes and few queries want them. A key that
+ * ends in {@code block:4}, followed by a zero byte, is that of the block's patch.
  */
 final class StoreKeys {
   static final Bytes PROGRESS = Bytes.wrap(new byte[] {'P'});
@@ -60,6 +62,7 @@ final class StoreKeys {
   }
 
   private static final int LAYER_BYTES = 16;
+  private static final int COLUMN_BYTES = LAYER_BYTES + Integer.BYTES;
 
   private final Bytes header;
   private final byte[] prefix;
@@ -71,6 +74,19 @@ final class StoreKeys {
 
   static String jobOfHeader(Bytes key) {
     return new String(key.get(), UTF_8).substring(1);
+  }
+
+  /** Whether the entry is one that the fragments of all of a job's ranks rewrite. */
+  static boolean isSharedByRanks(Bytes key) {
+    byte[] bytes = key.get();
+    if (bytes[0] != 'J') {
+      return true;
+    }
+    int endOfJob = 1;
+    while (bytes[endOfJob] != 0) {
+      endOfJob++;
+    }
+    return bytes[endOfJob + 1] == Kind.WINDOW.letter || bytes[endOfJob + 1] == Kind.EXTENT.letter;
   }
 
   Bytes header() {
@@ -148,9 +164,18 @@ final class StoreKeys {
     return afterKind(blockKey).getInt(LAYER_BYTES);
   }
 
-  /** Whether two keys differ only in their kind. */
-  boolean isSameBlock(Bytes a, Bytes b) {
-    return afterKind(a).equals(afterKind(b));
+  int blockOf(Bytes blockKey) {
+    return afterKind(blockKey).getInt(COLUMN_BYTES);
+  }
+
+  static Bytes patchOf(Bytes block) {
+    return Bytes.wrap(Arrays.copyOf(block.get(), block.get().length + 1));
+  }
+
+  /** Whether two blocks, of any kinds, are of the same layer and metric. */
+  boolean isSameColumn(Bytes a, Bytes b) {
+    int from = prefix.length + 1;
+    return Arrays.equals(a.get(), from, from + COLUMN_BYTES, b.get(), from, from + COLUMN_BYTES);
   }
 
   private ByteBuffer afterKind(Bytes key) {

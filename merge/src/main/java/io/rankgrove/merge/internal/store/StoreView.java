@@ -5,7 +5,6 @@ import org.apache.kafka.common.serialization.BytesSerializer;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.state.KeyValueIterator;
-import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
 import org.jspecify.annotations.Nullable;
 
@@ -64,10 +63,5 @@ public interface StoreView {
         };
       }
     };
-  }
-
-  /** Deletes every entry under a prefix. */
-  static void deleteAll(KeyValueStore<Bytes, byte[]> store, Bytes prefix) {
-    of(store).forEach(prefix, (key, value) -> store.put(key, null));
   }
 }

@@ -10,11 +10,11 @@ public final class StoredFormat {
   private StoredFormat() {}
 
   public static AvroWriter start() {
-    return new AvroWriter().writeInt(VERSION);
+    return start(new AvroWriter());
   }
 
-  static AvroWriter start(int expectedBytes) {
-    return new AvroWriter(expectedBytes).writeInt(VERSION);
+  static AvroWriter start(AvroWriter empty) {
+    return empty.writeInt(VERSION);
   }
 
   /** A reader that stands after the version. */

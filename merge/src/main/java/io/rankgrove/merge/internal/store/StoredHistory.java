@@ -7,23 +7,21 @@ import io.rankgrove.model.internal.Layer;
 import io.rankgrove.model.internal.history.Extent;
 import io.rankgrove.model.internal.history.HistoryStorage;
 import java.util.List;
-import org.apache.kafka.common.utils.Bytes;
-import org.apache.kafka.streams.state.KeyValueStore;
 
 /** The windows of one job of one partition. It lives and is dropped with its {@link StoredJob}. */
 final class StoredHistory implements HistoryStorage {
-  private final KeyValueStore<Bytes, byte[]> store;
+  private final TaskStore store;
   private final StoreKeys keys;
   private final Blocks blocks;
   private final List<Metric> metrics;
   private Extent extent;
 
   /** The list of metrics is the job's own, and grows with it. */
-  StoredHistory(KeyValueStore<Bytes, byte[]> store, String job, List<Metric> metrics) {
+  StoredHistory(TaskStore store, Blocks blocks, String job, List<Metric> metrics) {
     this.store = store;
     this.metrics = metrics;
     keys = new StoreKeys(job);
-    blocks = new Blocks(store);
+    this.blocks = blocks;
     byte[] value = store.get(keys.all(Kind.EXTENT));
     extent = value == null ? Extent.NONE : MarksCodec.readExtent(StoredFormat.open(value));
   }
@@ -52,16 +50,15 @@ final class StoredHistory implements HistoryStorage {
 
   @Override
   public void moveWindow(int from, int to) {
-    StoreView.of(store)
-        .forEach(
-            keys.numbered(Kind.WINDOW, from),
-            (key, block) -> {
-              Layer layer = keys.layerOf(key);
-              addCells(
-                  new Layer(to, layer.thread(), layer.number()),
-                  keys.metricOf(key),
-                  CellsCodec.decode(block));
-              store.put(key, null);
-            });
+    store.forEach(
+        keys.numbered(Kind.WINDOW, from),
+        (key, block) -> {
+          Layer layer = keys.layerOf(key);
+          addCells(
+              new Layer(to, layer.thread(), layer.number()),
+              keys.metricOf(key),
+              CellsCodec.decode(block));
+          store.put(key, null);
+        });
   }
 }

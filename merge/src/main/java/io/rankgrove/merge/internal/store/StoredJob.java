@@ -20,7 +20,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.utils.Bytes;
-import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,8 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class StoredJob implements JobStorage {
   private static final int NODE_RUN_BYTES = 256 * 1024;
 
-  private final KeyValueStore<Bytes, byte[]> store;
-  private final StoreView view;
+  private final TaskStore store;
   private final StoreKeys keys;
   private final Blocks blocks;
   private final CallTree dictionary = CallTree.dictionary();
@@ -40,19 +38,18 @@ final class StoredJob implements JobStorage {
   private Tally tally = Tally.EMPTY;
   private boolean unpublished;
 
-  StoredJob(KeyValueStore<Bytes, byte[]> store, String job) {
+  StoredJob(TaskStore store, Blocks blocks, String job) {
     this.store = store;
-    view = StoreView.of(store);
     keys = new StoreKeys(job);
-    blocks = new Blocks(store);
-    byte[] value = view.get(keys.header());
+    this.blocks = blocks;
+    byte[] value = store.get(keys.header());
     if (value != null) {
       JobHeader header = JobHeader.decode(value);
       tally = header.tally();
       unpublished = header.unpublished();
-      view.forEach(
+      store.forEach(
           keys.all(Kind.NODES), (key, run) -> TreeCodec.read(StoredFormat.open(run), dictionary));
-      view.forEach(
+      store.forEach(
           keys.all(Kind.METRIC),
           (key, metric) -> metrics.add(Codecs.readMetric(StoredFormat.open(metric))));
     }
@@ -98,7 +95,7 @@ final class StoredJob implements JobStorage {
 
   @Override
   public BitSet declaredMetrics(int rank) {
-    byte[] value = view.get(keys.numbered(Kind.DECLARED, rank));
+    byte[] value = store.get(keys.numbered(Kind.DECLARED, rank));
     return value == null ? new BitSet() : LedgerCodec.readBits(StoredFormat.open(value));
   }
 
@@ -120,14 +117,14 @@ final class StoredJob implements JobStorage {
 
   @Override
   public @Nullable Ledger ledger(Sender sender) {
-    byte[] value = view.get(keys.ledger(Kind.LEDGER, sender));
+    byte[] value = store.get(keys.ledger(Kind.LEDGER, sender));
     return value == null ? null : LedgerCodec.decode(sender, value);
   }
 
   @Override
   public List<Ledger> ledgers(String source) {
     List<Ledger> ledgers = new ArrayList<>();
-    view.forEach(
+    store.forEach(
         keys.ledgers(Kind.LEDGER, source),
         (key, value) -> ledgers.add(LedgerCodec.decode(keys.senderOf(key), value)));
     return ledgers;
@@ -145,7 +142,7 @@ final class StoredJob implements JobStorage {
 
   @Override
   public long revision(String source) {
-    byte[] value = view.get(keys.revision(source));
+    byte[] value = store.get(keys.revision(source));
     return value == null ? 0 : StoredFormat.open(value).readLong();
   }
 
@@ -180,7 +177,7 @@ final class StoredJob implements JobStorage {
         .forEach(
             (callee, calls) -> {
               Bytes key = keys.callers(layer, callee);
-              byte[] known = view.get(key);
+              byte[] known = store.get(key);
               if (known != null) {
                 calls.addAll(Codecs.readEdges(StoredFormat.open(known)));
               }
@@ -193,7 +190,7 @@ final class StoredJob implements JobStorage {
   @Override
   public void removeLayer(Layer layer) {
     for (Kind kind : List.of(Kind.VALUES, Kind.STATISTICS, Kind.EDGES)) {
-      StoreView.deleteAll(store, keys.layer(kind, layer));
+      store.deleteAll(keys.layer(kind, layer));
     }
   }
 }

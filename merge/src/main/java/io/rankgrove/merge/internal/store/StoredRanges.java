@@ -9,32 +9,28 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import org.apache.kafka.common.utils.Bytes;
-import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
 /** The time ranges of one job of one partition in RocksDB. Used by the task's thread alone. */
 final class StoredRanges implements RangeStorage {
-  private final KeyValueStore<Bytes, byte[]> store;
-  private final StoreView view;
+  private final TaskStore store;
   private final StoreKeys keys;
 
-  StoredRanges(KeyValueStore<Bytes, byte[]> store, String job) {
+  StoredRanges(TaskStore store, String job) {
     this.store = store;
-    view = StoreView.of(store);
     keys = new StoreKeys(job);
   }
 
   @Override
   public @Nullable RangeLedger ledger(Sender sender) {
-    byte[] value = view.get(keys.ledger(Kind.RANGE_LEDGER, sender));
+    byte[] value = store.get(keys.ledger(Kind.RANGE_LEDGER, sender));
     return value == null ? null : RangeCodec.decodeLedger(sender, value);
   }
 
   @Override
   public List<RangeLedger> ledgers(String source) {
     List<RangeLedger> ledgers = new ArrayList<>();
-    view.forEach(
+    store.forEach(
         keys.ledgers(Kind.RANGE_LEDGER, source),
         (key, value) -> ledgers.add(RangeCodec.decodeLedger(keys.senderOf(key), value)));
     return ledgers;
@@ -53,7 +49,7 @@ final class StoredRanges implements RangeStorage {
   @Override
   public SortedMap<Long, List<Track>> blocks(Sender sender, long layer) {
     SortedMap<Long, List<Track>> blocks = new TreeMap<>();
-    view.forEach(
+    store.forEach(
         keys.ranges(sender, layer),
         (key, value) ->
             blocks.put(
@@ -73,6 +69,6 @@ final class StoredRanges implements RangeStorage {
 
   @Override
   public void removeLayer(Sender sender, long layer) {
-    StoreView.deleteAll(store, keys.ranges(sender, layer));
+    store.deleteAll(keys.ranges(sender, layer));
   }
 }

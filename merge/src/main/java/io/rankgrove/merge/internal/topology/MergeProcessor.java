@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.rankgrove.merge.internal.store.JobReader;
 import io.rankgrove.merge.internal.store.JobWriter;
 import io.rankgrove.merge.internal.store.PartOfJob;
-import io.rankgrove.merge.internal.store.StoreView;
+import io.rankgrove.merge.internal.store.TaskStore;
 import io.rankgrove.merge.internal.topology.Outbox.Sink;
 import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.model.Outcome;
@@ -34,9 +34,11 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
   private static final int MAX_MESSAGE_LENGTH = 8192;
 
   private final TopologySettings settings;
+  private final FragmentDecoder decoder;
   private @Nullable Task task;
 
-  MergeProcessor(TopologySettings settings) {
+  MergeProcessor(TopologySettings settings, FragmentDecoder decoder) {
+    this.decoder = decoder;
     this.settings = settings;
   }
 
@@ -63,10 +65,10 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
   private final class Task {
     final ProcessorContext<byte[], byte[]> context;
     final int partition;
+    final Commits commits;
     final Outbox outbox;
     final JobWriter jobs;
     final JobReader uncommitted;
-    final FragmentDecoder decoder = new FragmentDecoder(settings.limits());
     final Pacing pacing = new Pacing();
     final Agenda summaries;
     final Visibility visibility;
@@ -75,10 +77,12 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     Task(ProcessorContext<byte[], byte[]> context) {
       this.context = context;
       partition = context.taskId().partition();
-      outbox = new Outbox(context);
+      commits = new Commits(context);
+      outbox = new Outbox(context, commits);
       KeyValueStore<Bytes, byte[]> store = context.getStateStore(MergeTopology.JOBS);
-      jobs = new JobWriter(store, settings.limits(), settings.keepsHistory());
-      uncommitted = new JobReader(StoreView.of(store));
+      TaskStore own = new TaskStore(store);
+      jobs = new JobWriter(own, settings.limits(), settings.keepsHistory());
+      uncommitted = new JobReader(own);
       summaries = new Agenda(context, this::summarize);
       jobs.unpublished().forEach(this::changed);
       reclaimer = new Reclaimer(context, store, job -> jobs.saveProgress(uncommitted.progress()));
@@ -101,6 +105,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         reject(record, bytes, address, offset, e);
       }
       jobs.saveProgress(offset);
+      commits.soonUnlessBehind(record.timestamp());
       if (Outbox.wantsReceipt(record)) {
         visibility.promise(offset);
       }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.rankgrove.merge.internal.topology.Outbox.Sink;
 import io.rankgrove.schemas.Topics;
 import io.rankgrove.schemas.internal.Chunk;
+import io.rankgrove.schemas.internal.FragmentDecoder;
 import io.rankgrove.schemas.internal.Receipt;
 import java.time.Duration;
 import java.util.Map;
@@ -55,10 +56,11 @@ public final class MergeTopology {
     Partitioner byKey =
         new Partitioner((key, count) -> partitionOf(key, settings.partitions().count()));
     TimestampExtractor arrival = (record, streamTime) -> Math.max(0, record.timestamp());
+    FragmentDecoder decoder = new FragmentDecoder(settings.limits());
     return new Topology()
         .addSource(arrival, "fragments", topics.fragments())
-        .addProcessor(MERGE, () -> new MergeProcessor(settings), "fragments")
-        .addStateStore(store(JOBS, changelogConfig), MERGE)
+        .addProcessor(MERGE, () -> new MergeProcessor(settings, decoder), "fragments")
+        .addStateStore(store(JOBS, changelogConfig).withCachingEnabled(), MERGE)
         .addSink(Sink.FRAGMENTS.name(), topics.fragments(), byKey, MERGE)
         .addSink(Sink.REJECTED.name(), topics.rejected(), MERGE)
         .addSink(Sink.RECEIPTS.name(), Receipt.topic(topics), MERGE)

@@ -6,8 +6,10 @@ import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 
-/** Where a processor sends records. All of them join the task's transaction. */
-record Outbox(ProcessorContext<byte[], byte[]> context) {
+/**
+ * Where a processor sends records. All of them join the task's transaction, and hasten its commit.
+ */
+record Outbox(ProcessorContext<byte[], byte[]> context, Commits commits) {
   /** The topology's sinks, each named like its constant. */
   enum Sink {
     FRAGMENTS,
@@ -25,12 +27,14 @@ record Outbox(ProcessorContext<byte[], byte[]> context) {
 
   void send(Sink sink, byte[] key, byte @Nullable [] value) {
     context.forward(new Record<>(key, value, context.currentSystemTimeMs()), sink.name());
+    commits.soon();
   }
 
   /** Sends a record that takes over the duty to answer the request. */
   void passOn(Record<byte[], byte[]> request, Sink sink, byte[] key, byte @Nullable [] value) {
     context.forward(
         new Record<>(key, value, context.currentSystemTimeMs(), request.headers()), sink.name());
+    commits.soon();
   }
 
   void answer(Record<byte[], byte[]> request, Sink sink, Receipt receipt) {

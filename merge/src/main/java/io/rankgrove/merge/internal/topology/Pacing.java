@@ -18,7 +18,7 @@ final class Pacing {
   private static final long QUIET_MS = 1_000;
   private static final long INTERVAL_MS = 2_000;
   private static final long LONGEST_REST_MS = 60_000;
-  private static final int REST_PER_WORK_WHILE_CHANGING = 40;
+  private static final int REST_PER_WORK_WHILE_CHANGING = 120;
   private static final int REST_PER_WORK_ONCE_QUIET = 4;
 
   private record Rest(long whileChangingMs, long onceQuietMs) {

@@ -2,6 +2,7 @@ package io.rankgrove.merge.internal.topology;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rankgrove.merge.internal.store.TaskStore;
 import io.rankgrove.merge.internal.topology.Outbox.Sink;
 import io.rankgrove.merge.internal.topology.TreeStore.Head;
 import io.rankgrove.model.JobState;
@@ -54,8 +55,8 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
 
     Task(ProcessorContext<byte[], byte[]> context) {
       this.context = context;
-      outbox = new Outbox(context);
-      trees = new TreeStore(context.getStateStore(MergeTopology.TREES));
+      outbox = new Outbox(context, new Commits(context));
+      trees = new TreeStore(new TaskStore(context.getStateStore(MergeTopology.TREES)));
       publications = new Agenda(context, this::publishIfWhole);
       reclaimer =
           new Reclaimer(context, context.getStateStore(MergeTopology.TREES), this::deleteAgain);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rankgrove.merge.internal.store.StoreView;
 import io.rankgrove.merge.internal.store.StoredFormat;
+import io.rankgrove.merge.internal.store.TaskStore;
 import io.rankgrove.model.internal.JobProgress;
 import io.rankgrove.model.internal.TreeSummary;
 import io.rankgrove.schemas.internal.AvroReader;
@@ -14,7 +15,6 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KeyValue;
-import org.apache.kafka.streams.state.KeyValueStore;
 
 /**
  * The second stage's store: each partition's latest partial of each job.
@@ -34,22 +34,20 @@ final class TreeStore {
     }
   }
 
-  private final KeyValueStore<Bytes, byte[]> store;
-  private final StoreView view;
+  private final TaskStore store;
 
-  TreeStore(KeyValueStore<Bytes, byte[]> store) {
+  TreeStore(TaskStore store) {
     this.store = store;
-    view = StoreView.of(store);
   }
 
   void forEachHead(BiConsumer<String, Head> action) {
-    view.forEach(
+    store.forEach(
         headKey(""),
         (key, value) -> action.accept(new String(key.get(), UTF_8).substring(1), decode(value)));
   }
 
   Head head(String job) {
-    byte[] value = view.get(headKey(job));
+    byte[] value = store.get(headKey(job));
     return value == null ? new Head(0, 0, NEVER) : decode(value);
   }
 
@@ -77,11 +75,11 @@ final class TreeStore {
   }
 
   void removePartial(String job, int partition) {
-    StoreView.deleteAll(store, partialKey(job, partition));
+    store.deleteAll(partialKey(job, partition));
   }
 
   boolean hasPartials(String job) {
-    try (StoreView.Cursor chunks = view.scan(partialKey(job))) {
+    try (StoreView.Cursor chunks = store.scan(partialKey(job))) {
       return chunks.next() != null;
     }
   }
@@ -91,7 +89,7 @@ final class TreeStore {
     Partial sum = new Partial(JobProgress.NONE, TreeSummary.empty());
     ChunkJoiner joiner = new ChunkJoiner();
     int unfinished = 0;
-    try (StoreView.Cursor chunks = view.scan(partialKey(job))) {
+    try (StoreView.Cursor chunks = store.scan(partialKey(job))) {
       for (KeyValue<Bytes, byte[]> entry; (entry = chunks.next()) != null; ) {
         Chunk chunk = Chunk.decode(StoredFormat.open(entry.value).readBytes());
         unfinished += chunk.index() == 0 ? 1 : 0;

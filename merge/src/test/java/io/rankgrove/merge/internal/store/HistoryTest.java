@@ -33,7 +33,6 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.function.Function;
 import org.apache.kafka.common.utils.Bytes;
-import org.apache.kafka.streams.state.KeyValueStore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -44,8 +43,7 @@ class HistoryTest {
   private static final long DAY = 86_400;
   private static final long NS = 1_000_000_000;
 
-  private final List<KeyValueStore<Bytes, byte[]>> stores =
-      List.of(SampleJob.emptyStore(), SampleJob.emptyStore());
+  private final List<TaskStore> stores = List.of(SampleJob.emptyStore(), SampleJob.emptyStore());
   private long offset;
 
   private final JobData job =
@@ -109,7 +107,8 @@ class HistoryTest {
             point ->
                 assertThat(point.value()).isCloseTo(point.window().lengthMs() / 1e3, within(1e-6)));
     List<Bytes> blocks = new ArrayList<>();
-    StoreView.of(stores.get(0))
+    stores
+        .get(0)
         .forEach(new StoreKeys("job").all(StoreKeys.Kind.WINDOW), (key, value) -> blocks.add(key));
     assertThat(blocks).hasSameSizeAs(points);
   }
@@ -272,9 +271,7 @@ class HistoryTest {
 
   private JobSnapshot snapshot(Function<JobReader, Optional<PartOfJob>> opening) {
     List<PartOfJob> parts =
-        stores.stream()
-            .flatMap(store -> opening.apply(new JobReader(StoreView.of(store))).stream())
-            .toList();
+        stores.stream().flatMap(store -> opening.apply(new JobReader(store)).stream()).toList();
     JobProgress progress =
         parts.stream().map(PartOfJob::progress).reduce(JobProgress.NONE, JobProgress::plus);
     return new JobSnapshot(progress.status("job", 0, Duration.ofDays(1)), true, List.copyOf(parts));

@@ -2,15 +2,22 @@ package io.rankgrove.merge.internal.store;
 
 import io.rankgrove.model.Field;
 import io.rankgrove.model.Fragment;
+import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
+import io.rankgrove.model.frame.GraphFrame;
+import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.FrameAssembler;
+import io.rankgrove.model.internal.JobData;
+import io.rankgrove.model.internal.JobSnapshot;
+import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.model.time.Track;
 import io.rankgrove.testing.Fragments;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
-import org.apache.kafka.common.utils.Bytes;
-import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.internals.InMemoryKeyValueStore;
 
 /** A partition with one small job that has a tree in one rank and a call graph in another. */
@@ -19,17 +26,39 @@ public final class SampleJob {
 
   private SampleJob() {}
 
-  static KeyValueStore<Bytes, byte[]> emptyStore() {
-    return new InMemoryKeyValueStore("jobs") {
+  public static TaskStore emptyStore() {
+    return new TaskStore(
+        new InMemoryKeyValueStore("jobs") {
+          @Override
+          public boolean isOpen() {
+            return true;
+          }
+        });
+  }
+
+  public static GraphFrame frame(TaskStore store, String job) {
+    return FrameAssembler.assemble(data(store, job), Scope.ALL, Limits.DEFAULT);
+  }
+
+  /** A job that lies in one store. */
+  public static JobData data(TaskStore store, String job) {
+    JobReader reader = new JobReader(store);
+    JobStatus status = reader.progress(job).orElseThrow().status(job, 0, Duration.ofDays(1));
+    return new JobData() {
       @Override
-      public boolean isOpen() {
-        return true;
+      public JobSnapshot open(Scope scope) {
+        return new JobSnapshot(status, true, List.of(reader.open(job, scope).orElseThrow()));
+      }
+
+      @Override
+      public JobSnapshot history(Interval starts) {
+        return new JobSnapshot(status, true, List.of(reader.history(job, starts).orElseThrow()));
       }
     };
   }
 
   public static JobSource source() {
-    KeyValueStore<Bytes, byte[]> store = emptyStore();
+    TaskStore store = emptyStore();
     Shape.Builder graph = Shape.builder();
     graph.add(Shape.ROOT, "f");
     graph.add(Shape.ROOT, "g");
@@ -47,6 +76,6 @@ public final class SampleJob {
     writer.merge(fragment.rank(1).shape(graph.build()).columns(calls).build(), 1, 2);
     Track waits = Track.builder("mpi").add(10, 20, "MPI_Wait").add(5, 30, "MPI_Recv", 2).build();
     writer.merge(TimeRanges.builder(NAME, "s", 0).rank(1).tracks(waits).build(), 2, 3);
-    return new JobReader(StoreView.of(store));
+    return new JobReader(store);
   }
 }

@@ -24,6 +24,6 @@ class PacingTest {
 
     assertThat(pacing.changed("job", 100)).isEqualTo(4_000);
     assertThat(pacing.changed("job", 10_000)).isEqualTo(11_000);
-    assertThat(pacing.changed("job", 39_900)).isEqualTo(40_000);
+    assertThat(pacing.changed("job", 59_900)).isEqualTo(60_000);
   }
 }
