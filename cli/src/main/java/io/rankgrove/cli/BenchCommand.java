@@ -13,11 +13,14 @@ import io.rankgrove.cli.internal.bench.BenchSection;
 import io.rankgrove.cli.internal.bench.Figure;
 import io.rankgrove.cli.internal.bench.FrameBench;
 import io.rankgrove.cli.internal.bench.HistoryBench;
+import io.rankgrove.cli.internal.bench.LiveBench;
+import io.rankgrove.cli.internal.bench.MergeBench;
 import io.rankgrove.cli.internal.bench.ModelBench;
 import io.rankgrove.cli.internal.bench.PipelineBench;
 import io.rankgrove.cli.internal.bench.RangesBench;
 import io.rankgrove.cli.internal.bench.ReadersBench;
 import io.rankgrove.cli.internal.bench.RegionBench;
+import io.rankgrove.cli.internal.bench.UnkindBench;
 import io.rankgrove.cli.internal.bench.WatchBench;
 import io.rankgrove.model.BadInputException;
 import java.io.IOException;
@@ -34,7 +37,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "bench",
     description =
-        "Measure this machine. It takes about two minutes and 3 GB of temporary disk space.",
+        "Measure this machine. All parts take about 20 minutes and 8 GB of temporary disk space.",
     abbreviateSynopsis = true,
     footerHeading = "%nExamples:%n",
     footer = {"  rankgrove bench", "  rankgrove bench --only pipeline --format json"})
@@ -45,6 +48,9 @@ final class BenchCommand implements Subcommand {
   private static final List<BenchSection> SECTIONS =
       List.of(
           new PipelineBench(),
+          new MergeBench(),
+          new UnkindBench(),
+          new LiveBench(Main.class),
           new HistoryBench(),
           new WatchBench(),
           new RegionBench(),

@@ -55,6 +55,6 @@ record Cost(Duration cpu, Duration wall) {
   }
 
   private static Duration processCpu() {
-    return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
+    return Processes.cpu(ProcessHandle.current());
   }
 }

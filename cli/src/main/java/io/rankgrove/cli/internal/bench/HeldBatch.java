@@ -4,8 +4,8 @@ import io.rankgrove.cli.internal.CommandFailedException;
 import io.rankgrove.client.internal.KafkaClients;
 import io.rankgrove.merge.internal.Merger;
 import io.rankgrove.query.internal.format.Durations;
-import io.rankgrove.schemas.FragmentCodec;
 import io.rankgrove.schemas.KafkaSettings;
+import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.schemas.internal.RecordKeys;
 import java.time.Duration;
 import java.util.Map;
@@ -42,9 +42,10 @@ final class HeldBatch implements AutoCloseable {
                 Map.of(
                     "transactional.id", "bench", "transaction.timeout.ms", "" + TRANSACTION_MS)));
     producer.initTransactions();
+    // With the merger's socket buffer, so that the baseline gains from it too.
     consumer =
         new KafkaConsumer<>(
-            kafka.propertiesFor("consumer"),
+            kafka.withProperties(Map.of("receive.buffer.bytes", "-1")).propertiesFor("consumer"),
             new ByteArrayDeserializer(),
             new ByteArrayDeserializer());
     consumer.assign(
@@ -53,8 +54,10 @@ final class HeldBatch implements AutoCloseable {
             .toList());
   }
 
+  /** Returns the number of the workload's records in the batch. */
   @SuppressWarnings("FutureReturnValueIgnored") // The commit fails if a send has.
-  void fill(Workload workload, int rounds) {
+  long fill(Workload workload, int rounds) {
+    long recordsBefore = workload.records();
     starts = consumer.endOffsets(consumer.assignment());
     fragments = 0;
     bytes = 0;
@@ -62,14 +65,16 @@ final class HeldBatch implements AutoCloseable {
     for (int round = 0; round < rounds; round++) {
       workload.nextRound(
           fragment -> {
-            byte[] record = FragmentCodec.encode(fragment);
             byte[] key = RecordKeys.of(fragment.job(), fragment.rank());
-            producer.send(new ProducerRecord<>(kafka.topics().fragments(), key, record));
-            fragments++;
-            bytes += record.length;
+            for (byte[] record : InputRecords.of(fragment)) {
+              producer.send(new ProducerRecord<>(kafka.topics().fragments(), key, record));
+              fragments++;
+              bytes += record.length;
+            }
           });
     }
     producer.flush();
+    return workload.records() - recordsBefore;
   }
 
   /** Fetches the batch's bytes and does nothing with them. */

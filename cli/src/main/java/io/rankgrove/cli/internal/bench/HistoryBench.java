@@ -3,10 +3,6 @@ package io.rankgrove.cli.internal.bench;
 import io.rankgrove.cli.internal.TemporaryDirectory;
 import io.rankgrove.cli.internal.service.MergerOptions;
 import io.rankgrove.cli.internal.service.Service;
-import io.rankgrove.model.Limits;
-import io.rankgrove.model.frame.Collapse;
-import io.rankgrove.model.frame.Scope;
-import io.rankgrove.model.internal.FrameAssembler;
 import io.rankgrove.model.internal.history.JobHistory;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.schemas.KafkaSettings;
@@ -46,10 +42,8 @@ public final class HistoryBench implements BenchSection {
         }
       }
       progress.accept("adding up the windows");
-      JobHistory history = new JobHistory(with.merger().job(Workload.JOB), Stretch.WHOLE);
       keeping.workload.check(
-          FrameAssembler.assemble(history, Scope.ALL.collapsed(Collapse.ALL), Limits.DEFAULT),
-          TOLERANCE);
+          job -> new JobHistory(with.merger().job(job), Stretch.WHOLE), TOLERANCE);
       return List.of(
           new Figure(
               "history.recordsPerCpuSecond",
@@ -70,10 +64,11 @@ public final class HistoryBench implements BenchSection {
   }
 
   private static final class Side implements AutoCloseable {
-    final Workload workload = new Workload();
+    final Workload workload = new Workload(Load.KIND);
     private final Service service;
     private final HeldBatch batch;
     private Cost cost = Cost.NONE;
+    private long records;
 
     Side(Service service) {
       this.service = service;
@@ -81,13 +76,16 @@ public final class HistoryBench implements BenchSection {
     }
 
     void mergeBatch(boolean measured) throws InterruptedException {
-      batch.fill(workload, ROUNDS_PER_BATCH);
+      long filled = batch.fill(workload, ROUNDS_PER_BATCH);
       Cost merged = batch.mergeOn(service.merger());
-      cost = measured ? cost.plus(merged) : cost;
+      if (measured) {
+        cost = cost.plus(merged);
+        records += filled;
+      }
     }
 
     double rate() {
-      return cost.perCpuSecond(Workload.RECORDS_PER_ROUND * ROUNDS_PER_BATCH * MEASURED_BATCHES);
+      return cost.perCpuSecond(records);
     }
 
     @Override

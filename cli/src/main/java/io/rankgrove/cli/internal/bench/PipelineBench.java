@@ -4,27 +4,22 @@ import io.rankgrove.cli.internal.ApiClient;
 import io.rankgrove.cli.internal.Reply;
 import io.rankgrove.cli.internal.TemporaryDirectory;
 import io.rankgrove.cli.internal.service.Service;
-import io.rankgrove.model.Limits;
-import io.rankgrove.model.frame.Collapse;
-import io.rankgrove.model.frame.Scope;
-import io.rankgrove.model.internal.FrameAssembler;
 import io.rankgrove.schemas.KafkaSettings;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalDouble;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** The merger and the broker under a large job, beside a consumer that only fetches its bytes. */
 public final class PipelineBench implements BenchSection {
-  private static final int WARM_UP_BATCHES = 2;
-  private static final int MEASURED_BATCHES = 3;
+  /** The compiler takes this long to fall below a twentieth of the CPU time. */
+  private static final int WARM_UP_BATCHES = 6;
+
+  private static final int MEASURED_BATCHES = 4;
   private static final int ROUNDS_PER_BATCH = 4;
 
   /** One pass is too short for the resolution of the CPU clock. */
@@ -32,7 +27,6 @@ public final class PipelineBench implements BenchSection {
 
   private static final int WARM_UP_QUERIES = 10;
   private static final int MEASURED_QUERIES = 11;
-  private static final Path PROCESS_STATUS = Path.of("/proc/self/status");
 
   @Override
   public String name() {
@@ -44,22 +38,17 @@ public final class PipelineBench implements BenchSection {
     progress.accept("starting a broker and a merger");
     try (TemporaryDirectory data = TemporaryDirectory.create("rankgrove-bench");
         Service service = Service.startOnFreePorts(data.path())) {
-      Workload workload = new Workload();
+      Workload workload = new Workload(Load.KIND);
       List<Figure> figures = new ArrayList<>(throughput(service, workload, progress));
       progress.accept("checking the totals");
-      Scope collapsed = Scope.ALL.withoutStatistics().collapsed(Collapse.ALL);
-      workload.check(
-          FrameAssembler.assemble(service.merger().job(Workload.JOB), collapsed, Limits.DEFAULT),
-          0);
+      workload.check(service.merger()::job, 0);
       progress.accept("asking for the view across ranks");
       figures.add(
           new Figure(
               "pipeline.ranksViewMs", "View across ranks over HTTP", ranksViewMs(service), "ms"));
-      peakResidentMb()
-          .ifPresent(
-              mb ->
-                  figures.add(
-                      new Figure("pipeline.peakResidentMb", "Peak resident memory", mb, "MB")));
+      figures.addAll(
+          Processes.peakResident(
+              ProcessHandle.current(), "pipeline.peakResidentMb", "Peak resident memory"));
       return figures;
     }
   }
@@ -68,22 +57,23 @@ public final class PipelineBench implements BenchSection {
       Service service, Workload workload, Consumer<String> progress) throws InterruptedException {
     Cost consuming = Cost.NONE;
     Cost merging = Cost.NONE;
+    long records = 0;
     try (HeldBatch batch = new HeldBatch(KafkaSettings.of(service.bootstrap()))) {
       for (int number = 1 - WARM_UP_BATCHES; number <= MEASURED_BATCHES; number++) {
         progress.accept(number < 1 ? "warming up" : "batch " + number + " of " + MEASURED_BATCHES);
-        batch.fill(workload, ROUNDS_PER_BATCH);
+        long filled = batch.fill(workload, ROUNDS_PER_BATCH);
+        int passes = number < 1 ? 1 : CONSUME_PASSES;
         Cost consumed =
             Cost.of(
-                () -> IntStream.range(0, CONSUME_PASSES).forEach(pass -> batch.consume()),
-                Duration.ZERO);
+                () -> IntStream.range(0, passes).forEach(pass -> batch.consume()), Duration.ZERO);
         Cost merged = batch.mergeOn(service.merger());
         if (number >= 1) {
           consuming = consuming.plus(consumed);
           merging = merging.plus(merged);
+          records += filled;
         }
       }
     }
-    long records = Workload.RECORDS_PER_ROUND * ROUNDS_PER_BATCH * MEASURED_BATCHES;
     double pipeline = merging.perCpuSecond(records);
     double baseline = consuming.perCpuSecond(records * CONSUME_PASSES);
     return List.of(
@@ -104,23 +94,16 @@ public final class PipelineBench implements BenchSection {
     double[] timesMs = new double[MEASURED_QUERIES];
     for (int query = -WARM_UP_QUERIES; query < MEASURED_QUERIES; query++) {
       long startNs = System.nanoTime();
-      try (Reply reply = api.get(ApiClient.jobPath(Workload.JOB) + "/ranks")) {
-        reply.copyTo(OutputStream.nullOutputStream());
-      }
+      viewAcrossRanks(api);
       timesMs[Math.max(0, query)] = (System.nanoTime() - startNs) / 1e6;
     }
     Arrays.sort(timesMs);
     return timesMs[MEASURED_QUERIES / 2];
   }
 
-  /** Only Linux tells. */
-  private static OptionalDouble peakResidentMb() throws IOException {
-    if (!Files.exists(PROCESS_STATUS)) {
-      return OptionalDouble.empty();
+  static void viewAcrossRanks(ApiClient api) throws IOException, InterruptedException {
+    try (Reply reply = api.get(ApiClient.jobPath(Workload.JOB) + "/ranks")) {
+      reply.copyTo(OutputStream.nullOutputStream());
     }
-    return Files.readAllLines(PROCESS_STATUS).stream()
-        .filter(line -> line.startsWith("VmHWM:"))
-        .mapToDouble(line -> Long.parseLong(line.replaceAll("\\D", "")) * 1024 / 1e6)
-        .findFirst();
   }
 }

@@ -79,21 +79,15 @@ public final class ReadersBench implements BenchSection {
     String job = profile + "-" + megabytes;
     Path log = directory.resolve("ingest.log");
     ProcessBuilder command =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                HEAP,
-                "-XX:+UseSerialGC",
-                "-cp",
-                System.getProperty("java.class.path"),
-                main.getName(),
-                "ingest",
-                "--job=" + job,
-                "--server=" + service.url(),
-                "--timeout=10m",
-                file.toString())
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile());
-    command.environment().keySet().removeIf(name -> name.matches("RANKGROVE_.*|.*JAVA.*_OPTIONS"));
+        Processes.of(
+            main,
+            List.of(HEAP, "-XX:+UseSerialGC"),
+            log,
+            "ingest",
+            "--job=" + job,
+            "--server=" + service.url(),
+            "--timeout=10m",
+            file.toString());
     long startNs = System.nanoTime();
     Process process = command.start();
     try {

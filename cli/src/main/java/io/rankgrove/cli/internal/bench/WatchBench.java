@@ -7,10 +7,6 @@ import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.cli.internal.service.Service;
 import io.rankgrove.cli.internal.watch.Watch;
 import io.rankgrove.model.Fragment;
-import io.rankgrove.model.Limits;
-import io.rankgrove.model.frame.Collapse;
-import io.rankgrove.model.frame.Scope;
-import io.rankgrove.model.internal.FrameAssembler;
 import io.rankgrove.query.internal.http.Intake;
 import io.rankgrove.query.internal.http.IntakeReport;
 import io.rankgrove.readers.ReadOptions;
@@ -35,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /** One watch behind 512 writers that each flush once a second, spread evenly over that second. */
@@ -59,7 +54,7 @@ public final class WatchBench implements BenchSection {
         TemporaryDirectory spool = TemporaryDirectory.create("rankgrove-bench");
         Service service = Service.startOnFreePorts(data.path())) {
       progress.accept("following " + WRITERS + " writers");
-      Workload workload = new Workload(WRITERS, NODES);
+      Workload workload = new Workload(Load.of(WRITERS, NODES));
       Lags lags = new Lags(new JobsClient(new ApiClient(service.url())));
       OutputStream nowhere = OutputStream.nullOutputStream();
       Watch watch =
@@ -75,24 +70,15 @@ public final class WatchBench implements BenchSection {
       long cpuBeforeNs = threads.getCurrentThreadCpuTime();
       watch.follow(INTERVAL, written);
       double cpuMs = (threads.getCurrentThreadCpuTime() - cpuBeforeNs) / 1e6;
-      Scope collapsed = Scope.ALL.withoutStatistics().collapsed(Collapse.ALL);
-      workload.check(
-          FrameAssembler.assemble(service.merger().job(Workload.JOB), collapsed, Limits.DEFAULT),
-          0);
+      workload.check(service.merger()::job, 0);
       return lags.figures(cpuMs / (WARM_UP_ROUNDS + MEASURED_ROUNDS));
     }
   }
 
   private static void write(Workload workload, Path spool) {
-    long[] dueNs = {System.nanoTime()};
+    Pace pace = new Pace(INTERVAL, WRITERS);
     for (int round = 0; round < WARM_UP_ROUNDS + MEASURED_ROUNDS; round++) {
-      workload.nextRound(
-          fragment -> {
-            dueNs[0] += INTERVAL.toNanos() / WRITERS;
-            LockSupport.parkNanos(dueNs[0] - System.nanoTime());
-            long nowNs = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis());
-            append(fragment.toBuilder().span(nowNs - INTERVAL.toNanos(), nowNs).build(), spool);
-          });
+      workload.nextRound(fragment -> append(pace.whenDue(fragment), spool));
     }
   }
 
