@@ -132,7 +132,11 @@ public final class ChildProcess implements AutoCloseable {
     await()
         .atMost(PATIENCE)
         .pollDelay(Duration.ZERO)
-        .until(() -> drained.isDone() || pattern.matcher(text.toString(UTF_8)).find());
+        .untilAsserted(
+            () ->
+                assertThat(drained.isDone() || pattern.matcher(text.toString(UTF_8)).find())
+                    .as("%s in: %s%s", regex, out, err)
+                    .isTrue());
     Matcher match = pattern.matcher(text.toString(UTF_8));
     assertThat(match.find()).as("%s in: %s%s", regex, out, err).isTrue();
     return match;

@@ -37,7 +37,7 @@ public final class MergerOptions {
       names = "--store-memory",
       paramLabel = "MIB",
       description = "RocksDB's memory, for all stores together (default: ${DEFAULT-VALUE}).")
-  private int storeMib = 256;
+  private int storeMib = 192;
 
   @Option(
       names = "--stall-after",
