@@ -1,0 +1,132 @@
+package io.rankgrove.merge.internal.topology;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.rankgrove.merge.internal.store.JobReader;
+import io.rankgrove.merge.internal.store.JobWriter;
+import io.rankgrove.merge.internal.store.SampleJob;
+import io.rankgrove.merge.internal.store.TaskStore;
+import io.rankgrove.model.Fragment;
+import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.Limits;
+import io.rankgrove.model.Metric;
+import io.rankgrove.model.MetricColumn;
+import io.rankgrove.model.Outcome;
+import io.rankgrove.model.frame.GraphFrame;
+import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.JobData;
+import io.rankgrove.model.internal.RangePart;
+import io.rankgrove.model.internal.TreeSummary;
+import io.rankgrove.model.internal.history.Course;
+import io.rankgrove.model.internal.history.JobHistory;
+import io.rankgrove.model.internal.history.Stretch;
+import io.rankgrove.model.time.TimeRanges;
+import io.rankgrove.model.time.Track;
+import io.rankgrove.model.time.Window;
+import io.rankgrove.testing.Fragments;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.common.utils.Bytes;
+import org.junit.jupiter.api.Test;
+
+/** Reads, and merges on into, what format 1 stored. The folder's README says what that is. */
+class Format1StoresTest {
+  private static final long START_MS = 1_767_225_600_000L;
+
+  private final TaskStore store = load("jobs.hex");
+  private final JobWriter writer = new JobWriter(store, Limits.DEFAULT, true);
+
+  Format1StoresTest() throws IOException {}
+
+  @Test
+  void blocksPatchesStatisticsAndLedgersOpenWhole() {
+    GraphFrame frame = SampleJob.frame(store, "live");
+    JobStatus status =
+        new JobReader(store)
+            .progress("live")
+            .orElseThrow()
+            .status("live", START_MS, Duration.ofDays(1));
+
+    assertThat(Fragments.entries(frame, "time")).hasSize(260).contains("main=1", "main/f7=1.3");
+    assertThat(Fragments.entries(frame, "min.time")).contains("main/f7=0.1");
+    assertThat(frame.graph().node(0).attributes()).containsEntry("file", "a.c");
+    assertThat(status.missingRanks()).containsExactly(1, 2);
+    assertThat(status.parameters()).containsEntry("n", "8");
+    assertThat(status.counters().applied()).isEqualTo(3);
+    assertThat(status.counters().rejected()).isEqualTo(1);
+    assertThat(new JobReader(store).progress()).isEqualTo(6);
+    assertThat(writer.unpublished()).containsExactly("file", "live");
+  }
+
+  @Test
+  void historyAndRangesOpenWhole() {
+    JobData job = SampleJob.data(store, "live");
+
+    assertThat(Course.of(new JobHistory(job, Stretch.WHOLE), "f7", "time").points())
+        .extracting(Course.Point::value)
+        .containsExactly(1.0, 0.3);
+    List<Track> tracks = new ArrayList<>();
+    try (RangePart part = new JobReader(store).ranges("live", Scope.ALL).orElseThrow()) {
+      part.forEachBlock(block -> tracks.addAll(block.tracks()));
+    }
+    assertThat(tracks).extracting(Track::category).containsExactly("mpi");
+    Track mpi = tracks.get(0);
+    assertThat(mpi.extent()).isEqualTo(new Window(10, 40));
+    assertThat(mpi.name(1)).isEqualTo("MPI_Recv");
+    assertThat(mpi.weight(1)).isEqualTo(2);
+  }
+
+  @Test
+  void sequencesDeclarationsAndHiddenPartsStillCount() {
+    Fragment.Builder delta = Fragments.of(Fragments.TIME, "other=1").job("live").source("a");
+    assertThat(writer.merge(delta.sequence(2).build(), 7, START_MS)).isEqualTo(Outcome.REPEATED);
+    assertThat(writer.merge(delta.sequence(1).build(), 8, START_MS)).isEqualTo(Outcome.APPLIED);
+    Fragment inBytes =
+        delta.sequence(3).columns(MetricColumn.of(Metric.exclusive("time", "B"), 1)).build();
+    assertThatThrownBy(() -> writer.merge(inBytes, 9, START_MS)).hasMessageContaining("declared");
+    assertThat(writer.merge(TimeRanges.builder("live", "a", 0).build(), 10, START_MS))
+        .isEqualTo(Outcome.REPEATED);
+
+    Fragment.Builder file = Fragment.builder("file", "host:a.prof", 6).cumulative(true);
+    assertThat(writer.merge(file.thread(1).build(), 11, START_MS)).isEqualTo(Outcome.REPEATED);
+    assertThat(times("file")).containsExactly(4, 5);
+    writer.merge(file.thread(0).sequence(8).part(1, 2).build(), 12, START_MS);
+    assertThat(times("file")).containsExactly(40, 50);
+    assertThat(SampleJob.frame(store, "file").graph().isTree()).isFalse();
+  }
+
+  @Test
+  void theSecondStagesStoreOpensWhole() throws IOException {
+    TreeStore trees = new TreeStore(load("trees.hex"));
+    TreeSummary summary = trees.sum("file").orElseThrow().summary();
+
+    assertThat(trees.head("file")).isEqualTo(new TreeStore.Head(START_MS, 1, START_MS + 60_000));
+    assertThat(summary.tree().node(1).label()).isEqualTo("g");
+    assertThat(summary.moments().get(Fragments.TIME).total(1)).isEqualTo(5);
+    assertThat(summary.edges()).hasSize(3);
+  }
+
+  private double[] times(String job) {
+    GraphFrame frame = SampleJob.frame(store, job);
+    return IntStream.range(0, frame.rows().size()).mapToDouble(frame.column("time")::get).toArray();
+  }
+
+  private static TaskStore load(String file) throws IOException {
+    TaskStore store = SampleJob.emptyStore();
+    try (InputStream in = Format1StoresTest.class.getResourceAsStream("format1/" + file)) {
+      new String(in.readAllBytes(), UTF_8)
+          .lines()
+          .map(line -> Stream.of(line.split(" ", -1)).map(HexFormat.of()::parseHex).toList())
+          .forEach(entry -> store.put(Bytes.wrap(entry.get(0)), entry.get(1)));
+    }
+    return store;
+  }
+}
