@@ -30,7 +30,8 @@ class RegionsTest(RecorderTest):
         with region("main"), region("wait"):
             self.tick(4)
             eventually(lambda: self.spooled().total() == {"main": 4, "main/wait": 4})
-            latest = self.spooled().fragments[-1]
+            # While the test's clock stands still, a flush finds nothing to send.
+            latest = [fragment for fragment in self.spooled().fragments if paths(fragment)][-1]
             self.assertEqual(paths(latest)[latest["openNode"]], "main/wait")
             self.assertEqual(self.spooled().laps(), {"main": 0, "main/wait": 0})
             self.tick(1)
