@@ -66,7 +66,7 @@ class JobsPageIT extends BrowserCase {
       drop("notes.txt", "nothing of use");
       expect("[role=alert]").containsText("notes.txt");
       drop("my run.folded", "main;solve 30\nmain 10\n");
-      expect("h1").hasText("my-run");
+      expect(".job-bar h1").hasText("my-run");
       expect(".tree-row").containsText(new String[] {"main40", "solve30"});
 
       button("Sign out").click();

@@ -115,7 +115,7 @@ class ProfilePageIT extends BrowserCase {
     assertThat(page.navigate(SharedService.get().url()).headerValue("content-security-policy"))
         .contains("default-src 'none'", "script-src 'self';");
     page.getByTitle(job).click();
-    expect("h1").hasText(job);
+    expect(".job-bar h1").hasText(job);
     expect(ROWS).containsText(new String[] {"main", "std::tuple<", MARKUP});
 
     row("std::tuple<").click();
