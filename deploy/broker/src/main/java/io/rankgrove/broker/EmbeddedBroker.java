@@ -9,9 +9,7 @@ import java.net.BindException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import kafka.server.KafkaConfig;
-import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
 
@@ -20,11 +18,11 @@ import org.apache.kafka.server.common.MetadataVersion;
  * again on the same directory after a crash, on any port.
  */
 public final class EmbeddedBroker implements AutoCloseable {
-  private final KafkaRaftServer server;
+  private final KafkaNode node;
   private final Listeners listeners;
 
-  private EmbeddedBroker(KafkaRaftServer server, Listeners listeners) {
-    this.server = server;
+  private EmbeddedBroker(KafkaNode node, Listeners listeners) {
+    this.node = node;
     this.listeners = listeners;
   }
 
@@ -53,7 +51,7 @@ public final class EmbeddedBroker implements AutoCloseable {
     KafkaConfig config =
         KafkaConfig.fromProps(BrokerSettings.of(directory, listeners, access.token()), false);
     try {
-      return new EmbeddedBroker(startServer(config), listeners);
+      return new EmbeddedBroker(KafkaNode.start(config), listeners);
     } catch (RuntimeException e) {
       throw new IOException("the broker cannot start on " + directory + ": " + e.getMessage(), e);
     }
@@ -72,19 +70,7 @@ public final class EmbeddedBroker implements AutoCloseable {
   /** Stops cleanly, so that the next start has nothing to recover. */
   @Override
   public void close() {
-    server.shutdown();
-    server.awaitShutdown();
-  }
-
-  private static KafkaRaftServer startServer(KafkaConfig config) {
-    KafkaRaftServer server = new KafkaRaftServer(config, Time.SYSTEM);
-    try {
-      server.startup();
-      return server;
-    } catch (RuntimeException e) {
-      server.shutdown();
-      throw e;
-    }
+    node.close();
   }
 
   private static void format(Path directory) throws IOException {

@@ -7,14 +7,15 @@ import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -35,13 +36,23 @@ class EmbeddedBrokerTest {
 
   @TempDir Path directory;
 
+  /** The record lies behind an open transaction, which only the restarted broker can abort. */
   @Test
-  void keepsALargeAcknowledgedRecordThroughACrashAndAChangeOfPorts() throws Exception {
+  void keepsALargeAcknowledgedRecordReadableThroughACrashAndAChangeOfPorts() throws Exception {
     byte[] value = new byte[8 << 20];
     new Random(1).nextBytes(value);
     Path crashed = directory.resolve("as a crash leaves it");
-    try (EmbeddedBroker first = EmbeddedBroker.start(directory.resolve("first"), 0)) {
-      produce(first, value);
+    try (EmbeddedBroker first = EmbeddedBroker.start(directory.resolve("first"), 0);
+        Admin admin = Admin.create(Map.of("bootstrap.servers", first.bootstrap()));
+        Producer<byte[], byte[]> unfinished =
+            producer(first, Map.of("transactional.id", "open", "transaction.timeout.ms", 1_500));
+        Producer<byte[], byte[]> plain = producer(first, Map.of("max.request.size", 9 << 20))) {
+      // The more partitions, the longer the restarted broker is between leaders.
+      admin.createTopics(List.of(new NewTopic(PARTITION.topic(), 12, (short) 1))).all().get();
+      unfinished.initTransactions();
+      unfinished.beginTransaction();
+      send(unfinished, new byte[1]);
+      send(plain, value);
       copy(directory.resolve("first"), crashed);
     }
 
@@ -60,35 +71,50 @@ class EmbeddedBrokerTest {
     assertThat(directory).isEmptyDirectory();
   }
 
-  private static void produce(EmbeddedBroker broker, byte[] value) throws Exception {
-    Map<String, Object> settings =
-        Map.of("bootstrap.servers", broker.bootstrap(), "max.request.size", 9 << 20);
-    try (Admin admin = Admin.create(settings);
-        Producer<byte[], byte[]> producer =
-            new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())) {
-      admin.createTopics(List.of(new NewTopic(PARTITION.topic(), 1, (short) 1))).all().get();
-      producer.send(new ProducerRecord<>(PARTITION.topic(), value)).get();
-    }
+  private static Producer<byte[], byte[]> producer(EmbeddedBroker broker, Map<String, ?> more) {
+    Map<String, Object> settings = new HashMap<>(more);
+    settings.put("bootstrap.servers", broker.bootstrap());
+    return new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
+  }
+
+  private static void send(Producer<byte[], byte[]> producer, byte[] value) throws Exception {
+    producer
+        .send(new ProducerRecord<>(PARTITION.topic(), PARTITION.partition(), null, value))
+        .get();
   }
 
   private static byte[] consume(EmbeddedBroker broker) {
     Map<String, Object> settings =
-        Map.of("bootstrap.servers", broker.bootstrap(), "auto.offset.reset", "earliest");
+        Map.of(
+            "bootstrap.servers",
+            broker.bootstrap(),
+            "auto.offset.reset",
+            "earliest",
+            "isolation.level",
+            "read_committed");
     try (KafkaConsumer<byte[], byte[]> consumer =
         new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
       consumer.assign(List.of(PARTITION));
+      // A poll that only passes the aborted record returns nothing.
       List<ConsumerRecord<byte[], byte[]>> records =
-          consumer.poll(Duration.ofMinutes(1)).records(PARTITION);
+          Stream.generate(() -> consumer.poll(Duration.ofSeconds(10)).records(PARTITION))
+              .limit(4)
+              .filter(polled -> !polled.isEmpty())
+              .findFirst()
+              .orElse(List.of());
       assertThat(records).hasSize(1);
       return records.get(0).value();
     }
   }
 
-  /** Copies a running broker's files, less those that it renames as it goes. */
+  /**
+   * Copies a running broker's files, less those that it renames as it goes. Its own topics sort
+   * first, so the copy has no ended transaction without its markers.
+   */
   private static void copy(Path from, Path to) throws IOException {
     Files.createDirectories(to);
-    try (DirectoryStream<Path> entries = Files.newDirectoryStream(from)) {
-      for (Path entry : entries) {
+    try (Stream<Path> entries = Files.list(from)) {
+      for (Path entry : entries.sorted().toList()) {
         if (Files.isDirectory(entry)) {
           copy(entry, to.resolve(entry.getFileName()));
         } else if (!entry.toString().endsWith(".tmp")) {
