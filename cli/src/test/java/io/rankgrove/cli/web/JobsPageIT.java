@@ -71,6 +71,8 @@ class JobsPageIT extends BrowserCase {
 
       button("Sign out").click();
       expect("dialog").containsText("Sign in");
+      // Before the server stops, or the console would tell of it.
+      page.close();
     }
   }
 
