@@ -37,7 +37,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "bench",
     description =
-        "Measure this machine. All parts take about 20 minutes and 8 GB of temporary disk space.",
+        "Measure this machine. All parts take about 15 minutes and 8 GB of temporary disk space.",
     abbreviateSynopsis = true,
     footerHeading = "%nExamples:%n",
     footer = {"  rankgrove bench", "  rankgrove bench --only pipeline --format json"})

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 
 /** The merger and the broker under a large job, beside a consumer that only fetches its bytes. */
 public final class PipelineBench implements BenchSection {
-  /** The compiler takes this long to fall below a twentieth of the CPU time. */
+  /** Until then the compiler takes much of the CPU time. */
   private static final int WARM_UP_BATCHES = 6;
 
   private static final int MEASURED_BATCHES = 4;

@@ -10,7 +10,7 @@ import org.rocksdb.Options;
 import org.rocksdb.WriteBufferManager;
 
 /**
- * Bounds RocksDB's memory across all stores of the process . Kafka Streams makes an instance per
+ * Bounds RocksDB's memory across all stores of the process. Kafka Streams makes an instance per
  * store, by reflection.
  */
 public final class RocksDbTuning implements RocksDBConfigSetter {
@@ -31,8 +31,7 @@ public final class RocksDbTuning implements RocksDBConfigSetter {
     table.setBlockCache(memory.cache).setCacheIndexAndFilterBlocks(true);
     options.setTableFormatConfig(table);
     options.setWriteBufferManager(memory.writeBuffers);
-    // A block that is rewritten while it is still in the buffer goes to
-    // disk only once.
+    // A block that is rewritten while it is still in the buffer goes to disk only once.
     options.setWriteBufferSize(WRITE_BUFFER_BYTES);
   }
 
