@@ -35,6 +35,8 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <kafka.version>4.4.0</kafka.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <!-- The last that runs on JDK 17. -->
+    <formatter.version>1.28.0</formatter.version>
     <!-- Public profiles with other tools' answers. Tests that need them are skipped without them. -->
     <rankgrove.reference>${maven.multiModuleProjectDirectory}/../shared/reference</rankgrove.reference>
     <!-- Columns are arrays held by records that are never compared, hence ArrayRecordComponent. -->
@@ -327,6 +329,15 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>new-jdk</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
+    </profile>
     <!-- On unless -Dquick is given, as the launcher does to build for a user who is waiting. -->
     <profile>
       <id>lint</id>
@@ -389,7 +400,7 @@
             <configuration>
               <java>
                 <googleJavaFormat>
-                  <version>1.28.0</version>
+                  <version>${formatter.version}</version>
                 </googleJavaFormat>
               </java>
             </configuration>
