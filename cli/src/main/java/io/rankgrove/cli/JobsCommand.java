@@ -8,7 +8,7 @@ import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Table;
 import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.cli.internal.TextOrJson;
-import io.rankgrove.model.internal.Ranges;
+import io.rankgrove.model.internal.base.Ranges;
 import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.query.internal.http.JobSummary;
 import java.io.IOException;

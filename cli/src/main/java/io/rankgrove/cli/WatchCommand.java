@@ -9,7 +9,7 @@ import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.cli.internal.ingest.Destination;
 import io.rankgrove.cli.internal.watch.Watch;
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.internal.JobNames;
+import io.rankgrove.model.JobNames;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

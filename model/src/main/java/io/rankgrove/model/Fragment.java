@@ -1,8 +1,5 @@
 package io.rankgrove.model;
 
-import io.rankgrove.model.internal.JobNames;
-import io.rankgrove.model.internal.Sender;
-import io.rankgrove.model.internal.Stamp;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

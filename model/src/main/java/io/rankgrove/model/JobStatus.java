@@ -1,6 +1,6 @@
 package io.rankgrove.model;
 
-import io.rankgrove.model.internal.Ranges;
+import io.rankgrove.model.internal.base.Ranges;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

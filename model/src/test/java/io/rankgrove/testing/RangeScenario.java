@@ -2,7 +2,7 @@ package io.rankgrove.testing;
 
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.Limits;
-import io.rankgrove.model.internal.RangesSplitter;
+import io.rankgrove.model.internal.split.RangesSplitter;
 import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.model.time.Track;
 import io.rankgrove.model.time.Window;

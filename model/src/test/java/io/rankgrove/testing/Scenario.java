@@ -6,7 +6,7 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
-import io.rankgrove.model.internal.FragmentSplitter;
+import io.rankgrove.model.internal.split.FragmentSplitter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

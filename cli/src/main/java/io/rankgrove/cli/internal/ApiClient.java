@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.internal.JobNames;
+import io.rankgrove.model.JobNames;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -1,7 +1,7 @@
 package io.rankgrove.cli.internal;
 
 import io.rankgrove.model.Limits;
-import io.rankgrove.model.internal.JobData;
+import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.query.internal.frame.Sources;
 import io.rankgrove.query.internal.report.Report;
 import java.io.IOException;

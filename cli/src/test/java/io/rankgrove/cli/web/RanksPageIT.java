@@ -9,8 +9,8 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
-import io.rankgrove.model.internal.ToolStatistics;
-import io.rankgrove.model.internal.ToolStatistics.Role;
+import io.rankgrove.model.internal.tree.ToolStatistics;
+import io.rankgrove.model.internal.tree.ToolStatistics.Role;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 

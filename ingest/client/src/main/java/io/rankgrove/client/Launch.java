@@ -1,7 +1,7 @@
 package io.rankgrove.client;
 
 import io.rankgrove.client.internal.ServerUrl;
-import io.rankgrove.model.internal.JobNames;
+import io.rankgrove.model.JobNames;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;

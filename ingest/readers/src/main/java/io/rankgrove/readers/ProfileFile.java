@@ -3,7 +3,7 @@ package io.rankgrove.readers;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.Internal;
-import io.rankgrove.model.internal.JobNames;
+import io.rankgrove.model.JobNames;
 import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.Fragments;

@@ -3,7 +3,7 @@ package io.rankgrove.readers;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.Internal;
-import io.rankgrove.model.internal.JobNames;
+import io.rankgrove.model.JobNames;
 import io.rankgrove.readers.internal.RunPlan;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -14,7 +14,7 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Scope;
-import io.rankgrove.model.internal.FrameAssembler;
+import io.rankgrove.model.internal.assemble.FrameAssembler;
 import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.schemas.MergedTree;
 import io.rankgrove.schemas.internal.InputRecords;

@@ -3,7 +3,7 @@ package io.rankgrove.model.diff;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Internal;
-import io.rankgrove.model.internal.NamePaths;
+import io.rankgrove.model.internal.tree.NamePaths;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -2,9 +2,9 @@ package io.rankgrove.model.diff;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Shape;
-import io.rankgrove.model.internal.NamePaths;
-import io.rankgrove.model.internal.OrderStatistics;
-import io.rankgrove.model.internal.Units;
+import io.rankgrove.model.internal.base.OrderStatistics;
+import io.rankgrove.model.internal.tree.NamePaths;
+import io.rankgrove.model.internal.tree.Units;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.rankgrove.model.frame;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Metric;
-import io.rankgrove.model.internal.Units;
+import io.rankgrove.model.internal.tree.Units;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;

@@ -4,7 +4,7 @@ import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Internal;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.Node;
-import io.rankgrove.model.internal.Cells;
+import io.rankgrove.model.internal.tree.Cells;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

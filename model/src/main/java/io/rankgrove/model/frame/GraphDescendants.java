@@ -1,7 +1,7 @@
 package io.rankgrove.model.frame;
 
-import io.rankgrove.model.internal.Interruption;
-import io.rankgrove.model.internal.Walks;
+import io.rankgrove.model.internal.base.Interruption;
+import io.rankgrove.model.internal.base.Walks;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;

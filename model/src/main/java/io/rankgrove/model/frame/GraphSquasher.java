@@ -1,7 +1,7 @@
 package io.rankgrove.model.frame;
 
 import io.rankgrove.model.Node;
-import io.rankgrove.model.internal.Walks;
+import io.rankgrove.model.internal.base.Walks;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -3,7 +3,7 @@ package io.rankgrove.model.frame;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Node;
-import io.rankgrove.model.internal.Cells;
+import io.rankgrove.model.internal.tree.Cells;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package io.rankgrove.model.frame;
 
 import io.rankgrove.model.Combine;
-import io.rankgrove.model.internal.Cells;
+import io.rankgrove.model.internal.tree.Cells;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;

@@ -2,7 +2,7 @@ package io.rankgrove.model.query;
 
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Rows;
-import io.rankgrove.model.internal.Interruption;
+import io.rankgrove.model.internal.base.Interruption;
 import java.util.BitSet;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package io.rankgrove.model.ranks;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.Internal;
-import io.rankgrove.model.internal.JobData;
+import io.rankgrove.model.internal.read.JobData;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;

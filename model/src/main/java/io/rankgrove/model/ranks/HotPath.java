@@ -2,7 +2,7 @@ package io.rankgrove.model.ranks;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.frame.Graph;
-import io.rankgrove.model.internal.MetricChoice;
+import io.rankgrove.model.internal.assemble.MetricChoice;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

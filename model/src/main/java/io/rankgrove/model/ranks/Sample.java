@@ -1,6 +1,6 @@
 package io.rankgrove.model.ranks;
 
-import io.rankgrove.model.internal.OrderStatistics;
+import io.rankgrove.model.internal.base.OrderStatistics;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;

@@ -2,12 +2,12 @@ package io.rankgrove.model.ranks;
 
 import io.rankgrove.model.Edge;
 import io.rankgrove.model.frame.Location;
-import io.rankgrove.model.internal.Cells;
-import io.rankgrove.model.internal.Measure;
-import io.rankgrove.model.internal.MetricChoice;
-import io.rankgrove.model.internal.MetricScan;
-import io.rankgrove.model.internal.ResolvedRank;
-import io.rankgrove.model.internal.ValueBatch;
+import io.rankgrove.model.internal.assemble.Measure;
+import io.rankgrove.model.internal.assemble.MetricChoice;
+import io.rankgrove.model.internal.assemble.MetricScan;
+import io.rankgrove.model.internal.assemble.ValueBatch;
+import io.rankgrove.model.internal.read.ResolvedRank;
+import io.rankgrove.model.internal.tree.Cells;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.BiConsumer;

@@ -1,6 +1,6 @@
 package io.rankgrove.model.ranks;
 
-import io.rankgrove.model.internal.CallTree;
+import io.rankgrove.model.internal.tree.CallTree;
 import java.util.BitSet;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;

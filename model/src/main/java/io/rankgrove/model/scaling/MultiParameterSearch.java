@@ -1,6 +1,5 @@
 package io.rankgrove.model.scaling;
 
-import io.rankgrove.model.scaling.internal.ParameterLines;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -2,9 +2,9 @@ package io.rankgrove.model.time;
 
 import io.rankgrove.model.Internal;
 import io.rankgrove.model.InvalidFragmentException;
-import io.rankgrove.model.internal.JobNames;
-import io.rankgrove.model.internal.Sender;
-import io.rankgrove.model.internal.Stamp;
+import io.rankgrove.model.JobNames;
+import io.rankgrove.model.Sender;
+import io.rankgrove.model.Stamp;
 import java.util.List;
 
 /**

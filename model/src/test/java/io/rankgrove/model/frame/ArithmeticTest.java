@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Metric;
-import io.rankgrove.model.internal.Units;
+import io.rankgrove.model.internal.tree.Units;
 import org.junit.jupiter.api.Test;
 
 class ArithmeticTest {

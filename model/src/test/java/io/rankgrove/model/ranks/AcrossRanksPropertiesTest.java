@@ -8,7 +8,7 @@ import io.rankgrove.model.frame.Collapse;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Location;
 import io.rankgrove.model.frame.Scope;
-import io.rankgrove.model.internal.OrderStatistics;
+import io.rankgrove.model.internal.base.OrderStatistics;
 import io.rankgrove.testing.Fragments;
 import io.rankgrove.testing.Scenario;
 import java.util.Arrays;

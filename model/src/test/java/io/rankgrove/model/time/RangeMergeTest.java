@@ -9,7 +9,7 @@ import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Outcome;
 import io.rankgrove.model.frame.Scope;
-import io.rankgrove.model.internal.RangesSplitter;
+import io.rankgrove.model.internal.split.RangesSplitter;
 import io.rankgrove.model.internal.timeline.Timeline;
 import io.rankgrove.model.internal.timeline.TimelineQuery.Content;
 import io.rankgrove.testing.RangeScenario;

@@ -1,7 +1,7 @@
 package io.rankgrove.schemas.internal;
 
 import io.rankgrove.model.InvalidFragmentException;
-import io.rankgrove.model.internal.JobNames;
+import io.rankgrove.model.JobNames;
 
 /**
  * Where a record of the fragments topic belongs, read from its first bytes.

@@ -1,10 +1,10 @@
 package io.rankgrove.schemas.internal;
 
 import io.rankgrove.model.Fragment;
+import io.rankgrove.model.JobNames;
 import io.rankgrove.model.RejectReason;
-import io.rankgrove.model.internal.FragmentSplitter;
-import io.rankgrove.model.internal.JobNames;
-import io.rankgrove.model.internal.RangesSplitter;
+import io.rankgrove.model.internal.split.FragmentSplitter;
+import io.rankgrove.model.internal.split.RangesSplitter;
 import io.rankgrove.model.time.TimeRanges;
 import java.nio.ByteBuffer;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.rankgrove.schemas.internal;
 
 import io.rankgrove.model.InvalidFragmentException;
-import io.rankgrove.model.internal.Sender;
-import io.rankgrove.model.internal.Stamp;
+import io.rankgrove.model.Sender;
+import io.rankgrove.model.Stamp;
 import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.model.time.Track;
 import io.rankgrove.model.time.Window;

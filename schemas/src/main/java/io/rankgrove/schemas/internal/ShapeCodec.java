@@ -5,7 +5,7 @@ import io.rankgrove.model.Limits;
 import io.rankgrove.model.Node;
 import io.rankgrove.model.RejectReason;
 import io.rankgrove.model.Shape;
-import io.rankgrove.model.internal.Hashes;
+import io.rankgrove.model.internal.base.Hashes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -6,7 +6,7 @@ import io.rankgrove.merge.internal.Merger;
 import io.rankgrove.merge.internal.MergerSettings;
 import io.rankgrove.merge.internal.NotReadyException;
 import io.rankgrove.model.JobStatus;
-import io.rankgrove.model.internal.JobData;
+import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.query.internal.http.Installation;
 import io.rankgrove.query.internal.http.Intake;
 import io.rankgrove.query.internal.http.IntakeReport;

@@ -4,7 +4,7 @@ import io.rankgrove.cli.internal.Table;
 import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.client.MergedTrees;
 import io.rankgrove.model.Fragment;
-import io.rankgrove.model.internal.MetricNames;
+import io.rankgrove.model.internal.assemble.MetricNames;
 import io.rankgrove.query.internal.format.Text;
 import io.rankgrove.schemas.MergedTree;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.rankgrove.cli.internal.watch;
 
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.internal.JobNames;
+import io.rankgrove.model.JobNames;
 import io.rankgrove.readers.ProfileDirectory;
 import io.rankgrove.readers.ProfileRun;
 import io.rankgrove.readers.ReadOptions;

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.internal.JobNames;
+import io.rankgrove.model.JobNames;
 import io.rankgrove.readers.ProfileDirectory;
 import io.rankgrove.readers.ReadOptions;
 import java.io.File;

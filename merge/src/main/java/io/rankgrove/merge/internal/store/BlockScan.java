@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.rankgrove.merge.internal.store.StoreView.Cursor;
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Field;
-import io.rankgrove.model.internal.Cells;
+import io.rankgrove.model.internal.tree.Cells;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;

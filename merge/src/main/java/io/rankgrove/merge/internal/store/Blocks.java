@@ -1,7 +1,7 @@
 package io.rankgrove.merge.internal.store;
 
 import io.rankgrove.model.Combine;
-import io.rankgrove.model.internal.Cells;
+import io.rankgrove.model.internal.tree.Cells;
 import io.rankgrove.schemas.internal.AvroWriter;
 import java.util.Arrays;
 import java.util.function.ObjIntConsumer;

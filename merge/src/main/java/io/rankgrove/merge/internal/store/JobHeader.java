@@ -1,6 +1,6 @@
 package io.rankgrove.merge.internal.store;
 
-import io.rankgrove.model.internal.Tally;
+import io.rankgrove.model.internal.merge.Tally;
 import io.rankgrove.schemas.internal.AvroReader;
 import io.rankgrove.schemas.internal.AvroWriter;
 

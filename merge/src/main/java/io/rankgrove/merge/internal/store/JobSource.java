@@ -1,9 +1,9 @@
 package io.rankgrove.merge.internal.store;
 
 import io.rankgrove.model.frame.Scope;
-import io.rankgrove.model.internal.JobProgress;
-import io.rankgrove.model.internal.RangePart;
 import io.rankgrove.model.internal.history.Interval;
+import io.rankgrove.model.internal.merge.JobProgress;
+import io.rankgrove.model.internal.read.RangePart;
 import java.util.Map;
 import java.util.Optional;
 

@@ -1,8 +1,8 @@
 package io.rankgrove.merge.internal.store;
 
-import io.rankgrove.model.internal.Ledger;
-import io.rankgrove.model.internal.Ledger.Arrival;
-import io.rankgrove.model.internal.Sender;
+import io.rankgrove.model.Sender;
+import io.rankgrove.model.internal.merge.Ledger;
+import io.rankgrove.model.internal.merge.Ledger.Arrival;
 import io.rankgrove.schemas.internal.AvroReader;
 import io.rankgrove.schemas.internal.AvroWriter;
 import java.util.BitSet;

@@ -1,8 +1,8 @@
 package io.rankgrove.merge.internal.store;
 
-import io.rankgrove.model.internal.PartMarks;
-import io.rankgrove.model.internal.PartMarks.OpenRegion;
 import io.rankgrove.model.internal.history.Extent;
+import io.rankgrove.model.internal.read.PartMarks;
+import io.rankgrove.model.internal.read.PartMarks.OpenRegion;
 import io.rankgrove.schemas.internal.AvroReader;
 import io.rankgrove.schemas.internal.AvroWriter;
 

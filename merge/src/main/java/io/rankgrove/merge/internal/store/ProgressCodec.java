@@ -2,8 +2,8 @@ package io.rankgrove.merge.internal.store;
 
 import io.rankgrove.model.Counters;
 import io.rankgrove.model.RankStatus;
-import io.rankgrove.model.internal.JobProgress;
-import io.rankgrove.model.internal.Tally;
+import io.rankgrove.model.internal.merge.JobProgress;
+import io.rankgrove.model.internal.merge.Tally;
 import io.rankgrove.schemas.internal.AvroReader;
 import io.rankgrove.schemas.internal.AvroWriter;
 

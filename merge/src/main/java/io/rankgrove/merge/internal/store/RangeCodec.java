@@ -1,8 +1,8 @@
 package io.rankgrove.merge.internal.store;
 
-import io.rankgrove.model.internal.Capture;
-import io.rankgrove.model.internal.RangeLedger;
-import io.rankgrove.model.internal.Sender;
+import io.rankgrove.model.Sender;
+import io.rankgrove.model.internal.merge.Capture;
+import io.rankgrove.model.internal.merge.RangeLedger;
 import io.rankgrove.model.time.Track;
 import io.rankgrove.model.time.Window;
 import io.rankgrove.schemas.internal.AvroReader;

@@ -1,11 +1,11 @@
 package io.rankgrove.merge.internal.store;
 
 import io.rankgrove.merge.internal.store.StoreView.Cursor;
-import io.rankgrove.model.internal.Capture;
-import io.rankgrove.model.internal.JobProgress;
-import io.rankgrove.model.internal.Layer;
-import io.rankgrove.model.internal.RangeLedger;
-import io.rankgrove.model.internal.RangePart;
+import io.rankgrove.model.Layer;
+import io.rankgrove.model.internal.merge.Capture;
+import io.rankgrove.model.internal.merge.JobProgress;
+import io.rankgrove.model.internal.merge.RangeLedger;
+import io.rankgrove.model.internal.read.RangePart;
 import io.rankgrove.model.time.Track;
 import java.util.ArrayList;
 import java.util.List;

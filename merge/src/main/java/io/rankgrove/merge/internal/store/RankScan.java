@@ -2,11 +2,11 @@ package io.rankgrove.merge.internal.store;
 
 import io.rankgrove.merge.internal.store.StoreView.Cursor;
 import io.rankgrove.model.Combine;
+import io.rankgrove.model.Layer;
 import io.rankgrove.model.Metric;
-import io.rankgrove.model.internal.Cells;
-import io.rankgrove.model.internal.Layer;
-import io.rankgrove.model.internal.RankCells;
-import io.rankgrove.model.internal.RankGatherer;
+import io.rankgrove.model.internal.read.RankCells;
+import io.rankgrove.model.internal.read.RankGatherer;
+import io.rankgrove.model.internal.tree.Cells;
 import io.rankgrove.schemas.internal.Codecs;
 import java.util.List;
 import java.util.function.Consumer;

@@ -2,9 +2,9 @@ package io.rankgrove.merge.internal.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.rankgrove.model.internal.Layer;
-import io.rankgrove.model.internal.RangeStorage;
-import io.rankgrove.model.internal.Sender;
+import io.rankgrove.model.Layer;
+import io.rankgrove.model.Sender;
+import io.rankgrove.model.internal.merge.RangeStorage;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.kafka.common.utils.Bytes;

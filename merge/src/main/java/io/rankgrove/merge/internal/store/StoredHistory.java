@@ -1,11 +1,11 @@
 package io.rankgrove.merge.internal.store;
 
 import io.rankgrove.merge.internal.store.StoreKeys.Kind;
+import io.rankgrove.model.Layer;
 import io.rankgrove.model.Metric;
-import io.rankgrove.model.internal.Cells;
-import io.rankgrove.model.internal.Layer;
 import io.rankgrove.model.internal.history.Extent;
 import io.rankgrove.model.internal.history.HistoryStorage;
+import io.rankgrove.model.internal.tree.Cells;
 import java.util.List;
 
 /** The windows of one job of one partition. It lives and is dropped with its {@link StoredJob}. */

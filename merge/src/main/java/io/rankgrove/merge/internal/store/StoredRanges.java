@@ -1,9 +1,9 @@
 package io.rankgrove.merge.internal.store;
 
 import io.rankgrove.merge.internal.store.StoreKeys.Kind;
-import io.rankgrove.model.internal.RangeLedger;
-import io.rankgrove.model.internal.RangeStorage;
-import io.rankgrove.model.internal.Sender;
+import io.rankgrove.model.Sender;
+import io.rankgrove.model.internal.merge.RangeLedger;
+import io.rankgrove.model.internal.merge.RangeStorage;
 import io.rankgrove.model.time.Track;
 import java.util.ArrayList;
 import java.util.List;

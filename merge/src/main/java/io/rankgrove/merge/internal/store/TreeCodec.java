@@ -1,6 +1,6 @@
 package io.rankgrove.merge.internal.store;
 
-import io.rankgrove.model.internal.CallTree;
+import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.schemas.internal.AvroReader;
 import io.rankgrove.schemas.internal.AvroWriter;
 import io.rankgrove.schemas.internal.Codecs;

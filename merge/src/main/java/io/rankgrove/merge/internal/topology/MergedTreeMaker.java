@@ -1,13 +1,13 @@
 package io.rankgrove.merge.internal.topology;
 
 import io.rankgrove.model.JobStatus;
-import io.rankgrove.model.internal.CallTree;
-import io.rankgrove.model.internal.Hashes;
-import io.rankgrove.model.internal.MetricNames;
-import io.rankgrove.model.internal.RankMoments;
-import io.rankgrove.model.internal.RankMoments.Moment;
-import io.rankgrove.model.internal.TreeGraphs;
-import io.rankgrove.model.internal.TreeSummary;
+import io.rankgrove.model.internal.assemble.MetricNames;
+import io.rankgrove.model.internal.assemble.TreeGraphs;
+import io.rankgrove.model.internal.base.Hashes;
+import io.rankgrove.model.internal.summary.RankMoments;
+import io.rankgrove.model.internal.summary.RankMoments.Moment;
+import io.rankgrove.model.internal.summary.TreeSummary;
+import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.schemas.MergedTree;
 import io.rankgrove.schemas.MergedTree.Measure;
 import io.rankgrove.schemas.MergedTree.MergedCall;

@@ -56,7 +56,7 @@ public record Extent(long firstMs, long newestMs, boolean partial) {
   }
 
   /** The windows that have data's time in common with a stretch, oldest first. */
-  List<Interval> windows(Interval stretch) {
+  public List<Interval> windows(Interval stretch) {
     List<Interval> windows = new ArrayList<>();
     long end = Math.min(stretch.endMs(), newestMs);
     for (long ms = Math.max(stretch.startMs(), firstMs); ms < end; ) {

@@ -1,7 +1,7 @@
 package io.rankgrove.model.internal.history;
 
-import io.rankgrove.model.internal.Cells;
-import io.rankgrove.model.internal.Layer;
+import io.rankgrove.model.Layer;
+import io.rankgrove.model.internal.tree.Cells;
 
 /**
  * Where a {@link HistoryWriter} keeps one job's windows. A layer here has a window's number in

@@ -5,7 +5,7 @@ public record Interval(long startMs, long endMs) {
   public static final Interval NEVER = new Interval(0, 0);
 
   /** Every stored window starts at a multiple of this. */
-  static final long TICK_MS = 5_000;
+  public static final long TICK_MS = 5_000;
 
   /** The end of the last window that has a {@link #number}, in the year 2310. */
   static final long END_OF_TIME_MS = Integer.MAX_VALUE * TICK_MS;

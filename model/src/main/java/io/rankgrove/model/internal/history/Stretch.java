@@ -24,7 +24,7 @@ public record Stretch(Moment since, Moment until) {
     }
   }
 
-  Interval within(Extent extent) {
+  public Interval within(Extent extent) {
     return new Interval(since.applyAsLong(extent), until.applyAsLong(extent));
   }
 }

@@ -2,9 +2,9 @@ package io.rankgrove.model.internal.timeline;
 
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limit;
-import io.rankgrove.model.internal.Capture;
-import io.rankgrove.model.internal.RangeSnapshot;
-import io.rankgrove.model.internal.Ranges;
+import io.rankgrove.model.internal.base.Ranges;
+import io.rankgrove.model.internal.merge.Capture;
+import io.rankgrove.model.internal.read.RangeSnapshot;
 import io.rankgrove.model.time.Bins;
 import io.rankgrove.model.time.RangeSet;
 import java.util.ArrayList;

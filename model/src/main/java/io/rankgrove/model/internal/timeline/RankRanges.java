@@ -1,6 +1,6 @@
 package io.rankgrove.model.internal.timeline;
 
-import io.rankgrove.model.internal.RangePart;
+import io.rankgrove.model.internal.read.RangePart;
 import io.rankgrove.model.time.RangeSet;
 import io.rankgrove.model.time.Track;
 import io.rankgrove.model.time.Window;

@@ -1,7 +1,7 @@
 package io.rankgrove.model.internal.timeline;
 
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.internal.Capture;
+import io.rankgrove.model.internal.merge.Capture;
 import io.rankgrove.model.time.Bins;
 import io.rankgrove.model.time.RangeSet;
 import io.rankgrove.model.time.Window;

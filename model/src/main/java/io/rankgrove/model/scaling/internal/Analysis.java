@@ -1,9 +1,10 @@
 package io.rankgrove.model.scaling.internal;
 
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.internal.Interruption;
+import io.rankgrove.model.internal.base.Interruption;
 import io.rankgrove.model.scaling.Model;
 import io.rankgrove.model.scaling.Modeler;
+import io.rankgrove.model.scaling.ParameterLines;
 import io.rankgrove.model.scaling.Point;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,6 +1,6 @@
 package io.rankgrove.model.scaling.internal;
 
-import io.rankgrove.model.internal.NamePaths;
+import io.rankgrove.model.internal.tree.NamePaths;
 import io.rankgrove.model.scaling.Point;
 import java.util.List;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package io.rankgrove.model.scaling.internal;
 
-import io.rankgrove.model.internal.OrderStatistics;
+import io.rankgrove.model.internal.base.OrderStatistics;
 import io.rankgrove.model.scaling.Point;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;

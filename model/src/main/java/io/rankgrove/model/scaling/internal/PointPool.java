@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Metric;
-import io.rankgrove.model.internal.CallTree;
-import io.rankgrove.model.internal.Cells;
-import io.rankgrove.model.internal.Measure;
-import io.rankgrove.model.internal.MetricSurvey;
-import io.rankgrove.model.internal.NamePaths;
-import io.rankgrove.model.internal.ValueBatch;
+import io.rankgrove.model.internal.assemble.Measure;
+import io.rankgrove.model.internal.assemble.MetricSurvey;
+import io.rankgrove.model.internal.assemble.ValueBatch;
+import io.rankgrove.model.internal.tree.CallTree;
+import io.rankgrove.model.internal.tree.Cells;
+import io.rankgrove.model.internal.tree.NamePaths;
 import io.rankgrove.model.ranks.Scaling;
 import java.util.Arrays;
 import java.util.BitSet;

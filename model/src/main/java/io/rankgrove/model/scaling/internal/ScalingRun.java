@@ -1,6 +1,6 @@
 package io.rankgrove.model.scaling.internal;
 
-import io.rankgrove.model.internal.JobData;
+import io.rankgrove.model.internal.read.JobData;
 import java.util.Map;
 import java.util.function.Supplier;
 

@@ -6,7 +6,7 @@ import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Shape;
-import io.rankgrove.model.internal.NamePaths;
+import io.rankgrove.model.internal.tree.NamePaths;
 import io.rankgrove.model.scaling.Point;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -4,7 +4,7 @@ import io.rankgrove.model.Metric;
 import io.rankgrove.model.frame.Column;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Quantity;
-import io.rankgrove.model.internal.Cells;
+import io.rankgrove.model.internal.tree.Cells;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import io.rankgrove.model.frame.Column;
 import io.rankgrove.model.frame.Graph;
 import io.rankgrove.model.frame.GraphFrame;
-import io.rankgrove.model.internal.TreeGraphs;
+import io.rankgrove.model.internal.assemble.TreeGraphs;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.HexFormat;

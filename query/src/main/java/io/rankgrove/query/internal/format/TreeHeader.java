@@ -5,7 +5,7 @@ import io.rankgrove.model.Metric;
 import io.rankgrove.model.frame.Column;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Quantity;
-import io.rankgrove.model.internal.MetricNames;
+import io.rankgrove.model.internal.assemble.MetricNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

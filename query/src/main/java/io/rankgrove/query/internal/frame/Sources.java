@@ -1,8 +1,8 @@
 package io.rankgrove.query.internal.frame;
 
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.internal.JobData;
-import io.rankgrove.model.internal.JobNames;
+import io.rankgrove.model.JobNames;
+import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.readers.Profiles;
 import io.rankgrove.readers.ReadOptions;
 import java.nio.file.Files;

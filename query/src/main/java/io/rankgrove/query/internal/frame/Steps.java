@@ -8,7 +8,7 @@ import io.rankgrove.model.frame.Column;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Selection;
 import io.rankgrove.model.frame.Squash;
-import io.rankgrove.model.internal.ToolStatistics;
+import io.rankgrove.model.internal.tree.ToolStatistics;
 import io.rankgrove.model.query.Condition;
 import io.rankgrove.model.query.Match;
 import io.rankgrove.model.query.Query;

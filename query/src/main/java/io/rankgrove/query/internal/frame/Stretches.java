@@ -2,9 +2,9 @@ package io.rankgrove.query.internal.frame;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.internal.history.Interval;
-import io.rankgrove.model.internal.history.JobHistory;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.history.Stretch.Moment;
+import io.rankgrove.model.internal.read.JobHistory;
 import io.rankgrove.query.internal.format.Durations;
 import java.time.DateTimeException;
 import java.time.Duration;

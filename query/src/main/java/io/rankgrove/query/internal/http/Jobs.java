@@ -1,7 +1,7 @@
 package io.rankgrove.query.internal.http;
 
 import io.rankgrove.model.JobStatus;
-import io.rankgrove.model.internal.JobData;
+import io.rankgrove.model.internal.read.JobData;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

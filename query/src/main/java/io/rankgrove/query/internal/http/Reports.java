@@ -4,7 +4,7 @@ import io.javalin.http.Context;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.FrameTooLargeException;
-import io.rankgrove.model.internal.JobData;
+import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.query.internal.frame.FrameWarnings;
 import io.rankgrove.query.internal.frame.Sources;
 import io.rankgrove.query.internal.report.Report;

@@ -6,7 +6,7 @@ import io.javalin.http.UploadedFile;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
-import io.rankgrove.model.internal.JobData;
+import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.query.internal.frame.Sources;
 import io.rankgrove.readers.ReadOptions;
 import java.io.IOException;

@@ -6,7 +6,7 @@ import io.rankgrove.model.diff.Gate;
 import io.rankgrove.model.diff.OverRanks;
 import io.rankgrove.model.diff.PathChange;
 import io.rankgrove.model.diff.RunProfile;
-import io.rankgrove.model.internal.JobData;
+import io.rankgrove.model.internal.read.JobData;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -5,7 +5,7 @@ import io.rankgrove.model.diff.Diff;
 import io.rankgrove.model.diff.Gate;
 import io.rankgrove.model.diff.OverRanks;
 import io.rankgrove.model.diff.RunProfile;
-import io.rankgrove.model.internal.MetricNames;
+import io.rankgrove.model.internal.assemble.MetricNames;
 import io.rankgrove.query.internal.format.Text;
 import io.rankgrove.query.internal.format.Words;
 import java.util.ArrayList;

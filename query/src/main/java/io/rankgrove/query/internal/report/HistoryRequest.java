@@ -1,11 +1,11 @@
 package io.rankgrove.query.internal.report;
 
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.internal.JobData;
-import io.rankgrove.model.internal.MetricNames;
-import io.rankgrove.model.internal.history.Course;
-import io.rankgrove.model.internal.history.JobHistory;
+import io.rankgrove.model.internal.assemble.Course;
+import io.rankgrove.model.internal.assemble.MetricNames;
 import io.rankgrove.model.internal.history.Stretch;
+import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.model.internal.read.JobHistory;
 import io.rankgrove.query.internal.format.Words;
 import io.rankgrove.query.internal.frame.Parameter;
 import io.rankgrove.query.internal.frame.Stretches;

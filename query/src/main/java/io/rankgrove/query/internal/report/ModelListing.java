@@ -1,6 +1,6 @@
 package io.rankgrove.query.internal.report;
 
-import io.rankgrove.model.internal.NamePaths;
+import io.rankgrove.model.internal.tree.NamePaths;
 import io.rankgrove.model.ranks.Scaling;
 import io.rankgrove.model.scaling.internal.Analysis;
 import io.rankgrove.model.scaling.internal.Experiment;

@@ -1,6 +1,6 @@
 package io.rankgrove.query.internal.report;
 
-import io.rankgrove.model.internal.MetricNames;
+import io.rankgrove.model.internal.assemble.MetricNames;
 import io.rankgrove.model.scaling.internal.Experiment;
 import io.rankgrove.model.scaling.internal.Finding;
 import io.rankgrove.model.scaling.internal.Numbers;

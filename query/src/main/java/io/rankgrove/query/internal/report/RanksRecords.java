@@ -2,7 +2,7 @@ package io.rankgrove.query.internal.report;
 
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.frame.Graph;
-import io.rankgrove.model.internal.TreeGraphs;
+import io.rankgrove.model.internal.assemble.TreeGraphs;
 import io.rankgrove.model.ranks.Balance;
 import io.rankgrove.model.ranks.PathRow;
 import io.rankgrove.model.ranks.Place;

@@ -1,8 +1,8 @@
 package io.rankgrove.query.internal.report;
 
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.internal.JobData;
-import io.rankgrove.model.internal.Whereabouts;
+import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.model.internal.read.Whereabouts;
 import io.rankgrove.model.ranks.AcrossRanks;
 import io.rankgrove.model.ranks.RankReport;
 import io.rankgrove.model.ranks.Scaling;

@@ -2,8 +2,8 @@ package io.rankgrove.query.internal.report;
 
 import io.rankgrove.model.RankStatus;
 import io.rankgrove.model.frame.Quantity;
-import io.rankgrove.model.internal.MetricNames;
-import io.rankgrove.model.internal.Units;
+import io.rankgrove.model.internal.assemble.MetricNames;
+import io.rankgrove.model.internal.tree.Units;
 import io.rankgrove.model.ranks.Balance;
 import io.rankgrove.model.ranks.Distribution;
 import io.rankgrove.model.ranks.PathRow;

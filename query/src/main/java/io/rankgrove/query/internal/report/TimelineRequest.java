@@ -2,7 +2,7 @@ package io.rankgrove.query.internal.report;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limits;
-import io.rankgrove.model.internal.JobData;
+import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.timeline.TimeTexts;
 import io.rankgrove.model.internal.timeline.Timeline;
 import io.rankgrove.model.internal.timeline.TimelineQuery;

@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.toMap;
 
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.RankStatus;
-import io.rankgrove.model.internal.Ranges;
-import io.rankgrove.model.internal.Whereabouts;
-import io.rankgrove.model.internal.Whereabouts.Group;
+import io.rankgrove.model.internal.base.Ranges;
+import io.rankgrove.model.internal.read.Whereabouts;
+import io.rankgrove.model.internal.read.Whereabouts.Group;
 import io.rankgrove.query.internal.format.Durations;
 import java.time.Duration;
 import java.util.ArrayList;

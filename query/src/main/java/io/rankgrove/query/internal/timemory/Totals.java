@@ -1,7 +1,7 @@
 package io.rankgrove.query.internal.timemory;
 
 import io.rankgrove.model.Combine;
-import io.rankgrove.model.internal.Cells;
+import io.rankgrove.model.internal.tree.Cells;
 import io.rankgrove.readers.internal.timemory.Component;
 import java.util.Arrays;
 

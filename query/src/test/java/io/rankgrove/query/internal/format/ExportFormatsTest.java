@@ -9,7 +9,7 @@ import static io.rankgrove.query.internal.frame.Shows.times;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.rankgrove.model.internal.JobData;
+import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.testing.Fragments;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -6,7 +6,7 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Shape;
-import io.rankgrove.model.internal.JobData;
+import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.query.internal.frame.FrameRequest;
 import io.rankgrove.query.internal.frame.Shows;
 import io.rankgrove.testing.Fragments;

@@ -8,7 +8,7 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
-import io.rankgrove.model.internal.JobData;
+import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.testing.Fragments;
 import java.io.ByteArrayOutputStream;

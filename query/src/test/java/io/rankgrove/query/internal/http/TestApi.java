@@ -8,7 +8,7 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Limits;
-import io.rankgrove.model.internal.JobData;
+import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.schemas.Rejection;
 import java.io.IOException;

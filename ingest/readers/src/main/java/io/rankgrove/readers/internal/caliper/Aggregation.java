@@ -1,7 +1,7 @@
 package io.rankgrove.readers.internal.caliper;
 
 import io.rankgrove.model.Combine;
-import io.rankgrove.model.internal.ToolStatistics;
+import io.rankgrove.model.internal.tree.ToolStatistics;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

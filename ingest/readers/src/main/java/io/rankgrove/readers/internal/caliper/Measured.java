@@ -1,7 +1,7 @@
 package io.rankgrove.readers.internal.caliper;
 
 import io.rankgrove.model.Metric;
-import io.rankgrove.model.internal.ToolStatistics;
+import io.rankgrove.model.internal.tree.ToolStatistics;
 
 /** An attribute as a metric. A mean travels as a ratio of a sum and a count, so that it merges. */
 final class Measured {

@@ -3,7 +3,7 @@ package io.rankgrove.readers.internal.caliper;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
-import io.rankgrove.model.internal.ToolStatistics;
+import io.rankgrove.model.internal.tree.ToolStatistics;
 import io.rankgrove.readers.internal.Fragments;
 import java.util.Collection;
 import java.util.Comparator;

@@ -7,7 +7,7 @@ import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Node;
 import io.rankgrove.model.Shape;
-import io.rankgrove.model.internal.Hashes;
+import io.rankgrove.model.internal.base.Hashes;
 import io.rankgrove.readers.internal.Fragments;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

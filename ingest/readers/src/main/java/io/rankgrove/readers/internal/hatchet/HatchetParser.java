@@ -6,7 +6,7 @@ import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.frame.Location;
-import io.rankgrove.model.internal.ToolStatistics;
+import io.rankgrove.model.internal.tree.ToolStatistics;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Fragments;
 import io.rankgrove.readers.internal.Json;

@@ -8,7 +8,7 @@ import io.rankgrove.model.Combine;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.Location;
-import io.rankgrove.model.internal.Cells;
+import io.rankgrove.model.internal.tree.Cells;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.model.Node;
 import io.rankgrove.model.Shape;
-import io.rankgrove.model.internal.Hashes;
+import io.rankgrove.model.internal.base.Hashes;
 import io.rankgrove.readers.internal.Siblings;
 import java.util.ArrayDeque;
 import java.util.Deque;

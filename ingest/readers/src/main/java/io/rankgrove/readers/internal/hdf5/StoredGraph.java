@@ -4,7 +4,7 @@ import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Node;
 import io.rankgrove.model.Shape;
-import io.rankgrove.model.internal.Hashes;
+import io.rankgrove.model.internal.base.Hashes;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Shape;
-import io.rankgrove.model.internal.Cells;
+import io.rankgrove.model.internal.tree.Cells;
 import io.rankgrove.readers.internal.calls.Callee;
 import io.rankgrove.readers.internal.calls.StackTree;
 import java.util.ArrayList;

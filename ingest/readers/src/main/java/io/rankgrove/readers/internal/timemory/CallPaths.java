@@ -4,7 +4,7 @@ import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Node;
 import io.rankgrove.model.Shape;
-import io.rankgrove.model.internal.CallTree;
+import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.readers.internal.Subtree;
 import java.util.Arrays;
 import java.util.HashMap;

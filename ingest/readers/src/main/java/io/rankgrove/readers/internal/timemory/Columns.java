@@ -4,7 +4,7 @@ import io.rankgrove.model.Combine;
 import io.rankgrove.model.Field;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
-import io.rankgrove.model.internal.Cells;
+import io.rankgrove.model.internal.tree.Cells;
 import io.rankgrove.readers.internal.timemory.Component.Part;
 import io.rankgrove.readers.internal.timemory.Measurement.Slot;
 import java.util.ArrayList;

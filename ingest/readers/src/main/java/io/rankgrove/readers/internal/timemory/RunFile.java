@@ -1,6 +1,6 @@
 package io.rankgrove.readers.internal.timemory;
 
-import io.rankgrove.model.internal.MetricScan;
+import io.rankgrove.model.internal.assemble.MetricScan;
 import io.rankgrove.readers.internal.FileRanks;
 import io.rankgrove.readers.internal.Fragments;
 import io.rankgrove.readers.internal.Input;

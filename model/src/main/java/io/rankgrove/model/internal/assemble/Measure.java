@@ -1,0 +1,68 @@
+package io.rankgrove.model.internal.assemble;
+
+import io.rankgrove.model.Combine;
+import io.rankgrove.model.Field;
+import io.rankgrove.model.Metric;
+import io.rankgrove.model.frame.ColumnInfo;
+import io.rankgrove.model.frame.Quantity;
+import io.rankgrove.model.internal.read.ResolvedRank;
+import io.rankgrove.model.internal.tree.Cells;
+import io.rankgrove.model.internal.tree.CellsSum;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One column of a job, read straight from its ranks' cells.
+ *
+ * @param stored the metric as ranks declare it
+ * @param info its value or its laps, under the name that frames show
+ */
+public record Measure(Metric stored, ColumnInfo info) {
+  /** Whether its numbers may be added over nodes. */
+  public boolean isAdditive() {
+    return isLaps() || (stored.combine() == Combine.SUM && !stored.ratio());
+  }
+
+  public Combine combine() {
+    return isLaps() ? Combine.SUM : stored.combine();
+  }
+
+  /** One thread's cells with only what this measure needs, or null if it has none. */
+  public @Nullable Cells ofThread(Map<Metric, Cells> thread) {
+    Cells cells = thread.get(stored);
+    if (cells == null || !isLaps()) {
+      return cells == null ? null : cells.keeping(f -> f == Field.VALUE || f == Field.DENOMINATOR);
+    }
+    double[] laps = cells.fields().get(Field.LAPS);
+    return laps == null ? null : new Cells(cells.nodes(), new EnumMap<>(Map.of(Field.VALUE, laps)));
+  }
+
+  /** A rank's cells with its threads combined, or null if it has none. */
+  public @Nullable Cells ofRank(ResolvedRank rank) {
+    List<Cells> threads =
+        rank.threads().values().stream().map(this::ofThread).filter(Objects::nonNull).toList();
+    CellsSum sum = new CellsSum(combine());
+    threads.forEach(sum::add);
+    return threads.isEmpty() ? null : sum.total();
+  }
+
+  /** The numbers of such cells in the column's unit. The caller must not change them. */
+  public double[] inUnit(Cells cells) {
+    double[] raw = cells.values();
+    if (isLaps() || (stored.scale() == 1 && !stored.ratio())) {
+      return raw;
+    }
+    double[] denominators = cells.fields().getOrDefault(Field.DENOMINATOR, raw);
+    double[] numbers = new double[raw.length];
+    Arrays.setAll(numbers, i -> stored.inUnit(raw[i], denominators[i]));
+    return numbers;
+  }
+
+  boolean isLaps() {
+    return info.quantity() == Quantity.LAPS;
+  }
+}

@@ -1,0 +1,163 @@
+package io.rankgrove.model.internal.merge;
+
+import io.rankgrove.model.Field;
+import io.rankgrove.model.Fragment;
+import io.rankgrove.model.Layer;
+import io.rankgrove.model.Limit;
+import io.rankgrove.model.Limits;
+import io.rankgrove.model.Metric;
+import io.rankgrove.model.MetricColumn;
+import io.rankgrove.model.Outcome;
+import io.rankgrove.model.Sender;
+import io.rankgrove.model.Shape;
+import io.rankgrove.model.internal.merge.Ledger.Arrival;
+import io.rankgrove.model.internal.tree.CallTree;
+import io.rankgrove.model.internal.tree.Cells;
+import io.rankgrove.model.internal.tree.Edges;
+import io.rankgrove.model.internal.tree.Placement;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.WeakHashMap;
+
+/**
+ * Applies fragments to one job: drops repeats, adds deltas and swaps cumulative fragments. Every
+ * check comes before the first write. Used by one thread at a time.
+ */
+public final class JobMerger {
+  private final JobStorage storage;
+  private final Limits limits;
+  private final Follower follower;
+  private final MetricRegistry metrics;
+  private final Map<Shape, Placement> placements = new WeakHashMap<>();
+
+  /** Is told of each column of each fragment that is applied, after the storage. */
+  @FunctionalInterface
+  public interface Follower {
+    Follower NONE = (fragment, arrivalMs, metricId, metric, cells) -> {};
+
+    void added(Fragment fragment, long arrivalMs, int metricId, Metric metric, Cells cells);
+  }
+
+  public JobMerger(JobStorage storage, Limits limits) {
+    this(storage, limits, Follower.NONE);
+  }
+
+  public JobMerger(JobStorage storage, Limits limits, Follower follower) {
+    this.follower = follower;
+    this.storage = storage;
+    this.limits = limits;
+    metrics = new MetricRegistry(storage, limits);
+  }
+
+  /**
+   * Merges and counts a fragment.
+   *
+   * @throws InvalidFragmentException with nothing written or counted
+   */
+  public Outcome merge(Fragment fragment, long arrivalMs) {
+    limits.check(fragment);
+    Sender sender = fragment.stamp().sender();
+    Tally tally = storage.tally();
+    long received = tally.counters().received();
+    Ledger ledger = storage.ledger(sender);
+    if (ledger == null) {
+      ledger = new Ledger(sender);
+      ledger.firstHeard = received;
+    }
+    Outcome outcome = Outcome.REPEATED;
+    if (rules(ledger).admits(fragment.stamp(), storage::revision)) {
+      checkNodeCount(fragment.shape());
+      int[] metricIds = metrics.declare(fragment);
+      apply(fragment, ledger, metricIds, received + 1, arrivalMs);
+      ledger.lastHeard = received;
+      ledger.updatedMs = arrivalMs;
+      storage.saveLedger(ledger);
+      outcome = Outcome.APPLIED;
+    }
+    storage.saveTally(tally.plus(outcome, arrivalMs));
+    return outcome;
+  }
+
+  public void countRejected(long arrivalMs) {
+    storage.saveTally(storage.tally().plus(Outcome.REJECTED, arrivalMs));
+  }
+
+  /**
+   * Voids a source's cumulative fragments below a sequence, present and future. A rewritten file
+   * may lack ranks or threads that it had, and no fragment of the new version would replace those.
+   *
+   * @return whether anything was removed
+   */
+  public boolean revise(String source, long sequence) {
+    if (sequence <= storage.revision(source)) {
+      return false;
+    }
+    storage.saveRevision(source, sequence);
+    boolean removed = false;
+    for (Ledger ledger : storage.ledgers(source)) {
+      if (rules(ledger).removeCumulativeBelow(sequence)) {
+        removed = true;
+        if (rules(ledger).holdsNothing()) {
+          storage.removeLedger(ledger.sender);
+        } else {
+          storage.saveLedger(ledger);
+        }
+      }
+    }
+    return removed;
+  }
+
+  private SequenceRules rules(Ledger ledger) {
+    return new SequenceRules(ledger, storage::removeLayer);
+  }
+
+  private void checkNodeCount(Shape shape) {
+    CallTree dictionary = storage.dictionary();
+    if (dictionary.size() + (long) shape.size() > limits.get(Limit.NODES)
+        && !placements.containsKey(shape)) {
+      long nodes = dictionary.size() + (long) dictionary.countNew(shape);
+      limits.check(Limit.NODES, nodes, "the job's node count");
+    }
+  }
+
+  private void apply(
+      Fragment fragment, Ledger ledger, int[] metricIds, long unusedLayer, long arrivalMs) {
+    Arrival arrival = rules(ledger).arrivalOf(fragment.stamp(), unusedLayer);
+    Placement placement = placements.computeIfAbsent(fragment.shape(), this::intern);
+    write(fragment, ledger.sender.layer(arrival.layer()), placement, metricIds, arrivalMs);
+
+    Arrays.stream(metricIds)
+        .forEach((fragment.cumulative() ? arrival.metrics() : ledger.deltaMetrics)::set);
+    int open = fragment.openNode();
+    ledger.describe(fragment, open == Fragment.NOTHING_OPEN ? open : placement.id(open));
+    if (rules(ledger).arrive(arrival, fragment.part())) {
+      ledger.finished |= fragment.last();
+    }
+  }
+
+  private Placement intern(Shape shape) {
+    CallTree dictionary = storage.dictionary();
+    int known = dictionary.size();
+    Placement placement = new Placement(dictionary.intern(shape));
+    if (dictionary.size() > known) {
+      storage.saveNodes(known);
+    }
+    return placement;
+  }
+
+  private void write(
+      Fragment fragment, Layer layer, Placement placement, int[] metricIds, long arrivalMs) {
+    for (int i = 0; i < metricIds.length; i++) {
+      MetricColumn column = fragment.columns().get(i);
+      Map<Field, double[]> numbers = Absences.withoutEmptyStatistics(column.fields());
+      Cells cells = Absences.present(placement.place(numbers, column.metric().combine()));
+      if (cells.size() > 0) {
+        storage.addCells(layer, metricIds[i], cells);
+        follower.added(fragment, arrivalMs, metricIds[i], column.metric(), cells);
+      }
+    }
+    if (!fragment.shape().edges().isEmpty()) {
+      storage.addEdges(layer, Edges.renumber(fragment.shape().edges(), placement::id));
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package io.rankgrove.model.internal.merge;
+
+import io.rankgrove.model.JobState;
+import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.RankStatus;
+import io.rankgrove.model.internal.base.Texts;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * How far a job has come in some partitions, without reference to the present time.
+ *
+ * @param declaredRanks the highest rank count that a sender gave, or 0
+ */
+public record JobProgress(
+    Tally tally,
+    int declaredRanks,
+    List<RankStatus> ranks,
+    Map<String, String> parameters,
+    Map<String, String> metadata) {
+
+  public static final JobProgress NONE =
+      new JobProgress(Tally.EMPTY, 0, List.of(), Map.of(), Map.of());
+
+  public static JobProgress of(Tally tally, Collection<Ledger> ledgers) {
+    Map<Integer, List<Ledger>> byRank = new TreeMap<>();
+    Map<String, String> parameters = Map.of();
+    Map<String, String> metadata = Map.of();
+    int declaredRanks = 0;
+    for (Ledger ledger : ledgers) {
+      byRank.computeIfAbsent(ledger.sender.rank(), rank -> new ArrayList<>()).add(ledger);
+      parameters = Texts.unite(parameters, ledger.parameters);
+      metadata = Texts.unite(metadata, ledger.metadata);
+      declaredRanks = Math.max(declaredRanks, ledger.rankCount);
+    }
+    List<RankStatus> ranks = byRank.values().stream().map(RankLives::status).toList();
+    return new JobProgress(tally, declaredRanks, ranks, parameters, metadata);
+  }
+
+  /** Adds the progress of other partitions, which hold other ranks. */
+  public JobProgress plus(JobProgress other) {
+    return new JobProgress(
+        new Tally(
+            tally.counters().plus(other.tally.counters()),
+            Math.max(tally.updatedMs(), other.tally.updatedMs())),
+        Math.max(declaredRanks, other.declaredRanks),
+        Stream.concat(ranks.stream(), other.ranks.stream())
+            .sorted(Comparator.comparingInt(RankStatus::rank))
+            .toList(),
+        Texts.unite(parameters, other.parameters),
+        Texts.unite(metadata, other.metadata));
+  }
+
+  public JobStatus status(String job, long nowMs, Duration stallAfter) {
+    BitSet heard = new BitSet();
+    ranks.forEach(rank -> heard.set(rank.rank()));
+    List<Integer> missing =
+        IntStream.range(0, declaredRanks).filter(rank -> !heard.get(rank)).boxed().toList();
+    // A partition that has only rejected records must not make the data look fresh.
+    long updatedMs =
+        ranks.stream().mapToLong(RankStatus::updatedMs).max().orElse(tally.updatedMs());
+    long ageMs = Math.max(0, nowMs - updatedMs);
+    JobState state = ageMs >= stallAfter.toMillis() ? JobState.STALLED : JobState.RUNNING;
+    if (!ranks.isEmpty() && missing.isEmpty() && ranks.stream().allMatch(RankStatus::finished)) {
+      state = JobState.COMPLETE;
+    }
+    int rankCount = Math.max(declaredRanks, heard.length());
+    return new JobStatus(
+        job,
+        state,
+        rankCount,
+        ranks,
+        missing,
+        tally.counters(),
+        updatedMs,
+        ageMs,
+        parameters,
+        metadata);
+  }
+}

@@ -1,0 +1,114 @@
+package io.rankgrove.model.internal.merge;
+
+import io.rankgrove.model.Layer;
+import io.rankgrove.model.RejectReason;
+import io.rankgrove.model.Stamp;
+import io.rankgrove.model.internal.merge.Ledger.Arrival;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
+
+/**
+ * Keeps a sender's ledger by the rules that fragments and time ranges share: what is a repeat, and
+ * when a cumulative record replaces another.
+ *
+ * @param removeLayer erases what a replaced record has stored
+ */
+record SequenceRules(Ledger ledger, Consumer<Layer> removeLayer) {
+  /** Bounds a ledger, which is rewritten for every record. */
+  private static final int MAX_SEQUENCE_GAPS = 16_384;
+
+  /**
+   * Whether a record is neither a repeat nor void. Changes nothing.
+   *
+   * @param revisions gives the sequence below which a source's cumulative records are void
+   * @throws InvalidFragmentException if it contradicts earlier ones or leaves too many gaps
+   */
+  boolean admits(Stamp stamp, ToLongFunction<String> revisions) {
+    if (isRepeat(stamp)
+        || (stamp.cumulative()
+            && stamp.sequence() < revisions.applyAsLong(stamp.sender().source()))) {
+      return false;
+    }
+    checkSequence(stamp);
+    return true;
+  }
+
+  /** The parts that have arrived of an admitted record, with the layer that it belongs in. */
+  Arrival arrivalOf(Stamp stamp, long unusedLayer) {
+    long layer = stamp.cumulative() ? unusedLayer : Layer.DELTAS;
+    return ledger.incomplete.computeIfAbsent(
+        stamp.sequence(),
+        sequence -> new Arrival(sequence, layer, stamp.partCount(), new BitSet(), new BitSet()));
+  }
+
+  /** Notes a part that has been stored, and returns whether its record is whole with it. */
+  boolean arrive(Arrival arrival, int part) {
+    ledger.sentDeltas |= !arrival.isCumulative();
+    arrival.parts().set(part);
+    if (arrival.parts().cardinality() < arrival.partCount()) {
+      return false;
+    }
+    long sequence = arrival.sequence();
+    ledger.incomplete.remove(sequence);
+    if (arrival.isCumulative()) {
+      removeCumulativeBelow(sequence);
+      ledger.cumulative = arrival;
+    }
+    // A file's sequences are modification times, which would each stay as a run for ever.
+    if (!arrival.isCumulative() || ledger.seen.contains(sequence - 1)) {
+      ledger.seen.add(sequence);
+    }
+    return true;
+  }
+
+  /** Returns whether there was anything to remove. */
+  boolean removeCumulativeBelow(long sequence) {
+    List<Arrival> stale = new ArrayList<>(ledger.incomplete.headMap(sequence).values());
+    stale.removeIf(arrival -> !arrival.isCumulative());
+    if (ledger.cumulative != null && ledger.cumulative.sequence() < sequence) {
+      stale.add(ledger.cumulative);
+      ledger.cumulative = null;
+    }
+    for (Arrival arrival : stale) {
+      ledger.incomplete.remove(arrival.sequence());
+      removeLayer.accept(ledger.sender.layer(arrival.layer()));
+    }
+    return !stale.isEmpty();
+  }
+
+  /** Whether nothing of the sender is stored, so that its ledger can go. */
+  boolean holdsNothing() {
+    return !ledger.sentDeltas && ledger.cumulative == null && ledger.incomplete.isEmpty();
+  }
+
+  private boolean isRepeat(Stamp stamp) {
+    long current = ledger.cumulative == null ? Ledger.NO_SEQUENCE : ledger.cumulative.sequence();
+    long sequence = stamp.sequence();
+    Arrival arrival = ledger.incomplete.get(sequence);
+    return ledger.seen.contains(sequence)
+        || (stamp.cumulative() ? sequence <= current : sequence == current)
+        || (arrival != null && arrival.parts().get(stamp.part()));
+  }
+
+  private void checkSequence(Stamp stamp) {
+    Arrival earlier = ledger.incomplete.get(stamp.sequence());
+    if (earlier != null) {
+      if (earlier.partCount() != stamp.partCount()
+          || earlier.isCumulative() != stamp.cumulative()) {
+        throw RejectReason.BAD_FIELD.because(
+            "part %d of sequence %d differs from an earlier part in its part count or in being"
+                + " cumulative; give each record a sequence of its own",
+            stamp.part(), stamp.sequence());
+      }
+    } else if (ledger.seen.runs().size() + ledger.incomplete.size() >= MAX_SEQUENCE_GAPS
+        && !(stamp.partCount() == 1 && ledger.seen.contains(stamp.sequence() - 1))) {
+      throw RejectReason.LIMIT_EXCEEDED.because(
+          "the sequences of rank %d, thread %d have reached the limit of %,d gaps; number each"
+              + " thread's records 0, 1, 2 and so on",
+          stamp.sender().rank(), stamp.sender().thread(), MAX_SEQUENCE_GAPS);
+    }
+  }
+}

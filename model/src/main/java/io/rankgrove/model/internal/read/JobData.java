@@ -1,0 +1,29 @@
+package io.rankgrove.model.internal.read;
+
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.history.Interval;
+
+/** A merged job that can be read, wherever it is kept. */
+@FunctionalInterface
+public interface JobData {
+  /**
+   * Opens the job as it is now. The scope's rank and its choice of statistics narrow what is read;
+   * the caller applies the rest and closes the snapshot.
+   */
+  JobSnapshot open(Scope scope);
+
+  /** Opens the job's time ranges as they are now. Of the scope, only the rank counts. */
+  default RangeSnapshot ranges(Scope scope) {
+    throw new BadInputException("this source keeps no time ranges");
+  }
+
+  /**
+   * Opens the stored windows that start in an interval, each as a rank with the window's number.
+   * {@link JobHistory} makes sense of them.
+   */
+  default JobSnapshot history(Interval starts) {
+    throw new BadInputException(
+        "a file has no history; --last, --since and --until are for a job, as in job:NAME");
+  }
+}

@@ -1,0 +1,73 @@
+package io.rankgrove.model.internal.read;
+
+import io.rankgrove.model.Combine;
+import io.rankgrove.model.Metric;
+import io.rankgrove.model.internal.tree.CallTree;
+import io.rankgrove.model.internal.tree.Cells;
+import io.rankgrove.model.internal.tree.Edges;
+import io.rankgrove.model.internal.tree.MetricSums;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Turns the stored ranks of one partition into ranks of a merged tree. */
+final class RankResolver {
+  private final TreeMapping mapping;
+  private final Partners partners;
+  private final Predicate<Metric> wanted;
+
+  RankResolver(CallTree dictionary, CallTree tree, Predicate<Metric> wanted) {
+    this.wanted = wanted;
+    mapping = new TreeMapping(dictionary, tree);
+    partners = new Partners(tree);
+  }
+
+  ResolvedRank resolve(RankCells rank) {
+    mapping.startRank(rank);
+    Map<Integer, List<RankCells.Entry>> byThread =
+        rank.entries().stream().collect(Collectors.groupingBy(entry -> entry.layer().thread()));
+    SortedMap<Integer, Map<Metric, Cells>> threads = new TreeMap<>();
+    byThread.forEach(
+        (thread, entries) -> threads.put(thread, resolveThread(entries, rank.edges().isEmpty())));
+    return new ResolvedRank(rank.rank(), threads, Edges.renumber(rank.edges(), mapping::treeId));
+  }
+
+  private record Given(long layer, String metricName) {}
+
+  private Map<Metric, Cells> resolveThread(List<RankCells.Entry> entries, boolean derives) {
+    Set<Given> given = new HashSet<>();
+    entries.forEach(entry -> given.add(new Given(entry.layer().number(), entry.metric().name())));
+    MetricSums all = new MetricSums();
+    MetricSums withoutPartner = new MetricSums();
+    for (RankCells.Entry entry : entries) {
+      Metric metric = entry.metric();
+      String partner = Metric.partnerName(metric.name(), metric.inclusive());
+      boolean lacksPartner =
+          derives
+              && metric.combine() == Combine.SUM
+              && !given.contains(new Given(entry.layer().number(), partner));
+      boolean needed = wanted.test(metric) || (lacksPartner && wanted.test(metric.partner()));
+      (lacksPartner ? withoutPartner : all)
+          .add(
+              metric,
+              needed ? mapping.map(entry.cells(), metric.combine()) : entry.cells().slice(0, 0));
+    }
+    withoutPartner
+        .totals()
+        .forEach(
+            (metric, cells) -> {
+              all.add(metric, cells);
+              Metric partner = metric.partner();
+              all.add(
+                  partner,
+                  partners.derive(
+                      wanted.test(partner) ? cells : cells.slice(0, 0), metric.inclusive()));
+            });
+    return all.totals();
+  }
+}
