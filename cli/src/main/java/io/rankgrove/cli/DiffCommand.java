@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.rankgrove.cli.internal.ExitCode;
 import io.rankgrove.cli.internal.OutputOption;
 import io.rankgrove.cli.internal.ProfileOptions;
-import io.rankgrove.cli.internal.Question;
 import io.rankgrove.cli.internal.Reply;
 import io.rankgrove.cli.internal.ReportOptions;
 import io.rankgrove.cli.internal.ServerOption;
+import io.rankgrove.cli.internal.ServerQuery;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.model.BadInputException;
@@ -114,7 +114,7 @@ final class DiffCommand implements Subcommand {
   /** Returns whether the gate failed. */
   private boolean askServer(List<Map.Entry<String, String>> parameters, Terminal terminal)
       throws IOException, InterruptedException {
-    Question question = new Question(server, profiles, terminal);
+    ServerQuery question = new ServerQuery(server, profiles, terminal);
     List<Map.Entry<String, String>> query = new ArrayList<>(parameters);
     for (String run : runs(baseSource)) {
       query.add(Map.entry("base", question.about(run)));

@@ -8,13 +8,13 @@ import io.rankgrove.cli.internal.ProfileOptions;
 import io.rankgrove.cli.internal.RunOptions;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
-import io.rankgrove.cli.internal.ingest.Destination;
+import io.rankgrove.cli.internal.ingest.IngestSummary;
+import io.rankgrove.cli.internal.ingest.IntakeConnection;
+import io.rankgrove.cli.internal.ingest.ParallelSender;
 import io.rankgrove.cli.internal.ingest.Progress;
-import io.rankgrove.cli.internal.ingest.Upload;
-import io.rankgrove.cli.internal.ingest.UploadAccount;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
-import io.rankgrove.model.internal.base.Ranges;
+import io.rankgrove.model.internal.base.IntegerSet;
 import io.rankgrove.query.internal.http.Intake;
 import io.rankgrove.query.internal.http.IntakeReport;
 import io.rankgrove.query.internal.http.JobSummary;
@@ -74,7 +74,7 @@ final class IngestCommand implements Subcommand {
   @Override
   public int run(Terminal terminal) throws IOException, InterruptedException {
     JobNames.check(job);
-    try (Destination intake = new Destination(destination);
+    try (IntakeConnection intake = new IntakeConnection(destination);
         Staging staging = Staging.create();
         Progress progress = new Progress(terminal)) {
       Map<String, Profiles> jobs = findJobs(progress, terminal);
@@ -84,11 +84,11 @@ final class IngestCommand implements Subcommand {
           (name, found) ->
               entries.put(
                   name, found.files().stream().map(file -> staging.add(file, name)).toList()));
-      Iterator<Upload.Result> results = send(entries, staging, intake.connect(), progress);
-      List<UploadAccount> accounts = new ArrayList<>();
+      Iterator<ParallelSender.Result> results = send(entries, staging, intake.connect(), progress);
+      List<IngestSummary> accounts = new ArrayList<>();
       entries.forEach(
           (name, files) -> {
-            UploadAccount account = new UploadAccount(name, terminal);
+            IngestSummary account = new IngestSummary(name, terminal);
             files.forEach(file -> account.add(results.next()));
             accounts.add(account);
           });
@@ -130,7 +130,7 @@ final class IngestCommand implements Subcommand {
   }
 
   /** Returns a result for each entry, in their order. */
-  private Iterator<Upload.Result> send(
+  private Iterator<ParallelSender.Result> send(
       Map<String, List<Staging.Entry>> jobs, Staging staging, Intake intake, Progress progress)
       throws InterruptedException {
     List<Staging.Entry> entries = jobs.values().stream().flatMap(List::stream).toList();
@@ -146,13 +146,13 @@ final class IngestCommand implements Subcommand {
           progress.advance(records.length);
           return report;
         };
-    Upload upload = new Upload(staging, counted, timeout);
+    ParallelSender upload = new ParallelSender(staging, counted, timeout);
     if (replace) {
       for (String name : jobs.keySet()) {
         upload.startAfresh(name);
       }
     }
-    List<Upload.Result> results = new ArrayList<>();
+    List<ParallelSender.Result> results = new ArrayList<>();
     upload.send(entries, results::add);
     progress.close();
     return results.iterator();
@@ -162,7 +162,7 @@ final class IngestCommand implements Subcommand {
     if (!merged.ranksWithSeveralLives().isEmpty()) {
       terminal.warn(
           "several lives now add up on "
-              + Ranges.describeRanks(merged.ranksWithSeveralLives())
+              + IntegerSet.describeRanks(merged.ranksWithSeveralLives())
               + "; give a new run a new --job or --replace, and a file of another rank its --rank");
     }
   }

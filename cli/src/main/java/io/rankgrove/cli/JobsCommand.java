@@ -8,7 +8,7 @@ import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Table;
 import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.cli.internal.TextOrJson;
-import io.rankgrove.model.internal.base.Ranges;
+import io.rankgrove.model.internal.base.IntegerSet;
 import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.query.internal.http.JobSummary;
 import java.io.IOException;
@@ -67,10 +67,10 @@ final class JobsCommand implements Subcommand {
   private static void addRow(JobSummary job, Table table) {
     List<String> notes = new ArrayList<>();
     if (!job.missingRanks().isEmpty()) {
-      notes.add("missing " + Ranges.describeRanks(job.missingRanks()));
+      notes.add("missing " + IntegerSet.describeRanks(job.missingRanks()));
     }
     if (!job.ranksWithSeveralLives().isEmpty()) {
-      notes.add("several lives on " + Ranges.describeRanks(job.ranksWithSeveralLives()));
+      notes.add("several lives on " + IntegerSet.describeRanks(job.ranksWithSeveralLives()));
     }
     new TreeMap<>(job.parameters()).forEach((name, value) -> notes.add(name + "=" + value));
     table.add(

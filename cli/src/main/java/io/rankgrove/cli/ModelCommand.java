@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.rankgrove.cli.internal.ExitCode;
 import io.rankgrove.cli.internal.OutputOption;
 import io.rankgrove.cli.internal.ProfileOptions;
-import io.rankgrove.cli.internal.Question;
 import io.rankgrove.cli.internal.Reply;
 import io.rankgrove.cli.internal.ReportOptions;
 import io.rankgrove.cli.internal.ServerOption;
+import io.rankgrove.cli.internal.ServerQuery;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.query.internal.frame.Sources;
@@ -96,7 +96,7 @@ final class ModelCommand implements Subcommand {
       Terminal terminal)
       throws IOException, InterruptedException {
     ModelRequest.refuseBesideExtrap(files, "runs such as " + jobs.get(0));
-    Question question = new Question(server, profiles, terminal);
+    ServerQuery question = new ServerQuery(server, profiles, terminal);
     List<Map.Entry<String, String>> query = new ArrayList<>(settings);
     jobs.forEach(job -> query.add(Map.entry("source", job)));
     for (ScalingInputs.Found found : files.runs()) {

@@ -7,12 +7,12 @@ import io.rankgrove.cli.internal.ExitCode;
 import io.rankgrove.cli.internal.FrameOptions;
 import io.rankgrove.cli.internal.OutputOption;
 import io.rankgrove.cli.internal.ProfileOptions;
-import io.rankgrove.cli.internal.Question;
 import io.rankgrove.cli.internal.Reply;
 import io.rankgrove.cli.internal.ServerOption;
+import io.rankgrove.cli.internal.ServerQuery;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
-import io.rankgrove.query.internal.format.View;
+import io.rankgrove.query.internal.format.StyledFrame;
 import io.rankgrove.query.internal.frame.FrameRequest;
 import io.rankgrove.query.internal.frame.Parameter;
 import io.rankgrove.query.internal.frame.Sources;
@@ -80,7 +80,7 @@ final class ShowCommand implements Subcommand {
       }
     } else {
       Sources sources = new Sources(profiles.readOptions(), terminal::say);
-      View view = request.evaluate(sources.open(source), sources::open, profiles.limits());
+      StyledFrame view = request.evaluate(sources.open(source), sources::open, profiles.limits());
       if (!request.writesWarnings()) {
         view.frame().run().warnings().forEach(terminal::warn);
       }
@@ -91,7 +91,7 @@ final class ShowCommand implements Subcommand {
 
   private Reply askServer(List<Map.Entry<String, String>> parameters, Terminal terminal)
       throws IOException, InterruptedException {
-    Question question = new Question(server, profiles, terminal);
+    ServerQuery question = new ServerQuery(server, profiles, terminal);
     String subject = question.about(source);
     List<Map.Entry<String, String>> query = new ArrayList<>();
     // The API's default is JSON. The last format given counts.

@@ -6,7 +6,7 @@ import io.rankgrove.cli.internal.RunOptions;
 import io.rankgrove.cli.internal.StopRequest;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
-import io.rankgrove.cli.internal.ingest.Destination;
+import io.rankgrove.cli.internal.ingest.IntakeConnection;
 import io.rankgrove.cli.internal.watch.Watch;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
@@ -78,7 +78,7 @@ final class WatchCommand implements Subcommand {
             job == null ? null : JobNames.check(job),
             run.addTo(profiles.readOptions()),
             timeout);
-    try (Destination destination = new Destination(kafka)) {
+    try (IntakeConnection destination = new IntakeConnection(kafka)) {
       Watch watch = new Watch(settings, destination, InstantSource.system(), terminal);
       return once ? watch.lastPass() : follow(watch, terminal);
     }

@@ -130,9 +130,9 @@ public final class Fragment {
   }
 
   @Internal
-  public Stamp stamp() {
+  public SequenceStamp stamp() {
     Sender sender = new Sender(source(), rank(), thread());
-    return new Stamp(sender, sequence(), part(), partCount(), cumulative());
+    return new SequenceStamp(sender, sequence(), part(), partCount(), cumulative());
   }
 
   private void checkAddress() {
@@ -145,9 +145,10 @@ public final class Fragment {
       throw RejectReason.BAD_FIELD.because(
           "rank %d is outside the rank count of %d; ranks count from 0", rank(), rankCount());
     }
-    if (source().length() + host().length() > Stamp.MAX_SOURCE_LENGTH) {
+    if (source().length() + host().length() > SequenceStamp.MAX_SOURCE_LENGTH) {
       throw RejectReason.BAD_FIELD.because(
-          "a fragment's source and host have at most %,d characters", Stamp.MAX_SOURCE_LENGTH);
+          "a fragment's source and host have at most %,d characters",
+          SequenceStamp.MAX_SOURCE_LENGTH);
     }
   }
 

@@ -1,6 +1,6 @@
 package io.rankgrove.model;
 
-import io.rankgrove.model.internal.base.Ranges;
+import io.rankgrove.model.internal.base.IntegerSet;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,13 +47,13 @@ public record JobStatus(
   public List<String> warnings() {
     List<String> warnings = new ArrayList<>();
     if (!missingRanks.isEmpty()) {
-      warnings.add("no data from " + Ranges.describeRanks(missingRanks));
+      warnings.add("no data from " + IntegerSet.describeRanks(missingRanks));
     }
     List<Integer> restarted = ranksWithSeveralLives();
     if (!restarted.isEmpty()) {
       warnings.add(
           "several lives are added up on "
-              + Ranges.describeRanks(restarted)
+              + IntegerSet.describeRanks(restarted)
               + " (a restart, or two runs under one name)");
     }
     if (metadata.containsKey(Fragment.WARNING)) {

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.rankgrove.query.internal.format.Durations;
-import io.rankgrove.query.internal.http.Installation;
+import io.rankgrove.query.internal.http.ClusterAccess;
 import io.rankgrove.query.internal.http.Intake;
 import io.rankgrove.query.internal.http.IntakeReport;
 import io.rankgrove.query.internal.http.JobSummary;
@@ -53,8 +53,8 @@ public final class JobsClient implements Intake {
     }
   }
 
-  public Installation.KafkaAddress kafka() throws InterruptedException {
-    return read(api.get("/api/v1/kafka"), Installation.KafkaAddress.class);
+  public ClusterAccess.KafkaAddress kafka() throws InterruptedException {
+    return read(api.get("/api/v1/kafka"), ClusterAccess.KafkaAddress.class);
   }
 
   @Override

@@ -1,8 +1,8 @@
 package io.rankgrove.cli.internal;
 
-import io.rankgrove.client.internal.Logins;
+import io.rankgrove.client.internal.KafkaLogins;
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.query.internal.http.Installation;
+import io.rankgrove.query.internal.http.ClusterAccess;
 import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.schemas.Topics;
 import picocli.CommandLine.Mixin;
@@ -34,10 +34,10 @@ public final class KafkaOptions {
     if (isDirect()) {
       kafka = cluster.settings(cluster.bootstrap().orElseThrow(), Topics.DEFAULT);
     } else {
-      Installation.KafkaAddress told = server().kafka();
+      ClusterAccess.KafkaAddress told = server().kafka();
       kafka = cluster.settings(told.bootstrap(), new Topics(told.topicPrefix()));
     }
-    return Logins.offer(kafka, server.token());
+    return KafkaLogins.offer(kafka, server.token());
   }
 
   public JobsClient server() {

@@ -66,7 +66,7 @@ public final class Shell {
     return parser
         .registerConverter(Duration.class, Durations::parse)
         .setCaseInsensitiveEnumValuesAllowed(true)
-        .setDefaultValueProvider(new Variables(terminal))
+        .setDefaultValueProvider(new EnvironmentDefaults(terminal))
         .setExpandAtFiles(false)
         .setUsageHelpWidth(HELP_WIDTH);
   }
@@ -97,7 +97,7 @@ public final class Shell {
       problem = unknown(unmatched);
     }
     String source =
-        new Variables(terminal)
+        new EnvironmentDefaults(terminal)
             .variableSetFor(e.getArgSpec())
             .map(name -> " (" + name + " is set)")
             .orElse("");

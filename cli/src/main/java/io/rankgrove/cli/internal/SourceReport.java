@@ -51,7 +51,7 @@ public final class SourceReport {
     Optional<String> job = Sources.jobName(source);
     if (job.isPresent()) {
       try (Reply reply =
-          new Question(server, profiles, terminal)
+          new ServerQuery(server, profiles, terminal)
               .ask(ApiClient.jobPath(job.get()) + route, parameters)) {
         output.deliver(reply::copyTo, colored, terminal);
       }

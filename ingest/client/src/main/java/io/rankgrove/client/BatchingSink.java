@@ -24,7 +24,7 @@ final class BatchingSink implements FragmentSink {
   private static final long LINGER_MS = 5;
   private static final long CLOSE_WITHIN_MS = 5_000;
 
-  private final Destination destination;
+  private final RecordDestination destination;
   private final Queue<Waiting> queue = new ConcurrentLinkedQueue<>();
   private final Semaphore room = new Semaphore(WAITING_BYTES);
   private final ScheduledExecutorService worker =
@@ -37,7 +37,7 @@ final class BatchingSink implements FragmentSink {
 
   private record Waiting(byte[] record, CompletableFuture<Void> stored) {}
 
-  BatchingSink(Destination destination) {
+  BatchingSink(RecordDestination destination) {
     this.destination = destination;
   }
 

@@ -22,7 +22,7 @@ final class Flusher {
   private final LongSupplier clock;
   private final long clockToEpochNs;
   private final Duration interval;
-  private final Outbox outbox;
+  private final UnsentRecords outbox;
   private final List<ThreadDeltas> deltas = new ArrayList<>();
   private final CountDownLatch closing = new CountDownLatch(1);
   private final Thread thread = new Thread(this::run, "rankgrove-recorder");
@@ -40,7 +40,7 @@ final class Flusher {
     this.clock = clock;
     this.interval = interval;
     clockToEpochNs = template.startNs() - clock.getAsLong();
-    outbox = new Outbox(sink);
+    outbox = new UnsentRecords(sink);
   }
 
   void start() {

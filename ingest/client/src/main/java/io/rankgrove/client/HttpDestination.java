@@ -16,7 +16,7 @@ import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Posts records to a server, which answers once Kafka has them. */
-final class HttpDestination implements Destination {
+final class HttpDestination implements RecordDestination {
   private static final int CONNECT_MS = 5_000;
   private static final int ANSWER_MS = 60_000;
   private static final int REPLY_BYTES = 4096;

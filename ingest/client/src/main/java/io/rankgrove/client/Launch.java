@@ -119,7 +119,7 @@ record Launch(Map<String, String> environment, String command) {
   }
 
   /** Reads the settings for each request, so that a wrong one fails that and not the job. */
-  private final class Server implements Destination {
+  private final class Server implements RecordDestination {
     /** Kept, because connections stay open only for the factory that made them. */
     private @Nullable SSLSocketFactory sockets;
 
@@ -136,7 +136,7 @@ record Launch(Map<String, String> environment, String command) {
   private @Nullable SSLSocketFactory trustingSockets() throws IOException {
     Optional<String> file = value("RANKGROVE_TLS_CA");
     try {
-      return file.isEmpty() ? null : Authorities.trusting(Path.of(file.get()));
+      return file.isEmpty() ? null : TrustedCertificates.trusting(Path.of(file.get()));
     } catch (IOException | GeneralSecurityException e) {
       throw new IOException(
           "cannot read certificates in PEM form from RANKGROVE_TLS_CA, " + file.orElseThrow(), e);

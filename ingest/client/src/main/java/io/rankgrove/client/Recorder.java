@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * outlive such regions, so give them tasks that {@link #wrap(Runnable)} made.
  */
 public final class Recorder implements AutoCloseable {
-  private final ThreadLocal<ThreadPlace> places;
+  private final ThreadLocal<ThreadPosition> places;
   private final Flusher flusher;
   private final Duration closeTimeout;
   private final Thread exitHook = new Thread(this::close, "rankgrove-recorder-exit");
@@ -49,7 +49,7 @@ public final class Recorder implements AutoCloseable {
     job = template.job();
     closeTimeout = builder.closeTimeout;
     flusher = new Flusher(trees, template, builder.clock, builder.flushInterval, sink);
-    places = ThreadPlace.perThread(trees);
+    places = ThreadPosition.perThread(trees);
   }
 
   public static Builder builder() {

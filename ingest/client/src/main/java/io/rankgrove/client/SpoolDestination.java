@@ -12,7 +12,7 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Appends to one segment of a spool directory at a time. */
-final class SpoolDestination implements Destination {
+final class SpoolDestination implements RecordDestination {
   private final Path directory;
   private final LongSupplier epochMs;
   private final String stem = UUID.randomUUID().toString();

@@ -6,7 +6,7 @@ import io.rankgrove.model.BadInputException;
 import io.rankgrove.readers.internal.Directories;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.Input;
-import io.rankgrove.readers.internal.Problems;
+import io.rankgrove.readers.internal.ReadErrors;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -59,14 +59,14 @@ final class Discovery {
     Format format =
         forced.or(() -> Formats.recognise(input, options)).orElseThrow(() -> unrecognised(input));
     if (add(format, input)) {
-      addAll(format, Problems.naming(input.name(), () -> format.companions(input)));
+      addAll(format, ReadErrors.naming(input.name(), () -> format.companions(input)));
     }
   }
 
   /** Profilers leave logs and text reports beside their profiles, so those are no error here. */
   private void addDirectory(Path directory) {
     List<Path> entries =
-        Problems.naming(directory.toString(), () -> Directories.entries(directory));
+        ReadErrors.naming(directory.toString(), () -> Directories.entries(directory));
     Set<Path> claimed = addClaimed(directory);
     List<Path> others = entries.stream().filter(not(claimed::contains)).toList();
     Set<Path> profiles = addProfiles(others, claimed.isEmpty());
@@ -77,18 +77,18 @@ final class Discovery {
             .toList();
     if (skipped.size() == entries.size()) {
       if (skipped.stream().anyMatch(name -> name.endsWith(SPOOL_SUFFIX))) {
-        throw Problems.in(directory.toString(), SPOOL_ADVICE);
+        throw ReadErrors.in(directory.toString(), SPOOL_ADVICE);
       }
-      throw Problems.in(
+      throw ReadErrors.in(
           directory.toString(),
           entries.isEmpty()
               ? "the directory is empty"
               : "no profile lies directly in this directory, which holds "
-                  + Problems.some(skipped)
+                  + ReadErrors.some(skipped)
                   + "; name a profile or the directory of one run");
     }
     if (!skipped.isEmpty()) {
-      notes.accept(directory + ": skipped what is no profile: " + Problems.some(skipped));
+      notes.accept(directory + ": skipped what is no profile: " + ReadErrors.some(skipped));
     }
   }
 
@@ -133,7 +133,7 @@ final class Discovery {
   private Set<Path> addClaimed(Path directory) {
     Set<Path> entries = new HashSet<>();
     for (Format format : Formats.allowedBy(options)) {
-      List<Path> files = Problems.naming(directory.toString(), () -> format.claim(directory));
+      List<Path> files = ReadErrors.naming(directory.toString(), () -> format.claim(directory));
       addAll(format, files);
       files.forEach(file -> entries.add(directory.resolve(directory.relativize(file).getName(0))));
     }
@@ -146,7 +146,7 @@ final class Discovery {
 
   static Input notEmpty(Input input) {
     if (input.isBlank()) {
-      throw Problems.in(input.name(), "the file is empty");
+      throw ReadErrors.in(input.name(), "the file is empty");
     }
     return input;
   }
@@ -156,7 +156,7 @@ final class Discovery {
     input.forgetHead();
     boolean isNew = identities.add(input.identity());
     if (isNew) {
-      Problems.naming(
+      ReadErrors.naming(
           input.name(),
           () -> {
             input.reportTo(options.progress());
@@ -169,9 +169,9 @@ final class Discovery {
 
   private static BadInputException unrecognised(Input input) {
     if (input.name().endsWith(SPOOL_SUFFIX)) {
-      return Problems.in(input.name(), SPOOL_ADVICE);
+      return ReadErrors.in(input.name(), SPOOL_ADVICE);
     }
-    return Problems.in(
+    return ReadErrors.in(
         input.name(),
         "its start matches no known profile format ("
             + String.join(", ", Formats.names())

@@ -4,7 +4,7 @@ import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Internal;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.Input;
-import io.rankgrove.readers.internal.Problems;
+import io.rankgrove.readers.internal.ReadErrors;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -156,7 +156,7 @@ public final class ProfileDirectory {
   private static Map<Path, Format> claims(Path directory, ReadOptions options) {
     Map<Path, Format> claims = new HashMap<>();
     for (Format format : Formats.allowedBy(options)) {
-      Problems.naming(directory.toString(), () -> format.claim(directory))
+      ReadErrors.naming(directory.toString(), () -> format.claim(directory))
           .forEach(file -> claims.putIfAbsent(file, format));
     }
     return claims;

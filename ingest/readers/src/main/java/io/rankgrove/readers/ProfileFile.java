@@ -6,9 +6,9 @@ import io.rankgrove.model.Internal;
 import io.rankgrove.model.JobNames;
 import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.readers.internal.Format;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
-import io.rankgrove.readers.internal.Problems;
+import io.rankgrove.readers.internal.ReadErrors;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
@@ -76,10 +76,10 @@ public final class ProfileFile {
 
   private void read(
       String job, String source, Consumer<Fragment> consumer, Consumer<TimeRanges> ranges) {
-    Problems.naming(
+    ReadErrors.naming(
         input.name(),
         () -> {
-          Fragments out = new Fragments(job, source, sequence(), options, consumer, ranges);
+          FragmentMaker out = new FragmentMaker(job, source, sequence(), options, consumer, ranges);
           content.read(out);
           out.finish();
           return out;

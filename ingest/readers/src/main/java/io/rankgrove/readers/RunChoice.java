@@ -1,7 +1,7 @@
 package io.rankgrove.readers;
 
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.readers.internal.Problems;
+import io.rankgrove.readers.internal.ReadErrors;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -36,7 +36,7 @@ final class RunChoice {
             .toList();
     if (chosen.isEmpty()) {
       throw new BadInputException(
-          Problems.oneLine(
+          ReadErrors.oneLine(
               "no run matches " + String.join(" ", choices) + "; there are: " + describe(runs)));
     }
     if (chosen.size() < runs.size()) {
@@ -45,7 +45,7 @@ final class RunChoice {
               .formatted(
                   chosen.size(),
                   runs.size(),
-                  Problems.some(chosen.stream().map(ProfileRun::name).toList())));
+                  ReadErrors.some(chosen.stream().map(ProfileRun::name).toList())));
     }
     return chosen;
   }
@@ -64,18 +64,18 @@ final class RunChoice {
   }
 
   static BadInputException ambiguous(List<Path> paths, List<ProfileRun> runs, String how) {
-    String place = Problems.some(paths.stream().map(Path::toString).toList());
+    String place = ReadErrors.some(paths.stream().map(Path::toString).toList());
     if (runs.stream().map(ProfileRun::format).distinct().count() > 1) {
-      return Problems.in(
+      return ReadErrors.in(
           place,
           "there are profiles of different formats here: %s; name one run's files, or choose with --from FORMAT, %s"
               .formatted(
-                  Problems.some(
+                  ReadErrors.some(
                       runs.stream().map(run -> run.name() + " (" + run.format() + ")").toList()),
                   how));
     }
     boolean guessed = runs.stream().anyMatch(ProfileRun::isGuessed);
-    return Problems.in(
+    return ReadErrors.in(
         place,
         (guessed
                 ? "nothing says whether these are separate runs or ranks of one: "
@@ -98,7 +98,7 @@ final class RunChoice {
                     .thenComparing(Comparator.naturalOrder()))
             .limit(KEYS_SHOWN)
             .toList();
-    return Problems.some(runs.stream().map(run -> describe(run, keys)).toList());
+    return ReadErrors.some(runs.stream().map(run -> describe(run, keys)).toList());
   }
 
   private static String describe(ProfileRun run, List<String> keys) {

@@ -1,7 +1,7 @@
 package io.rankgrove.readers;
 
 import io.rankgrove.readers.internal.Input;
-import io.rankgrove.readers.internal.Problems;
+import io.rankgrove.readers.internal.ReadErrors;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -57,7 +57,7 @@ record RunName(String stem, Map<String, String> parameters, String repetition) {
       if (REPETITION.contains(name) && text.startsWith(".", found.start() - 1)) {
         repetition = value;
       } else if (!name.equals(RANK) && parameters.put(name, value) != null) {
-        throw Problems.in(path.toString(), "its name gives the parameter " + name + " twice");
+        throw ReadErrors.in(path.toString(), "its name gives the parameter " + name + " twice");
       }
     }
     return new RunName(stem, parameters, repetition);

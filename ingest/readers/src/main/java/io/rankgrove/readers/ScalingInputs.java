@@ -6,7 +6,7 @@ import io.rankgrove.model.Internal;
 import io.rankgrove.model.scaling.internal.ValueTable;
 import io.rankgrove.readers.internal.Directories;
 import io.rankgrove.readers.internal.Input;
-import io.rankgrove.readers.internal.Problems;
+import io.rankgrove.readers.internal.ReadErrors;
 import io.rankgrove.readers.internal.extrap.ExtrapFormat;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -114,12 +114,12 @@ public final class ScalingInputs {
       format.get().read(input, table);
       extrapFiles.add(input.name());
     } else if (input.isPiped()) {
-      throw Problems.in(
+      throw ReadErrors.in(
           input.name(), "it is none of Extra-P's formats, and a run cannot come through a pipe");
     } else if (!input.isBlank()
         && options.format().isEmpty()
         && Formats.recognise(input, options).isEmpty()) {
-      throw Problems.in(
+      throw ReadErrors.in(
           input.name(),
           "it is no profile, nor Extra-P's text (with PARAMETER and POINTS lines), JSON (with measurements) or JSON Lines (with params)");
     } else {
@@ -130,7 +130,7 @@ public final class ScalingInputs {
   /** A directory is a run, or holds runs as its files or as its directories. */
   private void addDirectory(Path directory) {
     List<Path> entries =
-        Problems.naming(directory.toString(), () -> Directories.entries(directory));
+        ReadErrors.naming(directory.toString(), () -> Directories.entries(directory));
     boolean isNamed = RunName.of(directory).hasParameters();
     List<Path> runs =
         entries.stream()
@@ -150,7 +150,7 @@ public final class ScalingInputs {
         entries.stream().filter(entry -> !taken.contains(entry)).map(Input::fileName).toList();
     if (!skipped.isEmpty()) {
       notes.accept(
-          directory + ": skipped what is no run named like app.p8.r1: " + Problems.some(skipped));
+          directory + ": skipped what is no run named like app.p8.r1: " + ReadErrors.some(skipped));
     }
   }
 
@@ -185,7 +185,7 @@ public final class ScalingInputs {
     if (stems.size() > 1) {
       notes.accept(
           "the runs are modelled together although their names start differently (%s); parameters come after the first dot"
-              .formatted(Problems.some(stems)));
+              .formatted(ReadErrors.some(stems)));
     }
   }
 
@@ -193,7 +193,7 @@ public final class ScalingInputs {
     return entries.stream().anyMatch(this::isProfile)
         || Formats.allowedBy(options).stream()
             .anyMatch(
-                f -> !Problems.naming(directory.toString(), () -> f.claim(directory)).isEmpty());
+                f -> !ReadErrors.naming(directory.toString(), () -> f.claim(directory)).isEmpty());
   }
 
   private boolean isProfile(Path file) {

@@ -9,7 +9,7 @@ import io.rankgrove.model.scaling.internal.Analysis;
 import io.rankgrove.model.scaling.internal.Estimator;
 import io.rankgrove.model.scaling.internal.Experiment;
 import io.rankgrove.model.scaling.internal.Measurement;
-import io.rankgrove.model.scaling.internal.Selection;
+import io.rankgrove.model.scaling.internal.MetricSelection;
 import io.rankgrove.model.scaling.internal.Series;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -79,7 +79,7 @@ class ExtrapFilesTest {
     if (inputs.extrapFiles().isEmpty()) {
       throw new BadInputException(files[0] + " is taken for a profile");
     }
-    return inputs.values().experiment(new Selection(List.of(), false, true));
+    return inputs.values().experiment(new MetricSelection(List.of(), false, true));
   }
 
   private static List<String> values(Path... files) {

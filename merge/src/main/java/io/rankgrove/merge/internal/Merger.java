@@ -48,7 +48,7 @@ public final class Merger implements AutoCloseable {
   private final WholeJobs jobs;
   private final TopicCleaning cleaning;
   private final Thread keeper = daemon(this::startAndKeep);
-  private final CompletableFuture<Queues> queues = new CompletableFuture<>();
+  private final CompletableFuture<InputTopics> queues = new CompletableFuture<>();
   private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
   private volatile @Nullable RunningTopology topology;
   private volatile @Nullable String waitingFor;
@@ -112,7 +112,7 @@ public final class Merger implements AutoCloseable {
   /** Whether everything that Kafka holds now was merged in time, by all instances. */
   public boolean awaitCaughtUp(Duration timeout) throws InterruptedException {
     try {
-      Queues known = queues.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+      InputTopics known = queues.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
       Map<TopicPartition, Long> ends = known.ends();
       return waitUntil(() -> known.unmergedBefore(ends) == 0, timeout);
     } catch (ExecutionException | TimeoutException e) {
@@ -193,7 +193,8 @@ public final class Merger implements AutoCloseable {
   private void startAndKeep() {
     try {
       TopicDescription fragments = createTopics();
-      Queues known = new Queues(admin, settings.kafka().topics(), fragments.partitions().size());
+      InputTopics known =
+          new InputTopics(admin, settings.kafka().topics(), fragments.partitions().size());
       queues.complete(known);
       waitingFor = "the stores are being opened";
       RunningTopology started = startTopology(fragments);
@@ -237,7 +238,7 @@ public final class Merger implements AutoCloseable {
     return started;
   }
 
-  private void keep(Queues known) throws InterruptedException {
+  private void keep(InputTopics known) throws InterruptedException {
     try {
       backlog = known.unmergedBefore(known.ends());
       kafkaAway = false;

@@ -3,7 +3,7 @@ package io.rankgrove.merge.internal;
 import io.rankgrove.merge.internal.store.CellsCodec;
 import io.rankgrove.merge.internal.store.JobSource;
 import io.rankgrove.merge.internal.store.MarksCodec;
-import io.rankgrove.merge.internal.store.PartOfJob;
+import io.rankgrove.merge.internal.store.OpenJobPart;
 import io.rankgrove.merge.internal.store.ProgressCodec;
 import io.rankgrove.merge.internal.store.RangeCodec;
 import io.rankgrove.merge.internal.store.TreeCodec;
@@ -94,7 +94,7 @@ final class PeerReply {
     }
   }
 
-  private void sendAndClose(PartOfJob part) {
+  private void sendAndClose(OpenJobPart part) {
     try (part) {
       AvroWriter head = withProgress(new AvroWriter(), part.progress());
       TreeCodec.write(head, part.dictionary());

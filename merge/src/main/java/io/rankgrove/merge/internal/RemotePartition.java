@@ -2,16 +2,16 @@ package io.rankgrove.merge.internal;
 
 import io.rankgrove.merge.internal.store.JobSource;
 import io.rankgrove.merge.internal.store.MarksCodec;
-import io.rankgrove.merge.internal.store.PartOfJob;
+import io.rankgrove.merge.internal.store.OpenJobPart;
+import io.rankgrove.merge.internal.store.PeerDataChecks;
 import io.rankgrove.merge.internal.store.ProgressCodec;
 import io.rankgrove.merge.internal.store.RangeCodec;
-import io.rankgrove.merge.internal.store.References;
 import io.rankgrove.merge.internal.store.TreeCodec;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.history.Interval;
-import io.rankgrove.model.internal.merge.Capture;
+import io.rankgrove.model.internal.merge.CaptureWindow;
 import io.rankgrove.model.internal.merge.JobProgress;
 import io.rankgrove.model.internal.read.PartMarks;
 import io.rankgrove.model.internal.read.RangePart;
@@ -58,12 +58,12 @@ record RemotePartition(
   }
 
   @Override
-  public Optional<PartOfJob> open(String job, Scope scope) {
+  public Optional<OpenJobPart> open(String job, Scope scope) {
     return readPart(ask(PeerRequest.Kind.OPEN, job, scope), maxRanks());
   }
 
   @Override
-  public Optional<PartOfJob> history(String job, Interval starts) {
+  public Optional<OpenJobPart> history(String job, Interval starts) {
     return readPart(ask(PeerRequest.Kind.HISTORY, job, Scope.ALL, starts), Integer.MAX_VALUE);
   }
 
@@ -74,22 +74,22 @@ record RemotePartition(
         in ->
             new RemoteRanges(
                 readProgress(in),
-                References.checkCaptures(RangeCodec.readCaptures(in), maxRanks()),
+                PeerDataChecks.checkCaptures(RangeCodec.readCaptures(in), maxRanks()),
                 reply));
   }
 
-  private Optional<PartOfJob> readPart(Reply reply, long numbersBelow) {
+  private Optional<OpenJobPart> readPart(Reply reply, long numbersBelow) {
     return reply.headOrClose(
         in -> {
           JobProgress progress = readProgress(in);
-          CallTree dictionary = References.check(TreeCodec.read(in, CallTree.dictionary()));
-          PartMarks marks = References.check(MarksCodec.read(in), dictionary, maxRanks());
+          CallTree dictionary = PeerDataChecks.check(TreeCodec.read(in, CallTree.dictionary()));
+          PartMarks marks = PeerDataChecks.check(MarksCodec.read(in), dictionary, maxRanks());
           return new Part(progress, dictionary, marks, numbersBelow, reply);
         });
   }
 
   private JobProgress readProgress(AvroReader in) {
-    return References.check(ProgressCodec.read(in), maxRanks());
+    return PeerDataChecks.check(ProgressCodec.read(in), maxRanks());
   }
 
   /** Lowering the limit does not make the jobs that are stored already unreadable. */
@@ -123,11 +123,11 @@ record RemotePartition(
 
   private record Part(
       JobProgress progress, CallTree dictionary, PartMarks marks, long numbersBelow, Reply reply)
-      implements PartOfJob {
+      implements OpenJobPart {
     @Override
     public void forEachRank(Consumer<RankCells> action) {
       reply.forEach(
-          in -> References.check(PeerReply.readRank(in), dictionary, numbersBelow), action);
+          in -> PeerDataChecks.check(PeerReply.readRank(in), dictionary, numbersBelow), action);
     }
 
     @Override
@@ -136,12 +136,12 @@ record RemotePartition(
     }
   }
 
-  private record RemoteRanges(JobProgress progress, List<Capture> captures, Reply reply)
+  private record RemoteRanges(JobProgress progress, List<CaptureWindow> captures, Reply reply)
       implements RangePart {
     @Override
     public void forEachBlock(Consumer<Block> action) {
-      Set<Integer> ranks = new HashSet<>(Capture.ranks(captures));
-      reply.forEach(in -> References.check(PeerReply.readBlock(in), ranks), action);
+      Set<Integer> ranks = new HashSet<>(CaptureWindow.ranks(captures));
+      reply.forEach(in -> PeerDataChecks.check(PeerReply.readBlock(in), ranks), action);
     }
 
     @Override

@@ -2,7 +2,7 @@ package io.rankgrove.merge.internal;
 
 import io.rankgrove.merge.internal.store.JobSource;
 import io.rankgrove.merge.internal.store.JobWriter;
-import io.rankgrove.merge.internal.store.PartOfJob;
+import io.rankgrove.merge.internal.store.OpenJobPart;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.history.Interval;
@@ -75,7 +75,7 @@ final class WholeJobs {
         (status, parts) -> new RangeSnapshot(status, true, parts));
   }
 
-  private JobSnapshot open(String job, Function<JobSource, Optional<PartOfJob>> opening) {
+  private JobSnapshot open(String job, Function<JobSource, Optional<OpenJobPart>> opening) {
     return openAll(
         job, opening, (status, parts) -> new JobSnapshot(status, true, List.copyOf(parts)));
   }

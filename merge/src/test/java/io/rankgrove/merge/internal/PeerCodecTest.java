@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rankgrove.merge.internal.store.JobSource;
-import io.rankgrove.merge.internal.store.PartOfJob;
+import io.rankgrove.merge.internal.store.OpenJobPart;
 import io.rankgrove.merge.internal.store.SampleJob;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limits;
@@ -105,13 +105,13 @@ class PeerCodecTest {
     }
   }
 
-  private static void addUp(PartOfJob part) {
+  private static void addUp(OpenJobPart part) {
     JobSnapshot snapshot =
         new JobSnapshot(part.progress().status("", 0, Duration.ZERO), true, List.of(part));
     FrameAssembler.assemble(scope -> snapshot, Scope.ALL.collapsed(Collapse.ALL), Limits.DEFAULT);
   }
 
-  private static void summarize(PartOfJob part) {
+  private static void summarize(OpenJobPart part) {
     try (part) {
       TreeSummary.of(
           new JobSnapshot(part.progress().status("", 0, Duration.ZERO), true, List.of(part)));

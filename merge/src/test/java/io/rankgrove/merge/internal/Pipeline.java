@@ -5,10 +5,10 @@ import static org.awaitility.Awaitility.await;
 
 import io.rankgrove.broker.EmbeddedBroker;
 import io.rankgrove.client.MergedTrees;
-import io.rankgrove.client.internal.Courier;
 import io.rankgrove.client.internal.Delivery;
 import io.rankgrove.client.internal.DeliveryReport;
 import io.rankgrove.client.internal.KafkaClients;
+import io.rankgrove.client.internal.ReceiptedProducer;
 import io.rankgrove.merge.internal.topology.MergeListener;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limits;
@@ -46,7 +46,7 @@ final class Pipeline {
   final EmbeddedBroker broker;
   final KafkaSettings kafka;
   final Merger merger;
-  final Courier courier;
+  final ReceiptedProducer courier;
   final Map<String, LongAdder> committed = new ConcurrentHashMap<>();
 
   private Pipeline() throws IOException, InterruptedException {
@@ -74,7 +74,7 @@ final class Pipeline {
                 32L << 20,
                 listener));
     assertThat(merger.awaitReady(PATIENCE)).as("ready: %s", merger.failure()).isTrue();
-    courier = Courier.connect(kafka);
+    courier = ReceiptedProducer.connect(kafka);
     Runtime.getRuntime().addShutdownHook(new Thread(merger::close));
   }
 
@@ -112,7 +112,7 @@ final class Pipeline {
         courier, fragments.stream().flatMap(f -> InputRecords.of(f).stream()).toList());
   }
 
-  static DeliveryReport sendRecords(Courier courier, List<byte[]> records) {
+  static DeliveryReport sendRecords(ReceiptedProducer courier, List<byte[]> records) {
     try (Delivery delivery = courier.open()) {
       records.forEach(delivery::send);
       DeliveryReport report = delivery.awaitMerged(PATIENCE);

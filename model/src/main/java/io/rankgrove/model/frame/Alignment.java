@@ -38,7 +38,7 @@ final class Alignment {
   static GraphFrame.Unified unify(GraphFrame left, GraphFrame right) {
     Alignment both = new Alignment(left, right);
     return new GraphFrame.Unified(
-        both.frame(Columns.merge(left.columns(), both.left), left.run()),
+        both.frame(MetricColumnGroups.merge(left.columns(), both.left), left.run()),
         right.moved(both.graph, both.rightSource));
   }
 

@@ -40,7 +40,7 @@ enum Arithmetic {
     }
     RunInfo run = left.run();
     return both.frame(
-        Columns.complete(columns),
+        MetricColumnGroups.complete(columns),
         new RunInfo(run.parameters(), run.metadata(), run.status(), List.copyOf(warnings)));
   }
 
@@ -57,7 +57,7 @@ enum Arithmetic {
       Combine rule = info.isAmount() ? Combine.SUM : info.combine().orElse(Combine.SUM);
       both.right.combineInto(result, right.values(), this == ADD ? factor : -factor, rule);
     } else {
-      double[] other = Columns.scaled(both.right.first(right.values()), factor);
+      double[] other = MetricColumnGroups.scaled(both.right.first(right.values()), factor);
       Arrays.setAll(result, i -> this == MULTIPLY ? result[i] * other[i] : result[i] / other[i]);
     }
     return new Column(new ColumnInfo(resultOf(info.metric()), info.quantity()), result);

@@ -13,7 +13,7 @@ final class Collapsing {
     return new GraphFrame(
         frame.graph(),
         mapping.rows(),
-        Columns.reduce(frame.columns(), mapping, reduction),
+        MetricColumnGroups.reduce(frame.columns(), mapping, reduction),
         frame.run());
   }
 
@@ -30,12 +30,12 @@ final class Collapsing {
             List.of(
                 source(frame, collapse, true).keeping(rowsWithNumbers(scoped)),
                 source(frame, collapse, false).keeping(rowsWithNumbers(others))));
-    List<Column> merged = new ArrayList<>(Columns.merge(scoped, mappings.get(0)));
-    merged.addAll(Columns.merge(others, mappings.get(1)));
+    List<Column> merged = new ArrayList<>(MetricColumnGroups.merge(scoped, mappings.get(0)));
+    merged.addAll(MetricColumnGroups.merge(others, mappings.get(1)));
     return new GraphFrame(
         frame.graph(),
         mappings.get(0).rows(),
-        Columns.replace(frame.columns(), merged),
+        MetricColumnGroups.replace(frame.columns(), merged),
         frame.run());
   }
 

@@ -131,7 +131,8 @@ public final class FrameBuilder {
       column.resize(rowCount);
       given.add(new Column(column.info, column.values));
     }
-    return new GraphFrame(numbered.graph(), mapping.rows(), Columns.merge(given, mapping), run);
+    return new GraphFrame(
+        numbered.graph(), mapping.rows(), MetricColumnGroups.merge(given, mapping), run);
   }
 
   private int checked(int handle) {

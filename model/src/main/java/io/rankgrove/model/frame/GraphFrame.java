@@ -146,7 +146,7 @@ public final class GraphFrame {
   public GraphFrame withColumn(ColumnInfo info, ToDoubleFunction<Row> formula) {
     double[] values = new double[rows.size()];
     forEachRow(row -> values[row.index()] = formula.applyAsDouble(row));
-    return withColumns(Columns.replace(columns, List.of(new Column(info, values))));
+    return withColumns(MetricColumnGroups.replace(columns, List.of(new Column(info, values))));
   }
 
   /** Keeps only these columns. A metric keeps its laps, its statistics and its parts. */
@@ -320,7 +320,7 @@ public final class GraphFrame {
   /** This frame's rows on another graph or at other locations, merged where they meet. */
   GraphFrame moved(Graph target, RowSource source) {
     RowMapping mapping = RowLayout.map(target, source);
-    return new GraphFrame(target, mapping.rows(), Columns.merge(columns, mapping), run);
+    return new GraphFrame(target, mapping.rows(), MetricColumnGroups.merge(columns, mapping), run);
   }
 
   private Stream<Column> metrics() {

@@ -53,11 +53,11 @@ final class Grouping {
   }
 
   GraphFrame merge() {
-    return of(Columns.merge(measuredColumns(), mapping));
+    return of(MetricColumnGroups.merge(measuredColumns(), mapping));
   }
 
   GraphFrame aggregate(Reduction reduction) {
-    return of(Columns.reduce(measuredColumns(), mapping, reduction));
+    return of(MetricColumnGroups.reduce(measuredColumns(), mapping, reduction));
   }
 
   /** A metric brings its laps and statistics along, unless those are named themselves. */
@@ -69,12 +69,13 @@ final class Grouping {
     for (Column column : frame.columns()) {
       Reduction reduction = byName.get(column.name());
       if (reduction != null && column.info().isMetric()) {
-        ofMetrics.addAll(Columns.reduce(frame.select(column.name()).columns(), mapping, reduction));
+        ofMetrics.addAll(
+            MetricColumnGroups.reduce(frame.select(column.name()).columns(), mapping, reduction));
       } else if (reduction != null) {
         others.add(new Column(column.info(), mapping.reduce(column.values(), reduction)));
       }
     }
-    return of(Columns.replace(ofMetrics, others));
+    return of(MetricColumnGroups.replace(ofMetrics, others));
   }
 
   private List<Column> measuredColumns() {

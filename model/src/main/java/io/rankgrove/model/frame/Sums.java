@@ -34,7 +34,7 @@ final class Sums {
       List<Column> parts = input.info().isMetric() ? ratioParts(frame, metric) : List.of();
       List<Column> summed =
           reduction == Aggregate.SUM && !parts.isEmpty()
-              ? Columns.complete(derive(parts, metric, totals))
+              ? MetricColumnGroups.complete(derive(parts, metric, totals))
               : List.of(new Column(input.info(), totals.apply(input.values())));
       if (inPlace) {
         parts.forEach(part -> staleParts.add(part.info()));
@@ -46,7 +46,7 @@ final class Sums {
     }
     List<Column> kept =
         frame.columns().stream().filter(column -> !staleParts.contains(column.info())).toList();
-    return frame.withColumns(Columns.replace(kept, written));
+    return frame.withColumns(MetricColumnGroups.replace(kept, written));
   }
 
   static GraphFrame inclusive(GraphFrame frame) {
@@ -65,7 +65,7 @@ final class Sums {
             partnerColumns(frame, metric, partner, own -> descendants.subgraph(own, reduction)));
       }
     }
-    return frame.withColumns(Columns.replace(frame.columns(), written));
+    return frame.withColumns(MetricColumnGroups.replace(frame.columns(), written));
   }
 
   static GraphFrame exclusive(GraphFrame frame, Collection<String> names) {
@@ -79,7 +79,7 @@ final class Sums {
         written.addAll(partnerColumns(frame, metric, metric.partner(), descendants::lessChildren));
       }
     }
-    return frame.withColumns(Columns.replace(frame.columns(), written));
+    return frame.withColumns(MetricColumnGroups.replace(frame.columns(), written));
   }
 
   private static boolean addsUp(GraphFrame frame, String name) {
@@ -89,13 +89,13 @@ final class Sums {
   private static List<Column> partnerColumns(
       GraphFrame frame, Metric metric, Metric partner, UnaryOperator<double[]> formula) {
     if (metric.ratio()) {
-      return Columns.complete(derive(ratioParts(frame, metric), partner, formula));
+      return MetricColumnGroups.complete(derive(ratioParts(frame, metric), partner, formula));
     }
     double factor = Units.factor(metric, partner);
     return derive(
         List.of(frame.column(metric.name())),
         partner,
-        own -> Columns.scaled(formula.apply(own), factor));
+        own -> MetricColumnGroups.scaled(formula.apply(own), factor));
   }
 
   private static List<Column> derive(

@@ -53,7 +53,7 @@ public final class Condition implements Selection {
 
   /** Holds for a node without callees. */
   public static Condition leaf() {
-    return new Condition(Subject::leaves);
+    return new Condition(QueryDomain::leaves);
   }
 
   public Condition and(Condition other) {
@@ -75,7 +75,7 @@ public final class Condition implements Selection {
    */
   @Override
   public BitSet rows(GraphFrame frame) {
-    return expression.evaluate(Subject.rowsOf(frame));
+    return expression.evaluate(QueryDomain.rowsOf(frame));
   }
 
   @Override

@@ -6,7 +6,7 @@ import java.util.BitSet;
 @FunctionalInterface
 interface Expression {
   /** The subject's members that pass, as a set that the caller may change. */
-  BitSet evaluate(Subject subject);
+  BitSet evaluate(QueryDomain subject);
 
   default Expression negated() {
     return subject -> {

@@ -97,7 +97,7 @@ final class ObjectDialect {
     boolean quoted = cursor.seesQuote();
     Literal value = cursor.value("a number or a text in quotes");
     if (value.isNumber()) {
-      return Comparison.EQUAL.between(column, value);
+      return Operator.EQUAL.between(column, value);
     }
     if (!quoted) {
       throw cursor.errorAt(start, "expected a number or a text in quotes");
@@ -116,7 +116,7 @@ final class ObjectDialect {
 
   private static Optional<Expression> comparison(String column, String text) {
     Cursor inner = new Cursor(text, "comparison");
-    return Comparison.accept(inner)
+    return Operator.accept(inner)
         .flatMap(
             operator ->
                 Optional.of(Literal.bare(text.substring(inner.position()).strip()))

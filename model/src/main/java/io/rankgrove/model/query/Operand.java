@@ -22,7 +22,7 @@ interface Operand {
   String DEPTH = "depth";
 
   /** The frame's own names come before the built-in ones. */
-  static Operand named(String name, Subject subject) {
+  static Operand named(String name, QueryDomain subject) {
     GraphFrame frame = subject.frame();
     Optional<Operand> own =
         frame
@@ -60,19 +60,20 @@ interface Operand {
     return false;
   }
 
-  private static Operand ofColumn(Column column, Subject subject) {
+  private static Operand ofColumn(Column column, QueryDomain subject) {
     return new Numbers(
         column.name(), false, test -> subject.ofRows(column.where(test), test.test(Double.NaN)));
   }
 
-  private static Operand ofNodes(String name, IntUnaryOperator number, Subject subject) {
+  private static Operand ofNodes(String name, IntUnaryOperator number, QueryDomain subject) {
     return new Numbers(
         name,
         name.equals(DEPTH),
         test -> subject.whereNode(id -> test.test(number.applyAsInt(id))));
   }
 
-  private static Operand ofLocations(String name, ToIntFunction<Location> part, Subject subject) {
+  private static Operand ofLocations(
+      String name, ToIntFunction<Location> part, QueryDomain subject) {
     ToDoubleFunction<Location> number =
         at -> part.applyAsInt(at) == Location.MERGED ? Double.NaN : part.applyAsInt(at);
     return new Numbers(
@@ -114,7 +115,7 @@ interface Operand {
   }
 
   /** The name, an attribute or an annotation of each node. */
-  record Texts(String key, Subject subject) implements Operand {
+  record Texts(String key, QueryDomain subject) implements Operand {
     @Override
     public boolean holdsText() {
       return true;

@@ -43,7 +43,7 @@ final class PathPattern implements Expression {
   }
 
   @Override
-  public BitSet evaluate(Subject subject) {
+  public BitSet evaluate(QueryDomain subject) {
     List<Slot> slots = new ArrayList<>();
     for (Step step : steps) {
       Interruption.check();

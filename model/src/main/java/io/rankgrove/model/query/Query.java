@@ -68,13 +68,13 @@ public final class Query implements Selection {
    * @throws BadInputException if a test names an unknown column, or does not suit its type
    */
   public BitSet nodes(GraphFrame frame) {
-    return nodes.evaluate(Subject.nodesOf(frame));
+    return nodes.evaluate(QueryDomain.nodesOf(frame));
   }
 
   /** Every row of the {@link #nodes}. */
   @Override
   public BitSet rows(GraphFrame frame) {
-    return Subject.rowsOf(frame).whereNode(nodes(frame)::get);
+    return QueryDomain.rowsOf(frame).whereNode(nodes(frame)::get);
   }
 
   @Override

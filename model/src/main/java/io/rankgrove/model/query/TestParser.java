@@ -20,7 +20,7 @@ final class TestParser {
 
   /** Reads {@code IS [NOT] LEAF}, if it is next. */
   Optional<Expression> leafTest() {
-    Expression leaves = Subject::leaves;
+    Expression leaves = QueryDomain::leaves;
     if (cursor.accept("IS", "NOT", "LEAF")) {
       return Optional.of(leaves.negated());
     }
@@ -92,14 +92,14 @@ final class TestParser {
   }
 
   private Expression comparison(String column) {
-    Comparison comparison =
-        Comparison.accept(cursor)
+    Operator comparison =
+        Operator.accept(cursor)
             .orElseThrow(
                 () ->
                     cursor.expected(
                         "=, !=, <, <=, >, >=, =~, STARTS WITH, ENDS WITH, CONTAINS, IN or IS"));
     int start = cursor.position();
-    boolean orders = comparison != Comparison.EQUAL && comparison != Comparison.UNEQUAL;
+    boolean orders = comparison != Operator.EQUAL && comparison != Operator.UNEQUAL;
     Literal value = cursor.value(orders ? "a number" : "a number or a text");
     if (orders && !value.isNumber()) {
       throw cursor.errorAt(start, "expected a number");
@@ -110,7 +110,7 @@ final class TestParser {
   private Expression oneOf(String column, String closing) {
     return SetOperation.OR.of(
         cursor.items(
-            closing, () -> Comparison.EQUAL.between(column, cursor.value("a number or a text"))));
+            closing, () -> Operator.EQUAL.between(column, cursor.value("a number or a text"))));
   }
 
   private Expression patternTest(String column) {

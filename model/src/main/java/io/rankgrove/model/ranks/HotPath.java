@@ -21,7 +21,7 @@ final class HotPath {
    *
    * @param treeIds for each node of the graph, its id in the survey's totals
    */
-  static List<Integer> follow(Graph graph, int[] treeIds, Survey survey) {
+  static List<Integer> follow(Graph graph, int[] treeIds, FirstPass survey) {
     double[] weights = weights(graph, treeIds, survey);
     List<Integer> path = new ArrayList<>();
     BitSet visited = new BitSet();
@@ -44,7 +44,7 @@ final class HotPath {
   }
 
   /** In a tree, exclusive values are added up anew, since a worker's are not in its ancestors'. */
-  private static double[] weights(Graph graph, int[] treeIds, Survey survey) {
+  private static double[] weights(Graph graph, int[] treeIds, FirstPass survey) {
     MetricChoice metric = survey.subject.metric();
     if (metric.exclusive() == null && metric.inclusive() == null) {
       throw new BadInputException(

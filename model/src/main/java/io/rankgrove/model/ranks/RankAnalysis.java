@@ -7,7 +7,7 @@ import io.rankgrove.model.internal.assemble.MetricScan;
 import io.rankgrove.model.internal.assemble.PathFinder;
 import io.rankgrove.model.internal.assemble.TreeGraphs;
 import io.rankgrove.model.internal.assemble.ValueBatch;
-import io.rankgrove.model.internal.base.Ranges;
+import io.rankgrove.model.internal.base.IntegerSet;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.tree.CallTree;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ final class RankAnalysis {
   private final AcrossRanks settings;
   private final MetricScan scan;
   private final WaitingCalls waiting;
-  private final Survey survey;
+  private final FirstPass survey;
   private final @Nullable ReducedRanks reduced;
   private final Graph graph;
   private final int[] graphIds;
@@ -40,7 +40,7 @@ final class RankAnalysis {
   private final SortedMap<Place, Double> valuesOfPath = new TreeMap<>();
 
   /** For a grid: by graph id, of the rows that may still be among the top ones. */
-  private final Map<Integer, Sample> samples = new HashMap<>();
+  private final Map<Integer, PathValues> samples = new HashMap<>();
 
   RankAnalysis(AcrossRanks settings, JobData job) {
     this.settings = settings;
@@ -50,7 +50,7 @@ final class RankAnalysis {
     waiting = calls;
     survey =
         scan.read(
-            settings.metric, settings.hotPath, subject -> new Survey(subject, settings, calls));
+            settings.metric, settings.hotPath, subject -> new FirstPass(subject, settings, calls));
     reduced = ReducedRanks.read(settings, scan, survey.subject);
     BitSet used = survey.chosen.nodesWithValues();
     used.or(survey.exclusive.nodesWithValues());
@@ -78,7 +78,9 @@ final class RankAnalysis {
     }
     if (!stale.isEmpty()) {
       warnings.add(
-          "the data of " + Ranges.describeRanks(stale) + " is stale, so its values may be too low");
+          "the data of "
+              + IntegerSet.describeRanks(stale)
+              + " is stale, so its values may be too low");
     }
     return new RankReport(
         reduced == null ? subject.metric().chosen().info() : reduced.metric(),
@@ -144,7 +146,8 @@ final class RankAnalysis {
       batch.forEachNode(
           wanted,
           (id, values, positions) ->
-              rows[graphIds[id]] = row(id, Sample.of(places, values, positions, settings.scaling)));
+              rows[graphIds[id]] =
+                  row(id, PathValues.of(places, values, positions, settings.scaling)));
       if (settings.grid && !settings.hotPath) {
         sorted(Arrays.stream(rows).filter(Objects::nonNull)).stream()
             .skip(settings.top)
@@ -164,7 +167,7 @@ final class RankAnalysis {
     return batch;
   }
 
-  private PathRow row(int treeId, Sample sample) {
+  private PathRow row(int treeId, PathValues sample) {
     if (settings.path != null) {
       valuesOfPath.putAll(sample.byPlace());
     }
@@ -184,7 +187,7 @@ final class RankAnalysis {
     List<Place> places = reduced == null ? survey.firstBatch.places() : List.of();
     Map<Integer, double[]> values = new HashMap<>();
     for (PathRow row : rows) {
-      Sample sample = samples.get(row.node());
+      PathValues sample = samples.get(row.node());
       values.put(row.node(), sample == null ? new double[0] : sample.at(places));
     }
     return new ValueGrid(places, values);

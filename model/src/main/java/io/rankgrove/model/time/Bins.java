@@ -46,7 +46,7 @@ public record Bins(long startNs, long widthNs, int count) {
    * and the capture window. Long ranges cost no more than short ones.
    */
   public double[] loadNs(List<Track> tracks, RangeSet window) {
-    return Load.of(tracks, window, this);
+    return WeightedBins.of(tracks, window, this);
   }
 
   /** An amount as a percentage of the time observed, or NaN if none was. */

@@ -89,8 +89,8 @@ public final class RangeSet {
    * start.
    */
   private static RangeSet unite(long[] anyStarts, long[] anyEnds) {
-    long[] starts = Times.sorted(anyStarts);
-    long[] ends = Times.sorted(anyEnds);
+    long[] starts = TimeSort.sorted(anyStarts);
+    long[] ends = TimeSort.sorted(anyEnds);
     int size = 0;
     int first = 0;
     for (int i = 0; i < starts.length; i++) {

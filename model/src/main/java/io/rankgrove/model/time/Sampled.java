@@ -86,8 +86,8 @@ public record Sampled(List<Track> tracks, long resolutionNs) {
     }
 
     void sort() {
-      starts = Times.sorted(Arrays.copyOf(starts, size));
-      ends = Times.sorted(Arrays.copyOf(ends, size));
+      starts = TimeSort.sorted(Arrays.copyOf(starts, size));
+      ends = TimeSort.sorted(Arrays.copyOf(ends, size));
     }
 
     /** A start and an end that fall on one instant cancel. */

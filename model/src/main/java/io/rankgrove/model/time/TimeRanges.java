@@ -4,7 +4,7 @@ import io.rankgrove.model.Internal;
 import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.model.JobNames;
 import io.rankgrove.model.Sender;
-import io.rankgrove.model.Stamp;
+import io.rankgrove.model.SequenceStamp;
 import java.util.List;
 
 /**
@@ -13,12 +13,12 @@ import java.util.List;
  */
 public final class TimeRanges {
   private final String job;
-  private final Stamp stamp;
+  private final SequenceStamp stamp;
   private final Window window;
   private final List<Track> tracks;
 
   @Internal
-  public TimeRanges(String job, Stamp stamp, Window window, List<Track> tracks) {
+  public TimeRanges(String job, SequenceStamp stamp, Window window, List<Track> tracks) {
     this.job = JobNames.check(job);
     stamp.check();
     this.stamp = stamp;
@@ -69,7 +69,7 @@ public final class TimeRanges {
   }
 
   @Internal
-  public Stamp stamp() {
+  public SequenceStamp stamp() {
     return stamp;
   }
 
@@ -127,7 +127,8 @@ public final class TimeRanges {
      * @throws InvalidFragmentException if any part of it is wrong
      */
     public TimeRanges build() {
-      Stamp stamp = new Stamp(new Sender(source, rank, thread), sequence, 0, 1, cumulative);
+      SequenceStamp stamp =
+          new SequenceStamp(new Sender(source, rank, thread), sequence, 0, 1, cumulative);
       return new TimeRanges(job, stamp, window, tracks);
     }
   }

@@ -2,7 +2,7 @@ package io.rankgrove.schemas.internal;
 
 import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.model.Sender;
-import io.rankgrove.model.Stamp;
+import io.rankgrove.model.SequenceStamp;
 import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.model.time.Track;
 import io.rankgrove.model.time.Window;
@@ -37,7 +37,8 @@ public final class RangesCodec {
     int rank = in.readInt();
     int thread = in.readInt();
     Sender sender = new Sender(in.readString(), rank, thread);
-    Stamp stamp = new Stamp(sender, in.readLong(), in.readInt(), in.readInt(), in.readBoolean());
+    SequenceStamp stamp =
+        new SequenceStamp(sender, in.readLong(), in.readInt(), in.readInt(), in.readBoolean());
     Window window = new Window(in.readLong(), in.readLong());
     List<Track> tracks = in.readList(() -> readTrack(in));
     in.expectEnd();

@@ -14,8 +14,8 @@ import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Node;
 import io.rankgrove.model.Sender;
+import io.rankgrove.model.SequenceStamp;
 import io.rankgrove.model.Shape;
-import io.rankgrove.model.Stamp;
 import io.rankgrove.model.internal.base.Hashes;
 import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.model.time.Track;
@@ -36,7 +36,8 @@ import org.junit.jupiter.api.Test;
 class Format1RecordsTest {
   private static final long START_NS = 1_798_000_000_000_000_000L;
   private static final long START_MS = 1_798_000_000_000L;
-  private static final Stamp STAMP = new Stamp(new Sender("c81f02", 3, 1), 41, 2, 4, true);
+  private static final SequenceStamp STAMP =
+      new SequenceStamp(new Sender("c81f02", 3, 1), 41, 2, 4, true);
 
   private final Fragment fragment = FragmentCodec.decode(Format1.record(RecordType.FRAGMENT));
 

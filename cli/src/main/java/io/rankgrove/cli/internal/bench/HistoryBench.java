@@ -64,7 +64,7 @@ public final class HistoryBench implements BenchSection {
   }
 
   private static final class Side implements AutoCloseable {
-    final Workload workload = new Workload(Load.KIND);
+    final Workload workload = new Workload(WorkloadSpec.KIND);
     private final Service service;
     private final HeldBatch batch;
     private Cost cost = Cost.NONE;

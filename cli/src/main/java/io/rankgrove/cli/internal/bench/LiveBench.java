@@ -34,7 +34,7 @@ public final class LiveBench implements BenchSection {
   private static final Duration INTERVAL = Duration.ofSeconds(5);
   private static final Duration ASK_EVERY = Duration.ofMillis(30);
   private static final Duration PATIENCE = Duration.ofMinutes(1);
-  private static final int RANKS = Load.KIND.ranks();
+  private static final int RANKS = WorkloadSpec.KIND.ranks();
   private static final int WARM_UP_ROUNDS = 10;
   private static final int MEASURED_ROUNDS = 8;
   private static final int FRAGMENTS = RANKS * (WARM_UP_ROUNDS + MEASURED_ROUNDS);
@@ -172,8 +172,8 @@ public final class LiveBench implements BenchSection {
 
   @SuppressWarnings("FutureReturnValueIgnored") // One that fails is never counted as applied.
   private static void send(Publisher publisher, AtomicLongArray sentNs) {
-    Workload workload = new Workload(Load.KIND);
-    Pace pace = new Pace(INTERVAL, RANKS);
+    Workload workload = new Workload(WorkloadSpec.KIND);
+    SendSchedule pace = new SendSchedule(INTERVAL, RANKS);
     for (int round = 0; round < FRAGMENTS / RANKS; round++) {
       workload.nextRound(
           made -> {

@@ -22,7 +22,7 @@ public final class MergeBench implements BenchSection {
   @Override
   public List<Figure> run(Consumer<String> progress) {
     progress.accept("merging in memory");
-    Workload workload = new Workload(Load.KIND);
+    Workload workload = new Workload(WorkloadSpec.KIND);
     InMemoryJob job = new InMemoryJob(Workload.JOB, Limits.DEFAULT);
     ThreadMXBean threads = ManagementFactory.getThreadMXBean();
     long records = 0;

@@ -6,7 +6,7 @@ import io.rankgrove.model.frame.Aggregate;
 import io.rankgrove.model.scaling.internal.Analysis;
 import io.rankgrove.model.scaling.internal.Estimator;
 import io.rankgrove.model.scaling.internal.Findings;
-import io.rankgrove.model.scaling.internal.Selection;
+import io.rankgrove.model.scaling.internal.MetricSelection;
 import io.rankgrove.model.scaling.internal.ValueTable;
 import java.lang.management.ManagementFactory;
 import java.util.List;
@@ -39,7 +39,7 @@ public final class ModelBench implements BenchSection {
       long startNs = threads.getCurrentThreadCpuTime();
       Findings findings =
           new Analysis(Estimator.MEAN, false, 0, Map.of(), false)
-              .of(values.experiment(new Selection(List.of(), false, false)));
+              .of(values.experiment(new MetricSelection(List.of(), false, false)));
       timesMs[Math.max(0, sample)] = (threads.getCurrentThreadCpuTime() - startNs) / 1e6;
       check(findings);
     }

@@ -38,7 +38,7 @@ public final class PipelineBench implements BenchSection {
     progress.accept("starting a broker and a merger");
     try (TemporaryDirectory data = TemporaryDirectory.create("rankgrove-bench");
         Service service = Service.startOnFreePorts(data.path())) {
-      Workload workload = new Workload(Load.KIND);
+      Workload workload = new Workload(WorkloadSpec.KIND);
       List<Figure> figures = new ArrayList<>(throughput(service, workload, progress));
       progress.accept("checking the totals");
       workload.check(service.merger()::job, 0);

@@ -1,7 +1,7 @@
 package io.rankgrove.cli.internal.bench;
 
 import io.rankgrove.cli.internal.TemporaryDirectory;
-import io.rankgrove.cli.internal.bench.Load.Variety;
+import io.rankgrove.cli.internal.bench.WorkloadSpec.Variety;
 import io.rankgrove.cli.internal.service.Service;
 import io.rankgrove.schemas.KafkaSettings;
 import java.io.IOException;
@@ -15,29 +15,40 @@ public final class UnkindBench implements BenchSection {
   private static final double TOLERANCE = 1e-9;
 
   /** The unmeasured rounds make the job's state and let the compiler see the load. */
-  private record Case(String key, String label, Load load, int firstRounds, int measuredRounds) {}
+  private record Case(
+      String key, String label, WorkloadSpec load, int firstRounds, int measuredRounds) {}
 
-  private static final Case KIND = new Case("kind", "1,024 ranks of 1,000 nodes", Load.KIND, 2, 8);
+  private static final Case KIND =
+      new Case("kind", "1,024 ranks of 1,000 nodes", WorkloadSpec.KIND, 2, 8);
   private static final List<Case> CASES =
       List.of(
           new Case(
               "randomTenths",
               "Deltas of a random tenth",
-              Load.KIND.with(Variety.RANDOM_TENTHS),
+              WorkloadSpec.KIND.with(Variety.RANDOM_TENTHS),
               16,
               20),
-          new Case("longHistory", "A day of history", Load.KIND.with(Variety.LONG_HISTORY), 2, 8),
-          new Case("manyRanks", "16,384 ranks", Load.of(16_384, 1_000), 1, 1),
-          new Case("tenTimesTheNodes", "10,000 nodes", Load.of(1_024, 10_000), 1, 1),
-          new Case("manyNodes", "100,000 nodes on 32 ranks", Load.of(32, 100_000), 1, 3),
+          new Case(
+              "longHistory",
+              "A day of history",
+              WorkloadSpec.KIND.with(Variety.LONG_HISTORY),
+              2,
+              8),
+          new Case("manyRanks", "16,384 ranks", WorkloadSpec.of(16_384, 1_000), 1, 1),
+          new Case("tenTimesTheNodes", "10,000 nodes", WorkloadSpec.of(1_024, 10_000), 1, 1),
+          new Case("manyNodes", "100,000 nodes on 32 ranks", WorkloadSpec.of(32, 100_000), 1, 3),
           new Case(
               "smallJobs",
               "1,000 jobs of 4 ranks and 50 nodes",
-              new Load(1_000, 4, 50, Variety.SAME_TREE),
+              new WorkloadSpec(1_000, 4, 50, Variety.SAME_TREE),
               4,
               5),
           new Case(
-              "ownTrees", "Every rank a different tree", Load.KIND.with(Variety.OWN_TREES), 1, 2));
+              "ownTrees",
+              "Every rank a different tree",
+              WorkloadSpec.KIND.with(Variety.OWN_TREES),
+              1,
+              2));
 
   private record Result(double recordsPerCpuSecond, double fragmentsPerCpuSecond) {}
 

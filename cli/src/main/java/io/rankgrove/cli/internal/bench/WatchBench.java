@@ -54,7 +54,7 @@ public final class WatchBench implements BenchSection {
         TemporaryDirectory spool = TemporaryDirectory.create("rankgrove-bench");
         Service service = Service.startOnFreePorts(data.path())) {
       progress.accept("following " + WRITERS + " writers");
-      Workload workload = new Workload(Load.of(WRITERS, NODES));
+      Workload workload = new Workload(WorkloadSpec.of(WRITERS, NODES));
       Lags lags = new Lags(new JobsClient(new ApiClient(service.url())));
       OutputStream nowhere = OutputStream.nullOutputStream();
       Watch watch =
@@ -76,7 +76,7 @@ public final class WatchBench implements BenchSection {
   }
 
   private static void write(Workload workload, Path spool) {
-    Pace pace = new Pace(INTERVAL, WRITERS);
+    SendSchedule pace = new SendSchedule(INTERVAL, WRITERS);
     for (int round = 0; round < WARM_UP_ROUNDS + MEASURED_ROUNDS; round++) {
       workload.nextRound(fragment -> append(pace.whenDue(fragment), spool));
     }

@@ -43,7 +43,7 @@ final class Workload {
   private static final int RANKS_PER_HOST = 64;
 
   private final SplittableRandom random = new SplittableRandom(SEED);
-  private final Load load;
+  private final WorkloadSpec load;
   private final Tree whole;
 
   /** By job, metric and node, in nanoseconds: whole numbers whose sums are exact in any order. */
@@ -60,7 +60,7 @@ final class Workload {
    */
   private record Tree(Shape shape, int[] nodes) {}
 
-  Workload(Load load) {
+  Workload(WorkloadSpec load) {
     this.load = load;
     whole = randomTree(SEED);
     totals = new double[load.jobs()][METRICS.size()][load.nodes()];
@@ -119,7 +119,9 @@ final class Workload {
         };
     long endNs = startNs + (rounds + 1) * NS_PER_SECOND + rank * NS_PER_SECOND / load.ranks();
     boolean bringsThePast =
-        load.variety() == Load.Variety.LONG_HISTORY && rounds == 0 && rank % RANKS_PER_HOST == 0;
+        load.variety() == WorkloadSpec.Variety.LONG_HISTORY
+            && rounds == 0
+            && rank % RANKS_PER_HOST == 0;
     return Fragment.builder(name(job), "bench", rounds)
         .rank(rank)
         .rankCount(load.ranks())

@@ -1,8 +1,8 @@
 package io.rankgrove.cli.internal.ingest;
 
-import io.rankgrove.client.internal.Courier;
 import io.rankgrove.client.internal.Delivery;
 import io.rankgrove.client.internal.DeliveryReport;
+import io.rankgrove.client.internal.ReceiptedProducer;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.query.internal.http.Intake;
@@ -16,14 +16,14 @@ import java.util.List;
 
 /** Delivers straight to Kafka. */
 public final class KafkaIntake implements Intake, AutoCloseable {
-  private final Courier courier;
+  private final ReceiptedProducer courier;
 
-  private KafkaIntake(Courier courier) {
+  private KafkaIntake(ReceiptedProducer courier) {
     this.courier = courier;
   }
 
   public static KafkaIntake connect(KafkaSettings kafka) {
-    return new KafkaIntake(Courier.connect(kafka));
+    return new KafkaIntake(ReceiptedProducer.connect(kafka));
   }
 
   @Override

@@ -7,7 +7,7 @@ import io.rankgrove.merge.internal.MergerSettings;
 import io.rankgrove.merge.internal.NotReadyException;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.internal.read.JobData;
-import io.rankgrove.query.internal.http.Installation;
+import io.rankgrove.query.internal.http.ClusterAccess;
 import io.rankgrove.query.internal.http.Intake;
 import io.rankgrove.query.internal.http.IntakeReport;
 import io.rankgrove.query.internal.http.Jobs;
@@ -23,7 +23,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The merger and the way to it, as the HTTP API sees them. The API may ask before they exist. */
-final class Pipeline implements Jobs, Intake, Installation, AutoCloseable {
+final class Pipeline implements Jobs, Intake, ClusterAccess, AutoCloseable {
   private volatile @Nullable Started started;
   private volatile String waitingFor = "the server is starting; try again in a moment";
   private volatile @Nullable KafkaIntake intake;

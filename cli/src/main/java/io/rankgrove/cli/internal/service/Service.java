@@ -7,14 +7,14 @@ import io.rankgrove.cli.internal.ClusterOptions;
 import io.rankgrove.cli.internal.CommandFailedException;
 import io.rankgrove.client.Publisher;
 import io.rankgrove.client.UnreachableException;
-import io.rankgrove.client.internal.Logins;
+import io.rankgrove.client.internal.KafkaLogins;
 import io.rankgrove.merge.internal.Merger;
 import io.rankgrove.merge.internal.Peers;
 import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.query.internal.http.ApiServer;
 import io.rankgrove.query.internal.http.Backend;
 import io.rankgrove.query.internal.http.HttpPeers;
-import io.rankgrove.query.internal.http.Metrics;
+import io.rankgrove.query.internal.http.ServerMetrics;
 import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.schemas.Topics;
 import java.io.IOException;
@@ -44,7 +44,7 @@ public final class Service implements AutoCloseable {
   private final Pipeline pipeline = new Pipeline();
   private @Nullable EmbeddedBroker broker;
   private @Nullable ApiServer api;
-  private @Nullable Metrics metrics;
+  private @Nullable ServerMetrics metrics;
   private @Nullable Expiry expiry;
 
   private Service(DataDirectory directory, ServiceSettings settings) {
@@ -192,7 +192,7 @@ public final class Service implements AutoCloseable {
     ClusterOptions cluster = settings.cluster();
     String token = settings.network().http().token();
     if (broker == null) {
-      return Logins.offer(
+      return KafkaLogins.offer(
           cluster.settings(cluster.bootstrap().orElseThrow(), Topics.DEFAULT), token);
     }
     KafkaSettings kafka = cluster.settings(broker.localBootstrap(), Topics.DEFAULT);
@@ -204,7 +204,7 @@ public final class Service implements AutoCloseable {
   }
 
   private ApiServer startApi() {
-    metrics = new Metrics(pipeline::backlog);
+    metrics = new ServerMetrics(pipeline::backlog);
     try {
       return ApiServer.start(
           settings.network().http(),

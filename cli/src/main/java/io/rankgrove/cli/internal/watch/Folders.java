@@ -29,14 +29,14 @@ final class Folders {
 
   private final Watch.Settings settings;
   private final InstantSource clock;
-  private final Journal journal;
-  private final Map<Path, Folder> folders = new HashMap<>();
+  private final WatchLog journal;
+  private final Map<Path, FolderSchedule> folders = new HashMap<>();
   private final Map<Path, Ownership> ownerships = new HashMap<>();
 
   /** Which folder a directory's files belong to, as found out when it had this many. */
   private record Ownership(Path owner, int fileCount) {}
 
-  Folders(Watch.Settings settings, InstantSource clock, Journal journal) {
+  Folders(Watch.Settings settings, InstantSource clock, WatchLog journal) {
     this.settings = settings;
     this.clock = clock;
     this.journal = journal;
@@ -95,7 +95,7 @@ final class Folders {
     }
   }
 
-  private Folder open(Path directory) {
+  private FolderSchedule open(Path directory) {
     Path run = directory;
     ReadOptions reading = settings.reading();
     Matcher rank = OF_ONE_RANK.matcher(String.valueOf(directory.getFileName()));
@@ -104,7 +104,7 @@ final class Folders {
       reading = reading.withRank(Integer.parseInt(rank.group(1)));
     }
     String job = settings.job() == null ? jobOf(run) : settings.job();
-    return new Folder(new Dumps(directory, job, reading, journal), clock, journal);
+    return new FolderSchedule(new FolderProfiles(directory, job, reading, journal), clock, journal);
   }
 
   private String jobOf(Path directory) {

@@ -1,7 +1,7 @@
 package io.rankgrove.cli.internal.watch;
 
 import io.rankgrove.cli.internal.Failures;
-import io.rankgrove.cli.internal.watch.Versions.Version;
+import io.rankgrove.cli.internal.watch.SentVersions.Version;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.query.internal.http.Staging;
 import io.rankgrove.readers.ProfileDirectory;
@@ -27,20 +27,20 @@ import java.util.Set;
 final class RunSender {
   private final ProfileDirectory found;
   private final Set<Path> changed;
-  private final Versions sent;
+  private final SentVersions sent;
   private final Batch batch;
   private final Map<Path, Path> unreadableByPlace = new HashMap<>();
   private final Map<Path, String> faults = new HashMap<>();
 
   RunSender(
-      ProfileDirectory found, List<Path> files, Set<Path> changed, Versions sent, Batch batch) {
+      ProfileDirectory found, List<Path> files, Set<Path> changed, SentVersions sent, Batch batch) {
     this.found = found;
     this.changed = changed;
     this.sent = sent;
     this.batch = batch;
     files.stream()
         .filter(file -> !found.profiles().contains(file))
-        .forEach(file -> unreadableByPlace.put(Versions.placeOf(file), file));
+        .forEach(file -> unreadableByPlace.put(SentVersions.placeOf(file), file));
   }
 
   /** Returns whether any file was sent. */
@@ -61,7 +61,7 @@ final class RunSender {
                   .filter(known -> !known.read() && known.job().equals(job))
                   .isPresent();
       // Until what takes its place can be read, it is the best that the job has.
-      if (!dropped && !unreadableByPlace.containsKey(Versions.placeOf(file))) {
+      if (!dropped && !unreadableByPlace.containsKey(SentVersions.placeOf(file))) {
         long sequence = sent.nextSequence(file, found.modifiedNs(file) + others + 1);
         conclude(file, new Version(job, found.sourceOf(file), sequence, others, false));
       }
@@ -105,7 +105,7 @@ final class RunSender {
 
   private boolean leaveOut(Path file, String fault) {
     faults.put(file, fault);
-    unreadableByPlace.put(Versions.placeOf(file), file);
+    unreadableByPlace.put(SentVersions.placeOf(file), file);
     return false;
   }
 
@@ -128,7 +128,7 @@ final class RunSender {
 
   /** The job may have an earlier version of the other file, to which this one would add. */
   private boolean waitsForAnother(Path file) {
-    Path other = unreadableByPlace.get(Versions.placeOf(file));
+    Path other = unreadableByPlace.get(SentVersions.placeOf(file));
     if (other == null || sent.of(file).filter(Version::read).isPresent()) {
       return false;
     }

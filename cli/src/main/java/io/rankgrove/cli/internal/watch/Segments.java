@@ -29,7 +29,7 @@ final class Segments {
   private static final Duration DAMAGED_AFTER = Duration.ofSeconds(5);
 
   private final @Nullable String job;
-  private final Journal journal;
+  private final WatchLog journal;
   private final Map<Path, Progress> progress = new HashMap<>();
 
   /**
@@ -42,7 +42,7 @@ final class Segments {
   private record Progress(
       Segment segment, Listing.Entry file, Instant stuckSince, boolean searched) {}
 
-  Segments(@Nullable String job, Journal journal) {
+  Segments(@Nullable String job, WatchLog journal) {
     this.job = job;
     this.journal = journal;
   }

@@ -28,7 +28,7 @@ public final class Watch {
   private final Settings settings;
   private final Intake intake;
   private final InstantSource clock;
-  private final Journal journal;
+  private final WatchLog journal;
   private final Segments segments;
   private final Folders folders;
 
@@ -46,7 +46,7 @@ public final class Watch {
     this.settings = settings;
     this.intake = intake;
     this.clock = clock;
-    journal = new Journal(terminal);
+    journal = new WatchLog(terminal);
     segments = new Segments(settings.job(), journal);
     folders = new Folders(settings, clock, journal);
   }

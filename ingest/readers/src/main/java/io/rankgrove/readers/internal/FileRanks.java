@@ -37,7 +37,7 @@ public final class FileRanks {
   public static FileRanks of(List<Input> inputs, ReadOptions options, Consumer<String> notes) {
     if (options.rank().isPresent()) {
       if (inputs.size() > 1) {
-        throw Problems.in(
+        throw ReadErrors.in(
             inputs.get(1).name(),
             "it cannot have the same --rank as " + inputs.get(0).name() + "; give one at a time");
       }
@@ -47,7 +47,7 @@ public final class FileRanks {
     if (!ranks.isEmpty()) {
       notes.accept(
           "ranks from file names: "
-              + Problems.some(
+              + ReadErrors.some(
                   inputs.stream().map(in -> in.fileName() + " is rank " + ranks.get(in)).toList()));
     }
     return new FileRanks(ranks);

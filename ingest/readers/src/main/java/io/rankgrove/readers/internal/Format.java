@@ -67,6 +67,6 @@ public interface Format {
   @FunctionalInterface
   interface Content {
     /** Exceptions give the place and the cause; the caller adds the file's name. */
-    void read(Fragments out) throws IOException;
+    void read(FragmentMaker out) throws IOException;
   }
 }

@@ -37,7 +37,7 @@ public final class Input {
   private final String identity;
   private final long modifiedNs;
   private final Limits limits;
-  private volatile @Nullable Head head;
+  private volatile @Nullable FileHead head;
   private volatile LongConsumer positions = position -> {};
 
   private Input(Path path, Path stored, String identity, long modifiedNs, Limits limits)
@@ -51,7 +51,7 @@ public final class Input {
   }
 
   public static Input of(Path path, Limits limits) {
-    return Problems.naming(nameOf(path), () -> locate(path, limits));
+    return ReadErrors.naming(nameOf(path), () -> locate(path, limits));
   }
 
   public Path path() {
@@ -80,7 +80,7 @@ public final class Input {
 
   /** The SHA-256 of the content, which is the same whether or not it is gzipped. */
   public String digest() {
-    return Problems.naming(
+    return ReadErrors.naming(
         name(),
         () -> {
           MessageDigest digest = sha256();
@@ -100,14 +100,14 @@ public final class Input {
   }
 
   public boolean isBlank() {
-    Head start = head();
+    FileHead start = head();
     return start.isWholeFile() && start.text().isEmpty();
   }
 
   /** At hand while formats recognise the file, and read anew on each call after that. */
-  public Head head() {
-    Head kept = head;
-    return kept != null ? kept : Problems.naming(name(), this::readHead);
+  public FileHead head() {
+    FileHead kept = head;
+    return kept != null ? kept : ReadErrors.naming(name(), this::readHead);
   }
 
   /** Frees the memory of the head, which adds up over the thousands of files of a run. */
@@ -160,14 +160,14 @@ public final class Input {
   }
 
   /** The content as a file, for random access and for libraries that take a path. */
-  public Unpacked unpacked() throws IOException {
+  public DecompressedFile unpacked() throws IOException {
     try (InputStream in = decompressed()) {
       if (in instanceof GZIPInputStream) {
-        return Unpacked.copyOf(new LimitedStream(in, limits));
+        return DecompressedFile.copyOf(new LimitedStream(in, limits));
       }
     }
     limits.check(Limit.INPUT_BYTES, Files.size(stored), "the size of the file");
-    return Unpacked.inPlace(stored);
+    return DecompressedFile.inPlace(stored);
   }
 
   /** The files in the same directory whose {@link #fileName()} is wanted, in order of name. */
@@ -175,9 +175,9 @@ public final class Input {
     return isPiped() ? List.of() : Directories.files(path.resolveSibling(""), wanted);
   }
 
-  private Head readHead() throws IOException {
+  private FileHead readHead() throws IOException {
     try (InputStream in = decompressed()) {
-      return new Head(in.readNBytes(Head.BYTES));
+      return new FileHead(in.readNBytes(FileHead.BYTES));
     }
   }
 
@@ -188,7 +188,7 @@ public final class Input {
       in.mark(2);
       boolean gzipped = (in.read() | in.read() << Byte.SIZE) == GZIPInputStream.GZIP_MAGIC;
       in.reset();
-      return gzipped ? new GZIPInputStream(in, Head.BYTES) : in;
+      return gzipped ? new GZIPInputStream(in, FileHead.BYTES) : in;
     } catch (IOException e) {
       in.close();
       throw e;

@@ -13,7 +13,7 @@ public interface ProcessFormat extends Format {
    *
    * @param rank from {@code --rank} or the names of the files; none for a process by itself
    */
-  void read(Input input, OptionalInt rank, Fragments out) throws IOException;
+  void read(Input input, OptionalInt rank, FragmentMaker out) throws IOException;
 
   @Override
   default List<RunPlan> runs(List<Input> inputs, ReadOptions options) {

@@ -99,7 +99,7 @@ public final class ProcessRuns {
         .or(() -> oneAfterAnother(processes))
         .orElseThrow(
             () ->
-                Problems.in(
+                ReadErrors.in(
                     rivals.get(1).files().get(0).name(),
                     "it holds rank %d, as does %s, and nothing in them tells their runs apart; put each run in a directory of its own"
                         .formatted(rivals.get(0).rank(), rivals.get(0).files().get(0).name())));

@@ -16,7 +16,7 @@ public final class RunMetadata {
   private RunMetadata() {}
 
   /** Where there is too much, the longest entries are left out, such as a list of libraries. */
-  public static void send(Map<String, String> metadata, Fragments out) {
+  public static void send(Map<String, String> metadata, FragmentMaker out) {
     List<Map.Entry<String, String>> entries = new ArrayList<>(new TreeMap<>(metadata).entrySet());
     entries.sort(Comparator.comparingInt(entry -> entry.getValue().length()));
     long bytes = 0;

@@ -26,7 +26,7 @@ public final class SavedFrames {
 
   /** Says which ranks and which levels of the index a table with rows at these locations has. */
   public static void declare(
-      Set<Location> locations, List<String> index, ReadOptions options, Fragments out) {
+      Set<Location> locations, List<String> index, ReadOptions options, FragmentMaker out) {
     int[] ranks = locations.stream().mapToInt(Location::rank).distinct().sorted().toArray();
     FileRanks.checkGiven(options.rank(), ranks.length);
     if (ranks.length > 1 && ranks[ranks.length - 1] == ranks.length - 1) {

@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 /** A format whose files each hold a whole run. */
 public interface SingleFileFormat extends Format {
   /** Exceptions give the place and the cause; the caller adds the file's name. */
-  void read(Input input, ReadOptions options, Fragments out) throws IOException;
+  void read(Input input, ReadOptions options, FragmentMaker out) throws IOException;
 
   @Override
   default List<RunPlan> runs(List<Input> inputs, ReadOptions options) {

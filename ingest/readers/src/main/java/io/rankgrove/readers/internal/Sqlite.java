@@ -42,7 +42,7 @@ public final class Sqlite implements AutoCloseable {
   }
 
   public static <T> T read(Input input, Reader<T> reader) throws IOException {
-    try (Unpacked file = input.unpacked();
+    try (DecompressedFile file = input.unpacked();
         Sqlite database = new Sqlite(file.path())) {
       database.listTables();
       return reader.read(database);

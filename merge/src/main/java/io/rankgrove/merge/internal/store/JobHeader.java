@@ -1,6 +1,6 @@
 package io.rankgrove.merge.internal.store;
 
-import io.rankgrove.model.internal.merge.Tally;
+import io.rankgrove.model.internal.merge.PartitionCounters;
 import io.rankgrove.schemas.internal.AvroReader;
 import io.rankgrove.schemas.internal.AvroWriter;
 
@@ -11,7 +11,7 @@ import io.rankgrove.schemas.internal.AvroWriter;
  *     nothing was committed between two of its reads
  * @param unpublished whether the job has changed since its summary was last sent on
  */
-record JobHeader(Tally tally, long stamp, boolean unpublished) {
+record JobHeader(PartitionCounters tally, long stamp, boolean unpublished) {
 
   static JobHeader decode(byte[] value) {
     AvroReader in = StoredFormat.open(value);

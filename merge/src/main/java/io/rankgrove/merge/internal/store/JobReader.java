@@ -4,11 +4,11 @@ import io.rankgrove.merge.internal.store.StoreKeys.Kind;
 import io.rankgrove.merge.internal.store.StoreView.Cursor;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.frame.Scope;
-import io.rankgrove.model.internal.history.Extent;
+import io.rankgrove.model.internal.history.HistoryExtent;
 import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.merge.JobProgress;
-import io.rankgrove.model.internal.merge.Ledger;
-import io.rankgrove.model.internal.merge.Tally;
+import io.rankgrove.model.internal.merge.PartitionCounters;
+import io.rankgrove.model.internal.merge.SenderLedger;
 import io.rankgrove.model.internal.read.PartMarks;
 import io.rankgrove.model.internal.read.RangePart;
 import io.rankgrove.model.internal.read.RankCells;
@@ -66,7 +66,7 @@ public final class JobReader implements JobSource {
   }
 
   @Override
-  public Optional<PartOfJob> open(String job, Scope scope) {
+  public Optional<OpenJobPart> open(String job, Scope scope) {
     StoreKeys keys = new StoreKeys(job);
     List<Kind> kinds =
         scope.statistics()
@@ -79,14 +79,14 @@ public final class JobReader implements JobSource {
             new RankScan(
                 keys,
                 metrics,
-                Ledger.hiddenLayers(ledgers)::contains,
+                SenderLedger.hiddenLayers(ledgers)::contains,
                 numbers.get(0),
                 scope.statistics() ? numbers.get(2) : Cursor.EMPTY,
                 numbers.get(1)));
   }
 
   @Override
-  public Optional<PartOfJob> history(String job, Interval starts) {
+  public Optional<OpenJobPart> history(String job, Interval starts) {
     StoreKeys keys = new StoreKeys(job);
     return open(
         keys,
@@ -130,20 +130,20 @@ public final class JobReader implements JobSource {
 
   @FunctionalInterface
   private interface NumberScan {
-    RankScan over(List<Metric> metrics, List<Ledger> ledgers, List<Cursor> numbers);
+    RankScan over(List<Metric> metrics, List<SenderLedger> ledgers, List<Cursor> numbers);
   }
 
-  private Optional<PartOfJob> open(StoreKeys keys, Stream<Bytes> numbers, NumberScan scan) {
+  private Optional<OpenJobPart> open(StoreKeys keys, Stream<Bytes> numbers, NumberScan scan) {
     List<Bytes> prefixes = Stream.concat(DESCRIPTIONS.stream().map(keys::all), numbers).toList();
     return scanTogether(keys, prefixes).map(scans -> part(keys, scans, scan));
   }
 
-  private static PartOfJob part(StoreKeys keys, Scans scans, NumberScan scan) {
+  private static OpenJobPart part(StoreKeys keys, Scans scans, NumberScan scan) {
     Iterator<Cursor> cursors = scans.cursors.iterator();
-    List<Ledger> ledgers;
+    List<SenderLedger> ledgers;
     List<Metric> metrics = new ArrayList<>();
     CallTree dictionary = CallTree.dictionary();
-    Extent extent;
+    HistoryExtent extent;
     try {
       ledgers = readLedgers(keys, cursors.next());
       cursors
@@ -155,7 +155,9 @@ public final class JobReader implements JobSource {
           .forEachRemaining((key, run) -> TreeCodec.read(StoredFormat.open(run), dictionary));
       KeyValue<Bytes, byte[]> stored = cursors.next().next();
       extent =
-          stored == null ? Extent.NONE : MarksCodec.readExtent(StoredFormat.open(stored.value));
+          stored == null
+              ? HistoryExtent.NONE
+              : MarksCodec.readExtent(StoredFormat.open(stored.value));
     } catch (RuntimeException | Error e) {
       scans.close();
       throw e;
@@ -163,7 +165,7 @@ public final class JobReader implements JobSource {
     RankScan ranks =
         scan.over(
             metrics, ledgers, scans.cursors.subList(DESCRIPTIONS.size(), scans.cursors.size()));
-    return new PartOfJob() {
+    return new OpenJobPart() {
       @Override
       public JobProgress progress() {
         return JobProgress.of(scans.tally, ledgers);
@@ -191,14 +193,14 @@ public final class JobReader implements JobSource {
     };
   }
 
-  private static List<Ledger> readLedgers(StoreKeys keys, Cursor cursor) {
-    List<Ledger> ledgers = new ArrayList<>();
+  private static List<SenderLedger> readLedgers(StoreKeys keys, Cursor cursor) {
+    List<SenderLedger> ledgers = new ArrayList<>();
     cursor.forEachRemaining(
         (key, value) -> ledgers.add(LedgerCodec.decode(keys.senderOf(key), value)));
     return ledgers;
   }
 
-  private record Scans(Tally tally, List<Cursor> cursors) implements AutoCloseable {
+  private record Scans(PartitionCounters tally, List<Cursor> cursors) implements AutoCloseable {
     @Override
     public void close() {
       cursors.forEach(Cursor::close);

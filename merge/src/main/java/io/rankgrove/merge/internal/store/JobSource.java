@@ -15,10 +15,10 @@ public interface JobSource {
   Optional<JobProgress> progress(String job);
 
   /** The caller closes the part. Of the scope, only the rank and the statistics count. */
-  Optional<PartOfJob> open(String job, Scope scope);
+  Optional<OpenJobPart> open(String job, Scope scope);
 
   /** The same for the windows of its history that start in an interval. */
-  Optional<PartOfJob> history(String job, Interval starts);
+  Optional<OpenJobPart> history(String job, Interval starts);
 
   /** The same for its time ranges. */
   Optional<RangePart> ranges(String job, Scope scope);

@@ -1,8 +1,8 @@
 package io.rankgrove.merge.internal.store;
 
 import io.rankgrove.model.Sender;
-import io.rankgrove.model.internal.merge.Ledger;
-import io.rankgrove.model.internal.merge.Ledger.Arrival;
+import io.rankgrove.model.internal.merge.SenderLedger;
+import io.rankgrove.model.internal.merge.SenderLedger.Arrival;
 import io.rankgrove.schemas.internal.AvroReader;
 import io.rankgrove.schemas.internal.AvroWriter;
 import java.util.BitSet;
@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 final class LedgerCodec {
   private LedgerCodec() {}
 
-  static byte[] encode(Ledger ledger) {
+  static byte[] encode(SenderLedger ledger) {
     AvroWriter out = StoredFormat.start();
     out.writeList(
         ledger.seen.runs().entrySet(),
@@ -38,9 +38,9 @@ final class LedgerCodec {
         .toBytes();
   }
 
-  static Ledger decode(Sender sender, byte[] value) {
+  static SenderLedger decode(Sender sender, byte[] value) {
     AvroReader in = StoredFormat.open(value);
-    Ledger ledger = new Ledger(sender);
+    SenderLedger ledger = new SenderLedger(sender);
     in.forEachItem(() -> ledger.seen.add(in.readLong(), in.readLong()));
     in.readList(() -> readArrival(in)).forEach(a -> ledger.incomplete.put(a.sequence(), a));
     in.forEachItem(() -> ledger.cumulative = readArrival(in));

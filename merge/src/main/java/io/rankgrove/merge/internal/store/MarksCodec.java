@@ -1,6 +1,6 @@
 package io.rankgrove.merge.internal.store;
 
-import io.rankgrove.model.internal.history.Extent;
+import io.rankgrove.model.internal.history.HistoryExtent;
 import io.rankgrove.model.internal.read.PartMarks;
 import io.rankgrove.model.internal.read.PartMarks.OpenRegion;
 import io.rankgrove.schemas.internal.AvroReader;
@@ -31,13 +31,13 @@ public final class MarksCodec {
         readExtent(in));
   }
 
-  static AvroWriter write(AvroWriter out, Extent extent) {
+  static AvroWriter write(AvroWriter out, HistoryExtent extent) {
     return out.writeLong(extent.firstMs())
         .writeLong(extent.newestMs())
         .writeBoolean(extent.partial());
   }
 
-  static Extent readExtent(AvroReader in) {
-    return new Extent(in.readLong(), in.readLong(), in.readBoolean());
+  static HistoryExtent readExtent(AvroReader in) {
+    return new HistoryExtent(in.readLong(), in.readLong(), in.readBoolean());
   }
 }

@@ -3,7 +3,7 @@ package io.rankgrove.merge.internal.store;
 import io.rankgrove.model.Counters;
 import io.rankgrove.model.RankStatus;
 import io.rankgrove.model.internal.merge.JobProgress;
-import io.rankgrove.model.internal.merge.Tally;
+import io.rankgrove.model.internal.merge.PartitionCounters;
 import io.rankgrove.schemas.internal.AvroReader;
 import io.rankgrove.schemas.internal.AvroWriter;
 
@@ -44,7 +44,7 @@ public final class ProgressCodec {
         in.readTexts());
   }
 
-  static void write(AvroWriter out, Tally tally) {
+  static void write(AvroWriter out, PartitionCounters tally) {
     Counters counters = tally.counters();
     out.writeLong(counters.applied())
         .writeLong(counters.repeated())
@@ -52,7 +52,8 @@ public final class ProgressCodec {
         .writeLong(tally.updatedMs());
   }
 
-  static Tally readTally(AvroReader in) {
-    return new Tally(new Counters(in.readLong(), in.readLong(), in.readLong()), in.readLong());
+  static PartitionCounters readTally(AvroReader in) {
+    return new PartitionCounters(
+        new Counters(in.readLong(), in.readLong(), in.readLong()), in.readLong());
   }
 }

@@ -1,7 +1,7 @@
 package io.rankgrove.merge.internal.store;
 
 import io.rankgrove.model.Sender;
-import io.rankgrove.model.internal.merge.Capture;
+import io.rankgrove.model.internal.merge.CaptureWindow;
 import io.rankgrove.model.internal.merge.RangeLedger;
 import io.rankgrove.model.time.Track;
 import io.rankgrove.model.time.Window;
@@ -32,7 +32,7 @@ public final class RangeCodec {
     return in.readList(() -> readTrack(in));
   }
 
-  public static AvroWriter writeCaptures(AvroWriter out, List<Capture> captures) {
+  public static AvroWriter writeCaptures(AvroWriter out, List<CaptureWindow> captures) {
     return out.writeList(
         captures,
         capture -> {
@@ -44,10 +44,10 @@ public final class RangeCodec {
         });
   }
 
-  public static List<Capture> readCaptures(AvroReader in) {
+  public static List<CaptureWindow> readCaptures(AvroReader in) {
     return in.readList(
         () ->
-            new Capture(
+            new CaptureWindow(
                 new Sender(in.readString(), in.readInt(), in.readInt()),
                 readWindow(in),
                 in.readLong(),

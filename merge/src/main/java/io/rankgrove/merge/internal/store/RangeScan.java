@@ -2,7 +2,7 @@ package io.rankgrove.merge.internal.store;
 
 import io.rankgrove.merge.internal.store.StoreView.Cursor;
 import io.rankgrove.model.Layer;
-import io.rankgrove.model.internal.merge.Capture;
+import io.rankgrove.model.internal.merge.CaptureWindow;
 import io.rankgrove.model.internal.merge.JobProgress;
 import io.rankgrove.model.internal.merge.RangeLedger;
 import io.rankgrove.model.internal.read.RangePart;
@@ -28,7 +28,7 @@ record RangeScan(
   }
 
   @Override
-  public List<Capture> captures() {
+  public List<CaptureWindow> captures() {
     return RangeLedger.captures(ledgers);
   }
 

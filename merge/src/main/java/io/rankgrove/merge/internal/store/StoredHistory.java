@@ -3,7 +3,7 @@ package io.rankgrove.merge.internal.store;
 import io.rankgrove.merge.internal.store.StoreKeys.Kind;
 import io.rankgrove.model.Layer;
 import io.rankgrove.model.Metric;
-import io.rankgrove.model.internal.history.Extent;
+import io.rankgrove.model.internal.history.HistoryExtent;
 import io.rankgrove.model.internal.history.HistoryStorage;
 import io.rankgrove.model.internal.tree.Cells;
 import java.util.List;
@@ -14,7 +14,7 @@ final class StoredHistory implements HistoryStorage {
   private final StoreKeys keys;
   private final Blocks blocks;
   private final List<Metric> metrics;
-  private Extent extent;
+  private HistoryExtent extent;
 
   /** The list of metrics is the job's own, and grows with it. */
   StoredHistory(TaskStore store, Blocks blocks, String job, List<Metric> metrics) {
@@ -23,16 +23,16 @@ final class StoredHistory implements HistoryStorage {
     keys = new StoreKeys(job);
     this.blocks = blocks;
     byte[] value = store.get(keys.all(Kind.EXTENT));
-    extent = value == null ? Extent.NONE : MarksCodec.readExtent(StoredFormat.open(value));
+    extent = value == null ? HistoryExtent.NONE : MarksCodec.readExtent(StoredFormat.open(value));
   }
 
   @Override
-  public Extent extent() {
+  public HistoryExtent extent() {
     return extent;
   }
 
   @Override
-  public void saveExtent(Extent changed) {
+  public void saveExtent(HistoryExtent changed) {
     extent = changed;
     store.put(keys.all(Kind.EXTENT), MarksCodec.write(StoredFormat.start(), changed).toBytes());
   }

@@ -8,8 +8,8 @@ import io.rankgrove.model.Layer;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.Sender;
 import io.rankgrove.model.internal.merge.JobStorage;
-import io.rankgrove.model.internal.merge.Ledger;
-import io.rankgrove.model.internal.merge.Tally;
+import io.rankgrove.model.internal.merge.PartitionCounters;
+import io.rankgrove.model.internal.merge.SenderLedger;
 import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.model.internal.tree.Cells;
 import io.rankgrove.schemas.internal.AvroWriter;
@@ -35,7 +35,7 @@ final class StoredJob implements JobStorage {
   private final Blocks blocks;
   private final CallTree dictionary = CallTree.dictionary();
   private final List<Metric> metrics = new ArrayList<>();
-  private Tally tally = Tally.EMPTY;
+  private PartitionCounters tally = PartitionCounters.EMPTY;
   private boolean unpublished;
 
   StoredJob(TaskStore store, Blocks blocks, String job) {
@@ -106,24 +106,24 @@ final class StoredJob implements JobStorage {
   }
 
   @Override
-  public Tally tally() {
+  public PartitionCounters tally() {
     return tally;
   }
 
   @Override
-  public void saveTally(Tally tally) {
+  public void saveTally(PartitionCounters tally) {
     this.tally = tally;
   }
 
   @Override
-  public @Nullable Ledger ledger(Sender sender) {
+  public @Nullable SenderLedger ledger(Sender sender) {
     byte[] value = store.get(keys.ledger(Kind.LEDGER, sender));
     return value == null ? null : LedgerCodec.decode(sender, value);
   }
 
   @Override
-  public List<Ledger> ledgers(String source) {
-    List<Ledger> ledgers = new ArrayList<>();
+  public List<SenderLedger> ledgers(String source) {
+    List<SenderLedger> ledgers = new ArrayList<>();
     store.forEach(
         keys.ledgers(Kind.LEDGER, source),
         (key, value) -> ledgers.add(LedgerCodec.decode(keys.senderOf(key), value)));
@@ -131,7 +131,7 @@ final class StoredJob implements JobStorage {
   }
 
   @Override
-  public void saveLedger(Ledger ledger) {
+  public void saveLedger(SenderLedger ledger) {
     store.put(keys.ledger(Kind.LEDGER, ledger.sender), LedgerCodec.encode(ledger));
   }
 

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.merge.internal.store.JobReader;
 import io.rankgrove.merge.internal.store.JobWriter;
-import io.rankgrove.merge.internal.store.PartOfJob;
+import io.rankgrove.merge.internal.store.OpenJobPart;
 import io.rankgrove.merge.internal.store.TaskStore;
-import io.rankgrove.merge.internal.topology.Outbox.Sink;
+import io.rankgrove.merge.internal.topology.RecordForwarder.Sink;
 import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.model.Outcome;
 import io.rankgrove.model.frame.Scope;
@@ -65,29 +65,30 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
   private final class Task {
     final ProcessorContext<byte[], byte[]> context;
     final int partition;
-    final Commits commits;
-    final Outbox outbox;
+    final CommitRequests commits;
+    final RecordForwarder outbox;
     final JobWriter jobs;
     final JobReader uncommitted;
-    final Pacing pacing = new Pacing();
-    final Agenda summaries;
-    final Visibility visibility;
-    final Reclaimer reclaimer;
+    final PublishSchedule pacing = new PublishSchedule();
+    final JobScheduler summaries;
+    final VisibilityTracker visibility;
+    final DiskReclaimer reclaimer;
 
     Task(ProcessorContext<byte[], byte[]> context) {
       this.context = context;
       partition = context.taskId().partition();
-      commits = new Commits(context);
-      outbox = new Outbox(context, commits);
+      commits = new CommitRequests(context);
+      outbox = new RecordForwarder(context, commits);
       KeyValueStore<Bytes, byte[]> store = context.getStateStore(MergeTopology.JOBS);
       TaskStore own = new TaskStore(store);
       jobs = new JobWriter(own, settings.limits(), settings.keepsHistory());
       uncommitted = new JobReader(own);
-      summaries = new Agenda(context, this::summarize);
+      summaries = new JobScheduler(context, this::summarize);
       jobs.unpublished().forEach(this::changed);
-      reclaimer = new Reclaimer(context, store, job -> jobs.saveProgress(uncommitted.progress()));
+      reclaimer =
+          new DiskReclaimer(context, store, job -> jobs.saveProgress(uncommitted.progress()));
       visibility =
-          new Visibility(context, settings.partitions().own(partition), settings.listener());
+          new VisibilityTracker(context, settings.partitions().own(partition), settings.listener());
     }
 
     void process(Record<byte[], byte[]> record) {
@@ -106,7 +107,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       }
       jobs.saveProgress(offset);
       commits.soonUnlessBehind(record.timestamp());
-      if (Outbox.wantsReceipt(record)) {
+      if (RecordForwarder.wantsReceipt(record)) {
         visibility.promise(offset);
       }
     }
@@ -195,7 +196,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
           nowMs,
           () -> {
             byte[] key = new Chunk.Key(job, partition).encode();
-            try (PartOfJob part =
+            try (OpenJobPart part =
                 uncommitted.open(job, Scope.ALL.withoutStatistics()).orElseThrow()) {
               Chunk.split(job, nowMs, Partial.of(job, part).encode())
                   .forEach(chunk -> outbox.send(Sink.PARTIALS, key, chunk.encode()));

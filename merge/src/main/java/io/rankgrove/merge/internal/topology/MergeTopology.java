@@ -2,7 +2,7 @@ package io.rankgrove.merge.internal.topology;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.rankgrove.merge.internal.topology.Outbox.Sink;
+import io.rankgrove.merge.internal.topology.RecordForwarder.Sink;
 import io.rankgrove.schemas.Topics;
 import io.rankgrove.schemas.internal.Chunk;
 import io.rankgrove.schemas.internal.FragmentDecoder;

@@ -1,8 +1,8 @@
 package io.rankgrove.merge.internal.topology;
 
-import io.rankgrove.merge.internal.store.PartOfJob;
+import io.rankgrove.merge.internal.store.OpenJobPart;
+import io.rankgrove.merge.internal.store.PeerDataChecks;
 import io.rankgrove.merge.internal.store.ProgressCodec;
-import io.rankgrove.merge.internal.store.References;
 import io.rankgrove.merge.internal.store.StoredFormat;
 import io.rankgrove.merge.internal.store.TreeCodec;
 import io.rankgrove.model.JobStatus;
@@ -22,7 +22,7 @@ import java.util.List;
  */
 record Partial(JobProgress progress, TreeSummary summary) {
 
-  static Partial of(String job, PartOfJob part) {
+  static Partial of(String job, OpenJobPart part) {
     JobProgress progress = part.progress();
     JobStatus unused = progress.status(job, 0, Duration.ZERO);
     return new Partial(progress, TreeSummary.of(new JobSnapshot(unused, true, List.of(part))));
@@ -32,14 +32,14 @@ record Partial(JobProgress progress, TreeSummary summary) {
     AvroReader in = StoredFormat.open(bytes);
     JobProgress progress = ProgressCodec.read(in);
     TreeSummary summary = TreeSummary.empty();
-    References.check(TreeCodec.read(in, summary.tree()));
+    PeerDataChecks.check(TreeCodec.read(in, summary.tree()));
     in.forEachItem(
         () -> {
           Metric metric = Codecs.readMetric(in);
           summary.moments().put(metric, new RankMoments(metric, in.readDoubles()));
         });
     summary.edges().addAll(Codecs.readEdges(in));
-    References.check(summary.edges(), summary.tree());
+    PeerDataChecks.check(summary.edges(), summary.tree());
     return new Partial(progress, summary);
   }
 

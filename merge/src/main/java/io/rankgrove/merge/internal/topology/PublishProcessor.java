@@ -3,7 +3,7 @@ package io.rankgrove.merge.internal.topology;
 import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.merge.internal.store.TaskStore;
-import io.rankgrove.merge.internal.topology.Outbox.Sink;
+import io.rankgrove.merge.internal.topology.RecordForwarder.Sink;
 import io.rankgrove.merge.internal.topology.TreeStore.Head;
 import io.rankgrove.model.JobState;
 import io.rankgrove.model.JobStatus;
@@ -47,19 +47,19 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
 
   private final class Task {
     final ProcessorContext<byte[], byte[]> context;
-    final Outbox outbox;
+    final RecordForwarder outbox;
     final TreeStore trees;
-    final Pacing pacing = new Pacing();
-    final Agenda publications;
-    final Reclaimer reclaimer;
+    final PublishSchedule pacing = new PublishSchedule();
+    final JobScheduler publications;
+    final DiskReclaimer reclaimer;
 
     Task(ProcessorContext<byte[], byte[]> context) {
       this.context = context;
-      outbox = new Outbox(context, new Commits(context));
+      outbox = new RecordForwarder(context, new CommitRequests(context));
       trees = new TreeStore(new TaskStore(context.getStateStore(MergeTopology.TREES)));
-      publications = new Agenda(context, this::publishIfWhole);
+      publications = new JobScheduler(context, this::publishIfWhole);
       reclaimer =
-          new Reclaimer(context, context.getStateStore(MergeTopology.TREES), this::deleteAgain);
+          new DiskReclaimer(context, context.getStateStore(MergeTopology.TREES), this::deleteAgain);
       trees.forEachHead((job, head) -> publications.add(job, head.dueMs()));
     }
 

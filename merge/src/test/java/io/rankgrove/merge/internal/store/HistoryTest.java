@@ -14,8 +14,8 @@ import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.frame.Collapse;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Scope;
-import io.rankgrove.model.internal.assemble.Course;
 import io.rankgrove.model.internal.assemble.FrameAssembler;
+import io.rankgrove.model.internal.assemble.PathHistory;
 import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.history.Stretch.Moment;
@@ -97,7 +97,7 @@ class HistoryTest {
       send(during(second, second + 600, "main=600"));
     }
 
-    List<Course.Point> points = course("time").points();
+    List<PathHistory.Point> points = course("time").points();
 
     assertThat(points.stream().map(point -> point.window().lengthMs() / 1000).distinct())
         .containsExactly(DAY, 3_600L, 300L, 30L, 5L);
@@ -261,19 +261,19 @@ class HistoryTest {
         new JobHistory(job, stretch), Scope.ALL.collapsed(Collapse.ALL), Limits.DEFAULT);
   }
 
-  private Course course(String metric) {
-    return Course.of(new JobHistory(job, Stretch.WHOLE), "main", metric);
+  private PathHistory course(String metric) {
+    return PathHistory.of(new JobHistory(job, Stretch.WHOLE), "main", metric);
   }
 
   private List<Double> values(String metric) {
-    return course(metric).points().stream().map(Course.Point::value).toList();
+    return course(metric).points().stream().map(PathHistory.Point::value).toList();
   }
 
-  private JobSnapshot snapshot(Function<JobReader, Optional<PartOfJob>> opening) {
-    List<PartOfJob> parts =
+  private JobSnapshot snapshot(Function<JobReader, Optional<OpenJobPart>> opening) {
+    List<OpenJobPart> parts =
         stores.stream().flatMap(store -> opening.apply(new JobReader(store)).stream()).toList();
     JobProgress progress =
-        parts.stream().map(PartOfJob::progress).reduce(JobProgress.NONE, JobProgress::plus);
+        parts.stream().map(OpenJobPart::progress).reduce(JobProgress.NONE, JobProgress::plus);
     return new JobSnapshot(progress.status("job", 0, Duration.ofDays(1)), true, List.copyOf(parts));
   }
 }

@@ -16,7 +16,7 @@ import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Outcome;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Scope;
-import io.rankgrove.model.internal.assemble.Course;
+import io.rankgrove.model.internal.assemble.PathHistory;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobHistory;
@@ -70,8 +70,8 @@ class Format1StoresTest {
   void historyAndRangesOpenWhole() {
     JobData job = SampleJob.data(store, "live");
 
-    assertThat(Course.of(new JobHistory(job, Stretch.WHOLE), "f7", "time").points())
-        .extracting(Course.Point::value)
+    assertThat(PathHistory.of(new JobHistory(job, Stretch.WHOLE), "f7", "time").points())
+        .extracting(PathHistory.Point::value)
         .containsExactly(1.0, 0.3);
     List<Track> tracks = new ArrayList<>();
     try (RangePart part = new JobReader(store).ranges("live", Scope.ALL).orElseThrow()) {

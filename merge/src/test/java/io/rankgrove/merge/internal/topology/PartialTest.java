@@ -1,6 +1,6 @@
 package io.rankgrove.merge.internal.topology;
 
-import io.rankgrove.merge.internal.store.PartOfJob;
+import io.rankgrove.merge.internal.store.OpenJobPart;
 import io.rankgrove.merge.internal.store.SampleJob;
 import io.rankgrove.merge.internal.store.StoredFormat;
 import io.rankgrove.model.BadInputException;
@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class PartialTest {
   @Test
   void aMutatedPartialCanBeAddedOrIsRefused() {
-    try (PartOfJob part = SampleJob.source().open(SampleJob.NAME, Scope.ALL).orElseThrow()) {
+    try (OpenJobPart part = SampleJob.source().open(SampleJob.NAME, Scope.ALL).orElseThrow()) {
       byte[] valid = Partial.of(SampleJob.NAME, part).encode();
 
       Mutations.assertReadOrRefused(

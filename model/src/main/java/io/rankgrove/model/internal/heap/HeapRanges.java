@@ -3,7 +3,7 @@ package io.rankgrove.model.internal.heap;
 import io.rankgrove.model.Layer;
 import io.rankgrove.model.Sender;
 import io.rankgrove.model.frame.Scope;
-import io.rankgrove.model.internal.merge.Capture;
+import io.rankgrove.model.internal.merge.CaptureWindow;
 import io.rankgrove.model.internal.merge.JobProgress;
 import io.rankgrove.model.internal.merge.RangeLedger;
 import io.rankgrove.model.internal.merge.RangeStorage;
@@ -42,7 +42,7 @@ public final class HeapRanges implements RangeStorage {
       }
 
       @Override
-      public List<Capture> captures() {
+      public List<CaptureWindow> captures() {
         return RangeLedger.captures(ledgers.values());
       }
 

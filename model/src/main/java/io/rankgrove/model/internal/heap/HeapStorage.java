@@ -6,11 +6,11 @@ import io.rankgrove.model.Layer;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.Sender;
 import io.rankgrove.model.frame.Scope;
-import io.rankgrove.model.internal.history.Extent;
+import io.rankgrove.model.internal.history.HistoryExtent;
 import io.rankgrove.model.internal.merge.JobProgress;
 import io.rankgrove.model.internal.merge.JobStorage;
-import io.rankgrove.model.internal.merge.Ledger;
-import io.rankgrove.model.internal.merge.Tally;
+import io.rankgrove.model.internal.merge.PartitionCounters;
+import io.rankgrove.model.internal.merge.SenderLedger;
 import io.rankgrove.model.internal.read.JobPart;
 import io.rankgrove.model.internal.read.PartMarks;
 import io.rankgrove.model.internal.read.RankCells;
@@ -36,10 +36,10 @@ public final class HeapStorage implements JobStorage {
   private final CallTree dictionary = CallTree.dictionary();
   private final List<Metric> metrics = new ArrayList<>();
   private final Map<Integer, BitSet> declaredByRank = new HashMap<>();
-  private final Map<Sender, Ledger> ledgers = new HashMap<>();
+  private final Map<Sender, SenderLedger> ledgers = new HashMap<>();
   private final Map<String, Long> revisions = new HashMap<>();
   private final NavigableMap<Layer, Content> layers = new TreeMap<>();
-  private Tally tally = Tally.EMPTY;
+  private PartitionCounters tally = PartitionCounters.EMPTY;
 
   private record Content(Map<Integer, CellsSum> cellsByMetric, Set<Edge> edges) {}
 
@@ -49,7 +49,7 @@ public final class HeapStorage implements JobStorage {
 
   /** A view that is valid until the next write. */
   public JobPart part(Scope scope) {
-    Set<Layer> hidden = Ledger.hiddenLayers(ledgers.values());
+    Set<Layer> hidden = SenderLedger.hiddenLayers(ledgers.values());
     return new JobPart() {
       @Override
       public CallTree dictionary() {
@@ -58,7 +58,7 @@ public final class HeapStorage implements JobStorage {
 
       @Override
       public PartMarks marks() {
-        return PartMarks.of(ledgers.values(), Extent.NONE);
+        return PartMarks.of(ledgers.values(), HistoryExtent.NONE);
       }
 
       @Override
@@ -114,27 +114,27 @@ public final class HeapStorage implements JobStorage {
   }
 
   @Override
-  public Tally tally() {
+  public PartitionCounters tally() {
     return tally;
   }
 
   @Override
-  public void saveTally(Tally tally) {
+  public void saveTally(PartitionCounters tally) {
     this.tally = tally;
   }
 
   @Override
-  public @Nullable Ledger ledger(Sender sender) {
+  public @Nullable SenderLedger ledger(Sender sender) {
     return ledgers.get(sender);
   }
 
   @Override
-  public List<Ledger> ledgers(String source) {
+  public List<SenderLedger> ledgers(String source) {
     return ledgers.values().stream().filter(l -> l.sender.source().equals(source)).toList();
   }
 
   @Override
-  public void saveLedger(Ledger ledger) {
+  public void saveLedger(SenderLedger ledger) {
     ledgers.put(ledger.sender, ledger);
   }
 

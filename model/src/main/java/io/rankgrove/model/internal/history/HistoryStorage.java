@@ -8,9 +8,9 @@ import io.rankgrove.model.internal.tree.Cells;
  * place of a rank. Used by one thread at a time.
  */
 public interface HistoryStorage {
-  Extent extent();
+  HistoryExtent extent();
 
-  void saveExtent(Extent extent);
+  void saveExtent(HistoryExtent extent);
 
   /** Combines cells into a layer by the metric's rules. */
   void addCells(Layer layer, int metricId, Cells cells);

@@ -40,7 +40,8 @@ public final class HistoryWriter implements JobMerger.Follower {
       return;
     }
     Interval span = span(fragment, arrivalMs);
-    List<Interval> windows = extend(new Extent(span.startMs(), span.endMs(), false)).windows(span);
+    List<Interval> windows =
+        extend(new HistoryExtent(span.startMs(), span.endMs(), false)).windows(span);
     String partner = Metric.partnerName(metric.name(), metric.inclusive());
     boolean paired = fragment.columns().stream().anyMatch(c -> c.metric().name().equals(partner));
     Cells kept = cells.keeping(field -> !Field.STATISTICS.contains(field));
@@ -60,7 +61,7 @@ public final class HistoryWriter implements JobMerger.Follower {
   }
 
   private void leaveOut() {
-    extend(new Extent(Long.MAX_VALUE, 0, true));
+    extend(new HistoryExtent(Long.MAX_VALUE, 0, true));
   }
 
   /** The sender's span, moved to end on arrival if it is unknown or cannot be true. Never empty. */
@@ -75,9 +76,9 @@ public final class HistoryWriter implements JobMerger.Follower {
         Math.max(0, endMs - (lengthMs < 1 || lengthMs > BELIEVED_MS ? 1 : lengthMs)), endMs);
   }
 
-  private Extent extend(Extent more) {
-    Extent before = storage.extent();
-    Extent after = before.plus(more);
+  private HistoryExtent extend(HistoryExtent more) {
+    HistoryExtent before = storage.extent();
+    HistoryExtent after = before.plus(more);
     if (!after.equals(before)) {
       storage.saveExtent(after);
     }

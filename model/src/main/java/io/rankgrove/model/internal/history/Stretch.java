@@ -10,7 +10,7 @@ public record Stretch(Moment since, Moment until) {
 
   /** Gives milliseconds since the epoch. */
   @FunctionalInterface
-  public interface Moment extends ToLongFunction<Extent> {
+  public interface Moment extends ToLongFunction<HistoryExtent> {
     static Moment at(Instant instant) {
       return extent -> instant.toEpochMilli();
     }
@@ -24,7 +24,7 @@ public record Stretch(Moment since, Moment until) {
     }
   }
 
-  public Interval within(Extent extent) {
+  public Interval within(HistoryExtent extent) {
     return new Interval(since.applyAsLong(extent), until.applyAsLong(extent));
   }
 }

@@ -10,11 +10,11 @@ import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Outcome;
 import io.rankgrove.model.Sender;
 import io.rankgrove.model.Shape;
-import io.rankgrove.model.internal.merge.Ledger.Arrival;
+import io.rankgrove.model.internal.merge.SenderLedger.Arrival;
 import io.rankgrove.model.internal.tree.CallTree;
+import io.rankgrove.model.internal.tree.CellPlacement;
 import io.rankgrove.model.internal.tree.Cells;
 import io.rankgrove.model.internal.tree.Edges;
-import io.rankgrove.model.internal.tree.Placement;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -28,7 +28,7 @@ public final class JobMerger {
   private final Limits limits;
   private final Follower follower;
   private final MetricRegistry metrics;
-  private final Map<Shape, Placement> placements = new WeakHashMap<>();
+  private final Map<Shape, CellPlacement> placements = new WeakHashMap<>();
 
   /** Is told of each column of each fragment that is applied, after the storage. */
   @FunctionalInterface
@@ -57,11 +57,11 @@ public final class JobMerger {
   public Outcome merge(Fragment fragment, long arrivalMs) {
     limits.check(fragment);
     Sender sender = fragment.stamp().sender();
-    Tally tally = storage.tally();
+    PartitionCounters tally = storage.tally();
     long received = tally.counters().received();
-    Ledger ledger = storage.ledger(sender);
+    SenderLedger ledger = storage.ledger(sender);
     if (ledger == null) {
-      ledger = new Ledger(sender);
+      ledger = new SenderLedger(sender);
       ledger.firstHeard = received;
     }
     Outcome outcome = Outcome.REPEATED;
@@ -94,7 +94,7 @@ public final class JobMerger {
     }
     storage.saveRevision(source, sequence);
     boolean removed = false;
-    for (Ledger ledger : storage.ledgers(source)) {
+    for (SenderLedger ledger : storage.ledgers(source)) {
       if (rules(ledger).removeCumulativeBelow(sequence)) {
         removed = true;
         if (rules(ledger).holdsNothing()) {
@@ -107,7 +107,7 @@ public final class JobMerger {
     return removed;
   }
 
-  private SequenceRules rules(Ledger ledger) {
+  private SequenceRules rules(SenderLedger ledger) {
     return new SequenceRules(ledger, storage::removeLayer);
   }
 
@@ -121,9 +121,9 @@ public final class JobMerger {
   }
 
   private void apply(
-      Fragment fragment, Ledger ledger, int[] metricIds, long unusedLayer, long arrivalMs) {
+      Fragment fragment, SenderLedger ledger, int[] metricIds, long unusedLayer, long arrivalMs) {
     Arrival arrival = rules(ledger).arrivalOf(fragment.stamp(), unusedLayer);
-    Placement placement = placements.computeIfAbsent(fragment.shape(), this::intern);
+    CellPlacement placement = placements.computeIfAbsent(fragment.shape(), this::intern);
     write(fragment, ledger.sender.layer(arrival.layer()), placement, metricIds, arrivalMs);
 
     Arrays.stream(metricIds)
@@ -135,10 +135,10 @@ public final class JobMerger {
     }
   }
 
-  private Placement intern(Shape shape) {
+  private CellPlacement intern(Shape shape) {
     CallTree dictionary = storage.dictionary();
     int known = dictionary.size();
-    Placement placement = new Placement(dictionary.intern(shape));
+    CellPlacement placement = new CellPlacement(dictionary.intern(shape));
     if (dictionary.size() > known) {
       storage.saveNodes(known);
     }
@@ -146,11 +146,11 @@ public final class JobMerger {
   }
 
   private void write(
-      Fragment fragment, Layer layer, Placement placement, int[] metricIds, long arrivalMs) {
+      Fragment fragment, Layer layer, CellPlacement placement, int[] metricIds, long arrivalMs) {
     for (int i = 0; i < metricIds.length; i++) {
       MetricColumn column = fragment.columns().get(i);
-      Map<Field, double[]> numbers = Absences.withoutEmptyStatistics(column.fields());
-      Cells cells = Absences.present(placement.place(numbers, column.metric().combine()));
+      Map<Field, double[]> numbers = AbsentCells.withoutEmptyStatistics(column.fields());
+      Cells cells = AbsentCells.present(placement.place(numbers, column.metric().combine()));
       if (cells.size() > 0) {
         storage.addCells(layer, metricIds[i], cells);
         follower.added(fragment, arrivalMs, metricIds[i], column.metric(), cells);

@@ -3,7 +3,7 @@ package io.rankgrove.model.internal.merge;
 import io.rankgrove.model.JobState;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.RankStatus;
-import io.rankgrove.model.internal.base.Texts;
+import io.rankgrove.model.internal.base.TextMaps;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -21,42 +21,42 @@ import java.util.stream.Stream;
  * @param declaredRanks the highest rank count that a sender gave, or 0
  */
 public record JobProgress(
-    Tally tally,
+    PartitionCounters tally,
     int declaredRanks,
     List<RankStatus> ranks,
     Map<String, String> parameters,
     Map<String, String> metadata) {
 
   public static final JobProgress NONE =
-      new JobProgress(Tally.EMPTY, 0, List.of(), Map.of(), Map.of());
+      new JobProgress(PartitionCounters.EMPTY, 0, List.of(), Map.of(), Map.of());
 
-  public static JobProgress of(Tally tally, Collection<Ledger> ledgers) {
-    Map<Integer, List<Ledger>> byRank = new TreeMap<>();
+  public static JobProgress of(PartitionCounters tally, Collection<SenderLedger> ledgers) {
+    Map<Integer, List<SenderLedger>> byRank = new TreeMap<>();
     Map<String, String> parameters = Map.of();
     Map<String, String> metadata = Map.of();
     int declaredRanks = 0;
-    for (Ledger ledger : ledgers) {
+    for (SenderLedger ledger : ledgers) {
       byRank.computeIfAbsent(ledger.sender.rank(), rank -> new ArrayList<>()).add(ledger);
-      parameters = Texts.unite(parameters, ledger.parameters);
-      metadata = Texts.unite(metadata, ledger.metadata);
+      parameters = TextMaps.unite(parameters, ledger.parameters);
+      metadata = TextMaps.unite(metadata, ledger.metadata);
       declaredRanks = Math.max(declaredRanks, ledger.rankCount);
     }
-    List<RankStatus> ranks = byRank.values().stream().map(RankLives::status).toList();
+    List<RankStatus> ranks = byRank.values().stream().map(RankStatuses::status).toList();
     return new JobProgress(tally, declaredRanks, ranks, parameters, metadata);
   }
 
   /** Adds the progress of other partitions, which hold other ranks. */
   public JobProgress plus(JobProgress other) {
     return new JobProgress(
-        new Tally(
+        new PartitionCounters(
             tally.counters().plus(other.tally.counters()),
             Math.max(tally.updatedMs(), other.tally.updatedMs())),
         Math.max(declaredRanks, other.declaredRanks),
         Stream.concat(ranks.stream(), other.ranks.stream())
             .sorted(Comparator.comparingInt(RankStatus::rank))
             .toList(),
-        Texts.unite(parameters, other.parameters),
-        Texts.unite(metadata, other.metadata));
+        TextMaps.unite(parameters, other.parameters),
+        TextMaps.unite(metadata, other.metadata));
   }
 
   public JobStatus status(String job, long nowMs, Duration stallAfter) {

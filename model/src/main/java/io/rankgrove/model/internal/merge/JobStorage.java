@@ -30,15 +30,15 @@ public interface JobStorage {
 
   void saveDeclaredMetrics(int rank, BitSet ids);
 
-  Tally tally();
+  PartitionCounters tally();
 
-  void saveTally(Tally tally);
+  void saveTally(PartitionCounters tally);
 
-  @Nullable Ledger ledger(Sender sender);
+  @Nullable SenderLedger ledger(Sender sender);
 
-  List<Ledger> ledgers(String source);
+  List<SenderLedger> ledgers(String source);
 
-  void saveLedger(Ledger ledger);
+  void saveLedger(SenderLedger ledger);
 
   void removeLedger(Sender sender);
 

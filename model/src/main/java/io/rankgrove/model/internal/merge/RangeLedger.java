@@ -16,7 +16,7 @@ import java.util.TreeMap;
  */
 public final class RangeLedger {
   /** The sequences seen, which count apart from the sender's fragments. */
-  public final Ledger sequences;
+  public final SenderLedger sequences;
 
   /** The hull of the windows of each layer's records, by the layer's number. */
   public final Map<Long, Window> windows = new TreeMap<>();
@@ -33,17 +33,17 @@ public final class RangeLedger {
   /** The last end among the ranges that went into the archive. */
   public long archivedUntilNs = -Window.TIME_LIMIT_NS;
 
-  public RangeLedger(Ledger sequences) {
+  public RangeLedger(SenderLedger sequences) {
     this.sequences = sequences;
   }
 
   /** The layers that no reader may see yet. */
   public static Set<Layer> hiddenLayers(Collection<RangeLedger> ledgers) {
-    return Ledger.hiddenLayers(ledgers.stream().map(ledger -> ledger.sequences).toList());
+    return SenderLedger.hiddenLayers(ledgers.stream().map(ledger -> ledger.sequences).toList());
   }
 
   /** What a reader may see of each sender, leaving out those of which that is nothing. */
-  public static List<Capture> captures(Collection<RangeLedger> ledgers) {
+  public static List<CaptureWindow> captures(Collection<RangeLedger> ledgers) {
     return ledgers.stream().flatMap(ledger -> ledger.capture().stream()).toList();
   }
 
@@ -51,12 +51,12 @@ public final class RangeLedger {
     return sequences.sender;
   }
 
-  private Optional<Capture> capture() {
+  private Optional<CaptureWindow> capture() {
     Set<Layer> hidden = hiddenLayers(List.of(this));
     return windows.entrySet().stream()
         .filter(layer -> !hidden.contains(sender().layer(layer.getKey())))
         .map(Map.Entry::getValue)
         .reduce(Window::hull)
-        .map(window -> new Capture(sender(), window, resolutionNs, archivedUntilNs));
+        .map(window -> new CaptureWindow(sender(), window, resolutionNs, archivedUntilNs));
   }
 }

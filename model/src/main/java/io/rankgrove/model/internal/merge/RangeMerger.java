@@ -5,7 +5,7 @@ import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Outcome;
 import io.rankgrove.model.Sender;
-import io.rankgrove.model.Stamp;
+import io.rankgrove.model.SequenceStamp;
 import io.rankgrove.model.internal.merge.RangeStorage.BlockKey;
 import io.rankgrove.model.internal.split.RangesSplitter;
 import io.rankgrove.model.time.Sampled;
@@ -51,11 +51,11 @@ public final class RangeMerger {
    */
   public Outcome merge(TimeRanges ranges, long arrivalMs) {
     limits.check(ranges);
-    Stamp stamp = ranges.stamp();
-    Tally tally = job.tally();
+    SequenceStamp stamp = ranges.stamp();
+    PartitionCounters tally = job.tally();
     RangeLedger ledger = storage.ledger(stamp.sender());
     if (ledger == null) {
-      ledger = new RangeLedger(new Ledger(stamp.sender()));
+      ledger = new RangeLedger(new SenderLedger(stamp.sender()));
     }
     Outcome outcome = Outcome.REPEATED;
     if (rules(ledger).admits(stamp, job::revision)) {
@@ -89,7 +89,7 @@ public final class RangeMerger {
   }
 
   private void apply(TimeRanges ranges, RangeLedger ledger, long unusedLayer) {
-    Ledger.Arrival arrival = rules(ledger).arrivalOf(ranges.stamp(), unusedLayer);
+    SenderLedger.Arrival arrival = rules(ledger).arrivalOf(ranges.stamp(), unusedLayer);
     ledger.windows.merge(arrival.layer(), ranges.window(), Window::hull);
     write(ledger, arrival.layer(), ranges.tracks());
     rules(ledger).arrive(arrival, ranges.stamp().part());

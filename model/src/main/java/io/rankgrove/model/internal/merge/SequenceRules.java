@@ -2,8 +2,8 @@ package io.rankgrove.model.internal.merge;
 
 import io.rankgrove.model.Layer;
 import io.rankgrove.model.RejectReason;
-import io.rankgrove.model.Stamp;
-import io.rankgrove.model.internal.merge.Ledger.Arrival;
+import io.rankgrove.model.SequenceStamp;
+import io.rankgrove.model.internal.merge.SenderLedger.Arrival;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -16,7 +16,7 @@ import java.util.function.ToLongFunction;
  *
  * @param removeLayer erases what a replaced record has stored
  */
-record SequenceRules(Ledger ledger, Consumer<Layer> removeLayer) {
+record SequenceRules(SenderLedger ledger, Consumer<Layer> removeLayer) {
   /** Bounds a ledger, which is rewritten for every record. */
   private static final int MAX_SEQUENCE_GAPS = 16_384;
 
@@ -26,7 +26,7 @@ record SequenceRules(Ledger ledger, Consumer<Layer> removeLayer) {
    * @param revisions gives the sequence below which a source's cumulative records are void
    * @throws InvalidFragmentException if it contradicts earlier ones or leaves too many gaps
    */
-  boolean admits(Stamp stamp, ToLongFunction<String> revisions) {
+  boolean admits(SequenceStamp stamp, ToLongFunction<String> revisions) {
     if (isRepeat(stamp)
         || (stamp.cumulative()
             && stamp.sequence() < revisions.applyAsLong(stamp.sender().source()))) {
@@ -37,7 +37,7 @@ record SequenceRules(Ledger ledger, Consumer<Layer> removeLayer) {
   }
 
   /** The parts that have arrived of an admitted record, with the layer that it belongs in. */
-  Arrival arrivalOf(Stamp stamp, long unusedLayer) {
+  Arrival arrivalOf(SequenceStamp stamp, long unusedLayer) {
     long layer = stamp.cumulative() ? unusedLayer : Layer.DELTAS;
     return ledger.incomplete.computeIfAbsent(
         stamp.sequence(),
@@ -84,8 +84,9 @@ record SequenceRules(Ledger ledger, Consumer<Layer> removeLayer) {
     return !ledger.sentDeltas && ledger.cumulative == null && ledger.incomplete.isEmpty();
   }
 
-  private boolean isRepeat(Stamp stamp) {
-    long current = ledger.cumulative == null ? Ledger.NO_SEQUENCE : ledger.cumulative.sequence();
+  private boolean isRepeat(SequenceStamp stamp) {
+    long current =
+        ledger.cumulative == null ? SenderLedger.NO_SEQUENCE : ledger.cumulative.sequence();
     long sequence = stamp.sequence();
     Arrival arrival = ledger.incomplete.get(sequence);
     return ledger.seen.contains(sequence)
@@ -93,7 +94,7 @@ record SequenceRules(Ledger ledger, Consumer<Layer> removeLayer) {
         || (arrival != null && arrival.parts().get(stamp.part()));
   }
 
-  private void checkSequence(Stamp stamp) {
+  private void checkSequence(SequenceStamp stamp) {
     Arrival earlier = ledger.incomplete.get(stamp.sequence());
     if (earlier != null) {
       if (earlier.partCount() != stamp.partCount()

@@ -4,7 +4,7 @@ import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.frame.Scope;
-import io.rankgrove.model.internal.history.Extent;
+import io.rankgrove.model.internal.history.HistoryExtent;
 import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.tree.CallTree;
@@ -26,7 +26,7 @@ public final class JobHistory implements JobData {
 
   private final JobData job;
   private final Stretch stretch;
-  private Extent extent = Extent.NONE;
+  private HistoryExtent extent = HistoryExtent.NONE;
   private List<Interval> windows = List.of();
 
   public JobHistory(JobData job, Stretch stretch) {
@@ -70,7 +70,7 @@ public final class JobHistory implements JobData {
         extent =
             snapshot.parts().stream()
                 .map(part -> part.marks().history())
-                .reduce(Extent.NONE, Extent::plus);
+                .reduce(HistoryExtent.NONE, HistoryExtent::plus);
         requireHistory(snapshot.status());
         asked = asked.equals(Interval.NEVER) ? stretch.within(extent) : asked;
         windows = extent.windows(asked);

@@ -2,15 +2,15 @@ package io.rankgrove.model.internal.read;
 
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Layer;
-import io.rankgrove.model.internal.history.Extent;
-import io.rankgrove.model.internal.merge.Ledger;
+import io.rankgrove.model.internal.history.HistoryExtent;
+import io.rankgrove.model.internal.merge.SenderLedger;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Where one partition's share of a job stands: in its call tree, and in time. */
-public record PartMarks(List<OpenRegion> open, Extent history) {
+public record PartMarks(List<OpenRegion> open, HistoryExtent history) {
   /**
    * The innermost region that a thread had open when it last sent.
    *
@@ -21,9 +21,9 @@ public record PartMarks(List<OpenRegion> open, Extent history) {
   public record OpenRegion(int rank, int thread, int node, long stayedNs, long heardMs) {}
 
   /** Of a thread's lives, the one heard from last counts. */
-  public static PartMarks of(Collection<Ledger> ledgers, Extent history) {
-    Map<Layer, Ledger> latest = new HashMap<>();
-    for (Ledger ledger : ledgers) {
+  public static PartMarks of(Collection<SenderLedger> ledgers, HistoryExtent history) {
+    Map<Layer, SenderLedger> latest = new HashMap<>();
+    for (SenderLedger ledger : ledgers) {
       if (ledger.sentDeltas || ledger.openNode != Fragment.NOTHING_OPEN) {
         latest.merge(ledger.sender.layer(0), ledger, (a, b) -> a.lastHeard > b.lastHeard ? a : b);
       }

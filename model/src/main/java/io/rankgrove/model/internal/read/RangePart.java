@@ -1,6 +1,6 @@
 package io.rankgrove.model.internal.read;
 
-import io.rankgrove.model.internal.merge.Capture;
+import io.rankgrove.model.internal.merge.CaptureWindow;
 import io.rankgrove.model.time.Track;
 import java.util.List;
 import java.util.function.Consumer;
@@ -11,7 +11,7 @@ public interface RangePart extends OpenPart {
   record Block(int rank, int thread, List<Track> tracks) {}
 
   /** Of all ranks, whatever the scope, since they share the time axis. */
-  List<Capture> captures();
+  List<CaptureWindow> captures();
 
   /** Gives the blocks of the scope's ranks, by rank. May be called only once. */
   void forEachBlock(Consumer<Block> action);

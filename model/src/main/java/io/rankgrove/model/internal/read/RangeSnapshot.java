@@ -2,7 +2,7 @@ package io.rankgrove.model.internal.read;
 
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.internal.base.Interruption;
-import io.rankgrove.model.internal.merge.Capture;
+import io.rankgrove.model.internal.merge.CaptureWindow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -14,7 +14,7 @@ import java.util.function.BiConsumer;
  */
 public record RangeSnapshot(JobStatus status, boolean live, List<RangePart> parts)
     implements AutoCloseable {
-  public List<Capture> captures() {
+  public List<CaptureWindow> captures() {
     return parts.stream().flatMap(part -> part.captures().stream()).toList();
   }
 

@@ -18,13 +18,13 @@ import java.util.stream.Collectors;
 /** Turns the stored ranks of one partition into ranks of a merged tree. */
 final class RankResolver {
   private final TreeMapping mapping;
-  private final Partners partners;
+  private final InclusiveExclusiveDeriver partners;
   private final Predicate<Metric> wanted;
 
   RankResolver(CallTree dictionary, CallTree tree, Predicate<Metric> wanted) {
     this.wanted = wanted;
     mapping = new TreeMapping(dictionary, tree);
-    partners = new Partners(tree);
+    partners = new InclusiveExclusiveDeriver(tree);
   }
 
   ResolvedRank resolve(RankCells rank) {

@@ -6,8 +6,8 @@ import io.rankgrove.model.Combine;
 import io.rankgrove.model.Node;
 import io.rankgrove.model.Shape;
 import io.rankgrove.model.internal.tree.CallTree;
+import io.rankgrove.model.internal.tree.CellPlacement;
 import io.rankgrove.model.internal.tree.Cells;
-import io.rankgrove.model.internal.tree.Placement;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -36,7 +36,7 @@ final class TreeMapping {
   private final boolean hasBookmarks;
   private int[] mappedForRank = {};
   private int[] lastNodes = {};
-  private Placement lastPlacement = new Placement(lastNodes);
+  private CellPlacement lastPlacement = new CellPlacement(lastNodes);
 
   TreeMapping(CallTree dictionary, CallTree tree) {
     this.dictionary = dictionary;
@@ -59,7 +59,7 @@ final class TreeMapping {
     }
     Arrays.stream(mappedForRank).forEach(id -> treeIds[id] = UNMAPPED);
     lastNodes = new int[0];
-    lastPlacement = new Placement(lastNodes);
+    lastPlacement = new CellPlacement(lastNodes);
     int[] used = usedWithAncestors(rank);
     mappedForRank =
         Arrays.stream(used).filter(id -> bookmarks[id] != NOT_UNDER_A_BOOKMARK).toArray();
@@ -86,7 +86,7 @@ final class TreeMapping {
   Cells map(Cells cells, Combine combine) {
     if (!Arrays.equals(cells.nodes(), lastNodes)) {
       lastNodes = cells.nodes();
-      lastPlacement = new Placement(Arrays.stream(lastNodes).map(this::treeId).toArray());
+      lastPlacement = new CellPlacement(Arrays.stream(lastNodes).map(this::treeId).toArray());
     }
     Cells placed = lastPlacement.place(cells.fields(), combine);
     return placed.size() > 0 && placed.nodes()[0] < 0 ? placed.slice(1, placed.size()) : placed;

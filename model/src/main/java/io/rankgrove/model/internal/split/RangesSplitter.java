@@ -1,6 +1,6 @@
 package io.rankgrove.model.internal.split;
 
-import io.rankgrove.model.Stamp;
+import io.rankgrove.model.SequenceStamp;
 import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.model.time.Track;
 import java.util.ArrayList;
@@ -27,7 +27,7 @@ public final class RangesSplitter {
 
   /** The parts of a record, each with the whole window. One that is a part already stays. */
   public static List<TimeRanges> split(TimeRanges ranges, int targetBytes) {
-    Stamp whole = ranges.stamp();
+    SequenceStamp whole = ranges.stamp();
     if (whole.partCount() > 1) {
       return List.of(ranges);
     }
@@ -35,8 +35,9 @@ public final class RangesSplitter {
     return IntStream.range(0, parts.size())
         .mapToObj(
             i -> {
-              Stamp stamp =
-                  new Stamp(whole.sender(), whole.sequence(), i, parts.size(), whole.cumulative());
+              SequenceStamp stamp =
+                  new SequenceStamp(
+                      whole.sender(), whole.sequence(), i, parts.size(), whole.cumulative());
               return new TimeRanges(ranges.job(), stamp, ranges.window(), parts.get(i));
             })
         .toList();

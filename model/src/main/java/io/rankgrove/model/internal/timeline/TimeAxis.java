@@ -1,7 +1,7 @@
 package io.rankgrove.model.internal.timeline;
 
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.internal.merge.Capture;
+import io.rankgrove.model.internal.merge.CaptureWindow;
 import io.rankgrove.model.time.Bins;
 import io.rankgrove.model.time.RangeSet;
 import io.rankgrove.model.time.Window;
@@ -57,9 +57,9 @@ final class TimeAxis {
   }
 
   /** A source observes a rank without a break, but nobody does between two of its lives. */
-  static SortedMap<Integer, RangeSet> windows(List<Capture> captures) {
+  static SortedMap<Integer, RangeSet> windows(List<CaptureWindow> captures) {
     Map<Integer, Map<String, Window>> bySource = new HashMap<>();
-    for (Capture capture : captures) {
+    for (CaptureWindow capture : captures) {
       bySource
           .computeIfAbsent(capture.sender().rank(), rank -> new HashMap<>())
           .merge(capture.sender().source(), capture.window(), Window::hull);

@@ -4,8 +4,8 @@ import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.FrameTooLargeException;
 import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.base.IntegerSet;
 import io.rankgrove.model.internal.base.Interruption;
-import io.rankgrove.model.internal.base.Ranges;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.RangeSnapshot;
 import io.rankgrove.model.internal.timeline.TimelineQuery.Content;
@@ -30,7 +30,7 @@ public final class TimelineScan {
   private final TimeAxis axis;
   private final NavigableMap<Integer, RankGroup> groups = new TreeMap<>();
   private final CategoryCensus census;
-  private final Caveats caveats;
+  private final TimelineWarnings caveats;
   private final SortedMap<Integer, Timeline.RankSummary> summary = new TreeMap<>();
   private final List<Timeline.United> united = new ArrayList<>();
   private long unitedRanges;
@@ -41,7 +41,7 @@ public final class TimelineScan {
     this.limits = limits;
     this.axis = axis;
     census = new CategoryCensus(query);
-    caveats = new Caveats(snapshot, query, axis);
+    caveats = new TimelineWarnings(snapshot, query, axis);
   }
 
   /**
@@ -65,7 +65,7 @@ public final class TimelineScan {
       List<Integer> ranks = all.stream().filter(query.filter().ranks()::test).toList();
       if (ranks.isEmpty()) {
         throw new BadInputException(
-            "--rank chooses none of those with time ranges: " + Ranges.describeRanks(all));
+            "--rank chooses none of those with time ranges: " + IntegerSet.describeRanks(all));
       }
       return new TimelineScan(snapshot, query, limits, new TimeAxis(windows, query.axis()))
           .run(ranks);

@@ -2,7 +2,7 @@ package io.rankgrove.model.internal.tree;
 
 import io.rankgrove.model.Node;
 import io.rankgrove.model.Shape;
-import io.rankgrove.model.internal.base.Texts;
+import io.rankgrove.model.internal.base.TextMaps;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -137,7 +137,7 @@ public final class CallTree {
         a.hash(),
         a.rollingHash(),
         a.label(),
-        Texts.unite(a.attributes(), b.attributes()),
-        Texts.unite(a.annotations(), b.annotations()));
+        TextMaps.unite(a.attributes(), b.attributes()),
+        TextMaps.unite(a.annotations(), b.annotations()));
   }
 }

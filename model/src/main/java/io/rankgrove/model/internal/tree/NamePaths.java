@@ -13,7 +13,7 @@ public final class NamePaths {
   private int[] idsByNode = {};
   private int nodesKnown;
   private int[] lastNodes = {};
-  private Placement lastPlacement = new Placement(lastNodes);
+  private CellPlacement lastPlacement = new CellPlacement(lastNodes);
 
   public int size() {
     return names.size();
@@ -51,7 +51,7 @@ public final class NamePaths {
     if (!Arrays.equals(cells.nodes(), lastNodes)) {
       lastNodes = cells.nodes();
       lastPlacement =
-          new Placement(Arrays.stream(lastNodes).map(node -> idsByNode[node]).toArray());
+          new CellPlacement(Arrays.stream(lastNodes).map(node -> idsByNode[node]).toArray());
     }
     return lastPlacement.place(cells.fields(), combine);
   }

@@ -42,6 +42,6 @@ public record Experiment(
 
   /** Such as {@code p=8 n=2.5}. */
   public String describe(Point point) {
-    return Numbers.describe(parameters, point);
+    return NumberTexts.describe(parameters, point);
   }
 }

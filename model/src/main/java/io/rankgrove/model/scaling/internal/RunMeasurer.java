@@ -25,7 +25,7 @@ public final class RunMeasurer {
   private static final long BATCH_VALUES = 8_000_000;
 
   private final Scaling scaling;
-  private final Selection selection;
+  private final MetricSelection selection;
   private final Limits limits;
   private final long batchValues;
   private final RunMetrics metrics;
@@ -39,11 +39,11 @@ public final class RunMeasurer {
 
   private long valuesKept;
 
-  public RunMeasurer(Scaling scaling, Selection selection, Limits limits) {
+  public RunMeasurer(Scaling scaling, MetricSelection selection, Limits limits) {
     this(scaling, selection, limits, BATCH_VALUES);
   }
 
-  RunMeasurer(Scaling scaling, Selection selection, Limits limits, long batchValues) {
+  RunMeasurer(Scaling scaling, MetricSelection selection, Limits limits, long batchValues) {
     this.scaling = scaling;
     this.selection = selection;
     this.limits = limits;
@@ -58,7 +58,7 @@ public final class RunMeasurer {
    * @throws BadInputException naming the run at fault
    */
   public Experiment measure(List<ScalingRun> runs, List<String> parameters) {
-    Design design = new Design(runs, parameters);
+    ExperimentDesign design = new ExperimentDesign(runs, parameters);
     List<Experiment.RunAtPoint> placed = new ArrayList<>();
     design.runsByPoint.forEach(
         (point, repetitions) -> {
@@ -94,7 +94,9 @@ public final class RunMeasurer {
   private void pool(Point point, List<ScalingRun> runs) {
     List<PointPool.Repetition> opened = runs.stream().map(this::open).toList();
     int[] rankCounts =
-        opened.stream().mapToInt(run -> RunFacts.rankCountOf(run.job().status())).toArray();
+        opened.stream()
+            .mapToInt(run -> ParameterCandidates.rankCountOf(run.job().status()))
+            .toArray();
     for (int i = 1; i < rankCounts.length; i++) {
       if (rankCounts[i] != rankCounts[0]) {
         warn(runs.get(i), "taken as a repetition of a run with another rank count");

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Matches the metrics of runs, whatever their units and whichever form has the bare name. */
 final class RunMetrics {
-  private final Selection selection;
+  private final MetricSelection selection;
   private final Map<String, Common> byKey = new LinkedHashMap<>();
   private final Set<String> others = new LinkedHashSet<>();
 
@@ -50,7 +50,7 @@ final class RunMetrics {
     }
   }
 
-  RunMetrics(Selection selection) {
+  RunMetrics(MetricSelection selection) {
     this.selection = selection;
   }
 

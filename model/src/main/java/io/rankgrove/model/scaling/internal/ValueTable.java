@@ -41,7 +41,7 @@ public final class ValueTable {
 
   /** Starts a source, whose parameters must be those of the first, in any order. */
   public void begin(String source, List<String> names) {
-    Numbers.checkParameters(names);
+    NumberTexts.checkParameters(names);
     if (sources.isEmpty()) {
       parameters = List.copyOf(names);
     } else if (!Set.copyOf(names).equals(Set.copyOf(parameters))) {
@@ -82,11 +82,12 @@ public final class ValueTable {
    *
    * @throws BadInputException for a single point, or a metric that there is not
    */
-  public Experiment experiment(Selection selection) {
+  public Experiment experiment(MetricSelection selection) {
     if (points.size() < 2) {
       throw new BadInputException(
           "%s: all values are at the single point %s; a model needs several points, at best 5 or more"
-              .formatted(String.join(", ", sources), Numbers.describe(parameters, points.first())));
+              .formatted(
+                  String.join(", ", sources), NumberTexts.describe(parameters, points.first())));
     }
     List<String> known =
         byMetric.keySet().stream()
@@ -114,7 +115,7 @@ public final class ValueTable {
   }
 
   private static List<Measurement> measure(
-      SortedMap<Point, List<double[]>> pools, Selection selection) {
+      SortedMap<Point, List<double[]>> pools, MetricSelection selection) {
     List<Measurement> measurements = new ArrayList<>();
     pools.forEach(
         (point, pool) -> {

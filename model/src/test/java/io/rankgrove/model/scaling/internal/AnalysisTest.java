@@ -34,7 +34,7 @@ class AnalysisTest {
   }
 
   private Findings findings(Analysis analysis) {
-    return analysis.of(table.experiment(new Selection(List.of(), false, false)));
+    return analysis.of(table.experiment(new MetricSelection(List.of(), false, false)));
   }
 
   private Map<String, Finding> byPath(Analysis analysis) {
@@ -116,7 +116,10 @@ class AnalysisTest {
       diagonal.add(List.of("work"), "time", new double[] {p, 10 * p}, new double[] {p});
     }
 
-    assertThat(BY_GROWTH.of(diagonal.experiment(new Selection(List.of(), false, false))).warnings())
+    assertThat(
+            BY_GROWTH
+                .of(diagonal.experiment(new MetricSelection(List.of(), false, false)))
+                .warnings())
         .hasSize(2)
         .allMatch(warning -> warning.contains("changes only along with another parameter"));
   }

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class RunMeasurerTest {
-  private static final Selection ALL = new Selection(List.of(), false, true);
+  private static final MetricSelection ALL = new MetricSelection(List.of(), false, true);
 
   private static ScalingRun run(
       String name, Map<String, String> parameters, Fragment.Builder... fragments) {

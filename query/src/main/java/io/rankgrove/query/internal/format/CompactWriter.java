@@ -21,11 +21,11 @@ import java.util.stream.IntStream;
 final class CompactWriter {
   private CompactWriter() {}
 
-  static void write(View view, OutputStream out) throws IOException {
-    write(view, Columns.inBothForms(view), out);
+  static void write(StyledFrame view, OutputStream out) throws IOException {
+    write(view, ColumnChoice.inBothForms(view), out);
   }
 
-  static void write(View view, List<Column> columns, OutputStream out) throws IOException {
+  static void write(StyledFrame view, List<Column> columns, OutputStream out) throws IOException {
     GraphFrame frame = view.frame();
     try (JsonGenerator json = JsonOutput.open(out)) {
       json.writeStartObject();
@@ -37,7 +37,7 @@ final class CompactWriter {
       for (Column column : columns) {
         json.writeStartObject();
         describe(column, json);
-        values(Columns.byNode(frame, column), json);
+        values(ColumnChoice.byNode(frame, column), json);
         json.writeEndObject();
       }
       json.writeEndArray();

@@ -16,12 +16,12 @@ import java.util.stream.Collectors;
 final class CsvWriter {
   private CsvWriter() {}
 
-  static void write(View view, OutputStream stream) throws IOException {
+  static void write(StyledFrame view, OutputStream stream) throws IOException {
     GraphFrame frame = view.frame();
     Graph graph = frame.graph();
     Rows rows = frame.rows();
-    Index index = Index.of(frame);
-    List<Column> columns = Columns.all(view);
+    LocationIndex index = LocationIndex.of(frame);
+    List<Column> columns = ColumnChoice.all(view);
     List<String> heads = index.names();
     heads.addAll(List.of("name", "path", "depth"));
     columns.forEach(column -> heads.add(column.name()));
@@ -51,7 +51,7 @@ final class CsvWriter {
     out.flush();
   }
 
-  private static String fields(Index index, Location location) {
+  private static String fields(LocationIndex index, Location location) {
     return (index.ranks() ? field(location.rank()) : "")
         + (index.threads() ? field(location.thread()) : "");
   }

@@ -14,11 +14,11 @@ import java.util.function.IntPredicate;
 final class DotWriter {
   private DotWriter() {}
 
-  static void write(View view, OutputStream stream) throws IOException {
+  static void write(StyledFrame view, OutputStream stream) throws IOException {
     Graph graph = view.frame().graph();
     Style style = view.style();
-    List<Column> columns = Columns.leading(view, true);
-    double[] values = Columns.firstByNode(view.frame(), columns);
+    List<Column> columns = ColumnChoice.leading(view, true);
+    double[] values = ColumnChoice.firstByNode(view.frame(), columns);
     Palette palette = new Palette(values, style.coloring(), ColorScale.REDS);
     IntFunction<String> names = NodeTexts.labels(view);
     BitSet drawn = new BitSet();

@@ -15,9 +15,9 @@ import java.util.function.IntFunction;
 final class FoldedWriter {
   private FoldedWriter() {}
 
-  static void write(View view, OutputStream stream) throws IOException {
+  static void write(StyledFrame view, OutputStream stream) throws IOException {
     Graph graph = view.frame().graph();
-    double[] values = Columns.firstByNode(view.frame(), Columns.leading(view, false));
+    double[] values = ColumnChoice.firstByNode(view.frame(), ColumnChoice.leading(view, false));
     if (Arrays.stream(values).anyMatch(Double::isInfinite)) {
       throw new BadInputException(
           "folded stacks cannot hold infinite values; leave them out with --where");

@@ -21,7 +21,7 @@ final class HatchetWriter {
   private final GraphFrame frame;
   private final Graph graph;
   private final List<Column> columns;
-  private final Index index;
+  private final LocationIndex index;
   private final JsonGenerator json;
 
   private HatchetWriter(GraphFrame frame, List<Column> columns, JsonGenerator json) {
@@ -29,11 +29,11 @@ final class HatchetWriter {
     this.columns = columns;
     this.json = json;
     graph = frame.graph();
-    index = Index.of(frame);
+    index = LocationIndex.of(frame);
   }
 
-  static void write(View view, OutputStream out) throws IOException {
-    List<Column> columns = Columns.plain(view);
+  static void write(StyledFrame view, OutputStream out) throws IOException {
+    List<Column> columns = ColumnChoice.plain(view);
     try (JsonGenerator json = JsonOutput.open(out)) {
       new HatchetWriter(view.frame(), columns, json).document();
       json.writeRaw('\n');
@@ -50,9 +50,9 @@ final class HatchetWriter {
     BitSet fillers = rows();
     json.writeEndArray();
     JsonOutput.integers(json, "filler_rows", fillers.stream());
-    JsonOutput.strings(json, "inclusive_metrics", Columns.metricNames(columns, true));
-    JsonOutput.strings(json, "exclusive_metrics", Columns.metricNames(columns, false));
-    JsonOutput.texts(json, "units", Columns.units(columns));
+    JsonOutput.strings(json, "inclusive_metrics", ColumnChoice.metricNames(columns, true));
+    JsonOutput.strings(json, "exclusive_metrics", ColumnChoice.metricNames(columns, false));
+    JsonOutput.texts(json, "units", ColumnChoice.units(columns));
     JsonOutput.texts(json, "metadata", frame.run().metadata());
     json.writeEndObject();
   }

@@ -48,14 +48,14 @@ final class Hdf5Writer {
   private final WritableGroup file;
   private final Map<String, Integer> strings = new LinkedHashMap<>();
 
-  private Hdf5Writer(View view, WritableGroup file) {
+  private Hdf5Writer(StyledFrame view, WritableGroup file) {
     this.file = file;
     frame = view.frame();
     graph = frame.graph();
-    columns = Columns.all(view);
+    columns = ColumnChoice.all(view);
   }
 
-  static void write(View view, OutputStream out) throws IOException {
+  static void write(StyledFrame view, OutputStream out) throws IOException {
     Path path = Files.createTempFile("rankgrove-", ".h5");
     try {
       try (WritableHdfFile file = HdfFile.write(path)) {
@@ -88,7 +88,7 @@ final class Hdf5Writer {
   private Hdf5Layout.Description description() {
     RunInfo run = frame.run();
     return new Hdf5Layout.Description(
-        Index.of(frame).names(),
+        LocationIndex.of(frame).names(),
         columns.stream()
             .map(c -> new Hdf5Layout.ColumnDescription(c.info().metric(), c.info().quantity()))
             .toList(),

@@ -52,7 +52,7 @@ final class HtmlWriter {
 
   private HtmlWriter() {}
 
-  static void write(View view, OutputStream out) throws IOException {
+  static void write(StyledFrame view, OutputStream out) throws IOException {
     out.write(BEFORE_DATA.getBytes(UTF_8));
     describe(view.frame().run(), new WithoutTags(out));
     out.write("</script>\n<script type=\"application/json\" id=\"profile\">\n".getBytes(UTF_8));
@@ -62,8 +62,8 @@ final class HtmlWriter {
   }
 
   /** The chosen metrics in both forms; or else the default one first, and then all that add up. */
-  static List<Column> columns(View view) {
-    return Stream.concat(Columns.inBothForms(view).stream(), Columns.plain(view).stream())
+  static List<Column> columns(StyledFrame view) {
+    return Stream.concat(ColumnChoice.inBothForms(view).stream(), ColumnChoice.plain(view).stream())
         .distinct()
         .toList();
   }

@@ -24,7 +24,7 @@ final class JsonWriter {
   private final GraphFrame frame;
   private final Graph graph;
   private final List<Column> columns;
-  private final Index index;
+  private final LocationIndex index;
   private final JsonGenerator json;
 
   /** Encoded once, because a name is repeated in the path of every row below it. */
@@ -35,7 +35,7 @@ final class JsonWriter {
     this.columns = columns;
     this.json = json;
     graph = frame.graph();
-    index = Index.of(frame);
+    index = LocationIndex.of(frame);
     names = new SerializedString[graph.size()];
     // Through UTF-8 and back, so that half a surrogate pair cannot fail the encoder midway.
     Arrays.setAll(
@@ -43,8 +43,8 @@ final class JsonWriter {
         id -> new SerializedString(new String(graph.node(id).name().getBytes(UTF_8), UTF_8)));
   }
 
-  static void write(View view, OutputStream out) throws IOException {
-    List<Column> columns = Columns.all(view);
+  static void write(StyledFrame view, OutputStream out) throws IOException {
+    List<Column> columns = ColumnChoice.all(view);
     try (JsonGenerator json = JsonOutput.open(out)) {
       new JsonWriter(view.frame(), columns, json).document();
       json.writeRaw('\n');
@@ -53,10 +53,10 @@ final class JsonWriter {
 
   private void document() throws IOException {
     json.writeStartObject();
-    JsonOutput.strings(json, "exclusive", Columns.metricNames(columns, false));
-    JsonOutput.strings(json, "inclusive", Columns.metricNames(columns, true));
+    JsonOutput.strings(json, "exclusive", ColumnChoice.metricNames(columns, false));
+    JsonOutput.strings(json, "inclusive", ColumnChoice.metricNames(columns, true));
     JsonOutput.strings(json, "index", index.names());
-    JsonOutput.texts(json, "units", Columns.units(columns));
+    JsonOutput.texts(json, "units", ColumnChoice.units(columns));
     run(frame.run());
     if (!graph.isTree()) {
       links();

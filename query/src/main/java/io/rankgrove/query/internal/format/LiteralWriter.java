@@ -21,11 +21,11 @@ final class LiteralWriter {
   private LiteralWriter(GraphFrame frame, List<Column> columns, JsonGenerator json) {
     this.json = json;
     graph = frame.graph();
-    columns.forEach(column -> values.put(column.name(), Columns.byNode(frame, column)));
+    columns.forEach(column -> values.put(column.name(), ColumnChoice.byNode(frame, column)));
   }
 
-  static void write(View view, OutputStream out) throws IOException {
-    List<Column> columns = Columns.plain(view);
+  static void write(StyledFrame view, OutputStream out) throws IOException {
+    List<Column> columns = ColumnChoice.plain(view);
     try (JsonGenerator json = JsonOutput.open(out)) {
       LiteralWriter writer = new LiteralWriter(view.frame(), columns, json);
       json.writeStartArray();

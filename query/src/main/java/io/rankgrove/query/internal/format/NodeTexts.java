@@ -52,12 +52,12 @@ final class NodeTexts {
     if (numbers.isEmpty()) {
       return id -> get(frame.graph(), id, name);
     }
-    double[] values = Columns.byNode(frame, numbers.get());
+    double[] values = ColumnChoice.byNode(frame, numbers.get());
     return id -> Double.isNaN(values[id]) ? "" : Text.exact(values[id]);
   }
 
   /** What to call each node: its entry in the chosen column, or else its name. */
-  static IntFunction<String> labels(View view) {
+  static IntFunction<String> labels(StyledFrame view) {
     IntFunction<String> chosen = column(view.frame(), view.style().labels().name());
     return id -> {
       String label = chosen.apply(id);

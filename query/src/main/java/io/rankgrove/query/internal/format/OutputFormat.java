@@ -53,7 +53,7 @@ public enum OutputFormat {
    *
    * @throws BadInputException only before the first byte
    */
-  public void write(View view, OutputStream out) throws IOException {
+  public void write(StyledFrame view, OutputStream out) throws IOException {
     switch (this) {
       case TREE -> TreeWriter.write(view, out);
       case JSON -> JsonWriter.write(view, out);
@@ -65,23 +65,23 @@ public enum OutputFormat {
       case LITERAL -> LiteralWriter.write(view, out);
       case HATCHET -> HatchetWriter.write(view, out);
       case HDF5 -> Hdf5Writer.write(view, out);
-      case TIMEMORY -> TimemoryFlatWriter.write(Columns.narrowed(view), out);
-      case TIMEMORY_TREE -> TimemoryTreeWriter.write(Columns.narrowed(view), out);
+      case TIMEMORY -> TimemoryFlatWriter.write(ColumnChoice.narrowed(view), out);
+      case TIMEMORY_TREE -> TimemoryTreeWriter.write(ColumnChoice.narrowed(view), out);
     }
   }
 
   /** About how many bytes {@link #write} would give, found without writing them. */
-  public long estimateBytes(View view) {
+  public long estimateBytes(StyledFrame view) {
     OutputSize size = new OutputSize(view);
     return switch (this) {
-      case JSON, CSV -> size.withPaths(Columns.all(view));
-      case FOLDED -> size.withPaths(Columns.leading(view, false));
-      case TREE, DOT -> size.indented(Columns.leading(view, true));
-      case COMPACT -> size.dense(Columns.inBothForms(view));
+      case JSON, CSV -> size.withPaths(ColumnChoice.all(view));
+      case FOLDED -> size.withPaths(ColumnChoice.leading(view, false));
+      case TREE, DOT -> size.indented(ColumnChoice.leading(view, true));
+      case COMPACT -> size.dense(ColumnChoice.inBothForms(view));
       case HTML -> HtmlWriter.FRAME_BYTES + size.dense(HtmlWriter.columns(view));
-      case HATCHET -> size.dense(Columns.plain(view));
-      case HDF5 -> size.packed(Columns.all(view));
-      default -> size.indented(Columns.all(view));
+      case HATCHET -> size.dense(ColumnChoice.plain(view));
+      case HDF5 -> size.packed(ColumnChoice.all(view));
+      default -> size.indented(ColumnChoice.all(view));
     };
   }
 }

@@ -15,7 +15,7 @@ final class OutputSize {
   private final Rows rows;
   private final int levels;
 
-  OutputSize(View view) {
+  OutputSize(StyledFrame view) {
     graph = view.frame().graph();
     rows = view.frame().rows();
     levels = view.style().depth();

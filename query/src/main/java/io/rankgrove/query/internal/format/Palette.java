@@ -43,7 +43,7 @@ final class Palette {
       return scale.hex(directed(step(value)));
     }
     double share = high == low ? 1 : (value - low) / (high - low);
-    return Reds.hex(inverted ? 1 - share : share);
+    return RedScale.hex(inverted ? 1 - share : share);
   }
 
   private int directed(int step) {

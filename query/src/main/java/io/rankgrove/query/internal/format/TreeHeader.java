@@ -20,7 +20,7 @@ public final class TreeHeader {
 
   private TreeHeader() {}
 
-  static List<String> lines(View view, List<Column> columns) {
+  static List<String> lines(StyledFrame view, List<Column> columns) {
     GraphFrame frame = view.frame();
     List<String> lines = new ArrayList<>();
     JobStatus status = frame.run().status();

@@ -33,14 +33,14 @@ final class TreeWriter {
   private final StringBuilder indent = new StringBuilder();
   private final Writer out;
 
-  private TreeWriter(View view, Writer out) {
+  private TreeWriter(StyledFrame view, Writer out) {
     GraphFrame frame = view.frame();
     this.out = out;
     graph = frame.graph();
     style = view.style();
-    columns = Columns.leading(view, true);
-    values = columns.stream().map(column -> Columns.byNode(frame, column)).toList();
-    leading = Columns.firstByNode(frame, columns);
+    columns = ColumnChoice.leading(view, true);
+    values = columns.stream().map(column -> ColumnChoice.byNode(frame, column)).toList();
+    leading = ColumnChoice.firstByNode(frame, columns);
     palette = new Palette(leading, style.coloring(), ColorScale.HEAT);
     names = NodeTexts.labels(view);
     contexts = NodeTexts.column(frame, style.labels().context().orElse("file"));
@@ -49,13 +49,13 @@ final class TreeWriter {
     sides = NodeTexts.column(frame, GraphFrame.MISSING_NODE);
   }
 
-  static void write(View view, OutputStream stream) throws IOException {
+  static void write(StyledFrame view, OutputStream stream) throws IOException {
     Writer out = Text.writer(stream);
     new TreeWriter(view, out).draw(view);
     out.flush();
   }
 
-  private void draw(View view) throws IOException {
+  private void draw(StyledFrame view) throws IOException {
     if (style.header()) {
       for (String line : TreeHeader.lines(view, columns)) {
         out.append("# ").append(Text.printable(line)).append('\n');

@@ -1,7 +1,7 @@
 package io.rankgrove.query.internal.frame;
 
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.query.internal.format.Words;
+import io.rankgrove.query.internal.format.EnumWords;
 import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.Map;
@@ -28,8 +28,8 @@ record Argument(Parameter parameter, String value) {
   }
 
   <E extends Enum<E>> E choice(E[] choices) {
-    return Words.named(choices, value.strip())
-        .orElseThrow(() -> needs("one of " + Words.listed(choices)));
+    return EnumWords.named(choices, value.strip())
+        .orElseThrow(() -> needs("one of " + EnumWords.listed(choices)));
   }
 
   int integer(int least, int most) {

@@ -7,7 +7,7 @@ import io.rankgrove.model.RankStatus;
 import io.rankgrove.model.frame.Collapse;
 import io.rankgrove.model.frame.Location;
 import io.rankgrove.model.frame.Rows;
-import io.rankgrove.query.internal.format.Words;
+import io.rankgrove.query.internal.format.EnumWords;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +43,7 @@ final class Caption {
     } else if (step instanceof Step.Merge merge) {
       combine("total", merge.collapse() != Collapse.THREADS, merge.collapse() != Collapse.RANKS);
     } else if (step instanceof Step.Reduce reduce) {
-      combine(Words.of(reduce.function()), true, true);
+      combine(EnumWords.of(reduce.function()), true, true);
     }
   }
 

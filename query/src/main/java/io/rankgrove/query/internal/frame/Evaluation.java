@@ -10,8 +10,8 @@ import io.rankgrove.model.frame.FrameTooLargeException;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.assemble.FrameAssembler;
+import io.rankgrove.model.internal.base.IntegerSet;
 import io.rankgrove.model.internal.base.Interruption;
-import io.rankgrove.model.internal.base.Ranges;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobSnapshot;
 import java.util.List;
@@ -77,7 +77,7 @@ final class Evaluation {
       throw new BadInputException(
           "there is no data from rank "
               + scope.rank().getAsInt()
-              + (ranks.isEmpty() ? "" : ", only from " + Ranges.describeRanks(ranks)));
+              + (ranks.isEmpty() ? "" : ", only from " + IntegerSet.describeRanks(ranks)));
     }
     if (scope.thread().isPresent() && frame.rows().size() == 0) {
       throw new BadInputException(

@@ -15,7 +15,7 @@ import io.rankgrove.model.internal.read.JobHistory;
 import io.rankgrove.query.internal.format.MetricList;
 import io.rankgrove.query.internal.format.OutputFormat;
 import io.rankgrove.query.internal.format.Style;
-import io.rankgrove.query.internal.format.View;
+import io.rankgrove.query.internal.format.StyledFrame;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -112,7 +112,7 @@ public final class FrameRequest {
    *
    * @param operands opens the other sources that steps name
    */
-  public View evaluate(JobData job, Function<String, JobData> operands, Limits limits) {
+  public StyledFrame evaluate(JobData job, Function<String, JobData> operands, Limits limits) {
     boolean oneLocation = listsMetrics || format.needs() == OutputFormat.Needs.ONE_LOCATION;
     List<Step> all = new ArrayList<>(steps);
     if (oneLocation) {
@@ -125,7 +125,7 @@ public final class FrameRequest {
         stretch.isPresent()
             ? evaluateStretch(job, operands, all, limits)
             : new Evaluation(job, operands, widest, limits).run(all);
-    return new View(
+    return new StyledFrame(
         oneLocation ? withThreadsMerged(result.frame()) : result.frame(), result.caption(), style);
   }
 
@@ -145,12 +145,12 @@ public final class FrameRequest {
   }
 
   /** About how many bytes {@link #write} would give. */
-  public long estimateBytes(View view) {
+  public long estimateBytes(StyledFrame view) {
     return listsMetrics ? 0 : format.estimateBytes(view);
   }
 
   /** Writes and flushes, and leaves the stream open. */
-  public void write(View view, OutputStream out) throws IOException {
+  public void write(StyledFrame view, OutputStream out) throws IOException {
     if (listsMetrics) {
       MetricList.write(view.frame(), format, out);
     } else {

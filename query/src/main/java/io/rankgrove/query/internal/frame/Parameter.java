@@ -3,8 +3,8 @@ package io.rankgrove.query.internal.frame;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.frame.Aggregate;
 import io.rankgrove.query.internal.format.ColorScale;
+import io.rankgrove.query.internal.format.EnumWords;
 import io.rankgrove.query.internal.format.OutputFormat;
-import io.rankgrove.query.internal.format.Words;
 import java.util.List;
 
 /** The words of a request: options of {@code show}, and query parameters of the HTTP API. */
@@ -44,7 +44,7 @@ public enum Parameter {
   AGGREGATE(
       Role.MODIFIER, "[COLUMN=]FUNCTION", "How rows combine in a group or a sum (default: sum)."),
 
-  FORMAT(Role.OUTPUT, "FORMAT", "One of " + Words.listed(OutputFormat.values()) + "."),
+  FORMAT(Role.OUTPUT, "FORMAT", "One of " + EnumWords.listed(OutputFormat.values()) + "."),
   METRIC(Role.OUTPUT, "COLUMN", "Write this column. May be repeated."),
   LIST_METRICS(Role.OUTPUT, "", "List the columns in place of the rows."),
   DEPTH(Role.OUTPUT, "N", "Draw this many levels."),
@@ -57,7 +57,7 @@ public enum Parameter {
   NO_HEADER(Role.OUTPUT, "", "Leave out the lines above a tree."),
   COLOR(
       Role.OUTPUT, "auto|always|never", "Colour a tree (default: on a terminal, unless NO_COLOR)."),
-  COLOR_SCALE(Role.OUTPUT, "SCALE", "One of " + Words.listed(ColorScale.values()) + "."),
+  COLOR_SCALE(Role.OUTPUT, "SCALE", "One of " + EnumWords.listed(ColorScale.values()) + "."),
   COLOR_RANGE(Role.OUTPUT, "LOW:HIGH", "The values at the scale's ends; either may be left out."),
   INVERT_COLORS(Role.OUTPUT, "", "Turn the scale round.");
 
@@ -88,17 +88,17 @@ public enum Parameter {
    * @throws BadInputException listing the known ones, if there is none
    */
   public static Parameter named(String word) {
-    return Words.named(values(), word)
+    return EnumWords.named(values(), word)
         .orElseThrow(
             () ->
                 new BadInputException(
                     "no parameter is named '%s'; the known ones are: %s"
-                        .formatted(word, Words.listed(values()))));
+                        .formatted(word, EnumWords.listed(values()))));
   }
 
   /** Its name in a URL, and after two dashes on the command line. */
   public String word() {
-    return Words.of(this);
+    return EnumWords.of(this);
   }
 
   public Role role() {
@@ -113,9 +113,9 @@ public enum Parameter {
   /** The words that its value may be, where {@link #valueLabel} does not spell them out. */
   public List<String> choices() {
     return switch (this) {
-      case REDUCE, AGGREGATE -> Words.all(Aggregate.values());
-      case FORMAT -> Words.all(OutputFormat.values());
-      case COLOR_SCALE -> Words.all(ColorScale.values());
+      case REDUCE, AGGREGATE -> EnumWords.all(Aggregate.values());
+      case FORMAT -> EnumWords.all(OutputFormat.values());
+      case COLOR_SCALE -> EnumWords.all(ColorScale.values());
       default -> List.of();
     };
   }

@@ -3,9 +3,9 @@ package io.rankgrove.query.internal.frame;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Node;
 import io.rankgrove.query.internal.format.ColorScale;
+import io.rankgrove.query.internal.format.EnumWords;
 import io.rankgrove.query.internal.format.OutputFormat;
 import io.rankgrove.query.internal.format.Style;
-import io.rankgrove.query.internal.format.Words;
 import java.util.OptionalDouble;
 
 /** Reads the arguments that concern presentation. */
@@ -61,7 +61,7 @@ final class Styles {
     }
     if ((format == OutputFormat.FOLDED || format == OutputFormat.DOT)
         && given.all(Parameter.METRIC).size() > 1) {
-      throw new BadInputException("the format " + Words.of(format) + " takes one --metric");
+      throw new BadInputException("the format " + EnumWords.of(format) + " takes one --metric");
     }
   }
 

@@ -41,7 +41,7 @@ public final class ApiServer implements AutoCloseable {
     return start(settings, backend.metrics(), routes(backend));
   }
 
-  static ApiServer start(HttpSettings settings, Metrics metrics, List<Routes> routes)
+  static ApiServer start(HttpSettings settings, ServerMetrics metrics, List<Routes> routes)
       throws BindException {
     InetSocketAddress address = settings.address();
     try {
@@ -75,7 +75,7 @@ public final class ApiServer implements AutoCloseable {
     return routes;
   }
 
-  static Javalin create(HttpSettings settings, Metrics metrics, List<Routes> routes) {
+  static Javalin create(HttpSettings settings, ServerMetrics metrics, List<Routes> routes) {
     return Javalin.create(
         config -> {
           configure(config);

@@ -4,4 +4,4 @@ import io.rankgrove.model.Limits;
 
 /** What the routes work on. */
 public record Backend(
-    Jobs jobs, Intake intake, Limits limits, Installation installation, Metrics metrics) {}
+    Jobs jobs, Intake intake, Limits limits, ClusterAccess installation, ServerMetrics metrics) {}

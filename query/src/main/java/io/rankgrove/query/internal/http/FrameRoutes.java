@@ -9,7 +9,7 @@ import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.FrameTooLargeException;
 import io.rankgrove.model.internal.read.JobData;
-import io.rankgrove.query.internal.format.View;
+import io.rankgrove.query.internal.format.StyledFrame;
 import io.rankgrove.query.internal.frame.FrameRequest;
 import io.rankgrove.query.internal.frame.FrameWarnings;
 import io.rankgrove.query.internal.frame.Parameter;
@@ -63,7 +63,7 @@ final class FrameRoutes implements Routes {
     withDefault.add(0, Map.entry(Parameter.FORMAT.word(), "json"));
     FrameRequest asked = FrameRequest.parse(withDefault);
     try (FrameBudget.Share share = budget.take()) {
-      View view = evaluate(request, source, asked);
+      StyledFrame view = evaluate(request, source, asked);
       share.shrinkTo((long) view.frame().rows().size() * view.frame().columns().size());
       FrameTooLargeException.checkReply(
           asked.estimateBytes(view), limits, "--rank, --collapse, --reduce, --where or --metric");
@@ -79,7 +79,8 @@ final class FrameRoutes implements Routes {
     }
   }
 
-  private View evaluate(Context request, String source, FrameRequest asked) throws IOException {
+  private StyledFrame evaluate(Context request, String source, FrameRequest asked)
+      throws IOException {
     try (Uploads uploads = new Uploads(request, limits)) {
       Function<String, JobData> sources = name -> uploads.openJobOrUpload(name, jobs);
       return asked.evaluate(sources.apply(source), sources, limits);

@@ -9,10 +9,10 @@ import java.util.List;
 
 /** Takes fragments from senders that do not talk to Kafka. */
 final class IntakeRoutes implements Routes {
-  private final Room asSent = new Room(4 * Intake.MAX_BYTES);
+  private final Capacity asSent = new Capacity(4 * Intake.MAX_BYTES);
 
   /** Taken after the other and never before, so that requests cannot wait for each other. */
-  private final Room converted = new Room(4 * Intake.MAX_BYTES);
+  private final Capacity converted = new Capacity(4 * Intake.MAX_BYTES);
 
   private final Intake intake;
 
@@ -35,7 +35,7 @@ final class IntakeRoutes implements Routes {
     Requests.checkEncoding(request);
     long declared = request.req().getContentLengthLong();
     RecordBody.checkSize(declared, "the body");
-    try (Room.Claim claim = asSent.claim(declared < 0 ? Intake.MAX_BYTES : (int) declared)) {
+    try (Capacity.Claim claim = asSent.claim(declared < 0 ? Intake.MAX_BYTES : (int) declared)) {
       byte[] body = request.bodyInputStream().readNBytes(Intake.MAX_BYTES + 1);
       RecordBody.checkSize(body.length, "the body");
       claim.shrinkTo(body.length);
@@ -47,7 +47,7 @@ final class IntakeRoutes implements Routes {
 
   private IntakeReport convert(byte[] body, Duration patience) throws InterruptedException {
     // The unpacked body and its records may each be of the greatest size.
-    try (Room.Claim claim = converted.claim(2 * Intake.MAX_BYTES)) {
+    try (Capacity.Claim claim = converted.claim(2 * Intake.MAX_BYTES)) {
       byte[] records = RecordBody.toPlain(body);
       claim.shrinkTo(records.length);
       return intake.deliver(records, patience);

@@ -8,9 +8,9 @@ import java.io.IOException;
 final class PeerRoutes implements Routes {
   private static final int MAX_REQUEST_BYTES = 4_096;
 
-  private final Installation installation;
+  private final ClusterAccess installation;
 
-  PeerRoutes(Installation installation) {
+  PeerRoutes(ClusterAccess installation) {
     this.installation = installation;
   }
 

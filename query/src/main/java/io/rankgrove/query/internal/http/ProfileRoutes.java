@@ -43,8 +43,8 @@ final class ProfileRoutes implements Routes {
   private static final int READ_AT_ONCE = 4;
   private static final int SENT_AT_ONCE = 32;
 
-  private final Room reading = new Room(READ_AT_ONCE);
-  private final Room sending = new Room(SENT_AT_ONCE);
+  private final Capacity reading = new Capacity(READ_AT_ONCE);
+  private final Capacity sending = new Capacity(SENT_AT_ONCE);
   private final Intake intake;
   private final Limits limits;
 
@@ -73,7 +73,7 @@ final class ProfileRoutes implements Routes {
       Staged staged;
       try (UploadDirectory upload = new UploadDirectory("the upload")) {
         store(request, upload);
-        try (Room.Claim unused = reading.claim(1)) {
+        try (Capacity.Claim unused = reading.claim(1)) {
           UploadVersion version = UploadVersion.of(request, arrival, upload.files(), options);
           Profiles found = open(upload, options);
           staged =
@@ -84,7 +84,7 @@ final class ProfileRoutes implements Routes {
           throw Uploads.refusal(e, upload::reword, limits);
         }
       }
-      try (Room.Claim unused = sending.claim(1)) {
+      try (Capacity.Claim unused = sending.claim(1)) {
         IntakeReport report = staging.send(staged.entry(), intake, patience);
         request.status(IntakeRoutes.status(report)).json(new Answer(report, staged.notes()));
       }

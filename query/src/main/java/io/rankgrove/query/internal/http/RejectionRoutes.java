@@ -10,9 +10,9 @@ final class RejectionRoutes implements Routes {
   private static final int DEFAULT_COUNT = 100;
   private static final int MAX_COUNT = 10_000;
 
-  private final Installation installation;
+  private final ClusterAccess installation;
 
-  RejectionRoutes(Installation installation) {
+  RejectionRoutes(ClusterAccess installation) {
     this.installation = installation;
   }
 

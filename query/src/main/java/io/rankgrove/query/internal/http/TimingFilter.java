@@ -17,9 +17,9 @@ import java.util.Objects;
 final class TimingFilter extends HttpFilter {
   private static final String ROUTE = "rankgrove.route";
 
-  private final Metrics metrics;
+  private final ServerMetrics metrics;
 
-  TimingFilter(Metrics metrics) {
+  TimingFilter(ServerMetrics metrics) {
     this.metrics = metrics;
   }
 

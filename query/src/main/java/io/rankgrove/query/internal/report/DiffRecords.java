@@ -5,7 +5,7 @@ import io.rankgrove.model.diff.Diff;
 import io.rankgrove.model.diff.Gate;
 import io.rankgrove.model.diff.PathChange;
 import io.rankgrove.model.diff.RunProfile;
-import io.rankgrove.query.internal.format.Words;
+import io.rankgrove.query.internal.format.EnumWords;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.LinkedHashMap;
@@ -26,10 +26,10 @@ final class DiffRecords {
           Map.entry("newSpread", Change::afterSpread),
           Map.entry("withinSpread", Change::isWithinSpread));
 
-  private final Comparison comparison;
+  private final GatedDiff comparison;
   private final Diff diff;
 
-  DiffRecords(Comparison comparison) {
+  DiffRecords(GatedDiff comparison) {
     this.comparison = comparison;
     diff = comparison.diff();
   }
@@ -47,7 +47,7 @@ final class DiffRecords {
     Map<String, @Nullable Object> document = new LinkedHashMap<>();
     document.put("metric", comparison.reference().metric());
     document.put("unit", comparison.reference().unit());
-    document.put("reduce", Words.of(comparison.over()));
+    document.put("reduce", EnumWords.of(comparison.over()));
     document.put("baseRuns", runs(diff.baseRuns()));
     document.put("newRuns", runs(diff.newRuns()));
     document.put("baseMatchedPercent", diff.matchedPercentOfBase());
@@ -74,7 +74,7 @@ final class DiffRecords {
     Records<PathChange> rows =
         new Records<>(comparison.rows())
             .field("path", row -> new Records.CallPath(diff.path(row.id())))
-            .field("presence", row -> Words.of(row.change().presence()));
+            .field("presence", row -> EnumWords.of(row.change().presence()));
     NUMBERS.forEach(
         number -> rows.field(number.getKey(), number.getValue().compose(PathChange::change)));
     return rows.field("sharePercent", PathChange::sharePercent).field("fails", comparison::fails);

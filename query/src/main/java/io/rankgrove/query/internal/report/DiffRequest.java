@@ -76,7 +76,7 @@ public final class DiffRequest {
     }
     Diff diff =
         Diff.of(runs.subList(0, baseSources.size()), runs.subList(baseSources.size(), runs.size()));
-    Comparison comparison = new Comparison(diff, over, gate, rows(diff));
+    GatedDiff comparison = new GatedDiff(diff, over, gate, rows(diff));
     if (format == ReportFormat.TABLE) {
       return Report.table(new DiffTable(comparison).lines(), comparison.failed());
     }

@@ -6,8 +6,8 @@ import io.rankgrove.model.diff.Gate;
 import io.rankgrove.model.diff.OverRanks;
 import io.rankgrove.model.diff.RunProfile;
 import io.rankgrove.model.internal.assemble.MetricNames;
+import io.rankgrove.query.internal.format.EnumWords;
 import io.rankgrove.query.internal.format.Text;
-import io.rankgrove.query.internal.format.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -17,11 +17,11 @@ import java.util.stream.Collectors;
 final class DiffTable {
   private static final int SOURCES_NAMED = 3;
 
-  private final Comparison comparison;
+  private final GatedDiff comparison;
   private final Diff diff;
   private final String unit;
 
-  DiffTable(Comparison comparison) {
+  DiffTable(GatedDiff comparison) {
     this.comparison = comparison;
     diff = comparison.diff();
     unit = comparison.reference().unit();
@@ -32,7 +32,7 @@ final class DiffTable {
     lines.add(
         MetricNames.withUnit(comparison.reference().metric(), unit)
             + ", "
-            + Words.of(comparison.over())
+            + EnumWords.of(comparison.over())
             + " over ranks");
     lines.add("base: " + side(diff.baseRuns()));
     lines.add("new:  " + side(diff.newRuns()));
@@ -122,7 +122,7 @@ final class DiffTable {
 
   private static String percent(Change change) {
     if (change.presence() != Change.Presence.BOTH) {
-      return Words.of(change.presence());
+      return EnumWords.of(change.presence());
     }
     return Double.isFinite(change.percent())
         ? String.format(Locale.ROOT, "%+.1f%%", change.percent())

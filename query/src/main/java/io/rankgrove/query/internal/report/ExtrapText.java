@@ -5,7 +5,7 @@ import io.rankgrove.model.scaling.Point;
 import io.rankgrove.model.scaling.internal.Experiment;
 import io.rankgrove.model.scaling.internal.Finding;
 import io.rankgrove.model.scaling.internal.Measurement;
-import io.rankgrove.model.scaling.internal.Numbers;
+import io.rankgrove.model.scaling.internal.NumberTexts;
 import io.rankgrove.model.scaling.internal.Series;
 import io.rankgrove.query.internal.format.Text;
 import java.io.IOException;
@@ -84,7 +84,9 @@ final class ExtrapText {
     out.write("POINTS");
     for (Point point : experiment.points()) {
       out.write(
-          point.values().stream().map(Numbers::text).collect(Collectors.joining(" ", " (", ")")));
+          point.values().stream()
+              .map(NumberTexts::text)
+              .collect(Collectors.joining(" ", " (", ")")));
     }
     out.write('\n');
     Map<Integer, String> regions = regions();

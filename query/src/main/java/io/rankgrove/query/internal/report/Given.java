@@ -4,7 +4,7 @@ import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.query.Patterns;
-import io.rankgrove.query.internal.format.Words;
+import io.rankgrove.query.internal.format.EnumWords;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -87,7 +87,7 @@ final class Given {
     return text(setting)
         .map(
             text ->
-                Words.named(choices, text.replace('_', '-'))
+                EnumWords.named(choices, text.replace('_', '-'))
                     .orElseThrow(() -> needs(setting, expected)));
   }
 

@@ -1,12 +1,12 @@
 package io.rankgrove.query.internal.report;
 
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.internal.assemble.Course;
 import io.rankgrove.model.internal.assemble.MetricNames;
+import io.rankgrove.model.internal.assemble.PathHistory;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobHistory;
-import io.rankgrove.query.internal.format.Words;
+import io.rankgrove.query.internal.format.EnumWords;
 import io.rankgrove.query.internal.frame.Parameter;
 import io.rankgrove.query.internal.frame.Stretches;
 import java.time.Instant;
@@ -50,26 +50,27 @@ public final class HistoryRequest {
   }
 
   public Report answer(JobData job) {
-    Course course = Course.of(new JobHistory(job, stretch), path, given.text(METRIC).orElse(null));
+    PathHistory course =
+        PathHistory.of(new JobHistory(job, stretch), path, given.text(METRIC).orElse(null));
     if (format == ReportFormat.TABLE) {
       return Report.table(lines(course), false);
     }
-    Records<Course.Point> points =
+    Records<PathHistory.Point> points =
         new Records<>(course.points())
             .field("startMs", point -> point.window().startMs())
             .field("endMs", point -> point.window().endMs())
-            .field("value", Course.Point::value);
+            .field("value", PathHistory.Point::value);
     Map<String, @Nullable Object> document = new LinkedHashMap<>();
     document.put("path", course.path());
     document.put("metric", course.metric().name());
     document.put("unit", course.metric().unit());
-    document.put("combine", course.metric().combine().map(Words::of).orElse(null));
+    document.put("combine", course.metric().combine().map(EnumWords::of).orElse(null));
     document.put("warnings", course.warnings());
     document.put("points", points);
     return points.report(format, document, course.warnings(), 0);
   }
 
-  private static List<String> lines(Course course) {
+  private static List<String> lines(PathHistory course) {
     List<String> lines = new ArrayList<>();
     lines.add(
         MetricNames.withUnit(course.metric().name(), course.metric().unit())
@@ -78,7 +79,7 @@ public final class HistoryRequest {
     course.warnings().forEach(warning -> lines.add("warning: " + warning));
     lines.addAll(
         new TextTable<>(course.points())
-            .number("value", Course.Point::value)
+            .number("value", PathHistory.Point::value)
             .number("seconds", point -> point.window().lengthMs() / 1e3)
             .text("from", point -> Instant.ofEpochMilli(point.window().startMs()).toString())
             .lines());

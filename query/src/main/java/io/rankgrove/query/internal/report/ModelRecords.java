@@ -8,7 +8,7 @@ import io.rankgrove.model.scaling.internal.Analysis;
 import io.rankgrove.model.scaling.internal.Experiment;
 import io.rankgrove.model.scaling.internal.Finding;
 import io.rankgrove.model.scaling.internal.Measurement;
-import io.rankgrove.query.internal.format.Words;
+import io.rankgrove.query.internal.format.EnumWords;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,8 +51,8 @@ final class ModelRecords {
         new Records<>(experiment.runs())
             .field("source", Experiment.RunAtPoint::name)
             .field("point", run -> run.point().values()));
-    document.put("scaling", listing.scaling() == null ? null : Words.of(listing.scaling()));
-    document.put("measure", Words.of(analysis.estimator()));
+    document.put("scaling", listing.scaling() == null ? null : EnumWords.of(listing.scaling()));
+    document.put("measure", EnumWords.of(analysis.estimator()));
     document.put("negativeExponents", analysis.negativeExponents());
     document.put("at", listing.findings().target().values());
     document.put("sort", analysis.byPrediction() ? "prediction" : "growth");
@@ -85,7 +85,7 @@ final class ModelRecords {
     return rows.field("growth", listing::growth)
         .field("prediction", Finding::predicted)
         .field("predictedSharePercent", Finding::predictedSharePercent)
-        .field("notes", row -> row.caveats().stream().map(Words::of).toList());
+        .field("notes", row -> row.caveats().stream().map(EnumWords::of).toList());
   }
 
   private static Records<Measurement> measurements(Finding row) {

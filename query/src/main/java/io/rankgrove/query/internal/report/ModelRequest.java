@@ -6,10 +6,10 @@ import io.rankgrove.model.ranks.Scaling;
 import io.rankgrove.model.scaling.internal.Analysis;
 import io.rankgrove.model.scaling.internal.Estimator;
 import io.rankgrove.model.scaling.internal.Experiment;
-import io.rankgrove.model.scaling.internal.Numbers;
+import io.rankgrove.model.scaling.internal.MetricSelection;
+import io.rankgrove.model.scaling.internal.NumberTexts;
 import io.rankgrove.model.scaling.internal.RunMeasurer;
 import io.rankgrove.model.scaling.internal.ScalingRun;
-import io.rankgrove.model.scaling.internal.Selection;
 import io.rankgrove.readers.ScalingInputs;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -86,7 +86,7 @@ public final class ModelRequest {
   private final Format format;
   private final Optional<Scaling> scaling;
   private final List<String> parameters;
-  private final Selection selection;
+  private final MetricSelection selection;
   private final Analysis analysis;
   private final int top;
 
@@ -100,7 +100,8 @@ public final class ModelRequest {
     format = given.choice(FORMAT, Format.values()).orElse(Format.JSON);
     scaling = given.choice(SCALING, Scaling.values());
     parameters = given.items(PARAMETER).stream().distinct().toList();
-    selection = new Selection(given.all(METRIC), format == Format.TABLE, format == Format.EXTRAP);
+    selection =
+        new MetricSelection(given.all(METRIC), format == Format.TABLE, format == Format.EXTRAP);
     Map<String, Double> at = at(given);
     analysis =
         new Analysis(
@@ -168,7 +169,7 @@ public final class ModelRequest {
     Map<String, Double> at = new LinkedHashMap<>();
     for (String item : given.items(AT)) {
       String[] sides = item.split("=", 2);
-      double value = sides.length < 2 ? 0 : Numbers.parse(sides[1].strip()).orElse(0);
+      double value = sides.length < 2 ? 0 : NumberTexts.parse(sides[1].strip()).orElse(0);
       if (value <= 0) {
         throw given.needs(AT, "parameters with positive numbers, as in p=4096,n=100");
       }

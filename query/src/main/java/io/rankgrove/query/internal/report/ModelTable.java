@@ -3,10 +3,10 @@ package io.rankgrove.query.internal.report;
 import io.rankgrove.model.internal.assemble.MetricNames;
 import io.rankgrove.model.scaling.internal.Experiment;
 import io.rankgrove.model.scaling.internal.Finding;
-import io.rankgrove.model.scaling.internal.Numbers;
+import io.rankgrove.model.scaling.internal.NumberTexts;
 import io.rankgrove.model.scaling.internal.Series;
+import io.rankgrove.query.internal.format.EnumWords;
 import io.rankgrove.query.internal.format.Text;
-import io.rankgrove.query.internal.format.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,7 +52,7 @@ final class ModelTable {
   private String design() {
     List<String> axes = new ArrayList<>();
     for (int i = 0; i < experiment.parameters().size(); i++) {
-      List<String> values = experiment.valuesOf(i).stream().map(Numbers::text).toList();
+      List<String> values = experiment.valuesOf(i).stream().map(NumberTexts::text).toList();
       axes.add(experiment.parameters().get(i) + " = " + some(values, VALUES_LISTED));
     }
     int runs = experiment.runs().size();
@@ -64,8 +64,10 @@ final class ModelTable {
 
   private String method() {
     return "models of the "
-        + Words.of(listing.analysis().estimator())
-        + (listing.scaling() == null ? "" : " under " + Words.of(listing.scaling()) + " scaling")
+        + EnumWords.of(listing.analysis().estimator())
+        + (listing.scaling() == null
+            ? ""
+            : " under " + EnumWords.of(listing.scaling()) + " scaling")
         + ", ranked by "
         + (listing.analysis().byPrediction() ? "prediction" : "growth");
   }
@@ -101,7 +103,7 @@ final class ModelTable {
             caveat ->
                 caveat == Finding.Caveat.MISSING_POINTS
                     ? "missing at " + (experiment.points().size() - row.series().points().size())
-                    : Words.of(caveat).replace('-', ' '))
+                    : EnumWords.of(caveat).replace('-', ' '))
         .collect(Collectors.joining(", "));
   }
 

@@ -9,7 +9,7 @@ import io.rankgrove.model.ranks.Place;
 import io.rankgrove.model.ranks.RankReport;
 import io.rankgrove.model.ranks.Statistic;
 import io.rankgrove.model.ranks.ValueGrid;
-import io.rankgrove.query.internal.format.Words;
+import io.rankgrove.query.internal.format.EnumWords;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.HexFormat;
@@ -62,7 +62,7 @@ final class RanksRecords {
     }
     document.put("metric", report.metric().name());
     document.put("unit", report.metric().unit());
-    document.put("scaling", layout.scaling() == null ? null : Words.of(layout.scaling()));
+    document.put("scaling", layout.scaling() == null ? null : EnumWords.of(layout.scaling()));
     document.put("rankCount", Math.max(status.rankCount(), report.reducedRanks()));
     document.put("reduced", report.reducedRanks() > 0);
     document.put("missingRanks", status.missingRanks());
@@ -129,7 +129,7 @@ final class RanksRecords {
             Statistic.MIN,
             Statistic.MAX,
             Statistic.MEDIAN)) {
-      rows.field(Words.of(statistic), statistic::of);
+      rows.field(EnumWords.of(statistic), statistic::of);
     }
     report.rows().stream()
         .limit(1)

@@ -2,12 +2,12 @@ package io.rankgrove.query.internal.report;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.internal.read.JobData;
-import io.rankgrove.model.internal.read.Whereabouts;
+import io.rankgrove.model.internal.read.OpenPaths;
 import io.rankgrove.model.ranks.AcrossRanks;
 import io.rankgrove.model.ranks.RankReport;
 import io.rankgrove.model.ranks.Scaling;
 import io.rankgrove.model.ranks.Statistic;
-import io.rankgrove.query.internal.format.Words;
+import io.rankgrove.query.internal.format.EnumWords;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -17,7 +17,7 @@ import java.util.Optional;
 /** What {@code ranks} and its routes were asked. */
 public final class RanksRequest {
   private static final String SORT_KEYS =
-      Words.listed(Statistic.values()) + " or a percentile such as p95";
+      EnumWords.listed(Statistic.values()) + " or a percentile such as p95";
   private static final int MOST_PERCENTILES = 101;
   private static final int MOST_GRID_ROWS = 200;
 
@@ -36,7 +36,7 @@ public final class RanksRequest {
           "sort",
           "KEY",
           "Largest first, by " + SORT_KEYS + " (default: saving, work before waiting).",
-          Words.all(Statistic.values()));
+          EnumWords.all(Statistic.values()));
   private static final Setting ASCENDING = new Setting("ascending", "", "Smallest first.");
   private static final Setting PERCENTILES =
       new Setting("percentiles", "P,...", "The percentiles to give (default: 90,99).");
@@ -143,7 +143,7 @@ public final class RanksRequest {
 
   public Report answer(JobData job) {
     if (whereNow) {
-      return new WhereNowReport(Whereabouts.of(job, staleAfter), staleAfter).as(format, top);
+      return new WhereNowReport(OpenPaths.of(job, staleAfter), staleAfter).as(format, top);
     }
     RankReport report = view.report(job);
     if (format == ReportFormat.TABLE) {

@@ -11,8 +11,8 @@ import io.rankgrove.model.ranks.Place;
 import io.rankgrove.model.ranks.RankReport;
 import io.rankgrove.model.ranks.Scaling;
 import io.rankgrove.model.ranks.Statistic;
+import io.rankgrove.query.internal.format.EnumWords;
 import io.rankgrove.query.internal.format.TreeHeader;
-import io.rankgrove.query.internal.format.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -67,7 +67,7 @@ final class RanksTable {
     List<RankStatus> ranks = report.status().ranks();
     String text = TextTable.counted(isReduced() ? report.reducedRanks() : ranks.size(), "rank");
     if (layout.scaling() != null) {
-      text += ", " + Words.of(layout.scaling()) + " scaling";
+      text += ", " + EnumWords.of(layout.scaling()) + " scaling";
     }
     if (isReduced()) {
       // Spot's names, such as Avg time/rank, do not say that they are inclusive.

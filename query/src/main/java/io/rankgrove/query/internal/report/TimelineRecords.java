@@ -5,7 +5,7 @@ import io.rankgrove.model.internal.timeline.Timeline.RankSummary;
 import io.rankgrove.model.internal.timeline.Timeline.Row;
 import io.rankgrove.model.internal.timeline.Timeline.United;
 import io.rankgrove.model.internal.timeline.TimelineQuery.Content;
-import io.rankgrove.query.internal.format.Words;
+import io.rankgrove.query.internal.format.EnumWords;
 import java.math.BigDecimal;
 import java.util.AbstractList;
 import java.util.LinkedHashMap;
@@ -69,7 +69,7 @@ record TimelineRecords(Timeline timeline, Content content) {
     if (content == Content.RANGES) {
       document.put("rows", unions());
     } else if (content != Content.NONE) {
-      document.put("measure", Words.of(content));
+      document.put("measure", EnumWords.of(content));
       document.put("binWidthNs", timeline.binWidthNs());
       document.put("binCount", timeline.binCount());
       document.put("rows", rows());

@@ -7,9 +7,9 @@ import io.rankgrove.model.internal.timeline.Timeline.Row;
 import io.rankgrove.model.internal.timeline.TimelineQuery;
 import io.rankgrove.model.internal.timeline.TimelineQuery.Content;
 import io.rankgrove.model.time.Bins;
+import io.rankgrove.query.internal.format.EnumWords;
 import io.rankgrove.query.internal.format.Text;
 import io.rankgrove.query.internal.format.TreeHeader;
-import io.rankgrove.query.internal.format.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -60,7 +60,7 @@ record TimelineTable(Timeline timeline, TimelineQuery query, boolean colored) {
         ? subject
         : "%s of %s, in %s of %s"
             .formatted(
-                Words.of(query.content()),
+                EnumWords.of(query.content()),
                 subject,
                 TextTable.counted(timeline.binCount(), "bin"),
                 TimeTexts.describe((double) timeline.binWidthNs()));

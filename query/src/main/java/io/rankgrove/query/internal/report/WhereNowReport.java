@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.toMap;
 
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.RankStatus;
-import io.rankgrove.model.internal.base.Ranges;
-import io.rankgrove.model.internal.read.Whereabouts;
-import io.rankgrove.model.internal.read.Whereabouts.Group;
+import io.rankgrove.model.internal.base.IntegerSet;
+import io.rankgrove.model.internal.read.OpenPaths;
+import io.rankgrove.model.internal.read.OpenPaths.Group;
 import io.rankgrove.query.internal.format.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,12 +19,12 @@ import java.util.Optional;
 final class WhereNowReport {
   private static final int HOSTS_NAMED = 2;
 
-  private final Whereabouts where;
+  private final OpenPaths where;
   private final Map<Integer, String> hostByRank;
   private final List<Integer> stale;
   private final List<String> warnings;
 
-  WhereNowReport(Whereabouts where, Duration staleAfter) {
+  WhereNowReport(OpenPaths where, Duration staleAfter) {
     this.where = where;
     JobStatus status = where.status();
     hostByRank = status.ranks().stream().collect(toMap(RankStatus::rank, RankStatus::host));
@@ -33,7 +33,7 @@ final class WhereNowReport {
     if (!stale.isEmpty()) {
       warnings.add(
           "nothing has come from %s for over %s; the path given is the last one heard of"
-              .formatted(Ranges.describeRanks(stale), Durations.describe(staleAfter)));
+              .formatted(IntegerSet.describeRanks(stale), Durations.describe(staleAfter)));
     }
   }
 
@@ -89,10 +89,10 @@ final class WhereNowReport {
               + "; see --top)");
     }
     if (!where.outside().isEmpty()) {
-      lines.add(Ranges.describeRanks(where.outside()) + ": in no region");
+      lines.add(IntegerSet.describeRanks(where.outside()) + ": in no region");
     }
     if (!where.finished().isEmpty()) {
-      lines.add(Ranges.describeRanks(where.finished()) + ": finished");
+      lines.add(IntegerSet.describeRanks(where.finished()) + ": finished");
     }
     return lines;
   }
@@ -100,7 +100,7 @@ final class WhereNowReport {
   private String heading(Group group) {
     List<String> hosts = hosts(group);
     Duration stayed = Duration.ofNanos(group.stayedNs());
-    return Ranges.describeRanks(group.ranks())
+    return IntegerSet.describeRanks(group.ranks())
         + (group.threads() > group.ranks().size() ? " (" + group.threads() + " threads)" : "")
         + (hosts.isEmpty()
             ? ""

@@ -74,7 +74,7 @@ final class Components {
         new TreeMap<>(Map.of("enum", id.toUpperCase(Locale.ROOT), "id", id, "ids", List.of(id))));
     header.put("type", id);
     header.put("description", id);
-    header.put("unit_value", Entries.plain(metric.scale()));
+    header.put("unit_value", EntryWriter.plain(metric.scale()));
     header.put("unit_repr", metric.unit());
     header.put("thread_scope_only", metric.threadScoped());
     header.put("thread_count", threads);

@@ -3,7 +3,7 @@ package io.rankgrove.query.internal.timemory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.query.internal.format.JsonOutput;
-import io.rankgrove.readers.internal.timemory.JsonValues;
+import io.rankgrove.readers.internal.timemory.SmallJson;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collection;
@@ -30,7 +30,7 @@ final class TimemoryDocument {
         json.writeObjectFieldStart(rows.component().id());
         for (Map.Entry<String, Object> field : rows.component().header().entrySet()) {
           json.writeFieldName(field.getKey());
-          JsonValues.write(json, field.getValue());
+          SmallJson.write(json, field.getValue());
         }
         records.write(json, rows, keys);
         json.writeEndObject();

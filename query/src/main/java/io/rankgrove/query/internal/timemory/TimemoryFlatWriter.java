@@ -18,7 +18,7 @@ public final class TimemoryFlatWriter {
   private final JsonGenerator json;
   private final ComponentRows rows;
   private final Key[] keys;
-  private final Entries entries;
+  private final EntryWriter entries;
   private final int rankDigits;
   private final int threadDigits;
 
@@ -28,7 +28,7 @@ public final class TimemoryFlatWriter {
     this.json = json;
     this.rows = rows;
     this.keys = keys;
-    entries = new Entries(json, rows.component());
+    entries = new EntryWriter(json, rows.component());
     rankDigits = Integer.toString(Components.count(rows.frame(), Location::rank)).length();
     threadDigits = Integer.toString(Components.count(rows.frame(), Location::thread)).length();
   }

@@ -7,7 +7,7 @@ import io.rankgrove.model.frame.Graph;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Location;
 import io.rankgrove.readers.internal.timemory.Component;
-import io.rankgrove.readers.internal.timemory.JsonValues;
+import io.rankgrove.readers.internal.timemory.SmallJson;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collection;
@@ -34,7 +34,7 @@ public final class TimemoryTreeWriter {
   private final ComponentRows rows;
   private final Graph graph;
   private final Key[] keys;
-  private final Entries entries;
+  private final EntryWriter entries;
   private boolean firstTree = true;
 
   /**
@@ -55,7 +55,7 @@ public final class TimemoryTreeWriter {
     this.rows = rows;
     this.keys = keys;
     graph = rows.frame().graph();
-    entries = new Entries(json, rows.component());
+    entries = new EntryWriter(json, rows.component());
   }
 
   /** Writes and flushes, and leaves the stream open. */
@@ -135,9 +135,9 @@ public final class TimemoryTreeWriter {
     TimemoryDocument.writeHash(json, "hash", key.hash());
     json.writeStringField("prefix", key.label());
     json.writeFieldName("tid");
-    JsonValues.write(json, threadIds(branch));
+    SmallJson.write(json, threadIds(branch));
     json.writeFieldName("pid");
-    JsonValues.write(json, List.of(0));
+    SmallJson.write(json, List.of(0));
     json.writeNumberField("depth", key.depth() + 1);
     json.writeBooleanField("is_dummy", !root && branch.threads().isEmpty());
     writeTotals("inclusive", branch.inclusive());

@@ -35,7 +35,7 @@ class LargeFramesTest {
       throws IOException {
     FrameRequest request = Shows.request("format=" + format);
     JobData job = Fragments.merge(tree).data();
-    View view = request.evaluate(job, operand -> job, Limits.DEFAULT);
+    StyledFrame view = request.evaluate(job, operand -> job, Limits.DEFAULT);
     Tally out = new Tally();
 
     request.write(view, out);

@@ -29,7 +29,7 @@ import java.util.function.Predicate;
 public final class TestApi implements AutoCloseable {
   private final Map<String, InMemoryJob> jobs = new ConcurrentSkipListMap<>();
   private final HttpClient client = HttpClient.newHttpClient();
-  private final Metrics metrics = new Metrics(() -> 7);
+  private final ServerMetrics metrics = new ServerMetrics(() -> 7);
   private final Limits limits;
   private final ApiServer server;
   private volatile boolean ready = true;
@@ -106,7 +106,7 @@ public final class TestApi implements AutoCloseable {
     server.close();
   }
 
-  private final class Alone implements Installation {
+  private final class Alone implements ClusterAccess {
     @Override
     public KafkaAddress kafka() {
       return new KafkaAddress("kafka.invalid:1", "rankgrove");

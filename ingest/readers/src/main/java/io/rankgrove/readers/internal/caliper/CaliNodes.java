@@ -35,7 +35,7 @@ final class CaliNodes {
   /** Each node has a copy of its ancestors' texts, so their number must be bounded. */
   private static final int MOST_TEXTS = 64;
 
-  private final Receiver receiver;
+  private final SnapshotHandler receiver;
   private final Map<String, Entry> entries = new HashMap<>();
   private final Map<String, Attribute> attributes = new HashMap<>();
 
@@ -65,7 +65,7 @@ final class CaliNodes {
     }
   }
 
-  CaliNodes(Receiver receiver) {
+  CaliNodes(SnapshotHandler receiver) {
     this.receiver = receiver;
     Attribute type = Attribute.of(TYPE, "type", 0, Map.of());
     for (int id = 0; id < BUILT_IN.size(); id++) {

@@ -22,19 +22,19 @@ final class CaliParser {
   private static final Set<String> NODE_FIELDS = Set.of(RECORD, "id", "attr", "data", "parent");
   private static final Set<String> SNAPSHOT_FIELDS = Set.of(RECORD, "ref", "attr", "data");
 
-  private final Receiver receiver;
+  private final SnapshotHandler receiver;
   private final CaliNodes nodes;
   private final Map<String, String> globals = new HashMap<>();
   private final Set<CaliNodes.Entry> globalEntries = new HashSet<>();
   private boolean hasGlobals;
 
-  private CaliParser(Receiver receiver) {
+  private CaliParser(SnapshotHandler receiver) {
     this.receiver = receiver;
     nodes = new CaliNodes(receiver);
   }
 
   /** Returns the globals. */
-  static Map<String, String> read(Input input, Receiver receiver) throws IOException {
+  static Map<String, String> read(Input input, SnapshotHandler receiver) throws IOException {
     CaliParser parser = new CaliParser(receiver);
     try (Lines lines = input.lines()) {
       for (String line = lines.next(); line != null; line = lines.next()) {

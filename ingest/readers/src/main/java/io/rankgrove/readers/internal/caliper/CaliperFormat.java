@@ -4,9 +4,9 @@ import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Directories;
 import io.rankgrove.readers.internal.FileRanks;
 import io.rankgrove.readers.internal.Format;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
-import io.rankgrove.readers.internal.Problems;
+import io.rankgrove.readers.internal.ReadErrors;
 import io.rankgrove.readers.internal.RunPlan;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -60,7 +60,7 @@ public final class CaliperFormat implements Format {
     CaliperRuns runs = new CaliperRuns(this, options);
     for (Input input : inputs) {
       RankSurvey survey = new RankSurvey(inputs.size() > 1);
-      runs.add(input, survey, Problems.naming(input.name(), () -> parse(input, survey)));
+      runs.add(input, survey, ReadErrors.naming(input.name(), () -> parse(input, survey)));
     }
     return runs.finish();
   }
@@ -69,7 +69,7 @@ public final class CaliperFormat implements Format {
   public List<Reading> plan(List<Input> inputs, ReadOptions options, Consumer<String> notes) {
     if (inputs.size() > 1) {
       if (options.rank().isPresent()) {
-        throw Problems.in(inputs.get(0).name(), "it is one of a run's ranks; leave --rank out");
+        throw ReadErrors.in(inputs.get(0).name(), "it is one of a run's ranks; leave --rank out");
       }
       notes.accept("read " + inputs.size() + " Caliper files as the ranks of one run");
     }
@@ -79,14 +79,15 @@ public final class CaliperFormat implements Format {
         .toList();
   }
 
-  private void read(Input input, OptionalInt counted, ReadOptions options, Fragments out)
+  private void read(Input input, OptionalInt counted, ReadOptions options, FragmentMaker out)
       throws IOException {
     Profile profile = new Profile(nativeNames, options);
     OptionalInt named = counted.isPresent() ? counted : FileRanks.named(input.fileName());
     profile.send(parse(input, profile), named, out);
   }
 
-  private static Map<String, String> parse(Input input, Receiver receiver) throws IOException {
+  private static Map<String, String> parse(Input input, SnapshotHandler receiver)
+      throws IOException {
     return input.head().text().startsWith("{")
         ? SplitParser.read(input, receiver)
         : CaliParser.read(input, receiver);

@@ -10,7 +10,7 @@ import io.rankgrove.model.internal.assemble.MetricScan;
 import io.rankgrove.model.internal.tree.ToolStatistics;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.FileRanks;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.RunMetadata;
 import java.util.HashMap;
 import java.util.Map;
@@ -19,12 +19,12 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** Adds up one file's records by call path, rank and thread. */
-final class Profile implements Receiver {
+final class Profile implements SnapshotHandler {
   private static final int NO_RANK = -1;
 
   private final ReadOptions options;
-  private final Frames frames;
-  private final Metrics metrics;
+  private final RegionTree frames;
+  private final CaliperMetrics metrics;
   private final SortedMap<Integer, Rank> ranks = new TreeMap<>();
   private boolean hasThreads;
 
@@ -40,8 +40,8 @@ final class Profile implements Receiver {
 
   Profile(boolean nativeNames, ReadOptions options) {
     this.options = options;
-    frames = new Frames(options.limits());
-    metrics = new Metrics(nativeNames, options.limits());
+    frames = new RegionTree(options.limits());
+    metrics = new CaliperMetrics(nativeNames, options.limits());
   }
 
   @Override
@@ -77,7 +77,7 @@ final class Profile implements Receiver {
     int row = rows.row(position);
     record.numbers.forEach(
         (attribute, value) -> {
-          Measured metric = Double.isNaN(value) ? null : metrics.use(attribute);
+          AttributeMetric metric = Double.isNaN(value) ? null : metrics.use(attribute);
           if (metric != null) {
             options
                 .limits()
@@ -93,7 +93,7 @@ final class Profile implements Receiver {
    *
    * @param namedRank the rank of records that have none, from the file's name
    */
-  void send(Map<String, String> globals, OptionalInt namedRank, Fragments out) {
+  void send(Map<String, String> globals, OptionalInt namedRank, FragmentMaker out) {
     if (metrics.all().isEmpty()) {
       throw new BadInputException(
           "no record has both a region and a number; record a profile, as with CALI_CONFIG=spot");
@@ -116,7 +116,7 @@ final class Profile implements Receiver {
     } else if (!reduced && worldSize > ownRank.orElse(ranks.lastKey())) {
       out.partOf(worldSize);
     }
-    ThreadTrees trees = new ThreadTrees(frames, metrics);
+    ThreadFragments trees = new ThreadFragments(frames, metrics);
     while (!ranks.isEmpty()) {
       int listed = ranks.firstKey();
       int rank = ownRank.orElse(Math.max(0, listed));
@@ -135,7 +135,7 @@ final class Profile implements Receiver {
   }
 
   /** Records from before MPI_Init are of the file's one rank. Among several they have no place. */
-  private void adoptRecordsWithoutRank(Fragments out) {
+  private void adoptRecordsWithoutRank(FragmentMaker out) {
     Rank early = requireNonNull(ranks.remove(NO_RANK));
     if (ranks.size() > 1) {
       out.warn("records without a rank, as from before MPI_Init, are left out");

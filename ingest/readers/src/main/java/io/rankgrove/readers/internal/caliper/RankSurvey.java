@@ -5,7 +5,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 
 /** Finds out whether a file holds one rank. It stops asking for records at the second. */
-final class RankSurvey implements Receiver {
+final class RankSurvey implements SnapshotHandler {
   private final Set<Integer> ranks = new HashSet<>();
   private final boolean looksAtRecords;
 

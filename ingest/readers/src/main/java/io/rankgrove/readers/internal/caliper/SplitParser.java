@@ -25,11 +25,11 @@ final class SplitParser {
   private static final Map<String, String> TITLED =
       Map.of(
           "Thread", Attribute.OPENMP_THREAD,
-          "Source", Frames.SOURCE_LINE,
-          "Module", Frames.MODULE,
-          "Function", Frames.SAMPLED_FUNCTION);
+          "Source", RegionTree.SOURCE_LINE,
+          "Module", RegionTree.MODULE,
+          "Function", RegionTree.SAMPLED_FUNCTION);
 
-  private final Receiver receiver;
+  private final SnapshotHandler receiver;
   private final Map<String, String> globals = new HashMap<>();
   private final List<String> titles = new ArrayList<>();
   private final List<Map<String, String>> descriptions = new ArrayList<>();
@@ -41,12 +41,12 @@ final class SplitParser {
 
   private record Field(Attribute attribute, boolean isValue) {}
 
-  private SplitParser(Receiver receiver) {
+  private SplitParser(SnapshotHandler receiver) {
     this.receiver = receiver;
   }
 
   /** Returns the globals. */
-  static Map<String, String> read(Input input, Receiver receiver) throws IOException {
+  static Map<String, String> read(Input input, SnapshotHandler receiver) throws IOException {
     SplitParser parser = new SplitParser(receiver);
     List<Field> fields = Json.read(input, parser::readAllButData);
     if (receiver.wantsRecords()) {

@@ -5,9 +5,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Decimals;
 import io.rankgrove.readers.internal.Format;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
-import io.rankgrove.readers.internal.Problems;
+import io.rankgrove.readers.internal.ReadErrors;
 import io.rankgrove.readers.internal.RunPlan;
 import io.rankgrove.readers.internal.Sqlite;
 import java.io.IOException;
@@ -61,11 +61,11 @@ public final class SpotFormat implements Format {
                                   out ->
                                       Sqlite.read(
                                           input, database -> read(database, id, options, out))))));
-      Problems.naming(
+      ReadErrors.naming(
           input.name(),
           () -> Sqlite.read(input, database -> select(database, "type", "run", collect)));
       if (runs.size() == before) {
-        throw Problems.in(input.name(), "the database holds no run of Spot");
+        throw ReadErrors.in(input.name(), "the database holds no run of Spot");
       }
     }
     return runs;
@@ -78,7 +78,7 @@ public final class SpotFormat implements Format {
         .toList();
   }
 
-  private static boolean read(Sqlite database, String runId, ReadOptions options, Fragments out)
+  private static boolean read(Sqlite database, String runId, ReadOptions options, FragmentMaker out)
       throws IOException {
     Map<String, Map<String, String>> descriptions = new HashMap<>();
     select(
@@ -163,7 +163,7 @@ public final class SpotFormat implements Format {
         row -> {
           String raw = String.valueOf(row.getString(2));
           visitor.visit(
-              String.valueOf(row.getString(1)), Problems.naming("raw", () -> JSON.readTree(raw)));
+              String.valueOf(row.getString(1)), ReadErrors.naming("raw", () -> JSON.readTree(raw)));
         });
     return true;
   }

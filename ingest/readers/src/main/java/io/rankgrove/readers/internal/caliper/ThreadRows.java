@@ -48,15 +48,15 @@ final class ThreadRows {
     return size - 1;
   }
 
-  void add(int row, Measured metric, double value, double weight) {
+  void add(int row, AttributeMetric metric, double value, double weight) {
     combine(columnOf(metric, Field.VALUE), row, value * weight, metric.metric.combine());
     if (metric.metric.ratio()) {
       combine(columnOf(metric, Field.DENOMINATOR), row, weight, Combine.SUM);
     }
   }
 
-  void absorb(ThreadRows other, Collection<Measured> metrics) {
-    for (Measured metric : metrics) {
+  void absorb(ThreadRows other, Collection<AttributeMetric> metrics) {
+    for (AttributeMetric metric : metrics) {
       for (Field field : List.of(Field.VALUE, Field.DENOMINATOR)) {
         double[] numbers = other.numbers(metric, field);
         Combine rule = field.combine(metric.metric.combine());
@@ -68,7 +68,7 @@ final class ThreadRows {
   }
 
   /** By row, NaN where there is none. It may be shorter or longer than the rows. */
-  double[] numbers(Measured metric, Field field) {
+  double[] numbers(AttributeMetric metric, Field field) {
     int column = columnOf(metric, field);
     return column < columns.length ? columns[column] : new double[0];
   }
@@ -89,7 +89,7 @@ final class ThreadRows {
     numbers[row] = rule.apply(numbers[row], value);
   }
 
-  private static int columnOf(Measured metric, Field field) {
+  private static int columnOf(AttributeMetric metric, Field field) {
     return 2 * metric.index + (field == Field.DENOMINATOR ? 1 : 0);
   }
 

@@ -8,7 +8,7 @@ import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Node;
 import io.rankgrove.model.Shape;
 import io.rankgrove.model.internal.base.Hashes;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -93,7 +93,7 @@ public final class CallGraph<K> {
     return metrics.isEmpty() && !vertices.isEmpty();
   }
 
-  public void send(OptionalInt rank, Fragments out) {
+  public void send(OptionalInt rank, FragmentMaker out) {
     OneProcess.send(rank, shape(), metrics.stream().map(this::column).toList(), out);
   }
 

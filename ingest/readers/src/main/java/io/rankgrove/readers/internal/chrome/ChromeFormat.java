@@ -3,7 +3,7 @@ package io.rankgrove.readers.internal.chrome;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.Json;
 import io.rankgrove.readers.internal.trace.RankTrace;
@@ -34,15 +34,15 @@ public final class ChromeFormat extends TraceFormat {
     if (input.hasJsonKey("/*/ph")) {
       return Claim.NONE;
     }
-    Description description = Json.readStart(input, Description::readUpToRank);
+    TraceMetadata description = Json.readStart(input, TraceMetadata::readUpToRank);
     return new Claim(
         description.rank().stream().boxed().collect(Collectors.toSet()), description.job());
   }
 
   @Override
-  protected void read(Input input, OptionalInt rank, Fragments out) throws IOException {
+  protected void read(Input input, OptionalInt rank, FragmentMaker out) throws IOException {
     RankTrace trace = new RankTrace("usec", NS_PER_MICROSECOND, input.limits());
-    Description description = new Description();
+    TraceMetadata description = new TraceMetadata();
     EventReader events = new EventReader(trace);
     boolean closed = Json.readStart(input, parser -> readDocument(parser, description, events));
     if (trace.isEmpty()) {
@@ -59,7 +59,7 @@ public final class ChromeFormat extends TraceFormat {
 
   /** Returns whether the document is closed. */
   private static boolean readDocument(
-      JsonParser parser, Description description, EventReader events) throws IOException {
+      JsonParser parser, TraceMetadata description, EventReader events) throws IOException {
     if (parser.isExpectedStartArrayToken()) {
       if (!readBareList(parser, events)) {
         return false;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.model.Limits;
 import io.rankgrove.readers.internal.LimitedStream;
-import io.rankgrove.readers.internal.Problems;
+import io.rankgrove.readers.internal.ReadErrors;
 import io.rankgrove.readers.internal.Slice;
 import io.rankgrove.readers.internal.Xml;
 import java.io.IOException;
@@ -56,7 +56,7 @@ final class Archive {
               "the archive ends without an anchor.xml; it was cut short or is no Cube file");
     }
     boolean gzipped = member.get().has(0, "\u001f\u008b");
-    return Problems.naming(
+    return ReadErrors.naming(
         ANCHOR,
         () -> {
           try (InputStream stored = tar.getInputStream(requireNonNull(members.get(ANCHOR)));

@@ -7,13 +7,13 @@ import io.rankgrove.model.Limit;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.Shape;
 import io.rankgrove.readers.ReadOptions;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.DecompressedFile;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
-import io.rankgrove.readers.internal.Problems;
-import io.rankgrove.readers.internal.Seating;
+import io.rankgrove.readers.internal.ReadErrors;
 import io.rankgrove.readers.internal.SingleFileFormat;
 import io.rankgrove.readers.internal.Slice;
-import io.rankgrove.readers.internal.Unpacked;
+import io.rankgrove.readers.internal.ThreadNumbering;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;
@@ -52,8 +52,8 @@ public final class CubeFormat implements SingleFileFormat {
   }
 
   @Override
-  public void read(Input input, ReadOptions options, Fragments out) throws IOException {
-    try (Unpacked unpacked = input.unpacked();
+  public void read(Input input, ReadOptions options, FragmentMaker out) throws IOException {
+    try (DecompressedFile unpacked = input.unpacked();
         FileChannel file = FileChannel.open(unpacked.path())) {
       Archive archive = new Archive(file);
       Anchor anchor = archive.anchor(input.limits());
@@ -67,14 +67,17 @@ public final class CubeFormat implements SingleFileFormat {
               "the size of one metric's values");
       anchor.attributes().forEach(out::metadata);
       List<StoredMetric> metrics = storedMetrics(archive, anchor, out);
-      Seating<Integer> seating = new Seating<>();
+      ThreadNumbering<Integer> seating = new ThreadNumbering<>();
       locations.forEach(place -> seating.add(place.rank(), place.thread(), place.id()));
       readLocations(anchor.tree(), metrics, seating.finish(options, out), out);
     }
   }
 
   private void readLocations(
-      Shape tree, List<StoredMetric> metrics, List<Seating.Seat<Integer>> seats, Fragments out)
+      Shape tree,
+      List<StoredMetric> metrics,
+      List<ThreadNumbering.Seat<Integer>> seats,
+      FragmentMaker out)
       throws IOException {
     int batch = (int) Math.max(1, batchValues / Math.max(1, (long) tree.size() * metrics.size()));
     BitSet zeroSoFar = new BitSet();
@@ -84,7 +87,7 @@ public final class CubeFormat implements SingleFileFormat {
       if (at % batch == 0) {
         int[] ids =
             seats.subList(at, Math.min(at + batch, seats.size())).stream()
-                .mapToInt(Seating.Seat::source)
+                .mapToInt(ThreadNumbering.Seat::source)
                 .toArray();
         values.clear();
         for (StoredMetric metric : metrics) {
@@ -105,7 +108,7 @@ public final class CubeFormat implements SingleFileFormat {
   }
 
   /** Derived metrics, and those that were zero throughout, have no members. */
-  private static List<StoredMetric> storedMetrics(Archive archive, Anchor anchor, Fragments out)
+  private static List<StoredMetric> storedMetrics(Archive archive, Anchor anchor, FragmentMaker out)
       throws IOException {
     List<StoredMetric> metrics = new ArrayList<>();
     List<String> composites = new ArrayList<>();
@@ -127,7 +130,7 @@ public final class CubeFormat implements SingleFileFormat {
       }
     }
     String leftOut =
-        "metrics that are not single numbers are left out: " + Problems.some(composites);
+        "metrics that are not single numbers are left out: " + ReadErrors.some(composites);
     if (metrics.isEmpty()) {
       throw new BadInputException(
           "no metric of anchor.xml has values" + (composites.isEmpty() ? "" : "; " + leftOut));

@@ -3,7 +3,7 @@ package io.rankgrove.readers.internal.extrap;
 import io.rankgrove.model.scaling.internal.ValueTable;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.Json;
-import io.rankgrove.readers.internal.Problems;
+import io.rankgrove.readers.internal.ReadErrors;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -49,10 +49,10 @@ public enum ExtrapFormat {
    * @throws BadInputException naming the file, the line and the cause
    */
   public void read(Input input, ValueTable table) {
-    Problems.naming(
+    ReadErrors.naming(
         input.name(),
         () -> {
-          Entries entries = new Entries(input.name(), table);
+          ValueCollector entries = new ValueCollector(input.name(), table);
           switch (this) {
             case TEXT -> TextReader.read(input, entries);
             case JSON -> Json.read(input, json -> new JsonReader(json, entries).read());

@@ -1,7 +1,7 @@
 package io.rankgrove.readers.internal.extrap;
 
 import com.fasterxml.jackson.core.JsonParser;
-import io.rankgrove.model.scaling.internal.Numbers;
+import io.rankgrove.model.scaling.internal.NumberTexts;
 import io.rankgrove.readers.internal.Json;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,21 +21,22 @@ final class IdTables {
     String text(String key) {
       String text = fields.get(key);
       if (text == null) {
-        throw Entries.problem(line, "the object has no " + key);
+        throw ValueCollector.problem(line, "the object has no " + key);
       }
       return text;
     }
 
     double number(String key) {
-      return Numbers.parse(text(key))
-          .orElseThrow(() -> Entries.problem(line, Entries.notANumber(text(key))));
+      return NumberTexts.parse(text(key))
+          .orElseThrow(() -> ValueCollector.problem(line, ValueCollector.notANumber(text(key))));
     }
 
     /** The row that one of this row's fields refers to. */
     Row follow(String key, Map<Double, Row> byId) {
       Row row = byId.get(number(key));
       if (row == null) {
-        throw Entries.problem(line, "nothing has the id that " + key + " gives, " + text(key));
+        throw ValueCollector.problem(
+            line, "nothing has the id that " + key + " gives, " + text(key));
       }
       return row;
     }
@@ -59,7 +60,7 @@ final class IdTables {
   }
 
   /** Does nothing for a file in the newer layout. */
-  void addTo(Entries entries) {
+  void addTo(ValueCollector entries) {
     List<Row> parameters = List.copyOf(byId(rows("parameters"), "id").values());
     if (!parameters.isEmpty()) {
       entries.parameters(
@@ -82,15 +83,15 @@ final class IdTables {
 
   private Row row(boolean hasPairs) throws IOException {
     Json.expectObject(json, "each item");
-    Row row = new Row(JsonValues.line(json), new HashMap<>(), new ArrayList<>());
+    Row row = new Row(ExtrapJson.line(json), new HashMap<>(), new ArrayList<>());
     while (Json.nextField(json)) {
-      if (hasPairs && JsonValues.key(json).equals(PAIRS)) {
+      if (hasPairs && ExtrapJson.key(json).equals(PAIRS)) {
         Json.expectList(json, PAIRS);
         while (Json.nextItem(json)) {
           row.pairs.add(row(false));
         }
       } else {
-        row.fields.put(JsonValues.key(json), json.getText());
+        row.fields.put(ExtrapJson.key(json), json.getText());
         json.skipChildren();
       }
     }
@@ -105,7 +106,8 @@ final class IdTables {
     Map<Double, Row> byId = new TreeMap<>();
     for (Row row : rows) {
       if (byId.put(row.number(key), row) != null) {
-        throw Entries.problem(row.line, "the " + key + " " + row.text(key) + " is used twice");
+        throw ValueCollector.problem(
+            row.line, "the " + key + " " + row.text(key) + " is used twice");
       }
     }
     return byId;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonParser;
 import io.rankgrove.readers.internal.Json;
-import io.rankgrove.readers.internal.Problems;
+import io.rankgrove.readers.internal.ReadErrors;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,15 +19,15 @@ final class JsonLinesReader {
   private static final String NO_METRIC = "<default>";
 
   private final JsonParser json;
-  private final Entries entries;
+  private final ValueCollector entries;
   private List<String> parameters = List.of();
 
-  JsonLinesReader(JsonParser json, Entries entries) {
+  JsonLinesReader(JsonParser json, ValueCollector entries) {
     this.json = json;
     this.entries = entries;
   }
 
-  Entries read() throws IOException {
+  ValueCollector read() throws IOException {
     boolean inList = json.isExpectedStartArrayToken() && Json.nextItem(json);
     do {
       readLine();
@@ -37,27 +37,27 @@ final class JsonLinesReader {
 
   private void readLine() throws IOException {
     Json.expectObject(json, "each line");
-    long line = JsonValues.line(json);
+    long line = ExtrapJson.line(json);
     Map<String, Double> point = new LinkedHashMap<>();
     String callPath = ExtrapFormat.NO_PATH;
     String metric = NO_METRIC;
     double[] values = {};
     while (Json.nextField(json)) {
-      switch (JsonValues.key(json)) {
+      switch (ExtrapJson.key(json)) {
         case "params" -> {
           Json.expectObject(json, "params");
           while (Json.nextField(json)) {
-            point.put(json.currentName(), JsonValues.number(json));
+            point.put(json.currentName(), ExtrapJson.number(json));
           }
         }
-        case "callpath" -> callPath = JsonValues.text(json, "callpath");
-        case "metric" -> metric = JsonValues.text(json, "metric");
-        case "value" -> values = JsonValues.numbers(json);
+        case "callpath" -> callPath = ExtrapJson.text(json, "callpath");
+        case "metric" -> metric = ExtrapJson.text(json, "metric");
+        case "value" -> values = ExtrapJson.numbers(json);
         default -> json.skipChildren();
       }
     }
     if (point.isEmpty() || values.length == 0) {
-      throw Entries.problem(line, "it has no " + (point.isEmpty() ? "params" : "value"));
+      throw ValueCollector.problem(line, "it has no " + (point.isEmpty() ? "params" : "value"));
     }
     entries.add(line, callPath, metric, ordered(line, point), values);
   }
@@ -69,10 +69,10 @@ final class JsonLinesReader {
       entries.parameters(line, parameters);
     }
     if (!point.keySet().equals(Set.copyOf(parameters))) {
-      throw Entries.problem(
+      throw ValueCollector.problem(
           line,
           "it has the parameters %s, but the first line has %s"
-              .formatted(Problems.some(point.keySet()), Problems.some(parameters)));
+              .formatted(ReadErrors.some(point.keySet()), ReadErrors.some(parameters)));
     }
     return parameters.stream().mapToDouble(name -> requireNonNull(point.get(name))).toArray();
   }

@@ -9,22 +9,22 @@ import java.util.List;
 /** One object with {@code parameters}, and {@code measurements} by call path and then by metric. */
 final class JsonReader {
   private final JsonParser json;
-  private final Entries entries;
+  private final ValueCollector entries;
   private final IdTables tables;
 
-  JsonReader(JsonParser json, Entries entries) {
+  JsonReader(JsonParser json, ValueCollector entries) {
     this.json = json;
     this.entries = entries;
     tables = new IdTables(json);
   }
 
-  Entries read() throws IOException {
+  ValueCollector read() throws IOException {
     Json.expectObject(json, "the document");
     while (Json.nextField(json)) {
-      switch (JsonValues.key(json)) {
+      switch (ExtrapJson.key(json)) {
         case "parameters" -> readParameters();
         case "measurements" -> readMeasurements();
-        case "callpaths", "metrics", "coordinates" -> tables.read(JsonValues.key(json));
+        case "callpaths", "metrics", "coordinates" -> tables.read(ExtrapJson.key(json));
         default -> json.skipChildren();
       }
     }
@@ -34,13 +34,13 @@ final class JsonReader {
 
   private void readParameters() throws IOException {
     Json.expectList(json, "parameters");
-    long line = JsonValues.line(json);
+    long line = ExtrapJson.line(json);
     List<String> names = new ArrayList<>();
     while (Json.nextItem(json)) {
       if (json.isExpectedStartObjectToken()) {
         tables.readRow("parameters");
       } else {
-        names.add(JsonValues.text(json, "a parameter"));
+        names.add(ExtrapJson.text(json, "a parameter"));
       }
     }
     if (!names.isEmpty()) {
@@ -69,18 +69,18 @@ final class JsonReader {
 
   private void readMeasurement(String callPath, String metric) throws IOException {
     Json.expectObject(json, "a measurement");
-    long line = JsonValues.line(json);
+    long line = ExtrapJson.line(json);
     double[] point = {};
     double[] values = {};
     while (Json.nextField(json)) {
-      switch (JsonValues.key(json)) {
-        case "point" -> point = JsonValues.numbers(json);
-        case "values" -> values = JsonValues.numbers(json);
+      switch (ExtrapJson.key(json)) {
+        case "point" -> point = ExtrapJson.numbers(json);
+        case "values" -> values = ExtrapJson.numbers(json);
         default -> json.skipChildren();
       }
     }
     if (point.length == 0 || values.length == 0) {
-      throw Entries.problem(line, "a measurement needs a point and values");
+      throw ValueCollector.problem(line, "a measurement needs a point and values");
     }
     entries.add(line, callPath, metric, point, values);
   }

@@ -1,6 +1,6 @@
 package io.rankgrove.readers.internal.extrap;
 
-import io.rankgrove.model.scaling.internal.Numbers;
+import io.rankgrove.model.scaling.internal.NumberTexts;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.Lines;
 import java.io.IOException;
@@ -23,7 +23,7 @@ final class TextReader {
   private static final Pattern BRACKETS = Pattern.compile("[ ,;]*+\\(([^()]*+)\\)[ ,;]*+");
 
   private final Lines lines;
-  private final Entries entries;
+  private final ValueCollector entries;
   private final List<String> parameters = new ArrayList<>();
   private final List<double[]> points = new ArrayList<>();
   private String region = ExtrapFormat.NO_PATH;
@@ -31,12 +31,12 @@ final class TextReader {
   private int nextPoint;
   private long lastDataLine;
 
-  private TextReader(Lines lines, Entries entries) {
+  private TextReader(Lines lines, ValueCollector entries) {
     this.lines = lines;
     this.entries = entries;
   }
 
-  static void read(Input input, Entries entries) throws IOException {
+  static void read(Input input, ValueCollector entries) throws IOException {
     try (Lines lines = input.lines()) {
       TextReader reader = new TextReader(lines, entries);
       for (String line = lines.next(); line != null; line = lines.next()) {
@@ -130,7 +130,7 @@ final class TextReader {
   /** Nothing says which point a short series lacks. */
   private void endSeries() {
     if (nextPoint > 0 && nextPoint < points.size()) {
-      throw Entries.problem(
+      throw ValueCollector.problem(
           lastDataLine,
           "the series ends after %d DATA lines, but there are %d points"
               .formatted(nextPoint, points.size()));
@@ -143,7 +143,8 @@ final class TextReader {
         words(text)
             .mapToDouble(
                 word ->
-                    Numbers.parse(word).orElseThrow(() -> lines.problem(Entries.notANumber(word))))
+                    NumberTexts.parse(word)
+                        .orElseThrow(() -> lines.problem(ValueCollector.notANumber(word))))
             .toArray();
     if (numbers.length == 0) {
       throw lines.problem("a number is missing");

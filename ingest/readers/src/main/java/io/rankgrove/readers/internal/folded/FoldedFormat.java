@@ -2,8 +2,8 @@ package io.rankgrove.readers.internal.folded;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Metric;
-import io.rankgrove.readers.internal.Fragments;
-import io.rankgrove.readers.internal.Head;
+import io.rankgrove.readers.internal.FileHead;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.Lines;
 import io.rankgrove.readers.internal.ProcessFormat;
@@ -32,7 +32,7 @@ public final class FoldedFormat implements ProcessFormat {
    */
   @Override
   public boolean recognises(Input input) {
-    Head head = input.head();
+    FileHead head = input.head();
     String text = head.text();
     if (text.chars().anyMatch(c -> c < '\t')) {
       return false;
@@ -61,7 +61,7 @@ public final class FoldedFormat implements ProcessFormat {
   }
 
   @Override
-  public void read(Input input, OptionalInt rank, Fragments out) throws IOException {
+  public void read(Input input, OptionalInt rank, FragmentMaker out) throws IOException {
     StackTree tree = new StackTree(input.limits());
     long stacks = 0;
     boolean twoNumbersEach = true;

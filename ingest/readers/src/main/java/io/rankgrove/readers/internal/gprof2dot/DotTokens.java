@@ -3,7 +3,7 @@ package io.rankgrove.readers.internal.gprof2dot;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
-import io.rankgrove.readers.internal.Problems;
+import io.rankgrove.readers.internal.ReadErrors;
 import java.io.IOException;
 import java.io.Reader;
 
@@ -58,7 +58,7 @@ final class DotTokens {
 
   BadInputException unexpected(String wanted) {
     return problem(
-        atEnd() ? Problems.CUT_SHORT : "expected %s, not '%.40s'".formatted(wanted, word));
+        atEnd() ? ReadErrors.CUT_SHORT : "expected %s, not '%.40s'".formatted(wanted, word));
   }
 
   private BadInputException problem(String cause) {
@@ -130,7 +130,7 @@ final class DotTokens {
   private int take() throws IOException {
     int taken = next;
     if (taken == END) {
-      throw problem(Problems.CUT_SHORT);
+      throw problem(ReadErrors.CUT_SHORT);
     }
     line += taken == '\n' ? 1 : 0;
     next = text.read();

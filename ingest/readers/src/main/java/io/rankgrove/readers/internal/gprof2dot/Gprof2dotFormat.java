@@ -1,7 +1,7 @@
 package io.rankgrove.readers.internal.gprof2dot;
 
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.ProcessFormat;
 import io.rankgrove.readers.internal.calls.CallGraph;
@@ -30,7 +30,7 @@ public final class Gprof2dotFormat implements ProcessFormat {
   }
 
   @Override
-  public void read(Input input, OptionalInt rank, Fragments out) throws IOException {
+  public void read(Input input, OptionalInt rank, FragmentMaker out) throws IOException {
     CallGraph<String> graph = new CallGraph<>(input.limits(), id -> Callee.function(id, Map.of()));
     try (Reader text = input.text()) {
       DotTokens tokens = new DotTokens(text, input.limits());

@@ -1,7 +1,7 @@
 package io.rankgrove.readers.internal.hatchet;
 
 import io.rankgrove.readers.ReadOptions;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.Json;
 import io.rankgrove.readers.internal.SingleFileFormat;
@@ -31,7 +31,7 @@ public final class HatchetFormat implements SingleFileFormat {
   }
 
   @Override
-  public void read(Input input, ReadOptions options, Fragments out) throws IOException {
+  public void read(Input input, ReadOptions options, FragmentMaker out) throws IOException {
     Json.read(input, parser -> new HatchetParser(parser, options).read()).send(out);
   }
 }

@@ -8,7 +8,7 @@ import io.rankgrove.model.Metric;
 import io.rankgrove.model.frame.Location;
 import io.rankgrove.model.internal.tree.ToolStatistics;
 import io.rankgrove.readers.ReadOptions;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Json;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ final class HatchetParser {
   private final JsonParser parser;
   private final ReadOptions options;
   private final HatchetGraph graph = new HatchetGraph();
-  private final Table table;
+  private final RowTable table;
   private final Set<String> index = new TreeSet<>(Set.of("node"));
   private final Set<String> inclusive = new HashSet<>();
   private final Set<String> exclusive = new HashSet<>();
@@ -37,7 +37,7 @@ final class HatchetParser {
   HatchetParser(JsonParser parser, ReadOptions options) {
     this.parser = parser;
     this.options = options;
-    table = new Table(options.limits());
+    table = new RowTable(options.limits());
   }
 
   HatchetParser read() throws IOException {
@@ -63,7 +63,7 @@ final class HatchetParser {
     return this;
   }
 
-  void send(Fragments out) {
+  void send(FragmentMaker out) {
     table.checkNumeric(name -> inclusive.contains(name) || exclusive.contains(name));
     fillers.forEach(table::dropIfEmpty);
     TableFragments.send(
@@ -122,7 +122,7 @@ final class HatchetParser {
       throw Json.problem(parser, "the row that ends here has no 'node'");
     }
     texts.forEach(vertex.texts::putIfAbsent);
-    table.setKey(row, new Table.Key(vertex, new Location(rank, thread)));
+    table.setKey(row, new RowTable.Key(vertex, new Location(rank, thread)));
   }
 
   /** Merged ranks and threads may be written as null. */
@@ -133,7 +133,7 @@ final class HatchetParser {
       return 0;
     }
     try {
-      return Table.level(text);
+      return RowTable.level(text);
     } catch (NumberFormatException e) {
       throw Json.problem(
           parser, "a %s must be a whole number, not '%.40s'".formatted(parser.currentName(), text));

@@ -3,7 +3,7 @@ package io.rankgrove.readers.internal.hatchet;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.frame.Location;
 import io.rankgrove.readers.ReadOptions;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 public final class HatchetTable {
   private final ReadOptions options;
   private final HatchetGraph graph = new HatchetGraph();
-  private final Table table;
+  private final RowTable table;
   private final List<Vertex> vertices = new ArrayList<>();
 
   public HatchetTable(ReadOptions options) {
     this.options = options;
-    table = new Table(options.limits());
+    table = new RowTable(options.limits());
   }
 
   /** Adds the next row. All rows come before the first cell or link. */
@@ -30,7 +30,7 @@ public final class HatchetTable {
     try {
       table.setKey(
           table.addRow(),
-          new Table.Key(vertex, new Location(Table.level(rank), Table.level(thread))));
+          new RowTable.Key(vertex, new Location(RowTable.level(rank), RowTable.level(thread))));
     } catch (NumberFormatException e) {
       throw new BadInputException(
           "row %d: rank '%.40s' and thread '%.40s' must be whole numbers"
@@ -56,7 +56,7 @@ public final class HatchetTable {
   }
 
   public void send(
-      List<String> index, Set<String> inclusive, Set<String> exclusive, Fragments out) {
+      List<String> index, Set<String> inclusive, Set<String> exclusive, FragmentMaker out) {
     table.checkNumeric(name -> inclusive.contains(name) || exclusive.contains(name));
     TableFragments.send(
         graph.roots(),

@@ -1,7 +1,7 @@
 package io.rankgrove.readers.internal.hatchet;
 
 import io.rankgrove.readers.ReadOptions;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.Json;
 import io.rankgrove.readers.internal.SingleFileFormat;
@@ -29,8 +29,8 @@ public final class LiteralFormat implements SingleFileFormat {
   }
 
   @Override
-  public void read(Input input, ReadOptions options, Fragments out) throws IOException {
-    Table table = new Table(options.limits());
+  public void read(Input input, ReadOptions options, FragmentMaker out) throws IOException {
+    RowTable table = new RowTable(options.limits());
     List<Vertex> roots = Json.read(input, parser -> new LiteralParser(parser, table).roots());
     table.checkNumeric(column -> true);
     TableFragments.send(

@@ -34,10 +34,10 @@ final class LiteralParser {
   private record Identity(long id, Map<String, String> frame) {}
 
   private final JsonParser parser;
-  private final Table table;
+  private final RowTable table;
   private final List<Mention> mentions = new ArrayList<>();
 
-  LiteralParser(JsonParser parser, Table table) {
+  LiteralParser(JsonParser parser, RowTable table) {
     this.parser = parser;
     this.table = table;
   }
@@ -103,7 +103,7 @@ final class LiteralParser {
               ? null
               : shared.putIfAbsent(new Identity(node.id, node.vertex.frame), node.vertex);
       if (first == null) {
-        table.setKey(node.row, new Table.Key(node.vertex, new Location(0, 0)));
+        table.setKey(node.row, new RowTable.Key(node.vertex, new Location(0, 0)));
       } else {
         node.vertex = first;
       }

@@ -5,7 +5,7 @@ import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.frame.Location;
 import io.rankgrove.readers.ReadOptions;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.SavedFrames;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -29,12 +29,12 @@ final class TableFragments {
    */
   static void send(
       List<Vertex> roots,
-      Table table,
+      RowTable table,
       List<String> index,
       Function<String, Metric> declare,
       Map<String, String> metadata,
       ReadOptions options,
-      Fragments out) {
+      FragmentMaker out) {
     metadata.forEach(out::metadata);
     VertexShape shape = VertexShape.of(roots);
     SortedMap<Location, List<Integer>> rowsByLocation = table.rowsByLocation();

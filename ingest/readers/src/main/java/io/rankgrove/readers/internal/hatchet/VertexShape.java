@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.rankgrove.model.Node;
 import io.rankgrove.model.Shape;
 import io.rankgrove.model.internal.base.Hashes;
-import io.rankgrove.readers.internal.Siblings;
+import io.rankgrove.readers.internal.EqualSiblings;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -35,7 +35,7 @@ record VertexShape(Shape shape, Map<Vertex, Integer> positions) {
     while (!families.isEmpty()) {
       Map.Entry<Integer, List<Vertex>> family = families.remove();
       Node parent = shape.parentNode(family.getKey());
-      Siblings siblings = new Siblings();
+      EqualSiblings siblings = new EqualSiblings();
       for (Vertex vertex : new LinkedHashSet<>(family.getValue())) {
         Node node = Node.under(parent, vertex.label(), vertex.attributes(), vertex.annotations());
         int at = shape.add(family.getKey(), siblings.apart(family.getKey(), node));

@@ -1,10 +1,10 @@
 package io.rankgrove.readers.internal.hdf5;
 
 import io.rankgrove.readers.ReadOptions;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.DecompressedFile;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.SingleFileFormat;
-import io.rankgrove.readers.internal.Unpacked;
 import java.io.IOException;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -29,14 +29,15 @@ public final class Hdf5Format implements SingleFileFormat {
   }
 
   @Override
-  public void read(Input input, ReadOptions options, Fragments out) throws IOException {
-    try (Unpacked file = input.unpacked()) {
+  public void read(Input input, ReadOptions options, FragmentMaker out) throws IOException {
+    try (DecompressedFile file = input.unpacked()) {
       Hdf5Group.read(file.path(), options.limits(), root -> parse(root, options)).accept(out);
     }
   }
 
   /** Sending comes afterwards, so that a failure of the receiver is not blamed on the file. */
-  private static Consumer<Fragments> parse(Hdf5Group root, ReadOptions options) throws IOException {
+  private static Consumer<FragmentMaker> parse(Hdf5Group root, ReadOptions options)
+      throws IOException {
     return root.attribute(Hdf5Layout.FORMAT_ATTRIBUTE).equals(Hdf5Layout.FORMAT)
         ? new StoredFrame(root, options)::send
         : new PandasFrame(PandasFrame.groupIn(root), options)::send;

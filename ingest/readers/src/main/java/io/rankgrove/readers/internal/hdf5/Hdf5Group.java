@@ -12,8 +12,8 @@ import io.jhdf.dataset.DatasetBase;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
-import io.rankgrove.readers.internal.Libraries;
-import io.rankgrove.readers.internal.Problems;
+import io.rankgrove.readers.internal.ReadErrors;
+import io.rankgrove.readers.internal.ThirdPartyParsers;
 import java.io.IOException;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
@@ -62,9 +62,9 @@ final class Hdf5Group {
       }
       ByteBuffer bytes = channel.map(FileChannel.MapMode.READ_ONLY, 0, size);
       if (statedSize(bytes) > size) {
-        throw new BadInputException("byte " + size + ": " + Problems.CUT_SHORT);
+        throw new BadInputException("byte " + size + ": " + ReadErrors.CUT_SHORT);
       }
-      return Libraries.guard(
+      return ThirdPartyParsers.guard(
           () -> "the HDF5 structure is corrupt",
           () -> {
             try (HdfFile file = HdfFile.fromByteBuffer(bytes)) {
@@ -175,7 +175,7 @@ final class Hdf5Group {
   }
 
   private static long statedSize(ByteBuffer file) {
-    return Libraries.guard(
+    return ThirdPartyParsers.guard(
         () -> "byte 0: the HDF5 superblock is corrupt or was cut short",
         () ->
             Superblock.readSuperblock(file.duplicate().order(ByteOrder.LITTLE_ENDIAN))
@@ -203,7 +203,7 @@ final class Hdf5Group {
       throw problem(name, "this dataset is missing");
     }
     boolean compressed =
-        Libraries.guard(
+        ThirdPartyParsers.guard(
             () ->
                 group.getPath()
                     + name
@@ -231,8 +231,8 @@ final class Hdf5Group {
     return dataset;
   }
 
-  private <T> T guard(String dataset, Problems.Work<T> work) {
-    return Libraries.guard(() -> group.getPath() + dataset + ": it cannot be read", work);
+  private <T> T guard(String dataset, ReadErrors.Work<T> work) {
+    return ThirdPartyParsers.guard(() -> group.getPath() + dataset + ": it cannot be read", work);
   }
 
   private static String text(@Nullable Attribute attribute) {

@@ -7,8 +7,8 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.readers.ReadOptions;
-import io.rankgrove.readers.internal.Fragments;
-import io.rankgrove.readers.internal.Problems;
+import io.rankgrove.readers.internal.FragmentMaker;
+import io.rankgrove.readers.internal.ReadErrors;
 import io.rankgrove.readers.internal.hatchet.HatchetTable;
 import java.util.Collections;
 import java.util.HashMap;
@@ -69,13 +69,13 @@ final class PandasFrame {
     if (tables.size() > 1 && !tables.containsKey(USUAL_KEY)) {
       throw new BadInputException(
           "it holds several tables ("
-              + Problems.some(tables.keySet())
+              + ReadErrors.some(tables.keySet())
               + "); save one in a file of its own");
     }
     return tables.getOrDefault(USUAL_KEY, requireNonNull(tables.get(tables.firstKey())));
   }
 
-  void send(Fragments out) {
+  void send(FragmentMaker out) {
     if (!defaultMetric.isEmpty()) {
       out.metadata(Fragment.DEFAULT_METRIC, defaultMetric);
     }

@@ -14,7 +14,7 @@ import io.rankgrove.model.frame.ColumnInfo;
 import io.rankgrove.model.frame.Location;
 import io.rankgrove.model.internal.tree.Cells;
 import io.rankgrove.readers.ReadOptions;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.SavedFrames;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -60,7 +60,7 @@ final class StoredFrame {
     sortRows(file);
   }
 
-  void send(Fragments out) {
+  void send(FragmentMaker out) {
     description.metadata().forEach(out::metadata);
     description.warnings().forEach(out::warn);
     long infinities = Arrays.stream(values).filter(Double::isInfinite).count();
@@ -72,8 +72,8 @@ final class StoredFrame {
     rowsByLocation.forEach(
         (location, own) -> {
           int[] rows = own.build().toArray();
-          Excerpt part =
-              Excerpt.of(shape, IntStream.of(rows).map(row -> (int) nodes[row]).toArray());
+          ThreadShape part =
+              ThreadShape.of(shape, IntStream.of(rows).map(row -> (int) nodes[row]).toArray());
           out.add(
               options.rank().orElse(location.rank()),
               location.thread(),
@@ -114,7 +114,7 @@ final class StoredFrame {
     }
   }
 
-  private List<MetricColumn> columns(int[] rows, Excerpt part) {
+  private List<MetricColumn> columns(int[] rows, ThreadShape part) {
     List<MetricColumn> columns = new ArrayList<>();
     metrics.forEach(
         (metric, sources) -> {
@@ -130,7 +130,8 @@ final class StoredFrame {
     return columns;
   }
 
-  private double[] byNode(int[] rows, Excerpt part, StoredColumns.Source source, Combine combine) {
+  private double[] byNode(
+      int[] rows, ThreadShape part, StoredColumns.Source source, Combine combine) {
     double[] placed = Cells.absent(part.shape().size());
     for (int i = 0; i < rows.length; i++) {
       double value = values[source.column() * nodes.length + rows[i]] * source.factor();

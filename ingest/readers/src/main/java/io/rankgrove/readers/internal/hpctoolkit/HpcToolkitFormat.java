@@ -4,7 +4,7 @@ import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Directories;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.Input;
-import io.rankgrove.readers.internal.Problems;
+import io.rankgrove.readers.internal.ReadErrors;
 import io.rankgrove.readers.internal.RunPlan;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -116,12 +116,12 @@ public final class HpcToolkitFormat implements Format {
     List<Input> files = parts.getOrDefault(part, List.of());
     String name = part.name.pattern().replace("\\", "");
     if (files.isEmpty()) {
-      throw Problems.in(
+      throw ReadErrors.in(
           inputs.get(0).name(),
           "no " + name + " lies beside it; name the whole directory that hpcprof wrote");
     }
     if (files.size() > 1) {
-      throw Problems.in(
+      throw ReadErrors.in(
           files.get(1).name(),
           "it is a second %s beside %s; keep each database in a directory of its own"
               .formatted(name, files.get(0).fileName()));

@@ -50,7 +50,7 @@ record MetaDb(
           file.array(
               metric.getLong(0x08), u16(metric, 0x18), u8(section, 0x0d), 0x0a, "the scopes")) {
         if (u8(file.bytes.read(scoped.getLong(0), 9, "a scope"), 8) == EXECUTION) {
-          metrics.put(u16(scoped, 0x08), Costs.metric(file.text(metric.getLong(0))));
+          metrics.put(u16(scoped, 0x08), CostColumns.metric(file.text(metric.getLong(0))));
         }
       }
     }

@@ -27,7 +27,7 @@ final class MetricFile {
   private MetricFile() {}
 
   /** For each of the metrics, a value per position in the experiment's tree. */
-  static double[][] read(Input input, Experiment experiment, List<Experiment.Stored> metrics)
+  static double[][] read(Input input, ExperimentXml experiment, List<ExperimentXml.Stored> metrics)
       throws IOException {
     try (InputStream in = new BufferedInputStream(input.open())) {
       ByteBuffer header = ByteBuffer.wrap(in.readNBytes(HEADER_BYTES));

@@ -5,11 +5,11 @@ import static io.rankgrove.readers.internal.hpctoolkit.DbFile.u32;
 import static io.rankgrove.readers.internal.hpctoolkit.DbFile.u8;
 
 import io.rankgrove.readers.ReadOptions;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.DecompressedFile;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
-import io.rankgrove.readers.internal.Problems;
-import io.rankgrove.readers.internal.Seating;
-import io.rankgrove.readers.internal.Unpacked;
+import io.rankgrove.readers.internal.ReadErrors;
+import io.rankgrove.readers.internal.ThreadNumbering;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -44,19 +44,19 @@ final class ProfileDb {
     this.file = file;
   }
 
-  static void read(Input metaInput, Input profiles, ReadOptions options, Fragments out)
+  static void read(Input metaInput, Input profiles, ReadOptions options, FragmentMaker out)
       throws IOException {
     MetaDb meta;
-    try (Unpacked unpacked = metaInput.unpacked();
+    try (DecompressedFile unpacked = metaInput.unpacked();
         FileChannel channel = FileChannel.open(unpacked.path())) {
       meta = MetaDb.read(new DbFile(channel, "meta"), options.limits());
     }
     out.metadata("title", meta.title());
-    Costs.chooseDefault(meta.metrics().values(), out);
-    Problems.naming(
+    CostColumns.chooseDefault(meta.metrics().values(), out);
+    ReadErrors.naming(
         profiles.fileName(),
         () -> {
-          try (Unpacked unpacked = profiles.unpacked();
+          try (DecompressedFile unpacked = profiles.unpacked();
               FileChannel channel = FileChannel.open(unpacked.path())) {
             new ProfileDb(meta, new DbFile(channel, "prof")).readThreads(options, out);
             return out;
@@ -64,9 +64,9 @@ final class ProfileDb {
         });
   }
 
-  private void readThreads(ReadOptions options, Fragments out) throws IOException {
+  private void readThreads(ReadOptions options, FragmentMaker out) throws IOException {
     ByteBuffer section = file.section(0, 0x0d, "the list of profiles");
-    Seating<ByteBuffer> seating = new Seating<>();
+    ThreadNumbering<ByteBuffer> seating = new ThreadNumbering<>();
     for (ByteBuffer profile :
         file.array(
             section.getLong(0), u32(section, 0x08), u8(section, 0x0c), 0x2c, "the profiles")) {
@@ -74,14 +74,14 @@ final class ProfileDb {
         Map<String, Integer> ids = identifiers(profile.getLong(0x20));
         // Without MPI, the processes of one node cannot be told apart.
         int rank = ids.getOrDefault("RANK", ids.getOrDefault("NODE", 0));
-        seating.add(rank, ids.getOrDefault("THREAD", Seating.ANY_THREAD), profile);
+        seating.add(rank, ids.getOrDefault("THREAD", ThreadNumbering.ANY_THREAD), profile);
       }
     }
-    List<Seating.Seat<ByteBuffer>> seats = seating.finish(options, out);
+    List<ThreadNumbering.Seat<ByteBuffer>> seats = seating.finish(options, out);
     if (seats.isEmpty()) {
       throw file.bytes.problem(section.getLong(0), "it has no profile of a thread");
     }
-    for (Seating.Seat<ByteBuffer> seat : seats) {
+    for (ThreadNumbering.Seat<ByteBuffer> seat : seats) {
       ThreadCosts costs = readCosts(seat.source());
       out.add(seat.rank(), seat.thread(), costs.tree(), costs.columns(meta.metrics()));
     }

@@ -37,7 +37,7 @@ final class ThreadCosts {
     List<MetricColumn> columns = new ArrayList<>();
     byMetric.forEach(
         (id, values) ->
-            columns.addAll(Costs.columns(tree(), requireNonNull(metrics.get(id)), values)));
+            columns.addAll(CostColumns.columns(tree(), requireNonNull(metrics.get(id)), values)));
     return columns;
   }
 }

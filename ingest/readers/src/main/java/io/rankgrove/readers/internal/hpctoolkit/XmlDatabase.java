@@ -8,10 +8,10 @@ import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
 import io.rankgrove.model.frame.Location;
 import io.rankgrove.readers.ReadOptions;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
-import io.rankgrove.readers.internal.Problems;
-import io.rankgrove.readers.internal.Seating;
+import io.rankgrove.readers.internal.ReadErrors;
+import io.rankgrove.readers.internal.ThreadNumbering;
 import io.rankgrove.readers.internal.Xml;
 import java.io.IOException;
 import java.io.InputStream;
@@ -34,25 +34,25 @@ final class XmlDatabase {
   private static final Pattern INLINE_NAME =
       Pattern.compile("(?s)(.*?)(?::Sum|\\.\\[(\\d{1,9})(?:,(\\d{1,9}))?\\])?$");
 
-  private final Experiment experiment;
+  private final ExperimentXml experiment;
   private final Shape tree;
   private final ReadOptions options;
-  private final Fragments out;
+  private final FragmentMaker out;
 
-  private XmlDatabase(Experiment experiment, ReadOptions options, Fragments out) {
+  private XmlDatabase(ExperimentXml experiment, ReadOptions options, FragmentMaker out) {
     this.experiment = experiment;
     this.options = options;
     this.out = out;
     tree = experiment.tree.build();
   }
 
-  static void read(Input xml, List<Input> metricFiles, ReadOptions options, Fragments out)
+  static void read(Input xml, List<Input> metricFiles, ReadOptions options, FragmentMaker out)
       throws IOException {
-    Experiment experiment;
+    ExperimentXml experiment;
     try (InputStream in = xml.open()) {
       Limits limits = options.limits();
       experiment =
-          Xml.read(in, limits, root -> new Experiment(root, limits, metricFiles.isEmpty()));
+          Xml.read(in, limits, root -> new ExperimentXml(root, limits, metricFiles.isEmpty()));
     }
     out.metadata("title", experiment.title);
     XmlDatabase database = new XmlDatabase(experiment, options, out);
@@ -64,36 +64,37 @@ final class XmlDatabase {
   }
 
   private void readFiles(List<Input> files) {
-    Seating<Input> seating = new Seating<>();
+    ThreadNumbering<Input> seating = new ThreadNumbering<>();
     for (Input file : files) {
       Matcher name = FILE_NAME.matcher(file.fileName());
       if (!name.find()) {
-        throw Problems.in(
+        throw ReadErrors.in(
             file.fileName(), "its name lacks the rank and thread that hpcprof put in it");
       }
       seating.add(Integer.parseInt(name.group(1)), Integer.parseInt(name.group(2)), file);
     }
-    Costs.chooseDefault(experiment.storedMetrics.stream().map(m -> metric(m.name())).toList(), out);
-    for (Seating.Seat<Input> seat : describe(seating)) {
+    CostColumns.chooseDefault(
+        experiment.storedMetrics.stream().map(m -> metric(m.name())).toList(), out);
+    for (ThreadNumbering.Seat<Input> seat : describe(seating)) {
       String name = seat.source().fileName();
-      List<Experiment.Stored> metrics =
+      List<ExperimentXml.Stored> metrics =
           experiment.storedMetrics.stream().filter(m -> name.startsWith(m.filePrefix())).toList();
       if (metrics.isEmpty()) {
-        throw Problems.in(name, "the <MetricDBTable> lists no inclusive metric for it");
+        throw ReadErrors.in(name, "the <MetricDBTable> lists no inclusive metric for it");
       }
       double[][] values =
-          Problems.naming(name, () -> MetricFile.read(seat.source(), experiment, metrics));
+          ReadErrors.naming(name, () -> MetricFile.read(seat.source(), experiment, metrics));
       List<MetricColumn> columns = new ArrayList<>();
       for (int i = 0; i < values.length; i++) {
-        columns.addAll(Costs.columns(tree, metric(metrics.get(i).name()), values[i]));
+        columns.addAll(CostColumns.columns(tree, metric(metrics.get(i).name()), values[i]));
       }
       out.add(seat.rank(), seat.thread(), tree, columns);
     }
   }
 
   private void readInlineValues() {
-    Map<Location, Map<Metric, Experiment.Inline>> threads = new LinkedHashMap<>();
-    for (Experiment.Inline inline : experiment.inlineMetrics.values()) {
+    Map<Location, Map<Metric, ExperimentXml.Inline>> threads = new LinkedHashMap<>();
+    for (ExperimentXml.Inline inline : experiment.inlineMetrics.values()) {
       MatchResult name = INLINE_NAME.matcher(inline.name()).results().findFirst().orElseThrow();
       Location place =
           name.group(2) == null
@@ -105,7 +106,7 @@ final class XmlDatabase {
           .computeIfAbsent(place, unused -> new LinkedHashMap<>())
           .put(metric(name.group(1)), inline);
     }
-    Map<Metric, Experiment.Inline> sums = threads.remove(Location.EVERYWHERE);
+    Map<Metric, ExperimentXml.Inline> sums = threads.remove(Location.EVERYWHERE);
     if (threads.isEmpty()) {
       if (sums == null) {
         throw new BadInputException(
@@ -115,26 +116,27 @@ final class XmlDatabase {
       out.warn(
           "without metric-db files the values are sums over all ranks and threads; run hpcprof-mpi with --metric-db yes to keep them apart");
     }
-    Seating<Map<Metric, Experiment.Inline>> seating = new Seating<>();
+    ThreadNumbering<Map<Metric, ExperimentXml.Inline>> seating = new ThreadNumbering<>();
     threads.forEach((place, metrics) -> seating.add(place.rank(), place.thread(), metrics));
-    Costs.chooseDefault(threads.values().iterator().next().keySet(), out);
-    for (Seating.Seat<Map<Metric, Experiment.Inline>> seat : describe(seating)) {
+    CostColumns.chooseDefault(threads.values().iterator().next().keySet(), out);
+    for (ThreadNumbering.Seat<Map<Metric, ExperimentXml.Inline>> seat : describe(seating)) {
       List<MetricColumn> columns = new ArrayList<>();
       seat.source()
-          .forEach((metric, inline) -> columns.addAll(Costs.columns(tree, metric, dense(inline))));
+          .forEach(
+              (metric, inline) -> columns.addAll(CostColumns.columns(tree, metric, dense(inline))));
       out.add(seat.rank(), seat.thread(), tree, columns);
     }
   }
 
-  private double[] dense(Experiment.Inline inline) {
+  private double[] dense(ExperimentXml.Inline inline) {
     double[] values = new double[tree.size()];
     inline.byPosition().forEach((position, value) -> values[position] = value);
     return values;
   }
 
   /** As in Hatchet, a run without threads has no such level. */
-  private <T> List<Seating.Seat<T>> describe(Seating<T> seating) {
-    List<Seating.Seat<T>> seats = seating.finish(options, out);
+  private <T> List<ThreadNumbering.Seat<T>> describe(ThreadNumbering<T> seating) {
+    List<ThreadNumbering.Seat<T>> seats = seating.finish(options, out);
     if (seats.stream().allMatch(seat -> seat.thread() == 0)) {
       out.metadata(Fragment.INDEX, "node,rank");
     }
@@ -143,7 +145,7 @@ final class XmlDatabase {
 
   /** Hatchet calls the processor's time {@code time}. */
   private static Metric metric(String name) {
-    Metric own = Costs.metric(name);
+    Metric own = CostColumns.metric(name);
     return name.matches("CPUTIME \\(u?sec\\)") ? Metric.exclusive("time", own.unit()) : own;
   }
 }

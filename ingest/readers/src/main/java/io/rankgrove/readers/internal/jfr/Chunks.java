@@ -3,7 +3,7 @@ package io.rankgrove.readers.internal.jfr;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.readers.internal.Problems;
+import io.rankgrove.readers.internal.ReadErrors;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -51,7 +51,7 @@ final class Chunks {
     }
     long size = header.getLong(SIZE_AT);
     if (left < HEADER_BYTES || size > left) {
-      throw problem(file.size(), Problems.CUT_SHORT);
+      throw problem(file.size(), ReadErrors.CUT_SHORT);
     }
     if (header.get(STATE_AT) != 0 || header.getLong(METADATA_AT) == 0) {
       throw problem(

@@ -1,10 +1,10 @@
 package io.rankgrove.readers.internal.jfr;
 
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.DecompressedFile;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.ProcessFormat;
-import io.rankgrove.readers.internal.Unpacked;
 import java.io.IOException;
 import java.util.OptionalInt;
 
@@ -21,13 +21,13 @@ public final class JfrFormat implements ProcessFormat {
   }
 
   @Override
-  public void read(Input input, OptionalInt rank, Fragments out) throws IOException {
+  public void read(Input input, OptionalInt rank, FragmentMaker out) throws IOException {
     if (ModuleLayer.boot().findModule("jdk.jfr").isEmpty()) {
       throw new BadInputException("this Java runtime lacks the module jdk.jfr; run on a full JDK");
     }
-    try (Unpacked file = input.unpacked()) {
+    try (DecompressedFile file = input.unpacked()) {
       Chunks.check(file.path());
-      new Events(file.path(), input.limits()).send(rank, out);
+      new EventFolder(file.path(), input.limits()).send(rank, out);
     }
   }
 }

@@ -4,7 +4,7 @@ import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.time.Window;
 import io.rankgrove.readers.internal.FileRanks;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Sqlite;
 import io.rankgrove.readers.internal.trace.RankTrace;
 import java.io.IOException;
@@ -79,7 +79,7 @@ final class Export {
     return ranks;
   }
 
-  void handOver(Fragments out) throws IOException {
+  void handOver(FragmentMaker out) throws IOException {
     new RangeTables(database, originNs, this::traceOf).read();
     if (traces.isEmpty() && durationNs == 0) {
       throw new BadInputException(

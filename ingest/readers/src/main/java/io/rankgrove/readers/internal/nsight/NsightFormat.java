@@ -1,7 +1,7 @@
 package io.rankgrove.readers.internal.nsight;
 
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.Sqlite;
 import io.rankgrove.readers.internal.trace.TraceFormat;
@@ -33,7 +33,7 @@ public final class NsightFormat extends TraceFormat {
   }
 
   @Override
-  protected void read(Input input, OptionalInt rank, Fragments out) throws IOException {
+  protected void read(Input input, OptionalInt rank, FragmentMaker out) throws IOException {
     Sqlite.read(
         input,
         database -> {

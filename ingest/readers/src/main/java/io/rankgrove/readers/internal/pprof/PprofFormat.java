@@ -1,7 +1,7 @@
 package io.rankgrove.readers.internal.pprof;
 
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.ProcessFormat;
 import java.io.IOException;
@@ -34,22 +34,23 @@ public final class PprofFormat implements ProcessFormat {
   }
 
   @Override
-  public void read(Input input, OptionalInt rank, Fragments out) throws IOException {
+  public void read(Input input, OptionalInt rank, FragmentMaker out) throws IOException {
     new PprofReader(input).send(rank, out);
   }
 
   private static boolean startsWithSoundFields(ByteBuffer head) {
     byte[] bytes = new byte[head.remaining()];
     head.get(bytes);
-    Fields fields = new Fields(bytes);
+    FieldCursor fields = new FieldCursor(bytes);
     try {
       for (int count = 0; count < CONVINCING_FIELDS; count++) {
         if (!fields.next()
-            || !(fields.isBytes() || (fields.isNumber() && fields.field() > Tables.STRING))) {
+            || !(fields.isBytes()
+                || (fields.isNumber() && fields.field() > ProfileTables.STRING))) {
           return false;
         }
-        if (fields.field() == Tables.SAMPLE_TYPE) {
-          return Tables.isSampleType(fields.bytes());
+        if (fields.field() == ProfileTables.SAMPLE_TYPE) {
+          return ProfileTables.isSampleType(fields.bytes());
         }
         fields.skip();
       }

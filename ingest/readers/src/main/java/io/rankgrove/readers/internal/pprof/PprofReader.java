@@ -3,7 +3,7 @@ package io.rankgrove.readers.internal.pprof;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.RunMetadata;
 import io.rankgrove.readers.internal.calls.OneProcess;
@@ -17,21 +17,21 @@ final class PprofReader {
   private static final int SAMPLE_LOCATIONS = 1;
   private static final int SAMPLE_VALUES = 2;
 
-  private final Tables tables;
+  private final ProfileTables tables;
   private final Stacks stacks;
   private final List<Metric> metrics;
   private final StackTree tree;
 
   PprofReader(Input input) throws IOException {
-    tables = new Tables(input);
+    tables = new ProfileTables(input);
     stacks = new Stacks(tables);
     metrics = tables.metrics();
     tree = new StackTree(input.limits());
-    Fields.visitAll(input, this::take);
+    FieldCursor.visitAll(input, this::take);
   }
 
-  void send(OptionalInt rank, Fragments out) throws IOException {
-    String preferred = tables.setting(Tables.DEFAULT_SAMPLE_TYPE);
+  void send(OptionalInt rank, FragmentMaker out) throws IOException {
+    String preferred = tables.setting(ProfileTables.DEFAULT_SAMPLE_TYPE);
     boolean exists = metrics.stream().anyMatch(metric -> metric.name().equals(preferred));
     out.metadata(
         Fragment.DEFAULT_METRIC, exists ? preferred : metrics.get(metrics.size() - 1).name());
@@ -39,12 +39,12 @@ final class PprofReader {
     OneProcess.send(rank, tree.shape(), tree.columns(metrics), out);
   }
 
-  private void take(Fields fields) throws IOException {
-    if (fields.field() != Tables.SAMPLE) {
+  private void take(FieldCursor fields) throws IOException {
+    if (fields.field() != ProfileTables.SAMPLE) {
       fields.skip();
       return;
     }
-    Message sample = fields.message();
+    NestedMessage sample = fields.message();
     long[] values = sample.numbers(SAMPLE_VALUES);
     if (values.length != metrics.size()) {
       throw new BadInputException(

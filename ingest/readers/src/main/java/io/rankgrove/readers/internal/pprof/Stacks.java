@@ -28,15 +28,16 @@ final class Stacks {
   /** A function, and whether the profile asks for it to be cut off with its callees. */
   private record Frame(Callee callee, boolean dropped) {}
 
-  private final Tables tables;
+  private final ProfileTables tables;
   private final Predicate<String> dropped;
   private final Map<Long, List<Frame>> framesByLocation = new HashMap<>();
   private final Map<Long, Frame> functions = new HashMap<>();
 
-  Stacks(Tables tables) {
+  Stacks(ProfileTables tables) {
     this.tables = tables;
     dropped =
-        DroppedFrames.of(tables.setting(Tables.DROP_FRAMES), tables.setting(Tables.KEEP_FRAMES));
+        DroppedFrames.of(
+            tables.setting(ProfileTables.DROP_FRAMES), tables.setting(ProfileTables.KEEP_FRAMES));
   }
 
   /** Adds a stack, innermost location first, and returns the position of its leaf. */
@@ -59,9 +60,9 @@ final class Stacks {
   private List<Frame> frames(long id) throws IOException {
     List<Frame> frames = framesByLocation.get(id);
     if (frames == null) {
-      Message location = tables.location(id);
+      NestedMessage location = tables.location(id);
       frames = new ArrayList<>();
-      for (Message line : location.messages(LOCATION_LINE)) {
+      for (NestedMessage line : location.messages(LOCATION_LINE)) {
         long function = line.number(LINE_FUNCTION);
         frames.add(function == 0 ? address(location) : function(function));
       }
@@ -77,7 +78,7 @@ final class Stacks {
   private Frame function(long id) throws IOException {
     Frame frame = functions.get(id);
     if (frame == null) {
-      Message function = tables.function(id);
+      NestedMessage function = tables.function(id);
       String name = tables.string(function.number(FUNCTION_NAME));
       name = name.isEmpty() ? tables.string(function.number(FUNCTION_SYSTEM_NAME)) : name;
       String file = tables.string(function.number(FUNCTION_FILE));
@@ -88,9 +89,9 @@ final class Stacks {
   }
 
   /** The offset in a binary is the same in every process, unlike the address. */
-  private Frame address(Message location) throws IOException {
+  private Frame address(NestedMessage location) throws IOException {
     long address = location.number(LOCATION_ADDRESS);
-    Optional<Message> mapping = tables.mapping(location.number(LOCATION_MAPPING));
+    Optional<NestedMessage> mapping = tables.mapping(location.number(LOCATION_MAPPING));
     String file = mapping.isEmpty() ? "" : tables.string(mapping.get().number(MAPPING_FILE));
     if (file.isEmpty()) {
       return new Frame(Callee.named("0x" + Long.toHexString(address)), false);

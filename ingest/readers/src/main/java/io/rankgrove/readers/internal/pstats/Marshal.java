@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
-import io.rankgrove.readers.internal.Problems;
+import io.rankgrove.readers.internal.ReadErrors;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -188,6 +188,6 @@ final class Marshal {
   }
 
   private BadInputException cutShort() {
-    return problem(Problems.CUT_SHORT);
+    return problem(ReadErrors.CUT_SHORT);
   }
 }

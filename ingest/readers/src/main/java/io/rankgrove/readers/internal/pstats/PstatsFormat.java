@@ -1,7 +1,7 @@
 package io.rankgrove.readers.internal.pstats;
 
 import io.rankgrove.model.Metric;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.ProcessFormat;
 import io.rankgrove.readers.internal.calls.CallGraph;
@@ -42,7 +42,7 @@ public final class PstatsFormat implements ProcessFormat {
   }
 
   @Override
-  public void read(Input input, OptionalInt rank, Fragments out) throws IOException {
+  public void read(Input input, OptionalInt rank, FragmentMaker out) throws IOException {
     CallGraph<Callee> graph = new CallGraph<>(input.limits(), Function.identity());
     try (InputStream in = input.open()) {
       Marshal marshal = new Marshal(in, input.limits());

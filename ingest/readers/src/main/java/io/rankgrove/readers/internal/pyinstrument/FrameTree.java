@@ -8,7 +8,7 @@ import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.Shape;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Json;
 import io.rankgrove.readers.internal.calls.Callee;
 import io.rankgrove.readers.internal.calls.OneProcess;
@@ -65,7 +65,7 @@ final class FrameTree {
     }
   }
 
-  void send(OptionalInt rank, Fragments out) {
+  void send(OptionalInt rank, FragmentMaker out) {
     StackTree tree = new StackTree(limits);
     for (Frame frame : parentsFirst) {
       int parent = frame.parent == null ? Shape.ROOT : frame.parent.position;

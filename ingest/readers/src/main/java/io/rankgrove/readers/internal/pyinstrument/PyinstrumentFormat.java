@@ -3,7 +3,7 @@ package io.rankgrove.readers.internal.pyinstrument;
 import com.fasterxml.jackson.core.JsonParser;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limits;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.Json;
 import io.rankgrove.readers.internal.ProcessFormat;
@@ -28,11 +28,11 @@ public final class PyinstrumentFormat implements ProcessFormat {
   }
 
   @Override
-  public void read(Input input, OptionalInt rank, Fragments out) throws IOException {
+  public void read(Input input, OptionalInt rank, FragmentMaker out) throws IOException {
     Json.read(input, parser -> document(parser, input.limits(), out)).send(rank, out);
   }
 
-  private static FrameTree document(JsonParser parser, Limits limits, Fragments out)
+  private static FrameTree document(JsonParser parser, Limits limits, FragmentMaker out)
       throws IOException {
     FrameTree frames = null;
     Map<String, String> facts = new HashMap<>();

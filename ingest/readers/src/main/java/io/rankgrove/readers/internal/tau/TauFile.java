@@ -2,7 +2,7 @@ package io.rankgrove.readers.internal.tau;
 
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.Lines;
-import io.rankgrove.readers.internal.Problems;
+import io.rankgrove.readers.internal.ReadErrors;
 import io.rankgrove.readers.internal.RunMetadata;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -64,7 +64,7 @@ record TauFile(Input input, int rank, int thread) {
   }
 
   TauHeader header() {
-    return Problems.naming(
+    return ReadErrors.naming(
         input.name(),
         () -> {
           try (Lines lines = input.lines()) {

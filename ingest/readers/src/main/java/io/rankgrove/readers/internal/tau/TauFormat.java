@@ -8,10 +8,10 @@ import io.rankgrove.model.Shape;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Directories;
 import io.rankgrove.readers.internal.Format;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
-import io.rankgrove.readers.internal.Problems;
 import io.rankgrove.readers.internal.ProcessRuns;
+import io.rankgrove.readers.internal.ReadErrors;
 import io.rankgrove.readers.internal.RunMetadata;
 import io.rankgrove.readers.internal.RunPlan;
 import java.io.IOException;
@@ -93,7 +93,8 @@ public final class TauFormat implements Format {
     List<TauFile> files = inputs.stream().map(TauFile::of).toList();
     long ranks = files.stream().map(TauFile::rank).distinct().count();
     if (ranks > 1 && options.rank().isPresent()) {
-      throw Problems.in(inputs.get(0).name(), "it is one of " + ranks + " ranks; leave --rank out");
+      throw ReadErrors.in(
+          inputs.get(0).name(), "it is one of " + ranks + " ranks; leave --rank out");
     }
     Map<TauFile, String> metrics = metricOfEach(files);
     NavigableSet<String> measured = new TreeSet<>(metrics.values());
@@ -112,7 +113,7 @@ public final class TauFormat implements Format {
       notes.accept(
           "read %d TAU files as one run, with %d %s and %s"
               .formatted(
-                  metrics.size(), ranks, ranks == 1 ? "rank" : "ranks", Problems.some(measured)));
+                  metrics.size(), ranks, ranks == 1 ? "rank" : "ranks", ReadErrors.some(measured)));
     }
     List<Reading> readings = new ArrayList<>();
     metrics.forEach(
@@ -143,7 +144,7 @@ public final class TauFormat implements Format {
       Held held = new Held(file.rank(), file.thread(), metric);
       TauFile rival = holders.put(held, file);
       if (rival != null && !rival.isDump() && !file.isDump()) {
-        throw Problems.in(
+        throw ReadErrors.in(
             file.input().name(),
             "it holds %s of thread %d of rank %d, as does %s; name the files of one run"
                 .formatted(metric, file.thread(), file.rank(), rival.input().name()));
@@ -160,7 +161,7 @@ public final class TauFormat implements Format {
 
   /** Every metric's file repeats the count of subroutines, so only the main one's is sent. */
   private static void send(
-      TauFile file, Metric metric, boolean isMain, ReadOptions options, Fragments out)
+      TauFile file, Metric metric, boolean isMain, ReadOptions options, FragmentMaker out)
       throws IOException {
     TimerTree tree = new TimerTree(file.timers(), options.limits());
     if (tree.hasLoosePaths()) {

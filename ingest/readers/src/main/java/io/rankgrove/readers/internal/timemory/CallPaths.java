@@ -27,12 +27,12 @@ final class CallPaths {
   }
 
   /** The id of each of one rank's regions, or {@link Shape#ROOT} for timemory's nameless root. */
-  int[] intern(List<Region> regions) {
+  int[] intern(List<TimemoryRecord> regions) {
     int[] ids = new int[regions.size()];
     Map<Long, Integer> latestByRollingHash = new HashMap<>();
     Map<Integer, Integer> latestByDepth = new HashMap<>();
     for (int i = 0; i < ids.length; i++) {
-      Region region = regions.get(i);
+      TimemoryRecord region = regions.get(i);
       if (region.inTree) {
         ids[i] = internTreeNode(region, ids);
       } else if (region.hasRollingHash) {
@@ -55,9 +55,9 @@ final class CallPaths {
     return subtree;
   }
 
-  private int internTreeNode(Region region, int[] ids) {
+  private int internTreeNode(TimemoryRecord region, int[] ids) {
     int depth = Math.max(0, region.depth - 1);
-    if (region.parent != Region.NO_PARENT) {
+    if (region.parent != TimemoryRecord.NO_PARENT) {
       return internUnder(ids[region.parent], region, depth);
     }
     if (region.hash == 0) {
@@ -67,7 +67,7 @@ final class CallPaths {
   }
 
   /** Several records can have the parent's rolling hash; in pre-order the latest is the parent. */
-  private int internRecord(Region region, Map<Long, Integer> latestByRollingHash) {
+  private int internRecord(TimemoryRecord region, Map<Long, Integer> latestByRollingHash) {
     long ofParent = region.rollingHash - region.hash;
     Integer parent =
         ofParent == 0 ? Integer.valueOf(Shape.ROOT) : latestByRollingHash.get(ofParent);
@@ -77,12 +77,12 @@ final class CallPaths {
         : tree.intern(parent, node);
   }
 
-  private int internUnder(int parent, Region region, int depth) {
+  private int internUnder(int parent, TimemoryRecord region, int depth) {
     long above = parent < 0 ? 0 : tree.node(parent).rollingHash();
     return tree.intern(parent, node(region, depth, above + region.hash));
   }
 
-  private static Node node(Region region, int depth, long rollingHash) {
+  private static Node node(TimemoryRecord region, int depth, long rollingHash) {
     Map<String, String> annotations = SourceLines.annotations(region.label);
     Node node = new Node(depth, region.hash, rollingHash, region.label, Map.of(), annotations);
     if (region.inTree && region.tags.length > 1) {

@@ -3,7 +3,7 @@ package io.rankgrove.readers.internal.timemory;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Metric;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.timemory.Layout.Kind;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -59,7 +59,7 @@ public record Component(String id, Map<String, Object> header, Layout layout, Li
       String name = id;
       if (rate) {
         name += ".rate";
-      } else if (layout.kind() == Kind.ITEMS && layout.rawForm() != Form.SCALAR) {
+      } else if (layout.kind() == Kind.ITEMS && layout.rawForm() != ValueForm.SCALAR) {
         String label = header.labelCount() > 0 ? header.text("type", item).replace(' ', '_') : "";
         name += "." + (label.isEmpty() || !names.add(label) ? label + item : label);
       }
@@ -87,10 +87,10 @@ public record Component(String id, Map<String, Object> header, Layout layout, Li
             .toList();
   }
 
-  void describeIn(Fragments out) throws IOException {
+  void describeIn(FragmentMaker out) throws IOException {
     Map<String, Object> fields = new LinkedHashMap<>(header);
     fields.put(LAYOUT_FIELD, layout.toFields());
-    out.metadata(METADATA_PREFIX + id, JsonValues.print(fields));
+    out.metadata(METADATA_PREFIX + id, SmallJson.print(fields));
   }
 
   /** Whether timemory knows it by this name, in any letter case. */
@@ -111,7 +111,7 @@ public record Component(String id, Map<String, Object> header, Layout layout, Li
 
   private static Optional<Component> parse(String id, String json) {
     try {
-      if (JsonValues.parse(json) instanceof Map<?, ?> all
+      if (SmallJson.parse(json) instanceof Map<?, ?> all
           && all.remove(LAYOUT_FIELD) instanceof Map<?, ?> layout) {
         Map<String, Object> header = new LinkedHashMap<>();
         all.forEach((field, value) -> header.put(field.toString(), value));

@@ -48,7 +48,7 @@ final class Document {
 
     default void header(String field, Object value) {}
 
-    void rank(int rank, List<Region> regions);
+    void rank(int rank, List<TimemoryRecord> regions);
   }
 
   private final JsonParser parser;
@@ -125,7 +125,7 @@ final class Document {
     for (int position = 0; Json.nextItem(parser); position++) {
       Json.expectObject(parser, "an item of 'ranks'");
       int rank = position;
-      List<Region> regions = List.of();
+      List<TimemoryRecord> regions = List.of();
       while (Json.nextField(parser)) {
         if (parser.currentName().equals("rank")) {
           rank = RegionReader.index(parser, "'rank'");
@@ -150,7 +150,7 @@ final class Document {
     } while (Json.nextItem(parser));
   }
 
-  private List<Region> readList(Visitor visitor, String what) throws IOException {
+  private List<TimemoryRecord> readList(Visitor visitor, String what) throws IOException {
     Json.expectList(parser, what);
     parser.nextToken();
     return RegionReader.read(parser, visitor.measurements(), limits);
@@ -158,7 +158,7 @@ final class Document {
 
   private void readHeaderField(Visitor visitor) throws IOException {
     if (HEADER.contains(parser.currentName())) {
-      visitor.header(parser.currentName(), JsonValues.read(parser));
+      visitor.header(parser.currentName(), SmallJson.read(parser));
     } else {
       parser.skipChildren();
     }

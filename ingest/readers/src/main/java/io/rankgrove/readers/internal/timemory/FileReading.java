@@ -2,9 +2,9 @@ package io.rankgrove.readers.internal.timemory;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Shape;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Subtree;
-import io.rankgrove.readers.internal.timemory.Survey.Section;
+import io.rankgrove.readers.internal.timemory.ComponentSurvey.Section;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,20 +22,20 @@ import java.util.TreeMap;
  */
 final class FileReading {
   private final RunFile file;
-  private final Fragments out;
+  private final FragmentMaker out;
   private final CallPaths paths;
   private final SortedMap<Integer, SortedMap<Integer, List<Share>>> waiting = new TreeMap<>();
 
   /** One thread's regions of one component. */
-  private record Share(Component component, List<Region> regions, List<Integer> ids) {}
+  private record Share(Component component, List<TimemoryRecord> regions, List<Integer> ids) {}
 
-  private FileReading(RunFile file, Fragments out) {
+  private FileReading(RunFile file, FragmentMaker out) {
     this.file = file;
     this.out = out;
     paths = new CallPaths(file.input().limits());
   }
 
-  static void read(RunFile file, Fragments out) throws IOException {
+  static void read(RunFile file, FragmentMaker out) throws IOException {
     FileReading reading = new FileReading(file, out);
     Map<String, Document.Visitor> visitors = new HashMap<>();
     for (Section section : file.sections()) {
@@ -49,12 +49,12 @@ final class FileReading {
     }
   }
 
-  private void collect(Component component, int rank, List<Region> regions) {
+  private void collect(Component component, int rank, List<TimemoryRecord> regions) {
     Tags tags = new Tags(rank, regions);
     int[] ids = paths.intern(regions);
     Map<Integer, Share> shares = new HashMap<>();
     for (int i = 0; i < ids.length; i++) {
-      Region region = regions.get(i);
+      TimemoryRecord region = regions.get(i);
       if (ids[i] != Shape.ROOT && !region.inclusive.isEmpty()) {
         checkWidth(component, rank, region);
         Share share =
@@ -81,7 +81,7 @@ final class FileReading {
           Subtree subtree =
               paths.subtree(
                   thread, shares.stream().flatMap(s -> s.ids().stream()).mapToInt(id -> id));
-          Columns columns = new Columns(subtree.shape().size());
+          ThreadColumns columns = new ThreadColumns(subtree.shape().size());
           for (Share share : shares) {
             int[] positions = share.ids().stream().mapToInt(subtree::position).toArray();
             share
@@ -93,7 +93,7 @@ final class FileReading {
         });
   }
 
-  private static void checkWidth(Component component, int rank, Region region) {
+  private static void checkWidth(Component component, int rank, TimemoryRecord region) {
     if (region.inclusive.width() != component.layout().width()) {
       throw new BadInputException(
           String.format(
@@ -123,7 +123,7 @@ final class FileReading {
     }
 
     @Override
-    public void rank(int rank, List<Region> regions) {
+    public void rank(int rank, List<TimemoryRecord> regions) {
       collect(component, rank, regions);
       if (last) {
         send(rank);

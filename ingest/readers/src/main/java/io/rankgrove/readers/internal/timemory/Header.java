@@ -55,7 +55,7 @@ record Header(Map<String, Object> fields) {
   Stream<String> aliases() {
     Object ids = fields.get("properties") instanceof Map<?, ?> known ? known.get("ids") : null;
     return Stream.concat(
-        JsonValues.items(ids).stream().map(Object::toString), Stream.of(text("type", 0)));
+        SmallJson.items(ids).stream().map(Object::toString), Stream.of(text("type", 0)));
   }
 
   private @Nullable Object item(String field, int item) {
@@ -63,7 +63,7 @@ record Header(Map<String, Object> fields) {
     if (!(value instanceof Map<?, ?> || value instanceof List<?>)) {
       return value;
     }
-    List<?> items = JsonValues.items(value);
+    List<?> items = SmallJson.items(value);
     return item < items.size() ? items.get(item) : null;
   }
 }

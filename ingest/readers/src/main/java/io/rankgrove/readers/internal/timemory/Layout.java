@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Layout(
     Kind kind,
-    Form rawForm,
-    Form shownForm,
+    ValueForm rawForm,
+    ValueForm shownForm,
     int width,
     boolean hasAccum,
     List<Double> scales,
@@ -48,11 +48,11 @@ public record Layout(
   public static Layout of(Metric metric) {
     List<Double> scales = List.of(metric.scale());
     return metric.ratio()
-        ? new Layout(Kind.RATIO, Form.PAIR, Form.SCALAR, 2, true, scales, 1, "")
-        : new Layout(Kind.ITEMS, Form.SCALAR, Form.SCALAR, 1, true, scales, 1, "");
+        ? new Layout(Kind.RATIO, ValueForm.PAIR, ValueForm.SCALAR, 2, true, scales, 1, "")
+        : new Layout(Kind.ITEMS, ValueForm.SCALAR, ValueForm.SCALAR, 1, true, scales, 1, "");
   }
 
-  static Layout of(Header header, Sample sample) {
+  static Layout of(Header header, RawEntry sample) {
     int width = Math.max(1, sample.raw().length);
     Kind kind = Kind.ITEMS;
     List<Double> scales;
@@ -72,7 +72,7 @@ public record Layout(
       int named = header.labelCount() > 0 ? Math.min(width, header.labelCount()) : width;
       scales = IntStream.range(0, named).mapToObj(item -> scale(header, sample, item)).toList();
     }
-    Form shownForm = sample.shown().length == 0 ? sample.rawForm() : sample.shownForm();
+    ValueForm shownForm = sample.shown().length == 0 ? sample.rawForm() : sample.shownForm();
     String suffix = textAfter(header.text("unit_repr", scales.size() - 1), sample.display());
     return new Layout(
         kind, sample.rawForm(), shownForm, width, sample.hasAccum(), scales, rateFactor, suffix);
@@ -96,10 +96,10 @@ public record Layout(
    */
   static Optional<Layout> fromFields(Map<?, ?> fields) {
     Optional<Kind> kind = constant(Kind.values(), fields.get("kind"));
-    Optional<Form> raw = constant(Form.values(), fields.get("raw"));
-    Optional<Form> shown = constant(Form.values(), fields.get("shown"));
+    Optional<ValueForm> raw = constant(ValueForm.values(), fields.get("raw"));
+    Optional<ValueForm> shown = constant(ValueForm.values(), fields.get("shown"));
     List<Double> scales =
-        JsonValues.items(fields.get("scales")).stream()
+        SmallJson.items(fields.get("scales")).stream()
             .map(scale -> scale instanceof Double number ? number : Double.NaN)
             .toList();
     if (kind.isPresent()
@@ -129,7 +129,7 @@ public record Layout(
    * For times the header is not enough: older files give seconds the unit value 1 although they
    * count nanoseconds, and a few clocks count micro- or milliseconds.
    */
-  private static double scale(Header header, Sample sample, int item) {
+  private static double scale(Header header, RawEntry sample, int item) {
     String unit = header.text("unit_repr", item);
     double declared = header.unitValue(item);
     if (!unit.endsWith("sec") || unit.contains("/")) {

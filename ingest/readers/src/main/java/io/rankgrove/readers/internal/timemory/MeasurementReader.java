@@ -2,17 +2,17 @@ package io.rankgrove.readers.internal.timemory;
 
 import com.fasterxml.jackson.core.JsonParser;
 import io.rankgrove.readers.internal.Json;
-import io.rankgrove.readers.internal.timemory.Measurement.Slot;
+import io.rankgrove.readers.internal.timemory.PackedEntry.Slot;
 import java.io.IOException;
 import java.util.EnumMap;
 import java.util.Map;
 
 /** Reads the {@code entry} and {@code stats} of one record after another. */
 final class MeasurementReader {
-  private final Map<Slot, Numbers> slots = new EnumMap<>(Slot.class);
-  private final Numbers shown = new Numbers();
+  private final Map<Slot, NumberList> slots = new EnumMap<>(Slot.class);
+  private final NumberList shown = new NumberList();
   private final boolean sampling;
-  private Sample sample = Sample.NONE;
+  private RawEntry sample = RawEntry.NONE;
   private boolean skipping;
   private String display = "";
   private double laps;
@@ -31,7 +31,7 @@ final class MeasurementReader {
     return new MeasurementReader(true);
   }
 
-  Sample sample() {
+  RawEntry sample() {
     return sample;
   }
 
@@ -59,25 +59,25 @@ final class MeasurementReader {
   }
 
   /** What was read since the last call. A component without {@code accum} sums its value. */
-  Measurement take() {
+  PackedEntry take() {
     boolean hasAccum = slot(Slot.ACCUM).size() > 0;
-    Numbers raw = slot(hasAccum ? Slot.ACCUM : Slot.VALUE);
-    Measurement taken = Measurement.NONE;
+    NumberList raw = slot(hasAccum ? Slot.ACCUM : Slot.VALUE);
+    PackedEntry taken = PackedEntry.NONE;
     if (!sampling) {
-      taken = Measurement.of(laps, count, slot -> slot == Slot.ACCUM ? raw : slot(slot));
+      taken = PackedEntry.of(laps, count, slot -> slot == Slot.ACCUM ? raw : slot(slot));
     } else if (!skipping) {
       offer(
-          new Sample(
+          new RawEntry(
               raw.form(), raw.toArray(), shown.form(), shown.toArray(), hasAccum, laps, display));
     }
-    slots.values().forEach(Numbers::clear);
+    slots.values().forEach(NumberList::clear);
     shown.clear();
     laps = 0;
     count = 0;
     return taken;
   }
 
-  private void offer(Sample candidate) {
+  private void offer(RawEntry candidate) {
     if (candidate.tellsMoreThan(sample)) {
       sample = candidate;
       skipping = sample.isComplete();
@@ -89,14 +89,14 @@ final class MeasurementReader {
     if (sampling && field.equals("repr_data")) {
       shown.read(parser);
     } else if (sampling && field.equals("repr_display")) {
-      display = JsonValues.read(parser) instanceof String text ? text : "";
+      display = SmallJson.read(parser) instanceof String text ? text : "";
     } else {
       parser.skipChildren();
     }
   }
 
-  private Numbers slot(Slot slot) {
-    return slots.computeIfAbsent(slot, unused -> new Numbers());
+  private NumberList slot(Slot slot) {
+    return slots.computeIfAbsent(slot, unused -> new NumberList());
   }
 
   private static double calls(JsonParser parser) throws IOException {

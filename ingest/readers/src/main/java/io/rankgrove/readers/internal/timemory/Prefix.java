@@ -22,7 +22,7 @@ public final class Prefix {
   }
 
   /** Replaces the region's whole prefix by its label and tags. Labels may hold any of the marks. */
-  static void split(Region region) {
+  static void split(TimemoryRecord region) {
     String prefix = region.label;
     int arrow = prefix.indexOf(ARROW);
     if (arrow < 0) {

@@ -16,7 +16,7 @@ final class RegionReader {
   private final JsonParser parser;
   private final MeasurementReader measurements;
   private final Limits limits;
-  private final List<Region> regions = new ArrayList<>();
+  private final List<TimemoryRecord> regions = new ArrayList<>();
 
   private RegionReader(JsonParser parser, MeasurementReader measurements, Limits limits) {
     this.parser = parser;
@@ -25,7 +25,7 @@ final class RegionReader {
   }
 
   /** Starts on the list's first item, or on its end. */
-  static List<Region> read(JsonParser parser, MeasurementReader measurements, Limits limits)
+  static List<TimemoryRecord> read(JsonParser parser, MeasurementReader measurements, Limits limits)
       throws IOException {
     return new RegionReader(parser, measurements, limits).readAll();
   }
@@ -40,25 +40,25 @@ final class RegionReader {
     return parser.getIntValue();
   }
 
-  private List<Region> readAll() throws IOException {
-    int parent = Region.NO_PARENT;
+  private List<TimemoryRecord> readAll() throws IOException {
+    int parent = TimemoryRecord.NO_PARENT;
     for (; ; parser.nextToken()) {
       int current = parent;
       if (!parser.hasToken(JsonToken.END_ARRAY)) {
         Json.expectObject(parser, "a record");
         current = regions.size();
-        regions.add(new Region(parent));
+        regions.add(new TimemoryRecord(parent));
         limits.check(Limit.NODES, regions.size(), "the number of one rank's records so far");
-      } else if (parent == Region.NO_PARENT) {
+      } else if (parent == TimemoryRecord.NO_PARENT) {
         return regions;
       }
-      Region region = regions.get(current);
+      TimemoryRecord region = regions.get(current);
       parent = readUpToChildren(region) ? current : region.parent;
     }
   }
 
   /** Reads the region's remaining fields; returns true if its list of children opens first. */
-  private boolean readUpToChildren(Region region) throws IOException {
+  private boolean readUpToChildren(TimemoryRecord region) throws IOException {
     while (Json.nextField(parser)) {
       if (parser.currentName().equals("children")) {
         Json.expectList(parser, "'children'");
@@ -78,7 +78,7 @@ final class RegionReader {
     return false;
   }
 
-  private void readField(Region region) throws IOException {
+  private void readField(TimemoryRecord region) throws IOException {
     switch (parser.currentName()) {
       case "hash" -> {
         region.hash = readHash();
@@ -101,8 +101,8 @@ final class RegionReader {
     }
   }
 
-  private void finish(Region region) throws IOException {
-    if (!region.hasHash || !region.hasLabel || region.depth == Region.UNKNOWN) {
+  private void finish(TimemoryRecord region) throws IOException {
+    if (!region.hasHash || !region.hasLabel || region.depth == TimemoryRecord.UNKNOWN) {
       throw Json.problem(
           parser, "the record that ends here needs a 'hash', a 'depth' and a 'prefix' of text");
     }
@@ -112,7 +112,7 @@ final class RegionReader {
     }
   }
 
-  private Measurement readMeasurement() throws IOException {
+  private PackedEntry readMeasurement() throws IOException {
     Json.expectObject(parser, "'" + parser.currentName() + "'");
     while (Json.nextField(parser)) {
       measurements.readField(parser);

@@ -2,10 +2,10 @@ package io.rankgrove.readers.internal.timemory;
 
 import io.rankgrove.model.internal.assemble.MetricScan;
 import io.rankgrove.readers.internal.FileRanks;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
-import io.rankgrove.readers.internal.Problems;
-import io.rankgrove.readers.internal.timemory.Survey.Section;
+import io.rankgrove.readers.internal.ReadErrors;
+import io.rankgrove.readers.internal.timemory.ComponentSurvey.Section;
 import java.util.BitSet;
 import java.util.List;
 import java.util.OptionalInt;
@@ -33,7 +33,7 @@ record RunFile(Input input, List<Section> sections, OptionalInt givenRank) {
           input, sections, rankOption.isPresent() ? rankOption : file.rankInName(fileCount));
     }
     if (rankOption.isPresent()) {
-      throw Problems.in(
+      throw ReadErrors.in(
           input.name(),
           "it holds "
               + file.listedRanks().count()
@@ -69,7 +69,7 @@ record RunFile(Input input, List<Section> sections, OptionalInt givenRank) {
    *
    * @param alone whether no other file adds ranks to this one's components
    */
-  void declareRanks(Fragments out, boolean alone) {
+  void declareRanks(FragmentMaker out, boolean alone) {
     int declared = sections.stream().mapToInt(Section::declaredRanks).max().orElse(0);
     int listed = listedRanks().max().orElse(0) + 1;
     if (givenRank.isPresent()) {

@@ -8,11 +8,11 @@ final class Tags {
   private final boolean nameRanks;
   private final boolean nameThreads;
 
-  Tags(int rank, List<Region> regions) {
+  Tags(int rank, List<TimemoryRecord> regions) {
     boolean lone = false;
     boolean paired = false;
     boolean allTheRank = true;
-    for (Region region : regions) {
+    for (TimemoryRecord region : regions) {
       if (!region.inTree && region.tags.length > 0) {
         lone |= region.tags.length == 1;
         paired |= region.tags.length > 1;
@@ -35,7 +35,7 @@ final class Tags {
   }
 
   /** A tree node that several threads ran goes to the lowest of them. */
-  int thread(Region region) {
+  int thread(TimemoryRecord region) {
     int[] tags = region.tags;
     if (tags.length == 0 || (!region.inTree && tags.length == 1 && loneTagIsRank)) {
       return 0;

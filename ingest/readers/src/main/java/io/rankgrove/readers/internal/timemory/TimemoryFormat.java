@@ -5,8 +5,8 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.Input;
-import io.rankgrove.readers.internal.Problems;
-import io.rankgrove.readers.internal.timemory.Survey.Section;
+import io.rankgrove.readers.internal.ReadErrors;
+import io.rankgrove.readers.internal.timemory.ComponentSurvey.Section;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -35,7 +35,7 @@ public final class TimemoryFormat implements Format {
   public List<Reading> plan(List<Input> inputs, ReadOptions options, Consumer<String> notes) {
     List<RunFile> chosen = select(survey(inputs, options, notes), options.components());
     List<RunFile> files =
-        Overlaps.withOneLayoutEach(chosen, notes).stream()
+        DuplicateFiles.withOneLayoutEach(chosen, notes).stream()
             .filter(file -> !file.sections().isEmpty())
             .toList();
     Map<String, Long> fileCounts =
@@ -68,7 +68,9 @@ public final class TimemoryFormat implements Format {
       // timemory writes the difference from an earlier run beside the run, as wall.diff.json.
       boolean isDifference = inputs.size() > 1 && name.contains(".diff.");
       List<Section> sections =
-          isDifference ? List.of() : Problems.naming(input.name(), () -> Survey.of(input));
+          isDifference
+              ? List.of()
+              : ReadErrors.naming(input.name(), () -> ComponentSurvey.of(input));
       if (sections.isEmpty()) {
         skipped.add(name);
       } else {
@@ -76,13 +78,13 @@ public final class TimemoryFormat implements Format {
       }
     }
     if (files.isEmpty()) {
-      throw Problems.in(
+      throw ReadErrors.in(
           inputs.get(0).name(),
           "it holds no timemory component with 'ranks', 'mpi' or 'graph'; give a file such as"
               + " wall.json or wall.tree.json");
     }
     if (!skipped.isEmpty()) {
-      notes.accept("skipped " + Problems.some(skipped) + ": no measurements of this run");
+      notes.accept("skipped " + ReadErrors.some(skipped) + ": no measurements of this run");
     }
     return files;
   }
@@ -94,7 +96,7 @@ public final class TimemoryFormat implements Format {
     for (String name : names) {
       if (components(files).noneMatch(component -> component.isNamed(name))) {
         throw new BadInputException(
-            Problems.oneLine(
+            ReadErrors.oneLine(
                 "no component is named '"
                     + name
                     + "'; the known ones are: "
@@ -118,12 +120,15 @@ public final class TimemoryFormat implements Format {
             .map(file -> file.fileName() + " is rank " + file.givenRank().getAsInt())
             .toList();
     if (!named.isEmpty()) {
-      notes.accept("ranks from file names: " + Problems.some(named));
+      notes.accept("ranks from file names: " + ReadErrors.some(named));
     }
     if (files.size() > 1) {
       notes.accept(
-          "read " + files.size() + " timemory files as one run, with " + Problems.some(components));
-      Overlaps.noteSums(files, notes);
+          "read "
+              + files.size()
+              + " timemory files as one run, with "
+              + ReadErrors.some(components));
+      DuplicateFiles.noteSums(files, notes);
     }
   }
 

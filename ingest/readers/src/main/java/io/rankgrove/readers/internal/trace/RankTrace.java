@@ -8,7 +8,7 @@ import io.rankgrove.model.Limits;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.Shape;
 import io.rankgrove.model.time.Window;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -90,7 +90,7 @@ public final class RankTrace {
    * @param originNs the time since the epoch from which the others count
    * @param warning what the reader has to add, or nothing
    */
-  public void handOver(int rank, long originNs, String warning, Fragments out) {
+  public void handOver(int rank, long originNs, String warning, FragmentMaker out) {
     if (!isTime(originNs)) {
       throw new BadInputException(
           "the trace starts at " + originNs + " ns, past the limit of 2^62");
@@ -117,7 +117,7 @@ public final class RankTrace {
     }
   }
 
-  private void warn(int rank, String warning, Fragments out) {
+  private void warn(int rank, String warning, FragmentMaker out) {
     String all =
         Stream.of(
                 warning,

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.FileRanks;
 import io.rankgrove.readers.internal.Format;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
-import io.rankgrove.readers.internal.Problems;
+import io.rankgrove.readers.internal.ReadErrors;
 import io.rankgrove.readers.internal.RunPlan;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -42,11 +42,11 @@ public abstract class TraceFormat implements Format {
    *
    * @param rank from {@code --rank}, or from its name for a file that claims none
    */
-  protected abstract void read(Input input, OptionalInt rank, Fragments out) throws IOException;
+  protected abstract void read(Input input, OptionalInt rank, FragmentMaker out) throws IOException;
 
   /**
    * Files that claim different ranks of equal runs go together. If a rank occurs twice, each
-   * directory is tried as a run, then each of its {@link Cycles}, and then each file.
+   * directory is tried as a run, then each of its {@link ProfilerCycles}, and then each file.
    */
   @Override
   public List<RunPlan> runs(List<Input> inputs, ReadOptions options) {
@@ -62,7 +62,7 @@ public abstract class TraceFormat implements Format {
         grouped(byClaim.getOrDefault(false, List.of()), claimOf.andThen(Claim::run))) {
       Function<Input, Object> folder = input -> input.path().resolveSibling("");
       for (List<Input> files : areApart(alike, claimOf) ? List.of(alike) : grouped(alike, folder)) {
-        List<List<Input>> cycles = Cycles.of(grouped(files, claimOf));
+        List<List<Input>> cycles = ProfilerCycles.of(grouped(files, claimOf));
         if (areApart(files, claimOf)) {
           runs.add(run(files, Map.of(), claims, options));
         } else if (cycles.size() < 2) {
@@ -105,7 +105,7 @@ public abstract class TraceFormat implements Format {
               .toList();
       notes.accept(
           "read %d traces as one run, with the ranks that they state: %s"
-              .formatted(inputs.size(), Problems.some(ranks)));
+              .formatted(inputs.size(), ReadErrors.some(ranks)));
     }
     return inputs.stream()
         .map(input -> new Reading(input, out -> read(input, rankOf.apply(input), out)))
@@ -123,7 +123,7 @@ public abstract class TraceFormat implements Format {
   private Map<Input, Claim> claims(List<Input> inputs) {
     Map<Input, Claim> claims = new HashMap<>();
     inputs.forEach(
-        input -> claims.put(input, Problems.naming(input.name(), () -> readClaim(input))));
+        input -> claims.put(input, ReadErrors.naming(input.name(), () -> readClaim(input))));
     return claims;
   }
 

@@ -18,7 +18,7 @@ import io.rankgrove.readers.Mutations;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.Reading;
 import io.rankgrove.readers.Variants;
-import io.rankgrove.readers.internal.Fragments;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
 import java.io.IOException;
 import java.nio.ByteOrder;
@@ -183,7 +183,8 @@ class CubeTest {
   void shouldGiveTheSameOneLocationAtATime(boolean compressed) throws IOException {
     Input input = Input.of(sample(ByteOrder.BIG_ENDIAN, compressed).write(file()), Limits.DEFAULT);
     InMemoryJob job = new InMemoryJob("run", Limits.DEFAULT);
-    Fragments out = new Fragments("run", "test", 0, ReadOptions.DEFAULT, job::add, ranges -> {});
+    FragmentMaker out =
+        new FragmentMaker("run", "test", 0, ReadOptions.DEFAULT, job::add, ranges -> {});
 
     new CubeFormat(1).read(input, ReadOptions.DEFAULT, out);
     out.finish();

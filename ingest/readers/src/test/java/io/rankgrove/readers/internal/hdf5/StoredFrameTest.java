@@ -45,7 +45,7 @@ class StoredFrameTest {
     int main = whole.add(Shape.ROOT, "main");
     IntStream.range(0, 9).forEach(task -> whole.add(main, "task " + task));
 
-    Excerpt excerpt = Excerpt.of(whole.build(), new int[] {7});
+    ThreadShape excerpt = ThreadShape.of(whole.build(), new int[] {7});
 
     assertThat(excerpt.positions()).containsExactly(1);
     assertThat(excerpt.shape().size()).isEqualTo(2);

@@ -1,0 +1,81 @@
+package io.rankgrove.cli.internal.ingest;
+
+import io.rankgrove.cli.internal.CommandFailedException;
+import io.rankgrove.cli.internal.Terminal;
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.query.internal.format.Durations;
+import io.rankgrove.query.internal.http.IntakeReport;
+import java.time.Duration;
+
+/** Tells the user what became of each profile, and then of them all. */
+public final class IngestSummary {
+  private static final int REASONS_SHOWN = 5;
+
+  private final String job;
+  private final Terminal terminal;
+  private int rejected;
+  private boolean pending;
+  private boolean changed;
+
+  public IngestSummary(String job, Terminal terminal) {
+    this.job = job;
+    this.terminal = terminal;
+  }
+
+  public void add(ParallelSender.Result result) {
+    IntakeReport report = result.report();
+    terminal.say(result.name() + ": " + outcome(report));
+    report.rejections().stream()
+        .limit(REASONS_SHOWN)
+        .forEach(why -> terminal.say("  rank " + why.rank() + ": " + why.message()));
+    if (report.rejected() > REASONS_SHOWN) {
+      terminal.say(
+          "  and "
+              + (report.rejected() - REASONS_SHOWN)
+              + " more, which the topic of rejected records has");
+    }
+    rejected += report.rejected();
+    pending |= report.pending() > 0;
+    changed |= report.applied() > 0 || report.removedEarlier();
+  }
+
+  /** Throws unless everything was merged. */
+  public void conclude(Duration timeout) {
+    if (rejected > 0) {
+      throw new BadInputException(
+          "job '%s' rejected %s; the rest, if any, stays in it".formatted(job, records(rejected)));
+    }
+    if (pending && !timeout.isZero()) {
+      throw new CommandFailedException(
+          "the data is stored but not yet merged after %s; it will appear in job '%s' once 'rankgrove serve' has caught up"
+              .formatted(Durations.describe(timeout), job));
+    }
+    if (changed && !pending) {
+      terminal.say("Ready to query as job:" + job);
+    } else if (!pending) {
+      terminal.say(
+          "Nothing changed in job '"
+              + job
+              + "'. A file counts as rewritten when its modification time is later; --replace starts afresh.");
+    }
+  }
+
+  private static String outcome(IntakeReport report) {
+    if (report.rejected() > 0) {
+      return records(report.rejected()) + " rejected, " + report.applied() + " merged";
+    }
+    if (report.pending() > 0) {
+      return "stored but not yet merged";
+    }
+    if (report.removedEarlier()) {
+      return "replaced its earlier version with " + records(report.applied() + report.repeated());
+    }
+    return report.applied() == 0
+        ? "unchanged, already ingested"
+        : records(report.applied()) + " merged";
+  }
+
+  private static String records(int count) {
+    return count + (count == 1 ? " record" : " records");
+  }
+}

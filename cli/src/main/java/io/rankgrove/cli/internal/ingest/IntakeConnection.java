@@ -1,0 +1,47 @@
+package io.rankgrove.cli.internal.ingest;
+
+import io.rankgrove.cli.internal.JobsClient;
+import io.rankgrove.cli.internal.KafkaOptions;
+import io.rankgrove.query.internal.http.Intake;
+import io.rankgrove.query.internal.http.IntakeReport;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** The server or the brokers that the user has named, connected to on first use. Thread-safe. */
+public final class IntakeConnection implements Intake, AutoCloseable {
+  private final KafkaOptions options;
+  private final boolean direct;
+  private @Nullable Intake connected;
+
+  public IntakeConnection(KafkaOptions options) {
+    this.options = options;
+    direct = options.isDirect();
+  }
+
+  @Override
+  public IntakeReport deliver(byte[] records, Duration patience) throws InterruptedException {
+    return connect().deliver(records, patience);
+  }
+
+  /** Throws if it does not answer or does not admit us. It can then be tried again. */
+  public synchronized Intake connect() throws InterruptedException {
+    if (connected == null) {
+      connected = direct ? KafkaIntake.connect(options.kafka()) : server();
+    }
+    return connected;
+  }
+
+  @Override
+  public synchronized void close() {
+    if (connected instanceof KafkaIntake kafka) {
+      kafka.close();
+    }
+  }
+
+  private JobsClient server() throws InterruptedException {
+    JobsClient server = options.server();
+    // A refusal is heard now, but may be lost in the middle of a large upload.
+    server.kafka();
+    return server;
+  }
+}

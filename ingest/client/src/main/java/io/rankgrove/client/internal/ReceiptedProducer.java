@@ -1,0 +1,40 @@
+package io.rankgrove.client.internal;
+
+import io.rankgrove.client.UnreachableException;
+import io.rankgrove.schemas.KafkaSettings;
+import java.time.Duration;
+import org.apache.kafka.clients.producer.Producer;
+
+/** Sends records to the merger and learns what became of them. Thread-safe. */
+public final class ReceiptedProducer implements AutoCloseable {
+  private final KafkaSettings kafka;
+  private final Receipts receipts;
+  private final Producer<byte[], byte[]> producer;
+
+  private ReceiptedProducer(KafkaSettings kafka) {
+    this.kafka = kafka;
+    receipts = new Receipts(kafka);
+    producer = KafkaClients.producer(kafka);
+  }
+
+  /** Throws {@link UnreachableException} if the brokers do not answer or lack the topics. */
+  public static ReceiptedProducer connect(KafkaSettings kafka) {
+    return new ReceiptedProducer(kafka);
+  }
+
+  /** A delivery whose records the merger answers. */
+  public Delivery open() {
+    return new Delivery(producer, kafka, receipts.open());
+  }
+
+  /** A delivery for a sender that waits only until Kafka has its records. */
+  public Delivery openWithoutReceipts() {
+    return new Delivery(producer, kafka, null);
+  }
+
+  @Override
+  public void close() {
+    producer.close(Duration.ofSeconds(2));
+    receipts.close();
+  }
+}

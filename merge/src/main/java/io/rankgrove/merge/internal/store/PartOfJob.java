@@ -1,7 +1,0 @@
-package io.rankgrove.merge.internal.store;
-
-import io.rankgrove.model.internal.read.JobPart;
-import io.rankgrove.model.internal.read.OpenPart;
-
-/** What one partition holds of a job, open for reading as of one moment. */
-public interface PartOfJob extends JobPart, OpenPart {}

@@ -1,0 +1,35 @@
+package io.rankgrove.merge.internal.topology;
+
+import org.apache.kafka.streams.processor.api.ProcessingContext;
+
+/**
+ * Asks for a commit within 80 ms, when somebody may be waiting for it. Otherwise the longer commit
+ * interval applies, since a commit costs as much as merging several fragments.
+ */
+final class CommitRequests {
+  private static final long SOON_MS = 80;
+
+  /** Behind a backlog this old, throughput is what makes data visible sooner. */
+  private static final long BACKLOG_MS = 1_000;
+
+  private static final String ONLY_ENTRY = "";
+
+  private final ProcessingContext context;
+  private final JobScheduler requests;
+
+  CommitRequests(ProcessingContext context) {
+    this.context = context;
+    requests = new JobScheduler(context, unused -> context.commit());
+  }
+
+  /** At a round time, so that one commit serves all of a thread's tasks. */
+  void soon() {
+    requests.add(ONLY_ENTRY, (context.currentSystemTimeMs() / SOON_MS + 1) * SOON_MS);
+  }
+
+  void soonUnlessBehind(long arrivalMs) {
+    if (context.currentSystemTimeMs() - arrivalMs < BACKLOG_MS) {
+      soon();
+    }
+  }
+}

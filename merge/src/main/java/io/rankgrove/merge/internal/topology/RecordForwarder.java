@@ -1,0 +1,46 @@
+package io.rankgrove.merge.internal.topology;
+
+import io.rankgrove.schemas.internal.Receipt;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a processor sends records. All of them join the task's transaction, and hasten its commit.
+ */
+record RecordForwarder(ProcessorContext<byte[], byte[]> context, CommitRequests commits) {
+  /** The topology's sinks, each named like its constant. */
+  enum Sink {
+    FRAGMENTS,
+    REJECTED,
+    RECEIPTS,
+    PARTIALS,
+    MERGED,
+    /** Receipts again: a sink belongs to one stage, or the stages would be one sub-topology. */
+    DELETION_RECEIPTS
+  }
+
+  static boolean wantsReceipt(Record<byte[], byte[]> request) {
+    return request.headers().lastHeader(Receipt.HEADER) != null;
+  }
+
+  void send(Sink sink, byte[] key, byte @Nullable [] value) {
+    context.forward(new Record<>(key, value, context.currentSystemTimeMs()), sink.name());
+    commits.soon();
+  }
+
+  /** Sends a record that takes over the duty to answer the request. */
+  void passOn(Record<byte[], byte[]> request, Sink sink, byte[] key, byte @Nullable [] value) {
+    context.forward(
+        new Record<>(key, value, context.currentSystemTimeMs(), request.headers()), sink.name());
+    commits.soon();
+  }
+
+  void answer(Record<byte[], byte[]> request, Sink sink, Receipt receipt) {
+    Header id = request.headers().lastHeader(Receipt.HEADER);
+    if (id != null && id.value() != null) {
+      send(sink, id.value(), receipt.encode());
+    }
+  }
+}

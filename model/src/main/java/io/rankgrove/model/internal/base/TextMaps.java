@@ -1,0 +1,20 @@
+package io.rankgrove.model.internal.base;
+
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Unites named texts in a way that does not depend on their order of arrival. */
+public final class TextMaps {
+  private TextMaps() {}
+
+  /** Both maps' entries, sorted. Where they disagree, the value that sorts first. */
+  public static Map<String, String> unite(Map<String, String> a, Map<String, String> b) {
+    if (b.isEmpty()) {
+      return a;
+    }
+    Map<String, String> both = new TreeMap<>(a);
+    b.forEach((name, text) -> both.merge(name, text, (x, y) -> x.compareTo(y) <= 0 ? x : y));
+    return Collections.unmodifiableMap(both);
+  }
+}

@@ -1,0 +1,145 @@
+package io.rankgrove.model.internal.merge;
+
+import io.rankgrove.model.Field;
+import io.rankgrove.model.Fragment;
+import io.rankgrove.model.Layer;
+import io.rankgrove.model.MetricColumn;
+import io.rankgrove.model.Sender;
+import io.rankgrove.model.internal.base.IntegerSet;
+import io.rankgrove.model.internal.base.TextMaps;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one {@link Sender} has sent. Mutable and open so that a storage can save and load it; only
+ * {@link JobMerger} decides what it holds.
+ */
+public final class SenderLedger {
+  public static final long NO_SEQUENCE = -1;
+
+  public final Sender sender;
+
+  /** Sequences whose parts have all been applied, less cumulative ones that would start a run. */
+  public final IntegerSet seen = new IntegerSet();
+
+  /** Fragments of which only some parts have arrived, by sequence. */
+  public final NavigableMap<Long, Arrival> incomplete = new TreeMap<>();
+
+  /** The ids of the metrics that its deltas carried. */
+  public final BitSet deltaMetrics = new BitSet();
+
+  public boolean sentDeltas;
+
+  /** The complete cumulative fragment that counts. */
+  public @Nullable Arrival cumulative;
+
+  public boolean finished;
+
+  /** How many records the job had received before this sender's first and latest fragments. */
+  public long firstHeard;
+
+  public long lastHeard;
+  public long updatedMs;
+
+  /** The highest sequence seen, from which the five fields after it come. */
+  public long latestSequence = NO_SEQUENCE;
+
+  public String host = "";
+  public int rankCount;
+  public long endNs;
+
+  /** The dictionary id of the innermost open region. */
+  public int openNode = Fragment.NOTHING_OPEN;
+
+  /** The earliest end of a fragment since which the same call of that region has been open. */
+  public long openSinceNs;
+
+  /** The sequence from which parameters and metadata come. */
+  public long notesSequence = NO_SEQUENCE;
+
+  public Map<String, String> parameters = Map.of();
+  public Map<String, String> metadata = Map.of();
+
+  public SenderLedger(Sender sender) {
+    this.sender = sender;
+  }
+
+  /**
+   * The parts of one fragment that have arrived.
+   *
+   * @param layer where its numbers are
+   * @param metrics the ids of the metrics that those parts carried
+   */
+  public record Arrival(long sequence, long layer, int partCount, BitSet parts, BitSet metrics) {
+    boolean isCumulative() {
+      return layer != Layer.DELTAS;
+    }
+  }
+
+  /** The layers of cumulative fragments that still lack parts, which no reader may see. */
+  public static Set<Layer> hiddenLayers(Collection<SenderLedger> ledgers) {
+    Set<Layer> hidden = new HashSet<>();
+    for (SenderLedger ledger : ledgers) {
+      ledger.incomplete.values().stream()
+          .filter(Arrival::isCumulative)
+          .forEach(arrival -> hidden.add(ledger.sender.layer(arrival.layer())));
+    }
+    return hidden;
+  }
+
+  /** The ids of the metrics to which this sender adds visibly. */
+  BitSet visibleMetrics() {
+    BitSet metrics = (BitSet) deltaMetrics.clone();
+    if (cumulative != null) {
+      metrics.or(cumulative.metrics());
+    }
+    return metrics;
+  }
+
+  /** Keeps what the fragment says about its sender, unless a later one has said it. */
+  void describe(Fragment fragment, int openId) {
+    if (fragment.sequence() > latestSequence) {
+      boolean sameCall =
+          openId == openNode && fragment.sequence() == latestSequence + 1 && !mayHaveLeft(fragment);
+      openSinceNs = sameCall ? openSinceNs : fragment.endNs();
+      latestSequence = fragment.sequence();
+      host = fragment.host();
+      rankCount = fragment.rankCount();
+      endNs = fragment.endNs();
+      openNode = openId;
+    } else if (fragment.sequence() == latestSequence && openId != Fragment.NOTHING_OPEN) {
+      openNode = openId;
+      openSinceNs = fragment.endNs();
+    }
+    boolean hasNotes = !fragment.parameters().isEmpty() || !fragment.metadata().isEmpty();
+    boolean replacesNotes = hasNotes || (fragment.cumulative() && fragment.part() == 0);
+    if (replacesNotes && fragment.sequence() > notesSequence) {
+      notesSequence = fragment.sequence();
+      parameters = fragment.parameters();
+      metadata = fragment.metadata();
+    } else if (fragment.sequence() == notesSequence) {
+      parameters = TextMaps.unite(parameters, fragment.parameters());
+      metadata = TextMaps.unite(metadata, fragment.metadata());
+    }
+  }
+
+  /** Only a delta's laps can show that a region was not left and entered again. */
+  private static boolean mayHaveLeft(Fragment fragment) {
+    int open = fragment.openNode();
+    if (open != Fragment.NOTHING_OPEN && !fragment.cumulative()) {
+      for (MetricColumn column : fragment.columns()) {
+        double[] laps = column.fields().get(Field.LAPS);
+        if (laps != null) {
+          return laps[open] > 0;
+        }
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,86 @@
+package io.rankgrove.model.ranks;
+
+import io.rankgrove.model.Edge;
+import io.rankgrove.model.frame.Location;
+import io.rankgrove.model.internal.assemble.Measure;
+import io.rankgrove.model.internal.assemble.MetricChoice;
+import io.rankgrove.model.internal.assemble.MetricScan;
+import io.rankgrove.model.internal.assemble.ValueBatch;
+import io.rankgrove.model.internal.read.ResolvedRank;
+import io.rankgrove.model.internal.tree.Cells;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The first reading of a job: totals for every node, and the values of the first batch. */
+final class FirstPass implements Consumer<ResolvedRank> {
+  final MetricScan.Subject subject;
+  final NodeTotals chosen = new NodeTotals();
+  final NodeTotals exclusive;
+  final NodeTotals inclusive = new NodeTotals();
+  final WorkTally work;
+  final Set<Edge> edges = new HashSet<>();
+  final ValueBatch<Place> firstBatch;
+
+  private final AcrossRanks settings;
+
+  FirstPass(MetricScan.Subject subject, AcrossRanks settings, WaitingCalls waiting) {
+    this.subject = subject;
+    this.settings = settings;
+    exclusive = choseExclusive() ? chosen : new NodeTotals();
+    work = new WorkTally(waiting);
+    firstBatch = newBatch(0);
+  }
+
+  @Override
+  public void accept(ResolvedRank rank) {
+    MetricChoice metric = subject.metric();
+    edges.addAll(rank.edges());
+    if (!choseExclusive()) {
+      read(metric.chosen(), rank, chosen::add);
+    }
+    read(
+        metric.exclusive(),
+        rank,
+        (nodes, values) -> {
+          exclusive.add(nodes, values);
+          work.add(rank.rank(), nodes, values);
+        });
+    read(settings.hotPath ? metric.inclusive() : null, rank, inclusive::add);
+    fill(firstBatch, rank);
+  }
+
+  ValueBatch<Place> newBatch(int firstNode) {
+    return new ValueBatch<>(subject.metric().chosen(), firstNode, settings.batchValues);
+  }
+
+  void fill(ValueBatch<Place> batch, ResolvedRank rank) {
+    rank.threads().forEach((thread, cells) -> batch.add(placeOf(rank.rank(), thread), cells));
+  }
+
+  private Place placeOf(int rank, int thread) {
+    int groups = settings.scaling == Scaling.STRONG ? 1 : settings.nodeCount;
+    if (groups == 0) {
+      return new Place(rank, rank, settings.scaling == null ? Location.MERGED : thread);
+    }
+    int rankCount = subject.status().rankCount();
+    int size = (rankCount - 1) / groups + 1;
+    int first = rank - rank % size;
+    return new Place(
+        first, Math.max(first, Math.min(first + size, rankCount) - 1), Location.MERGED);
+  }
+
+  private boolean choseExclusive() {
+    return subject.metric().chosen().equals(subject.metric().exclusive());
+  }
+
+  private static void read(
+      @Nullable Measure measure, ResolvedRank rank, BiConsumer<int[], double[]> reader) {
+    Cells cells = measure == null ? null : measure.ofRank(rank);
+    if (measure != null && cells != null) {
+      reader.accept(cells.nodes(), measure.inUnit(cells));
+    }
+  }
+}
