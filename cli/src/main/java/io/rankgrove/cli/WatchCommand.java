@@ -1,5 +1,6 @@
 package io.rankgrove.cli;
 
+import io.rankgrove.cli.internal.ExitCode;
 import io.rankgrove.cli.internal.KafkaOptions;
 import io.rankgrove.cli.internal.ProfileOptions;
 import io.rankgrove.cli.internal.RunOptions;
@@ -80,11 +81,12 @@ final class WatchCommand implements Subcommand {
             timeout);
     try (IntakeConnection destination = new IntakeConnection(kafka)) {
       Watch watch = new Watch(settings, destination, InstantSource.system(), terminal);
-      return once ? watch.lastPass() : follow(watch, terminal);
+      boolean allUsed = once ? watch.lastPass() : follow(watch, terminal);
+      return allUsed ? ExitCode.SUCCESS : ExitCode.BAD_INPUT;
     }
   }
 
-  private int follow(Watch watch, Terminal terminal) throws IOException, InterruptedException {
+  private boolean follow(Watch watch, Terminal terminal) throws IOException, InterruptedException {
     try (StopRequest stop = StopRequest.listen()) {
       terminal.say("Watching " + directory + ". Ctrl-C stops it.");
       return watch.follow(interval, stop.made());

@@ -4,7 +4,7 @@ package io.rankgrove.model;
 public final class InvalidFragmentException extends BadInputException {
   private final RejectReason reason;
 
-  InvalidFragmentException(RejectReason reason, String message) {
+  InvalidFragmentException(RejectReason reason, Message message) {
     super(message);
     this.reason = reason;
   }

@@ -40,8 +40,8 @@ public final class Limits {
   public void check(Limit limit, long value, String what) {
     if (value > get(limit)) {
       throw RejectReason.LIMIT_EXCEEDED.because(
-          "%s is %,d, past the limit of %,d; raise it with --limit %s=N",
-          what, value, get(limit), limit.option());
+          "%s is %,d, past the limit of %,d; raise it with %s",
+          what, value, get(limit), Message.limit(limit));
     }
   }
 

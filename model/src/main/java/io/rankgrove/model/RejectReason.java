@@ -1,7 +1,5 @@
 package io.rankgrove.model;
 
-import java.util.Locale;
-
 /** Why a record was not merged. Later releases may add reasons. */
 public enum RejectReason {
   /** The bytes are not in Avro's single-object encoding. */
@@ -23,10 +21,10 @@ public enum RejectReason {
   /** The record, or the job with it, is past a limit. */
   LIMIT_EXCEEDED;
 
-  /** An exception for this reason, with a message formatted as by {@link String#format}. */
+  /** An exception for this reason, with a message formatted as by {@link Message#of}. */
   @SuppressWarnings("AnnotateFormatMethod") // The annotation would add a dependency for users.
   @Internal
   public InvalidFragmentException because(String format, Object... arguments) {
-    return new InvalidFragmentException(this, String.format(Locale.ROOT, format, arguments));
+    return new InvalidFragmentException(this, Message.of(format, arguments));
   }
 }

@@ -5,11 +5,13 @@ import static io.rankgrove.testing.Fragments.entries;
 import static io.rankgrove.testing.Fragments.merge;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.rankgrove.model.frame.Collapse;
 import io.rankgrove.model.frame.FrameTooLargeException;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Scope;
+import io.rankgrove.testing.Flags;
 import io.rankgrove.testing.Fragments;
 import java.util.List;
 import java.util.function.Consumer;
@@ -163,8 +165,9 @@ class MergeRejectionsTest {
   }
 
   private static void assertRefused(Runnable action, RejectReason reason, String words) {
-    assertThatThrownBy(action::run)
-        .hasMessageContaining(words)
+    Throwable refusal = catchThrowable(action::run);
+    assertThat(Flags.worded(refusal)).hasMessageContaining(words);
+    assertThat(refusal)
         .isInstanceOfSatisfying(
             InvalidFragmentException.class, e -> assertThat(e.reason()).isEqualTo(reason));
   }

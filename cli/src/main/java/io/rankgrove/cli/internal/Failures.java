@@ -2,6 +2,7 @@ package io.rankgrove.cli.internal;
 
 import io.rankgrove.client.UnreachableException;
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.query.internal.format.CommandLineWording;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -45,9 +46,11 @@ public final class Failures {
     if (failure instanceof FileSystemException file && file.getReason() == null) {
       return file.getFile() + ": " + reason(file);
     }
+    if (failure instanceof BadInputException refusal) {
+      return refusal.message().in(CommandLineWording.FLAGS);
+    }
     boolean writtenForUsers =
-        failure instanceof BadInputException
-            || failure instanceof CommandFailedException
+        failure instanceof CommandFailedException
             || failure instanceof UnreachableException
             || failure instanceof InvalidPathException
             || failure instanceof IOException;

@@ -2,6 +2,7 @@ package io.rankgrove.cli.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rankgrove.cli.internal.watch.WatchListener;
 import io.rankgrove.query.internal.format.Text;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -17,7 +18,7 @@ import java.util.Optional;
  * A command's surroundings: its streams and environment. Results go to {@link #out} and messages to
  * standard error, both in UTF-8. One thread at a time may write results.
  */
-public final class Terminal {
+public final class Terminal implements WatchListener {
   private static final int BUFFER_SIZE = 1 << 16;
 
   private final InputStream in;
@@ -90,6 +91,7 @@ public final class Terminal {
   }
 
   /** Tells of progress or an outcome. */
+  @Override
   public void say(String message) {
     message.lines().forEach(line -> err.println(Text.printable(line)));
   }
@@ -107,6 +109,12 @@ public final class Terminal {
     err.flush();
   }
 
+  @Override
+  public String describe(Throwable failure) {
+    return Failures.describe(failure);
+  }
+
+  @Override
   public void warn(String message) {
     say("warning: " + message);
   }

@@ -3,6 +3,7 @@ package io.rankgrove.readers;
 import static java.util.function.Predicate.not;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Message;
 import io.rankgrove.readers.internal.Directories;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.Input;
@@ -173,8 +174,8 @@ final class Discovery {
     }
     return ReadErrors.in(
         input.name(),
-        "its start matches no known profile format ("
-            + String.join(", ", Formats.names())
-            + "); if it is one of them, name it with --from");
+        Message.of(
+            "its start matches no known profile format (%s); if it is one of them, name it with %s",
+            String.join(", ", Formats.names()), Message.option("from")));
   }
 }

@@ -29,7 +29,7 @@ public final class ProfileDirectory {
   private final Path directory;
   private final ReadOptions options;
   private final Map<Path, Found> found = new LinkedHashMap<>();
-  private final Map<Path, String> faults = new HashMap<>();
+  private final Map<Path, BadInputException> faults = new HashMap<>();
 
   private record Found(Format format, Input input) {}
 
@@ -55,7 +55,7 @@ public final class ProfileDirectory {
             .ifPresent(format -> found.put(file, new Found(format, Discovery.notEmpty(input))));
         input.forgetHead();
       } catch (BadInputException e) {
-        faults.put(file, String.valueOf(e.getMessage()));
+        faults.put(file, e);
       }
     }
   }
@@ -85,8 +85,8 @@ public final class ProfileDirectory {
       try {
         return attempt(wanted);
       } catch (BadInputException e) {
-        if (!leaveOutFileNamedIn(e)) {
-          faults.put(directory, String.valueOf(e.getMessage()));
+        if (!leaveOutFileOf(e)) {
+          faults.put(directory, e);
           break;
         }
         if (attempt == ATTEMPTS) {
@@ -103,7 +103,7 @@ public final class ProfileDirectory {
   }
 
   /** What is wrong with the files that are left out, or with the directory as a whole. */
-  public Map<Path, String> faults() {
+  public Map<Path, BadInputException> faults() {
     return faults;
   }
 
@@ -139,17 +139,19 @@ public final class ProfileDirectory {
       ProfileRun.of(Map.of(file.format(), List.of(file.input())), options, note -> {})
           .forEach(ProfileRun::profiles);
     } catch (BadInputException e) {
-      leaveOutFileNamedIn(e);
+      leaveOutFileOf(e);
     }
   }
 
-  /** A reader's message starts with the name of the file at fault. */
-  private boolean leaveOutFileNamedIn(BadInputException failure) {
-    String message = String.valueOf(failure.getMessage());
+  /** Returns whether the failure is of one of the files. */
+  private boolean leaveOutFileOf(BadInputException failure) {
+
     Optional<Path> named =
-        found.keySet().stream().filter(file -> message.startsWith(file + ": ")).findFirst();
+        found.keySet().stream()
+            .filter(file -> failure.file().equals(Optional.of(file.toString())))
+            .findFirst();
     named.ifPresent(found::remove);
-    named.ifPresent(file -> faults.put(file, message));
+    named.ifPresent(file -> faults.put(file, failure));
     return named.isPresent();
   }
 

@@ -1,6 +1,7 @@
 package io.rankgrove.readers;
 
 import io.rankgrove.model.Internal;
+import io.rankgrove.model.Message;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.RunPlan;
@@ -81,7 +82,12 @@ public final class ProfileRun {
     if (runs.size() > 1
         && options.runs().isEmpty()
         && runs.stream().anyMatch(ProfileRun::isGuessed)) {
-      throw RunChoice.ambiguous(paths, runs, "--run NAME, or all as separate runs with --run '*'");
+      throw RunChoice.ambiguous(
+          paths,
+          runs,
+          Message.of(
+              "%s, or all as separate runs with %s",
+              Message.option("run", "NAME"), Message.option("run", "*")));
     }
     return runs;
   }

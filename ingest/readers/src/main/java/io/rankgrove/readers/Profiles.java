@@ -4,6 +4,7 @@ import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.Internal;
 import io.rankgrove.model.JobNames;
+import io.rankgrove.model.Message;
 import io.rankgrove.readers.internal.RunPlan;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -37,7 +38,12 @@ public final class Profiles {
     List<String> notes = new ArrayList<>();
     List<ProfileRun> runs = ProfileRun.find(paths, options, notes::add);
     if (runs.size() > 1) {
-      throw RunChoice.ambiguous(paths, runs, "--run NAME, --run KEY=VALUE or PATH#NAME");
+      throw RunChoice.ambiguous(
+          paths,
+          runs,
+          Message.of(
+              "%s, %s or PATH#NAME",
+              Message.option("run", "NAME"), Message.option("run", "KEY=VALUE")));
     }
     return runs.get(0).profiles(notes);
   }

@@ -1,6 +1,7 @@
 package io.rankgrove.readers;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Message;
 import io.rankgrove.readers.internal.ReadErrors;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,29 +64,29 @@ final class RunChoice {
     return given;
   }
 
-  static BadInputException ambiguous(List<Path> paths, List<ProfileRun> runs, String how) {
+  static BadInputException ambiguous(List<Path> paths, List<ProfileRun> runs, Message how) {
     String place = ReadErrors.some(paths.stream().map(Path::toString).toList());
     if (runs.stream().map(ProfileRun::format).distinct().count() > 1) {
       return ReadErrors.in(
           place,
-          "there are profiles of different formats here: %s; name one run's files, or choose with --from FORMAT, %s"
-              .formatted(
-                  ReadErrors.some(
-                      runs.stream().map(run -> run.name() + " (" + run.format() + ")").toList()),
-                  how));
+          Message.of(
+              "there are profiles of different formats here: %s; name one run's files, or choose with %s, %s",
+              ReadErrors.some(
+                  runs.stream().map(run -> run.name() + " (" + run.format() + ")").toList()),
+              Message.option("from", "FORMAT"),
+              how));
     }
     boolean guessed = runs.stream().anyMatch(ProfileRun::isGuessed);
     return ReadErrors.in(
         place,
-        (guessed
-                ? "nothing says whether these are separate runs or ranks of one: "
-                : "there are " + runs.size() + " runs here: ")
-            + describe(runs)
-            + "; name one run's files, or choose with "
-            + how
-            + (guessed
-                ? "; the files of ranks need 'rank0', 'rank1' and so on in their names"
-                : ""));
+        Message.of(
+            "%s: %s; name one run's files, or choose with %s%s",
+            guessed
+                ? "nothing says whether these are separate runs or ranks of one"
+                : "there are " + runs.size() + " runs here",
+            describe(runs),
+            how,
+            guessed ? "; the files of ranks need 'rank0', 'rank1' and so on in their names" : ""));
   }
 
   /** Each run with a few values in which they differ. Fractions, mostly results, come last. */

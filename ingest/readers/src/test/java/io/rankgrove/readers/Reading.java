@@ -1,6 +1,6 @@
 package io.rankgrove.readers;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static io.rankgrove.testing.Flags.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.rankgrove.model.BadInputException;

@@ -3,8 +3,8 @@ package io.rankgrove.readers;
 import static io.rankgrove.readers.TimemoryFiles.frame;
 import static io.rankgrove.readers.TimemoryFiles.open;
 import static io.rankgrove.readers.TimemoryFiles.values;
+import static io.rankgrove.testing.Flags.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import io.rankgrove.model.frame.GraphFrame;

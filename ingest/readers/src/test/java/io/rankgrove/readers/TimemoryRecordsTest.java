@@ -17,8 +17,8 @@ import static io.rankgrove.readers.TimemoryFiles.seconds;
 import static io.rankgrove.readers.TimemoryFiles.values;
 import static io.rankgrove.readers.TimemoryFiles.wall;
 import static io.rankgrove.readers.TimemoryFiles.write;
+import static io.rankgrove.testing.Flags.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.Assertions.within;
 

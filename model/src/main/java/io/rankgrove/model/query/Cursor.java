@@ -2,7 +2,6 @@ package io.rankgrove.model.query;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
@@ -170,18 +169,18 @@ final class Cursor {
   QuerySyntaxException errorAt(int offset, String problem) {
     long line = 1 + text.chars().limit(offset).filter(c -> c == '\n').count();
     int column = 1 + text.codePointCount(text.lastIndexOf('\n', offset - 1) + 1, offset);
+    String place = (line > 1 ? "line " + line + ", " : "") + "column " + column;
     return new QuerySyntaxException(
         String.format(
-            Locale.ROOT,
-            "cannot read the %s at %scolumn %d, %s: %s",
+            "cannot read the %s at %s, %s: %s",
             what,
-            line > 1 ? "line " + line + ", " : "",
-            column,
+            place,
             offset == text.length()
                 ? "its end"
                 : "before '" + excerpt(text.substring(offset)) + "'",
             problem),
-        offset);
+        offset,
+        place);
   }
 
   /** The start of a user's text, fit for one line of an error. */

@@ -6,8 +6,9 @@ import io.rankgrove.model.BadInputException;
 public final class QuerySyntaxException extends BadInputException {
   private final int offset;
 
-  QuerySyntaxException(String message, int offset) {
+  QuerySyntaxException(String message, int offset, String place) {
     super(message);
+    atPlace(place);
     this.offset = offset;
   }
 

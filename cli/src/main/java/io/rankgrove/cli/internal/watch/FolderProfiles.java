@@ -17,15 +17,15 @@ final class FolderProfiles {
   private final Path directory;
   private final String job;
   private final ReadOptions options;
-  private final WatchLog journal;
+  private final WatchLog log;
   private final SentVersions sent = new SentVersions();
   private Set<Path> profiles = Set.of();
 
-  FolderProfiles(Path directory, String job, ReadOptions options, WatchLog journal) {
+  FolderProfiles(Path directory, String job, ReadOptions options, WatchLog log) {
     this.directory = directory;
     this.job = job;
     this.options = options;
-    this.journal = journal;
+    this.log = log;
   }
 
   /** Whether the file was a profile, or part of one, when the folder was last read. */
@@ -44,16 +44,16 @@ final class FolderProfiles {
     try {
       found = new ProfileDirectory(directory, files, options);
     } catch (BadInputException e) {
-      return Map.of(directory, String.valueOf(e.getMessage()));
+      return Map.of(directory, log.describe(e));
     }
     sent.noteRemovals(Set.copyOf(files));
     List<ProfileDirectory.Plan> plans = found.plan(run -> hasNews(run, found, changed));
     profiles = Set.copyOf(found.profiles());
-    RunSender sender = new RunSender(found, files, changed, sent, batch);
+    RunSender sender = new RunSender(found, files, changed, sent, batch, log);
     for (ProfileDirectory.Plan plan : plans) {
       String name = plan.alone() ? job : JobNames.from(job + "." + plan.run().name());
       if (sender.send(plan, name)) {
-        journal.reading(directory, name, plan.profiles().notes());
+        log.reading(directory, name, plan.profiles().notes());
       }
     }
     Map<Path, String> faults = new HashMap<>(sender.faults());
@@ -62,7 +62,7 @@ final class FolderProfiles {
         faults.put(file, file + ": it is empty or no profile any more; its earlier version stays");
       }
     }
-    faults.putAll(found.faults());
+    found.faults().forEach((file, fault) -> faults.put(file, log.describe(fault)));
     return faults;
   }
 

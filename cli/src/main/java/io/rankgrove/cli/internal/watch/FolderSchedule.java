@@ -32,9 +32,9 @@ final class FolderSchedule {
   /** Leaves the file system, and the segments, most of the time. */
   private static final int REST_PER_WORK = 3;
 
-  private final FolderProfiles dumps;
+  private final FolderProfiles profiles;
   private final InstantSource clock;
-  private final WatchLog journal;
+  private final WatchLog log;
   private final Set<Path> told = new HashSet<>();
   private Map<Path, Sight> sights = Map.of();
   private Map<Path, Listing.Entry> handled = new HashMap<>();
@@ -46,10 +46,10 @@ final class FolderSchedule {
 
   private record Sight(Listing.Entry file, Instant since) {}
 
-  FolderSchedule(FolderProfiles dumps, InstantSource clock, WatchLog journal) {
-    this.dumps = dumps;
+  FolderSchedule(FolderProfiles profiles, InstantSource clock, WatchLog log) {
+    this.profiles = profiles;
     this.clock = clock;
-    this.journal = journal;
+    this.log = log;
   }
 
   void forward(List<Listing.Entry> files, Batch batch, boolean lastPass)
@@ -80,7 +80,7 @@ final class FolderSchedule {
     faults.forEach(
         (path, message) -> {
           if ((lastPass || age(path, now).compareTo(BAD_AFTER) >= 0) && told.add(path)) {
-            journal.problem(message);
+            log.problem(message);
           }
         });
   }
@@ -98,7 +98,7 @@ final class FolderSchedule {
     Set<Path> toRead = new HashSet<>(changed);
     toRead.addAll(faults.keySet());
     Map<Path, String> found =
-        dumps.send(files.stream().map(Listing.Entry::path).toList(), toRead, batch);
+        profiles.send(files.stream().map(Listing.Entry::path).toList(), toRead, batch);
     Instant done = clock.instant();
     restUntil = done.plus(Duration.between(now, done).multipliedBy(REST_PER_WORK));
     batch.onceRevised(
@@ -115,7 +115,7 @@ final class FolderSchedule {
     for (Listing.Entry file : files) {
       Sight known = sights.get(file.path());
       if (known == null || !known.file().equals(file)) {
-        lastChange = known == null || dumps.has(file.path()) ? now : lastChange;
+        lastChange = known == null || profiles.has(file.path()) ? now : lastChange;
         known = new Sight(file, now);
       }
       current.put(file.path(), known);
@@ -131,7 +131,7 @@ final class FolderSchedule {
       if (file.equals(known)) {
         continue;
       }
-      if (known != null && !faults.containsKey(file.path()) && dumps.isUnrelated(file.path())) {
+      if (known != null && !faults.containsKey(file.path()) && profiles.isUnrelated(file.path())) {
         handled.put(file.path(), file);
       } else {
         changed.add(file.path());

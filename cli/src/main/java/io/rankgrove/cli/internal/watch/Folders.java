@@ -29,17 +29,17 @@ final class Folders {
 
   private final Watch.Settings settings;
   private final InstantSource clock;
-  private final WatchLog journal;
+  private final WatchLog log;
   private final Map<Path, FolderSchedule> folders = new HashMap<>();
   private final Map<Path, Ownership> ownerships = new HashMap<>();
 
   /** Which folder a directory's files belong to, as found out when it had this many. */
   private record Ownership(Path owner, int fileCount) {}
 
-  Folders(Watch.Settings settings, InstantSource clock, WatchLog journal) {
+  Folders(Watch.Settings settings, InstantSource clock, WatchLog log) {
     this.settings = settings;
     this.clock = clock;
-    this.journal = journal;
+    this.log = log;
   }
 
   /** Sends the profiles that are new or rewritten. */
@@ -90,7 +90,7 @@ final class Folders {
     try {
       return ProfileDirectory.claimed(directory, settings.reading());
     } catch (BadInputException e) {
-      journal.problem(directory, String.valueOf(e.getMessage()));
+      log.problem(directory, log.describe(e));
       return Set.of();
     }
   }
@@ -104,7 +104,7 @@ final class Folders {
       reading = reading.withRank(Integer.parseInt(rank.group(1)));
     }
     String job = settings.job() == null ? jobOf(run) : settings.job();
-    return new FolderSchedule(new FolderProfiles(directory, job, reading, journal), clock, journal);
+    return new FolderSchedule(new FolderProfiles(directory, job, reading, log), clock, log);
   }
 
   private String jobOf(Path directory) {

@@ -1,6 +1,5 @@
 package io.rankgrove.cli.internal.watch;
 
-import io.rankgrove.cli.internal.Failures;
 import io.rankgrove.cli.internal.watch.SentVersions.Version;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.query.internal.http.Staging;
@@ -29,11 +28,18 @@ final class RunSender {
   private final Set<Path> changed;
   private final SentVersions sent;
   private final Batch batch;
+  private final WatchLog log;
   private final Map<Path, Path> unreadableByPlace = new HashMap<>();
   private final Map<Path, String> faults = new HashMap<>();
 
   RunSender(
-      ProfileDirectory found, List<Path> files, Set<Path> changed, SentVersions sent, Batch batch) {
+      ProfileDirectory found,
+      List<Path> files,
+      Set<Path> changed,
+      SentVersions sent,
+      Batch batch,
+      WatchLog log) {
+    this.log = log;
     this.found = found;
     this.changed = changed;
     this.sent = sent;
@@ -81,12 +87,12 @@ final class RunSender {
       try {
         entry = staging.add(file, job, sequence);
       } catch (BadInputException e) {
-        return leaveOut(file.path(), String.valueOf(e.getMessage()));
+        return leaveOut(file.path(), log.describe(e));
       } catch (UncheckedIOException e) {
         throw e;
       } catch (RuntimeException | InternalError e) {
         // Libraries fail in their own ways on a file that is rewritten under them.
-        return leaveOut(file.path(), file.path() + ": " + Failures.describe(e));
+        return leaveOut(file.path(), file.path() + ": " + log.describe(e));
       }
       for (Staging.Batch records : entry.batches()) {
         batch.add(staging.read(records));

@@ -2,7 +2,6 @@ package io.rankgrove.cli.internal.watch;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.rankgrove.cli.internal.Failures;
 import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.schemas.internal.Address;
 import io.rankgrove.schemas.internal.InputRecords;
@@ -29,7 +28,7 @@ final class Segments {
   private static final Duration DAMAGED_AFTER = Duration.ofSeconds(5);
 
   private final @Nullable String job;
-  private final WatchLog journal;
+  private final WatchLog log;
   private final Map<Path, Progress> progress = new HashMap<>();
 
   /**
@@ -42,9 +41,9 @@ final class Segments {
   private record Progress(
       Segment segment, Listing.Entry file, Instant stuckSince, boolean searched) {}
 
-  Segments(@Nullable String job, WatchLog journal) {
+  Segments(@Nullable String job, WatchLog log) {
     this.job = job;
-    this.journal = journal;
+    this.log = log;
   }
 
   static boolean isSegment(Listing.Entry file) {
@@ -67,7 +66,7 @@ final class Segments {
         // Its writer has withdrawn it, or another watch has sent it.
         progress.remove(file.path());
       } catch (IOException e) {
-        journal.problem(file.path(), Failures.describe(e));
+        log.problem(file.path(), log.describe(e));
       }
     }
     batch.finish();
@@ -111,7 +110,7 @@ final class Segments {
     try {
       sound = job == null ? record : new RecordHead(record).job(job).toBytes();
       InputRecords.checkFraming(sound);
-      journal.forwarding(Address.of(sound).job());
+      log.forwarding(Address.of(sound).job());
     } catch (InvalidFragmentException e) {
       return segment.damaged(String.valueOf(e.getMessage()));
     }
@@ -125,7 +124,7 @@ final class Segments {
     Path aside = path.resolveSibling(path.getFileName() + ".damaged");
     progress.put(path, reached);
     if (damage != null) {
-      journal.problem(
+      log.problem(
           path,
           "%s: %s; what else can be read of it is sent, and it is kept as %s"
               .formatted(path, damage, aside.getFileName()));
@@ -141,7 +140,7 @@ final class Segments {
       }
       progress.remove(path);
     } catch (IOException e) {
-      journal.cannotRemove(path, e);
+      log.cannotRemove(path, e);
     }
   }
 

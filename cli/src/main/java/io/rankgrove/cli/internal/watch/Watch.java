@@ -3,8 +3,6 @@ package io.rankgrove.cli.internal.watch;
 import static java.util.function.Predicate.not;
 
 import io.rankgrove.cli.internal.CommandFailedException;
-import io.rankgrove.cli.internal.Failures;
-import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.client.UnreachableException;
 import io.rankgrove.query.internal.http.Intake;
 import io.rankgrove.readers.ProfileDirectory;
@@ -28,7 +26,7 @@ public final class Watch {
   private final Settings settings;
   private final Intake intake;
   private final InstantSource clock;
-  private final WatchLog journal;
+  private final WatchLog log;
   private final Segments segments;
   private final Folders folders;
 
@@ -41,18 +39,18 @@ public final class Watch {
   public record Settings(
       Path directory, @Nullable String job, ReadOptions reading, Duration patience) {}
 
-  public Watch(Settings settings, Intake intake, InstantSource clock, Terminal terminal) {
+  public Watch(Settings settings, Intake intake, InstantSource clock, WatchListener listener) {
     ProfileDirectory.check(settings.reading());
     this.settings = settings;
     this.intake = intake;
     this.clock = clock;
-    journal = new WatchLog(terminal);
-    segments = new Segments(settings.job(), journal);
-    folders = new Folders(settings, clock, journal);
+    log = new WatchLog(listener);
+    segments = new Segments(settings.job(), log);
+    folders = new Folders(settings, clock, log);
   }
 
   /** Makes a pass in each interval until it is to stop, and then returns {@link #lastPass}. */
-  public int follow(Duration interval, CompletableFuture<?> stop)
+  public boolean follow(Duration interval, CompletableFuture<?> stop)
       throws IOException, InterruptedException {
     boolean stopped = false;
     while (!stopped) {
@@ -68,14 +66,17 @@ public final class Watch {
     try {
       pass(false);
     } catch (IOException | UncheckedIOException | CommandFailedException | UnreachableException e) {
-      journal.waiting(Failures.describe(e));
+      log.waiting(log.describe(e));
     }
   }
 
-  /** A pass that leaves nothing for later. Sums up all passes, and returns the exit code. */
-  public int lastPass() throws IOException, InterruptedException {
+  /**
+   * A pass that leaves nothing for later. Sums up all passes, and returns whether all input could
+   * be used.
+   */
+  public boolean lastPass() throws IOException, InterruptedException {
     pass(true);
-    return journal.conclude();
+    return log.conclude();
   }
 
   private void pass(boolean last) throws IOException, InterruptedException {
@@ -83,7 +84,7 @@ public final class Watch {
     List<Listing.Entry> files =
         Listing.of(
             settings.directory(),
-            failure -> journal.problem(String.valueOf(failure), Failures.describe(failure)));
+            failure -> log.problem(String.valueOf(failure), log.describe(failure)));
     segments.forward(files.stream().filter(Segments::isSegment).toList(), batch(), now, last);
     folders.forward(files.stream().filter(not(Segments::isSegment)).toList(), batch(), last);
   }
@@ -101,6 +102,6 @@ public final class Watch {
   }
 
   private Batch batch() {
-    return new Batch(intake, settings.patience(), journal::add);
+    return new Batch(intake, settings.patience(), log::add);
   }
 }

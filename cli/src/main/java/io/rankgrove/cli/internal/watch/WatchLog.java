@@ -1,8 +1,5 @@
 package io.rankgrove.cli.internal.watch;
 
-import io.rankgrove.cli.internal.ExitCode;
-import io.rankgrove.cli.internal.Failures;
-import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.query.internal.http.IntakeReport;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -12,7 +9,7 @@ import java.util.Set;
 
 /** What watch tells its user. It looks every second for days, so it says each thing once. */
 final class WatchLog {
-  private final Terminal terminal;
+  private final WatchListener listener;
   private final Set<Object> told = new HashSet<>();
   private final Set<String> jobs = new HashSet<>();
   private final Set<String> obstacles = new HashSet<>();
@@ -23,13 +20,13 @@ final class WatchLog {
   private long rejected;
   private boolean pending;
 
-  WatchLog(Terminal terminal) {
-    this.terminal = terminal;
+  WatchLog(WatchListener listener) {
+    this.listener = listener;
   }
 
   void add(IntakeReport report) {
     if (!obstacles.isEmpty()) {
-      terminal.say("Sending now works.");
+      listener.say("Sending now works.");
       obstacles.clear();
     }
     applied += report.applied();
@@ -47,22 +44,22 @@ final class WatchLog {
   void forwarding(String job) {
     found = true;
     if (jobs.add(job)) {
-      terminal.say("Sending segments to job:" + job);
+      listener.say("Sending segments to job:" + job);
     }
   }
 
   void reading(Path directory, String job, List<String> notes) {
     found = true;
     if (told.add(List.of(directory, job))) {
-      terminal.say("Sending the profiles in " + directory + " to job:" + job);
-      notes.forEach(note -> terminal.say("  " + note));
+      listener.say("Sending the profiles in " + directory + " to job:" + job);
+      notes.forEach(note -> listener.say("  " + note));
     }
   }
 
   /** Tells of input that cannot be used. */
   void problem(String message) {
     badInput = true;
-    terminal.warn(message);
+    listener.warn(message);
   }
 
   /** Tells of input that cannot be used, unless that was done for this subject. */
@@ -72,33 +69,37 @@ final class WatchLog {
     }
   }
 
+  String describe(Throwable failure) {
+    return listener.describe(failure);
+  }
+
   void cannotRemove(Path segment, IOException failure) {
     if (told.add(segment.resolveSibling("."))) {
-      terminal.warn(
+      listener.warn(
           "cannot remove segments that are sent (%s); they stay, and the next watch sends them again, which changes nothing"
-              .formatted(Failures.describe(failure)));
+              .formatted(listener.describe(failure)));
     }
   }
 
   /** Tells why a pass failed, unless that is known and nothing has been sent since. */
   void waiting(String why) {
     if (obstacles.add(why)) {
-      terminal.warn(why + "; watch keeps trying");
+      listener.warn(why + "; watch keeps trying");
     }
   }
 
-  /** Sums up, and returns the exit code. */
-  int conclude() {
+  /** Sums up, and returns whether all input could be used. */
+  boolean conclude() {
     if (!found && !badInput) {
-      terminal.say("Found no records in segments, and no profile of a known format.");
+      listener.say("Found no records in segments, and no profile of a known format.");
     }
-    terminal.say(
+    listener.say(
         "Fragments: %s merged, %s repeated, %s rejected%s."
             .formatted(
                 applied,
                 repeated,
                 rejected,
                 pending ? "; more were stored without waiting for the merger" : ""));
-    return badInput ? ExitCode.BAD_INPUT : ExitCode.SUCCESS;
+    return !badInput;
   }
 }

@@ -1,6 +1,7 @@
 package io.rankgrove.readers.internal;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Message;
 import io.rankgrove.readers.ReadOptions;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -39,7 +40,9 @@ public final class FileRanks {
       if (inputs.size() > 1) {
         throw ReadErrors.in(
             inputs.get(1).name(),
-            "it cannot have the same --rank as " + inputs.get(0).name() + "; give one at a time");
+            Message.of(
+                "it cannot have the same %s as %s; give one at a time",
+                Message.option("rank"), inputs.get(0).name()));
       }
       return new FileRanks(Map.of(inputs.get(0), options.rank().getAsInt()));
     }
@@ -79,7 +82,8 @@ public final class FileRanks {
   /** Refuses a rank that was given for a file which holds several. */
   public static void checkGiven(OptionalInt rank, long ranksHeld) {
     if (rank.isPresent() && ranksHeld > 1) {
-      throw new BadInputException("the file holds " + ranksHeld + " ranks; leave --rank out");
+      throw new BadInputException(
+          Message.of("the file holds %s ranks; leave %s out", ranksHeld, Message.option("rank")));
     }
   }
 

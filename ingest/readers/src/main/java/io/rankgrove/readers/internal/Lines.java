@@ -59,7 +59,11 @@ public final class Lines implements Closeable {
 
   /** A fault in the line read last. */
   public BadInputException problem(String cause) {
-    return new BadInputException("line " + number + ": " + cause);
+    return problem(new BadInputException(cause));
+  }
+
+  public BadInputException problem(BadInputException cause) {
+    return ReadErrors.at("line " + number, cause);
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.rankgrove.readers.internal;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Message;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -33,12 +34,44 @@ public final class ReadErrors {
     try {
       return work.run();
     } catch (IOException | BadInputException e) {
-      throw new BadInputException(oneLine(file + ": " + describe(e)), e);
+      throw named(file, placed(e));
     }
   }
 
   public static BadInputException in(String file, String cause) {
-    return new BadInputException(oneLine(file + ": " + cause));
+    return in(file, Message.text(cause));
+  }
+
+  public static BadInputException in(String file, Message cause) {
+    return named(file, new BadInputException(cause));
+  }
+
+  /** A fault at a place in a file, such as "line 3". {@link #naming} adds the file. */
+  public static BadInputException at(String place, String cause) {
+    return at(place, new BadInputException(cause));
+  }
+
+  public static BadInputException at(String place, BadInputException cause) {
+    return cause.after(place + ": ").atPlace(place);
+  }
+
+  private static BadInputException named(String file, BadInputException cause) {
+    Message message = Message.of("%s: %s", file, cause.message());
+    return new BadInputException(message.mapText(ReadErrors::oneLine), cause).inFile(file);
+  }
+
+  private static BadInputException placed(Exception e) {
+    if (!(e instanceof JsonProcessingException json)) {
+      return e instanceof BadInputException own ? own : new BadInputException(describe(e), e);
+    }
+    BadInputException cause =
+        json.getCause() instanceof BadInputException own
+            ? own
+            : new BadInputException(describeJson(json), json);
+    JsonLocation at = json.getLocation();
+    return at == null
+        ? cause
+        : at("line " + at.getLineNr() + ", column " + at.getColumnNr(), cause);
   }
 
   /** The first few names, and how many more there are. */
@@ -54,9 +87,7 @@ public final class ReadErrors {
   }
 
   private static String describe(Exception e) {
-    if (e instanceof JsonProcessingException json) {
-      return describeJson(json);
-    }
+
     if (e instanceof NoSuchFileException) {
       return "no such file or directory";
     }
@@ -76,13 +107,8 @@ public final class ReadErrors {
   private static String describeJson(JsonProcessingException e) {
     String message = Objects.toString(e.getOriginalMessage(), "not JSON");
     // Jackson's asides in brackets speak of its own settings.
-    String cause =
-        Json.isEndOfInput(e)
-            ? describe(new EOFException())
-            : message.replaceAll(" \\(for \\w+ starting at .*|, from `[^`]*`|: enable `.*", "");
-    JsonLocation at = e.getLocation();
-    return at == null
-        ? cause
-        : "line " + at.getLineNr() + ", column " + at.getColumnNr() + ": " + cause;
+    return Json.isEndOfInput(e)
+        ? describe(new EOFException())
+        : message.replaceAll(" \\(for \\w+ starting at .*|, from `[^`]*`|: enable `.*", "");
   }
 }

@@ -60,6 +60,6 @@ public record Slice(FileChannel file, String name, long start, long size) {
 
   public BadInputException problem(long offset, String cause) {
     String place = (name.isEmpty() ? "" : name + ", ") + "byte " + Long.toUnsignedString(offset);
-    return new BadInputException(place + ": " + cause);
+    return ReadErrors.at(place, cause);
   }
 }

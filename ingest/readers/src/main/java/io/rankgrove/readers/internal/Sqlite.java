@@ -81,7 +81,7 @@ public final class Sqlite implements AutoCloseable {
             reader.read(row);
           } catch (BadInputException e) {
             long number = row.getLong(row.getMetaData().getColumnCount());
-            throw new BadInputException(place + ", row " + number + ": " + e.getMessage(), e);
+            throw ReadErrors.at(place + ", row " + number, e);
           }
         }
       }

@@ -48,9 +48,9 @@ public final class Xml {
           e instanceof WstxEOFException || e.getCause() instanceof EOFException
               ? "the XML ends too early; it was cut short or is still being written"
               : String.valueOf(e.getMessage()).lines().findFirst().orElse("not XML");
-      throw new BadInputException(placeOf(xml, blankLines) + cause, e);
+      throw ReadErrors.at(placeOf(xml, blankLines), new BadInputException(cause, e));
     } catch (BadInputException e) {
-      throw new BadInputException(placeOf(xml, blankLines) + e.getMessage(), e);
+      throw ReadErrors.at(placeOf(xml, blankLines), e);
     }
   }
 
@@ -125,10 +125,10 @@ public final class Xml {
 
   private static String placeOf(@Nullable Xml xml, int blankLines) {
     if (xml == null) {
-      return "line " + (blankLines + 1) + ": ";
+      return "line " + (blankLines + 1);
     }
     Location at = xml.stream.getLocation();
-    return "line " + (blankLines + at.getLineNumber()) + ", column " + at.getColumnNumber() + ": ";
+    return "line " + (blankLines + at.getLineNumber()) + ", column " + at.getColumnNumber();
   }
 
   private static XMLInputFactory factory(Limits limits) {

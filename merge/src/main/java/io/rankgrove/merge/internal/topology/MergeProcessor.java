@@ -208,7 +208,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
 
   /** A message may quote the record, and must itself fit into one. */
   private static String shortened(InvalidFragmentException e) {
-    String message = String.valueOf(e.getMessage());
+    String message = e.message().in(RejectionWording.SERVE_FLAGS);
     return message.substring(0, Math.min(message.length(), MAX_MESSAGE_LENGTH));
   }
 }

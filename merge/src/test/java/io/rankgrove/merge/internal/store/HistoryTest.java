@@ -223,7 +223,7 @@ class HistoryTest {
     assertThat(frame(Stretch.WHOLE).run().warnings())
         .singleElement()
         .asString()
-        .contains("--no-history");
+        .contains("history turned off");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package io.rankgrove.model.internal.read;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.history.Interval;
 
@@ -24,6 +25,8 @@ public interface JobData {
    */
   default JobSnapshot history(Interval starts) {
     throw new BadInputException(
-        "a file has no history; --last, --since and --until are for a job, as in job:NAME");
+        Message.of(
+            "a file has no history; %s, %s and %s are for a job, as in job:NAME",
+            Message.option("last"), Message.option("since"), Message.option("until")));
   }
 }

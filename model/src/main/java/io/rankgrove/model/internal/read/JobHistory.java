@@ -3,6 +3,7 @@ package io.rankgrove.model.internal.read;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.history.HistoryExtent;
 import io.rankgrove.model.internal.history.Interval;
@@ -22,7 +23,7 @@ import java.util.function.Consumer;
  */
 public final class JobHistory implements JobData {
   private static final String PARTIAL =
-      "files, other cumulative sources, call graphs and what was merged under --no-history have no history, so their numbers are left out";
+      "files, other cumulative sources, call graphs and what was merged with history turned off have no history, so their numbers are left out";
 
   private final JobData job;
   private final Stretch stretch;
@@ -95,8 +96,9 @@ public final class JobHistory implements JobData {
   private void requireHistory(JobStatus status) {
     if (extent.isEmpty()) {
       throw new BadInputException(
-          "job '%s' has no history: only deltas, which recorders send, tell when their time was spent, and --no-history drops that"
-              .formatted(status.job()));
+          Message.of(
+              "job '%s' has no history: only deltas, which recorders send, tell when their time was spent, and a server started with %s drops that",
+              status.job(), Message.option("no-history")));
     }
   }
 

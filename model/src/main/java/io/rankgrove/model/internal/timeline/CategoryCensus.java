@@ -1,6 +1,7 @@
 package io.rankgrove.model.internal.timeline;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Message;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -46,8 +47,9 @@ final class CategoryCensus {
     for (String name : unmet) {
       if (!query.categories().hasRule(name)) {
         throw new BadInputException(
-            "the chosen ranges have no category '%s'. There are: %s; --define makes others"
-                .formatted(name, known()));
+            Message.of(
+                "the chosen ranges have no category '%s'. There are: %s; %s makes others",
+                name, known(), Message.option("define")));
       }
     }
     Set<String> ordered = new LinkedHashSet<>(query.shown());
@@ -58,8 +60,9 @@ final class CategoryCensus {
     for (List<String> overlap : query.overlaps()) {
       if (!ordered.add(TimelineQuery.nameOf(overlap))) {
         throw new BadInputException(
-            "'%s' is both a category and an overlap; choose the rows with --category"
-                .formatted(TimelineQuery.nameOf(overlap)));
+            Message.of(
+                "'%s' is both a category and an overlap; choose the rows with %s",
+                TimelineQuery.nameOf(overlap), Message.option("category")));
       }
     }
     return List.copyOf(ordered);

@@ -1,6 +1,7 @@
 package io.rankgrove.model.internal.timeline;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.internal.merge.CaptureWindow;
 import io.rankgrove.model.time.Bins;
 import io.rankgrove.model.time.RangeSet;
@@ -36,8 +37,11 @@ final class TimeAxis {
     startNs = Math.max(asked.startNs(), endNs - asked.lastNs());
     if (startNs >= endNs) {
       throw new BadInputException(
-          "the stretch asked for is empty; the ranges span %s, and --start and --end count from their beginning"
-              .formatted(TimeTexts.describe((double) lengthNs)));
+          Message.of(
+              "the stretch asked for is empty; the ranges span %s, and %s and %s count from their beginning",
+              TimeTexts.describe((double) lengthNs),
+              Message.option("start"),
+              Message.option("end")));
     }
     Window shown = new Window(originNs + startNs, originNs + endNs);
     bins =
@@ -50,8 +54,9 @@ final class TimeAxis {
     long count = (shown.lengthNs() - 1) / widthNs + 1;
     if (count > TimelineQuery.Axis.MOST_BINS) {
       throw new BadInputException(
-          "that width makes %s bins, past the limit of %s; widen them, or narrow the stretch with --last"
-              .formatted(count, TimelineQuery.Axis.MOST_BINS));
+          Message.of(
+              "that width makes %s bins, past the limit of %s; widen them, or narrow the stretch with %s",
+              count, TimelineQuery.Axis.MOST_BINS, Message.option("last")));
     }
     return new Bins(shown.startNs(), widthNs, (int) count);
   }

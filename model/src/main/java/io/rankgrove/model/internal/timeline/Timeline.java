@@ -1,6 +1,7 @@
 package io.rankgrove.model.internal.timeline;
 
 import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.time.RangeSet;
 import java.util.List;
 
@@ -27,7 +28,7 @@ public record Timeline(
     List<Row> rows,
     List<United> ranges,
     List<RankSummary> summary,
-    List<String> warnings) {
+    List<Message> warnings) {
 
   /**
    * One category on a rank, or on consecutive ranks together.

@@ -2,6 +2,7 @@ package io.rankgrove.model.internal.timeline;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limits;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.frame.FrameTooLargeException;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.base.IntegerSet;
@@ -24,13 +25,16 @@ import java.util.stream.Stream;
 
 /** Works a timeline out with the ranges of one rank in memory at a time. */
 public final class TimelineScan {
+  private static final Message NARROWING =
+      Message.of("with %s", Message.anyOption("category", "rank", "rows", "bins", "last"));
+
   private final RangeSnapshot snapshot;
   private final TimelineQuery query;
   private final Limits limits;
   private final TimeAxis axis;
   private final NavigableMap<Integer, RankGroup> groups = new TreeMap<>();
   private final CategoryCensus census;
-  private final TimelineWarnings caveats;
+  private final TimelineWarnings warnings;
   private final SortedMap<Integer, Timeline.RankSummary> summary = new TreeMap<>();
   private final List<Timeline.United> united = new ArrayList<>();
   private long unitedRanges;
@@ -41,7 +45,7 @@ public final class TimelineScan {
     this.limits = limits;
     this.axis = axis;
     census = new CategoryCensus(query);
-    caveats = new TimelineWarnings(snapshot, query, axis);
+    warnings = new TimelineWarnings(snapshot, query, axis);
   }
 
   /**
@@ -65,7 +69,9 @@ public final class TimelineScan {
       List<Integer> ranks = all.stream().filter(query.filter().ranks()::test).toList();
       if (ranks.isEmpty()) {
         throw new BadInputException(
-            "--rank chooses none of those with time ranges: " + IntegerSet.describeRanks(all));
+            Message.of(
+                "%s chooses none of those with time ranges: %s",
+                Message.option("rank"), IntegerSet.describeRanks(all)));
       }
       return new TimelineScan(snapshot, query, limits, new TimeAxis(windows, query.axis()))
           .run(ranks);
@@ -117,14 +123,15 @@ public final class TimelineScan {
         axis.endNs,
         axis.bins.widthNs(),
         axis.bins.count(),
-        caveats.resolutionNs(),
+        warnings.resolutionNs(),
         categories,
         categories.stream()
             .flatMap(name -> groups.values().stream().map(g -> g.row(name)))
             .toList(),
         united,
         List.copyOf(summary.values()),
-        Stream.concat(caveats.warnings().stream(), census.warnings().stream()).toList());
+        Stream.concat(warnings.all().stream(), census.warnings().stream().map(Message::text))
+            .toList());
   }
 
   private void group(List<Integer> ranks) {
@@ -140,7 +147,7 @@ public final class TimelineScan {
   private void add(int rank, RankRanges ranges) {
     RangeSet observed = axis.observed(rank);
     summary.put(rank, ranges.summary(rank, observed, axis.zeroNs(rank)));
-    caveats.add(ranges, observed);
+    warnings.add(ranges, observed);
     checkSize((long) groups.size() * census.add(ranges) * axis.bins.count());
     if (query.content() == Content.NONE) {
       return;
@@ -182,7 +189,6 @@ public final class TimelineScan {
   }
 
   private void checkSize(long numbers) {
-    FrameTooLargeException.check(
-        numbers, limits, "the timeline", "with --category, --rank, --rows, --bins or --last");
+    FrameTooLargeException.check(numbers, limits, "the timeline", NARROWING);
   }
 }

@@ -2,6 +2,7 @@ package io.rankgrove.model.internal.timeline;
 
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limit;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.internal.base.IntegerSet;
 import io.rankgrove.model.internal.merge.CaptureWindow;
 import io.rankgrove.model.internal.read.RangeSnapshot;
@@ -55,17 +56,18 @@ final class TimelineWarnings {
     return coarse.stream().mapToLong(CaptureWindow::resolutionNs).max().orElse(1);
   }
 
-  List<String> warnings() {
-    List<String> warnings = new ArrayList<>();
+  List<Message> all() {
+    List<Message> warnings = new ArrayList<>();
     if (!coarse.isEmpty()) {
       long untilNs = coarse.stream().mapToLong(this::coarseUntilNs).max().orElseThrow();
       warnings.add(
-          "up to %s, the ranges of %s are coarsened to a sample every %s at worst, so these numbers are estimates; the limit '%s' sets how many are kept"
-              .formatted(
-                  TimeTexts.describe((double) untilNs),
-                  IntegerSet.describeRanks(CaptureWindow.ranks(coarse)),
-                  TimeTexts.describe((double) resolutionNs()),
-                  Limit.RANGES.option()));
+          Message.text(
+              "up to %s, the ranges of %s are coarsened to a sample every %s at worst, so these numbers are estimates; the limit '%s' sets how many are kept"
+                  .formatted(
+                      TimeTexts.describe((double) untilNs),
+                      IntegerSet.describeRanks(CaptureWindow.ranks(coarse)),
+                      TimeTexts.describe((double) resolutionNs()),
+                      Limit.RANGES.option())));
     }
     Set<Integer> heard = new HashSet<>(CaptureWindow.ranks(snapshot.captures()));
     List<Integer> silent =
@@ -75,23 +77,28 @@ final class TimelineWarnings {
             .boxed()
             .toList();
     if (!silent.isEmpty()) {
-      warnings.add("there are no time ranges of " + IntegerSet.describeRanks(silent));
+      warnings.add(Message.text("there are no time ranges of " + IntegerSet.describeRanks(silent)));
     }
     Optional.ofNullable(snapshot.status().metadata().get(Fragment.WARNING))
+        .map(Message::text)
         .ifPresent(warnings::add);
     if (axis.isMostlyUnobserved()) {
       warnings.add(
-          "the ranks' windows lie far apart; if their clocks differ, --align starts each at 0");
+          Message.of(
+              "the ranks' windows lie far apart; if their clocks differ, %s starts each at 0",
+              Message.option("align")));
     }
     if (someFilteredOut && !someChosen) {
       warnings.add(
-          "no range is on the chosen threads and streams; a stream has a name like 'device 0 stream 7'");
+          Message.text(
+              "no range is on the chosen threads and streams; a stream has a name like 'device 0 stream 7'"));
     }
     double marginsPercent = Bins.percent(marginsNs, observedNs);
     if (marginsPercent >= WIDE_MARGINS_PERCENT) {
       warnings.add(
-          "%s%% of the time is before a rank's first range or after its last, and counts as idle; --trim leaves it out"
-              .formatted(Math.round(marginsPercent)));
+          Message.of(
+              "%s%% of the time is before a rank's first range or after its last, and counts as idle; %s leaves it out",
+              Math.round(marginsPercent), Message.option("trim")));
     }
     return warnings;
   }

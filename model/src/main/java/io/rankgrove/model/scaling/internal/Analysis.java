@@ -1,6 +1,7 @@
 package io.rankgrove.model.scaling.internal;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.internal.base.Interruption;
 import io.rankgrove.model.scaling.Model;
 import io.rankgrove.model.scaling.Modeler;
@@ -83,8 +84,12 @@ public record Analysis(
     for (String name : at.keySet()) {
       if (!parameters.contains(name)) {
         throw new BadInputException(
-            "--at names '%s', but the models are over %s%s"
-                .formatted(name, String.join(", ", parameters), howToChoose(experiment)));
+            Message.of(
+                "%s names '%s', but the models are over %s%s",
+                Message.option("at"),
+                name,
+                String.join(", ", parameters),
+                howToChoose(experiment)));
       }
     }
     return Point.of(
@@ -124,20 +129,22 @@ public record Analysis(
     return caveats;
   }
 
-  private List<String> warnings(Experiment experiment, List<Finding> findings) {
-    List<String> warnings = new ArrayList<>(experiment.warnings());
+  private List<Message> warnings(Experiment experiment, List<Finding> findings) {
+    List<Message> warnings = new ArrayList<>(experiment.warnings());
     for (int i = 0; i < experiment.parameters().size(); i++) {
       String name = experiment.parameters().get(i);
       int count = experiment.valuesOf(i).size();
       if (count > 1 && new ParameterLines(experiment.points(), i).xs().length == 1) {
         warnings.add(
-            name
-                + " changes only along with another parameter, so no model can have it; vary it alone"
-                + howToChoose(experiment));
+            Message.text(
+                name
+                    + " changes only along with another parameter, so no model can have it; vary it alone"
+                    + howToChoose(experiment)));
       } else if (count > 1 && count < ENOUGH_POINTS) {
         warnings.add(
-            "%s has only %d values; it takes 3 to enter a model, and %d to trust that"
-                .formatted(name, count, ENOUGH_POINTS));
+            Message.text(
+                "%s has only %d values; it takes 3 to enter a model, and %d to trust that"
+                    .formatted(name, count, ENOUGH_POINTS)));
       }
     }
     List<Series> gaps =
@@ -148,21 +155,27 @@ public record Analysis(
     if (!gaps.isEmpty()) {
       long more = gaps.stream().mapToInt(Series::path).distinct().count() - 1;
       warnings.add(
-          "%s is missing at %s, and is modelled from the points that have it%s"
-              .formatted(
-                  String.join(" > ", experiment.path(gaps.get(0))),
-                  experiment.describe(experiment.missingPoints(gaps.get(0)).get(0)),
-                  more == 0 ? "" : "; likewise " + more + " more"));
+          Message.text(
+              "%s is missing at %s, and is modelled from the points that have it%s"
+                  .formatted(
+                      String.join(" > ", experiment.path(gaps.get(0))),
+                      experiment.describe(experiment.missingPoints(gaps.get(0)).get(0)),
+                      more == 0 ? "" : "; likewise " + more + " more")));
     }
     if (!negativeExponents && findings.stream().anyMatch(Analysis::fallsBadly)) {
-      warnings.add("some values fall in a way that no term fits; try --negative-exponents");
+      warnings.add(
+          Message.of(
+              "some values fall in a way that no term fits; try %s",
+              Message.option("negative-exponents")));
     }
     return warnings;
   }
 
   /** Extra-P's files have no runs, and leave no choice. */
-  private static String howToChoose(Experiment experiment) {
-    return experiment.runs().isEmpty() ? "" : "; --parameter chooses what to model over";
+  private static Message howToChoose(Experiment experiment) {
+    return experiment.runs().isEmpty()
+        ? Message.text("")
+        : Message.of("; %s chooses what to model over", Message.option("parameter"));
   }
 
   private static boolean fallsBadly(Finding finding) {

@@ -1,5 +1,6 @@
 package io.rankgrove.model.scaling.internal;
 
+import io.rankgrove.model.Message;
 import io.rankgrove.model.internal.tree.NamePaths;
 import io.rankgrove.model.scaling.Point;
 import java.util.List;
@@ -20,7 +21,7 @@ public record Experiment(
     NamePaths paths,
     List<Series> series,
     List<String> otherMetrics,
-    List<String> warnings) {
+    List<Message> warnings) {
 
   /** A run's name with its values of the parameters. */
   public record RunAtPoint(String name, Point point) {}

@@ -1,6 +1,7 @@
 package io.rankgrove.model.scaling.internal;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.scaling.Point;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,7 +23,7 @@ final class ExperimentDesign {
 
   final List<String> parameters;
   final SortedMap<Point, List<ScalingRun>> runsByPoint = new TreeMap<>();
-  final List<String> warnings = new ArrayList<>();
+  final List<Message> warnings = new ArrayList<>();
   private final List<ParameterCandidates> runs;
 
   /**
@@ -43,7 +44,7 @@ final class ExperimentDesign {
     NumberTexts.checkParameters(parameters);
     for (String name : runs.get(0).declared().keySet()) {
       if (!parameters.contains(name) && variesWithin(this::point, run -> run.comparable(name))) {
-        warnings.add("runs that differ in " + name + " are taken as repetitions");
+        warnings.add(Message.text("runs that differ in " + name + " are taken as repetitions"));
       }
     }
   }
@@ -58,9 +59,13 @@ final class ExperimentDesign {
     for (ParameterCandidates run : runs) {
       if (!run.declared().keySet().equals(declared)) {
         throw new BadInputException(
-            "%s has %s, but %s has %s; give all runs the same, or choose with --parameter"
-                .formatted(
-                    run.run.name(), run.describeNames(), first.run.name(), first.describeNames()));
+            Message.of(
+                "%s has %s, but %s has %s; give all runs the same, or choose with %s",
+                run.run.name(),
+                run.describeNames(),
+                first.run.name(),
+                first.describeNames(),
+                Message.option("parameter")));
       }
     }
     List<String> varying =
@@ -80,8 +85,9 @@ final class ExperimentDesign {
             .anyMatch(name -> runs.stream().allMatch(run -> run.value(name) == run.rankCount()));
     if (!isRankCount && varies(ParameterCandidates::rankCount)) {
       warnings.add(
-          "the rank count changes along with %s; to model over it, give --parameter p"
-              .formatted(String.join(", ", varying)));
+          Message.of(
+              "the rank count changes along with %s; to model over it, give %s",
+              String.join(", ", varying), Message.option("parameter", "p")));
     }
     return varying;
   }
@@ -101,8 +107,9 @@ final class ExperimentDesign {
           kept.stream().filter(other -> decides(other, name) && decides(name, other)).findFirst();
       if (leader.isPresent()) {
         warnings.add(
-            "%1$s changes along with %2$s, so %2$s stands for both in the models; --parameter chooses otherwise"
-                .formatted(name, leader.get()));
+            Message.of(
+                "%s changes along with %s, so %s stands for both in the models; %s chooses otherwise",
+                name, leader.get(), leader.get(), Message.option("parameter")));
       } else {
         kept.add(name);
       }
@@ -138,17 +145,21 @@ final class ExperimentDesign {
             .limit(NAMES_LISTED)
             .toList();
     return new BadInputException(
-        (runs.size() == 1
+        Message.of(
+            "%s; a model needs runs that differ in %s%s",
+            runs.size() == 1
                 ? first + " is a single point"
-                : "all %d runs, such as %s, are at a single point".formatted(runs.size(), first))
-            + "; a model needs runs that differ in "
-            + (parameters.isEmpty()
-                ? "their rank count or in a parameter, as given by ingest --param or a name like app.p8.n20.r1"
-                : String.join(" or ", parameters))
-            + (keys.isEmpty()
+                : "all %d runs, such as %s, are at a single point".formatted(runs.size(), first),
+            parameters.isEmpty()
+                ? Message.of(
+                    "their rank count or in a parameter, as given by ingest %s or a name like app.p8.n20.r1",
+                    Message.option("param"))
+                : String.join(" or ", parameters),
+            keys.isEmpty()
                 ? ""
-                : "; --parameter also takes metadata, and these differ: "
-                    + String.join(", ", keys)));
+                : Message.of(
+                    "; %s also takes metadata, and these differ: %s",
+                    Message.option("parameter"), String.join(", ", keys))));
   }
 
   private static boolean isNumber(@Nullable String text) {

@@ -1,5 +1,6 @@
 package io.rankgrove.model.scaling.internal;
 
+import io.rankgrove.model.Message;
 import io.rankgrove.model.scaling.Point;
 import java.util.List;
 
@@ -15,4 +16,4 @@ public record Findings(
     Point target,
     List<Finding> ranked,
     int smallPaths,
-    List<String> warnings) {}
+    List<Message> warnings) {}

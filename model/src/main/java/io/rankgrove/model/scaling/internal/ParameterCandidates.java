@@ -2,6 +2,7 @@ package io.rankgrove.model.scaling.internal;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.assemble.MetricScan;
 import io.rankgrove.model.internal.read.JobSnapshot;
@@ -62,8 +63,9 @@ final class ParameterCandidates {
         .orElseThrow(
             () ->
                 new BadInputException(
-                    "%s has %s=%s, which is not a number; model the runs of each value on their own, or choose other parameters with --parameter"
-                        .formatted(run.name(), name, found)));
+                    Message.of(
+                        "%s has %s=%s, which is not a number; model the runs of each value on their own, or choose other parameters with %s",
+                        run.name(), name, found, Message.option("parameter"))));
   }
 
   /** A declared parameter in a form in which 8 and 8.0 are equal. */

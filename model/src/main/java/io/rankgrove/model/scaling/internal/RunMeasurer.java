@@ -3,6 +3,7 @@ package io.rankgrove.model.scaling.internal;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.internal.assemble.MetricSurvey;
 import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.model.internal.tree.NamePaths;
@@ -74,13 +75,14 @@ public final class RunMeasurer {
     if (series.isEmpty()) {
       throw new BadInputException(runs.get(0).name() + " and the other runs have no values");
     }
-    List<String> warnings = new ArrayList<>(design.warnings);
+    List<Message> warnings = new ArrayList<>(design.warnings);
     runsByWarning.forEach(
         (warning, names) ->
             warnings.add(
-                names.iterator().next()
-                    + (names.size() > 1 ? " and " + (names.size() - 1) + " more: " : ": ")
-                    + warning));
+                Message.text(
+                    names.iterator().next()
+                        + (names.size() > 1 ? " and " + (names.size() - 1) + " more: " : ": ")
+                        + warning)));
     return new Experiment(
         design.parameters,
         List.copyOf(design.runsByPoint.keySet()),
@@ -124,7 +126,7 @@ public final class RunMeasurer {
     try {
       return new PointPool.Repetition(survey, metrics.of(run.name(), survey, scaling, warnings));
     } catch (BadInputException e) {
-      throw new BadInputException("in " + run.name() + ", " + e.getMessage(), e);
+      throw e.after("in " + run.name() + ", ");
     }
   }
 }

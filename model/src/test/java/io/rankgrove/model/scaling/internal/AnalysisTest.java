@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.scaling.internal.Finding.Caveat;
+import io.rankgrove.testing.Flags;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -89,7 +90,7 @@ class AnalysisTest {
     assertThat(found.get("spike").caveats()).containsExactly(Caveat.POOR_FIT);
     assertThat(found.get("late").caveats())
         .containsExactly(Caveat.FEW_POINTS, Caveat.MISSING_POINTS);
-    assertThat(findings(BY_GROWTH).warnings().toString())
+    assertThat(Flags.texts(findings(BY_GROWTH).warnings()).toString())
         .contains("late is missing at p=2", "--negative-exponents");
     assertThat(
             byPath(new Analysis(Estimator.MEAN, true, 0, Map.of(), false)).get("strong").caveats())
@@ -117,9 +118,10 @@ class AnalysisTest {
     }
 
     assertThat(
-            BY_GROWTH
-                .of(diagonal.experiment(new MetricSelection(List.of(), false, false)))
-                .warnings())
+            Flags.texts(
+                BY_GROWTH
+                    .of(diagonal.experiment(new MetricSelection(List.of(), false, false)))
+                    .warnings()))
         .hasSize(2)
         .allMatch(warning -> warning.contains("changes only along with another parameter"));
   }

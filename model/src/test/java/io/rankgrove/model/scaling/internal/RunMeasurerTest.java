@@ -9,6 +9,7 @@ import io.rankgrove.model.Limits;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.ranks.Scaling;
 import io.rankgrove.model.scaling.Point;
+import io.rankgrove.testing.Flags;
 import io.rankgrove.testing.Fragments;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -159,10 +160,11 @@ class RunMeasurerTest {
         .containsExactly(Point.of(2, 10), Point.of(4, 10), Point.of(4, 20));
     Experiment together = measure(Scaling.WEAK, ranks(2, small), ranks(4, large));
     assertThat(together.parameters()).containsExactly("n");
-    assertThat(together.warnings()).anyMatch(warning -> warning.contains("--parameter p"));
+    assertThat(Flags.texts(together.warnings()))
+        .anyMatch(warning -> warning.contains("--parameter p"));
     assertThat(over("p", ranks(2, small), ranks(4, large)).points())
         .containsExactly(Point.of(2), Point.of(4));
-    assertThat(over("p", ranks(2, small), ranks(4, small), ranks(4, large)).warnings())
+    assertThat(Flags.texts(over("p", ranks(2, small), ranks(4, small), ranks(4, large)).warnings()))
         .contains("runs that differ in n are taken as repetitions");
   }
 
@@ -176,14 +178,17 @@ class RunMeasurerTest {
             ranks(4, Map.of("n", "400", "p", "4", "k", "1")));
 
     assertThat(weak.parameters()).containsExactly("k", "p");
-    assertThat(weak.warnings()).anyMatch(warning -> warning.startsWith("n changes along with p"));
+    assertThat(Flags.texts(weak.warnings()))
+        .anyMatch(warning -> warning.startsWith("n changes along with p"));
   }
 
   @Test
   void shouldWarnOfRepetitionsWithDifferentRankCounts() {
     Map<String, String> small = Map.of("n", "1");
 
-    assertThat(over("n", ranks(2, small), ranks(4, small), ranks(8, Map.of("n", "2"))).warnings())
+    assertThat(
+            Flags.texts(
+                over("n", ranks(2, small), ranks(4, small), ranks(8, Map.of("n", "2"))).warnings()))
         .filteredOn(warning -> warning.contains("another rank count"))
         .containsExactly("job4: taken as a repetition of a run with another rank count");
   }

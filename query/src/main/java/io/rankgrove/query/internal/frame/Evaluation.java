@@ -110,7 +110,7 @@ final class Evaluation {
     } catch (FrameTooLargeException e) {
       throw e;
     } catch (BadInputException e) {
-      throw new BadInputException("in the operand " + source + ", " + e.getMessage(), e);
+      throw e.after("in the operand " + source + ", ");
     }
   }
 }

@@ -7,6 +7,7 @@ import io.javalin.http.Context;
 import io.javalin.http.Header;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.frame.FrameTooLargeException;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.query.internal.format.StyledFrame;
@@ -66,7 +67,9 @@ final class FrameRoutes implements Routes {
       StyledFrame view = evaluate(request, source, asked);
       share.shrinkTo((long) view.frame().rows().size() * view.frame().columns().size());
       FrameTooLargeException.checkReply(
-          asked.estimateBytes(view), limits, "--rank, --collapse, --reduce, --where or --metric");
+          asked.estimateBytes(view),
+          limits,
+          Message.anyOption("rank", "collapse", "reduce", "where", "metric"));
       if (!asked.writesWarnings()) {
         FrameWarnings.encode(view.frame().run().warnings())
             .forEach(warning -> request.res().addHeader(FrameWarnings.HEADER, warning));

@@ -12,6 +12,7 @@ import io.rankgrove.client.UnreachableException;
 import io.rankgrove.merge.internal.NotReadyException;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.frame.FrameTooLargeException;
+import io.rankgrove.query.internal.format.CommandLineWording;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -96,7 +97,10 @@ final class ProblemDetails {
   }
 
   private static Problem problem(Throwable failure) {
-    String message = String.valueOf(failure.getMessage());
+    String message =
+        failure instanceof BadInputException bad
+            ? bad.message().in(CommandLineWording.FLAGS)
+            : String.valueOf(failure.getMessage());
     if (failure instanceof HttpResponseException refusal) {
       return new Problem(refusal.getStatus(), message);
     }

@@ -3,6 +3,7 @@ package io.rankgrove.query.internal.http;
 import io.javalin.http.Context;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Limits;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.frame.FrameTooLargeException;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.query.internal.frame.FrameWarnings;
@@ -47,7 +48,7 @@ final class Reports {
         Uploads uploads = new Uploads(request, limits)) {
       report = question.apply(uploads);
     }
-    FrameTooLargeException.checkReply(report.estimatedBytes(), limits, narrowing);
+    FrameTooLargeException.checkReply(report.estimatedBytes(), limits, Message.text(narrowing));
     FrameWarnings.encode(report.warnings())
         .forEach(warning -> request.res().addHeader(FrameWarnings.HEADER, warning));
     if (report.failedGate()) {

@@ -6,7 +6,9 @@ import io.javalin.http.UploadedFile;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.query.internal.format.CommandLineWording;
 import io.rankgrove.query.internal.frame.Sources;
 import io.rankgrove.readers.ReadOptions;
 import java.io.IOException;
@@ -16,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -118,11 +121,17 @@ final class Uploads implements AutoCloseable {
    */
   static RuntimeException refusal(
       BadInputException complaint, UnaryOperator<String> asSent, Limits limits) {
-    String message = asSent.apply(String.valueOf(complaint.getMessage()));
-    String named = "--limit " + Limit.INPUT_BYTES.option();
-    if (message.contains(named) && limits.get(Limit.UPLOAD_BYTES) < limits.get(Limit.INPUT_BYTES)) {
+    Message message = complaint.message().mapText(asSent);
+    if (complaint.limit().equals(Optional.of(Limit.INPUT_BYTES))
+        && limits.get(Limit.UPLOAD_BYTES) < limits.get(Limit.INPUT_BYTES)) {
       return new ContentTooLargeResponse(
-          message.replace(named, "the server's --limit " + Limit.UPLOAD_BYTES.option()));
+          message
+              .mapParts(
+                  part ->
+                      part instanceof Message.LimitName
+                          ? new Message.LimitName(Limit.UPLOAD_BYTES)
+                          : part)
+              .in(CommandLineWording.FLAGS));
     }
     return new BadInputException(message, complaint);
   }

@@ -102,7 +102,7 @@ public final class DiffRequest {
     try {
       return RunProfile.read(source, job, name, over);
     } catch (BadInputException e) {
-      throw new BadInputException("in " + source + ", " + e.getMessage(), e);
+      throw e.after("in " + source + ", ");
     }
   }
 

@@ -7,6 +7,7 @@ import io.rankgrove.model.scaling.internal.Finding;
 import io.rankgrove.model.scaling.internal.Measurement;
 import io.rankgrove.model.scaling.internal.NumberTexts;
 import io.rankgrove.model.scaling.internal.Series;
+import io.rankgrove.query.internal.format.CommandLineWording;
 import io.rankgrove.query.internal.format.Text;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -52,7 +53,7 @@ final class ExtrapText {
       throw new BadInputException(
           "none of the listed paths has a value at every point, as Extra-P requires");
     }
-    List<String> warnings = new ArrayList<>(experiment.warnings());
+    List<String> warnings = new ArrayList<>(CommandLineWording.FLAGS.spell(experiment.warnings()));
     listing.rows().stream()
         .filter(row -> row.caveats().contains(Finding.Caveat.MISSING_POINTS))
         .findFirst()

@@ -8,6 +8,7 @@ import io.rankgrove.model.scaling.internal.Analysis;
 import io.rankgrove.model.scaling.internal.Experiment;
 import io.rankgrove.model.scaling.internal.Finding;
 import io.rankgrove.model.scaling.internal.Measurement;
+import io.rankgrove.query.internal.format.CommandLineWording;
 import io.rankgrove.query.internal.format.EnumWords;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,7 +39,11 @@ final class ModelRecords {
         .field("rss", row -> row.model().rss())
         .field("ar2", row -> row.model().adjustedRSquared())
         .field("points", row -> row.series().measurements().size())
-        .report(ReportFormat.CSV, Map.of(), listing.findings().warnings(), listing.pathBytes());
+        .report(
+            ReportFormat.CSV,
+            Map.of(),
+            CommandLineWording.FLAGS.spell(listing.findings().warnings()),
+            listing.pathBytes());
   }
 
   Report json() {
@@ -56,7 +61,7 @@ final class ModelRecords {
     document.put("negativeExponents", analysis.negativeExponents());
     document.put("at", listing.findings().target().values());
     document.put("sort", analysis.byPrediction() ? "prediction" : "growth");
-    document.put("warnings", listing.findings().warnings());
+    document.put("warnings", CommandLineWording.FLAGS.spell(listing.findings().warnings()));
     document.put("smallPathCount", listing.findings().smallPaths());
     document.put("seriesCount", listing.findings().ranked().size());
     Records<Finding> series = series();

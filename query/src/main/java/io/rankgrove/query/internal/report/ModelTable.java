@@ -5,6 +5,7 @@ import io.rankgrove.model.scaling.internal.Experiment;
 import io.rankgrove.model.scaling.internal.Finding;
 import io.rankgrove.model.scaling.internal.NumberTexts;
 import io.rankgrove.model.scaling.internal.Series;
+import io.rankgrove.query.internal.format.CommandLineWording;
 import io.rankgrove.query.internal.format.EnumWords;
 import io.rankgrove.query.internal.format.Text;
 import java.util.ArrayList;
@@ -30,7 +31,9 @@ final class ModelTable {
     List<String> lines = new ArrayList<>();
     lines.add(design());
     lines.add(method());
-    listing.findings().warnings().forEach(warning -> lines.add("warning: " + warning));
+    CommandLineWording.FLAGS
+        .spell(listing.findings().warnings())
+        .forEach(warning -> lines.add("warning: " + warning));
     listing.rows().stream()
         .collect(
             Collectors.groupingBy(

@@ -5,6 +5,7 @@ import io.rankgrove.model.internal.timeline.Timeline.RankSummary;
 import io.rankgrove.model.internal.timeline.Timeline.Row;
 import io.rankgrove.model.internal.timeline.Timeline.United;
 import io.rankgrove.model.internal.timeline.TimelineQuery.Content;
+import io.rankgrove.query.internal.format.CommandLineWording;
 import io.rankgrove.query.internal.format.EnumWords;
 import java.math.BigDecimal;
 import java.util.AbstractList;
@@ -40,7 +41,11 @@ record TimelineRecords(Timeline timeline, Content content) {
             case NONE -> summary();
           };
       return new Report(
-          format.contentType, rows.estimateBytes(), timeline.warnings(), false, rows::writeCsv);
+          format.contentType,
+          rows.estimateBytes(),
+          CommandLineWording.FLAGS.spell(timeline.warnings()),
+          false,
+          rows::writeCsv);
     }
     long numbers =
         (long) timeline.rows().size() * timeline.binCount()
@@ -64,7 +69,7 @@ record TimelineRecords(Timeline timeline, Content content) {
     document.put("startNs", timeline.startNs());
     document.put("endNs", timeline.endNs());
     document.put("resolutionNs", timeline.resolutionNs());
-    document.put("warnings", timeline.warnings());
+    document.put("warnings", CommandLineWording.FLAGS.spell(timeline.warnings()));
     document.put("categories", timeline.categories());
     if (content == Content.RANGES) {
       document.put("rows", unions());

@@ -7,6 +7,7 @@ import io.rankgrove.model.internal.timeline.Timeline.Row;
 import io.rankgrove.model.internal.timeline.TimelineQuery;
 import io.rankgrove.model.internal.timeline.TimelineQuery.Content;
 import io.rankgrove.model.time.Bins;
+import io.rankgrove.query.internal.format.CommandLineWording;
 import io.rankgrove.query.internal.format.EnumWords;
 import io.rankgrove.query.internal.format.Text;
 import io.rankgrove.query.internal.format.TreeHeader;
@@ -42,7 +43,9 @@ record TimelineTable(Timeline timeline, TimelineQuery query, boolean colored) {
       lines.add(Text.printable(TreeHeader.state(timeline.status())));
     }
     lines.add(title());
-    timeline.warnings().forEach(warning -> lines.add("warning: " + Text.printable(warning)));
+    CommandLineWording.FLAGS
+        .spell(timeline.warnings())
+        .forEach(warning -> lines.add("warning: " + Text.printable(warning)));
     if (!timeline.rows().isEmpty()) {
       lines.addAll(maps());
     }

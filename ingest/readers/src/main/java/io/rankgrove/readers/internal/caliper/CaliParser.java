@@ -45,7 +45,7 @@ final class CaliParser {
         try {
           parser.read(line.strip());
         } catch (BadInputException e) {
-          throw lines.problem(String.valueOf(e.getMessage()));
+          throw lines.problem(e);
         }
       }
       if (!parser.hasGlobals) {

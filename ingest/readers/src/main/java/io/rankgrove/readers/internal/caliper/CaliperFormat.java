@@ -1,5 +1,6 @@
 package io.rankgrove.readers.internal.caliper;
 
+import io.rankgrove.model.Message;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Directories;
 import io.rankgrove.readers.internal.FileRanks;
@@ -69,7 +70,9 @@ public final class CaliperFormat implements Format {
   public List<Reading> plan(List<Input> inputs, ReadOptions options, Consumer<String> notes) {
     if (inputs.size() > 1) {
       if (options.rank().isPresent()) {
-        throw ReadErrors.in(inputs.get(0).name(), "it is one of a run's ranks; leave --rank out");
+        throw ReadErrors.in(
+            inputs.get(0).name(),
+            Message.of("it is one of a run's ranks; leave %s out", Message.option("rank")));
       }
       notes.accept("read " + inputs.size() + " Caliper files as the ranks of one run");
     }

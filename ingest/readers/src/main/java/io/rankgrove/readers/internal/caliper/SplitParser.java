@@ -1,5 +1,6 @@
 package io.rankgrove.readers.internal.caliper;
 
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.rankgrove.model.BadInputException;
@@ -132,7 +133,7 @@ final class SplitParser {
     try {
       receiver.add(record);
     } catch (BadInputException e) {
-      throw Json.problem(json, String.valueOf(e.getMessage()));
+      throw new JsonParseException(json, e.getMessage(), json.currentTokenLocation(), e);
     }
     return true;
   }

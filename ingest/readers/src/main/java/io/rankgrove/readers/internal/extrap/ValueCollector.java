@@ -2,6 +2,7 @@ package io.rankgrove.readers.internal.extrap;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.scaling.internal.ValueTable;
+import io.rankgrove.readers.internal.ReadErrors;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -57,7 +58,7 @@ final class ValueCollector {
   }
 
   static BadInputException problem(long line, String cause) {
-    return new BadInputException("line " + line + ": " + cause);
+    return ReadErrors.at("line " + line, cause);
   }
 
   /** Why a word is not a number, for a message. */
@@ -72,7 +73,7 @@ final class ValueCollector {
     try {
       step.run();
     } catch (BadInputException e) {
-      throw problem(line, String.valueOf(e.getMessage()));
+      throw ReadErrors.at("line " + line, e);
     }
   }
 }

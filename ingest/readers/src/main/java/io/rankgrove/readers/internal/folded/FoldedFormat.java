@@ -88,7 +88,7 @@ public final class FoldedFormat implements ProcessFormat {
       tree.add(line.leafIn(tree), SAMPLES, line.count());
       return line;
     } catch (BadInputException e) {
-      throw lines.problem(String.valueOf(e.getMessage()));
+      throw lines.problem(e);
     }
   }
 

@@ -3,6 +3,7 @@ package io.rankgrove.readers.internal.gprof2dot;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
+import io.rankgrove.model.Message;
 import io.rankgrove.readers.internal.ReadErrors;
 import java.io.IOException;
 import java.io.Reader;
@@ -62,7 +63,7 @@ final class DotTokens {
   }
 
   private BadInputException problem(String cause) {
-    return new BadInputException("line " + wordLine + ": " + cause);
+    return ReadErrors.at("line " + wordLine, cause);
   }
 
   private void advance() throws IOException {
@@ -122,7 +123,10 @@ final class DotTokens {
 
   private void append(int c) {
     if (word.length() >= limits.get(Limit.LABEL_BYTES)) {
-      throw problem("a string has no end, or is past --limit label-bytes");
+      throw ReadErrors.at(
+          "line " + wordLine,
+          new BadInputException(
+              Message.of("a string has no end, or is past %s", Message.limit(Limit.LABEL_BYTES))));
     }
     word.append((char) c);
   }

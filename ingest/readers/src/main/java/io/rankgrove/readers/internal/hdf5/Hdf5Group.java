@@ -12,6 +12,7 @@ import io.jhdf.dataset.DatasetBase;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
+import io.rankgrove.model.Message;
 import io.rankgrove.readers.internal.ReadErrors;
 import io.rankgrove.readers.internal.ThirdPartyParsers;
 import java.io.IOException;
@@ -62,7 +63,7 @@ final class Hdf5Group {
       }
       ByteBuffer bytes = channel.map(FileChannel.MapMode.READ_ONLY, 0, size);
       if (statedSize(bytes) > size) {
-        throw new BadInputException("byte " + size + ": " + ReadErrors.CUT_SHORT);
+        throw ReadErrors.at("byte " + size, "" + ReadErrors.CUT_SHORT);
       }
       return ThirdPartyParsers.guard(
           () -> "the HDF5 structure is corrupt",
@@ -171,7 +172,7 @@ final class Hdf5Group {
   }
 
   BadInputException problem(String dataset, String cause) {
-    return new BadInputException(group.getPath() + dataset + ": " + cause);
+    return ReadErrors.at(group.getPath() + dataset, cause);
   }
 
   private static long statedSize(ByteBuffer file) {
@@ -223,10 +224,12 @@ final class Hdf5Group {
                   / MOST_COMPRESSION);
     }
     if (width < 1 || largest > most) {
-      throw problem(
-          name,
-          "it claims %,.0f bytes, more than the file or --limit input-bytes allows"
-              .formatted(largest));
+      throw ReadErrors.at(
+          group.getPath() + name,
+          new BadInputException(
+              Message.of(
+                  "it claims %,.0f bytes, more than the file or %s allows",
+                  largest, Message.limit(Limit.INPUT_BYTES))));
     }
     return dataset;
   }

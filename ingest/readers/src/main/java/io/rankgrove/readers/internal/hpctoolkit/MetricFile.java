@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.readers.internal.Input;
+import io.rankgrove.readers.internal.ReadErrors;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -36,7 +37,7 @@ final class MetricFile {
       }
       if (!new String(header.array(), ISO_8859_1).startsWith(MAGIC)
           || header.get(ORDER_AT) != 'b') {
-        throw new BadInputException("byte 0: it does not start like a big-endian metric-db file");
+        throw ReadErrors.at("byte 0", "it does not start like a big-endian metric-db file");
       }
       int rows = header.getInt(ORDER_AT + 1);
       int columns = header.getInt(ORDER_AT + 5);
@@ -70,6 +71,6 @@ final class MetricFile {
   }
 
   private static BadInputException cutShort(long size) {
-    return new BadInputException("byte " + size + ": the file ends too early; it was cut short");
+    return ReadErrors.at("byte " + size, "the file ends too early; it was cut short");
   }
 }

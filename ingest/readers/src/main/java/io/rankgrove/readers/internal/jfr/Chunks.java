@@ -98,6 +98,6 @@ final class Chunks {
   }
 
   private static BadInputException problem(long offset, String cause) {
-    return new BadInputException("byte " + offset + ": " + cause);
+    return ReadErrors.at("byte " + offset, cause);
   }
 }

@@ -5,6 +5,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.WireFormat;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.readers.internal.Input;
+import io.rankgrove.readers.internal.ReadErrors;
 import java.io.IOException;
 import java.io.InputStream;
 
@@ -41,9 +42,9 @@ final class FieldCursor {
           in.resetSizeCounter();
         }
       } catch (InvalidProtocolBufferException e) {
-        throw new BadInputException("byte " + offset + ": " + describe(e), e);
+        throw ReadErrors.at("byte " + offset, new BadInputException(describe(e), e));
       } catch (BadInputException e) {
-        throw new BadInputException("byte " + offset + ": " + e.getMessage(), e);
+        throw ReadErrors.at("byte " + offset, e);
       }
     }
   }

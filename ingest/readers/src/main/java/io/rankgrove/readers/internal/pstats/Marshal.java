@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
+import io.rankgrove.model.Message;
 import io.rankgrove.readers.internal.ReadErrors;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -70,7 +71,7 @@ final class Marshal {
   }
 
   BadInputException problem(String cause) {
-    return new BadInputException("byte " + offset + ": " + cause);
+    return ReadErrors.at("byte " + offset, cause);
   }
 
   private void entries(int level, Entries entries) throws IOException {
@@ -144,9 +145,12 @@ final class Marshal {
 
   private String text(int length) throws IOException {
     if (length < 0 || length > limits.get(Limit.LABEL_BYTES)) {
-      throw problem(
-          "a name of %,d bytes is corrupt or past --limit label-bytes"
-              .formatted(Integer.toUnsignedLong(length)));
+      throw ReadErrors.at(
+          "byte " + offset,
+          new BadInputException(
+              Message.of(
+                  "a name of %,d bytes is corrupt or past %s",
+                  Integer.toUnsignedLong(length), Message.limit(Limit.LABEL_BYTES))));
     }
     byte[] bytes = in.readNBytes(length);
     offset += bytes.length;

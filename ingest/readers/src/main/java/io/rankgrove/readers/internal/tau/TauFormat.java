@@ -2,6 +2,7 @@ package io.rankgrove.readers.internal.tau;
 
 import io.rankgrove.model.Field;
 import io.rankgrove.model.Fragment;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
@@ -94,7 +95,8 @@ public final class TauFormat implements Format {
     long ranks = files.stream().map(TauFile::rank).distinct().count();
     if (ranks > 1 && options.rank().isPresent()) {
       throw ReadErrors.in(
-          inputs.get(0).name(), "it is one of " + ranks + " ranks; leave --rank out");
+          inputs.get(0).name(),
+          Message.of("it is one of %s ranks; leave %s out", ranks, Message.option("rank")));
     }
     Map<TauFile, String> metrics = metricOfEach(files);
     NavigableSet<String> measured = new TreeSet<>(metrics.values());

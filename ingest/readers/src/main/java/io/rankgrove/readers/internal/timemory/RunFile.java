@@ -1,5 +1,6 @@
 package io.rankgrove.readers.internal.timemory;
 
+import io.rankgrove.model.Message;
 import io.rankgrove.model.internal.assemble.MetricScan;
 import io.rankgrove.readers.internal.FileRanks;
 import io.rankgrove.readers.internal.FragmentMaker;
@@ -35,11 +36,9 @@ record RunFile(Input input, List<Section> sections, OptionalInt givenRank) {
     if (rankOption.isPresent()) {
       throw ReadErrors.in(
           input.name(),
-          "it holds "
-              + file.listedRanks().count()
-              + " ranks, so it cannot be given the rank "
-              + rankOption.getAsInt()
-              + "; leave out --rank");
+          Message.of(
+              "it holds %s ranks, so it cannot be given the rank %s; leave out %s",
+              file.listedRanks().count(), rankOption.getAsInt(), Message.option("rank")));
     }
     return file;
   }

@@ -1,8 +1,8 @@
 package io.rankgrove.readers.internal.pprof;
 
+import static io.rankgrove.testing.Flags.assertThatThrownBy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import com.google.protobuf.CodedOutputStream;
