@@ -41,7 +41,7 @@ import picocli.CommandLine.Option;
     abbreviateSynopsis = true,
     footerHeading = "%nExamples:%n",
     footer = {"  rankgrove bench", "  rankgrove bench --only pipeline --format json"})
-final class BenchCommand implements Subcommand {
+public final class BenchCommand implements Subcommand {
   private static final MathContext DIGITS = new MathContext(4);
 
   /** The pipeline comes first, so that the peak of resident memory is its own. */

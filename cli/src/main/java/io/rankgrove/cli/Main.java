@@ -1,30 +1,17 @@
 package io.rankgrove.cli;
 
+import io.rankgrove.cli.internal.CommandEntry;
 import io.rankgrove.cli.internal.Logging;
 import io.rankgrove.cli.internal.Shell;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
-import java.util.List;
+import java.util.ServiceLoader;
+import java.util.stream.Stream;
 
 /** The entry point of the rankgrove command. */
 public final class Main {
   /** In the order of the help. */
-  static final List<Class<? extends Subcommand>> COMMANDS =
-      List.of(
-          DemoCommand.class,
-          ServeCommand.class,
-          IngestCommand.class,
-          WatchCommand.class,
-          JobsCommand.class,
-          ShowCommand.class,
-          RanksCommand.class,
-          DiffCommand.class,
-          TimelineCommand.class,
-          ModelCommand.class,
-          TailCommand.class,
-          RejectedCommand.class,
-          BenchCommand.class,
-          CompletionCommand.class);
+  static final Iterable<CommandEntry> COMMANDS = () -> Stream.concat(builtIn(), added()).iterator();
 
   private Main() {}
 
@@ -39,5 +26,29 @@ public final class Main {
   /** Runs one command line and returns its exit code. */
   static int run(Terminal terminal, String... arguments) {
     return new Shell(COMMANDS, terminal).run(arguments);
+  }
+
+  private static Stream<CommandEntry> builtIn() {
+    return Stream.of(
+            DemoCommand.class,
+            ServeCommand.class,
+            IngestCommand.class,
+            WatchCommand.class,
+            JobsCommand.class,
+            ShowCommand.class,
+            RanksCommand.class,
+            DiffCommand.class,
+            TimelineCommand.class,
+            ModelCommand.class,
+            TailCommand.class,
+            RejectedCommand.class,
+            CompletionCommand.class)
+        .map(CommandEntry::of);
+  }
+
+  /** Those of modules that build on this one. The search opens every jar, so it comes last. */
+  private static Stream<CommandEntry> added() {
+    return ServiceLoader.load(Subcommand.class).stream()
+        .map(found -> CommandEntry.of(found.type()));
   }
 }

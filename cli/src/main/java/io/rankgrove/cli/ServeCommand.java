@@ -77,7 +77,8 @@ final class ServeCommand implements Subcommand {
               + (embedded ? "--data" : "--bootstrap and RANKGROVE_BOOTSTRAP"));
     }
     ServiceSettings settings =
-        new ServiceSettings(network.network(embedded), cluster, merging, limits.limits());
+        new ServiceSettings(
+            network.network(embedded), cluster.cluster(), merging.policy(), limits.limits());
     try (StopRequest stop = StopRequest.listen();
         TemporaryDirectory scratch = demo ? TemporaryDirectory.create("rankgrove-demo-") : null;
         DataDirectory directory = DataDirectory.open(scratch != null ? scratch.path() : data)) {

@@ -1,7 +1,7 @@
 package io.rankgrove.cli.internal;
 
+import io.rankgrove.cli.internal.service.KafkaCluster;
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.schemas.Topics;
 import java.io.IOException;
 import java.io.StringReader;
@@ -17,7 +17,6 @@ import picocli.CommandLine.Option;
 /** The mixin that says which Kafka to use and how. */
 @FromEnvironment
 public final class ClusterOptions {
-  private static final String BOOTSTRAP = "bootstrap.servers";
 
   @Option(
       names = "--bootstrap",
@@ -42,15 +41,13 @@ public final class ClusterOptions {
 
   /** The brokers, if the option or else the file names them. */
   public Optional<String> bootstrap() {
-    return Optional.ofNullable(bootstrap != null ? bootstrap : properties().get(BOOTSTRAP));
+    return Optional.ofNullable(
+        bootstrap != null ? bootstrap : properties().get(KafkaCluster.BOOTSTRAP));
   }
 
-  /** The settings for these brokers, with the given topics unless the user has named others. */
-  public KafkaSettings settings(String brokers, Topics topics) {
-    return KafkaSettings.of(brokers)
-        .withProperties(properties())
-        .withProperties(Map.of(BOOTSTRAP, brokers))
-        .withTopics(prefix == null ? topics : new Topics(prefix));
+  public KafkaCluster cluster() {
+    return new KafkaCluster(
+        bootstrap(), properties(), Optional.ofNullable(prefix).map(Topics::new));
   }
 
   private Map<String, String> properties() {

@@ -32,10 +32,10 @@ public final class KafkaOptions {
   public KafkaSettings kafka() throws InterruptedException {
     KafkaSettings kafka;
     if (isDirect()) {
-      kafka = cluster.settings(cluster.bootstrap().orElseThrow(), Topics.DEFAULT);
+      kafka = cluster.cluster().settings(cluster.bootstrap().orElseThrow(), Topics.DEFAULT);
     } else {
       ClusterAccess.KafkaAddress told = server().kafka();
-      kafka = cluster.settings(told.bootstrap(), new Topics(told.topicPrefix()));
+      kafka = cluster.cluster().settings(told.bootstrap(), new Topics(told.topicPrefix()));
     }
     return KafkaLogins.offer(kafka, server.token());
   }

@@ -5,7 +5,6 @@ import io.rankgrove.query.internal.format.Durations;
 import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -21,10 +20,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Shell {
   private static final int HELP_WIDTH = 100;
 
-  private final List<Class<? extends Subcommand>> commands;
+  private final Iterable<CommandEntry> commands;
   private final Terminal terminal;
 
-  public Shell(List<Class<? extends Subcommand>> commands, Terminal terminal) {
+  public Shell(Iterable<CommandEntry> commands, Terminal terminal) {
     this.commands = commands;
     this.terminal = terminal;
   }
@@ -52,16 +51,8 @@ public final class Shell {
 
   private CommandLine parser(String... arguments) {
     CommandLine parser = new CommandLine(new Root());
-    // Inspecting every command would slow the start of each.
-    List<Class<? extends Subcommand>> named = new ArrayList<>();
-    for (Class<? extends Subcommand> command : commands) {
-      if (arguments.length > 0
-          && command.getAnnotation(Command.class).name().equals(arguments[0])) {
-        named.add(command);
-      }
-    }
-    for (Class<? extends Subcommand> command : named.isEmpty() ? commands : named) {
-      parser.addSubcommand(command);
+    for (CommandEntry command : candidates(arguments)) {
+      parser.addSubcommand(command.name(), command.grammar().get());
     }
     return parser
         .registerConverter(Duration.class, Durations::parse)
@@ -69,6 +60,16 @@ public final class Shell {
         .setDefaultValueProvider(new EnvironmentDefaults(terminal))
         .setExpandAtFiles(false)
         .setUsageHelpWidth(HELP_WIDTH);
+  }
+
+  /** The command that is named, or else all. */
+  private Iterable<CommandEntry> candidates(String... arguments) {
+    for (CommandEntry command : commands) {
+      if (arguments.length > 0 && command.name().equals(arguments[0])) {
+        return List.of(command);
+      }
+    }
+    return commands;
   }
 
   private int execute(ParseResult parsed) throws IOException, InterruptedException {
@@ -92,7 +93,7 @@ public final class Shell {
     // picocli repeats the word when a K=V option lacks its '='.
     String problem = String.valueOf(e.getMessage()).replace("option option", "option");
     if (e.getCause() instanceof BadInputException cause) {
-      problem = cause.getMessage();
+      problem = Failures.describe(cause);
     } else if (e instanceof UnmatchedArgumentException unmatched) {
       problem = unknown(unmatched);
     }

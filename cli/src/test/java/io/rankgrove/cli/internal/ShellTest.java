@@ -53,7 +53,7 @@ class ShellTest {
 
   private static Run run(Map<String, String> environment, String... arguments) {
     return Run.of(
-        terminal -> new Shell(List.of(Probe.class), terminal).run(arguments),
+        terminal -> new Shell(List.of(CommandEntry.of(Probe.class)), terminal).run(arguments),
         environment,
         new byte[0]);
   }

@@ -1,7 +1,7 @@
 package io.rankgrove.cli.internal.bench;
 
 import io.rankgrove.cli.internal.TemporaryDirectory;
-import io.rankgrove.cli.internal.service.MergerOptions;
+import io.rankgrove.cli.internal.service.MergePolicy;
 import io.rankgrove.cli.internal.service.Service;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobHistory;
@@ -31,7 +31,7 @@ public final class HistoryBench implements BenchSection {
         Service with = Service.startOnFreePorts(data.path().resolve("with"));
         Service without =
             Service.startOnFreePorts(
-                data.path().resolve("without"), MergerOptions.withoutHistory());
+                data.path().resolve("without"), MergePolicy.DEFAULT.withoutHistory());
         Side keeping = new Side(with);
         Side dropping = new Side(without)) {
       for (int number = 1 - WARM_UP_BATCHES; number <= MEASURED_BATCHES; number++) {

@@ -3,13 +3,14 @@ package io.rankgrove.cli.internal.service;
 import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.broker.EmbeddedBroker;
-import io.rankgrove.cli.internal.ClusterOptions;
 import io.rankgrove.cli.internal.CommandFailedException;
 import io.rankgrove.client.Publisher;
 import io.rankgrove.client.UnreachableException;
 import io.rankgrove.client.internal.KafkaLogins;
 import io.rankgrove.merge.internal.Merger;
+import io.rankgrove.merge.internal.MergerSettings;
 import io.rankgrove.merge.internal.Peers;
+import io.rankgrove.model.Limits;
 import io.rankgrove.query.internal.format.Durations;
 import io.rankgrove.query.internal.http.ApiServer;
 import io.rankgrove.query.internal.http.Backend;
@@ -54,12 +55,16 @@ public final class Service implements AutoCloseable {
 
   /** Starts with the embedded broker on free ports, and returns once queries are answered. */
   public static Service startOnFreePorts(Path data) throws IOException, InterruptedException {
-    return startOnFreePorts(data, new MergerOptions());
+    return startOnFreePorts(data, MergePolicy.DEFAULT);
   }
 
-  public static Service startOnFreePorts(Path data, MergerOptions merging)
+  public static Service startOnFreePorts(Path data, MergePolicy merging)
       throws IOException, InterruptedException {
-    Service service = start(DataDirectory.open(data), ServiceSettings.onFreePorts(merging));
+    Service service =
+        start(
+            DataDirectory.open(data),
+            new ServiceSettings(
+                Network.onFreePorts(), KafkaCluster.EMBEDDED, merging, Limits.DEFAULT));
     try {
       Executor late =
           CompletableFuture.delayedExecutor(READY_PATIENCE.toSeconds(), TimeUnit.SECONDS);
@@ -172,24 +177,27 @@ public final class Service implements AutoCloseable {
       return false;
     }
     Peers peers = new HttpPeers(advertisedAddress(), settings.network().http());
+    MergePolicy policy = settings.merging();
     pipeline.start(
-        settings
-            .merging()
-            .settings(
-                kafka,
-                directory.state(),
-                settings.limits(),
-                broker != null,
-                peers,
-                requireNonNull(metrics)),
+        new MergerSettings(
+            kafka,
+            directory.state(),
+            settings.limits(),
+            policy.stallAfter(),
+            policy.history(),
+            policy.partitions(),
+            broker != null,
+            peers,
+            policy.standbys(),
+            (long) policy.storeMib() << 20,
+            requireNonNull(metrics)),
         broker == null ? kafka.bootstrap() : broker.bootstrap());
-    expiry =
-        settings.merging().expireAfter().map(quiet -> new Expiry(pipeline, quiet)).orElse(null);
+    expiry = policy.expireAfter() == null ? null : new Expiry(pipeline, policy.expireAfter());
     return true;
   }
 
   private KafkaSettings kafka() throws InterruptedException {
-    ClusterOptions cluster = settings.cluster();
+    KafkaCluster cluster = settings.cluster();
     String token = settings.network().http().token();
     if (broker == null) {
       return KafkaLogins.offer(

@@ -13,6 +13,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.List;
+import java.util.ServiceLoader;
 import java.util.stream.Stream;
 
 /**
@@ -23,8 +24,10 @@ final class HtmlWriter {
   /** About the size of what stands around the data. */
   static final long FRAME_BYTES = 100_000;
 
-  private static final String SCRIPT = PageBundle.script("export/main.js");
-  private static final String STYLES = PageBundle.styles("css/export.css");
+  private static final ExportedPage PAGE =
+      ServiceLoader.load(ExportedPage.class).findFirst().orElseThrow();
+  private static final String SCRIPT = PAGE.script();
+  private static final String STYLES = PAGE.styles();
   private static final String POLICY =
       ("default-src 'none'; script-src '%s'; style-src '%s'; base-uri 'none'; form-action 'none';"
               + " require-trusted-types-for 'script'; trusted-types 'none'")

@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
  * Joins files of the web page into one script or one style sheet. It knows the forms that the page
  * uses, as its formatter writes them: named imports, and exported declarations, without cycles.
  */
-final class PageBundle {
+public final class PageBundle implements ExportedPage {
   private static final String FOLDER = "/io/rankgrove/query/internal/web/";
   private static final Pattern STYLE_IMPORT = Pattern.compile("(?m)^@import \"(.+)\";");
   private static final Pattern IMPORT = Pattern.compile("(?m)^import (\\{[^}]*}) from \"(.+)\";");
@@ -31,17 +31,20 @@ final class PageBundle {
   private final Set<String> linked = new HashSet<>();
   private final StringBuilder script = new StringBuilder("const modules = {};\n");
 
-  private PageBundle() {}
+  /** The export's module and all that it imports, each in a scope of its own. */
+  @Override
+  public String script() {
+    link("export/main.js");
+    return checked(script.toString());
+  }
 
-  /** The module and all that it imports, each in a scope of its own. */
-  static String script(String module) {
-    PageBundle bundle = new PageBundle();
-    bundle.link(module);
-    return checked(bundle.script.toString());
+  @Override
+  public String styles() {
+    return styles("css/export.css");
   }
 
   /** The style sheet with those that it imports in their places. */
-  static String styles(String sheet) {
+  private static String styles(String sheet) {
     return checked(
         STYLE_IMPORT
             .matcher(read(sheet))
