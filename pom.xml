@@ -23,9 +23,12 @@
     <module>deploy/broker</module>
     <module>ingest/client</module>
     <module>ingest/readers</module>
+    <module>ingest/intake</module>
     <module>merge</module>
-    <module>query</module>
+    <module>views</module>
+    <module>server</module>
     <module>cli</module>
+    <module>bench</module>
     <module>deploy/archive</module>
   </modules>
 
@@ -91,8 +94,35 @@
       </dependency>
       <dependency>
         <groupId>io.rankgrove</groupId>
-        <artifactId>rankgrove-query</artifactId>
+        <artifactId>rankgrove-intake</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.rankgrove</groupId>
+        <artifactId>rankgrove-views</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.rankgrove</groupId>
+        <artifactId>rankgrove-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.rankgrove</groupId>
+        <artifactId>rankgrove-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.rankgrove</groupId>
+        <artifactId>rankgrove-bench</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.rankgrove</groupId>
+        <artifactId>rankgrove-cli</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
       </dependency>
       <dependency>
         <groupId>io.rankgrove</groupId>

@@ -14,11 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.rankgrove</groupId>
-      <artifactId>rankgrove-query</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.rankgrove</groupId>
-      <artifactId>rankgrove-broker</artifactId>
+      <artifactId>rankgrove-server</artifactId>
     </dependency>
     <dependency>
       <groupId>me.tongfei</groupId>
@@ -86,6 +82,8 @@
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
             <manifestEntries>
+              <!-- It builds on this module, so it is no dependency. -->
+              <Class-Path>lib/rankgrove-bench-${project.version}.jar</Class-Path>
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
             </manifestEntries>
           </archive>

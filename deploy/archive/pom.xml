@@ -16,13 +16,11 @@
   <dependencies>
     <dependency>
       <groupId>io.rankgrove</groupId>
-      <artifactId>rankgrove-cli</artifactId>
-      <version>${project.version}</version>
+      <artifactId>rankgrove-bench</artifactId>
     </dependency>
     <dependency>
       <groupId>io.rankgrove</groupId>
       <artifactId>rankgrove-cli</artifactId>
-      <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>

@@ -2,16 +2,16 @@ package io.rankgrove.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.rankgrove.cli.internal.CommandFailedException;
 import io.rankgrove.cli.internal.ExitCode;
 import io.rankgrove.cli.internal.Logging;
 import io.rankgrove.cli.internal.StopRequest;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.TemporaryDirectory;
 import io.rankgrove.cli.internal.Terminal;
-import io.rankgrove.cli.internal.demo.HeatPlate;
-import io.rankgrove.cli.internal.service.Service;
 import io.rankgrove.client.Publisher;
+import io.rankgrove.model.internal.base.OperationFailedException;
+import io.rankgrove.server.Service;
+import io.rankgrove.server.demo.HeatPlate;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -78,7 +78,7 @@ final class DemoCommand implements Subcommand {
       String[] withServer =
           Stream.concat(Stream.of(arguments), Stream.of("--server", server)).toArray(String[]::new);
       if (!stop.made().isDone() && Main.run(terminal, withServer) != ExitCode.SUCCESS) {
-        throw new CommandFailedException("the demo stopped at '" + typed + "'");
+        throw new OperationFailedException("the demo stopped at '" + typed + "'");
       }
     }
   }

@@ -3,20 +3,20 @@ package io.rankgrove.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.cli.internal.ExitCode;
-import io.rankgrove.cli.internal.OutputOption;
-import io.rankgrove.cli.internal.ProfileOptions;
-import io.rankgrove.cli.internal.Reply;
-import io.rankgrove.cli.internal.ReportOptions;
-import io.rankgrove.cli.internal.ServerOption;
-import io.rankgrove.cli.internal.ServerQuery;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
+import io.rankgrove.cli.internal.options.OutputOption;
+import io.rankgrove.cli.internal.options.ProfileOptions;
+import io.rankgrove.cli.internal.options.ReportOptions;
+import io.rankgrove.cli.internal.options.ServerOption;
+import io.rankgrove.cli.internal.remote.Reply;
+import io.rankgrove.cli.internal.remote.ServerQuery;
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.query.internal.frame.Sources;
-import io.rankgrove.query.internal.report.DiffRequest;
-import io.rankgrove.query.internal.report.Report;
-import io.rankgrove.query.internal.report.Wildcards;
 import io.rankgrove.readers.ReadOptions;
+import io.rankgrove.views.api.Answer;
+import io.rankgrove.views.diff.DiffQuestion;
+import io.rankgrove.views.source.Sources;
+import io.rankgrove.views.source.Wildcards;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,7 +69,7 @@ final class DiffCommand implements Subcommand {
 
   @Spec
   void declare(CommandSpec own) {
-    ReportOptions.addTo(own, DiffRequest.SETTINGS);
+    ReportOptions.addTo(own, DiffQuestion.SETTINGS);
     command = own;
   }
 
@@ -84,7 +84,7 @@ final class DiffCommand implements Subcommand {
       throw new BadInputException("standard input can be only one of BASE and NEW");
     }
     List<Map.Entry<String, String>> parameters = ReportOptions.typed(requireNonNull(command));
-    DiffRequest request = new DiffRequest(parameters);
+    DiffQuestion request = new DiffQuestion(parameters);
     output.requireApartFrom(runs(baseSource));
     output.requireApartFrom(runs(newSource));
     boolean needsServer = isJob(baseSource) || isJob(newSource);
@@ -98,10 +98,10 @@ final class DiffCommand implements Subcommand {
   }
 
   /** Returns whether the gate failed. */
-  private boolean compareFiles(DiffRequest request, Terminal terminal) throws IOException {
+  private boolean compareFiles(DiffQuestion request, Terminal terminal) throws IOException {
     ReadOptions reading = profiles.readOptions();
     // One Sources for all would keep every run on the heap.
-    Report report =
+    Answer report =
         request.answer(
             runs(baseSource),
             runs(newSource),
@@ -124,7 +124,7 @@ final class DiffCommand implements Subcommand {
     }
     try (Reply reply = question.ask("/api/v1/diff", query)) {
       output.deliver(reply::copyTo, terminal);
-      return reply.headers(Report.GATE_HEADER).contains("failed");
+      return reply.headers(Answer.GATE_HEADER).contains("failed");
     }
   }
 

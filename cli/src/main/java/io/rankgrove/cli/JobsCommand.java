@@ -1,16 +1,16 @@
 package io.rankgrove.cli;
 
 import io.rankgrove.cli.internal.ExitCode;
-import io.rankgrove.cli.internal.JobsClient;
-import io.rankgrove.cli.internal.Reply;
-import io.rankgrove.cli.internal.ServerOption;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Table;
 import io.rankgrove.cli.internal.Terminal;
-import io.rankgrove.cli.internal.TextOrJson;
+import io.rankgrove.cli.internal.options.ServerOption;
+import io.rankgrove.cli.internal.options.TextOrJson;
+import io.rankgrove.cli.internal.remote.JobsClient;
+import io.rankgrove.cli.internal.remote.Reply;
 import io.rankgrove.model.internal.base.IntegerSet;
-import io.rankgrove.query.internal.format.Durations;
-import io.rankgrove.query.internal.http.JobSummary;
+import io.rankgrove.server.routes.JobSummary;
+import io.rankgrove.views.option.Durations;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,11 +1,11 @@
 package io.rankgrove.cli;
 
-import io.rankgrove.cli.internal.CommandFailedException;
 import io.rankgrove.cli.internal.ExitCode;
-import io.rankgrove.cli.internal.ServerOption;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
-import io.rankgrove.query.internal.format.Durations;
+import io.rankgrove.cli.internal.options.ServerOption;
+import io.rankgrove.model.internal.base.OperationFailedException;
+import io.rankgrove.views.option.Durations;
 import java.io.IOException;
 import java.time.Duration;
 import picocli.CommandLine.Command;
@@ -35,7 +35,7 @@ final class JobsDeleteCommand implements Subcommand {
   @Override
   public int run(Terminal terminal) throws IOException, InterruptedException {
     if (!jobs.client(server).delete(job, timeout)) {
-      throw new CommandFailedException(
+      throw new OperationFailedException(
           "the deletion of job '%s' is stored but not yet applied after %s; it will be once the merger has caught up"
               .formatted(job, Durations.describe(timeout)));
     }

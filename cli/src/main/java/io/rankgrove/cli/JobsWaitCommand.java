@@ -1,14 +1,14 @@
 package io.rankgrove.cli;
 
-import io.rankgrove.cli.internal.CommandFailedException;
 import io.rankgrove.cli.internal.ExitCode;
-import io.rankgrove.cli.internal.JobsClient;
-import io.rankgrove.cli.internal.ServerOption;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
+import io.rankgrove.cli.internal.options.ServerOption;
+import io.rankgrove.cli.internal.remote.JobsClient;
 import io.rankgrove.model.JobState;
-import io.rankgrove.query.internal.format.Durations;
-import io.rankgrove.query.internal.http.JobSummary;
+import io.rankgrove.model.internal.base.OperationFailedException;
+import io.rankgrove.server.routes.JobSummary;
+import io.rankgrove.views.option.Durations;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -58,11 +58,12 @@ final class JobsWaitCommand implements Subcommand {
         return ExitCode.SUCCESS;
       }
       if (failOnStall && state.equals(JobState.STALLED.word())) {
-        throw new CommandFailedException("job " + news);
+        throw new OperationFailedException("job " + news);
       }
       if (timeout != null
           && Duration.ofNanos(System.nanoTime() - startNs).compareTo(timeout) >= 0) {
-        throw new CommandFailedException("after " + Durations.describe(timeout) + ", job " + news);
+        throw new OperationFailedException(
+            "after " + Durations.describe(timeout) + ", job " + news);
       }
       if (!state.equals(stateTold)) {
         terminal.say("Job " + news + "; waiting...");

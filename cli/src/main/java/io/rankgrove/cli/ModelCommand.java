@@ -3,19 +3,19 @@ package io.rankgrove.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.cli.internal.ExitCode;
-import io.rankgrove.cli.internal.OutputOption;
-import io.rankgrove.cli.internal.ProfileOptions;
-import io.rankgrove.cli.internal.Reply;
-import io.rankgrove.cli.internal.ReportOptions;
-import io.rankgrove.cli.internal.ServerOption;
-import io.rankgrove.cli.internal.ServerQuery;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
-import io.rankgrove.query.internal.frame.Sources;
-import io.rankgrove.query.internal.report.ModelRequest;
-import io.rankgrove.query.internal.report.Report;
-import io.rankgrove.query.internal.report.Wildcards;
+import io.rankgrove.cli.internal.options.OutputOption;
+import io.rankgrove.cli.internal.options.ProfileOptions;
+import io.rankgrove.cli.internal.options.ReportOptions;
+import io.rankgrove.cli.internal.options.ServerOption;
+import io.rankgrove.cli.internal.remote.Reply;
+import io.rankgrove.cli.internal.remote.ServerQuery;
 import io.rankgrove.readers.ScalingInputs;
+import io.rankgrove.views.api.Answer;
+import io.rankgrove.views.scaling.ModelQuestion;
+import io.rankgrove.views.source.Sources;
+import io.rankgrove.views.source.Wildcards;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,14 +58,14 @@ final class ModelCommand implements Subcommand {
 
   @Spec
   void declare(CommandSpec own) {
-    ReportOptions.addTo(own, ModelRequest.SETTINGS);
+    ReportOptions.addTo(own, ModelQuestion.SETTINGS);
     command = own;
   }
 
   @Override
   public int run(Terminal terminal) throws IOException, InterruptedException {
     List<Map.Entry<String, String>> settings = ReportOptions.typed(requireNonNull(command));
-    ModelRequest request = new ModelRequest(settings);
+    ModelQuestion request = new ModelQuestion(settings);
     List<String> jobs = new ArrayList<>();
     List<String> paths = new ArrayList<>();
     for (String source : sources) {
@@ -80,7 +80,7 @@ final class ModelCommand implements Subcommand {
         new ScalingInputs(
             paths.stream().map(Sources::path).toList(), profiles.readOptions(), terminal::say);
     if (jobs.isEmpty()) {
-      Report report = request.answer(List.of(), files, name -> name, profiles.limits());
+      Answer report = request.answer(List.of(), files, name -> name, profiles.limits());
       report.warnings().forEach(terminal::warn);
       output.deliver(report.body()::writeTo, terminal);
     } else {
@@ -95,7 +95,7 @@ final class ModelCommand implements Subcommand {
       List<Map.Entry<String, String>> settings,
       Terminal terminal)
       throws IOException, InterruptedException {
-    ModelRequest.refuseBesideExtrap(files, "runs such as " + jobs.get(0));
+    ModelQuestion.refuseBesideExtrap(files, "runs such as " + jobs.get(0));
     ServerQuery question = new ServerQuery(server, profiles, terminal);
     List<Map.Entry<String, String>> query = new ArrayList<>(settings);
     jobs.forEach(job -> query.add(Map.entry("source", job)));

@@ -3,12 +3,12 @@ package io.rankgrove.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.cli.internal.ExitCode;
-import io.rankgrove.cli.internal.ReportOptions;
-import io.rankgrove.cli.internal.SourceReport;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
-import io.rankgrove.query.internal.format.Durations;
-import io.rankgrove.query.internal.report.RanksRequest;
+import io.rankgrove.cli.internal.options.ReportOptions;
+import io.rankgrove.cli.internal.options.SourceReport;
+import io.rankgrove.views.option.Durations;
+import io.rankgrove.views.ranks.RanksQuestion;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +40,7 @@ final class RanksCommand implements Subcommand {
 
   @Spec
   void declare(CommandSpec own) {
-    ReportOptions.addTo(own, RanksRequest.SETTINGS);
+    ReportOptions.addTo(own, RanksQuestion.SETTINGS);
     command = own;
   }
 
@@ -50,14 +50,14 @@ final class RanksCommand implements Subcommand {
         ReportOptions.typed(requireNonNull(command)).stream()
             .map(RanksCommand::withTimeInSeconds)
             .toList();
-    RanksRequest request = new RanksRequest(parameters);
+    RanksQuestion request = new RanksQuestion(parameters);
     report.print("/ranks", parameters, request::answer, false, terminal);
     return ExitCode.SUCCESS;
   }
 
   /** Commands take times such as 5m, and the API takes seconds. */
   private static Map.Entry<String, String> withTimeInSeconds(Map.Entry<String, String> parameter) {
-    if (!parameter.getKey().equals(RanksRequest.STALE_AFTER.word())) {
+    if (!parameter.getKey().equals(RanksQuestion.STALE_AFTER.word())) {
       return parameter;
     }
     return Map.entry(

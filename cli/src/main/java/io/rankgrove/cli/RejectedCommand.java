@@ -1,15 +1,15 @@
 package io.rankgrove.cli;
 
-import io.rankgrove.cli.internal.ApiClient;
 import io.rankgrove.cli.internal.ExitCode;
-import io.rankgrove.cli.internal.JobsClient;
-import io.rankgrove.cli.internal.Reply;
-import io.rankgrove.cli.internal.ServerOption;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Table;
 import io.rankgrove.cli.internal.Terminal;
-import io.rankgrove.cli.internal.TextOrJson;
-import io.rankgrove.query.internal.http.RejectionList;
+import io.rankgrove.cli.internal.options.ServerOption;
+import io.rankgrove.cli.internal.options.TextOrJson;
+import io.rankgrove.cli.internal.remote.ApiClient;
+import io.rankgrove.cli.internal.remote.JobsClient;
+import io.rankgrove.cli.internal.remote.Reply;
+import io.rankgrove.server.routes.RejectionList;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

@@ -2,21 +2,21 @@ package io.rankgrove.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.rankgrove.cli.internal.ApiClient;
 import io.rankgrove.cli.internal.ExitCode;
-import io.rankgrove.cli.internal.FrameOptions;
-import io.rankgrove.cli.internal.OutputOption;
-import io.rankgrove.cli.internal.ProfileOptions;
-import io.rankgrove.cli.internal.Reply;
-import io.rankgrove.cli.internal.ServerOption;
-import io.rankgrove.cli.internal.ServerQuery;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
-import io.rankgrove.query.internal.format.StyledFrame;
-import io.rankgrove.query.internal.frame.FrameRequest;
-import io.rankgrove.query.internal.frame.Parameter;
-import io.rankgrove.query.internal.frame.Sources;
-import io.rankgrove.query.internal.frame.Stretches;
+import io.rankgrove.cli.internal.options.FrameOptions;
+import io.rankgrove.cli.internal.options.OutputOption;
+import io.rankgrove.cli.internal.options.ProfileOptions;
+import io.rankgrove.cli.internal.options.ServerOption;
+import io.rankgrove.cli.internal.remote.ApiClient;
+import io.rankgrove.cli.internal.remote.Reply;
+import io.rankgrove.cli.internal.remote.ServerQuery;
+import io.rankgrove.views.format.StyledFrame;
+import io.rankgrove.views.frame.FrameQuestion;
+import io.rankgrove.views.frame.Parameter;
+import io.rankgrove.views.option.Stretches;
+import io.rankgrove.views.source.Sources;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,7 +68,7 @@ final class ShowCommand implements Subcommand {
   public int run(Terminal terminal) throws IOException, InterruptedException {
     List<Map.Entry<String, String>> parameters =
         output.withColorDecided(FrameOptions.typed(requireNonNull(command)), terminal);
-    FrameRequest request = FrameRequest.parse(parameters);
+    FrameQuestion request = FrameQuestion.parse(parameters);
     List<String> named = Stream.concat(Stream.of(source), request.operands().stream()).toList();
     output.requireApartFrom(named);
     if (request.isBinary()) {

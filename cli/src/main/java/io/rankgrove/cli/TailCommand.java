@@ -1,10 +1,10 @@
 package io.rankgrove.cli;
 
 import io.rankgrove.cli.internal.ExitCode;
-import io.rankgrove.cli.internal.KafkaOptions;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
-import io.rankgrove.cli.internal.TextOrJson;
+import io.rankgrove.cli.internal.options.KafkaOptions;
+import io.rankgrove.cli.internal.options.TextOrJson;
 import io.rankgrove.cli.internal.tail.ChangeJson;
 import io.rankgrove.cli.internal.tail.ChangeText;
 import io.rankgrove.client.MergedTrees;

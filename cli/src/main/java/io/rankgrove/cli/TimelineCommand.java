@@ -3,11 +3,11 @@ package io.rankgrove.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.cli.internal.ExitCode;
-import io.rankgrove.cli.internal.ReportOptions;
-import io.rankgrove.cli.internal.SourceReport;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
-import io.rankgrove.query.internal.report.TimelineRequest;
+import io.rankgrove.cli.internal.options.ReportOptions;
+import io.rankgrove.cli.internal.options.SourceReport;
+import io.rankgrove.views.timeline.TimelineQuestion;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +38,7 @@ final class TimelineCommand implements Subcommand {
 
   @Spec
   void declare(CommandSpec own) {
-    ReportOptions.addTo(own, TimelineRequest.SETTINGS);
+    ReportOptions.addTo(own, TimelineQuestion.SETTINGS);
     command = own;
   }
 
@@ -46,7 +46,7 @@ final class TimelineCommand implements Subcommand {
   public int run(Terminal terminal) throws IOException, InterruptedException {
     List<Map.Entry<String, String>> parameters =
         report.output().withColorDecided(ReportOptions.typed(requireNonNull(command)), terminal);
-    TimelineRequest request = new TimelineRequest(parameters);
+    TimelineQuestion request = new TimelineQuestion(parameters);
     report.print(
         "/timeline",
         parameters,

@@ -1,14 +1,14 @@
 package io.rankgrove.cli;
 
 import io.rankgrove.cli.internal.ExitCode;
-import io.rankgrove.cli.internal.KafkaOptions;
-import io.rankgrove.cli.internal.ProfileOptions;
-import io.rankgrove.cli.internal.RunOptions;
 import io.rankgrove.cli.internal.StopRequest;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.cli.internal.ingest.IntakeConnection;
-import io.rankgrove.cli.internal.watch.Watch;
+import io.rankgrove.cli.internal.options.KafkaOptions;
+import io.rankgrove.cli.internal.options.ProfileOptions;
+import io.rankgrove.cli.internal.options.RunOptions;
+import io.rankgrove.intake.watch.Watch;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
 import java.io.IOException;

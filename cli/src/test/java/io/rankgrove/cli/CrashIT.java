@@ -4,13 +4,13 @@ import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankgrove.broker.EmbeddedBroker;
-import io.rankgrove.cli.internal.ApiClient;
-import io.rankgrove.cli.internal.CommandFailedException;
-import io.rankgrove.cli.internal.JobsClient;
 import io.rankgrove.cli.internal.Logging;
+import io.rankgrove.cli.internal.remote.ApiClient;
+import io.rankgrove.cli.internal.remote.JobsClient;
+import io.rankgrove.intake.IntakeReport;
 import io.rankgrove.model.Fragment;
-import io.rankgrove.query.internal.http.IntakeReport;
-import io.rankgrove.query.internal.http.JobSummary;
+import io.rankgrove.model.internal.base.OperationFailedException;
+import io.rankgrove.server.routes.JobSummary;
 import io.rankgrove.testing.Fragments;
 import io.rankgrove.testing.IndependentMerge;
 import io.rankgrove.testing.Scenario;
@@ -110,7 +110,7 @@ class CrashIT {
         post(server, List.of(next), Duration.ZERO);
         acknowledged.countDown();
       }
-    } catch (CommandFailedException killed) {
+    } catch (OperationFailedException killed) {
       return sent;
     }
   }

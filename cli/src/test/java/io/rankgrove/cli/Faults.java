@@ -3,9 +3,9 @@ package io.rankgrove.cli;
 import static io.rankgrove.cli.Cluster.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rankgrove.cli.internal.ApiClient;
-import io.rankgrove.cli.internal.JobsClient;
-import io.rankgrove.query.internal.http.JobSummary;
+import io.rankgrove.cli.internal.remote.ApiClient;
+import io.rankgrove.cli.internal.remote.JobsClient;
+import io.rankgrove.server.routes.JobSummary;
 import io.rankgrove.testing.IndependentMerge;
 import java.util.HashSet;
 import java.util.List;

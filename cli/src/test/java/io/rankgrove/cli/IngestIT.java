@@ -7,10 +7,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.rankgrove.cli.internal.service.Service;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.RankStatus;
+import io.rankgrove.server.Service;
 import io.rankgrove.testing.Fragments;
 import java.io.IOException;
 import java.net.InetAddress;

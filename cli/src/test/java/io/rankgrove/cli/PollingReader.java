@@ -2,7 +2,7 @@ package io.rankgrove.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rankgrove.cli.internal.ApiClient;
+import io.rankgrove.cli.internal.remote.ApiClient;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.util.Collections;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.rankgrove.cli.internal.Logging;
-import io.rankgrove.cli.internal.ingest.KafkaIntake;
 import io.rankgrove.client.Publisher;
+import io.rankgrove.intake.KafkaIntake;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
 import io.rankgrove.schemas.KafkaSettings;

@@ -3,12 +3,12 @@ package io.rankgrove.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankgrove.broker.EmbeddedBroker;
-import io.rankgrove.cli.internal.ApiClient;
-import io.rankgrove.cli.internal.JobsClient;
 import io.rankgrove.cli.internal.Logging;
-import io.rankgrove.cli.internal.service.DataDirectory;
+import io.rankgrove.cli.internal.remote.ApiClient;
+import io.rankgrove.cli.internal.remote.JobsClient;
+import io.rankgrove.intake.IntakeReport;
 import io.rankgrove.model.Fragment;
-import io.rankgrove.query.internal.http.IntakeReport;
+import io.rankgrove.server.DataDirectory;
 import io.rankgrove.testing.Fragments;
 import java.io.IOException;
 import java.net.InetAddress;

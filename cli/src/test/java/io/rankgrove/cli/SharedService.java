@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankgrove.cli.internal.Logging;
 import io.rankgrove.cli.internal.TemporaryDirectory;
-import io.rankgrove.cli.internal.ingest.KafkaIntake;
-import io.rankgrove.cli.internal.service.Service;
+import io.rankgrove.intake.IntakeReport;
+import io.rankgrove.intake.KafkaIntake;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.time.TimeRanges;
-import io.rankgrove.query.internal.http.IntakeReport;
 import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.schemas.internal.InputRecords;
+import io.rankgrove.server.Service;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

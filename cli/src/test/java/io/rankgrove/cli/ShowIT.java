@@ -3,7 +3,7 @@ package io.rankgrove.cli;
 import static io.rankgrove.cli.SharedService.rankgrove;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rankgrove.query.internal.frame.Parameter;
+import io.rankgrove.views.frame.Parameter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

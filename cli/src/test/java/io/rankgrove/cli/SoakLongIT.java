@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.SoftAssertions.assertSoftly;
 import static org.awaitility.Awaitility.await;
 
-import io.rankgrove.cli.internal.ApiClient;
-import io.rankgrove.cli.internal.JobsClient;
+import io.rankgrove.cli.internal.remote.ApiClient;
+import io.rankgrove.cli.internal.remote.JobsClient;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
-import io.rankgrove.query.internal.http.JobSummary;
+import io.rankgrove.server.routes.JobSummary;
 import io.rankgrove.testing.Fragments;
 import io.rankgrove.testing.IndependentMerge;
 import java.io.IOException;

@@ -4,10 +4,10 @@ import static io.rankgrove.cli.SharedService.rankgrove;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rankgrove.intake.IntakeReport;
 import io.rankgrove.model.Counters;
 import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.model.time.Track;
-import io.rankgrove.query.internal.http.IntakeReport;
 import io.rankgrove.testing.RangeScenario;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.time.TimeRanges;
-import io.rankgrove.query.internal.report.TimelineRequest;
+import io.rankgrove.views.timeline.TimelineQuestion;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -22,7 +22,7 @@ class TimelineInMemoryTest extends TimelineContract {
     records.forEach(job::add);
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     try {
-      new TimelineRequest(List.copyOf(options.entrySet()))
+      new TimelineQuestion(List.copyOf(options.entrySet()))
           .answer(job.data(), Limits.DEFAULT)
           .body()
           .writeTo(out);

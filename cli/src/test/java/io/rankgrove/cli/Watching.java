@@ -2,12 +2,12 @@ package io.rankgrove.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.rankgrove.cli.internal.ApiClient;
-import io.rankgrove.cli.internal.CommandFailedException;
-import io.rankgrove.cli.internal.JobsClient;
 import io.rankgrove.cli.internal.Terminal;
-import io.rankgrove.cli.internal.watch.Watch;
-import io.rankgrove.query.internal.http.IntakeReport;
+import io.rankgrove.cli.internal.remote.ApiClient;
+import io.rankgrove.cli.internal.remote.JobsClient;
+import io.rankgrove.intake.IntakeReport;
+import io.rankgrove.intake.watch.Watch;
+import io.rankgrove.model.internal.base.OperationFailedException;
 import io.rankgrove.readers.ReadOptions;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
@@ -59,11 +59,11 @@ final class Watching {
 
   private IntakeReport deliver(byte[] records, Duration patience) throws InterruptedException {
     if (serverAway) {
-      throw new CommandFailedException("cannot reach the server");
+      throw new OperationFailedException("cannot reach the server");
     }
     IntakeReport report = server.deliver(records, patience);
     if (answersLost) {
-      throw new CommandFailedException("no answer from the server");
+      throw new OperationFailedException("no answer from the server");
     }
     requests++;
     fragments += report.applied() + report.repeated() + report.rejected();

@@ -2,7 +2,8 @@ package io.rankgrove.cli.internal;
 
 import io.rankgrove.client.UnreachableException;
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.query.internal.format.CommandLineWording;
+import io.rankgrove.model.internal.base.OperationFailedException;
+import io.rankgrove.views.option.CommandLineWording;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -50,7 +51,7 @@ public final class Failures {
       return refusal.message().in(CommandLineWording.FLAGS);
     }
     boolean writtenForUsers =
-        failure instanceof CommandFailedException
+        failure instanceof OperationFailedException
             || failure instanceof UnreachableException
             || failure instanceof InvalidPathException
             || failure instanceof IOException;

@@ -1,7 +1,7 @@
 package io.rankgrove.cli.internal;
 
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.query.internal.format.Durations;
+import io.rankgrove.views.option.Durations;
 import java.io.File;
 import java.io.IOException;
 import java.time.Duration;

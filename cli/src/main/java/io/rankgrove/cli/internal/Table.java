@@ -1,6 +1,6 @@
 package io.rankgrove.cli.internal;
 
-import io.rankgrove.query.internal.format.Text;
+import io.rankgrove.views.text.Text;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

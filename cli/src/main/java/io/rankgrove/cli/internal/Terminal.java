@@ -2,8 +2,8 @@ package io.rankgrove.cli.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.rankgrove.cli.internal.watch.WatchListener;
-import io.rankgrove.query.internal.format.Text;
+import io.rankgrove.intake.watch.WatchListener;
+import io.rankgrove.views.text.Text;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;

@@ -3,9 +3,11 @@ package io.rankgrove.cli.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankgrove.cli.Run;
+import io.rankgrove.cli.internal.options.LimitOptions;
+import io.rankgrove.cli.internal.options.ServerOption;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limit;
-import io.rankgrove.query.internal.format.Durations;
+import io.rankgrove.views.option.Durations;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;

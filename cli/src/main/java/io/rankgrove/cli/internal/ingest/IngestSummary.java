@@ -1,10 +1,11 @@
 package io.rankgrove.cli.internal.ingest;
 
-import io.rankgrove.cli.internal.CommandFailedException;
 import io.rankgrove.cli.internal.Terminal;
+import io.rankgrove.intake.IntakeReport;
+import io.rankgrove.intake.ParallelSender;
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.query.internal.format.Durations;
-import io.rankgrove.query.internal.http.IntakeReport;
+import io.rankgrove.model.internal.base.OperationFailedException;
+import io.rankgrove.views.option.Durations;
 import java.time.Duration;
 
 /** Tells the user what became of each profile, and then of them all. */
@@ -46,7 +47,7 @@ public final class IngestSummary {
           "job '%s' rejected %s; the rest, if any, stays in it".formatted(job, records(rejected)));
     }
     if (pending && !timeout.isZero()) {
-      throw new CommandFailedException(
+      throw new OperationFailedException(
           "the data is stored but not yet merged after %s; it will appear in job '%s' once 'rankgrove serve' has caught up"
               .formatted(Durations.describe(timeout), job));
     }

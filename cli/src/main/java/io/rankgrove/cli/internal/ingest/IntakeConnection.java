@@ -1,9 +1,10 @@
 package io.rankgrove.cli.internal.ingest;
 
-import io.rankgrove.cli.internal.JobsClient;
-import io.rankgrove.cli.internal.KafkaOptions;
-import io.rankgrove.query.internal.http.Intake;
-import io.rankgrove.query.internal.http.IntakeReport;
+import io.rankgrove.cli.internal.options.KafkaOptions;
+import io.rankgrove.cli.internal.remote.JobsClient;
+import io.rankgrove.intake.Intake;
+import io.rankgrove.intake.IntakeReport;
+import io.rankgrove.intake.KafkaIntake;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

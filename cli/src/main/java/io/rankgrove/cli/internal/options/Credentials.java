@@ -1,0 +1,50 @@
+package io.rankgrove.cli.internal.options;
+
+import io.rankgrove.cli.internal.FromEnvironment;
+import io.rankgrove.model.BadInputException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+import picocli.CommandLine.Spec.Target;
+
+/** The mixin for what both ends of a connection are given: the token, and whom to trust. */
+@FromEnvironment
+public final class Credentials {
+  @Spec(Target.MIXEE)
+  private CommandSpec command;
+
+  @Option(
+      names = "--token",
+      paramLabel = "TOKEN",
+      description =
+          "The server's secret. Others can see a command line, so prefer RANKGROVE_TOKEN.")
+  private @Nullable String token;
+
+  @Option(names = "--token-file", paramLabel = "FILE", description = "Read the token from a file.")
+  private @Nullable Path tokenFile;
+
+  @Option(
+      names = "--tls-ca",
+      paramLabel = "FILE",
+      description = "PEM certificates to trust for HTTPS, besides Java's own.")
+  private @Nullable Path authorities;
+
+  public @Nullable String token() {
+    boolean typed = TypedOptions.anyOf(command, "--token");
+    if (typed && TypedOptions.anyOf(command, "--token-file")) {
+      throw new BadInputException("give --token or --token-file, not both");
+    }
+    String text = tokenFile == null || typed ? token : TextFiles.read("--token-file", tokenFile);
+    if (text != null && !text.strip().matches("[ -~]{1,1024}")) {
+      throw new BadInputException(
+          "the token must be one line of 1 to 1,024 printable ASCII characters; 'openssl rand -hex 24' makes one");
+    }
+    return text == null ? null : text.strip();
+  }
+
+  public @Nullable Path authorities() {
+    return authorities;
+  }
+}

@@ -1,0 +1,46 @@
+package io.rankgrove.cli.internal.options;
+
+import io.rankgrove.cli.internal.FromEnvironment;
+import io.rankgrove.cli.internal.remote.ApiClient;
+import io.rankgrove.client.internal.ServerUrl;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** The mixin for {@code --server URL} and what it takes to be let in. */
+@FromEnvironment
+public final class ServerOption {
+  @Option(
+      names = "--server",
+      paramLabel = "URL",
+      description =
+          "Where 'serve' runs (default: RANKGROVE_SERVER, else " + ServerUrl.DEFAULT + ").")
+  private String given = ServerUrl.DEFAULT;
+
+  @Mixin private Credentials credentials;
+
+  @Spec(Spec.Target.MIXEE)
+  private CommandSpec command;
+
+  /** Whether the command line names a server or a token. */
+  public boolean isGiven() {
+    return TypedOptions.anyOf(command, "--server", "--token", "--token-file", "--tls-ca");
+  }
+
+  public ApiClient client() {
+    Path authorities = credentials.authorities();
+    return new ApiClient(
+        url(), token(), authorities == null ? null : Tls.forClient(authorities).getSocketFactory());
+  }
+
+  @Nullable String token() {
+    return credentials.token();
+  }
+
+  public String url() {
+    return ServerUrl.of(given);
+  }
+}

@@ -1,0 +1,79 @@
+package io.rankgrove.cli.internal.remote;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.rankgrove.intake.Intake;
+import io.rankgrove.intake.IntakeReport;
+import io.rankgrove.model.internal.base.OperationFailedException;
+import io.rankgrove.server.backend.ClusterAccess;
+import io.rankgrove.server.routes.JobSummary;
+import io.rankgrove.views.option.Durations;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** The routes of a server that answer in JSON about jobs, fragments and Kafka. */
+public final class JobsClient implements Intake {
+  /** A newer server may send more than this release knows. */
+  private static final ObjectMapper JSON =
+      JsonMapper.builder().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES).build();
+
+  public static final String JOBS_PATH = "/api/v1/jobs";
+
+  private final ApiClient api;
+
+  public JobsClient(ApiClient api) {
+    this.api = api;
+  }
+
+  public List<JobSummary> list() throws InterruptedException {
+    return read(api.get(JOBS_PATH), JobSummary.Listing.class).jobs();
+  }
+
+  public Optional<JobSummary> find(String job) throws InterruptedException {
+    try {
+      return Optional.of(read(api.get(ApiClient.jobPath(job) + "?ranks=false"), JobSummary.class));
+    } catch (RefusedException e) {
+      if (e.isNotFound()) {
+        // A wrong address gets 404 too, but not for this.
+        kafka();
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  /** Whether the deletion took effect in time. If not, it is stored and will. */
+  public boolean delete(String job, Duration timeout) throws IOException, InterruptedException {
+    try (Reply reply =
+        api.delete(ApiClient.jobPath(job) + "?timeout=" + Durations.inSeconds(timeout), timeout)) {
+      return reply.status() != HttpURLConnection.HTTP_ACCEPTED;
+    }
+  }
+
+  public ClusterAccess.KafkaAddress kafka() throws InterruptedException {
+    return read(api.get("/api/v1/kafka"), ClusterAccess.KafkaAddress.class);
+  }
+
+  @Override
+  public IntakeReport deliver(byte[] records, Duration patience) throws InterruptedException {
+    String target = "/api/v1/fragments?wait=true&timeout=" + Durations.inSeconds(patience);
+    return read(
+        api.post(target, "application/octet-stream", records, patience), IntakeReport.class);
+  }
+
+  public static <T> T read(Reply reply, Class<T> type) {
+    try (reply) {
+      return JSON.readValue(reply.body(), type);
+    } catch (IOException e) {
+      throw new OperationFailedException(
+          "cannot read the reply from "
+              + reply.server()
+              + "; is it the address that 'rankgrove serve' printed?",
+          e);
+    }
+  }
+}

@@ -1,7 +1,0 @@
-package io.rankgrove.cli.internal.service;
-
-import io.rankgrove.model.Limits;
-
-/** How a {@link Service} runs. It embeds a broker unless the cluster names one. */
-public record ServiceSettings(
-    Network network, KafkaCluster cluster, MergePolicy merging, Limits limits) {}

@@ -1,0 +1,32 @@
+package io.rankgrove.intake;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What became of delivered records, all of which are stored. The OpenAPI text has each field. */
+public record IntakeReport(
+    int applied,
+    int repeated,
+    int rejected,
+    int pending,
+    boolean removedEarlier,
+    List<Rejected> rejections) {
+  public static final IntakeReport EMPTY = unanswered(0);
+
+  /** Why one record was not merged. */
+  public record Rejected(String job, int rank, String reason, String message) {}
+
+  public static IntakeReport unanswered(int records) {
+    return new IntakeReport(0, 0, 0, records, false, List.of());
+  }
+
+  public IntakeReport plus(IntakeReport other) {
+    return new IntakeReport(
+        applied + other.applied,
+        repeated + other.repeated,
+        rejected + other.rejected,
+        pending + other.pending,
+        removedEarlier || other.removedEarlier,
+        Stream.concat(rejections.stream(), other.rejections.stream()).toList());
+  }
+}

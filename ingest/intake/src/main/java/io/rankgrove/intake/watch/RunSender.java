@@ -1,0 +1,147 @@
+package io.rankgrove.intake.watch;
+
+import io.rankgrove.intake.Staging;
+import io.rankgrove.intake.watch.SentVersions.Version;
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.readers.ProfileDirectory;
+import io.rankgrove.readers.ProfileFile;
+import io.rankgrove.schemas.internal.InputRecords;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Sends the runs of one reading of a folder, each file as the source that {@code ingest} would make
+ * of it.
+ *
+ * <p>How a file is read can depend on the others of its run: they may give it another rank, or hold
+ * its data in a better form. So its sequence is its modification time plus the number of those
+ * others, and a file that comes later makes a new version of all. That takes no stored state.
+ */
+final class RunSender {
+  private final ProfileDirectory found;
+  private final Set<Path> changed;
+  private final SentVersions sent;
+  private final Batch batch;
+  private final WatchLog log;
+  private final Map<Path, Path> unreadableByPlace = new HashMap<>();
+  private final Map<Path, String> faults = new HashMap<>();
+
+  RunSender(
+      ProfileDirectory found,
+      List<Path> files,
+      Set<Path> changed,
+      SentVersions sent,
+      Batch batch,
+      WatchLog log) {
+    this.log = log;
+    this.found = found;
+    this.changed = changed;
+    this.sent = sent;
+    this.batch = batch;
+    files.stream()
+        .filter(file -> !found.profiles().contains(file))
+        .forEach(file -> unreadableByPlace.put(SentVersions.placeOf(file), file));
+  }
+
+  /** Returns whether any file was sent. */
+  boolean send(ProfileDirectory.Plan plan, String job) throws IOException, InterruptedException {
+    Set<Path> unread = new HashSet<>(plan.run().paths());
+    int others = unread.size() - 1;
+    boolean any = false;
+    for (ProfileFile file : plan.profiles().files()) {
+      file.paths().forEach(unread::remove);
+      if (isNew(file, job, others) && !waitsForAnother(file.path())) {
+        any |= send(file, job, others);
+      }
+    }
+    for (Path file : unread) {
+      boolean dropped =
+          !changed.contains(file)
+              && sent.of(file)
+                  .filter(known -> !known.read() && known.job().equals(job))
+                  .isPresent();
+      // Until what takes its place can be read, it is the best that the job has.
+      if (!dropped && !unreadableByPlace.containsKey(SentVersions.placeOf(file))) {
+        long sequence = sent.nextSequence(file, found.modifiedNs(file) + others + 1);
+        conclude(file, new Version(job, found.sourceOf(file), sequence, others, false));
+      }
+    }
+    return any;
+  }
+
+  Map<Path, String> faults() {
+    return faults;
+  }
+
+  private boolean send(ProfileFile file, String job, int others)
+      throws IOException, InterruptedException {
+    long sequence = sent.nextSequence(file.path(), file.sequence() + others);
+    try (Staging staging = Staging.create()) {
+      Staging.Entry entry;
+      try {
+        entry = staging.add(file, job, sequence);
+      } catch (BadInputException e) {
+        return leaveOut(file.path(), log.describe(e));
+      } catch (UncheckedIOException e) {
+        throw e;
+      } catch (RuntimeException | InternalError e) {
+        // Libraries fail in their own ways on a file that is rewritten under them.
+        return leaveOut(file.path(), file.path() + ": " + log.describe(e));
+      }
+      for (Staging.Batch records : entry.batches()) {
+        batch.add(staging.read(records));
+      }
+    }
+    String source = file.source();
+    sent.ofPredecessor(file.path())
+        .filter(gone -> !gone.source().equals(source))
+        .ifPresent(gone -> voidBefore(gone.dropped()));
+    // Any of its files may have been a source by itself before the others were there.
+    for (Path path : file.paths()) {
+      conclude(path, new Version(job, found.sourceOf(path), sequence, others, true));
+    }
+    return true;
+  }
+
+  private boolean leaveOut(Path file, String fault) {
+    faults.put(file, fault);
+    unreadableByPlace.put(SentVersions.placeOf(file), file);
+    return false;
+  }
+
+  private void conclude(Path file, Version version) {
+    voidBefore(version);
+    batch.onceRevised(() -> sent.put(file, version));
+  }
+
+  private void voidBefore(Version version) {
+    batch.revise(
+        version.job(), InputRecords.revision(version.job(), version.source(), version.sequence()));
+  }
+
+  private boolean isNew(ProfileFile file, String job, int others) {
+    return file.paths().stream().anyMatch(changed::contains)
+        || sent.of(file.path())
+            .filter(known -> known.read() && known.others() >= others && known.job().equals(job))
+            .isEmpty();
+  }
+
+  /** The job may have an earlier version of the other file, to which this one would add. */
+  private boolean waitsForAnother(Path file) {
+    Path other = unreadableByPlace.get(SentVersions.placeOf(file));
+    if (other == null || sent.of(file).filter(Version::read).isPresent()) {
+      return false;
+    }
+    faults.putIfAbsent(
+        other,
+        "%s: it is empty or no profile; mend or remove it, as %s waits for it"
+            .formatted(other, file.getFileName()));
+    return true;
+  }
+}

@@ -1,5 +1,0 @@
-/** Writes frames as timemory's flat and tree JSON. */
-@NullMarked
-package io.rankgrove.query.internal.timemory;
-
-import org.jspecify.annotations.NullMarked;

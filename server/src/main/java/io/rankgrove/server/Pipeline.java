@@ -1,0 +1,139 @@
+package io.rankgrove.server;
+
+import io.rankgrove.client.internal.Rejections;
+import io.rankgrove.intake.Intake;
+import io.rankgrove.intake.IntakeReport;
+import io.rankgrove.intake.KafkaIntake;
+import io.rankgrove.merge.internal.Merger;
+import io.rankgrove.merge.internal.MergerSettings;
+import io.rankgrove.merge.internal.NotReadyException;
+import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.schemas.KafkaSettings;
+import io.rankgrove.schemas.Rejection;
+import io.rankgrove.schemas.internal.InputRecords;
+import io.rankgrove.server.backend.ClusterAccess;
+import io.rankgrove.server.backend.Jobs;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The merger and the way to it, as the HTTP API sees them. The API may ask before they exist. */
+final class Pipeline implements Jobs, Intake, ClusterAccess, AutoCloseable {
+  private volatile @Nullable Started started;
+  private volatile String waitingFor = "the server is starting; try again in a moment";
+  private volatile @Nullable KafkaIntake intake;
+
+  private record Started(KafkaSettings kafka, String advertisedBootstrap, Merger merger) {}
+
+  void start(MergerSettings settings, String advertisedBootstrap) {
+    started = new Started(settings.kafka(), advertisedBootstrap, Merger.start(settings));
+  }
+
+  /** Says why it cannot be started yet. */
+  void waitFor(String reason) {
+    waitingFor = reason;
+  }
+
+  boolean isStarted() {
+    return started != null;
+  }
+
+  Merger merger() {
+    return started().merger();
+  }
+
+  long backlog() {
+    return isStarted() ? merger().backlog() : 0;
+  }
+
+  @Override
+  public KafkaAddress kafka() {
+    return new KafkaAddress(started().advertisedBootstrap(), started().kafka().topics().prefix());
+  }
+
+  @Override
+  public Optional<String> whyNotReady() {
+    return isStarted() ? merger().whyNotReady() : Optional.of(waitingFor);
+  }
+
+  @Override
+  public List<Rejection> rejections(Predicate<Rejection> wanted, int count) {
+    return Rejections.latest(withTopics(), wanted, count);
+  }
+
+  @Override
+  public void answerPeer(byte[] request, OutputStream reply) throws IOException {
+    merger().answer(request, reply);
+  }
+
+  @Override
+  public List<JobStatus> list() {
+    return merger().jobs();
+  }
+
+  @Override
+  public Optional<JobStatus> status(String job) {
+    return merger().status(job);
+  }
+
+  @Override
+  public JobData data(String job) {
+    return merger().job(job);
+  }
+
+  @Override
+  public boolean delete(String job, Duration timeout) {
+    return intake().deliver(InputRecords.deletion(job), timeout).pending() == 0;
+  }
+
+  @Override
+  public IntakeReport deliver(byte[] records, Duration patience) {
+    return intake().deliver(records, patience);
+  }
+
+  @Override
+  public synchronized void close() {
+    if (intake != null) {
+      intake.close();
+    }
+    if (started != null) {
+      merger().close();
+    }
+  }
+
+  /** Connects on first use, which keeps it off the path to readiness. */
+  private KafkaIntake intake() {
+    KafkaSettings kafka = withTopics();
+    if (merger().isKafkaAway()) {
+      // At once, so that senders keep their data and no thread waits for a time-out.
+      throw new NotReadyException(
+          "Kafka at " + kafka.bootstrap() + " does not answer; nothing was stored");
+    }
+    synchronized (this) {
+      if (intake == null) {
+        intake = KafkaIntake.connect(kafka);
+      }
+      return intake;
+    }
+  }
+
+  KafkaSettings withTopics() {
+    if (!merger().topicsCreated().isDone()) {
+      throw new NotReadyException(merger().whyNotReady().orElse(waitingFor));
+    }
+    return started().kafka();
+  }
+
+  private Started started() {
+    Started now = started;
+    if (now == null) {
+      throw new NotReadyException(waitingFor);
+    }
+    return now;
+  }
+}

@@ -1,0 +1,7 @@
+package io.rankgrove.server;
+
+import io.rankgrove.model.Limits;
+
+/** How a {@link Service} runs. It embeds a broker unless the cluster names one. */
+public record ServiceSettings(
+    Network network, KafkaCluster cluster, MergePolicy merging, Limits limits) {}

@@ -1,0 +1,8 @@
+package io.rankgrove.server.backend;
+
+import io.rankgrove.intake.Intake;
+import io.rankgrove.model.Limits;
+
+/** What the routes work on. */
+public record Backend(
+    Jobs jobs, Intake intake, Limits limits, ClusterAccess installation, ServerMetrics metrics) {}

@@ -1,0 +1,91 @@
+package io.rankgrove.server.backend;
+
+import static java.util.Objects.requireNonNull;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Timer;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.rankgrove.merge.internal.topology.MergeListener;
+import io.rankgrove.model.Outcome;
+import io.rankgrove.model.RejectReason;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** What one instance counts and times for Prometheus. Thread-safe. */
+public final class ServerMetrics implements MergeListener {
+  private static final Duration[] BUCKETS =
+      LongStream.of(10, 25, 50, 100, 250, 500, 1_000, 2_500, 10_000, 60_000)
+          .mapToObj(Duration::ofMillis)
+          .toArray(Duration[]::new);
+
+  private final PrometheusMeterRegistry registry =
+      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private final Counter received =
+      fragments("received", "Fragments that this instance has dealt with").register(registry);
+  private final Counter applied = fragments("applied", "Fragments merged").register(registry);
+  private final Counter repeated =
+      fragments("repeated", "Fragments ignored as repeats").register(registry);
+  private final Map<RejectReason, Counter> rejected = new EnumMap<>(RejectReason.class);
+  private final Timer visibility =
+      Timer.builder("rankgrove.visibility")
+          .description("From the broker's receiving a fragment until queries see it")
+          .serviceLevelObjectives(BUCKETS)
+          .register(registry);
+
+  /** Takes the number of records that wait to be merged. */
+  public ServerMetrics(LongSupplier lag) {
+    for (RejectReason reason : RejectReason.values()) {
+      rejected.put(
+          reason,
+          fragments("rejected", "Records refused").tag("reason", reason.name()).register(registry));
+    }
+    Gauge.builder("rankgrove.lag.records", lag::getAsLong)
+        .description("Records that no instance has merged yet")
+        .register(registry);
+    new JvmMemoryMetrics().bindTo(registry);
+    new ProcessorMetrics().bindTo(registry);
+  }
+
+  /** Synchronized with the scrape, so that the outcomes always add up to what was received. */
+  @Override
+  public synchronized void committed(
+      Outcome outcome, @Nullable RejectReason reason, Duration sinceArrival) {
+    received.increment();
+    Counter ofOutcome =
+        switch (outcome) {
+          case APPLIED -> applied;
+          case REPEATED -> repeated;
+          case REJECTED -> requireNonNull(rejected.get(reason));
+        };
+    ofOutcome.increment();
+    if (outcome == Outcome.APPLIED) {
+      visibility.record(sinceArrival);
+    }
+  }
+
+  /** The route is a pattern, since every job's name would make series of its own. */
+  public void answered(String route, int status, Duration time) {
+    Timer.builder("rankgrove.http.requests")
+        .description("Time to answer, by route")
+        .tags("route", route, "status", Integer.toString(status))
+        .serviceLevelObjectives(BUCKETS)
+        .register(registry)
+        .record(time);
+  }
+
+  public synchronized String scrape() {
+    return registry.scrape();
+  }
+
+  private static Counter.Builder fragments(String outcome, String description) {
+    return Counter.builder("rankgrove.fragments." + outcome).description(description);
+  }
+}

@@ -1,0 +1,153 @@
+package io.rankgrove.server.http;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.javalin.Javalin;
+import io.javalin.compression.CompressionStrategy;
+import io.javalin.config.JavalinConfig;
+import io.javalin.http.Header;
+import io.javalin.json.JavalinJackson;
+import io.javalin.util.JavalinException;
+import io.rankgrove.server.backend.Backend;
+import io.rankgrove.server.backend.ServerMetrics;
+import io.rankgrove.server.routes.FrameRoutes;
+import io.rankgrove.server.routes.IntakeRoutes;
+import io.rankgrove.server.routes.JobRoutes;
+import io.rankgrove.server.routes.ModelRoutes;
+import io.rankgrove.server.routes.OpenApiRoutes;
+import io.rankgrove.server.routes.PageRoutes;
+import io.rankgrove.server.routes.PeerRoutes;
+import io.rankgrove.server.routes.ProfileRoutes;
+import io.rankgrove.server.routes.RejectionRoutes;
+import io.rankgrove.server.routes.ReportRoutes;
+import io.rankgrove.server.routes.Reports;
+import io.rankgrove.server.routes.Routes;
+import io.rankgrove.server.routes.ServerRoutes;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.Filter;
+import java.net.BindException;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
+
+/** The HTTP server. */
+public final class ApiServer implements AutoCloseable {
+  /** Call-path queries travel in the address, and warnings in the reply's headers. */
+  private static final int MAX_HEADER_BYTES = 64 << 10;
+
+  private final Javalin javalin;
+
+  private ApiServer(Javalin javalin) {
+    this.javalin = javalin;
+  }
+
+  /**
+   * Starts to listen, on any free port if the address has port 0.
+   *
+   * @throws BindException if the address cannot be had
+   */
+  public static ApiServer start(HttpSettings settings, Backend backend) throws BindException {
+    return start(settings, backend.metrics(), routes(backend));
+  }
+
+  static ApiServer start(HttpSettings settings, ServerMetrics metrics, List<Routes> routes)
+      throws BindException {
+    InetSocketAddress address = settings.address();
+    try {
+      return new ApiServer(create(settings, metrics, routes).start());
+    } catch (JavalinException e) {
+      Throwable cause = e;
+      while (cause.getCause() != null) {
+        cause = cause.getCause();
+      }
+      throw new BindException(
+          "cannot listen on %s:%s (%s)"
+              .formatted(
+                  address.getAddress().getHostAddress(), address.getPort(), cause.getMessage()));
+    }
+  }
+
+  static List<Routes> routes(Backend backend) {
+    List<Routes> routes = new ArrayList<>();
+    routes.add(new JobRoutes(backend.jobs()));
+    routes.add(new FrameRoutes(backend.jobs(), backend.limits()));
+    Reports reports = new Reports(backend.jobs(), backend.limits());
+    routes.add(new ReportRoutes(reports, backend.limits()));
+    routes.add(new ModelRoutes(reports, backend.jobs(), backend.limits()));
+    routes.add(new IntakeRoutes(backend.intake()));
+    routes.add(new ProfileRoutes(backend.intake(), backend.limits()));
+    routes.add(new RejectionRoutes(backend.installation()));
+    routes.add(new PeerRoutes(backend.installation()));
+    routes.add(new ServerRoutes(backend));
+    routes.add(new PageRoutes());
+    routes.add(new OpenApiRoutes(List.copyOf(routes)));
+    return routes;
+  }
+
+  static Javalin create(HttpSettings settings, ServerMetrics metrics, List<Routes> routes) {
+    return Javalin.create(
+        config -> {
+          configure(config);
+          config.jetty.addConnector((server, http) -> connector(settings, server, http));
+          config.routes.beforeMatched(TimingFilter::noteRoute);
+          for (Filter filter :
+              List.of(
+                  new TimingFilter(metrics),
+                  new AccessFilter(settings),
+                  new UnreadBodyFilter(),
+                  new QueryGate(settings))) {
+            config.jetty.modifyServletContextHandler(
+                handler -> handler.addFilter(filter, "/*", EnumSet.of(DispatcherType.REQUEST)));
+          }
+          ProblemDetails.install(config);
+          routes.forEach(group -> group.addTo(config.routes));
+        });
+  }
+
+  public int port() {
+    return javalin.port();
+  }
+
+  @Override
+  public void close() {
+    javalin.stop();
+  }
+
+  private static ServerConnector connector(
+      HttpSettings settings, Server server, HttpConfiguration http) {
+    SslContextFactory.Server tls = null;
+    if (settings.tls() != null) {
+      tls = new SslContextFactory.Server();
+      tls.setSslContext(settings.tls());
+      // Which names the server goes by is for AccessFilter to say, not for the certificate.
+      http.addCustomizer(new SecureRequestCustomizer(/* sniHostCheck= */ false));
+    }
+    ServerConnector connector = new ServerConnector(server, tls, new HttpConnectionFactory(http));
+    connector.setHost(settings.address().getAddress().getHostAddress());
+    connector.setPort(settings.address().getPort());
+    return connector;
+  }
+
+  private static void configure(JavalinConfig config) {
+    config.startup.showJavalinBanner = false;
+    config.startup.showOldJavalinVersionWarning = false;
+    config.startup.startupWatcherEnabled = false;
+    config.http.prefer405over404 = true;
+    // A failure can then take back what a handler has written and not yet sent.
+    config.http.compressionStrategy = CompressionStrategy.NONE;
+    config.jsonMapper(new JavalinJackson(new ObjectMapper(), false));
+    config.jetty.modifyHttpConfiguration(
+        http -> {
+          http.setRequestHeaderSize(MAX_HEADER_BYTES);
+          http.setMaxResponseHeaderSize(MAX_HEADER_BYTES);
+        });
+    // Labels are users' text, which a browser must not take for a page.
+    config.routes.before(request -> request.header(Header.X_CONTENT_TYPE_OPTIONS, "nosniff"));
+  }
+}

@@ -1,0 +1,136 @@
+package io.rankgrove.server.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import io.javalin.config.JavalinConfig;
+import io.javalin.http.Header;
+import io.javalin.http.HttpResponseException;
+import io.javalin.http.HttpStatus;
+import io.javalin.http.MethodNotAllowedResponse;
+import io.rankgrove.client.UnreachableException;
+import io.rankgrove.merge.internal.NotReadyException;
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.frame.FrameTooLargeException;
+import io.rankgrove.views.option.CommandLineWording;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Optional;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.server.handler.ErrorHandler;
+import org.eclipse.jetty.util.Callback;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Answers every failure as RFC 9457 says: 400 for a {@link BadInputException}, 422 for a frame that
+ * is too large, 503 while the merger or Kafka is away, the status of an {@link
+ * HttpResponseException}, and 500 for the rest.
+ */
+final class ProblemDetails {
+  private static final Logger LOG = LoggerFactory.getLogger(ProblemDetails.class);
+  static final String CONTENT_TYPE = "application/problem+json";
+  private static final int JETTY_ABORT = -1;
+
+  private ProblemDetails() {}
+
+  static void install(JavalinConfig config) {
+    config.routes.exception(Exception.class, (e, request) -> answer(request.res(), e));
+    // Without its own entry, Javalin would answer this one itself.
+    config.routes.exception(HttpResponseException.class, (e, request) -> answer(request.res(), e));
+    config.router.javaLangErrorHandler(ProblemDetails::answer);
+    config.jetty.modifyServer(server -> server.setErrorHandler(ProblemDetails::answerForJetty));
+  }
+
+  static void answer(HttpServletResponse response, Throwable failure) {
+    Optional<String> timeOut = QueryGate.timeOutOfThisThread();
+    try {
+      if (response.isCommitted()) {
+        // A status of success has gone out. Only a broken connection can still tell the client.
+        LOG.warn("A reply broke off", failure);
+        response.sendError(JETTY_ABORT);
+      } else if (timeOut.isPresent()) {
+        // Without Retry-After, since it would only run out of time again.
+        response.reset();
+        send(response, new Problem(HttpStatus.SERVICE_UNAVAILABLE.getCode(), timeOut.get()));
+      } else {
+        replace(response, failure);
+      }
+    } catch (IOException e) {
+      LOG.debug("The client left before its answer", e);
+    }
+  }
+
+  private static void replace(HttpServletResponse response, Throwable failure) throws IOException {
+    Problem problem = problem(failure);
+    String connection = response.getHeader(Header.CONNECTION);
+    response.reset();
+    if (connection != null) {
+      response.setHeader(Header.CONNECTION, connection);
+    }
+    switch (HttpStatus.forStatus(problem.status())) {
+      case SERVICE_UNAVAILABLE, TOO_MANY_REQUESTS -> response.setHeader(Header.RETRY_AFTER, "1");
+      case UNAUTHORIZED -> response.setHeader(Header.WWW_AUTHENTICATE, "Bearer");
+      default -> {}
+    }
+    if (failure instanceof MethodNotAllowedResponse refusal) {
+      response.setHeader(Header.ALLOW, String.join(", ", refusal.getDetails().values()));
+    }
+    send(response, problem);
+  }
+
+  private static void send(HttpServletResponse response, Problem problem) throws IOException {
+    response.setStatus(problem.status());
+    response.setContentType(CONTENT_TYPE);
+    response.getOutputStream().write(problem.toJson());
+    response.getOutputStream().close();
+  }
+
+  /** For requests that never reach a route, such as one whose address is too long. */
+  private static boolean answerForJetty(Request request, Response response, Callback done) {
+    String detail = String.valueOf(request.getAttribute(ErrorHandler.ERROR_MESSAGE));
+    response.getHeaders().put(Header.CONTENT_TYPE, CONTENT_TYPE);
+    response.write(true, ByteBuffer.wrap(new Problem(response.getStatus(), detail).toJson()), done);
+    return true;
+  }
+
+  private static Problem problem(Throwable failure) {
+    String message =
+        failure instanceof BadInputException bad
+            ? bad.message().in(CommandLineWording.FLAGS)
+            : String.valueOf(failure.getMessage());
+    if (failure instanceof HttpResponseException refusal) {
+      return new Problem(refusal.getStatus(), message);
+    }
+    if (failure instanceof FrameTooLargeException) {
+      return new Problem(HttpStatus.UNPROCESSABLE_CONTENT.getCode(), message);
+    }
+    if (failure instanceof BadInputException) {
+      return new Problem(HttpStatus.BAD_REQUEST.getCode(), message);
+    }
+    if (failure instanceof NotReadyException || failure instanceof UnreachableException) {
+      return new Problem(HttpStatus.SERVICE_UNAVAILABLE.getCode(), message);
+    }
+    LOG.error("A request failed", failure);
+    return new Problem(
+        HttpStatus.INTERNAL_SERVER_ERROR.getCode(),
+        failure instanceof OutOfMemoryError
+            ? "the server ran out of memory; ask for less, or give it more with JAVA_OPTS=-Xmx8g"
+            : "the server failed with " + failure.getClass().getSimpleName() + "; see its log");
+  }
+
+  private record Problem(int status, String detail) {
+    byte[] toJson() {
+      return JsonNodeFactory.instance
+          .objectNode()
+          .put("type", "about:blank")
+          .put("title", HttpStatus.forStatus(status).getMessage())
+          .put("status", status)
+          .put("detail", detail)
+          .toString()
+          .getBytes(UTF_8);
+    }
+  }
+}

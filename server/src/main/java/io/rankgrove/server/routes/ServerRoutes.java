@@ -1,0 +1,37 @@
+package io.rankgrove.server.routes;
+
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import io.javalin.http.ServiceUnavailableResponse;
+import io.rankgrove.server.backend.Backend;
+import java.util.Map;
+import java.util.Optional;
+
+/** Tells of the server itself. */
+public final class ServerRoutes implements Routes {
+  private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
+
+  private final Backend backend;
+
+  public ServerRoutes(Backend backend) {
+    this.backend = backend;
+  }
+
+  @Override
+  public void addTo(RoutesConfig routes) {
+    routes.get("/health/live", request -> request.json(Map.of("status", "live")));
+    routes.get("/health/ready", this::ready);
+    routes.get("/api/v1/kafka", request -> request.json(backend.installation().kafka()));
+    routes.get(
+        "/metrics",
+        request -> request.contentType(PROMETHEUS_TEXT).result(backend.metrics().scrape()));
+  }
+
+  private void ready(Context request) {
+    Optional<String> reason = backend.installation().whyNotReady();
+    if (reason.isPresent()) {
+      throw new ServiceUnavailableResponse(reason.get());
+    }
+    request.json(Map.of("status", "ready"));
+  }
+}

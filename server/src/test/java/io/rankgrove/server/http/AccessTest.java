@@ -1,0 +1,145 @@
+package io.rankgrove.server.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rankgrove.model.Limits;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class AccessTest {
+  private static final String TOKEN = "Authorization: Bearer s3cret";
+  private static TestApi api;
+
+  @BeforeAll
+  static void start() throws IOException {
+    api =
+        new TestApi(
+            new HttpSettings(
+                HttpSettings.loopback(0).address(),
+                "s3cret",
+                null,
+                Set.of("Login1.example"),
+                1,
+                Duration.ofMinutes(1)),
+            Limits.DEFAULT,
+            List.of());
+  }
+
+  @AfterAll
+  static void stop() {
+    api.close();
+  }
+
+  /** By a plain socket, since Java's clients do not let a caller set Host or Origin. */
+  private static String ask(String request, String host, String... headers) throws IOException {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), api.port())) {
+      String head =
+          Stream.concat(
+                  Stream.of(request + " HTTP/1.1", "Host: " + host, "Connection: close"),
+                  Stream.of(headers))
+              .collect(Collectors.joining("\r\n", "", "\r\n\r\n"));
+      socket.getOutputStream().write(head.getBytes(UTF_8));
+      return new String(socket.getInputStream().readAllBytes(), UTF_8)
+          .substring("HTTP/1.1 ".length());
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "GET /api/v1/jobs",
+        "DELETE /api/v1/jobs/a",
+        "POST /api/v1/fragments",
+        "GET /metrics",
+        "POST /internal/partition",
+        "GET /nowhere",
+        "GET /health/live/../../api/v1/jobs"
+      })
+  void everythingButTheProbesNeedsTheToken(String request) throws IOException {
+    assertThat(ask(request, "localhost"))
+        .startsWith("401")
+        .contains("WWW-Authenticate: Bearer", "RANKGROVE_TOKEN");
+    assertThat(ask(request, "localhost", "Authorization: Bearer s3cre"))
+        .startsWith("401")
+        .contains("wrong");
+    assertThat(ask(request, "localhost", "Authorization: bearer s3cret")).doesNotStartWith("401");
+  }
+
+  @Test
+  void probesNeedNeitherTheTokenNorAKnownName() throws IOException {
+    assertThat(ask("GET /health/live", "balancer.example")).startsWith("200");
+    assertThat(ask("GET /health/ready", "balancer.example")).startsWith("200");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "localhost:8000,200",
+    "127.0.0.1,200",
+    "[::1]:7480,200",
+    "login1.EXAMPLE,200",
+    "other.example,403",
+    "127.0.0.1.other.example,403",
+    "192.0.2.1,403"
+  })
+  void onlyTheServersOwnNamesAreAnswered(String host, String status) throws IOException {
+    assertThat(ask("GET /api/v1/jobs", host, TOKEN)).startsWith(status);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Origin: http://localhost:8000,200",
+    "Origin: http://localhost:8001,403",
+    "Origin: https://other.example,403",
+    "Origin: null,403",
+    "Sec-Fetch-Site: same-origin,200",
+    "Sec-Fetch-Site: same-site,403",
+    "Sec-Fetch-Site: cross-site,403"
+  })
+  void pagesOfOtherOriginsAreRefused(String header, String status) throws IOException {
+    assertThat(ask("GET /api/v1/jobs", "localhost:8000", TOKEN, header)).startsWith(status);
+  }
+
+  @Test
+  void aLinkOnAnotherSiteMayBeFollowed() throws IOException {
+    assertThat(
+            ask(
+                "GET /api/v1/jobs",
+                "localhost",
+                TOKEN,
+                "Sec-Fetch-Site: cross-site",
+                "Sec-Fetch-Dest: document"))
+        .startsWith("200");
+  }
+
+  @Test
+  void aBodyDeclaredTooLargeIsRefusedUnread() throws IOException {
+    assertThat(ask("POST /api/v1/fragments", "localhost", TOKEN, "Content-Length: 9000000000"))
+        .startsWith("413");
+  }
+
+  @Test
+  void metricsTimeRoutesByTheirPatternAndCountRefusals() throws IOException {
+    ask("GET /api/v1/jobs/private-name", "localhost", TOKEN);
+    ask("GET /api/v1/jobs", "localhost");
+
+    assertThat(ask("GET /metrics", "localhost", TOKEN))
+        .contains(
+            "_seconds_count{route=\"GET /api/v1/jobs/{name}\",status=\"404\"} 1",
+            "status=\"401\"",
+            "rankgrove_lag_records 7")
+        .doesNotContain("private-name");
+  }
+}

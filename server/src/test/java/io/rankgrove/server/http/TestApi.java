@@ -1,0 +1,159 @@
+package io.rankgrove.server.http;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.rankgrove.intake.Intake;
+import io.rankgrove.intake.IntakeReport;
+import io.rankgrove.model.Fragment;
+import io.rankgrove.model.InMemoryJob;
+import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.Limits;
+import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.model.time.TimeRanges;
+import io.rankgrove.schemas.Rejection;
+import io.rankgrove.server.backend.Backend;
+import io.rankgrove.server.backend.ClusterAccess;
+import io.rankgrove.server.backend.Jobs;
+import io.rankgrove.server.backend.ServerMetrics;
+import io.rankgrove.server.routes.Routes;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Predicate;
+
+/** The API on a free port, over jobs on the heap. */
+public final class TestApi implements AutoCloseable {
+  private final Map<String, InMemoryJob> jobs = new ConcurrentSkipListMap<>();
+  private final HttpClient client = HttpClient.newHttpClient();
+  private final ServerMetrics metrics = new ServerMetrics(() -> 7);
+  private final Limits limits;
+  private final ApiServer server;
+  private volatile boolean ready = true;
+
+  public TestApi() throws IOException {
+    this(Limits.DEFAULT);
+  }
+
+  public TestApi(Limits limits) throws IOException {
+    this(HttpSettings.loopback(0), limits, List.of());
+  }
+
+  TestApi(HttpSettings settings, Limits limits, List<Routes> extraRoutes) throws IOException {
+    this.limits = limits;
+    List<Routes> routes = new ArrayList<>(ApiServer.routes(backend()));
+    routes.addAll(extraRoutes);
+    server = ApiServer.start(settings, metrics, routes);
+  }
+
+  /** Merges each fragment into the job that it names. */
+  public void add(Fragment... fragments) {
+    for (Fragment fragment : fragments) {
+      jobs.computeIfAbsent(fragment.job(), name -> new InMemoryJob(name, limits)).add(fragment);
+    }
+  }
+
+  public void add(TimeRanges ranges) {
+    jobs.computeIfAbsent(ranges.job(), name -> new InMemoryJob(name, limits)).add(ranges);
+  }
+
+  public HttpResponse<String> get(String target) throws IOException, InterruptedException {
+    return send("GET", target, new byte[0]);
+  }
+
+  public HttpResponse<String> send(String method, String target, byte[] body)
+      throws IOException, InterruptedException {
+    URI url = URI.create("http://127.0.0.1:" + port() + target);
+    return client.send(
+        HttpRequest.newBuilder(url)
+            .version(HttpClient.Version.HTTP_1_1)
+            .method(method, HttpRequest.BodyPublishers.ofByteArray(body))
+            .build(),
+        HttpResponse.BodyHandlers.ofString());
+  }
+
+  public static JsonNode json(HttpResponse<String> reply) throws IOException {
+    return new ObjectMapper().readTree(reply.body());
+  }
+
+  /** Asserts problem details of this status, and returns their detail. */
+  public static String problem(HttpResponse<String> reply, int status) throws IOException {
+    assertThat(reply.statusCode()).as(reply.body()).isEqualTo(status);
+    assertThat(reply.headers().firstValue("Content-Type")).hasValue("application/problem+json");
+    assertThat(json(reply).path("status").asInt()).isEqualTo(status);
+    return json(reply).path("detail").asText();
+  }
+
+  int port() {
+    return server.port();
+  }
+
+  void setReady(boolean ready) {
+    this.ready = ready;
+  }
+
+  /** Its intake merges nothing, and reports a pending record per byte. */
+  Backend backend() {
+    Intake intake = (records, patience) -> IntakeReport.unanswered(records.length);
+    return new Backend(new HeapJobs(), intake, limits, new Alone(), metrics);
+  }
+
+  @Override
+  public void close() {
+    server.close();
+  }
+
+  private final class Alone implements ClusterAccess {
+    @Override
+    public KafkaAddress kafka() {
+      return new KafkaAddress("kafka.invalid:1", "rankgrove");
+    }
+
+    @Override
+    public Optional<String> whyNotReady() {
+      return ready ? Optional.empty() : Optional.of("the merger is starting");
+    }
+
+    @Override
+    public List<Rejection> rejections(Predicate<Rejection> wanted, int count) {
+      return List.of();
+    }
+
+    @Override
+    public void answerPeer(byte[] request, OutputStream reply) throws IOException {
+      reply.write(request);
+    }
+  }
+
+  private final class HeapJobs implements Jobs {
+    @Override
+    public List<JobStatus> list() {
+      return jobs.values().stream().map(InMemoryJob::status).toList();
+    }
+
+    @Override
+    public Optional<JobStatus> status(String job) {
+      return Optional.ofNullable(jobs.get(job)).map(InMemoryJob::status);
+    }
+
+    @Override
+    public JobData data(String job) {
+      return jobs.get(job).data();
+    }
+
+    @Override
+    public boolean delete(String job, Duration timeout) {
+      return jobs.remove(job) != null;
+    }
+  }
+}

@@ -1,0 +1,95 @@
+package io.rankgrove.views.diff;
+
+import io.rankgrove.model.diff.Change;
+import io.rankgrove.model.diff.Diff;
+import io.rankgrove.model.diff.Gate;
+import io.rankgrove.model.diff.PathChange;
+import io.rankgrove.model.diff.RunProfile;
+import io.rankgrove.views.option.EnumWords;
+import io.rankgrove.views.text.Records;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A diff for programs. Nothing is rounded. */
+final class DiffRecords {
+  private static final List<Map.Entry<String, Function<Change, Object>>> NUMBERS =
+      List.of(
+          Map.entry("base", Change::before),
+          Map.entry("new", Change::after),
+          Map.entry("change", Change::difference),
+          Map.entry("percent", Change::percent),
+          Map.entry("baseSpread", Change::beforeSpread),
+          Map.entry("newSpread", Change::afterSpread),
+          Map.entry("withinSpread", Change::isWithinSpread));
+
+  private final GatedDiff comparison;
+  private final Diff diff;
+
+  DiffRecords(GatedDiff comparison) {
+    this.comparison = comparison;
+    diff = comparison.diff();
+  }
+
+  long estimateBytes() {
+    int[] ids = comparison.rows().stream().mapToInt(PathChange::id).toArray();
+    return rows().estimateBytes() + Records.pathBytes(ids, diff::parent, diff::name);
+  }
+
+  void writeCsv(OutputStream out) throws IOException {
+    rows().writeCsv(out);
+  }
+
+  void writeJson(OutputStream out) throws IOException {
+    Map<String, @Nullable Object> document = new LinkedHashMap<>();
+    document.put("metric", comparison.reference().metric());
+    document.put("unit", comparison.reference().unit());
+    document.put("reduce", EnumWords.of(comparison.over()));
+    document.put("baseRuns", runs(diff.baseRuns()));
+    document.put("newRuns", runs(diff.newRuns()));
+    document.put("baseMatchedPercent", diff.matchedPercentOfBase());
+    document.put("newMatchedPercent", diff.matchedPercentOfNew());
+    document.put("total", diff.total().map(DiffRecords::numbers).orElse(null));
+    document.put("gate", comparison.gate() == null ? null : verdict(comparison.gate()));
+    document.put("warnings", diff.warnings());
+    document.put("pathCount", diff.changes().size());
+    document.put("rows", rows());
+    Records.writeJson(document, out);
+  }
+
+  private Map<String, Object> verdict(Gate gate) {
+    Map<String, Object> verdict = new LinkedHashMap<>();
+    verdict.put("failed", comparison.failed());
+    verdict.put("failingPaths", comparison.failingPaths());
+    verdict.put("totalFails", gate.failsOnTotal(diff));
+    verdict.put("failAbovePercent", gate.failAbovePercent());
+    verdict.put("minSharePercent", gate.minSharePercent());
+    return verdict;
+  }
+
+  private Records<PathChange> rows() {
+    Records<PathChange> rows =
+        new Records<>(comparison.rows())
+            .field("path", row -> new Records.CallPath(diff.path(row.id())))
+            .field("presence", row -> EnumWords.of(row.change().presence()));
+    NUMBERS.forEach(
+        number -> rows.field(number.getKey(), number.getValue().compose(PathChange::change)));
+    return rows.field("sharePercent", PathChange::sharePercent).field("fails", comparison::fails);
+  }
+
+  private static Records<RunProfile> runs(List<RunProfile> runs) {
+    return new Records<>(runs)
+        .field("source", RunProfile::source)
+        .field("ranks", RunProfile::ranks);
+  }
+
+  private static Map<String, Object> numbers(Change change) {
+    Map<String, Object> numbers = new LinkedHashMap<>();
+    NUMBERS.forEach(number -> numbers.put(number.getKey(), number.getValue().apply(change)));
+    return numbers;
+  }
+}

@@ -1,0 +1,5 @@
+/** What changed between runs. */
+@NullMarked
+package io.rankgrove.views.diff;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,87 @@
+package io.rankgrove.views.format;
+
+import io.rankgrove.views.format.timemory.TimemoryFlatWriter;
+import io.rankgrove.views.format.timemory.TimemoryTreeWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+
+/**
+ * The formats in which a frame is written. Adding one takes a constant and a case in each switch.
+ */
+public enum OutputFormat {
+  TREE("text/plain; charset=utf-8", Needs.ONE_LOCATION),
+  JSON("application/json", Needs.STATISTICS),
+  COMPACT("application/json", Needs.ONE_LOCATION),
+  CSV("text/csv; charset=utf-8", Needs.STATISTICS),
+  FOLDED("text/plain; charset=utf-8", Needs.ONE_LOCATION),
+  DOT("text/vnd.graphviz; charset=utf-8", Needs.ONE_LOCATION),
+  HTML("text/html; charset=utf-8", Needs.ONE_LOCATION),
+  LITERAL("application/json", Needs.ONE_LOCATION),
+  HATCHET("application/json", Needs.VALUES),
+  HDF5("application/x-hdf5", Needs.STATISTICS),
+  TIMEMORY("application/json", Needs.STATISTICS),
+  TIMEMORY_TREE("application/json", Needs.STATISTICS);
+
+  /** What a format takes from a frame unless columns are chosen. */
+  public enum Needs {
+    /** One number per node and column, and no per-call statistics. */
+    ONE_LOCATION,
+    /** Every row, without per-call statistics. */
+    VALUES,
+    /** Every row and column. */
+    STATISTICS
+  }
+
+  private final String contentType;
+  private final Needs needs;
+
+  OutputFormat(String contentType, Needs needs) {
+    this.contentType = contentType;
+    this.needs = needs;
+  }
+
+  public String contentType() {
+    return contentType;
+  }
+
+  public Needs needs() {
+    return needs;
+  }
+
+  /**
+   * Writes and flushes, and leaves the stream open.
+   *
+   * @throws BadInputException only before the first byte
+   */
+  public void write(StyledFrame view, OutputStream out) throws IOException {
+    switch (this) {
+      case TREE -> TreeWriter.write(view, out);
+      case JSON -> JsonWriter.write(view, out);
+      case COMPACT -> CompactWriter.write(view, out);
+      case CSV -> CsvWriter.write(view, out);
+      case FOLDED -> FoldedWriter.write(view, out);
+      case DOT -> DotWriter.write(view, out);
+      case HTML -> HtmlWriter.write(view, out);
+      case LITERAL -> LiteralWriter.write(view, out);
+      case HATCHET -> HatchetWriter.write(view, out);
+      case HDF5 -> Hdf5Writer.write(view, out);
+      case TIMEMORY -> TimemoryFlatWriter.write(ColumnChoice.narrowed(view), out);
+      case TIMEMORY_TREE -> TimemoryTreeWriter.write(ColumnChoice.narrowed(view), out);
+    }
+  }
+
+  /** About how many bytes {@link #write} would give, found without writing them. */
+  public long estimateBytes(StyledFrame view) {
+    OutputSize size = new OutputSize(view);
+    return switch (this) {
+      case JSON, CSV -> size.withPaths(ColumnChoice.all(view));
+      case FOLDED -> size.withPaths(ColumnChoice.leading(view, false));
+      case TREE, DOT -> size.indented(ColumnChoice.leading(view, true));
+      case COMPACT -> size.dense(ColumnChoice.inBothForms(view));
+      case HTML -> HtmlWriter.FRAME_BYTES + size.dense(HtmlWriter.columns(view));
+      case HATCHET -> size.dense(ColumnChoice.plain(view));
+      case HDF5 -> size.packed(ColumnChoice.all(view));
+      default -> size.indented(ColumnChoice.all(view));
+    };
+  }
+}

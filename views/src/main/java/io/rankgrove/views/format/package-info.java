@@ -1,0 +1,5 @@
+/** The formats in which a frame is written. */
+@NullMarked
+package io.rankgrove.views.format;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,173 @@
+package io.rankgrove.views.ranks;
+
+import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.frame.Graph;
+import io.rankgrove.model.internal.assemble.TreeGraphs;
+import io.rankgrove.model.ranks.Balance;
+import io.rankgrove.model.ranks.PathRow;
+import io.rankgrove.model.ranks.Place;
+import io.rankgrove.model.ranks.RankReport;
+import io.rankgrove.model.ranks.Statistic;
+import io.rankgrove.model.ranks.ValueGrid;
+import io.rankgrove.views.option.EnumWords;
+import io.rankgrove.views.text.Records;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/** The view across ranks for programs. Nothing is rounded. */
+final class RanksRecords {
+  private static final int NUMBER_BYTES = 20;
+
+  private final RankReport report;
+  private final RanksLayout layout;
+  private final List<String> fields;
+
+  /** Rows get the fields that are named, or all if none is. */
+  RanksRecords(RankReport report, RanksLayout layout, List<String> fields) {
+    this.fields = fields;
+    this.report = report;
+    this.layout = layout;
+  }
+
+  long estimateBytes() {
+    Graph graph = report.graph();
+    int[] ids =
+        rows().has("path") ? report.rows().stream().mapToInt(PathRow::node).toArray() : new int[0];
+    ValueGrid grid = report.grid();
+    return rows().estimateBytes()
+        + values().estimateBytes()
+        + (grid == null ? 0 : (long) NUMBER_BYTES * grid.places().size() * report.rows().size())
+        + Records.pathBytes(
+            ids,
+            id -> graph.isTree() ? graph.parent(id) : Graph.NO_PARENT,
+            id -> graph.node(id).name());
+  }
+
+  void writeCsv(OutputStream out) throws IOException {
+    (report.values().isEmpty() ? rows() : values()).writeCsv(out);
+  }
+
+  void writeJson(OutputStream out) throws IOException {
+    JobStatus status = report.status();
+    Map<String, @Nullable Object> document = new LinkedHashMap<>();
+    if (report.live()) {
+      document.put("job", status.job());
+      document.put("state", status.state().word());
+      document.put("ageMs", status.ageMs());
+    }
+    document.put("metric", report.metric().name());
+    document.put("unit", report.metric().unit());
+    document.put("scaling", layout.scaling() == null ? null : EnumWords.of(layout.scaling()));
+    document.put("rankCount", Math.max(status.rankCount(), report.reducedRanks()));
+    document.put("reduced", report.reducedRanks() > 0);
+    document.put("missingRanks", status.missingRanks());
+    document.put("staleRanks", report.staleRanks());
+    document.put("warnings", report.warnings());
+    document.put("slowRank", report.balance() == null ? null : slowRank(report.balance()));
+    document.put("pathCount", report.pathCount());
+    document.put("rows", rows());
+    if (!report.values().isEmpty()) {
+      document.put("values", values());
+    }
+    ValueGrid grid = report.grid();
+    if (grid != null) {
+      document.put("places", places(grid.places()));
+    }
+    Records.writeJson(document, out);
+  }
+
+  private Map<String, @Nullable Object> slowRank(Balance balance) {
+    OptionalInt excess = balance.excessNode();
+    Map<String, @Nullable Object> slow = new LinkedHashMap<>();
+    slow.put("rank", balance.slowRank());
+    slow.put("host", balance.slowHost());
+    slow.put("path", excess.isEmpty() ? null : RanksLayout.path(report.graph(), excess.getAsInt()));
+    slow.put(
+        "id",
+        excess.isEmpty()
+            ? null
+            : HexFormat.of().toHexDigits(TreeGraphs.pathIds(report.graph())[excess.getAsInt()]));
+    slow.put("work", balance.slowWork());
+    slow.put("waiting", balance.slowWaiting());
+    slow.put("meanWork", balance.meanWork());
+    slow.put("meanWaiting", balance.meanWaiting());
+    slow.put("imbalance", balance.imbalance());
+    return slow;
+  }
+
+  private Records<PathRow> rows() {
+    Records<PathRow> rows = statistics();
+    ValueGrid grid = report.grid();
+    if (grid != null) {
+      rows.field("values", row -> grid.valuesByNode().get(row.node()));
+    }
+    // Without rows, the percentiles' fields are not known.
+    return report.rows().isEmpty() ? rows : rows.only(fields);
+  }
+
+  private Records<PathRow> statistics() {
+    Records<PathRow> rows =
+        new Records<>(report.rows())
+            .field(
+                "path", row -> new Records.CallPath(RanksLayout.path(report.graph(), row.node())))
+            .field("id", row -> HexFormat.of().toHexDigits(row.pathId()))
+            .field("waiting", PathRow::waiting)
+            .field("ranks", PathRow::ranks)
+            .field("count", row -> row.distribution().count());
+    for (Statistic statistic :
+        List.of(
+            Statistic.SAVING,
+            Statistic.IMBALANCE,
+            Statistic.SUM,
+            Statistic.MEAN,
+            Statistic.STDDEV,
+            Statistic.MIN,
+            Statistic.MAX,
+            Statistic.MEDIAN)) {
+      rows.field(EnumWords.of(statistic), statistic::of);
+    }
+    report.rows().stream()
+        .limit(1)
+        .flatMap(row -> row.distribution().percentiles().keySet().stream())
+        .forEach(
+            p ->
+                rows.field(
+                    RanksLayout.percentileName(p), row -> row.distribution().percentiles().get(p)));
+    if (report.reducedRanks() > 0) {
+      return rows;
+    }
+    rows.field("minRank", row -> row.distribution().minAt().rank())
+        .field("maxRank", row -> row.distribution().maxAt().rank())
+        .field("outlierCount", row -> row.distribution().outlierCount())
+        .field("outliers", row -> row.distribution().outliers().stream().map(Place::rank).toList());
+    if (layout.placesAreThreads()) {
+      rows.field("minThread", row -> row.distribution().minAt().thread())
+          .field("maxThread", row -> row.distribution().maxAt().thread())
+          .field(
+              "outlierThreads",
+              row -> row.distribution().outliers().stream().map(Place::thread).toList());
+    }
+    return rows;
+  }
+
+  private Records<Place> values() {
+    return places(List.copyOf(report.values().keySet()))
+        .field("value", place -> report.values().get(place));
+  }
+
+  private Records<Place> places(List<Place> all) {
+    Records<Place> places = new Records<>(all).field("rank", Place::rank);
+    if (layout.placesAreThreads()) {
+      places.field("thread", Place::thread);
+    } else if (layout.placesAreGroups()) {
+      places.field("lastRank", Place::lastRank);
+    }
+    return places.field("host", RanksLayout.hosts(report.status()));
+  }
+}

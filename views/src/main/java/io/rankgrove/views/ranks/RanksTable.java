@@ -1,0 +1,207 @@
+package io.rankgrove.views.ranks;
+
+import io.rankgrove.model.RankStatus;
+import io.rankgrove.model.frame.Quantity;
+import io.rankgrove.model.internal.assemble.MetricNames;
+import io.rankgrove.model.internal.tree.Units;
+import io.rankgrove.model.ranks.Balance;
+import io.rankgrove.model.ranks.Distribution;
+import io.rankgrove.model.ranks.PathRow;
+import io.rankgrove.model.ranks.Place;
+import io.rankgrove.model.ranks.RankReport;
+import io.rankgrove.model.ranks.Scaling;
+import io.rankgrove.model.ranks.Statistic;
+import io.rankgrove.views.format.TreeHeader;
+import io.rankgrove.views.option.EnumWords;
+import io.rankgrove.views.text.ReportFormat;
+import io.rankgrove.views.text.TextTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The view across ranks for people. */
+final class RanksTable {
+  private static final int WAITING_ROWS = 5;
+  private static final int OUTLIERS_SHOWN = 3;
+  private static final int BAR_WIDTH = 30;
+
+  /** Below this imbalance, calling a rank slow would send people after noise. */
+  private static final double BALANCED_BELOW = 1.02;
+
+  private final RankReport report;
+  private final RanksLayout layout;
+  private final String unit;
+
+  RanksTable(RankReport report, RanksLayout layout) {
+    this.report = report;
+    this.layout = layout;
+    unit = report.metric().unit();
+  }
+
+  List<String> lines() {
+    List<String> lines = new ArrayList<>();
+    if (report.live()) {
+      lines.add(TreeHeader.state(report.status()));
+    }
+    lines.add(MetricNames.withUnit(report.metric().name(), unit) + " across " + subject());
+    if (report.balance() != null && report.status().ranks().size() > 1) {
+      lines.addAll(verdict(report.balance()));
+    }
+    report.warnings().forEach(warning -> lines.add("warning: " + warning));
+    List<PathRow> rows = shownRows();
+    lines.add("");
+    lines.addAll(paths(rows));
+    if (rows.size() < report.pathCount()) {
+      lines.add(
+          "(" + TextTable.counted(report.pathCount() - rows.size(), "more path") + "; see --top)");
+    }
+    if (!report.values().isEmpty()) {
+      lines.add("");
+      lines.addAll(values(rows.get(0).distribution()));
+    }
+    return lines;
+  }
+
+  private String subject() {
+    List<RankStatus> ranks = report.status().ranks();
+    String text = TextTable.counted(isReduced() ? report.reducedRanks() : ranks.size(), "rank");
+    if (layout.scaling() != null) {
+      text += ", " + EnumWords.of(layout.scaling()) + " scaling";
+    }
+    if (isReduced()) {
+      // Spot's names, such as Avg time/rank, do not say that they are inclusive.
+      String callees = report.metric().metric().inclusive() ? ", callees included" : "";
+      return text + callees + ", as the profiler reduced them";
+    }
+    if (layout.placesAreThreads()) {
+      return text + ", by rank.thread";
+    }
+    if (layout.grouped()) {
+      return text + ", added up in groups";
+    }
+    return text + (ranks.stream().anyMatch(rank -> rank.threads() > 1) ? ", threads added up" : "");
+  }
+
+  private boolean isReduced() {
+    return report.reducedRanks() > 0;
+  }
+
+  private List<String> verdict(Balance balance) {
+    boolean isTime =
+        report.metric().quantity() == Quantity.VALUE && Units.factor(unit, "sec").isPresent();
+    String rank =
+        "rank "
+            + balance.slowRank()
+            + (balance.slowHost().isEmpty() ? "" : " on " + balance.slowHost());
+    boolean uneven = balance.imbalance() >= BALANCED_BELOW;
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "%s: %s %s %s, %s times the mean"
+            .formatted(
+                uneven ? isTime ? "slow" : "heavy" : "balanced",
+                rank,
+                isTime ? "works longest," : "has most,",
+                TextTable.withUnit(balance.slowWork(), unit),
+                TextTable.number(balance.imbalance())));
+    if (uneven) {
+      balance.excessNode().ifPresent(node -> lines.add("  its largest excess is in " + path(node)));
+    }
+    if (isTime && balance.meanWaiting() > 0) {
+      lines.add(
+          "  it waits %s; the mean is %s"
+              .formatted(
+                  TextTable.withUnit(balance.slowWaiting(), unit),
+                  TextTable.withUnit(balance.meanWaiting(), unit)));
+    }
+    return lines;
+  }
+
+  /** Waiting comes last by default, so it has some rows of its own. */
+  private List<PathRow> shownRows() {
+    List<PathRow> rows = report.rows();
+    if (layout.showsAllRows() || rows.size() <= ReportFormat.TABLE_ROWS) {
+      return rows;
+    }
+    if (layout.sorted() || layout.scaling() == Scaling.STRONG) {
+      return rows.subList(0, ReportFormat.TABLE_ROWS);
+    }
+    List<PathRow> waiting = rows.stream().filter(PathRow::waiting).limit(WAITING_ROWS).toList();
+    Stream<PathRow> work =
+        rows.stream().filter(row -> !row.waiting()).limit(ReportFormat.TABLE_ROWS - waiting.size());
+    return Stream.concat(work, waiting.stream()).toList();
+  }
+
+  private List<String> paths(List<PathRow> rows) {
+    TextTable<PathRow> table = new TextTable<>(rows);
+    if (layout.scaling() == Scaling.STRONG) {
+      table.number("sum", Statistic.SUM::of).number("ranks", PathRow::ranks);
+    } else if (isReduced()) {
+      imbalance(table);
+      if (rows.stream().anyMatch(row -> !Double.isNaN(row.distribution().stddev()))) {
+        table.number("stddev", Statistic.STDDEV::of);
+      }
+      table.number("min", Statistic.MIN::of).number("max", Statistic.MAX::of);
+    } else {
+      imbalance(table)
+          .number("stddev", Statistic.STDDEV::of)
+          .number("min", Statistic.MIN::of)
+          .text("at", row -> row.distribution().minAt().describe())
+          .number("median", Statistic.MEDIAN::of);
+      for (double percent :
+          rows.isEmpty() ? Set.<Double>of() : rows.get(0).distribution().percentiles().keySet()) {
+        table.number(
+            RanksLayout.percentileName(percent),
+            row -> row.distribution().percentiles().getOrDefault(percent, Double.NaN));
+      }
+      table
+          .number("max", Statistic.MAX::of)
+          .text("at", row -> row.distribution().maxAt().describe())
+          .text("outliers", row -> outliers(row.distribution()));
+    }
+    return table
+        .text("path", row -> path(row.node()) + (row.waiting() ? " [waiting]" : ""))
+        .lines();
+  }
+
+  private static TextTable<PathRow> imbalance(TextTable<PathRow> table) {
+    return table
+        .number("saving", Statistic.SAVING::of)
+        .number("max/mean", Statistic.IMBALANCE::of)
+        .number("ranks", PathRow::ranks)
+        .number("mean", Statistic.MEAN::of);
+  }
+
+  private List<String> values(Distribution values) {
+    ToDoubleFunction<Place> value = place -> report.values().getOrDefault(place, Double.NaN);
+    return new TextTable<>(List.copyOf(report.values().keySet()))
+        .text("rank", Place::describe)
+        .text("host", RanksLayout.hosts(report.status()))
+        .number("value", value)
+        .text(
+            "",
+            place ->
+                bar(value.applyAsDouble(place) / values.max())
+                    + (values.outliers().contains(place) ? " outlier" : ""))
+        .lines();
+  }
+
+  private static String bar(double share) {
+    return share > 0 && share <= 1 ? "#".repeat((int) Math.ceil(BAR_WIDTH * share)) : "";
+  }
+
+  private static String outliers(Distribution values) {
+    int others = values.outlierCount() - OUTLIERS_SHOWN;
+    return values.outliers().stream()
+            .limit(OUTLIERS_SHOWN)
+            .map(Place::describe)
+            .collect(Collectors.joining(","))
+        + (others > 0 ? " +" + others : "");
+  }
+
+  private String path(int node) {
+    return TextTable.path(RanksLayout.path(report.graph(), node));
+  }
+}

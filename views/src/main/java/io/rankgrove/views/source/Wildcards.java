@@ -1,0 +1,82 @@
+package io.rankgrove.views.source;
+
+import com.google.re2j.Pattern;
+import io.rankgrove.model.BadInputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Patterns for several runs, in which {@code *} is any text and {@code ?} any one character. */
+public final class Wildcards {
+  private Wildcards() {}
+
+  /**
+   * The sources that a {@code job:} source stands for. A job of that very name wins.
+   *
+   * @param jobs lists the names of all jobs, and is asked only for a pattern
+   */
+  public static List<String> jobs(String name, Supplier<List<String>> jobs) {
+    List<String> names = isPattern(name) ? jobs.get() : List.of(name);
+    Stream<String> found =
+        names.contains(name) ? Stream.of(name) : names.stream().filter(matching(name));
+    return orRefuse(
+        found.map(job -> "job:" + job).toList(),
+        "no job matches '" + name + "'; 'rankgrove jobs' lists them");
+  }
+
+  /** The files and directories that a path stands for, sorted. One of that very name wins. */
+  public static List<String> files(String source) throws IOException {
+    if (!isPattern(source) || Files.exists(Path.of(source))) {
+      return List.of(source);
+    }
+    Path pattern = Path.of(source);
+    List<Path> found = List.of(Objects.requireNonNullElse(pattern.getRoot(), Path.of("")));
+    for (Path step : pattern) {
+      List<Path> below = new ArrayList<>();
+      for (Path directory : found) {
+        below.addAll(entries(directory, step.toString()));
+      }
+      found = below;
+    }
+    return orRefuse(
+        found.stream().map(Path::toString).sorted().toList(),
+        "no file or directory matches '" + source + "'");
+  }
+
+  /** As in a shell, a wildcard does not find hidden files. */
+  private static List<Path> entries(Path directory, String step) throws IOException {
+    if (!isPattern(step) || !Files.isDirectory(directory)) {
+      return Stream.of(directory.resolve(step)).filter(Files::exists).toList();
+    }
+    try (Stream<Path> entries = Files.list(directory)) {
+      return entries
+          .map(entry -> entry.getFileName().toString())
+          .filter(name -> step.startsWith(".") || !name.startsWith("."))
+          .filter(matching(step))
+          .map(directory::resolve)
+          .toList();
+    }
+  }
+
+  private static boolean isPattern(String text) {
+    return text.contains("*") || text.contains("?");
+  }
+
+  private static Predicate<String> matching(String pattern) {
+    String regex = Pattern.quote(pattern).replace("\\*", ".*").replace("\\?", ".");
+    return Pattern.compile(regex, Pattern.DOTALL)::matches;
+  }
+
+  private static List<String> orRefuse(List<String> found, String message) {
+    if (found.isEmpty()) {
+      throw new BadInputException(message);
+    }
+    return found;
+  }
+}

@@ -1,0 +1,101 @@
+package io.rankgrove.views.text;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+
+/** Columns aligned to the right, and a last one of text of any length. */
+public final class TextTable<R> {
+  private static final MathContext DIGITS = new MathContext(4);
+  private static final int PATH_WIDTH = 70;
+
+  private final List<R> rows;
+  private final List<List<String>> columns = new ArrayList<>();
+
+  public TextTable(List<R> rows) {
+    this.rows = rows;
+  }
+
+  public TextTable<R> text(String heading, Function<R, String> cell) {
+    columns.add(Stream.concat(Stream.of(heading), rows.stream().map(cell)).toList());
+    return this;
+  }
+
+  public TextTable<R> number(String heading, ToDoubleFunction<R> cell) {
+    return text(heading, row -> number(cell.applyAsDouble(row)));
+  }
+
+  /** Leaves out the columns in which no row has anything. */
+  public List<String> lines() {
+    return lines(false);
+  }
+
+  /** The same with the last column aligned too. */
+  public List<String> alignedLines() {
+    return lines(true);
+  }
+
+  private List<String> lines(boolean alignLast) {
+    List<List<String>> shown =
+        columns.stream()
+            .filter(cells -> cells.stream().skip(1).anyMatch(c -> !c.isEmpty()))
+            .toList();
+    int[] widths =
+        shown.stream()
+            .mapToInt(cells -> cells.stream().mapToInt(String::length).max().orElse(0))
+            .toArray();
+    List<String> lines = new ArrayList<>();
+    for (int row = 0; row <= rows.size(); row++) {
+      StringJoiner line = new StringJoiner("  ");
+      for (int column = 0; column < widths.length; column++) {
+        String cell = shown.get(column).get(row);
+        line.add(
+            column == widths.length - 1 && !alignLast
+                ? cell
+                : " ".repeat(widths[column] - cell.length()) + cell);
+      }
+      lines.add(line.toString().stripTrailing());
+    }
+    return lines;
+  }
+
+  /** Four significant digits, or all of the whole part; a dash for no number. */
+  public static String number(double value) {
+    if (!Double.isFinite(value)) {
+      return "-";
+    }
+    double size = Math.abs(value);
+    if (size != 0 && (size < 1e-4 || size >= 1e9)) {
+      return String.format(Locale.ROOT, "%.3e", value);
+    }
+    return size >= 1000
+        ? Long.toString(Math.round(value))
+        : new BigDecimal(value).round(DIGITS).stripTrailingZeros().toPlainString();
+  }
+
+  public static String withUnit(double value, String unit) {
+    return (number(value) + " " + unit).strip();
+  }
+
+  public static String counted(int count, String noun) {
+    return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+  }
+
+  /** As many whole names from the end of a path as fit a line, and always the last. */
+  public static String path(List<String> names) {
+    int first = names.size() - 1;
+    for (int width = names.get(first).length(); first > 0; first--) {
+      width += names.get(first - 1).length() + " > ".length();
+      if (width > PATH_WIDTH) {
+        break;
+      }
+    }
+    return (first > 0 ? "... > " : "") + String.join(" > ", names.subList(first, names.size()));
+  }
+}
