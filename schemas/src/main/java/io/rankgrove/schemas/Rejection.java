@@ -2,8 +2,6 @@ package io.rankgrove.schemas;
 
 import io.rankgrove.model.Internal;
 import io.rankgrove.model.RejectReason;
-import io.rankgrove.schemas.internal.AvroReader;
-import io.rankgrove.schemas.internal.RecordType;
 
 /**
  * A record of {@link Topics#rejected}. {@code Rejection.avsc} describes each field.
@@ -24,32 +22,11 @@ public record Rejection(
   public Rejection {}
 
   public static Rejection decode(byte[] record) {
-    AvroReader in = RecordType.REJECTION.open(record);
-    return new Rejection(
-        in.readString(),
-        in.readInt(),
-        in.readString(),
-        in.readString(),
-        in.readInt(),
-        in.readLong(),
-        in.readLong(),
-        in.readInt(),
-        in.readBytes());
+    return FragmentCodec.decodeRejection(record);
   }
 
   @Internal
   public byte[] encode() {
-    return RecordType.REJECTION
-        .start()
-        .writeString(job)
-        .writeInt(rank)
-        .writeString(reason)
-        .writeString(message)
-        .writeInt(partition)
-        .writeLong(offset)
-        .writeLong(receivedMs)
-        .writeInt(size)
-        .writeBytes(content)
-        .toBytes();
+    return FragmentCodec.encodeRejection(this);
   }
 }
