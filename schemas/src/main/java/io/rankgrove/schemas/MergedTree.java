@@ -35,7 +35,7 @@ public record MergedTree(
   @Internal
   public MergedTree {}
 
-  /** What a measure is of. */
+  /** The metric of a {@link Measure}. */
   public record MergedMetric(String name, String unit, boolean inclusive) {
     @Internal
     public MergedMetric {}

@@ -11,7 +11,7 @@ import io.rankgrove.model.JobNames;
 public record Address(RecordType type, String job, int rank) {
   public static final int NO_RANK = -1;
 
-  /** Throws {@link InvalidFragmentException} if not even this much can be read. */
+  /** Throws {@link InvalidFragmentException} if the type, job or rank cannot be read. */
   public static Address of(byte[] record) {
     AvroReader in = new AvroReader(record);
     RecordType type = RecordType.readHeader(in, RecordType.INPUT);

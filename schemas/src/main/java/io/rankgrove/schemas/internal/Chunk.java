@@ -40,7 +40,7 @@ public record Chunk(String job, long version, int index, int count, byte[] paylo
         .toBytes();
   }
 
-  /** Where a chunk stands in a compacted topic: {@code JOB/NUMBER} in UTF-8. */
+  /** A chunk's key in a compacted topic: {@code JOB/NUMBER} in UTF-8. */
   public record Key(String job, int number) {
     private static final Pattern NUMBER = Pattern.compile("[0-9]{1,9}");
 

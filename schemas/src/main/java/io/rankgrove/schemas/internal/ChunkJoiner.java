@@ -5,7 +5,7 @@ import java.util.Optional;
 
 /**
  * Joins the chunks of one job, given in the order in which they were written. Compaction may have
- * taken any chunks of an outdated version, and what is left of such a version is passed over.
+ * removed some chunks of an outdated version; its remaining chunks are ignored.
  */
 public final class ChunkJoiner {
   private ByteArrayOutputStream payload = new ByteArrayOutputStream();

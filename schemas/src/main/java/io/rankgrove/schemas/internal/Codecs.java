@@ -7,7 +7,7 @@ import io.rankgrove.model.Node;
 import java.util.Collection;
 import java.util.List;
 
-/** Model values that several records and the stores write alike. */
+/** Encodes the model's values that occur in several records and in the stores. */
 public final class Codecs {
   private static final List<Combine> COMBINES = List.of(Combine.values());
 

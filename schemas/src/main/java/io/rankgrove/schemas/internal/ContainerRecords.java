@@ -20,8 +20,9 @@ import org.apache.commons.compress.compressors.snappy.SnappyCompressorInputStrea
 import org.apache.commons.compress.compressors.zstandard.ZstdCompressorInputStream;
 
 /**
- * Turns an Avro container file into records in single-object encoding. Avro's own reader allocates
- * whatever a block declares or unpacks to, so it cannot be given what comes over a network.
+ * Turns an Avro container file into records in single-object encoding. Avro's DataFileStream is
+ * unsafe for uploads: it parses a schema of any size (allocating 3.7 GB for one of 30 MB), and only
+ * a JVM-wide property limits what a block unpacks to (by default 200 MiB, from a file of 6 KB).
  */
 public final class ContainerRecords {
   private static final int MAX_SCHEMA_CHARS = 1 << 20;
@@ -29,12 +30,12 @@ public final class ContainerRecords {
 
   private final AvroReader file;
   private final String codec;
-  private final Schema written;
+  private final Schema writerSchema;
   private final RecordType type;
   private final byte[] sync;
   private final int maxBytes;
   private int unpackedBytes;
-  private long done;
+  private long recordsRead;
 
   private ContainerRecords(byte[] bytes, int maxBytes) {
     this.maxBytes = maxBytes;
@@ -43,8 +44,8 @@ public final class ContainerRecords {
     Map<String, String> header = file.readTexts();
     sync = file.readRaw(DataFileConstants.SYNC_SIZE);
     codec = header.getOrDefault(DataFileConstants.CODEC, DataFileConstants.NULL_CODEC);
-    written = parse(header.getOrDefault(DataFileConstants.SCHEMA, ""));
-    type = typeOf(written);
+    writerSchema = parse(header.getOrDefault(DataFileConstants.SCHEMA, ""));
+    type = typeOf(writerSchema);
   }
 
   public static boolean isContainer(byte[] bytes) {
@@ -65,7 +66,7 @@ public final class ContainerRecords {
         container.readBlock(records);
       }
     } catch (BadInputException e) {
-      String place = container == null ? "the header" : "record " + (container.done + 1);
+      String place = container == null ? "the header" : "record " + (container.recordsRead + 1);
       throw new BadInputException(place + " of the container file: " + e.getMessage(), e);
     }
   }
@@ -77,9 +78,9 @@ public final class ContainerRecords {
       throw new BadInputException("its block does not end with the sync marker");
     }
     AvroReader block = new AvroReader(unpack(packed));
-    for (long i = 0; i < count; i++, done++) {
+    for (long i = 0; i < count; i++, recordsRead++) {
       AvroWriter out = type.start();
-      new Resolution(block).copyRecord(written, type.schema(), out);
+      new SchemaResolver(block).copyRecord(writerSchema, type.schema(), out);
       byte[] record = out.toBytes();
       InputRecords.checkSize(record);
       records.accept(record);
@@ -144,17 +145,17 @@ public final class ContainerRecords {
     }
   }
 
-  private static RecordType typeOf(Schema written) {
+  private static RecordType typeOf(Schema writerSchema) {
     return RecordType.INPUT.stream()
-        .filter(type -> written.getType() == Schema.Type.RECORD)
-        .filter(type -> type.schema().getName().equals(written.getName()))
+        .filter(type -> writerSchema.getType() == Schema.Type.RECORD)
+        .filter(type -> type.schema().getName().equals(writerSchema.getName()))
         .findFirst()
         .orElseThrow(
             () ->
                 new BadInputException(
                     "its schema is '%.100s', not one of the records %s"
                         .formatted(
-                            written.getName(),
+                            writerSchema.getName(),
                             RecordType.INPUT.stream()
                                 .map(type -> type.schema().getName())
                                 .collect(joining(", ")))));

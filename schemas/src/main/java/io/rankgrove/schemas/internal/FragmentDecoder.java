@@ -41,7 +41,7 @@ public final class FragmentDecoder {
         .build();
   }
 
-  /** Frees the shapes seen so far. Those still in use are decoded once more. */
+  /** Empties the shape cache. Shapes that are still sent are decoded and cached again. */
   public void forgetShapes() {
     shapes.clear();
   }

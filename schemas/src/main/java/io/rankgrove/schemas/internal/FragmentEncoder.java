@@ -10,9 +10,9 @@ import java.util.WeakHashMap;
 /** Writes {@code Fragment.avsc}. Thread-safe. */
 public final class FragmentEncoder {
   private static final double[] NOT_GIVEN = {};
-  private static final int ROOM_FOR_THE_REST = 1024;
+  private static final int OTHER_FIELDS_BYTES = 1024;
 
-  /** A running job sends one shape again and again. */
+  /** Cached, because a running job sends the same shape with every fragment. */
   private static final Map<Shape, byte[]> ENCODED_SHAPES =
       Collections.synchronizedMap(new WeakHashMap<>());
 
@@ -20,7 +20,7 @@ public final class FragmentEncoder {
 
   public static byte[] encode(Fragment fragment) {
     byte[] shape = ENCODED_SHAPES.computeIfAbsent(fragment.shape(), ShapeCodec::encode);
-    AvroWriter out = new AvroWriter(numberBytes(fragment) + shape.length + ROOM_FOR_THE_REST);
+    AvroWriter out = new AvroWriter(numberBytes(fragment) + shape.length + OTHER_FIELDS_BYTES);
     RecordType.FRAGMENT
         .start(out)
         .writeString(fragment.job())

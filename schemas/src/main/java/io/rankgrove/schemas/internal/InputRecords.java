@@ -17,7 +17,7 @@ public final class InputRecords {
   /** Room for the largest record with its key, its headers and the batch around it. */
   public static final int MAX_BATCH_BYTES = 8 << 20;
 
-  /** What parts and chunks aim for: below the 1 MiB that Kafka clients allow by default. */
+  /** The target size of parts and chunks, below the 1 MiB that Kafka clients allow by default. */
   public static final int TARGET_BYTES = 900_000;
 
   private InputRecords() {}
@@ -65,7 +65,7 @@ public final class InputRecords {
   }
 
   /**
-   * Cuts the next record off a heap buffer of concatenated ones, without checking what it says.
+   * Cuts the next record off a heap buffer of concatenated ones, without validating its fields.
    *
    * @throws InvalidFragmentException if its end cannot be found
    */

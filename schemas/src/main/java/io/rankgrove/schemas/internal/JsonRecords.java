@@ -16,8 +16,9 @@ import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns fragments and ranges that are written as JSON into records. A deletion cannot be written
- * so, as it would be a fragment with all but its job forgotten. The recursion follows our schemas.
+ * Turns fragments and ranges that are written as JSON into records. JSON is never read as a
+ * deletion, or a fragment that lacked every field but its job would erase that job. Avro's
+ * JsonDecoder is not used, because it fills in no defaults. Our schemas bound the recursion.
  */
 public final class JsonRecords {
   /** Python's json writes a bare NaN. */
@@ -39,12 +40,12 @@ public final class JsonRecords {
 
   private final JsonParser json;
 
-  /** Runs one record ahead, to see by its fields what type it is of. */
-  private final JsonParser scout;
+  /** Runs one record ahead, so that the record's type can be told from its field names. */
+  private final JsonParser lookahead;
 
-  private JsonRecords(JsonParser json, JsonParser scout) {
+  private JsonRecords(JsonParser json, JsonParser lookahead) {
     this.json = json;
-    this.scout = scout;
+    this.lookahead = lookahead;
   }
 
   /** Whether it starts as an object or an array does. */
@@ -64,10 +65,10 @@ public final class JsonRecords {
    */
   public static void read(byte[] text, Consumer<byte[]> records) {
     try (JsonParser json = JSON.createParser(text);
-        JsonParser scout = JSON.createParser(text)) {
-      new JsonRecords(json, scout).readAll(records);
+        JsonParser lookahead = JSON.createParser(text)) {
+      new JsonRecords(json, lookahead).readAll(records);
     } catch (JsonProcessingException e) {
-      // Jackson's asides speak of its own settings.
+      // Removes Jackson's hints about its own settings, which users cannot change.
       String cause =
           e.getOriginalMessage().replaceAll("(?s) \\((for \\w+|start marker).*|: enable `.*", "");
       throw new BadInputException(place(e.getLocation()) + "this is not JSON: " + cause, e);
@@ -78,11 +79,11 @@ public final class JsonRecords {
 
   private void readAll(Consumer<byte[]> records) throws IOException {
     for (JsonToken token; (token = json.nextToken()) != null; ) {
-      scout.nextToken();
+      lookahead.nextToken();
       if (token == JsonToken.START_ARRAY || token == JsonToken.END_ARRAY) {
         continue;
       }
-      RecordType type = scoutType();
+      RecordType type = detectType();
       AvroWriter record = type.start();
       try {
         write(type.schema(), record);
@@ -99,19 +100,20 @@ public final class JsonRecords {
     }
   }
 
-  /** The type that has most of the fields. */
-  private RecordType scoutType() throws IOException {
-    int[] known = new int[RecordType.INPUT.size()];
+  /** The type whose schema has the most of the next object's field names. */
+  private RecordType detectType() throws IOException {
+    int[] matches = new int[RecordType.INPUT.size()];
     int best = 0;
-    boolean isObject = scout.isExpectedStartObjectToken();
-    while (isObject && scout.nextToken() == JsonToken.FIELD_NAME) {
-      for (int i = 0; i < known.length; i++) {
+    boolean isObject = lookahead.isExpectedStartObjectToken();
+    while (isObject && lookahead.nextToken() == JsonToken.FIELD_NAME) {
+      for (int i = 0; i < matches.length; i++) {
         RecordType type = RecordType.INPUT.get(i);
-        known[i] += type.hasRank() && type.schema().getField(scout.currentName()) != null ? 1 : 0;
-        best = known[i] > known[best] ? i : best;
+        matches[i] +=
+            type.hasRank() && type.schema().getField(lookahead.currentName()) != null ? 1 : 0;
+        best = matches[i] > matches[best] ? i : best;
       }
-      scout.nextToken();
-      scout.skipChildren();
+      lookahead.nextToken();
+      lookahead.skipChildren();
     }
     return RecordType.INPUT.get(best);
   }
@@ -129,7 +131,7 @@ public final class JsonRecords {
       case INT, LONG -> out.writeLong(json.getLongValue());
       case DOUBLE ->
           out.writeDouble(json.currentToken().isNumeric() ? json.getDoubleValue() : Double.NaN);
-      case ENUM -> RecordAssembly.writeSymbol(schema, json.getText().toUpperCase(Locale.ROOT), out);
+      case ENUM -> RecordBuilder.writeSymbol(schema, json.getText().toUpperCase(Locale.ROOT), out);
       default -> out.writeString(json.getText());
     }
   }
@@ -161,7 +163,7 @@ public final class JsonRecords {
   }
 
   private void writeRecord(Schema schema, AvroWriter out) throws IOException {
-    RecordAssembly record = new RecordAssembly(schema);
+    RecordBuilder record = new RecordBuilder(schema);
     while (json.nextToken() == JsonToken.FIELD_NAME) {
       Schema.Field field = record.field(json.currentName());
       if (json.nextToken() != JsonToken.VALUE_NULL) {
@@ -181,9 +183,9 @@ public final class JsonRecords {
         json.nextToken();
       }
       write(isMap ? schema.getValueType() : schema.getElementType(), items);
-      RecordAssembly.checkRoom(items);
+      RecordBuilder.checkSize(items);
     }
-    RecordAssembly.writeItems(count, items, out);
+    RecordBuilder.writeItems(count, items, out);
   }
 
   private static String place(@Nullable JsonLocation at) {

@@ -8,15 +8,15 @@ import java.util.Map;
 import org.apache.avro.Schema;
 
 /**
- * The texts and whole numbers with which a record of the fragments topic starts, such as its job,
- * source and sequence. They can be changed without decoding the rest, whatever the record's type.
+ * The leading string and integer fields of a record of the fragments topic, such as its job, source
+ * and sequence. They can be changed without decoding the rest, whatever the record's type.
  */
 public final class RecordHead {
   private final RecordType type;
   private final Map<String, Object> fields = new LinkedHashMap<>();
   private final AvroReader rest;
 
-  /** Within a source and sequence, the records of one strand are parts of one whole. */
+  /** Records that share this, a source and a sequence are the parts of one split record. */
   public record Strand(RecordType type, long rank, long thread) {}
 
   /** Throws {@link InvalidFragmentException} if it is no record of the fragments topic. */

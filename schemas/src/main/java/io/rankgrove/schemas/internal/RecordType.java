@@ -60,7 +60,7 @@ public enum RecordType {
     return out.writeRaw(MARKER).writeFixedLong(fingerprint);
   }
 
-  /** A reader that stands after the header of a record, which must be of this type. */
+  /** A reader positioned after the header of a record, which must be of this type. */
   public AvroReader open(byte[] record) {
     AvroReader in = new AvroReader(record);
     readHeader(in, List.of(this));

@@ -9,19 +9,18 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The shapes whose bytes were seen lately. The same bytes give the same instance, by which the
- * merge skips its dictionary. Thread-safe, so that one bound holds for all of a merger's
- * partitions.
+ * Recently decoded shapes, by their bytes. Equal bytes give the same instance, which lets the
+ * merger skip its dictionary lookups. Thread-safe, so that all partitions share one memory limit.
  */
 final class ShapeCache {
   /** Enough for 200,000 nodes. Decoded, a shape takes about five times its bytes. */
-  private static final int CACHED_BYTES = 8 << 20;
+  private static final int MAX_BYTES = 8 << 20;
 
-  /** A shape is kept only if it returns within about this many others, as sparse deltas' do not. */
-  private static final int SIGHTINGS = 1 << 12;
+  /** A shape must recur within about this many others to be cached, which keeps one-offs out. */
+  private static final int CHECKSUM_SLOTS = 1 << 12;
 
   private final Map<ShapeBytes, Shape> shapes = new LinkedHashMap<>(16, 0.75f, true);
-  private final int[] seenChecksums = new int[SIGHTINGS];
+  private final int[] seenChecksums = new int[CHECKSUM_SLOTS];
   private int cachedBytes;
 
   /** ByteBuffer's own hash goes a byte at a time, which would cost more than the merge. */
@@ -63,7 +62,7 @@ final class ShapeCache {
   }
 
   private synchronized void offer(ShapeBytes key, Shape shape) {
-    int slot = key.checksum & (SIGHTINGS - 1);
+    int slot = key.checksum & (CHECKSUM_SLOTS - 1);
     if (seenChecksums[slot] != key.checksum) {
       seenChecksums[slot] = key.checksum;
       return;
@@ -73,7 +72,7 @@ final class ShapeCache {
     if (shapes.put(new ShapeBytes(copy, key.checksum), shape) == null) {
       cachedBytes += copy.remaining();
     }
-    for (var oldest = shapes.keySet().iterator(); cachedBytes > CACHED_BYTES; oldest.remove()) {
+    for (var oldest = shapes.keySet().iterator(); cachedBytes > MAX_BYTES; oldest.remove()) {
       cachedBytes -= oldest.next().bytes.remaining();
     }
   }

@@ -30,9 +30,10 @@ final class ShapeCodec {
         shape,
         Node::hash,
         (node, parent) -> Hashes.ofNode(node.label(), node.attributes(), node.depth()));
-    writeKeyPart(out, shape, Node::rollingHash, (node, parent) -> rolling(parent, node.hash()));
-    writeTexts(out, shape, Node::attributes);
-    writeTexts(out, shape, Node::annotations);
+    writeKeyPart(
+        out, shape, Node::rollingHash, (node, parent) -> rollingHashUnder(parent, node.hash()));
+    writeNodeTexts(out, shape, Node::attributes);
+    writeNodeTexts(out, shape, Node::annotations);
     Codecs.writeEdges(out, shape.edges());
     return out.toBytes();
   }
@@ -53,8 +54,8 @@ final class ShapeCodec {
     checkLength("depths", depths.length, size, true);
     checkLength("hashes", hashes.length, size, true);
     checkLength("rolling hashes", rollingHashes.length, size, true);
-    Map<Integer, Map<String, String>> attributes = readTexts(in, size);
-    Map<Integer, Map<String, String>> annotations = readTexts(in, size);
+    Map<Integer, Map<String, String>> attributes = readNodeTexts(in, size);
+    Map<Integer, Map<String, String>> annotations = readNodeTexts(in, size);
     Shape.Builder shape = Shape.builder();
     for (int i = 0; i < size; i++) {
       Node parent = shape.parentNode(parents[i]);
@@ -62,7 +63,8 @@ final class ShapeCodec {
       Map<String, String> own = attributes.getOrDefault(i, Map.of());
       int depth = depths.length > 0 ? depths[i] : depthUnder(parent);
       long hash = hashes.length > 0 ? hashes[i] : Hashes.ofNode(label, own, depth);
-      long rollingHash = rollingHashes.length > 0 ? rollingHashes[i] : rolling(parent, hash);
+      long rollingHash =
+          rollingHashes.length > 0 ? rollingHashes[i] : rollingHashUnder(parent, hash);
       shape.add(
           parents[i],
           new Node(depth, hash, rollingHash, label, own, annotations.getOrDefault(i, Map.of())));
@@ -90,11 +92,11 @@ final class ShapeCodec {
     return parent == null ? 0 : parent.depth() + 1;
   }
 
-  private static long rolling(@Nullable Node parent, long hash) {
+  private static long rollingHashUnder(@Nullable Node parent, long hash) {
     return (parent == null ? 0 : parent.rollingHash()) + hash;
   }
 
-  private static void writeTexts(
+  private static void writeNodeTexts(
       AvroWriter out, Shape shape, Function<Node, Map<String, String>> kind) {
     record NodeText(int node, String name, String value) {}
     List<NodeText> texts = new ArrayList<>();
@@ -107,7 +109,7 @@ final class ShapeCodec {
         texts, text -> out.writeInt(text.node).writeString(text.name).writeString(text.value));
   }
 
-  private static Map<Integer, Map<String, String>> readTexts(AvroReader in, int size) {
+  private static Map<Integer, Map<String, String>> readNodeTexts(AvroReader in, int size) {
     Map<Integer, Map<String, String>> byNode = new HashMap<>();
     in.forEachItem(
         () -> {

@@ -28,7 +28,7 @@ public final class SpoolFormat {
   /** A writer starts the next segment rather than append to one that is older than this. */
   public static final Duration ROTATE_AFTER = Duration.ofMinutes(5);
 
-  /** No writer returns to a segment that has not changed for this long. */
+  /** No writer appends to a segment that has not changed for this long. */
   public static final Duration ABANDONED_AFTER = Duration.ofHours(1);
 
   public static final int FRAME_HEADER_BYTES = 2 * Integer.BYTES;
@@ -83,8 +83,8 @@ public final class SpoolFormat {
 
   /** Tells what starts at a position. */
   public static Found inspect(byte[] bytes, int at) {
-    int room = bytes.length - at - FRAME_HEADER_BYTES;
-    if (room < 0) {
+    int available = bytes.length - at - FRAME_HEADER_BYTES;
+    if (available < 0) {
       return Found.PARTIAL;
     }
     int length = intAt(bytes, at);
@@ -95,7 +95,7 @@ public final class SpoolFormat {
     if (length <= 0 || length > InputRecords.MAX_BYTES) {
       return Found.DAMAGE;
     }
-    if (length > room) {
+    if (length > available) {
       return Found.PARTIAL;
     }
     return checksum == checksum(bytes, at + FRAME_HEADER_BYTES, length)

@@ -70,6 +70,15 @@ class ContainerRecordsTest {
   }
 
   @Test
+  void refusesAHugeSchemaBeforeParsingIt() throws IOException {
+    String padded = SLIM.replaceFirst("\\{", "{\"doc\": \"" + "x".repeat(1 << 20) + "\",");
+    byte[] file = container(padded, RECORD, "null", 1);
+
+    assertThatThrownBy(() -> read(file, 1_000))
+        .hasMessageContaining("its schema is past the limit of 1048576 bytes");
+  }
+
+  @Test
   void boundsWhatTheBlocksUnpackTo() throws IOException {
     byte[] file = container(SLIM, RECORD, "deflate", 100);
 

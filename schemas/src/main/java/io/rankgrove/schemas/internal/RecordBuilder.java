@@ -3,7 +3,6 @@ package io.rankgrove.schemas.internal;
 import static java.util.stream.Collectors.joining;
 
 import io.rankgrove.model.BadInputException;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Collections;
@@ -11,24 +10,26 @@ import java.util.IdentityHashMap;
 import java.util.Map;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
-import org.apache.avro.generic.GenericDatumWriter;
-import org.apache.avro.io.EncoderFactory;
+import org.apache.avro.message.RawMessageEncoder;
 import org.jspecify.annotations.Nullable;
 
-/** Encodes a record from fields that come in any order, with defaults for those that do not. */
-final class RecordAssembly {
+/**
+ * Encodes a record from fields in any order, with defaults for missing ones. Unlike Avro's
+ * GenericRecordBuilder it holds them encoded, so their size can be limited as they arrive.
+ */
+final class RecordBuilder {
   private static final Map<Schema.Field, byte[]> DEFAULTS =
       Collections.synchronizedMap(new IdentityHashMap<>());
 
   private final Schema schema;
-  private final @Nullable AvroWriter[] given;
+  private final @Nullable AvroWriter[] values;
 
-  RecordAssembly(Schema schema) {
+  RecordBuilder(Schema schema) {
     this.schema = schema;
-    given = new AvroWriter[schema.getFields().size()];
+    values = new AvroWriter[schema.getFields().size()];
   }
 
-  /** An unknown field is refused, since it is a slip or data that would be lost. */
+  /** An unknown field is refused, since it is a typing error or data that would be lost. */
   Schema.Field field(String name) {
     Schema.Field field = schema.getField(name);
     if (field == null) {
@@ -45,20 +46,20 @@ final class RecordAssembly {
   /** Where the value of a field is to be written. */
   AvroWriter start(Schema.Field field) {
     AvroWriter value = new AvroWriter();
-    given[field.pos()] = value;
+    values[field.pos()] = value;
     return value;
   }
 
   void writeTo(AvroWriter out) {
     for (Schema.Field field : schema.getFields()) {
-      AvroWriter value = given[field.pos()];
+      AvroWriter value = values[field.pos()];
       if (value == null && !field.hasDefaultValue()) {
         throw new BadInputException(
             "a %s needs the field '%s'".formatted(schema.getName(), field.name()));
       }
       out.writeRaw(
           value == null
-              ? DEFAULTS.computeIfAbsent(field, RecordAssembly::encodeDefault)
+              ? DEFAULTS.computeIfAbsent(field, RecordBuilder::encodeDefault)
               : value.toBytes());
     }
   }
@@ -72,7 +73,7 @@ final class RecordAssembly {
   }
 
   /** Stops an array or map as soon as no record could hold it. */
-  static void checkRoom(AvroWriter items) {
+  static void checkSize(AvroWriter items) {
     if (items.size() > InputRecords.MAX_BYTES) {
       throw new BadInputException(
           "it is past the limit of %s bytes for a record; split the fragment into parts"
@@ -90,15 +91,13 @@ final class RecordAssembly {
   }
 
   private static byte[] encodeDefault(Schema.Field field) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    GenericData data = GenericData.get();
     try {
-      new GenericDatumWriter<>(field.schema())
-          .write(
-              GenericData.get().getDefaultValue(field),
-              EncoderFactory.get().directBinaryEncoder(bytes, null));
+      return new RawMessageEncoder<>(data, field.schema())
+          .encode(data.getDefaultValue(field))
+          .array();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return bytes.toByteArray();
   }
 }
