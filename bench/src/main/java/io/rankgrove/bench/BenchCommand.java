@@ -7,10 +7,10 @@ import io.rankgrove.cli.Main;
 import io.rankgrove.cli.internal.ExitCode;
 import io.rankgrove.cli.internal.Logging;
 import io.rankgrove.cli.internal.Subcommand;
-import io.rankgrove.cli.internal.Table;
 import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.cli.internal.options.TextOrJson;
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.views.text.TextTable;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -74,9 +74,12 @@ public final class BenchCommand implements Subcommand {
     if (format == TextOrJson.JSON) {
       terminal.println(json(figures).toPrettyString());
     } else {
-      Table table = new Table(1, "FIGURE", "VALUE", "UNIT");
-      figures.forEach(figure -> table.add(figure.label(), text(figure), figure.unit()));
-      table.print(terminal);
+      terminal.println(
+          new TextTable<>(figures)
+              .label("FIGURE", Figure::label)
+              .text("VALUE", BenchCommand::text)
+              .label("UNIT", Figure::unit)
+              .linesOfAllColumns());
     }
     return ExitCode.SUCCESS;
   }

@@ -2,7 +2,6 @@ package io.rankgrove.cli;
 
 import io.rankgrove.cli.internal.ExitCode;
 import io.rankgrove.cli.internal.Subcommand;
-import io.rankgrove.cli.internal.Table;
 import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.cli.internal.options.ServerOption;
 import io.rankgrove.cli.internal.options.TextOrJson;
@@ -11,6 +10,7 @@ import io.rankgrove.cli.internal.remote.Reply;
 import io.rankgrove.model.internal.base.IntegerSet;
 import io.rankgrove.server.routes.JobSummary;
 import io.rankgrove.views.option.Durations;
+import io.rankgrove.views.text.TextTable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -57,14 +57,21 @@ final class JobsCommand implements Subcommand {
       terminal.say("No jobs yet. Send one with 'rankgrove ingest --job NAME PATH'.");
       return ExitCode.SUCCESS;
     }
-    Table table =
-        new Table(2, "job", "state", "ranks", "age", "applied", "repeated", "rejected", "notes");
-    jobs.forEach(job -> addRow(job, table));
-    table.print(terminal);
+    terminal.println(
+        new TextTable<>(jobs)
+            .label("job", JobSummary::job)
+            .label("state", JobSummary::state)
+            .text("ranks", job -> job.ranksSeen() + "/" + job.rankCount())
+            .text("age", job -> Durations.describe(Duration.ofSeconds(job.ageMs() / 1_000)))
+            .text("applied", job -> "" + job.counters().applied())
+            .text("repeated", job -> "" + job.counters().repeated())
+            .text("rejected", job -> "" + job.counters().rejected())
+            .label("notes", JobsCommand::notes)
+            .linesOfAllColumns());
     return ExitCode.SUCCESS;
   }
 
-  private static void addRow(JobSummary job, Table table) {
+  private static String notes(JobSummary job) {
     List<String> notes = new ArrayList<>();
     if (!job.missingRanks().isEmpty()) {
       notes.add("missing " + IntegerSet.describeRanks(job.missingRanks()));
@@ -73,14 +80,6 @@ final class JobsCommand implements Subcommand {
       notes.add("several lives on " + IntegerSet.describeRanks(job.ranksWithSeveralLives()));
     }
     new TreeMap<>(job.parameters()).forEach((name, value) -> notes.add(name + "=" + value));
-    table.add(
-        job.job(),
-        job.state(),
-        job.ranksSeen() + "/" + job.rankCount(),
-        Durations.describe(Duration.ofSeconds(job.ageMs() / 1_000)),
-        job.counters().applied(),
-        job.counters().repeated(),
-        job.counters().rejected(),
-        String.join("; ", notes));
+    return String.join("; ", notes);
   }
 }

@@ -6,6 +6,7 @@ import io.rankgrove.cli.internal.Shell;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
 import java.util.ServiceLoader;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The entry point of the rankgrove command. */
@@ -30,20 +31,17 @@ public final class Main {
 
   private static Stream<CommandEntry> builtIn() {
     return Stream.of(
-            DemoCommand.class,
-            ServeCommand.class,
-            IngestCommand.class,
-            WatchCommand.class,
-            JobsCommand.class,
-            ShowCommand.class,
-            RanksCommand.class,
-            DiffCommand.class,
-            TimelineCommand.class,
-            ModelCommand.class,
-            TailCommand.class,
-            RejectedCommand.class,
-            CompletionCommand.class)
-        .map(CommandEntry::of);
+            Stream.of(
+                    DemoCommand.class,
+                    ServeCommand.class,
+                    IngestCommand.class,
+                    WatchCommand.class,
+                    JobsCommand.class)
+                .map(CommandEntry::of),
+            ViewCommand.entries(),
+            Stream.of(TailCommand.class, RejectedCommand.class, CompletionCommand.class)
+                .map(CommandEntry::of))
+        .flatMap(Function.identity());
   }
 
   /** Those of modules that build on this one. The search opens every jar, so it comes last. */

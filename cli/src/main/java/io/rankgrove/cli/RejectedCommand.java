@@ -2,7 +2,6 @@ package io.rankgrove.cli;
 
 import io.rankgrove.cli.internal.ExitCode;
 import io.rankgrove.cli.internal.Subcommand;
-import io.rankgrove.cli.internal.Table;
 import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.cli.internal.options.ServerOption;
 import io.rankgrove.cli.internal.options.TextOrJson;
@@ -10,6 +9,7 @@ import io.rankgrove.cli.internal.remote.ApiClient;
 import io.rankgrove.cli.internal.remote.JobsClient;
 import io.rankgrove.cli.internal.remote.Reply;
 import io.rankgrove.server.routes.RejectionList;
+import io.rankgrove.views.text.TextTable;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -65,15 +65,16 @@ final class RejectedCommand implements Subcommand {
       terminal.say("No rejected records" + (job == null ? "." : " of job '" + job + "'."));
       return;
     }
-    Table table = new Table(3, "received", "job", "reason", "rank", "message");
-    for (RejectionList.Entry entry : rejections) {
-      table.add(
-          Instant.ofEpochMilli(entry.receivedMs()).truncatedTo(ChronoUnit.SECONDS),
-          entry.job().isEmpty() ? "-" : entry.job(),
-          entry.reason(),
-          entry.rank() < 0 ? "-" : entry.rank(),
-          entry.message());
-    }
-    table.print(terminal);
+    terminal.println(
+        new TextTable<>(rejections)
+            .label(
+                "received",
+                entry ->
+                    "" + Instant.ofEpochMilli(entry.receivedMs()).truncatedTo(ChronoUnit.SECONDS))
+            .label("job", entry -> entry.job().isEmpty() ? "-" : entry.job())
+            .label("reason", RejectionList.Entry::reason)
+            .text("rank", entry -> entry.rank() < 0 ? "-" : "" + entry.rank())
+            .label("message", RejectionList.Entry::message)
+            .linesOfAllColumns());
   }
 }

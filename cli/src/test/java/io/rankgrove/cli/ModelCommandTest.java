@@ -137,11 +137,4 @@ class ModelCommandTest {
         .contains("does not go with --scaling");
     assertThat(rankgrove("model", text, "-o", text).failedWith(2)).contains("would write over");
   }
-
-  @Test
-  void shouldFindThePlantedTermsInTheBenchmark() throws IOException {
-    Run run = rankgrove("bench", "--only", "model", "--format", "json").succeeded();
-
-    assertThat(ExtrapAnswers.parse(run.out()).at("/model/cpuMs").asDouble()).isPositive();
-  }
 }

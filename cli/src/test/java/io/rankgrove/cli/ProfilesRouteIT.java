@@ -83,7 +83,7 @@ class ProfilesRouteIT {
                 .refusedWith(400))
         .contains("multipart");
     assertThat(Post.to(route + "&rnak=1", wall).refusedWith(400)).contains("'rnak'");
-    assertThat(Post.to(route + "&rank=-1", wall).refusedWith(400)).contains("rank must be");
+    assertThat(Post.to(route + "&rank=-1", wall).refusedWith(400)).contains("'rank' needs");
     assertThat(Post.to(route + "&format=nope", wall).refusedWith(400)).contains("timemory");
 
     assertThat(Post.to(route, profile(1)).applied()).isEqualTo(1);

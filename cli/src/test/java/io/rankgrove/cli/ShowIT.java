@@ -3,11 +3,10 @@ package io.rankgrove.cli;
 import static io.rankgrove.cli.SharedService.rankgrove;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rankgrove.views.frame.Parameter;
+import io.rankgrove.views.frame.FrameView;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -67,7 +66,7 @@ class ShowIT {
   void theRequestsUseEveryParameter() {
     String onlyForJobs = " --last --since --until";
     assertThat(String.join(" ", REQUESTS) + " --no-header" + onlyForJobs)
-        .contains(Arrays.stream(Parameter.values()).map(p -> "--" + p.word()).toList());
+        .contains(new FrameView().options().stream().map(p -> "--" + p.name()).toList());
   }
 
   @Test

@@ -5,7 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.time.TimeRanges;
-import io.rankgrove.views.timeline.TimelineQuestion;
+import io.rankgrove.views.api.View;
+import io.rankgrove.views.frame.HeapSources;
+import io.rankgrove.views.option.Arguments;
+import io.rankgrove.views.option.CommandLineWording;
+import io.rankgrove.views.timeline.TimelineView;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -22,8 +26,11 @@ class TimelineInMemoryTest extends TimelineContract {
     records.forEach(job::add);
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     try {
-      new TimelineQuestion(List.copyOf(options.entrySet()))
-          .answer(job.data(), Limits.DEFAULT)
+      View view = new TimelineView();
+      view.question(
+              Arguments.parse(
+                  view.options(), List.copyOf(options.entrySet()), CommandLineWording.FLAGS))
+          .answer(parameter -> List.of("heap"), new HeapSources(source -> job.data()))
           .body()
           .writeTo(out);
     } catch (IOException e) {

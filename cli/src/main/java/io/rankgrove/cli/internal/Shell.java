@@ -1,11 +1,13 @@
 package io.rankgrove.cli.internal;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.views.option.Booleans;
 import io.rankgrove.views.option.Durations;
 import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
@@ -55,7 +57,10 @@ public final class Shell {
       parser.addSubcommand(command.name(), command.grammar().get());
     }
     return parser
-        .registerConverter(Duration.class, Durations::parse)
+        .registerConverter(
+            Duration.class, text -> required(Durations.parse(text), text, Durations.EXPECTED))
+        .registerConverter(Boolean.class, Shell::bool)
+        .registerConverter(boolean.class, Shell::bool)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setDefaultValueProvider(new EnvironmentDefaults(terminal))
         .setExpandAtFiles(false)
@@ -70,6 +75,14 @@ public final class Shell {
       }
     }
     return commands;
+  }
+
+  private static boolean bool(String text) {
+    return required(Booleans.parse(text), text, "true, false, 1 or 0");
+  }
+
+  private static <T> T required(Optional<T> value, String text, String expected) {
+    return value.orElseThrow(() -> new BadInputException("'" + text + "' is not " + expected));
   }
 
   private int execute(ParseResult parsed) throws IOException, InterruptedException {

@@ -3,6 +3,7 @@ package io.rankgrove.cli.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rankgrove.intake.watch.WatchListener;
+import io.rankgrove.views.option.Booleans;
 import io.rankgrove.views.text.Text;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.Writer;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -79,6 +81,12 @@ public final class Terminal implements WatchListener {
     out.append(line).append('\n');
   }
 
+  public void println(List<String> lines) throws IOException {
+    for (String line : lines) {
+      println(line);
+    }
+  }
+
   public void flush() throws IOException {
     out.flush();
   }
@@ -142,7 +150,7 @@ public final class Terminal implements WatchListener {
 
   /** Whether the user asked for stack traces and the libraries' logs. */
   public boolean debugging() {
-    return !variable("RANKGROVE_DEBUG").orElse("0").equals("0");
+    return variable("RANKGROVE_DEBUG").map(text -> Booleans.parse(text).orElse(true)).orElse(false);
   }
 
   PrintWriter err() {

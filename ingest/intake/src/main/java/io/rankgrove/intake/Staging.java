@@ -1,8 +1,8 @@
 package io.rankgrove.intake;
 
 import io.rankgrove.readers.ProfileFile;
+import io.rankgrove.schemas.internal.EncodedPart;
 import io.rankgrove.schemas.internal.InputRecords;
-import io.rankgrove.schemas.internal.RecordHead;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -38,6 +38,8 @@ public final class Staging implements AutoCloseable {
    */
   public record Entry(String name, List<Batch> batches, byte[] revision) {}
 
+  private record Staged(Batch place, EncodedPart.Slot slot) {}
+
   private Staging(FileChannel file) {
     this.file = file;
   }
@@ -60,10 +62,7 @@ public final class Staging implements AutoCloseable {
   public Entry add(ProfileFile profile, String job, long sequence) {
     List<Batch> batches = new ArrayList<>();
     String source = profile.source();
-    encode(
-        profile,
-        job,
-        record -> append(new RecordHead(record).version(source, sequence).toBytes(), batches));
+    encode(profile, job, source, sequence, part -> append(part.bytes(), batches));
     String name = profile.path().toString();
     return new Entry(
         name.equals("-") ? "standard input" : name,
@@ -75,27 +74,32 @@ public final class Staging implements AutoCloseable {
    * Adds profiles as one source, which its next version replaces whatever files that has. A source
    * has one fragment for a thread, so what several files have of a thread become parts of it.
    */
-  public Entry addAsOne(List<ProfileFile> profiles, String job, String source, long sequence)
+  public Entry addAsOne(List<ProfileFile> profiles, String job, UploadVersion version)
       throws IOException {
+    String source = version.source();
+    long sequence = version.sequence();
     List<Batch> separate = new ArrayList<>();
-    Map<RecordHead.Strand, Integer> partCounts = new HashMap<>();
+    List<Staged> staged = new ArrayList<>();
+    Map<EncodedPart.Group, Integer> partCounts = new HashMap<>();
     for (ProfileFile profile : profiles) {
       encode(
           profile,
           job,
-          record -> {
-            partCounts.merge(new RecordHead(record).strand(), 1, Integer::sum);
-            append(record, separate);
+          source,
+          sequence,
+          part -> {
+            partCounts.merge(part.slot().group(), 1, Integer::sum);
+            staged.add(new Staged(append(part.bytes(), separate), part.slot()));
           });
     }
     List<Batch> joined = new ArrayList<>();
-    Map<RecordHead.Strand, Integer> parts = new HashMap<>();
-    for (Batch batch : separate) {
-      for (ByteBuffer records = ByteBuffer.wrap(read(batch)); records.hasRemaining(); ) {
-        RecordHead head = new RecordHead(InputRecords.next(records)).version(source, sequence);
-        int part = parts.merge(head.strand(), 1, Integer::sum) - 1;
-        append(head.part(part, partCounts.getOrDefault(head.strand(), 1)).toBytes(), joined);
-      }
+    Map<EncodedPart.Group, Integer> numbered = new HashMap<>();
+    for (Staged record : staged) {
+      EncodedPart.Group group = record.slot().group();
+      int part = numbered.merge(group, 1, Integer::sum) - 1;
+      append(
+          record.slot().renumber(read(record.place()), part, partCounts.getOrDefault(group, 1)),
+          joined);
     }
     return new Entry(source, joined, InputRecords.revision(job, source, sequence));
   }
@@ -129,22 +133,28 @@ public final class Staging implements AutoCloseable {
     file.close();
   }
 
-  private static void encode(ProfileFile profile, String job, Consumer<byte[]> records) {
+  private static void encode(
+      ProfileFile profile, String job, String source, long sequence, Consumer<EncodedPart> parts) {
     profile.read(
         job,
-        fragment -> InputRecords.of(fragment).forEach(records),
-        ranges -> InputRecords.of(ranges).forEach(records));
+        source,
+        sequence,
+        fragment -> InputRecords.partsOf(fragment).forEach(parts),
+        ranges -> InputRecords.partsOf(ranges).forEach(parts));
   }
 
-  private void append(byte[] record, List<Batch> batches) {
+  /** Returns where the record lies. */
+  private Batch append(byte[] record, List<Batch> batches) {
     try {
-      Batch open = new Batch(file.position(), 0);
+      Batch place = new Batch(file.position(), record.length);
+      Batch open = new Batch(place.start(), 0);
       if (!batches.isEmpty()
           && batches.get(batches.size() - 1).length() + record.length <= BATCH_BYTES) {
         open = batches.remove(batches.size() - 1);
       }
       batches.add(new Batch(open.start(), open.length() + record.length));
       Channels.newOutputStream(file).write(record);
+      return place;
     } catch (IOException e) {
       throw new UncheckedIOException(
           new IOException(

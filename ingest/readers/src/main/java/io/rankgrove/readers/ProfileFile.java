@@ -66,20 +66,25 @@ public final class ProfileFile {
    * @throws BadInputException naming the file, the place and the cause
    */
   public void read(String job, Consumer<Fragment> fragments, Consumer<TimeRanges> ranges) {
-    read(JobNames.check(job), source(), fragments, ranges);
+    read(JobNames.check(job), source(), sequence(), fragments, ranges);
   }
 
   /** Leaves the host out of the source, because asking for its name can wait on a name server. */
   void addTo(InMemoryJob merged, String job) {
-    read(job, input.identity(), merged::add, merged::add);
+    read(job, input.identity(), sequence(), merged::add, merged::add);
   }
 
-  private void read(
-      String job, String source, Consumer<Fragment> consumer, Consumer<TimeRanges> ranges) {
+  /** Reads it as another source, or another version. */
+  public void read(
+      String job,
+      String source,
+      long sequence,
+      Consumer<Fragment> consumer,
+      Consumer<TimeRanges> ranges) {
     ReadErrors.naming(
         input.name(),
         () -> {
-          FragmentMaker out = new FragmentMaker(job, source, sequence(), options, consumer, ranges);
+          FragmentMaker out = new FragmentMaker(job, source, sequence, options, consumer, ranges);
           content.read(out);
           out.finish();
           return out;

@@ -2,7 +2,9 @@ package io.rankgrove.readers;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Internal;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.scaling.internal.ValueTable;
 import io.rankgrove.readers.internal.Directories;
 import io.rankgrove.readers.internal.Input;
@@ -106,6 +108,16 @@ public final class ScalingInputs {
         : RunChoice.choose(List.copyOf(found.keySet()), options.runs(), notes).stream()
             .map(run -> requireNonNull(found.get(run)))
             .toList();
+  }
+
+  /** Refuses something that only runs go with, if there is one of Extra-P's files. */
+  public void refuseBesideExtrap(Message what) {
+    if (!extrapFiles().isEmpty()) {
+      throw new BadInputException(
+          Message.of(
+              "%s has its own points and values, so it does not go with %s",
+              extrapFiles().get(0), what));
+    }
   }
 
   private void addFile(Input input) {

@@ -18,8 +18,16 @@ public record Balance(
     double meanWork,
     double meanWaiting,
     OptionalInt excessNode) {
+  /** Below this imbalance, calling a rank slow would send people after noise. */
+  @Internal public static final double BALANCED_BELOW = 1.02;
+
   @Internal
   public Balance {}
+
+  /** Whether the slow rank is too near the mean to be called slow. */
+  public boolean isBalanced() {
+    return Double.isNaN(imbalance()) || imbalance() < BALANCED_BELOW;
+  }
 
   /** The slow rank's work over the mean; NaN unless the mean is positive. */
   public double imbalance() {

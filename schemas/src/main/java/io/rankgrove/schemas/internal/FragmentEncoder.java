@@ -19,6 +19,10 @@ public final class FragmentEncoder {
   private FragmentEncoder() {}
 
   public static byte[] encode(Fragment fragment) {
+    return encodePart(fragment).bytes();
+  }
+
+  static EncodedPart encodePart(Fragment fragment) {
     byte[] shape = ENCODED_SHAPES.computeIfAbsent(fragment.shape(), ShapeCodec::encode);
     AvroWriter out = new AvroWriter(numberBytes(fragment) + shape.length + OTHER_FIELDS_BYTES);
     RecordType.FRAGMENT
@@ -29,10 +33,9 @@ public final class FragmentEncoder {
         .writeInt(fragment.rankCount())
         .writeString(fragment.host())
         .writeString(fragment.source())
-        .writeLong(fragment.sequence())
-        .writeInt(fragment.part())
-        .writeInt(fragment.partCount())
-        .writeBoolean(fragment.cumulative())
+        .writeLong(fragment.sequence());
+    EncodedPart.Slot slot = EncodedPart.Slot.write(out, RecordType.FRAGMENT, fragment.stamp());
+    out.writeBoolean(fragment.cumulative())
         .writeBoolean(fragment.last())
         .writeLong(fragment.startNs())
         .writeLong(fragment.endNs())
@@ -46,7 +49,7 @@ public final class FragmentEncoder {
           Field.ALL.forEach(
               field -> out.writeDoubles(column.fields().getOrDefault(field, NOT_GIVEN)));
         });
-    return out.writeRaw(shape).toBytes();
+    return new EncodedPart(out.writeRaw(shape).toBytes(), slot);
   }
 
   private static int numberBytes(Fragment fragment) {

@@ -24,21 +24,40 @@ public final class InputRecords {
 
   /** The records of a fragment: one, or the parts of a large one. */
   public static List<byte[]> of(Fragment fragment) {
-    List<Fragment> parts =
-        fragment.partCount() > 1
-            ? List.of(fragment)
-            : FragmentSplitter.split(fragment, TARGET_BYTES, MAX_BYTES);
-    List<byte[]> records = parts.stream().map(FragmentEncoder::encode).toList();
-    records.forEach(InputRecords::checkSize);
-    return records;
+    return partsOf(fragment).stream().map(EncodedPart::bytes).toList();
   }
 
   /** The records of time ranges: one, or the parts of many ranges. */
   public static List<byte[]> of(TimeRanges ranges) {
-    List<byte[]> records =
-        RangesSplitter.split(ranges, TARGET_BYTES).stream().map(RangesCodec::encode).toList();
-    records.forEach(InputRecords::checkSize);
-    return records;
+    return partsOf(ranges).stream().map(EncodedPart::bytes).toList();
+  }
+
+  public static List<EncodedPart> partsOf(Fragment fragment) {
+    List<Fragment> parts =
+        fragment.partCount() > 1
+            ? List.of(fragment)
+            : FragmentSplitter.split(fragment, TARGET_BYTES, MAX_BYTES);
+    return checked(parts.stream().map(FragmentEncoder::encodePart).toList());
+  }
+
+  public static List<EncodedPart> partsOf(TimeRanges ranges) {
+    return checked(
+        RangesSplitter.split(ranges, TARGET_BYTES).stream().map(RangesCodec::encodePart).toList());
+  }
+
+  private static List<EncodedPart> checked(List<EncodedPart> parts) {
+    parts.forEach(part -> checkSize(part.bytes()));
+    return parts;
+  }
+
+  /** The record as one of another job, which every type of record names first. */
+  public static byte[] withJob(byte[] record, String job) {
+    AvroReader in = new AvroReader(record);
+    RecordType.readHeader(in, RecordType.INPUT);
+    int start = record.length - in.remaining();
+    in.readString();
+    return EncodedPart.splice(
+        record, start, record.length - in.remaining(), new AvroWriter().writeString(job));
   }
 
   /** Refuses a record that the topic would not take. */

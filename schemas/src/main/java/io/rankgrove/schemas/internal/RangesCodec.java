@@ -14,6 +14,10 @@ public final class RangesCodec {
 
   /** One record, however large. {@link InputRecords#of(TimeRanges)} splits first. */
   public static byte[] encode(TimeRanges ranges) {
+    return encodePart(ranges).bytes();
+  }
+
+  static EncodedPart encodePart(TimeRanges ranges) {
     AvroWriter out =
         RecordType.RANGES
             .start()
@@ -21,13 +25,13 @@ public final class RangesCodec {
             .writeInt(ranges.rank())
             .writeInt(ranges.thread())
             .writeString(ranges.source())
-            .writeLong(ranges.sequence())
-            .writeInt(ranges.stamp().part())
-            .writeInt(ranges.stamp().partCount())
-            .writeBoolean(ranges.stamp().cumulative())
-            .writeLong(ranges.window().startNs())
-            .writeLong(ranges.window().endNs());
-    return out.writeList(ranges.tracks(), track -> write(out, track)).toBytes();
+            .writeLong(ranges.sequence());
+    EncodedPart.Slot slot = EncodedPart.Slot.write(out, RecordType.RANGES, ranges.stamp());
+    out.writeBoolean(ranges.stamp().cumulative())
+        .writeLong(ranges.window().startNs())
+        .writeLong(ranges.window().endNs());
+    return new EncodedPart(
+        out.writeList(ranges.tracks(), track -> write(out, track)).toBytes(), slot);
   }
 
   /** Throws {@link InvalidFragmentException} for any bytes that are not well-formed ranges. */

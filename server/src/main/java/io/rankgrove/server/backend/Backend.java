@@ -5,4 +5,4 @@ import io.rankgrove.model.Limits;
 
 /** What the routes work on. */
 public record Backend(
-    Jobs jobs, Intake intake, Limits limits, ClusterAccess installation, ServerMetrics metrics) {}
+    Jobs jobs, Intake intake, Limits limits, ClusterAccess cluster, ServerMetrics metrics) {}

@@ -3,6 +3,7 @@ package io.rankgrove.server.http;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.javalin.http.Header;
 import io.rankgrove.merge.internal.Peers;
+import io.rankgrove.server.routes.PeerRoutes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -18,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * TLS.
  */
 public final class HttpPeers implements Peers {
-  public static final String PATH = "/internal/partition";
 
   private static final int CONNECT_TIMEOUT_MS = 2_000;
   private static final int SILENCE_TIMEOUT_MS = 5_000;
@@ -44,7 +44,7 @@ public final class HttpPeers implements Peers {
   public InputStream ask(String address, byte[] request) throws IOException {
     HttpURLConnection connection =
         (HttpURLConnection)
-            URI.create(settings.scheme() + "://" + address + PATH)
+            URI.create(settings.scheme() + "://" + address + PeerRoutes.PATH)
                 .toURL()
                 .openConnection(Proxy.NO_PROXY);
     if (connection instanceof HttpsURLConnection secure) {

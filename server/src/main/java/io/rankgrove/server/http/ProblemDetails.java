@@ -3,19 +3,24 @@ package io.rankgrove.server.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Header;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import io.javalin.http.MethodNotAllowedResponse;
 import io.rankgrove.client.UnreachableException;
+import io.rankgrove.intake.TooLargeException;
 import io.rankgrove.merge.internal.NotReadyException;
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Wording;
 import io.rankgrove.model.frame.FrameTooLargeException;
-import io.rankgrove.views.option.CommandLineWording;
+import io.rankgrove.server.routes.CallerWording;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
@@ -25,8 +30,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Answers every failure as RFC 9457 says: 400 for a {@link BadInputException}, 422 for a frame that
- * is too large, 503 while the merger or Kafka is away, the status of an {@link
+ * Answers every failure as RFC 9457 says: 400 for a {@link BadInputException}, 413 for a body and
+ * 422 for a frame that is too large, 503 while the merger or Kafka is away, the status of an {@link
  * HttpResponseException}, and 500 for the rest.
  */
 final class ProblemDetails {
@@ -37,14 +42,21 @@ final class ProblemDetails {
   private ProblemDetails() {}
 
   static void install(JavalinConfig config) {
-    config.routes.exception(Exception.class, (e, request) -> answer(request.res(), e));
+    config.routes.exception(
+        Exception.class, (e, request) -> answer(request.res(), e, CallerWording.of(request)));
     // Without its own entry, Javalin would answer this one itself.
-    config.routes.exception(HttpResponseException.class, (e, request) -> answer(request.res(), e));
+    config.routes.exception(
+        HttpResponseException.class,
+        (e, request) -> answer(request.res(), e, CallerWording.of(request)));
     config.router.javaLangErrorHandler(ProblemDetails::answer);
     config.jetty.modifyServer(server -> server.setErrorHandler(ProblemDetails::answerForJetty));
   }
 
   static void answer(HttpServletResponse response, Throwable failure) {
+    answer(response, failure, CallerWording.API);
+  }
+
+  private static void answer(HttpServletResponse response, Throwable failure, Wording wording) {
     Optional<String> timeOut = QueryGate.timeOutOfThisThread();
     try {
       if (response.isCommitted()) {
@@ -56,15 +68,17 @@ final class ProblemDetails {
         response.reset();
         send(response, new Problem(HttpStatus.SERVICE_UNAVAILABLE.getCode(), timeOut.get()));
       } else {
-        replace(response, failure);
+        replace(response, failure, wording);
       }
     } catch (IOException e) {
       LOG.debug("The client left before its answer", e);
     }
   }
 
-  private static void replace(HttpServletResponse response, Throwable failure) throws IOException {
-    Problem problem = problem(failure);
+  private static void replace(HttpServletResponse response, Throwable failure, Wording wording)
+      throws IOException {
+    Problem problem =
+        failure instanceof BadInputException bad ? problem(bad, wording) : problem(failure);
     String connection = response.getHeader(Header.CONNECTION);
     response.reset();
     if (connection != null) {
@@ -96,20 +110,27 @@ final class ProblemDetails {
     return true;
   }
 
+  private static Problem problem(BadInputException failure, Wording wording) {
+    HttpStatus status =
+        failure instanceof TooLargeException
+            ? HttpStatus.CONTENT_TOO_LARGE
+            : failure instanceof FrameTooLargeException
+                ? HttpStatus.UNPROCESSABLE_CONTENT
+                : HttpStatus.BAD_REQUEST;
+    Map<String, String> fields = new LinkedHashMap<>();
+    failure.option().ifPresent(option -> fields.put("option", option));
+    failure.limit().ifPresent(limit -> fields.put("limit", limit.option()));
+    failure.file().ifPresent(file -> fields.put("file", file));
+    failure.place().ifPresent(place -> fields.put("place", place));
+    return new Problem(status.getCode(), failure.message().in(wording), fields);
+  }
+
   private static Problem problem(Throwable failure) {
-    String message =
-        failure instanceof BadInputException bad
-            ? bad.message().in(CommandLineWording.FLAGS)
-            : String.valueOf(failure.getMessage());
+    String message = String.valueOf(failure.getMessage());
     if (failure instanceof HttpResponseException refusal) {
       return new Problem(refusal.getStatus(), message);
     }
-    if (failure instanceof FrameTooLargeException) {
-      return new Problem(HttpStatus.UNPROCESSABLE_CONTENT.getCode(), message);
-    }
-    if (failure instanceof BadInputException) {
-      return new Problem(HttpStatus.BAD_REQUEST.getCode(), message);
-    }
+
     if (failure instanceof NotReadyException || failure instanceof UnreachableException) {
       return new Problem(HttpStatus.SERVICE_UNAVAILABLE.getCode(), message);
     }
@@ -121,16 +142,21 @@ final class ProblemDetails {
             : "the server failed with " + failure.getClass().getSimpleName() + "; see its log");
   }
 
-  private record Problem(int status, String detail) {
+  private record Problem(int status, String detail, Map<String, String> fields) {
+    Problem(int status, String detail) {
+      this(status, detail, Map.of());
+    }
+
     byte[] toJson() {
-      return JsonNodeFactory.instance
-          .objectNode()
-          .put("type", "about:blank")
-          .put("title", HttpStatus.forStatus(status).getMessage())
-          .put("status", status)
-          .put("detail", detail)
-          .toString()
-          .getBytes(UTF_8);
+      ObjectNode json =
+          JsonNodeFactory.instance
+              .objectNode()
+              .put("type", "about:blank")
+              .put("title", HttpStatus.forStatus(status).getMessage())
+              .put("status", status)
+              .put("detail", detail);
+      fields.forEach(json::put);
+      return json.toString().getBytes(UTF_8);
     }
   }
 }

@@ -1,24 +1,37 @@
 package io.rankgrove.server.routes;
 
+import io.javalin.http.HttpResponseException;
 import io.javalin.http.TooManyRequestsResponse;
+import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
-/** Something of which the intake has only so much, such as bytes on the heap. Thread-safe. */
+/** A budget that requests share, such as bytes of the heap. Thread-safe. */
 final class Capacity {
-  private static final int WAIT_SECONDS = 5;
-
   private final Semaphore free;
+  private final Duration patience;
+  private final Supplier<HttpResponseException> refusal;
 
-  Capacity(int size) {
+  Capacity(int size, Duration patience, Supplier<HttpResponseException> refusal) {
     free = new Semaphore(size, true);
+    this.patience = patience;
+    this.refusal = refusal;
   }
 
-  /** Waits a little for its turn, and then answers 429. */
+  /** One that waits a little, and then answers 429. */
+  static Capacity ofIntake(int size) {
+    return new Capacity(
+        size,
+        Duration.ofSeconds(5),
+        () ->
+            new TooManyRequestsResponse(
+                "the server is taking in all it can; nothing was stored, so send it again soon"));
+  }
+
   Claim claim(int size) throws InterruptedException {
-    if (!free.tryAcquire(size, WAIT_SECONDS, TimeUnit.SECONDS)) {
-      throw new TooManyRequestsResponse(
-          "the server is taking in all it can; nothing was stored, so send it again soon");
+    if (!free.tryAcquire(size, patience.toMillis(), TimeUnit.MILLISECONDS)) {
+      throw refusal.get();
     }
     return new Claim(size);
   }
@@ -32,8 +45,9 @@ final class Capacity {
     }
 
     void shrinkTo(int needed) {
-      free.release(size - needed);
-      size = needed;
+      int kept = Math.min(size, needed);
+      free.release(size - kept);
+      size = kept;
     }
 
     @Override

@@ -5,16 +5,21 @@ import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import io.rankgrove.intake.Intake;
 import io.rankgrove.intake.IntakeReport;
+import io.rankgrove.intake.RecordBody;
+import io.rankgrove.views.option.Option;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 
 /** Takes fragments from senders that do not talk to Kafka. */
 public final class IntakeRoutes implements Routes {
-  private final Capacity asSent = new Capacity(4 * Intake.MAX_BYTES);
+  private static final String PATH = "/api/v1/fragments";
+  private static final List<Option<?>> OPTIONS = List.of(Requests.WAIT, Requests.TIMEOUT);
+
+  private final Capacity asSent = Capacity.ofIntake(4 * Intake.MAX_BYTES);
 
   /** Taken after the other and never before, so that requests cannot wait for each other. */
-  private final Capacity converted = new Capacity(4 * Intake.MAX_BYTES);
+  private final Capacity converted = Capacity.ofIntake(4 * Intake.MAX_BYTES);
 
   private final Intake intake;
 
@@ -24,7 +29,13 @@ public final class IntakeRoutes implements Routes {
 
   @Override
   public void addTo(RoutesConfig routes) {
-    routes.post("/api/v1/fragments", this::receive);
+    routes.post(PATH, this::receive);
+  }
+
+  @Override
+  public void describe(OpenApiDocument document) throws IOException {
+    Routes.super.describe(document);
+    document.addOptions(PATH, "post", OPTIONS);
   }
 
   static HttpStatus status(IntakeReport report) {
@@ -32,8 +43,7 @@ public final class IntakeRoutes implements Routes {
   }
 
   private void receive(Context request) throws IOException, InterruptedException {
-    Requests.checkNames(request, List.of("wait", "timeout"));
-    Duration patience = Requests.patience(request);
+    Duration patience = Requests.patience(Requests.arguments(request, OPTIONS));
     Requests.checkEncoding(request);
     long declared = request.req().getContentLengthLong();
     RecordBody.checkSize(declared, "the body");

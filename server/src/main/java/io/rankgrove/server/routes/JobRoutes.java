@@ -4,9 +4,16 @@ import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import io.rankgrove.server.backend.Jobs;
+import io.rankgrove.views.option.Option;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
 
 /** Lists, describes and deletes jobs. */
 public final class JobRoutes implements Routes {
+  private static final Option<Boolean> RANKS =
+      Option.flag("ranks", "Whether to describe each rank (default: true).");
+
   private final Jobs jobs;
 
   public JobRoutes(Jobs jobs) {
@@ -16,8 +23,15 @@ public final class JobRoutes implements Routes {
   @Override
   public void addTo(RoutesConfig routes) {
     routes.get("/api/v1/jobs", this::list);
-    routes.get(Requests.JOB_PATH, this::describe);
+    routes.get(Requests.JOB_PATH, this::status);
     routes.delete(Requests.JOB_PATH, this::delete);
+  }
+
+  @Override
+  public void describe(OpenApiDocument document) throws IOException {
+    Routes.super.describe(document);
+    document.addOptions(Requests.JOB_PATH, "get", List.of(RANKS));
+    document.addOptions(Requests.JOB_PATH, "delete", List.of(Requests.TIMEOUT));
   }
 
   private void list(Context request) {
@@ -26,12 +40,14 @@ public final class JobRoutes implements Routes {
             jobs.list().stream().map(job -> JobSummary.of(job, false)).toList()));
   }
 
-  private void describe(Context request) {
-    request.json(JobSummary.of(Requests.job(request, jobs), Requests.flag(request, "ranks", true)));
+  private void status(Context request) {
+    boolean withRanks = Requests.arguments(request, List.of(RANKS)).get(RANKS).orElse(true);
+    request.json(JobSummary.of(Requests.job(request, jobs), withRanks));
   }
 
   private void delete(Context request) {
-    boolean done = jobs.delete(Requests.job(request, jobs).job(), Requests.timeout(request));
+    Duration timeout = Requests.timeout(Requests.arguments(request, List.of(Requests.TIMEOUT)));
+    boolean done = jobs.delete(Requests.job(request, jobs).job(), timeout);
     request.status(done ? HttpStatus.NO_CONTENT : HttpStatus.ACCEPTED);
   }
 }

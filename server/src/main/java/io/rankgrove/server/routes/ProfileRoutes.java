@@ -7,52 +7,78 @@ import io.javalin.http.UploadedFile;
 import io.rankgrove.intake.Intake;
 import io.rankgrove.intake.IntakeReport;
 import io.rankgrove.intake.Staging;
+import io.rankgrove.intake.UploadDirectory;
+import io.rankgrove.intake.UploadVersion;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
-import io.rankgrove.readers.ProfileRun;
 import io.rankgrove.readers.Profiles;
 import io.rankgrove.readers.ReadOptions;
+import io.rankgrove.views.option.Arguments;
+import io.rankgrove.views.option.Option;
+import io.rankgrove.views.option.OptionValue;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.OptionalLong;
-import java.util.Set;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.io.input.BoundedInputStream;
 
 /** Takes profile files into a job, as {@code ingest} does. */
 public final class ProfileRoutes implements Routes {
-  private static final List<String> PARAMETERS =
-      List.of(
-          "format",
-          "from",
-          "rank",
+  private static final String PATH = Requests.JOB_PATH + "/profiles";
+
+  private static final Option<String> FORMAT = Option.text("format", "FORMAT", "The same as from.");
+  private static final Option<Integer> RANK =
+      Option.integer("rank", 0, Integer.MAX_VALUE, "The rank of files that hold one process.");
+  private static final Option<String[]> PARAM =
+      Option.of(
+          Option.Kind.LIST,
           "param",
+          "NAME=VALUE",
+          "What was varied between runs.",
+          ProfileRoutes::pair);
+  private static final Option<String> SOURCE =
+      Option.of(
           "source",
+          "NAME",
+          "A name under which this upload replaces the earlier one of its rank.",
+          OptionValue::text);
+  private static final Option<Long> SEQUENCE =
+      Option.of(
+          Option.Kind.INTEGER,
           "sequence",
+          "N",
+          "The version of the source; the highest counts (default: the time of arrival in nanoseconds since the epoch).",
+          value -> value.integer(0, Long.MAX_VALUE));
+  private static final Option<String> FILE =
+      Option.text(
           "file",
-          "component",
-          "run",
-          "wait",
-          "timeout");
+          "NAME",
+          "The name of a file that is the whole body, for formats that read ranks from it.");
+  private static final List<Option<?>> OPTIONS =
+      Stream.concat(
+              Uploads.OPTIONS.stream(),
+              Stream.of(
+                  FORMAT, RANK, PARAM, SOURCE, SEQUENCE, FILE, Requests.WAIT, Requests.TIMEOUT))
+          .toList();
+
   private static final int READ_AT_ONCE = 4;
   private static final int SENT_AT_ONCE = 32;
 
-  private final Capacity reading = new Capacity(READ_AT_ONCE);
-  private final Capacity sending = new Capacity(SENT_AT_ONCE);
+  private final Capacity reading = Capacity.ofIntake(READ_AT_ONCE);
+  private final Capacity sending = Capacity.ofIntake(SENT_AT_ONCE);
   private final Intake intake;
   private final Limits limits;
 
   /** The answer: what became of the records, and how the files were read. */
-  record Answer(@JsonUnwrapped IntakeReport report, List<String> notes) {}
+  record UploadReport(@JsonUnwrapped IntakeReport report, List<String> notes) {}
 
   private record Staged(Staging.Entry entry, List<String> notes) {}
 
@@ -63,41 +89,50 @@ public final class ProfileRoutes implements Routes {
 
   @Override
   public void addTo(RoutesConfig routes) {
-    routes.post(Requests.JOB_PATH + "/profiles", this::receive);
+    routes.post(PATH, this::receive);
+  }
+
+  @Override
+  public void describe(OpenApiDocument document) throws IOException {
+    Routes.super.describe(document);
+    document.addOptions(PATH, "post", OPTIONS);
   }
 
   private void receive(Context request) throws IOException, InterruptedException {
     Instant arrival = Instant.now();
     String job = JobNames.check(request.pathParam("name"));
-    ReadOptions options = options(request);
-    Duration patience = Requests.patience(request);
+    Arguments given = Requests.arguments(request, OPTIONS);
+    ReadOptions options = readOptions(given);
+    Duration patience = Requests.patience(given);
     Requests.checkEncoding(request);
     try (Staging staging = Staging.create()) {
       Staged staged;
       try (UploadDirectory upload = new UploadDirectory("the upload")) {
-        store(request, upload);
+        store(request, given, upload);
         try (Capacity.Claim unused = reading.claim(1)) {
-          UploadVersion version = UploadVersion.of(request, arrival, upload.files(), options);
-          Profiles found = open(upload, options);
+          UploadVersion version =
+              version(request, given, arrival, options)
+                  .orElseGet(() -> UploadVersion.ofContent(upload.files(), options));
+          Profiles found = upload.open(options);
           staged =
               new Staged(
-                  staging.addAsOne(found.files(), job, version.source(), version.sequence()),
+                  staging.addAsOne(found.files(), job, version),
                   found.notes().stream().map(upload::reword).toList());
         } catch (BadInputException e) {
-          throw Uploads.refusal(e, upload::reword, limits);
+          throw UploadDirectory.refusal(e, upload::reword, limits);
         }
       }
       try (Capacity.Claim unused = sending.claim(1)) {
         IntakeReport report = staging.send(staged.entry(), intake, patience);
-        request.status(IntakeRoutes.status(report)).json(new Answer(report, staged.notes()));
+        request.status(IntakeRoutes.status(report)).json(new UploadReport(report, staged.notes()));
       }
     }
   }
 
-  private void store(Context request, UploadDirectory upload) throws IOException {
+  private void store(Context request, Arguments given, UploadDirectory upload) throws IOException {
     if (request.isMultipartFormData()) {
-      for (List<UploadedFile> part : UploadDirectory.parts(request, limits).values()) {
-        upload.store(part);
+      for (List<UploadedFile> part : Uploads.parts(request, limits).values()) {
+        Uploads.store(part, upload);
       }
       if (upload.files().isEmpty()) {
         throw new BadInputException("the form has no file; send one as with curl -F file=@FILE");
@@ -110,42 +145,39 @@ public final class ProfileRoutes implements Routes {
             .setInputStream(request.bodyInputStream())
             .setMaxCount(Math.min(limits.get(Limit.UPLOAD_BYTES), Long.MAX_VALUE - 1) + 1)
             .get();
-    UploadDirectory.checkSize(
-        upload.store(Objects.toString(request.queryParam("file"), ""), body), limits);
+    UploadDirectory.checkSize(upload.store(given.get(FILE).orElse(""), body), limits);
   }
 
-  /** A directory's other files are skipped, but each of these was sent to be read. */
-  private static Profiles open(UploadDirectory upload, ReadOptions options) {
-    List<Path> source = List.of(upload.source());
-    if (upload.files().size() > 1) {
-      Set<Path> others = new LinkedHashSet<>(upload.files());
-      ProfileRun.find(source, options.withRuns(List.of()), note -> {})
-          .forEach(run -> run.paths().forEach(others::remove));
-      if (!others.isEmpty()) {
-        throw new BadInputException(
-            others.iterator().next() + ": it is empty or no profile; send the others without it");
-      }
+  /** What the sender calls the upload, if anything. */
+  private static Optional<UploadVersion> version(
+      Context request, Arguments given, Instant arrival, ReadOptions options) {
+    if (given.has(SEQUENCE) && !given.has(SOURCE)) {
+      throw new BadInputException("sequence orders the uploads of one source; give source too");
     }
-    return Profiles.open(source, options);
+    long sequence = given.get(SEQUENCE).orElse(ChronoUnit.NANOS.between(Instant.EPOCH, arrival));
+    return given
+        .get(SOURCE)
+        .map(name -> UploadVersion.named(name, sequence, options))
+        .or(
+            () ->
+                Optional.ofNullable(request.header("Idempotency-Key"))
+                    .filter(key -> !key.isBlank())
+                    .map(key -> UploadVersion.ofKey(key, options)));
   }
 
-  private ReadOptions options(Context request) {
-    Requests.checkNames(request, PARAMETERS);
+  private ReadOptions readOptions(Arguments given) {
     Map<String, String> parameters = new LinkedHashMap<>();
-    for (Map.Entry<String, String> given : Requests.query(request)) {
-      if (given.getKey().equals("param")) {
-        String[] pair = given.getValue().split("=", 2);
-        if (pair.length < 2 || pair[0].isEmpty()) {
-          throw new BadInputException(
-              "param must be NAME=VALUE, as in param=size=128, not '" + given.getValue() + "'");
-        }
-        parameters.put(pair[0], pair[1]);
-      }
+    given.all(PARAM).forEach(pair -> parameters.put(pair[0], pair[1]));
+    ReadOptions options = Uploads.readOptions(given, limits).withParameters(parameters);
+    options = given.get(FORMAT).map(options::withFormat).orElse(options);
+    return given.get(RANK).map(options::withRank).orElse(options);
+  }
+
+  private static String[] pair(OptionValue value) {
+    String[] pair = value.text().split("=", 2);
+    if (pair.length < 2 || pair[0].isEmpty()) {
+      throw value.needs("NAME=VALUE, as in param=size=128");
     }
-    ReadOptions options = Uploads.options(request, limits).withParameters(parameters);
-    String format = request.queryParam("format");
-    options = format == null ? options : options.withFormat(format);
-    OptionalLong rank = Requests.number(request, "rank", Integer.MAX_VALUE);
-    return rank.isEmpty() ? options : options.withRank((int) rank.getAsLong());
+    return pair;
   }
 }

@@ -2,41 +2,46 @@ package io.rankgrove.server.routes;
 
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
-import io.rankgrove.model.BadInputException;
 import io.rankgrove.server.backend.ClusterAccess;
-import java.util.Objects;
+import io.rankgrove.views.option.Arguments;
+import io.rankgrove.views.option.Option;
+import io.rankgrove.views.option.OptionValue;
+import java.io.IOException;
+import java.util.List;
 
 /** Lists the records that were not merged. */
 public final class RejectionRoutes implements Routes {
   private static final int DEFAULT_COUNT = 100;
-  private static final int MAX_COUNT = 10_000;
+  private static final String PATH = "/api/v1/rejections";
+  private static final Option<String> JOB =
+      Option.of("job", "NAME", "Only this job's.", OptionValue::text);
+  private static final Option<Integer> LAST =
+      Option.integer("last", 1, 10_000, "How many at most, up to 10,000 (default: 100).");
 
-  private final ClusterAccess installation;
+  private final ClusterAccess cluster;
 
-  public RejectionRoutes(ClusterAccess installation) {
-    this.installation = installation;
+  public RejectionRoutes(ClusterAccess cluster) {
+    this.cluster = cluster;
   }
 
   @Override
   public void addTo(RoutesConfig routes) {
-    routes.get("/api/v1/rejections", this::list);
+    routes.get(PATH, this::list);
+  }
+
+  @Override
+  public void describe(OpenApiDocument document) throws IOException {
+    Routes.super.describe(document);
+    document.addOptions(PATH, "get", List.of(JOB, LAST));
   }
 
   private void list(Context request) {
-    String job = request.queryParam("job");
+    Arguments given = Requests.arguments(request, List.of(JOB, LAST));
+    String job = given.get(JOB).orElse(null);
     request.json(
         RejectionList.of(
-            installation.rejections(
-                rejection -> job == null || job.equals(rejection.job()), count(request))));
-  }
-
-  private static int count(Context request) {
-    String text = Objects.toString(request.queryParam("last"), "" + DEFAULT_COUNT);
-    int count = text.matches("\\d{1,9}") ? Integer.parseInt(text) : 0;
-    if (count < 1 || count > MAX_COUNT) {
-      throw new BadInputException(
-          "last must be a number from 1 to " + MAX_COUNT + ", not '" + text + "'");
-    }
-    return count;
+            cluster.rejections(
+                rejection -> job == null || job.equals(rejection.job()),
+                given.get(LAST).orElse(DEFAULT_COUNT))));
   }
 }

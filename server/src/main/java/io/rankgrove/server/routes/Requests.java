@@ -9,16 +9,17 @@ import io.javalin.http.UnsupportedMediaTypeResponse;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
 import io.rankgrove.model.JobStatus;
-import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.server.backend.Jobs;
+import io.rankgrove.views.option.Arguments;
+import io.rankgrove.views.option.Option;
+import io.rankgrove.views.option.OptionValue;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import org.eclipse.jetty.util.UrlEncoded;
 
@@ -28,8 +29,18 @@ final class Requests {
   static final String JOB_PATH = "/api/v1/jobs/{name}";
 
   private static final int JOBS_SUGGESTED = 5;
-  private static final int DEFAULT_TIMEOUT_SECONDS = 60;
-  private static final int MAX_TIMEOUT_SECONDS = 86_400;
+  private static final Duration MAX_TIMEOUT = Duration.ofDays(1);
+
+  static final Option<Boolean> WAIT =
+      Option.flag(
+          "wait",
+          "Answer only once the merger has dealt with the records, or the timeout has passed.");
+  static final Option<Duration> TIMEOUT =
+      Option.of(
+          "timeout",
+          "TIME",
+          "How long to wait for the merger, at most a day (default: 60 seconds).",
+          OptionValue::duration);
 
   private Requests() {}
 
@@ -41,11 +52,6 @@ final class Requests {
   /** The job of this name; 404 if there is none. */
   static JobStatus job(String name, Jobs jobs) {
     return jobs.status(JobNames.check(name)).orElseThrow(() -> noSuchJob(name, jobs));
-  }
-
-  /** The data of the job of this name; 404 if there is none. */
-  static JobData data(String name, Jobs jobs) {
-    return jobs.data(job(name, jobs).job());
   }
 
   /** The query in order. Javalin's own map groups parameters by name. */
@@ -62,76 +68,18 @@ final class Requests {
     return parameters;
   }
 
-  /** The query without what names sources and says how to read them. */
-  static List<Map.Entry<String, String>> settings(Context request, String... sourceParameters) {
-    List<String> others = new ArrayList<>(List.of(sourceParameters));
-    others.addAll(List.of("from", "component"));
-    return query(request).stream().filter(given -> !others.contains(given.getKey())).toList();
-  }
-
-  /** The sources that a query parameter names; at least one. */
-  static List<String> sources(Context request, String parameter) {
-    List<String> sources = request.queryParams(parameter);
-    if (sources.isEmpty()) {
-      throw new BadInputException(
-          "name a source with " + parameter + "=job:NAME or " + parameter + "=upload:PART");
-    }
-    return sources;
-  }
-
-  /** For a route that takes one source. */
-  static String source(Context request) {
-    List<String> sources = sources(request, "source");
-    if (sources.size() > 1) {
-      throw new BadInputException(
-          "source is given "
-              + sources.size()
-              + " times, but this route takes one; ask for each by itself");
-    }
-    return sources.get(0);
-  }
-
   /** A slip in a parameter's name would store data in the wrong place, so it is refused. */
-  static void checkNames(Context request, List<String> known) {
-    for (Map.Entry<String, String> given : query(request)) {
-      if (!known.contains(given.getKey())) {
-        throw new BadInputException(
-            "there is no parameter '%s'; the known ones are %s"
-                .formatted(given.getKey(), String.join(", ", known)));
-      }
-    }
-  }
-
-  /** A query parameter that is true, false, or given without a value for true. */
-  static boolean flag(Context request, String name, boolean ifAbsent) {
-    String text = request.queryParam(name);
-    if (text == null) {
-      return ifAbsent;
-    }
-    return switch (text.toLowerCase(Locale.ROOT)) {
-      case "", "true" -> true;
-      case "false" -> false;
-      default -> throw new BadInputException(name + " must be true or false, not '" + text + "'");
-    };
-  }
-
-  /** A query parameter that is a whole number from 0 up. */
-  static OptionalLong number(Context request, String name, long max) {
-    String text = request.queryParam(name);
-    if (text == null) {
-      return OptionalLong.empty();
-    }
-    if (!text.matches("\\d{1,19}") || Long.compareUnsigned(Long.parseUnsignedLong(text), max) > 0) {
-      throw new BadInputException(
-          "%s must be a whole number from 0 to %s, not '%s'".formatted(name, max, text));
-    }
-    return OptionalLong.of(Long.parseLong(text));
+  static Arguments arguments(Context request, List<? extends Option<?>> known) {
+    return Arguments.parse(known, query(request), CallerWording.of(request));
   }
 
   /** How long a sender wants to wait for the merger: not at all, unless it says {@code wait}. */
-  static Duration patience(Context request) {
-    Duration timeout = timeout(request);
-    return flag(request, "wait", false) ? timeout : Duration.ZERO;
+  static Duration patience(Arguments given) {
+    return given.has(WAIT) ? timeout(given) : Duration.ZERO;
+  }
+
+  static Duration timeout(Arguments given) {
+    return Collections.min(List.of(given.get(TIMEOUT).orElse(Duration.ofMinutes(1)), MAX_TIMEOUT));
   }
 
   /** Gzip is told by the content, so the header matters only if it names something else. */
@@ -141,19 +89,6 @@ final class Requests {
       throw new UnsupportedMediaTypeResponse(
           "the Content-Encoding '%s' is not supported; use gzip or none".formatted(encoding));
     }
-  }
-
-  /** How long to wait for the merger. */
-  static Duration timeout(Context request) {
-    String text = request.queryParam("timeout");
-    if (text == null) {
-      return Duration.ofSeconds(DEFAULT_TIMEOUT_SECONDS);
-    }
-    if (!text.matches("\\d{1,9}(\\.\\d+)?")) {
-      throw new BadInputException("timeout must be a number of seconds, not '" + text + "'");
-    }
-    double seconds = Math.min(Double.parseDouble(text), MAX_TIMEOUT_SECONDS);
-    return Duration.ofMillis(Math.round(seconds * 1_000));
   }
 
   private static NotFoundResponse noSuchJob(String name, Jobs jobs) {

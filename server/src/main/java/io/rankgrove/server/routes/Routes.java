@@ -1,17 +1,17 @@
 package io.rankgrove.server.routes;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.javalin.config.RoutesConfig;
+import java.io.IOException;
 
 /**
- * A group of routes, listed in {@code ApiServer}. A resource in this package, named like the class
- * with {@code .yaml} added, holds its part of the OpenAPI document.
- *
- * <p>A handler refuses by throwing: see {@code ProblemDetails}.
+ * A group of routes, which {@code ApiServer} lists. A handler refuses by throwing: see {@code
+ * ProblemDetails}.
  */
 public interface Routes {
   void addTo(RoutesConfig routes);
 
-  /** Adds to the OpenAPI document what code defines, once the resource has been read into it. */
-  default void describe(ObjectNode document) {}
+  /** Adds its part of the OpenAPI document: by default, the resource beside its class. */
+  default void describe(OpenApiDocument document) throws IOException {
+    document.addPartBeside(getClass());
+  }
 }

@@ -21,14 +21,14 @@ public final class ServerRoutes implements Routes {
   public void addTo(RoutesConfig routes) {
     routes.get("/health/live", request -> request.json(Map.of("status", "live")));
     routes.get("/health/ready", this::ready);
-    routes.get("/api/v1/kafka", request -> request.json(backend.installation().kafka()));
+    routes.get("/api/v1/kafka", request -> request.json(backend.cluster().kafka()));
     routes.get(
         "/metrics",
         request -> request.contentType(PROMETHEUS_TEXT).result(backend.metrics().scrape()));
   }
 
   private void ready(Context request) {
-    Optional<String> reason = backend.installation().whyNotReady();
+    Optional<String> reason = backend.cluster().whyNotReady();
     if (reason.isPresent()) {
       throw new ServiceUnavailableResponse(reason.get());
     }

@@ -6,9 +6,6 @@ paths:
       description: >-
         Answers only once Kafka has every record. Sending a fragment again is safe. If the records
         cannot be told apart, the answer is 400 and none is stored.
-      parameters:
-        - $ref: "#/components/parameters/Wait"
-        - $ref: "#/components/parameters/Timeout"
       requestBody:
         required: true
         description: >-
@@ -40,12 +37,6 @@ paths:
               schema: {$ref: "#/components/schemas/IntakeReport"}
         default: {$ref: "#/components/responses/Problem"}
 components:
-  parameters:
-    Wait:
-      name: wait
-      in: query
-      description: Whether to wait until the records are merged too.
-      schema: {type: boolean, default: false}
   schemas:
     IntakeReport:
       type: object

@@ -21,10 +21,6 @@ paths:
       summary: One job's state
       parameters:
         - $ref: "#/components/parameters/JobName"
-        - name: ranks
-          in: query
-          description: Whether to describe each rank.
-          schema: {type: boolean, default: true}
       responses:
         "200":
           description: The job.
@@ -37,7 +33,6 @@ paths:
       summary: Erase all that a job has sent so far
       parameters:
         - $ref: "#/components/parameters/JobName"
-        - $ref: "#/components/parameters/Timeout"
       responses:
         "204": {description: The job is gone. Later fragments start it afresh.}
         "202": {description: The time ran out. The deletion is stored and will take effect.}

@@ -27,11 +27,14 @@ components:
       required: true
       description: The job's name.
       schema: {type: string, minLength: 1, maxLength: 200}
-    Timeout:
-      name: timeout
-      in: query
-      description: Seconds to wait for the merger, at most a day.
-      schema: {type: number, minimum: 0, default: 60}
+  requestBodies:
+    Profiles:
+      description: Parts of one name are the files of one run. They are not kept.
+      content:
+        multipart/form-data:
+          schema:
+            type: object
+            additionalProperties: {type: string, format: binary}
   responses:
     Problem:
       description: >-
@@ -52,3 +55,18 @@ components:
         title: {type: string, description: The phrase of the status.}
         status: {type: integer}
         detail: {type: string, description: What was wrong and what to do about it.}
+        option: {type: string, description: The parameter whose value is at fault.}
+        limit: {type: string, description: The server's limit that the request is past.}
+        file: {type: string, description: The uploaded file at fault.}
+        place: {type: string, description: "Where in the file or the value, such as `line 3`."}
+    Measured:
+      description: Null where there is no finite number.
+      type: [number, "null"]
+    CallPath:
+      description: Names from a root down. A node of a call graph has only its own.
+      type: array
+      items: {type: string}
+    UnitScales:
+      description: 'Each unit of time or size in the answer, in seconds or bytes: `{"msec": {"s": 0.001}, "KiB": {"B": 1024}}`.'
+      type: object
+      additionalProperties: {type: object, additionalProperties: {type: number}}

@@ -3,12 +3,6 @@ paths:
     get:
       operationId: listRejections
       summary: The latest records that were not merged, with their reasons
-      parameters:
-        - {name: job, in: query, description: Only this job's., schema: {type: string}}
-        - name: last
-          in: query
-          description: How many at most.
-          schema: {type: integer, minimum: 1, maximum: 10000, default: 100}
       responses:
         "200":
           description: Newest first. The records' bytes are in the topic of rejections.

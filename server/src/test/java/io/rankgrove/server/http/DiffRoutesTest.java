@@ -9,9 +9,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rankgrove.model.Metric;
 import io.rankgrove.testing.Fragments;
-import io.rankgrove.views.api.Answer;
-import io.rankgrove.views.diff.DiffQuestion;
-import io.rankgrove.views.option.Setting;
+import io.rankgrove.views.api.AnswerHeaders;
+import io.rankgrove.views.diff.DiffView;
+import io.rankgrove.views.option.Option;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.net.http.HttpResponse;
@@ -71,11 +71,11 @@ class DiffRoutesTest {
     HttpResponse<String> passed = api.get(DIFF + "fail-above=60&min-share=25");
 
     assertThat(failed.statusCode()).isEqualTo(200);
-    assertThat(failed.headers().allValues(Answer.GATE_HEADER)).containsExactly("failed");
+    assertThat(failed.headers().allValues(AnswerHeaders.GATE)).containsExactly("failed");
     assertThat(json(failed).at("/gate/failingPaths").asInt()).isEqualTo(1);
     assertThat(json(failed).path("rows").findValuesAsText("fails"))
         .containsExactly("false", "true");
-    assertThat(passed.headers().allValues(Answer.GATE_HEADER)).isEmpty();
+    assertThat(passed.headers().allValues(AnswerHeaders.GATE)).isEmpty();
     assertThat(json(passed).at("/gate/failed")).hasToString("false");
   }
 
@@ -134,7 +134,7 @@ class DiffRoutesTest {
     JsonNode diff = json(api.get(DIFF + "fail-above=1"));
 
     assertThat(document.path("paths").path("/api/v1/diff").path("get").findValuesAsText("name"))
-        .containsExactlyElementsOf(DiffQuestion.SETTINGS.stream().map(Setting::word).toList());
+        .containsExactlyElementsOf(new DiffView().options().stream().map(Option::name).toList());
     assertThat(diff.fieldNames()).toIterable().containsExactlyElementsOf(described::fieldNames);
     assertThat(diff.path("gate").fieldNames())
         .toIterable()

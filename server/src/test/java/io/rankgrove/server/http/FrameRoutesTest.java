@@ -12,7 +12,8 @@ import io.rankgrove.model.Limits;
 import io.rankgrove.model.Shape;
 import io.rankgrove.testing.Fragments;
 import io.rankgrove.views.api.AnswerHeaders;
-import io.rankgrove.views.frame.Parameter;
+import io.rankgrove.views.frame.FrameView;
+import io.rankgrove.views.option.Option;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,7 +26,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -72,7 +72,7 @@ class FrameRoutesTest {
     HttpResponse<String> reply = api.get(FRAME + "format=csv");
 
     assertThat(reply.headers().firstValue("Content-Type").orElseThrow()).startsWith("text/csv");
-    assertThat(reply.headers().allValues(AnswerHeaders.HEADER))
+    assertThat(reply.headers().allValues(AnswerHeaders.WARNING))
         .containsExactly("no data from rank 2");
   }
 
@@ -177,7 +177,7 @@ class FrameRoutesTest {
                 .path("/api/v1/jobs/{name}/frame")
                 .at("/get/parameters")
                 .findValuesAsText("name"))
-        .containsExactlyElementsOf(Stream.of(Parameter.values()).map(Parameter::word).toList());
+        .containsExactlyElementsOf(new FrameView().options().stream().map(Option::name).toList());
     assertThat(document.at("/components/schemas/Frame/properties").fieldNames())
         .toIterable()
         .containsAll(json(api.get(FRAME)).properties().stream().map(Map.Entry::getKey).toList());

@@ -10,8 +10,8 @@ import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.testing.Fragments;
 import io.rankgrove.views.api.AnswerHeaders;
-import io.rankgrove.views.option.Setting;
-import io.rankgrove.views.ranks.RanksQuestion;
+import io.rankgrove.views.option.Option;
+import io.rankgrove.views.ranks.RanksView;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.util.Map;
@@ -72,7 +72,7 @@ class RanksRoutesTest {
         .containsExactly(
             "path,id,waiting,ranks,count,saving,imbalance,sum,mean,stddev,min,max,median,p75,minRank,maxRank,outlierCount,outliers",
             "main > solve,ID,false,4,4,3,2,12,3," + Math.sqrt(3) + ",2,6,2,3,0,2,1,2");
-    assertThat(reply.headers().allValues(AnswerHeaders.HEADER))
+    assertThat(reply.headers().allValues(AnswerHeaders.WARNING))
         .containsExactly("no data from rank 4");
   }
 
@@ -156,7 +156,7 @@ class RanksRoutesTest {
     JsonNode grid = json(api.get(RANKS + "grid&top=1"));
 
     assertThat(document.path("paths").path("/api/v1/jobs/{name}/ranks").findValuesAsText("name"))
-        .containsExactlyElementsOf(RanksQuestion.SETTINGS.stream().map(Setting::word).toList());
+        .containsExactlyElementsOf(new RanksView().options().stream().map(Option::name).toList());
     assertThat(view.fieldNames()).toIterable().allMatch(described::has);
     assertThat(view.path("slowRank").fieldNames())
         .toIterable()

@@ -18,6 +18,7 @@ import io.rankgrove.server.backend.ClusterAccess;
 import io.rankgrove.server.backend.Jobs;
 import io.rankgrove.server.backend.ServerMetrics;
 import io.rankgrove.server.routes.Routes;
+import io.rankgrove.views.api.AnswerHeaders;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
@@ -32,7 +33,10 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Predicate;
 
-/** The API on a free port, over jobs on the heap. */
+/**
+ * The API on a free port, over jobs on the heap. It is asked as the command line asks, unless told
+ * otherwise.
+ */
 public final class TestApi implements AutoCloseable {
   private final Map<String, InMemoryJob> jobs = new ConcurrentSkipListMap<>();
   private final HttpClient client = HttpClient.newHttpClient();
@@ -40,6 +44,7 @@ public final class TestApi implements AutoCloseable {
   private final Limits limits;
   private final ApiServer server;
   private volatile boolean ready = true;
+  private volatile String wording = AnswerHeaders.COMMAND_LINE;
 
   public TestApi() throws IOException {
     this(Limits.DEFAULT);
@@ -77,6 +82,7 @@ public final class TestApi implements AutoCloseable {
     return client.send(
         HttpRequest.newBuilder(url)
             .version(HttpClient.Version.HTTP_1_1)
+            .header(AnswerHeaders.WORDING, wording)
             .method(method, HttpRequest.BodyPublishers.ofByteArray(body))
             .build(),
         HttpResponse.BodyHandlers.ofString());
@@ -96,6 +102,10 @@ public final class TestApi implements AutoCloseable {
 
   int port() {
     return server.port();
+  }
+
+  void setWording(String wording) {
+    this.wording = wording;
   }
 
   void setReady(boolean ready) {

@@ -6,9 +6,20 @@ import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.List;
 
-/** Carries a frame's warnings in HTTP headers, for formats that have no place for them. */
+/** What travels beside a question or an answer when a command asks a server. */
 public final class AnswerHeaders {
-  public static final String HEADER = "Rankgrove-Warning";
+  /** A warning each, for formats that have no place for them. */
+  public static final String WARNING = "Rankgrove-Warning";
+
+  /** Has the value {@link #FAILED} if a diff fails its gate. */
+  public static final String GATE = "Rankgrove-Gate";
+
+  public static final String FAILED = "failed";
+
+  /** Says in a request how its user names options, such as {@link #COMMAND_LINE}. */
+  public static final String WORDING = "Rankgrove-Wording";
+
+  public static final String COMMAND_LINE = "command-line";
 
   private static final int MOST_WARNINGS = 10;
   private static final int MOST_CHARACTERS = 400;

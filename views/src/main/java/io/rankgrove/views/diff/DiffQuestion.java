@@ -8,38 +8,62 @@ import io.rankgrove.model.diff.PathChange;
 import io.rankgrove.model.diff.RunProfile;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.views.api.Answer;
-import io.rankgrove.views.option.Given;
-import io.rankgrove.views.option.Setting;
+import io.rankgrove.views.api.Question;
+import io.rankgrove.views.api.SourceParameter;
+import io.rankgrove.views.api.View;
+import io.rankgrove.views.option.Arguments;
+import io.rankgrove.views.option.CommonOptions;
+import io.rankgrove.views.option.Option;
+import io.rankgrove.views.source.Sources;
 import io.rankgrove.views.text.ReportFormat;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code diff} and its routes were asked. */
-public final class DiffQuestion {
+/** What changed from some runs to others. */
+final class DiffQuestion implements Question {
   private static final double DEFAULT_MIN_SHARE_PERCENT = 1;
 
-  private static final Setting REDUCE =
-      new Setting(
+  static final SourceParameter BASE =
+      new SourceParameter(
+          "base",
+          SourceParameter.Count.PATTERN,
+          SourceParameter.ONE.description()
+              + " A quoted pattern with * or ? stands for several runs.");
+  static final SourceParameter NEW =
+      new SourceParameter(
+          "new", SourceParameter.Count.PATTERN, "What to compare with it, named in the same way.");
+
+  private static final Option<OverRanks> REDUCE =
+      Option.choice(
           "reduce",
-          "mean|max|sum",
+          OverRanks.values(),
           "How a run's ranks become one number (default: mean). Take sum where different rank counts share the same work.");
-  private static final Setting FAIL_ABOVE =
-      new Setting(
-          "fail-above", "PERCENT", "Fail if the total or a path grew by more, or a path is new.");
-  private static final Setting MIN_SHARE =
-      new Setting(
+  private static final Option<Double> FAIL_ABOVE =
+      Option.of(
+          "fail-above",
+          "PERCENT",
+          "Fail if the total or a path grew by more, or a path is new.",
+          value -> value.percent(Double.POSITIVE_INFINITY));
+  private static final Option<Double> MIN_SHARE =
+      Option.of(
           "min-share",
           "PERCENT",
-          "Ignore paths below this percentage of their run (default: list all, and fail from 1% up).");
+          "Ignore paths below this percentage of their run (default: list all, and fail from 1% up).",
+          value -> value.percent(100));
 
-  public static final List<Setting> SETTINGS =
-      List.of(Setting.METRIC, REDUCE, FAIL_ABOVE, MIN_SHARE, Setting.TOP, Setting.FORMAT);
+  static final List<View.OptionGroup> OPTIONS =
+      View.OptionGroup.ofReport(
+          CommonOptions.METRIC,
+          REDUCE,
+          FAIL_ABOVE,
+          MIN_SHARE,
+          CommonOptions.TOP,
+          ReportFormat.OPTION);
 
   private final ReportFormat format;
   private final OverRanks over;
@@ -48,50 +72,43 @@ public final class DiffQuestion {
   private final double listedFromPercent;
   private final int top;
 
-  /**
-   * Reads {@link #SETTINGS} by their words.
-   *
-   * @throws BadInputException for whatever is wrong without regard to the data
-   */
-  public DiffQuestion(List<Map.Entry<String, String>> parameters) {
-    Given given = new Given(SETTINGS, parameters);
+  DiffQuestion(Arguments given) {
     format = ReportFormat.of(given);
-    over = given.choice(REDUCE, OverRanks.values()).orElse(OverRanks.MEAN);
-    metric = given.text(Setting.METRIC).orElse(null);
-    Optional<Double> minShare = given.percent(MIN_SHARE, 100);
+    over = given.get(REDUCE).orElse(OverRanks.MEAN);
+    metric = given.get(CommonOptions.METRIC).orElse(null);
+    Optional<Double> minShare = given.get(MIN_SHARE);
     listedFromPercent = minShare.orElse(0.0);
     gate =
         given
-            .percent(FAIL_ABOVE, Double.POSITIVE_INFINITY)
+            .get(FAIL_ABOVE)
             .map(limit -> new Gate(limit, minShare.orElse(DEFAULT_MIN_SHARE_PERCENT)))
             .orElse(null);
-    top = given.count(Setting.TOP).orElse(format.defaultRows());
+    top = given.get(CommonOptions.TOP).orElse(format.defaultRows());
   }
 
-  /** Compares the runs that the sources name, reading one at a time. Neither list is empty. */
-  public Answer answer(
-      List<String> baseNamed, List<String> newNamed, Function<String, JobData> open) {
-    List<String> baseSources = without(baseNamed, newNamed);
-    List<String> newSources = without(newNamed, baseNamed);
+  /** Reads one run at a time. */
+  @Override
+  public Answer answer(Function<SourceParameter, List<String>> named, Sources sources) {
+    List<String> baseSources = without(named.apply(BASE), named.apply(NEW));
+    List<String> newSources = without(named.apply(NEW), named.apply(BASE));
     List<RunProfile> runs = new ArrayList<>();
     for (String source : Stream.concat(baseSources.stream(), newSources.stream()).toList()) {
       runs.add(
-          read(source, open.apply(source), runs.isEmpty() ? metric : runs.get(0).metricToMatch()));
+          read(
+              source, sources.open(source), runs.isEmpty() ? metric : runs.get(0).metricToMatch()));
     }
     Diff diff =
         Diff.of(runs.subList(0, baseSources.size()), runs.subList(baseSources.size(), runs.size()));
     GatedDiff comparison = new GatedDiff(diff, over, gate, rows(diff));
     if (format == ReportFormat.TABLE) {
-      return Answer.table(new DiffTable(comparison).lines(), comparison.failed());
+      return ReportFormat.table(new DiffTable(comparison).lines())
+          .withFailedGate(comparison.failed());
     }
     DiffRecords records = new DiffRecords(comparison);
-    return Answer.forPrograms(
-        format,
-        records.estimateBytes(),
-        diff.warnings(),
-        comparison.failed(),
-        records::writeCsv,
-        records::writeJson);
+    return format
+        .forPrograms(
+            records.estimateBytes(), diff.warnings(), records::writeCsv, records::writeJson)
+        .withFailedGate(comparison.failed());
   }
 
   /** A pattern may also match the run that it is compared with, which would hide a change. */

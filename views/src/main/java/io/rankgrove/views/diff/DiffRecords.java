@@ -7,12 +7,14 @@ import io.rankgrove.model.diff.PathChange;
 import io.rankgrove.model.diff.RunProfile;
 import io.rankgrove.views.option.EnumWords;
 import io.rankgrove.views.text.Records;
+import io.rankgrove.views.text.UnitScales;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A diff for programs. Nothing is rounded. */
@@ -48,6 +50,7 @@ final class DiffRecords {
     Map<String, @Nullable Object> document = new LinkedHashMap<>();
     document.put("metric", comparison.reference().metric());
     document.put("unit", comparison.reference().unit());
+    document.put(UnitScales.FIELD, UnitScales.of(Stream.of(comparison.reference().unit())));
     document.put("reduce", EnumWords.of(comparison.over()));
     document.put("baseRuns", runs(diff.baseRuns()));
     document.put("newRuns", runs(diff.newRuns()));

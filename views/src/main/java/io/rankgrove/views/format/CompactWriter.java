@@ -6,6 +6,8 @@ import io.rankgrove.model.frame.Graph;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.internal.assemble.TreeGraphs;
 import io.rankgrove.views.text.JsonOutput;
+import io.rankgrove.views.text.Records;
+import io.rankgrove.views.text.UnitScales;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.HexFormat;
@@ -49,6 +51,8 @@ final class CompactWriter {
         json.writeEndObject();
       }
       json.writeEndArray();
+      json.writeFieldName(UnitScales.FIELD);
+      Records.write(UnitScales.of(frame.columns().stream().map(c -> c.info().unit())), json);
       json.writeEndObject();
       json.writeRaw('\n');
     }

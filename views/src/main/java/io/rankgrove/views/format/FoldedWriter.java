@@ -1,6 +1,7 @@
 package io.rankgrove.views.format;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.frame.Graph;
 import io.rankgrove.views.text.Text;
 import java.io.IOException;
@@ -21,7 +22,9 @@ final class FoldedWriter {
     double[] values = ColumnChoice.firstByNode(view.frame(), ColumnChoice.leading(view, false));
     if (Arrays.stream(values).anyMatch(Double::isInfinite)) {
       throw new BadInputException(
-          "folded stacks cannot hold infinite values; leave them out with --where");
+          Message.of(
+              "folded stacks cannot hold infinite values; leave them out with %s",
+              Message.option("where")));
     }
     IntFunction<String> names = NodeTexts.labels(view);
     Writer out = Text.writer(stream);

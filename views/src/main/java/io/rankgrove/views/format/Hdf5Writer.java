@@ -10,6 +10,7 @@ import io.jhdf.api.DatasetCreationOptions;
 import io.jhdf.api.WritableGroup;
 import io.jhdf.exceptions.HdfException;
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.Node;
 import io.rankgrove.model.frame.Column;
 import io.rankgrove.model.frame.Graph;
@@ -168,8 +169,12 @@ final class Hdf5Writer {
         1L + strings.keySet().stream().mapToInt(s -> s.getBytes(UTF_8).length).max().orElse(0);
     if (width * strings.size() > MOST_STRING_BYTES) {
       throw new BadInputException(
-          "%,d names of up to %,d bytes are too many for HDF5, which pads them all; narrow the frame with --where, or use --format json"
-              .formatted(strings.size(), width - 1));
+          Message.of(
+              "%,d names of up to %,d bytes are too many for HDF5, which pads them all; narrow the frame with %s, or use %s",
+              strings.size(),
+              width - 1,
+              Message.option("where"),
+              Message.option("format", "json")));
     }
     int perChunk = (int) Math.max(1, Math.min(strings.size(), CHUNK_BYTES / width));
     file.putDataset(

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Limits;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.RankStatus;
 import io.rankgrove.model.frame.FrameTooLargeException;
 import io.rankgrove.model.frame.GraphFrame;
@@ -81,9 +82,9 @@ final class Evaluation {
     }
     if (scope.thread().isPresent() && frame.rows().size() == 0) {
       throw new BadInputException(
-          "there is no data from thread "
-              + scope.thread().getAsInt()
-              + "; --format csv shows every row's thread");
+          Message.of(
+              "there is no data from thread %s; %s shows every row's thread",
+              scope.thread().getAsInt(), Message.option("format", "csv")));
     }
     return frame;
   }

@@ -2,6 +2,7 @@ package io.rankgrove.views.frame;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limits;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.frame.Aggregate;
 import io.rankgrove.model.frame.Collapse;
@@ -12,14 +13,22 @@ import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobHistory;
+import io.rankgrove.views.api.Answer;
+import io.rankgrove.views.api.Question;
+import io.rankgrove.views.api.SourceParameter;
+import io.rankgrove.views.api.View;
 import io.rankgrove.views.format.MetricList;
 import io.rankgrove.views.format.OutputFormat;
 import io.rankgrove.views.format.Style;
 import io.rankgrove.views.format.StyledFrame;
+import io.rankgrove.views.option.Arguments;
+import io.rankgrove.views.option.Option;
 import io.rankgrove.views.option.Stretches;
+import io.rankgrove.views.source.Sources;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,15 +36,17 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/**
- * Steps to take on a frame, and how to write the result. Immutable.
- *
- * <pre>{@code
- * FrameRequest request = FrameRequest.parse(List.of(entry("reduce", "max"), entry("format", "csv")));
- * request.write(request.evaluate(job, operands, limits), out);
- * }</pre>
- */
-public final class FrameQuestion {
+/** Steps to take on a frame, and how to write the result. */
+final class FrameQuestion implements Question {
+  static final List<View.OptionGroup> OPTIONS =
+      List.of(
+          new View.OptionGroup(
+              "A stretch of a job, summed over ranks",
+              List.of(Stretches.LAST, Stretches.SINCE, Stretches.UNTIL)),
+          new View.OptionGroup("Steps, applied in the order typed", StepOptions.STEPS),
+          new View.OptionGroup("Modifiers of steps", StepOptions.MODIFIERS),
+          new View.OptionGroup("Output", OutputOptions.ALL));
+
   private static final Pattern NAMES_A_STATISTIC =
       Pattern.compile("(count|sum|sqr|min|max|mean|stddev)\\.");
 
@@ -46,66 +57,62 @@ public final class FrameQuestion {
   private final Optional<Stretch> stretch;
   private final boolean listsMetrics;
 
-  private FrameQuestion(Arguments arguments) {
+  FrameQuestion(Arguments arguments) {
     this.arguments = arguments;
-    format =
-        arguments
-            .last(Parameter.FORMAT)
-            .map(a -> a.choice(OutputFormat.values()))
-            .orElse(OutputFormat.TREE);
-    style = Styles.parse(arguments, format);
-    steps = Steps.parse(arguments);
-    stretch = Stretches.parse(parameter -> arguments.last(parameter).map(Argument::value));
-    if (stretch.isPresent() && (arguments.has(Parameter.RANK) || arguments.has(Parameter.REDUCE))) {
+    format = arguments.get(OutputOptions.FORMAT).orElse(OutputFormat.TREE);
+    style = OutputOptions.style(arguments, format);
+    steps = StepOptions.parse(arguments);
+    stretch = Stretches.parse(arguments);
+    if (stretch.isPresent()
+        && (arguments.has(StepOptions.RANK) || arguments.has(StepOptions.REDUCE))) {
       throw new BadInputException(
-          "a job's history is summed over its ranks, so --rank and --reduce do not go with --last, --since or --until");
+          Message.of(
+              "a job's history is summed over its ranks, so %s and %s do not go with %s",
+              StepOptions.RANK.mention(),
+              StepOptions.REDUCE.mention(),
+              Message.anyOption("last", "since", "until")));
     }
-    listsMetrics = arguments.has(Parameter.LIST_METRICS);
+    listsMetrics = arguments.has(OutputOptions.LIST_METRICS);
   }
 
-  /**
-   * Reads {@link Parameter} words and their values, in the order given. A flag's value is empty.
-   *
-   * @throws BadInputException for whatever is wrong without regard to the data
-   */
-  public static FrameQuestion parse(List<Map.Entry<String, String>> parameters) {
-    return new FrameQuestion(Arguments.of(parameters));
+  @Override
+  public Answer answer(Function<SourceParameter, List<String>> named, Sources sources) {
+    // Standard input can be read only once, and a source may be named again as an operand.
+    Map<String, JobData> opened = new HashMap<>();
+    Function<String, JobData> open = source -> opened.computeIfAbsent(source, sources::open);
+    StyledFrame styled =
+        evaluate(open.apply(named.apply(SourceParameter.ONE).get(0)), open, sources.limits());
+    GraphFrame frame = styled.frame();
+    return new Answer(
+        contentType(),
+        () -> listsMetrics ? 0 : format.estimateBytes(styled),
+        writesWarnings() ? List.of() : frame.run().warnings(),
+        (long) frame.rows().size() * frame.columns().size(),
+        false,
+        out -> write(styled, out));
   }
 
-  public String contentType() {
+  private String contentType() {
     boolean listsAsText = listsMetrics && format != OutputFormat.JSON && format != OutputFormat.CSV;
     return (listsAsText ? OutputFormat.TREE : format).contentType();
   }
 
-  /** Whether the output may have colours. Such output has no control characters of a label. */
+  @Override
   public boolean mayHaveColor() {
     return !listsMetrics && format == OutputFormat.TREE;
   }
 
-  /** Whether the output is no text, and so nothing for a terminal. */
+  @Override
   public boolean isBinary() {
     return !listsMetrics && format == OutputFormat.HDF5;
   }
 
-  /** Whether the output is a page, which a browser must save and not run as the server's own. */
-  public boolean isPage() {
-    return !listsMetrics && format == OutputFormat.HTML;
-  }
-
   /** Whether the output itself gives the frame's warnings. Otherwise the caller must. */
-  public boolean writesWarnings() {
+  private boolean writesWarnings() {
     return !listsMetrics
         && (format == OutputFormat.JSON
             || format == OutputFormat.COMPACT
             || (format == OutputFormat.TREE && style.header()));
-  }
-
-  /** The other sources that steps name. */
-  public List<String> operands() {
-    return arguments.list().stream()
-        .filter(a -> a.parameter().takesSource())
-        .map(Argument::value)
-        .toList();
   }
 
   /**
@@ -113,12 +120,12 @@ public final class FrameQuestion {
    *
    * @param operands opens the other sources that steps name
    */
-  public StyledFrame evaluate(JobData job, Function<String, JobData> operands, Limits limits) {
+  private StyledFrame evaluate(JobData job, Function<String, JobData> operands, Limits limits) {
     boolean oneLocation = listsMetrics || format.needs() == OutputFormat.Needs.ONE_LOCATION;
     List<Step> all = new ArrayList<>(steps);
     if (oneLocation) {
       // A total of ratios would mean nothing.
-      boolean ratios = arguments.has(Parameter.OVER) || arguments.has(Parameter.TIMES);
+      boolean ratios = arguments.has(StepOptions.OVER) || arguments.has(StepOptions.TIMES);
       all.add(ratios ? new Step.Reduce(Aggregate.MEAN) : new Step.Merge(Collapse.ALL));
     }
     Scope widest = needsStatistics() ? Scope.ALL : Scope.ALL.withoutStatistics();
@@ -145,13 +152,7 @@ public final class FrameQuestion {
         result.frame(), result.caption().isEmpty() ? when : result.caption() + ", " + when);
   }
 
-  /** About how many bytes {@link #write} would give. */
-  public long estimateBytes(StyledFrame view) {
-    return listsMetrics ? 0 : format.estimateBytes(view);
-  }
-
-  /** Writes and flushes, and leaves the stream open. */
-  public void write(StyledFrame view, OutputStream out) throws IOException {
+  private void write(StyledFrame view, OutputStream out) throws IOException {
     if (listsMetrics) {
       MetricList.write(view.frame(), format, out);
     } else {
@@ -166,7 +167,9 @@ public final class FrameQuestion {
         || (format.needs() == OutputFormat.Needs.STATISTICS && !choosesColumns)
         || arguments.list().stream()
             .anyMatch(
-                a -> !a.parameter().takesSource() && NAMES_A_STATISTIC.matcher(a.value()).find());
+                a ->
+                    a.option().kind() != Option.Kind.SOURCE
+                        && NAMES_A_STATISTIC.matcher(a.text()).find());
   }
 
   /** A collapse leaves the threads of thread-scoped metrics apart. */

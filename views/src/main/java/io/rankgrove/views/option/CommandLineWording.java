@@ -9,7 +9,11 @@ public enum CommandLineWording implements Wording {
 
   @Override
   public String option(String name, String value) {
-    return ("--" + name + " " + (value.contains("*") ? "'" + value + "'" : value)).strip();
+    return ("--"
+            + name
+            + " "
+            + (value.contains("*") || value.contains(" ") ? "'" + value + "'" : value))
+        .strip();
   }
 
   @Override

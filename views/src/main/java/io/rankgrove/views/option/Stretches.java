@@ -1,11 +1,11 @@
 package io.rankgrove.views.option;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.history.Stretch.Moment;
 import io.rankgrove.model.internal.read.JobHistory;
-import io.rankgrove.views.frame.Parameter;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,7 +17,6 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -27,16 +26,33 @@ public final class Stretches {
       Pattern.compile(
           "(\\d{4}-\\d\\d-\\d\\d)?[T ]?(?:(\\d\\d?)(:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?) ?(Z|UTC|[+-]\\d\\d:?\\d\\d)?)?");
 
+  public static final Option<Duration> LAST =
+      Option.of(
+          "last",
+          "TIME",
+          "Only this much before the job's newest data, such as 5m.",
+          OptionValue::duration);
+  public static final Option<Moment> SINCE =
+      Option.of(
+          Option.Kind.MOMENT,
+          "since",
+          "MOMENT",
+          "From 14:30, 2026-03-01T13:30:00Z, 10m before the newest data, or start+10m.",
+          Stretches::moment);
+  public static final Option<Moment> UNTIL =
+      Option.of(Option.Kind.MOMENT, "until", "MOMENT", "Up to such a moment.", Stretches::moment);
+
   private Stretches() {}
 
-  /** The stretch that the parameters of {@link Parameter.Role#STRETCH} give, if any is there. */
-  public static Optional<Stretch> parse(Function<Parameter, Optional<String>> given) {
-    Optional<Moment> last =
-        given.apply(Parameter.LAST).map(Durations::parse).map(Moment::beforeNewest);
-    Optional<Moment> since = given.apply(Parameter.SINCE).map(Stretches::moment);
-    Optional<Moment> until = given.apply(Parameter.UNTIL).map(Stretches::moment);
+  /** The stretch that the three options give, if any is there. */
+  public static Optional<Stretch> parse(Arguments given) {
+    Optional<Moment> last = given.get(LAST).map(Moment::beforeNewest);
+    Optional<Moment> since = given.get(SINCE);
+    Optional<Moment> until = given.get(UNTIL);
     if (last.isPresent() && (since.isPresent() || until.isPresent())) {
-      throw new BadInputException("give either --last, or --since and --until");
+      throw new BadInputException(
+          Message.of(
+              "give either %s, or %s and %s", LAST.mention(), SINCE.mention(), UNTIL.mention()));
     }
     Optional<Moment> start = last.or(() -> since);
     return start
@@ -69,19 +85,16 @@ public final class Stretches {
         Instant.ofEpochMilli(epochMs).truncatedTo(ChronoUnit.SECONDS));
   }
 
-  private static Moment moment(String given) {
-    String text = given.strip();
-    try {
-      return clockTime(text, ZonedDateTime.now(ZoneId.systemDefault()))
-          .map(Moment::at)
-          .orElseGet(
-              () ->
-                  text.startsWith("start+")
-                      ? Moment.afterStart(Durations.parse(text.substring("start+".length())))
-                      : Moment.beforeNewest(Durations.parse(text)));
-    } catch (BadInputException e) {
-      throw unreadable(given);
-    }
+  private static Moment moment(OptionValue value) {
+    String text = value.stripped();
+    return clockTime(text, ZonedDateTime.now(ZoneId.systemDefault()))
+        .map(Moment::at)
+        .or(
+            () ->
+                text.startsWith("start+")
+                    ? Durations.parse(text.substring("start+".length())).map(Moment::afterStart)
+                    : Durations.parse(text).map(Moment::beforeNewest))
+        .orElseThrow(() -> unreadable(value.text()));
   }
 
   /** A time without a date is the latest that it has been. */

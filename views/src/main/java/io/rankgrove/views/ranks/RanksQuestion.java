@@ -1,6 +1,7 @@
 package io.rankgrove.views.ranks;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.OpenPaths;
 import io.rankgrove.model.ranks.AcrossRanks;
@@ -8,73 +9,88 @@ import io.rankgrove.model.ranks.RankReport;
 import io.rankgrove.model.ranks.Scaling;
 import io.rankgrove.model.ranks.Statistic;
 import io.rankgrove.views.api.Answer;
+import io.rankgrove.views.api.Question;
+import io.rankgrove.views.api.SourceParameter;
+import io.rankgrove.views.api.View;
+import io.rankgrove.views.option.Arguments;
+import io.rankgrove.views.option.CommonOptions;
 import io.rankgrove.views.option.EnumWords;
-import io.rankgrove.views.option.Given;
-import io.rankgrove.views.option.Setting;
+import io.rankgrove.views.option.Option;
+import io.rankgrove.views.option.OptionValue;
+import io.rankgrove.views.source.Sources;
 import io.rankgrove.views.text.ReportFormat;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
-/** What {@code ranks} and its routes were asked. */
-public final class RanksQuestion {
+/** How each call path of one source is spread over its ranks. */
+final class RanksQuestion implements Question {
   private static final String SORT_KEYS =
       EnumWords.listed(Statistic.values()) + " or a percentile such as p95";
   private static final int MOST_PERCENTILES = 101;
   private static final int MOST_GRID_ROWS = 200;
 
-  private static final Setting PATH =
-      new Setting(
+  private static final Option<String> PATH =
+      Option.text(
           "path",
           "PATH",
           "One path's value on every rank: 'main > solve', its last names, or its id.");
-  private static final Setting HOT_PATH =
-      new Setting("hot-path", "", "Follow the heaviest callee down from the heaviest root.");
-  private static final Setting WHERE_NOW =
-      new Setting(
-          "where-now", "", "Group the ranks by the path that each has open, to find a hang.");
-  private static final Setting SORT =
-      new Setting(
+  private static final Option<Boolean> HOT_PATH =
+      Option.flag("hot-path", "Follow the heaviest callee down from the heaviest root.");
+  private static final Option<Boolean> WHERE_NOW =
+      Option.flag("where-now", "Group the ranks by the path that each has open, to find a hang.");
+  private static final Option<Consumer<AcrossRanks>> SORT =
+      new Option<>(
+          Option.Kind.TEXT,
           "sort",
           "KEY",
           "Largest first, by " + SORT_KEYS + " (default: saving, work before waiting).",
-          EnumWords.all(Statistic.values()));
-  private static final Setting ASCENDING = new Setting("ascending", "", "Smallest first.");
-  private static final Setting PERCENTILES =
-      new Setting("percentiles", "P,...", "The percentiles to give (default: 90,99).");
-  private static final Setting SCALING =
-      Setting.scaling("the ranks that ran it, each with its threads added up");
-  private static final Setting NODE_COUNT =
-      new Setting("node-count", "N", "Add up consecutive ranks in at most N groups.");
-  private static final Setting WAITING =
-      new Setting(
+          EnumWords.all(Statistic.values()),
+          RanksQuestion::sorting);
+  private static final Option<Boolean> ASCENDING = Option.flag("ascending", "Smallest first.");
+  private static final Option<List<Double>> PERCENTILES =
+      Option.of(
+          "percentiles",
+          "P,...",
+          "The percentiles to give (default: 90,99).",
+          RanksQuestion::percentiles);
+  private static final Option<Scaling> SCALING =
+      CommonOptions.scaling("the ranks that ran it, each with its threads added up");
+  private static final Option<Integer> NODE_COUNT =
+      Option.count("node-count", "Add up consecutive ranks in at most N groups.");
+  private static final Option<Predicate<String>> WAITING =
+      Option.of(
           "waiting",
           "REGEX",
-          "Names with a match are waiting, not work (default: MPI and NCCL calls, barriers, all_reduce).");
-  private static final Setting FIELDS =
-      new Setting(
+          "Names with a match are waiting, not work (default: MPI and NCCL calls, barriers, all_reduce).",
+          OptionValue::regex);
+  private static final Option<Duration> STALE_AFTER =
+      Option.of(
+          "stale-after",
+          "TIME",
+          "Flag unfinished ranks that are quiet for longer (default: 30s).",
+          OptionValue::duration);
+  private static final Option<List<String>> FIELDS =
+      Option.of(
           "fields",
           "NAME,...",
-          "In JSON and CSV, give only these fields of each row, such as id,imbalance.");
-  private static final Setting GRID =
-      new Setting("grid", "", "In JSON and CSV, give each row's value on every rank. Needs --top.");
-  public static final Setting STALE_AFTER =
-      new Setting(
-          "stale-after",
-          "SECONDS",
-          "Flag unfinished ranks that are quiet for longer (default: 30).");
+          "In JSON and CSV, give only these fields of each row, such as id,imbalance.",
+          OptionValue::items);
+  private static final Option<Boolean> GRID =
+      Option.flag("grid", "In JSON and CSV, give each row's value on every rank. Needs --top.");
 
-  public static final List<Setting> SETTINGS =
-      List.of(
-          Setting.METRIC,
+  static final List<View.OptionGroup> OPTIONS =
+      View.OptionGroup.ofReport(
+          CommonOptions.METRIC,
           PATH,
           HOT_PATH,
           WHERE_NOW,
           SORT,
           ASCENDING,
-          Setting.TOP,
+          CommonOptions.TOP,
           PERCENTILES,
           SCALING,
           NODE_COUNT,
@@ -82,7 +98,7 @@ public final class RanksQuestion {
           STALE_AFTER,
           FIELDS,
           GRID,
-          Setting.FORMAT);
+          ReportFormat.OPTION);
 
   private final AcrossRanks view = new AcrossRanks();
   private final ReportFormat format;
@@ -92,92 +108,85 @@ public final class RanksQuestion {
   private final boolean whereNow;
   private final List<String> fields;
 
-  /**
-   * Reads {@link #SETTINGS} by their words.
-   *
-   * @throws BadInputException for whatever is wrong without regard to the data
-   */
-  public RanksQuestion(List<Map.Entry<String, String>> parameters) {
-    Given given = new Given(SETTINGS, parameters);
+  RanksQuestion(Arguments given) {
     format = ReportFormat.of(given);
-    Optional<Scaling> scaling = given.choice(SCALING, Scaling.values());
+    Optional<Scaling> scaling = given.get(SCALING);
     scaling.ifPresent(view::scaling);
-    given.text(Setting.METRIC).ifPresent(view::metric);
-    given.text(PATH).ifPresent(view::path);
-    given.count(Setting.TOP).ifPresent(view::top);
-    given.count(NODE_COUNT).ifPresent(view::nodeCount);
-    given.text(PERCENTILES).ifPresent(text -> view.percentiles(percentiles(given, text)));
-    given.text(SORT).ifPresent(key -> sort(given, key));
-    given.text(WAITING).ifPresent(regex -> view.waiting(Given.finding(WAITING, regex)));
-    staleAfter =
-        given
-            .text(STALE_AFTER)
-            .map(text -> given.number(STALE_AFTER, text, Double.POSITIVE_INFINITY))
-            .map(seconds -> Duration.ofMillis(Math.round(1000 * seconds)))
-            .orElse(Duration.ofSeconds(30));
+    given.get(CommonOptions.METRIC).ifPresent(view::metric);
+    given.get(PATH).ifPresent(view::path);
+    given.get(CommonOptions.TOP).ifPresent(view::top);
+    given.get(NODE_COUNT).ifPresent(view::nodeCount);
+    given.get(PERCENTILES).ifPresent(view::percentiles);
+    given.get(SORT).ifPresent(sorting -> sorting.accept(view));
+    given.get(WAITING).ifPresent(view::waiting);
+    staleAfter = given.get(STALE_AFTER).orElse(Duration.ofSeconds(30));
     view.staleAfter(staleAfter);
-    top = given.count(Setting.TOP);
-    whereNow = given.flag(WHERE_NOW);
+    top = given.get(CommonOptions.TOP);
+    whereNow = given.has(WHERE_NOW);
     if (whereNow) {
-      given.refuseAllBut(WHERE_NOW, Setting.TOP, STALE_AFTER, Setting.FORMAT);
+      given.refuseAllBut(WHERE_NOW, CommonOptions.TOP, STALE_AFTER, ReportFormat.OPTION);
     }
-    fields = given.text(FIELDS).map(text -> List.of(text.split("\\s*,\\s*", -1))).orElse(List.of());
-    if (format == ReportFormat.TABLE && (given.flag(GRID) || !fields.isEmpty())) {
-      throw new BadInputException("--fields and --grid go with --format json or csv");
+    fields = given.get(FIELDS).orElse(List.of());
+    if (format == ReportFormat.TABLE && (given.has(GRID) || !fields.isEmpty())) {
+      throw new BadInputException(
+          Message.of(
+              "%s and %s go with %s or csv",
+              FIELDS.mention(), GRID.mention(), Message.option(CommonOptions.FORMAT, "json")));
     }
-    if (given.flag(GRID)) {
+    if (given.has(GRID)) {
       if (top.filter(rows -> rows <= MOST_GRID_ROWS).isEmpty()) {
-        throw new BadInputException("--grid needs --top, of at most " + MOST_GRID_ROWS);
+        throw new BadInputException(
+            Message.of(
+                "%s needs %s, of at most %s",
+                GRID.mention(), CommonOptions.TOP.mention(), MOST_GRID_ROWS));
       }
       view.grid();
     }
-    if (given.flag(HOT_PATH)) {
+    if (given.has(HOT_PATH)) {
       view.hotPath();
     }
-    if (given.flag(ASCENDING)) {
+    if (given.has(ASCENDING)) {
       view.ascending();
     }
     layout =
         new RanksLayout(
             scaling.orElse(null),
-            given.count(NODE_COUNT).isPresent(),
-            given.flag(HOT_PATH) || given.count(Setting.TOP).isPresent(),
-            given.text(SORT).isPresent());
+            given.get(NODE_COUNT).isPresent(),
+            given.has(HOT_PATH) || given.get(CommonOptions.TOP).isPresent(),
+            given.get(SORT).isPresent());
   }
 
-  public Answer answer(JobData job) {
+  @Override
+  public Answer answer(Function<SourceParameter, List<String>> named, Sources sources) {
+    JobData job = sources.open(named.apply(SourceParameter.ONE).get(0));
     if (whereNow) {
       return new WhereNowReport(OpenPaths.of(job, staleAfter), staleAfter).as(format, top);
     }
     RankReport report = view.report(job);
     if (format == ReportFormat.TABLE) {
-      return Answer.table(new RanksTable(report, layout).lines(), false);
+      return ReportFormat.table(new RanksTable(report, layout).lines());
     }
     RanksRecords records = new RanksRecords(report, layout, fields);
-    return Answer.forPrograms(
-        format,
-        records.estimateBytes(),
-        report.warnings(),
-        false,
-        records::writeCsv,
-        records::writeJson);
+    return format.forPrograms(
+        records.estimateBytes(), report.warnings(), records::writeCsv, records::writeJson);
   }
 
-  private void sort(Given given, String key) {
-    if (key.matches("[pP][\\d.]+")) {
-      view.sortByPercentile(given.number(SORT, key.substring(1), 100));
-    } else {
-      given.choice(SORT, Statistic.values(), "one of " + SORT_KEYS).ifPresent(view::sortBy);
+  private static Consumer<AcrossRanks> sorting(OptionValue key) {
+    if (key.stripped().matches("[pP][\\d.]+")) {
+      double percent = key.number(key.stripped().substring(1), 100);
+      return view -> view.sortByPercentile(percent);
     }
+    Statistic statistic = key.choice(Statistic.values(), SORT_KEYS);
+    return view -> view.sortBy(statistic);
   }
 
-  private static List<Double> percentiles(Given given, String text) {
+  private static List<Double> percentiles(OptionValue value) {
     List<Double> percents =
-        Arrays.stream(text.split(",", -1))
-            .map(part -> given.number(PERCENTILES, part.strip().replaceFirst("^[pP]", ""), 100))
+        value.items().stream()
+            .map(item -> value.number(item.replaceFirst("^[pP]", ""), 100))
             .toList();
     if (percents.size() > MOST_PERCENTILES) {
-      throw given.needs(PERCENTILES, "at most " + MOST_PERCENTILES + " numbers");
+      throw value.needs("at most " + MOST_PERCENTILES + " numbers");
     }
     return percents;
   }

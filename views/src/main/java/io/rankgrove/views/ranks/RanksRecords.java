@@ -11,6 +11,7 @@ import io.rankgrove.model.ranks.Statistic;
 import io.rankgrove.model.ranks.ValueGrid;
 import io.rankgrove.views.option.EnumWords;
 import io.rankgrove.views.text.Records;
+import io.rankgrove.views.text.UnitScales;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.HexFormat;
@@ -18,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The view across ranks for programs. Nothing is rounded. */
@@ -63,6 +65,7 @@ final class RanksRecords {
     }
     document.put("metric", report.metric().name());
     document.put("unit", report.metric().unit());
+    document.put(UnitScales.FIELD, UnitScales.of(Stream.of(report.metric().unit())));
     document.put("scaling", layout.scaling() == null ? null : EnumWords.of(layout.scaling()));
     document.put("rankCount", Math.max(status.rankCount(), report.reducedRanks()));
     document.put("reduced", report.reducedRanks() > 0);
@@ -98,6 +101,8 @@ final class RanksRecords {
     slow.put("meanWork", balance.meanWork());
     slow.put("meanWaiting", balance.meanWaiting());
     slow.put("imbalance", balance.imbalance());
+    slow.put("balanced", balance.isBalanced());
+    slow.put("balancedBelow", Balance.BALANCED_BELOW);
     return slow;
   }
 

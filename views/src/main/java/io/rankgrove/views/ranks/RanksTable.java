@@ -28,9 +28,6 @@ final class RanksTable {
   private static final int OUTLIERS_SHOWN = 3;
   private static final int BAR_WIDTH = 30;
 
-  /** Below this imbalance, calling a rank slow would send people after noise. */
-  private static final double BALANCED_BELOW = 1.02;
-
   private final RankReport report;
   private final RanksLayout layout;
   private final String unit;
@@ -96,7 +93,7 @@ final class RanksTable {
         "rank "
             + balance.slowRank()
             + (balance.slowHost().isEmpty() ? "" : " on " + balance.slowHost());
-    boolean uneven = balance.imbalance() >= BALANCED_BELOW;
+    boolean uneven = !balance.isBalanced();
     List<String> lines = new ArrayList<>();
     lines.add(
         "%s: %s %s %s, %s times the mean"

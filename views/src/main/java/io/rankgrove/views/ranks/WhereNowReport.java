@@ -45,7 +45,7 @@ final class WhereNowReport {
     int most = top.orElse(format.defaultRows());
     List<Group> shown = where.groups().stream().limit(most).toList();
     if (format == ReportFormat.TABLE) {
-      return Answer.table(lines(shown), false);
+      return ReportFormat.table(lines(shown));
     }
     Records<Group> groups =
         new Records<>(shown)

@@ -1,6 +1,7 @@
 package io.rankgrove.views.scaling;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.scaling.Point;
 import io.rankgrove.model.scaling.internal.Experiment;
 import io.rankgrove.model.scaling.internal.Finding;
@@ -8,7 +9,6 @@ import io.rankgrove.model.scaling.internal.Measurement;
 import io.rankgrove.model.scaling.internal.NumberTexts;
 import io.rankgrove.model.scaling.internal.Series;
 import io.rankgrove.views.api.Answer;
-import io.rankgrove.views.option.CommandLineWording;
 import io.rankgrove.views.text.ReportFormat;
 import io.rankgrove.views.text.Text;
 import io.rankgrove.views.text.TextTable;
@@ -49,14 +49,15 @@ final class ExtrapText {
   Answer report() {
     if (experiment.parameters().size() > MOST_PARAMETERS) {
       throw new BadInputException(
-          "Extra-P's text format takes at most %d parameters, but there are %d; choose with --parameter"
-              .formatted(MOST_PARAMETERS, experiment.parameters().size()));
+          Message.of(
+              "Extra-P's text format takes at most %d parameters, but there are %d; choose with %s",
+              MOST_PARAMETERS, experiment.parameters().size(), Message.option("parameter")));
     }
     if (complete.isEmpty()) {
       throw new BadInputException(
           "none of the listed paths has a value at every point, as Extra-P requires");
     }
-    List<String> warnings = new ArrayList<>(CommandLineWording.FLAGS.spell(experiment.warnings()));
+    List<String> warnings = new ArrayList<>(listing.wording().spell(experiment.warnings()));
     listing.rows().stream()
         .filter(row -> row.caveats().contains(Finding.Caveat.MISSING_POINTS))
         .findFirst()
@@ -72,11 +73,10 @@ final class ExtrapText {
             .flatMap(row -> row.series().measurements().stream())
             .mapToLong(measured -> measured.values().length)
             .sum();
-    return new Answer(
+    return Answer.of(
         ReportFormat.TABLE.contentType,
         listing.pathBytes() + values * VALUE_BYTES,
         warnings,
-        false,
         this::write);
   }
 

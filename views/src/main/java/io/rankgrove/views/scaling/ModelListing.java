@@ -1,5 +1,6 @@
 package io.rankgrove.views.scaling;
 
+import io.rankgrove.model.Wording;
 import io.rankgrove.model.internal.tree.NamePaths;
 import io.rankgrove.model.ranks.Scaling;
 import io.rankgrove.model.scaling.internal.Analysis;
@@ -22,9 +23,13 @@ import org.jspecify.annotations.Nullable;
  * @param rows the first few of each metric
  */
 record ModelListing(
-    Analysis analysis, @Nullable Scaling scaling, Findings findings, List<Finding> rows) {
-
-  static ModelListing of(Analysis analysis, @Nullable Scaling scaling, Findings findings, int top) {
+    Analysis analysis,
+    @Nullable Scaling scaling,
+    Findings findings,
+    List<Finding> rows,
+    Wording wording) {
+  static ModelListing of(
+      Analysis analysis, @Nullable Scaling scaling, Findings findings, int top, Wording wording) {
     Map<Series.Subject, Integer> counts = new HashMap<>();
     List<Finding> rows = new ArrayList<>();
     for (Finding finding : findings.ranked()) {
@@ -32,7 +37,11 @@ record ModelListing(
         rows.add(finding);
       }
     }
-    return new ModelListing(analysis, scaling, findings, rows);
+    return new ModelListing(analysis, scaling, findings, rows, wording);
+  }
+
+  List<String> warnings() {
+    return wording.spell(findings.warnings());
   }
 
   Experiment experiment() {

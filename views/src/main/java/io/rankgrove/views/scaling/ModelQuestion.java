@@ -1,7 +1,9 @@
 package io.rankgrove.views.scaling;
 
-import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.Limits;
+import static java.util.Objects.requireNonNull;
+
+import io.rankgrove.model.Message;
+import io.rankgrove.model.Wording;
 import io.rankgrove.model.ranks.Scaling;
 import io.rankgrove.model.scaling.internal.Analysis;
 import io.rankgrove.model.scaling.internal.Estimator;
@@ -12,69 +14,27 @@ import io.rankgrove.model.scaling.internal.RunMeasurer;
 import io.rankgrove.model.scaling.internal.ScalingRun;
 import io.rankgrove.readers.ScalingInputs;
 import io.rankgrove.views.api.Answer;
-import io.rankgrove.views.option.Given;
-import io.rankgrove.views.option.Setting;
+import io.rankgrove.views.api.Question;
+import io.rankgrove.views.api.SourceParameter;
+import io.rankgrove.views.api.View;
+import io.rankgrove.views.option.Arguments;
+import io.rankgrove.views.option.CommonOptions;
+import io.rankgrove.views.option.Option;
+import io.rankgrove.views.option.OptionValue;
+import io.rankgrove.views.source.SourceNames;
+import io.rankgrove.views.source.Sources;
 import io.rankgrove.views.text.ReportFormat;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code model} and its routes were asked. */
-public final class ModelQuestion {
-  private static final Setting AT =
-      new Setting(
-          "at",
-          "NAME=VALUE,...",
-          "Predict here, as in p=4096, and rank by that (default: each parameter's largest value).");
-  private static final Setting SORT =
-      new Setting("sort", "growth|prediction", "The default is growth, but prediction with --at.");
-  private static final Setting METRIC =
-      new Setting(
-          "metric",
-          "COLUMN",
-          "A metric or its laps; may be repeated (default: all, exclusive, but one in a table).");
-  private static final Setting PARAMETER =
-      new Setting(
-          "parameter",
-          "NAME,...",
-          "Model over these parameters or metadata; p is the rank count unless the runs have a p"
-              + " (default: those that vary).");
-  private static final Setting SCALING = Setting.scaling("weak");
-  private static final Setting MEASURE =
-      new Setting(
-          "measure",
-          "mean|median|min|max",
-          "Which number of a point's values to fit (default: mean).");
-  private static final Setting NEGATIVE_EXPONENTS =
-      new Setting("negative-exponents", "", "Also try terms that fall, such as 1/p.");
-  private static final Setting MIN_SHARE =
-      new Setting(
-          "min-share",
-          "PERCENT",
-          "Drop paths below this percentage of the first metric's total at every point, such as 1.");
-  private static final Setting FORMAT =
-      new Setting(
-          Setting.FORMAT.word(),
-          "table|json|csv|extrap",
-          Setting.FORMAT.description() + " extrap is the measurements, for extrap --text.");
-
-  public static final List<Setting> SETTINGS =
-      List.of(
-          AT,
-          SORT,
-          METRIC,
-          PARAMETER,
-          SCALING,
-          MEASURE,
-          NEGATIVE_EXPONENTS,
-          MIN_SHARE,
-          Setting.TOP,
-          FORMAT);
-
+/** How each call path scales over some runs. */
+final class ModelQuestion implements Question {
   private enum Format {
     TABLE,
     JSON,
@@ -87,6 +47,67 @@ public final class ModelQuestion {
     PREDICTION
   }
 
+  static final SourceParameter SOURCES =
+      new SourceParameter(
+          "source",
+          SourceParameter.Count.EXPERIMENT,
+          "job:NAME, a run, a directory of runs named like app.p8.n20.r1, or Extra-P's text, JSON"
+              + " or JSON Lines. A quoted pattern with * or ? stands for several.");
+
+  private static final Option<Map<String, Double>> AT =
+      Option.of(
+          "at",
+          "NAME=VALUE,...",
+          "Predict here, as in p=4096, and rank by that (default: each parameter's largest value).",
+          ModelQuestion::point);
+  private static final Option<Sort> SORT =
+      Option.choice("sort", Sort.values(), "The default is growth, but prediction with --at.");
+  private static final Option<String> METRIC =
+      Option.text(
+          "metric",
+          "COLUMN",
+          "A metric or its laps; may be repeated (default: all, exclusive, but one in a table).");
+  private static final Option<List<String>> PARAMETER =
+      Option.of(
+          "parameter",
+          "NAME,...",
+          "Model over these parameters or metadata; p is the rank count unless the runs have a p"
+              + " (default: those that vary).",
+          OptionValue::items);
+  private static final Option<Scaling> SCALING = CommonOptions.scaling("weak");
+  private static final Option<Estimator> MEASURE =
+      Option.choice(
+          "measure",
+          Estimator.values(),
+          "Which number of a point's values to fit (default: mean).");
+  private static final Option<Boolean> NEGATIVE_EXPONENTS =
+      Option.flag("negative-exponents", "Also try terms that fall, such as 1/p.");
+  private static final Option<Double> MIN_SHARE =
+      Option.of(
+          "min-share",
+          "PERCENT",
+          "Drop paths below this percentage of the first metric's total at every point, such as 1.",
+          value -> value.percent(100));
+  private static final Option<Format> FORMAT =
+      Option.choice(
+          CommonOptions.FORMAT,
+          Format.values(),
+          ReportFormat.OPTION.description() + " extrap is the measurements, for extrap --text.");
+
+  static final List<View.OptionGroup> OPTIONS =
+      View.OptionGroup.ofReport(
+          AT,
+          SORT,
+          METRIC,
+          PARAMETER,
+          SCALING,
+          MEASURE,
+          NEGATIVE_EXPONENTS,
+          MIN_SHARE,
+          CommonOptions.TOP,
+          FORMAT);
+
+  private final Wording wording;
   private final Format format;
   private final Optional<Scaling> scaling;
   private final List<String> parameters;
@@ -94,88 +115,75 @@ public final class ModelQuestion {
   private final Analysis analysis;
   private final int top;
 
-  /**
-   * Reads {@link #SETTINGS} by their words.
-   *
-   * @throws BadInputException for whatever is wrong without regard to the data
-   */
-  public ModelQuestion(List<Map.Entry<String, String>> settings) {
-    Given given = new Given(SETTINGS, settings);
-    format = given.choice(FORMAT, Format.values()).orElse(Format.JSON);
-    scaling = given.choice(SCALING, Scaling.values());
-    parameters = given.items(PARAMETER).stream().distinct().toList();
+  ModelQuestion(Arguments given) {
+    wording = given.wording();
+    format = given.get(FORMAT).orElse(Format.JSON);
+    scaling = given.get(SCALING);
+    parameters = given.items(PARAMETER);
     selection =
         new MetricSelection(given.all(METRIC), format == Format.TABLE, format == Format.EXTRAP);
-    Map<String, Double> at = at(given);
+    Map<String, Double> at = new LinkedHashMap<>();
+    given.all(AT).forEach(at::putAll);
     analysis =
         new Analysis(
-            given.choice(MEASURE, Estimator.values()).orElse(Estimator.MEAN),
-            given.flag(NEGATIVE_EXPONENTS),
-            given.percent(MIN_SHARE, 100).orElse(0.0),
+            given.get(MEASURE).orElse(Estimator.MEAN),
+            given.has(NEGATIVE_EXPONENTS),
+            given.get(MIN_SHARE).orElse(0.0),
             at,
-            given.choice(SORT, Sort.values()).map(Sort.PREDICTION::equals).orElse(!at.isEmpty()));
+            given.get(SORT).map(Sort.PREDICTION::equals).orElse(!at.isEmpty()));
     top =
         given
-            .count(Setting.TOP)
+            .get(CommonOptions.TOP)
             .orElse(format == Format.TABLE ? ReportFormat.TABLE_ROWS : Integer.MAX_VALUE);
   }
 
-  /**
-   * Models some jobs together with what some files hold. There is at least one of either.
-   *
-   * @param shown turns the path of a run into what the user knows it as
-   */
-  public Answer answer(
-      List<ScalingRun> jobs, ScalingInputs files, UnaryOperator<String> shown, Limits limits) {
-    List<ScalingRun> runs = new ArrayList<>(jobs);
+  @Override
+  public Answer answer(Function<SourceParameter, List<String>> named, Sources sources) {
+    Map<Boolean, List<String>> byIsJob =
+        named.apply(SOURCES).stream().collect(Collectors.partitioningBy(SourceNames::isJob));
+    ScalingInputs files = sources.experiment(requireNonNull(byIsJob.get(false)));
+    List<ScalingRun> runs = new ArrayList<>();
+    requireNonNull(byIsJob.get(true))
+        .forEach(job -> runs.add(new ScalingRun(job, () -> sources.open(job))));
     for (ScalingInputs.Found found : files.runs()) {
       runs.add(
           new ScalingRun(
-              shown.apply(found.name()),
+              sources.shown(found.name()),
               found.parameters(),
               found.run().metadata(),
               () -> found.run().profiles().merge().data()));
     }
     if (files.extrapFiles().isEmpty()) {
       Scaling rule = scaling.orElse(Scaling.WEAK);
-      return report(new RunMeasurer(rule, selection, limits).measure(runs, parameters), rule);
+      return report(
+          new RunMeasurer(rule, selection, sources.limits()).measure(runs, parameters), rule);
     }
     if (!runs.isEmpty()) {
-      refuseBesideExtrap(files, "runs such as " + runs.get(0).name());
+      files.refuseBesideExtrap(Message.text("runs such as " + runs.get(0).name()));
     }
     if (scaling.isPresent() || !parameters.isEmpty()) {
-      refuseBesideExtrap(files, "--scaling or --parameter");
+      files.refuseBesideExtrap(Message.anyOption(SCALING.name(), PARAMETER.name()));
     }
     return report(files.values().experiment(selection), null);
   }
 
-  /** Refuses something that only runs go with, if there is one of Extra-P's files. */
-  public static void refuseBesideExtrap(ScalingInputs files, String what) {
-    if (!files.extrapFiles().isEmpty()) {
-      throw new BadInputException(
-          files.extrapFiles().get(0)
-              + " has its own points and values, so it does not go with "
-              + what);
-    }
-  }
-
   private Answer report(Experiment experiment, @Nullable Scaling rule) {
-    ModelListing listing = ModelListing.of(analysis, rule, analysis.of(experiment), top);
+    ModelListing listing = ModelListing.of(analysis, rule, analysis.of(experiment), top, wording);
     return switch (format) {
-      case TABLE -> Answer.table(new ModelTable(listing).lines(), false);
+      case TABLE -> ReportFormat.table(new ModelTable(listing).lines());
       case JSON -> new ModelRecords(listing).json();
       case CSV -> new ModelRecords(listing).csv();
       case EXTRAP -> new ExtrapText(listing).report();
     };
   }
 
-  private static Map<String, Double> at(Given given) {
+  private static Map<String, Double> point(OptionValue typed) {
     Map<String, Double> at = new LinkedHashMap<>();
-    for (String item : given.items(AT)) {
+    for (String item : typed.items()) {
       String[] sides = item.split("=", 2);
       double value = sides.length < 2 ? 0 : NumberTexts.parse(sides[1].strip()).orElse(0);
       if (value <= 0) {
-        throw given.needs(AT, "parameters with positive numbers, as in p=4096,n=100");
+        throw typed.needs("parameters with positive numbers, as in p=4096,n=100");
       }
       at.put(sides[0].strip(), value);
     }

@@ -9,10 +9,10 @@ import io.rankgrove.model.scaling.internal.Experiment;
 import io.rankgrove.model.scaling.internal.Finding;
 import io.rankgrove.model.scaling.internal.Measurement;
 import io.rankgrove.views.api.Answer;
-import io.rankgrove.views.option.CommandLineWording;
 import io.rankgrove.views.option.EnumWords;
 import io.rankgrove.views.text.Records;
 import io.rankgrove.views.text.ReportFormat;
+import io.rankgrove.views.text.UnitScales;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,11 +42,7 @@ final class ModelRecords {
         .field("rss", row -> row.model().rss())
         .field("ar2", row -> row.model().adjustedRSquared())
         .field("points", row -> row.series().measurements().size())
-        .report(
-            ReportFormat.CSV,
-            Map.of(),
-            CommandLineWording.FLAGS.spell(listing.findings().warnings()),
-            listing.pathBytes());
+        .report(ReportFormat.CSV, Map.of(), listing.warnings(), listing.pathBytes());
   }
 
   Answer json() {
@@ -64,8 +60,11 @@ final class ModelRecords {
     document.put("negativeExponents", analysis.negativeExponents());
     document.put("at", listing.findings().target().values());
     document.put("sort", analysis.byPrediction() ? "prediction" : "growth");
-    document.put("warnings", CommandLineWording.FLAGS.spell(listing.findings().warnings()));
+    document.put("warnings", listing.warnings());
     document.put("smallPathCount", listing.findings().smallPaths());
+    document.put(
+        UnitScales.FIELD,
+        UnitScales.of(listing.rows().stream().map(row -> row.series().metric().unit())));
     document.put("seriesCount", listing.findings().ranked().size());
     Records<Finding> series = series();
     document.put("series", series);

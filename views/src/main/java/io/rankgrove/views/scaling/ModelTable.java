@@ -5,7 +5,6 @@ import io.rankgrove.model.scaling.internal.Experiment;
 import io.rankgrove.model.scaling.internal.Finding;
 import io.rankgrove.model.scaling.internal.NumberTexts;
 import io.rankgrove.model.scaling.internal.Series;
-import io.rankgrove.views.option.CommandLineWording;
 import io.rankgrove.views.option.EnumWords;
 import io.rankgrove.views.text.Text;
 import io.rankgrove.views.text.TextTable;
@@ -32,9 +31,7 @@ final class ModelTable {
     List<String> lines = new ArrayList<>();
     lines.add(design());
     lines.add(method());
-    CommandLineWording.FLAGS
-        .spell(listing.findings().warnings())
-        .forEach(warning -> lines.add("warning: " + warning));
+    listing.warnings().forEach(warning -> lines.add("warning: " + warning));
     listing.rows().stream()
         .collect(
             Collectors.groupingBy(

@@ -74,9 +74,8 @@ public final class Records<R> {
     return Arrays.stream(ids).mapToLong(id -> bytes[id]).sum();
   }
 
-  /** A JSON object whose values are fields, maps of them, or records. */
-  public static void writeJson(Map<String, ? extends @Nullable Object> document, OutputStream out)
-      throws IOException {
+  /** Writes records, or a map whose values are fields, maps of them, or records. */
+  public static void writeJson(Object document, OutputStream out) throws IOException {
     try (JsonGenerator json = JsonOutput.open(out)) {
       write(document, json);
       json.writeRaw('\n');
@@ -89,13 +88,8 @@ public final class Records<R> {
       Map<String, ? extends @Nullable Object> document,
       List<String> warnings,
       long pathBytes) {
-    return Answer.forPrograms(
-        format,
-        estimateBytes() + pathBytes,
-        warnings,
-        false,
-        this::writeCsv,
-        out -> writeJson(document, out));
+    return format.forPrograms(
+        estimateBytes() + pathBytes, warnings, this::writeCsv, out -> writeJson(document, out));
   }
 
   public void writeCsv(OutputStream stream) throws IOException {
@@ -140,7 +134,8 @@ public final class Records<R> {
     json.writeEndArray();
   }
 
-  private static void write(@Nullable Object value, JsonGenerator json) throws IOException {
+  /** Writes a field, a map of them, or records. */
+  public static void write(@Nullable Object value, JsonGenerator json) throws IOException {
     if (value instanceof Records<?> records) {
       records.writeRows(json);
     } else if (value instanceof CallPath path) {

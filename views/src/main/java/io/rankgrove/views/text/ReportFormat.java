@@ -1,13 +1,23 @@
 package io.rankgrove.views.text;
 
-import io.rankgrove.views.option.Given;
-import io.rankgrove.views.option.Setting;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.rankgrove.views.api.Answer;
+import io.rankgrove.views.option.Arguments;
+import io.rankgrove.views.option.CommonOptions;
+import io.rankgrove.views.option.Option;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** How a report is written. */
 public enum ReportFormat {
   TABLE("text/plain; charset=utf-8"),
   JSON("application/json"),
   CSV("text/csv; charset=utf-8");
+
+  public static final Option<ReportFormat> OPTION =
+      Option.choice(
+          CommonOptions.FORMAT, values(), "The default is table in a command and json over HTTP.");
 
   /** How many paths a table shows unless told otherwise. */
   public static final int TABLE_ROWS = 20;
@@ -18,12 +28,38 @@ public enum ReportFormat {
     this.contentType = contentType;
   }
 
+  /** CSV or JSON. Only the JSON is expected to hold the warnings. */
+  public Answer forPrograms(
+      long estimatedBytes, List<String> warnings, Answer.Body csv, Answer.Body json) {
+    return Answer.of(
+        contentType, estimatedBytes, this == CSV ? warnings : List.of(), this == CSV ? csv : json);
+  }
+
+  /** Lines for a terminal, in which users' text cannot steer it. */
+  public static Answer table(List<String> lines) {
+    return coloredTable(lines.stream().map(Text::printable).toList());
+  }
+
+  /** Lines whose escape codes are all meant. */
+  public static Answer coloredTable(List<String> lines) {
+    byte[] bytes =
+        lines.stream().map(line -> line + "\n").collect(Collectors.joining()).getBytes(UTF_8);
+    return Answer.of(
+        TABLE.contentType,
+        bytes.length,
+        List.of(),
+        out -> {
+          out.write(bytes);
+          out.flush();
+        });
+  }
+
   /** How many paths to give unless told otherwise. */
   public int defaultRows() {
     return this == TABLE ? TABLE_ROWS : Integer.MAX_VALUE;
   }
 
-  public static ReportFormat of(Given given) {
-    return given.choice(Setting.FORMAT, values()).orElse(JSON);
+  public static ReportFormat of(Arguments given) {
+    return given.get(OPTION).orElse(JSON);
   }
 }

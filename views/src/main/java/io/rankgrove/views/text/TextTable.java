@@ -10,21 +10,32 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
-/** Columns aligned to the right, and a last one of text of any length. */
+/** Aligned columns, and a last one of text of any length. Cells cannot steer a terminal. */
 public final class TextTable<R> {
   private static final MathContext DIGITS = new MathContext(4);
   private static final int PATH_WIDTH = 70;
 
   private final List<R> rows;
-  private final List<List<String>> columns = new ArrayList<>();
+  private final List<TextColumn> columns = new ArrayList<>();
+
+  /** The first cell is the heading. */
+  private record TextColumn(List<String> cells, boolean alignedLeft) {
+    int width() {
+      return cells.stream().mapToInt(String::length).max().orElse(0);
+    }
+  }
 
   public TextTable(List<R> rows) {
     this.rows = rows;
   }
 
+  /** Adds a column that is aligned to the right. */
   public TextTable<R> text(String heading, Function<R, String> cell) {
-    columns.add(Stream.concat(Stream.of(heading), rows.stream().map(cell)).toList());
-    return this;
+    return add(heading, cell, false);
+  }
+
+  public TextTable<R> label(String heading, Function<R, String> cell) {
+    return add(heading, cell, true);
   }
 
   public TextTable<R> number(String heading, ToDoubleFunction<R> cell) {
@@ -33,32 +44,43 @@ public final class TextTable<R> {
 
   /** Leaves out the columns in which no row has anything. */
   public List<String> lines() {
-    return lines(false);
+    return lines(filled(), false);
   }
 
   /** The same with the last column aligned too. */
   public List<String> alignedLines() {
-    return lines(true);
+    return lines(filled(), true);
   }
 
-  private List<String> lines(boolean alignLast) {
-    List<List<String>> shown =
-        columns.stream()
-            .filter(cells -> cells.stream().skip(1).anyMatch(c -> !c.isEmpty()))
-            .toList();
-    int[] widths =
-        shown.stream()
-            .mapToInt(cells -> cells.stream().mapToInt(String::length).max().orElse(0))
-            .toArray();
+  /** With every column, for a listing whose layout must not depend on its rows. */
+  public List<String> linesOfAllColumns() {
+    return lines(columns, false);
+  }
+
+  private TextTable<R> add(String heading, Function<R, String> cell, boolean alignedLeft) {
+    Stream<String> cells = Stream.concat(Stream.of(heading), rows.stream().map(cell));
+    columns.add(new TextColumn(cells.map(Text::printable).toList(), alignedLeft));
+    return this;
+  }
+
+  private List<TextColumn> filled() {
+    return columns.stream()
+        .filter(column -> column.cells.stream().skip(1).anyMatch(cell -> !cell.isEmpty()))
+        .toList();
+  }
+
+  private List<String> lines(List<TextColumn> shown, boolean alignLast) {
+    int[] widths = shown.stream().mapToInt(TextColumn::width).toArray();
     List<String> lines = new ArrayList<>();
     for (int row = 0; row <= rows.size(); row++) {
       StringJoiner line = new StringJoiner("  ");
       for (int column = 0; column < widths.length; column++) {
-        String cell = shown.get(column).get(row);
-        line.add(
+        String cell = shown.get(column).cells.get(row);
+        String padding =
             column == widths.length - 1 && !alignLast
-                ? cell
-                : " ".repeat(widths[column] - cell.length()) + cell);
+                ? ""
+                : " ".repeat(widths[column] - cell.length());
+        line.add(shown.get(column).alignedLeft ? cell + padding : padding + cell);
       }
       lines.add(line.toString().stripTrailing());
     }

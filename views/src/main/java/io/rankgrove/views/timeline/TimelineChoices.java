@@ -5,98 +5,111 @@ import com.google.re2j.Pattern;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.timeline.Categories;
 import io.rankgrove.model.internal.timeline.TimelineQuery;
-import io.rankgrove.views.option.Given;
-import io.rankgrove.views.option.Setting;
+import io.rankgrove.views.option.Arguments;
+import io.rankgrove.views.option.Option;
+import io.rankgrove.views.option.OptionValue;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 
-/** Reads the settings that choose the ranges of a timeline. */
-record TimelineChoices(Given given) {
-  static final Setting CATEGORY =
-      new Setting(
+/** Reads the options that choose the ranges of a timeline. */
+record TimelineChoices(Arguments given) {
+  static final Option<List<String>> CATEGORY =
+      Option.of(
           "category",
           "A,B,...",
           "Show only these (default: all that occur). Built in are compute, nccl, mpi,"
-              + " communication and busy.");
-  static final Setting OVERLAP =
-      new Setting("overlap", "A,B", "Add the time in both categories, as A&B. May be repeated.");
-  static final Setting DEFINE =
-      new Setting(
+              + " communication and busy.",
+          OptionValue::items);
+  static final Option<List<String>> OVERLAP =
+      Option.of(
+          "overlap",
+          "A,B",
+          "Add the time in both categories, as A&B. May be repeated.",
+          TimelineChoices::overlap);
+  static final Option<Consumer<Categories>> DEFINE =
+      Option.of(
           "define",
           "NAME[:CATEGORY]=REGEX",
-          "Make a category of the ranges whose names have a match. May be repeated.");
-  static final Setting RANK = new Setting("rank", "LIST", "Only these ranks, such as 0,4-7.");
-  static final Setting THREAD = new Setting("thread", "LIST", "Only these threads.");
-  static final Setting STREAM =
-      new Setting(
-          "stream", "REGEX", "Only the streams whose names, such as 'device 0 stream 7', match.");
+          "Make a category of the ranges whose names have a match. May be repeated.",
+          TimelineChoices::definition);
+  static final Option<List<NumberRange>> RANK =
+      Option.of("rank", "LIST", "Only these ranks, such as 0,4-7.", TimelineChoices::numbers);
+  static final Option<List<NumberRange>> THREAD =
+      Option.of("thread", "LIST", "Only these threads.", TimelineChoices::numbers);
+  static final Option<Predicate<String>> STREAM =
+      Option.of(
+          "stream",
+          "REGEX",
+          "Only the streams whose names, such as 'device 0 stream 7', match.",
+          OptionValue::regex);
 
   private static final Pattern DEFINITION = Pattern.compile("(?s)([^:=,&]+)(?::([^=]+))?=(.+)");
-  private static final Pattern RUN = Pattern.compile("(\\d{1,9})(?: ?- ?(\\d{1,9}))?");
+  private static final Pattern NUMBER_RANGE = Pattern.compile("(\\d{1,9})(?: ?- ?(\\d{1,9}))?");
+
+  record NumberRange(int first, int last) {}
 
   Categories definitions() {
     Categories categories = new Categories();
-    for (String text : given.all(DEFINE)) {
-      Matcher parts = DEFINITION.matcher(text);
-      if (!parts.matches()) {
-        throw Given.needs(DEFINE, "NAME=REGEX, such as gemm=sgemm|cutlass", text);
-      }
-      String within = parts.group(2);
-      categories.define(
-          parts.group(1).strip(),
-          within == null ? null : within.strip(),
-          Given.finding(DEFINE, parts.group(3).strip()));
-    }
+    given.all(DEFINE).forEach(definition -> definition.accept(categories));
     return categories;
   }
 
   List<String> shown() {
-    return given.items(CATEGORY).stream().distinct().toList();
+    return given.items(CATEGORY);
   }
 
   List<List<String>> overlaps() {
-    List<List<String>> overlaps = new ArrayList<>();
-    for (String text : given.all(OVERLAP)) {
-      List<String> names = Given.items(OVERLAP, text);
-      if (names.size() < 2) {
-        throw Given.needs(OVERLAP, "two categories, such as nccl,compute", text);
-      }
-      overlaps.add(names);
-    }
-    return overlaps.stream().distinct().toList();
+    return given.all(OVERLAP).stream().distinct().toList();
   }
 
   TimelineQuery.Filter filter() {
-    List<Run> ranks = runs(RANK);
+    List<NumberRange> ranks = given.items(RANK);
     boolean oneRank = ranks.size() == 1 && ranks.get(0).first == ranks.get(0).last;
     return new TimelineQuery.Filter(
         oneRank ? Scope.ALL.withRank(ranks.get(0).first) : Scope.ALL,
         anyOf(ranks),
-        anyOf(runs(THREAD)),
-        given.text(STREAM).map(regex -> Given.finding(STREAM, regex)).orElse(stream -> true));
+        anyOf(given.items(THREAD)),
+        given.get(STREAM).orElse(stream -> true));
   }
 
-  private record Run(int first, int last) {}
-
-  private List<Run> runs(Setting setting) {
-    List<Run> runs = new ArrayList<>();
-    for (String text : given.all(setting)) {
-      for (String item : Given.items(setting, text)) {
-        Matcher ends = RUN.matcher(item);
-        int first = ends.matches() ? Integer.parseInt(ends.group(1)) : -1;
-        int last = first < 0 || ends.group(2) == null ? first : Integer.parseInt(ends.group(2));
-        if (first < 0 || last < first) {
-          throw Given.needs(setting, "numbers such as 0,4-7", text);
-        }
-        runs.add(new Run(first, last));
-      }
+  private static Consumer<Categories> definition(OptionValue value) {
+    Matcher parts = DEFINITION.matcher(value.stripped());
+    if (!parts.matches()) {
+      throw value.needs("NAME=REGEX, such as gemm=sgemm|cutlass");
     }
-    return runs;
+    String within = parts.group(2);
+    Predicate<String> names = new OptionValue(value.option(), parts.group(3)).regex();
+    return categories ->
+        categories.define(parts.group(1).strip(), within == null ? null : within.strip(), names);
   }
 
-  private static IntPredicate anyOf(List<Run> runs) {
+  private static List<String> overlap(OptionValue value) {
+    if (value.items().size() < 2) {
+      throw value.needs("two categories, such as nccl,compute");
+    }
+    return value.items();
+  }
+
+  private static List<NumberRange> numbers(OptionValue value) {
+    List<NumberRange> ranges = new ArrayList<>();
+    for (String item : value.items()) {
+      Matcher ends = NUMBER_RANGE.matcher(item);
+      int first = ends.matches() ? Integer.parseInt(ends.group(1)) : -1;
+      int last = first < 0 || ends.group(2) == null ? first : Integer.parseInt(ends.group(2));
+      if (first < 0 || last < first) {
+        throw value.needs("numbers such as 0,4-7");
+      }
+      ranges.add(new NumberRange(first, last));
+    }
+    return ranges;
+  }
+
+  private static IntPredicate anyOf(List<NumberRange> ranges) {
     return number ->
-        runs.isEmpty() || runs.stream().anyMatch(run -> run.first <= number && number <= run.last);
+        ranges.isEmpty()
+            || ranges.stream().anyMatch(range -> range.first <= number && number <= range.last);
   }
 }

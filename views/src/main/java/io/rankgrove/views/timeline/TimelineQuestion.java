@@ -1,55 +1,60 @@
 package io.rankgrove.views.timeline;
 
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.Limits;
+import io.rankgrove.model.Message;
+import io.rankgrove.model.Wording;
 import io.rankgrove.model.internal.read.JobData;
-import io.rankgrove.model.internal.timeline.TimeTexts;
 import io.rankgrove.model.internal.timeline.Timeline;
 import io.rankgrove.model.internal.timeline.TimelineQuery;
 import io.rankgrove.model.internal.timeline.TimelineQuery.Content;
 import io.rankgrove.model.internal.timeline.TimelineScan;
 import io.rankgrove.views.api.Answer;
-import io.rankgrove.views.option.Given;
-import io.rankgrove.views.option.Setting;
+import io.rankgrove.views.api.Question;
+import io.rankgrove.views.api.SourceParameter;
+import io.rankgrove.views.api.View;
+import io.rankgrove.views.option.Arguments;
+import io.rankgrove.views.option.CommonOptions;
+import io.rankgrove.views.option.Option;
+import io.rankgrove.views.option.OptionValue;
+import io.rankgrove.views.source.Sources;
 import io.rankgrove.views.text.ReportFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
-/** What {@code timeline} and its routes were asked. */
-public final class TimelineQuestion {
+/** When each rank of one source was busy with what. */
+final class TimelineQuestion implements Question {
   private static final int DEFAULT_BINS = 60;
   private static final int TABLE_ROWS = 32;
 
-  private static final Setting BINS =
-      new Setting("bins", "N", "Divide the time into N bins (default: 60).");
-  private static final Setting BIN_WIDTH =
-      new Setting("bin-width", "TIME", "Or into bins of this width, such as 10ms.");
-  private static final Setting LOAD =
-      new Setting(
-          "load", "", "Add up the ranges by weight, which may pass 100%, instead of uniting them.");
-  private static final Setting START =
-      new Setting("start", "TIME", "Begin this long after the earliest window, such as 1.5s.");
-  private static final Setting END = new Setting("end", "TIME", "End there, counted likewise.");
-  private static final Setting LAST = new Setting("last", "TIME", "Only so much before the end.");
-  private static final Setting TRIM =
-      new Setting("trim", "", "Cut each window to the first start and last end of what is shown.");
-  private static final Setting ALIGN =
-      new Setting("align", "", "Start each rank's window at 0, for clocks that differ.");
-  private static final Setting ROWS =
-      new Setting(
-          "rows",
-          "N",
-          "Join consecutive ranks into at most N rows (default: none, but 32 in a table).");
-  private static final Setting RANGES =
-      new Setting("ranges", "", "List the united or overlapping ranges instead of bins.");
-  private static final Setting SUMMARY =
-      new Setting("summary", "", "Give only each rank's busy, idle and communication time.");
-  private static final Setting COLOR =
-      new Setting("color", "auto|always|never", "Whether the heat map is coloured.");
+  private static final Option<Integer> BINS =
+      Option.count("bins", "Divide the time into N bins (default: 60).");
+  private static final Option<Long> BIN_WIDTH =
+      timeNs("bin-width", "Or into bins of this width, such as 10ms.");
+  private static final Option<Boolean> LOAD =
+      Option.flag(
+          "load", "Add up the ranges by weight, which may pass 100%, instead of uniting them.");
+  private static final Option<Long> START =
+      timeNs("start", "Begin this long after the earliest window, such as 1.5s.");
+  private static final Option<Long> END = timeNs("end", "End there, counted likewise.");
+  private static final Option<Long> LAST = timeNs("last", "Only so much before the end.");
+  private static final Option<Boolean> TRIM =
+      Option.flag("trim", "Cut each window to the first start and last end of what is shown.");
+  private static final Option<Boolean> ALIGN =
+      Option.flag("align", "Start each rank's window at 0, for clocks that differ.");
+  private static final Option<Integer> ROWS =
+      Option.count(
+          "rows", "Join consecutive ranks into at most N rows (default: none, but 32 in a table).");
+  private static final Option<Boolean> RANGES =
+      Option.flag("ranges", "List the united or overlapping ranges instead of bins.");
+  private static final Option<Boolean> SUMMARY =
+      Option.flag("summary", "Give only each rank's busy, idle and communication time.");
+  private static final Option<Boolean> COLOR =
+      CommonOptions.color("Whether the heat map is coloured.");
 
-  public static final List<Setting> SETTINGS =
-      List.of(
+  static final List<View.OptionGroup> OPTIONS =
+      View.OptionGroup.ofReport(
           BINS,
           BIN_WIDTH,
           TimelineChoices.CATEGORY,
@@ -68,31 +73,21 @@ public final class TimelineQuestion {
           RANGES,
           SUMMARY,
           COLOR,
-          Setting.FORMAT);
+          ReportFormat.OPTION);
 
-  private enum When {
-    AUTO,
-    ALWAYS,
-    NEVER
-  }
-
+  private final Wording wording;
   private final TimelineQuery query;
   private final ReportFormat format;
   private final boolean colored;
 
-  /**
-   * Reads {@link #SETTINGS} by their words.
-   *
-   * @throws BadInputException for whatever is wrong without regard to the data
-   */
-  public TimelineQuestion(List<Map.Entry<String, String>> parameters) {
-    Given given = new Given(SETTINGS, parameters);
+  TimelineQuestion(Arguments given) {
+    wording = given.wording();
     Content content = content(given);
     ReportFormat asked = ReportFormat.of(given);
     // A list of a million ranges is for programs, and CSV needs no pass for its widths.
     format = content == Content.RANGES && asked == ReportFormat.TABLE ? ReportFormat.CSV : asked;
     boolean table = format == ReportFormat.TABLE;
-    colored = given.choice(COLOR, When.values()).orElse(When.AUTO) == When.ALWAYS && table;
+    colored = given.has(COLOR) && table;
     TimelineChoices choices = new TimelineChoices(given);
     query =
         new TimelineQuery(
@@ -102,59 +97,62 @@ public final class TimelineQuestion {
             content,
             axis(given),
             choices.filter(),
-            given.count(ROWS).orElse(table ? TABLE_ROWS : Integer.MAX_VALUE));
+            given.get(ROWS).orElse(table ? TABLE_ROWS : Integer.MAX_VALUE));
   }
 
-  /** Whether the answer has a terminal's escape codes. */
-  public boolean isColored() {
+  @Override
+  public boolean mayHaveColor() {
     return colored;
   }
 
-  public Answer answer(JobData job, Limits limits) {
-    Timeline timeline = TimelineScan.of(job, query, limits);
+  @Override
+  public Answer answer(Function<SourceParameter, List<String>> named, Sources sources) {
+    JobData job = sources.open(named.apply(SourceParameter.ONE).get(0));
+    Timeline timeline = TimelineScan.of(job, query, sources.limits());
+    List<String> warnings = wording.spell(timeline.warnings());
     return format == ReportFormat.TABLE
-        ? Answer.verbatim(new TimelineTable(timeline, query, colored).lines(), false)
-        : new TimelineRecords(timeline, query.content()).report(format);
+        ? ReportFormat.coloredTable(new TimelineTable(timeline, warnings, query, colored).lines())
+        : new TimelineRecords(timeline, warnings, query.content()).report(format);
   }
 
-  private static Content content(Given given) {
-    Map<Setting, Content> modes =
+  private static Content content(Arguments given) {
+    Map<Option<Boolean>, Content> modes =
         Map.of(LOAD, Content.LOAD, RANGES, Content.RANGES, SUMMARY, Content.NONE);
-    List<Setting> chosen = modes.keySet().stream().filter(given::flag).toList();
+    List<Option<Boolean>> chosen = modes.keySet().stream().filter(given::has).toList();
     if (chosen.size() > 1) {
-      throw new BadInputException("give only one of --load, --ranges and --summary");
+      throw new BadInputException(
+          Message.of(
+              "give only one of %s, %s and %s",
+              LOAD.mention(), RANGES.mention(), SUMMARY.mention()));
     }
     return chosen.stream().findFirst().map(modes::get).orElse(Content.COVERAGE);
   }
 
-  private static TimelineQuery.Axis axis(Given given) {
-    int bins = given.count(BINS).orElse(DEFAULT_BINS);
+  private static TimelineQuery.Axis axis(Arguments given) {
+    int bins = given.get(BINS).orElse(DEFAULT_BINS);
     if (bins > TimelineQuery.Axis.MOST_BINS) {
-      throw given.needs(BINS, "at most " + TimelineQuery.Axis.MOST_BINS);
+      throw new OptionValue(BINS.name(), "" + bins)
+          .needs("at most " + TimelineQuery.Axis.MOST_BINS);
     }
-    Optional<Long> widthNs = timeNs(given, BIN_WIDTH);
-    if (widthNs.isPresent() && given.count(BINS).isPresent()) {
-      throw new BadInputException("give either --bins or --bin-width");
+    Optional<Long> widthNs = given.get(BIN_WIDTH);
+    if (widthNs.isPresent() && given.get(BINS).isPresent()) {
+      throw new BadInputException(
+          Message.of("give either %s or %s", BINS.mention(), BIN_WIDTH.mention()));
     }
     if (widthNs.orElse(1L) == 0) {
-      throw given.needs(BIN_WIDTH, "at least 1ns");
+      throw new OptionValue(BIN_WIDTH.name(), "0").needs("at least 1ns");
     }
     return new TimelineQuery.Axis(
         bins,
         widthNs.orElse(0L),
-        timeNs(given, START).orElse(0L),
-        timeNs(given, END).orElse(Long.MAX_VALUE),
-        timeNs(given, LAST).orElse(Long.MAX_VALUE),
-        given.flag(ALIGN),
-        given.flag(TRIM));
+        given.get(START).orElse(0L),
+        given.get(END).orElse(Long.MAX_VALUE),
+        given.get(LAST).orElse(Long.MAX_VALUE),
+        given.has(ALIGN),
+        given.has(TRIM));
   }
 
-  private static Optional<Long> timeNs(Given given, Setting setting) {
-    return given
-        .text(setting)
-        .map(
-            text ->
-                TimeTexts.parseNs(text)
-                    .orElseThrow(() -> given.needs(setting, "a time such as 250us, 1.5s or 5m")));
+  private static Option<Long> timeNs(String name, String description) {
+    return Option.of(name, "TIME", description, value -> value.duration().toNanos());
   }
 }

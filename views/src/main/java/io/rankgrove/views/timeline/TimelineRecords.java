@@ -6,7 +6,6 @@ import io.rankgrove.model.internal.timeline.Timeline.Row;
 import io.rankgrove.model.internal.timeline.Timeline.United;
 import io.rankgrove.model.internal.timeline.TimelineQuery.Content;
 import io.rankgrove.views.api.Answer;
-import io.rankgrove.views.option.CommandLineWording;
 import io.rankgrove.views.option.EnumWords;
 import io.rankgrove.views.text.Records;
 import io.rankgrove.views.text.ReportFormat;
@@ -20,7 +19,7 @@ import java.util.TreeMap;
 import java.util.function.IntFunction;
 
 /** A timeline for programs. Lists that can be long are views, and take no room of their own. */
-record TimelineRecords(Timeline timeline, Content content) {
+record TimelineRecords(Timeline timeline, List<String> warnings, Content content) {
   private static final int NUMBER_BYTES = 20;
 
   private record Cell(Row row, int bin) {}
@@ -43,21 +42,15 @@ record TimelineRecords(Timeline timeline, Content content) {
             case RANGES -> ranges();
             case NONE -> summary();
           };
-      return new Answer(
-          format.contentType,
-          rows.estimateBytes(),
-          CommandLineWording.FLAGS.spell(timeline.warnings()),
-          false,
-          rows::writeCsv);
+      return Answer.of(format.contentType, rows.estimateBytes(), warnings, rows::writeCsv);
     }
     long numbers =
         (long) timeline.rows().size() * timeline.binCount()
             + 2 * timeline.ranges().stream().mapToLong(united -> united.set().size()).sum();
-    return new Answer(
+    return Answer.of(
         format.contentType,
         numbers * NUMBER_BYTES + summary().estimateBytes(),
         List.of(),
-        false,
         out -> Records.writeJson(document(), out));
   }
 
@@ -72,7 +65,7 @@ record TimelineRecords(Timeline timeline, Content content) {
     document.put("startNs", timeline.startNs());
     document.put("endNs", timeline.endNs());
     document.put("resolutionNs", timeline.resolutionNs());
-    document.put("warnings", CommandLineWording.FLAGS.spell(timeline.warnings()));
+    document.put("warnings", warnings);
     document.put("categories", timeline.categories());
     if (content == Content.RANGES) {
       document.put("rows", unions());

@@ -8,7 +8,6 @@ import io.rankgrove.model.internal.timeline.TimelineQuery;
 import io.rankgrove.model.internal.timeline.TimelineQuery.Content;
 import io.rankgrove.model.time.Bins;
 import io.rankgrove.views.format.TreeHeader;
-import io.rankgrove.views.option.CommandLineWording;
 import io.rankgrove.views.option.EnumWords;
 import io.rankgrove.views.text.Text;
 import io.rankgrove.views.text.TextTable;
@@ -19,7 +18,8 @@ import java.util.Locale;
 import java.util.function.ToLongFunction;
 
 /** A timeline for people: a heat map for each category, then the summary. */
-record TimelineTable(Timeline timeline, TimelineQuery query, boolean colored) {
+record TimelineTable(
+    Timeline timeline, List<String> warnings, TimelineQuery query, boolean colored) {
   /** With too many ranks to list, so many from each end of their order by idle time. */
   private static final int EXTREMES = 5;
 
@@ -44,9 +44,7 @@ record TimelineTable(Timeline timeline, TimelineQuery query, boolean colored) {
       lines.add(Text.printable(TreeHeader.state(timeline.status())));
     }
     lines.add(title());
-    CommandLineWording.FLAGS
-        .spell(timeline.warnings())
-        .forEach(warning -> lines.add("warning: " + Text.printable(warning)));
+    warnings.forEach(warning -> lines.add("warning: " + Text.printable(warning)));
     if (!timeline.rows().isEmpty()) {
       lines.addAll(maps());
     }

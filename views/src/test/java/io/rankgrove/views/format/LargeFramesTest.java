@@ -4,11 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limit;
-import io.rankgrove.model.Limits;
 import io.rankgrove.model.Shape;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.testing.Fragments;
-import io.rankgrove.views.frame.FrameQuestion;
+import io.rankgrove.views.api.Answer;
 import io.rankgrove.views.frame.Shows;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -33,15 +32,15 @@ class LargeFramesTest {
 
   private static void assertWhole(Fragment.Builder tree, int nodes, String format)
       throws IOException {
-    FrameQuestion request = Shows.request("format=" + format);
+
     JobData job = Fragments.merge(tree).data();
-    StyledFrame view = request.evaluate(job, operand -> job, Limits.DEFAULT);
+    Answer answer = Shows.answer(job, operand -> job, "format=" + format);
     Tally out = new Tally();
 
-    request.write(view, out);
+    answer.body().writeTo(out);
 
     assertThat(Math.max(out.lines, out.objects)).isGreaterThanOrEqualTo(nodes);
-    assertThat(request.estimateBytes(view))
+    assertThat(answer.estimatedBytes().getAsLong())
         .isBetween(out.bytes / 10, Limit.REPLY_BYTES.defaultValue());
   }
 

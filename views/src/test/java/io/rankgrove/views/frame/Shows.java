@@ -5,18 +5,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rankgrove.model.Fragment;
-import io.rankgrove.model.Limits;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.testing.Fragments;
-import io.rankgrove.views.source.Sources;
+import io.rankgrove.views.api.Answer;
+import io.rankgrove.views.api.Question;
+import io.rankgrove.views.api.View;
+import io.rankgrove.views.option.Arguments;
+import io.rankgrove.views.option.CommandLineWording;
+import io.rankgrove.views.source.LocalSources;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.DoubleStream;
@@ -30,12 +35,21 @@ public final class Shows {
 
   private Shows() {}
 
-  public static FrameQuestion request(String... words) {
-    return FrameQuestion.parse(
+  private static Question question(String... words) {
+    View view = new FrameView();
+    List<Map.Entry<String, String>> given =
         Stream.of(words)
             .map(word -> (word.contains("=") ? word : word + "=").split("=", 2))
             .map(pair -> Map.entry(pair[0], pair[1]))
-            .toList());
+            .toList();
+    return view.question(Arguments.parse(view.options(), given, CommandLineWording.FLAGS));
+  }
+
+  public static Answer answer(JobData job, Function<String, JobData> operands, String... words) {
+    return question(words)
+        .answer(
+            parameter -> List.of(""),
+            new HeapSources(source -> source.isEmpty() ? job : operands.apply(source)));
   }
 
   /** Operands are paths. */
@@ -45,9 +59,9 @@ public final class Shows {
 
   public static String show(JobData job, Function<String, JobData> operands, String... words) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    FrameQuestion request = request(words);
+
     try {
-      request.write(request.evaluate(job, operands, Limits.DEFAULT), out);
+      answer(job, operands, words).body().writeTo(out);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -55,7 +69,7 @@ public final class Shows {
   }
 
   public static JobData file(Path path) {
-    return new Sources(ReadOptions.DEFAULT, note -> {}).open(path.toString());
+    return new LocalSources(ReadOptions.DEFAULT, note -> {}).open(path.toString());
   }
 
   /** One thread's exclusive times, from entries such as {@code main/solve=2}. */

@@ -2,14 +2,12 @@ package io.rankgrove.cli.internal.options;
 
 import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.views.frame.Parameter;
+import io.rankgrove.views.api.Answer;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -21,26 +19,8 @@ public final class OutputOption {
       description = "Write to this file.")
   private @Nullable Path output;
 
-  /** Something that writes itself and leaves the stream open. */
-  @FunctionalInterface
-  public interface Result {
-    void writeTo(OutputStream out) throws IOException;
-  }
-
-  /** Only this side knows whether there is a terminal. */
-  public List<Map.Entry<String, String>> withColorDecided(
-      List<Map.Entry<String, String>> typed, Terminal terminal) {
-    List<Map.Entry<String, String>> decided = new ArrayList<>(typed);
-    if (terminal.colored() && output == null) {
-      Map.Entry<String, String> always = Map.entry(Parameter.COLOR.word(), "always");
-      decided.replaceAll(
-          p ->
-              p.getKey().equals(always.getKey()) && p.getValue().equalsIgnoreCase("auto")
-                  ? always
-                  : p);
-      decided.add(0, always);
-    }
-    return decided;
+  public boolean isColored(Terminal terminal) {
+    return terminal.colored() && output == null;
   }
 
   /** Refuses to write over one of the command's own sources. */
@@ -64,9 +44,12 @@ public final class OutputOption {
     }
   }
 
-  /** To the file or standard output. A person's terminal gets no control characters. */
-  public void deliver(Result result, Terminal terminal) throws IOException {
-    if (terminal.interactive() && isStandardOutput()) {
+  /**
+   * To the file or standard output. A person's terminal gets no control characters but the result's
+   * own colours.
+   */
+  public void deliver(Answer.Body result, boolean colored, Terminal terminal) throws IOException {
+    if (!colored && terminal.interactive() && isStandardOutput()) {
       try (OutputStream lines = new PrintableLines(terminal)) {
         result.writeTo(lines);
       }
@@ -75,17 +58,8 @@ public final class OutputOption {
     }
   }
 
-  /** Keeps the control characters only if they are the result's own colours. */
-  public void deliver(Result result, boolean colored, Terminal terminal) throws IOException {
-    if (colored) {
-      deliverVerbatim(result, terminal);
-    } else {
-      deliver(result, terminal);
-    }
-  }
-
   /** Opens the file only now, so that a request that fails leaves an earlier file as it was. */
-  private void deliverVerbatim(Result result, Terminal terminal) throws IOException {
+  private void deliverVerbatim(Answer.Body result, Terminal terminal) throws IOException {
     if (output == null || isStandardOutput()) {
       result.writeTo(terminal.bytes());
       return;

@@ -8,6 +8,8 @@ import com.fasterxml.jackson.core.JsonToken;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
 import io.rankgrove.model.internal.base.OperationFailedException;
+import io.rankgrove.views.api.Answer;
+import io.rankgrove.views.api.AnswerHeaders;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -72,7 +74,16 @@ public final class ApiClient {
   /** Sends a body and waits for the reply, for longer if the server was asked to wait. */
   public Reply post(String target, String contentType, byte[] body, Duration serverWaits)
       throws InterruptedException {
-    return call("POST", target, new Body(contentType, body), serverWaits);
+    return call(
+        "POST", target, new Body(contentType, Body.BUFFERED, out -> out.write(body)), serverWaits);
+  }
+
+  Reply post(String target, UploadBody files) throws InterruptedException {
+    return call(
+        "POST",
+        target,
+        new Body(files.contentType(), files.length(), files::writeTo),
+        Duration.ZERO);
   }
 
   public Reply delete(String target, Duration serverWaits) throws InterruptedException {
@@ -118,12 +129,16 @@ public final class ApiClient {
     }
     connection.setRequestMethod(method);
     connection.setRequestProperty("Accept", "*/*");
+    connection.setRequestProperty(AnswerHeaders.WORDING, AnswerHeaders.COMMAND_LINE);
     connection.setConnectTimeout((int) CONNECT_TIMEOUT.toMillis());
     connection.setReadTimeout(
         (int) Math.min(Integer.MAX_VALUE, REPLY_TIMEOUT.plus(serverWaits).toMillis()));
     if (body != null) {
       connection.setDoOutput(true);
       connection.setRequestProperty("Content-Type", body.contentType());
+      if (body.streamedLength() != Body.BUFFERED) {
+        connection.setFixedLengthStreamingMode(body.streamedLength());
+      }
     }
     try {
       connection.connect();
@@ -140,7 +155,7 @@ public final class ApiClient {
     }
     if (body != null) {
       try (OutputStream out = connection.getOutputStream()) {
-        out.write(body.bytes());
+        body.content().writeTo(out);
       }
     }
     return connection;
@@ -187,5 +202,8 @@ public final class ApiClient {
     return URLEncoder.encode(text, UTF_8).replace("+", "%20");
   }
 
-  private record Body(String contentType, byte[] bytes) {}
+  private record Body(String contentType, long streamedLength, Answer.Body content) {
+    /** For a small body: a connection that streams cannot read the reason of a 401. */
+    static final long BUFFERED = -1;
+  }
 }

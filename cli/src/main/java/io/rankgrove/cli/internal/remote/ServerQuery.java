@@ -1,72 +1,106 @@
 package io.rankgrove.cli.internal.remote;
 
-import io.rankgrove.cli.internal.Terminal;
-import io.rankgrove.cli.internal.options.ProfileOptions;
-import io.rankgrove.cli.internal.options.ServerOption;
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.readers.ProfileRun;
-import io.rankgrove.readers.ReadOptions;
-import io.rankgrove.views.api.AnswerHeaders;
+import io.rankgrove.model.Message;
+import io.rankgrove.readers.ScalingInputs;
+import io.rankgrove.views.api.SourceParameter;
+import io.rankgrove.views.api.View;
+import io.rankgrove.views.option.Arguments;
+import io.rankgrove.views.option.Stretches;
+import io.rankgrove.views.source.LocalSources;
+import io.rankgrove.views.source.SourceNames;
 import java.io.IOException;
-import java.time.Duration;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** One request to the server about jobs, and about any files, which are sent along with it. */
+/** Puts one view's question to the server, and sends along the files that it names. */
 public final class ServerQuery {
   private final ApiClient client;
-  private final ReadOptions reading;
-  private final Terminal terminal;
-  private final UploadBody uploads;
+  private final LocalSources files;
+  private final InputStream standardInput;
 
-  public ServerQuery(ServerOption server, ProfileOptions profiles, Terminal terminal) {
-    this.terminal = terminal;
-    client = server.client();
-    reading = profiles.readOptions();
-    uploads = new UploadBody(terminal.in(), reading);
+  public ServerQuery(ApiClient client, LocalSources files, InputStream standardInput) {
+    this.client = client;
+    this.files = files;
+    this.standardInput = standardInput;
   }
 
-  /** Returns what the server will know a source as. */
-  public String about(String source) throws IOException {
-    return uploads.add(source);
+  /** The caller closes the reply. */
+  public Reply ask(View view, Map<SourceParameter, List<String>> named, Arguments given)
+      throws IOException, InterruptedException {
+    try (UploadBody uploads = new UploadBody(standardInput, files.options())) {
+      List<Map.Entry<String, String>> sources = new ArrayList<>();
+      for (Map.Entry<SourceParameter, List<String>> one : named.entrySet()) {
+        add(one.getKey(), one.getValue(), uploads)
+            .forEach(source -> sources.add(Map.entry(one.getKey().name(), source)));
+      }
+      List<Map.Entry<String, String>> query = new ArrayList<>();
+      for (Arguments.Argument<?> argument : given.list()) {
+        String text = argument.text();
+        query.add(
+            Map.entry(
+                argument.option().name(),
+                switch (argument.option().kind()) {
+                  case SOURCE -> uploads.add(text);
+                  case MOMENT -> Stretches.zoned(text);
+                  default -> text;
+                }));
+      }
+      return uploads.isEmpty() ? get(view, sources, query) : post(view, sources, query, uploads);
+    }
   }
 
-  /** The same for one run among some files, whose part is named after the label. */
-  public String about(ProfileRun run, String label) throws IOException {
-    return uploads.add(run, label);
+  /** Returns what the server will know the sources as. */
+  private List<String> add(SourceParameter parameter, List<String> sources, UploadBody uploads)
+      throws IOException {
+    List<String> known = new ArrayList<>();
+    List<String> ofExperiment = new ArrayList<>();
+    for (String source : sources) {
+      if (parameter.count() == SourceParameter.Count.EXPERIMENT && !SourceNames.isJob(source)) {
+        ofExperiment.add(source);
+      } else {
+        known.add(uploads.add(source));
+      }
+    }
+    if (!ofExperiment.isEmpty()) {
+      ScalingInputs experiment = files.experiment(ofExperiment);
+      experiment.refuseBesideExtrap(Message.text("runs such as " + known.get(0)));
+      for (ScalingInputs.Found found : experiment.runs()) {
+        known.add(uploads.add(found.run(), found.label()));
+      }
+    }
+    return known;
   }
 
-  public boolean hasFiles() {
-    return !uploads.isEmpty();
-  }
-
-  /**
-   * Uses POST if there are files, and passes the server's warnings on. The caller closes the reply.
-   */
-  public Reply ask(String path, List<Map.Entry<String, String>> query) throws InterruptedException {
-    Reply reply = hasFiles() ? post(path, query) : get(path, query);
-    reply.headers(AnswerHeaders.HEADER).stream().map(AnswerHeaders::decode).forEach(terminal::warn);
-    return reply;
-  }
-
-  private Reply get(String path, List<Map.Entry<String, String>> query)
+  private Reply get(
+      View view, List<Map.Entry<String, String>> sources, List<Map.Entry<String, String>> query)
       throws InterruptedException {
-    if (!reading.components().isEmpty()) {
+    if (!files.options().components().isEmpty()) {
       throw new BadInputException(
           "--component applies to files; choose a job's metrics with --metric");
     }
-    return client.get(ApiClient.withQuery(path, query));
+    String path = "/api/v1";
+    if (view.hasOneSource()) {
+      path = ApiClient.jobPath(SourceNames.jobName(sources.get(0).getValue()).orElseThrow());
+    } else {
+      query.addAll(sources);
+    }
+    return client.get(ApiClient.withQuery(path + "/" + view.route(), query));
   }
 
-  private Reply post(String path, List<Map.Entry<String, String>> query)
+  private Reply post(
+      View view,
+      List<Map.Entry<String, String>> sources,
+      List<Map.Entry<String, String>> query,
+      UploadBody uploads)
       throws InterruptedException {
     // The server reads no body from a stranger, so a wrong token would only break a large upload.
     new JobsClient(client).kafka();
-    List<Map.Entry<String, String>> all = new ArrayList<>(query);
-    reading.format().ifPresent(format -> all.add(Map.entry("from", format)));
-    reading.components().forEach(component -> all.add(Map.entry("component", component)));
-    return client.post(
-        ApiClient.withQuery(path, all), uploads.contentType(), uploads.finish(), Duration.ZERO);
+    query.addAll(sources);
+    files.options().format().ifPresent(format -> query.add(Map.entry("from", format)));
+    files.options().components().forEach(name -> query.add(Map.entry("component", name)));
+    return client.post(ApiClient.withQuery("/api/v1/" + view.route(), query), uploads);
   }
 }

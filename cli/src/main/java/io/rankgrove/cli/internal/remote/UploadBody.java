@@ -3,29 +3,35 @@ package io.rankgrove.cli.internal.remote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Limit;
 import io.rankgrove.readers.ProfileRun;
 import io.rankgrove.readers.ReadOptions;
-import io.rankgrove.views.source.Sources;
-import java.io.ByteArrayOutputStream;
+import io.rankgrove.views.source.SourceNames;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.apache.commons.io.IOUtils;
 
-/** Local sources as a {@code multipart/form-data} body, a part per file. */
-final class UploadBody {
-  /** The body is built on the heap. */
-  private static final long MOST_BYTES = 1L << 30;
-
+/**
+ * Local sources as a {@code multipart/form-data} body, a part per file. The files are read as it is
+ * sent, which may be more than once. A pipe is kept in a temporary file until this is closed.
+ */
+final class UploadBody implements AutoCloseable {
   private final String boundary = UUID.randomUUID().toString();
-  private final ByteArrayOutputStream parts = new ByteArrayOutputStream();
+  private final List<FilePart> parts = new ArrayList<>();
+  private final List<Path> temporary = new ArrayList<>();
   private final Map<String, String> partBySource = new HashMap<>();
   private final InputStream standardInput;
   private final ReadOptions reading;
+
+  private record FilePart(byte[] head, Path file, long size) {}
 
   UploadBody(InputStream standardInput, ReadOptions reading) {
     this.reading = reading;
@@ -34,28 +40,28 @@ final class UploadBody {
 
   /** Adds a source unless it is a job, and returns what the server knows it as. */
   String add(String source) throws IOException {
-    if (Sources.jobName(source).isPresent()) {
+    if (SourceNames.isJob(source)) {
       return source;
     }
     if (!partBySource.containsKey(source)) {
       String part = partBySource.size() + 1 + "-" + headerSafe(source);
       String choice = "";
       if (source.equals("-")) {
-        addFile(part, "standard-input", standardInput);
+        addPipe(part, "standard-input", standardInput);
       } else {
-        choice = addFiles(part, Sources.path(source));
+        choice = addFiles(part, SourceNames.path(source));
       }
       partBySource.put(source, part + choice);
     }
-    return Sources.UPLOAD + partBySource.get(source);
+    return SourceNames.UPLOAD + partBySource.get(source);
   }
 
   /** Adds a run's files in a part whose name ends with the label, and returns it as a source. */
   String add(ProfileRun run, String label) throws IOException {
     String part = partBySource.size() + 1 + "-" + headerSafe(label);
-    partBySource.put(Sources.UPLOAD + part, part);
+    partBySource.put(SourceNames.UPLOAD + part, part);
     addFiles(part, filesOf(List.of(run)));
-    return Sources.UPLOAD + part;
+    return SourceNames.UPLOAD + part;
   }
 
   boolean isEmpty() {
@@ -66,10 +72,28 @@ final class UploadBody {
     return "multipart/form-data; boundary=" + boundary;
   }
 
-  /** Ends the body. */
-  byte[] finish() {
-    parts.writeBytes(("--" + boundary + "--\r\n").getBytes(UTF_8));
-    return parts.toByteArray();
+  long length() {
+    return parts.stream().mapToLong(part -> part.head.length + part.size).sum() + end().length;
+  }
+
+  void writeTo(OutputStream out) throws IOException {
+    for (FilePart part : parts) {
+      out.write(part.head);
+      try (InputStream content = Files.newInputStream(part.file)) {
+        if (IOUtils.copyLarge(content, out, 0, part.size) < part.size) {
+          throw new BadInputException(part.file + " shrank while it was sent; try again")
+              .inFile(part.file.toString());
+        }
+      }
+    }
+    out.write(end());
+  }
+
+  @Override
+  public void close() throws IOException {
+    for (Path file : temporary) {
+      Files.deleteIfExists(file);
+    }
   }
 
   /** Returns what must follow the part's name to choose the run, if its file has others too. */
@@ -99,24 +123,39 @@ final class UploadBody {
 
   private void addFiles(String part, List<Path> files) throws IOException {
     for (Path file : files) {
-      try (InputStream content = Files.newInputStream(file)) {
-        addFile(part, headerSafe(String.valueOf(file.getFileName())), content);
+      String name = headerSafe(String.valueOf(file.getFileName()));
+      if (Files.isRegularFile(file)) {
+        addFile(part, name, file);
+      } else {
+        try (InputStream content = Files.newInputStream(file)) {
+          addPipe(part, name, content);
+        }
       }
     }
   }
 
-  private void addFile(String part, String name, InputStream content) throws IOException {
-    byte[] bytes = content.readNBytes((int) Math.max(0, MOST_BYTES - parts.size()));
-    if (content.read() >= 0) {
-      throw new BadInputException(
-          name + " is too large to send along; ingest it, and name the job");
+  /** The server wants the length first. */
+  private void addPipe(String part, String name, InputStream content) throws IOException {
+    Path copy = Files.createTempFile("rankgrove-", ".upload");
+    temporary.add(copy);
+    try (OutputStream out = Files.newOutputStream(copy)) {
+      long copied = IOUtils.copyLarge(content, out, 0, reading.limits().get(Limit.INPUT_BYTES));
+      reading
+          .limits()
+          .check(Limit.INPUT_BYTES, copied + (content.read() < 0 ? 0 : 1), "the size of " + name);
     }
+    addFile(part, name, copy);
+  }
+
+  private void addFile(String part, String name, Path file) throws IOException {
     String head =
-        "--%s\r\nContent-Disposition: form-data; name=\"%s\"; filename=\"%s\"\r\n\r\n"
-            .formatted(boundary, part, name);
-    parts.writeBytes(head.getBytes(UTF_8));
-    parts.writeBytes(bytes);
-    parts.writeBytes("\r\n".getBytes(UTF_8));
+        "%s--%s\r\nContent-Disposition: form-data; name=\"%s\"; filename=\"%s\"\r\n\r\n"
+            .formatted(parts.isEmpty() ? "" : "\r\n", boundary, part, name);
+    parts.add(new FilePart(head.getBytes(UTF_8), file, Files.size(file)));
+  }
+
+  private byte[] end() {
+    return ("\r\n--" + boundary + "--\r\n").getBytes(UTF_8);
   }
 
   private static String headerSafe(String text) {

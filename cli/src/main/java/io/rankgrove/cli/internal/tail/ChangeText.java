@@ -1,22 +1,24 @@
 package io.rankgrove.cli.internal.tail;
 
-import io.rankgrove.cli.internal.Table;
 import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.client.MergedTrees;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.internal.assemble.MetricNames;
 import io.rankgrove.schemas.MergedTree;
 import io.rankgrove.views.text.Text;
+import io.rankgrove.views.text.TextTable;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +44,7 @@ public final class ChangeText {
       terminal.println(Text.printable(heading(tree)));
       Optional<MergedTree.MergedMetric> metric = metric(tree);
       if (metric.isPresent() && top > 0) {
-        table(tree.paths(), metric.get()).print(terminal);
+        terminal.println(table(tree.paths(), metric.get()));
       } else if (metric.isEmpty() && chosenMetric != null) {
         List<String> names = tree.metrics().stream().map(MergedTree.MergedMetric::name).toList();
         terminal.warn(
@@ -71,28 +73,32 @@ public final class ChangeText {
         : tree.metrics().stream().min(Comparator.comparing(metric -> !metric.inclusive()));
   }
 
-  private Table table(List<MergedTree.MergedPath> paths, MergedTree.MergedMetric metric) {
-
-    Table table =
-        new Table(
-            0, "mean", "min", "max", "on rank", MetricNames.withUnit(metric.name(), metric.unit()));
+  private List<String> table(List<MergedTree.MergedPath> paths, MergedTree.MergedMetric metric) {
+    List<Line> lines = new ArrayList<>();
     Map<Long, Integer> levels = new HashMap<>();
     for (MergedTree.MergedPath path : heaviest(paths, metric.name())) {
       int level = levels.getOrDefault(path.parentId(), -1) + 1;
       levels.put(path.id(), level);
       String label =
           "  ".repeat(Math.min(level, MAX_INDENT_LEVELS)) + shortened(path.node().label());
-      path.measure(metric.name())
-          .ifPresentOrElse(
-              m ->
-                  table.add(
-                      rounded(m.mean()), rounded(m.min()), rounded(m.max()), m.maxRank(), label),
-              () -> table.add("", "", "", "", label));
+      lines.add(new Line(label, path.measure(metric.name())));
     }
     if (paths.size() > top) {
-      table.add("", "", "", "", "... and " + (paths.size() - top) + " more");
+      lines.add(new Line("... and " + (paths.size() - top) + " more", Optional.empty()));
     }
-    return table;
+    return new TextTable<>(lines)
+        .text("mean", line -> line.cell(m -> rounded(m.mean())))
+        .text("min", line -> line.cell(m -> rounded(m.min())))
+        .text("max", line -> line.cell(m -> rounded(m.max())))
+        .text("on rank", line -> line.cell(m -> "" + m.maxRank()))
+        .label(MetricNames.withUnit(metric.name(), metric.unit()), Line::label)
+        .linesOfAllColumns();
+  }
+
+  private record Line(String label, Optional<MergedTree.Measure> measure) {
+    String cell(Function<MergedTree.Measure, String> text) {
+      return measure.map(text).orElse("");
+    }
   }
 
   /** In pre-order. A path weighs as much as the heaviest below it, so its ancestors come too. */

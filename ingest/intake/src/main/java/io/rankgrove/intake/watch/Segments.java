@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.schemas.internal.Address;
 import io.rankgrove.schemas.internal.InputRecords;
-import io.rankgrove.schemas.internal.RecordHead;
 import io.rankgrove.schemas.internal.SpoolFormat;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -108,7 +107,7 @@ final class Segments {
   private Segment add(byte[] record, Segment segment, Batch batch) throws InterruptedException {
     byte[] sound;
     try {
-      sound = job == null ? record : new RecordHead(record).job(job).toBytes();
+      sound = job == null ? record : InputRecords.withJob(record, job);
       InputRecords.checkFraming(sound);
       log.forwarding(Address.of(sound).job());
     } catch (InvalidFragmentException e) {

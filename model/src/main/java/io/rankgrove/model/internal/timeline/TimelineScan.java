@@ -80,9 +80,10 @@ public final class TimelineScan {
 
   private static BadInputException noRanges(boolean live) {
     return new BadInputException(
-        live
-            ? "the job has no time ranges; set RANKGROVE_RANGES where it runs, or ingest a trace"
-            : "the source has no time ranges; they come from Chrome traces and Nsight Systems exports");
+            live
+                ? "the job has no time ranges; set RANKGROVE_RANGES where it runs, or ingest a trace"
+                : "the source has no time ranges; they come from Chrome traces and Nsight Systems exports")
+        .forOption("source");
   }
 
   private static Map<Integer, Window> extents(JobData job, TimelineQuery query) {

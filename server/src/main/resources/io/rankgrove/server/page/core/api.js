@@ -1,5 +1,7 @@
 // The client of the public HTTP API.
 
+import { learnUnits } from "./format.js";
+
 /** @typedef {string | number | boolean | null | undefined} Value null, false and "" are left out */
 /** @typedef {Record<string, Value | Value[]> | [string, Value][]} Query pairs keep the order of steps */
 
@@ -29,10 +31,12 @@ export class ApiError extends Error {
   /**
    * @param {number} status
    * @param {string} detail
+   * @param {string} [option] the parameter at fault
    */
-  constructor(status, detail) {
+  constructor(status, detail, option) {
     super(detail);
     this.status = status;
+    this.option = option;
   }
 }
 
@@ -93,7 +97,7 @@ export async function request(path, query = {}, init = {}) {
   const giveUpMs = Date.now() + BUSY_PATIENCE_MS;
   for (;;) {
     const token = session.token();
-    const headers = token ? { Authorization: `Bearer ${token}` } : undefined;
+    const headers = { "Rankgrove-Wording": "page", ...(token ? { Authorization: `Bearer ${token}` } : {}) };
     const reply = await fetch(apiUrl(path, query), { ...init, headers, cache: "no-store" }).catch(() => {
       init.signal?.throwIfAborted();
       throw noAnswer();
@@ -106,7 +110,7 @@ export async function request(path, query = {}, init = {}) {
     } else if (retryAfterMs > 0 && Date.now() + retryAfterMs < giveUpMs) {
       await pause(retryAfterMs);
     } else {
-      throw new ApiError(reply.status, problem.detail ?? `the server answered with status ${reply.status}`);
+      throw new ApiError(reply.status, problem.detail ?? `the server answered with status ${reply.status}`, problem.option);
     }
   }
 }
@@ -118,7 +122,9 @@ export async function request(path, query = {}, init = {}) {
  * @returns {Promise<any>}
  */
 export async function getJson(path, query, signal) {
-  return (await request(path, query, { signal })).json();
+  const answer = await (await request(path, query, { signal })).json();
+  learnUnits(answer);
+  return answer;
 }
 
 /** @param {number} ms */

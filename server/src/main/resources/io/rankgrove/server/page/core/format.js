@@ -18,22 +18,18 @@ const SIZES = [
   ["TB", 1e12],
 ];
 
-/** @type {[pattern: RegExp, ladder: Ladder, size: number][]} */
-const UNITS = [
-  [/^(ns|nsec|nanoseconds?)$/, TIMES, 1e-9],
-  [/^([uµ]s|usec|microseconds?)$/, TIMES, 1e-6],
-  [/^(ms|msec|milliseconds?)$/, TIMES, 1e-3],
-  [/^(s|secs?|seconds?)$/, TIMES, 1],
-  [/^(B|bytes?)$/, SIZES, 1],
-  [/^[kK]B$/, SIZES, 1e3],
-  [/^MB$/, SIZES, 1e6],
-  [/^GB$/, SIZES, 1e9],
-];
+/** @type {Map<string, {s?: number, B?: number}>} Each unit in seconds or bytes, as answers have given it. Timelines are always in ns. */
+const scales = new Map([["ns", { s: 1e-9 }]]);
 
 const DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const NO_VALUE = "–";
+
+/** @param {object & {unitScales?: Record<string, {s?: number, B?: number}>}} answer */
+export function learnUnits({ unitScales = {} }) {
+  for (const [unit, scale] of Object.entries(unitScales)) scales.set(unit, scale);
+}
 
 /**
  * Three significant digits, or all that a whole number below a million has.
@@ -56,9 +52,9 @@ export function number(value) {
  * @returns {{factor: number, unit: string}} what to multiply values by, and their unit then
  */
 export function fittingUnit(typical, unit) {
-  const known = UNITS.find(([pattern]) => pattern.test(unit));
-  if (!known) return { factor: 1, unit };
-  const [, ladder, size] = known;
+  const size = scales.get(unit)?.s ?? scales.get(unit)?.B;
+  if (size === undefined) return { factor: 1, unit };
+  const ladder = isSize(unit) ? SIZES : TIMES;
   const base = Math.abs(typical) * size || 1;
   const fits = ladder.find(([, step]) => base / step < 999.5) ?? ladder[ladder.length - 1];
   return { factor: size / fits[1], unit: fits[0] };
@@ -66,7 +62,7 @@ export function fittingUnit(typical, unit) {
 
 /** @param {string} unit */
 export function isSize(unit) {
-  return UNITS.some(([pattern, ladder]) => ladder === SIZES && pattern.test(unit));
+  return scales.get(unit)?.B !== undefined;
 }
 
 /**

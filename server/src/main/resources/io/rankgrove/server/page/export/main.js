@@ -1,7 +1,7 @@
 // Starts the file that `show --format html` writes. PageBundle inlines this module and its imports.
 
 import { el, fill, spacer } from "../core/dom.js";
-import { counted, shortened } from "../core/format.js";
+import { counted, learnUnits, shortened } from "../core/format.js";
 import { baseName, metricOptions } from "../core/metrics.js";
 import { link, param, setParams } from "../core/router.js";
 import { COLORINGS } from "../profile/colors.js";
@@ -22,6 +22,7 @@ function embedded(id) {
 const run = embedded("run");
 /** @type {import("../tree/profile.js").Compact} The metric to show first is the first. */
 const compact = embedded("profile");
+learnUnits(compact);
 
 const metrics = metricOptions(compact.columns);
 const explorer = new Explorer(

@@ -85,7 +85,7 @@ export function mount(root, context) {
   /** @param {import("../core/api.js").ApiError} error */
   function explain(error) {
     if (!profile) side.rest();
-    const ofQuery = error.status === 400 && param("query") !== "" && /query/i.test(error.message);
+    const ofQuery = error.option === "query";
     filters.showError(ofQuery ? error : null);
     if (ofQuery) return emptyState("The query has a mistake", "Mend it above, or start from one of the examples.");
     if (error.status !== 400 && error.status !== 422) return undefined;

@@ -29,6 +29,8 @@
  * @property {number} work
  * @property {number} meanWork
  * @property {number | null} imbalance
+ * @property {boolean} balanced
+ * @property {number} balancedBelow
  */
 
 /** @typedef {{rank: number, host: string}} Place */

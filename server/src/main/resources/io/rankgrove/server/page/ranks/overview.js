@@ -6,8 +6,6 @@ import { Panel } from "../widgets/panel.js";
 import { loadingState } from "../widgets/states.js";
 import { placeName } from "./path-charts.js";
 
-/** As the command `ranks` has it. */
-const BALANCED_BELOW = 1.02;
 const LISTED = 5;
 
 /** Which rank is slow, where balance would save most, and where the ranks are now. */
@@ -109,14 +107,14 @@ function balance({ slowRank, rows, unit, rankCount, reduced }) {
  * @param {import("./answers.js").SlowRank} slow
  * @param {string} unit
  */
-function verdict({ rank, host, path, id, work, meanWork, imbalance }, unit) {
+function verdict({ rank, host, path, id, work, meanWork, imbalance, balanced, balancedBelow }, unit) {
   const ofSize = isSize(unit);
-  if ((imbalance ?? 1) < BALANCED_BELOW) {
+  if (balanced) {
     return el(
       "div",
       { class: "verdict" },
       el("strong", {}, "The ranks are balanced"),
-      el("p", {}, `They ${ofSize ? "use" : "work"} ${quantity(meanWork, unit)} on average, and none over 2% more.`),
+      el("p", {}, `They ${ofSize ? "use" : "work"} ${quantity(meanWork, unit)} on average, and none over ${Math.round(100 * (balancedBelow - 1))}% more.`),
     );
   }
   return el(

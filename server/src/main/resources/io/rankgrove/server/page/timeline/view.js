@@ -74,7 +74,7 @@ export function mount(root, { signal, job, onParams, onData }) {
 
 /** @param {import("../core/api.js").ApiError} error */
 function explain(error) {
-  if (!error.message.includes("has no time ranges")) return undefined;
+  if (error.option !== "source") return undefined;
   const example = el("code", {}, "RANKGROVE_RANGES='compute=solve*,MPI_*'");
   return emptyState(
     "This job has sent no time ranges",

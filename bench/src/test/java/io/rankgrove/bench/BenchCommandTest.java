@@ -1,0 +1,26 @@
+package io.rankgrove.bench;
+
+import static io.rankgrove.cli.Run.rankgrove;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.rankgrove.cli.Run;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+
+class BenchCommandTest {
+  @Test
+  void shouldFindThePlantedTermsInTheBenchmark() throws IOException {
+    Run run = rankgrove("bench", "--only", "model", "--format", "json").succeeded();
+
+    assertThat(new ObjectMapper().readTree(run.out()).at("/model/cpuMs").asDouble()).isPositive();
+  }
+
+  @Test
+  void isListedAndCompletedAmongTheCommands() {
+    assertThat(rankgrove("--help").succeeded().out()).contains("  bench ");
+    assertThat(rankgrove("bench", "--help").succeeded().out())
+        .containsSubsequence("Example", "rankgrove bench");
+    assertThat(rankgrove("completion").succeeded().out()).contains("--skip", "pipeline");
+  }
+}

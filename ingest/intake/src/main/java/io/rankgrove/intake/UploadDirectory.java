@@ -1,0 +1,137 @@
+package io.rankgrove.intake;
+
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Limit;
+import io.rankgrove.model.Limits;
+import io.rankgrove.model.Message;
+import io.rankgrove.readers.ProfileRun;
+import io.rankgrove.readers.Profiles;
+import io.rankgrove.readers.ReadOptions;
+import io.rankgrove.readers.internal.ReadErrors;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/** Uploaded files of one run. Readers take paths, so they lie on disk until this is closed. */
+public final class UploadDirectory implements AutoCloseable {
+  private static final int MAX_NAME_LENGTH = 200;
+
+  private final Path directory;
+  private final String name;
+  private final List<Path> files = new ArrayList<>();
+
+  /** The name is what messages call the files together. */
+  public UploadDirectory(String name) throws IOException {
+    this.name = name;
+    directory =
+        Files.createDirectory(Files.createTempDirectory("rankgrove-upload-").resolve(safe(name)));
+  }
+
+  public static void checkSize(long bytes, Limits limits) {
+    long limit = limits.get(Limit.UPLOAD_BYTES);
+    if (bytes > limit) {
+      throw new TooLargeException(
+          Message.of(
+              "the upload has at least %,d bytes, past the limit of %,d; send the files with 'rankgrove ingest', or raise the limit with %s",
+              bytes, limit, Message.limit(Limit.UPLOAD_BYTES)));
+    }
+  }
+
+  /** An upload is read on the server's heap, so it may not unpack to more than may be sent. */
+  public static Limits readingLimits(Limits limits) {
+    return limits.with(
+        Limit.INPUT_BYTES, Math.min(limits.get(Limit.INPUT_BYTES), limits.get(Limit.UPLOAD_BYTES)));
+  }
+
+  /**
+   * A reader's complaint in the sender's terms: of the files as they were sent, and of the limit
+   * that {@link #readingLimits} put in place of the reader's.
+   */
+  public static BadInputException refusal(
+      BadInputException complaint, UnaryOperator<String> asSent, Limits limits) {
+    Message message = complaint.message().mapText(asSent);
+    boolean pastUploadLimit =
+        complaint.limit().equals(Optional.of(Limit.INPUT_BYTES))
+            && limits.get(Limit.UPLOAD_BYTES) < limits.get(Limit.INPUT_BYTES);
+    BadInputException refusal =
+        pastUploadLimit
+            ? new TooLargeException(
+                message.mapParts(
+                    part ->
+                        part instanceof Message.LimitName
+                            ? new Message.LimitName(Limit.UPLOAD_BYTES)
+                            : part),
+                complaint)
+            : new BadInputException(message, complaint);
+    complaint.file().map(asSent).ifPresent(refusal::inFile);
+    return refusal;
+  }
+
+  /** Returns the file's size. */
+  public long store(String fileName, InputStream content) throws IOException {
+    String safe = safe(fileName);
+    Path path = directory.resolve(safe);
+    for (int number = files.size() + 1; Files.exists(path); number++) {
+      path = directory.resolve(number + "_" + safe);
+    }
+    files.add(path);
+    return Files.copy(content, path);
+  }
+
+  public List<Path> files() {
+    return files;
+  }
+
+  /** What to give a reader: the only file, or else the directory. */
+  public Path source() {
+    return files.size() == 1 ? files.get(0) : directory;
+  }
+
+  /**
+   * Opens the files as one run. A directory's other files are skipped, but each of these was sent
+   * to be read.
+   */
+  public Profiles open(ReadOptions options) {
+    if (files.size() > 1) {
+      Set<Path> others = new LinkedHashSet<>(files);
+      ProfileRun.find(List.of(source()), options.withRuns(List.of()), note -> {})
+          .forEach(run -> run.paths().forEach(others::remove));
+      if (!others.isEmpty()) {
+        throw ReadErrors.in(
+            others.iterator().next().toString(),
+            "it is empty or no profile; send the others without it");
+      }
+    }
+    return Profiles.open(List.of(source()), options);
+  }
+
+  /** A reader's message without the server's own paths. */
+  public String reword(String message) {
+    return message.replace(directory + File.separator, "").replace(directory.toString(), name);
+  }
+
+  @Override
+  public void close() throws IOException {
+    for (Path file : files) {
+      Files.deleteIfExists(file);
+    }
+    Files.delete(directory);
+    Files.delete(directory.resolveSibling(""));
+  }
+
+  /** Keeps what it can of a name, by which readers tell ranks and parameters and group files. */
+  private static String safe(String sent) {
+    String name = sent.replaceAll("^\\.+|[^\\w.,+-]", "_");
+    return name.isEmpty()
+        ? "profile"
+        : name.substring(Math.max(0, name.length() - MAX_NAME_LENGTH));
+  }
+}

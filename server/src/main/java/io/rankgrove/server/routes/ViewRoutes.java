@@ -1,0 +1,156 @@
+package io.rankgrove.server.routes;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import io.javalin.http.Header;
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.frame.FrameTooLargeException;
+import io.rankgrove.server.backend.Backend;
+import io.rankgrove.views.api.Answer;
+import io.rankgrove.views.api.AnswerHeaders;
+import io.rankgrove.views.api.Question;
+import io.rankgrove.views.api.SourceParameter;
+import io.rankgrove.views.api.View;
+import io.rankgrove.views.option.Arguments;
+import io.rankgrove.views.option.CommonOptions;
+import io.rankgrove.views.option.Option;
+import io.rankgrove.views.option.OptionValue;
+import io.rankgrove.views.source.SourceNames;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The routes of one view: GET for jobs, and POST for any mix of jobs and uploads. A view of one
+ * source has its GET below the job's path.
+ */
+public final class ViewRoutes implements Routes {
+  private final View view;
+  private final Backend backend;
+  private final MemoryBudget memory;
+
+  /** The query parameter for each of the view's sources. */
+  private final Map<SourceParameter, Option<String>> sourceOptions = new LinkedHashMap<>();
+
+  private final boolean ofOneSource;
+  private final String getPath;
+  private final String postPath;
+
+  public ViewRoutes(View view, Backend backend, MemoryBudget memory) {
+    this.view = view;
+    this.backend = backend;
+    this.memory = memory;
+    view.sources().forEach(source -> sourceOptions.put(source, option(source)));
+    ofOneSource = view.hasOneSource();
+    postPath = "/api/v1/" + view.route();
+    getPath = ofOneSource ? Requests.JOB_PATH + "/" + view.route() : postPath;
+  }
+
+  @Override
+  public void addTo(RoutesConfig routes) {
+    routes.get(getPath, request -> answer(request, ofOneSource));
+    routes.post(postPath, request -> answer(request, false));
+  }
+
+  @Override
+  public void describe(OpenApiDocument document) throws IOException {
+    document.addPartBeside(view.getClass());
+    String subject = view.help().subject();
+    ObjectNode get =
+        document.addOperation(getPath, "get", "get" + subject, view.help().summary(), subject);
+    ObjectNode post =
+        document.addOperation(
+            postPath,
+            "post",
+            "compute" + subject,
+            "The same for any mix of jobs and uploaded profiles.",
+            subject);
+    post.putObject("requestBody").put("$ref", "#/components/requestBodies/Profiles");
+    for (Option<String> source : sourceOptions.values()) {
+      String name = subject + "-" + source.name();
+      document.addRequired(post, name, source);
+      OpenApiDocument.refer(get, ofOneSource ? "JobName" : name);
+    }
+    document.addOptions(getPath, "get", view.options());
+    document.addOptions(postPath, "post", Uploads.OPTIONS);
+    document.addOptions(postPath, "post", view.options());
+  }
+
+  private void answer(Context request, boolean jobInPath) throws IOException, InterruptedException {
+    List<Option<?>> known = new ArrayList<>(view.options());
+    if (!jobInPath) {
+      known.addAll(sourceOptions.values());
+      known.addAll(Uploads.OPTIONS);
+    }
+    List<Map.Entry<String, String>> query = Requests.query(request);
+    query.add(0, Map.entry(CommonOptions.FORMAT, "json"));
+    Arguments given = Arguments.parse(known, query, CallerWording.of(request));
+    Question question = view.question(given.only(view.options()));
+    try (Capacity.Claim claim = memory.claim(view.workingValues(backend.limits()))) {
+      Answer answer;
+      try (RequestSources sources =
+          new RequestSources(request, given, backend.jobs(), backend.limits())) {
+        answer =
+            sources.answer(
+                question,
+                jobInPath
+                    ? Map.of(
+                        SourceParameter.ONE, List.of(SourceNames.JOB + request.pathParam("name")))
+                    : named(given, sources));
+      }
+      claim.shrinkTo(MemoryBudget.unitsOf(answer.heldValues()));
+      FrameTooLargeException.checkReply(
+          answer.estimatedBytes().getAsLong(), backend.limits(), view.narrowing());
+      send(answer, request);
+    }
+  }
+
+  private Map<SourceParameter, List<String>> named(Arguments given, RequestSources sources) {
+    Map<SourceParameter, List<String>> named = new HashMap<>();
+    sourceOptions.forEach(
+        (source, option) -> {
+          List<String> values = given.all(option);
+          if (values.isEmpty()) {
+            throw new BadInputException(
+                "name a source with %1$s=job:NAME or %1$s=upload:PART".formatted(source.name()));
+          }
+          if (ofOneSource && values.size() > 1) {
+            throw new BadInputException(
+                "source is given "
+                    + values.size()
+                    + " times, but this route takes one; ask for each by itself");
+          }
+          named.put(source, ofOneSource ? values : sources.spellOut(values));
+        });
+    return named;
+  }
+
+  private static void send(Answer answer, Context request) throws IOException {
+    AnswerHeaders.encode(answer.warnings())
+        .forEach(warning -> request.res().addHeader(AnswerHeaders.WARNING, warning));
+    if (answer.failedGate()) {
+      request.header(AnswerHeaders.GATE, AnswerHeaders.FAILED);
+    }
+    if (answer.contentType().startsWith("text/html")) {
+      // A browser must save it, and not run it as a page of this server.
+      request.header(Header.CONTENT_DISPOSITION, "attachment");
+    }
+    request.contentType(answer.contentType());
+    answer.body().writeTo(request.res().getOutputStream());
+  }
+
+  private static Option<String> option(SourceParameter source) {
+    boolean one = source.count() == SourceParameter.Count.ONE;
+    return Option.of(
+        one ? Option.Kind.SOURCE : Option.Kind.LIST,
+        source.name(),
+        "SOURCE",
+        "`job:NAME`, or `upload:PART` for the files in the body's parts of that name; `upload:PART#RUN` chooses one of their runs."
+            + (one ? "" : " May be repeated, and `*` and `?` in a job's name are wildcards."),
+        OptionValue::text);
+  }
+}

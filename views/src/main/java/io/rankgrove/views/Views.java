@@ -1,0 +1,25 @@
+package io.rankgrove.views;
+
+import io.rankgrove.views.api.View;
+import io.rankgrove.views.diff.DiffView;
+import io.rankgrove.views.frame.FrameView;
+import io.rankgrove.views.history.HistoryView;
+import io.rankgrove.views.ranks.RanksView;
+import io.rankgrove.views.scaling.ScalingView;
+import io.rankgrove.views.timeline.TimelineView;
+import java.util.List;
+
+/** Where views are registered. */
+public final class Views {
+  /** In the order of the help. */
+  public static final List<View> ALL =
+      List.of(
+          new FrameView(),
+          new RanksView(),
+          new DiffView(),
+          new TimelineView(),
+          new HistoryView(),
+          new ScalingView());
+
+  private Views() {}
+}

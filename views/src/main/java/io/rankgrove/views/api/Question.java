@@ -1,0 +1,21 @@
+package io.rankgrove.views.api;
+
+import io.rankgrove.views.source.Sources;
+import java.util.List;
+import java.util.function.Function;
+
+/** A view's options, read and checked, which can be put to sources. Immutable. */
+public interface Question {
+  /** Takes the sources that each of the view's parameters names, with patterns spelled out. */
+  Answer answer(Function<SourceParameter, List<String>> named, Sources sources);
+
+  /** Whether the answer is no text, and so nothing for a terminal. */
+  default boolean isBinary() {
+    return false;
+  }
+
+  /** Whether its control characters are all its own colours, and none from a label. */
+  default boolean mayHaveColor() {
+    return false;
+  }
+}

@@ -1,0 +1,98 @@
+package io.rankgrove.views.option;
+
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Message;
+import io.rankgrove.model.Wording;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * The options that a user gave, read and in the order given. Immutable.
+ *
+ * @param wording how this user names options
+ */
+public record Arguments(List<Argument<?>> list, Wording wording) {
+  /** An option with its value, as typed and as read. */
+  public record Argument<T>(Option<T> option, String text, T value) {
+    private static <T> Argument<T> parse(Option<T> option, String text) {
+      return new Argument<>(option, text, option.parse(text));
+    }
+  }
+
+  /**
+   * Reads names and values. A flag's value may be empty.
+   *
+   * @throws BadInputException for an unknown name or a value that cannot be read
+   */
+  public static Arguments parse(
+      List<? extends Option<?>> known, List<Map.Entry<String, String>> given, Wording wording) {
+    List<Argument<?>> list = new ArrayList<>();
+    given.forEach(
+        entry -> list.add(Argument.parse(named(known, entry.getKey()), entry.getValue())));
+    return new Arguments(List.copyOf(list), wording);
+  }
+
+  @SuppressWarnings("unchecked") // An argument's value is of its option's type.
+  public <T> List<T> all(Option<T> option) {
+    return list.stream()
+        .filter(given -> given.option == option)
+        .map(given -> (T) given.value)
+        .toList();
+  }
+
+  /** Of several values, the last counts. */
+  public <T> Optional<T> get(Option<T> option) {
+    return all(option).stream().reduce((earlier, later) -> later);
+  }
+
+  /** The items of every value of a list. */
+  public <T> List<T> items(Option<List<T>> option) {
+    return all(option).stream().flatMap(List::stream).distinct().toList();
+  }
+
+  /** Whether it is given, and not as a flag that is turned off. */
+  public boolean has(Option<?> option) {
+    return get(option).filter(value -> !Boolean.FALSE.equals(value)).isPresent();
+  }
+
+  public Arguments only(List<Option<?>> options) {
+    return new Arguments(
+        list.stream().filter(given -> options.contains(given.option)).toList(), wording);
+  }
+
+  /** Without the flags that are turned off where they stand, as in {@code squash=false}. */
+  public Arguments withoutFalseFlags() {
+    Predicate<Argument<?>> on =
+        given ->
+            given.option.kind() != Option.Kind.FLAG
+                || new OptionValue(given.option.name(), given.text).bool();
+    return new Arguments(list.stream().filter(on).toList(), wording);
+  }
+
+  /** For an option that turns the question into another, to which most options mean nothing. */
+  public void refuseAllBut(Option<?> mode, Option<?>... companions) {
+    for (Argument<?> given : list) {
+      if (given.option != mode && !List.of(companions).contains(given.option)) {
+        throw new BadInputException(
+            Message.of("%s does not go with %s", given.option.mention(), mode.mention()));
+      }
+    }
+  }
+
+  private static Option<?> named(List<? extends Option<?>> known, String name) {
+    for (Option<?> option : known) {
+      if (option.name().equalsIgnoreCase(name)) {
+        return option;
+      }
+    }
+    String names = known.stream().map(Option::name).collect(Collectors.joining(", "));
+    throw new BadInputException(
+        "there is no parameter '%s'; %s"
+            .formatted(
+                name, known.isEmpty() ? "this route takes none" : "the known ones are: " + names));
+  }
+}

@@ -1,0 +1,33 @@
+package io.rankgrove.views.source;
+
+import io.rankgrove.model.Limits;
+import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.readers.Profiles;
+import io.rankgrove.readers.ReadOptions;
+import io.rankgrove.readers.ScalingInputs;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Files on this machine.
+ *
+ * @param notes takes the lines that tell the user how files were grouped
+ */
+public record LocalSources(ReadOptions options, Consumer<String> notes) implements Sources {
+  @Override
+  public JobData open(String source) {
+    Profiles profiles = Profiles.open(List.of(SourceNames.path(source)), options);
+    profiles.notes().forEach(notes);
+    return profiles.merge().data();
+  }
+
+  @Override
+  public ScalingInputs experiment(List<String> sources) {
+    return new ScalingInputs(sources.stream().map(SourceNames::path).toList(), options, notes);
+  }
+
+  @Override
+  public Limits limits() {
+    return options.limits();
+  }
+}

@@ -1,0 +1,46 @@
+package io.rankgrove.views.source;
+
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.JobNames;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * What users call a SOURCE: a job, an upload, a file, a directory, or {@code -} for standard input.
+ */
+public final class SourceNames {
+  public static final String JOB = "job:";
+
+  /** Before the name of a part of a request's body, this makes a source of the HTTP API. */
+  public static final String UPLOAD = "upload:";
+
+  private static final Pattern BARE_WORD = Pattern.compile("\\w[\\w-]*(\\.\\d+)?");
+
+  private SourceNames() {}
+
+  public static boolean isJob(String source) {
+    return jobName(source).isPresent();
+  }
+
+  /** The name in {@code job:NAME}; nothing for any other source. */
+  public static Optional<String> jobName(String source) {
+    return source.startsWith(JOB)
+        ? Optional.of(JobNames.check(source.substring(JOB.length())))
+        : Optional.empty();
+  }
+
+  /** The path of a source that is no job. A bare word that names no file may be meant as a job. */
+  public static Path path(String source) {
+    if (source.isEmpty()) {
+      throw new BadInputException("the source is empty; name a file, a directory or job:NAME");
+    }
+    Path path = Path.of(source);
+    if (BARE_WORD.matcher(source).matches() && Files.notExists(path)) {
+      throw new BadInputException(
+          source + ": no such file or directory; for a job, write job:" + source);
+    }
+    return path;
+  }
+}

@@ -1,0 +1,118 @@
+components:
+  responses:
+    Ranks:
+      description: The view. With CSV, warnings come in `Rankgrove-Warning` headers.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - $ref: "#/components/schemas/Ranks"
+              - $ref: "#/components/schemas/WhereNow"
+        text/plain: {}
+        text/csv: {}
+  schemas:
+    Ranks:
+      type: object
+      properties:
+        job: {type: string, description: "Like state and ageMs, absent for an upload."}
+        state: {type: string, enum: [running, complete, stalled]}
+        ageMs: {type: integer}
+        metric: {type: string}
+        unit: {type: string}
+        unitScales: {$ref: "#/components/schemas/UnitScales"}
+        scaling: {enum: [weak, weak-threaded, strong, null]}
+        rankCount: {type: integer}
+        missingRanks: {type: array, items: {type: integer}}
+        staleRanks: {type: array, items: {type: integer}}
+        reduced:
+          description: Whether the rows are a profiler's own statistics over ranks, which name no rank.
+          type: boolean
+        warnings: {type: array, items: {type: string}}
+        slowRank:
+          description: The rank that works longest. Null if the metric does not add up.
+          type: [object, "null"]
+          properties:
+            rank: {type: integer}
+            host: {type: string}
+            path:
+              description: Where its work is farthest above the mean.
+              anyOf: [{$ref: "#/components/schemas/CallPath"}, {type: "null"}]
+            id: {type: [string, "null"], description: That path's id.}
+            work: {type: number}
+            waiting: {type: number}
+            meanWork: {type: number}
+            meanWaiting: {type: number}
+            imbalance: {$ref: "#/components/schemas/Measured"}
+            balanced: {type: boolean, description: Whether this rank is too near the mean to be called slow.}
+            balancedBelow: {type: number, description: The imbalance below which it is.}
+        pathCount: {type: integer, description: How many rows there are without `top`.}
+        rows:
+          type: array
+          items:
+            type: object
+            description: A group of ranks is named by its first.
+            properties:
+              path: {$ref: "#/components/schemas/CallPath"}
+              id: {type: string, description: "The path id of merged trees, in hexadecimal."}
+              waiting: {type: boolean}
+              ranks: {type: integer, description: How many ranks ran the path.}
+              count: {type: integer, description: How many values the statistics cover.}
+              saving: {type: number, description: The maximum less the mean.}
+              imbalance: {$ref: "#/components/schemas/Measured"}
+              sum: {type: number}
+              mean: {type: number}
+              stddev: {$ref: "#/components/schemas/Measured"}
+              min: {$ref: "#/components/schemas/Measured"}
+              max: {type: number}
+              median: {$ref: "#/components/schemas/Measured"}
+              minRank: {type: integer}
+              maxRank: {type: integer}
+              outlierCount: {type: integer}
+              outliers: {type: array, items: {type: integer}, description: The 16 farthest ranks.}
+              minThread: {type: integer, description: Only with weak or weak-threaded scaling.}
+              maxThread: {type: integer}
+              outlierThreads: {type: array, items: {type: integer}}
+              values: {type: array, items: {$ref: "#/components/schemas/Measured"}, description: "Only with `grid`: one for each of `places`."}
+            patternProperties:
+              "^p[0-9.]+$": {type: number, description: A percentile.}
+        places:
+          description: Only with `grid`. As `values` below, without `value`.
+          type: array
+          items: {type: object}
+        values:
+          description: Only with `path`.
+          type: array
+          items:
+            type: object
+            properties:
+              rank: {type: integer}
+              thread: {type: integer}
+              lastRank: {type: integer, description: Only for groups of ranks.}
+              host: {type: string}
+              value: {$ref: "#/components/schemas/Measured"}
+    WhereNow:
+      type: object
+      description: The answer to `where-now`.
+      required: [groups]
+      properties:
+        job: {type: string}
+        state: {type: string}
+        ageMs: {type: integer}
+        rankCount: {type: integer}
+        missingRanks: {type: array, items: {type: integer}}
+        staleRanks: {type: array, items: {type: integer}}
+        finishedRanks: {type: array, items: {type: integer}}
+        outsideRanks: {type: array, items: {type: integer}, description: "Unfinished, and in no region."}
+        warnings: {type: array, items: {type: string}}
+        groups:
+          type: array
+          description: One for each open path, that with the fewest ranks first.
+          items:
+            type: object
+            properties:
+              path: {type: array, items: {type: string}}
+              ranks: {type: array, items: {type: integer}}
+              threads: {type: integer}
+              hosts: {type: array, items: {type: string}}
+              stayedMs: {type: integer, description: "For how long, at least, each thread has been in one call of the path."}
+              silentMs: {type: integer, description: "For how long, at least, each thread has sent nothing; 0 unless that is past stale-after. Silent threads are a group of their own."}

@@ -1,0 +1,26 @@
+package io.rankgrove.views.frame;
+
+import io.rankgrove.model.Limits;
+import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.readers.ScalingInputs;
+import io.rankgrove.views.source.Sources;
+import java.util.List;
+import java.util.function.Function;
+
+/** Sources that a test has at hand. */
+public record HeapSources(Function<String, JobData> jobs) implements Sources {
+  @Override
+  public JobData open(String source) {
+    return jobs.apply(source);
+  }
+
+  @Override
+  public ScalingInputs experiment(List<String> sources) {
+    throw new UnsupportedOperationException("there are no files");
+  }
+
+  @Override
+  public Limits limits() {
+    return Limits.DEFAULT;
+  }
+}
