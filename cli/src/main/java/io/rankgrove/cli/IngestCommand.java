@@ -6,7 +6,7 @@ import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.cli.internal.ingest.IngestSummary;
 import io.rankgrove.cli.internal.ingest.IntakeConnection;
-import io.rankgrove.cli.internal.ingest.Progress;
+import io.rankgrove.cli.internal.ingest.ProgressLine;
 import io.rankgrove.cli.internal.options.KafkaOptions;
 import io.rankgrove.cli.internal.options.ProfileOptions;
 import io.rankgrove.cli.internal.options.RunOptions;
@@ -18,8 +18,8 @@ import io.rankgrove.intake.Staging;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
 import io.rankgrove.model.internal.base.IntegerSet;
-import io.rankgrove.readers.ProfileRun;
 import io.rankgrove.readers.Profiles;
+import io.rankgrove.readers.internal.runs.ProfileRun;
 import io.rankgrove.server.routes.JobSummary;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -76,7 +76,7 @@ final class IngestCommand implements Subcommand {
     JobNames.check(job);
     try (IntakeConnection intake = new IntakeConnection(destination);
         Staging staging = Staging.create();
-        Progress progress = new Progress(terminal)) {
+        ProgressLine progress = new ProgressLine(terminal)) {
       Map<String, Profiles> jobs = findJobs(progress, terminal);
       progress.startPass("reading");
       Map<String, List<Staging.Entry>> entries = new LinkedHashMap<>();
@@ -103,7 +103,7 @@ final class IngestCommand implements Subcommand {
   }
 
   /** Each run under the name of its job. */
-  private Map<String, Profiles> findJobs(Progress progress, Terminal terminal) {
+  private Map<String, Profiles> findJobs(ProgressLine progress, Terminal terminal) {
     progress.startPass("surveying");
     List<String> notes = new ArrayList<>();
     List<ProfileRun> runs =
@@ -131,7 +131,7 @@ final class IngestCommand implements Subcommand {
 
   /** Returns a result for each entry, in their order. */
   private Iterator<ParallelSender.Result> send(
-      Map<String, List<Staging.Entry>> jobs, Staging staging, Intake intake, Progress progress)
+      Map<String, List<Staging.Entry>> jobs, Staging staging, Intake intake, ProgressLine progress)
       throws InterruptedException {
     List<Staging.Entry> entries = jobs.values().stream().flatMap(List::stream).toList();
     progress.start(

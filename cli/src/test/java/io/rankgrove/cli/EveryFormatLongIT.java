@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.rankgrove.readers.ProfileRun;
 import io.rankgrove.readers.ReadOptions;
+import io.rankgrove.readers.internal.runs.ProfileRun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,5 @@
 package io.rankgrove.model;
 
-import io.rankgrove.model.internal.base.Hashes;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;

@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rankgrove.model.frame.Collapse;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Scope;
-import io.rankgrove.model.internal.base.Hashes;
 import io.rankgrove.testing.Fragments;
 import java.util.List;
 import java.util.Map;

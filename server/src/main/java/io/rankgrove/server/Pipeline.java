@@ -6,7 +6,7 @@ import io.rankgrove.intake.IntakeReport;
 import io.rankgrove.intake.KafkaIntake;
 import io.rankgrove.merge.internal.Merger;
 import io.rankgrove.merge.internal.MergerSettings;
-import io.rankgrove.merge.internal.NotReadyException;
+import io.rankgrove.merge.internal.topology.NotReadyException;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.schemas.KafkaSettings;

@@ -2,7 +2,6 @@ package io.rankgrove.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.rankgrove.client.internal.ServerUrl;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -1,6 +1,5 @@
 package io.rankgrove.client;
 
-import io.rankgrove.client.internal.ServerUrl;
 import io.rankgrove.model.JobNames;
 import java.io.IOException;
 import java.net.InetAddress;

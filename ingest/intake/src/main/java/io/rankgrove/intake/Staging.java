@@ -1,6 +1,6 @@
 package io.rankgrove.intake;
 
-import io.rankgrove.readers.ProfileFile;
+import io.rankgrove.readers.internal.runs.ProfileFile;
 import io.rankgrove.schemas.internal.EncodedPart;
 import io.rankgrove.schemas.internal.InputRecords;
 import java.io.EOFException;

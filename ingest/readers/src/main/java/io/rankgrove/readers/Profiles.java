@@ -6,6 +6,10 @@ import io.rankgrove.model.Internal;
 import io.rankgrove.model.JobNames;
 import io.rankgrove.model.Message;
 import io.rankgrove.readers.internal.RunPlan;
+import io.rankgrove.readers.internal.runs.Formats;
+import io.rankgrove.readers.internal.runs.ProfileFile;
+import io.rankgrove.readers.internal.runs.ProfileRun;
+import io.rankgrove.readers.internal.runs.RunChoice;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +52,8 @@ public final class Profiles {
     return runs.get(0).profiles(notes);
   }
 
-  static Profiles of(RunPlan run, List<String> earlierNotes, ReadOptions options) {
+  @Internal
+  public static Profiles of(RunPlan run, List<String> earlierNotes, ReadOptions options) {
     List<String> notes = new ArrayList<>(earlierNotes);
     List<ProfileFile> files =
         run.readings().apply(notes::add).stream()
@@ -60,7 +65,8 @@ public final class Profiles {
     return new Profiles(files, notes, options);
   }
 
-  static BadInputException nothingToRead() {
+  @Internal
+  public static BadInputException nothingToRead() {
     return new BadInputException("there is no profile to read; name a file or a directory");
   }
 

@@ -90,7 +90,8 @@ public final class ReadOptions {
     return new ReadOptions(format, rank, components, runs, parameters, limits, listener);
   }
 
-  ReadProgress progress() {
+  @Internal
+  public ReadProgress progress() {
     return progress;
   }
 

@@ -11,6 +11,7 @@ import io.rankgrove.model.scaling.internal.Experiment;
 import io.rankgrove.model.scaling.internal.Measurement;
 import io.rankgrove.model.scaling.internal.MetricSelection;
 import io.rankgrove.model.scaling.internal.Series;
+import io.rankgrove.readers.internal.runs.ScalingInputs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.entry;
 
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.readers.internal.Input;
+import io.rankgrove.readers.internal.runs.ProfileRun;
 import io.rankgrove.testing.Cali;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,6 +2,8 @@ package io.rankgrove.readers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rankgrove.readers.internal.runs.RunName;
+import io.rankgrove.readers.internal.runs.ScalingInputs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

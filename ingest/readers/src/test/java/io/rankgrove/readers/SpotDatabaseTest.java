@@ -2,6 +2,8 @@ package io.rankgrove.readers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rankgrove.readers.internal.runs.ProfileRun;
+import io.rankgrove.readers.internal.runs.ScalingInputs;
 import io.rankgrove.testing.Cali;
 import io.rankgrove.testing.SpotDatabase;
 import java.io.IOException;

@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jhdf.HdfFile;
 import io.jhdf.WritableHdfFile;
+import io.rankgrove.readers.internal.runs.ProfileDirectory;
+import io.rankgrove.readers.internal.runs.ProfileFile;
+import io.rankgrove.readers.internal.runs.ScalingInputs;
 import io.rankgrove.testing.Cali;
 import java.io.IOException;
 import java.nio.file.Files;

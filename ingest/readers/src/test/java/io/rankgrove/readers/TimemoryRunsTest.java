@@ -25,6 +25,7 @@ import io.rankgrove.model.JobState;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Location;
+import io.rankgrove.readers.internal.runs.ProfileFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

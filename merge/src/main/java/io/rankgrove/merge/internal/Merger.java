@@ -2,6 +2,7 @@ package io.rankgrove.merge.internal;
 
 import io.rankgrove.merge.internal.store.JobSource;
 import io.rankgrove.merge.internal.store.JobWriter;
+import io.rankgrove.merge.internal.topology.NotReadyException;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.frame.Scope;

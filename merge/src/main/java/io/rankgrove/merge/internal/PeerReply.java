@@ -13,7 +13,7 @@ import io.rankgrove.model.internal.read.RangePart;
 import io.rankgrove.model.internal.read.RankCells;
 import io.rankgrove.schemas.internal.AvroReader;
 import io.rankgrove.schemas.internal.AvroWriter;
-import io.rankgrove.schemas.internal.Codecs;
+import io.rankgrove.schemas.internal.ModelCodec;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -72,9 +72,9 @@ final class PeerReply {
             () ->
                 new RankCells.Entry(
                     new Layer(rank, in.readInt(), in.readLong()),
-                    Codecs.readMetric(in),
+                    ModelCodec.readMetric(in),
                     CellsCodec.read(in)));
-    return new RankCells(rank, entries, new HashSet<>(Codecs.readEdges(in)));
+    return new RankCells(rank, entries, new HashSet<>(ModelCodec.readEdges(in)));
   }
 
   static RangePart.Block readBlock(AvroReader in) {
@@ -110,10 +110,10 @@ final class PeerReply {
         rank.entries(),
         entry -> {
           frame.writeInt(entry.layer().thread()).writeLong(entry.layer().number());
-          Codecs.writeMetric(frame, entry.metric());
+          ModelCodec.writeMetric(frame, entry.metric());
           CellsCodec.write(frame, entry.cells());
         });
-    Codecs.writeEdges(frame, rank.edges());
+    ModelCodec.writeEdges(frame, rank.edges());
     send(frame);
   }
 

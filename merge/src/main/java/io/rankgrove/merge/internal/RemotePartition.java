@@ -7,6 +7,7 @@ import io.rankgrove.merge.internal.store.PeerDataChecks;
 import io.rankgrove.merge.internal.store.ProgressCodec;
 import io.rankgrove.merge.internal.store.RangeCodec;
 import io.rankgrove.merge.internal.store.TreeCodec;
+import io.rankgrove.merge.internal.topology.NotReadyException;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.Scope;

@@ -2,6 +2,7 @@ package io.rankgrove.merge.internal;
 
 import io.rankgrove.merge.internal.store.JobSource;
 import io.rankgrove.merge.internal.topology.MergeTopology;
+import io.rankgrove.merge.internal.topology.NotReadyException;
 import io.rankgrove.merge.internal.topology.OwnedPartitions;
 import io.rankgrove.merge.internal.topology.TopologySettings;
 import io.rankgrove.model.Limits;

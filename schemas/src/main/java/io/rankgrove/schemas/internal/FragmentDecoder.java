@@ -51,7 +51,7 @@ public final class FragmentDecoder {
     in.forEachItem(
         () -> {
           limits.check(Limit.METRICS, columns.size() + 1L, "the metric count, at least,");
-          MetricColumn column = MetricColumn.of(Codecs.readMetric(in), in.readDoubles());
+          MetricColumn column = MetricColumn.of(ModelCodec.readMetric(in), in.readDoubles());
           for (Field field : Field.ALL.subList(1, Field.ALL.size())) {
             double[] numbers = in.readDoubles();
             if (numbers.length > 0 || (field == Field.DENOMINATOR && column.metric().ratio())) {

@@ -45,7 +45,7 @@ public final class FragmentEncoder {
     out.writeList(
         fragment.columns(),
         column -> {
-          Codecs.writeMetric(out, column.metric());
+          ModelCodec.writeMetric(out, column.metric());
           Field.ALL.forEach(
               field -> out.writeDoubles(column.fields().getOrDefault(field, NOT_GIVEN)));
         });

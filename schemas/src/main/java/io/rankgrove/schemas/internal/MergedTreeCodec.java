@@ -85,7 +85,7 @@ public final class MergedTreeCodec {
 
   private static void writePath(
       AvroWriter out, MergedPath path, Map<MergedMetric, Integer> positions) {
-    Codecs.writeNode(out.writeLong(path.id()).writeLong(path.parentId()), path.node());
+    ModelCodec.writeNode(out.writeLong(path.id()).writeLong(path.parentId()), path.node());
     out.writeList(
         path.measures(),
         m ->
@@ -118,6 +118,6 @@ public final class MergedTreeCodec {
     return in.readList(
         () ->
             new MergedPath(
-                in.readLong(), in.readLong(), Codecs.readNode(in), in.readList(measure)));
+                in.readLong(), in.readLong(), ModelCodec.readNode(in), in.readList(measure)));
   }
 }

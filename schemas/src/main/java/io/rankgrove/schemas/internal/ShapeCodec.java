@@ -1,11 +1,11 @@
 package io.rankgrove.schemas.internal;
 
+import io.rankgrove.model.Hashes;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Node;
 import io.rankgrove.model.RejectReason;
 import io.rankgrove.model.Shape;
-import io.rankgrove.model.internal.base.Hashes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -34,7 +34,7 @@ final class ShapeCodec {
         out, shape, Node::rollingHash, (node, parent) -> rollingHashUnder(parent, node.hash()));
     writeNodeTexts(out, shape, Node::attributes);
     writeNodeTexts(out, shape, Node::annotations);
-    Codecs.writeEdges(out, shape.edges());
+    ModelCodec.writeEdges(out, shape.edges());
     return out.toBytes();
   }
 
@@ -69,7 +69,7 @@ final class ShapeCodec {
           parents[i],
           new Node(depth, hash, rollingHash, label, own, annotations.getOrDefault(i, Map.of())));
     }
-    Codecs.readEdges(in).forEach(edge -> shape.link(edge.caller(), edge.callee()));
+    ModelCodec.readEdges(in).forEach(edge -> shape.link(edge.caller(), edge.callee()));
     return shape.build();
   }
 

@@ -9,6 +9,7 @@ import io.rankgrove.model.Combine;
 import io.rankgrove.model.Edge;
 import io.rankgrove.model.Field;
 import io.rankgrove.model.Fragment;
+import io.rankgrove.model.Hashes;
 import io.rankgrove.model.JobState;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
@@ -16,7 +17,6 @@ import io.rankgrove.model.Node;
 import io.rankgrove.model.Sender;
 import io.rankgrove.model.SequenceStamp;
 import io.rankgrove.model.Shape;
-import io.rankgrove.model.internal.base.Hashes;
 import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.model.time.Track;
 import io.rankgrove.model.time.Window;
@@ -129,15 +129,15 @@ class Format1RecordsTest {
 
   @Test
   void aDeletionNamesItsJob() {
-    assertThat(Address.of(Format1.record(RecordType.JOB_DELETION)))
-        .isEqualTo(new Address(RecordType.JOB_DELETION, "heat", Address.NO_RANK));
+    assertThat(RecordAddress.of(Format1.record(RecordType.JOB_DELETION)))
+        .isEqualTo(new RecordAddress(RecordType.JOB_DELETION, "heat", RecordAddress.NO_RANK));
   }
 
   @Test
   void aRevisionNamesItsSourceAndSequence() {
     byte[] record = Format1.record(RecordType.SOURCE_REVISION);
 
-    assertThat(Address.of(record).job()).isEqualTo("heat");
+    assertThat(RecordAddress.of(record).job()).isEqualTo("heat");
     assertThat(InputRecords.Revision.decode(record))
         .isEqualTo(new InputRecords.Revision("node7:/runs/wall.json", START_NS));
   }

@@ -173,7 +173,7 @@ class FragmentCodecTest {
           List.<Runnable>of(
               () -> FragmentCodec.decode(record),
               () -> InputRecords.next(ByteBuffer.wrap(record)),
-              () -> Address.of(record))) {
+              () -> RecordAddress.of(record))) {
         try {
           read.run();
         } catch (InvalidFragmentException e) {

@@ -73,7 +73,7 @@ class JsonRecordsTest {
         """;
 
     assertThat(read(ranges + SHORTEST))
-        .extracting(record -> Address.of(record).type())
+        .extracting(record -> RecordAddress.of(record).type())
         .containsExactly(RecordType.RANGES, RecordType.FRAGMENT);
     assertThatThrownBy(() -> read("{\"job\": \"j\"}")).hasMessageContaining("needs the field");
   }

@@ -120,7 +120,7 @@ class OutputCodecTest {
     byte[] revision = InputRecords.revision("job", "file", 3);
     assertReadOrRefused(revision, InputRecords.Revision::decode);
     for (byte[] marker : List.of(revision, InputRecords.deletion("job"))) {
-      assertReadOrRefused(marker, Address::of);
+      assertReadOrRefused(marker, RecordAddress::of);
       assertReadOrRefused(marker, record -> InputRecords.next(ByteBuffer.wrap(record)));
     }
   }

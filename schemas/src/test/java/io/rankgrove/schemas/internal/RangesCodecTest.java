@@ -47,7 +47,7 @@ class RangesCodecTest {
                 + " 'ends': [8, 3], 'weights': [1.0, 0.5], 'names': ['gemm', 'nccl'],"
                 + " 'nameIndexes': [0, 1]}");
     assertThat(RangesCodec.encode(RangesCodec.decode(PlainAvro.write(read)))).isEqualTo(record);
-    assertThat(Address.of(record).key()).isEqualTo(RecordKeys.of("job", 40));
+    assertThat(RecordAddress.of(record).key()).isEqualTo(RecordKeys.of("job", 40));
   }
 
   @Test

@@ -11,7 +11,7 @@ import io.javalin.http.HttpStatus;
 import io.javalin.http.MethodNotAllowedResponse;
 import io.rankgrove.client.UnreachableException;
 import io.rankgrove.intake.TooLargeException;
-import io.rankgrove.merge.internal.NotReadyException;
+import io.rankgrove.merge.internal.topology.NotReadyException;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Wording;
 import io.rankgrove.model.frame.FrameTooLargeException;

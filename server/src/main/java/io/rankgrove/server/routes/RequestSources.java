@@ -13,7 +13,7 @@ import io.rankgrove.model.frame.FrameTooLargeException;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.readers.Profiles;
 import io.rankgrove.readers.ReadOptions;
-import io.rankgrove.readers.ScalingInputs;
+import io.rankgrove.readers.internal.runs.ScalingInputs;
 import io.rankgrove.server.backend.Jobs;
 import io.rankgrove.views.api.Answer;
 import io.rankgrove.views.api.Question;

@@ -12,7 +12,7 @@ import io.rankgrove.model.scaling.internal.MetricSelection;
 import io.rankgrove.model.scaling.internal.NumberTexts;
 import io.rankgrove.model.scaling.internal.RunMeasurer;
 import io.rankgrove.model.scaling.internal.ScalingRun;
-import io.rankgrove.readers.ScalingInputs;
+import io.rankgrove.readers.internal.runs.ScalingInputs;
 import io.rankgrove.views.api.Answer;
 import io.rankgrove.views.api.Question;
 import io.rankgrove.views.api.SourceParameter;

@@ -4,7 +4,7 @@ import io.rankgrove.model.Limits;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.readers.Profiles;
 import io.rankgrove.readers.ReadOptions;
-import io.rankgrove.readers.ScalingInputs;
+import io.rankgrove.readers.internal.runs.ScalingInputs;
 import java.util.List;
 import java.util.function.Consumer;
 

@@ -2,7 +2,7 @@ package io.rankgrove.views.source;
 
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.internal.read.JobData;
-import io.rankgrove.readers.ScalingInputs;
+import io.rankgrove.readers.internal.runs.ScalingInputs;
 import java.util.List;
 
 /** Opens the sources of one question: files on this machine, or a server's jobs and uploads. */

@@ -2,7 +2,7 @@ package io.rankgrove.views.frame;
 
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.internal.read.JobData;
-import io.rankgrove.readers.ScalingInputs;
+import io.rankgrove.readers.internal.runs.ScalingInputs;
 import io.rankgrove.views.source.Sources;
 import java.util.List;
 import java.util.function.Function;

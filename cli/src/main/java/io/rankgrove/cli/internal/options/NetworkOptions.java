@@ -2,7 +2,7 @@ package io.rankgrove.cli.internal.options;
 
 import io.rankgrove.broker.BrokerAccess;
 import io.rankgrove.cli.internal.FromEnvironment;
-import io.rankgrove.client.internal.ServerUrl;
+import io.rankgrove.client.ServerUrl;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.server.Network;
 import io.rankgrove.server.http.HttpSettings;

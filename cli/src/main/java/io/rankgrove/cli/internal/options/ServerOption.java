@@ -2,7 +2,7 @@ package io.rankgrove.cli.internal.options;
 
 import io.rankgrove.cli.internal.FromEnvironment;
 import io.rankgrove.cli.internal.remote.ApiClient;
-import io.rankgrove.client.internal.ServerUrl;
+import io.rankgrove.client.ServerUrl;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;

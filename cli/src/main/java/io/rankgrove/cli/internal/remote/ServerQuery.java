@@ -2,7 +2,7 @@ package io.rankgrove.cli.internal.remote;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Message;
-import io.rankgrove.readers.ScalingInputs;
+import io.rankgrove.readers.internal.runs.ScalingInputs;
 import io.rankgrove.views.api.SourceParameter;
 import io.rankgrove.views.api.View;
 import io.rankgrove.views.option.Arguments;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limit;
-import io.rankgrove.readers.ProfileRun;
 import io.rankgrove.readers.ReadOptions;
+import io.rankgrove.readers.internal.runs.ProfileRun;
 import io.rankgrove.views.source.SourceNames;
 import java.io.IOException;
 import java.io.InputStream;

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.rankgrove.client.UnreachableException;
 import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.schemas.KafkaSettings;
-import io.rankgrove.schemas.internal.Address;
 import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.schemas.internal.Receipt;
+import io.rankgrove.schemas.internal.RecordAddress;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -39,9 +39,9 @@ public final class Delivery implements AutoCloseable {
    */
   public void send(byte[] record) {
     InputRecords.checkSize(record);
-    Address address;
+    RecordAddress address;
     try {
-      address = Address.of(record);
+      address = RecordAddress.of(record);
     } catch (InvalidFragmentException e) {
       // The merger rejects it, so that it is counted and kept like any other bad record.
       send(null, null, record);

@@ -2,9 +2,9 @@ package io.rankgrove.intake.watch;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
-import io.rankgrove.readers.ProfileDirectory;
-import io.rankgrove.readers.ProfileRun;
 import io.rankgrove.readers.ReadOptions;
+import io.rankgrove.readers.internal.runs.ProfileDirectory;
+import io.rankgrove.readers.internal.runs.ProfileRun;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -38,7 +38,7 @@ final class FolderProfiles {
   }
 
   /** Adds to the batch what the changes make new, and returns what is wrong with files. */
-  Map<Path, String> send(List<Path> files, Set<Path> changed, Batch batch)
+  Map<Path, String> send(List<Path> files, Set<Path> changed, RecordBatcher batch)
       throws IOException, InterruptedException {
     ProfileDirectory found;
     try {

@@ -37,14 +37,14 @@ final class FolderSchedule {
   private final WatchLog log;
   private final Set<Path> told = new HashSet<>();
   private Map<Path, Sight> sights = Map.of();
-  private Map<Path, Listing.Entry> handled = new HashMap<>();
+  private Map<Path, DirectoryListing.Entry> handled = new HashMap<>();
   private Map<Path, String> faults = Map.of();
   private Instant lastLook = Instant.EPOCH;
   private Instant restUntil = Instant.EPOCH;
   private Instant lastChange = Instant.EPOCH;
   private @Nullable Instant waitingSince;
 
-  private record Sight(Listing.Entry file, Instant since) {}
+  private record Sight(DirectoryListing.Entry file, Instant since) {}
 
   FolderSchedule(FolderProfiles profiles, InstantSource clock, WatchLog log) {
     this.profiles = profiles;
@@ -52,7 +52,7 @@ final class FolderSchedule {
     this.log = log;
   }
 
-  void forward(List<Listing.Entry> files, Batch batch, boolean lastPass)
+  void forward(List<DirectoryListing.Entry> files, RecordBatcher batch, boolean lastPass)
       throws IOException, InterruptedException {
     Instant now = clock.instant();
     see(files, now);
@@ -85,10 +85,11 @@ final class FolderSchedule {
         });
   }
 
-  private void look(List<Listing.Entry> files, Set<Path> changed, Batch batch, Instant now)
+  private void look(
+      List<DirectoryListing.Entry> files, Set<Path> changed, RecordBatcher batch, Instant now)
       throws IOException, InterruptedException {
-    Map<Path, Listing.Entry> seen = new HashMap<>();
-    for (Listing.Entry file : files) {
+    Map<Path, DirectoryListing.Entry> seen = new HashMap<>();
+    for (DirectoryListing.Entry file : files) {
       // Read before it has settled, it may change again and keep its size and time.
       boolean coarse = file.modified().equals(file.modified().truncatedTo(ChronoUnit.SECONDS));
       if (!coarse || age(file.path(), now).compareTo(SETTLED_AFTER) >= 0) {
@@ -98,7 +99,7 @@ final class FolderSchedule {
     Set<Path> toRead = new HashSet<>(changed);
     toRead.addAll(faults.keySet());
     Map<Path, String> found =
-        profiles.send(files.stream().map(Listing.Entry::path).toList(), toRead, batch);
+        profiles.send(files.stream().map(DirectoryListing.Entry::path).toList(), toRead, batch);
     Instant done = clock.instant();
     restUntil = done.plus(Duration.between(now, done).multipliedBy(REST_PER_WORK));
     batch.onceRevised(
@@ -110,9 +111,9 @@ final class FolderSchedule {
         });
   }
 
-  private void see(List<Listing.Entry> files, Instant now) {
+  private void see(List<DirectoryListing.Entry> files, Instant now) {
     Map<Path, Sight> current = new HashMap<>();
-    for (Listing.Entry file : files) {
+    for (DirectoryListing.Entry file : files) {
       Sight known = sights.get(file.path());
       if (known == null || !known.file().equals(file)) {
         lastChange = known == null || profiles.has(file.path()) ? now : lastChange;
@@ -124,10 +125,10 @@ final class FolderSchedule {
   }
 
   /** Without the logs that grow beside the profiles, which are no reason to read those again. */
-  private Set<Path> changed(List<Listing.Entry> files) {
+  private Set<Path> changed(List<DirectoryListing.Entry> files) {
     Set<Path> changed = new HashSet<>();
-    for (Listing.Entry file : files) {
-      Listing.Entry known = handled.get(file.path());
+    for (DirectoryListing.Entry file : files) {
+      DirectoryListing.Entry known = handled.get(file.path());
       if (file.equals(known)) {
         continue;
       }

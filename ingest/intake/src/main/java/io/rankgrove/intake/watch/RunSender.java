@@ -3,8 +3,8 @@ package io.rankgrove.intake.watch;
 import io.rankgrove.intake.Staging;
 import io.rankgrove.intake.watch.SentVersions.Version;
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.readers.ProfileDirectory;
-import io.rankgrove.readers.ProfileFile;
+import io.rankgrove.readers.internal.runs.ProfileDirectory;
+import io.rankgrove.readers.internal.runs.ProfileFile;
 import io.rankgrove.schemas.internal.InputRecords;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -27,7 +27,7 @@ final class RunSender {
   private final ProfileDirectory found;
   private final Set<Path> changed;
   private final SentVersions sent;
-  private final Batch batch;
+  private final RecordBatcher batch;
   private final WatchLog log;
   private final Map<Path, Path> unreadableByPlace = new HashMap<>();
   private final Map<Path, String> faults = new HashMap<>();
@@ -37,7 +37,7 @@ final class RunSender {
       List<Path> files,
       Set<Path> changed,
       SentVersions sent,
-      Batch batch,
+      RecordBatcher batch,
       WatchLog log) {
     this.log = log;
     this.found = found;

@@ -3,8 +3,8 @@ package io.rankgrove.intake.watch;
 import static java.util.stream.Collectors.toSet;
 
 import io.rankgrove.model.InvalidFragmentException;
-import io.rankgrove.schemas.internal.Address;
 import io.rankgrove.schemas.internal.InputRecords;
+import io.rankgrove.schemas.internal.RecordAddress;
 import io.rankgrove.schemas.internal.SpoolFormat;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,24 +38,25 @@ final class Segments {
    * @param searched whether that reading looked beyond where it is stuck
    */
   private record Progress(
-      Segment segment, Listing.Entry file, Instant stuckSince, boolean searched) {}
+      Segment segment, DirectoryListing.Entry file, Instant stuckSince, boolean searched) {}
 
   Segments(@Nullable String job, WatchLog log) {
     this.job = job;
     this.log = log;
   }
 
-  static boolean isSegment(Listing.Entry file) {
+  static boolean isSegment(DirectoryListing.Entry file) {
     return SpoolFormat.Name.parse(file.name()).isPresent();
   }
 
   /** Sends what is new. In a last pass there is no later one to leave doubtful bytes to. */
-  void forward(List<Listing.Entry> files, Batch batch, Instant now, boolean lastPass)
+  void forward(
+      List<DirectoryListing.Entry> files, RecordBatcher batch, Instant now, boolean lastPass)
       throws InterruptedException {
-    progress.keySet().retainAll(files.stream().map(Listing.Entry::path).collect(toSet()));
+    progress.keySet().retainAll(files.stream().map(DirectoryListing.Entry::path).collect(toSet()));
     Map<Path, Long> newest = new HashMap<>();
     files.forEach(file -> newest.merge(writer(file), name(file).number(), Math::max));
-    for (Listing.Entry file : files) {
+    for (DirectoryListing.Entry file : files) {
       boolean finished =
           name(file).number() < newest.getOrDefault(writer(file), 0L)
               || file.modified().plus(SpoolFormat.ABANDONED_AFTER).isBefore(now);
@@ -72,7 +73,11 @@ final class Segments {
   }
 
   private void forward(
-      Listing.Entry file, boolean finished, Batch batch, Instant now, boolean lastPass)
+      DirectoryListing.Entry file,
+      boolean finished,
+      RecordBatcher batch,
+      Instant now,
+      boolean lastPass)
       throws IOException, InterruptedException {
     Progress known = progress.get(file.path());
     Segment segment = known == null ? Segment.UNREAD : known.segment();
@@ -104,12 +109,13 @@ final class Segments {
   }
 
   /** A record whose end the server cannot find would have the whole batch refused. */
-  private Segment add(byte[] record, Segment segment, Batch batch) throws InterruptedException {
+  private Segment add(byte[] record, Segment segment, RecordBatcher batch)
+      throws InterruptedException {
     byte[] sound;
     try {
       sound = job == null ? record : InputRecords.withJob(record, job);
       InputRecords.checkFraming(sound);
-      log.forwarding(Address.of(sound).job());
+      log.forwarding(RecordAddress.of(sound).job());
     } catch (InvalidFragmentException e) {
       return segment.damaged(String.valueOf(e.getMessage()));
     }
@@ -143,11 +149,11 @@ final class Segments {
     }
   }
 
-  private static SpoolFormat.Name name(Listing.Entry file) {
+  private static SpoolFormat.Name name(DirectoryListing.Entry file) {
     return SpoolFormat.Name.parse(file.name()).orElseThrow();
   }
 
-  private static Path writer(Listing.Entry file) {
+  private static Path writer(DirectoryListing.Entry file) {
     return file.path().resolveSibling(name(file).stem());
   }
 }

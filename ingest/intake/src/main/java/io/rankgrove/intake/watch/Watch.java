@@ -5,8 +5,8 @@ import static java.util.function.Predicate.not;
 import io.rankgrove.client.UnreachableException;
 import io.rankgrove.intake.Intake;
 import io.rankgrove.model.internal.base.OperationFailedException;
-import io.rankgrove.readers.ProfileDirectory;
 import io.rankgrove.readers.ReadOptions;
+import io.rankgrove.readers.internal.runs.ProfileDirectory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -28,7 +28,7 @@ public final class Watch {
   private final InstantSource clock;
   private final WatchLog log;
   private final Segments segments;
-  private final Folders folders;
+  private final FolderRouter folders;
 
   /**
    * What to follow.
@@ -46,7 +46,7 @@ public final class Watch {
     this.clock = clock;
     log = new WatchLog(listener);
     segments = new Segments(settings.job(), log);
-    folders = new Folders(settings, clock, log);
+    folders = new FolderRouter(settings, clock, log);
   }
 
   /** Makes a pass in each interval until it is to stop, and then returns {@link #lastPass}. */
@@ -84,8 +84,8 @@ public final class Watch {
 
   private void pass(boolean last) throws IOException, InterruptedException {
     Instant now = clock.instant();
-    List<Listing.Entry> files =
-        Listing.of(
+    List<DirectoryListing.Entry> files =
+        DirectoryListing.of(
             settings.directory(),
             failure -> log.problem(String.valueOf(failure), log.describe(failure)));
     segments.forward(files.stream().filter(Segments::isSegment).toList(), batch(), now, last);
@@ -104,7 +104,7 @@ public final class Watch {
     }
   }
 
-  private Batch batch() {
-    return new Batch(intake, settings.patience(), log::add);
+  private RecordBatcher batch() {
+    return new RecordBatcher(intake, settings.patience(), log::add);
   }
 }

@@ -13,7 +13,7 @@ import io.rankgrove.model.internal.read.PartMarks;
 import io.rankgrove.model.internal.read.RangePart;
 import io.rankgrove.model.internal.read.RankCells;
 import io.rankgrove.model.internal.tree.CallTree;
-import io.rankgrove.schemas.internal.Codecs;
+import io.rankgrove.schemas.internal.ModelCodec;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -149,7 +149,7 @@ public final class JobReader implements JobSource {
       cursors
           .next()
           .forEachRemaining(
-              (key, metric) -> metrics.add(Codecs.readMetric(StoredFormat.open(metric))));
+              (key, metric) -> metrics.add(ModelCodec.readMetric(StoredFormat.open(metric))));
       cursors
           .next()
           .forEachRemaining((key, run) -> TreeCodec.read(StoredFormat.open(run), dictionary));

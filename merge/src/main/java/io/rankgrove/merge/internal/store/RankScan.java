@@ -7,7 +7,7 @@ import io.rankgrove.model.Metric;
 import io.rankgrove.model.internal.read.RankCells;
 import io.rankgrove.model.internal.read.RankGatherer;
 import io.rankgrove.model.internal.tree.Cells;
-import io.rankgrove.schemas.internal.Codecs;
+import io.rankgrove.schemas.internal.ModelCodec;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -56,7 +56,7 @@ record RankScan(
     for (; calls != null && keys.layerOf(calls.key).rank() <= rank; calls = edges.next()) {
       Layer layer = keys.layerOf(calls.key);
       if (!hidden.test(layer)) {
-        ranks.addEdges(layer, Codecs.readEdges(StoredFormat.open(calls.value)));
+        ranks.addEdges(layer, ModelCodec.readEdges(StoredFormat.open(calls.value)));
       }
     }
     return calls;

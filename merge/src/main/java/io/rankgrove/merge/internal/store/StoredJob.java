@@ -13,7 +13,7 @@ import io.rankgrove.model.internal.merge.SenderLedger;
 import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.model.internal.tree.Cells;
 import io.rankgrove.schemas.internal.AvroWriter;
-import io.rankgrove.schemas.internal.Codecs;
+import io.rankgrove.schemas.internal.ModelCodec;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
@@ -51,7 +51,7 @@ final class StoredJob implements JobStorage {
           keys.all(Kind.NODES), (key, run) -> TreeCodec.read(StoredFormat.open(run), dictionary));
       store.forEach(
           keys.all(Kind.METRIC),
-          (key, metric) -> metrics.add(Codecs.readMetric(StoredFormat.open(metric))));
+          (key, metric) -> metrics.add(ModelCodec.readMetric(StoredFormat.open(metric))));
     }
   }
 
@@ -88,7 +88,7 @@ final class StoredJob implements JobStorage {
   @Override
   public void addMetric(Metric metric) {
     AvroWriter out = StoredFormat.start();
-    Codecs.writeMetric(out, metric);
+    ModelCodec.writeMetric(out, metric);
     store.put(keys.numbered(Kind.METRIC, metrics.size()), out.toBytes());
     metrics.add(metric);
   }
@@ -179,10 +179,10 @@ final class StoredJob implements JobStorage {
               Bytes key = keys.callers(layer, callee);
               byte[] known = store.get(key);
               if (known != null) {
-                calls.addAll(Codecs.readEdges(StoredFormat.open(known)));
+                calls.addAll(ModelCodec.readEdges(StoredFormat.open(known)));
               }
               AvroWriter out = StoredFormat.start();
-              Codecs.writeEdges(out, calls);
+              ModelCodec.writeEdges(out, calls);
               store.put(key, out.toBytes());
             });
   }

@@ -3,7 +3,7 @@ package io.rankgrove.merge.internal.store;
 import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.schemas.internal.AvroReader;
 import io.rankgrove.schemas.internal.AvroWriter;
-import io.rankgrove.schemas.internal.Codecs;
+import io.rankgrove.schemas.internal.ModelCodec;
 
 /** The nodes of a call tree, each after its parent's id. */
 public final class TreeCodec {
@@ -14,7 +14,7 @@ public final class TreeCodec {
     int id = firstId;
     for (; id < tree.size() && out.size() < targetBytes; id++) {
       // Each node is an array block of its own, since their number is not known beforehand.
-      Codecs.writeNode(out.writeInt(1).writeInt(tree.parent(id)), tree.node(id));
+      ModelCodec.writeNode(out.writeInt(1).writeInt(tree.parent(id)), tree.node(id));
     }
     out.writeInt(0);
     return id;
@@ -26,7 +26,7 @@ public final class TreeCodec {
 
   /** Appends nodes to a tree that holds exactly those before them. */
   public static CallTree read(AvroReader in, CallTree tree) {
-    in.forEachItem(() -> tree.intern(in.readInt(), Codecs.readNode(in)));
+    in.forEachItem(() -> tree.intern(in.readInt(), ModelCodec.readNode(in)));
     return tree;
   }
 }

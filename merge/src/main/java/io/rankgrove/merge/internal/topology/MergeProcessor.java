@@ -12,12 +12,12 @@ import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.model.Outcome;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.schemas.Rejection;
-import io.rankgrove.schemas.internal.Address;
 import io.rankgrove.schemas.internal.Chunk;
 import io.rankgrove.schemas.internal.FragmentDecoder;
 import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.schemas.internal.RangesCodec;
 import io.rankgrove.schemas.internal.Receipt;
+import io.rankgrove.schemas.internal.RecordAddress;
 import io.rankgrove.schemas.internal.RecordType;
 import java.util.Arrays;
 import java.util.Objects;
@@ -94,9 +94,10 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     void process(Record<byte[], byte[]> record) {
       long offset = context.recordMetadata().orElseThrow().offset();
       byte[] bytes = Objects.requireNonNullElse(record.value(), new byte[0]);
-      Address address = new Address(RecordType.FRAGMENT, JobWriter.NO_JOB, Address.NO_RANK);
+      RecordAddress address =
+          new RecordAddress(RecordType.FRAGMENT, JobWriter.NO_JOB, RecordAddress.NO_RANK);
       try {
-        address = Address.of(bytes);
+        address = RecordAddress.of(bytes);
         switch (address.type()) {
           case JOB_DELETION -> delete(record, address.job());
           case SOURCE_REVISION -> revise(record, address.job(), offset);
@@ -112,7 +113,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       }
     }
 
-    void merge(Record<byte[], byte[]> record, Address address, long offset) {
+    void merge(Record<byte[], byte[]> record, RecordAddress address, long offset) {
       byte[] key = address.key();
       if (MergeTopology.partitionOf(key, settings.partitions().count()) != partition) {
         // Another client's partitioner, or no key. A rank must stay in one partition.
@@ -160,7 +161,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     void reject(
         Record<byte[], byte[]> record,
         byte[] bytes,
-        Address address,
+        RecordAddress address,
         long offset,
         InvalidFragmentException e) {
       jobs.countRejected(address.job(), offset, record.timestamp());

@@ -1,9 +1,9 @@
 package io.rankgrove.merge.internal.topology;
 
+import io.rankgrove.model.Hashes;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.internal.assemble.MetricNames;
 import io.rankgrove.model.internal.assemble.TreeGraphs;
-import io.rankgrove.model.internal.base.Hashes;
 import io.rankgrove.model.internal.summary.RankMoments;
 import io.rankgrove.model.internal.summary.RankMoments.Moment;
 import io.rankgrove.model.internal.summary.TreeSummary;

@@ -1,6 +1,5 @@
 package io.rankgrove.merge.internal.topology;
 
-import io.rankgrove.merge.internal.NotReadyException;
 import io.rankgrove.merge.internal.store.JobReader;
 import io.rankgrove.merge.internal.store.JobSource;
 import io.rankgrove.merge.internal.store.StoreView;

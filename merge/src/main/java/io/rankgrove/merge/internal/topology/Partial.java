@@ -13,7 +13,7 @@ import io.rankgrove.model.internal.summary.RankMoments;
 import io.rankgrove.model.internal.summary.TreeSummary;
 import io.rankgrove.schemas.internal.AvroReader;
 import io.rankgrove.schemas.internal.AvroWriter;
-import io.rankgrove.schemas.internal.Codecs;
+import io.rankgrove.schemas.internal.ModelCodec;
 import java.time.Duration;
 import java.util.List;
 
@@ -35,10 +35,10 @@ record Partial(JobProgress progress, TreeSummary summary) {
     PeerDataChecks.check(TreeCodec.read(in, summary.tree()));
     in.forEachItem(
         () -> {
-          Metric metric = Codecs.readMetric(in);
+          Metric metric = ModelCodec.readMetric(in);
           summary.moments().put(metric, new RankMoments(metric, in.readDoubles()));
         });
-    summary.edges().addAll(Codecs.readEdges(in));
+    summary.edges().addAll(ModelCodec.readEdges(in));
     PeerDataChecks.check(summary.edges(), summary.tree());
     return new Partial(progress, summary);
   }
@@ -50,10 +50,10 @@ record Partial(JobProgress progress, TreeSummary summary) {
     out.writeList(
         summary.moments().entrySet(),
         entry -> {
-          Codecs.writeMetric(out, entry.getKey());
+          ModelCodec.writeMetric(out, entry.getKey());
           out.writeDoubles(entry.getValue().numbers());
         });
-    Codecs.writeEdges(out, summary.edges());
+    ModelCodec.writeEdges(out, summary.edges());
     return out.toBytes();
   }
 

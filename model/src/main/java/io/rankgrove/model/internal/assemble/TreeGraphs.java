@@ -1,10 +1,10 @@
 package io.rankgrove.model.internal.assemble;
 
 import io.rankgrove.model.Edge;
+import io.rankgrove.model.Hashes;
 import io.rankgrove.model.Shape;
 import io.rankgrove.model.frame.Graph;
 import io.rankgrove.model.frame.GraphBuilder;
-import io.rankgrove.model.internal.base.Hashes;
 import io.rankgrove.model.internal.tree.CallTree;
 import java.util.Arrays;
 import java.util.BitSet;

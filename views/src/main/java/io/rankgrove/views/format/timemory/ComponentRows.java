@@ -28,7 +28,7 @@ final class ComponentRows {
    * @param rank or {@link Location#MERGED}
    * @param threadsByNode in pre-order; an ancestor without values has no threads
    */
-  record Rank(int rank, NavigableMap<Integer, SortedMap<Integer, Totals>> threadsByNode) {}
+  record Rank(int rank, NavigableMap<Integer, SortedMap<Integer, RecordTotals>> threadsByNode) {}
 
   ComponentRows(GraphFrame frame, Component component) {
     this.frame = frame;
@@ -65,10 +65,10 @@ final class ComponentRows {
 
   private Rank read(int rank, List<Integer> locations) {
     Rows rows = frame.rows();
-    NavigableMap<Integer, SortedMap<Integer, Totals>> nodes = new TreeMap<>();
+    NavigableMap<Integer, SortedMap<Integer, RecordTotals>> nodes = new TreeMap<>();
     for (int location : locations) {
       for (int row = rows.start(location); row < rows.end(location); row++) {
-        Totals totals = new Totals(component);
+        RecordTotals totals = new RecordTotals(component);
         for (PartColumns part : parts) {
           part.read(row, totals);
         }
@@ -80,8 +80,8 @@ final class ComponentRows {
     return new Rank(rank, nodes);
   }
 
-  private SortedMap<Integer, Totals> withAncestors(
-      Map<Integer, SortedMap<Integer, Totals>> nodes, int node) {
+  private SortedMap<Integer, RecordTotals> withAncestors(
+      Map<Integer, SortedMap<Integer, RecordTotals>> nodes, int node) {
     for (int at = node;
         at != Graph.NO_PARENT && !nodes.containsKey(at);
         at = frame.graph().parent(at)) {

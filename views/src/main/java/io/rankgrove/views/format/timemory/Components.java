@@ -8,7 +8,7 @@ import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Location;
 import io.rankgrove.readers.internal.timemory.Component;
 import io.rankgrove.readers.internal.timemory.Component.Part;
-import io.rankgrove.readers.internal.timemory.Layout;
+import io.rankgrove.readers.internal.timemory.EntryLayout;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -62,7 +62,7 @@ final class Components {
     }
     List<Part> parts = List.of(new Part(metric, 0, 0, 1));
     return new ComponentRows(
-        source, new Component(id, header(frame, id, metric), Layout.of(metric), parts));
+        source, new Component(id, header(frame, id, metric), EntryLayout.of(metric), parts));
   }
 
   private static Map<String, Object> header(GraphFrame frame, String id, Metric metric) {

@@ -5,7 +5,7 @@ import io.rankgrove.model.Metric;
 import io.rankgrove.model.frame.Quantity;
 import io.rankgrove.readers.internal.timemory.Component;
 import io.rankgrove.readers.internal.timemory.Component.Part;
-import io.rankgrove.readers.internal.timemory.Layout;
+import io.rankgrove.readers.internal.timemory.EntryLayout;
 import io.rankgrove.readers.internal.timemory.SmallJson;
 import io.rankgrove.readers.internal.timemory.ValueForm;
 import java.io.IOException;
@@ -21,7 +21,7 @@ final class EntryWriter {
   private static final double LARGEST_WHOLE = 0x1p63;
 
   private final JsonGenerator json;
-  private final Layout layout;
+  private final EntryLayout layout;
   private final List<Part> parts;
 
   /** timemory's loader wants a class version in the first object of each kind. */
@@ -41,13 +41,13 @@ final class EntryWriter {
     return number;
   }
 
-  void write(Totals totals) throws IOException {
+  void write(RecordTotals totals) throws IOException {
     writeEntry(totals);
     writeStatistics(totals);
     first = false;
   }
 
-  private void writeEntry(Totals totals) throws IOException {
+  private void writeEntry(RecordTotals totals) throws IOException {
     start("entry");
     json.writeObjectField("laps", plain(totals.laps));
     writeRaw("value", item -> orZero(totals.accum[item]) + orZero(totals.difference[item]));
@@ -63,7 +63,7 @@ final class EntryWriter {
     json.writeEndObject();
   }
 
-  private void writeStatistics(Totals totals) throws IOException {
+  private void writeStatistics(RecordTotals totals) throws IOException {
     start("stats");
     writeShown("sum", i -> totals.sum[i] / factor(i));
     json.writeObjectField("count", plain(totals.count));
@@ -77,16 +77,16 @@ final class EntryWriter {
   }
 
   /** A rate is given as timemory gives it, multiplied by the laps. */
-  private double shown(Totals totals, int position) {
+  private double shown(RecordTotals totals, int position) {
     Part part = parts.get(position);
     Metric metric = part.metric();
     double denominator = metric.ratio() ? totals.accum[part.item() + 1] : 1;
     double inUnit = metric.inUnit(totals.accum[part.item()], denominator);
-    boolean rate = layout.kind() == Layout.Kind.RATE && metric.ratio();
+    boolean rate = layout.kind() == EntryLayout.Kind.RATE && metric.ratio();
     return orZero(rate ? inUnit * Math.max(1, totals.laps) / factor(position) : inUnit);
   }
 
-  private String display(Totals totals) {
+  private String display(RecordTotals totals) {
     return parts.stream()
         .map(
             p ->

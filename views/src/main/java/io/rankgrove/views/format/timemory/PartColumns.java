@@ -33,7 +33,7 @@ final class PartColumns {
     return hasRatioParts(columnsOf(frame, metric));
   }
 
-  void read(int row, Totals into) {
+  void read(int row, RecordTotals into) {
     readRaw(own, row, into.accum);
     readRaw(difference, row, into.difference);
     double count = get(own, Quantity.COUNT, row);

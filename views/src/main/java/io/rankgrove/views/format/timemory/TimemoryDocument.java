@@ -17,12 +17,12 @@ final class TimemoryDocument {
   /** Writes the field that follows a component's header. */
   @FunctionalInterface
   interface Records {
-    void write(JsonGenerator json, ComponentRows rows, Key[] keys) throws IOException;
+    void write(JsonGenerator json, ComponentRows rows, RecordKey[] keys) throws IOException;
   }
 
   static void write(GraphFrame frame, OutputStream out, Records records) throws IOException {
     Collection<ComponentRows> components = Components.of(frame);
-    Key[] keys = Key.of(frame.graph());
+    RecordKey[] keys = RecordKey.of(frame.graph());
     try (JsonGenerator json = JsonOutput.openOneLine(out)) {
       json.writeStartObject();
       json.writeObjectFieldStart("timemory");

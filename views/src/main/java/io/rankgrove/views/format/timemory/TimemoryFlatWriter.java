@@ -17,14 +17,14 @@ import java.util.Map;
 public final class TimemoryFlatWriter {
   private final JsonGenerator json;
   private final ComponentRows rows;
-  private final Key[] keys;
+  private final RecordKey[] keys;
   private final EntryWriter entries;
   private final int rankDigits;
   private final int threadDigits;
 
-  private record TaggedKey(int thread, Key key) {}
+  private record TaggedKey(int thread, RecordKey key) {}
 
-  private TimemoryFlatWriter(JsonGenerator json, ComponentRows rows, Key[] keys) {
+  private TimemoryFlatWriter(JsonGenerator json, ComponentRows rows, RecordKey[] keys) {
     this.json = json;
     this.rows = rows;
     this.keys = keys;
@@ -43,12 +43,12 @@ public final class TimemoryFlatWriter {
     json.writeArrayFieldStart("ranks");
     for (Iterator<ComponentRows.Rank> ranks = rows.ranks(); ranks.hasNext(); ) {
       ComponentRows.Rank rank = ranks.next();
-      Map<TaggedKey, Totals> records = fold(rank);
+      Map<TaggedKey, RecordTotals> records = fold(rank);
       json.writeStartObject();
       json.writeNumberField("rank", Math.max(0, rank.rank()));
       json.writeNumberField("graph_size", records.size());
       json.writeArrayFieldStart("graph");
-      for (Map.Entry<TaggedKey, Totals> record : records.entrySet()) {
+      for (Map.Entry<TaggedKey, RecordTotals> record : records.entrySet()) {
         String tags = tag(rank.rank(), rankDigits) + tag(record.getKey().thread(), threadDigits);
         writeRecord(tags, record.getKey().key(), record.getValue());
       }
@@ -59,22 +59,24 @@ public final class TimemoryFlatWriter {
   }
 
   /** An ancestor without values is an empty record on the thread of a descendant. */
-  private Map<TaggedKey, Totals> fold(ComponentRows.Rank rank) {
+  private Map<TaggedKey, RecordTotals> fold(ComponentRows.Rank rank) {
     int anyThread = rank.threadsByNode().lastEntry().getValue().firstKey();
-    Map<TaggedKey, Totals> records = new LinkedHashMap<>();
+    Map<TaggedKey, RecordTotals> records = new LinkedHashMap<>();
     rank.threadsByNode()
         .forEach(
             (node, threads) -> {
-              Map<Integer, Totals> own =
-                  threads.isEmpty() ? Map.of(anyThread, new Totals(rows.component())) : threads;
+              Map<Integer, RecordTotals> own =
+                  threads.isEmpty()
+                      ? Map.of(anyThread, new RecordTotals(rows.component()))
+                      : threads;
               own.forEach(
                   (thread, totals) ->
-                      records.merge(new TaggedKey(thread, keys[node]), totals, Totals::add));
+                      records.merge(new TaggedKey(thread, keys[node]), totals, RecordTotals::add));
             });
     return records;
   }
 
-  private void writeRecord(String tags, Key key, Totals totals) throws IOException {
+  private void writeRecord(String tags, RecordKey key, RecordTotals totals) throws IOException {
     json.writeStartObject();
     TimemoryDocument.writeHash(json, "hash", key.hash());
     json.writeStringField("prefix", Prefix.of(tags, key.depth(), key.label()));

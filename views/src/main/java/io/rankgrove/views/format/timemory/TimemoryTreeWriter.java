@@ -27,13 +27,13 @@ import java.util.regex.Pattern;
  */
 public final class TimemoryTreeWriter {
   private static final int ROOT = Graph.NO_PARENT;
-  private static final Key ROOT_KEY = new Key(-1, 0, 0, "unknown-hash=0");
+  private static final RecordKey ROOT_KEY = new RecordKey(-1, 0, 0, "unknown-hash=0");
   private static final Pattern THREAD_ID = Pattern.compile("\\d{1,9}");
 
   private final JsonGenerator json;
   private final ComponentRows rows;
   private final Graph graph;
-  private final Key[] keys;
+  private final RecordKey[] keys;
   private final EntryWriter entries;
   private boolean firstTree = true;
 
@@ -45,12 +45,12 @@ public final class TimemoryTreeWriter {
    */
   private record Branch(
       int node,
-      Totals inclusive,
-      Totals exclusive,
-      Totals nearestWithValues,
+      RecordTotals inclusive,
+      RecordTotals exclusive,
+      RecordTotals nearestWithValues,
       Set<Integer> threads) {}
 
-  private TimemoryTreeWriter(JsonGenerator json, ComponentRows rows, Key[] keys) {
+  private TimemoryTreeWriter(JsonGenerator json, ComponentRows rows, RecordKey[] keys) {
     this.json = json;
     this.rows = rows;
     this.keys = keys;
@@ -79,16 +79,17 @@ public final class TimemoryTreeWriter {
   }
 
   /** The root, and then the nodes in pre-order. */
-  private Collection<Branch> branches(Map<Integer, SortedMap<Integer, Totals>> threadsByNode) {
+  private Collection<Branch> branches(
+      Map<Integer, SortedMap<Integer, RecordTotals>> threadsByNode) {
     Map<Integer, Branch> branches = new LinkedHashMap<>();
-    Totals aboveAll = none();
+    RecordTotals aboveAll = none();
     branches.put(ROOT, new Branch(ROOT, none(), aboveAll, aboveAll, Set.of()));
     threadsByNode.forEach(
         (node, threads) -> {
-          Totals inclusive = none();
+          RecordTotals inclusive = none();
           threads.values().forEach(inclusive::add);
-          Totals exclusive = none().add(inclusive);
-          Totals above = requireNonNull(branches.get(graph.parent(node))).nearestWithValues();
+          RecordTotals exclusive = none().add(inclusive);
+          RecordTotals above = requireNonNull(branches.get(graph.parent(node))).nearestWithValues();
           above.subtract(inclusive);
           branches.put(
               node,
@@ -130,7 +131,7 @@ public final class TimemoryTreeWriter {
 
   private void writeNode(Branch branch) throws IOException {
     boolean root = branch.node() == ROOT;
-    Key key = root ? ROOT_KEY : keys[branch.node()];
+    RecordKey key = root ? ROOT_KEY : keys[branch.node()];
     json.writeObjectFieldStart("node");
     TimemoryDocument.writeHash(json, "hash", key.hash());
     json.writeStringField("prefix", key.label());
@@ -156,13 +157,13 @@ public final class TimemoryTreeWriter {
     return ids.isEmpty() ? List.of(0) : List.copyOf(ids);
   }
 
-  private void writeTotals(String field, Totals totals) throws IOException {
+  private void writeTotals(String field, RecordTotals totals) throws IOException {
     json.writeObjectFieldStart(field);
     entries.write(totals);
     json.writeEndObject();
   }
 
-  private Totals none() {
-    return new Totals(rows.component());
+  private RecordTotals none() {
+    return new RecordTotals(rows.component());
   }
 }

@@ -1,13 +1,13 @@
 package io.rankgrove.readers.internal.calls;
 
 import io.rankgrove.model.Field;
+import io.rankgrove.model.Hashes;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Node;
 import io.rankgrove.model.Shape;
-import io.rankgrove.model.internal.base.Hashes;
 import io.rankgrove.readers.internal.FragmentMaker;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

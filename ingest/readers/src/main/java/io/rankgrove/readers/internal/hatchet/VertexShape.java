@@ -2,9 +2,9 @@ package io.rankgrove.readers.internal.hatchet;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rankgrove.model.Hashes;
 import io.rankgrove.model.Node;
 import io.rankgrove.model.Shape;
-import io.rankgrove.model.internal.base.Hashes;
 import io.rankgrove.readers.internal.EqualSiblings;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -1,10 +1,10 @@
 package io.rankgrove.readers.internal.hdf5;
 
+import io.rankgrove.model.Hashes;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Node;
 import io.rankgrove.model.Shape;
-import io.rankgrove.model.internal.base.Hashes;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

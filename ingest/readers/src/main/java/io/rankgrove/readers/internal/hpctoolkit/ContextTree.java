@@ -43,7 +43,7 @@ final class ContextTree {
   private final Shape.Builder builder = Shape.builder();
   private final Set<Integer> ids = new HashSet<>();
   private final Map<Integer, Integer> positions = new HashMap<>();
-  private final Map<Long, Context> functions = new HashMap<>();
+  private final Map<Long, CallingContext> functions = new HashMap<>();
   private final Map<Long, String> paths = new HashMap<>();
   private final Deque<Children> unread = new ArrayDeque<>();
   private final Shape shape;
@@ -57,7 +57,8 @@ final class ContextTree {
     long start = section.getLong(0);
     for (ByteBuffer entry :
         file.array(start, u16(section, 0x08), u8(section, 0x0a), FIXED_BYTES, "the entry points")) {
-      Context context = new Context(file.text(entry.getLong(0x18)), Map.of("type", "entry"));
+      CallingContext context =
+          new CallingContext(file.text(entry.getLong(0x18)), Map.of("type", "entry"));
       add(entry, start, Shape.ROOT, context);
     }
     while (!unread.isEmpty()) {
@@ -90,7 +91,7 @@ final class ContextTree {
   }
 
   /** Refusing a repeated id also ends any cycle of pointers. */
-  private void add(ByteBuffer structure, long at, int parent, @Nullable Context context) {
+  private void add(ByteBuffer structure, long at, int parent, @Nullable CallingContext context) {
     int id = structure.getInt(0x10);
     if (!ids.add(id)) {
       throw file.bytes.problem(at, "the context " + u32(structure, 0x10) + " occurs twice");
@@ -106,7 +107,7 @@ final class ContextTree {
   }
 
   /** Null for line 0, which is all that a library without debugging information has. */
-  private @Nullable Context describe(ByteBuffer context, long at) throws IOException {
+  private @Nullable CallingContext describe(ByteBuffer context, long at) throws IOException {
     int flags = u8(context, 0x14);
     int words = (flags & HAS_FUNCTION) + 2 * Integer.bitCount(flags & (HAS_LINE | HAS_OFFSET));
     if (words > u8(context, 0x17)) {
@@ -121,26 +122,30 @@ final class ContextTree {
     return switch (u8(context, 0x16)) {
       case FUNCTION ->
           function == 0
-              ? Context.function(UNKNOWN_FUNCTION, source, line, module)
+              ? CallingContext.function(UNKNOWN_FUNCTION, source, line, module)
               : function(function);
-      case LOOP -> Context.loop(source, line);
-      case LINE -> line == 0 ? null : Context.statement(source, line);
-      case INSTRUCTION -> Context.instruction(module, offset);
-      default -> new Context("<unknown context>", Map.of());
+      case LOOP -> CallingContext.loop(source, line);
+      case LINE -> line == 0 ? null : CallingContext.statement(source, line);
+      case INSTRUCTION -> CallingContext.instruction(module, offset);
+      default -> new CallingContext("<unknown context>", Map.of());
     };
   }
 
   /** A function is: name | module | u64 offset | file | u32 line. Any of the pointers may be 0. */
-  private Context function(long at) throws IOException {
-    Context known = functions.get(at);
+  private CallingContext function(long at) throws IOException {
+    CallingContext known = functions.get(at);
     if (known == null) {
       ByteBuffer function = file.bytes.read(at, 0x24, "a function");
       String name = file.text(function.getLong(0));
       String module = path(function.getLong(0x08));
       if (name.isEmpty()) {
-        name = UNKNOWN_FUNCTION + " " + Context.instruction(module, function.getLong(0x10)).label();
+        name =
+            UNKNOWN_FUNCTION
+                + " "
+                + CallingContext.instruction(module, function.getLong(0x10)).label();
       }
-      known = Context.function(name, path(function.getLong(0x18)), u32(function, 0x20), module);
+      known =
+          CallingContext.function(name, path(function.getLong(0x18)), u32(function, 0x20), module);
       functions.put(at, known);
     }
     return known;

@@ -129,14 +129,14 @@ final class ExperimentXml {
       file = lookUp("File", "f");
       lastFile = file;
     }
-    Context context =
+    CallingContext context =
         switch (xml.name()) {
           case "PF", "Pr" -> procedure(parent.line, file, line);
-          case "L" -> Context.loop(file, line);
+          case "L" -> CallingContext.loop(file, line);
           case "S" ->
-              new Context(
-                  Context.statement(lastFile, line).label(),
-                  Context.statement(file, line).annotations());
+              new CallingContext(
+                  CallingContext.statement(lastFile, line).label(),
+                  CallingContext.statement(file, line).annotations());
           case "C" -> null;
           default -> throw new BadInputException("<" + xml.name() + "> is no part of a call tree");
         };
@@ -151,13 +151,13 @@ final class ExperimentXml {
     return new Open(position, true, line, file);
   }
 
-  private @Nullable Context procedure(int callLine, String file, int line) {
+  private @Nullable CallingContext procedure(int callLine, String file, int line) {
     String name = lookUp("Procedure", "n");
     if (name.isEmpty() && xml.name().equals("Pr")) {
       return null;
     }
     String label = callLine == 0 ? name : callLine + ":" + name;
-    return Context.function(label, file, line, lookUp("LoadModule", "lm"));
+    return CallingContext.function(label, file, line, lookUp("LoadModule", "lm"));
   }
 
   private void readValue(Open owner) {

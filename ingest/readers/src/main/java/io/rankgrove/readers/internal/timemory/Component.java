@@ -4,7 +4,7 @@ import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Metric;
 import io.rankgrove.readers.internal.FragmentMaker;
-import io.rankgrove.readers.internal.timemory.Layout.Kind;
+import io.rankgrove.readers.internal.timemory.EntryLayout.Kind;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -23,7 +23,8 @@ import java.util.stream.Stream;
  * @param header the fields before the records, in their order
  * @param parts its inclusive metrics, one for each item of {@code repr_data} and {@code stats}
  */
-public record Component(String id, Map<String, Object> header, Layout layout, List<Part> parts) {
+public record Component(
+    String id, Map<String, Object> header, EntryLayout layout, List<Part> parts) {
   /** The annotation that lists the threads of a tree node that several ran, such as "1,2". */
   public static final String THREADS = "threads";
 
@@ -51,7 +52,7 @@ public record Component(String id, Map<String, Object> header, Layout layout, Li
     }
   }
 
-  static Component of(String id, Header header, Layout layout) {
+  static Component of(String id, ComponentHeader header, EntryLayout layout) {
     List<Part> parts = new ArrayList<>();
     Set<String> names = new HashSet<>();
     for (int item = 0; item < layout.scales().size(); item++) {
@@ -106,7 +107,8 @@ public record Component(String id, Map<String, Object> header, Layout layout, Li
   }
 
   private Stream<String> names() {
-    return Stream.concat(Stream.of(id), new Header(header).aliases()).filter(n -> !n.isEmpty());
+    return Stream.concat(Stream.of(id), new ComponentHeader(header).aliases())
+        .filter(n -> !n.isEmpty());
   }
 
   private static Optional<Component> parse(String id, String json) {
@@ -115,7 +117,8 @@ public record Component(String id, Map<String, Object> header, Layout layout, Li
           && all.remove(LAYOUT_FIELD) instanceof Map<?, ?> layout) {
         Map<String, Object> header = new LinkedHashMap<>();
         all.forEach((field, value) -> header.put(field.toString(), value));
-        return Layout.fromFields(layout).map(known -> of(id, new Header(header), known));
+        return EntryLayout.fromFields(layout)
+            .map(known -> of(id, new ComponentHeader(header), known));
       }
       return Optional.empty();
     } catch (IOException | BadInputException notWrittenByThisReader) {

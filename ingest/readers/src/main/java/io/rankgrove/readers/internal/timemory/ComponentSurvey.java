@@ -91,10 +91,10 @@ final class ComponentSurvey implements Document.Visitor {
   }
 
   private Section section() {
-    Header fields = new Header(header);
+    ComponentHeader fields = new ComponentHeader(header);
     RawEntry sample = measurements.sample();
     limits.check(Limit.METRICS, sample.raw().length, "the number of values in an entry");
-    Component component = Component.of(fields.id(key), fields, Layout.of(fields, sample));
+    Component component = Component.of(fields.id(key), fields, EntryLayout.of(fields, sample));
     return new Section(key, component, tree, namesRanks, namesThreads, threads, fields.rankCount());
   }
 }

@@ -1,9 +1,10 @@
-package io.rankgrove.readers;
+package io.rankgrove.readers.internal.runs;
 
 import static java.util.function.Predicate.not;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Message;
+import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Directories;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.Input;

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param rateFactor what timemory's rate of one call must be multiplied by to be per second
  * @param displaySuffix what follows the last unit in {@code repr_display}
  */
-public record Layout(
+public record EntryLayout(
     Kind kind,
     ValueForm rawForm,
     ValueForm shownForm,
@@ -45,14 +45,14 @@ public record Layout(
   private static final double NEARNESS = 0.004;
 
   /** The layout of a single metric that timemory did not write. */
-  public static Layout of(Metric metric) {
+  public static EntryLayout of(Metric metric) {
     List<Double> scales = List.of(metric.scale());
     return metric.ratio()
-        ? new Layout(Kind.RATIO, ValueForm.PAIR, ValueForm.SCALAR, 2, true, scales, 1, "")
-        : new Layout(Kind.ITEMS, ValueForm.SCALAR, ValueForm.SCALAR, 1, true, scales, 1, "");
+        ? new EntryLayout(Kind.RATIO, ValueForm.PAIR, ValueForm.SCALAR, 2, true, scales, 1, "")
+        : new EntryLayout(Kind.ITEMS, ValueForm.SCALAR, ValueForm.SCALAR, 1, true, scales, 1, "");
   }
 
-  static Layout of(Header header, RawEntry sample) {
+  static EntryLayout of(ComponentHeader header, RawEntry sample) {
     int width = Math.max(1, sample.raw().length);
     Kind kind = Kind.ITEMS;
     List<Double> scales;
@@ -74,7 +74,7 @@ public record Layout(
     }
     ValueForm shownForm = sample.shown().length == 0 ? sample.rawForm() : sample.shownForm();
     String suffix = textAfter(header.text("unit_repr", scales.size() - 1), sample.display());
-    return new Layout(
+    return new EntryLayout(
         kind, sample.rawForm(), shownForm, width, sample.hasAccum(), scales, rateFactor, suffix);
   }
 
@@ -94,7 +94,7 @@ public record Layout(
   /**
    * The reverse of {@link #toFields}. Any sender can set metadata, so nothing is taken on trust.
    */
-  static Optional<Layout> fromFields(Map<?, ?> fields) {
+  static Optional<EntryLayout> fromFields(Map<?, ?> fields) {
     Optional<Kind> kind = constant(Kind.values(), fields.get("kind"));
     Optional<ValueForm> raw = constant(ValueForm.values(), fields.get("raw"));
     Optional<ValueForm> shown = constant(ValueForm.values(), fields.get("shown"));
@@ -110,8 +110,9 @@ public record Layout(
         && fields.get("rate_factor") instanceof Double factor
         && fields.get("suffix") instanceof String suffix) {
       return Optional.of(
-              new Layout(kind.get(), raw.get(), shown.get(), width, accum, scales, factor, suffix))
-          .filter(Layout::isPossible);
+              new EntryLayout(
+                  kind.get(), raw.get(), shown.get(), width, accum, scales, factor, suffix))
+          .filter(EntryLayout::isPossible);
     }
     return Optional.empty();
   }
@@ -129,7 +130,7 @@ public record Layout(
    * For times the header is not enough: older files give seconds the unit value 1 although they
    * count nanoseconds, and a few clocks count micro- or milliseconds.
    */
-  private static double scale(Header header, RawEntry sample, int item) {
+  private static double scale(ComponentHeader header, RawEntry sample, int item) {
     String unit = header.text("unit_repr", item);
     double declared = header.unitValue(item);
     if (!unit.endsWith("sec") || unit.contains("/")) {

@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** Gathers the records of many files into few requests. It is dropped when one of them fails. */
-final class Batch {
+final class RecordBatcher {
   private static final int SEND_AT_BYTES = InputRecords.MAX_BATCH_BYTES;
 
   private final Intake intake;
@@ -28,7 +28,7 @@ final class Batch {
 
   private record Revision(String job, byte[] record) {}
 
-  Batch(Intake intake, Duration patience, Consumer<IntakeReport> reports) {
+  RecordBatcher(Intake intake, Duration patience, Consumer<IntakeReport> reports) {
     this.intake = intake;
     this.patience = patience;
     this.reports = reports;

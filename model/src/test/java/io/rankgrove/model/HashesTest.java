@@ -1,9 +1,7 @@
-package io.rankgrove.model.internal.base;
+package io.rankgrove.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rankgrove.model.Node;
-import io.rankgrove.model.Shape;
 import io.rankgrove.testing.Fragments;
 import java.util.Map;
 import java.util.TreeMap;

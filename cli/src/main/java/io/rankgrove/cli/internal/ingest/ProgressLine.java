@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * A bar on standard error for one step of an ingest at a time, shown only on a terminal and erased
  * when the step ends. Thread-safe.
  */
-public final class Progress implements ReadProgress, AutoCloseable {
+public final class ProgressLine implements ReadProgress, AutoCloseable {
   private static final int WIDTH = 79;
   private static final int REDRAW_MS = 200;
   private static final long MEGABYTE = 1_000_000;
@@ -43,7 +43,7 @@ public final class Progress implements ReadProgress, AutoCloseable {
     }
   }
 
-  public Progress(Terminal terminal) {
+  public ProgressLine(Terminal terminal) {
     this.terminal = terminal;
   }
 

@@ -11,7 +11,7 @@ import java.util.Arrays;
  * <p>{@code accum} and {@code difference}, which is {@code value - accum}, have an item per raw
  * item. The statistics have one per part of the component, in the metric's unit.
  */
-final class Totals {
+final class RecordTotals {
   final double[] accum;
   final double[] difference;
   final double[] sum;
@@ -23,7 +23,7 @@ final class Totals {
 
   private final Combine combine;
 
-  Totals(Component component) {
+  RecordTotals(Component component) {
     accum = Cells.absent(component.layout().width());
     difference = Cells.absent(accum.length);
     sum = Cells.absent(component.parts().size());
@@ -37,7 +37,7 @@ final class Totals {
     return Arrays.stream(accum).allMatch(Double::isNaN);
   }
 
-  Totals add(Totals other) {
+  RecordTotals add(RecordTotals other) {
     laps += other.laps;
     count += other.count;
     fold(accum, other.accum, 1, combine);
@@ -50,7 +50,7 @@ final class Totals {
    * Takes a child out as timemory does: laps and count stay, and the child widens min and max. An
    * extreme has no share to take out.
    */
-  void subtract(Totals child) {
+  void subtract(RecordTotals child) {
     if (combine == Combine.SUM) {
       fold(accum, child.accum, -1, Combine.SUM);
       fold(difference, child.difference, -1, Combine.SUM);
@@ -60,7 +60,7 @@ final class Totals {
     }
   }
 
-  private void foldStatistics(Totals other, int sign) {
+  private void foldStatistics(RecordTotals other, int sign) {
     fold(sum, other.sum, sign, Combine.SUM);
     fold(sqr, other.sqr, sign, Combine.SUM);
     fold(min, other.min, 1, Combine.MIN);

@@ -1,4 +1,4 @@
-package io.rankgrove.readers;
+package io.rankgrove.readers.internal.runs;
 
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.ReadErrors;
@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
  * @param parameters as written, but with decimal points; none if it is no such name
  * @param repetition empty if there is none
  */
-record RunName(String stem, Map<String, String> parameters, String repetition) {
+public record RunName(String stem, Map<String, String> parameters, String repetition) {
   /** The extensions that would read as a parameter. */
   private static final Pattern EXTENSION = Pattern.compile("(?i)\\.(h5|hdf5|sqlite3)$");
 
@@ -30,7 +30,7 @@ record RunName(String stem, Map<String, String> parameters, String repetition) {
   /** The files of one run's processes have this in their names. */
   private static final String RANK = "rank";
 
-  static RunName of(Path path) {
+  public static RunName of(Path path) {
     String name =
         EXTENSION.matcher(Input.fileName(path.toAbsolutePath().normalize())).replaceFirst("");
     int dot = name.indexOf('.');

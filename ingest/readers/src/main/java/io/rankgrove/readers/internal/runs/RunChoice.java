@@ -1,4 +1,4 @@
-package io.rankgrove.readers;
+package io.rankgrove.readers.internal.runs;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Message;
@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Chooses among runs by name or metadata, and tells users what there is to choose from. */
-final class RunChoice {
+public final class RunChoice {
   private static final int KEYS_SHOWN = 3;
   private static final int LONGEST_VALUE_SHOWN = 24;
 
@@ -64,7 +64,7 @@ final class RunChoice {
     return given;
   }
 
-  static BadInputException ambiguous(List<Path> paths, List<ProfileRun> runs, Message how) {
+  public static BadInputException ambiguous(List<Path> paths, List<ProfileRun> runs, Message how) {
     String place = ReadErrors.some(paths.stream().map(Path::toString).toList());
     if (runs.stream().map(ProfileRun::format).distinct().count() > 1) {
       return ReadErrors.in(

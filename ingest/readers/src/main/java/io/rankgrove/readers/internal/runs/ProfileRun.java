@@ -1,7 +1,8 @@
-package io.rankgrove.readers;
+package io.rankgrove.readers.internal.runs;
 
-import io.rankgrove.model.Internal;
 import io.rankgrove.model.Message;
+import io.rankgrove.readers.Profiles;
+import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.RunPlan;
@@ -17,7 +18,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** One of the runs that some files or directories hold. */
-@Internal
 public final class ProfileRun {
   private final RunPlan plan;
   private final String format;
@@ -132,7 +132,7 @@ public final class ProfileRun {
     return new ProfileRun(plan.named(name).describedBy(metadata), format, options);
   }
 
-  Profiles profiles(List<String> earlierNotes) {
+  public Profiles profiles(List<String> earlierNotes) {
     return Profiles.of(plan, earlierNotes, options);
   }
 

@@ -1,10 +1,12 @@
-package io.rankgrove.client.internal;
+package io.rankgrove.client;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Internal;
 import java.net.URI;
 import java.net.URISyntaxException;
 
 /** A server's address as users type it. */
+@Internal
 public final class ServerUrl {
   public static final int DEFAULT_PORT = 7480;
   public static final String DEFAULT = "http://127.0.0.1:" + DEFAULT_PORT;

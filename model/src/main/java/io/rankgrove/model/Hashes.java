@@ -1,14 +1,14 @@
-package io.rankgrove.model.internal.base;
+package io.rankgrove.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.rankgrove.model.Node;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** timemory's hashes as it computes them on 64-bit libstdc++. All values are unsigned. */
+@Internal
 public final class Hashes {
   private static final long SEED = 0xc70f6907L;
   private static final long MULTIPLIER = 0xc6a4a7935bd1e995L;

@@ -1,10 +1,10 @@
-package io.rankgrove.readers;
+package io.rankgrove.readers.internal.runs;
 
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.InMemoryJob;
-import io.rankgrove.model.Internal;
 import io.rankgrove.model.JobNames;
 import io.rankgrove.model.time.TimeRanges;
+import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
@@ -17,14 +17,13 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** One profile as a cumulative source, which a rewritten version of it replaces. */
-@Internal
 public final class ProfileFile {
   private final Input input;
   private final List<Input> companions;
   private final Format.Content content;
   private final ReadOptions options;
 
-  ProfileFile(Format.Reading reading, ReadOptions options) {
+  public ProfileFile(Format.Reading reading, ReadOptions options) {
     input = reading.input();
     companions = reading.companions();
     content = reading.content();
@@ -70,7 +69,7 @@ public final class ProfileFile {
   }
 
   /** Leaves the host out of the source, because asking for its name can wait on a name server. */
-  void addTo(InMemoryJob merged, String job) {
+  public void addTo(InMemoryJob merged, String job) {
     read(job, input.identity(), sequence(), merged::add, merged::add);
   }
 

@@ -1,6 +1,7 @@
-package io.rankgrove.readers;
+package io.rankgrove.readers.internal.runs;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.caliper.CaliperFormat;
@@ -24,7 +25,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Where formats are registered. */
-final class Formats {
+public final class Formats {
   /** The first that recognises a file reads it. */
   private static final List<Format> ALL =
       List.of(
@@ -55,7 +56,7 @@ final class Formats {
     return options.format().map(name -> List.of(named(name))).orElse(ALL);
   }
 
-  static List<String> names() {
+  public static List<String> names() {
     return ALL.stream().map(Format::name).toList();
   }
 

@@ -13,20 +13,20 @@ import java.util.function.UnaryOperator;
  *
  * @param annotations its type, and as far as they are known its file, line and module
  */
-record Context(String label, Map<String, String> annotations) {
-  static Context function(String name, String file, long line, String module) {
+record CallingContext(String label, Map<String, String> annotations) {
+  static CallingContext function(String name, String file, long line, String module) {
     return of(name, "function", file, line, module);
   }
 
-  static Context loop(String file, long line) {
+  static CallingContext loop(String file, long line) {
     return of("Loop@" + baseName(file) + ":" + line, "loop", file, line, "");
   }
 
-  static Context statement(String file, long line) {
+  static CallingContext statement(String file, long line) {
     return of(baseName(file) + ":" + line, "statement", file, line, "");
   }
 
-  static Context instruction(String module, long offset) {
+  static CallingContext instruction(String module, long offset) {
     return of(baseName(module) + "@0x" + Long.toHexString(offset), "instruction", "", 0, module);
   }
 
@@ -44,14 +44,15 @@ record Context(String label, Map<String, String> annotations) {
     return tree.add(parent, rekey.apply(node));
   }
 
-  private static Context of(String label, String type, String file, long line, String module) {
+  private static CallingContext of(
+      String label, String type, String file, long line, String module) {
     Map<String, String> annotations = new HashMap<>(Map.of("type", type, "module", module));
     // Code without a source file has its module's name there, in square brackets.
     if (!file.isEmpty() && !file.startsWith("[")) {
       annotations.putAll(Map.of("file", file, "line", Long.toString(line)));
     }
     annotations.values().removeIf(String::isEmpty);
-    return new Context(label, Map.copyOf(annotations));
+    return new CallingContext(label, Map.copyOf(annotations));
   }
 
   private static String baseName(String path) {

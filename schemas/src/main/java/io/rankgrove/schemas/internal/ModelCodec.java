@@ -8,10 +8,10 @@ import java.util.Collection;
 import java.util.List;
 
 /** Encodes the model's values that occur in several records and in the stores. */
-public final class Codecs {
+public final class ModelCodec {
   private static final List<Combine> COMBINES = List.of(Combine.values());
 
-  private Codecs() {}
+  private ModelCodec() {}
 
   public static void writeMetric(AvroWriter out, Metric metric) {
     out.writeString(metric.name())

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that describe a component, as the file gave them. Any may be missing. */
-record Header(Map<String, Object> fields) {
+record ComponentHeader(Map<String, Object> fields) {
   private static final Set<String> CLOCKS =
       Set.of("cpu", "user", "sys", "thread_cpu", "process_cpu");
 

@@ -1,4 +1,4 @@
-package io.rankgrove.merge.internal;
+package io.rankgrove.merge.internal.topology;
 
 /** A read cannot give the whole answer just now. The message says why; asking again may work. */
 public final class NotReadyException extends RuntimeException {

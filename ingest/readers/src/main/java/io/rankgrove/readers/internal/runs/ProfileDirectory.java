@@ -1,7 +1,8 @@
-package io.rankgrove.readers;
+package io.rankgrove.readers.internal.runs;
 
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.Internal;
+import io.rankgrove.readers.Profiles;
+import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.ReadErrors;
@@ -21,7 +22,6 @@ import java.util.function.Predicate;
  * The profiles in a directory that is still being written. Where {@link ProfileRun#find} fails on a
  * bad file, this leaves the file out and goes on.
  */
-@Internal
 public final class ProfileDirectory {
   /** Each attempt may read every file, so after these the files are tried one by one. */
   private static final int ATTEMPTS = 4;

@@ -1,11 +1,11 @@
-package io.rankgrove.readers;
+package io.rankgrove.readers.internal.runs;
 
 import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.Internal;
 import io.rankgrove.model.Message;
 import io.rankgrove.model.scaling.internal.ValueTable;
+import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Directories;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.ReadErrors;
@@ -23,7 +23,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** What some paths hold for a scaling model: the profiles of runs, or Extra-P's input files. */
-@Internal
 public final class ScalingInputs {
   private final ReadOptions options;
   private final Consumer<String> notes;

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.toList;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
-import io.rankgrove.readers.ProfileDirectory;
 import io.rankgrove.readers.ReadOptions;
+import io.rankgrove.readers.internal.runs.ProfileDirectory;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -21,7 +21,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Sorts the files that are no segments into folders, and gives each folder its job. */
-final class Folders {
+final class FolderRouter {
   /** Under their final names these would count a second time. */
   private static final Pattern TEMPORARY = Pattern.compile("(?is).*(~|\\.(te?mp|part|damaged))");
 
@@ -36,18 +36,18 @@ final class Folders {
   /** Which folder a directory's files belong to, as found out when it had this many. */
   private record Ownership(Path owner, int fileCount) {}
 
-  Folders(Watch.Settings settings, InstantSource clock, WatchLog log) {
+  FolderRouter(Watch.Settings settings, InstantSource clock, WatchLog log) {
     this.settings = settings;
     this.clock = clock;
     this.log = log;
   }
 
   /** Sends the profiles that are new or rewritten. */
-  void forward(List<Listing.Entry> files, Batch batch, boolean lastPass)
+  void forward(List<DirectoryListing.Entry> files, RecordBatcher batch, boolean lastPass)
       throws IOException, InterruptedException {
-    Map<Path, List<Listing.Entry>> byFolder = byFolder(files);
+    Map<Path, List<DirectoryListing.Entry>> byFolder = byFolder(files);
     folders.keySet().retainAll(byFolder.keySet());
-    for (Map.Entry<Path, List<Listing.Entry>> folder : byFolder.entrySet()) {
+    for (Map.Entry<Path, List<DirectoryListing.Entry>> folder : byFolder.entrySet()) {
       folders
           .computeIfAbsent(folder.getKey(), this::open)
           .forward(folder.getValue(), batch, lastPass);
@@ -56,14 +56,14 @@ final class Folders {
     byFolder.keySet().forEach(path -> folders.computeIfAbsent(path, this::open).report(lastPass));
   }
 
-  private Map<Path, List<Listing.Entry>> byFolder(List<Listing.Entry> files) {
-    Map<Path, List<Listing.Entry>> byDirectory =
+  private Map<Path, List<DirectoryListing.Entry>> byFolder(List<DirectoryListing.Entry> files) {
+    Map<Path, List<DirectoryListing.Entry>> byDirectory =
         files.stream()
             .filter(file -> !TEMPORARY.matcher(file.name()).matches())
             .collect(groupingBy(file -> file.path().resolveSibling(""), TreeMap::new, toList()));
     ownerships.keySet().retainAll(byDirectory.keySet());
     Map<Path, Set<Path>> claims = new HashMap<>();
-    Map<Path, List<Listing.Entry>> byFolder = new TreeMap<>();
+    Map<Path, List<DirectoryListing.Entry>> byFolder = new TreeMap<>();
     byDirectory.forEach(
         (directory, own) -> {
           Ownership known = ownerships.get(directory);
@@ -77,7 +77,8 @@ final class Folders {
   }
 
   /** Some formats spread a run over subdirectories, as TAU does its metrics. */
-  private Path owner(Path directory, List<Listing.Entry> files, Map<Path, Set<Path>> claims) {
+  private Path owner(
+      Path directory, List<DirectoryListing.Entry> files, Map<Path, Set<Path>> claims) {
     if (directory.equals(settings.directory())) {
       return directory;
     }

@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the files below a directory with one listing of each folder and one stat of each file. */
-final class Listing extends SimpleFileVisitor<Path> {
+final class DirectoryListing extends SimpleFileVisitor<Path> {
   private static final int MAX_DEPTH = 8;
 
   private final Path root;
@@ -32,7 +32,7 @@ final class Listing extends SimpleFileVisitor<Path> {
     }
   }
 
-  private Listing(Path root, Consumer<IOException> problems) {
+  private DirectoryListing(Path root, Consumer<IOException> problems) {
     this.root = root;
     this.problems = problems;
   }
@@ -41,7 +41,7 @@ final class Listing extends SimpleFileVisitor<Path> {
    * The files in the order of their paths. Hidden ones, which copying tools leave, are left out.
    */
   static List<Entry> of(Path root, Consumer<IOException> problems) throws IOException {
-    Listing listing = new Listing(root, problems);
+    DirectoryListing listing = new DirectoryListing(root, problems);
     Files.walkFileTree(root, Set.of(FileVisitOption.FOLLOW_LINKS), MAX_DEPTH, listing);
     listing.files.sort(Comparator.comparing(Entry::path));
     return listing.files;

@@ -8,18 +8,18 @@ import io.rankgrove.model.JobNames;
  *
  * @param rank {@link #NO_RANK} for a deletion or revision, which goes to every partition
  */
-public record Address(RecordType type, String job, int rank) {
+public record RecordAddress(RecordType type, String job, int rank) {
   public static final int NO_RANK = -1;
 
   /** Throws {@link InvalidFragmentException} if the type, job or rank cannot be read. */
-  public static Address of(byte[] record) {
+  public static RecordAddress of(byte[] record) {
     AvroReader in = new AvroReader(record);
     RecordType type = RecordType.readHeader(in, RecordType.INPUT);
     String job = JobNames.check(in.readString());
     if (type == RecordType.JOB_DELETION) {
       in.expectEnd();
     }
-    return new Address(type, job, type.hasRank() ? in.readInt() : NO_RANK);
+    return new RecordAddress(type, job, type.hasRank() ? in.readInt() : NO_RANK);
   }
 
   public byte[] key() {
