@@ -20,7 +20,7 @@ import io.rankgrove.model.JobNames;
 import io.rankgrove.model.internal.base.IntegerSet;
 import io.rankgrove.readers.Profiles;
 import io.rankgrove.readers.internal.runs.ProfileRun;
-import io.rankgrove.server.routes.JobSummary;
+import io.rankgrove.server.json.JobSummary;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

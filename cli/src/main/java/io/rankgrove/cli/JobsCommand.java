@@ -8,7 +8,7 @@ import io.rankgrove.cli.internal.options.TextOrJson;
 import io.rankgrove.cli.internal.remote.JobsClient;
 import io.rankgrove.cli.internal.remote.Reply;
 import io.rankgrove.model.internal.base.IntegerSet;
-import io.rankgrove.server.routes.JobSummary;
+import io.rankgrove.server.json.JobSummary;
 import io.rankgrove.views.option.Durations;
 import io.rankgrove.views.text.TextTable;
 import java.io.IOException;

@@ -7,7 +7,7 @@ import io.rankgrove.cli.internal.options.ServerOption;
 import io.rankgrove.cli.internal.remote.JobsClient;
 import io.rankgrove.model.JobState;
 import io.rankgrove.model.internal.base.OperationFailedException;
-import io.rankgrove.server.routes.JobSummary;
+import io.rankgrove.server.json.JobSummary;
 import io.rankgrove.views.option.Durations;
 import java.time.Duration;
 import java.util.Optional;

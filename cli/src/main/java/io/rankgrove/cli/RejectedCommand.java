@@ -8,7 +8,7 @@ import io.rankgrove.cli.internal.options.TextOrJson;
 import io.rankgrove.cli.internal.remote.ApiClient;
 import io.rankgrove.cli.internal.remote.JobsClient;
 import io.rankgrove.cli.internal.remote.Reply;
-import io.rankgrove.server.routes.RejectionList;
+import io.rankgrove.server.json.RejectionList;
 import io.rankgrove.views.text.TextTable;
 import java.io.IOException;
 import java.time.Instant;

@@ -10,7 +10,7 @@ import io.rankgrove.cli.internal.remote.JobsClient;
 import io.rankgrove.intake.IntakeReport;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.internal.base.OperationFailedException;
-import io.rankgrove.server.routes.JobSummary;
+import io.rankgrove.server.json.JobSummary;
 import io.rankgrove.testing.Fragments;
 import io.rankgrove.testing.IndependentMerge;
 import io.rankgrove.testing.Scenario;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankgrove.cli.internal.remote.ApiClient;
 import io.rankgrove.cli.internal.remote.JobsClient;
-import io.rankgrove.server.routes.JobSummary;
+import io.rankgrove.server.json.JobSummary;
 import io.rankgrove.testing.IndependentMerge;
 import java.util.HashSet;
 import java.util.List;

@@ -10,7 +10,7 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
-import io.rankgrove.server.routes.JobSummary;
+import io.rankgrove.server.json.JobSummary;
 import io.rankgrove.testing.Fragments;
 import io.rankgrove.testing.IndependentMerge;
 import java.io.IOException;

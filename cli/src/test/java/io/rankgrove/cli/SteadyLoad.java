@@ -11,7 +11,7 @@ import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
 import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.schemas.internal.RecordKeys;
-import io.rankgrove.server.routes.JobSummary;
+import io.rankgrove.server.json.JobSummary;
 import io.rankgrove.testing.Fragments;
 import io.rankgrove.testing.IndependentMerge.Row;
 import java.util.ArrayList;

@@ -1,12 +1,7 @@
 package io.rankgrove.model;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.rankgrove.model.time.TimeRanges;
-import io.rankgrove.model.time.Track;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** A value for each {@link Limit}. Immutable. */
 public final class Limits {
@@ -53,17 +48,5 @@ public final class Limits {
     check(Limit.LABEL_BYTES, fragment.shape().longestLabelBytes(), "the longest label's size");
     check(Limit.NODES, fragment.shape().size(), "the node count");
     check(Limit.METRICS, fragment.columns().size(), "the metric count");
-  }
-
-  /** Refuses time ranges that are past a limit. */
-  @Internal
-  public void check(TimeRanges ranges) {
-    check(Limit.RANKS, ranges.rank() + 1L, "the rank count");
-    for (Track track : ranges.tracks()) {
-      Stream.concat(Stream.of(track.category(), track.stream()), track.names().stream())
-          .forEach(
-              text ->
-                  check(Limit.LABEL_BYTES, text.getBytes(UTF_8).length, "a range's name's size"));
-    }
   }
 }

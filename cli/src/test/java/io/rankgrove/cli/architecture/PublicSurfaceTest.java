@@ -34,10 +34,10 @@ class PublicSurfaceTest {
       Pattern.compile("\\.(equals|hashCode|toString|valueOf)\\(|\\[] \\S+\\.values\\(");
 
   private static final List<Class<?>> TYPES =
-      Stream.of(Part.MODEL, Part.SCHEMAS, Part.CLIENT, Part.READERS)
-          .flatMap(part -> part.classNames().stream())
+      Stream.of(Library.values())
+          .flatMap(library -> library.classNames().stream())
           .filter(name -> !name.contains(".internal."))
-          .<Class<?>>map(Part::load)
+          .<Class<?>>map(Library::load)
           .flatMap(PublicSurfaceTest::promisedIn)
           .toList();
 

@@ -53,7 +53,7 @@ final class RunReader implements Consumer<ResolvedRank> {
   Optional<String> profilersMaximum(boolean eitherForm) {
     return over == OverRanks.MAX && chosen.measure.isAdditive()
         ? Optional.ofNullable(
-            statistics.summaryOf(subject.metric(), eitherForm).get(ToolStatistics.Role.MAX))
+            subject.metric().summaryIn(statistics, eitherForm).get(ToolStatistics.Role.MAX))
         : Optional.empty();
   }
 

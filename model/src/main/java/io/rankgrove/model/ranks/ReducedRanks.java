@@ -56,7 +56,7 @@ final class ReducedRanks {
       AcrossRanks settings, MetricScan scan, MetricScan.Subject subject) {
     ToolStatistics statistics = ToolStatistics.ofRanks(subject.status());
     Map<ToolStatistics.Role, String> names =
-        statistics.summaryOf(subject.metric(), settings.metric == null);
+        subject.metric().summaryIn(statistics, settings.metric == null);
     if (!names.containsKey(ToolStatistics.Role.MEAN)
         || !names.containsKey(ToolStatistics.Role.MAX)) {
       return null;

@@ -1,11 +1,16 @@
 package io.rankgrove.model.time;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.rankgrove.model.Internal;
 import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.model.JobNames;
+import io.rankgrove.model.Limit;
+import io.rankgrove.model.Limits;
 import io.rankgrove.model.Sender;
 import io.rankgrove.model.SequenceStamp;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * When one thread of a rank was busy with what: the record of {@code Ranges.avsc}, which describes
@@ -71,6 +76,19 @@ public final class TimeRanges {
   @Internal
   public SequenceStamp stamp() {
     return stamp;
+  }
+
+  /** Refuses them if they are past a limit. */
+  @Internal
+  public void checkAgainst(Limits limits) {
+    limits.check(Limit.RANKS, rank() + 1L, "the rank count");
+    for (Track track : tracks) {
+      Stream.concat(Stream.of(track.category(), track.stream()), track.names().stream())
+          .forEach(
+              text ->
+                  limits.check(
+                      Limit.LABEL_BYTES, text.getBytes(UTF_8).length, "a range's name's size"));
+    }
   }
 
   /** Sets the fields of a record. */

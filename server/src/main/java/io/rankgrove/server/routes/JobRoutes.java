@@ -4,6 +4,7 @@ import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import io.rankgrove.server.backend.Jobs;
+import io.rankgrove.server.json.JobSummary;
 import io.rankgrove.views.option.Option;
 import java.io.IOException;
 import java.time.Duration;

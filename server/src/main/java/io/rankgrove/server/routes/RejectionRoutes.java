@@ -3,6 +3,7 @@ package io.rankgrove.server.routes;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.rankgrove.server.backend.ClusterAccess;
+import io.rankgrove.server.json.RejectionList;
 import io.rankgrove.views.option.Arguments;
 import io.rankgrove.views.option.Option;
 import io.rankgrove.views.option.OptionValue;

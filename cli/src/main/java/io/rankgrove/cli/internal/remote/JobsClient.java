@@ -7,7 +7,7 @@ import io.rankgrove.intake.Intake;
 import io.rankgrove.intake.IntakeReport;
 import io.rankgrove.model.internal.base.OperationFailedException;
 import io.rankgrove.server.backend.ClusterAccess;
-import io.rankgrove.server.routes.JobSummary;
+import io.rankgrove.server.json.JobSummary;
 import io.rankgrove.views.option.Durations;
 import java.io.IOException;
 import java.net.HttpURLConnection;

@@ -106,7 +106,7 @@ public final class FragmentMaker {
    */
   public void addRanges(int rank, int thread, Window window, List<Track> tracks) {
     TimeRanges ranges = nextRanges.rank(rank).thread(thread).window(window).tracks(tracks).build();
-    options.limits().check(ranges);
+    ranges.checkAgainst(options.limits());
     rangesConsumer.accept(ranges);
   }
 

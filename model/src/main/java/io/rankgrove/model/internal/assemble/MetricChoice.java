@@ -1,6 +1,8 @@
 package io.rankgrove.model.internal.assemble;
 
+import io.rankgrove.model.internal.tree.ToolStatistics;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,4 +15,15 @@ public record MetricChoice(
     Measure chosen,
     @Nullable Measure exclusive,
     @Nullable Measure inclusive,
-    List<String> warnings) {}
+    List<String> warnings) {
+  /**
+   * The profiler's summary of the chosen column, or failing that of its inclusive form if that will
+   * do.
+   */
+  public Map<ToolStatistics.Role, String> summaryIn(ToolStatistics statistics, boolean eitherForm) {
+    Map<ToolStatistics.Role, String> own = statistics.summaryOf(chosen.info().name());
+    return own.isEmpty() && eitherForm && inclusive != null
+        ? statistics.summaryOf(inclusive.info().name())
+        : own;
+  }
+}

@@ -50,7 +50,7 @@ public final class RangeMerger {
    * @throws InvalidFragmentException with nothing written or counted
    */
   public Outcome merge(TimeRanges ranges, long arrivalMs) {
-    limits.check(ranges);
+    ranges.checkAgainst(limits);
     SequenceStamp stamp = ranges.stamp();
     PartitionCounters tally = job.tally();
     RangeLedger ledger = storage.ledger(stamp.sender());

@@ -2,8 +2,6 @@ package io.rankgrove.model.internal.tree;
 
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.JobStatus;
-import io.rankgrove.model.internal.assemble.Measure;
-import io.rankgrove.model.internal.assemble.MetricChoice;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.Locale;
@@ -61,15 +59,6 @@ public final class ToolStatistics {
     return count.matches("\\d{1,9}") ? Integer.parseInt(count) : 0;
   }
 
-  /** The summary of a chosen column, or failing that of its inclusive form if that will do. */
-  public Map<Role, String> summaryOf(MetricChoice metric, boolean eitherForm) {
-    Map<Role, String> own = summaryOf(metric.chosen().info().name());
-    Measure inclusive = metric.inclusive();
-    return own.isEmpty() && eitherForm && inclusive != null
-        ? summaryOf(inclusive.info().name())
-        : own;
-  }
-
   /** Whether a column may be added along a call path, as far as the metadata tells. */
   public boolean addsUp(String column) {
     String listed = metadata.get(PREFIX + column);
@@ -88,7 +77,7 @@ public final class ToolStatistics {
   /**
    * The columns of the summary over ranks that this one is part of; empty if it is part of none.
    */
-  private Map<Role, String> summaryOf(String column) {
+  public Map<Role, String> summaryOf(String column) {
     String listed = metadata.getOrDefault(PREFIX + column, "");
     Map<Role, String> columns = new EnumMap<>(Role.class);
     if (listed.contains(":")) {

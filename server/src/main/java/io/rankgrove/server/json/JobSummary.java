@@ -1,4 +1,4 @@
-package io.rankgrove.server.routes;
+package io.rankgrove.server.json;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.rankgrove.model.Counters;
@@ -32,7 +32,7 @@ public record JobSummary(
   /** Every job of a server. */
   public record Listing(List<JobSummary> jobs) {}
 
-  static JobSummary of(JobStatus status, boolean withRanks) {
+  public static JobSummary of(JobStatus status, boolean withRanks) {
     Counters counters = status.counters();
     return new JobSummary(
         status.job(),

@@ -1,4 +1,4 @@
-package io.rankgrove.server.routes;
+package io.rankgrove.server.json;
 
 import io.rankgrove.schemas.Rejection;
 import java.util.List;

@@ -6,29 +6,19 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 
-/** The modules of the build. Each has the package of its name. */
-enum Part {
+/** The modules that are libraries. */
+enum Library {
   MODEL("model"),
   SCHEMAS("schemas"),
-  BROKER("deploy/broker"),
   CLIENT("ingest/client"),
-  READERS("ingest/readers"),
-  MERGE("merge"),
-  QUERY("query"),
-  CLI("cli");
+  READERS("ingest/readers");
 
   private final String folder;
 
-  Part(String folder) {
+  Library(String folder) {
     this.folder = folder;
-  }
-
-  /** What the names of its classes start with. */
-  String prefix() {
-    return "io.rankgrove." + name().toLowerCase(Locale.ROOT) + ".";
   }
 
   /** The names of its top-level classes, without those of tests. */
@@ -48,7 +38,7 @@ enum Part {
 
   static Class<?> load(String className) {
     try {
-      return Class.forName(className, false, Part.class.getClassLoader());
+      return Class.forName(className, false, Library.class.getClassLoader());
     } catch (ClassNotFoundException e) {
       throw new AssertionError(e);
     }
