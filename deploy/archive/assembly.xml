@@ -22,6 +22,7 @@
       <directory>../..</directory>
       <outputDirectory/>
       <includes>
+        <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>README.md</include>
         <include>docs/**</include>
