@@ -133,9 +133,7 @@ public final class Diff {
     return List.copyOf(all);
   }
 
-  /**
-   * What shares are taken of: everything, or the largest value of a metric that does not add up.
-   */
+  /** The denominator of shares: the total, or the largest value of a non-additive metric. */
   private double whole(Side side) {
     return Double.isNaN(side.total().median())
         ? weights(side).max().orElse(0)

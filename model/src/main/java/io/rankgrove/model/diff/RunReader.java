@@ -49,7 +49,7 @@ final class RunReader implements Consumer<ResolvedRank> {
     }
   }
 
-  /** The column to read in place of a total over ranks, from which no maximum can be had. */
+  /** The profiler's own maximum over ranks, for a column that holds only their total. */
   Optional<String> profilersMaximum(boolean eitherForm) {
     return over == OverRanks.MAX && chosen.measure.isAdditive()
         ? Optional.ofNullable(

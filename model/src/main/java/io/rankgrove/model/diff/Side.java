@@ -18,7 +18,7 @@ final class Side {
   /** A median with its spread. */
   record Estimate(double median, double spread) {}
 
-  /** The positions give, for each of the diff's paths that existed then, the run's own or -1. */
+  /** The positions map the diff's path ids to the run's own, or -1. Later ids are not listed. */
   private record Run(RunProfile profile, int[] positions, double factor) {
     double at(double[] numbers, int path) {
       return path < positions.length && positions[path] >= 0

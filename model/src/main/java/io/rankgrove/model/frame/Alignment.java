@@ -75,7 +75,7 @@ final class Alignment {
     return nodes;
   }
 
-  /** A frame of a single rank or thread goes with one that has none; more have no counterpart. */
+  /** A frame of one rank or thread can pair with a frame that has none; one of several cannot. */
   private static Collapse common(
       GraphFrame left,
       GraphFrame right,

@@ -44,7 +44,7 @@ enum Arithmetic {
         new RunInfo(run.parameters(), run.metadata(), run.status(), List.copyOf(warnings)));
   }
 
-  /** A sum of runs is their calls together. No calls stand behind the other results. */
+  /** Per-call statistics survive only addition, which pools the calls of both frames. */
   private boolean keeps(ColumnInfo info) {
     return this == ADD || info.isAmount() || info.quantity() == Quantity.MEAN;
   }
@@ -93,18 +93,14 @@ enum Arithmetic {
 
   /** Refuses a metric that the right frame cannot match, and warns of one that it may not. */
   private static Optional<String> checkCounterpart(ColumnInfo info, GraphFrame right) {
-    ColumnInfo other =
-        right
-            .findColumn(info.name())
-            .map(Column::info)
-            .filter(ColumnInfo::isMetric)
-            .orElseThrow(
-                () ->
-                    new BadInputException(
-                        String.format(
-                            "the right frame lacks the metric '%s'; its exclusive metrics are %s"
-                                + " and its inclusive ones %s; keep only metrics that both have",
-                            info.name(), right.exclusiveMetrics(), right.inclusiveMetrics())));
+    ColumnInfo other = right.findColumn(info.name()).map(Column::info).orElse(null);
+    if (other == null || !other.isMetric()) {
+      throw new BadInputException(
+          String.format(
+              "the right frame lacks the metric '%s'; its exclusive metrics are %s"
+                  + " and its inclusive ones %s; keep only metrics that both have",
+              info.name(), right.exclusiveMetrics(), right.inclusiveMetrics()));
+    }
     if (other.inclusive() != info.inclusive()) {
       throw new BadInputException(
           "'" + info.name() + "' is inclusive in one frame and exclusive in the other; rename one");

@@ -3,7 +3,7 @@ package io.rankgrove.model.frame;
 import java.util.BitSet;
 import java.util.function.IntPredicate;
 
-/** Fills and reads bit sets a word at a time, since tests on measurements defeat prediction. */
+/** Fills and reads bit sets a word at a time, as branches on measurements predict badly. */
 final class Bits {
   private Bits() {}
 

@@ -1,7 +1,6 @@
 package io.rankgrove.model.frame;
 
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.Internal;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.Node;
 import io.rankgrove.model.internal.tree.Cells;
@@ -31,7 +30,6 @@ public final class FrameBuilder {
   private final IntStream.Builder runStarts = IntStream.builder();
   private final IntStream.Builder rowNodes = IntStream.builder();
   private int rowCount;
-  private RunInfo run = RunInfo.NONE;
 
   /** Adds a node under a parent's handle, or {@link Graph#NO_PARENT}, and returns its handle. */
   public int add(int parent, String label) {
@@ -111,12 +109,6 @@ public final class FrameBuilder {
     return this;
   }
 
-  @Internal
-  public FrameBuilder run(RunInfo run) {
-    this.run = run;
-    return this;
-  }
-
   public GraphFrame build() {
     GraphBuilder.Numbered numbered = graph.build();
     Rows unsorted =
@@ -132,7 +124,7 @@ public final class FrameBuilder {
       given.add(new Column(column.info, column.values));
     }
     return new GraphFrame(
-        numbered.graph(), mapping.rows(), MetricColumnGroups.merge(given, mapping), run);
+        numbered.graph(), mapping.rows(), MetricColumnGroups.merge(given, mapping), RunInfo.NONE);
   }
 
   private int checked(int handle) {

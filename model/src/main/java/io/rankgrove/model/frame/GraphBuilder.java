@@ -22,12 +22,12 @@ public final class GraphBuilder {
   private final BitSet called = new BitSet();
 
   /**
-   * A graph, with the way to it from the builder's handles.
+   * A graph, with the mapping from the builder's handles to its node ids.
    *
    * @param ids for each handle, the node's id in the graph
    */
   public record Numbered(Graph graph, int[] ids) {
-    /** The same graph, with ids indexed as these handles are. */
+    /** The same graph, where entry {@code i} of the ids is that of {@code handles[i]}. */
     Numbered through(int[] handles) {
       return new Numbered(
           graph,
@@ -52,7 +52,7 @@ public final class GraphBuilder {
     markedRoots.set(handle);
   }
 
-  /** Repeats another graph's links and roots between the handles given for its nodes. */
+  /** Copies another graph's links and roots, given the handle of each of its nodes. */
   void linkLike(Graph other, int[] handles) {
     for (int id = 0; id < other.size(); id++) {
       for (int child : other.callees(id)) {

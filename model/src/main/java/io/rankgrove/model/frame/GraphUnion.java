@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.stream.IntStream;
 
-/** The union of two graphs, with the way to it from each. */
+/** The union of two graphs, with the mapping from each graph's node ids to its own. */
 final class GraphUnion {
   private static final int UNPAIRED = -1;
 
@@ -43,10 +43,10 @@ final class GraphUnion {
     } else {
       pairing.pair(left.roots(), right.roots());
       for (Integer id = pairing.paired.poll(); id != null; id = pairing.paired.poll()) {
-        pairing.pair(left.callees(pairing.partners[id]), right.callees(id));
+        pairing.pair(left.callees(pairing.leftByRight[id]), right.callees(id));
       }
     }
-    return pairing.partners;
+    return pairing.leftByRight;
   }
 
   private static boolean isKeyedByFrame(Graph graph) {
@@ -61,15 +61,15 @@ final class GraphUnion {
   private static final class Pairing {
     final Graph left;
     final Graph right;
-    final int[] partners;
+    final int[] leftByRight;
     final BitSet taken = new BitSet();
     final Queue<Integer> paired = new ArrayDeque<>();
 
     Pairing(Graph left, Graph right) {
       this.left = left;
       this.right = right;
-      partners = new int[right.size()];
-      Arrays.fill(partners, UNPAIRED);
+      leftByRight = new int[right.size()];
+      Arrays.fill(leftByRight, UNPAIRED);
     }
 
     /** Pairs equal nodes one to one, in order. */
@@ -82,9 +82,9 @@ final class GraphUnion {
       }
       for (int id : rightIds) {
         Queue<Integer> equal = free.get(Identity.of(right, id));
-        if (partners[id] == UNPAIRED && equal != null && !equal.isEmpty()) {
-          partners[id] = equal.remove();
-          taken.set(partners[id]);
+        if (leftByRight[id] == UNPAIRED && equal != null && !equal.isEmpty()) {
+          leftByRight[id] = equal.remove();
+          taken.set(leftByRight[id]);
           paired.add(id);
         }
       }

@@ -9,28 +9,13 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Carries numbers from old rows to new ones. NaN is skipped, and a row that gets none is NaN. */
-final class RowMapping {
+record RowMapping(Rows rows, int nodeCount, List<Block> blocks) {
   /**
-   * The rows of one old location on their way to a new one.
+   * The rows that move from one old location to one new location.
    *
    * @param layout the position of a new location that has the same nodes as that one
    */
   record Block(int oldStart, RowPattern pattern, int newStart, int layout) {}
-
-  private final Rows rows;
-  private final int nodeCount;
-  private final List<Block> blocks;
-
-  RowMapping(Rows rows, int nodeCount, List<Block> blocks) {
-    this.rows = rows;
-    this.nodeCount = nodeCount;
-    this.blocks = blocks;
-  }
-
-  /** The new rows. */
-  Rows rows() {
-    return rows;
-  }
 
   double[] combine(double[] values, Combine rule) {
     double[] result = Cells.absent(rows.size());
@@ -69,7 +54,7 @@ final class RowMapping {
     }
     double[] result = new double[rows.size()];
     int[] counts = new int[rows.size()];
-    forEachBlock(moves -> moves.tally(values, result, counts));
+    forEachBlock(moves -> moves.sumAndCount(values, result, counts));
     if (reduction == Aggregate.MEAN) {
       Arrays.setAll(result, row -> result[row] / counts[row]);
       return result;
@@ -151,7 +136,7 @@ final class RowMapping {
       }
     }
 
-    void tally(double[] values, double[] sums, int[] counts) {
+    void sumAndCount(double[] values, double[] sums, int[] counts) {
       for (int i = 0; i < size; i++) {
         double value = values[oldStart + from[i]];
         if (!Double.isNaN(value)) {

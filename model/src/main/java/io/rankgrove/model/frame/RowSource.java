@@ -5,7 +5,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * Rows on their way into a new frame.
+ * The rows to copy into a new frame, and where each goes.
  *
  * @param kept the rows that go there
  * @param nodes for each old node id of a kept row, the new one

@@ -116,10 +116,8 @@ final class Sums {
     ColumnInfo info = frame.column(name).info();
     if (!info.isMetric() || !info.inclusive()) {
       throw new BadInputException(
-          "'"
-              + name
-              + "' is no inclusive metric; the inclusive ones are "
-              + frame.inclusiveMetrics());
+          "'%s' is no inclusive metric; the inclusive ones are %s"
+              .formatted(name, frame.inclusiveMetrics()));
     }
     return info.metric();
   }

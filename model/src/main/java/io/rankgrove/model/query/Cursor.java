@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
-/** Reads the symbols, keywords and values of a query's text, and words its syntax errors. */
+/** Reads the symbols, keywords and values of a query's text, and reports syntax errors. */
 final class Cursor {
   private static final int MAX_NESTING = 64;
   private static final int EXCERPT_LENGTH = 24;
@@ -170,17 +170,10 @@ final class Cursor {
     long line = 1 + text.chars().limit(offset).filter(c -> c == '\n').count();
     int column = 1 + text.codePointCount(text.lastIndexOf('\n', offset - 1) + 1, offset);
     String place = (line > 1 ? "line " + line + ", " : "") + "column " + column;
-    return new QuerySyntaxException(
-        String.format(
-            "cannot read the %s at %s, %s: %s",
-            what,
-            place,
-            offset == text.length()
-                ? "its end"
-                : "before '" + excerpt(text.substring(offset)) + "'",
-            problem),
-        offset,
-        place);
+    String next =
+        offset == text.length() ? "its end" : "before '" + excerpt(text.substring(offset)) + "'";
+    String message = "cannot read the %s at %s, %s: %s".formatted(what, place, next, problem);
+    return new QuerySyntaxException(message, offset, place);
   }
 
   /** The start of a user's text, fit for one line of an error. */

@@ -44,8 +44,6 @@ interface Operand {
             });
   }
 
-  boolean holdsText();
-
   /** Whether {@link #whereNumber} applies, as it does to text such as line numbers. */
   boolean holdsNumbers();
 
@@ -76,13 +74,10 @@ interface Operand {
       String name, ToIntFunction<Location> part, QueryDomain subject) {
     ToDoubleFunction<Location> number =
         at -> part.applyAsInt(at) == Location.MERGED ? Double.NaN : part.applyAsInt(at);
+    Function<DoublePredicate, BitSet> rows =
+        test -> subject.frame().rows().at(at -> test.test(number.applyAsDouble(at)));
     return new Numbers(
-        name,
-        false,
-        test ->
-            subject.ofRows(
-                subject.frame().rows().at(at -> test.test(number.applyAsDouble(at))),
-                test.test(Double.NaN)));
+        name, false, test -> subject.ofRows(rows.apply(test), test.test(Double.NaN)));
   }
 
   private static BadInputException wrongType(String name, String holds, String with) {
@@ -93,10 +88,6 @@ interface Operand {
   /** Anything numeric. */
   record Numbers(String name, boolean isDepth, Function<DoublePredicate, BitSet> where)
       implements Operand {
-    @Override
-    public boolean holdsText() {
-      return false;
-    }
 
     @Override
     public boolean holdsNumbers() {
@@ -116,10 +107,6 @@ interface Operand {
 
   /** The name, an attribute or an annotation of each node. */
   record Texts(String key, QueryDomain subject) implements Operand {
-    @Override
-    public boolean holdsText() {
-      return true;
-    }
 
     @Override
     public boolean holdsNumbers() {

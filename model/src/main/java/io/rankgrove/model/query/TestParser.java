@@ -47,7 +47,7 @@ final class TestParser {
   static Expression absence(String column, boolean absent) {
     return subject -> {
       Operand operand = Operand.named(column, subject);
-      if (operand.holdsText()) {
+      if (operand instanceof Operand.Texts) {
         Expression present = unused -> operand.whereText(text -> true, "NONE");
         return (absent ? present.negated() : present).evaluate(subject);
       }

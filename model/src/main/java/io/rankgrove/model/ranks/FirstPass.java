@@ -20,7 +20,7 @@ final class FirstPass implements Consumer<ResolvedRank> {
   final NodeTotals chosen = new NodeTotals();
   final NodeTotals exclusive;
   final NodeTotals inclusive = new NodeTotals();
-  final WorkTally work;
+  final WorkTotals work;
   final Set<Edge> edges = new HashSet<>();
   final ValueBatch<Place> firstBatch;
 
@@ -30,7 +30,7 @@ final class FirstPass implements Consumer<ResolvedRank> {
     this.subject = subject;
     this.settings = settings;
     exclusive = choseExclusive() ? chosen : new NodeTotals();
-    work = new WorkTally(waiting);
+    work = new WorkTotals(waiting);
     firstBatch = newBatch(0);
   }
 

@@ -10,19 +10,17 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * Follows the heaviest callee from the heaviest root, while it outweighs its caller's own value.
- */
+/** Follows the heaviest callee down, for as long as it outweighs its caller's own value. */
 final class HotPath {
   private HotPath() {}
 
   /**
    * The nodes on the way down.
    *
-   * @param treeIds for each node of the graph, its id in the survey's totals
+   * @param treeIds for each node of the graph, its id in the first pass's totals
    */
-  static List<Integer> follow(Graph graph, int[] treeIds, FirstPass survey) {
-    double[] weights = weights(graph, treeIds, survey);
+  static List<Integer> follow(Graph graph, int[] treeIds, FirstPass firstPass) {
+    double[] weights = weights(graph, treeIds, firstPass);
     List<Integer> path = new ArrayList<>();
     BitSet visited = new BitSet();
     double toOutweigh = Double.NEGATIVE_INFINITY;
@@ -38,14 +36,14 @@ final class HotPath {
       int next = heaviest.get();
       path.add(next);
       visited.set(next);
-      toOutweigh = survey.exclusive.sum(treeIds[next]);
+      toOutweigh = firstPass.exclusive.sum(treeIds[next]);
       candidates = graph.children(next);
     }
   }
 
   /** In a tree, exclusive values are added up anew, since a worker's are not in its ancestors'. */
-  private static double[] weights(Graph graph, int[] treeIds, FirstPass survey) {
-    MetricChoice metric = survey.subject.metric();
+  private static double[] weights(Graph graph, int[] treeIds, FirstPass firstPass) {
+    MetricChoice metric = firstPass.subject.metric();
     if (metric.exclusive() == null && metric.inclusive() == null) {
       throw new BadInputException(
           "'"
@@ -55,7 +53,7 @@ final class HotPath {
     boolean addsUp = metric.exclusive() != null && (graph.isTree() || metric.inclusive() == null);
     double[] weights = new double[graph.size()];
     for (int id = weights.length - 1; id >= 0; id--) {
-      weights[id] += (addsUp ? survey.exclusive : survey.inclusive).sum(treeIds[id]);
+      weights[id] += (addsUp ? firstPass.exclusive : firstPass.inclusive).sum(treeIds[id]);
       if (addsUp && graph.parent(id) != Graph.NO_PARENT) {
         weights[graph.parent(id)] += weights[id];
       }

@@ -12,37 +12,26 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The values that stand for one call path under a scaling rule. Added zeros are not stored. */
-final class PathValues {
+record PathValues(List<Place> places, double[] values, int[] positions, int zeros) {
   /** A modified z-score of 3.5, the usual bound, in median absolute deviations. */
   private static final double OUTLIER_DEVIATIONS = 3.5 / 0.6745;
 
   /** Where nearly all values are equal, the deviation alone would flag any jitter. */
   private static final double OUTLIER_SHARE_OF_MEDIAN = 0.1;
 
-  private final List<Place> places;
-  private final double[] values;
-  private final int[] positions;
-  private final int zeros;
-
-  private PathValues(List<Place> places, double[] values, int[] positions, boolean fillsWithZeros) {
-    this.places = places;
-    this.values = values;
-    this.positions = positions;
-    zeros = fillsWithZeros ? places.size() - values.length : 0;
-  }
-
   /** Takes the values that exist, with their ascending positions among the places. */
   static PathValues of(
       List<Place> places, double[] values, int[] positions, @Nullable Scaling scaling) {
     if (scaling != Scaling.WEAK_THREADED) {
-      return new PathValues(places, values, positions, scaling == Scaling.WEAK);
+      return new PathValues(
+          places, values, positions, scaling == Scaling.WEAK ? places.size() - values.length : 0);
     }
     int[] ran = IntStream.range(0, values.length).filter(i -> values[i] != 0).toArray();
     return new PathValues(
         places,
         Arrays.stream(ran).mapToDouble(i -> values[i]).toArray(),
         Arrays.stream(ran).map(i -> positions[i]).toArray(),
-        ran.length == 0);
+        ran.length == 0 ? places.size() : 0);
   }
 
   /** Every place, with NaN for those that do not count. */

@@ -31,7 +31,7 @@ final class RankAnalysis {
   private final AcrossRanks settings;
   private final MetricScan scan;
   private final WaitingCalls waiting;
-  private final FirstPass survey;
+  private final FirstPass firstPass;
   private final @Nullable ReducedRanks reduced;
   private final Graph graph;
   private final int[] graphIds;
@@ -48,13 +48,13 @@ final class RankAnalysis {
     CallTree tree = scan.tree();
     WaitingCalls calls = new WaitingCalls(tree, settings.waiting);
     waiting = calls;
-    survey =
+    firstPass =
         scan.read(
             settings.metric, settings.hotPath, subject -> new FirstPass(subject, settings, calls));
-    reduced = ReducedRanks.read(settings, scan, survey.subject);
-    BitSet used = survey.chosen.nodesWithValues();
-    used.or(survey.exclusive.nodesWithValues());
-    GraphBuilder.Numbered numbered = TreeGraphs.of(tree, used, survey.edges);
+    reduced = ReducedRanks.read(settings, scan, firstPass.subject);
+    BitSet used = firstPass.chosen.nodesWithValues();
+    used.or(firstPass.exclusive.nodesWithValues());
+    GraphBuilder.Numbered numbered = TreeGraphs.of(tree, used, firstPass.edges);
     graph = numbered.graph();
     graphIds = numbered.ids();
     treeIds = new int[graph.size()];
@@ -67,7 +67,7 @@ final class RankAnalysis {
   }
 
   RankReport report() {
-    MetricScan.Subject subject = survey.subject;
+    MetricScan.Subject subject = firstPass.subject;
     List<PathRow> rows = rows();
     List<PathRow> top = rows.subList(0, Math.min(rows.size(), settings.top));
     List<Integer> stale =
@@ -87,7 +87,9 @@ final class RankAnalysis {
         subject.status(),
         subject.live(),
         stale,
-        reduced == null ? survey.work.balance(subject.status(), survey.exclusive, graphIds) : null,
+        reduced == null
+            ? firstPass.work.balance(subject.status(), firstPass.exclusive, graphIds)
+            : null,
         graph,
         top,
         rows.size(),
@@ -99,7 +101,7 @@ final class RankAnalysis {
 
   private List<PathRow> rows() {
     if (settings.hotPath) {
-      return measure(HotPath.follow(graph, treeIds, survey));
+      return measure(HotPath.follow(graph, treeIds, firstPass));
     }
     if (settings.path != null) {
       int node = new PathFinder(graph, id -> pathIds[treeIds[id]]).find(settings.path);
@@ -136,10 +138,10 @@ final class RankAnalysis {
     BitSet wanted = new BitSet();
     nodes.stream()
         .map(id -> treeIds[id])
-        .filter(id -> survey.chosen.ranks(id) > 0)
+        .filter(id -> firstPass.chosen.ranks(id) > 0)
         .forEach(wanted::set);
     PathRow[] rows = new PathRow[graph.size()];
-    for (ValueBatch<Place> batch = survey.firstBatch;
+    for (ValueBatch<Place> batch = firstPass.firstBatch;
         batch != null;
         batch = nextBatch(batch, wanted)) {
       List<Place> places = batch.places();
@@ -162,8 +164,8 @@ final class RankAnalysis {
     if (first < 0) {
       return null;
     }
-    ValueBatch<Place> batch = survey.newBatch(first);
-    scan.readAgain(rank -> survey.fill(batch, rank));
+    ValueBatch<Place> batch = firstPass.newBatch(first);
+    scan.readAgain(rank -> firstPass.fill(batch, rank));
     return batch;
   }
 
@@ -174,7 +176,7 @@ final class RankAnalysis {
     if (settings.grid) {
       samples.put(graphIds[treeId], sample);
     }
-    return row(treeId, survey.chosen.ranks(treeId), sample.distribution(settings.percents));
+    return row(treeId, firstPass.chosen.ranks(treeId), sample.distribution(settings.percents));
   }
 
   private PathRow row(int treeId, int ranks, Distribution values) {
@@ -184,7 +186,7 @@ final class RankAnalysis {
 
   /** Has no places where the profiler reduced the ranks itself. */
   private ValueGrid grid(List<PathRow> rows) {
-    List<Place> places = reduced == null ? survey.firstBatch.places() : List.of();
+    List<Place> places = reduced == null ? firstPass.firstBatch.places() : List.of();
     Map<Integer, double[]> values = new HashMap<>();
     for (PathRow row : rows) {
       PathValues sample = samples.get(row.node());

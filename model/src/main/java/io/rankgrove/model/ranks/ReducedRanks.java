@@ -8,6 +8,7 @@ import io.rankgrove.model.internal.assemble.MetricScan;
 import io.rankgrove.model.internal.read.ResolvedRank;
 import io.rankgrove.model.internal.tree.Cells;
 import io.rankgrove.model.internal.tree.ToolStatistics;
+import io.rankgrove.model.internal.tree.ToolStatistics.Role;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
@@ -20,8 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class ReducedRanks {
   private final AcrossRanks settings;
   private final int rankCount;
-  private final Map<ToolStatistics.Role, Numbers> columns =
-      new EnumMap<>(ToolStatistics.Role.class);
+  private final Map<Role, Numbers> columns = new EnumMap<>(Role.class);
 
   /** One column by tree id. A mean's denominators count the ranks that ran each path. */
   private static final class Numbers implements Consumer<ResolvedRank> {
@@ -55,10 +55,8 @@ final class ReducedRanks {
   static @Nullable ReducedRanks read(
       AcrossRanks settings, MetricScan scan, MetricScan.Subject subject) {
     ToolStatistics statistics = ToolStatistics.ofRanks(subject.status());
-    Map<ToolStatistics.Role, String> names =
-        subject.metric().summaryIn(statistics, settings.metric == null);
-    if (!names.containsKey(ToolStatistics.Role.MEAN)
-        || !names.containsKey(ToolStatistics.Role.MAX)) {
+    Map<Role, String> names = subject.metric().summaryIn(statistics, settings.metric == null);
+    if (!names.containsKey(Role.MEAN) || !names.containsKey(Role.MAX)) {
       return null;
     }
     if (settings.nodeCount > 0) {
@@ -70,7 +68,7 @@ final class ReducedRanks {
     return reduced;
   }
 
-  /** What to tell of a job whose ranks were reduced, but not in a way that shows their spread. */
+  /** Warns of a job whose profiler reduced its ranks without giving a mean and a maximum. */
   static List<String> warnings(MetricScan.Subject subject) {
     int ranks = ToolStatistics.ofRanks(subject.status()).reducedRanks();
     return ranks < 2
@@ -92,8 +90,7 @@ final class ReducedRanks {
   }
 
   boolean has(int node) {
-    return !Double.isNaN(
-        value(ToolStatistics.Role.MEAN, node) + value(ToolStatistics.Role.MAX, node));
+    return !Double.isNaN(value(Role.MEAN, node) + value(Role.MAX, node));
   }
 
   /** A table that was saved without the mean's denominators still has its total. */
@@ -101,8 +98,7 @@ final class ReducedRanks {
     double ran =
         mean().denominators.ranks(node) > 0
             ? mean().denominators.sum(node)
-            : Math.rint(
-                value(ToolStatistics.Role.SUM, node) / value(ToolStatistics.Role.MEAN, node));
+            : Math.rint(value(Role.SUM, node) / value(Role.MEAN, node));
     int counted = Math.max(1, Double.isFinite(ran) ? (int) ran : rankCount);
     return rankCount > 0 ? Math.min(counted, rankCount) : counted;
   }
@@ -110,16 +106,16 @@ final class ReducedRanks {
   /** Weak scaling counts the ranks that did not run the path, as zeros. */
   Distribution distribution(int node) {
     int ran = ranks(node);
-    double total = value(ToolStatistics.Role.SUM, node);
-    double sum = Double.isNaN(total) ? ran * value(ToolStatistics.Role.MEAN, node) : total;
+    double total = value(Role.SUM, node);
+    double sum = Double.isNaN(total) ? ran * value(Role.MEAN, node) : total;
     if (settings.scaling == Scaling.STRONG) {
       return summary(1, sum, sum, sum, 0);
     }
-    double min = value(ToolStatistics.Role.MIN, node);
-    double max = value(ToolStatistics.Role.MAX, node);
+    double min = value(Role.MIN, node);
+    double max = value(Role.MAX, node);
     return settings.scaling == Scaling.WEAK && ran < rankCount
         ? summary(rankCount, sum, Math.min(0, min), max, Double.NaN)
-        : summary(ran, sum, min, max, Math.sqrt(value(ToolStatistics.Role.VARIANCE, node)));
+        : summary(ran, sum, min, max, Math.sqrt(value(Role.VARIANCE, node)));
   }
 
   private static Distribution summary(
@@ -139,10 +135,10 @@ final class ReducedRanks {
   }
 
   private Numbers mean() {
-    return Objects.requireNonNull(columns.get(ToolStatistics.Role.MEAN));
+    return Objects.requireNonNull(columns.get(Role.MEAN));
   }
 
-  private double value(ToolStatistics.Role role, int node) {
+  private double value(Role role, int node) {
     Numbers column = columns.get(role);
     return column == null || column.values.ranks(node) == 0 ? Double.NaN : column.values.sum(node);
   }

@@ -5,9 +5,7 @@ import java.util.BitSet;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/**
- * Tells the nodes of a growing tree that wait, or are below one that does, from those that work.
- */
+/** Classifies the nodes of a growing tree as waiting, with all below them, or as work. */
 final class WaitingCalls {
   /** Fortran's MPI names are in small letters and end in an underscore; a user's own do not. */
   private static final Pattern KNOWN =

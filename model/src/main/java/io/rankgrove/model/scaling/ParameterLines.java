@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The points along which one parameter alone varies, averaged into one line. Immutable. */
 public final class ParameterLines {
@@ -18,15 +19,12 @@ public final class ParameterLines {
   /** Keeps the longest lines that pass through the first value of the first of them. */
   public ParameterLines(List<Point> points, int parameter) {
     Map<List<Double>, List<Integer>> byOthers = new LinkedHashMap<>();
-    IntStream.range(0, points.size())
-        .boxed()
-        .sorted(Comparator.comparing(points::get))
-        .forEach(
-            position -> {
-              List<Double> others = new ArrayList<>(points.get(position).values());
-              others.remove(parameter);
-              byOthers.computeIfAbsent(others, unused -> new ArrayList<>()).add(position);
-            });
+    Stream<Integer> positions = IntStream.range(0, points.size()).boxed();
+    for (int position : positions.sorted(Comparator.comparing(points::get)).toList()) {
+      List<Double> others = new ArrayList<>(points.get(position).values());
+      others.remove(parameter);
+      byOthers.computeIfAbsent(others, unused -> new ArrayList<>()).add(position);
+    }
     List<Integer> first = Collections.max(byOthers.values(), Comparator.comparingInt(List::size));
     double start = points.get(first.get(0)).get(parameter);
     for (List<Integer> line : byOthers.values()) {

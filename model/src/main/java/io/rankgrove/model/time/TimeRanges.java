@@ -37,7 +37,7 @@ public final class TimeRanges {
   /**
    * Starts a delta of rank 0 and thread 0, in one part and without ranges.
    *
-   * @param source one life of one sender
+   * @param source names a sending process; it changes when that restarts
    * @param sequence counts 0, 1, 2 and so on per source, rank and thread, apart from fragments
    */
   public static Builder builder(String job, String source, long sequence) {

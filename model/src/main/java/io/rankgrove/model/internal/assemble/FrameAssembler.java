@@ -79,12 +79,8 @@ public final class FrameAssembler {
     JobStatus status = snapshot.status();
     List<String> warnings = new ArrayList<>(status.warnings());
     warnings.addAll(names.warnings());
-    RunInfo run =
-        new RunInfo(
-            status.parameters(),
-            status.metadata(),
-            snapshot.live() ? status : null,
-            List.copyOf(warnings));
+    JobStatus live = snapshot.live() ? status : null;
+    RunInfo run = new RunInfo(status.parameters(), status.metadata(), live, warnings);
     return new GraphFrame(layout.graph(), layout.rows(), columns, run);
   }
 }

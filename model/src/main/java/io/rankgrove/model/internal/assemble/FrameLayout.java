@@ -42,13 +42,11 @@ final class FrameLayout {
     for (int location = 0; location < cells.size(); location++) {
       Arrays.stream(nodesByLocation.get(location)).forEach(used::set);
       starts[location + 1] = starts[location] + nodesByLocation.get(location).length;
-      cellsByLocation
-          .get(location)
-          .forEach(
-              (metric, own) ->
-                  fieldsByMetric
-                      .computeIfAbsent(metric, m -> EnumSet.noneOf(Field.class))
-                      .addAll(own.fields().keySet()));
+      for (Map.Entry<Metric, Cells> own : cellsByLocation.get(location).entrySet()) {
+        fieldsByMetric
+            .computeIfAbsent(own.getKey(), metric -> EnumSet.noneOf(Field.class))
+            .addAll(own.getValue().fields().keySet());
+      }
     }
     numbered = TreeGraphs.of(tree, used, edges);
     int[] nodes = new int[starts[cells.size()]];
@@ -79,23 +77,21 @@ final class FrameLayout {
     return fieldsByMetric.keySet();
   }
 
-  /** Every metric's columns, under the names that it is shown by. Uses the cells up. */
+  /** Every metric's columns, under the names that it is shown by. Frees the cells. */
   List<Column> columns(Map<Metric, Metric> shownAs, Limits limits) {
     long fields = fieldsByMetric.values().stream().mapToLong(Set::size).sum();
     FrameTooLargeException.check(fields * rows.size(), limits);
     Map<String, Column> byName = new LinkedHashMap<>();
-    shownAs.forEach(
-        (metric, shown) ->
-            quantities(metric)
-                .forEach(
-                    (quantity, numbers) -> {
-                      Column column = new Column(new ColumnInfo(shown, quantity), numbers);
-                      // A metric and its partner share the name of their laps, and a metric that
-                      // the source named like a statistic keeps that name.
-                      if (quantity == Quantity.VALUE || !byName.containsKey(column.name())) {
-                        byName.put(column.name(), column);
-                      }
-                    }));
+    for (Map.Entry<Metric, Metric> shown : shownAs.entrySet()) {
+      for (Map.Entry<Quantity, double[]> numbers : quantities(shown.getKey()).entrySet()) {
+        ColumnInfo info = new ColumnInfo(shown.getValue(), numbers.getKey());
+        // A metric and its partner share the name of their laps, and a metric that the source
+        // named like a statistic keeps that name.
+        if (info.isMetric() || !byName.containsKey(info.name())) {
+          byName.put(info.name(), new Column(info, numbers.getValue()));
+        }
+      }
+    }
     return List.copyOf(byName.values());
   }
 
@@ -128,15 +124,13 @@ final class FrameLayout {
         for (int row = rows.start(location); row < rows.end(location); row++) {
           rowOfNode[rows.node(row)] = row;
         }
-        cells
-            .fields()
-            .forEach(
-                (field, numbers) -> {
-                  double[] column = requireNonNull(fields.get(field));
-                  for (int i = 0; i < numbers.length; i++) {
-                    column[rowOfNode[ids[cells.nodes()[i]]]] = numbers[i];
-                  }
-                });
+        for (Map.Entry<Field, double[]> field : cells.fields().entrySet()) {
+          double[] column = requireNonNull(fields.get(field.getKey()));
+          double[] numbers = field.getValue();
+          for (int i = 0; i < numbers.length; i++) {
+            column[rowOfNode[ids[cells.nodes()[i]]]] = numbers[i];
+          }
+        }
       }
     }
     return fields;

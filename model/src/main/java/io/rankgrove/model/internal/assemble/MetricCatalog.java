@@ -74,16 +74,14 @@ final class MetricCatalog {
 
   Map<String, Measure> measures() {
     Map<String, Measure> byName = new LinkedHashMap<>();
-    new MetricNames(hasLaps.keySet())
-        .shown()
-        .forEach(
-            (stored, shown) -> {
-              byName.put(shown.name(), new Measure(stored, ColumnInfo.of(shown)));
-              if (hasLaps.getOrDefault(stored, false)) {
-                ColumnInfo laps = new ColumnInfo(shown, Quantity.LAPS);
-                byName.putIfAbsent(laps.name(), new Measure(stored, laps));
-              }
-            });
+    for (Map.Entry<Metric, Metric> shown : new MetricNames(hasLaps.keySet()).shown().entrySet()) {
+      Metric stored = shown.getKey();
+      byName.put(shown.getValue().name(), new Measure(stored, ColumnInfo.of(shown.getValue())));
+      if (hasLaps.getOrDefault(stored, false)) {
+        ColumnInfo laps = new ColumnInfo(shown.getValue(), Quantity.LAPS);
+        byName.putIfAbsent(laps.name(), new Measure(stored, laps));
+      }
+    }
     return byName;
   }
 

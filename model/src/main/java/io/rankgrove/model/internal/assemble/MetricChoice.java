@@ -17,8 +17,7 @@ public record MetricChoice(
     @Nullable Measure inclusive,
     List<String> warnings) {
   /**
-   * The profiler's summary of the chosen column, or failing that of its inclusive form if that will
-   * do.
+   * The profiler's summary of the chosen column, or with {@code eitherForm} of its inclusive one.
    */
   public Map<ToolStatistics.Role, String> summaryIn(ToolStatistics statistics, boolean eitherForm) {
     Map<ToolStatistics.Role, String> own = statistics.summaryOf(chosen.info().name());

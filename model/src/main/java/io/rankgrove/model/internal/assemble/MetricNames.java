@@ -62,32 +62,25 @@ public final class MetricNames {
     return warnings;
   }
 
-  private void name(String name, List<Metric> rivals) {
-    if (rivals.size() == 1) {
-      Metric only = rivals.get(0);
+  private void name(String name, List<Metric> sameName) {
+    if (sameName.size() == 1) {
+      Metric only = sameName.get(0);
       shown.put(
           only, INDEX_COLUMNS.contains(Metric.baseName(name)) ? marked(only, "metric") : only);
       return;
     }
-    boolean unitsDiffer = rivals.stream().map(Metric::unit).distinct().count() == rivals.size();
+    boolean unitsDiffer = sameName.stream().map(Metric::unit).distinct().count() == sameName.size();
 
     List<String> names = new ArrayList<>();
-    for (Metric m : rivals) {
-      String mark =
-          unitsDiffer
-              ? m.unit()
-              : m.describe()
-                  .replaceAll(
-                      ", (in|ex)clusive", m.inclusive() == rivals.get(0).inclusive() ? "" : "$0");
-      Metric own = marked(m, mark);
+    for (Metric m : sameName) {
+      String form = m.inclusive() == sameName.get(0).inclusive() ? "" : "$0";
+      Metric own =
+          marked(m, unitsDiffer ? m.unit() : m.describe().replaceAll(", (in|ex)clusive", form));
       names.add("'" + own.name() + "'");
       shown.put(m, own);
     }
-    warnings.add(
-        "ranks declare '"
-            + name
-            + "' differently, so it stays apart as "
-            + String.join(" and ", names));
+    String apart = String.join(" and ", names);
+    warnings.add("ranks declare '" + name + "' differently, so it stays apart as " + apart);
   }
 
   private static Metric marked(Metric m, String mark) {

@@ -17,7 +17,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,9 +35,7 @@ public final class MetricScan {
   private final CallTree tree = CallTree.merged();
   private final MetricCatalog catalog = new MetricCatalog();
 
-  /**
-   * The stored metrics that the reader needs; empty, which stands for all, until they are chosen.
-   */
+  /** The stored metrics that the reader needs. Empty means all, until the column is chosen. */
   private final Set<Metric> needed = new HashSet<>();
 
   /**
@@ -97,15 +94,9 @@ public final class MetricScan {
     while (true) {
       needed.clear();
       try (JobSnapshot snapshot = job.open(SCOPE)) {
-        Supplier<Subject> choose =
-            () ->
-                new Subject(
-                    catalog.choose(name, preferInclusive, snapshot.status()),
-                    snapshot.status(),
-                    snapshot.live());
-        Attempt<R> attempt = new Attempt<>(name, preferInclusive, choose, newReader);
+        Attempt<R> attempt = new Attempt<>(name, preferInclusive, snapshot, newReader);
         snapshot.forEachRank(tree, this::isNeeded, attempt);
-        if (choose.get().metric().equals(attempt.metric)) {
+        if (attempt.choose().metric().equals(attempt.metric)) {
           return requireNonNull(attempt.reader);
         }
       }
@@ -126,7 +117,7 @@ public final class MetricScan {
   private final class Attempt<R extends Consumer<ResolvedRank>> implements Consumer<ResolvedRank> {
     private final @Nullable String name;
     private final boolean withInclusive;
-    private final Supplier<Subject> choose;
+    private final JobSnapshot snapshot;
     private final Function<Subject, R> newReader;
     private boolean started;
     @Nullable MetricChoice metric;
@@ -135,19 +126,24 @@ public final class MetricScan {
     Attempt(
         @Nullable String name,
         boolean withInclusive,
-        Supplier<Subject> choose,
+        JobSnapshot snapshot,
         Function<Subject, R> newReader) {
       this.name = name;
       this.withInclusive = withInclusive;
-      this.choose = choose;
+      this.snapshot = snapshot;
       this.newReader = newReader;
+    }
+
+    Subject choose() {
+      JobStatus status = snapshot.status();
+      return new Subject(catalog.choose(name, withInclusive, status), status, snapshot.live());
     }
 
     @Override
     public void accept(ResolvedRank rank) {
       catalog.add(rank);
       if (!started && catalog.has(name)) {
-        Subject subject = choose.get();
+        Subject subject = choose();
         metric = subject.metric();
         Stream.of(metric.chosen(), metric.exclusive(), withInclusive ? metric.inclusive() : null)
             .filter(Objects::nonNull)

@@ -6,21 +6,12 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.IntToLongFunction;
-import java.util.stream.Collectors;
 
 /** Finds the node that a user means by a path. Names may contain the marks that separate them. */
-public final class PathFinder {
+public record PathFinder(Graph graph, IntToLongFunction pathIds) {
   private static final List<String> SEPARATORS = List.of("->", ">", "/", ";");
   private static final int SUGGESTED = 5;
   private static final int NAMES_SUGGESTED = 4;
-
-  private final Graph graph;
-  private final IntToLongFunction pathIds;
-
-  public PathFinder(Graph graph, IntToLongFunction pathIds) {
-    this.graph = graph;
-    this.pathIds = pathIds;
-  }
 
   /** A path from a root wins over paths that only end in the same names. */
   public int find(String given) {
@@ -45,15 +36,10 @@ public final class PathFinder {
               + "'; join names as in 'main > solve', or list them without a path");
     }
     if (found.size() > 1) {
+      List<String> some = found.stream().limit(SUGGESTED).map(this::describe).toList();
       throw new BadInputException(
           "%d call paths end in '%s'; give more of the one you mean, or its id: %s"
-              .formatted(
-                  found.size(),
-                  text,
-                  found.stream()
-                      .limit(SUGGESTED)
-                      .map(this::describe)
-                      .collect(Collectors.joining(", "))));
+              .formatted(found.size(), text, String.join(", ", some)));
     }
     return found.get(0);
   }

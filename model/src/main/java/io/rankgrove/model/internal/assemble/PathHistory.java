@@ -9,13 +9,13 @@ import io.rankgrove.model.internal.read.JobHistory;
 import io.rankgrove.model.internal.read.ResolvedRank;
 import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.model.internal.tree.Cells;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One call path's value in each window of a stretch, summed over ranks and threads. */
@@ -59,16 +59,11 @@ public record PathHistory(
                 (a, b) -> a.plus(b, measure.combine()));
           }
         });
-    List<Interval> windows = history.windows();
-    List<Point> points =
-        IntStream.range(0, windows.size())
-            .mapToObj(
-                at -> {
-                  Cells cell = byWindow.get(at);
-                  return new Point(
-                      windows.get(at), cell == null ? Double.NaN : measure.inUnit(cell)[0]);
-                })
-            .toList();
+    List<Point> points = new ArrayList<>();
+    for (Interval window : history.windows()) {
+      Cells cell = byWindow.get(points.size());
+      points.add(new Point(window, cell == null ? Double.NaN : measure.inUnit(cell)[0]));
+    }
     return new PathHistory(
         numbered.graph().path(found), measure.info(), points, subject.warnings());
   }

@@ -14,8 +14,8 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /**
- * One measure's values for a run of node ids, gathered place by place and handed out node by node.
- * The run starts out open-ended and is halved whenever the values outgrow their room.
+ * One measure's values for a run of node ids, added by place and read back by node. The id range
+ * starts open-ended, and is halved whenever the values exceed the budget.
  *
  * @param <P> whatever values are combined for, such as a rank
  */
@@ -25,7 +25,7 @@ public final class ValueBatch<P extends Comparable<P>> {
 
   private final Measure measure;
   private final int firstNode;
-  private final long room;
+  private final long budget;
   private final SortedMap<P, CellsSum> sums = new TreeMap<>();
   private final SortedSet<P> places = new TreeSet<>();
   private int endNode = Integer.MAX_VALUE;
@@ -38,11 +38,11 @@ public final class ValueBatch<P extends Comparable<P>> {
     void accept(int node, double[] values, int[] places);
   }
 
-  /** The room is a count of numbers. One node's values are held whatever it is. */
-  public ValueBatch(Measure measure, int firstNode, long room) {
+  /** The budget is a count of values. One node's values are held even if they exceed it. */
+  public ValueBatch(Measure measure, int firstNode, long budget) {
     this.measure = measure;
     this.firstNode = firstNode;
-    this.room = room;
+    this.budget = budget;
   }
 
   /** One past the last node that the batch holds. */
@@ -63,7 +63,7 @@ public final class ValueBatch<P extends Comparable<P>> {
     }
     highestNode = Math.max(highestNode, cells.nodes()[cells.size() - 1]);
     hold(place, cells);
-    while (held > room && Math.min(endNode - 1, highestNode) > firstNode) {
+    while (held > budget && Math.min(endNode - 1, highestNode) > firstNode) {
       endNode = firstNode + (Math.min(endNode, highestNode + 1) - firstNode) / 2;
       Map<P, CellsSum> before = new TreeMap<>(sums);
       sums.clear();

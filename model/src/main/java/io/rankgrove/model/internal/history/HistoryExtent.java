@@ -9,7 +9,7 @@ import java.util.List;
  * a later extent's windows are unions of an earlier one's, and those of a whole job are unions of
  * those of any partition.
  *
- * @param partial whether the job also has numbers that belong to no stretch of time
+ * @param partial whether the job also has values without a time span, which history leaves out
  */
 public record HistoryExtent(long firstMs, long newestMs, boolean partial) {
   public static final HistoryExtent NONE = new HistoryExtent(Long.MAX_VALUE, 0, false);
@@ -55,7 +55,7 @@ public record HistoryExtent(long firstMs, long newestMs, boolean partial) {
     return new Interval(start, start + WIDTHS_MS[level]);
   }
 
-  /** The windows that have data's time in common with a stretch, oldest first. */
+  /** The windows that overlap both the data and the given range, oldest first. */
   public List<Interval> windows(Interval stretch) {
     List<Interval> windows = new ArrayList<>();
     long end = Math.min(stretch.endMs(), newestMs);

@@ -53,9 +53,7 @@ public final class HistoryWriter implements JobMerger.Follower {
     }
   }
 
-  /**
-   * Keeps only that numbers are missing, since another instance or a later start may keep its own.
-   */
+  /** Stores no history, but marks it incomplete, since another instance or start may store it. */
   public JobMerger.Follower leavingAllOut() {
     return (fragment, arrivalMs, metricId, metric, cells) -> leaveOut();
   }

@@ -10,7 +10,7 @@ public record Interval(long startMs, long endMs) {
   /** The end of the last window that has a {@link #number}, in the year 2310. */
   static final long END_OF_TIME_MS = Integer.MAX_VALUE * TICK_MS;
 
-  /** What stands for the window where a stored layer has its rank, so that windows sort by time. */
+  /** The window's key, stored in a layer's rank field so that windows sort by time. */
   int number() {
     return (int) (startMs / TICK_MS);
   }

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.function.ToLongFunction;
 
-/** The part of a job's time that someone asks for, which may be relative to the job's own. */
+/** A requested time range, whose ends may be relative to the job's start or newest data. */
 public record Stretch(Moment since, Moment until) {
   public static final Stretch WHOLE = new Stretch(extent -> 0, extent -> Long.MAX_VALUE);
 

@@ -13,7 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Some of a fragment's nodes, edges and columns, on their way to being a fragment themselves. */
+/** Collects some of a fragment's nodes, edges and columns, and builds a fragment of them. */
 final class FragmentPart {
   private final Fragment whole;
   private final List<MetricColumn> columns;

@@ -79,7 +79,7 @@ public final class FragmentSplitter {
 
   /** All columns together, unless their numbers would make the longest path too large. */
   private List<List<MetricColumn>> columnGroups() {
-    long room = maxBytes / 2 - Arrays.stream(pathBytes).max().orElseThrow();
+    long budgetBytes = maxBytes / 2 - Arrays.stream(pathBytes).max().orElseThrow();
     int longest = Arrays.stream(pathLengths).max().orElseThrow();
     List<List<MetricColumn>> groups = new ArrayList<>();
     List<MetricColumn> group = new ArrayList<>();
@@ -88,7 +88,7 @@ public final class FragmentSplitter {
     for (MetricColumn column : whole.columns()) {
       List<MetricColumn> alone = List.of(column);
       long more = FragmentSizes.header(whole, alone) + longest * FragmentSizes.row(alone);
-      if (bytes + more > room && !group.isEmpty()) {
+      if (bytes + more > budgetBytes && !group.isEmpty()) {
         group = new ArrayList<>();
         groups.add(group);
         bytes = 0;
@@ -113,13 +113,13 @@ public final class FragmentSplitter {
       long notes = parts.isEmpty() ? FragmentSizes.notes(whole) : 0;
       long path = header + pathBytes[first] + pathLengths[first] * row;
       checkFits(notes + path, first);
-      long room = Math.min(maxBytes, Math.max(targetBytes, 2 * path)) - notes;
+      long budgetBytes = Math.min(maxBytes, Math.max(targetBytes, 2 * path)) - notes;
       FragmentPart part = startPart(columns);
       long bytes = path - ownBytes(first) - row;
       do {
         bytes += ownBytes(preOrder[next]) + row;
         part.addWithValues(preOrder[next++]);
-      } while (next < preOrder.length && bytes + ownBytes(preOrder[next]) + row <= room);
+      } while (next < preOrder.length && bytes + ownBytes(preOrder[next]) + row <= budgetBytes);
       total += bytes;
       if (total > MAX_GROWTH * ownTotal) {
         throw tooLarge(path, first, "too close to");

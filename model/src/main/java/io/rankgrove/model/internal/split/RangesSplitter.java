@@ -6,7 +6,6 @@ import io.rankgrove.model.time.Track;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Cuts ranges into self-contained parts of a bounded size. */
 public final class RangesSplitter {
@@ -32,15 +31,13 @@ public final class RangesSplitter {
       return List.of(ranges);
     }
     List<List<Track>> parts = split(ranges.tracks(), targetBytes);
-    return IntStream.range(0, parts.size())
-        .mapToObj(
-            i -> {
-              SequenceStamp stamp =
-                  new SequenceStamp(
-                      whole.sender(), whole.sequence(), i, parts.size(), whole.cumulative());
-              return new TimeRanges(ranges.job(), stamp, ranges.window(), parts.get(i));
-            })
-        .toList();
+    List<TimeRanges> records = new ArrayList<>();
+    for (int i = 0; i < parts.size(); i++) {
+      SequenceStamp stamp =
+          new SequenceStamp(whole.sender(), whole.sequence(), i, parts.size(), whole.cumulative());
+      records.add(new TimeRanges(ranges.job(), stamp, ranges.window(), parts.get(i)));
+    }
+    return records;
   }
 
   /** At least one part. Each passes the target by one range and its texts at most. */

@@ -76,7 +76,7 @@ public final class RankMoments {
     double[] laps = cells.fields().get(Field.LAPS);
     int[] nodes = cells.nodes();
     if (nodes.length > 0) {
-      makeRoomFor(nodes[nodes.length - 1]);
+      ensureCapacity(nodes[nodes.length - 1]);
     }
     double[] all = numbers;
     boolean adds = metric.combine() == Combine.SUM;
@@ -133,14 +133,14 @@ public final class RankMoments {
     return Double.isNaN(sum) ? Combine.SUM.apply(a, b) : sum;
   }
 
-  private void makeRoomFor(int node) {
+  private void ensureCapacity(int node) {
     if (node * WIDTH >= numbers.length) {
       numbers = Arrays.copyOf(numbers, Math.max(node + 1, numbers.length / WIDTH * 3 / 2) * WIDTH);
     }
   }
 
   private void add(int node, double[] other, int from) {
-    makeRoomFor(node);
+    ensureCapacity(node);
     int at = node * WIDTH;
     double ranks = numbers[at + RANKS];
     if (ranks == 0) {

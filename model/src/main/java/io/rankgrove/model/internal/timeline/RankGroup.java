@@ -36,7 +36,7 @@ final class RankGroup {
     coveredNs.merge(category, (double) lengthNs, Double::sum);
   }
 
-  /** May be called once for each category, since it reuses the room of the sums. */
+  /** May be called once for each category, since it overwrites the sums. */
   Timeline.Row row(String category) {
     double[] percent = amountsNs.computeIfAbsent(category, unused -> new double[observedNs.length]);
     Arrays.setAll(percent, bin -> Bins.percent(percent[bin], observedNs[bin]));

@@ -14,7 +14,7 @@ import java.util.TreeMap;
 
 /** The bins that all ranks share, and the part of them that each rank observed. */
 final class TimeAxis {
-  /** An axis this much longer than every window is most likely the work of a wrong clock. */
+  /** An axis this many times longer than every window most likely means a wrong clock. */
   private static final int SUSPICIOUS_STRETCH = 20;
 
   final long originNs;
@@ -61,7 +61,7 @@ final class TimeAxis {
     return new Bins(shown.startNs(), widthNs, (int) count);
   }
 
-  /** A source observes a rank without a break, but nobody does between two of its lives. */
+  /** A rank is observed throughout each of its sources, but not between one and its restart. */
   static SortedMap<Integer, RangeSet> windows(List<CaptureWindow> captures) {
     Map<Integer, Map<String, Window>> bySource = new HashMap<>();
     for (CaptureWindow capture : captures) {
@@ -70,7 +70,7 @@ final class TimeAxis {
           .merge(capture.sender().source(), capture.window(), Window::hull);
     }
     SortedMap<Integer, RangeSet> windows = new TreeMap<>();
-    bySource.forEach((rank, lives) -> windows.put(rank, RangeSet.of(lives.values())));
+    bySource.forEach((rank, sources) -> windows.put(rank, RangeSet.of(sources.values())));
     return windows;
   }
 

@@ -33,7 +33,7 @@ public final class TimelineScan {
   private final Limits limits;
   private final TimeAxis axis;
   private final NavigableMap<Integer, RankGroup> groups = new TreeMap<>();
-  private final CategoryCensus census;
+  private final CategoryTracker tracker;
   private final TimelineWarnings warnings;
   private final SortedMap<Integer, Timeline.RankSummary> summary = new TreeMap<>();
   private final List<Timeline.United> united = new ArrayList<>();
@@ -44,7 +44,7 @@ public final class TimelineScan {
     this.query = query;
     this.limits = limits;
     this.axis = axis;
-    census = new CategoryCensus(query);
+    tracker = new CategoryTracker(query);
     warnings = new TimelineWarnings(snapshot, query, axis);
   }
 
@@ -110,7 +110,7 @@ public final class TimelineScan {
         .filter(rank -> !summary.containsKey(rank))
         .forEach(rank -> add(rank, new RankRanges(List.of(), query)));
 
-    List<String> categories = census.shown();
+    List<String> categories = tracker.shown();
     Map<String, Integer> order = new HashMap<>();
     categories.forEach(category -> order.put(category, order.size()));
     united.sort(
@@ -131,7 +131,7 @@ public final class TimelineScan {
             .toList(),
         united,
         List.copyOf(summary.values()),
-        Stream.concat(warnings.all().stream(), census.warnings().stream().map(Message::text))
+        Stream.concat(warnings.all().stream(), tracker.warnings().stream().map(Message::text))
             .toList());
   }
 
@@ -149,7 +149,7 @@ public final class TimelineScan {
     RangeSet observed = axis.observed(rank);
     summary.put(rank, ranges.summary(rank, observed, axis.zeroNs(rank)));
     warnings.add(ranges, observed);
-    checkSize((long) groups.size() * census.add(ranges) * axis.bins.count());
+    checkSize((long) groups.size() * tracker.add(ranges) * axis.bins.count());
     if (query.content() == Content.NONE) {
       return;
     }

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Moves numbers from positions to ids. Working it out once per shape is the merge's shortcut. */
+/** Maps a shape's positions to node ids. The merge computes it once per shape and reuses it. */
 public final class CellPlacement {
   private final int[] ids;
   private final int[] sortedIds;

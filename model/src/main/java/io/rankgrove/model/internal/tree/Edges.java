@@ -11,12 +11,9 @@ public final class Edges {
   private Edges() {}
 
   public static List<Edge> renumber(Collection<Edge> edges, IntUnaryOperator newId) {
+    IntUnaryOperator caller = id -> id == Shape.ROOT ? Shape.ROOT : newId.applyAsInt(id);
     return edges.stream()
-        .map(
-            edge ->
-                new Edge(
-                    edge.caller() == Shape.ROOT ? Shape.ROOT : newId.applyAsInt(edge.caller()),
-                    newId.applyAsInt(edge.callee())))
+        .map(edge -> new Edge(caller.applyAsInt(edge.caller()), newId.applyAsInt(edge.callee())))
         .toList();
   }
 }

@@ -17,12 +17,10 @@ import java.util.Map;
  * reduced_ranks           = 64           how many ranks the run's one tree stands for
  * </pre>
  */
-public final class ToolStatistics {
+public record ToolStatistics(Map<String, String> metadata) {
   public static final String REDUCED_RANKS = "reduced_ranks";
 
   private static final String PREFIX = "statistic.";
-
-  private final Map<String, String> metadata;
 
   /** What a column is to the values that it was computed from. */
   public enum Role {
@@ -32,10 +30,6 @@ public final class ToolStatistics {
     SUM,
     VARIANCE,
     OTHER
-  }
-
-  public ToolStatistics(Map<String, String> metadata) {
-    this.metadata = metadata;
   }
 
   /** The metadata for a column of a summary over ranks. */
@@ -48,7 +42,7 @@ public final class ToolStatistics {
     return Map.entry(PREFIX + column, word(Role.OTHER));
   }
 
-  /** The statistics of a job that still has no more than the one tree. */
+  /** They apply only while the job has a single rank, which holds the reduced tree. */
   public static ToolStatistics ofRanks(JobStatus status) {
     return new ToolStatistics(status.rankCount() == 1 ? status.metadata() : Map.of());
   }
@@ -74,9 +68,7 @@ public final class ToolStatistics {
     return listed.startsWith(value(Role.MAX, "")) ? Combine.MAX : Combine.SUM;
   }
 
-  /**
-   * The columns of the summary over ranks that this one is part of; empty if it is part of none.
-   */
+  /** All columns of the summary over ranks that this column belongs to; empty if it has none. */
   public Map<Role, String> summaryOf(String column) {
     String listed = metadata.getOrDefault(PREFIX + column, "");
     Map<Role, String> columns = new EnumMap<>(Role.class);

@@ -1,6 +1,7 @@
 package io.rankgrove.model.scaling.internal;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Combine;
 import io.rankgrove.model.Message;
 import io.rankgrove.model.internal.base.Interruption;
 import io.rankgrove.model.scaling.Model;
@@ -8,9 +9,11 @@ import io.rankgrove.model.scaling.Modeler;
 import io.rankgrove.model.scaling.ParameterLines;
 import io.rankgrove.model.scaling.Point;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +46,7 @@ public record Analysis(
    */
   public Findings of(Experiment experiment) {
     Point target = target(experiment);
-    SmallPaths small = new SmallPaths(experiment, estimator, minSharePercent);
+    BitSet small = minSharePercent == 0 ? new BitSet() : smallPaths(experiment);
     Modeler modeler = negativeExponents ? Modeler.withNegativeExponents() : new Modeler();
     int[] varying =
         IntStream.range(0, experiment.parameters().size())
@@ -51,7 +54,7 @@ public record Analysis(
             .toArray();
     Map<Series.Subject, List<Series>> byMetric =
         experiment.series().stream()
-            .filter(series -> !small.contains(series.path()))
+            .filter(series -> !small.get(series.path()))
             .collect(
                 Collectors.groupingBy(Series::metric, LinkedHashMap::new, Collectors.toList()));
     List<Finding> ranked = new ArrayList<>();
@@ -70,7 +73,34 @@ public record Analysis(
       findings.sort(order());
       ranked.addAll(findings);
     }
-    return new Findings(experiment, target, ranked, small.count(), warnings(experiment, ranked));
+    return new Findings(
+        experiment, target, ranked, small.cardinality(), warnings(experiment, ranked));
+  }
+
+  /**
+   * The paths whose first metric is below the minimum share at every point. Shares are of the sum
+   * over paths, or of the largest value if the metric does not add up.
+   */
+  private BitSet smallPaths(Experiment experiment) {
+    Series.Subject metric = experiment.series().get(0).metric();
+    List<Series> deciding =
+        experiment.series().stream().filter(series -> series.metric().equals(metric)).toList();
+    Combine combine = metric.addsUp() ? Combine.SUM : Combine.MAX;
+    Map<Point, Double> totals = new HashMap<>();
+    deciding.stream()
+        .flatMap(series -> series.measurements().stream())
+        .forEach(m -> totals.merge(m.point(), Math.abs(estimator.of(m)), combine::apply));
+    BitSet small = new BitSet();
+    experiment.series().forEach(series -> small.set(series.path()));
+    for (Series series : deciding) {
+      for (Measurement m : series.measurements()) {
+        double size = Math.abs(estimator.of(m));
+        if (size > 0 && 100 * size >= minSharePercent * totals.getOrDefault(m.point(), 0.0)) {
+          small.clear(series.path());
+        }
+      }
+    }
+    return small;
   }
 
   private Model fit(Modeler modeler, Series series) {

@@ -22,7 +22,7 @@ public record Measurement(
     double[] values) {
   private static final double[] NOT_KEPT = {};
 
-  /** Takes ownership of the values. The zeros count besides them, and there is one or the other. */
+  /** Takes ownership of the values. The zeros count too, and there is at least one in all. */
   static Measurement of(Point point, double[] values, int zeros, int repetitions, boolean keep) {
     DoubleSummaryStatistics summary = Arrays.stream(values).summaryStatistics();
     double min = zeros > 0 ? Math.min(0, summary.getMin()) : summary.getMin();

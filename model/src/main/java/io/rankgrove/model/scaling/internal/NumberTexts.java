@@ -26,9 +26,7 @@ public final class NumberTexts {
     return Double.isFinite(value) ? OptionalDouble.of(value) : OptionalDouble.empty();
   }
 
-  /**
-   * Text that reads back as the same finite number, with an exponent only where that is shorter.
-   */
+  /** Text that reads back as the same finite number, with an exponent only if that is shorter. */
   public static String text(double value) {
     BigDecimal exact = BigDecimal.valueOf(value).stripTrailingZeros();
     return value == Math.rint(value) && Math.abs(value) < 1e15

@@ -27,7 +27,7 @@ final class PointPool {
   private final CallTree tree;
   private final NamePaths paths;
   private final Scaling scaling;
-  private final long room;
+  private final long budget;
   private final List<Repetition> repetitions;
 
   /** How many threads, over all ranks, each repetition has. */
@@ -41,13 +41,13 @@ final class PointPool {
     void accept(RunMetrics.Common metric, int path, double[] values, int zeros, int repetitions);
   }
 
-  /** The room is a count of numbers for all metrics together. */
+  /** The budget is a count of values, for all metrics together. */
   PointPool(
-      CallTree tree, NamePaths paths, Scaling scaling, long room, List<Repetition> repetitions) {
+      CallTree tree, NamePaths paths, Scaling scaling, long budget, List<Repetition> repetitions) {
     this.tree = tree;
     this.paths = paths;
     this.scaling = scaling;
-    this.room = room;
+    this.budget = budget;
     this.repetitions = repetitions;
     locations = new int[repetitions.size()];
   }
@@ -60,7 +60,7 @@ final class PointPool {
       firstPaths.forEach(
           (metric, first) ->
               batches.put(
-                  metric, new ValueBatch<>(metric.pooled(), first, room / firstPaths.size())));
+                  metric, new ValueBatch<>(metric.pooled(), first, budget / firstPaths.size())));
       for (int repetition = 0; repetition < repetitions.size(); repetition++) {
         fill(batches, repetition);
       }

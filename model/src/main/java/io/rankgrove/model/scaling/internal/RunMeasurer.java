@@ -77,12 +77,10 @@ public final class RunMeasurer {
     }
     List<Message> warnings = new ArrayList<>(design.warnings);
     runsByWarning.forEach(
-        (warning, names) ->
-            warnings.add(
-                Message.text(
-                    names.iterator().next()
-                        + (names.size() > 1 ? " and " + (names.size() - 1) + " more: " : ": ")
-                        + warning)));
+        (warning, names) -> {
+          String more = names.size() > 1 ? " and " + (names.size() - 1) + " more" : "";
+          warnings.add(Message.text(names.iterator().next() + more + ": " + warning));
+        });
     return new Experiment(
         design.parameters,
         List.copyOf(design.runsByPoint.keySet()),

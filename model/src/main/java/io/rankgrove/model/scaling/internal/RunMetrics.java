@@ -96,7 +96,7 @@ final class RunMetrics {
         .toList();
   }
 
-  /** Later runs follow the first in what the default metric is. */
+  /** Later runs take the first run's default metric. */
   private static @Nullable String toMatch(
       @Nullable String name, List<String> earlierKeys, MetricSurvey survey) {
     if (name != null || earlierKeys.isEmpty()) {

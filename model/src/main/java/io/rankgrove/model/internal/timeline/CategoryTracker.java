@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Learns from rank after rank which categories there are, and so which rows a timeline has. */
-final class CategoryCensus {
+final class CategoryTracker {
   private static final int MOST_LISTED = 20;
 
   private final TimelineQuery query;
@@ -23,7 +23,7 @@ final class CategoryCensus {
   /** Those that the user named and that no range has been in so far. */
   private final Set<String> unmet;
 
-  CategoryCensus(TimelineQuery query) {
+  CategoryTracker(TimelineQuery query) {
     this.query = query;
     unmet = query.named();
     query.overlaps().forEach(unmet::addAll);

@@ -7,7 +7,7 @@ import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** Adds up each rank's work and waiting, and remembers the rank that works longest. */
-final class WorkTally {
+final class WorkTotals {
   private final WaitingCalls waiting;
   private int ranks;
   private double allWork;
@@ -16,7 +16,7 @@ final class WorkTally {
 
   private record Load(int rank, double work, double waiting, int[] nodes, double[] values) {}
 
-  WorkTally(WaitingCalls waiting) {
+  WorkTotals(WaitingCalls waiting) {
     this.waiting = waiting;
   }
 
