@@ -7,15 +7,11 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** A regular file with an input's decompressed content. Closing removes it if it is a copy. */
-public final class DecompressedFile implements Closeable {
-  private final Path path;
-  private final boolean copy;
-
-  private DecompressedFile(Path path, boolean copy) {
-    this.path = path;
-    this.copy = copy;
-  }
+/**
+ * A regular file with an input's decompressed content. Closing removes it if it is a copy.
+ * Otherwise it is the user's own file, so open it only to read.
+ */
+public record DecompressedFile(Path path, boolean copy) implements Closeable {
 
   static DecompressedFile inPlace(Path file) {
     return new DecompressedFile(file, false);
@@ -30,11 +26,6 @@ public final class DecompressedFile implements Closeable {
       throw e;
     }
     return new DecompressedFile(file, true);
-  }
-
-  /** It may be the user's own file, so open it only to read. */
-  public Path path() {
-    return path;
   }
 
   @Override

@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
  * The ranks of files that hold one process each, from their names: the number after {@code rank},
  * or else the one number in which the names differ, if it counts from 0 without a gap.
  */
-public final class FileRanks {
+public record FileRanks(Map<Input, Integer> byInput) {
   private static final Pattern NAMED_RANK =
       Pattern.compile("(?<![a-z])rank[-_.]?(\\d{1,9})(?!\\d)", Pattern.CASE_INSENSITIVE);
 
@@ -27,12 +27,6 @@ public final class FileRanks {
   private static final Pattern NUMBER = Pattern.compile("(?i)(?<!\\d|(?:run|rep|trial)[-_.]?)\\d+");
 
   private static final int MOST_DIGITS = 9;
-
-  private final Map<Input, Integer> ranks;
-
-  private FileRanks(Map<Input, Integer> ranks) {
-    this.ranks = ranks;
-  }
 
   /** Places the files of one run, and notes the ranks that it takes from names. */
   public static FileRanks of(List<Input> inputs, ReadOptions options, Consumer<String> notes) {
@@ -56,7 +50,7 @@ public final class FileRanks {
     return new FileRanks(ranks);
   }
 
-  /** Files whose names give each a rank of its own are one run; any other is a run by guess. */
+  /** Files whose names give distinct ranks form one run. Any other is guessed to be a whole run. */
   public static List<RunPlan> runs(Format format, List<Input> inputs, ReadOptions options) {
     if (inputs.size() == 1 || !fromNames(inputs).isEmpty()) {
       return List.of(RunPlan.of(format, inputs, options));
@@ -93,9 +87,9 @@ public final class FileRanks {
     return named.find() ? OptionalInt.of(Integer.parseInt(named.group(1))) : OptionalInt.empty();
   }
 
-  /** None for a process by itself. */
+  /** Empty for a file that is not one rank of several. */
   public OptionalInt of(Input input) {
-    Integer rank = ranks.get(input);
+    Integer rank = byInput.get(input);
     return rank == null ? OptionalInt.empty() : OptionalInt.of(rank);
   }
 

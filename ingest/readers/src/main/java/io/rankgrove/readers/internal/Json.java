@@ -20,7 +20,7 @@ import java.util.Set;
 public final class Json {
   private static final int OUTER_LEVELS = 3;
 
-  /** A call tree nests an object and a list per level, inside and around a few more. */
+  /** JSON levels allowed beyond the two, an object and a list, that each tree level takes. */
   private static final int SPARE_NESTING = 64;
 
   private Json() {}
@@ -29,6 +29,12 @@ public final class Json {
   @FunctionalInterface
   public interface Reader<T> {
     T read(JsonParser parser) throws IOException;
+  }
+
+  /** Reads one item of a list. An object or list that it does not enter is skipped. */
+  @FunctionalInterface
+  public interface ItemReader {
+    void read() throws IOException;
   }
 
   /**
@@ -71,7 +77,7 @@ public final class Json {
     }
   }
 
-  /** Jackson has a class for only some of these faults. */
+  /** Goes by the message, as Jackson has an exception class for only some truncated input. */
   public static boolean isEndOfInput(JsonProcessingException e) {
     return String.valueOf(e.getOriginalMessage()).startsWith("Unexpected end-of-input");
   }
@@ -103,6 +109,16 @@ public final class Json {
   /** Moves to a list's next item, or to the list's end and returns false. */
   public static boolean nextItem(JsonParser parser) throws IOException {
     return parser.nextToken() != JsonToken.END_ARRAY;
+  }
+
+  /** Reads the list that the parser is on, calling the reader on each item's first token. */
+  public static void forEachItem(JsonParser parser, String what, ItemReader reader)
+      throws IOException {
+    expectList(parser, what);
+    while (nextItem(parser)) {
+      reader.read();
+      parser.skipChildren();
+    }
   }
 
   /** The pointers to the outer keys in the first bytes of a file; none if it is not JSON. */

@@ -1,5 +1,9 @@
 package io.rankgrove.readers.internal;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Combine;
 import io.rankgrove.readers.ReadOptions;
 import java.util.ArrayList;
@@ -13,9 +17,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
-/** Sorts processes that say their rank into runs, by when they ran and what else they say. */
+/** Groups processes of known rank into runs, by their start and end times and metadata. */
 public final class ProcessRuns {
   /** How long after one rank of a run the next may start, where files give no end. */
   private static final double LAUNCH_SECONDS = 120;
@@ -77,35 +80,36 @@ public final class ProcessRuns {
     return groups;
   }
 
-  /** A value tells runs apart if it makes just as many as a rank occurs. */
+  /** Splits by the first directory or metadata key that leaves each rank once in each group. */
   private static Collection<List<Member>> withEachRankOnce(List<Member> processes) {
-    List<Member> rivals = mostOfOneRank(processes);
-    if (rivals.size() == 1) {
+    List<Member> duplicates = mostOfOneRank(processes);
+    if (duplicates.size() == 1) {
       return List.of(processes);
     }
-    List<Function<Member, String>> traits = new ArrayList<>(List.of(Member::directory));
-    for (String key : new TreeSet<>(rivals.get(0).metadata().keySet())) {
-      traits.add(member -> member.metadata().getOrDefault(key, ""));
+    List<Function<Member, String>> keys = new ArrayList<>(List.of(Member::directory));
+    for (String key : new TreeSet<>(duplicates.get(0).metadata().keySet())) {
+      keys.add(member -> member.metadata().getOrDefault(key, ""));
     }
-    return traits.stream()
-        .map(
-            trait ->
-                processes.stream()
-                    .collect(Collectors.groupingBy(trait, TreeMap::new, Collectors.toList())))
-        .map(Map::values)
-        .filter(runs -> runs.size() == rivals.size())
-        .filter(runs -> runs.stream().allMatch(run -> mostOfOneRank(run).size() == 1))
-        .findFirst()
-        .or(() -> oneAfterAnother(processes))
-        .orElseThrow(
-            () ->
-                ReadErrors.in(
-                    rivals.get(1).files().get(0).name(),
-                    "it holds rank %d, as does %s, and nothing in them tells their runs apart; put each run in a directory of its own"
-                        .formatted(rivals.get(0).rank(), rivals.get(0).files().get(0).name())));
+    for (Function<Member, String> key : keys) {
+      Collection<List<Member>> runs =
+          processes.stream().collect(groupingBy(key, TreeMap::new, toList())).values();
+      if (runs.size() == duplicates.size()
+          && runs.stream().allMatch(run -> mostOfOneRank(run).size() == 1)) {
+        return runs;
+      }
+    }
+    return oneAfterAnother(processes)
+        .orElseThrow(() -> clash(duplicates.get(0), duplicates.get(1)));
   }
 
-  /** A rank that starts again begins a run, provided that it starts later than all before it. */
+  private static BadInputException clash(Member first, Member second) {
+    return ReadErrors.in(
+        second.files().get(0).name(),
+        "it holds rank %d, as does %s, and nothing in them tells their runs apart; put each run in a directory of its own"
+            .formatted(first.rank(), first.files().get(0).name()));
+  }
+
+  /** A repeated rank begins a new run, provided that it starts clearly after all before it. */
   private static Optional<Collection<List<Member>>> oneAfterAnother(List<Member> byStart) {
     List<List<Member>> runs = new ArrayList<>();
     Set<Integer> ranks = new HashSet<>();
@@ -126,7 +130,7 @@ public final class ProcessRuns {
   }
 
   private static List<Member> mostOfOneRank(List<Member> processes) {
-    return processes.stream().collect(Collectors.groupingBy(Member::rank)).values().stream()
+    return processes.stream().collect(groupingBy(Member::rank)).values().stream()
         .max(Comparator.comparingInt(List::size))
         .orElseThrow();
   }

@@ -14,7 +14,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.zip.ZipException;
 
-/** Words whatever goes wrong with a file as one line: its name, the place and the cause. */
+/** Reports any error in a file as one line: its name, the place and the cause. */
 public final class ReadErrors {
   public static final String CUT_SHORT =
       "the file ends too early; it was cut short or is still being written";
@@ -29,7 +29,7 @@ public final class ReadErrors {
     T run() throws IOException;
   }
 
-  /** Does the work, and puts the file's name before what it complains of. */
+  /** Does the work, and prefixes any error with the file's name. */
   public static <T> T naming(String file, Work<T> work) {
     try {
       return work.run();

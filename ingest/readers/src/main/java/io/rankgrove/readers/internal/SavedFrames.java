@@ -38,7 +38,7 @@ public final class SavedFrames {
     }
   }
 
-  /** A profiler's means and rates do not add up along paths, so they must get no other form. */
+  /** Placeholders that stop inclusive or exclusive values being derived for means and rates. */
   public static List<MetricColumn> withheldPartners(
       List<MetricColumn> columns, Map<String, String> metadata) {
     ToolStatistics statistics = new ToolStatistics(metadata);

@@ -10,7 +10,7 @@ import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 
 /**
- * A named stretch of a binary file. Offsets and lengths come from the file itself, so each is
+ * A named byte range of a binary file. Offsets and lengths come from the file itself, so each is
  * checked before anything is allocated for it.
  *
  * @param name what to call it in messages; empty for a whole file

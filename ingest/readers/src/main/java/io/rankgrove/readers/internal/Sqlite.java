@@ -56,8 +56,8 @@ public final class Sqlite implements AutoCloseable {
   }
 
   /**
-   * Runs {@code SELECT columns FROM table clauses}, unless there is no such table. Whatever the
-   * reader complains of is placed at its row.
+   * Runs {@code SELECT columns FROM table clauses}, unless there is no such table. Errors from the
+   * reader are prefixed with the row's number.
    */
   public void forEach(String table, String columns, String clauses, RowReader reader)
       throws IOException {

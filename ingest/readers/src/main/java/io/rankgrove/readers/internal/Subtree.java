@@ -17,8 +17,8 @@ public record Subtree(int[] ids, Shape shape) {
   public static final Subtree EMPTY = new Subtree(new int[0], Shape.EMPTY);
 
   /**
-   * Some nodes with their ancestors. If those are the same as here, it is this instance, whose
-   * shape the merge then looks up only once.
+   * The subtree of some nodes and their ancestors. Returns this instance if it has the same nodes,
+   * so that the merge looks the shape up only once.
    *
    * @param parents gives a lower id, or for a root a negative one, which is kept
    */

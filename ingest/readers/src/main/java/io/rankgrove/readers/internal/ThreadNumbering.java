@@ -8,8 +8,8 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /**
- * Gives each thread of a whole run a place of its own. Device streams and forked processes may
- * repeat a thread's numbers or have none; they follow their rank's other threads.
+ * Gives each thread of a run a unique rank and thread number. Device streams and forked processes
+ * may repeat a number or have none; they are numbered after their rank's other threads.
  *
  * @param <T> whatever leads to a thread's values
  */
@@ -18,39 +18,39 @@ public final class ThreadNumbering<T> {
   public static final int ANY_THREAD = -1;
 
   private final NavigableMap<Integer, NavigableMap<Integer, T>> ranks = new TreeMap<>();
-  private final List<Seat<T>> waiting = new ArrayList<>();
+  private final List<Numbered<T>> unnumbered = new ArrayList<>();
 
-  public record Seat<T>(int rank, int thread, T source) {}
+  public record Numbered<T>(int rank, int thread, T source) {}
 
-  /** The thread is less than a billion, so that there are numbers left to follow it. */
+  /** The thread's number must be below a billion, so that numbering after it cannot overflow. */
   public void add(int rank, int thread, T source) {
     if (thread == ANY_THREAD || threadsOf(rank).putIfAbsent(thread, source) != null) {
-      waiting.add(new Seat<>(rank, ANY_THREAD, source));
+      unnumbered.add(new Numbered<>(rank, ANY_THREAD, source));
     }
   }
 
   /**
-   * The seats by rank and thread. Declares the run's rank count; a run of one rank may be moved by
-   * {@code --rank} instead.
+   * The threads in order of rank and number. Declares the run's rank count; a run of one rank may
+   * be moved by {@code --rank} instead.
    */
-  public List<Seat<T>> finish(ReadOptions options, FragmentMaker out) {
-    for (Seat<T> seat : waiting) {
-      NavigableMap<Integer, T> threads = threadsOf(seat.rank);
-      threads.put(threads.isEmpty() ? 0 : threads.lastKey() + 1, seat.source);
+  public List<Numbered<T>> finish(ReadOptions options, FragmentMaker out) {
+    for (Numbered<T> stream : unnumbered) {
+      NavigableMap<Integer, T> threads = threadsOf(stream.rank);
+      threads.put(threads.isEmpty() ? 0 : threads.lastKey() + 1, stream.source);
     }
-    waiting.clear();
+    unnumbered.clear();
     FileRanks.checkGiven(options.rank(), ranks.size());
     if (!ranks.isEmpty() && options.rank().isEmpty()) {
       options.limits().check(Limit.RANKS, ranks.lastKey() + 1L, "the rank count");
       out.partOf(ranks.lastKey() + 1);
     }
-    List<Seat<T>> seats = new ArrayList<>();
+    List<Numbered<T>> numbered = new ArrayList<>();
     ranks.forEach(
         (rank, threads) ->
             threads.forEach(
                 (thread, source) ->
-                    seats.add(new Seat<>(options.rank().orElse(rank), thread, source))));
-    return seats;
+                    numbered.add(new Numbered<>(options.rank().orElse(rank), thread, source))));
+    return numbered;
   }
 
   private NavigableMap<Integer, T> threadsOf(int rank) {

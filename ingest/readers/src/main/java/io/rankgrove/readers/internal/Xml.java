@@ -20,13 +20,7 @@ import org.codehaus.stax2.XMLInputFactory2;
 import org.jspecify.annotations.Nullable;
 
 /** Streams the elements of an XML document. A DTD is skipped, so no entity is ever resolved. */
-public final class Xml {
-
-  private final XMLStreamReader stream;
-
-  private Xml(XMLStreamReader stream) {
-    this.stream = stream;
-  }
+public record Xml(XMLStreamReader stream) {
 
   /** Reads a document, starting on its root element. */
   @FunctionalInterface
@@ -34,7 +28,7 @@ public final class Xml {
     T read(Xml xml) throws XMLStreamException;
   }
 
-  /** Runs a reader, and puts the line and the column before whatever it complains of. */
+  /** Runs a reader, and prefixes any error with the line and column. */
   public static <T> T read(InputStream in, Limits limits, Reader<T> reader) throws IOException {
     InputStream content = new BufferedInputStream(in);
     int blankLines = skipBlankLines(content);

@@ -51,8 +51,8 @@ record Attribute(String name, String alias, String unit, boolean numeric, int pr
   }
 
   /** Whether its values are regions, which together make a record's path. */
-  boolean isNested() {
-    return (properties & NESTED) != 0;
+  boolean isRegion() {
+    return (properties & NESTED) != 0 && !isHidden();
   }
 
   boolean isGlobal() {

@@ -103,7 +103,7 @@ final class CaliNodes {
               entry.texts);
       attributes.put(id, declared);
       receiver.declare(declared);
-    } else if (attribute.isNested() && !attribute.isHidden()) {
+    } else if (attribute.isRegion()) {
       entry.region = receiver.child(entry.region, data);
     } else if (attribute.name().equals(Attribute.CALL_PATH)) {
       entry.function = receiver.child(entry.function, data);

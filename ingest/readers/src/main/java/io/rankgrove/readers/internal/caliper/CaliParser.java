@@ -101,10 +101,7 @@ final class CaliParser {
       return outer;
     }
     Deque<String> labels = new ArrayDeque<>();
-    inner
-        .chain()
-        .filter(entry -> entry.attribute.isNested() && !entry.attribute.isHidden())
-        .forEach(entry -> labels.push(entry.data));
+    inner.chain().filter(e -> e.attribute.isRegion()).forEach(e -> labels.push(e.data));
     int position = outer;
     for (String label : labels) {
       position = receiver.child(position, label);
@@ -117,15 +114,9 @@ final class CaliParser {
     hasGlobals = true;
     Map<String, Deque<String>> values = new HashMap<>();
     for (String id : line.all("ref")) {
-      nodes
-          .entry(id)
-          .chain()
-          .takeWhile(globalEntries::add)
-          .forEach(
-              entry ->
-                  values
-                      .computeIfAbsent(entry.attribute.name(), unused -> new ArrayDeque<>())
-                      .push(entry.data));
+      for (CaliNodes.Entry entry : nodes.entry(id).chain().takeWhile(globalEntries::add).toList()) {
+        values.computeIfAbsent(entry.attribute.name(), k -> new ArrayDeque<>()).push(entry.data);
+      }
     }
     values.forEach((name, all) -> globals.put(name, String.join("/", all)));
     forEachValue(line, (attribute, data) -> globals.put(attribute.name(), data));

@@ -18,21 +18,15 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Caliper's {@code .cali} streams and json-split files: a whole run each, or one of its ranks. */
-public final class CaliperFormat implements Format {
+public record CaliperFormat(boolean nativeNames) implements Format {
   private static final Pattern DATA_FIRST = Pattern.compile("\\{\\s*\"data\"\\s*:\\s*\\[\\s*\\[");
-
-  private final boolean nativeNames;
-
-  private CaliperFormat(boolean nativeNames) {
-    this.nativeNames = nativeNames;
-  }
 
   /** Names metrics by their aliases, such as {@code Max time/rank}. */
   public static Format withAliases() {
     return new CaliperFormat(false);
   }
 
-  /** Names metrics as Caliper stores them. Listed after the other, it reads only when asked for. */
+  /** Names metrics as Caliper stores them. Never detected, so it must be asked for by name. */
   public static Format withNativeNames() {
     return new CaliperFormat(true);
   }
@@ -50,7 +44,7 @@ public final class CaliperFormat implements Format {
         || (!input.head().isWholeFile() && DATA_FIRST.matcher(start).lookingAt());
   }
 
-  /** Caliper's names are random, so only the extension gives away an empty or broken file. */
+  /** Caliper's file names are random, so only the extension identifies an empty or broken file. */
   @Override
   public List<Path> claim(Path directory) throws IOException {
     return Directories.files(directory, name -> name.endsWith(".cali"));

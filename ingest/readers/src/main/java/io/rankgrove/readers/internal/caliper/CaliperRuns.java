@@ -56,7 +56,7 @@ final class CaliperRuns {
     return runs;
   }
 
-  /** They are a run only if they are as many as its ranks, and their names count those. */
+  /** The files form one run only if there is one per rank, and their names give the ranks. */
   private List<RunPlan> launchedTogether(List<Member> files) {
     RunPlan asOne = ProcessRuns.plan(format, files, options);
     boolean areItsRanks =

@@ -79,10 +79,8 @@ final class Profile implements SnapshotHandler {
         (attribute, value) -> {
           AttributeMetric metric = Double.isNaN(value) ? null : metrics.use(attribute);
           if (metric != null) {
-            options
-                .limits()
-                .check(
-                    Limit.FRAME_VALUES, (metric.index + 1L) * rows.size(), "the count of values");
+            long values = (metric.index + 1L) * rows.size();
+            options.limits().check(Limit.FRAME_VALUES, values, "the count of values");
             rows.add(row, metric, value, metric.weight(record, value));
           }
         });
@@ -143,10 +141,8 @@ final class Profile implements SnapshotHandler {
     }
     Map<Integer, ThreadRows> threads = requireNonNull(ranks.get(ranks.firstKey())).threads;
     early.threads.forEach(
-        (thread, rows) ->
-            threads
-                .computeIfAbsent(thread, unused -> new ThreadRows())
-                .absorb(rows, metrics.all()));
+        (id, rows) ->
+            threads.computeIfAbsent(id, k -> new ThreadRows()).absorb(rows, metrics.all()));
   }
 
   private ThreadRows rowsOf(Snapshot record) {

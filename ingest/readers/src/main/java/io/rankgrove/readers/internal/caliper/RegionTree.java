@@ -85,12 +85,11 @@ final class RegionTree {
           }
         });
     texts.forEach(
-        (position, values) ->
-            values.forEach(
-                (name, seen) ->
-                    annotations
-                        .computeIfAbsent(targets[position], unused -> new HashMap<>())
-                        .put(name, String.join(", ", seen))));
+        (position, values) -> {
+          Map<String, String> own =
+              annotations.computeIfAbsent(targets[position], k -> new HashMap<>());
+          values.forEach((name, seen) -> own.put(name, String.join(", ", seen)));
+        });
     Shape.Builder annotated = Shape.builder();
     for (int at = 0; at < all.size(); at++) {
       Node node = all.node(at);

@@ -60,10 +60,12 @@ final class SplitParser {
     Json.expectObject(json, "the document");
     while (Json.nextField(json)) {
       String key = json.currentName();
+      String list = "'" + key + "'";
       switch (key) {
-        case "columns" -> forEachItem(json, key, item -> titles.add(item.getValueAsString("")));
-        case "column_metadata" -> forEachItem(json, key, item -> descriptions.add(scalars(item)));
-        case "nodes" -> forEachItem(json, key, item -> nodes.add(node(item)));
+        case "columns" -> Json.forEachItem(json, list, () -> titles.add(json.getValueAsString("")));
+        case "column_metadata" ->
+            Json.forEachItem(json, list, () -> descriptions.add(scalars(json)));
+        case "nodes" -> Json.forEachItem(json, list, () -> nodes.add(node(json)));
         case "data" -> hasData = true;
         default -> globals.put(key, json.getValueAsString(""));
       }
@@ -108,14 +110,14 @@ final class SplitParser {
   private boolean readData(JsonParser json, List<Field> fields) throws IOException {
     while (Json.nextField(json)) {
       if (json.currentName().equals("data")) {
-        forEachItem(json, "data", row -> readRow(row, fields));
+        Json.forEachItem(json, "'data'", () -> readRow(json, fields));
       }
       json.skipChildren();
     }
     return true;
   }
 
-  private boolean readRow(JsonParser json, List<Field> fields) throws IOException {
+  private void readRow(JsonParser json, List<Field> fields) throws IOException {
     Json.expectList(json, "a row of 'data'");
     Snapshot record = new Snapshot();
     for (Field field : fields) {
@@ -135,7 +137,6 @@ final class SplitParser {
     } catch (BadInputException e) {
       throw new JsonParseException(json, e.getMessage(), json.currentTokenLocation(), e);
     }
-    return true;
   }
 
   private void readCell(JsonParser json, Field field, Snapshot record) throws IOException {
@@ -179,15 +180,6 @@ final class SplitParser {
           json, "'%.40s' is not the position of one of %d nodes".formatted(index, nodes.size()));
     }
     return nodes.get(at);
-  }
-
-  private static void forEachItem(JsonParser json, String key, Json.Reader<Boolean> reader)
-      throws IOException {
-    Json.expectList(json, "'" + key + "'");
-    while (Json.nextItem(json)) {
-      reader.read(json);
-      json.skipChildren();
-    }
   }
 
   private static Map<String, String> scalars(JsonParser json) throws IOException {

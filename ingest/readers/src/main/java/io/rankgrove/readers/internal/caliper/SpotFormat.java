@@ -2,6 +2,7 @@ package io.rankgrove.readers.internal.caliper;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.rankgrove.model.internal.timeline.TimelineQuery.Content;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Decimals;
 import io.rankgrove.readers.internal.Format;
@@ -13,10 +14,12 @@ import io.rankgrove.readers.internal.Sqlite;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
@@ -25,11 +28,6 @@ import java.util.function.Consumer;
  */
 public final class SpotFormat implements Format {
   private static final ObjectMapper JSON = new ObjectMapper();
-
-  @FunctionalInterface
-  private interface Visitor {
-    void visit(String id, JsonNode record);
-  }
 
   @Override
   public String name() {
@@ -46,21 +44,7 @@ public final class SpotFormat implements Format {
     List<RunPlan> runs = new ArrayList<>();
     for (Input input : inputs) {
       int before = runs.size();
-      Visitor collect =
-          (id, run) ->
-              runs.add(
-                  new RunPlan(
-                      nameOf(id, run),
-                      data(run),
-                      List.of(input),
-                      false,
-                      notes ->
-                          List.of(
-                              new Reading(
-                                  input,
-                                  out ->
-                                      Sqlite.read(
-                                          input, database -> read(database, id, options, out))))));
+      BiConsumer<String, JsonNode> collect = (id, run) -> runs.add(planOf(input, id, run, options));
       ReadErrors.naming(
           input.name(),
           () -> Sqlite.read(input, database -> select(database, "type", "run", collect)));
@@ -76,6 +60,12 @@ public final class SpotFormat implements Format {
     return runs(inputs, options).stream()
         .flatMap(run -> run.readings().apply(notes).stream())
         .toList();
+  }
+
+  private static RunPlan planOf(Input input, String id, JsonNode run, ReadOptions options) {
+    Content content = out -> Sqlite.read(input, database -> read(database, id, options, out));
+    List<Reading> readings = List.of(new Reading(input, content));
+    return new RunPlan(nameOf(id, run), data(run), List.of(input), false, notes -> readings);
   }
 
   private static boolean read(Sqlite database, String runId, ReadOptions options, FragmentMaker out)
@@ -131,30 +121,24 @@ public final class SpotFormat implements Format {
 
   private static Map<String, String> data(JsonNode record) {
     Map<String, String> values = new HashMap<>();
-    record
-        .path("data")
-        .forEachEntry(
-            (name, datum) -> {
-              JsonNode value = datum.path("value");
-              values.put(name, value.isContainerNode() ? value.toString() : value.asText());
-            });
+    for (Map.Entry<String, JsonNode> datum : record.path("data").properties()) {
+      JsonNode value = datum.getValue().path("value");
+      values.put(datum.getKey(), value.isContainerNode() ? value.toString() : value.asText());
+    }
     return values;
   }
 
-  /** After the file that it was added from, which older stores keep in a list. */
+  /** A run is named after the file that it was imported from. Older stores keep a list of files. */
   private static String nameOf(String id, JsonNode run) {
     JsonNode files = run.path("files");
-    String uri =
-        files
-            .propertyStream()
-            .map(Map.Entry::getKey)
-            .findFirst()
-            .orElse(files.at("/0/uri").asText());
+    Iterator<String> uris = files.fieldNames();
+    String uri = uris.hasNext() ? uris.next() : files.at("/0/uri").asText();
     String name = uri.substring(uri.lastIndexOf('/') + 1).replaceFirst("\\.cali$", "");
     return name.isEmpty() ? id : name;
   }
 
-  private static boolean select(Sqlite database, String column, String value, Visitor visitor)
+  private static boolean select(
+      Sqlite database, String column, String value, BiConsumer<String, JsonNode> visitor)
       throws IOException {
     database.forEach(
         "Record",
@@ -162,7 +146,7 @@ public final class SpotFormat implements Format {
         "WHERE %s = '%s' ORDER BY rowid".formatted(column, value.replace("'", "''")),
         row -> {
           String raw = String.valueOf(row.getString(2));
-          visitor.visit(
+          visitor.accept(
               String.valueOf(row.getString(1)), ReadErrors.naming("raw", () -> JSON.readTree(raw)));
         });
     return true;

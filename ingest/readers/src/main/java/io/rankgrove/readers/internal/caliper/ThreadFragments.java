@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
-/** Cuts each thread's part out of a file's tree, and lays its numbers out along it. */
+/** Makes each thread's fragment: its subtree of the file's tree, with its values by position. */
 final class ThreadFragments {
   /** Above what the rounding of printed numbers explains. */
   private static final double TOLERANCE = 1.05;

@@ -8,7 +8,7 @@ import java.util.List;
 
 /**
  * One thread's numbers, a row for each position of the tree that it has records at. The ranks of a
- * file are interleaved, so all are held until its end, which leaves no room for boxed numbers.
+ * file are interleaved, so all are held until its end, in primitive arrays to save memory.
  */
 final class ThreadRows {
   private static final int GOLDEN_RATIO = 0x9E3779B9;
@@ -19,7 +19,7 @@ final class ThreadRows {
   private int[] positions = new int[2];
   private int size;
 
-  /** By twice a metric's index; after each come the weights of a mean. */
+  /** A metric's values are at twice its index, and the weights of a mean at the next one. */
   private double[][] columns = {};
 
   int size() {

@@ -107,12 +107,12 @@ public final class CallGraph<K> {
 
   private Shape shape() {
     Shape.Builder shape = Shape.builder();
-    Map<Callee, Integer> namesakes = new HashMap<>();
+    Map<Callee, Integer> copies = new HashMap<>();
     for (Vertex vertex : vertices.values()) {
       String label = ADDRESS.matcher(vertex.function.label()).replaceAll("");
       Callee function = new Callee(label, vertex.function.attributes());
       // Nodes merge by their hashes, and overloads can have equal names.
-      int copy = namesakes.merge(function, 1, Integer::sum) - 1;
+      int copy = copies.merge(function, 1, Integer::sum) - 1;
       long hash = Hashes.ofNode(function.label(), function.attributes(), copy);
       shape.add(
           Shape.ROOT, new Node(0, hash, hash, function.label(), function.attributes(), Map.of()));

@@ -84,12 +84,9 @@ public final class StackTree {
 
   public List<MetricColumn> columns(List<Metric> metrics) {
     checkSize(metrics.size());
-    return metrics.stream()
-        .map(
-            m ->
-                MetricColumn.of(
-                    m, Arrays.copyOf(values.getOrDefault(m, new double[0]), shape.size())))
-        .toList();
+    Function<Metric, double[]> column =
+        metric -> Arrays.copyOf(values.getOrDefault(metric, new double[0]), shape.size());
+    return metrics.stream().map(metric -> MetricColumn.of(metric, column.apply(metric))).toList();
   }
 
   private void checkSize(int metrics) {

@@ -68,10 +68,7 @@ public final class ChromeFormat extends TraceFormat {
       Json.expectObject(parser, "a trace");
       while (Json.nextField(parser)) {
         if (parser.currentName().equals("traceEvents")) {
-          Json.expectList(parser, "'traceEvents'");
-          while (Json.nextItem(parser)) {
-            events.read(parser);
-          }
+          Json.forEachItem(parser, "'traceEvents'", () -> events.read(parser));
         } else {
           description.readField(parser);
         }

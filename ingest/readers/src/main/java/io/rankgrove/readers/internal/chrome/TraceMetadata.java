@@ -85,7 +85,7 @@ final class TraceMetadata {
     }
   }
 
-  /** Programs also store whole logs here, which a job's metadata has no room for. */
+  /** Programs also store whole logs here, which are too large for a job's metadata. */
   private static void keep(JsonParser parser, Map<String, String> entries) throws IOException {
     if (parser.currentToken().isScalarValue()
         && entries.size() < MOST_ENTRIES

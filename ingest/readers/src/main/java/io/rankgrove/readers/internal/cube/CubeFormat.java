@@ -57,37 +57,32 @@ public final class CubeFormat implements SingleFileFormat {
         FileChannel file = FileChannel.open(unpacked.path())) {
       Archive archive = new Archive(file);
       Anchor anchor = archive.anchor(input.limits());
-      long paths = anchor.tree().size();
       List<Anchor.Place> locations = anchor.locations();
-      input
-          .limits()
-          .check(
-              Limit.INPUT_BYTES,
-              paths * locations.size() * Double.BYTES,
-              "the size of one metric's values");
+      long metricBytes = (long) anchor.tree().size() * locations.size() * Double.BYTES;
+      input.limits().check(Limit.INPUT_BYTES, metricBytes, "the size of one metric's values");
       anchor.attributes().forEach(out::metadata);
       List<StoredMetric> metrics = storedMetrics(archive, anchor, out);
-      ThreadNumbering<Integer> seating = new ThreadNumbering<>();
-      locations.forEach(place -> seating.add(place.rank(), place.thread(), place.id()));
-      readLocations(anchor.tree(), metrics, seating.finish(options, out), out);
+      ThreadNumbering<Integer> numbering = new ThreadNumbering<>();
+      locations.forEach(place -> numbering.add(place.rank(), place.thread(), place.id()));
+      readLocations(anchor.tree(), metrics, numbering.finish(options, out), out);
     }
   }
 
   private void readLocations(
       Shape tree,
       List<StoredMetric> metrics,
-      List<ThreadNumbering.Seat<Integer>> seats,
+      List<ThreadNumbering.Numbered<Integer>> locations,
       FragmentMaker out)
       throws IOException {
     int batch = (int) Math.max(1, batchValues / Math.max(1, (long) tree.size() * metrics.size()));
     BitSet zeroSoFar = new BitSet();
     metrics.forEach(metric -> metric.markListed(zeroSoFar));
     List<double[][]> values = new ArrayList<>();
-    for (int at = 0; at < seats.size(); at++) {
+    for (int at = 0; at < locations.size(); at++) {
       if (at % batch == 0) {
         int[] ids =
-            seats.subList(at, Math.min(at + batch, seats.size())).stream()
-                .mapToInt(ThreadNumbering.Seat::source)
+            locations.subList(at, Math.min(at + batch, locations.size())).stream()
+                .mapToInt(ThreadNumbering.Numbered::source)
                 .toArray();
         values.clear();
         for (StoredMetric metric : metrics) {
@@ -99,11 +94,11 @@ public final class CubeFormat implements SingleFileFormat {
         columns.add(metrics.get(metric), values.get(metric)[at % batch]);
       }
       columns.clearNonZero(zeroSoFar);
-      if (at == seats.size() - 1) {
+      if (at == locations.size() - 1) {
         // The file says that these were measured as zero, which is not the same as missing.
         columns.keepZeros(zeroSoFar);
       }
-      out.add(seats.get(at).rank(), seats.get(at).thread(), tree, columns.finish());
+      out.add(locations.get(at).rank(), locations.get(at).thread(), tree, columns.finish());
     }
   }
 

@@ -78,9 +78,7 @@ final class StoredMetric {
     Arrays.stream(pathOfRow).forEach(paths::set);
   }
 
-  /**
-   * For each of the locations, given by id, a value per call path. A path without a row has zeros.
-   */
+  /** For each location id, a value per call path. A path without a row has zeros. */
   double[][] read(int[] locations) throws IOException {
     int first = Arrays.stream(locations).min().orElseThrow();
     int last = Arrays.stream(locations).max().orElseThrow();

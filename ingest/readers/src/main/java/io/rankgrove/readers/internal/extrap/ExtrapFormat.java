@@ -7,6 +7,7 @@ import io.rankgrove.readers.internal.ReadErrors;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -33,13 +34,8 @@ public enum ExtrapFormat {
       return Optional.of(JSON);
     }
     // One keyword alone may be the name of a function in folded stacks.
-    long keywords =
-        KEYWORD
-            .matcher(input.head().text())
-            .results()
-            .map(found -> found.group(1).toUpperCase(Locale.ROOT))
-            .distinct()
-            .count();
+    Stream<MatchResult> found = KEYWORD.matcher(input.head().text()).results();
+    long keywords = found.map(word -> word.group(1).toUpperCase(Locale.ROOT)).distinct().count();
     return keywords > 1 ? Optional.of(TEXT) : Optional.empty();
   }
 

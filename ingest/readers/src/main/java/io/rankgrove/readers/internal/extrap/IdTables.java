@@ -47,10 +47,7 @@ final class IdTables {
   }
 
   void read(String table) throws IOException {
-    Json.expectList(json, table);
-    while (Json.nextItem(json)) {
-      readRow(table);
-    }
+    Json.forEachItem(json, table, () -> readRow(table));
   }
 
   void readRow(String table) throws IOException {
@@ -86,10 +83,7 @@ final class IdTables {
     Row row = new Row(ExtrapJson.line(json), new HashMap<>(), new ArrayList<>());
     while (Json.nextField(json)) {
       if (hasPairs && ExtrapJson.key(json).equals(PAIRS)) {
-        Json.expectList(json, PAIRS);
-        while (Json.nextItem(json)) {
-          row.pairs.add(row(false));
-        }
+        Json.forEachItem(json, PAIRS, () -> row.pairs.add(row(false)));
       } else {
         row.fields.put(ExtrapJson.key(json), json.getText());
         json.skipChildren();

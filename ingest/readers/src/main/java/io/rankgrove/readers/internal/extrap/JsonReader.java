@@ -55,14 +55,11 @@ final class JsonReader {
     }
     Json.expectObject(json, "measurements");
     while (Json.nextField(json)) {
-      String callPath = json.currentName();
+      String path = json.currentName();
       Json.expectObject(json, "the metrics of a call path");
       while (Json.nextField(json)) {
         String metric = json.currentName();
-        Json.expectList(json, "the measurements of a metric");
-        while (Json.nextItem(json)) {
-          readMeasurement(callPath, metric);
-        }
+        Json.forEachItem(json, "the measurements of a metric", () -> readMeasurement(path, metric));
       }
     }
   }

@@ -139,17 +139,16 @@ final class TextReader {
   }
 
   private double[] numbers(String text) {
-    double[] numbers =
-        words(text)
-            .mapToDouble(
-                word ->
-                    NumberTexts.parse(word)
-                        .orElseThrow(() -> lines.problem(ValueCollector.notANumber(word))))
-            .toArray();
+    double[] numbers = words(text).mapToDouble(this::number).toArray();
     if (numbers.length == 0) {
       throw lines.problem("a number is missing");
     }
     return numbers;
+  }
+
+  private double number(String word) {
+    return NumberTexts.parse(word)
+        .orElseThrow(() -> lines.problem(ValueCollector.notANumber(word)));
   }
 
   private static Stream<String> words(String text) {

@@ -20,14 +20,10 @@ final class ValueCollector {
   }
 
   void parameters(long line, List<String> names) {
-    at(
-        line,
-        () -> {
-          if (named) {
-            throw new BadInputException("the parameters are named a second time");
-          }
-          table.begin(source, names);
-        });
+    if (named) {
+      throw problem(line, "the parameters are named a second time");
+    }
+    at(line, () -> table.begin(source, names));
     named = true;
     waiting.forEach(Runnable::run);
     waiting.clear();
@@ -35,13 +31,8 @@ final class ValueCollector {
 
   void add(long line, String callPath, String metric, double[] point, double[] values) {
     hasValues = true;
-    Runnable add =
-        () ->
-            at(
-                line,
-                () ->
-                    table.add(
-                        ExtrapFormat.levels(callPath), ExtrapFormat.tidy(metric), point, values));
+    List<String> path = ExtrapFormat.levels(callPath);
+    Runnable add = () -> at(line, () -> table.add(path, ExtrapFormat.tidy(metric), point, values));
     if (named) {
       add.run();
     } else {

@@ -95,13 +95,11 @@ public final class FoldedFormat implements ProcessFormat {
   private static BadInputException noCount(String text, Lines lines) {
     int shown = 40;
     String end = text.length() > shown ? "..." + text.substring(text.length() - shown) : text;
-    return lines.problem(
-        "'"
-            + end
-            + "' does not end in a space and a number; "
-            + (lines.isTerminated()
-                ? "a line must look like 'main;solve 12'"
-                : "the file was cut short or is still being written"));
+    String remedy =
+        lines.isTerminated()
+            ? "a line must look like 'main;solve 12'"
+            : "the file was cut short or is still being written";
+    return lines.problem("'" + end + "' does not end in a space and a number; " + remedy);
   }
 
   private static boolean isComment(String line) {

@@ -52,7 +52,7 @@ final class HatchetGraph {
     }
   }
 
-  /** The nodes without callers, and of each cycle that those do not reach the lowest id. */
+  /** The nodes without callers, plus the lowest id of each cycle that they do not reach. */
   List<Vertex> roots() {
     vertices.forEach(
         (id, vertex) -> {
@@ -89,11 +89,8 @@ final class HatchetGraph {
   }
 
   private List<Vertex> readCallees(JsonParser parser, Vertex caller) throws IOException {
-    Json.expectList(parser, "a node's children");
     List<Vertex> callees = new ArrayList<>();
-    while (Json.nextItem(parser)) {
-      callees.add(named(parser));
-    }
+    Json.forEachItem(parser, "a node's children", () -> callees.add(named(parser)));
     caller.children.addAll(callees);
     return callees;
   }

@@ -47,7 +47,7 @@ final class HatchetParser {
       absent.remove(parser.currentName());
       switch (parser.currentName()) {
         case "graph" -> graph.read(parser);
-        case "dataframe" -> readRows();
+        case "dataframe" -> Json.forEachItem(parser, "'dataframe'", this::readRow);
         case "inclusive_metrics" -> readNames(inclusive);
         case "exclusive_metrics" -> readNames(exclusive);
         case "filler_rows" -> readFillers();
@@ -77,11 +77,7 @@ final class HatchetParser {
   }
 
   private void readNames(Set<String> names) throws IOException {
-    Json.expectList(parser, "'" + parser.currentName() + "'");
-    while (Json.nextItem(parser)) {
-      names.add(parser.getText());
-      parser.skipChildren();
-    }
+    Json.forEachItem(parser, "'" + parser.currentName() + "'", () -> names.add(parser.getText()));
   }
 
   /** Our own files list the rows that are there only because Hatchet needs a full table. */
@@ -93,13 +89,6 @@ final class HatchetParser {
         throw Json.problem(parser, "'filler_rows' must hold positions of rows");
       }
       fillers.add(row);
-    }
-  }
-
-  private void readRows() throws IOException {
-    Json.expectList(parser, "'dataframe'");
-    while (Json.nextItem(parser)) {
-      readRow();
     }
   }
 

@@ -1,6 +1,7 @@
 package io.rankgrove.readers.internal.hatchet;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Metric;
 import io.rankgrove.model.frame.Location;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.FragmentMaker;
@@ -9,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One of Hatchet's graph frames, filled in by the reader of a file that is not JSON. */
@@ -58,13 +60,8 @@ public final class HatchetTable {
   public void send(
       List<String> index, Set<String> inclusive, Set<String> exclusive, FragmentMaker out) {
     table.checkNumeric(name -> inclusive.contains(name) || exclusive.contains(name));
-    TableFragments.send(
-        graph.roots(),
-        table,
-        index,
-        name -> TableFragments.listed(name, inclusive, exclusive, ""),
-        Map.of(),
-        options,
-        out);
+    Function<String, Metric> declare =
+        name -> TableFragments.listed(name, inclusive, exclusive, "");
+    TableFragments.send(graph.roots(), table, index, declare, Map.of(), options, out);
   }
 }

@@ -1,5 +1,6 @@
 package io.rankgrove.readers.internal.hatchet;
 
+import io.rankgrove.model.Metric;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
@@ -8,6 +9,8 @@ import io.rankgrove.readers.internal.SingleFileFormat;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Nested nodes, each with a {@code frame}, {@code metrics} and {@code children}. */
@@ -33,13 +36,7 @@ public final class LiteralFormat implements SingleFileFormat {
     RowTable table = new RowTable(options.limits());
     List<Vertex> roots = Json.read(input, parser -> new LiteralParser(parser, table).roots());
     table.checkNumeric(column -> true);
-    TableFragments.send(
-        roots,
-        table,
-        List.of("node"),
-        name -> TableFragments.metric(name, TableFragments.isNamedInclusive(name), ""),
-        Map.of(),
-        options,
-        out);
+    Function<String, Metric> declare = name -> TableFragments.listed(name, Set.of(), Set.of(), "");
+    TableFragments.send(roots, table, List.of("node"), declare, Map.of(), options, out);
   }
 }

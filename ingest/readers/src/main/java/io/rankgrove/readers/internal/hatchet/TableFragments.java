@@ -8,7 +8,6 @@ import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.SavedFrames;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -44,8 +43,7 @@ final class TableFragments {
     }
 
     Set<String> names = table.metricNames();
-    Set<String> laps = new HashSet<>(names.stream().map(TableFragments::lapsOf).toList());
-    laps.retainAll(names);
+    List<String> laps = names.stream().map(TableFragments::lapsOf).filter(names::contains).toList();
     List<Metric> metrics =
         names.stream().filter(name -> !laps.contains(name)).map(declare).toList();
     rowsByLocation.forEach(
@@ -68,21 +66,11 @@ final class TableFragments {
         });
   }
 
-  static Metric metric(String name, boolean inclusive, String unit) {
-    return inclusive ? Metric.inclusive(name, unit) : Metric.exclusive(name, unit);
-  }
-
-  /** The metric of a column in a file that lists its inclusive and exclusive ones. */
+  /** The metric of a column. As in Hatchet, the name decides the form of one in neither list. */
   static Metric listed(String name, Set<String> inclusive, Set<String> exclusive, String unit) {
-    return metric(
-        name,
-        inclusive.contains(name) || (!exclusive.contains(name) && isNamedInclusive(name)),
-        unit);
-  }
-
-  /** Hatchet's rule where no list says which metrics are inclusive. */
-  static boolean isNamedInclusive(String name) {
-    return name.contains("(inc)");
+    return inclusive.contains(name) || (!exclusive.contains(name) && name.contains("(inc)"))
+        ? Metric.inclusive(name, unit)
+        : Metric.exclusive(name, unit);
   }
 
   private static String lapsOf(String metric) {

@@ -35,9 +35,7 @@ final class Vertex {
     return annotations;
   }
 
-  /**
-   * Reads the object that the parser is on as text by key. Nulls, lists and objects are skipped.
-   */
+  /** Reads the parser's current object as text by key, skipping nulls, lists and objects. */
   static void readTexts(JsonParser parser, String what, Map<String, String> into)
       throws IOException {
     Json.expectObject(parser, what);

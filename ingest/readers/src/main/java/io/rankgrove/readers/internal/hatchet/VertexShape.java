@@ -51,12 +51,12 @@ record VertexShape(Shape shape, Map<Vertex, Integer> positions) {
   private static VertexShape asCallGraph(List<Vertex> roots) {
     Shape.Builder shape = Shape.builder();
     Map<Vertex, Integer> positions = new HashMap<>();
-    Map<Long, Integer> namesakes = new HashMap<>();
+    Map<Long, Integer> copies = new HashMap<>();
     List<Vertex> reached = reach(roots, new LinkedHashSet<>()).stream().toList();
     for (Vertex vertex : reached) {
       // A call graph's nodes merge by frame, so distinct nodes with equal frames get other hashes.
       Map<String, String> attributes = vertex.attributes();
-      int copy = namesakes.merge(Hashes.ofNode(vertex.label(), attributes, 0), 1, Integer::sum) - 1;
+      int copy = copies.merge(Hashes.ofNode(vertex.label(), attributes, 0), 1, Integer::sum) - 1;
       long hash = Hashes.ofNode(vertex.label(), attributes, copy);
       Node node = new Node(0, hash, hash, vertex.label(), attributes, vertex.annotations());
       positions.put(vertex, shape.add(Shape.ROOT, node));

@@ -36,8 +36,7 @@ public final class Hdf5Format implements SingleFileFormat {
   }
 
   /** Sending comes afterwards, so that a failure of the receiver is not blamed on the file. */
-  private static Consumer<FragmentMaker> parse(Hdf5Group root, ReadOptions options)
-      throws IOException {
+  private static Consumer<FragmentMaker> parse(Hdf5Group root, ReadOptions options) {
     return root.attribute(Hdf5Layout.FORMAT_ATTRIBUTE).equals(Hdf5Layout.FORMAT)
         ? new StoredFrame(root, options)::send
         : new PandasFrame(PandasFrame.groupIn(root), options)::send;

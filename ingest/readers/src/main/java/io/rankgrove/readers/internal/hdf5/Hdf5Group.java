@@ -7,6 +7,7 @@ import io.jhdf.Superblock;
 import io.jhdf.api.Attribute;
 import io.jhdf.api.Dataset;
 import io.jhdf.api.Group;
+import io.jhdf.api.Node;
 import io.jhdf.api.dataset.ChunkedDataset;
 import io.jhdf.dataset.DatasetBase;
 import io.rankgrove.model.BadInputException;
@@ -23,10 +24,12 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.AbstractList;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,27 +37,12 @@ import org.jspecify.annotations.Nullable;
  * A group of an open file. It follows no links, which could lead to other files, and reads no
  * dataset that claims more bytes than the file can hold.
  */
-final class Hdf5Group {
+record Hdf5Group(Group group, long fileBytes, Limits limits) {
   /** About the best that deflate achieves. */
   private static final int MOST_COMPRESSION = 1_100;
 
-  @FunctionalInterface
-  interface Reader<T> {
-    T read(Hdf5Group root) throws IOException;
-  }
-
-  private final Group group;
-  private final long fileBytes;
-  private final Limits limits;
-
-  private Hdf5Group(Group group, long fileBytes, Limits limits) {
-    this.group = group;
-    this.fileBytes = fileBytes;
-    this.limits = limits;
-  }
-
   /** The file is mapped, because from a channel jHDF allocates whatever length a header claims. */
-  static <T> T read(Path path, Limits limits, Reader<T> reader) throws IOException {
+  static <T> T read(Path path, Limits limits, Function<Hdf5Group, T> reader) throws IOException {
     try (FileChannel channel = FileChannel.open(path)) {
       long size = channel.size();
       if (size > Integer.MAX_VALUE) {
@@ -63,13 +51,13 @@ final class Hdf5Group {
       }
       ByteBuffer bytes = channel.map(FileChannel.MapMode.READ_ONLY, 0, size);
       if (statedSize(bytes) > size) {
-        throw ReadErrors.at("byte " + size, "" + ReadErrors.CUT_SHORT);
+        throw ReadErrors.at("byte " + size, ReadErrors.CUT_SHORT);
       }
       return ThirdPartyParsers.guard(
           () -> "the HDF5 structure is corrupt",
           () -> {
             try (HdfFile file = HdfFile.fromByteBuffer(bytes)) {
-              return reader.read(new Hdf5Group(file, size, limits));
+              return reader.apply(new Hdf5Group(file, size, limits));
             }
           });
     }
@@ -77,14 +65,11 @@ final class Hdf5Group {
 
   SortedMap<String, Hdf5Group> groups() {
     SortedMap<String, Hdf5Group> groups = new TreeMap<>();
-    group
-        .getChildren()
-        .forEach(
-            (name, child) -> {
-              if (child instanceof Group inner && !child.isLink()) {
-                groups.put(name, new Hdf5Group(inner, fileBytes, limits));
-              }
-            });
+    for (Map.Entry<String, Node> child : group.getChildren().entrySet()) {
+      if (child.getValue() instanceof Group inner && !inner.isLink()) {
+        groups.put(child.getKey(), new Hdf5Group(inner, fileBytes, limits));
+      }
+    }
     return groups;
   }
 
@@ -107,13 +92,8 @@ final class Hdf5Group {
       return new long[0];
     }
     Object data = flat(name);
-    long[] numbers = new long[Array.getLength(data)];
-    return guard(
-        name,
-        () -> {
-          Arrays.setAll(numbers, i -> Array.getLong(data, i));
-          return numbers;
-        });
+    IntStream positions = IntStream.range(0, Array.getLength(data));
+    return guard(name, () -> positions.mapToLong(i -> Array.getLong(data, i)).toArray());
   }
 
   /** Doubles, row by row; none if the dataset is absent. */
@@ -203,29 +183,22 @@ final class Hdf5Group {
     if (!(group.getChildren().get(name) instanceof DatasetBase dataset)) {
       throw problem(name, "this dataset is missing");
     }
+    String place = group.getPath() + name;
     boolean compressed =
         ThirdPartyParsers.guard(
-            () ->
-                group.getPath()
-                    + name
-                    + ": its compression is unknown; save it with complib='zlib' or none",
+            () -> place + ": its compression is unknown; save it with complib='zlib' or none",
             () -> !dataset.getFilters().isEmpty());
     long most =
         Math.min(limits.get(Limit.INPUT_BYTES), fileBytes * (compressed ? MOST_COMPRESSION : 1));
     long width = dataset.getDataType().getSize();
     double largest = (double) width * dataset.getSize();
     if (dataset instanceof ChunkedDataset chunked) {
-      largest =
-          Math.max(
-              largest,
-              IntStream.of(chunked.getChunkDimensions())
-                      .asDoubleStream()
-                      .reduce((double) width, (a, b) -> a * b)
-                  / MOST_COMPRESSION);
+      DoubleStream sides = IntStream.of(chunked.getChunkDimensions()).asDoubleStream();
+      largest = Math.max(largest, sides.reduce((double) width, (a, b) -> a * b) / MOST_COMPRESSION);
     }
     if (width < 1 || largest > most) {
       throw ReadErrors.at(
-          group.getPath() + name,
+          place,
           new BadInputException(
               Message.of(
                   "it claims %,.0f bytes, more than the file or %s allows",

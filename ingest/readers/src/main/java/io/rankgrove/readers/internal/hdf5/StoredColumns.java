@@ -54,7 +54,7 @@ final class StoredColumns {
     return metrics;
   }
 
-  /** The quantities that sending the metric gives back, sent or computed anew. */
+  /** The saved quantities that a frame has again, stored or derived, once the metric is sent. */
   private static Set<Quantity> restorable(Metric metric, Set<Quantity> saved) {
     Set<Quantity> restored = EnumSet.noneOf(Quantity.class);
     Set<Quantity> parts =

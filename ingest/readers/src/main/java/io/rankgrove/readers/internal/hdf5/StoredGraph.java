@@ -12,22 +12,14 @@ import java.util.Map;
 import java.util.Set;
 
 /** The nodes and links in one of our own files. */
-final class StoredGraph {
+record StoredGraph(Hdf5Group file, List<String> strings) {
   private static final int TEXT_WIDTH = 3;
 
   private record Key(long parent, long hash) {}
 
-  private final Hdf5Group file;
-  private final List<String> strings;
-
-  private StoredGraph(Hdf5Group file) {
-    this.file = file;
-    strings = file.strings(Hdf5Layout.STRINGS);
-  }
-
   /** The positions in the shape are the file's ids. */
   static Shape read(Hdf5Group file, Limits limits) {
-    return new StoredGraph(file).shape(limits);
+    return new StoredGraph(file, file.strings(Hdf5Layout.STRINGS)).shape(limits);
   }
 
   private Shape shape(Limits limits) {

@@ -11,9 +11,7 @@ import java.util.stream.IntStream;
  * @param positions for each node that was asked for, its position in the part
  */
 record ThreadShape(Shape shape, int[] positions) {
-  /**
-   * Keeps a whole call graph, and a tree that is mostly needed, which the merge then knows again.
-   */
+  /** Keeps a call graph whole, and also a tree that is mostly needed, so the merge can reuse it. */
   static ThreadShape of(Shape whole, int[] nodes) {
     if (!whole.edges().isEmpty() || nodes.length >= whole.size() / 2) {
       return new ThreadShape(whole, nodes);

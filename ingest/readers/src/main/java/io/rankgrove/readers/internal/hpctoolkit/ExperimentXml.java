@@ -42,9 +42,7 @@ final class ExperimentXml {
   private final boolean wantsInlineValues;
   private final Map<String, Map<String, String>> tables = new HashMap<>();
 
-  /**
-   * Hatchet names a statement after the file last mentioned, even by an earlier sibling's callee.
-   */
+  /** Hatchet names a statement after the last file seen in the XML, wherever that was. */
   private String lastFile = "";
 
   /** An inclusive metric in a column of the metric-db files whose names start so. */
@@ -52,9 +50,7 @@ final class ExperimentXml {
 
   record Inline(String name, Map<Integer, Double> byPosition) {}
 
-  /**
-   * An open element. Call sites and unnamed inlined code have no node, and pass on their parent's.
-   */
+  /** An open element. Call sites and unnamed inlined code have their parent's position. */
   private record Open(int position, boolean isNode, int line, String file) {}
 
   ExperimentXml(Xml xml, Limits limits, boolean wantsInlineValues) throws XMLStreamException {

@@ -3,12 +3,15 @@ package io.rankgrove.readers.internal.hpctoolkit;
 import static io.rankgrove.readers.internal.hpctoolkit.DbFile.u16;
 import static io.rankgrove.readers.internal.hpctoolkit.DbFile.u32;
 import static io.rankgrove.readers.internal.hpctoolkit.DbFile.u8;
+import static java.util.Objects.requireNonNull;
 
+import io.rankgrove.model.MetricColumn;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.DecompressedFile;
 import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.ReadErrors;
+import io.rankgrove.readers.internal.Subtree;
 import io.rankgrove.readers.internal.ThreadNumbering;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -18,6 +21,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
  * Reads the threads of {@code profile.db}, one at a time.
@@ -66,7 +72,7 @@ final class ProfileDb {
 
   private void readThreads(ReadOptions options, FragmentMaker out) throws IOException {
     ByteBuffer section = file.section(0, 0x0d, "the list of profiles");
-    ThreadNumbering<ByteBuffer> seating = new ThreadNumbering<>();
+    ThreadNumbering<ByteBuffer> numbering = new ThreadNumbering<>();
     for (ByteBuffer profile :
         file.array(
             section.getLong(0), u32(section, 0x08), u8(section, 0x0c), 0x2c, "the profiles")) {
@@ -74,16 +80,15 @@ final class ProfileDb {
         Map<String, Integer> ids = identifiers(profile.getLong(0x20));
         // Without MPI, the processes of one node cannot be told apart.
         int rank = ids.getOrDefault("RANK", ids.getOrDefault("NODE", 0));
-        seating.add(rank, ids.getOrDefault("THREAD", ThreadNumbering.ANY_THREAD), profile);
+        numbering.add(rank, ids.getOrDefault("THREAD", ThreadNumbering.ANY_THREAD), profile);
       }
     }
-    List<ThreadNumbering.Seat<ByteBuffer>> seats = seating.finish(options, out);
-    if (seats.isEmpty()) {
+    List<ThreadNumbering.Numbered<ByteBuffer>> locations = numbering.finish(options, out);
+    if (locations.isEmpty()) {
       throw file.bytes.problem(section.getLong(0), "it has no profile of a thread");
     }
-    for (ThreadNumbering.Seat<ByteBuffer> seat : seats) {
-      ThreadCosts costs = readCosts(seat.source());
-      out.add(seat.rank(), seat.thread(), costs.tree(), costs.columns(meta.metrics()));
+    for (ThreadNumbering.Numbered<ByteBuffer> location : locations) {
+      send(location, out);
     }
   }
 
@@ -102,7 +107,10 @@ final class ProfileDb {
     return ids;
   }
 
-  private ThreadCosts readCosts(ByteBuffer profile) throws IOException {
+  /** Sends the part of the tree that the thread reached, with the metrics that it has values of. */
+  private void send(ThreadNumbering.Numbered<ByteBuffer> location, FragmentMaker out)
+      throws IOException {
+    ByteBuffer profile = location.source();
     long valueCount = profile.getLong(0);
     long contextsAt = profile.getLong(0x18);
     ByteBuffer values =
@@ -117,9 +125,9 @@ final class ProfileDb {
     for (int at = 0; at < contexts.limit(); at += CONTEXT_BYTES) {
       positions.add(meta.contexts().positionOf(contexts.getInt(at)));
     }
-    ThreadCosts costs =
-        new ThreadCosts(
-            meta.contexts().shape(), positions.stream().filter(Objects::nonNull).toList());
+    IntStream reached = positions.stream().filter(Objects::nonNull).mapToInt(Integer::intValue);
+    Subtree part = Subtree.of(meta.contexts().shape(), reached);
+    SortedMap<Integer, double[]> byMetric = new TreeMap<>();
     long end = valueCount;
     for (int context = positions.size() - 1; context >= 0; context--) {
       long first = contexts.getLong(context * CONTEXT_BYTES + 4);
@@ -132,11 +140,18 @@ final class ProfileDb {
       for (int value = (int) first; position != null && value < end; value++) {
         int metric = u16(values, value * VALUE_BYTES);
         if (meta.metrics().containsKey(metric)) {
-          costs.set(position, metric, values.getDouble(value * VALUE_BYTES + 2));
+          double[] inclusive = byMetric.computeIfAbsent(metric, k -> new double[part.ids().length]);
+          inclusive[part.position(position)] = values.getDouble(value * VALUE_BYTES + 2);
         }
       }
       end = first;
     }
-    return costs;
+    List<MetricColumn> columns = new ArrayList<>();
+    byMetric.forEach(
+        (id, inclusive) ->
+            columns.addAll(
+                CostColumns.columns(
+                    part.shape(), requireNonNull(meta.metrics().get(id)), inclusive)));
+    out.add(location.rank(), location.thread(), part.shape(), columns);
   }
 }

@@ -25,7 +25,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A database from before format 4: a tree in XML, and a file of values for each thread. */
-final class XmlDatabase {
+record XmlDatabase(ExperimentXml experiment, Shape tree, ReadOptions options, FragmentMaker out) {
   /** After the program's name: rank, thread, host, process and generation. */
   private static final Pattern FILE_NAME =
       Pattern.compile("-(\\d{1,9})-(\\d{1,9})-\\w+-\\d+-\\d+\\.metric-db$");
@@ -33,18 +33,6 @@ final class XmlDatabase {
   /** A metric of the XML itself is a sum over all threads, or that of one rank and thread. */
   private static final Pattern INLINE_NAME =
       Pattern.compile("(?s)(.*?)(?::Sum|\\.\\[(\\d{1,9})(?:,(\\d{1,9}))?\\])?$");
-
-  private final ExperimentXml experiment;
-  private final Shape tree;
-  private final ReadOptions options;
-  private final FragmentMaker out;
-
-  private XmlDatabase(ExperimentXml experiment, ReadOptions options, FragmentMaker out) {
-    this.experiment = experiment;
-    this.options = options;
-    this.out = out;
-    tree = experiment.tree.build();
-  }
 
   static void read(Input xml, List<Input> metricFiles, ReadOptions options, FragmentMaker out)
       throws IOException {
@@ -55,7 +43,7 @@ final class XmlDatabase {
           Xml.read(in, limits, root -> new ExperimentXml(root, limits, metricFiles.isEmpty()));
     }
     out.metadata("title", experiment.title);
-    XmlDatabase database = new XmlDatabase(experiment, options, out);
+    XmlDatabase database = new XmlDatabase(experiment, experiment.tree.build(), options, out);
     if (metricFiles.isEmpty()) {
       database.readInlineValues();
     } else {
@@ -64,31 +52,31 @@ final class XmlDatabase {
   }
 
   private void readFiles(List<Input> files) {
-    ThreadNumbering<Input> seating = new ThreadNumbering<>();
+    ThreadNumbering<Input> numbering = new ThreadNumbering<>();
     for (Input file : files) {
       Matcher name = FILE_NAME.matcher(file.fileName());
       if (!name.find()) {
         throw ReadErrors.in(
             file.fileName(), "its name lacks the rank and thread that hpcprof put in it");
       }
-      seating.add(Integer.parseInt(name.group(1)), Integer.parseInt(name.group(2)), file);
+      numbering.add(Integer.parseInt(name.group(1)), Integer.parseInt(name.group(2)), file);
     }
     CostColumns.chooseDefault(
         experiment.storedMetrics.stream().map(m -> metric(m.name())).toList(), out);
-    for (ThreadNumbering.Seat<Input> seat : describe(seating)) {
-      String name = seat.source().fileName();
+    for (ThreadNumbering.Numbered<Input> location : describe(numbering)) {
+      String name = location.source().fileName();
       List<ExperimentXml.Stored> metrics =
           experiment.storedMetrics.stream().filter(m -> name.startsWith(m.filePrefix())).toList();
       if (metrics.isEmpty()) {
         throw ReadErrors.in(name, "the <MetricDBTable> lists no inclusive metric for it");
       }
       double[][] values =
-          ReadErrors.naming(name, () -> MetricFile.read(seat.source(), experiment, metrics));
+          ReadErrors.naming(name, () -> MetricFile.read(location.source(), experiment, metrics));
       List<MetricColumn> columns = new ArrayList<>();
       for (int i = 0; i < values.length; i++) {
         columns.addAll(CostColumns.columns(tree, metric(metrics.get(i).name()), values[i]));
       }
-      out.add(seat.rank(), seat.thread(), tree, columns);
+      out.add(location.rank(), location.thread(), tree, columns);
     }
   }
 
@@ -116,15 +104,17 @@ final class XmlDatabase {
       out.warn(
           "without metric-db files the values are sums over all ranks and threads; run hpcprof-mpi with --metric-db yes to keep them apart");
     }
-    ThreadNumbering<Map<Metric, ExperimentXml.Inline>> seating = new ThreadNumbering<>();
-    threads.forEach((place, metrics) -> seating.add(place.rank(), place.thread(), metrics));
+    ThreadNumbering<Map<Metric, ExperimentXml.Inline>> numbering = new ThreadNumbering<>();
+    threads.forEach((place, metrics) -> numbering.add(place.rank(), place.thread(), metrics));
     CostColumns.chooseDefault(threads.values().iterator().next().keySet(), out);
-    for (ThreadNumbering.Seat<Map<Metric, ExperimentXml.Inline>> seat : describe(seating)) {
+    for (ThreadNumbering.Numbered<Map<Metric, ExperimentXml.Inline>> location :
+        describe(numbering)) {
       List<MetricColumn> columns = new ArrayList<>();
-      seat.source()
+      location
+          .source()
           .forEach(
               (metric, inline) -> columns.addAll(CostColumns.columns(tree, metric, dense(inline))));
-      out.add(seat.rank(), seat.thread(), tree, columns);
+      out.add(location.rank(), location.thread(), tree, columns);
     }
   }
 
@@ -135,12 +125,12 @@ final class XmlDatabase {
   }
 
   /** As in Hatchet, a run without threads has no such level. */
-  private <T> List<ThreadNumbering.Seat<T>> describe(ThreadNumbering<T> seating) {
-    List<ThreadNumbering.Seat<T>> seats = seating.finish(options, out);
-    if (seats.stream().allMatch(seat -> seat.thread() == 0)) {
+  private <T> List<ThreadNumbering.Numbered<T>> describe(ThreadNumbering<T> numbering) {
+    List<ThreadNumbering.Numbered<T>> locations = numbering.finish(options, out);
+    if (locations.stream().allMatch(location -> location.thread() == 0)) {
       out.metadata(Fragment.INDEX, "node,rank");
     }
-    return seats;
+    return locations;
   }
 
   /** Hatchet calls the processor's time {@code time}. */

@@ -10,8 +10,8 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 
 /**
- * Checks the frame of a recording before the JDK's parser sees it. That parser waits for ever on a
- * chunk that is unfinished, and follows offsets that lead in a circle.
+ * Checks a recording's chunk headers before the JDK's parser sees it. That parser waits for ever on
+ * a chunk that is unfinished, and follows offsets that lead in a circle.
  *
  * <pre>
  * 0      4        8     16               24        32 ... 64     68

@@ -8,9 +8,7 @@ import java.util.stream.Stream;
 import jdk.jfr.consumer.RecordedEvent;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The events that become metrics, each under the event's name. The first one found is the default.
- */
+/** The events that become metrics, named after the event. The first found is the default. */
 enum EventKind {
   EXECUTION_SAMPLE("jdk.ExecutionSample", Amount.SAMPLE, ""),
   CPU_TIME_SAMPLE("jdk.CPUTimeSample", Amount.TIME, "samplingPeriod"),

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 
 /**
  * Reads the part of Python's marshal format that statistics use: dictionaries, tuples, numbers and
@@ -27,12 +28,6 @@ final class Marshal {
   private static final int LONG_DIGIT_BITS = 15;
   private static final Object UNFINISHED = new Object();
   private static final Object END_OF_DICTIONARY = new Object();
-
-  /** Takes one entry of a dictionary. */
-  @FunctionalInterface
-  interface Entries {
-    void accept(Object key, Object value);
-  }
 
   /** Equal only to itself, so that shared parts are never walked by accident. */
   static final class Tuple {
@@ -56,7 +51,7 @@ final class Marshal {
   }
 
   /** Streams the entries of the dictionary that is the whole file. */
-  void readDictionary(Entries entries) throws IOException {
+  void readDictionary(BiConsumer<Object, Object> entries) throws IOException {
     int type = nextByte();
     if ((type & ~REFERABLE) != '{') {
       throw problem("it does not start with the dictionary that cProfile saves");
@@ -74,7 +69,7 @@ final class Marshal {
     return ReadErrors.at("byte " + offset, cause);
   }
 
-  private void entries(int level, Entries entries) throws IOException {
+  private void entries(int level, BiConsumer<Object, Object> entries) throws IOException {
     for (Object key = object(level); !key.equals(END_OF_DICTIONARY); key = object(level)) {
       entries.accept(key, object(level));
     }
@@ -155,7 +150,7 @@ final class Marshal {
     byte[] bytes = in.readNBytes(length);
     offset += bytes.length;
     if (bytes.length < length) {
-      throw cutShort();
+      throw problem(ReadErrors.CUT_SHORT);
     }
     return new String(bytes, UTF_8);
   }
@@ -185,13 +180,9 @@ final class Marshal {
   private int nextByte() throws IOException {
     int value = in.read();
     if (value < 0) {
-      throw cutShort();
+      throw problem(ReadErrors.CUT_SHORT);
     }
     offset++;
     return value;
-  }
-
-  private BadInputException cutShort() {
-    return problem(ReadErrors.CUT_SHORT);
   }
 }

@@ -70,9 +70,7 @@ public final class PstatsFormat implements ProcessFormat {
           "the entry of '%.80s' must hold two counts, two times and its callers"
               .formatted(function.label()));
     }
-    graph.describe(
-        function,
-        function,
+    Map<Metric, Double> values =
         Map.of(
             OWN_TIME,
             ownTime,
@@ -81,10 +79,10 @@ public final class PstatsFormat implements ProcessFormat {
             CALLS,
             calls,
             PRIMITIVE_CALLS,
-            primitiveCalls),
-        calls);
+            primitiveCalls);
+    graph.describe(function, function, values, calls);
     callers.items.forEach(caller -> graph.call(function(caller, marshal), function));
-    // Used up, or a file could have one long list of callers walked for every function.
+    // Cleared, since entries can share one long list by reference, which would be quadratic.
     callers.items.clear();
   }
 

@@ -6,6 +6,7 @@ import io.rankgrove.model.Message;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
+import io.rankgrove.model.internal.timeline.TimelineQuery.Content;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Directories;
 import io.rankgrove.readers.internal.Format;
@@ -34,7 +35,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * TAU's profiles: a file per thread, in a {@code MULTI__} directory per metric if it has several.
+ * TAU's profiles: a file per thread, in a {@code MULTI__} directory for each of several metrics.
  */
 public final class TauFormat implements Format {
   private static final double MICROSECONDS = 1e6;
@@ -50,7 +51,7 @@ public final class TauFormat implements Format {
     return TauHeader.FIRST_LINE.matcher(input.head().text()).lookingAt();
   }
 
-  /** A profile is claimed by its name, so that an empty or broken one is no rank gone unnoticed. */
+  /** Claims by file name, so that an empty or broken profile is an error and not a missing rank. */
   @Override
   public List<Path> claim(Path directory) throws IOException {
     List<Path> files = new ArrayList<>(Directories.files(directory, TauFile::isProfileName));
@@ -118,21 +119,20 @@ public final class TauFormat implements Format {
                   metrics.size(), ranks, ranks == 1 ? "rank" : "ranks", ReadErrors.some(measured)));
     }
     List<Reading> readings = new ArrayList<>();
-    metrics.forEach(
-        (file, metric) -> {
-          boolean describesRun = readings.isEmpty();
-          readings.add(
-              new Reading(
-                  file.input(),
-                  out -> {
-                    if (describesRun) {
-                      RunMetadata.send(file.header().metadata(), out);
-                    }
-                    out.metadata(Fragment.INDEX, threaded ? "node,rank,thread" : "node,rank");
-                    out.metadata(Fragment.DEFAULT_METRIC, metric(main, main).partner().name());
-                    send(file, metric(metric, main), metric.equals(main), options, out);
-                  }));
-        });
+    for (Map.Entry<TauFile, String> entry : metrics.entrySet()) {
+      TauFile file = entry.getKey();
+      boolean describesRun = readings.isEmpty();
+      Content content =
+          out -> {
+            if (describesRun) {
+              RunMetadata.send(file.header().metadata(), out);
+            }
+            out.metadata(Fragment.INDEX, threaded ? "node,rank,thread" : "node,rank");
+            out.metadata(Fragment.DEFAULT_METRIC, metric(main, main).partner().name());
+            send(file, metric(entry.getValue(), main), entry.getValue().equals(main), options, out);
+          };
+      readings.add(new Reading(file.input(), content));
+    }
     return readings;
   }
 
@@ -144,18 +144,18 @@ public final class TauFormat implements Format {
     for (TauFile file : files) {
       String metric = file.header().metric();
       Held held = new Held(file.rank(), file.thread(), metric);
-      TauFile rival = holders.put(held, file);
-      if (rival != null && !rival.isDump() && !file.isDump()) {
+      TauFile earlier = holders.put(held, file);
+      if (earlier != null && !earlier.isDump() && !file.isDump()) {
         throw ReadErrors.in(
             file.input().name(),
             "it holds %s of thread %d of rank %d, as does %s; name the files of one run"
-                .formatted(metric, file.thread(), file.rank(), rival.input().name()));
+                .formatted(metric, file.thread(), file.rank(), earlier.input().name()));
       }
       metrics.put(file, metric);
-      if (rival != null) {
-        boolean later = TauFile.EARLIEST_FIRST.compare(file, rival) >= 0;
-        holders.put(held, later ? file : rival);
-        metrics.remove(later ? rival : file);
+      if (earlier != null) {
+        boolean later = TauFile.EARLIEST_FIRST.compare(file, earlier) >= 0;
+        holders.put(held, later ? file : earlier);
+        metrics.remove(later ? earlier : file);
       }
     }
     return metrics;

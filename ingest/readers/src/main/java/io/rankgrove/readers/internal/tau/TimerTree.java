@@ -93,7 +93,7 @@ final class TimerTree {
         cut.stream()
             .sorted(Comparator.comparing(path -> endings.getOrDefault(callers(path), 0L) == 1))
             .iterator();
-    // Each placed path places those that only it can continue. When none is left, one hangs loose.
+    // Attach each cut path to its only possible caller. If none can be, start a new root for one.
     for (int next = 0; next < placed.size() || others.hasNext(); ) {
       if (next < placed.size()) {
         Timer caller = placed.get(next++);

@@ -1,5 +1,7 @@
 package io.rankgrove.readers.internal.timemory;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Metric;
@@ -13,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
@@ -80,12 +82,14 @@ public record Component(
 
   /** The components that a job's metadata describes, by id. */
   public static List<Component> allIn(Map<String, String> metadata) {
-    return new TreeMap<>(metadata)
-        .entrySet().stream()
-            .filter(entry -> entry.getKey().startsWith(METADATA_PREFIX))
-            .flatMap(
-                e -> parse(e.getKey().substring(METADATA_PREFIX.length()), e.getValue()).stream())
-            .toList();
+    List<Component> components = new ArrayList<>();
+    for (String key : new TreeSet<>(metadata.keySet())) {
+      if (key.startsWith(METADATA_PREFIX)) {
+        parse(key.substring(METADATA_PREFIX.length()), requireNonNull(metadata.get(key)))
+            .ifPresent(components::add);
+      }
+    }
+    return components;
   }
 
   void describeIn(FragmentMaker out) throws IOException {
@@ -99,9 +103,7 @@ public record Component(
     return names().anyMatch(name::equalsIgnoreCase);
   }
 
-  /**
-   * Whether the start of a file's name, which may have a prefix of the user's, ends in its name.
-   */
+  /** Whether a file's stem, which may have a user's prefix, ends in one of its names. */
   boolean labels(String stem) {
     return names().anyMatch(stem::endsWith);
   }

@@ -76,7 +76,7 @@ final class ComponentSurvey implements Document.Visitor {
   @Override
   public void rank(int rank, List<TimemoryRecord> regions) {
     limits.check(Limit.RANKS, rank + 1L, "the rank count");
-    Tags tags = new Tags(rank, regions);
+    Tags tags = Tags.of(rank, regions);
     namesRanks |= tags.nameRanks();
     namesThreads |= tags.nameThreads();
     tree |= !regions.isEmpty() && regions.get(0).inTree;

@@ -22,7 +22,7 @@ import java.util.function.Function;
  * timemory.ranks: [{rank, header, graph: [record]}]          flat, before version 3.2
  * </pre>
  */
-final class Document {
+record Document(JsonParser parser, Limits limits) {
   /** The key of the one component of a file from before version 3.2, which gives it none. */
   static final String UNNAMED = "";
 
@@ -49,14 +49,6 @@ final class Document {
     default void header(String field, Object value) {}
 
     void rank(int rank, List<TimemoryRecord> regions);
-  }
-
-  private final JsonParser parser;
-  private final Limits limits;
-
-  private Document(JsonParser parser, Limits limits) {
-    this.parser = parser;
-    this.limits = limits;
   }
 
   /**

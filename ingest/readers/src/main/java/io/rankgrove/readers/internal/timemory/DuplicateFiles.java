@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -37,9 +36,7 @@ final class DuplicateFiles {
 
   private record Place(String component, int rank, int thread) {}
 
-  /**
-   * Of a component's flat and tree file, which hold the same data, keeps the one that tells more.
-   */
+  /** Where a component has both a flat and a tree file, keeps the more detailed one. */
   static List<RunFile> withOneLayoutEach(List<RunFile> files, Consumer<String> notes) {
     Map<String, Coverage> coverages = new HashMap<>();
     for (RunFile file : files) {
@@ -68,19 +65,16 @@ final class DuplicateFiles {
           .forEach(twin -> (twin.tree() ? skippedTrees : skippedFlat).add(file.fileName()));
       kept.add(file.keeping(isTwin.negate()));
     }
-    if (!skippedFlat.isEmpty()) {
-      notes.accept(
-          "skipped "
-              + ReadErrors.some(skippedFlat)
-              + ": the same data is read from the tree layout");
-    }
-    if (!skippedTrees.isEmpty()) {
-      notes.accept(
-          "skipped "
-              + ReadErrors.some(skippedTrees)
-              + ": the same data is read from the flat layout, which has more threads or ranks");
-    }
+    noteSkipped(skippedFlat, "tree layout", notes);
+    noteSkipped(skippedTrees, "flat layout, which has more threads or ranks", notes);
     return kept;
+  }
+
+  private static void noteSkipped(Set<String> files, String instead, Consumer<String> notes) {
+    if (!files.isEmpty()) {
+      notes.accept(
+          "skipped " + ReadErrors.some(files) + ": the same data is read from the " + instead);
+    }
   }
 
   /** Warns, once, of files in one layout that measure the same thread: they may be two runs. */
@@ -90,17 +84,14 @@ final class DuplicateFiles {
       for (Place place : places(file)) {
         RunFile earlier = owners.putIfAbsent(place, file);
         if (earlier != null) {
+          String note =
+              "%s and %s both hold %s of rank %s, thread %s, so their values add up; to keep"
+                  + " processes apart, put rankN in their file names or give each with --rank";
+          String first = earlier.input().name();
           notes.accept(
               ReadErrors.oneLine(
-                  String.format(
-                      Locale.ROOT,
-                      "%s and %s both hold %s of rank %d, thread %d, so their values add up; to keep"
-                          + " processes apart, put rankN in their file names or give each with --rank",
-                      earlier.input().name(),
-                      file.input().name(),
-                      place.component(),
-                      place.rank(),
-                      place.thread())));
+                  note.formatted(
+                      first, file.input().name(), place.component, place.rank, place.thread)));
           return;
         }
       }
@@ -111,13 +102,12 @@ final class DuplicateFiles {
     List<Place> places = new ArrayList<>();
     for (Section section : file.sections()) {
       String id = section.component().id();
-      section
-          .threads()
-          .forEach(
-              (rank, threads) ->
-                  threads.stream()
-                      .sorted()
-                      .forEach(t -> places.add(new Place(id, file.rankOf(rank), t))));
+      for (Map.Entry<Integer, Set<Integer>> listed : section.threads().entrySet()) {
+        int rank = file.rankOf(listed.getKey());
+        listed.getValue().stream()
+            .sorted()
+            .forEach(thread -> places.add(new Place(id, rank, thread)));
+      }
     }
     return places;
   }

@@ -91,9 +91,7 @@ public record EntryLayout(
             "suffix", displaySuffix));
   }
 
-  /**
-   * The reverse of {@link #toFields}. Any sender can set metadata, so nothing is taken on trust.
-   */
+  /** The reverse of {@link #toFields}. Any sender can set metadata, so every field is checked. */
   static Optional<EntryLayout> fromFields(Map<?, ?> fields) {
     Optional<Kind> kind = constant(Kind.values(), fields.get("kind"));
     Optional<ValueForm> raw = constant(ValueForm.values(), fields.get("raw"));

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -24,10 +23,12 @@ final class FileReading {
   private final RunFile file;
   private final FragmentMaker out;
   private final CallPaths paths;
-  private final SortedMap<Integer, SortedMap<Integer, List<Share>>> waiting = new TreeMap<>();
+  private final SortedMap<Integer, SortedMap<Integer, List<ThreadRegions>>> waiting =
+      new TreeMap<>();
 
   /** One thread's regions of one component. */
-  private record Share(Component component, List<TimemoryRecord> regions, List<Integer> ids) {}
+  private record ThreadRegions(
+      Component component, List<TimemoryRecord> regions, List<Integer> ids) {}
 
   private FileReading(RunFile file, FragmentMaker out) {
     this.file = file;
@@ -41,7 +42,9 @@ final class FileReading {
     for (Section section : file.sections()) {
       section.component().describeIn(out);
       boolean last = visitors.size() == file.sections().size() - 1;
-      visitors.put(section.key(), reading.new Visitor(section.component(), last));
+      visitors.put(
+          section.key(),
+          new Visitor(reading, section.component(), last, MeasurementReader.ofNumbers()));
     }
     Document.walk(file.input(), key -> Optional.ofNullable(visitors.get(key)));
     while (!reading.waiting.isEmpty()) {
@@ -50,44 +53,45 @@ final class FileReading {
   }
 
   private void collect(Component component, int rank, List<TimemoryRecord> regions) {
-    Tags tags = new Tags(rank, regions);
+    Tags tags = Tags.of(rank, regions);
     int[] ids = paths.intern(regions);
-    Map<Integer, Share> shares = new HashMap<>();
+    Map<Integer, ThreadRegions> components = new HashMap<>();
     for (int i = 0; i < ids.length; i++) {
       TimemoryRecord region = regions.get(i);
       if (ids[i] != Shape.ROOT && !region.inclusive.isEmpty()) {
         checkWidth(component, rank, region);
-        Share share =
-            shares.computeIfAbsent(
+        ThreadRegions own =
+            components.computeIfAbsent(
                 tags.thread(region),
-                t -> new Share(component, new ArrayList<>(), new ArrayList<>()));
-        share.regions().add(region);
-        share.ids().add(ids[i]);
+                t -> new ThreadRegions(component, new ArrayList<>(), new ArrayList<>()));
+        own.regions().add(region);
+        own.ids().add(ids[i]);
       }
     }
-    SortedMap<Integer, List<Share>> threads = waiting.computeIfAbsent(rank, r -> new TreeMap<>());
-    shares.forEach(
-        (thread, share) -> threads.computeIfAbsent(thread, t -> new ArrayList<>()).add(share));
+    SortedMap<Integer, List<ThreadRegions>> threads =
+        waiting.computeIfAbsent(rank, r -> new TreeMap<>());
+    components.forEach(
+        (thread, own) -> threads.computeIfAbsent(thread, t -> new ArrayList<>()).add(own));
   }
 
   private void send(int listedRank) {
     int rank = file.rankOf(listedRank);
-    SortedMap<Integer, List<Share>> threads = Objects.requireNonNull(waiting.remove(listedRank));
+    SortedMap<Integer, List<ThreadRegions>> threads =
+        Objects.requireNonNull(waiting.remove(listedRank));
     if (threads.isEmpty()) {
       out.add(rank, 0, Shape.EMPTY, List.of());
     }
     threads.forEach(
-        (thread, shares) -> {
+        (thread, components) -> {
           Subtree subtree =
               paths.subtree(
-                  thread, shares.stream().flatMap(s -> s.ids().stream()).mapToInt(id -> id));
+                  thread, components.stream().flatMap(s -> s.ids().stream()).mapToInt(id -> id));
           ThreadColumns columns = new ThreadColumns(subtree.shape().size());
-          for (Share share : shares) {
-            int[] positions = share.ids().stream().mapToInt(subtree::position).toArray();
-            share
-                .component()
-                .parts()
-                .forEach(part -> columns.add(part, share.regions(), positions));
+          for (ThreadRegions own : components) {
+            int[] positions = own.ids().stream().mapToInt(subtree::position).toArray();
+            for (Component.Part part : own.component().parts()) {
+              columns.add(part, own.regions(), positions);
+            }
           }
           out.add(rank, thread, subtree.shape(), columns.build());
         });
@@ -96,37 +100,25 @@ final class FileReading {
   private static void checkWidth(Component component, int rank, TimemoryRecord region) {
     if (region.inclusive.width() != component.layout().width()) {
       throw new BadInputException(
-          String.format(
-              Locale.ROOT,
-              "rank %d, record '%.80s': its 'accum' or 'value' holds %d numbers, but %s has %d",
-              rank,
-              region.label,
-              region.inclusive.width(),
-              component.id(),
-              component.layout().width()));
+          "rank %s, record '%.80s': its 'accum' or 'value' holds %s numbers, but %s has %s"
+              .formatted(
+                  rank,
+                  region.label,
+                  region.inclusive.width(),
+                  component.id(),
+                  component.layout().width()));
     }
   }
 
-  private final class Visitor implements Document.Visitor {
-    private final MeasurementReader measurements = MeasurementReader.ofNumbers();
-    private final Component component;
-    private final boolean last;
-
-    Visitor(Component component, boolean last) {
-      this.component = component;
-      this.last = last;
-    }
-
-    @Override
-    public MeasurementReader measurements() {
-      return measurements;
-    }
+  private record Visitor(
+      FileReading reading, Component component, boolean last, MeasurementReader measurements)
+      implements Document.Visitor {
 
     @Override
     public void rank(int rank, List<TimemoryRecord> regions) {
-      collect(component, rank, regions);
+      reading.collect(component, rank, regions);
       if (last) {
-        send(rank);
+        reading.send(rank);
       }
     }
   }

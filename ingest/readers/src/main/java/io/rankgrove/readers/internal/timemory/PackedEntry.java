@@ -5,7 +5,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** A record's {@code entry} and {@code stats}, packed because a rank's are all held at once. */
-final class PackedEntry {
+record PackedEntry(double laps, double count, double[] numbers) {
   /** The numbers that there is one of for each item of a pair or list. */
   enum Slot {
     ACCUM,
@@ -20,16 +20,6 @@ final class PackedEntry {
 
   private static final List<Slot> SLOTS = List.of(Slot.values());
 
-  private final double laps;
-  private final double count;
-  private final double[] numbers;
-
-  private PackedEntry(double laps, double count, double[] numbers) {
-    this.laps = laps;
-    this.count = count;
-    this.numbers = numbers;
-  }
-
   static PackedEntry of(double laps, double count, Function<Slot, NumberList> slots) {
     int width = slots.apply(Slot.ACCUM).size();
     double[] numbers = new double[width * SLOTS.size()];
@@ -42,14 +32,6 @@ final class PackedEntry {
     return new PackedEntry(laps, count, numbers);
   }
 
-  double laps() {
-    return laps;
-  }
-
-  double count() {
-    return count;
-  }
-
   int width() {
     return numbers.length / SLOTS.size();
   }
@@ -59,7 +41,7 @@ final class PackedEntry {
     return item < width() ? numbers[item * SLOTS.size() + slot.ordinal()] : Double.NaN;
   }
 
-  /** Whether it only holds a place, as roots and bookmarks do. */
+  /** Whether it is a placeholder without measurements, as roots and bookmarks are. */
   boolean isEmpty() {
     if (laps != 0 || count != 0) {
       return false;

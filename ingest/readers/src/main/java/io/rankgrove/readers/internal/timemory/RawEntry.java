@@ -21,7 +21,7 @@ record RawEntry(
   static final RawEntry NONE =
       new RawEntry(ValueForm.SCALAR, new double[0], ValueForm.SCALAR, new double[0], true, 0, "");
 
-  /** Whether every conversion can be seen in it, so that no other entry can tell more. */
+  /** Whether all its shown values are non-zero, so that every unit conversion can be derived. */
   boolean isComplete() {
     return shown.length > 0 && conversionsSeen() == shown.length;
   }

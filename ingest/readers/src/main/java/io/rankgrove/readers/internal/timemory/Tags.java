@@ -2,13 +2,13 @@ package io.rankgrove.readers.internal.timemory;
 
 import java.util.List;
 
-/** What the tags of one rank's regions mean. A lone tag can be the rank or the thread. */
-final class Tags {
-  private final boolean loneTagIsRank;
-  private final boolean nameRanks;
-  private final boolean nameThreads;
-
-  Tags(int rank, List<TimemoryRecord> regions) {
+/**
+ * What the tags of one rank's regions mean. A lone tag can be the rank or the thread.
+ *
+ * @param nameRanks whether the file surely keeps ranks apart, and does not collapse or group them
+ */
+record Tags(boolean loneTagIsRank, boolean nameRanks, boolean nameThreads) {
+  static Tags of(int rank, List<TimemoryRecord> regions) {
     boolean lone = false;
     boolean paired = false;
     boolean allTheRank = true;
@@ -19,19 +19,9 @@ final class Tags {
         allTheRank &= region.tags[0] == rank || region.tags[0] == Prefix.RANGE;
       }
     }
-    loneTagIsRank = allTheRank;
     // On rank 0, tags that are all 0 may as well be those of a main thread without workers.
-    nameRanks = paired || (lone && allTheRank && rank > 0);
-    nameThreads = paired || (lone && !allTheRank);
-  }
-
-  /** Whether the file surely keeps ranks apart, instead of collapsing them or groups of them. */
-  boolean nameRanks() {
-    return nameRanks;
-  }
-
-  boolean nameThreads() {
-    return nameThreads;
+    boolean nameRanks = paired || (lone && allTheRank && rank > 0);
+    return new Tags(allTheRank, nameRanks, paired || (lone && !allTheRank));
   }
 
   /** A tree node that several threads ran goes to the lowest of them. */

@@ -95,16 +95,10 @@ public final class TimemoryFormat implements Format {
     }
     for (String name : names) {
       if (components(files).noneMatch(component -> component.isNamed(name))) {
+        List<String> known = components(files).map(Component::id).distinct().sorted().toList();
+        String message = "no component is named '%s'; the known ones are: %s";
         throw new BadInputException(
-            ReadErrors.oneLine(
-                "no component is named '"
-                    + name
-                    + "'; the known ones are: "
-                    + components(files)
-                        .map(Component::id)
-                        .distinct()
-                        .sorted()
-                        .collect(Collectors.joining(", "))));
+            ReadErrors.oneLine(message.formatted(name, String.join(", ", known))));
       }
     }
     return files.stream()

@@ -14,7 +14,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /**
@@ -85,7 +85,7 @@ public final class RankTrace {
   }
 
   /**
-   * Uses the ranges up.
+   * Sends the ranges and their trees. It frees the ranges, so it can be called only once.
    *
    * @param originNs the time since the epoch from which the others count
    * @param warning what the reader has to add, or nothing
@@ -118,16 +118,14 @@ public final class RankTrace {
   }
 
   private void warn(int rank, String warning, FragmentMaker out) {
-    String all =
-        Stream.of(
-                warning,
-                unfinished == 0 ? "" : "ranges that never end count to the end: " + unfinished,
-                endsWithoutStart == 0
-                    ? ""
-                    : "ends without a start are left out: " + endsWithoutStart)
-            .filter(text -> !text.isEmpty())
-            .collect(Collectors.joining("; "));
-    if (!all.isEmpty()) {
+    StringJoiner all = new StringJoiner("; ");
+    Stream.of(
+            warning,
+            unfinished == 0 ? "" : "ranges that never end count to the end: " + unfinished,
+            endsWithoutStart == 0 ? "" : "ends without a start are left out: " + endsWithoutStart)
+        .filter(text -> !text.isEmpty())
+        .forEach(all::add);
+    if (all.length() > 0) {
       out.metadata(Fragment.WARNING, "in the trace of rank " + rank + ", " + all);
     }
   }

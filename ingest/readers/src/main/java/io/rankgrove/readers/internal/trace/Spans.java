@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 
 /**
  * One lane's ranges in the file's order, in 20 bytes each. They lie in blocks, so that neither
- * growing nor handing them over needs room for a second copy.
+ * growing nor handing them over needs memory for a second copy.
  */
 final class Spans {
   private static final int BLOCK_BITS = 15;
@@ -82,7 +82,7 @@ final class Spans {
     return order;
   }
 
-  /** Uses the ranges up. */
+  /** Frees each block as it goes, so it can be called only once. */
   List<Track> toTracks(String stream, long originNs) {
     List<Track> tracks = new ArrayList<>();
     for (int from = 0; from < size; from += BLOCK_SIZE) {

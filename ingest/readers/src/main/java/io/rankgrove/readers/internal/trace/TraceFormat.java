@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
 /** A format with a file for each rank, which may or may not say which. */
 public abstract class TraceFormat implements Format {
   /**
-   * What a file says of its place.
+   * The ranks and the run that a file states.
    *
    * @param ranks none if it does not say
    * @param run differs only for files of different runs
