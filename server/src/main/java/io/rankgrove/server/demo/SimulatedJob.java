@@ -13,8 +13,8 @@ import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Plays a program on clocks of its own, one for each rank, and sends what recorders would have. No
- * time passes while it does, so many ranks cost next to nothing. Not thread-safe.
+ * Simulates a program with a virtual clock per rank, and sends what recorders would. No real time
+ * passes while it does, so many ranks cost next to nothing. Not thread-safe.
  */
 final class SimulatedJob {
   private static final int THREADS = 3;
@@ -55,7 +55,7 @@ final class SimulatedJob {
     clocksNs = new long[code.ranks()];
     mainFreeNs = new long[code.ranks()];
     skipTo(startNs);
-    startAfresh();
+    resetThreads();
   }
 
   /** The time, since the epoch, that the foremost rank has reached. */
@@ -116,7 +116,7 @@ final class SimulatedJob {
     }
     sequence++;
     sentUntilNs = nowNs;
-    startAfresh();
+    resetThreads();
     return CompletableFuture.allOf(sent.toArray(CompletableFuture<?>[]::new));
   }
 
@@ -130,7 +130,7 @@ final class SimulatedJob {
     call.callees().forEach(callee -> add(nodes, node, callee));
   }
 
-  private void startAfresh() {
+  private void resetThreads() {
     for (SimulatedThread[] ofRank : threads) {
       Arrays.setAll(ofRank, thread -> new SimulatedThread(shape));
     }

@@ -32,7 +32,7 @@ final class SimulatedThread {
     Arrays.fill(lastSteps, -1);
   }
 
-  /** Counts a stretch for a node and its ancestors, each of which is called once in a step. */
+  /** Adds a time range to a node and its ancestors, each of which is called once in a step. */
   void work(int node, int step, String category, long startNs, long endNs) {
     ownSeconds[node] += (endNs - startNs) / NS_PER_SECOND;
     for (int at = node; at != Shape.ROOT; at = shape.parent(at)) {

@@ -3,6 +3,7 @@ package io.rankgrove.views.api;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Message;
 import io.rankgrove.views.option.Arguments;
+import io.rankgrove.views.option.CommonOptions;
 import io.rankgrove.views.option.Option;
 import java.util.List;
 import java.util.Optional;
@@ -15,7 +16,7 @@ import java.util.Optional;
  * <p>Every command that is run makes an instance of each view, so making one must cost nothing.
  */
 public interface View {
-  /** As many values as a report holds while it reads one batch. */
+  /** The memory budget, in values, of a report that reads its source in batches. */
   long REPORT_VALUES = 6_000_000;
 
   /** The last part of its routes' paths. */
@@ -28,7 +29,9 @@ public interface View {
 
   Help help();
 
-  List<SourceParameter> sources();
+  default List<SourceParameter> sources() {
+    return List.of(SourceParameter.ONE);
+  }
 
   /** In the order of the help. */
   List<OptionGroup> optionGroups();
@@ -39,9 +42,11 @@ public interface View {
   }
 
   /** The options that make an answer smaller. */
-  Message narrowing();
+  default Message narrowing() {
+    return CommonOptions.TOP.mention();
+  }
 
-  /** The most values that are on the heap while it works an answer out. */
+  /** The most values that are on the heap while it computes an answer. */
   default long workingValues(Limits limits) {
     return REPORT_VALUES;
   }
@@ -59,7 +64,7 @@ public interface View {
   }
 
   /**
-   * What a view says of itself.
+   * The texts of a view's help and OpenAPI description.
    *
    * @param subject the noun in its operations' ids, such as {@code Ranks}
    * @param synopsis what follows the command's name

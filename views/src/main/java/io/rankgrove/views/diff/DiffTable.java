@@ -12,6 +12,7 @@ import io.rankgrove.views.text.TextTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
 /** A diff for people. */
@@ -50,9 +51,7 @@ final class DiffTable {
     lines.add("");
     lines.addAll(paths());
     int others = diff.changes().size() - comparison.rows().size();
-    if (others > 0) {
-      lines.add("(" + TextTable.counted(others, "more path") + "; see --top and --min-share)");
-    }
+    lines.addAll(TextTable.morePaths(others, "--top and --min-share"));
     if (comparison.gate() != null) {
       lines.addAll(List.of("", verdict(comparison.gate())));
     }
@@ -92,14 +91,14 @@ final class DiffTable {
     if (!comparison.failed()) {
       return "passed: neither the total nor a path" + share + " grew" + limit;
     }
-    List<String> culprits = new ArrayList<>();
+    StringJoiner grown = new StringJoiner(" and ", "FAILED: ", " grew" + limit);
     if (gate.failsOnTotal(diff)) {
-      culprits.add("the total");
+      grown.add("the total");
     }
     if (comparison.failingPaths() > 0) {
-      culprits.add(TextTable.counted(comparison.failingPaths(), "path") + share);
+      grown.add(TextTable.counted(comparison.failingPaths(), "path") + share);
     }
-    return "FAILED: " + String.join(" and ", culprits) + " grew" + limit;
+    return grown.toString();
   }
 
   private static String side(List<RunProfile> runs) {

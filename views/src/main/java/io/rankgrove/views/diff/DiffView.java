@@ -1,11 +1,9 @@
 package io.rankgrove.views.diff;
 
-import io.rankgrove.model.Message;
 import io.rankgrove.views.api.Question;
 import io.rankgrove.views.api.SourceParameter;
 import io.rankgrove.views.api.View;
 import io.rankgrove.views.option.Arguments;
-import io.rankgrove.views.option.CommonOptions;
 import java.util.List;
 
 /** Declares {@link DiffQuestion}. */
@@ -39,11 +37,6 @@ public final class DiffView implements View {
   @Override
   public List<OptionGroup> optionGroups() {
     return DiffQuestion.OPTIONS;
-  }
-
-  @Override
-  public Message narrowing() {
-    return CommonOptions.TOP.mention();
   }
 
   @Override

@@ -25,7 +25,7 @@ final class DotWriter {
     IntFunction<String> names = NodeTexts.labels(view);
     BitSet drawn = new BitSet();
     IntPredicate reaching = Walk.reaching(graph, values, style.threshold())::get;
-    Walk.over(graph, reaching, style.depth(), stop -> drawn.set(stop.node()));
+    Walk.over(graph, reaching, style.depth(), visit -> drawn.set(visit.node()));
     String title = columns.isEmpty() ? "" : Text.printable(TreeHeader.titled(columns.get(0)));
 
     Writer out = Text.writer(stream);

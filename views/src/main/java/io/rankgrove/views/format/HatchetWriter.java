@@ -18,25 +18,13 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Writes the JSON that Hatchet's {@code from_json} opens. It ignores the fields that we add. */
-final class HatchetWriter {
-  private final GraphFrame frame;
-  private final Graph graph;
-  private final List<Column> columns;
-  private final LocationIndex index;
-  private final JsonGenerator json;
-
-  private HatchetWriter(GraphFrame frame, List<Column> columns, JsonGenerator json) {
-    this.frame = frame;
-    this.columns = columns;
-    this.json = json;
-    graph = frame.graph();
-    index = LocationIndex.of(frame);
-  }
+record HatchetWriter(
+    GraphFrame frame, List<Column> columns, LocationIndex index, JsonGenerator json) {
 
   static void write(StyledFrame view, OutputStream out) throws IOException {
     List<Column> columns = ColumnChoice.plain(view);
     try (JsonGenerator json = JsonOutput.open(out)) {
-      new HatchetWriter(view.frame(), columns, json).document();
+      new HatchetWriter(view.frame(), columns, LocationIndex.of(view.frame()), json).document();
       json.writeRaw('\n');
     }
   }
@@ -63,6 +51,7 @@ final class HatchetWriter {
    * It takes the nodes without callers for the roots, so calls to a root are listed apart.
    */
   private void nodes() throws IOException {
+    Graph graph = frame.graph();
     BitSet roots = new BitSet();
     Arrays.stream(graph.roots()).forEach(roots::set);
     json.writeStartObject();
@@ -88,6 +77,7 @@ final class HatchetWriter {
    * their positions.
    */
   private BitSet rows() throws IOException {
+    Graph graph = frame.graph();
     BitSet fillers = new BitSet();
     Rows rows = frame.rows();
     int[] next = IntStream.range(0, rows.locations().size()).map(rows::start).toArray();

@@ -113,12 +113,10 @@ final class Hdf5Writer {
 
   private int[][] texts(Function<Node, Map<String, String>> ofNode) {
     List<int[]> entries = new ArrayList<>();
-    ids()
-        .forEach(
-            id ->
-                new TreeMap<>(ofNode.apply(graph.node(id)))
-                    .forEach(
-                        (key, text) -> entries.add(new int[] {id, string(key), string(text)})));
+    for (int id : ids().toArray()) {
+      new TreeMap<>(ofNode.apply(graph.node(id)))
+          .forEach((key, text) -> entries.add(new int[] {id, string(key), string(text)}));
+    }
     return entries.toArray(int[][]::new);
   }
 
@@ -131,11 +129,9 @@ final class Hdf5Writer {
     List<int[]> edges = new ArrayList<>();
     if (callGraph) {
       IntStream.of(graph.roots()).forEach(root -> edges.add(new int[] {Graph.NO_PARENT, root}));
-      ids()
-          .forEach(
-              id ->
-                  IntStream.of(graph.children(id))
-                      .forEach(child -> edges.add(new int[] {id, child})));
+      for (int id : ids().toArray()) {
+        IntStream.of(graph.children(id)).forEach(child -> edges.add(new int[] {id, child}));
+      }
     }
     return edges.toArray(int[][]::new);
   }

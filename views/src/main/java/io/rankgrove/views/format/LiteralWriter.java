@@ -37,20 +37,20 @@ final class LiteralWriter {
     }
   }
 
-  private void node(Walk.Stop stop) throws IOException {
-    closeDownTo(stop.depth());
-    Node node = graph.node(stop.node());
+  private void node(Walk.Visit visit) throws IOException {
+    closeDownTo(visit.depth());
+    Node node = graph.node(visit.node());
     json.writeStartObject();
     json.writeStringField("name", node.name());
     JsonOutput.hatchetFrame(json, "frame", node);
     json.writeObjectFieldStart("metrics");
     for (Map.Entry<String, double[]> column : values.entrySet()) {
-      JsonOutput.hatchetNumber(json, column.getKey(), column.getValue()[stop.node()]);
+      JsonOutput.hatchetNumber(json, column.getKey(), column.getValue()[visit.node()]);
     }
-    json.writeNumberField("_hatchet_nid", stop.node());
+    json.writeNumberField("_hatchet_nid", visit.node());
     json.writeEndObject();
     JsonOutput.texts(json, "attributes", node.annotations());
-    if (stop.opens()) {
+    if (visit.opens()) {
       json.writeArrayFieldStart("children");
       openLevels++;
     } else {

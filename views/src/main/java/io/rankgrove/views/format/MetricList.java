@@ -30,15 +30,11 @@ public final class MetricList {
     switch (format) {
       case JSON -> Records.writeJson(records, out);
       case CSV -> records.writeCsv(out);
-      default ->
-          ReportFormat.table(
-                  new TextTable<>(entries)
-                      .label("name", Entry::name)
-                      .label("kind", Entry::kind)
-                      .label("unit", Entry::unit)
-                      .linesOfAllColumns())
-              .body()
-              .writeTo(out);
+      default -> {
+        TextTable<Entry> table = new TextTable<>(entries);
+        table.label("name", Entry::name).label("kind", Entry::kind).label("unit", Entry::unit);
+        ReportFormat.table(table.linesOfAllColumns()).body().writeTo(out);
+      }
     }
   }
 

@@ -5,9 +5,7 @@ import io.rankgrove.views.format.timemory.TimemoryTreeWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 
-/**
- * The formats in which a frame is written. Adding one takes a constant and a case in each switch.
- */
+/** The formats in which a frame is written. A new one needs a case in each switch. */
 public enum OutputFormat {
   TREE("text/plain; charset=utf-8", Needs.ONE_LOCATION),
   JSON("application/json", Needs.STATISTICS),
@@ -57,7 +55,7 @@ public enum OutputFormat {
     switch (this) {
       case TREE -> TreeWriter.write(view, out);
       case JSON -> JsonWriter.write(view, out);
-      case COMPACT -> CompactWriter.write(view, out);
+      case COMPACT -> CompactWriter.write(view, ColumnChoice.inBothForms(view), out);
       case CSV -> CsvWriter.write(view, out);
       case FOLDED -> FoldedWriter.write(view, out);
       case DOT -> DotWriter.write(view, out);
@@ -72,7 +70,8 @@ public enum OutputFormat {
 
   /** About how many bytes {@link #write} would give, found without writing them. */
   public long estimateBytes(StyledFrame view) {
-    OutputSize size = new OutputSize(view);
+    OutputSize size =
+        new OutputSize(view.frame().graph(), view.frame().rows(), view.style().depth());
     return switch (this) {
       case JSON, CSV -> size.withPaths(ColumnChoice.all(view));
       case FOLDED -> size.withPaths(ColumnChoice.leading(view, false));

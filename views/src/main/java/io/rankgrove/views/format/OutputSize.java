@@ -7,19 +7,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Estimates the bytes of an output. A path or an indent per row is quadratic in a tree's depth. */
-final class OutputSize {
+record OutputSize(Graph graph, Rows rows, int levels) {
   private static final int NUMBER_BYTES = 16;
   private static final int SEPARATOR_BYTES = 3;
-
-  private final Graph graph;
-  private final Rows rows;
-  private final int levels;
-
-  OutputSize(StyledFrame view) {
-    graph = view.frame().graph();
-    rows = view.frame().rows();
-    levels = view.style().depth();
-  }
 
   long withPaths(List<Column> columns) {
     long[] paths = new long[graph.size()];

@@ -9,7 +9,6 @@ import io.rankgrove.model.internal.assemble.MetricNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -33,7 +32,7 @@ public final class TreeHeader {
             ? "no measurements"
             : titles + (view.caption().isEmpty() ? "" : ": " + view.caption()));
     if (view.style().metrics().isEmpty()) {
-      otherMetrics(frame, columns).ifPresent(lines::add);
+      addOtherMetrics(frame, columns, lines);
     }
     if (frame.findColumn(GraphFrame.MISSING_NODE).isPresent()) {
       lines.add("◀ only in the source, ▶ only in the operand");
@@ -44,8 +43,7 @@ public final class TreeHeader {
 
   /** A column's name with its unit. */
   static String titled(Column column) {
-    String unit = column.info().unit();
-    return MetricNames.withUnit(column.name(), unit);
+    return MetricNames.withUnit(column.name(), column.info().unit());
   }
 
   /** A live job's name, state, ranks and age on one line. */
@@ -63,19 +61,16 @@ public final class TreeHeader {
             : seconds < 7200 ? seconds / 60 + " min" : seconds / 3600 + " h");
   }
 
-  private static Optional<String> otherMetrics(GraphFrame frame, List<Column> shown) {
+  private static void addOtherMetrics(GraphFrame frame, List<Column> shown, List<String> lines) {
     Set<String> others = new TreeSet<>();
     frame.columns().stream()
         .filter(c -> c.info().isMetric() || c.info().quantity() == Quantity.TOTAL)
         .forEach(c -> others.add(Metric.baseName(c.name())));
     shown.forEach(column -> others.remove(Metric.baseName(column.name())));
     String some = others.stream().limit(OTHERS_LISTED).collect(Collectors.joining(", "));
-    return others.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            "also measured: "
-                + some
-                + (others.size() > OTHERS_LISTED ? ", ..." : "")
-                + " (see --list-metrics)");
+    String more = others.size() > OTHERS_LISTED ? ", ..." : "";
+    if (!others.isEmpty()) {
+      lines.add("also measured: " + some + more + " (see --list-metrics)");
+    }
   }
 }

@@ -70,12 +70,12 @@ final class TreeWriter {
     }
   }
 
-  private void line(Walk.Stop stop) throws IOException {
-    int id = stop.node();
-    indent.setLength(INDENT * Math.max(0, stop.depth() - 1));
-    if (stop.depth() > 0) {
-      out.append(indent).append(stop.last() ? "└─ " : "├─ ");
-      indent.append(stop.last() ? "   " : "│  ");
+  private void line(Walk.Visit visit) throws IOException {
+    int id = visit.node();
+    indent.setLength(INDENT * Math.max(0, visit.depth() - 1));
+    if (visit.depth() > 0) {
+      out.append(indent).append(visit.last() ? "└─ " : "├─ ");
+      indent.append(visit.last() ? "   " : "│  ");
     }
     String color =
         Double.isNaN(leading[id]) ? FAINT : palette.escapeCode(palette.step(leading[id]));
@@ -90,7 +90,7 @@ final class TreeWriter {
     out.append(shortened(names.apply(id))).append(mark(id));
     aside(contexts.apply(id));
     aside(graph.node(id).annotations().containsKey(Node.UNATTACHED) ? "(unattached)" : "");
-    aside(stop.repeated() ? "(see above)" : "");
+    aside(visit.repeated() ? "(see above)" : "");
     out.append('\n');
   }
 

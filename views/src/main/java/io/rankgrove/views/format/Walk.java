@@ -20,12 +20,12 @@ final class Walk {
    * @param opens whether children follow
    * @param repeated whether it has children that appeared earlier
    */
-  record Stop(int node, int depth, boolean last, boolean opens, boolean repeated) {}
+  record Visit(int node, int depth, boolean last, boolean opens, boolean repeated) {}
 
   /** Takes the appearances in pre-order. */
   @FunctionalInterface
   interface Visitor {
-    void visit(Stop stop) throws IOException;
+    void visit(Visit visit) throws IOException;
   }
 
   static void over(Graph graph, Visitor visitor) throws IOException {
@@ -50,7 +50,7 @@ final class Walk {
               ? new int[0]
               : Arrays.stream(graph.children(node)).filter(shown).toArray();
       visitor.visit(
-          new Stop(node, open.size() - 1, !siblings.hasNext(), children.length > 0, repeated));
+          new Visit(node, open.size() - 1, !siblings.hasNext(), children.length > 0, repeated));
       if (children.length > 0) {
         opened.set(node);
         open.push(Arrays.stream(children).iterator());
@@ -59,8 +59,8 @@ final class Walk {
   }
 
   /**
-   * The nodes whose value reaches a share of the largest, signs aside, and the way down to each, so
-   * that a cheap caller never hides a costly callee.
+   * The nodes whose absolute value is at least a share of the largest, and their ancestors, so that
+   * a cheap caller never hides a costly callee.
    */
   static BitSet reaching(Graph graph, double[] values, double share) {
     double least =

@@ -47,13 +47,11 @@ record Aggregates(Optional<Aggregate> general, Map<String, Aggregate> byColumn) 
   }
 
   Step grouping(String column) {
+    if (!byColumn.isEmpty()) {
+      return new Step.Transform(frame -> frame.groupBy(column, spelledOut(frame)));
+    }
     return new Step.Transform(
-        frame ->
-            byColumn.isEmpty()
-                ? general
-                    .map(function -> frame.groupBy(column, function))
-                    .orElseGet(() -> frame.groupBy(column))
-                : frame.groupBy(column, spelledOut(frame)));
+        frame -> general.isEmpty() ? frame.groupBy(column) : frame.groupBy(column, general.get()));
   }
 
   Step sum(OptionValue columns, Sum sum) {

@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Words which ranks and threads the steps leave a number standing for. */
+/** Describes which ranks and threads each number covers after the steps. */
 final class Caption {
   private final List<String> phrases = new ArrayList<>();
   private Map<Integer, Integer> threadCounts;

@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Runs steps on one source, letting the read do as many of the first ones as it can. */
+/** Runs steps on one source. Leading rank and thread steps are pushed down into the read. */
 final class Evaluation {
   private final JobData job;
   private final Function<String, JobData> operands;

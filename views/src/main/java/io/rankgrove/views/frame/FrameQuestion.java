@@ -25,8 +25,6 @@ import io.rankgrove.views.option.Arguments;
 import io.rankgrove.views.option.Option;
 import io.rankgrove.views.option.Stretches;
 import io.rankgrove.views.source.Sources;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -89,7 +87,9 @@ final class FrameQuestion implements Question {
         writesWarnings() ? List.of() : frame.run().warnings(),
         (long) frame.rows().size() * frame.columns().size(),
         false,
-        out -> write(styled, out));
+        listsMetrics
+            ? out -> MetricList.write(frame, format, out)
+            : out -> format.write(styled, out));
   }
 
   private String contentType() {
@@ -107,7 +107,7 @@ final class FrameQuestion implements Question {
     return !listsMetrics && format == OutputFormat.HDF5;
   }
 
-  /** Whether the output itself gives the frame's warnings. Otherwise the caller must. */
+  /** Whether the format includes the frame's warnings. Otherwise the caller prints them. */
   private boolean writesWarnings() {
     return !listsMetrics
         && (format == OutputFormat.JSON
@@ -137,7 +137,7 @@ final class FrameQuestion implements Question {
         oneLocation ? withThreadsMerged(result.frame()) : result.frame(), result.caption(), style);
   }
 
-  /** A history has its windows in place of ranks, so they are always collapsed first. */
+  /** A history presents its time windows as ranks, so the first step always adds them up. */
   private Evaluation.Result evaluateStretch(
       JobData job, Function<String, JobData> operands, List<Step> asked, Limits limits) {
     Function<JobData, JobHistory> narrow = whole -> new JobHistory(whole, stretch.orElseThrow());
@@ -150,14 +150,6 @@ final class FrameQuestion implements Question {
     String when = Stretches.describe(history);
     return new Evaluation.Result(
         result.frame(), result.caption().isEmpty() ? when : result.caption() + ", " + when);
-  }
-
-  private void write(StyledFrame view, OutputStream out) throws IOException {
-    if (listsMetrics) {
-      MetricList.write(view.frame(), format, out);
-    } else {
-      format.write(view, out);
-    }
   }
 
   private boolean needsStatistics() {

@@ -4,7 +4,6 @@ import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Message;
 import io.rankgrove.views.api.Question;
-import io.rankgrove.views.api.SourceParameter;
 import io.rankgrove.views.api.View;
 import io.rankgrove.views.option.Arguments;
 import java.util.List;
@@ -49,11 +48,6 @@ public final class FrameView implements View {
         rankgrove show job:run1 --format html -o run1.html
         rankgrove show job:run1 --format hatchet -o run1.json
         """);
-  }
-
-  @Override
-  public List<SourceParameter> sources() {
-    return List.of(SourceParameter.ONE);
   }
 
   @Override

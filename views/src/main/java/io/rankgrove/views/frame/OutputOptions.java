@@ -15,7 +15,6 @@ import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.List;
 import java.util.OptionalDouble;
-import java.util.stream.Stream;
 
 /** The options that say how a frame is written. */
 final class OutputOptions {
@@ -152,13 +151,13 @@ final class OutputOptions {
     if (ends.length != 2) {
       throw range.needs("LOW:HIGH");
     }
-    return Stream.of(ends)
-        .map(
-            end ->
-                end.isBlank()
-                    ? OptionalDouble.empty()
-                    : OptionalDouble.of(number(range, end, "LOW:HIGH")))
-        .toList();
+    return List.of(end(range, ends[0]), end(range, ends[1]));
+  }
+
+  private static OptionalDouble end(OptionValue range, String end) {
+    return end.isBlank()
+        ? OptionalDouble.empty()
+        : OptionalDouble.of(number(range, end, "LOW:HIGH"));
   }
 
   /** Any finite number, in some part of the value. */

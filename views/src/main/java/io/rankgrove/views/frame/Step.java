@@ -17,13 +17,11 @@ sealed interface Step {
   /** Sets a frame against that of another source. */
   record Binary(String operand, BinaryOperator<GraphFrame> operation) implements Step {}
 
-  /**
-   * Chooses or merges ranks and threads. Operands take these steps too, so that their rows pair.
-   */
+  /** Selects or merges ranks and threads. Operands get these steps too, so that rows match. */
   sealed interface Locating extends Step {
     GraphFrame apply(GraphFrame frame);
 
-    /** The scope that reads what this step would leave of another scope, if there is one. */
+    /** The narrower scope whose read includes this step; empty if it cannot be pushed down. */
     Optional<Scope> narrow(Scope scope);
   }
 

@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 
 /** The options that are steps on a frame, and those that modify steps. */
 final class StepOptions {
-  /** A step as it was typed, which becomes one once its modifiers are known. */
+  /** A parsed step that still needs its modifiers. */
   @FunctionalInterface
   interface TypedStep {
     Step with(Arguments modifiers);
@@ -203,9 +203,7 @@ final class StepOptions {
     return steps;
   }
 
-  /**
-   * The modifiers of the step at a position: its own, and other steps' of any kind that it lacks.
-   */
+  /** The modifiers typed right after a step, plus those typed elsewhere that it does not set. */
   private static Arguments modifiersOf(Arguments given, int step) {
     List<Argument<?>> own =
         given.list().stream()
@@ -214,7 +212,7 @@ final class StepOptions {
             .toList();
     Stream<Argument<?>> others =
         given.list().stream()
-            .filter(other -> own.stream().noneMatch(one -> one.option() == other.option()));
+            .filter(other -> own.stream().noneMatch(one -> one.option().equals(other.option())));
     return new Arguments(Stream.concat(others, own.stream()).toList(), given.wording());
   }
 

@@ -2,7 +2,6 @@ package io.rankgrove.views.history;
 
 import io.rankgrove.model.Message;
 import io.rankgrove.views.api.Question;
-import io.rankgrove.views.api.SourceParameter;
 import io.rankgrove.views.api.View;
 import io.rankgrove.views.option.Arguments;
 import io.rankgrove.views.option.Stretches;
@@ -25,11 +24,6 @@ public final class HistoryView implements View {
   public Help help() {
     return new Help(
         "History", "Show one call path's value over time, summed over ranks and threads.", "", "");
-  }
-
-  @Override
-  public List<SourceParameter> sources() {
-    return List.of(SourceParameter.ONE);
   }
 
   @Override

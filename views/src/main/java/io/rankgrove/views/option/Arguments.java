@@ -3,7 +3,6 @@ package io.rankgrove.views.option;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Message;
 import io.rankgrove.model.Wording;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,11 +16,7 @@ import java.util.stream.Collectors;
  */
 public record Arguments(List<Argument<?>> list, Wording wording) {
   /** An option with its value, as typed and as read. */
-  public record Argument<T>(Option<T> option, String text, T value) {
-    private static <T> Argument<T> parse(Option<T> option, String text) {
-      return new Argument<>(option, text, option.parse(text));
-    }
-  }
+  public record Argument<T>(Option<T> option, String text, T value) {}
 
   /**
    * Reads names and values. A flag's value may be empty.
@@ -30,16 +25,17 @@ public record Arguments(List<Argument<?>> list, Wording wording) {
    */
   public static Arguments parse(
       List<? extends Option<?>> known, List<Map.Entry<String, String>> given, Wording wording) {
-    List<Argument<?>> list = new ArrayList<>();
-    given.forEach(
-        entry -> list.add(Argument.parse(named(known, entry.getKey()), entry.getValue())));
-    return new Arguments(List.copyOf(list), wording);
+    return new Arguments(
+        given.stream()
+            .<Argument<?>>map(entry -> named(known, entry.getKey()).parse(entry.getValue()))
+            .toList(),
+        wording);
   }
 
   @SuppressWarnings("unchecked") // An argument's value is of its option's type.
   public <T> List<T> all(Option<T> option) {
     return list.stream()
-        .filter(given -> given.option == option)
+        .filter(given -> given.option.equals(option))
         .map(given -> (T) given.value)
         .toList();
   }
@@ -73,10 +69,10 @@ public record Arguments(List<Argument<?>> list, Wording wording) {
     return new Arguments(list.stream().filter(on).toList(), wording);
   }
 
-  /** For an option that turns the question into another, to which most options mean nothing. */
+  /** Refuses every option but one that selects a mode and those that apply in that mode. */
   public void refuseAllBut(Option<?> mode, Option<?>... companions) {
     for (Argument<?> given : list) {
-      if (given.option != mode && !List.of(companions).contains(given.option)) {
+      if (!given.option.equals(mode) && !List.of(companions).contains(given.option)) {
         throw new BadInputException(
             Message.of("%s does not go with %s", given.option.mention(), mode.mention()));
       }

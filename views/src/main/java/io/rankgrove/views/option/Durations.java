@@ -6,11 +6,11 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Lengths of time as users type and read them. */
 public final class Durations {
@@ -19,28 +19,6 @@ public final class Durations {
 
   private static final Pattern TYPED =
       Pattern.compile("(\\d{1,19}(?:\\.\\d{0,12})?|\\.\\d{1,12}) ?(\\p{L}*)");
-  private static final Map<String, TimeUnit> UNITS =
-      Map.of(
-          "ns",
-          TimeUnit.NANOSECONDS,
-          "us",
-          TimeUnit.MICROSECONDS,
-          "\u00b5s",
-          TimeUnit.MICROSECONDS,
-          "\u03bcs",
-          TimeUnit.MICROSECONDS,
-          "ms",
-          TimeUnit.MILLISECONDS,
-          "s",
-          TimeUnit.SECONDS,
-          "m",
-          TimeUnit.MINUTES,
-          "min",
-          TimeUnit.MINUTES,
-          "h",
-          TimeUnit.HOURS,
-          "d",
-          TimeUnit.DAYS);
 
   private Durations() {}
 
@@ -50,7 +28,7 @@ public final class Durations {
     if (!typed.matches()) {
       return Optional.empty();
     }
-    return Optional.ofNullable(UNITS.get(typed.group(2).isEmpty() ? "s" : typed.group(2)))
+    return Optional.ofNullable(unit(typed.group(2)))
         .map(unit -> new BigDecimal(typed.group(1)).multiply(BigDecimal.valueOf(unit.toNanos(1))))
         .map(ns -> Duration.ofNanos(ns.min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue()));
   }
@@ -63,12 +41,25 @@ public final class Durations {
   /** Rounded down, in the largest unit of which it has at least two, else in seconds. */
   public static String describe(Duration duration) {
     long ms = duration.toMillis();
-    for (String unit : List.of("d", "h", "m")) {
-      long count = ms / requireNonNull(UNITS.get(unit)).toMillis(1);
+    for (String symbol : List.of("d", "h", "m")) {
+      long count = ms / requireNonNull(unit(symbol)).toMillis(1);
       if (count >= 2) {
-        return count + unit;
+        return count + symbol;
       }
     }
     return ms > 0 && ms < 1_000 ? ms + "ms" : duration.toSeconds() + "s";
+  }
+
+  private static @Nullable TimeUnit unit(String symbol) {
+    return switch (symbol) {
+      case "ns" -> TimeUnit.NANOSECONDS;
+      case "us", "\u00b5s", "\u03bcs" -> TimeUnit.MICROSECONDS;
+      case "ms" -> TimeUnit.MILLISECONDS;
+      case "s", "" -> TimeUnit.SECONDS;
+      case "m", "min" -> TimeUnit.MINUTES;
+      case "h" -> TimeUnit.HOURS;
+      case "d" -> TimeUnit.DAYS;
+      default -> null;
+    };
   }
 }

@@ -7,11 +7,21 @@ import java.util.function.Function;
 
 /**
  * An option of a command that is also a query parameter of its route. Help, completion and the
- * OpenAPI document follow from this declaration. Options are compared by identity.
+ * OpenAPI document follow from this declaration.
  *
+ * @param name in a URL, and after two dashes on the command line; unique within a view
+ * @param label what the value stands for, or its choices with bars between
+ * @param choices words that the value may be, where the label does not spell them out
+ * @param parser refuses a value by throwing {@link BadInputException}
  * @param <T> what its value is read as
  */
-public final class Option<T> {
+public record Option<T>(
+    Kind kind,
+    String name,
+    String label,
+    String description,
+    List<String> choices,
+    Function<OptionValue, T> parser) {
   /** What a value is, as far as callers must know. */
   public enum Kind {
     FLAG,
@@ -23,34 +33,6 @@ public final class Option<T> {
     SOURCE,
     /** May be a time of day in the caller's zone. */
     MOMENT
-  }
-
-  private final Kind kind;
-  private final String name;
-  private final String label;
-  private final String description;
-  private final List<String> choices;
-  private final Function<OptionValue, T> parser;
-
-  /**
-   * Takes a parser that refuses a value by throwing {@link BadInputException}.
-   *
-   * @param label what the value stands for, or its choices with bars between
-   * @param choices words that the value may be, where the label does not spell them out
-   */
-  public Option(
-      Kind kind,
-      String name,
-      String label,
-      String description,
-      List<String> choices,
-      Function<OptionValue, T> parser) {
-    this.kind = kind;
-    this.name = name;
-    this.label = label;
-    this.description = description;
-    this.choices = choices;
-    this.parser = parser;
   }
 
   public static <T> Option<T> of(
@@ -95,39 +77,18 @@ public final class Option<T> {
         value -> value.choice(choices));
   }
 
-  public Kind kind() {
-    return kind;
-  }
-
-  /** Its name in a URL, and after two dashes on the command line. */
-  public String name() {
-    return name;
-  }
-
-  public String label() {
-    return label;
-  }
-
-  public String description() {
-    return description;
-  }
-
-  public List<String> choices() {
-    return choices;
-  }
-
   /** Names it in a message. */
   public Message mention() {
     return Message.option(name);
   }
 
-  T parse(String text) {
+  Arguments.Argument<T> parse(String text) {
     OptionValue value = new OptionValue(name, text);
     try {
       if (kind != Kind.FLAG && text.isBlank()) {
         throw value.needs(label);
       }
-      return parser.apply(value);
+      return new Arguments.Argument<>(this, text, parser.apply(value));
     } catch (BadInputException e) {
       throw e.forOption(name);
     }

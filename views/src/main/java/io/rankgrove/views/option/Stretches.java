@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Stretches of a job's time as users type and read them. */
+/** Parses and describes the time range of a job that a user asks for. */
 public final class Stretches {
   private static final Pattern CLOCK_TIME =
       Pattern.compile(
@@ -55,15 +55,12 @@ public final class Stretches {
               "give either %s, or %s and %s", LAST.mention(), SINCE.mention(), UNTIL.mention()));
     }
     Optional<Moment> start = last.or(() -> since);
-    return start
-        .or(() -> until)
-        .map(
-            any ->
-                new Stretch(
-                    start.orElse(Stretch.WHOLE.since()), until.orElse(Stretch.WHOLE.until())));
+    Stretch asked =
+        new Stretch(start.orElse(Stretch.WHOLE.since()), until.orElse(Stretch.WHOLE.until()));
+    return start.isEmpty() && until.isEmpty() ? Optional.empty() : Optional.of(asked);
   }
 
-  /** The same moment in words that mean the same to a server in another time zone. */
+  /** Rewrites a local clock time as UTC, for a server that may be in another time zone. */
   public static String zoned(String moment) {
     return clockTime(moment, ZonedDateTime.now(ZoneId.systemDefault()))
         .map(Instant::toString)
@@ -97,7 +94,7 @@ public final class Stretches {
         .orElseThrow(() -> unreadable(value.text()));
   }
 
-  /** A time without a date is the latest that it has been. */
+  /** A time without a date means its most recent occurrence. */
   static Optional<Instant> clockTime(String text, ZonedDateTime now) {
     Matcher typed = CLOCK_TIME.matcher(text.strip().toUpperCase(Locale.ROOT));
     if (!typed.matches() || (typed.group(1) == null && typed.group(2) == null)) {

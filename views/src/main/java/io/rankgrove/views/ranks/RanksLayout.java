@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the writers need to know of a request for the view across ranks.
  *
- * @param showsAllRows whether the request itself says which rows there are
+ * @param showsAllRows whether the request chose the rows, so that a table must not cut them
  */
 record RanksLayout(
     @Nullable Scaling scaling, boolean grouped, boolean showsAllRows, boolean sorted) {

@@ -18,24 +18,12 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The view across ranks for programs. Nothing is rounded. */
-final class RanksRecords {
+/** The view across ranks as JSON or CSV, unrounded. Rows get the named fields, or else all. */
+record RanksRecords(RankReport report, RanksLayout layout, List<String> fields) {
   private static final int NUMBER_BYTES = 20;
-
-  private final RankReport report;
-  private final RanksLayout layout;
-  private final List<String> fields;
-
-  /** Rows get the fields that are named, or all if none is. */
-  RanksRecords(RankReport report, RanksLayout layout, List<String> fields) {
-    this.fields = fields;
-    this.report = report;
-    this.layout = layout;
-  }
 
   long estimateBytes() {
     Graph graph = report.graph();
@@ -86,16 +74,14 @@ final class RanksRecords {
   }
 
   private Map<String, @Nullable Object> slowRank(Balance balance) {
-    OptionalInt excess = balance.excessNode();
+    Graph graph = report.graph();
+    int excess = balance.excessNode().orElse(-1);
     Map<String, @Nullable Object> slow = new LinkedHashMap<>();
     slow.put("rank", balance.slowRank());
     slow.put("host", balance.slowHost());
-    slow.put("path", excess.isEmpty() ? null : RanksLayout.path(report.graph(), excess.getAsInt()));
+    slow.put("path", excess < 0 ? null : RanksLayout.path(graph, excess));
     slow.put(
-        "id",
-        excess.isEmpty()
-            ? null
-            : HexFormat.of().toHexDigits(TreeGraphs.pathIds(report.graph())[excess.getAsInt()]));
+        "id", excess < 0 ? null : HexFormat.of().toHexDigits(TreeGraphs.pathIds(graph)[excess]));
     slow.put("work", balance.slowWork());
     slow.put("waiting", balance.slowWaiting());
     slow.put("meanWork", balance.meanWork());
@@ -137,13 +123,11 @@ final class RanksRecords {
             Statistic.MEDIAN)) {
       rows.field(EnumWords.of(statistic), statistic::of);
     }
-    report.rows().stream()
-        .limit(1)
-        .flatMap(row -> row.distribution().percentiles().keySet().stream())
-        .forEach(
-            p ->
-                rows.field(
-                    RanksLayout.percentileName(p), row -> row.distribution().percentiles().get(p)));
+    if (!report.rows().isEmpty()) {
+      for (double p : report.rows().get(0).distribution().percentiles().keySet()) {
+        rows.field(RanksLayout.percentileName(p), row -> row.distribution().percentiles().get(p));
+      }
+    }
     if (report.reducedRanks() > 0) {
       return rows;
     }

@@ -1,6 +1,7 @@
 package io.rankgrove.views.ranks;
 
 import io.rankgrove.model.RankStatus;
+import io.rankgrove.model.frame.ColumnInfo;
 import io.rankgrove.model.frame.Quantity;
 import io.rankgrove.model.internal.assemble.MetricNames;
 import io.rankgrove.model.internal.tree.Units;
@@ -23,27 +24,18 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The view across ranks for people. */
-final class RanksTable {
+record RanksTable(RankReport report, RanksLayout layout) {
   private static final int WAITING_ROWS = 5;
   private static final int OUTLIERS_SHOWN = 3;
   private static final int BAR_WIDTH = 30;
 
-  private final RankReport report;
-  private final RanksLayout layout;
-  private final String unit;
-
-  RanksTable(RankReport report, RanksLayout layout) {
-    this.report = report;
-    this.layout = layout;
-    unit = report.metric().unit();
-  }
-
   List<String> lines() {
+    ColumnInfo metric = report.metric();
     List<String> lines = new ArrayList<>();
     if (report.live()) {
       lines.add(TreeHeader.state(report.status()));
     }
-    lines.add(MetricNames.withUnit(report.metric().name(), unit) + " across " + subject());
+    lines.add(MetricNames.withUnit(metric.name(), metric.unit()) + " across " + subject());
     if (report.balance() != null && report.status().ranks().size() > 1) {
       lines.addAll(verdict(report.balance()));
     }
@@ -51,10 +43,7 @@ final class RanksTable {
     List<PathRow> rows = shownRows();
     lines.add("");
     lines.addAll(paths(rows));
-    if (rows.size() < report.pathCount()) {
-      lines.add(
-          "(" + TextTable.counted(report.pathCount() - rows.size(), "more path") + "; see --top)");
-    }
+    lines.addAll(TextTable.morePaths(report.pathCount() - rows.size(), "--top"));
     if (!report.values().isEmpty()) {
       lines.add("");
       lines.addAll(values(rows.get(0).distribution()));
@@ -87,6 +76,7 @@ final class RanksTable {
   }
 
   private List<String> verdict(Balance balance) {
+    String unit = report.metric().unit();
     boolean isTime =
         report.metric().quantity() == Quantity.VALUE && Units.factor(unit, "sec").isPresent();
     String rank =
@@ -116,7 +106,7 @@ final class RanksTable {
     return lines;
   }
 
-  /** Waiting comes last by default, so it has some rows of its own. */
+  /** Waiting paths sort last by default, so a few of the table's rows are reserved for them. */
   private List<PathRow> shownRows() {
     List<PathRow> rows = report.rows();
     if (layout.showsAllRows() || rows.size() <= ReportFormat.TABLE_ROWS) {

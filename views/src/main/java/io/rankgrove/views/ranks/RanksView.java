@@ -1,11 +1,8 @@
 package io.rankgrove.views.ranks;
 
-import io.rankgrove.model.Message;
 import io.rankgrove.views.api.Question;
-import io.rankgrove.views.api.SourceParameter;
 import io.rankgrove.views.api.View;
 import io.rankgrove.views.option.Arguments;
-import io.rankgrove.views.option.CommonOptions;
 import java.util.List;
 
 /** Declares {@link RanksQuestion}. */
@@ -32,18 +29,8 @@ public final class RanksView implements View {
   }
 
   @Override
-  public List<SourceParameter> sources() {
-    return List.of(SourceParameter.ONE);
-  }
-
-  @Override
   public List<OptionGroup> optionGroups() {
     return RanksQuestion.OPTIONS;
-  }
-
-  @Override
-  public Message narrowing() {
-    return CommonOptions.TOP.mention();
   }
 
   @Override

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Writes where the ranks of a job are. */
+/** Reports the call path that each rank of a job has open. */
 final class WhereNowReport {
   private static final int HOSTS_NAMED = 2;
 
@@ -74,24 +74,15 @@ final class WhereNowReport {
   private List<String> lines(List<Group> shown) {
     JobStatus status = where.status();
     List<String> lines = new ArrayList<>();
-    lines.add(
-        "%s is %s, with %s"
-            .formatted(
-                status.job(),
-                status.state().word(),
-                TextTable.counted(status.rankCount(), "rank")));
+    String ranks = TextTable.counted(status.rankCount(), "rank");
+    lines.add(status.job() + " is " + status.state().word() + ", with " + ranks);
     warnings.forEach(warning -> lines.add("warning: " + warning));
     lines.add("");
     for (Group group : shown) {
       lines.add(heading(group));
       lines.add("  " + String.join(" > ", group.path()));
     }
-    if (shown.size() < where.groups().size()) {
-      lines.add(
-          "("
-              + TextTable.counted(where.groups().size() - shown.size(), "more path")
-              + "; see --top)");
-    }
+    lines.addAll(TextTable.morePaths(where.groups().size() - shown.size(), "--top"));
     if (!where.outside().isEmpty()) {
       lines.add(IntegerSet.describeRanks(where.outside()) + ": in no region");
     }
@@ -103,19 +94,14 @@ final class WhereNowReport {
 
   private String heading(Group group) {
     List<String> hosts = hosts(group);
+    String on = hosts.size() > HOSTS_NAMED ? hosts.size() + " hosts" : String.join(" and ", hosts);
     Duration stayed = Duration.ofNanos(group.stayedNs());
+    Duration silent = Duration.ofMillis(group.silentMs());
     return IntegerSet.describeRanks(group.ranks())
         + (group.threads() > group.ranks().size() ? " (" + group.threads() + " threads)" : "")
-        + (hosts.isEmpty()
-            ? ""
-            : " on "
-                + (hosts.size() > HOSTS_NAMED
-                    ? hosts.size() + " hosts"
-                    : String.join(" and ", hosts)))
+        + (hosts.isEmpty() ? "" : " on " + on)
         + (stayed.toMillis() == 0 ? "" : ", in one call for at least " + Durations.describe(stayed))
-        + (group.silentMs() == 0
-            ? ""
-            : ", then silent for " + Durations.describe(Duration.ofMillis(group.silentMs())))
+        + (silent.isZero() ? "" : ", then silent for " + Durations.describe(silent))
         + ":";
   }
 

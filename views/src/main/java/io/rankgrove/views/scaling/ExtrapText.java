@@ -33,16 +33,17 @@ final class ExtrapText {
   private final ModelListing listing;
   private final Experiment experiment;
 
-  /** Extra-P refuses a file in which a series lacks a point. */
-  private final List<Finding> complete;
+  private final List<Finding> complete = new ArrayList<>();
+
+  /** Left out, because Extra-P refuses a file in which a series lacks a point. */
+  private final List<Finding> incomplete = new ArrayList<>();
 
   ExtrapText(ModelListing listing) {
     this.listing = listing;
     experiment = listing.experiment();
-    complete =
-        listing.rows().stream()
-            .filter(row -> !row.caveats().contains(Finding.Caveat.MISSING_POINTS))
-            .toList();
+    for (Finding row : listing.rows()) {
+      (row.caveats().contains(Finding.Caveat.MISSING_POINTS) ? incomplete : complete).add(row);
+    }
   }
 
   /** Refuses what Extra-P could not open. */
@@ -58,16 +59,11 @@ final class ExtrapText {
           "none of the listed paths has a value at every point, as Extra-P requires");
     }
     List<String> warnings = new ArrayList<>(listing.wording().spell(experiment.warnings()));
-    listing.rows().stream()
-        .filter(row -> row.caveats().contains(Finding.Caveat.MISSING_POINTS))
-        .findFirst()
-        .ifPresent(
-            row ->
-                warnings.add(
-                    "Extra-P needs a value at every point, so %d series are left out, such as that of %s"
-                        .formatted(
-                            listing.rows().size() - complete.size(),
-                            TextTable.path(listing.path(row)))));
+    if (!incomplete.isEmpty()) {
+      warnings.add(
+          "Extra-P needs a value at every point, so %d series are left out, such as that of %s"
+              .formatted(incomplete.size(), TextTable.path(listing.path(incomplete.get(0)))));
+    }
     long values =
         complete.stream()
             .flatMap(row -> row.series().measurements().stream())

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Scaling models for programs. Nothing is rounded but the formula. */
+/** Scaling models as JSON or CSV. Nothing is rounded but the formula. */
 final class ModelRecords {
   private static final int SERIES_BYTES = 600;
   private static final int POINT_BYTES = 200;

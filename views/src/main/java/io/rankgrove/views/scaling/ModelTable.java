@@ -86,15 +86,9 @@ final class ModelTable {
             .text("note", this::notes)
             .text("path", row -> TextTable.path(listing.path(row)))
             .lines());
-    int all =
-        (int)
-            listing.findings().ranked().stream()
-                .filter(row -> row.series().metric().equals(metric))
-                .count();
-    if (all > rows.size()) {
-      lines.add(
-          "(" + TextTable.counted(all - rows.size(), "more path") + "; see --top and --min-share)");
-    }
+    List<Finding> ranked = listing.findings().ranked();
+    long all = ranked.stream().filter(row -> row.series().metric().equals(metric)).count();
+    lines.addAll(TextTable.morePaths(all - rows.size(), "--top and --min-share"));
     return lines;
   }
 
@@ -108,7 +102,7 @@ final class ModelTable {
         .collect(Collectors.joining(", "));
   }
 
-  /** A constant explains nothing, whatever Extra-P's convention gives it. */
+  /** Blank for a constant model, which explains no variance although Extra-P gives it 1. */
   private static String rSquared(Finding row) {
     double value = row.model().adjustedRSquared();
     return row.model().terms().isEmpty() || !Double.isFinite(value)

@@ -1,11 +1,9 @@
 package io.rankgrove.views.scaling;
 
-import io.rankgrove.model.Message;
 import io.rankgrove.views.api.Question;
 import io.rankgrove.views.api.SourceParameter;
 import io.rankgrove.views.api.View;
 import io.rankgrove.views.option.Arguments;
-import io.rankgrove.views.option.CommonOptions;
 import java.util.List;
 
 /** Declares {@link ModelQuestion}. */
@@ -38,11 +36,6 @@ public final class ScalingView implements View {
   @Override
   public List<OptionGroup> optionGroups() {
     return ModelQuestion.OPTIONS;
-  }
-
-  @Override
-  public Message narrowing() {
-    return CommonOptions.TOP.mention();
   }
 
   @Override

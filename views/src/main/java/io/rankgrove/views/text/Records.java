@@ -56,7 +56,7 @@ public final class Records<R> {
     return fields.containsKey(field);
   }
 
-  /** All but the names on paths. */
+  /** Without the names on call paths, which {@link #pathBytes} estimates. */
   public long estimateBytes() {
     return (long) rows.size() * fields.size() * FIELD_BYTES;
   }
@@ -141,7 +141,17 @@ public final class Records<R> {
     } else if (value instanceof CallPath path) {
       write(path.names, json);
     } else if (value instanceof double[] numbers) {
-      write(Arrays.stream(numbers).boxed().toList(), json);
+      json.writeStartArray();
+      for (double number : numbers) {
+        if (Double.isFinite(number)) {
+          json.writeNumber(number);
+        } else {
+          json.writeNull();
+        }
+      }
+      json.writeEndArray();
+    } else if (value instanceof int[] numbers) {
+      json.writeArray(numbers, 0, numbers.length);
     } else if (value instanceof List<?> list) {
       json.writeStartArray();
       for (Object item : list) {

@@ -109,6 +109,13 @@ public final class TextTable<R> {
     return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
   }
 
+  /** The line below a table that leaves paths out; no line if it leaves none out. */
+  public static List<String> morePaths(long count, String options) {
+    return count > 0
+        ? List.of("(" + counted((int) count, "more path") + "; see " + options + ")")
+        : List.of();
+  }
+
   /** As many whole names from the end of a path as fit a line, and always the last. */
   public static String path(List<String> names) {
     int first = names.size() - 1;

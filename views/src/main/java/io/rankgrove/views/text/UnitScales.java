@@ -6,18 +6,13 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/**
- * Tells a program what the units of an answer are in seconds or bytes, so that it needs no table of
- * them.
- */
+/** Gives the size of an answer's units in seconds or bytes, so that clients need no table. */
 public final class UnitScales {
   public static final String FIELD = "unitScales";
 
   private UnitScales() {}
 
-  /**
-   * For each unit of time or size, an object such as {@code {"s": 0.001}} or {@code {"B": 1024}}.
-   */
+  /** For each unit of time or size, such as {@code {"s": 0.001}} or {@code {"B": 1024}}. */
   public static Map<String, Map<String, Double>> of(Stream<String> units) {
     Map<String, Map<String, Double>> scales = new TreeMap<>();
     for (String unit : units.filter(name -> !name.isBlank()).distinct().toList()) {

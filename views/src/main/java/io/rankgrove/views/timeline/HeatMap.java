@@ -9,9 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/**
- * Draws one category as rank against time. A bin's height tells its value, with colour or without.
- */
+/** Draws one category as rank against time. Bar heights show the values even without colour. */
 final class HeatMap {
   static final String LEGEND = "· none   ▁ ▂ ▃ ▄ ▅ ▆ ▇ █ eighths, rounded up   blank: not observed";
 
@@ -41,13 +39,9 @@ final class HeatMap {
     List<String> lines = new ArrayList<>();
     lines.add(Text.printable(rows.get(0).category()) + scale);
     for (Row row : rows) {
-      lines.add(
-          " ".repeat(labelWidth - label(row).length())
-              + label(row)
-              + " │"
-              + bars(row.percent())
-              + "│ "
-              + TimeTexts.describe(row.coveredNs() / row.rankCount()));
+      String label = " ".repeat(labelWidth - label(row).length()) + label(row);
+      String covered = TimeTexts.describe(row.coveredNs() / row.rankCount());
+      lines.add(label + " │" + bars(row.percent()) + "│ " + covered);
     }
     return lines;
   }

@@ -5,6 +5,8 @@ import com.google.re2j.Pattern;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.timeline.Categories;
 import io.rankgrove.model.internal.timeline.TimelineQuery;
+import io.rankgrove.model.internal.timeline.TimelineQuery.Axis;
+import io.rankgrove.model.internal.timeline.TimelineQuery.Content;
 import io.rankgrove.views.option.Arguments;
 import io.rankgrove.views.option.Option;
 import io.rankgrove.views.option.OptionValue;
@@ -14,8 +16,8 @@ import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 
-/** Reads the options that choose the ranges of a timeline. */
-record TimelineChoices(Arguments given) {
+/** The options that choose which time ranges a timeline shows. */
+final class TimelineChoices {
   static final Option<List<String>> CATEGORY =
       Option.of(
           "category",
@@ -51,21 +53,17 @@ record TimelineChoices(Arguments given) {
 
   record NumberRange(int first, int last) {}
 
-  Categories definitions() {
+  private TimelineChoices() {}
+
+  static TimelineQuery query(Arguments given, Content content, Axis axis, int mostRows) {
     Categories categories = new Categories();
     given.all(DEFINE).forEach(definition -> definition.accept(categories));
-    return categories;
+    List<List<String>> overlaps = given.all(OVERLAP).stream().distinct().toList();
+    return new TimelineQuery(
+        categories, given.items(CATEGORY), overlaps, content, axis, filter(given), mostRows);
   }
 
-  List<String> shown() {
-    return given.items(CATEGORY);
-  }
-
-  List<List<String>> overlaps() {
-    return given.all(OVERLAP).stream().distinct().toList();
-  }
-
-  TimelineQuery.Filter filter() {
+  private static TimelineQuery.Filter filter(Arguments given) {
     List<NumberRange> ranks = given.items(RANK);
     boolean oneRank = ranks.size() == 1 && ranks.get(0).first == ranks.get(0).last;
     return new TimelineQuery.Filter(

@@ -88,16 +88,8 @@ final class TimelineQuestion implements Question {
     format = content == Content.RANGES && asked == ReportFormat.TABLE ? ReportFormat.CSV : asked;
     boolean table = format == ReportFormat.TABLE;
     colored = given.has(COLOR) && table;
-    TimelineChoices choices = new TimelineChoices(given);
-    query =
-        new TimelineQuery(
-            choices.definitions(),
-            choices.shown(),
-            choices.overlaps(),
-            content,
-            axis(given),
-            choices.filter(),
-            given.get(ROWS).orElse(table ? TABLE_ROWS : Integer.MAX_VALUE));
+    int mostRows = given.get(ROWS).orElse(table ? TABLE_ROWS : Integer.MAX_VALUE);
+    query = TimelineChoices.query(given, content, axis(given), mostRows);
   }
 
   @Override

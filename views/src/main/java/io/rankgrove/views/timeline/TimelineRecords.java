@@ -18,7 +18,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 
-/** A timeline for programs. Lists that can be long are views, and take no room of their own. */
+/** A timeline as JSON or CSV. Long lists are computed on access, so they take no memory. */
 record TimelineRecords(Timeline timeline, List<String> warnings, Content content) {
   private static final int NUMBER_BYTES = 20;
 

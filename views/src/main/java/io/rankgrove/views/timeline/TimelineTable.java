@@ -58,14 +58,12 @@ record TimelineTable(
         TextTable.counted(timeline.summary().size(), "rank")
             + " over "
             + TimeTexts.describe((double) (timeline.endNs() - timeline.startNs()));
-    return query.content() == Content.NONE
-        ? subject
-        : "%s of %s, in %s of %s"
-            .formatted(
-                EnumWords.of(query.content()),
-                subject,
-                TextTable.counted(timeline.binCount(), "bin"),
-                TimeTexts.describe((double) timeline.binWidthNs()));
+    if (query.content() == Content.NONE) {
+      return subject;
+    }
+    String bins = TextTable.counted(timeline.binCount(), "bin");
+    String width = TimeTexts.describe((double) timeline.binWidthNs());
+    return "%s of %s, in %s of %s".formatted(EnumWords.of(query.content()), subject, bins, width);
   }
 
   private List<String> maps() {
@@ -103,15 +101,10 @@ record TimelineTable(
     if (all.stream().anyMatch(rank -> rank.computeNs() > 0)) {
       table.text("compute", line -> line.part(RankSummary::computeNs, RankSummary::observedNs));
     }
-    List<String> lines =
-        table
-            .text(
-                "comm hidden",
-                line -> line.part(RankSummary::hiddenNs, RankSummary::communicationNs))
-            .text(
-                "comm exposed",
-                line -> line.part(RankSummary::exposedNs, RankSummary::communicationNs))
-            .alignedLines();
+    ToLongFunction<RankSummary> communication = RankSummary::communicationNs;
+    table.text("comm hidden", line -> line.part(RankSummary::hiddenNs, communication));
+    table.text("comm exposed", line -> line.part(RankSummary::exposedNs, communication));
+    List<String> lines = table.alignedLines();
     if (listed.size() < all.size()) {
       lines.add(
           "(the %s most and least idle; --rows or --format csv gives more)".formatted(EXTREMES));

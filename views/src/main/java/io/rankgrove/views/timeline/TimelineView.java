@@ -2,7 +2,6 @@ package io.rankgrove.views.timeline;
 
 import io.rankgrove.model.Message;
 import io.rankgrove.views.api.Question;
-import io.rankgrove.views.api.SourceParameter;
 import io.rankgrove.views.api.View;
 import io.rankgrove.views.option.Arguments;
 import java.util.List;
@@ -27,11 +26,6 @@ public final class TimelineView implements View {
         rankgrove timeline traces/ --bins 1000 --format csv
         rankgrove timeline report.sqlite --overlap kernel,mpi --ranges
         """);
-  }
-
-  @Override
-  public List<SourceParameter> sources() {
-    return List.of(SourceParameter.ONE);
   }
 
   @Override

@@ -35,7 +35,7 @@ class LargeFramesTest {
 
     JobData job = Fragments.merge(tree).data();
     Answer answer = Shows.answer(job, operand -> job, "format=" + format);
-    Tally out = new Tally();
+    ByteCounter out = new ByteCounter();
 
     answer.body().writeTo(out);
 
@@ -45,7 +45,7 @@ class LargeFramesTest {
   }
 
   /** Counts without keeping, as a path per row of the deep tree takes hundreds of megabytes. */
-  private static final class Tally extends OutputStream {
+  private static final class ByteCounter extends OutputStream {
     long bytes;
     long lines;
     long objects;

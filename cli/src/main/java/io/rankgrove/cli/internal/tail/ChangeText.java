@@ -24,17 +24,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A change for a person: the job's state, and the heaviest part of its tree by one metric. */
-public final class ChangeText {
+public record ChangeText(@Nullable String chosenMetric, int top) {
   private static final int MAX_LABEL_LENGTH = 100;
   private static final int MAX_INDENT_LEVELS = 40;
-
-  private final @Nullable String chosenMetric;
-  private final int top;
-
-  public ChangeText(@Nullable String metric, int top) {
-    this.chosenMetric = metric;
-    this.top = top;
-  }
 
   public void print(MergedTrees.Change change, Terminal terminal) throws IOException {
     if (change.tree().isEmpty()) {
@@ -101,7 +93,7 @@ public final class ChangeText {
     }
   }
 
-  /** In pre-order. A path weighs as much as the heaviest below it, so its ancestors come too. */
+  /** The top paths in pre-order. Each ranks by its subtree's maximum, which keeps ancestors in. */
   private List<MergedTree.MergedPath> heaviest(List<MergedTree.MergedPath> paths, String metric) {
     Map<Long, Double> below = new HashMap<>();
     double[] weights = new double[paths.size()];

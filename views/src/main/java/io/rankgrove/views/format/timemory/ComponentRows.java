@@ -7,20 +7,16 @@ import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Location;
 import io.rankgrove.model.frame.Rows;
 import io.rankgrove.readers.internal.timemory.Component;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** The rows of a frame as the records of one component. */
-final class ComponentRows {
-  private final GraphFrame frame;
-  private final Component component;
-  private final List<PartColumns> parts;
+record ComponentRows(GraphFrame frame, Component component, List<PartColumns> parts) {
 
   /**
    * One rank's records.
@@ -31,17 +27,7 @@ final class ComponentRows {
   record Rank(int rank, NavigableMap<Integer, SortedMap<Integer, RecordTotals>> threadsByNode) {}
 
   ComponentRows(GraphFrame frame, Component component) {
-    this.frame = frame;
-    this.component = component;
-    parts = component.parts().stream().map(part -> new PartColumns(frame, part)).toList();
-  }
-
-  GraphFrame frame() {
-    return frame;
-  }
-
-  Component component() {
-    return component;
+    this(frame, component, component.parts().stream().map(p -> new PartColumns(frame, p)).toList());
   }
 
   boolean hasValues() {
@@ -51,12 +37,10 @@ final class ComponentRows {
   /** The ranks that have values, ascending. Each is built when it is asked for. */
   Iterator<Rank> ranks() {
     List<Location> locations = frame.rows().locations();
-    Map<Integer, List<Integer>> byRank =
-        IntStream.range(0, locations.size())
-            .boxed()
-            .collect(
-                Collectors.groupingBy(
-                    at -> locations.get(at).rank(), TreeMap::new, Collectors.toList()));
+    Map<Integer, List<Integer>> byRank = new TreeMap<>();
+    for (int at = 0; at < locations.size(); at++) {
+      byRank.computeIfAbsent(locations.get(at).rank(), rank -> new ArrayList<>()).add(at);
+    }
     return byRank.entrySet().stream()
         .map(rank -> read(rank.getKey(), rank.getValue()))
         .filter(rank -> !rank.threadsByNode().isEmpty())

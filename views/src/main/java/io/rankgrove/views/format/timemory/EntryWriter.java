@@ -11,9 +11,9 @@ import io.rankgrove.readers.internal.timemory.ValueForm;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.StringJoiner;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Writes the {@code entry} and {@code stats} of one component's records. */
@@ -87,13 +87,12 @@ final class EntryWriter {
   }
 
   private String display(RecordTotals totals) {
-    return parts.stream()
-        .map(
-            p ->
-                String.format(
-                        Locale.ROOT, "%8.3f %s", shown(totals, p.position()), p.metric().unit())
-                    .stripTrailing())
-        .collect(Collectors.joining(", ", "", layout.displaySuffix()));
+    StringJoiner text = new StringJoiner(", ", "", layout.displaySuffix());
+    for (Part part : parts) {
+      double value = shown(totals, part.position());
+      text.add(String.format(Locale.ROOT, "%8.3f %s", value, part.metric().unit()).stripTrailing());
+    }
+    return text.toString();
   }
 
   private double factor(int position) {

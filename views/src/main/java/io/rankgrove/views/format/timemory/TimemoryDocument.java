@@ -16,11 +16,11 @@ final class TimemoryDocument {
 
   /** Writes the field that follows a component's header. */
   @FunctionalInterface
-  interface Records {
+  interface RankWriter {
     void write(JsonGenerator json, ComponentRows rows, RecordKey[] keys) throws IOException;
   }
 
-  static void write(GraphFrame frame, OutputStream out, Records records) throws IOException {
+  static void write(GraphFrame frame, OutputStream out, RankWriter ranks) throws IOException {
     Collection<ComponentRows> components = Components.of(frame);
     RecordKey[] keys = RecordKey.of(frame.graph());
     try (JsonGenerator json = JsonOutput.openOneLine(out)) {
@@ -32,7 +32,7 @@ final class TimemoryDocument {
           json.writeFieldName(field.getKey());
           SmallJson.write(json, field.getValue());
         }
-        records.write(json, rows, keys);
+        ranks.write(json, rows, keys);
         json.writeEndObject();
       }
       json.writeEndObject();

@@ -9,6 +9,7 @@ import java.io.OutputStream;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.SortedMap;
 
 /**
  * timemory's flat layout. Records with equal keys are folded into one as timemory folds them, even
@@ -62,17 +63,15 @@ public final class TimemoryFlatWriter {
   private Map<TaggedKey, RecordTotals> fold(ComponentRows.Rank rank) {
     int anyThread = rank.threadsByNode().lastEntry().getValue().firstKey();
     Map<TaggedKey, RecordTotals> records = new LinkedHashMap<>();
-    rank.threadsByNode()
-        .forEach(
-            (node, threads) -> {
-              Map<Integer, RecordTotals> own =
-                  threads.isEmpty()
-                      ? Map.of(anyThread, new RecordTotals(rows.component()))
-                      : threads;
-              own.forEach(
-                  (thread, totals) ->
-                      records.merge(new TaggedKey(thread, keys[node]), totals, RecordTotals::add));
-            });
+    for (Map.Entry<Integer, SortedMap<Integer, RecordTotals>> node :
+        rank.threadsByNode().entrySet()) {
+      Map<Integer, RecordTotals> own =
+          node.getValue().isEmpty()
+              ? Map.of(anyThread, new RecordTotals(rows.component()))
+              : node.getValue();
+      RecordKey key = keys[node.getKey()];
+      own.forEach((id, totals) -> records.merge(new TaggedKey(id, key), totals, RecordTotals::add));
+    }
     return records;
   }
 

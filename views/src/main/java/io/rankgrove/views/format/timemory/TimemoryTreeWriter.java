@@ -91,14 +91,8 @@ public final class TimemoryTreeWriter {
           RecordTotals exclusive = none().add(inclusive);
           RecordTotals above = requireNonNull(branches.get(graph.parent(node))).nearestWithValues();
           above.subtract(inclusive);
-          branches.put(
-              node,
-              new Branch(
-                  node,
-                  inclusive,
-                  exclusive,
-                  threads.isEmpty() ? above : exclusive,
-                  threads.keySet()));
+          RecordTotals nearest = threads.isEmpty() ? above : exclusive;
+          branches.put(node, new Branch(node, inclusive, exclusive, nearest, threads.keySet()));
         });
     return branches.values();
   }
