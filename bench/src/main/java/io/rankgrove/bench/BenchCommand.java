@@ -3,7 +3,6 @@ package io.rankgrove.bench;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.rankgrove.cli.Main;
 import io.rankgrove.cli.internal.ExitCode;
 import io.rankgrove.cli.internal.Logging;
 import io.rankgrove.cli.internal.Subcommand;
@@ -32,20 +31,22 @@ import picocli.CommandLine.Option;
 public final class BenchCommand implements Subcommand {
   private static final MathContext DIGITS = new MathContext(4);
 
-  /** The pipeline comes first, so that the peak of resident memory is its own. */
-  private static final List<BenchSection> SECTIONS =
+  /** The pipeline runs first, so that the peak resident memory is its own. */
+  private static final List<Part> PARTS =
       List.of(
-          new PipelineBench(),
-          new MergeBench(),
-          new UnkindBench(),
-          new LiveBench(Main.class),
-          new HistoryBench(),
-          new WatchBench(),
-          new RegionBench(),
-          new FrameBench(),
-          new RangesBench(),
-          new ModelBench(),
-          new ReadersBench(Main.class));
+          new Part("pipeline", new PipelineBench()),
+          new Part("merge", new MergeBench()),
+          new Part("unkind", new UnkindBench()),
+          new Part("live", new LiveBench()),
+          new Part("history", new HistoryBench()),
+          new Part("watch", new WatchBench()),
+          new Part("regions", new RegionBench()),
+          new Part("frames", new FrameBench(1_000, 1_024)),
+          new Part("ranges", new RangesBench(1_000_000)),
+          new Part("model", new ModelBench()),
+          new Part("readers", new ReadersBench()));
+
+  private record Part(String name, BenchSection section) {}
 
   @Option(names = "--format", paramLabel = "F", description = "text (the default) or json.")
   TextOrJson format = TextOrJson.TEXT;
@@ -68,8 +69,8 @@ public final class BenchCommand implements Subcommand {
   public int run(Terminal terminal) throws IOException, InterruptedException {
     Logging.prepareForThreads();
     List<Figure> figures = new ArrayList<>();
-    for (BenchSection section : chosen()) {
-      figures.addAll(section.run(step -> terminal.say(section.name() + ": " + step + "...")));
+    for (Part part : chosen()) {
+      figures.addAll(part.section.run(step -> terminal.say(part.name + ": " + step + "...")));
     }
     if (format == TextOrJson.JSON) {
       terminal.println(json(figures).toPrettyString());
@@ -84,23 +85,20 @@ public final class BenchCommand implements Subcommand {
     return ExitCode.SUCCESS;
   }
 
-  private List<BenchSection> chosen() {
-    List<BenchSection> chosen = new ArrayList<>(only == null ? SECTIONS : List.of(section(only)));
-    skipped.forEach(name -> chosen.remove(section(name)));
+  private List<Part> chosen() {
+    List<Part> chosen = new ArrayList<>(only == null ? PARTS : List.of(part(only)));
+    skipped.forEach(name -> chosen.remove(part(name)));
     return chosen;
   }
 
-  private static BenchSection section(String name) {
-    return SECTIONS.stream()
-        .filter(section -> section.name().equalsIgnoreCase(name))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new BadInputException(
-                    "there is no part '"
-                        + name
-                        + "'; the parts are "
-                        + String.join(", ", new Names())));
+  private static Part part(String name) {
+    for (Part part : PARTS) {
+      if (part.name.equalsIgnoreCase(name)) {
+        return part;
+      }
+    }
+    throw new BadInputException(
+        "there is no part '" + name + "'; the parts are " + String.join(", ", new Names()));
   }
 
   private static ObjectNode json(List<Figure> figures) {
@@ -128,7 +126,7 @@ public final class BenchCommand implements Subcommand {
   static final class Names implements Iterable<String> {
     @Override
     public Iterator<String> iterator() {
-      return SECTIONS.stream().map(BenchSection::name).iterator();
+      return PARTS.stream().map(Part::name).iterator();
     }
   }
 }

@@ -6,8 +6,6 @@ import java.util.function.Consumer;
 
 /** One part of the benchmark. It checks its own results, and throws if they are wrong. */
 public interface BenchSection {
-  /** What selects it on the command line. */
-  String name();
 
   /** Measures, telling {@code progress} what it is doing in a few words at a time. */
   List<Figure> run(Consumer<String> progress) throws IOException, InterruptedException;

@@ -2,13 +2,13 @@ package io.rankgrove.bench;
 
 import java.time.Duration;
 
-/** What some work took: the CPU time of the whole process, and the time on the clock. */
+/** What some work took: the CPU time of the whole process, and the wall time. */
 record Cost(Duration cpu, Duration wall) {
   static final Cost NONE = new Cost(Duration.ZERO, Duration.ZERO);
 
-  private static final Duration QUIET_SPELL = Duration.ofMillis(300);
-  private static final Duration QUIET_CPU = QUIET_SPELL.dividedBy(10);
-  private static final int MAX_SPELLS = 30;
+  private static final Duration IDLE_PERIOD = Duration.ofMillis(300);
+  private static final Duration IDLE_CPU = IDLE_PERIOD.dividedBy(10);
+  private static final int MAX_PERIODS = 30;
 
   interface Work {
     void run() throws InterruptedException;
@@ -17,15 +17,15 @@ record Cost(Duration cpu, Duration wall) {
   /**
    * The CPU time includes what the work leaves to background threads, such as compaction.
    *
-   * @param aftermath how long after the work's end more of that may begin
+   * @param settleTime how long to wait after the work for such background work to start
    */
-  static Cost of(Work work, Duration aftermath) throws InterruptedException {
-    Duration cpuBefore = cpuOnceQuiet();
+  static Cost of(Work work, Duration settleTime) throws InterruptedException {
+    Duration cpuBefore = cpuOnceIdle();
     long startNs = System.nanoTime();
     work.run();
     Duration wall = Duration.ofNanos(System.nanoTime() - startNs);
-    Thread.sleep(aftermath.toMillis());
-    return new Cost(cpuOnceQuiet().minus(cpuBefore), wall);
+    Thread.sleep(settleTime.toMillis());
+    return new Cost(cpuOnceIdle().minus(cpuBefore), wall);
   }
 
   Cost plus(Cost other) {
@@ -40,13 +40,13 @@ record Cost(Duration cpu, Duration wall) {
     return count * 1e9 / wall.toNanos();
   }
 
-  /** The CPU time so far, less the last and quiet spell. */
-  private static Duration cpuOnceQuiet() throws InterruptedException {
+  /** Waits until the process is idle, and returns its CPU time before that idle period. */
+  private static Duration cpuOnceIdle() throws InterruptedException {
     Duration before = processCpu();
-    for (int spell = 0; spell < MAX_SPELLS; spell++) {
-      Thread.sleep(QUIET_SPELL.toMillis());
+    for (int period = 0; period < MAX_PERIODS; period++) {
+      Thread.sleep(IDLE_PERIOD.toMillis());
       Duration after = processCpu();
-      if (after.minus(before).compareTo(QUIET_CPU) <= 0) {
+      if (after.minus(before).compareTo(IDLE_CPU) <= 0) {
         break;
       }
       before = after;

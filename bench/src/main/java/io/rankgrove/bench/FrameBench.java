@@ -10,32 +10,13 @@ import java.util.Locale;
 import java.util.function.Consumer;
 
 /** Operations on a large frame, and how their cost grows with ten times the ranks or the nodes. */
-public final class FrameBench implements BenchSection {
-  private static final int NODES = 1_000;
-  private static final int RANKS = 1_024;
+record FrameBench(int nodes, int ranks) implements BenchSection {
   private static final int GROWTH = 10;
   private static final int WARM_UP_SAMPLES = 2;
   private static final int SAMPLES = 7;
 
   /** The medians of an operation's samples, per run. */
   private record Measurement(String key, String label, double ms, double allocatedBytes) {}
-
-  private final int nodes;
-  private final int ranks;
-
-  public FrameBench() {
-    this(NODES, RANKS);
-  }
-
-  FrameBench(int nodes, int ranks) {
-    this.nodes = nodes;
-    this.ranks = ranks;
-  }
-
-  @Override
-  public String name() {
-    return "frames";
-  }
 
   @Override
   public List<Figure> run(Consumer<String> progress) {
@@ -77,8 +58,9 @@ public final class FrameBench implements BenchSection {
   }
 
   /**
-   * Times by the clock, which includes collecting garbage. A sample covers as many rows at every
-   * size: most single runs on the small frame meet no collection, and their median would omit it.
+   * Measures wall time, including garbage collection. A sample covers the same number of rows at
+   * every size, since most single runs on the small frame see no collection and a median would omit
+   * it.
    */
   private static Measurement measure(
       FrameBenchOperation operation, int samples, int runsPerSample) {

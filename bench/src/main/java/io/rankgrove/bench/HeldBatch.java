@@ -23,9 +23,9 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
  */
 final class HeldBatch implements AutoCloseable {
   private static final int TRANSACTION_MS = 600_000;
-  private static final Duration PATIENCE = Duration.ofMinutes(5);
+  private static final Duration TIMEOUT = Duration.ofMinutes(5);
   private static final Duration PUBLISHED_WITHIN = Duration.ofMillis(2_500);
-  private static final Duration ASK_EVERY = Duration.ofMillis(200);
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(200);
 
   private final KafkaSettings kafka;
   private final Producer<byte[], byte[]> producer;
@@ -104,14 +104,14 @@ final class HeldBatch implements AutoCloseable {
   }
 
   private static void awaitMerged(Merger merger) throws InterruptedException {
-    long deadlineNs = System.nanoTime() + PATIENCE.toNanos();
+    long deadlineNs = System.nanoTime() + TIMEOUT.toNanos();
     // Seldom, because asking is work for the broker too.
     while (!merger.awaitCaughtUp(Duration.ZERO)) {
       if (System.nanoTime() - deadlineNs > 0) {
         throw new OperationFailedException(
-            "the merger did not finish in " + Durations.describe(PATIENCE));
+            "the merger did not finish in " + Durations.describe(TIMEOUT));
       }
-      Thread.sleep(ASK_EVERY.toMillis());
+      Thread.sleep(POLL_INTERVAL.toMillis());
     }
   }
 

@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** What history costs the merge: the pipeline's workload, in turn on a service with and without. */
+/** The CPU cost of history: the pipeline's workload, alternately with history on and off. */
 public final class HistoryBench implements BenchSection {
   private static final int WARM_UP_BATCHES = 2;
   private static final int MEASURED_BATCHES = 4;
@@ -20,11 +20,6 @@ public final class HistoryBench implements BenchSection {
   private static final double TOLERANCE = 1e-12;
 
   @Override
-  public String name() {
-    return "history";
-  }
-
-  @Override
   public List<Figure> run(Consumer<String> progress) throws IOException, InterruptedException {
     progress.accept("starting two brokers and mergers");
     try (TemporaryDirectory data = TemporaryDirectory.create("rankgrove-bench");
@@ -32,39 +27,33 @@ public final class HistoryBench implements BenchSection {
         Service without =
             Service.startOnFreePorts(
                 data.path().resolve("without"), MergePolicy.DEFAULT.withoutHistory());
-        Side keeping = new Side(with);
-        Side dropping = new Side(without)) {
+        Side withHistory = new Side(with);
+        Side withoutHistory = new Side(without)) {
       for (int number = 1 - WARM_UP_BATCHES; number <= MEASURED_BATCHES; number++) {
         progress.accept(number < 1 ? "warming up" : "batch " + number + " of " + MEASURED_BATCHES);
         for (Side side :
-            number % 2 == 0 ? List.of(keeping, dropping) : List.of(dropping, keeping)) {
+            number % 2 == 0
+                ? List.of(withHistory, withoutHistory)
+                : List.of(withoutHistory, withHistory)) {
           side.mergeBatch(number >= 1);
         }
       }
       progress.accept("adding up the windows");
-      keeping.workload.check(
+      withHistory.workload.check(
           job -> new JobHistory(with.merger().job(job), Stretch.WHOLE), TOLERANCE);
+      double on = withHistory.rate();
+      double off = withoutHistory.rate();
+      String unit = "records/CPU-s";
       return List.of(
+          new Figure("history.recordsPerCpuSecond", "Merging with history", on, unit),
+          new Figure("history.recordsPerCpuSecondWithout", "Merging without history", off, unit),
           new Figure(
-              "history.recordsPerCpuSecond",
-              "Merging with history",
-              keeping.rate(),
-              "records/CPU-s"),
-          new Figure(
-              "history.recordsPerCpuSecondWithout",
-              "Merging without history",
-              dropping.rate(),
-              "records/CPU-s"),
-          new Figure(
-              "history.extraCpuPercent",
-              "Extra CPU time for history",
-              100 * (dropping.rate() / keeping.rate() - 1),
-              "%"));
+              "history.extraCpuPercent", "Extra CPU time for history", 100 * (off / on - 1), "%"));
     }
   }
 
   private static final class Side implements AutoCloseable {
-    final Workload workload = new Workload(WorkloadSpec.KIND);
+    final Workload workload = new Workload(WorkloadSpec.BASELINE);
     private final Service service;
     private final HeldBatch batch;
     private Cost cost = Cost.NONE;

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 
 /** Writes a profile of any size: ranks with the same tree, and one second in each of its leaves. */
 enum LargeProfile {
-  TIMEMORY("wall.json", "wall_clock", 200) {
+  TIMEMORY("wall.json", "wall_clock", 200, "]}}}\n") {
     @Override
     void start(Writer out) throws IOException {
       out.write(
@@ -34,14 +34,9 @@ enum LargeProfile {
       }
       out.write("]}");
     }
-
-    @Override
-    void end(Writer out) throws IOException {
-      out.write("]}}}\n");
-    }
   },
 
-  CALI("run.cali", "time", 200) {
+  CALI("run.cali", "time", 200, "__rec=globals\n") {
     private static final int FIRST_REGION = 100;
 
     @Override
@@ -73,15 +68,10 @@ enum LargeProfile {
         out.write("=1" + seconds.repeat(3) + "\n");
       }
     }
-
-    @Override
-    void end(Writer out) throws IOException {
-      out.write("__rec=globals\n");
-    }
   },
 
   /** A trace is one rank's, so it has steps in place of ranks, and microseconds for seconds. */
-  CHROME("trace.json", "time", 500) {
+  CHROME("trace.json", "time", 500, "{\"ph\":\"M\"}]}\n") {
     private static final long START_US = 1_700_000_000_000_000L;
 
     @Override
@@ -101,11 +91,6 @@ enum LargeProfile {
         out.write(",\"Ev Idx\":" + event + ",\"Sequence number\":" + step + "}},\n");
       }
     }
-
-    @Override
-    void end(Writer out) throws IOException {
-      out.write("{\"ph\":\"M\"}]}\n");
-    }
   };
 
   private static final int ROOTS = 100;
@@ -118,8 +103,10 @@ enum LargeProfile {
   final String metric;
 
   final int largeMb;
+  private final String footer;
 
-  LargeProfile(String fileName, String metric, int largeMb) {
+  LargeProfile(String fileName, String metric, int largeMb, String footer) {
+    this.footer = footer;
     this.largeMb = largeMb;
     this.fileName = fileName;
     this.metric = metric;
@@ -134,7 +121,7 @@ enum LargeProfile {
         rank(ranks++, out);
         out.flush();
       } while (Files.size(file) < bytes);
-      end(out);
+      out.write(footer);
     }
     return (long) ranks * ROOTS * LEAVES;
   }
@@ -143,9 +130,7 @@ enum LargeProfile {
 
   abstract void rank(int rank, Writer out) throws IOException;
 
-  abstract void end(Writer out) throws IOException;
-
-  /** A root is its own. */
+  /** A root is its own parent. */
   private static int parent(int node) {
     return node - node % (LEAVES + 1);
   }

@@ -32,45 +32,27 @@ import java.util.stream.IntStream;
  */
 public final class LiveBench implements BenchSection {
   private static final Duration INTERVAL = Duration.ofSeconds(5);
-  private static final Duration ASK_EVERY = Duration.ofMillis(30);
-  private static final Duration PATIENCE = Duration.ofMinutes(1);
-  private static final int RANKS = WorkloadSpec.KIND.ranks();
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(30);
+  private static final Duration TIMEOUT = Duration.ofMinutes(1);
+  private static final int RANKS = WorkloadSpec.BASELINE.ranks();
   private static final int WARM_UP_ROUNDS = 10;
   private static final int MEASURED_ROUNDS = 8;
   private static final int FRAGMENTS = RANKS * (WARM_UP_ROUNDS + MEASURED_ROUNDS);
   private static final Pattern READY = Pattern.compile("HTTP +(\\S+)\\s+Kafka +(\\S+)\\s");
 
-  private final Class<?> main;
-
-  public LiveBench(Class<?> main) {
-    this.main = main;
-  }
-
-  @Override
-  public String name() {
-    return "live";
-  }
-
   @Override
   public List<Figure> run(Consumer<String> progress) throws IOException, InterruptedException {
     progress.accept("starting a server");
-    // The launcher's options, without the class data that fits this command only.
+    // The launcher's JVM options, less the class data archive, which fits only this command.
     List<String> options =
         ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
             .filter(option -> option.startsWith("-X") && !option.contains("Shar"))
             .toList();
     try (TemporaryDirectory data = TemporaryDirectory.create("rankgrove-bench")) {
       Path log = data.path().resolve("serve.log");
+      String dataFlag = "--data=" + data.path().resolve("data");
       Process server =
-          Processes.of(
-                  main,
-                  options,
-                  log,
-                  "serve",
-                  "--port=0",
-                  "--kafka-port=0",
-                  "--data=" + data.path().resolve("data"))
-              .start();
+          Processes.of(options, log, "serve", "--port=0", "--kafka-port=0", dataFlag).start();
       Thread stop = new Thread(server::destroy);
       Runtime.getRuntime().addShutdownHook(stop);
       try {
@@ -92,7 +74,7 @@ public final class LiveBench implements BenchSection {
       if (ready.find()) {
         return ready;
       }
-      if (server.waitFor(ASK_EVERY.toMillis(), TimeUnit.MILLISECONDS)) {
+      if (server.waitFor(POLL_INTERVAL.toMillis(), TimeUnit.MILLISECONDS)) {
         throw new OperationFailedException("serve failed: " + Files.readString(log).strip());
       }
     }
@@ -126,19 +108,12 @@ public final class LiveBench implements BenchSection {
               .mapToDouble(n -> (visibleNs[n] - sentNs.get(n)) / 1e6)
               .sorted()
               .toArray();
+      double medianMs = lagsMs[lagsMs.length / 2];
+      double p99Ms = lagsMs[lagsMs.length * 99 / 100];
+      String label = "From sending to visible, ";
       List<Figure> figures = new ArrayList<>();
-      figures.add(
-          new Figure(
-              "live.visibleMedianMs",
-              "From sending to visible, median",
-              lagsMs[lagsMs.length / 2],
-              "ms"));
-      figures.add(
-          new Figure(
-              "live.visibleP99Ms",
-              "From sending to visible, 99th percentile",
-              lagsMs[lagsMs.length * 99 / 100],
-              "ms"));
+      figures.add(new Figure("live.visibleMedianMs", label + "median", medianMs, "ms"));
+      figures.add(new Figure("live.visibleP99Ms", label + "99th percentile", p99Ms, "ms"));
       figures.add(new Figure("live.cores", "The server's CPU", cores, "cores"));
       figures.addAll(
           Processes.peakResident(
@@ -155,14 +130,14 @@ public final class LiveBench implements BenchSection {
   private static int awaitApplied(
       JobsClient jobs, int from, int until, long[] visibleNs, long startNs)
       throws InterruptedException {
-    long deadlineNs = startNs + INTERVAL.multipliedBy(FRAGMENTS / RANKS).plus(PATIENCE).toNanos();
+    long deadlineNs = startNs + INTERVAL.multipliedBy(FRAGMENTS / RANKS).plus(TIMEOUT).toNanos();
     int seen = from;
     while (seen < until) {
       if (System.nanoTime() - deadlineNs > 0) {
         throw new OperationFailedException(
             "the server has applied only " + seen + " of " + FRAGMENTS + " fragments");
       }
-      Thread.sleep(ASK_EVERY.toMillis());
+      Thread.sleep(POLL_INTERVAL.toMillis());
       int applied = jobs.list().stream().mapToInt(job -> (int) job.counters().applied()).sum();
       Arrays.fill(visibleNs, seen, applied, System.nanoTime());
       seen = applied;
@@ -172,7 +147,7 @@ public final class LiveBench implements BenchSection {
 
   @SuppressWarnings("FutureReturnValueIgnored") // One that fails is never counted as applied.
   private static void send(Publisher publisher, AtomicLongArray sentNs) {
-    Workload workload = new Workload(WorkloadSpec.KIND);
+    Workload workload = new Workload(WorkloadSpec.BASELINE);
     SendSchedule pace = new SendSchedule(INTERVAL, RANKS);
     for (int round = 0; round < FRAGMENTS / RANKS; round++) {
       workload.nextRound(

@@ -15,21 +15,16 @@ public final class MergeBench implements BenchSection {
   private static final int MEASURED_ROUNDS = 20;
 
   @Override
-  public String name() {
-    return "merge";
-  }
-
-  @Override
   public List<Figure> run(Consumer<String> progress) {
     progress.accept("merging in memory");
-    Workload workload = new Workload(WorkloadSpec.KIND);
+    Workload workload = new Workload(WorkloadSpec.BASELINE);
     InMemoryJob job = new InMemoryJob(Workload.JOB, Limits.DEFAULT);
     ThreadMXBean threads = ManagementFactory.getThreadMXBean();
     long records = 0;
     long cpuNs = 0;
     for (int round = 1 - WARM_UP_ROUNDS; round <= MEASURED_ROUNDS; round++) {
       long recordsBefore = workload.records();
-      // A whole round first, so that neither it nor the job's state is in the processor's caches.
+      // Generate the whole round before merging it, so that the merge starts with cold CPU caches.
       List<Fragment> deltas = new ArrayList<>();
       workload.nextRound(deltas::add);
       long startNs = threads.getCurrentThreadCpuTime();
@@ -40,11 +35,8 @@ public final class MergeBench implements BenchSection {
       }
     }
     workload.check(name -> job.data(), 0);
+    double rate = records * 1e9 / cpuNs;
     return List.of(
-        new Figure(
-            "merge.recordsPerCpuSecond",
-            "Merging in memory",
-            records * 1e9 / cpuNs,
-            "records/CPU-s"));
+        new Figure("merge.recordsPerCpuSecond", "Merging in memory", rate, "records/CPU-s"));
   }
 }

@@ -5,6 +5,7 @@ import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.Aggregate;
 import io.rankgrove.model.scaling.internal.Analysis;
 import io.rankgrove.model.scaling.internal.Estimator;
+import io.rankgrove.model.scaling.internal.Finding;
 import io.rankgrove.model.scaling.internal.Findings;
 import io.rankgrove.model.scaling.internal.MetricSelection;
 import io.rankgrove.model.scaling.internal.ValueTable;
@@ -23,11 +24,6 @@ public final class ModelBench implements BenchSection {
   private static final double NOISE = 0.001;
   private static final int WARM_UP_SAMPLES = 30;
   private static final int SAMPLES = 21;
-
-  @Override
-  public String name() {
-    return "model";
-  }
 
   @Override
   public List<Figure> run(Consumer<String> progress) {
@@ -73,17 +69,11 @@ public final class ModelBench implements BenchSection {
 
   /** Noise may tip a path to a neighbouring term, but only a few. */
   private static void check(Findings findings) {
-    long found =
-        findings.ranked().stream()
-            .filter(
-                finding ->
-                    findings
-                        .experiment()
-                        .path(finding.series())
-                        .get(0)
-                        .replace("^1", "")
-                        .equals(finding.growth().describe(List.of("p"))))
-            .count();
+    int found = 0;
+    for (Finding finding : findings.ranked()) {
+      String planted = findings.experiment().path(finding.series()).get(0).replace("^1", "");
+      found += planted.equals(finding.growth().describe(List.of("p"))) ? 1 : 0;
+    }
     if (found < PATHS * 0.95) {
       throw new IllegalStateException(
           "only " + found + " of " + PATHS + " models have the planted term");

@@ -3,20 +3,20 @@ package io.rankgrove.bench;
 import io.rankgrove.cli.internal.TemporaryDirectory;
 import io.rankgrove.cli.internal.remote.ApiClient;
 import io.rankgrove.cli.internal.remote.Reply;
+import io.rankgrove.model.frame.Aggregate;
 import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.server.Service;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** The merger and the broker under a large job, beside a consumer that only fetches its bytes. */
 public final class PipelineBench implements BenchSection {
-  /** Until then the compiler takes much of the CPU time. */
+  /** During these batches the JIT compiler takes much of the CPU time. */
   private static final int WARM_UP_BATCHES = 6;
 
   private static final int MEASURED_BATCHES = 4;
@@ -29,16 +29,11 @@ public final class PipelineBench implements BenchSection {
   private static final int MEASURED_QUERIES = 11;
 
   @Override
-  public String name() {
-    return "pipeline";
-  }
-
-  @Override
   public List<Figure> run(Consumer<String> progress) throws IOException, InterruptedException {
     progress.accept("starting a broker and a merger");
     try (TemporaryDirectory data = TemporaryDirectory.create("rankgrove-bench");
         Service service = Service.startOnFreePorts(data.path())) {
-      Workload workload = new Workload(WorkloadSpec.KIND);
+      Workload workload = new Workload(WorkloadSpec.BASELINE);
       List<Figure> figures = new ArrayList<>(throughput(service, workload, progress));
       progress.accept("checking the totals");
       workload.check(service.merger()::job, 0);
@@ -97,8 +92,7 @@ public final class PipelineBench implements BenchSection {
       viewAcrossRanks(api);
       timesMs[Math.max(0, query)] = (System.nanoTime() - startNs) / 1e6;
     }
-    Arrays.sort(timesMs);
-    return timesMs[MEASURED_QUERIES / 2];
+    return Aggregate.MEDIAN.apply(timesMs);
   }
 
   static void viewAcrossRanks(ApiClient api) throws IOException, InterruptedException {

@@ -1,5 +1,6 @@
 package io.rankgrove.bench;
 
+import io.rankgrove.cli.Main;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -7,16 +8,16 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Runs this program again, and reads what a process takes. */
+/** Starts Rankgrove as a child process, and reads a process's CPU time and memory. */
 final class Processes {
   private Processes() {}
 
   /** A command whose output and errors go to a file, untouched by the user's variables. */
-  static ProcessBuilder of(Class<?> main, List<String> javaOptions, Path log, String... arguments) {
+  static ProcessBuilder of(List<String> javaOptions, Path log, String... arguments) {
     List<String> words = new ArrayList<>();
     words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     words.addAll(javaOptions);
-    words.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+    words.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
     words.addAll(List.of(arguments));
     ProcessBuilder command =
         new ProcessBuilder(words).redirectErrorStream(true).redirectOutput(log.toFile());

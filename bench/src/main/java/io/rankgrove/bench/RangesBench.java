@@ -18,8 +18,7 @@ import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 
 /** Union, bins and overlap of a million time ranges in no order, at times since the epoch. */
-public final class RangesBench implements BenchSection {
-  private static final int RANGES = 1_000_000;
+record RangesBench(int ranges) implements BenchSection {
   private static final int BINS = 1_000;
   private static final int WARM_UP_RUNS = 5;
   private static final int RUNS = 9;
@@ -28,29 +27,13 @@ public final class RangesBench implements BenchSection {
   /** A million ranges then span about 17 minutes. */
   private static final long MEAN_GAP_NS = 1_000_000;
 
-  private final int ranges;
-  private final Window span;
-
-  public RangesBench() {
-    this(RANGES);
-  }
-
-  RangesBench(int ranges) {
-    this.ranges = ranges;
-    span = new Window(EPOCH_NS, EPOCH_NS + ranges * MEAN_GAP_NS);
-  }
-
-  @Override
-  public String name() {
-    return "ranges";
-  }
-
   @Override
   public List<Figure> run(Consumer<String> progress) {
     progress.accept(String.format(Locale.ROOT, "%,d time ranges", ranges));
-    List<Track> first = generate(1, MEAN_GAP_NS);
-    List<Track> second = generate(2, MEAN_GAP_NS);
-    List<Track> lengthy = generate(3, span.lengthNs());
+    Window span = new Window(EPOCH_NS, EPOCH_NS + ranges * MEAN_GAP_NS);
+    List<Track> first = generate(1, span, MEAN_GAP_NS);
+    List<Track> second = generate(2, span, MEAN_GAP_NS);
+    List<Track> lengthy = generate(3, span, span.lengthNs());
     Bins bins = Bins.over(span, BINS);
     RangeSet window = RangeSet.of(List.of(span));
     RangeSet united = RangeSet.union(first);
@@ -89,7 +72,7 @@ public final class RangesBench implements BenchSection {
     return figures;
   }
 
-  private List<Track> generate(long seed, long longestNs) {
+  private List<Track> generate(long seed, Window span, long longestNs) {
     SplittableRandom random = new SplittableRandom(seed);
     Track.Builder track = Track.builder("kernel");
     for (int i = 0; i < ranges; i++) {
@@ -100,7 +83,7 @@ public final class RangesBench implements BenchSection {
     return List.of(track.build());
   }
 
-  /** The median time on the clock, which includes collecting garbage. */
+  /** The median wall time, including garbage collection. */
   private static Figure measure(String key, String label, long expected, LongSupplier work) {
     double[] timesMs = new double[RUNS];
     for (int run = -WARM_UP_RUNS; run < RUNS; run++) {

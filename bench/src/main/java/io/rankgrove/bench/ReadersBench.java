@@ -9,10 +9,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.function.Consumer;
 
 /** Runs {@code ingest} on large files, as a process of its own with a small heap. */
@@ -20,17 +18,6 @@ public final class ReadersBench implements BenchSection {
   private static final long MEGABYTE = 1_000_000;
   private static final int SMALL_MB = 50;
   private static final String HEAP = "-Xmx512m";
-
-  private final Class<?> main;
-
-  public ReadersBench(Class<?> main) {
-    this.main = main;
-  }
-
-  @Override
-  public String name() {
-    return "readers";
-  }
 
   @Override
   public List<Figure> run(Consumer<String> progress) throws IOException, InterruptedException {
@@ -40,18 +27,14 @@ public final class ReadersBench implements BenchSection {
         Service service = Service.startOnFreePorts(files.path().resolve("data"))) {
       for (LargeProfile profile : LargeProfile.values()) {
         String name = profile.name().toLowerCase(Locale.ROOT);
-        Map<Integer, Double> seconds = new HashMap<>();
         // The file of one rank warms the server up.
-        for (int megabytes : List.of(0, SMALL_MB, profile.largeMb)) {
-          progress.accept("ingesting " + megabytes + " MB of " + name);
-          seconds.put(megabytes, ingest(profile, megabytes, files.path(), service));
+        int[] sizesMb = {0, SMALL_MB, profile.largeMb};
+        double[] seconds = new double[sizesMb.length];
+        for (int i = 0; i < sizesMb.length; i++) {
+          progress.accept("ingesting " + sizesMb[i] + " MB of " + name);
+          seconds[i] = ingest(profile, sizesMb[i], files.path(), service);
         }
-        figures.addAll(
-            figures(
-                name,
-                profile.largeMb,
-                seconds.getOrDefault(SMALL_MB, 0.0),
-                seconds.getOrDefault(profile.largeMb, 0.0)));
+        figures.addAll(figures(name, profile.largeMb, seconds[1], seconds[2]));
       }
     }
     return figures;
@@ -72,7 +55,7 @@ public final class ReadersBench implements BenchSection {
   }
 
   /** Returns the seconds from the start of the process until the job can be queried. */
-  private double ingest(LargeProfile profile, int megabytes, Path directory, Service service)
+  private static double ingest(LargeProfile profile, int megabytes, Path directory, Service service)
       throws IOException, InterruptedException {
     Path file = directory.resolve(profile.fileName);
     long written = profile.write(file, megabytes * MEGABYTE);
@@ -80,7 +63,6 @@ public final class ReadersBench implements BenchSection {
     Path log = directory.resolve("ingest.log");
     ProcessBuilder command =
         Processes.of(
-            main,
             List.of(HEAP, "-XX:+UseSerialGC"),
             log,
             "ingest",

@@ -4,9 +4,9 @@ import io.rankgrove.cli.internal.TemporaryDirectory;
 import io.rankgrove.client.FragmentSink;
 import io.rankgrove.client.Recorder;
 import io.rankgrove.client.Region;
+import io.rankgrove.model.frame.Aggregate;
 import io.rankgrove.model.internal.base.OperationFailedException;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -18,11 +18,6 @@ public final class RegionBench implements BenchSection {
   private static final String[] LABELS = {
     "read", "halo", "solve", "norm", "reduce", "update", "check", "write"
   };
-
-  @Override
-  public String name() {
-    return "regions";
-  }
 
   @Override
   public List<Figure> run(Consumer<String> progress) throws IOException {
@@ -38,15 +33,12 @@ public final class RegionBench implements BenchSection {
         clockNs[Math.max(0, round)] = nsPerTwoReads();
       }
     }
+    double region = Aggregate.MEDIAN.apply(regionNs);
+    double clock = Aggregate.MEDIAN.apply(clockNs);
     return List.of(
-        new Figure(
-            "regions.enterAndLeaveNs", "Entering and leaving a region", median(regionNs), "ns"),
-        new Figure("regions.twoClockReadsNs", "Reading the clock twice", median(clockNs), "ns"),
-        new Figure(
-            "regions.extraNs",
-            "A region's cost beyond the clock",
-            median(regionNs) - median(clockNs),
-            "ns"));
+        new Figure("regions.enterAndLeaveNs", "Entering and leaving a region", region, "ns"),
+        new Figure("regions.twoClockReadsNs", "Reading the clock twice", clock, "ns"),
+        new Figure("regions.extraNs", "A region's cost beyond the clock", region - clock, "ns"));
   }
 
   private static double nsPerRegion(Recorder recorder) {
@@ -69,9 +61,5 @@ public final class RegionBench implements BenchSection {
       throw new OperationFailedException("this machine's clock runs backwards");
     }
     return (double) elapsedNs / CALLS;
-  }
-
-  private static double median(double[] samples) {
-    return Arrays.stream(samples).sorted().toArray()[samples.length / 2];
   }
 }

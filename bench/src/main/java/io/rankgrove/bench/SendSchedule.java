@@ -16,7 +16,7 @@ final class SendSchedule {
     this.ranks = ranks;
   }
 
-  /** Waits for the next turn, and gives the fragment the span that ends then. */
+  /** Sleeps until the next send is due, and stamps the fragment with a span that ends then. */
   Fragment whenDue(Fragment fragment) {
     dueNs += intervalNs / ranks;
     LockSupport.parkNanos(dueNs - System.nanoTime());

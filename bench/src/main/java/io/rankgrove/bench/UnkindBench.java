@@ -9,29 +9,29 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The pipeline under jobs that defeat its shortcuts or are much larger, beside the kind one. */
+/** The pipeline under workloads that miss its fast paths or are much larger, against a baseline. */
 public final class UnkindBench implements BenchSection {
-  /** Own trees' totals are sums over many rows. */
+  /** With a different tree on each rank, a total is a floating-point sum over many rows. */
   private static final double TOLERANCE = 1e-9;
 
-  /** The unmeasured rounds make the job's state and let the compiler see the load. */
+  /** The first rounds are not measured: they build the job's state and warm up the JIT compiler. */
   private record Case(
       String key, String label, WorkloadSpec load, int firstRounds, int measuredRounds) {}
 
-  private static final Case KIND =
-      new Case("kind", "1,024 ranks of 1,000 nodes", WorkloadSpec.KIND, 2, 8);
+  private static final Case BASELINE =
+      new Case("kind", "1,024 ranks of 1,000 nodes", WorkloadSpec.BASELINE, 2, 8);
   private static final List<Case> CASES =
       List.of(
           new Case(
               "randomTenths",
               "Deltas of a random tenth",
-              WorkloadSpec.KIND.with(Variety.RANDOM_TENTHS),
+              WorkloadSpec.BASELINE.with(Variety.RANDOM_TENTHS),
               16,
               20),
           new Case(
               "longHistory",
               "A day of history",
-              WorkloadSpec.KIND.with(Variety.LONG_HISTORY),
+              WorkloadSpec.BASELINE.with(Variety.LONG_HISTORY),
               2,
               8),
           new Case("manyRanks", "16,384 ranks", WorkloadSpec.of(16_384, 1_000), 1, 1),
@@ -46,24 +46,19 @@ public final class UnkindBench implements BenchSection {
           new Case(
               "ownTrees",
               "Every rank a different tree",
-              WorkloadSpec.KIND.with(Variety.OWN_TREES),
+              WorkloadSpec.BASELINE.with(Variety.OWN_TREES),
               1,
               2));
 
   private record Result(double recordsPerCpuSecond, double fragmentsPerCpuSecond) {}
 
   @Override
-  public String name() {
-    return "unkind";
-  }
-
-  @Override
   public List<Figure> run(Consumer<String> progress) throws IOException, InterruptedException {
     progress.accept("warming up");
-    measure(KIND);
-    progress.accept(KIND.label);
-    Result kind = measure(KIND);
-    List<Figure> figures = new ArrayList<>(List.of(rate(KIND, kind)));
+    measure(BASELINE);
+    progress.accept(BASELINE.label);
+    Result baseline = measure(BASELINE);
+    List<Figure> figures = new ArrayList<>(List.of(rate(BASELINE, baseline)));
     for (Case unkind : CASES) {
       progress.accept(unkind.label);
       Result result = measure(unkind);
@@ -74,12 +69,12 @@ public final class UnkindBench implements BenchSection {
               ? new Figure(
                   key + ".costPerFragment",
                   "  cost per fragment, of the kind one's",
-                  kind.fragmentsPerCpuSecond / result.fragmentsPerCpuSecond,
+                  baseline.fragmentsPerCpuSecond / result.fragmentsPerCpuSecond,
                   "")
               : new Figure(
                   key + ".costPerRecord",
                   "  cost per record, of the kind one's",
-                  kind.recordsPerCpuSecond / result.recordsPerCpuSecond,
+                  baseline.recordsPerCpuSecond / result.recordsPerCpuSecond,
                   ""));
     }
     return figures;

@@ -40,12 +40,7 @@ public final class WatchBench implements BenchSection {
   private static final int WARM_UP_ROUNDS = 4;
   private static final int MEASURED_ROUNDS = 8;
   private static final Duration INTERVAL = Duration.ofSeconds(1);
-  private static final Duration PATIENCE = Duration.ofMinutes(1);
-
-  @Override
-  public String name() {
-    return "watch";
-  }
+  private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
   @Override
   public List<Figure> run(Consumer<String> progress) throws IOException, InterruptedException {
@@ -59,7 +54,7 @@ public final class WatchBench implements BenchSection {
       OutputStream nowhere = OutputStream.nullOutputStream();
       Watch watch =
           new Watch(
-              new Watch.Settings(spool.path(), null, ReadOptions.DEFAULT, PATIENCE),
+              new Watch.Settings(spool.path(), null, ReadOptions.DEFAULT, TIMEOUT),
               lags,
               InstantSource.system(),
               new Terminal(InputStream.nullInputStream(), nowhere, nowhere, Map.of(), false));
@@ -125,20 +120,15 @@ public final class WatchBench implements BenchSection {
 
     List<Figure> figures(double cpuMsPerSecond) {
       Collections.sort(lagsMs);
+      double medianMs = (double) lagsMs.get(lagsMs.size() / 2);
+      double longestMs = (double) Collections.max(lagsMs);
+      String lag = "From a flush until it is merged, ";
       return List.of(
           new Figure("watch.writers", "Writers of one watch", WRITERS, ""),
           new Figure("watch.mbPerSecond", "They write", bytes / 1e6 / MEASURED_ROUNDS, "MB/s"),
           new Figure("watch.cpuMsPerSecond", "CPU time of the watch", cpuMsPerSecond, "ms/s"),
-          new Figure(
-              "watch.medianLagMs",
-              "From a flush until it is merged, median",
-              (double) lagsMs.get(lagsMs.size() / 2),
-              "ms"),
-          new Figure(
-              "watch.longestLagMs",
-              "From a flush until it is merged, longest",
-              (double) Collections.max(lagsMs),
-              "ms"));
+          new Figure("watch.medianLagMs", lag + "median", medianMs, "ms"),
+          new Figure("watch.longestLagMs", lag + "longest", longestMs, "ms"));
     }
   }
 }

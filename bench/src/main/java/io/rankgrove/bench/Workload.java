@@ -15,6 +15,7 @@ import io.rankgrove.model.internal.assemble.FrameAssembler;
 import io.rankgrove.model.internal.base.OperationFailedException;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.tree.Cells;
+import io.rankgrove.readers.internal.Subtree;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -148,17 +149,9 @@ final class Workload {
   private Tree randomTenth() {
     BitSet touched = new BitSet();
     random.ints(0, load.nodes()).distinct().limit(load.nodes() / 10).forEach(touched::set);
-    BitSet sent = (BitSet) touched.clone();
-    for (int node = sent.length() - 1; node > 0; node = sent.previousSetBit(node - 1)) {
-      sent.set(whole.shape.parent(node));
-    }
-    int[] nodes = sent.stream().toArray();
-    Shape.Builder shape = Shape.builder();
-    for (int node : nodes) {
-      int parent = node == 0 ? Shape.ROOT : Arrays.binarySearch(nodes, whole.shape.parent(node));
-      shape.add(parent, whole.shape.node(node));
-    }
-    return new Tree(shape.build(), sent.stream().map(n -> touched.get(n) ? n : -1).toArray());
+    Subtree sent = Subtree.of(whole.shape, touched.stream());
+    return new Tree(
+        sent.shape(), Arrays.stream(sent.ids()).map(n -> touched.get(n) ? n : -1).toArray());
   }
 
   private MetricColumn column(Metric metric, int[] nodes, double[] totalsNs) {

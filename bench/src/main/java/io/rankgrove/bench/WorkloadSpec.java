@@ -1,9 +1,9 @@
 package io.rankgrove.bench;
 
-/** The size and kind of the jobs that a {@link Workload} plays. */
+/** The size and shape of the jobs that a {@link Workload} generates. */
 record WorkloadSpec(int jobs, int ranks, int nodes, Variety variety) {
-  /** The kind case: one job whose ranks all send the whole of one tree. */
-  static final WorkloadSpec KIND = of(1_024, 1_000);
+  /** The best case: one job whose ranks all send the whole of one tree. */
+  static final WorkloadSpec BASELINE = of(1_024, 1_000);
 
   enum Variety {
     SAME_TREE,
