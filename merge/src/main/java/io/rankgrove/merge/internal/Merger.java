@@ -40,7 +40,7 @@ public final class Merger implements AutoCloseable {
   private static final Duration RETRY_EVERY = Duration.ofMillis(100);
   private static final Duration KEEP_EVERY = Duration.ofSeconds(2);
 
-  /** How long a start may take to merge what waited for it, before it answers regardless. */
+  /** How long a start may spend on its backlog before it answers queries anyway. */
   private static final Duration CATCH_UP_FOR = Duration.ofSeconds(2);
 
   private final MergerSettings settings;

@@ -4,13 +4,13 @@ import java.time.Duration;
 import java.util.function.LongSupplier;
 
 /**
- * Notices that the whole process has stood still. Its partitions may then belong to another
- * instance without Kafka having said so yet, and what it holds of them would be out of date.
+ * Detects a pause of the whole process. Its partitions may then belong to another instance without
+ * Kafka having said so yet, and what it holds of them would be out of date.
  */
 final class PauseDetector {
   static final Duration TICK = Duration.ofMillis(250);
 
-  /** Time for a few heartbeats, by which a fenced instance has learnt of it. */
+  /** Long enough for a few heartbeats, so that a fenced instance has found out. */
   private static final Duration DOUBT = Duration.ofSeconds(4);
 
   private final long pauseNs;

@@ -93,7 +93,7 @@ record RemotePartition(
     return PeerDataChecks.check(ProgressCodec.read(in), maxRanks());
   }
 
-  /** Lowering the limit does not make the jobs that are stored already unreadable. */
+  /** Lowering the limit must not make jobs that are already stored unreadable. */
   private long maxRanks() {
     return Math.max(limits.get(Limit.RANKS), Limit.RANKS.defaultValue());
   }

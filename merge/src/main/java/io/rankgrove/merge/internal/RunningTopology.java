@@ -93,7 +93,7 @@ final class RunningTopology implements AutoCloseable {
         .toList();
   }
 
-  /** The address of an instance that has gone may since have passed to another installation's. */
+  /** A stopped instance's address may since have been reused by another installation. */
   JobSource localFor(PeerRequest request) {
     if (!request.installation().equals(installation)) {
       throw new NotReadyException("this instance merges other topics; check --advertise");
@@ -138,7 +138,7 @@ final class RunningTopology implements AutoCloseable {
     return instance.hostInfo().equals(HostInfo.buildFromEndpoint(peers.ownAddress()));
   }
 
-  /** Stale stores are allowed only to pass a rebalance of others: the task is known to run. */
+  /** Allows stale stores only so that reads go on during a rebalance; this task is running. */
   private ReadOnlyKeyValueStore<Bytes, byte[]> committedStore(int partition) {
     try {
       return streams.store(

@@ -78,7 +78,7 @@ final class StreamsProperties {
     all.put(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false);
     // Records are large, and a poll holds them all, decompressed.
     all.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 16);
-    // The system's own sizes grow with the traffic, while Kafka's are less than one fragment.
+    // The kernel autotunes socket buffers, while Kafka's defaults are less than one fragment.
     all.put(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
     all.put(ProducerConfig.SEND_BUFFER_CONFIG, -1);
     // The embedded broker syncs once for each batch.

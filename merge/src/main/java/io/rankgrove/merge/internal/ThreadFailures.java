@@ -12,9 +12,9 @@ import org.apache.kafka.common.errors.InvalidTxnStateException;
 import org.apache.kafka.common.errors.RetriableException;
 
 /**
- * Decides whether a stream thread that has failed gets a successor, which starts from the last
- * commit. Kafka does not mark every passing fault as one: a commit that meets its own time-out in a
- * restarted broker gets an "unexpected error". So a fault is final only once it keeps coming.
+ * Decides whether to replace a failed stream thread with one that starts from the last commit.
+ * Kafka does not mark every transient fault as retriable: a commit that times out in a restarted
+ * broker gets an "unexpected error". So a fault is fatal only if it keeps recurring.
  */
 final class ThreadFailures {
   private static final int TOLERATED = 3;

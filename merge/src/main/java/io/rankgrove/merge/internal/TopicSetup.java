@@ -58,7 +58,7 @@ final class TopicSetup {
   TopicDescription run() throws InterruptedException, ExecutionException {
     Set<String> existing = admin.listTopics().names().get();
     int merging = settings.partitions();
-    // What is stored has the last word, so that a deleted topic comes back as it was.
+    // The stored setting wins, so that a deleted topic is recreated as it was.
     for (String topic : List.of(topics.fragments(), changelog(MergeTopology.JOBS))) {
       merging = existing.contains(topic) ? describe(topic).partitions().size() : merging;
     }

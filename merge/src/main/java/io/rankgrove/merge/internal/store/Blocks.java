@@ -20,7 +20,7 @@ final class Blocks {
   /** Fewer cells than this go to the patch. */
   private static final int FEW = NODES / 4;
 
-  /** Rewriting a patch that grows by a tenth of the block is cheapest if it ends about here. */
+  /** The patch size at which folding it in costs least, for deltas of a tenth of a block. */
   private static final int FULL_PATCH = 3 * NODES / 8;
 
   private final TaskStore store;

@@ -5,7 +5,7 @@ import io.rankgrove.schemas.internal.AvroReader;
 import io.rankgrove.schemas.internal.AvroWriter;
 
 /**
- * The entry by which a job exists in a partition.
+ * A job's header entry. A partition has a job exactly if it has this entry.
  *
  * @param stamp the offset of the last record that touched the job, by which a reader tells that
  *     nothing was committed between two of its reads

@@ -19,7 +19,7 @@ import org.apache.kafka.common.utils.Bytes;
 
 /** Applies records to the jobs of one partition. Used by the task's thread alone. */
 public final class JobWriter {
-  /** The job under which records count whose own cannot be read. No real job has this name. */
+  /** Records without a readable job name are counted under this one, which no real job has. */
   public static final String NO_JOB = "";
 
   /** Dictionaries stay on the heap up to this many nodes in all; a job counts as a hundred more. */

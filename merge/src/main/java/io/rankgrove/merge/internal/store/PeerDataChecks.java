@@ -16,8 +16,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Checks the numbers that point at other things, in what has come from another instance. Those who
- * read it index and size arrays by them. Each check throws {@link BadInputException}.
+ * Checks the ids and counts in data from another instance, which readers use to index and size
+ * arrays. Each check throws {@link BadInputException}.
  */
 public final class PeerDataChecks {
   private PeerDataChecks() {}

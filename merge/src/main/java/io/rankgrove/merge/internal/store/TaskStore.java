@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A store as its own task reads and writes it. The few entries that every fragment rewrites go
- * through the record cache, and so are logged once a commit. All others pass it by: they would only
- * push those out, and keep the garbage collector busy.
+ * through the record cache, and so are logged once a commit. All others bypass it: they would only
+ * evict those, and keep the garbage collector busy.
  */
 public final class TaskStore implements StoreView {
   private final KeyValueStore<Bytes, byte[]> direct;

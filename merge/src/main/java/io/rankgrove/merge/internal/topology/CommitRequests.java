@@ -9,7 +9,7 @@ import org.apache.kafka.streams.processor.api.ProcessingContext;
 final class CommitRequests {
   private static final long SOON_MS = 80;
 
-  /** Behind a backlog this old, throughput is what makes data visible sooner. */
+  /** With a backlog this old, fewer commits and more throughput make data visible sooner. */
   private static final long BACKLOG_MS = 1_000;
 
   private static final String ONLY_ENTRY = "";

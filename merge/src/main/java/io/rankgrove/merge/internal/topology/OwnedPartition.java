@@ -88,7 +88,7 @@ final class OwnedPartition implements StoreView {
         return whileOwned(() -> Optional.ofNullable(cursor.next())).orElse(null);
       }
 
-      /** A store that closes, closes its scans itself. */
+      /** Closing a store also closes its scans. */
       @Override
       public void close() {
         lock.readLock().lock();

@@ -30,7 +30,7 @@ record RecordForwarder(ProcessorContext<byte[], byte[]> context, CommitRequests 
     commits.soon();
   }
 
-  /** Sends a record that takes over the duty to answer the request. */
+  /** Forwards a record with the request's id, so that the next stage sends the receipt. */
   void passOn(Record<byte[], byte[]> request, Sink sink, byte[] key, byte @Nullable [] value) {
     context.forward(
         new Record<>(key, value, context.currentSystemTimeMs(), request.headers()), sink.name());

@@ -27,7 +27,7 @@ import org.apache.kafka.streams.KeyValue;
 final class TreeStore {
   static final long NEVER = Long.MAX_VALUE;
 
-  /** A job's last publication, of no chunks before the first, and the time of its next. */
+  /** A job's last publication (no chunks if there was none) and the time of its next. */
   record Head(long version, int chunks, long dueMs) {
     Head dueAt(long timeMs) {
       return new Head(version, chunks, timeMs);

@@ -97,7 +97,7 @@ class HistoryTest {
       send(during(second, second + 600, "main=600"));
     }
 
-    List<PathHistory.Point> points = course("time").points();
+    List<PathHistory.Point> points = pathHistory("time").points();
 
     assertThat(points.stream().map(point -> point.window().lengthMs() / 1000).distinct())
         .containsExactly(DAY, 3_600L, 300L, 30L, 5L);
@@ -261,12 +261,12 @@ class HistoryTest {
         new JobHistory(job, stretch), Scope.ALL.collapsed(Collapse.ALL), Limits.DEFAULT);
   }
 
-  private PathHistory course(String metric) {
+  private PathHistory pathHistory(String metric) {
     return PathHistory.of(new JobHistory(job, Stretch.WHOLE), "main", metric);
   }
 
   private List<Double> values(String metric) {
-    return course(metric).points().stream().map(PathHistory.Point::value).toList();
+    return pathHistory(metric).points().stream().map(PathHistory.Point::value).toList();
   }
 
   private JobSnapshot snapshot(Function<JobReader, Optional<OpenJobPart>> opening) {
