@@ -43,7 +43,8 @@ claim_class_data() {
   (umask 077 && mkdir -p "$folder" && mkdir "$work") 2>/dev/null
 }
 
-# Runs Java with arguments that write $work/new.jsa. An empty result says not to try again.
+# Runs Java with arguments that write $work/new.jsa. An empty result says not to try again,
+# and a crash leaves no report in the user's directory.
 make_class_data() (
   unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
   "$@" || rm -f "$work/new.jsa"
@@ -65,7 +66,7 @@ make_server_class_data() {
     sleep 1
   done
   if merger_started && cp "$work/list" "$work/sample"; then
-    make_class_data nice -n 19 "$java" -Xshare:dump -XX:+UseSerialGC -Xmx512m \
+    make_class_data nice -n 19 "$java" -Xshare:dump -XX:+SuppressFatalErrorMessage -XX:+UseSerialGC -Xmx512m \
       -XX:SharedClassListFile="$work/sample" -XX:SharedArchiveFile="$work/new.jsa" -cp "$jar"
   else
     rm -rf "$work"
@@ -85,7 +86,7 @@ choose_class_data() {
     *)
       locate_class_data client || return
       if claim_class_data; then
-        make_class_data "$java" -XX:+UseSerialGC -XX:ArchiveClassesAtExit="$work/new.jsa" \
+        make_class_data "$java" -XX:+SuppressFatalErrorMessage -XX:+UseSerialGC -XX:ArchiveClassesAtExit="$work/new.jsa" \
           -jar "$jar" show "$home/examples/timemory/ranks_threads/per_thread/wall.json" --collapse all
       fi
       ;;

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Model.CommandSpec;
@@ -56,11 +57,12 @@ public final class Shell {
     for (CommandEntry command : candidates(arguments)) {
       parser.addSubcommand(command.name(), command.grammar().get());
     }
-    return parser
-        .registerConverter(
+    // JDK 17 crashes while it archives class data if two lambdas for picocli are of one method.
+ITypeConverter<Boolean> booleans = Shell::bool;
+return parser.registerConverter(
             Duration.class, text -> required(Durations.parse(text), text, Durations.EXPECTED))
-        .registerConverter(Boolean.class, Shell::bool)
-        .registerConverter(boolean.class, Shell::bool)
+        .registerConverter(Boolean.class, booleans)
+        .registerConverter(boolean.class, booleans)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setDefaultValueProvider(new EnvironmentDefaults(terminal))
         .setExpandAtFiles(false)
