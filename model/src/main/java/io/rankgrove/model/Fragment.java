@@ -22,6 +22,12 @@ public final class Fragment {
    */
   public static final String INDEX = "index_levels";
 
+  /**
+   * The metadata key under which a sender with a rank count of 0 says that its job may have further
+   * ranks. The job is then not complete until some sender gives the count.
+   */
+  public static final String UNKNOWN_RANK_COUNT = "rankgrove.unknown_rank_count";
+
   /** The metadata key for a sentence that readers of the job's numbers are shown as a warning. */
   public static final String WARNING = "source_warning";
 

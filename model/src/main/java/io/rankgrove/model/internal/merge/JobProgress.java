@@ -1,5 +1,6 @@
 package io.rankgrove.model.internal.merge;
 
+import io.rankgrove.model.Fragment;
 import io.rankgrove.model.JobState;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.RankStatus;
@@ -29,6 +30,10 @@ public record JobProgress(
 
   public static final JobProgress NONE =
       new JobProgress(PartitionCounters.EMPTY, 0, List.of(), Map.of(), Map.of());
+
+  private static final String COUNT_IS_UNKNOWN =
+      "every rank that was heard from has finished, but none knew the rank count, so others may be"
+          + " missing; set WORLD_SIZE for the job, or give the count in the program";
 
   public static JobProgress of(PartitionCounters tally, Collection<SenderLedger> ledgers) {
     Map<Integer, List<SenderLedger>> byRank = new TreeMap<>();
@@ -68,11 +73,19 @@ public record JobProgress(
     long updatedMs =
         ranks.stream().mapToLong(RankStatus::updatedMs).max().orElse(tally.updatedMs());
     long ageMs = Math.max(0, nowMs - updatedMs);
-    JobState state = ageMs >= stallAfter.toMillis() ? JobState.STALLED : JobState.RUNNING;
+    JobState unfinished = ageMs >= stallAfter.toMillis() ? JobState.STALLED : JobState.RUNNING;
+    JobState state = unfinished;
     if (!ranks.isEmpty() && missing.isEmpty() && ranks.stream().allMatch(RankStatus::finished)) {
       state = JobState.COMPLETE;
     }
     int rankCount = Math.max(declaredRanks, heard.length());
+    Map<String, String> shown = metadata;
+    if (state == JobState.COMPLETE
+        && declaredRanks < rankCount
+        && metadata.containsKey(Fragment.UNKNOWN_RANK_COUNT)) {
+      state = unfinished;
+      shown = TextMaps.unite(metadata, Map.of(Fragment.WARNING, COUNT_IS_UNKNOWN));
+    }
     return new JobStatus(
         job,
         state,
@@ -83,6 +96,6 @@ public record JobProgress(
         updatedMs,
         ageMs,
         parameters,
-        metadata);
+        shown);
   }
 }

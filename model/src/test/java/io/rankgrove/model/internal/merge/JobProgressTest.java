@@ -35,6 +35,38 @@ class JobProgressTest {
   }
 
   @Test
+  void isNotCompleteWhileRecordersDoNotKnowTheRankCount() {
+    Map<String, String> unknown = Map.of(Fragment.UNKNOWN_RANK_COUNT, "true");
+    send(work().metadata(unknown), 0);
+    send(work().sequence(1).last(true), 0);
+    send(work().rank(1).metadata(unknown).last(true), 0);
+
+    assertThat(at(0).state()).isEqualTo(JobState.RUNNING);
+    assertThat(at(60_000).state()).isEqualTo(JobState.STALLED);
+    assertThat(at(0).warnings()).singleElement().asString().contains("none knew the rank count");
+
+    send(work().rank(2).rankCount(3).last(true), 0);
+    assertThat(at(0).state()).isEqualTo(JobState.COMPLETE);
+    assertThat(at(0).warnings()).isEmpty();
+  }
+
+  @Test
+  void doesNotTrustACountThatHasNoRoomForARankWithoutOne() {
+    send(work().rankCount(1).last(true), 0);
+    send(work().rank(1).metadata(Map.of(Fragment.UNKNOWN_RANK_COUNT, "true")).last(true), 0);
+
+    assertThat(at(0).state()).isEqualTo(JobState.RUNNING);
+  }
+
+  @Test
+  void completesWithTheRanksHeardFromIfSendersJustLeaveTheCountOut() {
+    send(work().last(true), 0);
+    send(work().rank(1).last(true), 0);
+
+    assertThat(at(0).state()).isEqualTo(JobState.COMPLETE);
+  }
+
+  @Test
   void stallsWhenNothingIsAppliedAndRunsAgainWhenSomethingIs() {
     send(work(), 1_000);
     send(work(), 50_000);
