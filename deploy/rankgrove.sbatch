@@ -32,7 +32,8 @@ until grep -q '^ *Log ' "$results/serve.out"; do
 done
 RANKGROVE_SERVER=$(awk '$1 == "HTTP" { print $2 }' "$results/serve.out")
 RANKGROVE_BOOTSTRAP=$(awk '$1 == "Kafka" { print $2 }' "$results/serve.out")
-RANKGROVE_JOB=$(basename "$1")-$SLURM_JOB_ID
+# With its run named, the recorders and the ingest below fill one job.
+RANKGROVE_JOB=$(basename "$1")-$SLURM_JOB_ID@batch
 export RANKGROVE_SERVER RANKGROVE_BOOTSTRAP RANKGROVE_JOB
 
 # To look on from a login node, source this file.

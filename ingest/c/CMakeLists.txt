@@ -28,7 +28,8 @@ endfunction()
 # Always shared: the program, the PMPI library and the Kokkos tool must find the same recorder.
 add_library(rankgrove SHARED
   src/avro.c src/deltas.c src/fragment.c src/notes.c src/patterns.c src/process.c src/ranges.c
-  src/recorder.c src/regions.c src/settings.c src/spool.c src/text.c src/tree.c src/writer.c)
+  src/recorder.c src/regions.c src/settings.c src/spool.c src/text.c src/tree.c src/writer.c
+  src/ancestry.c src/job_name.c src/launch.c src/runs.c)
 rankgrove_library(rankgrove rankgrove)
 target_compile_definitions(rankgrove PRIVATE _GNU_SOURCE)
 target_include_directories(rankgrove PUBLIC

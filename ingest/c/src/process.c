@@ -39,6 +39,9 @@ static void after_fork_in_parent(void) {
 
 /* The copy of the recorder has no thread, and its time and segment are the parent's. */
 static void after_fork_in_child(void) {
+  if (recorder && settings.identity.rank_count == 1) {
+    rg_run_settings_follow_parent(&settings.run);
+  }
   off = off || recorder;
   recorder = NULL;
   rg_own_tree = NULL;
@@ -121,7 +124,7 @@ static void change_rank(int rank, int rank_count) {
 void rankgrove_set_job(const char *job) {
   caller saved = lock_process();
   rg_identity wanted = settings.identity;
-  rg_identity_set_job(&wanted, rg_text_of(job));
+  rg_job_name_of(rg_text_of(job), wanted.job);
   change_identity(&wanted);
   unlock_process(saved);
 }

@@ -9,7 +9,7 @@
 /* The longest that a thread of the job waits for a file system that hangs. */
 enum { RG_PATIENCE_SECONDS = 10 };
 
-/* Every function but rg_recorder_new is called with the lock, which is never held during I/O. */
+/* Every function but rg_recorder_new is called with the lock, which is never held for the spool. */
 typedef struct {
   pthread_mutex_t *lock;
   const rg_settings *settings;

@@ -5,17 +5,17 @@
 #include <limits.h>
 
 #include "notes.h"
-
-enum { RG_MAX_JOB_UNITS = 200 };
+#include "runs.h"
 
 typedef struct {
-  char job[3 * RG_MAX_JOB_UNITS + 1];
+  rg_job_name job; /* The writer's copy has the run too. */
   int rank;
   int rank_count; /* 0 if unknown. */
 } rg_identity;
 
 typedef struct {
   rg_identity identity;
+  rg_run_settings run;
   rg_notes parameters, metadata;
   char spool_directory[PATH_MAX];
   int64_t interval_ns;
@@ -23,8 +23,5 @@ typedef struct {
 } rg_settings;
 
 void rg_settings_from_environment(rg_settings *settings);
-
-/* Takes any text, and makes an allowed name of it. */
-void rg_identity_set_job(rg_identity *identity, rg_text job);
 
 #endif

@@ -14,6 +14,8 @@ enum { FINISH_TRIES = 10, FINISH_PAUSE_MS = 100 };
 static void take_identity(rg_writer *writer, const rg_settings *settings) {
   rg_sender *sender = &writer->sender;
   sender->identity = settings->identity;
+  rg_run_claim(&settings->run, sender->identity.job, sender->identity.rank,
+               sender->identity.rank_count);
   gethostname(sender->host, sizeof sender->host - 1);
   sender->clock_to_epoch_ns = rg_clock_ns(CLOCK_REALTIME) - rg_now_ns();
   /* The time and the process stay if the kernel has no random bytes yet. */
@@ -27,6 +29,21 @@ static void take_identity(rg_writer *writer, const rg_settings *settings) {
   writer->has_identity = true;
 }
 
+/* A block of the metadata's map, which the program's own entries continue. */
+static void encode_reserved_metadata(const rg_sender *sender, rg_buffer *out) {
+  char started_ms[24];
+  snprintf(started_ms, sizeof started_ms, "%" PRId64,
+           (sender->started_ns + sender->clock_to_epoch_ns) / RG_NS_PER_MS);
+  bool is_count_unknown = sender->identity.rank_count == 0;
+  rg_avro_long(out, 1 + is_count_unknown);
+  rg_avro_string(out, rg_text_of("rankgrove.started"));
+  rg_avro_string(out, rg_text_of(started_ms));
+  if (is_count_unknown) {
+    rg_avro_string(out, rg_text_of("rankgrove.unknown_rank_count"));
+    rg_avro_string(out, rg_text_of("true"));
+  }
+}
+
 void rg_writer_take_settings(rg_writer *writer, const rg_settings *settings) {
   if (!writer->has_identity) {
     take_identity(writer, settings);
@@ -34,6 +51,7 @@ void rg_writer_take_settings(rg_writer *writer, const rg_settings *settings) {
   rg_buffer *notes = &writer->sender.notes;
   notes->size = 0;
   rg_notes_encode(&settings->parameters, notes);
+  encode_reserved_metadata(&writer->sender, notes);
   rg_notes_encode(&settings->metadata, notes);
   rg_buffer_keep(notes, 0);
 }

@@ -21,7 +21,7 @@ LOADER = """
 
 class ProcessesTest(RecorderTest):
     def assert_one_life(self, job):
-        self.assertEqual(len(job.count("source")), 1)
+        self.assertEqual((len(job.count("job")), len(job.count("source"))), (1, 1))
         self.assertEqual([f["thread"] for f in job.fragments if f["last"]], [0])
         self.assertEqual(list(self.temporary.glob("rankgrove-*")), [])
 
@@ -40,7 +40,8 @@ class ProcessesTest(RecorderTest):
                 job = self.spooled()
                 self.assertEqual(job.laps(thread=0), {"train": 1, "train/load": 1})
                 self.assertEqual(job.laps(), {"train": 1, "train/load": 3})
-                self.assertEqual({(f["job"], f["rank"]) for f in job.fragments}, {("named", 3)})
+                ((name, rank),) = {(f["job"], f["rank"]) for f in job.fragments}
+                self.assertEqual((name.partition("@")[0], rank), ("named", 3))
                 self.assert_one_life(job)
 
     def test_later_workers_continue_the_threads_of_earlier_ones(self):
@@ -98,6 +99,7 @@ class ProcessesTest(RecorderTest):
         job = self.spooled()
         finished = sorted((f["rank"], f["rankCount"]) for f in job.fragments if f["last"])
         self.assertEqual(finished, [(0, 3), (1, 3), (2, 3)])
+        self.assertEqual(len(job.count("job")), 1)
         self.assertEqual((len(job.count("source")), set(job.count("thread"))), (3, {0}))
 
     def test_the_rank_sends_what_its_workers_could_not(self):

@@ -142,7 +142,7 @@ class RegionsTest(RecorderTest):
         job = self.finish()
         with region("after the end"):
             pass
-        sent = {(f["job"], label) for f in job.fragments for label in paths(f)}
+        sent = {(f["job"].partition("@")[0], label) for f in job.fragments for label in paths(f)}
         self.assertEqual(sent, {("heat", "first"), ("other", "second")})
         self.assertEqual((len(job.count("source")), job.count("last")[True]), (2, 2))
 

@@ -28,16 +28,6 @@ class SettingsTest(RecorderTest):
             with self.subTest(job), mock.patch("sys.argv", [program]):
                 self.assertEqual(Settings.find(environment).job, job)
 
-    def test_the_first_sensible_variable_gives_the_rank_and_the_count(self):
-        for environment, expected in [
-            ({}, (0, 0)),
-            ({"SLURM_PROCID": "1", "RANK": "5", "SLURM_NTASKS": "2", "PMI_SIZE": "8"}, (5, 8)),
-            ({"RANK": "-1", "PMIX_RANK": " 3 ", "WORLD_SIZE": "3"}, (3, 0)),
-        ]:
-            with self.subTest(environment):
-                found = Settings.find(environment)
-                self.assertEqual((found.rank, found.rank_count), expected)
-
     def test_wrong_variables_are_warnings(self):
         with self.assertLogs("rankgrove") as logs:
             found = Settings.find({"RANKGROVE_INTERVAL": "1e-9", "RANKGROVE_PARAMS": "n = 2,fine,"})
@@ -57,14 +47,17 @@ class SettingsTest(RecorderTest):
 
     def test_every_field_of_a_fragment_is_where_the_schema_says(self):
         os.environ.update(RANKGROVE_PARAMS="n=20,mesh=coarse", WORLD_SIZE="100000")
+        os.environ["RANKGROVE_RUN"] = "first"
         before_ns = time.time_ns()
         rankgrove.start("hëat", rank=70_000, parameters={"mesh": "fine"}, metadata={"try": 2})
         with rankgrove.region("main"):
             first, last = self.finish().fragments
         inclusive, exclusive = first.pop("columns")
         self.assertTrue(before_ns <= first["startNs"] < first["endNs"] == last["startNs"])
+        started_ms = int(first["metadata"].pop("rankgrove.started"))
+        self.assertEqual(started_ms, first["startNs"] // 10**6)
         expected = {
-            "job": "hëat",
+            "job": "hëat@first",
             "rank": 70_000,
             "thread": 0,
             "rankCount": 100_000,

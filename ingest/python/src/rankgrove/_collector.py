@@ -85,7 +85,10 @@ class Collector:
         return self._streams[tree]
 
     def _heading(self, stream: _Stream, epoch_ns: int) -> Heading:
-        parameters, metadata = self._settings.parameters, self._settings.metadata
+        parameters = self._settings.parameters
+        metadata = {**self._settings.metadata, "rankgrove.started": str(self._start_ns // 10**6)}
+        if self._settings.rank_count == 0:
+            metadata["rankgrove.unknown_rank_count"] = "true"
         if stream.sequence > 0 or stream.sender.thread > 0:
             parameters, metadata = {}, {}
         stream.sequence += 1

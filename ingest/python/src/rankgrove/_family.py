@@ -22,6 +22,8 @@ class Family(NamedTuple):
     """One life of a rank."""
 
     source: str
+    process: str
+    """The id of the rank's own process."""
     host: str
     scratch: str
     found: Settings
@@ -30,13 +32,17 @@ class Family(NamedTuple):
     """What that process records with, or None if it does not yet."""
 
     @staticmethod
-    def found_by(source: str, found: Settings, chosen: Settings | None) -> Family:
-        host = socket.gethostname()
-        return Family(source, host, scratch_of(source), _brief(found), chosen and _brief(chosen))
+    def found_by(source: str, process: str, found: Settings, chosen: Settings | None) -> Family:
+        host, scratch = socket.gethostname(), scratch_of(source)
+        return Family(source, process, host, scratch, _brief(found), chosen and _brief(chosen))
 
     def defaults(self, found: Settings) -> Settings:
         """The parent's choices, except where the child's environment differs from the parent's."""
+        if found.rank_count == 1 or (found.rank, found.rank_count) == (self.found.rank, 0):
+            # The parent may have its rank or the count from a library that the child has not set up.
+            found = found._replace(rank=self.found.rank, rank_count=self.found.rank_count)
         choices: dict[str, Any] = (self.chosen or self.found)._asdict()
+        del choices["run"]
         unchanged = (name for name in choices if getattr(found, name) == getattr(self.found, name))
         settings = found._replace(**{name: choices[name] for name in unchanged})
         fits = settings.rank_count > settings.rank
@@ -44,7 +50,23 @@ class Family(NamedTuple):
 
     def includes(self, settings: Settings) -> bool:
         own = self.chosen or self.found
-        return (settings.job, settings.rank, socket.gethostname()) == (own.job, own.rank, self.host)
+        return (
+            self._shares_job(settings)
+            and (settings.rank, socket.gethostname()) == (own.rank, self.host)
+            and (self.chosen is not None or settings.rank_count == own.rank_count)
+        )
+
+    def run_of(self, settings: Settings) -> str:
+        """The workers and the ranks that a recording process starts are in its run."""
+        return self.chosen.run if self.chosen and self._shares_job(settings) else ""
+
+    def _shares_job(self, settings: Settings) -> bool:
+        own = self.chosen or self.found
+        return (
+            settings.job == own.job
+            and settings.launch_id in ("", own.launch_id)
+            and settings.run in ("", own.run)
+        )
 
 
 def new_source() -> str:
@@ -60,8 +82,10 @@ def inherited() -> Family | None:
     """The parent's family. None if there is no such parent, or one of another release."""
     try:
         text = getattr(current_process(), _ATTRIBUTE, _text_at_import)
-        source, host, scratch, found, chosen = json.loads(text)
-        return Family(source, host, scratch, Settings(*found), chosen and Settings(*chosen))
+        source, process, host, scratch, found, chosen = json.loads(text)
+        return Family(
+            source, process, host, scratch, Settings(*found), chosen and Settings(*chosen)
+        )
     except (ValueError, TypeError):
         return None
 

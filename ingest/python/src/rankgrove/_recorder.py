@@ -8,12 +8,13 @@ import threading
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from . import _family, _hooks, _place
+from . import _ancestry, _family, _hooks, _place, _runs
 from ._avro import Sender
 from ._collector import Collector
 from ._family import Family
 from ._flusher import Flusher, Sink
 from ._http import HttpSink
+from ._launch import Surroundings
 from ._scratch import Scratch
 from ._settings import Settings, split_list
 from ._spool import SpoolSink
@@ -31,7 +32,7 @@ class _Recorder:
         self.is_worker = is_worker
         self.trees = Trees(settings.ranges)
         self.stopped = False
-        job, rank, spool = settings.job, settings.rank, settings.spool
+        job, rank, spool = settings.full_job(), settings.rank, settings.spool
         sender = Sender(job, rank, settings.rank_count, family.host, family.source, 0)
         scratch = Scratch(family.scratch)
         collector = Collector(self.trees, settings, sender, scratch if is_worker else None)
@@ -53,6 +54,9 @@ _recorder: _Recorder | None = None
 
 # Drawn ahead, since workers may need it before this process records.
 _next_source = _family.new_source()
+
+# Read ahead, since a forked child needs its parent's.
+_process = _ancestry.own_id()
 
 
 def start(
@@ -89,8 +93,8 @@ def start(
     with _lock:
         parent, found = _family.inherited(), Settings.find(os.environ)
         settings = parent.defaults(found) if parent else found
-        if rank is not None and settings.rank_count <= rank:
-            settings = settings._replace(rank_count=Settings.find(os.environ, rank).rank_count)
+        if rank is not None and settings.rank_count <= max(rank, 1):
+            settings = settings._replace(rank_count=Surroundings(os.environ).rank_count_for(rank))
         settings = settings._replace(
             parameters={**settings.parameters, **_texts(parameters or {})},
             ranges=list(dict.fromkeys(settings.ranges + more_ranges)),
@@ -99,14 +103,17 @@ def start(
         if settings.spool:
             settings = settings._replace(spool=os.path.abspath(os.path.expanduser(settings.spool)))
         settings.check()
-        if _recorder and not _recorder.stopped and _recorder.settings == settings:
-            return
+        if _recorder and not _recorder.stopped:
+            running = _recorder.settings
+            if running == settings._replace(run=settings.run or running.run):
+                return
         stop()
         # A launcher that does not record is no rank, so the child that it calls 0 is no worker.
         if parent and parent.includes(settings) and (parent.chosen or rank is None):
-            _recorder = _Recorder(settings, parent, is_worker=True)
+            _recorder = _Recorder(_with_run(settings, parent, True), parent, is_worker=True)
         else:
-            family = Family.found_by(_next_source, found, settings)
+            settings = _with_run(settings, parent, False)
+            family = Family.found_by(_next_source, _process, found, settings)
             _recorder = _Recorder(settings, family, is_worker=False)
             _next_source = _family.new_source()
         _place.this_thread = _place.ThreadState()
@@ -128,11 +135,12 @@ def stop() -> None:
 
 
 def job() -> str:
-    """The name of the job that this process records, or would record."""
+    """The job that this process records, or would record, as NAME@RUN."""
     if _recorder:
-        return _recorder.settings.job
+        return _recorder.settings.full_job()
     parent, found = _family.inherited(), Settings.find(os.environ)
-    return (parent.defaults(found) if parent else found).job
+    settings = parent.defaults(found) if parent else found
+    return _with_run(settings, parent, bool(parent and parent.includes(settings))).full_job()
 
 
 def own_tree() -> Tree:
@@ -148,6 +156,14 @@ def own_tree() -> Tree:
     return _place.this_thread.take(_recorder.trees)
 
 
+def _with_run(settings: Settings, parent: Family | None, is_worker: bool) -> Settings:
+    run = settings.run or (parent.run_of(settings) if parent else "")
+    if not run and "@" not in settings.job:
+        life = (parent.process, parent.source) if parent and is_worker else (_process, _next_source)
+        run = _runs.claim(settings.job, settings.rank, settings.rank_count, *life)
+    return settings._replace(run=run)
+
+
 def _texts(values: Mapping[str, object]) -> dict[str, str]:
     return {str(name): str(value) for name, value in values.items()}
 
@@ -158,13 +174,14 @@ def _family_of_children() -> Family:
     parent, found = _family.inherited(), Settings.find(os.environ)
     if parent and parent.includes(parent.defaults(found)):
         return parent
-    return Family.found_by(_next_source, found, None)
+    return Family.found_by(_next_source, _process, found, None)
 
 
 def _after_fork() -> None:
     """The child forgets the parent's recorder. Its first region starts one of its own."""
-    global _lock, _recorder, _next_source
+    global _lock, _recorder, _next_source, _process
     _family.adopt(_family_of_children())
+    _process = _ancestry.own_id()
     _lock = threading.RLock()
     _recorder = None
     _next_source = _family.new_source()

@@ -1,4 +1,4 @@
-"""A recorder's settings, and what launchers and schedulers say about them."""
+"""A recorder's settings, and what the environment says about them."""
 
 from __future__ import annotations
 
@@ -6,36 +6,25 @@ import math
 import os
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
+from ._launch import Surroundings
 from ._log import warn_once
 
-_RANKS = (
-    "RANK",
-    "OMPI_COMM_WORLD_RANK",
-    "PMIX_RANK",
-    "PMI_RANK",
-    "PALS_RANKID",
-    "FLUX_TASK_RANK",
-    "SLURM_PROCID",
-)
-_RANK_COUNTS = (
-    "WORLD_SIZE",
-    "OMPI_COMM_WORLD_SIZE",
-    "PMI_SIZE",
-    "FLUX_JOB_SIZE",
-    "SLURM_STEP_NUM_TASKS",
-    "SLURM_NTASKS",
-)
-_JOB_IDS = ("FLUX_JOB_ID", "SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID")
 _MAX_JOB_LENGTH = 200
+_MAX_RUN_LENGTH = 64
+
+# Leaves room for any run that a recorder makes up, so that all runs have one name.
+_MAX_NAME_LENGTH = 180
+
 _MAX_NOTES_BYTES = 64 * 1024
 _MAX_SECONDS = 365 * 86_400
 
 
 class Settings(NamedTuple):
     job: str
+    """NAME, unless the user gave NAME@RUN."""
     rank: int
     rank_count: int
     server: str
@@ -45,30 +34,20 @@ class Settings(NamedTuple):
     parameters: dict[str, str]
     metadata: dict[str, str]
     ranges: list[str]
+    run: str
+    """Empty until it is given or claimed."""
+    launch_id: str
 
     @staticmethod
-    def find(environment: Mapping[str, str], rank: int | None = None) -> Settings:
+    def find(environment: Mapping[str, str]) -> Settings:
         """What the environment says. A value that makes no sense is a warning, never an error."""
-
-        def values(*names: str) -> Iterator[str]:
-            return filter(None, (environment.get(name, "").strip() for name in names))
-
-        def first(*names: str) -> str:
-            return next(values(*names), "")
-
-        def numbers(names: tuple[str, ...]) -> Iterator[int]:
-            return (int(text) for text in values(*names) if re.fullmatch("[0-9]{1,9}", text))
-
-        own_rank = next(numbers(_RANKS), 0) if rank is None else rank
-        job_id = first(*_JOB_IDS)
-        # Open MPI's mpirun starts the ranks of its own node outside the step of the others.
-        step = "" if first("OMPI_COMM_WORLD_RANK") else first("SLURM_STEP_ID")
-        run = (job_id and "-" + job_id) + (step and "." + step)
+        surroundings = Surroundings(environment)
+        launch, first = surroundings.launch(), surroundings.text
+        default_name = (_program() + surroundings.scheduler_suffix()).replace("@", "_")
         return Settings(
-            job=_job_name(first("RANKGROVE_JOB") or _program() + run),
-            rank=own_rank,
-            # A count that has no room for the rank belongs to some enclosing launch.
-            rank_count=next((count for count in numbers(_RANK_COUNTS) if count > own_rank), 0),
+            job=_job_name(first("RANKGROVE_JOB") or default_name),
+            rank=launch.rank,
+            rank_count=launch.rank_count if launch.has_rank else 1,
             server=first("RANKGROVE_SERVER"),
             spool=first("RANKGROVE_SPOOL"),
             interval=_interval(first("RANKGROVE_INTERVAL") or "1"),
@@ -76,7 +55,15 @@ class Settings(NamedTuple):
             parameters=_parameters(first("RANKGROVE_PARAMS")),
             metadata={},
             ranges=split_list(first("RANKGROVE_RANGES")),
+            run=_run_name(first("RANKGROVE_RUN")),
+            launch_id="" if launch.rank_count == 1 else launch.id,
         )
+
+    def full_job(self) -> str:
+        if "@" in self.job:
+            return self.job
+        room = min(_MAX_NAME_LENGTH, _MAX_JOB_LENGTH - 1 - len(self.run.encode("utf-16-le")) // 2)
+        return f"{cut(self.job, room)}@{self.run}"
 
     def check(self) -> None:
         if self.job != _job_name(self.job):
@@ -119,6 +106,11 @@ def _job_name(text: str) -> str:
     name = re.sub(r"[/\\\x00-\x1f\x7f-\x9f]", "_", text.strip())
     name = cut(name, _MAX_JOB_LENGTH).strip()
     return name if name.strip(".") else "job"
+
+
+def _run_name(text: str) -> str:
+    run = cut(re.sub(r"[@*?#/\\\x00-\x20\x7f-\x9f]", "_", text), _MAX_RUN_LENGTH)
+    return "prev_" if run == "prev" else run
 
 
 def _interval(text: str) -> float:

@@ -49,7 +49,7 @@ public final class ChildProcess implements AutoCloseable {
     return new ChildProcess(commandOfMain(main, arguments));
   }
 
-  static ProcessBuilder commandOfMain(Class<?> main, Object... arguments) {
+  public static ProcessBuilder commandOfMain(Class<?> main, Object... arguments) {
     List<String> words = java();
     String classes = JAR + File.pathSeparator + HOME.resolve("cli/target/test-classes");
     words.addAll(List.of("-cp", classes, main.getName()));

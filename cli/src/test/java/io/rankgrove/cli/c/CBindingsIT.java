@@ -23,11 +23,13 @@ class CBindingsIT extends CJobCase {
   void dropsTheTrailingBlanksOfFortran() throws IOException {
     CBuild.assumeInstalled("gfortran");
     environment.put("RANKGROVE_INTERVAL", "600");
+    environment.put("RANKGROVE_RUN", "first");
     run(CBuild.program("fortran_regions"));
     Fragment first = spool().fragments().get(0);
 
-    assertThat(List.of(first.job(), first.rank(), first.parameters(), first.metadata()))
-        .containsExactly("from Fortran", 1, Map.of("n", "3"), Map.of("language", "Fortran"));
+    assertThat(List.of(first.job(), first.rank(), first.parameters()))
+        .containsExactly("from Fortran@first", 1, Map.of("n", "3"));
+    assertThat(first.metadata()).containsEntry("language", "Fortran");
     assertThat(first.shape().levels()).isEqualTo(2);
     assertThat(spool().tracks()).extracting(Track::category).containsExactly("step");
     assertThat(spool().tracks().get(0).size()).isEqualTo(3);

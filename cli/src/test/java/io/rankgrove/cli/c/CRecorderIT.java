@@ -52,9 +52,8 @@ class CRecorderIT extends CJobCase {
             "SLURM_STEP_ID", "0",
             "RANK", "two",
             "PMI_RANK", " 6 ",
-            "SLURM_PROCID", "0",
-            "WORLD_SIZE", "6",
-            "SLURM_NTASKS", "8",
+            "PMI_SIZE", "8",
+            "RANKGROVE_RUN", "first",
             "RANKGROVE_PARAMS", " n = 20, mesh=a=b,,oops",
             "RANKGROVE_INTERVAL", "1s",
             "RANKGROVE_SPOOL", "not/there/yet"));
@@ -64,29 +63,22 @@ class CRecorderIT extends CJobCase {
 
     Fragment last = SpoolContents.read(directory.resolve("not/there/yet")).lastFragment();
     assertThat(List.of(last.job(), last.rank(), last.rankCount(), last.parameters()))
-        .containsExactly("scenarios-4711.0", 6, 8, Map.of("n", "20", "mesh", "a=b"));
-  }
-
-  @Test
-  void leavesTheStepOutOfItsNameUnderOpenMpisLauncher() throws IOException {
-    environment.clear();
-    environment.putAll(
-        Map.of("SLURM_JOB_ID", "4711", "SLURM_STEP_ID", "0", "OMPI_COMM_WORLD_RANK", "9"));
-    play("steps");
-
-    assertThat(spool().lastFragment().job()).isEqualTo("scenarios-4711");
+        .containsExactly("scenarios-4711.0@first", 6, 8, Map.of("n", "20", "mesh", "a=b"));
   }
 
   @Test
   void prefersWhatTheProgramSets() throws IOException {
-    environment.putAll(Map.of("RANK", "2", "RANKGROVE_PARAMS", "n=20,mesh=fine"));
+    environment.putAll(
+        Map.of("RANK", "2", "RANKGROVE_RUN", "first", "RANKGROVE_PARAMS", "n=20,mesh=fine"));
     assertThat(play("settings").err()).contains("ignoring rank 5 of 3").hasLineCount(1);
 
     Fragment last = spool().lastFragment();
     assertThat(List.of(last.job(), last.rank(), last.rankCount(), last.last()))
-        .containsExactly("given_name", 1, 3, true);
+        .containsExactly("given_name@first", 1, 3, true);
     assertThat(last.parameters()).isEqualTo(Map.of("n", "30", "mesh", "fine"));
-    assertThat(last.metadata()).isEqualTo(Map.of("commit", "abc"));
+    assertThat(last.metadata())
+        .containsOnlyKeys("commit", "rankgrove.started")
+        .containsEntry("commit", "abc");
     assertThat(spool().fragments()).allMatch(fragment -> fragment.shape().size() <= 1);
   }
 

@@ -22,7 +22,7 @@ class SlurmIT {
   private static final String SRUN =
       """
       #!/bin/sh
-      export SLURM_STEP_NUM_TASKS=2
+      export SLURM_STEP_ID=0 SLURM_STEP_NUM_TASKS=2
       while :; do
         case $1 in
           --ntasks=1) SLURM_STEP_NUM_TASKS=1 ;;

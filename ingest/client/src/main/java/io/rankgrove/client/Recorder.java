@@ -2,6 +2,7 @@ package io.rankgrove.client;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rankgrove.client.internal.launch.JobIdentity;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Fragment;
 import java.time.Duration;
@@ -56,7 +57,7 @@ public final class Recorder implements AutoCloseable {
     return new Builder();
   }
 
-  /** The job's name, as given or as found in the environment. */
+  /** The job as NAME@RUN, which names this run and no other wherever a job is named. */
   public String job() {
     return job;
   }
@@ -119,19 +120,20 @@ public final class Recorder implements AutoCloseable {
 
   /** Settings of a recorder. Those that are not given come from the environment. */
   public static final class Builder {
-    private final Launch launch = Launch.ofThisProcess();
-    private final Map<String, String> parameters = launch.parameters();
-    private final List<String> ranges = new ArrayList<>(launch.ranges());
+    private final RecorderVariables variables = new RecorderVariables(System.getenv());
+    private final Map<String, String> parameters = variables.parameters();
+    private final List<String> ranges = new ArrayList<>(variables.ranges());
     private final Map<String, String> metadata = new HashMap<>();
     private @Nullable String job;
     private @Nullable Integer rank;
     private @Nullable Integer rankCount;
-    private Duration flushInterval = launch.flushInterval();
+    private Duration flushInterval = variables.flushInterval();
     private Duration closeTimeout = Duration.ofSeconds(10);
     private LongSupplier clock = System::nanoTime;
 
     private Builder() {}
 
+    /** The NAME, to which the run is added. A name that has an {@code @} is taken as it is. */
     public Builder job(String job) {
       this.job = job;
       return this;
@@ -142,7 +144,7 @@ public final class Recorder implements AutoCloseable {
       return this;
     }
 
-    /** The job's number of ranks, from which missing ones are known; 0 if unknown. */
+    /** The job's number of ranks, without which it is never complete; 0 if unknown. */
     public Builder rankCount(int rankCount) {
       this.rankCount = rankCount;
       return this;
@@ -204,7 +206,7 @@ public final class Recorder implements AutoCloseable {
      * @throws BadInputException as the other method does
      */
     public Recorder start() {
-      FragmentSink own = launch.sink();
+      FragmentSink own = variables.sink();
       return start(own, own::close);
     }
 
@@ -215,15 +217,25 @@ public final class Recorder implements AutoCloseable {
     }
 
     private Fragment template() {
-      int ownRank = rank != null ? rank : launch.rank();
-      long nowNs = ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now());
-      return Fragment.builder(job != null ? job : launch.job(), UUID.randomUUID().toString(), 0)
+      JobIdentity found = JobIdentity.ofThisProcess();
+      int ownRank = rank != null ? rank : found.rank();
+      int foundCount = rank != null ? found.rankCountFor(rank) : found.rankCount();
+      int count = rankCount != null ? rankCount : foundCount;
+      String ownJob = found.claimJob(job != null ? job : found.name(), ownRank, count);
+      Instant now = Instant.now();
+      long nowNs = ChronoUnit.NANOS.between(Instant.EPOCH, now);
+      Map<String, String> allMetadata = new HashMap<>(metadata);
+      allMetadata.put("rankgrove.started", Long.toString(now.toEpochMilli()));
+      if (count == 0) {
+        allMetadata.put(Fragment.UNKNOWN_RANK_COUNT, "true");
+      }
+      return Fragment.builder(ownJob, UUID.randomUUID().toString(), 0)
           .rank(ownRank)
-          .rankCount(rankCount != null ? rankCount : launch.rankCount(ownRank))
-          .host(Launch.host())
+          .rankCount(count)
+          .host(JobIdentity.host())
           .span(nowNs, nowNs)
           .parameters(parameters)
-          .metadata(metadata)
+          .metadata(allMetadata)
           .build();
     }
 

@@ -47,7 +47,8 @@ class SinksTest {
   @Test
   void aSpoolThatCannotBeWrittenFailsByNameAndRecovers() throws IOException {
     Path blocker = Files.createFile(directory.resolve("spool"));
-    try (FragmentSink sink = new Launch(Map.of("RANKGROVE_SPOOL", blocker.toString()), "").sink()) {
+    try (FragmentSink sink =
+        new RecorderVariables(Map.of("RANKGROVE_SPOOL", blocker.toString())).sink()) {
       assertThatThrownBy(() -> sink.send(FRAGMENT).join())
           .hasMessageContaining("spool directory " + blocker + " cannot be written");
       Files.delete(blocker);
@@ -74,7 +75,8 @@ class SinksTest {
 
   @Test
   void aWrongAddressInTheEnvironmentFailsTheSendingAndNotTheStart() {
-    try (FragmentSink sink = new Launch(Map.of("RANKGROVE_SERVER", "not an address"), "").sink()) {
+    try (FragmentSink sink =
+        new RecorderVariables(Map.of("RANKGROVE_SERVER", "not an address")).sink()) {
       assertThatThrownBy(() -> sink.send(FRAGMENT).join())
           .hasMessageContaining("is not an address like");
     }
@@ -85,7 +87,7 @@ class SinksTest {
     Path empty = Files.createFile(directory.resolve("ca.pem"));
     Map<String, String> variables =
         Map.of("RANKGROVE_SERVER", "not an address", "RANKGROVE_TLS_CA", empty.toString());
-    try (FragmentSink sink = new Launch(variables, "").sink()) {
+    try (FragmentSink sink = new RecorderVariables(variables).sink()) {
       assertThatThrownBy(() -> sink.send(FRAGMENT).join())
           .hasMessageContaining("RANKGROVE_TLS_CA, " + empty);
     }
@@ -112,15 +114,14 @@ class SinksTest {
     String address = "127.0.0.1:" + server.getAddress().getPort();
     Path token = directory.resolve("token");
     try (FragmentSink with =
-            new Launch(
+            new RecorderVariables(
                     Map.of(
                         "RANKGROVE_SERVER",
                         address,
                         "RANKGROVE_TOKEN_FILE",
                         token.toString(),
                         "RANKGROVE_TOKEN",
-                        "other"),
-                    "")
+                        "other"))
                 .sink();
         FragmentSink foreign = FragmentSink.http(address, "other");
         FragmentSink without = FragmentSink.http(address, null)) {

@@ -1,9 +1,9 @@
 package io.rankgrove.client;
 
+import static java.util.function.Predicate.not;
+
 import io.rankgrove.client.internal.ServerUrl;
-import io.rankgrove.model.JobNames;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -12,76 +12,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What launchers, schedulers and users tell a process about its job through the environment.
- *
- * @param command the main class or jar, followed by its arguments
- */
-record Launch(Map<String, String> environment, String command) {
-  private static final List<String> RANKS =
-      List.of(
-          "RANK",
-          "OMPI_COMM_WORLD_RANK",
-          "PMIX_RANK",
-          "PMI_RANK",
-          "PALS_RANKID",
-          "FLUX_TASK_RANK",
-          "SLURM_PROCID");
-  private static final List<String> RANK_COUNTS =
-      List.of(
-          "WORLD_SIZE",
-          "OMPI_COMM_WORLD_SIZE",
-          "PMI_SIZE",
-          "FLUX_JOB_SIZE",
-          "SLURM_STEP_NUM_TASKS",
-          "SLURM_NTASKS");
-  private static final List<String> JOB_IDS =
-      List.of("FLUX_JOB_ID", "SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID");
-  private static final Pattern PROGRAM_FILE = Pattern.compile("([^/\\\\\\s]+)\\.(jar|java)(\\s|$)");
+/** What users tell a recorder through the environment, besides its job and rank. */
+record RecorderVariables(Map<String, String> environment) {
   private static final Pattern DECIMAL = Pattern.compile("(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?");
-  private static final Path KERNEL_HOST_NAME = Path.of("/proc/sys/kernel/hostname");
-
-  static Launch ofThisProcess() {
-    return new Launch(System.getenv(), System.getProperty("sun.java.command", ""));
-  }
-
-  /** On Linux the kernel is asked, since a name server that is slow would hold up the job. */
-  static String host() {
-    try {
-      return Files.isReadable(KERNEL_HOST_NAME)
-          ? Files.readString(KERNEL_HOST_NAME).strip()
-          : InetAddress.getLocalHost().getHostName();
-    } catch (IOException e) {
-      return "";
-    }
-  }
-
-  /** Such as {@code Solver-4711.0}: the program, then the scheduler's job and step. */
-  String job() {
-    // Open MPI's mpirun starts the ranks of its own node outside the step that the others are in.
-    Optional<String> step =
-        value("OMPI_COMM_WORLD_RANK").isPresent() ? Optional.empty() : value("SLURM_STEP_ID");
-    String run =
-        values(JOB_IDS).findFirst().map(id -> "-" + id).orElse("")
-            + step.map(id -> "." + id).orElse("");
-    return JobNames.from(value("RANKGROVE_JOB").orElse(program() + run));
-  }
-
-  int rank() {
-    return numbers(RANKS).findFirst().orElse(0);
-  }
-
-  /** 0 if unknown. A count that has no room for the rank belongs to some enclosing launch. */
-  int rankCount(int rank) {
-    return numbers(RANK_COUNTS).filter(count -> count > rank).findFirst().orElse(0);
-  }
 
   /** From {@code n=20,mesh=fine}. */
   Map<String, String> parameters() {
@@ -171,27 +109,8 @@ record Launch(Map<String, String> environment, String command) {
   }
 
   private Optional<String> value(String name) {
-    return values(List.of(name)).findFirst();
-  }
-
-  private String program() {
-    String first = command.strip().split("\\s", 2)[0];
-    Matcher file = PROGRAM_FILE.matcher(command);
-    boolean isClass = first.matches("[\\w$.]+(/[\\w$.]+)?") && !first.endsWith(".jar");
-    // A program run from its source file has that file as the launcher's first argument.
-    if ((!isClass || first.startsWith("jdk.compiler/")) && file.find()) {
-      return file.group(1);
-    }
-    return first.isEmpty() ? "java" : first.replaceFirst(".*[./]", "");
-  }
-
-  private IntStream numbers(List<String> names) {
-    return values(names).filter(text -> text.matches("\\d{1,9}")).mapToInt(Integer::parseInt);
-  }
-
-  private Stream<String> values(List<String> names) {
-    return names.stream()
-        .map(name -> environment.getOrDefault(name, "").strip())
-        .filter(value -> !value.isEmpty());
+    return Optional.ofNullable(environment.get(name))
+        .map(String::strip)
+        .filter(not(String::isEmpty));
   }
 }
