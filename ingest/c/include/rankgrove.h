@@ -38,7 +38,10 @@ RANKGROVE_API rankgrove_place rankgrove_here(void);
  */
 RANKGROVE_API void rankgrove_attach(rankgrove_place place);
 
-/* These two override the environment and MPI. Call them before the first region. */
+/*
+ * These two override the environment and MPI. Call them before the first region. The run is added
+ * to the job's name, unless that has an @.
+ */
 RANKGROVE_API void rankgrove_set_job(const char *job);
 RANKGROVE_API void rankgrove_set_rank(int rank, int rank_count /* 0 if unknown */);
 

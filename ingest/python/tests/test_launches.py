@@ -4,6 +4,8 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
+from unittest import mock
 
 import rankgrove
 from support import RecorderTest
@@ -18,8 +20,8 @@ LIGHTNING = """
         if "LOCAL_RANK" not in os.environ:
             os.environ.update(NODE_RANK="0", LOCAL_RANK="0", WORLD_SIZE="4")
             for rank in "123":
-                environment = {**os.environ, "LOCAL_RANK": rank}
-                children.append(subprocess.Popen([sys.executable, "-S", *sys.argv], env=environment))
+                given = {**os.environ, "LOCAL_RANK": rank}
+                children.append(subprocess.Popen([sys.executable, "-S", *sys.argv], env=given))
         if (loader := os.fork()) == 0:
             with rankgrove.region("load"):
                 sys.exit()
@@ -148,6 +150,24 @@ class LaunchesTest(RecorderTest):
                     subprocess.run([sys.executable, "-S", *sys.argv], env={**os.environ, **launch})
         """)
         self.assertEqual(sorted(self.finished().values()), [[(0, 1)], [(0, 2), (1, 2)]])
+
+    def test_a_library_that_is_set_up_tells_what_the_environment_does_not(self):
+        torch = SimpleNamespace(
+            is_initialized=lambda: True, get_rank=lambda: 2, get_world_size=lambda: 3
+        )
+        with mock.patch.dict(sys.modules, {"torch.distributed": torch}):
+            rankgrove.start()
+        rankgrove.stop()
+        os.environ.update(PALS_APID="a", PALS_RANKID="1")
+        mpi = SimpleNamespace(
+            Is_initialized=lambda: True,
+            Is_finalized=lambda: False,
+            COMM_WORLD=SimpleNamespace(Get_rank=lambda: 1, Get_size=lambda: 8),
+        )
+        with mock.patch.dict(sys.modules, {"mpi4py.MPI": mpi}):
+            rankgrove.start()
+        rankgrove.stop()
+        self.assertEqual(sorted(self.finished().values()), [[(1, 8)], [(2, 3)]])
 
     def test_a_long_name_leaves_room_for_the_run(self):
         rankgrove.start("x" * 200)

@@ -39,7 +39,7 @@ class Family(NamedTuple):
     def defaults(self, found: Settings) -> Settings:
         """The parent's choices, except where the child's environment differs from the parent's."""
         if found.rank_count == 1 or (found.rank, found.rank_count) == (self.found.rank, 0):
-            # The parent may have its rank or the count from a library that the child has not set up.
+            # The parent may have these from a library that the child has not set up.
             found = found._replace(rank=self.found.rank, rank_count=self.found.rank_count)
         choices: dict[str, Any] = (self.chosen or self.found)._asdict()
         del choices["run"]
