@@ -1,23 +1,23 @@
 package io.rankgrove.cli;
 
-import io.rankgrove.cli.internal.ClusterOptions;
 import io.rankgrove.cli.internal.ExitCode;
 import io.rankgrove.cli.internal.FromEnvironment;
-import io.rankgrove.cli.internal.LimitOptions;
 import io.rankgrove.cli.internal.Logging;
 import io.rankgrove.cli.internal.StopRequest;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.TemporaryDirectory;
 import io.rankgrove.cli.internal.Terminal;
-import io.rankgrove.cli.internal.TypedOptions;
-import io.rankgrove.cli.internal.demo.DemoJobs;
-import io.rankgrove.cli.internal.service.DataDirectory;
-import io.rankgrove.cli.internal.service.MergerOptions;
-import io.rankgrove.cli.internal.service.NetworkOptions;
-import io.rankgrove.cli.internal.service.Service;
-import io.rankgrove.cli.internal.service.ServiceSettings;
+import io.rankgrove.cli.internal.options.ClusterOptions;
+import io.rankgrove.cli.internal.options.LimitOptions;
+import io.rankgrove.cli.internal.options.MergerOptions;
+import io.rankgrove.cli.internal.options.NetworkOptions;
+import io.rankgrove.cli.internal.options.TypedOptions;
 import io.rankgrove.client.Publisher;
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.server.DataDirectory;
+import io.rankgrove.server.Service;
+import io.rankgrove.server.ServiceSettings;
+import io.rankgrove.server.demo.DemoJobs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
@@ -77,7 +77,8 @@ final class ServeCommand implements Subcommand {
               + (embedded ? "--data" : "--bootstrap and RANKGROVE_BOOTSTRAP"));
     }
     ServiceSettings settings =
-        new ServiceSettings(network.network(embedded), cluster, merging, limits.limits());
+        new ServiceSettings(
+            network.network(embedded), cluster.cluster(), merging.policy(), limits.limits());
     try (StopRequest stop = StopRequest.listen();
         TemporaryDirectory scratch = demo ? TemporaryDirectory.create("rankgrove-demo-") : null;
         DataDirectory directory = DataDirectory.open(scratch != null ? scratch.path() : data)) {

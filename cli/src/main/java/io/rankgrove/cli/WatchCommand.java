@@ -1,13 +1,14 @@
 package io.rankgrove.cli;
 
-import io.rankgrove.cli.internal.KafkaOptions;
-import io.rankgrove.cli.internal.ProfileOptions;
-import io.rankgrove.cli.internal.RunOptions;
+import io.rankgrove.cli.internal.ExitCode;
 import io.rankgrove.cli.internal.StopRequest;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.cli.internal.ingest.IntakeConnection;
-import io.rankgrove.cli.internal.watch.Watch;
+import io.rankgrove.cli.internal.options.KafkaOptions;
+import io.rankgrove.cli.internal.options.ProfileOptions;
+import io.rankgrove.cli.internal.options.RunOptions;
+import io.rankgrove.intake.watch.Watch;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
 import java.io.IOException;
@@ -80,11 +81,12 @@ final class WatchCommand implements Subcommand {
             timeout);
     try (IntakeConnection destination = new IntakeConnection(kafka)) {
       Watch watch = new Watch(settings, destination, InstantSource.system(), terminal);
-      return once ? watch.lastPass() : follow(watch, terminal);
+      boolean allUsed = once ? watch.lastPass() : follow(watch, terminal);
+      return allUsed ? ExitCode.SUCCESS : ExitCode.BAD_INPUT;
     }
   }
 
-  private int follow(Watch watch, Terminal terminal) throws IOException, InterruptedException {
+  private boolean follow(Watch watch, Terminal terminal) throws IOException, InterruptedException {
     try (StopRequest stop = StopRequest.listen()) {
       terminal.say("Watching " + directory + ". Ctrl-C stops it.");
       return watch.follow(interval, stop.made());

@@ -2,6 +2,8 @@ package io.rankgrove.cli.internal;
 
 import io.rankgrove.client.UnreachableException;
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.internal.base.OperationFailedException;
+import io.rankgrove.views.option.CommandLineWording;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -45,9 +47,11 @@ public final class Failures {
     if (failure instanceof FileSystemException file && file.getReason() == null) {
       return file.getFile() + ": " + reason(file);
     }
+    if (failure instanceof BadInputException refusal) {
+      return refusal.message().in(CommandLineWording.FLAGS);
+    }
     boolean writtenForUsers =
-        failure instanceof BadInputException
-            || failure instanceof CommandFailedException
+        failure instanceof OperationFailedException
             || failure instanceof UnreachableException
             || failure instanceof InvalidPathException
             || failure instanceof IOException;

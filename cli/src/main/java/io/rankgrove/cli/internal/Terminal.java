@@ -2,7 +2,9 @@ package io.rankgrove.cli.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.rankgrove.query.internal.format.Text;
+import io.rankgrove.intake.watch.WatchListener;
+import io.rankgrove.views.option.Booleans;
+import io.rankgrove.views.text.Text;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,6 +12,7 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.Writer;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -17,7 +20,7 @@ import java.util.Optional;
  * A command's surroundings: its streams and environment. Results go to {@link #out} and messages to
  * standard error, both in UTF-8. One thread at a time may write results.
  */
-public final class Terminal {
+public final class Terminal implements WatchListener {
   private static final int BUFFER_SIZE = 1 << 16;
 
   private final InputStream in;
@@ -78,6 +81,12 @@ public final class Terminal {
     out.append(line).append('\n');
   }
 
+  public void println(List<String> lines) throws IOException {
+    for (String line : lines) {
+      println(line);
+    }
+  }
+
   public void flush() throws IOException {
     out.flush();
   }
@@ -90,6 +99,7 @@ public final class Terminal {
   }
 
   /** Tells of progress or an outcome. */
+  @Override
   public void say(String message) {
     message.lines().forEach(line -> err.println(Text.printable(line)));
   }
@@ -107,6 +117,12 @@ public final class Terminal {
     err.flush();
   }
 
+  @Override
+  public String describe(Throwable failure) {
+    return Failures.describe(failure);
+  }
+
+  @Override
   public void warn(String message) {
     say("warning: " + message);
   }
@@ -134,7 +150,7 @@ public final class Terminal {
 
   /** Whether the user asked for stack traces and the libraries' logs. */
   public boolean debugging() {
-    return !variable("RANKGROVE_DEBUG").orElse("0").equals("0");
+    return variable("RANKGROVE_DEBUG").map(text -> Booleans.parse(text).orElse(true)).orElse(false);
   }
 
   PrintWriter err() {

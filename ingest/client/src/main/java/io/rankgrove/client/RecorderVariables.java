@@ -2,7 +2,6 @@ package io.rankgrove.client;
 
 import static java.util.function.Predicate.not;
 
-import io.rankgrove.client.internal.ServerUrl;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

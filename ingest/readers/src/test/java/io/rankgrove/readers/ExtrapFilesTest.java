@@ -1,8 +1,8 @@
 package io.rankgrove.readers;
 
+import static io.rankgrove.testing.Flags.assertThatThrownBy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.scaling.internal.Analysis;
@@ -11,6 +11,7 @@ import io.rankgrove.model.scaling.internal.Experiment;
 import io.rankgrove.model.scaling.internal.Measurement;
 import io.rankgrove.model.scaling.internal.MetricSelection;
 import io.rankgrove.model.scaling.internal.Series;
+import io.rankgrove.readers.internal.runs.ScalingInputs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -13,14 +13,15 @@ import static io.rankgrove.readers.TimemoryFiles.seconds;
 import static io.rankgrove.readers.TimemoryFiles.values;
 import static io.rankgrove.readers.TimemoryFiles.wall;
 import static io.rankgrove.readers.TimemoryFiles.write;
+import static io.rankgrove.testing.Flags.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
+import io.rankgrove.readers.internal.runs.ProfileFile;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

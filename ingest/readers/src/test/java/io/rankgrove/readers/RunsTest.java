@@ -3,12 +3,13 @@ package io.rankgrove.readers;
 import static io.rankgrove.readers.TimemoryFiles.frame;
 import static io.rankgrove.readers.TimemoryFiles.open;
 import static io.rankgrove.readers.TimemoryFiles.values;
+import static io.rankgrove.testing.Flags.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.readers.internal.Input;
+import io.rankgrove.readers.internal.runs.ProfileRun;
 import io.rankgrove.testing.Cali;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -41,7 +41,7 @@ public final class FragmentDecoder {
         .build();
   }
 
-  /** Frees the shapes seen so far. Those still in use are decoded once more. */
+  /** Empties the shape cache. Shapes that are still sent are decoded and cached again. */
   public void forgetShapes() {
     shapes.clear();
   }
@@ -51,7 +51,7 @@ public final class FragmentDecoder {
     in.forEachItem(
         () -> {
           limits.check(Limit.METRICS, columns.size() + 1L, "the metric count, at least,");
-          MetricColumn column = MetricColumn.of(Codecs.readMetric(in), in.readDoubles());
+          MetricColumn column = MetricColumn.of(ModelCodec.readMetric(in), in.readDoubles());
           for (Field field : Field.ALL.subList(1, Field.ALL.size())) {
             double[] numbers = in.readDoubles();
             if (numbers.length > 0 || (field == Field.DENOMINATOR && column.metric().ratio())) {

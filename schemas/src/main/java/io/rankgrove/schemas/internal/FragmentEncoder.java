@@ -10,17 +10,21 @@ import java.util.WeakHashMap;
 /** Writes {@code Fragment.avsc}. Thread-safe. */
 public final class FragmentEncoder {
   private static final double[] NOT_GIVEN = {};
-  private static final int ROOM_FOR_THE_REST = 1024;
+  private static final int OTHER_FIELDS_BYTES = 1024;
 
-  /** A running job sends one shape again and again. */
+  /** Cached, because a running job sends the same shape with every fragment. */
   private static final Map<Shape, byte[]> ENCODED_SHAPES =
       Collections.synchronizedMap(new WeakHashMap<>());
 
   private FragmentEncoder() {}
 
   public static byte[] encode(Fragment fragment) {
+    return encodePart(fragment).bytes();
+  }
+
+  static EncodedPart encodePart(Fragment fragment) {
     byte[] shape = ENCODED_SHAPES.computeIfAbsent(fragment.shape(), ShapeCodec::encode);
-    AvroWriter out = new AvroWriter(numberBytes(fragment) + shape.length + ROOM_FOR_THE_REST);
+    AvroWriter out = new AvroWriter(numberBytes(fragment) + shape.length + OTHER_FIELDS_BYTES);
     RecordType.FRAGMENT
         .start(out)
         .writeString(fragment.job())
@@ -29,10 +33,9 @@ public final class FragmentEncoder {
         .writeInt(fragment.rankCount())
         .writeString(fragment.host())
         .writeString(fragment.source())
-        .writeLong(fragment.sequence())
-        .writeInt(fragment.part())
-        .writeInt(fragment.partCount())
-        .writeBoolean(fragment.cumulative())
+        .writeLong(fragment.sequence());
+    EncodedPart.Slot slot = EncodedPart.Slot.write(out, RecordType.FRAGMENT, fragment.stamp());
+    out.writeBoolean(fragment.cumulative())
         .writeBoolean(fragment.last())
         .writeLong(fragment.startNs())
         .writeLong(fragment.endNs())
@@ -42,11 +45,11 @@ public final class FragmentEncoder {
     out.writeList(
         fragment.columns(),
         column -> {
-          Codecs.writeMetric(out, column.metric());
+          ModelCodec.writeMetric(out, column.metric());
           Field.ALL.forEach(
               field -> out.writeDoubles(column.fields().getOrDefault(field, NOT_GIVEN)));
         });
-    return out.writeRaw(shape).toBytes();
+    return new EncodedPart(out.writeRaw(shape).toBytes(), slot);
   }
 
   private static int numberBytes(Fragment fragment) {

@@ -1,0 +1,183 @@
+package io.rankgrove.server.routes;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import io.javalin.http.UploadedFile;
+import io.rankgrove.intake.Intake;
+import io.rankgrove.intake.IntakeReport;
+import io.rankgrove.intake.Staging;
+import io.rankgrove.intake.UploadDirectory;
+import io.rankgrove.intake.UploadVersion;
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.JobNames;
+import io.rankgrove.model.Limit;
+import io.rankgrove.model.Limits;
+import io.rankgrove.readers.Profiles;
+import io.rankgrove.readers.ReadOptions;
+import io.rankgrove.views.option.Arguments;
+import io.rankgrove.views.option.Option;
+import io.rankgrove.views.option.OptionValue;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.io.input.BoundedInputStream;
+
+/** Takes profile files into a job, as {@code ingest} does. */
+public final class ProfileRoutes implements Routes {
+  private static final String PATH = Requests.JOB_PATH + "/profiles";
+
+  private static final Option<String> FORMAT = Option.text("format", "FORMAT", "The same as from.");
+  private static final Option<Integer> RANK =
+      Option.integer("rank", 0, Integer.MAX_VALUE, "The rank of files that hold one process.");
+  private static final Option<String[]> PARAM =
+      Option.of(
+          Option.Kind.LIST,
+          "param",
+          "NAME=VALUE",
+          "What was varied between runs.",
+          ProfileRoutes::pair);
+  private static final Option<String> SOURCE =
+      Option.of(
+          "source",
+          "NAME",
+          "A name under which this upload replaces the earlier one of its rank.",
+          OptionValue::text);
+  private static final Option<Long> SEQUENCE =
+      Option.of(
+          Option.Kind.INTEGER,
+          "sequence",
+          "N",
+          "The version of the source; the highest counts (default: the time of arrival in nanoseconds since the epoch).",
+          value -> value.integer(0, Long.MAX_VALUE));
+  private static final Option<String> FILE =
+      Option.text(
+          "file",
+          "NAME",
+          "The name of a file that is the whole body, for formats that read ranks from it.");
+  private static final List<Option<?>> OPTIONS =
+      Stream.concat(
+              Uploads.OPTIONS.stream(),
+              Stream.of(
+                  FORMAT, RANK, PARAM, SOURCE, SEQUENCE, FILE, Requests.WAIT, Requests.TIMEOUT))
+          .toList();
+
+  private static final int READ_AT_ONCE = 4;
+  private static final int SENT_AT_ONCE = 32;
+
+  private final Capacity reading = Capacity.ofIntake(READ_AT_ONCE);
+  private final Capacity sending = Capacity.ofIntake(SENT_AT_ONCE);
+  private final Intake intake;
+  private final Limits limits;
+
+  /** The answer: what became of the records, and how the files were read. */
+  record UploadReport(@JsonUnwrapped IntakeReport report, List<String> notes) {}
+
+  private record Staged(Staging.Entry entry, List<String> notes) {}
+
+  public ProfileRoutes(Intake intake, Limits limits) {
+    this.intake = intake;
+    this.limits = limits;
+  }
+
+  @Override
+  public void addTo(RoutesConfig routes) {
+    routes.post(PATH, this::receive);
+  }
+
+  @Override
+  public void describe(OpenApiDocument document) throws IOException {
+    Routes.super.describe(document);
+    document.addOptions(PATH, "post", OPTIONS);
+  }
+
+  private void receive(Context request) throws IOException, InterruptedException {
+    Instant arrival = Instant.now();
+    String job = JobNames.check(request.pathParam("name"));
+    Arguments given = Requests.arguments(request, OPTIONS);
+    ReadOptions options = readOptions(given);
+    Duration patience = Requests.patience(given);
+    Requests.checkEncoding(request);
+    try (Staging staging = Staging.create()) {
+      Staged staged;
+      try (UploadDirectory upload = new UploadDirectory("the upload")) {
+        store(request, given, upload);
+        try (Capacity.Claim unused = reading.claim(1)) {
+          UploadVersion version =
+              version(request, given, arrival, options)
+                  .orElseGet(() -> UploadVersion.ofContent(upload.files(), options));
+          Profiles found = upload.open(options);
+          staged =
+              new Staged(
+                  staging.addAsOne(found.files(), job, version),
+                  found.notes().stream().map(upload::reword).toList());
+        } catch (BadInputException e) {
+          throw UploadDirectory.refusal(e, upload::reword, limits);
+        }
+      }
+      try (Capacity.Claim unused = sending.claim(1)) {
+        IntakeReport report = staging.send(staged.entry(), intake, patience);
+        request.status(IntakeRoutes.status(report)).json(new UploadReport(report, staged.notes()));
+      }
+    }
+  }
+
+  private void store(Context request, Arguments given, UploadDirectory upload) throws IOException {
+    if (request.isMultipartFormData()) {
+      for (List<UploadedFile> part : Uploads.parts(request, limits).values()) {
+        Uploads.store(part, upload);
+      }
+      if (upload.files().isEmpty()) {
+        throw new BadInputException("the form has no file; send one as with curl -F file=@FILE");
+      }
+      return;
+    }
+    UploadDirectory.checkSize(request.req().getContentLengthLong(), limits);
+    InputStream body =
+        BoundedInputStream.builder()
+            .setInputStream(request.bodyInputStream())
+            .setMaxCount(Math.min(limits.get(Limit.UPLOAD_BYTES), Long.MAX_VALUE - 1) + 1)
+            .get();
+    UploadDirectory.checkSize(upload.store(given.get(FILE).orElse(""), body), limits);
+  }
+
+  /** What the sender calls the upload, if anything. */
+  private static Optional<UploadVersion> version(
+      Context request, Arguments given, Instant arrival, ReadOptions options) {
+    if (given.has(SEQUENCE) && !given.has(SOURCE)) {
+      throw new BadInputException("sequence orders the uploads of one source; give source too");
+    }
+    long sequence = given.get(SEQUENCE).orElse(ChronoUnit.NANOS.between(Instant.EPOCH, arrival));
+    return given
+        .get(SOURCE)
+        .map(name -> UploadVersion.named(name, sequence, options))
+        .or(
+            () ->
+                Optional.ofNullable(request.header("Idempotency-Key"))
+                    .filter(key -> !key.isBlank())
+                    .map(key -> UploadVersion.ofKey(key, options)));
+  }
+
+  private ReadOptions readOptions(Arguments given) {
+    Map<String, String> parameters = new LinkedHashMap<>();
+    given.all(PARAM).forEach(pair -> parameters.put(pair[0], pair[1]));
+    ReadOptions options = Uploads.readOptions(given, limits).withParameters(parameters);
+    options = given.get(FORMAT).map(options::withFormat).orElse(options);
+    return given.get(RANK).map(options::withRank).orElse(options);
+  }
+
+  private static String[] pair(OptionValue value) {
+    String[] pair = value.text().split("=", 2);
+    if (pair.length < 2 || pair[0].isEmpty()) {
+      throw value.needs("NAME=VALUE, as in param=size=128");
+    }
+    return pair;
+  }
+}

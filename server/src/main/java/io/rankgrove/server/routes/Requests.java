@@ -1,0 +1,106 @@
+package io.rankgrove.server.routes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.javalin.http.Context;
+import io.javalin.http.Header;
+import io.javalin.http.NotFoundResponse;
+import io.javalin.http.UnsupportedMediaTypeResponse;
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.JobNames;
+import io.rankgrove.model.JobStatus;
+import io.rankgrove.server.backend.Jobs;
+import io.rankgrove.views.option.Arguments;
+import io.rankgrove.views.option.Option;
+import io.rankgrove.views.option.OptionValue;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.eclipse.jetty.util.UrlEncoded;
+
+/** Reads what several routes take from a request. */
+final class Requests {
+  /** The path of a job, below which a route adds its own part. */
+  static final String JOB_PATH = "/api/v1/jobs/{name}";
+
+  private static final int JOBS_SUGGESTED = 5;
+  private static final Duration MAX_TIMEOUT = Duration.ofDays(1);
+
+  static final Option<Boolean> WAIT =
+      Option.flag(
+          "wait",
+          "Answer only once the merger has dealt with the records, or the timeout has passed.");
+  static final Option<Duration> TIMEOUT =
+      Option.of(
+          "timeout",
+          "TIME",
+          "How long to wait for the merger, at most a day (default: 60 seconds).",
+          OptionValue::duration);
+
+  private Requests() {}
+
+  /** The job that the path names; 404 if there is none. */
+  static JobStatus job(Context request, Jobs jobs) {
+    return job(request.pathParam("name"), jobs);
+  }
+
+  /** The job of this name; 404 if there is none. */
+  static JobStatus job(String name, Jobs jobs) {
+    return jobs.status(JobNames.check(name)).orElseThrow(() -> noSuchJob(name, jobs));
+  }
+
+  /** The query in order. Javalin's own map groups parameters by name. */
+  static List<Map.Entry<String, String>> query(Context request) {
+    List<Map.Entry<String, String>> parameters = new ArrayList<>();
+    try {
+      UrlEncoded.decodeTo(
+          Objects.toString(request.queryString(), ""),
+          (name, value) -> parameters.add(Map.entry(name, value)),
+          UTF_8);
+    } catch (IllegalArgumentException e) {
+      throw new BadInputException("the query is not percent-encoded UTF-8; write % as %25", e);
+    }
+    return parameters;
+  }
+
+  /** A slip in a parameter's name would store data in the wrong place, so it is refused. */
+  static Arguments arguments(Context request, List<? extends Option<?>> known) {
+    return Arguments.parse(known, query(request), CallerWording.of(request));
+  }
+
+  /** How long a sender wants to wait for the merger: not at all, unless it says {@code wait}. */
+  static Duration patience(Arguments given) {
+    return given.has(WAIT) ? timeout(given) : Duration.ZERO;
+  }
+
+  static Duration timeout(Arguments given) {
+    return Collections.min(List.of(given.get(TIMEOUT).orElse(Duration.ofMinutes(1)), MAX_TIMEOUT));
+  }
+
+  /** Gzip is told by the content, so the header matters only if it names something else. */
+  static void checkEncoding(Context request) {
+    String encoding = Objects.toString(request.header(Header.CONTENT_ENCODING), "");
+    if (!encoding.matches("(?i)|identity|(x-)?gzip")) {
+      throw new UnsupportedMediaTypeResponse(
+          "the Content-Encoding '%s' is not supported; use gzip or none".formatted(encoding));
+    }
+  }
+
+  private static NotFoundResponse noSuchJob(String name, Jobs jobs) {
+    List<JobStatus> known = jobs.list();
+    String latest =
+        known.stream()
+            .sorted(Comparator.comparingLong(JobStatus::updatedMs).reversed())
+            .limit(JOBS_SUGGESTED)
+            .map(JobStatus::job)
+            .collect(Collectors.joining(", "));
+    String hint = known.size() > JOBS_SUGGESTED ? "the latest are " : "the server has ";
+    return new NotFoundResponse(
+        "there is no job '" + name + "'; " + hint + (known.isEmpty() ? "none yet" : latest));
+  }
+}

@@ -1,0 +1,142 @@
+package io.rankgrove.views.diff;
+
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.diff.Diff;
+import io.rankgrove.model.diff.Gate;
+import io.rankgrove.model.diff.OverRanks;
+import io.rankgrove.model.diff.PathChange;
+import io.rankgrove.model.diff.RunProfile;
+import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.views.api.Answer;
+import io.rankgrove.views.api.Question;
+import io.rankgrove.views.api.SourceParameter;
+import io.rankgrove.views.api.View;
+import io.rankgrove.views.option.Arguments;
+import io.rankgrove.views.option.CommonOptions;
+import io.rankgrove.views.option.Option;
+import io.rankgrove.views.source.Sources;
+import io.rankgrove.views.text.ReportFormat;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What changed from some runs to others. */
+final class DiffQuestion implements Question {
+  private static final double DEFAULT_MIN_SHARE_PERCENT = 1;
+
+  static final SourceParameter BASE =
+      new SourceParameter(
+          "base",
+          SourceParameter.Count.PATTERN,
+          SourceParameter.ONE.description()
+              + " A quoted pattern with * or ? stands for several runs.");
+  static final SourceParameter NEW =
+      new SourceParameter(
+          "new", SourceParameter.Count.PATTERN, "What to compare with it, named in the same way.");
+
+  private static final Option<OverRanks> REDUCE =
+      Option.choice(
+          "reduce",
+          OverRanks.values(),
+          "How a run's ranks become one number (default: mean). Take sum where different rank counts share the same work.");
+  private static final Option<Double> FAIL_ABOVE =
+      Option.of(
+          "fail-above",
+          "PERCENT",
+          "Fail if the total or a path grew by more, or a path is new.",
+          value -> value.percent(Double.POSITIVE_INFINITY));
+  private static final Option<Double> MIN_SHARE =
+      Option.of(
+          "min-share",
+          "PERCENT",
+          "Ignore paths below this percentage of their run (default: list all, and fail from 1% up).",
+          value -> value.percent(100));
+
+  static final List<View.OptionGroup> OPTIONS =
+      View.OptionGroup.ofReport(
+          CommonOptions.METRIC,
+          REDUCE,
+          FAIL_ABOVE,
+          MIN_SHARE,
+          CommonOptions.TOP,
+          ReportFormat.OPTION);
+
+  private final ReportFormat format;
+  private final OverRanks over;
+  private final @Nullable String metric;
+  private final @Nullable Gate gate;
+  private final double listedFromPercent;
+  private final int top;
+
+  DiffQuestion(Arguments given) {
+    format = ReportFormat.of(given);
+    over = given.get(REDUCE).orElse(OverRanks.MEAN);
+    metric = given.get(CommonOptions.METRIC).orElse(null);
+    Optional<Double> minShare = given.get(MIN_SHARE);
+    listedFromPercent = minShare.orElse(0.0);
+    gate =
+        given
+            .get(FAIL_ABOVE)
+            .map(limit -> new Gate(limit, minShare.orElse(DEFAULT_MIN_SHARE_PERCENT)))
+            .orElse(null);
+    top = given.get(CommonOptions.TOP).orElse(format.defaultRows());
+  }
+
+  /** Reads one run at a time. */
+  @Override
+  public Answer answer(Function<SourceParameter, List<String>> named, Sources sources) {
+    List<String> baseSources = without(named.apply(BASE), named.apply(NEW));
+    List<String> newSources = without(named.apply(NEW), named.apply(BASE));
+    List<RunProfile> runs = new ArrayList<>();
+    for (String source : Stream.concat(baseSources.stream(), newSources.stream()).toList()) {
+      runs.add(
+          read(
+              source, sources.open(source), runs.isEmpty() ? metric : runs.get(0).metricToMatch()));
+    }
+    Diff diff =
+        Diff.of(runs.subList(0, baseSources.size()), runs.subList(baseSources.size(), runs.size()));
+    GatedDiff comparison = new GatedDiff(diff, over, gate, rows(diff));
+    if (format == ReportFormat.TABLE) {
+      return ReportFormat.table(new DiffTable(comparison).lines())
+          .withFailedGate(comparison.failed());
+    }
+    DiffRecords records = new DiffRecords(comparison);
+    return format
+        .forPrograms(
+            records.estimateBytes(), diff.warnings(), records::writeCsv, records::writeJson)
+        .withFailedGate(comparison.failed());
+  }
+
+  /** A pattern may also match the run that it is compared with, which would hide a change. */
+  private static List<String> without(List<String> side, List<String> other) {
+    Set<String> others = Set.copyOf(other);
+    return side.size() > other.size()
+        ? side.stream().filter(run -> !others.contains(run)).toList()
+        : side;
+  }
+
+  private RunProfile read(String source, JobData job, @Nullable String name) {
+    try {
+      return RunProfile.read(source, job, name, over);
+    } catch (BadInputException e) {
+      throw e.after("in " + source + ", ");
+    }
+  }
+
+  /** Paths that fail the gate are listed even if larger changes fill the top. */
+  private List<PathChange> rows(Diff diff) {
+    List<PathChange> rows = new ArrayList<>();
+    int failing = 0;
+    for (PathChange path : diff.changes()) {
+      boolean fails = gate != null && gate.failsOn(path);
+      if (fails ? failing++ < top : rows.size() < top && path.sharePercent() >= listedFromPercent) {
+        rows.add(path);
+      }
+    }
+    return rows;
+  }
+}

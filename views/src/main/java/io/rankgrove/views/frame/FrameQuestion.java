@@ -1,0 +1,190 @@
+package io.rankgrove.views.frame;
+
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Limits;
+import io.rankgrove.model.Message;
+import io.rankgrove.model.Metric;
+import io.rankgrove.model.frame.Aggregate;
+import io.rankgrove.model.frame.Collapse;
+import io.rankgrove.model.frame.Column;
+import io.rankgrove.model.frame.ColumnInfo;
+import io.rankgrove.model.frame.GraphFrame;
+import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.history.Stretch;
+import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.model.internal.read.JobHistory;
+import io.rankgrove.views.api.Answer;
+import io.rankgrove.views.api.Question;
+import io.rankgrove.views.api.SourceParameter;
+import io.rankgrove.views.api.View;
+import io.rankgrove.views.format.MetricList;
+import io.rankgrove.views.format.OutputFormat;
+import io.rankgrove.views.format.Style;
+import io.rankgrove.views.format.StyledFrame;
+import io.rankgrove.views.option.Arguments;
+import io.rankgrove.views.option.Option;
+import io.rankgrove.views.option.Stretches;
+import io.rankgrove.views.source.Sources;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Steps to take on a frame, and how to write the result. */
+final class FrameQuestion implements Question {
+  static final List<View.OptionGroup> OPTIONS =
+      List.of(
+          new View.OptionGroup(
+              "A stretch of a job, summed over ranks",
+              List.of(Stretches.LAST, Stretches.SINCE, Stretches.UNTIL)),
+          new View.OptionGroup("Steps, applied in the order typed", StepOptions.STEPS),
+          new View.OptionGroup("Modifiers of steps", StepOptions.MODIFIERS),
+          new View.OptionGroup("Output", OutputOptions.ALL));
+
+  private static final Pattern NAMES_A_STATISTIC =
+      Pattern.compile("(count|sum|sqr|min|max|mean|stddev)\\.");
+
+  private final Arguments arguments;
+  private final OutputFormat format;
+  private final Style style;
+  private final List<Step> steps;
+  private final Optional<Stretch> stretch;
+  private final boolean listsMetrics;
+
+  FrameQuestion(Arguments arguments) {
+    this.arguments = arguments;
+    format = arguments.get(OutputOptions.FORMAT).orElse(OutputFormat.TREE);
+    style = OutputOptions.style(arguments, format);
+    steps = StepOptions.parse(arguments);
+    stretch = Stretches.parse(arguments);
+    if (stretch.isPresent()
+        && (arguments.has(StepOptions.RANK) || arguments.has(StepOptions.REDUCE))) {
+      throw new BadInputException(
+          Message.of(
+              "a job's history is summed over its ranks, so %s and %s do not go with %s",
+              StepOptions.RANK.mention(),
+              StepOptions.REDUCE.mention(),
+              Message.anyOption("last", "since", "until")));
+    }
+    listsMetrics = arguments.has(OutputOptions.LIST_METRICS);
+  }
+
+  @Override
+  public Answer answer(Function<SourceParameter, List<String>> named, Sources sources) {
+    // Standard input can be read only once, and a source may be named again as an operand.
+    Map<String, JobData> opened = new HashMap<>();
+    Function<String, JobData> open = source -> opened.computeIfAbsent(source, sources::open);
+    StyledFrame styled =
+        evaluate(open.apply(named.apply(SourceParameter.ONE).get(0)), open, sources.limits());
+    GraphFrame frame = styled.frame();
+    return new Answer(
+        contentType(),
+        () -> listsMetrics ? 0 : format.estimateBytes(styled),
+        writesWarnings() ? List.of() : frame.run().warnings(),
+        (long) frame.rows().size() * frame.columns().size(),
+        false,
+        out -> write(styled, out));
+  }
+
+  private String contentType() {
+    boolean listsAsText = listsMetrics && format != OutputFormat.JSON && format != OutputFormat.CSV;
+    return (listsAsText ? OutputFormat.TREE : format).contentType();
+  }
+
+  @Override
+  public boolean mayHaveColor() {
+    return !listsMetrics && format == OutputFormat.TREE;
+  }
+
+  @Override
+  public boolean isBinary() {
+    return !listsMetrics && format == OutputFormat.HDF5;
+  }
+
+  /** Whether the output itself gives the frame's warnings. Otherwise the caller must. */
+  private boolean writesWarnings() {
+    return !listsMetrics
+        && (format == OutputFormat.JSON
+            || format == OutputFormat.COMPACT
+            || (format == OutputFormat.TREE && style.header()));
+  }
+
+  /**
+   * Takes the steps, and for a format of one number per node merges the locations that they leave.
+   *
+   * @param operands opens the other sources that steps name
+   */
+  private StyledFrame evaluate(JobData job, Function<String, JobData> operands, Limits limits) {
+    boolean oneLocation = listsMetrics || format.needs() == OutputFormat.Needs.ONE_LOCATION;
+    List<Step> all = new ArrayList<>(steps);
+    if (oneLocation) {
+      // A total of ratios would mean nothing.
+      boolean ratios = arguments.has(StepOptions.OVER) || arguments.has(StepOptions.TIMES);
+      all.add(ratios ? new Step.Reduce(Aggregate.MEAN) : new Step.Merge(Collapse.ALL));
+    }
+    Scope widest = needsStatistics() ? Scope.ALL : Scope.ALL.withoutStatistics();
+    Evaluation.Result result =
+        stretch.isPresent()
+            ? evaluateStretch(job, operands, all, limits)
+            : new Evaluation(job, operands, widest, limits).run(all);
+    return new StyledFrame(
+        oneLocation ? withThreadsMerged(result.frame()) : result.frame(), result.caption(), style);
+  }
+
+  /** A history has its windows in place of ranks, so they are always collapsed first. */
+  private Evaluation.Result evaluateStretch(
+      JobData job, Function<String, JobData> operands, List<Step> asked, Limits limits) {
+    Function<JobData, JobHistory> narrow = whole -> new JobHistory(whole, stretch.orElseThrow());
+    JobHistory history = narrow.apply(job);
+    List<Step> all = new ArrayList<>(asked);
+    all.add(0, new Step.Merge(Collapse.RANKS));
+    Evaluation.Result result =
+        new Evaluation(history, operands.andThen(narrow), Scope.ALL.withoutStatistics(), limits)
+            .run(all);
+    String when = Stretches.describe(history);
+    return new Evaluation.Result(
+        result.frame(), result.caption().isEmpty() ? when : result.caption() + ", " + when);
+  }
+
+  private void write(StyledFrame view, OutputStream out) throws IOException {
+    if (listsMetrics) {
+      MetricList.write(view.frame(), format, out);
+    } else {
+      format.write(view, out);
+    }
+  }
+
+  private boolean needsStatistics() {
+    boolean choosesColumns =
+        !style.metrics().isEmpty() && (format == OutputFormat.JSON || format == OutputFormat.CSV);
+    return listsMetrics
+        || (format.needs() == OutputFormat.Needs.STATISTICS && !choosesColumns)
+        || arguments.list().stream()
+            .anyMatch(
+                a ->
+                    a.option().kind() != Option.Kind.SOURCE
+                        && NAMES_A_STATISTIC.matcher(a.text()).find());
+  }
+
+  /** A collapse leaves the threads of thread-scoped metrics apart. */
+  private static GraphFrame withThreadsMerged(GraphFrame frame) {
+    if (frame.rows().locations().size() <= 1) {
+      return frame;
+    }
+    List<Column> columns = new ArrayList<>();
+    for (Column column : frame.columns()) {
+      Metric m = column.info().metric();
+      Metric unscoped =
+          new Metric(m.name(), m.unit(), m.scale(), m.inclusive(), false, m.combine(), m.ratio());
+      double[] values = IntStream.range(0, frame.rows().size()).mapToDouble(column::get).toArray();
+      columns.add(new Column(new ColumnInfo(unscoped, column.info().quantity()), values));
+    }
+    return new GraphFrame(frame.graph(), frame.rows(), columns, frame.run()).collapse(Collapse.ALL);
+  }
+}

@@ -1,0 +1,26 @@
+package io.rankgrove.views.source;
+
+import io.rankgrove.model.Limits;
+import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.readers.internal.runs.ScalingInputs;
+import java.util.List;
+
+/** Opens the sources of one question: files on this machine, or a server's jobs and uploads. */
+public interface Sources {
+  /**
+   * Reads a source anew at each call, so that many runs need not be on the heap at once.
+   *
+   * @throws BadInputException naming the file, the place and the cause
+   */
+  JobData open(String source);
+
+  /** Finds the runs, and Extra-P's files, in sources that are no jobs. */
+  ScalingInputs experiment(List<String> sources);
+
+  /** The name of a run that {@link #experiment} found, as the user knows it. */
+  default String shown(String name) {
+    return name;
+  }
+
+  Limits limits();
+}
