@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -143,8 +144,8 @@ class LaunchesIT extends CJobCase {
   }
 
   /** By job, as RANK/COUNT. */
-  private TreeMap<String, List<String>> finishedRanks() throws IOException {
-    TreeMap<String, List<String>> jobs = new TreeMap<>();
+  private SortedMap<String, List<String>> finishedRanks() throws IOException {
+    SortedMap<String, List<String>> jobs = new TreeMap<>();
     for (Fragment fragment : spool().fragments()) {
       List<String> ranks = jobs.computeIfAbsent(fragment.job(), job -> new ArrayList<>());
       if (fragment.last()) {
