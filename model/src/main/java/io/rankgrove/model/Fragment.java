@@ -25,6 +25,13 @@ public final class Fragment {
   /** The metadata key for a sentence that readers of the job's numbers are shown as a warning. */
   public static final String WARNING = "source_warning";
 
+  /**
+   * The metadata key under which a rank says how it died: {@code exit:N}, {@code signal:SIGNAME},
+   * {@code abort:N} or {@code exception:TYPE}, optionally with a space and the epoch milliseconds.
+   * Like all keys that start with {@code rankgrove.}, it is not part of the job's metadata.
+   */
+  public static final String FAILURE = "rankgrove.failure";
+
   private static final int MAX_NOTES_BYTES = 256 * 1024;
 
   private final Builder fields;

@@ -8,7 +8,9 @@ public enum JobState {
   /** Every rank has sent its last fragment. */
   COMPLETE,
   /** Not complete, and quiet for too long. */
-  STALLED;
+  STALLED,
+  /** A rank has said that it died, and has not been restarted. */
+  FAILED;
 
   /** The state as users read it. */
   @Internal

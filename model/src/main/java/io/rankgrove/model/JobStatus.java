@@ -3,8 +3,14 @@ package io.rankgrove.model;
 import io.rankgrove.model.internal.base.IntegerSet;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * A job's state at one moment.
@@ -12,8 +18,12 @@ import java.util.Map;
  * @param rankCount as declared, and at least one more than the highest rank heard from
  * @param ranks those heard from, ascending
  * @param missingRanks declared but not heard from, ascending
+ * @param startedMs when its first process started, since the epoch; else the earliest start or
+ *     arrival of a fragment. Only news of an earlier start changes it. 0 if unknown.
  * @param updatedMs when the latest fragment arrived, since the epoch
  * @param ageMs the time since then
+ * @param mergerBehindMs how long the oldest record of any job has been waiting to be merged; 0
+ *     while the merger keeps up
  */
 public record JobStatus(
     String job,
@@ -22,30 +32,57 @@ public record JobStatus(
     List<RankStatus> ranks,
     List<Integer> missingRanks,
     Counters counters,
+    long startedMs,
     long updatedMs,
     long ageMs,
+    long mergerBehindMs,
     Map<String, String> parameters,
     Map<String, String> metadata) {
+  /** By how much the clocks of two hosts are allowed to differ. */
+  private static final long CLOCK_SKEW_MS = 2_000;
+
+  private static final long NOTABLE_LAG_MS = 5_000;
+
   @Internal
   public JobStatus {}
 
-  /** The ranks whose values are the sum of several lives. */
-  public List<Integer> ranksWithSeveralLives() {
-    return ranks.stream().filter(rank -> rank.lives() > 1).map(RankStatus::rank).toList();
+  /**
+   * The failure that came first, and so caused those of the ranks that the launcher then ended. A
+   * SIGTERM on one host yields to another failure that a different host dates just after it.
+   */
+  public Optional<RankFailure> failure() {
+    BinaryOperator<RankFailure> earlier = BinaryOperator.minBy(byTime(0));
+    Map<String, RankFailure> firstByHost = new HashMap<>();
+    for (RankStatus rank : ranks) {
+      rank.failure().ifPresent(failure -> firstByHost.merge(rank.host(), failure, earlier));
+    }
+    return firstByHost.values().stream().min(byTime(CLOCK_SKEW_MS));
   }
 
-  /** The unfinished ranks from which nothing has come for longer than this. */
+  /** Every rank that has said that it died, ascending. */
+  public List<Integer> failedRanks() {
+    return ranksThat(rank -> rank.failure().isPresent());
+  }
+
+  /** The time, since the epoch, up to which all that has arrived is merged. */
+  public long mergedUntilMs() {
+    return updatedMs + ageMs - mergerBehindMs;
+  }
+
+  /** The ranks whose values are the sum of several lives. */
+  public List<Integer> ranksWithSeveralLives() {
+    return ranksThat(rank -> rank.lives() > 1);
+  }
+
+  /** The ranks that have not ended, and had been quiet for longer at {@link #mergedUntilMs}. */
   public List<Integer> staleRanks(Duration quiet) {
-    long sinceMs = updatedMs + ageMs - quiet.toMillis();
-    return ranks.stream()
-        .filter(rank -> !rank.finished() && rank.updatedMs() < sinceMs)
-        .map(RankStatus::rank)
-        .toList();
+    long sinceMs = mergedUntilMs() - quiet.toMillis();
+    return ranksThat(rank -> !hasEnded(rank) && rank.updatedMs() < sinceMs);
   }
 
   /** What a reader of this job's numbers must know to trust them, a sentence each. */
   public List<String> warnings() {
-    List<String> warnings = new ArrayList<>();
+    List<String> warnings = new ArrayList<>(stateWarnings());
     if (!missingRanks.isEmpty()) {
       warnings.add("no data from " + IntegerSet.describeRanks(missingRanks));
     }
@@ -60,5 +97,51 @@ public record JobStatus(
       warnings.add(metadata.get(Fragment.WARNING));
     }
     return warnings;
+  }
+
+  /** The warnings that hold for every view of the job: that it failed, or that data is waiting. */
+  @Internal
+  public List<String> stateWarnings() {
+    List<String> warnings = new ArrayList<>();
+    failure().map(this::explain).ifPresent(warnings::add);
+    if (state == JobState.RUNNING && mergerBehindMs >= NOTABLE_LAG_MS) {
+      warnings.add(
+          "the merger is %s s behind, so newer data of this job may still be waiting"
+              .formatted(mergerBehindMs / 1_000));
+    }
+    return warnings;
+  }
+
+  private String explain(RankFailure first) {
+    StringBuilder text = new StringBuilder("the job failed: ").append(first.describe());
+    List<Integer> others = failedRanks().stream().filter(rank -> rank != first.rank()).toList();
+    if (!others.isEmpty()) {
+      text.append("; ").append(IntegerSet.describeRanks(others)).append(" died after it");
+    }
+    List<Integer> silent =
+        Stream.concat(ranksThat(rank -> !hasEnded(rank)).stream(), missingRanks.stream())
+            .sorted()
+            .toList();
+    if (first.isTermination() && !silent.isEmpty()) {
+      text.append("; no ending is known of ")
+          .append(IntegerSet.describeRanks(silent))
+          .append(", where a SIGKILL, as for lack of memory, may have come first");
+    }
+    return text.toString();
+  }
+
+  private static Comparator<RankFailure> byTime(long terminationDelayMs) {
+    return Comparator.comparingLong(
+            (RankFailure it) -> it.timeMs() + (it.isTermination() ? terminationDelayMs : 0))
+        .thenComparing(RankFailure::isTermination)
+        .thenComparingInt(RankFailure::rank);
+  }
+
+  private static boolean hasEnded(RankStatus rank) {
+    return rank.finished() || rank.failure().isPresent();
+  }
+
+  private List<Integer> ranksThat(Predicate<RankStatus> wanted) {
+    return ranks.stream().filter(wanted).map(RankStatus::rank).toList();
   }
 }

@@ -40,8 +40,17 @@ final class InputTopics {
   /** How many records before these ends are not merged yet, by any instance. */
   long unmergedBefore(Map<TopicPartition, Long> ends)
       throws InterruptedException, ExecutionException {
+    return countBetween(merged(), ends);
+  }
+
+  /** Each partition's first offset that no instance has merged yet. */
+  Map<TopicPartition, Long> merged() throws InterruptedException, ExecutionException {
     Map<TopicPartition, Long> merged = offsets(OffsetSpec.earliest());
     committed().forEach((partition, offset) -> merged.merge(partition, offset, Math::max));
+    return merged;
+  }
+
+  static long countBetween(Map<TopicPartition, Long> merged, Map<TopicPartition, Long> ends) {
     return ends.entrySet().stream()
         .mapToLong(end -> Math.max(0, end.getValue() - merged.getOrDefault(end.getKey(), 0L)))
         .sum();

@@ -45,6 +45,7 @@ public final class Merger implements AutoCloseable {
   private final MergerSettings settings;
   private final Admin admin;
   private final TopicSetup topics;
+  private final MergerLag lag;
   private final WholeJobs jobs;
   private final TopicCleaning cleaning;
   private final Thread keeper = daemon(this::startAndKeep);
@@ -69,7 +70,8 @@ public final class Merger implements AutoCloseable {
     }
     topics = new TopicSetup(admin, settings);
     cleaning = new TopicCleaning(admin, topics.compactedTopics());
-    jobs = new WholeJobs(this::partitions, settings.stallAfter());
+    lag = new MergerLag(settings.kafka());
+    jobs = new WholeJobs(this::partitions, lag::behindMs, settings.stallAfter());
     waitingFor = "Kafka at " + settings.kafka().bootstrap() + " has not answered yet";
   }
 
@@ -197,9 +199,12 @@ public final class Merger implements AutoCloseable {
           new InputTopics(admin, settings.kafka().topics(), fragments.partitions().size());
       queues.complete(known);
       waitingFor = "the stores are being opened";
+      // The topology at once publishes the jobs that look stalled, for which it needs the lag.
+      tryMeasuringBacklog(known);
       RunningTopology started = startTopology(fragments);
       waitUntil(() -> whyNot(started::partitions).isEmpty(), Duration.ofDays(365));
       awaitCaughtUp(CATCH_UP_FOR);
+      tryMeasuringBacklog(known);
       waitingFor = null;
       while (!failure.isDone()) {
         keep(known);
@@ -232,7 +237,8 @@ public final class Merger implements AutoCloseable {
       throw new InterruptedException();
     }
     RunningTopology started =
-        new RunningTopology(settings, fragments, cleaning::jobDeleted, this::explainAndFail);
+        new RunningTopology(
+            settings, fragments, lag::behindMs, cleaning::jobDeleted, this::explainAndFail);
     topology = started;
     started.start();
     return started;
@@ -240,7 +246,7 @@ public final class Merger implements AutoCloseable {
 
   private void keep(InputTopics known) throws InterruptedException {
     try {
-      backlog = known.unmergedBefore(known.ends());
+      measureBacklog(known);
       kafkaAway = false;
       topics.checkPartitionCounts();
       if (settings.ownBroker()) {
@@ -251,6 +257,22 @@ public final class Merger implements AutoCloseable {
       kafkaAway = true;
       LOG.warn("Kafka did not answer; trying again shortly: {}", String.valueOf(e.getCause()));
     }
+  }
+
+  private void tryMeasuringBacklog(InputTopics known) throws InterruptedException {
+    try {
+      measureBacklog(known);
+    } catch (ExecutionException e) {
+      LOG.debug("Kafka did not answer", e);
+    }
+  }
+
+  private void measureBacklog(InputTopics known) throws InterruptedException, ExecutionException {
+    long nowMs = System.currentTimeMillis();
+    Map<TopicPartition, Long> ends = known.ends();
+    Map<TopicPartition, Long> merged = known.merged();
+    backlog = InputTopics.countBetween(merged, ends);
+    lag.measure(nowMs, ends, merged);
   }
 
   /** Kafka Streams reports added partitions as a failed assignment, which tells a user nothing. */

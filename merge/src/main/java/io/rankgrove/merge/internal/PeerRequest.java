@@ -29,6 +29,10 @@ record PeerRequest(
   /** Throws {@link BadInputException} for anything but a request of this release. */
   static PeerRequest decode(byte[] bytes) {
     try {
+      // A reply names no format, so it must be the one that the asker reads.
+      if (StoredFormat.versionOf(bytes) != StoredFormat.VERSION) {
+        throw new BadInputException("the request has another format");
+      }
       return read(StoredFormat.open(bytes));
     } catch (BadInputException | IllegalStateException e) {
       throw new BadInputException(

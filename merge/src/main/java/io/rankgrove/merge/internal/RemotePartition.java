@@ -6,6 +6,7 @@ import io.rankgrove.merge.internal.store.OpenJobPart;
 import io.rankgrove.merge.internal.store.PeerDataChecks;
 import io.rankgrove.merge.internal.store.ProgressCodec;
 import io.rankgrove.merge.internal.store.RangeCodec;
+import io.rankgrove.merge.internal.store.StoredFormat;
 import io.rankgrove.merge.internal.store.TreeCodec;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
@@ -89,7 +90,7 @@ record RemotePartition(
   }
 
   private JobProgress readProgress(AvroReader in) {
-    return PeerDataChecks.check(ProgressCodec.read(in), maxRanks());
+    return PeerDataChecks.check(ProgressCodec.read(in, StoredFormat.VERSION), maxRanks());
   }
 
   /** Lowering the limit does not make the jobs that are stored already unreadable. */

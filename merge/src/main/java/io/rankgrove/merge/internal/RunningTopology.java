@@ -13,6 +13,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.TopicPartition;
@@ -46,6 +47,7 @@ final class RunningTopology implements AutoCloseable {
   RunningTopology(
       MergerSettings settings,
       TopicDescription fragments,
+      LongSupplier behindMs,
       Runnable onDeletion,
       Consumer<Throwable> onFailure)
       throws IOException {
@@ -59,6 +61,7 @@ final class RunningTopology implements AutoCloseable {
             settings.kafka().topics(),
             settings.limits(),
             settings.stallAfter(),
+            behindMs,
             settings.keepsHistory(),
             owned,
             settings.listener(),

@@ -19,6 +19,7 @@ import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /** Puts jobs together from all partitions. It gives all of a job or throws, never a part. */
@@ -29,10 +30,12 @@ final class WholeJobs {
   private static final Duration TRY_EVERY = Duration.ofMillis(100);
 
   private final Supplier<List<JobSource>> partitions;
+  private final LongSupplier behindMs;
   private final Duration stallAfter;
 
   /** The supplier gives every partition, or throws {@link NotReadyException}. */
-  WholeJobs(Supplier<List<JobSource>> partitions, Duration stallAfter) {
+  WholeJobs(Supplier<List<JobSource>> partitions, LongSupplier behindMs, Duration stallAfter) {
+    this.behindMs = behindMs;
     this.partitions = partitions;
     this.stallAfter = stallAfter;
   }
@@ -103,7 +106,7 @@ final class WholeJobs {
   }
 
   private JobStatus status(String job, JobProgress progress) {
-    return progress.status(job, System.currentTimeMillis(), stallAfter);
+    return progress.status(job, System.currentTimeMillis(), behindMs.getAsLong(), stallAfter);
   }
 
   private <T> T patiently(Function<List<JobSource>, T> read) {

@@ -7,7 +7,9 @@ import io.rankgrove.merge.internal.store.JobSource;
 import io.rankgrove.merge.internal.store.OpenJobPart;
 import io.rankgrove.merge.internal.store.SampleJob;
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Limits;
+import io.rankgrove.model.RankFailure;
 import io.rankgrove.model.frame.Collapse;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.assemble.FrameAssembler;
@@ -74,6 +76,19 @@ class PeerCodecTest {
     }
   }
 
+  @Test
+  void aFailureAndTheStartReachTheAskingInstance() throws IOException {
+    Peers owner = new Replying(reply(PeerRequest.Kind.PROGRESS));
+    JobStatus status =
+        new RemotePartition(owner, "owner.invalid:1", "", 0, Limits.DEFAULT)
+            .progress(SampleJob.NAME)
+            .orElseThrow()
+            .status("", 0, Duration.ZERO);
+
+    assertThat(status.failure()).contains(new RankFailure(1, RankFailure.Kind.EXIT, "3", 2));
+    assertThat(status.startedMs()).isEqualTo(1);
+  }
+
   private static byte[] reply(PeerRequest.Kind kind) throws IOException {
     ByteArrayOutputStream reply = new ByteArrayOutputStream();
     PeerReply.write(
@@ -90,7 +105,9 @@ class PeerCodecTest {
     switch (kind) {
       case JOBS -> remote.jobs().forEach((job, progress) -> progress.status(job, 0, Duration.ZERO));
       case PROGRESS ->
-          remote.progress(SampleJob.NAME).ifPresent(it -> it.status("", 0, Duration.ZERO));
+          remote
+              .progress(SampleJob.NAME)
+              .ifPresent(it -> it.status("", 0, Duration.ZERO).warnings());
       case OPEN -> remote.open(SampleJob.NAME, Scope.ALL).ifPresent(PeerCodecTest::summarize);
       case HISTORY ->
           remote.history(SampleJob.NAME, new Interval(0, 5_000)).ifPresent(PeerCodecTest::addUp);

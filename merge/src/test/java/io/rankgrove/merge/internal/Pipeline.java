@@ -59,23 +59,30 @@ final class Pipeline {
                 .computeIfAbsent(
                     reason == null ? outcome.name() : reason.name(), name -> new LongAdder())
                 .increment();
-    merger =
+    merger = startMerger(kafka, 4, listener);
+    courier = ReceiptedProducer.connect(kafka);
+    Runtime.getRuntime().addShutdownHook(new Thread(merger::close));
+  }
+
+  /** A merger of these topics, which is ready. */
+  Merger startMerger(KafkaSettings topics, int partitions, MergeListener listener)
+      throws InterruptedException {
+    Merger started =
         Merger.start(
             new MergerSettings(
-                kafka,
+                topics,
                 directory.resolve("state"),
                 Limits.DEFAULT,
                 STALL_AFTER,
                 true,
-                4,
+                partitions,
                 true,
                 new NoPeers(),
                 0,
                 32L << 20,
                 listener));
-    assertThat(merger.awaitReady(PATIENCE)).as("ready: %s", merger.failure()).isTrue();
-    courier = ReceiptedProducer.connect(kafka);
-    Runtime.getRuntime().addShutdownHook(new Thread(merger::close));
+    assertThat(started.awaitReady(PATIENCE)).as("ready: %s", started.failure()).isTrue();
+    return started;
   }
 
   private static final class NoPeers implements Peers {

@@ -10,26 +10,39 @@ import io.rankgrove.schemas.MergedTree.MergedCall;
 import io.rankgrove.schemas.MergedTree.MergedMetric;
 import io.rankgrove.schemas.MergedTree.MergedPath;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
 /** Reads and writes {@code MergedTree.avsc}. */
 public final class MergedTreeCodec {
+  /**
+   * Consumers of format 1 refuse a state that they do not know. So a failed job travels as stalled,
+   * and this metadata entry has its true state.
+   */
+  private static final String STATE_KEY = "rankgrove.state";
+
   private MergedTreeCodec() {}
 
   public static byte[] encode(MergedTree tree) {
     AvroWriter out = RecordType.MERGED_TREE.start();
+    boolean failed = tree.state() == JobState.FAILED;
+    Map<String, String> metadata = new LinkedHashMap<>(tree.metadata());
+    if (failed) {
+      metadata.put(STATE_KEY, tree.state().word());
+    }
     out.writeString(tree.job())
         .writeLong(tree.version())
-        .writeString(tree.state().word())
+        .writeString((failed ? JobState.STALLED : tree.state()).word())
         .writeInt(tree.rankCount())
         .writeList(tree.missingRanks(), out::writeInt)
         .writeLong(tree.updatedMs())
         .writeLong(tree.publishedMs())
         .writeTexts(tree.parameters())
-        .writeTexts(tree.metadata())
+        .writeTexts(metadata)
         .writeList(tree.warnings(), out::writeString);
     Map<MergedMetric, Integer> positions = new HashMap<>();
     out.writeList(
@@ -55,7 +68,10 @@ public final class MergedTreeCodec {
     long updatedMs = in.readLong();
     long publishedMs = in.readLong();
     Map<String, String> parameters = in.readTexts();
-    Map<String, String> metadata = in.readTexts();
+    Map<String, String> metadata = new LinkedHashMap<>(in.readTexts());
+    if (JobState.FAILED.word().equals(metadata.remove(STATE_KEY))) {
+      state = JobState.FAILED;
+    }
     List<String> warnings = in.readList(in::readString);
     List<MergedMetric> metrics =
         in.readList(() -> new MergedMetric(in.readString(), in.readString(), in.readBoolean()));
@@ -68,7 +84,7 @@ public final class MergedTreeCodec {
         updatedMs,
         publishedMs,
         parameters,
-        metadata,
+        Collections.unmodifiableMap(metadata),
         warnings,
         metrics,
         readPaths(in, metrics),

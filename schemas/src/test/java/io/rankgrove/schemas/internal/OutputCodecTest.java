@@ -70,6 +70,30 @@ class OutputCodecTest {
   }
 
   @Test
+  void aFailedJobTravelsInAStateThatConsumersOfFormat1Know() throws IOException {
+    MergedTree failed =
+        new MergedTree(
+            "job",
+            9,
+            JobState.FAILED,
+            1,
+            List.of(),
+            1,
+            2,
+            Map.of(),
+            Map.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of());
+    byte[] record = MergedTreeCodec.encode(failed);
+
+    assertThat(MergedTreeCodec.decode(record)).isEqualTo(failed);
+    assertThat(PlainAvro.read(RecordType.MERGED_TREE, record).toString())
+        .contains("\"state\": \"stalled\"", "{\"rankgrove.state\": \"failed\"}");
+  }
+
+  @Test
   void avroReadsRejectionsChunksAndMarkers() throws IOException {
     assertThat(Rejection.decode(REJECTION.encode()))
         .usingRecursiveComparison()

@@ -15,7 +15,10 @@ record JobHeader(PartitionCounters tally, long stamp, boolean unpublished) {
 
   static JobHeader decode(byte[] value) {
     AvroReader in = StoredFormat.open(value);
-    return new JobHeader(ProgressCodec.readTally(in), in.readLong(), in.readBoolean());
+    return new JobHeader(
+        ProgressCodec.readTally(in, StoredFormat.versionOf(value)),
+        in.readLong(),
+        in.readBoolean());
   }
 
   byte[] encode() {

@@ -7,6 +7,7 @@ import io.rankgrove.schemas.internal.AvroReader;
 import io.rankgrove.schemas.internal.AvroWriter;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A ledger's fields in Avro's binary encoding. Its sender is in the key. */
@@ -21,7 +22,7 @@ final class LedgerCodec {
     out.writeList(ledger.incomplete.values(), arrival -> write(out, arrival));
     out.writeList(Stream.ofNullable(ledger.cumulative).toList(), arrival -> write(out, arrival));
     write(out, ledger.deltaMetrics);
-    return out.writeBoolean(ledger.sentDeltas)
+    out.writeBoolean(ledger.sentDeltas)
         .writeBoolean(ledger.finished)
         .writeLong(ledger.firstHeard)
         .writeLong(ledger.lastHeard)
@@ -35,7 +36,9 @@ final class LedgerCodec {
         .writeLong(ledger.notesSequence)
         .writeTexts(ledger.parameters)
         .writeTexts(ledger.metadata)
-        .toBytes();
+        .writeLong(ledger.startedMs);
+    ProgressCodec.write(out, Optional.ofNullable(ledger.failure));
+    return out.toBytes();
   }
 
   static SenderLedger decode(Sender sender, byte[] value) {
@@ -59,6 +62,10 @@ final class LedgerCodec {
     ledger.notesSequence = in.readLong();
     ledger.parameters = in.readTexts();
     ledger.metadata = in.readTexts();
+    if (StoredFormat.versionOf(value) > 1) {
+      ledger.startedMs = in.readLong();
+      ledger.failure = ProgressCodec.readFailure(in, sender.rank()).orElse(null);
+    }
     return ledger;
   }
 

@@ -69,7 +69,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     final RecordForwarder outbox;
     final JobWriter jobs;
     final JobReader uncommitted;
-    final PublishSchedule pacing = new PublishSchedule();
+    final PublishSchedule pacing = new PublishSchedule(settings.stallAfter());
     final JobScheduler summaries;
     final VisibilityTracker visibility;
     final DiskReclaimer reclaimer;

@@ -30,7 +30,7 @@ record Partial(JobProgress progress, TreeSummary summary) {
 
   static Partial decode(byte[] bytes) {
     AvroReader in = StoredFormat.open(bytes);
-    JobProgress progress = ProgressCodec.read(in);
+    JobProgress progress = ProgressCodec.read(in, StoredFormat.versionOf(bytes));
     TreeSummary summary = TreeSummary.empty();
     PeerDataChecks.check(TreeCodec.read(in, summary.tree()));
     in.forEachItem(

@@ -13,6 +13,7 @@ import io.rankgrove.schemas.internal.MergedTreeCodec;
 import io.rankgrove.schemas.internal.Receipt;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.LongSupplier;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
@@ -20,10 +21,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The second stage: adds up the partitions' partials of each job and publishes its merged tree. */
 final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]> {
+  /** Behind a backlog, a job that is about to stall may stay so for long. */
+  private static final long RECHECK_MS = 2_000;
+
   private final Duration stallAfter;
+  private final LongSupplier behindMs;
   private @Nullable Task task;
 
-  PublishProcessor(Duration stallAfter) {
+  PublishProcessor(Duration stallAfter, LongSupplier behindMs) {
+    this.behindMs = behindMs;
     this.stallAfter = stallAfter;
   }
 
@@ -115,16 +121,23 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
       Head last = trees.head(job);
       // The clock keeps versions rising across a deletion, which forgets the last one.
       long version = Math.max(last.version() + 1, nowMs);
-      JobStatus status = sum.progress().status(job, nowMs, stallAfter);
+      JobStatus status = sum.progress().status(job, nowMs, behindMs.getAsLong(), stallAfter);
       MergedTree tree = MergedTreeMaker.make(status, sum.summary(), version, nowMs);
       List<Chunk> chunks = Chunk.split(job, version, MergedTreeCodec.encode(tree));
       chunks.forEach(
           chunk ->
               outbox.send(Sink.MERGED, new Chunk.Key(job, chunk.index()).encode(), chunk.encode()));
       tombstone(job, chunks.size(), last.chunks());
-      boolean mayStall = status.state() == JobState.RUNNING;
-      long dueMs = mayStall ? status.updatedMs() + stallAfter.toMillis() : TreeStore.NEVER;
-      schedule(job, new Head(version, chunks.size(), dueMs));
+      schedule(job, new Head(version, chunks.size(), nextChangeMs(status, nowMs)));
+    }
+
+    /** When the job's state may change without a new fragment. */
+    long nextChangeMs(JobStatus status, long nowMs) {
+      if (status.state() != JobState.RUNNING) {
+        return TreeStore.NEVER;
+      }
+      long stallsMs = status.updatedMs() + stallAfter.toMillis() + status.mergerBehindMs();
+      return status.mergerBehindMs() > 0 ? Math.max(stallsMs, nowMs + RECHECK_MS) : stallsMs;
     }
 
     void tombstone(String job, int fromIndex, int toIndex) {

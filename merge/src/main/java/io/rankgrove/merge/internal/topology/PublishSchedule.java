@@ -2,6 +2,7 @@ package io.rankgrove.merge.internal.topology;
 
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -29,6 +30,17 @@ final class PublishSchedule {
   private final Map<String, Rest> rests = new LinkedHashMap<>();
 
   private final Map<String, Long> firstChangesMs = new HashMap<>();
+
+  private final long longestRestMs;
+
+  PublishSchedule() {
+    longestRestMs = LONGEST_REST_MS;
+  }
+
+  /** For the first stage, whose silence about a job the second takes for that of the job. */
+  PublishSchedule(Duration stallAfter) {
+    longestRestMs = Math.min(LONGEST_REST_MS, stallAfter.toMillis() * 3 / 4);
+  }
 
   /** Notes a change, and returns when the job is due unless it changes again. */
   long changed(String job, long nowMs) {
@@ -66,7 +78,7 @@ final class PublishSchedule {
     firstChangesMs.remove(job);
   }
 
-  private static long bounded(long restMs) {
-    return Math.min(LONGEST_REST_MS, Math.max(INTERVAL_MS, restMs));
+  private long bounded(long restMs) {
+    return Math.max(INTERVAL_MS, Math.min(longestRestMs, restMs));
   }
 }

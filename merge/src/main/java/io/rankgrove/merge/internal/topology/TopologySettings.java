@@ -3,12 +3,14 @@ package io.rankgrove.merge.internal.topology;
 import io.rankgrove.model.Limits;
 import io.rankgrove.schemas.Topics;
 import java.time.Duration;
+import java.util.function.LongSupplier;
 
 /** What the topology needs from the merger that runs it. */
 public record TopologySettings(
     Topics topics,
     Limits limits,
     Duration stallAfter,
+    LongSupplier behindMs,
     boolean keepsHistory,
     OwnedPartitions partitions,
     MergeListener listener,

@@ -73,7 +73,15 @@ public final class SampleJob {
     writer.merge(fragment.build(), 0, 1);
     MetricColumn calls =
         MetricColumn.of(Fragments.TIME, new double[] {4, 5}).with(Field.LAPS, new double[] {1, 2});
-    writer.merge(fragment.rank(1).shape(graph.build()).columns(calls).build(), 1, 2);
+    writer.merge(
+        fragment
+            .rank(1)
+            .metadata(Map.of(Fragment.FAILURE, "exit:3 2"))
+            .shape(graph.build())
+            .columns(calls)
+            .build(),
+        1,
+        2);
     Track waits = Track.builder("mpi").add(10, 20, "MPI_Wait").add(5, 30, "MPI_Recv", 2).build();
     writer.merge(TimeRanges.builder(NAME, "s", 0).rank(1).tracks(waits).build(), 2, 3);
     return new JobReader(store);

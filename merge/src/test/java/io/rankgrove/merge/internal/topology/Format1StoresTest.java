@@ -58,6 +58,8 @@ class Format1StoresTest {
     assertThat(Fragments.entries(frame, "time")).hasSize(260).contains("main=1", "main/f7=1.3");
     assertThat(Fragments.entries(frame, "min.time")).contains("main/f7=0.1");
     assertThat(frame.graph().node(0).attributes()).containsEntry("file", "a.c");
+    assertThat(status.failure()).isEmpty();
+    assertThat(status.startedMs()).isEqualTo(status.updatedMs());
     assertThat(status.missingRanks()).containsExactly(1, 2);
     assertThat(status.parameters()).containsEntry("n", "8");
     assertThat(status.counters().applied()).isEqualTo(3);

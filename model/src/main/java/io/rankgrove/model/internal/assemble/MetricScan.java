@@ -58,7 +58,11 @@ public final class MetricScan {
       if (!live || status.state() == JobState.COMPLETE) {
         return warnings();
       }
-      String unfinished = "the job is " + status.state().word() + ", so its values may be too low";
+      String unfinished =
+          "the job "
+              + (status.state() == JobState.FAILED ? "has " : "is ")
+              + status.state().word()
+              + ", so its values may be too low";
       return Stream.concat(warnings().stream(), Stream.of(unfinished)).toList();
     }
 

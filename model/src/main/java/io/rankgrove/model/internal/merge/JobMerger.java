@@ -72,6 +72,7 @@ public final class JobMerger {
       ledger.lastHeard = received;
       ledger.updatedMs = arrivalMs;
       storage.saveLedger(ledger);
+      tally = tally.startedBy(ledger.startedMs);
       outcome = Outcome.APPLIED;
     }
     storage.saveTally(tally.plus(outcome, arrivalMs));

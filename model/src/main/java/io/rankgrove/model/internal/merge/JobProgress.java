@@ -48,9 +48,7 @@ public record JobProgress(
   /** Adds the progress of other partitions, which hold other ranks. */
   public JobProgress plus(JobProgress other) {
     return new JobProgress(
-        new PartitionCounters(
-            tally.counters().plus(other.tally.counters()),
-            Math.max(tally.updatedMs(), other.tally.updatedMs())),
+        tally.plus(other.tally),
         Math.max(declaredRanks, other.declaredRanks),
         Stream.concat(ranks.stream(), other.ranks.stream())
             .sorted(Comparator.comparingInt(RankStatus::rank))
@@ -60,6 +58,11 @@ public record JobProgress(
   }
 
   public JobStatus status(String job, long nowMs, Duration stallAfter) {
+    return status(job, nowMs, 0, stallAfter);
+  }
+
+  /** The time for which the merger is behind does not count as silence. */
+  public JobStatus status(String job, long nowMs, long mergerBehindMs, Duration stallAfter) {
     BitSet heard = new BitSet();
     ranks.forEach(rank -> heard.set(rank.rank()));
     List<Integer> missing =
@@ -68,8 +71,13 @@ public record JobProgress(
     long updatedMs =
         ranks.stream().mapToLong(RankStatus::updatedMs).max().orElse(tally.updatedMs());
     long ageMs = Math.max(0, nowMs - updatedMs);
-    JobState state = ageMs >= stallAfter.toMillis() ? JobState.STALLED : JobState.RUNNING;
-    if (!ranks.isEmpty() && missing.isEmpty() && ranks.stream().allMatch(RankStatus::finished)) {
+    boolean silent = ageMs - mergerBehindMs >= stallAfter.toMillis();
+    JobState state = silent ? JobState.STALLED : JobState.RUNNING;
+    if (ranks.stream().anyMatch(rank -> rank.failure().isPresent())) {
+      state = JobState.FAILED;
+    } else if (!ranks.isEmpty()
+        && missing.isEmpty()
+        && ranks.stream().allMatch(RankStatus::finished)) {
       state = JobState.COMPLETE;
     }
     int rankCount = Math.max(declaredRanks, heard.length());
@@ -80,9 +88,11 @@ public record JobProgress(
         ranks,
         missing,
         tally.counters(),
+        tally.startedMs(),
         updatedMs,
         ageMs,
+        mergerBehindMs,
         parameters,
-        metadata);
+        ReservedMetadata.without(metadata));
   }
 }

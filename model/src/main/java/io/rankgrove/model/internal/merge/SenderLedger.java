@@ -4,6 +4,7 @@ import io.rankgrove.model.Field;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Layer;
 import io.rankgrove.model.MetricColumn;
+import io.rankgrove.model.RankFailure;
 import io.rankgrove.model.Sender;
 import io.rankgrove.model.internal.base.IntegerSet;
 import io.rankgrove.model.internal.base.TextMaps;
@@ -40,6 +41,12 @@ public final class SenderLedger {
   public @Nullable Arrival cumulative;
 
   public boolean finished;
+
+  /** The earliest start that it gave, by its own clock; 0 if it gave none. */
+  public long startedMs;
+
+  /** The earliest that it reported, with a time of 0 if it gave none. */
+  public @Nullable RankFailure failure;
 
   /** How many records the job had received before this sender's first and latest fragments. */
   public long firstHeard;
@@ -104,6 +111,22 @@ public final class SenderLedger {
 
   /** Keeps what the fragment says about its sender, unless a later one has said it. */
   void describe(Fragment fragment, int openId) {
+    startedMs = PartitionCounters.earliest(startedMs, ReservedMetadata.startedMs(fragment));
+    RankFailure reported = ReservedMetadata.failure(fragment);
+    if (reported != null && (failure == null || reported.timeMs() < failure.timeMs())) {
+      failure = reported;
+    }
+    // A bare report of a failure must not hide the region in which the thread died.
+    if (reported == null || fragment.shape().size() > 0) {
+      keepPosition(fragment, openId);
+    } else if (latestSequence == NO_SEQUENCE) {
+      host = fragment.host();
+      rankCount = fragment.rankCount();
+    }
+    keepNotes(fragment, ReservedMetadata.without(fragment.metadata()));
+  }
+
+  private void keepPosition(Fragment fragment, int openId) {
     if (fragment.sequence() > latestSequence) {
       boolean sameCall =
           openId == openNode && fragment.sequence() == latestSequence + 1 && !mayHaveLeft(fragment);
@@ -117,15 +140,18 @@ public final class SenderLedger {
       openNode = openId;
       openSinceNs = fragment.endNs();
     }
-    boolean hasNotes = !fragment.parameters().isEmpty() || !fragment.metadata().isEmpty();
+  }
+
+  private void keepNotes(Fragment fragment, Map<String, String> given) {
+    boolean hasNotes = !fragment.parameters().isEmpty() || !given.isEmpty();
     boolean replacesNotes = hasNotes || (fragment.cumulative() && fragment.part() == 0);
     if (replacesNotes && fragment.sequence() > notesSequence) {
       notesSequence = fragment.sequence();
       parameters = fragment.parameters();
-      metadata = fragment.metadata();
+      metadata = given;
     } else if (fragment.sequence() == notesSequence) {
       parameters = TextMaps.unite(parameters, fragment.parameters());
-      metadata = TextMaps.unite(metadata, fragment.metadata());
+      metadata = TextMaps.unite(metadata, given);
     }
   }
 

@@ -46,7 +46,7 @@ public record OpenPaths(
       BitSet placed = new BitSet();
       finished.forEach(placed::set);
       NamePaths paths = new NamePaths();
-      long nowMs = status.updatedMs() + status.ageMs();
+      long nowMs = status.mergedUntilMs();
       Map<Place, List<OpenRegion>> byPlace = new HashMap<>();
       for (JobPart part : snapshot.parts()) {
         Map<Integer, Integer> pathIds = new HashMap<>();

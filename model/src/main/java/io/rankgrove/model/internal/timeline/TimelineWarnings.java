@@ -56,7 +56,7 @@ final class TimelineWarnings {
   }
 
   List<String> warnings() {
-    List<String> warnings = new ArrayList<>();
+    List<String> warnings = new ArrayList<>(snapshot.status().stateWarnings());
     if (!coarse.isEmpty()) {
       long untilNs = coarse.stream().mapToLong(this::coarseUntilNs).max().orElseThrow();
       warnings.add(

@@ -12,6 +12,7 @@ import io.rankgrove.model.internal.heap.HeapStorage;
 import io.rankgrove.testing.Fragments;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class JobProgressTest {
@@ -63,7 +64,8 @@ class JobProgressTest {
     send(work().source("restarted").host("b").last(true), 5);
 
     assertThat(at(5).state()).isEqualTo(JobState.COMPLETE);
-    assertThat(at(5).ranks()).containsExactly(new RankStatus(0, "b", 1, 2, true, 5));
+    assertThat(at(5).ranks())
+        .containsExactly(new RankStatus(0, "b", 1, 2, true, 5, Optional.empty()));
     assertThat(at(5).warnings()).singleElement().asString().contains("several lives", "rank 0");
   }
 

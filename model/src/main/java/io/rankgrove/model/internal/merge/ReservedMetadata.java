@@ -1,0 +1,79 @@
+package io.rankgrove.model.internal.merge;
+
+import io.rankgrove.model.Fragment;
+import io.rankgrove.model.RankFailure;
+import io.rankgrove.model.RankFailure.Kind;
+import java.util.Collections;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the metadata entries by which a sender tells the merger when it began and how it died. */
+final class ReservedMetadata {
+  private static final String PREFIX = "rankgrove.";
+  private static final String STARTED = PREFIX + "started";
+  private static final int MAX_DETAIL_LENGTH = 200;
+  private static final Pattern MILLISECONDS = Pattern.compile("\\d{1,18}");
+  private static final Pattern FAILURE =
+      Pattern.compile("(exit|signal|abort|exception):(.+?)(?: (\\d{1,18}))?", Pattern.DOTALL);
+
+  private ReservedMetadata() {}
+
+  /** The entries that are for users. */
+  static Map<String, String> without(Map<String, String> metadata) {
+    if (metadata.keySet().stream().noneMatch(key -> key.startsWith(PREFIX))) {
+      return metadata;
+    }
+    Map<String, String> shown = new TreeMap<>(metadata);
+    shown.keySet().removeIf(key -> key.startsWith(PREFIX));
+    return Collections.unmodifiableMap(shown);
+  }
+
+  /** The time by which the fragment's process had started, by its own clock; 0 if unknown. */
+  static long startedMs(Fragment fragment) {
+    String given = fragment.metadata().get(STARTED);
+    return given != null && MILLISECONDS.matcher(given).matches()
+        ? Long.parseLong(given)
+        : millis(fragment.startNs());
+  }
+
+  /**
+   * The failure that a fragment reports, with a time of 0 if it gives none. A report in an unknown
+   * form still counts: rejecting the fragment would lose both the failure and its numbers.
+   */
+  static @Nullable RankFailure failure(Fragment fragment) {
+    String report = fragment.metadata().get(Fragment.FAILURE);
+    if (report == null || report.isBlank()) {
+      return null;
+    }
+    long endMs = millis(fragment.endNs());
+    Matcher parts = FAILURE.matcher(report);
+    if (!parts.matches()) {
+      return new RankFailure(fragment.rank(), Kind.OTHER, asOneLine(report), endMs);
+    }
+    Kind kind = Kind.valueOf(parts.group(1).toUpperCase(Locale.ROOT));
+    if (kind == Kind.EXIT && parts.group(2).equals("0")) {
+      return null;
+    }
+    long timeMs = parts.group(3) == null ? endMs : Long.parseLong(parts.group(3));
+    return new RankFailure(fragment.rank(), kind, asOneLine(parts.group(2)), timeMs);
+  }
+
+  private static long millis(long epochNs) {
+    return TimeUnit.NANOSECONDS.toMillis(Math.max(0, epochNs));
+  }
+
+  /** It goes into warnings, which terminals print. */
+  private static String asOneLine(String text) {
+    StringBuilder line = new StringBuilder();
+    text.codePoints()
+        .limit(MAX_DETAIL_LENGTH)
+        .map(point -> Character.isISOControl(point) ? '?' : point)
+        .forEach(line::appendCodePoint);
+    return line.toString();
+  }
+}
