@@ -28,14 +28,15 @@ endfunction()
 # Always shared: the program, the PMPI library and the Kokkos tool must find the same recorder.
 add_library(rankgrove SHARED
   src/avro.c src/deltas.c src/fragment.c src/notes.c src/patterns.c src/process.c src/ranges.c
-  src/recorder.c src/regions.c src/settings.c src/spool.c src/text.c src/tree.c src/writer.c)
+  src/recorder.c src/regions.c src/settings.c src/spool.c src/text.c src/tree.c src/writer.c
+  src/endings.c src/interposed.c src/signals.c)
 rankgrove_library(rankgrove rankgrove)
 target_compile_definitions(rankgrove PRIVATE _GNU_SOURCE)
 target_include_directories(rankgrove PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(rankgrove PRIVATE Threads::Threads)
-# Its thread and its handlers outlive a dlclose.
-target_link_options(rankgrove PRIVATE LINKER:-z,nodelete)
+target_link_libraries(rankgrove PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+# Its thread and its handlers outlive a dlclose, and a handler must not wait for the loader.
+target_link_options(rankgrove PRIVATE LINKER:-z,nodelete LINKER:-z,now)
 install(DIRECTORY include/ TYPE INCLUDE)
 
 add_library(rankgrove_kokkos SHARED kokkos/tool.c)
@@ -63,7 +64,9 @@ endif()
 if(RANKGROVE_MPI AND MPI_C_FOUND)
   add_library(rankgrove_mpi SHARED mpi/c_calls.c)
   rankgrove_library(rankgrove_mpi mpi)
-  target_link_libraries(rankgrove_mpi PUBLIC rankgrove PRIVATE MPI::MPI_C)
+  target_link_libraries(rankgrove_mpi PUBLIC rankgrove PRIVATE MPI::MPI_C ${CMAKE_DL_LIBS})
+  target_sources(rankgrove_mpi PRIVATE mpi/abort.c src/interposed.c)
+  set_source_files_properties(mpi/abort.c src/interposed.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
   if(RANKGROVE_FORTRAN AND MPI_Fortran_FOUND)
     set(CMAKE_REQUIRED_LIBRARIES ${MPI_Fortran_LIBRARIES})
     check_function_exists(pmpi_send_ RANKGROVE_HAS_MPIF)

@@ -1,6 +1,6 @@
 /*
  * Stands in for MPI's subroutines in Fortran, which in Open MPI bypass the functions of C. Every
- * argument is an address that is passed on unread; the length of a text follows the others.
+ * argument is an address that is passed on; the length of a text follows the others.
  */
 #include "wrapping.h"
 
@@ -25,6 +25,18 @@ SUBROUTINES(init, Init, (void *error), (error), rg_mpi_start())
 SUBROUTINES(init_thread, Init_thread, (void *required, void *provided, void *error),
             (required, provided, error), rg_mpi_start())
 SUBROUTINES(finalize, Finalize, (void *error), (error), rg_mpi_stop())
+
+#define ABORT(symbol)                                                     \
+  void p##symbol(void *communicator, int *code, void *error);             \
+  RANKGROVE_API void symbol(void *communicator, int *code, void *error) { \
+    rankgrove_internal_report_abort(*code);                               \
+    p##symbol(communicator, code, error);                                 \
+  }
+
+ABORT(mpi_abort_)
+#ifdef RG_HAS_MPI_F08
+ABORT(mpi_abort_f08_)
+#endif
 
 #define TIMED(Name, name, ...)                                       \
   SUBROUTINES(name, Name, (EACH(ADDRESS, __VA_ARGS__), void *error), \

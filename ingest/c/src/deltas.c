@@ -91,7 +91,7 @@ static void encode_parts(const rg_sender *sender, rg_part *part, rg_buffer *fram
 bool rg_delta_add(const rg_sender *sender, rg_tree *tree, rg_buffer *frames) {
   rg_part part = {.tree = tree, .end_ns = rg_now_ns()};
   size_t count = read_changes(RG_LOAD(tree->newest), &part.open);
-  if (count > 0 || (tree->number == 0 && tree->sequence == 0)) {
+  if (count > 0) {
     size_t size_before = frames->size;
     if (!(part.rows = calloc(count + 1, sizeof *part.rows))) {
       return false;
@@ -110,9 +110,14 @@ bool rg_delta_add(const rg_sender *sender, rg_tree *tree, rg_buffer *frames) {
   return true;
 }
 
-bool rg_delta_add_last(const rg_sender *sender, rg_tree *tree, rg_buffer *frames) {
+bool rg_delta_add_empty(const rg_sender *sender, rg_tree *tree, bool last, rg_buffer *frames) {
   size_t size_before = frames->size;
-  rg_part part = {.tree = tree, .end_ns = rg_now_ns(), .count = 1, .last = true};
+  rg_part part = {.tree = tree,
+                  .end_ns = last ? rg_now_ns() : tree->reported_until_ns,
+                  .count = 1,
+                  .last = last};
   rg_fragment_encode(sender, &part, frames);
-  return rg_buffer_keep(frames, size_before);
+  bool added = rg_buffer_keep(frames, size_before);
+  tree->sequence += added;
+  return added;
 }

@@ -7,10 +7,10 @@
 
 #include "fragment.h"
 
-/* Adds the next delta, unless it would say nothing. Thread 0's first one announces the rank. */
+/* Adds the next delta, unless it would say nothing. */
 bool rg_delta_add(const rg_sender *sender, rg_tree *tree, rg_buffer *frames);
 
-/* Adds the empty fragment that ends the source. */
-bool rg_delta_add_last(const rg_sender *sender, rg_tree *tree, rg_buffer *frames);
+/* Adds the empty fragment that announces the source, or ends it. */
+bool rg_delta_add_empty(const rg_sender *sender, rg_tree *tree, bool last, rg_buffer *frames);
 
 #endif

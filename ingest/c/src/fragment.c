@@ -96,6 +96,14 @@ static int64_t open_position(const rg_part *part) {
   return -1;
 }
 
+static void encode_failure(const char *report, rg_buffer *out) {
+  encode_empty_collections(1, out); /* parameters */
+  rg_avro_long(out, 1);
+  rg_avro_string(out, rg_text_of("rankgrove.failure"));
+  rg_avro_string(out, rg_text_of(report));
+  rg_avro_long(out, 0);
+}
+
 void rg_fragment_encode(const rg_sender *sender, const rg_part *part, rg_buffer *frames) {
   size_t frame = rg_frame_begin(frames);
   rg_avro_header(frames, FRAGMENT_FINGERPRINT);
@@ -113,12 +121,14 @@ void rg_fragment_encode(const rg_sender *sender, const rg_part *part, rg_buffer 
   rg_avro_long(frames, part->tree->reported_until_ns + sender->clock_to_epoch_ns);
   rg_avro_long(frames, part->end_ns + sender->clock_to_epoch_ns);
   rg_avro_long(frames, open_position(part));
-  if (part->tree->number == 0 && part->number == 0 && sender->notes.size > 0) {
+  if (part->failure) {
+    encode_failure(part->failure, frames);
+  } else if (part->tree->number == 0 && part->number == 0 && sender->notes.size > 0) {
     rg_buffer_add(frames, sender->notes.bytes, sender->notes.size);
   } else {
     encode_empty_collections(2, frames);
   }
-  RG_AVRO_ARRAY(frames, column, part->last ? 0 : 2, encode_column(part, column == 0, frames));
+  RG_AVRO_ARRAY(frames, column, part->rows ? 2 : 0, encode_column(part, column == 0, frames));
   encode_shape(part, frames);
   rg_frame_end(frames, frame);
 }

@@ -11,7 +11,8 @@ typedef struct {
   int64_t end_ns;
   size_t number, count;
   bool last;
-  rg_node **rows; /* Parents first. */
+  const char *failure; /* NULL, or the report that takes the place of the notes. */
+  rg_node **rows;      /* Parents first. NULL for a fragment without columns. */
   size_t row_count;
   size_t borrowed_count; /* The first rows, ancestors whose values are in an earlier part. */
   const rg_node *open;

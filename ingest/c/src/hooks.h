@@ -17,4 +17,14 @@ RANKGROVE_API void rankgrove_internal_start_mpi(int rank, int rank_count);
 RANKGROVE_API void rankgrove_internal_hold_root(void);
 RANKGROVE_API void rankgrove_internal_release_root(void);
 
+/* Reports the call as the rank's failure, with its last interval. */
+RANKGROVE_API void rankgrove_internal_report_abort(int code);
+
+/* For interposed.c, and safe in a signal handler. The former action becomes the program's own. */
+struct sigaction;
+RANKGROVE_API void rankgrove_internal_after_sigaction(int number, bool changed,
+                                                      struct sigaction *former);
+RANKGROVE_API void rankgrove_internal_before_abort(void);
+RANKGROVE_API void rankgrove_internal_before_exit(int status);
+
 #endif

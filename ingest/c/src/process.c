@@ -2,9 +2,11 @@
 
 #include <errno.h>
 
+#include "endings.h"
 #include "hooks.h"
 #include "patterns.h"
 #include "recorder.h"
+#include "signals.h"
 
 /* A program that records under the MPI library need not be an MPI program. */
 enum { MPI_INIT_PATIENCE_SECONDS = 60 };
@@ -54,6 +56,7 @@ static void release_own_tree(void *unused) {
     rg_own_tree = NULL;
     pthread_mutex_unlock(&lock);
   }
+  rg_signal_stack_remove();
 }
 
 static void set_up(void) {
@@ -78,9 +81,11 @@ static void unlock_process(caller saved) {
 }
 
 static bool maybe_make_recorder(void) {
-  if (!recorder && !off && (recorder = rg_recorder_new(&lock, &settings)) && awaits_mpi &&
-      !rank_is_explicit) {
-    recorder->hold_until_ns = rg_now_ns() + MPI_INIT_PATIENCE_SECONDS * RG_NS_PER_SEC;
+  if (!recorder && !off && (recorder = rg_recorder_new(&lock, &settings))) {
+    if (awaits_mpi && !rank_is_explicit) {
+      recorder->hold_until_ns = rg_now_ns() + MPI_INIT_PATIENCE_SECONDS * RG_NS_PER_SEC;
+    }
+    rg_endings_watch(recorder);
   }
   return recorder != NULL;
 }
@@ -91,6 +96,7 @@ rg_tree *rg_claim_tree(void) {
     if (!off && maybe_make_recorder() && (rg_own_tree = rg_recorder_claim(recorder)) &&
         has_thread_end) {
       pthread_setspecific(thread_end, rg_own_tree);
+      rg_signal_stack_add();
     }
     unlock_process(saved);
   }
@@ -115,6 +121,7 @@ static void change_rank(int rank, int rank_count) {
   change_identity(&wanted);
   if (recorder) {
     recorder->hold_until_ns = 0;
+    rg_doorbell_ring(&recorder->doorbell);
   }
 }
 
@@ -200,5 +207,6 @@ __attribute__((destructor)) static void finish_at_exit(void) {
   if (used && pthread_mutex_timedlock(&lock, &until) == 0) {
     pthread_mutex_unlock(&lock);
     rankgrove_finish();
+    rg_signals_yield();
   }
 }

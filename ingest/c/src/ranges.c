@@ -32,19 +32,26 @@ static int by_node(const void *a, const void *b) {
 }
 
 /* Empties the ring and adds the open calls. The ranges of one node come together. */
-static range_list gather(rg_tree *tree, rg_ring *ring) {
+static range_list gather(rg_tree *tree, rg_ring *ring, bool at_end) {
   rg_node *newest = RG_LOAD(tree->newest);
-  size_t open_count = 0;
+  size_t room = RG_RING_CAPACITY;
   for (rg_node *node = newest; node; node = node->previous) {
-    open_count += node->progress.latest.open;
+    room += node->progress.latest.open || node->stand_in;
   }
-  range_list all = {.items = malloc((RG_RING_CAPACITY + open_count) * sizeof(rg_range))};
+  range_list all = {.items = malloc(room * sizeof(rg_range))};
   if (all.items) {
     uint64_t added = RG_LOAD(ring->added);
     for (uint64_t next = RG_OWN(ring->taken); next < added; next++) {
       add_unsent_part(&all, ring->ranges[next % RG_RING_CAPACITY]);
     }
     RG_STORE(ring->taken, added);
+    for (rg_node *node = newest; at_end && node; node = node->previous) {
+      int64_t owed_ns = RG_LOAD(node->owed.ns);
+      if (owed_ns > 0) {
+        int64_t end_ns = RG_LOAD(node->owed.last_end_ns);
+        add_unsent_part(&all, (rg_range){RG_LOAD(node->owed.last_node), end_ns - owed_ns, end_ns});
+      }
+    }
     /* Nothing is left of a call that has ended since its reading and was in the ring. */
     for (rg_node *node = newest; node; node = node->previous) {
       const rg_reading *reading = &node->progress.latest;
@@ -90,9 +97,9 @@ static void encode_head(const rg_sender *sender, rg_tree *tree, rg_buffer *out) 
   rg_avro_long(out, rg_now_ns() + sender->clock_to_epoch_ns);
 }
 
-void rg_ranges_add(const rg_sender *sender, rg_tree *tree, rg_buffer *frames) {
+void rg_ranges_add(const rg_sender *sender, rg_tree *tree, bool at_end, rg_buffer *frames) {
   rg_ring *ring = RG_LOAD(tree->ring);
-  range_list all = ring ? gather(tree, ring) : (range_list){0};
+  range_list all = ring ? gather(tree, ring, at_end) : (range_list){0};
   bool owes_window = tree->number == 0 && rg_patterns_exist();
   for (size_t next = 0; next < all.count || owes_window; owes_window = false) {
     size_t size_before = frames->size;

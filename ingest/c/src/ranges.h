@@ -7,8 +7,8 @@
 
 /*
  * Adds the ranges since the last time, right after the tree's delta, whose readings tell what is
- * open. Thread 0 sends its window even without ranges.
+ * open. Thread 0 sends its window even without ranges. At the end, unfinished joins go too.
  */
-void rg_ranges_add(const rg_sender *sender, rg_tree *tree, rg_buffer *frames);
+void rg_ranges_add(const rg_sender *sender, rg_tree *tree, bool at_end, rg_buffer *frames);
 
 #endif

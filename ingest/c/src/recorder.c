@@ -6,6 +6,11 @@
 /* Past this many, a new thread continues the tree of one that has ended, if there is one. */
 enum { FRESH_TREES = 256 };
 
+enum { ENDING_PATIENCE_SECONDS = 2, ENDING_POLL_NS = 200000 };
+
+/* A process that lives on for longer after its rank has finished has turned to other work. */
+enum { AFTER_FINISH_SECONDS = 60 };
+
 rg_recorder *rg_recorder_new(pthread_mutex_t *lock, const rg_settings *settings) {
   rg_recorder *recorder = calloc(1, sizeof *recorder);
   if (recorder) {
@@ -26,18 +31,56 @@ static void await_change(rg_recorder *recorder, int64_t until_ns) {
   pthread_cond_timedwait(&recorder->changed, recorder->lock, &until);
 }
 
-/* Looks every second for whether the last owner has ended; being told would cost a flush each. */
-static void await_turn(rg_recorder *recorder) {
+static bool is_ending(const rg_recorder *recorder) {
+  return recorder->ending.asked && !recorder->ending.answered;
+}
+
+/*
+ * Returns whether to flush, or else only to announce the rank. Looks every second for whether the
+ * last owner has ended; being told would cost a flush each.
+ */
+static bool await_turn(rg_recorder *recorder) {
   int64_t now_ns = rg_now_ns();
   int64_t due_ns = now_ns + recorder->settings->interval_ns;
-  while (recorder->asked == recorder->answered) {
-    await_change(recorder, due_ns < now_ns + RG_NS_PER_SEC ? due_ns : now_ns + RG_NS_PER_SEC);
+  while (recorder->asked == recorder->answered && !is_ending(recorder)) {
+    if (!recorder->writer.has_identity && now_ns >= recorder->hold_until_ns) {
+      return false;
+    }
+    pthread_mutex_unlock(recorder->lock);
+    rg_doorbell_await(&recorder->doorbell,
+                      due_ns < now_ns + RG_NS_PER_SEC ? due_ns : now_ns + RG_NS_PER_SEC);
+    pthread_mutex_lock(recorder->lock);
     now_ns = rg_now_ns();
     if (recorder->owner_count == 0 || (now_ns >= due_ns && now_ns >= recorder->hold_until_ns)) {
-      return;
+      break;
     }
     due_ns = now_ns >= due_ns ? now_ns + recorder->settings->interval_ns : due_ns;
   }
+  return true;
+}
+
+static bool takes_failure(rg_ending *ending) {
+  return ending->failure[0] && !atomic_exchange(&ending->failure_taken, true);
+}
+
+/* A failure goes first: the launcher may not leave time for more, and the heap may be damaged. */
+static bool write_turn(rg_recorder *recorder, rg_tree *first, bool due, bool finishing) {
+  rg_writer *writer = &recorder->writer;
+  rg_ending *ending = &recorder->ending;
+  bool ends = is_ending(recorder);
+  if (!ends && !finishing) {
+    return due ? rg_writer_flush(writer, first) : rg_writer_announce(writer, first);
+  }
+  bool failed = ending->asked && ending->failure[0];
+  if (failed && takes_failure(ending) &&
+      !rg_writer_write_failure(writer, ending->failure, ending->epoch_ms)) {
+    rg_writer_keep_failure(writer);
+  }
+  bool written = rg_writer_finish(writer, first, !failed);
+  if (ends) {
+    ending->answered = true;
+  }
+  return written;
 }
 
 /*
@@ -49,21 +92,22 @@ static void *run_flusher(void *argument) {
   pthread_setname_np(pthread_self(), "rankgrove");
   pthread_mutex_lock(recorder->lock);
   while (recorder->flusher_runs) {
-    await_turn(recorder);
+    bool due = await_turn(recorder);
     uint64_t asked = recorder->asked;
     uint64_t claim_count = recorder->claim_count;
     bool finishing = recorder->finishing;
-    bool deserted = recorder->owner_count == 0;
+    bool deserted = due && recorder->owner_count == 0;
     rg_tree *first = recorder->first_tree;
     rg_writer_take_settings(&recorder->writer, recorder->settings);
     pthread_mutex_unlock(recorder->lock);
 
-    bool written = (finishing ? rg_writer_finish : rg_writer_flush)(&recorder->writer, first);
+    bool written = write_turn(recorder, first, due, finishing);
 
     pthread_mutex_lock(recorder->lock);
     recorder->answered = asked;
     recorder->written = written;
     bool idle = deserted && claim_count == recorder->claim_count && asked == recorder->asked;
+    recorder->finished_ns = finishing ? rg_now_ns() : 0;
     recorder->flusher_runs = !finishing && !idle;
     pthread_cond_broadcast(&recorder->changed);
   }
@@ -132,7 +176,7 @@ bool rg_recorder_flush(rg_recorder *recorder, bool finish) {
     recorder->finishing = finish;
     recorder->asked++;
     maybe_start_flusher(recorder);
-    pthread_cond_broadcast(&recorder->changed);
+    rg_doorbell_ring(&recorder->doorbell);
   }
   uint64_t asked = recorder->asked;
   int64_t until_ns = rg_now_ns() + RG_PATIENCE_SECONDS * RG_NS_PER_SEC;
@@ -145,4 +189,32 @@ bool rg_recorder_flush(rg_recorder *recorder, bool finish) {
     await_change(recorder, until_ns);
   }
   return recorder->answered >= asked && recorder->written;
+}
+
+void rg_recorder_end(rg_recorder *recorder, const char *failure) {
+  rg_ending *ending = &recorder->ending;
+  int64_t now_ns = rg_now_ns();
+  int64_t finished_ns = recorder->finished_ns;
+  if (finished_ns != 0 && now_ns - finished_ns > AFTER_FINISH_SECONDS * RG_NS_PER_SEC) {
+    return;
+  }
+  bool is_first = !atomic_exchange(&ending->claimed, true);
+  if (is_first) {
+    strcpy(ending->failure, failure ? failure : "");
+    ending->epoch_ms = rg_clock_ns(CLOCK_REALTIME) / RG_NS_PER_MS;
+    ending->asked = true;
+    rg_doorbell_ring(&recorder->doorbell);
+  }
+  int64_t until_ns = now_ns + ENDING_PATIENCE_SECONDS * RG_NS_PER_SEC;
+  while (!ending->answered && (recorder->flusher_runs || !is_first) && rg_now_ns() < until_ns) {
+    rg_sleep_ns(ENDING_POLL_NS);
+  }
+  if (is_first) {
+    /* The flusher has ended, or needs a lock that this thread holds. A hung disk is left alone. */
+    rg_writer *writer = &recorder->writer;
+    if (writer->has_identity && !writer->spool.in_io && takes_failure(ending)) {
+      rg_writer_write_failure(writer, ending->failure, ending->epoch_ms);
+    }
+    ending->answered = true;
+  }
 }

@@ -20,21 +20,31 @@ typedef struct {
   rg_range ranges[RG_RING_CAPACITY];
 } rg_ring;
 
+/* The time of a category's calls that is in no range yet. Only the tree's owner writes it. */
+typedef struct {
+  _Atomic int64_t ns, last_end_ns;
+  struct rankgrove_path *_Atomic last_node;
+} rg_owed;
+
 /*
  * Adds a call, lengthened at its start by the time that its category is owed, or else adds it to
  * that time. The category's busy time stays right, and ranges that were apart do not overlap.
  */
-static inline void rg_ring_add(rg_ring *ring, rg_range call, int64_t *owed_ns) {
+static inline void rg_ring_add(rg_ring *ring, rg_range call, rg_owed *owed) {
   uint64_t added = RG_OWN(ring->added);
   int64_t past_half = (int64_t)(added - RG_LOAD(ring->taken)) - RG_RING_CAPACITY / 2;
   int64_t least_ns =
       past_half < 0 ? 0 : (int64_t)RG_FIRST_JOINED_NS << (past_half / RG_RANGES_PER_DOUBLING);
-  *owed_ns += call.end_ns - call.start_ns;
-  if (*owed_ns >= least_ns && past_half < RG_RING_CAPACITY / 2) {
-    call.start_ns = call.end_ns - *owed_ns;
-    *owed_ns = 0;
+  int64_t owed_ns = RG_OWN(owed->ns) + call.end_ns - call.start_ns;
+  if (owed_ns >= least_ns && past_half < RG_RING_CAPACITY / 2) {
+    call.start_ns = call.end_ns - owed_ns;
+    RG_STORE(owed->ns, 0);
     ring->ranges[added % RG_RING_CAPACITY] = call;
     RG_STORE(ring->added, added + 1);
+  } else {
+    RG_STORE(owed->last_node, call.node);
+    RG_STORE(owed->last_end_ns, call.end_ns);
+    RG_STORE(owed->ns, owed_ns);
   }
 }
 

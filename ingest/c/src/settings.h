@@ -18,6 +18,7 @@ typedef struct {
   rg_identity identity;
   rg_notes parameters, metadata;
   char spool_directory[PATH_MAX];
+  char spare_directory[PATH_MAX]; /* A template for mkdtemp. */
   int64_t interval_ns;
   bool has_mpi_ranges;
 } rg_settings;

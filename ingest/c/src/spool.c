@@ -89,21 +89,34 @@ static void close_segment(rg_spool *spool) {
 static void make_directories(char *path) {
   for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
     *slash = '\0';
-    mkdir(path, 0777);
+    if (mkdir(path, 0700) == 0) {
+      chmod(path, 0700);
+    }
     *slash = '/';
   }
+}
+
+/* Only a user can have made a directory that is for a group: ours are private. */
+static mode_t segment_mode(const char *directory) {
+  struct stat status;
+  mode_t shared = S_ISGID | S_IWGRP;
+  return stat(directory, &status) == 0 && (status.st_mode & shared) == shared ? 0660 : 0600;
 }
 
 static bool open_segment(rg_spool *spool) {
   snprintf(spool->path, sizeof spool->path, "%s/%s.%06u.spool", spool->directory, spool->stem,
            spool->next_number);
   int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
-  if ((spool->descriptor = open(spool->path, flags, 0666)) < 0 && errno == ENOENT) {
+  if ((spool->descriptor = open(spool->path, flags, 0600)) < 0 && errno == ENOENT) {
     make_directories(spool->path);
-    spool->descriptor = open(spool->path, flags, 0666);
+    spool->descriptor = open(spool->path, flags, 0600);
   }
   spool->is_open = spool->descriptor >= 0;
   spool->next_number += spool->is_open || errno == EEXIST;
+  if (spool->is_open) {
+    /* A file system without modes refuses this, which is no reason to lose the data. */
+    fchmod(spool->descriptor, segment_mode(spool->directory));
+  }
   spool->opened_ns = rg_now_ns();
   spool->frame_bytes = 0;
   if (spool->is_open && (fstat(spool->descriptor, &spool->file) != 0 ||
@@ -148,13 +161,26 @@ static bool append_frames(rg_spool *spool) {
 }
 
 bool rg_spool_write(rg_spool *spool) {
+  spool->in_io = true;
   bool written = spool->frames.size == 0 || append_frames(spool);
+  spool->in_io = false;
   if (!written && !spool->failing) {
     rg_warn("cannot write to %s (%s); the data waits in memory until that works", spool->directory,
             strerror(errno));
   }
   spool->failing = !written;
   return written;
+}
+
+bool rg_spool_write_whole_segment(rg_spool *spool) {
+  if (!open_segment(spool)) {
+    return false;
+  }
+  const rg_buffer *frames = &spool->frames;
+  bool whole = write_all(spool->descriptor, frames->bytes, frames->size) == frames->size;
+  spool->frame_bytes = whole ? frames->size : 0;
+  rg_spool_end(spool);
+  return whole;
 }
 
 void rg_spool_end(rg_spool *spool) {

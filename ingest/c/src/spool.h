@@ -18,6 +18,7 @@ typedef struct {
   char stem[64];
   rg_buffer frames;
   bool failing;
+  _Atomic bool in_io; /* For other threads, which thus tell a file system that hangs. */
 
   unsigned next_number;
   bool is_open;
@@ -34,6 +35,9 @@ void rg_frame_end(rg_buffer *frames, size_t begun);
 
 /* Appends the waiting frames, and returns whether none is left. The others wait on. */
 bool rg_spool_write(rg_spool *spool);
+
+/* Writes the frames as a segment of their own, and keeps them. Safe in a signal handler. */
+bool rg_spool_write_whole_segment(rg_spool *spool);
 
 /* Ends the open segment, if there is one. */
 void rg_spool_end(rg_spool *spool);

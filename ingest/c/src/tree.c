@@ -146,7 +146,7 @@ static void end_current(rg_tree *tree, bool is_lap) {
   int64_t now_ns = rg_now_ns();
   if (node->category) {
     rg_range range = {node, RG_OWN(node->timer.entered_ns), now_ns};
-    rg_ring_add(RG_OWN(tree->ring), range, &node->category->owed_ns);
+    rg_ring_add(RG_OWN(tree->ring), range, &node->category->owed);
   }
   if (is_lap) {
     rg_timer_stop(&node->timer, now_ns);

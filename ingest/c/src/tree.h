@@ -33,7 +33,7 @@ struct rankgrove_path {
 
   /* NULL unless its time ranges are sent. Else a stand-in at the top, named like the category. */
   rg_node *category;
-  int64_t owed_ns; /* Of a category: the time of its calls that is in no range yet. */
+  rg_owed owed; /* Of a category. */
 
   /*
    * The path to which a worker attaches is made of stand-ins, which never run. They are kept apart

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/random.h>
 #include <unistd.h>
 
@@ -10,6 +11,9 @@
 
 /* A disk that is full at exit is likely to stay so, and the job should not wait for it. */
 enum { FINISH_TRIES = 10, FINISH_PAUSE_MS = 100 };
+
+/* Above that of any delta, so that the report need not know how far the flusher has come. */
+#define FAILURE_SEQUENCE (INT64_C(1) << 52)
 
 static void take_identity(rg_writer *writer, const rg_settings *settings) {
   rg_sender *sender = &writer->sender;
@@ -24,6 +28,10 @@ static void take_identity(rg_writer *writer, const rg_settings *settings) {
   snprintf(writer->spool.stem, sizeof writer->spool.stem, "r%d-%s", sender->identity.rank,
            sender->source);
   strcpy(writer->spool.directory, settings->spool_directory);
+  snprintf(writer->failure_spool.stem, sizeof writer->failure_spool.stem, "r%d-%s-end",
+           sender->identity.rank, sender->source);
+  strcpy(writer->failure_spool.directory, settings->spool_directory);
+  strcpy(writer->spare_directory, settings->spare_directory);
   writer->has_identity = true;
 }
 
@@ -49,34 +57,72 @@ static void maybe_warn_of_overflow(rg_writer *writer, rg_tree *tree) {
   }
 }
 
-static bool collect(rg_writer *writer, rg_tree *first) {
+static bool maybe_add_announcement(rg_writer *writer, rg_tree *first) {
+  if (!writer->announced && first) {
+    first->reported_until_ns = writer->sender.started_ns;
+    writer->announced = rg_delta_add_empty(&writer->sender, first, false, &writer->spool.frames);
+  }
+  return writer->announced;
+}
+
+static bool collect(rg_writer *writer, rg_tree *first, bool at_end) {
+  if (!maybe_add_announcement(writer, first)) {
+    return false;
+  }
   bool whole = true;
   for (rg_tree *tree = first; tree; tree = RG_LOAD(tree->next)) {
     if (tree->reported_until_ns == 0) {
       tree->reported_until_ns = writer->sender.started_ns;
     }
     whole &= rg_delta_add(&writer->sender, tree, &writer->spool.frames);
-    rg_ranges_add(&writer->sender, tree, &writer->spool.frames);
+    rg_ranges_add(&writer->sender, tree, at_end, &writer->spool.frames);
     maybe_warn_of_overflow(writer, tree);
   }
   return whole;
+}
+
+bool rg_writer_announce(rg_writer *writer, rg_tree *first) {
+  return maybe_add_announcement(writer, first) && rg_spool_write(&writer->spool);
 }
 
 bool rg_writer_flush(rg_writer *writer, rg_tree *first) {
   if (!rg_spool_write(&writer->spool)) {
     return false;
   }
-  bool whole = collect(writer, first);
+  bool whole = collect(writer, first, false);
   return rg_spool_write(&writer->spool) && whole;
 }
 
-bool rg_writer_finish(rg_writer *writer, rg_tree *first) {
+static bool write_to_spare_directory(rg_writer *writer) {
   rg_spool *spool = &writer->spool;
-  bool has_last = false;
-  for (int tries = 0; tries < FINISH_TRIES; tries++) {
-    has_last = has_last || (rg_spool_write(spool) && collect(writer, first) &&
-                            rg_delta_add_last(&writer->sender, first, &spool->frames));
-    if (rg_spool_write(spool) && has_last) {
+  char refused[PATH_MAX];
+  strcpy(refused, spool->directory);
+  strcpy(spool->directory, writer->spare_directory);
+  bool made = mkdtemp(spool->directory) != NULL;
+  if (made && rg_spool_write(spool)) {
+    rg_warn(
+        "%s cannot be written, so the end of job '%s', rank %d, is in %s on %s; send it with "
+        "rankgrove watch --once",
+        refused, writer->sender.identity.job, writer->sender.identity.rank, spool->directory,
+        writer->sender.host);
+    return true;
+  }
+  if (made) {
+    rmdir(spool->directory);
+  }
+  strcpy(spool->directory, refused);
+  return false;
+}
+
+bool rg_writer_finish(rg_writer *writer, rg_tree *first, bool sends_last) {
+  rg_spool *spool = &writer->spool;
+  bool has_all = false;
+  for (int tries = 1; tries <= FINISH_TRIES; tries++) {
+    has_all = has_all ||
+              (collect(writer, first, true) &&
+               (!sends_last || rg_delta_add_empty(&writer->sender, first, true, &spool->frames)));
+    if ((rg_spool_write(spool) || (tries == FINISH_TRIES && write_to_spare_directory(writer))) &&
+        has_all) {
       rg_spool_end(spool);
       return true;
     }
@@ -85,4 +131,23 @@ bool rg_writer_finish(rg_writer *writer, rg_tree *first) {
   rg_warn("gave up writing the end of job '%s', rank %d, to %s; the rank stays unfinished",
           writer->sender.identity.job, writer->sender.identity.rank, spool->directory);
   return false;
+}
+
+bool rg_writer_write_failure(rg_writer *writer, const char *failure, int64_t epoch_ms) {
+  char report[RG_MAX_FAILURE_BYTES + 24];
+  snprintf(report, sizeof report, "%s %" PRId64, failure, epoch_ms);
+  rg_tree thread = {.sequence = FAILURE_SEQUENCE, .reported_until_ns = writer->sender.started_ns};
+  rg_part part = {.tree = &thread, .end_ns = rg_now_ns(), .count = 1, .failure = report};
+  rg_spool *spool = &writer->failure_spool;
+  spool->frames =
+      (rg_buffer){.bytes = writer->failure_bytes, .capacity = sizeof writer->failure_bytes};
+  rg_fragment_encode(&writer->sender, &part, &spool->frames);
+  return rg_spool_write_whole_segment(spool);
+}
+
+void rg_writer_keep_failure(rg_writer *writer) {
+  rg_buffer *frames = &writer->spool.frames;
+  size_t size_before = frames->size;
+  rg_buffer_add(frames, writer->failure_bytes, writer->failure_spool.frames.size);
+  rg_buffer_keep(frames, size_before);
 }

@@ -58,6 +58,14 @@ static void close_descriptors(void) {
   CHECK(lseek(own, 0, SEEK_END) == 0);
 }
 
+/* The bad pointer is read under the library's lock, which the background thread then lacks. */
+static void crash_in_library(void) {
+  laps("step", 1);
+  CHECK(rankgrove_flush());
+  CHECK(setrlimit(RLIMIT_CORE, &(struct rlimit){0}) == 0);
+  rankgrove_set_metadata("name", (const char *)8);
+}
+
 static void hang(void) {
   rankgrove_push("main");
   laps("step", 100);
@@ -104,6 +112,7 @@ int main(int argc, char **argv) {
                                  SCENARIO(forks),
                                  SCENARIO(signals),
                                  SCENARIO(close_descriptors),
+                                 SCENARIO(crash_in_library),
                                  SCENARIO(hang),
                                  SCENARIO(full_disk),
                                  SCENARIO(full_until_exit),

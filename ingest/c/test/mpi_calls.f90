@@ -24,6 +24,7 @@ program mpi_calls
   call MPI_Sendrecv(rank, 1, MPI_INTEGER, 1 - rank, 0, other, 1, MPI_INTEGER, 1 - rank, 0, &
                     MPI_COMM_WORLD, MPI_STATUS_IGNORE)
   if (other /= 1 - rank) error stop
+  if (command_argument_count() > 0 .and. rank == 1) call MPI_Abort(MPI_COMM_WORLD, 43)
   call through_module_mpi()
   call MPI_Finalize()
 end program

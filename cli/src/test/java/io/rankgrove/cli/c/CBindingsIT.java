@@ -24,7 +24,7 @@ class CBindingsIT extends CJobCase {
     CBuild.assumeInstalled("gfortran");
     environment.put("RANKGROVE_INTERVAL", "600");
     run(CBuild.program("fortran_regions"));
-    Fragment first = spool().fragments().get(0);
+    Fragment first = spool().fragments().get(1);
 
     assertThat(List.of(first.job(), first.rank(), first.parameters(), first.metadata()))
         .containsExactly("from Fortran", 1, Map.of("n", "3"), Map.of("language", "Fortran"));

@@ -41,9 +41,10 @@ class CRecorderFaultsIT extends CJobCase {
 
     assertThat(spool.endings()).containsExactly(Found.PARTIAL, Found.END);
     assertThat(spool.fragments())
-        .as("the first, the one that waited, twenty flushes folded into one, the last")
+        .as(
+            "the announcement, the first, the one that waited, twenty flushes folded into one, the last")
         .extracting(Fragment::sequence)
-        .containsExactly(0L, 1L, 2L, 3L);
+        .containsExactly(0L, 1L, 2L, 3L, 4L);
     assertComplete(frame);
     assertThat(laps(frame)).isEqualTo(Map.of("step", 400));
   }

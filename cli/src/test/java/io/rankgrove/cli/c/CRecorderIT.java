@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.summingInt;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
-import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rankgrove.cli.Run;
@@ -133,7 +132,7 @@ class CRecorderIT extends CJobCase {
     SpoolContents spool = spool();
 
     assertThat(spool.endings()).containsExactly(Found.END, Found.END);
-    assertThat(spool.fragments().get(0).partCount()).isGreaterThan(4);
+    assertThat(spool.fragments().get(1).partCount()).isGreaterThan(4);
     JsonNode frame = watchAndAsk("show");
     assertComplete(frame);
     assertThat(laps(frame)).hasSize(25_002);
@@ -178,8 +177,7 @@ class CRecorderIT extends CJobCase {
     assertThat(covered.get("main")).isCloseTo(seconds(frame, "main"), within(1e-9));
     assertThat(covered.get("io")).isCloseTo(seconds(frame, "main > write[0] mesh"), within(1e-9));
     assertThat(covered.get("poll"))
-        .isCloseTo(
-            seconds(frame, "main > probe") + seconds(frame, "main > test"), withinPercentage(2));
+        .isCloseTo(seconds(frame, "main > probe") + seconds(frame, "main > test"), within(1e-9));
   }
 
   private static double seconds(JsonNode frame, String path) {

@@ -15,20 +15,22 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class MpiIT extends CJobCase {
+  static final Map<String, String> ON_THIS_MACHINE =
+      Map.of(
+          "OMPI_ALLOW_RUN_AS_ROOT", "1",
+          "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1",
+          "OMPI_MCA_rmaps_base_oversubscribe", "1",
+          "OMPI_MCA_plm_rsh_agent", "false",
+          "OMPI_MCA_oob_tcp_if_include", "lo",
+          "OMPI_MCA_pml", "ob1",
+          "OMPI_MCA_btl", "self,vader",
+          "OMPI_MCA_btl_vader_single_copy_mechanism", "none",
+          "OMPI_MCA_odls_base_sigkill_timeout", "0");
+
   @BeforeEach
   void keepOpenMpiOnThisMachine() {
     CBuild.assumeInstalled("mpicc", "mpirun");
-    environment.putAll(
-        Map.of(
-            "OMPI_ALLOW_RUN_AS_ROOT", "1",
-            "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1",
-            "OMPI_MCA_rmaps_base_oversubscribe", "1",
-            "OMPI_MCA_plm_rsh_agent", "false",
-            "OMPI_MCA_oob_tcp_if_include", "lo",
-            "OMPI_MCA_pml", "ob1",
-            "OMPI_MCA_btl", "self,vader",
-            "OMPI_MCA_btl_vader_single_copy_mechanism", "none",
-            "OMPI_MCA_odls_base_sigkill_timeout", "0"));
+    environment.putAll(ON_THIS_MACHINE);
   }
 
   @Test
