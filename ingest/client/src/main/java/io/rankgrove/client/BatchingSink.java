@@ -68,6 +68,15 @@ final class BatchingSink implements FragmentSink {
     }
   }
 
+  boolean isClosed() {
+    return worker.isShutdown();
+  }
+
+  /** A sink to the same place, once this one is closed. */
+  BatchingSink another() {
+    return new BatchingSink(destination);
+  }
+
   @SuppressWarnings("FutureReturnValueIgnored") // Each record has a future of its own.
   private CompletableFuture<Void> enqueue(Supplier<List<byte[]>> records) {
     List<CompletableFuture<Void>> parts = new ArrayList<>();

@@ -11,21 +11,22 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
 /**
- * A recorder's background thread, the only one that touches the sink. A thread has at most one
- * fragment under way; what it does meanwhile stays in its timers and goes into the next.
+ * A recorder's background thread, which sends its data. A thread has at most one fragment under
+ * way; what it does meanwhile stays in its timers and goes into the next.
  */
 final class Flusher {
   private static final System.Logger LOG = System.getLogger(Recorder.class.getName());
+
+  final UnsentRecords outbox;
+  final Thread thread = new Thread(this::run, "rankgrove-recorder");
 
   private final ThreadTrees trees;
   private final Fragment template;
   private final LongSupplier clock;
   private final long clockToEpochNs;
   private final Duration interval;
-  private final UnsentRecords outbox;
   private final List<ThreadDeltas> deltas = new ArrayList<>();
   private final CountDownLatch closing = new CountDownLatch(1);
-  private final Thread thread = new Thread(this::run, "rankgrove-recorder");
   private boolean warnedOfOverflow;
 
   /** The template is an empty fragment whose span starts now. */
@@ -43,46 +44,30 @@ final class Flusher {
     outbox = new UnsentRecords(sink);
   }
 
-  void start() {
+  /** Announces the rank at once, so that its job is known however soon the process dies. */
+  synchronized void start() {
+    outbox.add(deltasOf(trees.all().get(0)).announcement());
     thread.setDaemon(true);
     thread.start();
   }
 
-  /** Takes the final readings, once, and waits for them to be stored. */
-  void finish(Duration timeout) {
-    synchronized (this) {
-      collect(new BitSet());
-      closing.countDown();
-    }
-    // A job that is being cancelled still wants its profile.
-    boolean interrupted = Thread.interrupted();
-    try {
-      TimeUnit.NANOSECONDS.timedJoin(thread, TimeUnit.NANOSECONDS.convert(timeout));
-    } catch (InterruptedException e) {
-      interrupted = true;
-    }
-    if (thread.isAlive()) {
-      thread.interrupt();
-      LOG.log(
-          System.Logger.Level.WARNING,
-          "Rankgrove gave up sending the end of job '%s', rank %d, after %d ms; check the server"
-              .formatted(template.job(), template.rank(), timeout.toMillis()));
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
+  /**
+   * Takes the final readings, and returns the last fragment. The thread ends once all is stored.
+   */
+  synchronized Fragment finish() {
+    collect(new BitSet());
+    closing.countDown();
+    return deltas.get(0).last(epochNs());
   }
 
   private void run() {
     try {
+      outbox.send();
       while (!closing.await(TimeUnit.NANOSECONDS.convert(interval), TimeUnit.NANOSECONDS)) {
         outbox.settle();
         collect(outbox.waitingThreads());
         outbox.send();
       }
-      // The last fragment goes after all others are stored: a complete job lacks nothing.
-      outbox.drain();
-      outbox.add(deltas.get(0).last(epochNs()));
       outbox.drain();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -94,13 +79,11 @@ final class Flusher {
       return;
     }
     for (ThreadTree tree : trees.all()) {
-      if (tree.number == deltas.size()) {
-        deltas.add(new ThreadDeltas(tree, template, clock));
-      }
+      ThreadDeltas gains = deltasOf(tree);
       if (!skippedThreads.get(tree.number)) {
-        deltas.get(tree.number).next(epochNs()).ifPresent(outbox::add);
+        gains.next(epochNs()).ifPresent(outbox::add);
         if (trees.keepRanges()) {
-          deltas.get(tree.number).nextRanges(clockToEpochNs).ifPresent(outbox::add);
+          gains.nextRanges(clockToEpochNs).ifPresent(outbox::add);
         }
       }
       if (tree.overflowed() && !warnedOfOverflow) {
@@ -113,6 +96,13 @@ final class Flusher {
             Limit.DEPTH.defaultValue());
       }
     }
+  }
+
+  private ThreadDeltas deltasOf(ThreadTree tree) {
+    if (tree.number == deltas.size()) {
+      deltas.add(new ThreadDeltas(tree, template, clock));
+    }
+    return deltas.get(tree.number);
   }
 
   private long epochNs() {

@@ -77,6 +77,11 @@ public final class Publisher implements FragmentSink {
     producer.close(CLOSE_WITHIN);
   }
 
+  /** A publisher to the same brokers. */
+  Publisher another() {
+    return new Publisher(kafka);
+  }
+
   private CompletableFuture<Void> send(byte[] key, byte[] record) {
     return KafkaClients.send(
         producer, kafka, new ProducerRecord<>(kafka.topics().fragments(), key, record));

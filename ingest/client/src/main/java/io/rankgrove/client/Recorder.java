@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
-import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,18 +36,15 @@ import org.jspecify.annotations.Nullable;
 public final class Recorder implements AutoCloseable {
   private final ThreadLocal<ThreadPosition> places;
   private final Flusher flusher;
-  private final Duration closeTimeout;
-  private final Thread exitHook = new Thread(this::close, "rankgrove-recorder-exit");
+  private final RankEnding ending;
   private final String job;
-  private final Runnable afterClosing;
 
-  private Recorder(Builder builder, FragmentSink sink, Runnable afterClosing) {
-    this.afterClosing = afterClosing;
+  private Recorder(Builder builder, FragmentSink sink, boolean ownsSink) {
     Fragment template = builder.template();
     ThreadTrees trees = new ThreadTrees(builder.clock, new RangeChoice(builder.ranges));
     job = template.job();
-    closeTimeout = builder.closeTimeout;
     flusher = new Flusher(trees, template, builder.clock, builder.flushInterval, sink);
+    ending = new RankEnding(flusher, template, sink, ownsSink, builder.closeTimeout);
     places = ThreadPosition.perThread(trees);
   }
 
@@ -94,27 +90,24 @@ public final class Recorder implements AutoCloseable {
   /**
    * Sends the rest and marks the rank as finished, waiting no longer than the close timeout.
    * Regions that are open count up to now, without a lap. A sink that was given stays open. Runs at
-   * JVM exit if it has not run before.
+   * JVM exit if it has not run before. An uncaught exception or an exit code within a minute still
+   * fails the rank.
    */
   @Override
   public void close() {
-    flusher.finish(closeTimeout);
-    afterClosing.run();
-    changeExitHook(Runtime.getRuntime()::removeShutdownHook);
+    ending.close();
+  }
+
+  /** {@link System#exit}, whose status recorders cannot otherwise learn before Java 21. */
+  public static void exit(int status) {
+    JvmEnding.noteExit(status);
+    System.exit(status);
   }
 
   private void start() {
     places.get().tree();
     flusher.start();
-    changeExitHook(Runtime.getRuntime()::addShutdownHook);
-  }
-
-  private void changeExitHook(Consumer<Thread> change) {
-    try {
-      change.accept(exitHook);
-    } catch (IllegalStateException exiting) {
-      // The JVM is already running its hooks.
-    }
+    ending.watch();
   }
 
   /** Settings of a recorder. Those that are not given come from the environment. */
@@ -194,7 +187,7 @@ public final class Recorder implements AutoCloseable {
      * @throws BadInputException if the job's name, the rank or the rank count is impossible
      */
     public Recorder start(FragmentSink sink) {
-      return start(requireNonNull(sink), () -> {});
+      return start(requireNonNull(sink), false);
     }
 
     /**
@@ -204,12 +197,11 @@ public final class Recorder implements AutoCloseable {
      * @throws BadInputException as the other method does
      */
     public Recorder start() {
-      FragmentSink own = launch.sink();
-      return start(own, own::close);
+      return start(launch.sink(), true);
     }
 
-    private Recorder start(FragmentSink sink, Runnable afterClosing) {
-      Recorder recorder = new Recorder(this, sink, afterClosing);
+    private Recorder start(FragmentSink sink, boolean ownsSink) {
+      Recorder recorder = new Recorder(this, sink, ownsSink);
       recorder.start();
       return recorder;
     }

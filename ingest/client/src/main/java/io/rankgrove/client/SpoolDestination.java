@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.LongSupplier;
@@ -51,9 +50,8 @@ final class SpoolDestination implements RecordDestination {
   }
 
   private OutputStream open() throws IOException {
-    Files.createDirectories(directory);
     number++;
-    segment = Files.newOutputStream(current(), StandardOpenOption.CREATE_NEW);
+    segment = SpoolFiles.create(current());
     openedMs = epochMs.getAsLong();
     segment.write(SpoolFormat.magic());
     return segment;

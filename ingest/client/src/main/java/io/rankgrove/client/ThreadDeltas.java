@@ -57,10 +57,10 @@ final class ThreadDeltas {
     reportedUntilNs = template.startNs();
   }
 
-  /** The next delta, unless it would say nothing. Thread 0's first one announces the rank. */
+  /** The next delta, unless it would say nothing. */
   Optional<Fragment> next(long epochNs) {
     List<Change> changes = readChanges();
-    if (changes.isEmpty() && (sequence > 0 || tree.number > 0)) {
+    if (changes.isEmpty()) {
       reportedUntilNs = epochNs;
       return Optional.empty();
     }
@@ -91,6 +91,11 @@ final class ThreadDeltas {
             .window(new Window(template.startNs(), nowNs + clockToEpochNs))
             .tracks(tracks)
             .build());
+  }
+
+  /** An empty fragment that begins the source. */
+  Fragment announcement() {
+    return start(reportedUntilNs).build();
   }
 
   /** An empty fragment that ends the source. */

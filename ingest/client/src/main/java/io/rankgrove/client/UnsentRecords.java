@@ -11,7 +11,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,10 +28,10 @@ final class UnsentRecords {
 
   private static final class Delivery {
     final int thread;
-    final Supplier<CompletableFuture<Void>> sending;
+    final Function<FragmentSink, CompletableFuture<Void>> sending;
     @Nullable CompletableFuture<Void> attempt;
 
-    Delivery(int thread, Supplier<CompletableFuture<Void>> sending) {
+    Delivery(int thread, Function<FragmentSink, CompletableFuture<Void>> sending) {
       this.thread = thread;
       this.sending = sending;
     }
@@ -42,11 +42,18 @@ final class UnsentRecords {
   }
 
   void add(Fragment fragment) {
-    deliveries.add(new Delivery(fragment.thread(), () -> sink.send(fragment)));
+    deliveries.add(new Delivery(fragment.thread(), to -> to.send(fragment)));
   }
 
   void add(TimeRanges ranges) {
-    deliveries.add(new Delivery(ranges.thread(), () -> sink.send(ranges)));
+    deliveries.add(new Delivery(ranges.thread(), to -> to.send(ranges)));
+  }
+
+  /** The same records, to be sent elsewhere. */
+  UnsentRecords copyFor(FragmentSink other) {
+    UnsentRecords copy = new UnsentRecords(other);
+    deliveries.forEach(it -> copy.deliveries.add(new Delivery(it.thread, it.sending)));
+    return copy;
   }
 
   /** The numbers of the threads that have a record here. */
@@ -75,7 +82,7 @@ final class UnsentRecords {
     for (Delivery delivery : deliveries) {
       if (delivery.attempt == null) {
         try {
-          delivery.attempt = delivery.sending.get();
+          delivery.attempt = delivery.sending.apply(sink);
         } catch (RuntimeException e) {
           delivery.attempt = CompletableFuture.failedFuture(e);
         }
@@ -98,6 +105,19 @@ final class UnsentRecords {
         Thread.sleep(RETRY_MS);
       }
     }
+  }
+
+  /** A thread that ends when everything is stored, or when it is interrupted. */
+  Thread drainInBackground() {
+    return Daemons.start(
+        () -> {
+          try {
+            drain();
+          } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+          }
+        },
+        "rankgrove-ending");
   }
 
   private boolean needsRetry(CompletableFuture<Void> attempt) throws InterruptedException {

@@ -66,10 +66,11 @@ class RecorderTest extends RecorderFixture {
       work(recorder, "done", 3);
     }
 
-    Fragment first = sink.offered.get(0);
+    assertThat(sink.offered.get(0).shape().size()).as("the announcement").isZero();
+    Fragment first = sink.offered.get(1);
     assertThat(first.shape().node(first.openNode()).label()).isEqualTo("solve");
     assertThat(first.endNs() - first.startNs()).isEqualTo(3_000_000_000L);
-    assertThat(sink.offered).extracting(Fragment::last).containsExactly(false, true);
+    assertThat(sink.offered).extracting(Fragment::last).containsExactly(false, false, true);
     assertThat(sink.status().missingRanks()).containsExactly(0, 1, 3);
     assertThat(sink.status().parameters()).isEqualTo(Map.of("n", "64"));
   }
