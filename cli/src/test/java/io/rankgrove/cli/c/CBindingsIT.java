@@ -25,7 +25,7 @@ class CBindingsIT extends CJobCase {
     environment.put("RANKGROVE_INTERVAL", "600");
     environment.put("RANKGROVE_RUN", "first");
     run(CBuild.program("fortran_regions"));
-    Fragment first = spool().fragments().get(0);
+    Fragment first = spool().fragments().get(1);
 
     assertThat(List.of(first.job(), first.rank(), first.parameters()))
         .containsExactly("from Fortran@first", 1, Map.of("n", "3"));

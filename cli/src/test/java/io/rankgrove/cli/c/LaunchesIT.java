@@ -143,6 +143,11 @@ class LaunchesIT extends CJobCase {
     assertThat(finishedRanks().values()).containsExactly(List.of("1/2", "1/2"));
   }
 
+  private void useOpenMpi() {
+    CBuild.assumeInstalled("mpicc", "mpirun");
+    environment.putAll(MpiIT.ON_THIS_MACHINE);
+  }
+
   /** By job, as RANK/COUNT. */
   private SortedMap<String, List<String>> finishedRanks() throws IOException {
     SortedMap<String, List<String>> jobs = new TreeMap<>();

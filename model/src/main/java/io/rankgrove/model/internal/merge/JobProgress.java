@@ -53,9 +53,7 @@ public record JobProgress(
   /** Adds the progress of other partitions, which hold other ranks. */
   public JobProgress plus(JobProgress other) {
     return new JobProgress(
-        new PartitionCounters(
-            tally.counters().plus(other.tally.counters()),
-            Math.max(tally.updatedMs(), other.tally.updatedMs())),
+        tally.plus(other.tally),
         Math.max(declaredRanks, other.declaredRanks),
         Stream.concat(ranks.stream(), other.ranks.stream())
             .sorted(Comparator.comparingInt(RankStatus::rank))
@@ -65,6 +63,11 @@ public record JobProgress(
   }
 
   public JobStatus status(String job, long nowMs, Duration stallAfter) {
+    return status(job, nowMs, 0, stallAfter);
+  }
+
+  /** The time for which the merger is behind does not count as silence. */
+  public JobStatus status(String job, long nowMs, long mergerBehindMs, Duration stallAfter) {
     BitSet heard = new BitSet();
     ranks.forEach(rank -> heard.set(rank.rank()));
     List<Integer> missing =
@@ -73,9 +76,14 @@ public record JobProgress(
     long updatedMs =
         ranks.stream().mapToLong(RankStatus::updatedMs).max().orElse(tally.updatedMs());
     long ageMs = Math.max(0, nowMs - updatedMs);
-    JobState unfinished = ageMs >= stallAfter.toMillis() ? JobState.STALLED : JobState.RUNNING;
+    boolean silent = ageMs - mergerBehindMs >= stallAfter.toMillis();
+    JobState unfinished = silent ? JobState.STALLED : JobState.RUNNING;
     JobState state = unfinished;
-    if (!ranks.isEmpty() && missing.isEmpty() && ranks.stream().allMatch(RankStatus::finished)) {
+    if (ranks.stream().anyMatch(rank -> rank.failure().isPresent())) {
+      state = JobState.FAILED;
+    } else if (!ranks.isEmpty()
+        && missing.isEmpty()
+        && ranks.stream().allMatch(RankStatus::finished)) {
       state = JobState.COMPLETE;
     }
     int rankCount = Math.max(declaredRanks, heard.length());
@@ -93,9 +101,11 @@ public record JobProgress(
         ranks,
         missing,
         tally.counters(),
+        tally.startedMs(),
         updatedMs,
         ageMs,
+        mergerBehindMs,
         parameters,
-        shown);
+        ReservedMetadata.without(shown));
   }
 }
