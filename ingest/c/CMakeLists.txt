@@ -27,6 +27,7 @@ endfunction()
 
 # Always shared: the program, the PMPI library and the Kokkos tool must find the same recorder.
 add_library(rankgrove SHARED
+  src/embedding.c
   src/avro.c src/deltas.c src/fragment.c src/notes.c src/patterns.c src/process.c src/ranges.c
   src/recorder.c src/regions.c src/settings.c src/spool.c src/text.c src/tree.c src/writer.c)
 rankgrove_library(rankgrove rankgrove)

@@ -97,6 +97,13 @@ rg_tree *rg_claim_tree(void) {
   return rg_own_tree;
 }
 
+const rg_writer *rg_running_writer(void) {
+  caller saved = lock_process();
+  const rg_writer *writer = recorder && !off ? &recorder->writer : NULL;
+  unlock_process(saved);
+  return writer;
+}
+
 static void change_identity(const rg_identity *wanted) {
   const rg_identity *had = &settings.identity;
   if (!recorder || !recorder->writer.has_identity) {

@@ -3,11 +3,15 @@
 #define RG_PROCESS_H
 
 #include "tree.h"
+#include "writer.h"
 
 /* The calling thread's tree, once it has one. */
 extern _Thread_local rg_tree *rg_own_tree;
 
 /* Gives the calling thread a tree. NULL if the process does not record. */
 rg_tree *rg_claim_tree(void);
+
+/* NULL if the process does not record. Only the identity may be read, which never changes. */
+const rg_writer *rg_running_writer(void);
 
 #endif

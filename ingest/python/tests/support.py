@@ -21,7 +21,7 @@ import plain_avro
 import rankgrove
 from rankgrove import _deltas, _log, _regions, _tree
 
-SOURCES = str(Path(rankgrove.__file__).parents[1])
+SOURCES = str(Path(rankgrove.__file__).resolve().parents[1])
 END = struct.pack("<II", 0, 0xFFFFFFFF)
 
 
@@ -38,6 +38,11 @@ def read_segment(file):
         records.append(record)
         at += 8 + length
     return records
+
+
+def read_spool(directory):
+    """In the order in which `watch` sends them."""
+    return [record for file in sorted(directory.glob("*")) for record in read_segment(file)]
 
 
 class Job:
@@ -69,6 +74,16 @@ class Job:
 
     def laps(self, thread=None):
         return self.total(field="laps", thread=thread)
+
+    def failures(self):
+        """The causes that were reported, each of which must come with a time of just now."""
+        causes = set()
+        for fragment in self.fragments:
+            if report := fragment["metadata"].get("rankgrove.failure"):
+                cause, epoch_ms = report.split(" ")
+                assert abs(int(epoch_ms) / 1000 - time.time()) < 300, report
+                causes.add(cause)
+        return causes
 
     def count(self, field):
         return Counter(fragment[field] for fragment in self.fragments)
@@ -137,6 +152,8 @@ class RecorderTest(unittest.TestCase):
         directory = tempfile.TemporaryDirectory()
         self.addCleanup(directory.cleanup)
         self.directory = Path(directory.name)
+        self.addCleanup(os.chdir, os.getcwd())
+        os.chdir(self.directory)
         self.spool = self.directory / "spool"
         self.temporary = self.directory / "tmp"
         self.temporary.mkdir()
@@ -173,17 +190,24 @@ class RecorderTest(unittest.TestCase):
         self.now_ns += seconds * 10**9
 
     def spooled(self):
-        files = sorted(self.spool.glob("*"))
-        return Job(record for file in files for record in read_segment(file))
+        return Job(read_spool(self.spool))
 
     def finish(self):
         rankgrove.stop()
         return self.spooled()
 
-    def run_program(self, text, *arguments):
+    def next_spool(self):
+        """For the next case of a test."""
+        self.spool = self.spool.with_name(self.spool.name + "+")
+        os.environ["RANKGROVE_SPOOL"] = str(self.spool)
+
+    def command(self, text, *arguments):
         program = self.directory / "program.py"
         program.write_text("import rankgrove\n" + textwrap.dedent(text))
-        command = [sys.executable, "-S", program, *arguments]
+        return [sys.executable, "-S", program, *arguments]
+
+    def run_program(self, text, *arguments):
+        command = self.command(text, *arguments)
         done = subprocess.run(command, capture_output=True, text=True, timeout=120)
         self.assertEqual(done.returncode, 0, done.stderr)
         return done

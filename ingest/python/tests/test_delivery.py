@@ -5,8 +5,8 @@ import threading
 from unittest import mock
 
 import rankgrove
-from rankgrove import _http, _parts, _recorder, _spool, region
-from support import END, Job, RecorderTest, eventually, paths, read_segment
+from rankgrove import _http, _parts, _recording, _spool, region
+from support import END, Job, RecorderTest, eventually, paths, read_segment, read_spool
 
 
 def steps(count):
@@ -54,8 +54,36 @@ class HttpTest(RecorderTest):
         steps(1000)
         with self.assertLogs("rankgrove") as logs:
             rankgrove.stop()
-        self.assertIn("gave up sending the rest: no answer in 0.05 seconds", logs.output[0])
+        self.assertIn("could not send the rest: no answer in 0.05 seconds", logs.output[0])
         self.assertEqual(len(self.server.requests), 1)
+
+    def test_what_the_server_does_not_take_by_the_end_is_kept_in_a_spool(self):
+        rankgrove.start(interval=0.002, close_timeout=0.05)
+        steps(3)
+        eventually(lambda: Job(self.server.records).laps() == {"step": 3})
+        self.server.status, self.server.stores = 401, False
+        with self.assertLogs("rankgrove") as logs:
+            steps(4)
+            rankgrove.stop()
+        kept = self.directory.resolve() / "rankgrove-spool"
+        self.assertIn(f"'rankgrove watch --once {kept}'", logs.output[-1])
+        job = Job(self.server.records + read_spool(kept))
+        self.assertEqual((job.laps(), job.count("last")[True]), ({"step": 7}, 1))
+
+    def test_the_rest_is_kept_in_tmpdir_if_the_working_directory_has_no_room(self):
+        (self.directory / "rankgrove-spool").write_text("a file")
+        self.server.status, self.server.stores = 503, False
+        with self.assertLogs("rankgrove"):
+            rankgrove.start(close_timeout=0.05)
+            steps(4)
+            rankgrove.stop()
+        (kept,) = self.temporary.glob("rankgrove-*-spool")
+        self.assertEqual(Job(read_spool(kept)).laps(), {"step": 4})
+
+    def test_a_rank_is_announced_before_its_first_interval_is_over(self):
+        rankgrove.start(interval=600, parameters={"n": 2})
+        eventually(lambda: self.server.records)
+        self.assertEqual(self.server.records[0]["parameters"], {"n": "2"})
 
     def test_a_wrong_address_is_a_warning(self):
         with self.assertLogs("rankgrove") as logs:
@@ -75,7 +103,7 @@ class HttpTest(RecorderTest):
     def test_a_slow_server_at_the_default_address_is_waited_for(self):
         del os.environ["RANKGROVE_SERVER"]
         self.enter(mock.patch.object(_http, "_DEFAULT_SERVER", self.server.url))
-        self.enter(mock.patch.object(_recorder, "_SHORT_TIMEOUT_SECONDS", 0.01))
+        self.enter(mock.patch.object(_recording, "_SHORT_TIMEOUT_SECONDS", 0.01))
         self.server.answering.clear()
         rankgrove.start()
         threading.Timer(0.1, self.server.answering.set).start()
@@ -93,7 +121,7 @@ class HttpTest(RecorderTest):
                         count.record(2)
             rankgrove.stop()
         job = Job(self.server.records)
-        *parts, _ = job.fragments
+        _, *parts, _ = job.fragments
         self.assertGreater(len(parts), 5)
         self.assertLess(max(part["size"] for part in parts), 4000)
         self.assertEqual({part["partCount"] for part in parts}, {len(parts)})
@@ -111,7 +139,7 @@ class SpoolTest(RecorderTest):
                 rankgrove.start(rank=3, spool=self.spool)
                 steps(2)
                 self.assertEqual(self.finish().laps(), {"step": 2})
-                first, second = sorted(self.spool.iterdir())
+                first, second, *_ = sorted(self.spool.iterdir())
                 self.assertRegex(first.name, r"^r3-[0-9a-f]+\.000000\.spool$")
                 self.assertEqual(second.name, first.name.replace(".000000.", ".000001."))
                 self.assertEqual([file.read_bytes()[-8:] for file in (first, second)], [END, END])

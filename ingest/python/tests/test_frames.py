@@ -40,6 +40,12 @@ class FramesTest(RecorderTest):
         ]
         self.assertEqual(parse_qsl(url.query, keep_blank_values=True), expected)
 
+    def test_a_run_of_a_job_can_be_named(self):
+        rankgrove.rows("job:heat@4f2k.2")
+        self.assertEqual(
+            urlsplit(self.server.requests[0].path).path, "/api/v1/jobs/heat%404f2k.2/frame"
+        )
+
     def test_rows_are_flat_and_warnings_are_passed_on(self):
         values = {"time": "Infinity", "file": "a.c", "line": None}
         self.server.reply["rows"] = [{"path": ["main", "solve"], "rank": 1, "values": values}]

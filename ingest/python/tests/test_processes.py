@@ -115,7 +115,7 @@ class ProcessesTest(RecorderTest):
     def test_a_killed_worker_does_not_spoil_its_thread_for_the_next(self):
         os.environ["RANKGROVE_INTERVAL"] = "0.005"
         self.run_program("""
-            import os, pathlib, sys, time
+            import os, pathlib, signal, sys, time
             rankgrove.start()
             spool = pathlib.Path(os.environ["RANKGROVE_SPOOL"])
             for life in ("exits", "is killed", "comes next"):
@@ -125,7 +125,7 @@ class ProcessesTest(RecorderTest):
                     while not any(life.encode() in f.read_bytes() for f in spool.glob("*")):
                         time.sleep(0.005)
                     if life == "is killed":
-                        os.kill(os.getpid(), 9)
+                        signal.raise_signal(signal.SIGKILL)
                     sys.exit()
                 os.wait()
         """)

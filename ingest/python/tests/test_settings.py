@@ -60,7 +60,9 @@ class SettingsTest(RecorderTest):
         before_ns = time.time_ns()
         rankgrove.start("hëat", rank=70_000, parameters={"mesh": "fine"}, metadata={"try": 2})
         with rankgrove.region("main"):
-            first, last = self.finish().fragments
+            announcement, first, last = self.finish().fragments
+        notes = (announcement["parameters"], announcement["metadata"])
+        self.assertEqual(notes, ({"n": "20", "mesh": "fine"}, {"try": "2"}))
         inclusive, exclusive = first.pop("columns")
         self.assertTrue(before_ns <= first["startNs"] < first["endNs"] == last["startNs"])
         expected = {
@@ -69,14 +71,12 @@ class SettingsTest(RecorderTest):
             "thread": 0,
             "rankCount": 100_000,
             "host": socket.gethostname(),
-            "sequence": 0,
+            "sequence": 1,
             "part": 0,
             "partCount": 1,
             "cumulative": False,
             "last": False,
             "openNode": 0,
-            "parameters": {"n": "20", "mesh": "fine"},
-            "metadata": {"try": "2"},
         }
         self.assertEqual({name: first[name] for name in expected}, expected)
         self.assertEqual(

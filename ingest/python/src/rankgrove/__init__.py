@@ -8,6 +8,7 @@ with rankgrove.region("step"):
 print(rankgrove.dataframe("train", collapse="all"))
 """
 
+from . import _pools
 from ._frames import dataframe, graphframe, rows
 from ._http import ServerError
 from ._metrics import Metric, metric
@@ -28,3 +29,5 @@ __all__ = [
     "stop",
     "wrap",
 ]
+
+_pools.install()

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from . import _avro, _parts
 from ._avro import Heading, Sender
+from ._delivery import FAILURE
 from ._deltas import Deltas
 from ._ranges import Ranges
 from ._scratch import Scratch
@@ -29,7 +31,7 @@ class Collector:
     """Used by one thread at a time.
 
     A worker process sends under the source of its rank, with threads of its own, so the server
-    sees one life that only the rank's own process ends.
+    sees one life that only the rank's last fragment ends.
     """
 
     def __init__(
@@ -42,16 +44,28 @@ class Collector:
         self._start_ns = time.time_ns()
         self._clock_to_epoch_ns = self._start_ns - time.perf_counter_ns()
         self._streams: dict[Tree, _Stream] = {}
+        self._is_released = False
+
+    def first(self) -> bytes:
+        """An empty fragment that announces the rank, with its parameters and metadata."""
+        settings = self._settings
+        return self._empty(parameters=settings.parameters, metadata=settings.metadata)
 
     def collect(self) -> Iterator[bytes]:
+        if self._is_released:
+            # The worker has outlived a signal, so the sequences that it left will be used.
+            self._leave_sequences(lambda _: 0)
+            self._is_released = False
         for tree in list(self._trees.all):
+            if self._scratch and tree not in self._streams and not tree.has_recorded():
+                continue
             stream = self._stream(tree)
             now_ns = time.perf_counter_ns()
             epoch_ns = now_ns + self._clock_to_epoch_ns
             speaks_for_rank = stream.sender.thread == 0
             delta = stream.deltas.next()
-            if delta or (speaks_for_rank and stream.sequence == 0):
-                parts = _parts.split(delta) if delta else [_parts.NO_NODES]
+            if delta:
+                parts = _parts.split(delta)
                 heading = self._heading(stream, epoch_ns)
                 for index, part in enumerate(parts):
                     yield _avro.fragment(heading, part, index, len(parts))
@@ -63,18 +77,24 @@ class Collector:
                     stream.range_sequence += 1
             stream.until_ns = epoch_ns
 
-    def last(self) -> bytes:
-        """An empty fragment that marks the rank as finished."""
-        stream = self._stream(self._trees.all[0])
-        heading = self._heading(stream, stream.until_ns)._replace(last=True)
-        return _avro.fragment(heading, _parts.NO_NODES, 0, 1)
+    def last(self, failure: str | None) -> bytes:
+        """An empty fragment that marks the rank as finished, or says how it has died."""
+        return self._empty(metadata={FAILURE: failure}) if failure else self._empty(last=True)
 
     def release_threads(self) -> None:
         """Lets later workers continue this one's threads."""
+        self._leave_sequences(lambda stream: max(stream.sequence, stream.range_sequence))
+        self._is_released = True
+
+    def _leave_sequences(self, sequence_of: Callable[[_Stream], int]) -> None:
         if self._scratch:
             for stream in self._streams.values():
-                unused = max(stream.sequence, stream.range_sequence)
-                self._scratch.release_thread(stream.sender.thread, unused)
+                self._scratch.release_thread(stream.sender.thread, sequence_of(stream))
+
+    def _empty(self, **fields: Any) -> bytes:
+        stream = self._stream(self._trees.all[0])
+        heading = self._heading(stream, stream.until_ns)._replace(**fields)
+        return _avro.fragment(heading, _parts.NO_NODES, 0, 1)
 
     def _stream(self, tree: Tree) -> _Stream:
         if tree not in self._streams:
@@ -85,10 +105,5 @@ class Collector:
         return self._streams[tree]
 
     def _heading(self, stream: _Stream, epoch_ns: int) -> Heading:
-        parameters, metadata = self._settings.parameters, self._settings.metadata
-        if stream.sequence > 0 or stream.sender.thread > 0:
-            parameters, metadata = {}, {}
         stream.sequence += 1
-        return Heading(
-            stream.sender, stream.sequence - 1, stream.until_ns, epoch_ns, parameters, metadata
-        )
+        return Heading(stream.sender, stream.sequence - 1, stream.until_ns, epoch_ns, {}, {})

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from . import _place
 
 if TYPE_CHECKING:
+    from ._native import Stay
     from ._regions import Region
 
 
@@ -22,7 +23,7 @@ class _Resumption:
 
     def __init__(self, region: Region) -> None:
         self._region = region
-        self._held: list[Region] = []
+        self._held: list[Region | Stay] = []
 
     def __enter__(self) -> None:
         self._region.__enter__()

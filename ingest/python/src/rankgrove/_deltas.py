@@ -63,6 +63,7 @@ class Deltas:
                 filled_ns = children_ns[timer] - (after.overlap_ns - before.overlap_ns)
                 cells[INCLUSIVE_TIME][timer] = _time(ns, before.totals, after.totals)
                 cells[EXCLUSIVE_TIME][timer] = ((ns - filled_ns) / _NS_PER_SEC,)
+            if after.totals is not NEVER_RAN or timer.is_native:
                 # The server derives an inclusive value only where there is an exclusive one.
                 for metric in metrics:
                     cells[metric][timer] = (0.0, nan, nan, nan, nan, nan, nan)

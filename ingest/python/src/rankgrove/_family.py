@@ -58,8 +58,11 @@ def scratch_of(source: str) -> str:
 
 def inherited() -> Family | None:
     """The parent's family. None if there is no such parent, or one of another release."""
+    return parse(getattr(current_process(), _ATTRIBUTE, _text_at_import))
+
+
+def parse(text: str) -> Family | None:
     try:
-        text = getattr(current_process(), _ATTRIBUTE, _text_at_import)
         source, host, scratch, found, chosen = json.loads(text)
         return Family(source, host, scratch, Settings(*found), chosen and Settings(*chosen))
     except (ValueError, TypeError):

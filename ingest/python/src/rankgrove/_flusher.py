@@ -1,28 +1,25 @@
-"""A recorder's background thread, the only one that touches the sink."""
+"""A recorder's background thread, the only one that sends."""
 
 from __future__ import annotations
 
-import logging
 import threading
 import time
-from collections.abc import Sequence
-from typing import Protocol
 
 from ._collector import Collector
+from ._delivery import Route
+from ._http import StrangerError
 from ._log import warn_once
 from ._scratch import Scratch
+from ._threads import start_daemon
+from ._workers import Workers
 
 _RETRY_SECONDS = 0.2
 
 # Collecting holds the interpreter's lock, so a very large tree is flushed less often.
 _REST_PER_CPU_SECOND = 20
 
-
-class Sink(Protocol):
-    def send(self, records: Sequence[bytes]) -> int:
-        """Stores one or more of the first records and returns how many, or raises OSError."""
-
-    def close(self) -> None: ...
+# A signal handler that ends the process may have interrupted the lock's holder.
+_LOCK_SECONDS = 5
 
 
 class Flusher:
@@ -32,60 +29,86 @@ class Flusher:
     """
 
     def __init__(
-        self, collector: Collector, sink: Sink, scratch: Scratch, interval: float, is_worker: bool
+        self, collector: Collector, route: Route, interval: float, is_worker: bool, has_life: bool
     ) -> None:
+        """`has_life` says whether it is for this recorder to announce and finish the rank."""
         self._collector = collector
-        self._sink = sink
-        self._scratch = scratch
+        self._route = route
+        self._sink = route.sink(goes_first=not has_life)
+        self._scratch = Scratch(route.scratch)
+        self._workers = Workers(self._scratch)
         self._interval = interval
         self._is_worker = is_worker
+        self._has_life = has_life
         self._waiting: list[bytes] = []
-        self._failure: OSError | None = None
+        self._error: OSError | None = None
         self._collecting = threading.Lock()
+        self._sending = threading.Lock()
         self._closing = threading.Event()
+        self._last: bytes | None = None
+        self._is_outlived = False
         self._finished = False
         self._given_up = False
         self._deadline = 0.0
-        self._thread = threading.Thread(target=self._run, name="rankgrove", daemon=True)
+        self._thread: threading.Thread | None = None
 
     def start(self) -> None:
-        try:
-            self._thread.start()
-        except RuntimeError:
-            # The interpreter is exiting or has no thread to spare; `finish` still sends.
-            logging.getLogger("rankgrove").info("Rankgrove has no thread, and sends at the end")
+        """Announces the rank at once. If there is no thread to be had, all is sent at the end."""
+        if self._has_life:
+            self._waiting.append(self._collector.first())
+        self._thread = start_daemon("rankgrove", self._run)
 
-    def finish(self, timeout: float, retry_seconds: float) -> None:
-        """Takes the final readings and waits for them to be stored, or for retries to run out."""
+    def hand_over(self) -> None:
+        """Leaves all that a worker has to its rank. If it lives on, it sends that too."""
         with self._collecting:
-            self._waiting += self._collector.collect()
+            if not self._closing.is_set():
+                self._waiting += list(self._collector.collect())
+                self._collector.release_threads()
+            self._leave(list(self._waiting))
+        # `watch` would keep a segment without an end marker for an hour.
+        if self._sending.acquire(blocking=False):
+            self._sink.close()
+            self._sending.release()
+
+    def finish(self, failure: str | None, timeout: float, retry_seconds: float) -> None:
+        """Takes the final readings and waits for them to be stored, or for retries to run out."""
+        if not self._collecting.acquire(timeout=_LOCK_SECONDS):
+            return
+        try:
+            self._waiting += list(self._collector.collect())
+            self._collector.release_threads()
+            self._last = self._collector.last(failure) if self._has_life else None
+            self._is_outlived = self._has_life and not failure and self._workers.are_running()
             self._deadline = time.monotonic() + retry_seconds
             self._closing.set()
-        if self._thread.ident is None:
+        finally:
+            self._collecting.release()
+        if self._thread is None:
             self._drain()
-        elif not (self._is_worker and self._failure):
+        elif not (self._is_worker and self._error):
             self._thread.join(timeout)
         self._given_up = True
-        try:
-            if self._is_worker:
-                self._collector.release_threads()
-                if not self._finished and (records := list(self._waiting)):
-                    self._scratch.leave(records)
-            else:
-                self._scratch.remove()
-                if not self._finished:
-                    raise self._failure or TimeoutError(f"no answer in {timeout:g} seconds")
-        except OSError as error:
-            logging.getLogger("rankgrove").warning("Rankgrove gave up sending the rest: %s", error)
+        if self._is_worker:
+            self._leave(list(self._waiting))
+            return
+        if not self._finished:
+            self._adopt_left()
+            rest = [*self._waiting, *filter(None, [self._last])]
+            self._route.rescue(rest, self._error or f"no answer in {timeout:g} seconds")
+        elif self._is_outlived and self._last:
+            self._route.finish_after_workers(self._last)
+            return
+        self._scratch.remove()
 
     def _run(self) -> None:
+        self._send()
         pause = self._interval
         while not self._closing.wait(pause):
             if self._send():
                 began = time.thread_time()
                 with self._collecting:
                     if not self._closing.is_set():
-                        self._waiting += self._collector.collect()
+                        self._waiting += list(self._collector.collect())
                 pause = max(self._interval, (time.thread_time() - began) * _REST_PER_CPU_SECOND)
                 self._adopt_left()
                 self._send()
@@ -94,16 +117,26 @@ class Flusher:
     def _drain(self) -> None:
         self._adopt_left()
         stored = self._send_until_deadline()
-        if stored and not self._is_worker:
+        if stored and self._last and not self._is_outlived:
             # The last fragment goes after all others are stored: a complete job lacks nothing.
-            self._waiting.append(self._collector.last())
+            self._waiting.append(self._last)
+            self._last = None
             stored = self._send_until_deadline()
-        self._sink.close()
+        with self._sending:
+            self._sink.close()
         self._finished = stored
 
     def _adopt_left(self) -> None:
         if not self._is_worker:
-            self._waiting.extend(list(self._scratch.take_left()))
+            self._workers.remove_dead()
+            self._waiting += list(self._scratch.take_left())
+
+    def _leave(self, records: list[bytes]) -> None:
+        try:
+            if records:
+                self._scratch.leave(records)
+        except OSError as error:
+            self._route.rescue(records, self._error or error)
 
     def _send_until_deadline(self) -> bool:
         while not self._send():
@@ -115,11 +148,16 @@ class Flusher:
     def _send(self) -> bool:
         try:
             while self._waiting and not self._given_up:
-                del self._waiting[: self._sink.send(list(self._waiting))]
+                with self._sending:
+                    del self._waiting[: self._sink.send(list(self._waiting))]
         except OSError as error:
-            if not (self._is_worker or self._given_up):
+            self._error = error
+            if self._is_worker or self._given_up:
+                return False
+            if isinstance(error, StrangerError):
+                warn_once("keeps the data: %s", error)
+            else:
                 warn_once("cannot send, so it keeps the data and tries again: %s", error)
-            self._failure = error
             return False
-        self._failure = None
+        self._error = None
         return not self._given_up

@@ -6,12 +6,14 @@ import codecs
 import http.client
 import json
 import os
+import socket
 import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
+from . import _peer
 from ._parts import TARGET_BYTES
 
 _DEFAULT_PORT = 7480
@@ -32,6 +34,10 @@ class ServerError(OSError):
         self.status = status
 
 
+class StrangerError(ServerError):
+    """The default port is held by another user."""
+
+
 class Reply(NamedTuple):
     content: bytes
     warnings: list[str]
@@ -42,6 +48,7 @@ class Connection:
 
     def __init__(self, server: str, token: str | None, timeout_seconds: float) -> None:
         self._server = server.strip() or _DEFAULT_SERVER
+        self._is_default = not server.strip()
         self._token = token
         self._timeout_seconds = timeout_seconds
         self._open: http.client.HTTPConnection | None = None
@@ -58,6 +65,9 @@ class Connection:
             try:
                 reply = self._ask("/api/v1/" + target, body)
                 content = reply.read()
+            except StrangerError:
+                self.close()
+                raise
             except (OSError, ValueError, http.client.HTTPException) as error:
                 self.close()
                 # A server closes connections that have been idle.
@@ -82,14 +92,31 @@ class Connection:
 
     def _ask(self, target: str, body: bytes | None) -> http.client.HTTPResponse:
         headers = {} if body is None else {"Content-Type": "application/octet-stream"}
-        token = self._token or _token_of_environment()
+        self._open = self._open or self._connect()
+        # Left to itself, http.client would connect again after a reply that closes, unchecked.
+        if self._open.sock is None:
+            self._open.connect()
+            self._refuse_stranger(self._open)
+        token = self._token or _token_of_environment() or _generated_token(self._open.sock)
         if token:
             if not token.isascii() or not token.isprintable():
                 raise ValueError("the token has characters that a header cannot carry")
             headers["Authorization"] = "Bearer " + token
-        self._open = self._open or self._connect()
         self._open.request("GET" if body is None else "POST", self._prefix + target, body, headers)
         return self._open.getresponse()
+
+    def _refuse_stranger(self, connection: http.client.HTTPConnection) -> None:
+        if not (self._is_default and _peer.can_tell()):
+            return
+        owners = _peer.owners(connection.sock)
+        strangers = owners - {os.geteuid(), 0}
+        if strangers or not owners:
+            who = f"the user with id {min(strangers)}" if strangers else "an unknown user"
+            raise StrangerError(
+                f"the server at {self._server} belongs to {who}, so nothing is sent to it; start"
+                " your own on another port and set RANKGROVE_SERVER to that, or set it to this"
+                " address if you trust that user"
+            )
 
     def _connect(self) -> http.client.HTTPConnection:
         bare = "://" not in self._server
@@ -123,6 +150,17 @@ def _token_of_environment() -> str:
     file = os.environ.get("RANKGROVE_TOKEN_FILE", "").strip()
     token = Path(file).read_text("utf-8-sig") if file else os.environ.get("RANKGROVE_TOKEN", "")
     return token.strip()
+
+
+def _generated_token(connection: socket.socket) -> str:
+    """The secret by which `serve` knows its own user where the system cannot tell."""
+    if _peer.can_tell() or not _peer.is_loopback(connection):
+        return ""
+    home = os.environ.get("XDG_CONFIG_HOME", "").strip() or os.path.expanduser("~/.config")
+    try:
+        return Path(home, "rankgrove", "token").read_text("utf-8-sig").strip()
+    except FileNotFoundError:
+        return ""
 
 
 class HttpSink:

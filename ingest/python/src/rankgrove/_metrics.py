@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal, SupportsFloat
 
-from . import _place
+from . import _native, _place
 from ._avro import COMBINES, Declaration
 from ._log import warn_once
 from ._recorder import own_tree
@@ -38,7 +38,7 @@ class Metric:
         tree = own_tree()
         timer = _place.call_in(tree).recorded_timer()
         if timer is tree.top:
-            timer = tree.stand_in([_OUTSIDE])
+            timer = tree.stand_in([*_native.path(), _OUTSIDE])
         count, total, squares, least, most = timer.samples.get(self._declaration, NO_SAMPLES)
         # The flusher may be going through the old dictionary.
         timer.samples = {

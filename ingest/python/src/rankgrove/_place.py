@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextvars import ContextVar
 from multiprocessing import current_process
 
-from ._timers import Call
+from ._timers import Call, Timer
 from ._tree import Tree, Trees
 
 ORIGIN_ATTRIBUTE = "_rankgrove_origin"
@@ -51,6 +51,14 @@ def path() -> Sequence[str]:
         origin: Sequence[str] = getattr(current_process(), ORIGIN_ATTRIBUTE, ())
         return getattr(threading.current_thread(), ORIGIN_ATTRIBUTE, origin)
     return call.recorded_timer().path()
+
+
+def elsewhere(labels: Sequence[str]) -> Timer:
+    """The end of a path in no thread's tree, from which the next region moves to its own."""
+    timer = NOWHERE.timer
+    for label in labels:
+        timer = Timer(timer.tree, timer, label)
+    return timer
 
 
 def call_in(tree: Tree) -> Call:

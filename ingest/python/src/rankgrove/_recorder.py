@@ -2,54 +2,30 @@
 
 from __future__ import annotations
 
+import json
 import operator
 import os
+import sys
 import threading
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from . import _family, _hooks, _place
-from ._avro import Sender
-from ._collector import Collector
+from . import _endings, _family, _hooks, _native, _place, _signals, _workers
 from ._family import Family
-from ._flusher import Flusher, Sink
-from ._http import HttpSink
+from ._recording import Recording
 from ._scratch import Scratch
 from ._settings import Settings, split_list
-from ._spool import SpoolSink
-from ._tree import Tree, Trees
+from ._tree import Tree
 
-_CLOSE_TIMEOUT_SECONDS = 10.0
-
-_SHORT_TIMEOUT_SECONDS = 1.0
-
-
-class _Recorder:
-    def __init__(self, settings: Settings, family: Family, is_worker: bool) -> None:
-        self.settings = settings
-        self.family = family
-        self.is_worker = is_worker
-        self.trees = Trees(settings.ranges)
-        self.stopped = False
-        job, rank, spool = settings.job, settings.rank, settings.spool
-        sender = Sender(job, rank, settings.rank_count, family.host, family.source, 0)
-        scratch = Scratch(family.scratch)
-        collector = Collector(self.trees, settings, sender, scratch if is_worker else None)
-        sink: Sink = SpoolSink(spool, rank) if spool else HttpSink(settings.server)
-        self.flusher = Flusher(collector, sink, scratch, settings.interval, is_worker)
-
-    def finish(self) -> None:
-        settings = self.settings
-        # A worker's rank sends what it leaves.
-        own = settings.close_timeout or _CLOSE_TIMEOUT_SECONDS
-        timeout = _SHORT_TIMEOUT_SECONDS if self.is_worker else own
-        # Nobody may have meant a server to be at the default address, but a slow one is waited for.
-        is_expected = settings.close_timeout or settings.spool or settings.server
-        self.flusher.finish(timeout, timeout if is_expected else _SHORT_TIMEOUT_SECONDS)
-
+# A signal handler may end the process while another thread starts or stops the recorder.
+_LOCK_SECONDS = 1.0
 
 _lock = threading.RLock()
-_recorder: _Recorder | None = None
+_recorder: Recording | None = None
+_expects_regions = False
+
+# Pipes to the workers that the last recorder stopped, which go on with the next.
+_idle_workers: list[int] = []
 
 # Drawn ahead, since workers may need it before this process records.
 _next_source = _family.new_source()
@@ -99,20 +75,26 @@ def start(
         if settings.spool:
             settings = settings._replace(spool=os.path.abspath(os.path.expanduser(settings.spool)))
         settings.check()
-        if _recorder and not _recorder.stopped and _recorder.settings == settings:
+        if _recorder and not _recorder.stopped and _recorder.asked_for == settings:
             return
         stop()
         # A launcher that does not record is no rank, so the child that it calls 0 is no worker.
         if parent and parent.includes(settings) and (parent.chosen or rank is None):
-            _recorder = _Recorder(settings, parent, is_worker=True)
+            _recorder = Recording(settings, parent, is_worker=True)
+        elif life := _native.join(settings, found):
+            family = Family.found_by(life.source, found, life.settings)
+            _recorder = Recording(life.settings, family, is_worker=False, native=life)
+            _recorder.asked_for = settings
         else:
             family = Family.found_by(_next_source, found, settings)
-            _recorder = _Recorder(settings, family, is_worker=False)
+            _recorder = Recording(settings, family, is_worker=False)
             _next_source = _family.new_source()
         _place.this_thread = _place.ThreadState()
         _place.this_thread.take(_recorder.trees)
         _family.export(_recorder.family)
-        _recorder.flusher.start()
+        _recorder.start(_obey, _die)
+        _workers.tell(_idle_workers, json.dumps(_recorder.family))
+        _forget_idle_workers()
 
 
 def stop() -> None:
@@ -122,9 +104,8 @@ def stop() -> None:
     """
     with _lock:
         if _recorder and not _recorder.stopped:
-            _recorder.stopped = True
             _family.export(_family.inherited())
-            _recorder.finish()
+            _idle_workers.extend(_recorder.stop(_endings.failure(), sys.exc_info()[1] is not None))
 
 
 def job() -> str:
@@ -148,6 +129,42 @@ def own_tree() -> Tree:
     return _place.this_thread.take(_recorder.trees)
 
 
+def expect_regions() -> None:
+    """From now on a failure is reported, even if it comes before the first region."""
+    global _expects_regions
+    _expects_regions = True
+
+
+def running_family() -> Family | None:
+    return _recorder.family if _recorder and not _recorder.stopped else None
+
+
+def follow(family: Family) -> None:
+    """Has a worker go on with what its rank has started to record since the worker began."""
+    global _recorder
+    parent = _family.inherited()
+    if parent is None or (parent.source, not parent.chosen) == (family.source, False):
+        return
+    with _lock:
+        if _family.inherited() == parent and (_recorder is None or _recorder.is_worker):
+            stop()
+            _family.adopt(family)
+            _recorder = None
+            _place.this_thread = _place.ThreadState()
+
+
+def _obey(request: str) -> None:
+    if request == _workers.STOP:
+        stop()
+    elif family := _family.parse(request):
+        follow(family)
+
+
+def _forget_idle_workers() -> None:
+    _workers.close(_idle_workers)
+    _idle_workers.clear()
+
+
 def _texts(values: Mapping[str, object]) -> dict[str, str]:
     return {str(name): str(value) for name, value in values.items()}
 
@@ -161,21 +178,63 @@ def _family_of_children() -> Family:
     return Family.found_by(_next_source, found, None)
 
 
+def _before_child() -> None:
+    """Workers need the source of their rank, which the C library has if that is recording."""
+    if _recorder is None and _native.is_recording():
+        start()
+
+
 def _after_fork() -> None:
     """The child forgets the parent's recorder. Its first region starts one of its own."""
     global _lock, _recorder, _next_source
     _family.adopt(_family_of_children())
     _lock = threading.RLock()
+    if _recorder:
+        _recorder.forget()
+    _forget_idle_workers()
     _recorder = None
     _next_source = _family.new_source()
     _place.this_thread = _place.ThreadState()
 
 
-def _at_exit() -> None:
-    # If only workers have recorded, the rank still has to be finished.
-    if _recorder is None and os.path.isdir(_family.scratch_of(_next_source)):
-        start()
-    stop()
+def _before_kill(pid: int, number: int) -> None:
+    if pid != os.getpid():
+        _workers.Workers(Scratch(_family_of_children().scratch)).dismiss(pid)
+        if _recorder and _recorder.stopped:
+            _recorder.route.finish_if_deserted()
+    elif _recorder and _signals.is_fatal(number):
+        _die(_endings.by_signal(number))
 
 
-_hooks.install(_family_of_children, _after_fork, _at_exit)
+def _die(failure: str | None) -> bool:
+    return _at_exit(failure, is_urgent=True)
+
+
+def _at_exit(failure: str | None, is_urgent: bool = False) -> bool:
+    """Returns whether it got to end the recorder."""
+    if not _lock.acquire(timeout=_LOCK_SECONDS if is_urgent else -1):
+        return False
+    try:
+        # If only workers have recorded, the rank still has to be finished.
+        if _recorder is None and (
+            os.path.isdir(_family.scratch_of(_next_source)) or (failure and _would_have_recorded())
+        ):
+            start()
+        if _recorder:
+            _recorder.exit(failure, is_urgent)
+        return True
+    finally:
+        _lock.release()
+
+
+def _would_have_recorded() -> bool:
+    """Other programs import the package only to read jobs, and their errors must not make one."""
+    found = Settings.find(os.environ)
+    parent = _family.inherited()
+    if parent and parent.includes(parent.defaults(found)):
+        return False
+    return _expects_regions or found.rank_count > 1 or _native.is_recording()
+
+
+_hooks.install(_before_child, _family_of_children, _after_fork, _before_kill)
+_endings.install(_at_exit)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from time import perf_counter_ns
 from typing import Any, TypeVar, cast, overload
 
-from . import _place
+from . import _native, _place
 from ._decorators import decorate
-from ._recorder import own_tree
+from ._recorder import expect_regions, own_tree
 from ._timers import Call
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -31,6 +32,9 @@ class Region:
         timer = outer.timer.children.get(self._label)
         if timer is None or timer.tree is not _place.this_thread.tree:
             tree = own_tree()
+            if tree.trees.are_beside_native and (stay := _native.enter(self, self._label, tree)):
+                self._call = stay
+                return
             outer = _place.call_in(tree)
             timer = tree.child(outer.timer, self._label)
         self._call = call = Call()
@@ -81,13 +85,18 @@ class Region:
             timer.tree.fold_range(call)
 
     def __call__(self, function: _Function) -> _Function:
+        expect_regions()
         named = getattr(function, "__func__", function)
         label = self._label or getattr(named, "__qualname__", None) or type(function).__name__
         return cast(_Function, decorate(function, functools.partial(region, label)))
 
     def _leave_out_of_turn(self) -> None:
+        innermost = _get_current().region
+        if isinstance(innermost, _native.Stay) and innermost.region is self:
+            innermost.__exit__(None, None, None)
+            return
         calls = _place.open_calls()
-        own = next((call for call in calls if call.region is self), None)
+        own = next((call for call in calls if _native.region_of(call) is self), None)
         if own:
             _close(calls[: calls.index(own) + 1])
         elif self._call:
@@ -125,20 +134,29 @@ def region(label: object = "") -> object:
 
 
 def wrap(function: _Function) -> _Function:
-    """The function with its regions under the one that the caller is in now, for thread pools."""
-    path = _place.path()
+    """The function with its regions under the one that the caller is in now, on any thread."""
+    path = _native.path()
 
     @functools.wraps(function)
     def visit(*arguments: Any, **keywords: Any) -> Any:
-        # Inside a region of its own the thread stays there, or that time would count twice.
-        if _place.open_calls():
+        with under(path):
             return function(*arguments, **keywords)
-        before = _get_current()
-        _set_current(Call.marking(own_tree().stand_in(path), before))
-        try:
-            return function(*arguments, **keywords)
-        finally:
-            _close(_place.open_calls())
-            _set_current(before)
 
     return cast(_Function, visit)
+
+
+@contextlib.contextmanager
+def under(path: Sequence[str]) -> Iterator[None]:
+    """Puts the thread's regions under a path of another thread or process. Starts no recorder."""
+    # Inside a region of its own the thread stays there, or that time would count twice.
+    if any(call.timer.tree is _place.this_thread.tree for call in _place.open_calls()):
+        yield
+        return
+    before = _get_current()
+    _set_current(Call.marking(_place.elsewhere(path), _place.NOWHERE))
+    _native.attach(path)
+    try:
+        yield
+    finally:
+        _close(_place.open_calls())
+        _set_current(before)

@@ -1,10 +1,13 @@
 """A temporary directory through which the processes of one rank cooperate.
 
-It exists only once a worker process has recorded, and the rank's own process removes it.
+It exists only once a worker process has recorded, and the rank's last process removes it.
 
     threads     8 bytes for each thread number from FIRST_THREAD. A worker locks them while it uses
                 the number, and leaves in them the next sequence, or 0 if it was killed.
     *.left      spool frames that a worker could not send before it ended
+    last        the fragment that finishes the rank, if its own process ended before its workers
+
+The files of _workers.py are there too.
 """
 
 from __future__ import annotations
@@ -28,12 +31,25 @@ _SLOT_BYTES = 8
 
 class Scratch:
     def __init__(self, directory: str) -> None:
-        self._directory = Path(directory)
+        self.directory = Path(directory)
         self._threads_file: int | None = None
         self._claimed: set[int] = set()
 
+    def make(self) -> Path:
+        self.directory.mkdir(mode=0o700, exist_ok=True)
+        if not self._is_own():
+            raise PermissionError(f"{self.directory} belongs to another user")
+        return self.directory
+
+    def files(self, suffix: str) -> list[Path]:
+        try:
+            found = [file for file in self.directory.iterdir() if file.suffix == suffix]
+            return found if self._is_own() else []
+        except OSError:
+            return []
+
     def remove(self) -> None:
-        shutil.rmtree(self._directory, ignore_errors=True)
+        shutil.rmtree(self.directory, ignore_errors=True)
 
     def claim_thread(self) -> tuple[int, int]:
         """The lowest number that no living worker has, and the sequence with which to go on.
@@ -44,9 +60,8 @@ class Scratch:
         unused = time.time_ns() // 1000
         try:
             if self._threads_file is None:
-                self._directory.mkdir(mode=0o700, exist_ok=True)
                 flags = os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW
-                self._threads_file = os.open(self._directory / "threads", flags, 0o600)
+                self._threads_file = os.open(self.make() / "threads", flags, 0o600)
             file = self._threads_file
             slot = next(slot for slot in itertools.count() if self._lock(file, slot))
             left = int.from_bytes(os.pread(file, _SLOT_BYTES, slot * _SLOT_BYTES), "little")
@@ -68,26 +83,49 @@ class Scratch:
         """Leaves records for the rank's own process to send. Raises OSError if there is no room."""
         content = _spool.frames(records)
         waiting = 0
-        for file in self._left_files():
+        for file in self.files(".left"):
             with contextlib.suppress(FileNotFoundError):
                 waiting += max(file.stat().st_size, 4096)
         if waiting + len(content) > MAX_LEFT_BYTES:
-            raise OSError(f"more than {MAX_LEFT_BYTES:,} bytes would wait in {self._directory}")
-        unfinished = self._directory / os.urandom(8).hex()
-        unfinished.write_bytes(content)
-        unfinished.rename(unfinished.with_suffix(".left"))
+            raise OSError(f"more than {MAX_LEFT_BYTES:,} bytes would wait in {self.directory}")
+        self._write(os.urandom(8).hex() + ".left", content)
 
     def take_left(self) -> Iterator[bytes]:
-        for file in self._left_files():
+        for file in self.files(".left"):
             with contextlib.suppress(OSError):
                 yield from _spool.payloads(file.read_bytes())
                 file.unlink()
 
-    def _left_files(self) -> list[Path]:
+    def leave_last(self, record: bytes) -> None:
+        self._write("last", record)
+
+    def take_last(self) -> bytes | None:
+        """Only one of the processes that ask gets it."""
+        file = self.directory / "last"
         try:
-            return [file for file in self._directory.iterdir() if file.suffix == ".left"]
+            record = file.read_bytes() if self._is_own() else None
+            file.unlink()
         except OSError:
-            return []
+            return None
+        return record
+
+    def close(self) -> None:
+        file, self._threads_file = self._threads_file, None
+        if file is not None:
+            with contextlib.suppress(OSError):
+                os.close(file)
+
+    def _is_own(self) -> bool:
+        """Once the directory has been removed, anyone who saw its name can make it again."""
+        return self.directory.lstat().st_uid == os.geteuid()
+
+    def _write(self, name: str, content: bytes) -> None:
+        if not self._is_own():
+            raise PermissionError(f"{self.directory} belongs to another user")
+        unfinished = self.directory / os.urandom(8).hex()
+        unfinished.touch(0o600)
+        unfinished.write_bytes(content)
+        unfinished.rename(self.directory / name)
 
     def _lock(self, file: int, slot: int) -> bool:
         if slot in self._claimed:

@@ -10,10 +10,12 @@ from __future__ import annotations
 import contextlib
 import errno
 import os
+import stat
 import struct
 import time
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
 MAX_SEGMENT_BYTES = 4 << 20
 MAX_SEGMENT_SECONDS = 300.0
@@ -21,6 +23,9 @@ MAX_SEGMENT_SECONDS = 300.0
 _MAGIC = b"RGSPOOL1"
 _HEADER = struct.Struct("<II")
 _END = _HEADER.pack(0, 0xFFFFFFFF)
+
+# How a directory is set up for a team.
+_SHARED = stat.S_ISGID | stat.S_IWGRP
 
 
 def frames(records: Iterable[bytes]) -> bytes:
@@ -38,9 +43,10 @@ def payloads(whole_frames: bytes) -> Iterator[bytes]:
 class SpoolSink:
     """Used by one thread. It has no buffer that a forked child could write a second time."""
 
-    def __init__(self, directory: str, rank: int) -> None:
+    def __init__(self, directory: str, rank: int, goes_first: bool = False) -> None:
         self._directory = directory
-        self._stem = f"r{rank}-{os.urandom(8).hex()}"
+        # `watch` goes by name, and so sends a worker's segments before the one that ends its rank.
+        self._stem = f"r{rank}-{'-' * goes_first}{os.urandom(8).hex()}"
         self._segments = 0
         self._file: int | None = None
         self._size = 0
@@ -81,13 +87,24 @@ class SpoolSink:
         return self._file is not None and not os.path.exists(self._path(self._segments - 1))
 
     def _open(self) -> int:
-        os.makedirs(self._directory, exist_ok=True)
+        _make_private(self._directory)
+        is_shared = os.stat(self._directory).st_mode & _SHARED == _SHARED
         self._segments += 1
         flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | os.O_APPEND
-        self._file = os.open(self._path(self._segments - 1), flags, 0o666)
+        self._file = os.open(self._path(self._segments - 1), flags, 0o600)
+        if is_shared:
+            with contextlib.suppress(OSError):
+                os.fchmod(self._file, 0o660)
         self._size = 0
         self._opened = time.monotonic()
         return self._file
 
     def _path(self, number: int) -> str:
         return os.path.join(self._directory, f"{self._stem}.{number:06}.spool")
+
+
+def _make_private(directory: str) -> None:
+    """os.makedirs would give the mode only to the last directory that it makes."""
+    for path in reversed([Path(directory), *Path(directory).parents]):
+        if not path.is_dir():
+            path.mkdir(0o700, exist_ok=True)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from ._avro import Declaration
+    from ._native import Stay
     from ._regions import Region
     from ._tree import Tree
 
@@ -32,6 +33,7 @@ class Timer:
     __slots__ = (
         "category",
         "children",
+        "is_native",
         "label",
         "level",
         "overlap",
@@ -53,6 +55,8 @@ class Timer:
         self.samples: dict[Declaration, Samples] = {}
         self.category: str | None = None
         """The category of its time ranges, if they are wanted."""
+        self.is_native = False
+        """Whether it stands for a path that the C library times."""
         self.overlap = (0, 0)
         """Tasks can make the children's time exceed the part of this path's time that they fill.
         The excess at a moment is the first number times the clock, plus the second."""
@@ -77,7 +81,7 @@ class Call:
 
     timer: Timer
     outer: Call
-    region: Region | None
+    region: Region | Stay | None
     """None once the call has ended, and for a call that only marks a place."""
     start_ns: int
     end_ns: int

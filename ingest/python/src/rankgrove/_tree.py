@@ -10,7 +10,7 @@ from time import perf_counter_ns
 
 from ._log import warn_once
 from ._settings import cut
-from ._timers import Call, Timer
+from ._timers import NEVER_RAN, Call, Timer
 
 MAX_PATHS = 250_000
 MAX_LEVELS = 10_000
@@ -47,14 +47,19 @@ class Tree:
         self.ended_ns: int | None = None
         """When its thread ended. Regions that are still open count no further."""
         self._stand_ins: dict[tuple[Timer, str], Timer] = {}
+        self._hidden_children: dict[Timer, dict[str, Timer]] = {}
+        """A region that finds no child takes the slow way, which asks the C library first."""
 
     def child(self, parent: Timer, label: str) -> Timer:
         label = cut(label, MAX_LABEL_LENGTH)
-        timer = parent.children.get(label)
+        children = parent.children
+        if self.trees.are_beside_native:
+            children = self._hidden_children.setdefault(parent, {})
+        timer = children.get(label)
         if timer is None:
             if parent is self.unrecorded or not self._has_room(parent):
                 return self.unrecorded
-            timer = parent.children[label] = self._add(parent, label)
+            timer = children[label] = self._add(parent, label)
             timer.category = self.trees.category_of(label)
         return timer
 
@@ -68,6 +73,9 @@ class Tree:
                 self._stand_ins[key] = self._add(timer, label)
             timer = self._stand_ins[key]
         return timer
+
+    def has_recorded(self) -> bool:
+        return any(timer.totals is not NEVER_RAN or timer.samples for timer in self.timers)
 
     def keep_range(self, call: Call) -> None:
         if len(self.ranged_calls) < MAX_RANGES:
@@ -110,7 +118,8 @@ class Trees:
     the threads alive at once.
     """
 
-    def __init__(self, range_patterns: Sequence[str]) -> None:
+    def __init__(self, range_patterns: Sequence[str], are_beside_native: bool = False) -> None:
+        self.are_beside_native = are_beside_native
         self.all: list[Tree] = []
         self.categories = [_category(pattern) for pattern in range_patterns]
         self._numbers = itertools.count()

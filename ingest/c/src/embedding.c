@@ -1,0 +1,30 @@
+#include "embedding.h"
+
+#include <stdio.h>
+
+#include "process.h"
+
+rankgrove_place rankgrove_internal_enter(const char *label, size_t bytes) {
+  rankgrove_push_n(label, bytes);
+  return rankgrove_here();
+}
+
+rankgrove_place rankgrove_internal_split(rankgrove_place place, const char **label, size_t *bytes) {
+  *label = place->label.bytes;
+  *bytes = place->label.size;
+  return place->parent;
+}
+
+bool rankgrove_internal_is_recording(void) {
+  return rg_running_writer() != NULL;
+}
+
+bool rankgrove_internal_identity(char *out, size_t size) {
+  const rg_writer *writer = rg_running_writer();
+  if (!writer || !writer->has_identity) {
+    return false;
+  }
+  const rg_identity *identity = &writer->sender.identity;
+  return snprintf(out, size, "%d\n%d\n%s\n%s\n%s", identity->rank, identity->rank_count,
+                  writer->sender.source, identity->job, writer->spool.directory) < (int)size;
+}

@@ -1,0 +1,72 @@
+"""The C recorder's functions, if this process has loaded it, as the MPI library does."""
+
+from __future__ import annotations
+
+import os
+from typing import NamedTuple
+
+_IDENTITY_BYTES = 8192
+
+
+class Identity(NamedTuple):
+    rank: int
+    rank_count: int
+    source: str
+    job: str
+    spool: str
+
+
+class Library:
+    """A place is the address of a call path, or None for the top of the tree."""
+
+    def __init__(self) -> None:
+        import ctypes
+        from ctypes import c_bool, c_char_p, c_size_t, c_void_p
+
+        self._ctypes = ctypes
+        # Calls that take nanoseconds keep the GIL. Those that wait for the disk let it go.
+        quick = ctypes.PyDLL("librankgrove.so.0", mode=os.RTLD_NOLOAD)
+        self._slow = ctypes.CDLL("librankgrove.so.0", mode=os.RTLD_NOLOAD)
+        self.enter = quick.rankgrove_internal_enter
+        self.enter.argtypes, self.enter.restype = [c_char_p, c_size_t], c_void_p
+        self.leave = quick.rankgrove_pop
+        self.leave.restype = None
+        self.here = quick.rankgrove_here
+        self.here.restype = c_void_p
+        self.attach = quick.rankgrove_attach
+        self.attach.argtypes, self.attach.restype = [c_void_p], None
+        self.is_recording = self._slow.rankgrove_internal_is_recording
+        self.is_recording.restype = c_bool
+        self._split = quick.rankgrove_internal_split
+        self._split.argtypes, self._split.restype = [c_void_p] * 3, c_void_p
+        self._identity = self._slow.rankgrove_internal_identity
+        self._identity.argtypes, self._identity.restype = [c_char_p, c_size_t], c_bool
+
+    @staticmethod
+    def find() -> Library | None:
+        """None too for a library of release 0.1, and for a Python without ctypes."""
+        try:
+            return Library()
+        except (OSError, AttributeError, ImportError):
+            return None
+
+    def call(self, name: str, *arguments: str | int) -> None:
+        """Calls a function of rankgrove.h."""
+        values = (a.encode(errors="replace") if isinstance(a, str) else a for a in arguments)
+        getattr(self._slow, "rankgrove_" + name)(*values)
+
+    def split(self, place: int) -> tuple[int | None, str]:
+        """The path before the last label, and that label."""
+        ctypes = self._ctypes
+        label, size = ctypes.c_void_p(), ctypes.c_size_t()
+        parent = self._split(place, ctypes.byref(label), ctypes.byref(size))
+        return parent, ctypes.string_at(label, size.value).decode(errors="replace")
+
+    def identity(self) -> Identity | None:
+        text = self._ctypes.create_string_buffer(_IDENTITY_BYTES)
+        if not self._identity(text, _IDENTITY_BYTES):
+            return None
+        rank, rank_count, source, job, spool = text.value.split(b"\n", 4)
+        return Identity(
+            int(rank), int(rank_count), source.decode(), job.decode(), os.fsdecode(spool)
+        )
