@@ -20,4 +20,10 @@ RANKGROVE_API bool rankgrove_internal_is_recording(void);
  */
 RANKGROVE_API bool rankgrove_internal_identity(char *out, size_t size);
 
+/*
+ * Finishes the rank if it is running, and begins a life as this job and, unless it is negative,
+ * rank. Returns false, and changes nothing, while another thread records.
+ */
+RANKGROVE_API bool rankgrove_internal_restart(const char *job, int rank, int rank_count);
+
 #endif

@@ -104,6 +104,24 @@ const rg_writer *rg_running_writer(void) {
   return writer;
 }
 
+bool rg_end_life(void) {
+  caller saved = lock_process();
+  bool ends =
+      recorder && recorder->writer.has_identity && rg_own_tree && recorder->owner_count == 1;
+  if (ends) {
+    if (off) {
+      settings.parameters = settings.metadata = (rg_notes){0};
+    } else {
+      rg_recorder_flush(recorder, true);
+    }
+    recorder = NULL;
+    rg_own_tree = NULL;
+    off = false;
+  }
+  unlock_process(saved);
+  return ends;
+}
+
 static void change_identity(const rg_identity *wanted) {
   const rg_identity *had = &settings.identity;
   if (!recorder || !recorder->writer.has_identity) {

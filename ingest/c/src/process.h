@@ -14,4 +14,10 @@ rg_tree *rg_claim_tree(void);
 /* NULL if the process does not record. Only the identity may be read, which never changes. */
 const rg_writer *rg_running_writer(void);
 
+/*
+ * Finishes the rank if need be, and lets the next region begin a new life. Refuses while another
+ * thread has a tree, since that thread would go on writing to it.
+ */
+bool rg_end_life(void);
+
 #endif

@@ -108,6 +108,12 @@ class EndingsTest(RecorderTest):
         self.assert_ends(sleep, "signal:SIGKILL", signal.SIGKILL, keeps_all=False)
         self.assert_ends("ctypes.CDLL(None).exit(7)", "exit:7", keeps_all=False)
 
+    @unittest.skipUnless(sys.platform == "linux" and KERNEL >= (6, 15), "needs Linux 6.15")
+    def test_a_crash_after_the_rank_has_finished_is_still_reported(self):
+        at_exit = "libc = ctypes.CDLL(None); libc.on_exit(libc.abort, None)"
+        self.assertEqual(self.end(self.command(f"{PROGRAM}    {at_exit}"))[2], -signal.SIGABRT)
+        eventually(lambda: self.spooled().failures() == {"signal:SIGABRT"})
+
     def test_the_programs_own_handlers_work_and_see_no_other(self):
         handled = """
 def handle(number, _):

@@ -203,6 +203,34 @@ class WorkersTest(RecorderTest):
             records = [r for r in read_spool(self.spool) if r["job"].split("@")[0] == name]
             self.assert_whole_before_complete(records, {"task": calls})
 
+    def test_a_worker_that_is_older_than_its_ranks_recorder_takes_its_settings(self):
+        program = """
+    def serve(connection):
+        while number := connection.recv():
+            while number == 2 and sys.argv[1] == "1" and not rankgrove.job().startswith("named"):
+                time.sleep(0.001)
+            connection.send(task(number))
+
+    context = multiprocessing.get_context("fork")
+    ours, theirs = context.Pipe()
+    context.Process(target=serve, args=[theirs], daemon=True).start()
+    for _ in range(int(sys.argv[1])):
+        ours.send(1)
+        ours.recv()
+    rankgrove.start("named")
+    ours.send(2)
+    ours.recv()
+        """
+        for early_tasks, names in (("0", ["named"]), ("1", ["named", "program"])):
+            with self.subTest(early_tasks):
+                self.next_spool()
+                self.run_program(TASKS + program, early_tasks)
+                records = read_spool(self.spool)
+                self.assertEqual(sorted({r["job"].split("@")[0] for r in records}), names)
+                for job in {record["job"] for record in records}:
+                    own = [record for record in records if record["job"] == job]
+                    self.assert_whole_before_complete(own, {"task": 1})
+
     @unittest.skipUnless(importlib.util.find_spec("torch"), "needs PyTorch")
     def test_the_persistent_workers_of_a_data_loader_count_exactly(self):
         _, _, program = self.command("""

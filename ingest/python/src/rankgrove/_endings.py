@@ -89,6 +89,8 @@ def install(at_exit: AtExit) -> None:
     BaseProcess._bootstrap = bootstrap  # type: ignore[attr-defined]
     if sys.implementation.name == "cpython":
         _observe_system_exit()
+    if sys.version_info < (3, 12):
+        _make_exit_raise_an_instance()
 
 
 def _observe_system_exit() -> None:
@@ -104,11 +106,27 @@ def _observe_system_exit() -> None:
         global _uncaught
         code = plain.__get__(error)
         if sys._getframe().f_back is None:
-            _uncaught = _by_code(code)
+            _uncaught = _uncaught or _by_code(code)
         return code
 
     attributes["code"] = property(read, plain.__set__, plain.__delete__, plain.__doc__)
     (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
+
+
+def _make_exit_raise_an_instance() -> None:
+    """Before Python 3.12, a sys.exit that meets no `try` makes no object to read the code from."""
+    plain = sys.exit
+
+    @functools.wraps(plain)
+    def exit_with_instance(status: Any = None, /) -> NoReturn:
+        try:
+            plain(status)
+        except SystemExit as error:
+            raise error
+
+    for module in (sys, sys.modules.get("__main__")):
+        if module and vars(module).get("exit") is plain:
+            vars(module)["exit"] = exit_with_instance
 
 
 def _run_observed(run: Callable[[], None]) -> None:

@@ -39,6 +39,8 @@ class Library:
         self.is_recording.restype = c_bool
         self._split = quick.rankgrove_internal_split
         self._split.argtypes, self._split.restype = [c_void_p] * 3, c_void_p
+        self._restart = self._slow.rankgrove_internal_restart
+        self._restart.restype = c_bool
         self._identity = self._slow.rankgrove_internal_identity
         self._identity.argtypes, self._identity.restype = [c_char_p, c_size_t], c_bool
 
@@ -54,6 +56,9 @@ class Library:
         """Calls a function of rankgrove.h."""
         values = (a.encode(errors="replace") if isinstance(a, str) else a for a in arguments)
         getattr(self._slow, "rankgrove_" + name)(*values)
+
+    def restart(self, job: str, rank: int, rank_count: int) -> bool:
+        return bool(self._restart(job.encode(errors="replace"), rank, rank_count))
 
     def split(self, place: int) -> tuple[int | None, str]:
         """The path before the last label, and that label."""

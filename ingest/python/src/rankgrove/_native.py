@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from . import _place
 from ._delivery import FAILURE
-from ._library import Library
+from ._library import Identity, Library
 from ._log import warn_once
 from ._settings import Settings
 from ._timers import NEVER_RAN, Call, Timer
@@ -107,27 +107,11 @@ def is_recording() -> bool:
 
 
 def join(settings: Settings, found: Settings) -> Life | None:
-    """None if there is no library, or it has finished, or it has begun another job or rank."""
+    """None if there is no library, or if it cannot take up the job and rank that are asked for."""
     global _life
     library = Library.find()
-    if library is None:
-        return None
-    names_job = settings.job != found.job
-    names_rank = (settings.rank, settings.rank_count) != (found.rank, found.rank_count)
-    if not library.identity():
-        if names_job:
-            library.call("set_job", settings.job)
-        if names_rank:
-            library.call("set_rank", settings.rank, settings.rank_count)
-        # This gives the thread a tree, and with that the process a recorder.
-        library.attach(library.here())
-        library.call("flush")
-    identity = library.identity()
-    if (
-        identity is None
-        or (names_job and settings.job not in (identity.job, identity.job.rpartition("@")[0]))
-        or (names_rank and settings.rank != identity.rank)
-    ):
+    identity = library and _settle(library, settings, found)
+    if not (library and identity):
         return None
     for name, value in settings.parameters.items():
         library.call("set_parameter", name, value)
@@ -190,6 +174,32 @@ def path() -> Sequence[str]:
 
 def region_of(call: Call) -> Region | None:
     return call.region.region if isinstance(call.region, Stay) else call.region
+
+
+def _settle(library: Library, settings: Settings, found: Settings) -> Identity | None:
+    """What the program has not chosen is left to the library, which may know better from MPI."""
+    names_job = settings.job != found.job
+    names_rank = (settings.rank, settings.rank_count) != (found.rank, found.rank_count)
+
+    def fits(identity: Identity | None) -> bool:
+        return (
+            identity is not None
+            and (not names_job or settings.job in (identity.job, identity.job.rpartition("@")[0]))
+            and (not names_rank or settings.rank == identity.rank)
+        )
+
+    if fits(library.identity()):
+        return library.identity()
+    # MPI_Init has announced the rank under the script's name, or `stop` has finished it.
+    if not library.restart(settings.job, settings.rank if names_rank else -1, settings.rank_count):
+        if names_job:
+            library.call("set_job", settings.job)
+        if names_rank:
+            library.call("set_rank", settings.rank, settings.rank_count)
+    # This gives the thread a tree, and with that the process a recorder.
+    library.attach(library.here())
+    library.call("flush")
+    return library.identity() if fits(library.identity()) else None
 
 
 def _go_to(life: Life, tree: Tree, timer: Timer) -> bool:

@@ -23,6 +23,7 @@ _LOCK_SECONDS = 1.0
 _lock = threading.RLock()
 _recorder: Recording | None = None
 _expects_regions = False
+_has_early_children = False
 
 # Pipes to the workers that the last recorder stopped, which go on with the next.
 _idle_workers: list[int] = []
@@ -77,6 +78,14 @@ def start(
         settings.check()
         if _recorder and not _recorder.stopped and _recorder.asked_for == settings:
             return
+        if (
+            _recorder is None
+            and settings.job != found.job
+            and not parent
+            and _workers_have_recorded()
+        ):
+            # They have begun a job under the default name, which needs an end.
+            start()
         stop()
         # A launcher that does not record is no rank, so the child that it calls 0 is no worker.
         if parent and parent.includes(settings) and (parent.chosen or rank is None):
@@ -93,8 +102,7 @@ def start(
         _place.this_thread.take(_recorder.trees)
         _family.export(_recorder.family)
         _recorder.start(_obey, _die)
-        _workers.tell(_idle_workers, json.dumps(_recorder.family))
-        _forget_idle_workers()
+        _tell_earlier_workers(_recorder)
 
 
 def stop() -> None:
@@ -124,6 +132,7 @@ def own_tree() -> Tree:
     if _recorder is None:
         with _lock:
             if _recorder is None:
+                _catch_up()
                 start()
     assert _recorder is not None
     return _place.this_thread.take(_recorder.trees)
@@ -153,6 +162,23 @@ def follow(family: Family) -> None:
             _place.this_thread = _place.ThreadState()
 
 
+def _catch_up() -> None:
+    """A worker may be older than its rank's recorder, and would then have the wrong settings."""
+    parent = _family.inherited()
+    if parent and not parent.chosen and parent.includes(parent.defaults(Settings.find(os.environ))):
+        _family.adopt(_family.parse(Scratch(parent.scratch).family()) or parent)
+
+
+def _tell_earlier_workers(recording: Recording) -> None:
+    global _has_early_children
+    text = json.dumps(recording.family)
+    if _has_early_children and not recording.is_worker:
+        Scratch(recording.family.scratch).leave_family(text)
+    _has_early_children = False
+    _workers.tell(_idle_workers, text)
+    _forget_idle_workers()
+
+
 def _obey(request: str) -> None:
     if request == _workers.STOP:
         stop()
@@ -180,19 +206,22 @@ def _family_of_children() -> Family:
 
 def _before_child() -> None:
     """Workers need the source of their rank, which the C library has if that is recording."""
+    global _has_early_children
     if _recorder is None and _native.is_recording():
         start()
+    _has_early_children |= _recorder is None
 
 
 def _after_fork() -> None:
     """The child forgets the parent's recorder. Its first region starts one of its own."""
-    global _lock, _recorder, _next_source
+    global _lock, _recorder, _next_source, _has_early_children
     _family.adopt(_family_of_children())
     _lock = threading.RLock()
     if _recorder:
         _recorder.forget()
     _forget_idle_workers()
     _recorder = None
+    _has_early_children = False
     _next_source = _family.new_source()
     _place.this_thread = _place.ThreadState()
 
@@ -206,25 +235,25 @@ def _before_kill(pid: int, number: int) -> None:
         _die(_endings.by_signal(number))
 
 
-def _die(failure: str | None) -> bool:
-    return _at_exit(failure, is_urgent=True)
+def _die(failure: str | None) -> None:
+    _at_exit(failure, is_urgent=True)
 
 
-def _at_exit(failure: str | None, is_urgent: bool = False) -> bool:
-    """Returns whether it got to end the recorder."""
+def _at_exit(failure: str | None, is_urgent: bool = False) -> None:
     if not _lock.acquire(timeout=_LOCK_SECONDS if is_urgent else -1):
-        return False
+        return
     try:
         # If only workers have recorded, the rank still has to be finished.
-        if _recorder is None and (
-            os.path.isdir(_family.scratch_of(_next_source)) or (failure and _would_have_recorded())
-        ):
+        if _recorder is None and (_workers_have_recorded() or (failure and _would_have_recorded())):
             start()
         if _recorder:
             _recorder.exit(failure, is_urgent)
-        return True
     finally:
         _lock.release()
+
+
+def _workers_have_recorded() -> bool:
+    return os.path.isdir(_family.scratch_of(_next_source))
 
 
 def _would_have_recorded() -> bool:

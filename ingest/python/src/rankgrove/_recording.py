@@ -50,7 +50,7 @@ class Recording:
         self._witness: Witness | None = None
         self._may_yet_fail = False
 
-    def start(self, obey: Callable[[str], None], die: Callable[[str], bool]) -> None:
+    def start(self, obey: Callable[[str], None], die: Callable[[str], None]) -> None:
         def answer(request: str) -> None:
             if request == _workers.HAND_OVER:
                 self._flusher.hand_over()
@@ -73,6 +73,8 @@ class Recording:
         self._finish(failure, is_urgent=False)
         if self._native:
             self._native.finish()
+        if self._witness:
+            self._witness.dismiss()
         return pipes
 
     def exit(self, failure: str | None, is_urgent: bool) -> None:
@@ -89,6 +91,9 @@ class Recording:
         # Otherwise the library finishes by itself, after MPI_Finalize.
         if self._native and is_urgent:
             self._native.finish()
+        # The process may still crash while the interpreter shuts down.
+        if self._witness and failure:
+            self._witness.dismiss()
 
     def forget(self) -> None:
         """For a forked child, which must not hold its parent's connections open."""
@@ -114,8 +119,6 @@ class Recording:
         self._scratch.close()
         if self._native and failure:
             self._native.report(failure)
-        if self._witness:
-            self._witness.dismiss()
         if self._inbox:
             self._inbox.withdraw()
             self.route.finish_if_deserted()

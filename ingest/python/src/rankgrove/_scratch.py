@@ -6,6 +6,7 @@ It exists only once a worker process has recorded, and the rank's last process r
                 the number, and leaves in them the next sequence, or 0 if it was killed.
     *.left      spool frames that a worker could not send before it ended
     last        the fragment that finishes the rank, if its own process ended before its workers
+    family      what the rank records with, for workers that it started before it knew
 
 The files of _workers.py are there too.
 """
@@ -108,6 +109,17 @@ class Scratch:
         except OSError:
             return None
         return record
+
+    def leave_family(self, text: str) -> None:
+        with contextlib.suppress(OSError):
+            self.make()
+            self._write("family", text.encode())
+
+    def family(self) -> str:
+        try:
+            return (self.directory / "family").read_text() if self._is_own() else ""
+        except OSError:
+            return ""
 
     def close(self) -> None:
         file, self._threads_file = self._threads_file, None

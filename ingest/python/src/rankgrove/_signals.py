@@ -36,13 +36,15 @@ _channels: dict[str, int] = {}
 
 
 class Witness:
-    def __init__(self, control: socket.socket, die: Callable[[str], bool]) -> None:
+    def __init__(self, control: socket.socket, die: Callable[[str], None]) -> None:
         self._control = control
         self._die = die
 
     @staticmethod
-    def start(route: Route, die: Callable[[str], bool]) -> Witness | None:
+    def start(route: Route, die: Callable[[str], None]) -> Witness | None:
         """`die` ends the recorder with a failure, on another thread. Raises OSError."""
+        if sys.platform != "linux":
+            return None
         # Process 1 ignores the signals that would end another. A frozen program is no interpreter.
         if os.getpid() == 1 or hasattr(sys, "frozen") or "python" not in _interpreter_name():
             return None
@@ -79,6 +81,7 @@ class Witness:
             if number := self._control.recv(1):
                 self._control.send(_witness.WORKING, socket.MSG_NOSIGNAL)
                 self._die(_endings.by_signal(number[0]))
+                self._control.send(_witness.OVER, socket.MSG_NOSIGNAL)
             else:
                 self._control.close()
 

@@ -17,8 +17,9 @@ import time
 
 CONTROL, STAT, PIDFD, CRASH = "control", "stat", "pidfd", "crash"
 
-# The rank's answers to the number of a signal. It also says DONE when it stops recording.
-WORKING, DONE = b"w", b"d"
+# The rank answers the number of a signal with WORKING, and later with OVER. At any time it may say
+# DONE, which leaves nothing to report.
+WORKING, OVER, DONE = b"w", b"o", b"d"
 
 _ANSWER_SECONDS = 0.05
 _HOLD_SECONDS = 1.0
@@ -118,6 +119,11 @@ class _Watch:
             return b""
 
     def _cause_of_exit(self) -> str | None:
+        if self._pidfd:
+            # An interpreter that shuts down closes its files a while before it ends.
+            poll = select.poll()
+            poll.register(self._pidfd, select.POLLIN)
+            poll.poll(_LINGER_SECONDS * 1000)
         status = self._wait_status()
         if os.WIFSIGNALED(status) and os.WTERMSIG(status) < signal.SIGRTMIN:
             return f"signal:{signal.Signals(os.WTERMSIG(status)).name}"
