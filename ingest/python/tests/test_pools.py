@@ -160,6 +160,28 @@ class WorkersTest(RecorderTest):
         """
         self.assertRegex(self.run_program(TASKS + program).stderr, r"worker \d+, which was killed")
 
+    def test_a_worker_that_never_lets_the_gil_go_is_still_terminated(self):
+        program = """
+    import ctypes
+    rankgrove._workers.PATIENCE_SECONDS = 0.05
+    ready, tell = os.pipe()
+
+    def hold_the_gil():
+        task(1)
+        sys.setswitchinterval(600)
+        libc = ctypes.PyDLL(None)
+        libc.write(tell, b"!", 1)
+        libc.sleep(600)
+
+    worker = multiprocessing.get_context("fork").Process(target=hold_the_gil)
+    worker.start()
+    os.read(ready, 1)
+    worker.terminate()
+        """
+        self.assertRegex(
+            self.run_program(TASKS + program).stderr, r"worker \d+, which does not answer"
+        )
+
     def test_a_worker_that_outlives_its_rank_finishes_it(self):
         server = self.use_server()
         program = """
