@@ -83,10 +83,16 @@ class Flusher:
             self._closing.set()
         finally:
             self._collecting.release()
-        if self._thread is None:
-            self._drain()
-        elif not (self._is_worker and self._error):
-            self._thread.join(timeout)
+        try:
+            if self._thread is None:
+                self._drain()
+            elif not (self._is_worker and self._error):
+                self._thread.join(timeout)
+        finally:
+            # Ctrl-C may cut the wait short.
+            self._keep_the_rest(timeout)
+
+    def _keep_the_rest(self, timeout: float) -> None:
         self._given_up = True
         if self._is_worker:
             self._leave(list(self._waiting))

@@ -126,16 +126,15 @@ def job() -> str:
 
 def own_tree() -> Tree:
     """The calling thread's tree. Starts the recorder if there never was one."""
-    tree = _place.this_thread.tree
-    if tree is not None:
-        return tree
-    if _recorder is None:
-        with _lock:
-            if _recorder is None:
-                _catch_up()
-                start()
-    assert _recorder is not None
-    return _place.this_thread.take(_recorder.trees)
+    # The state is replaced after the recorder, so a new state never gets an old recorder's tree.
+    state, recorder = _place.this_thread, _recorder
+    if recorder:
+        return state.take(recorder.trees)
+    with _lock:
+        if _recorder is None:
+            _catch_up()
+            start()
+        return own_tree()
 
 
 def expect_regions() -> None:
@@ -152,7 +151,7 @@ def follow(family: Family) -> None:
     """Has a worker go on with what its rank has started to record since the worker began."""
     global _recorder
     parent = _family.inherited()
-    if parent is None or (parent.source, not parent.chosen) == (family.source, False):
+    if parent is None or (parent.chosen and parent.source == family.source):
         return
     with _lock:
         if _family.inherited() == parent and (_recorder is None or _recorder.is_worker):
