@@ -110,6 +110,15 @@ class WorkersTest(RecorderTest):
         self.assertNotIn("Rankgrove", self.run_program(TASKS + program).stderr)
         self.assert_whole_before_complete(server.records, {"task": 300})
 
+    def test_a_terminated_workers_data_is_in_the_spool_at_once(self):
+        program = """
+    with multiprocessing.get_context("fork").Pool(2) as pool:
+        pool.map(task, range(10))
+    os.execv("/bin/sh", ["sh", "-c", ":"])
+        """
+        self.run_program(TASKS + program)
+        self.assertEqual(self.spooled().laps(), {"task": 10})
+
     def test_a_worker_that_survives_a_signal_counts_nothing_twice(self):
         program = """
     def serve(connection):

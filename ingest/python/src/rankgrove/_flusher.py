@@ -1,4 +1,4 @@
-"""A recorder's background thread, the only one that sends."""
+"""A recorder's background thread, which sends, and how it ends."""
 
 from __future__ import annotations
 
@@ -59,12 +59,15 @@ class Flusher:
         self._thread = start_daemon("rankgrove", self._run)
 
     def hand_over(self) -> None:
-        """Leaves all that a worker has to its rank. If it lives on, it sends that too."""
+        """Makes all that a worker has safe. If it lives on, it may send some of that again."""
         with self._collecting:
             if not self._closing.is_set():
                 self._waiting += list(self._collector.collect())
                 self._collector.release_threads()
-            self._leave(list(self._waiting))
+        # A spool is quick, and keeps the data even if the rank dies next. A server may be slow.
+        if self._route.spool:
+            self._send()
+        self._leave(list(self._waiting))
         # `watch` would keep a segment without an end marker for an hour.
         if self._sending.acquire(blocking=False):
             self._sink.close()
@@ -153,8 +156,8 @@ class Flusher:
 
     def _send(self) -> bool:
         try:
-            while self._waiting and not self._given_up:
-                with self._sending:
+            with self._sending:
+                while self._waiting and not self._given_up:
                     del self._waiting[: self._sink.send(list(self._waiting))]
         except OSError as error:
             self._error = error
