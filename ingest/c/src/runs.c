@@ -102,6 +102,26 @@ static int take_turn(FILE *claims, claim *mine, const rg_ancestry *ancestry, boo
   return turn;
 }
 
+/* A process that is alone needs no file. Python may begin several lives in it. */
+static int take_own_turn(const char *name, const char *digest) {
+  static struct own_turns {
+    struct own_turns *next;
+    uint64_t key;
+    int count;
+  } * all;
+  rg_digest key = {0};
+  rg_digest_add_word(&key, name);
+  rg_digest_add_word(&key, digest);
+  struct own_turns **link = &all;
+  while (*link && (*link)->key != key.value) {
+    link = &(*link)->next;
+  }
+  if (!*link && (*link = calloc(1, sizeof **link))) {
+    (*link)->key = key.value;
+  }
+  return *link ? ++(*link)->count : 1;
+}
+
 static void find_run(const rg_run_settings *settings, const char *name, int rank, int rank_count,
                      rg_run_name out) {
   bool is_alone = rank_count == 1;
@@ -138,8 +158,9 @@ static void find_run(const rg_run_settings *settings, const char *name, int rank
   char digits[RG_DIGEST_DIGITS + 1];
   rg_digest_write(digest, digits);
   bool is_known = launch.is_starters_own || launch.id.has_text;
-  FILE *claims = is_alone ? NULL : open_claims(settings->claims_directory, name, digits, scope);
-  int turn = take_turn(claims, &mine, &ancestry, is_known);
+  int turn = is_alone ? take_own_turn(name, digits)
+                      : take_turn(open_claims(settings->claims_directory, name, digits, scope),
+                                  &mine, &ancestry, is_known);
   snprintf(out, sizeof(rg_run_name), turn > 1 ? "%s.%d" : "%s", digits, turn);
   rg_ancestry_free(&ancestry);
 }

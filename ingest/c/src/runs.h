@@ -27,7 +27,7 @@ void rg_run_settings_from_environment(rg_run_settings *settings, const rg_ancest
 /* In the forked child of a process that records alone: the ranks that it becomes join that run. */
 void rg_run_settings_follow_parent(rg_run_settings *settings);
 
-/* Makes NAME@RUN of the name. The rank and the count need not be the launcher's. */
+/* Makes NAME@RUN of the name, under the process's lock. The rank need not be the launcher's. */
 void rg_run_claim(const rg_run_settings *settings, rg_job_name job, int rank, int rank_count);
 
 #endif

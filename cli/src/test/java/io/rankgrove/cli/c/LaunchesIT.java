@@ -118,6 +118,25 @@ class LaunchesIT extends CJobCase {
     assertThat(finishedRanks().values()).hasSize(2).containsOnly(List.of("0/1", "1/2"));
   }
 
+  @Test
+  void givesEachLifeThatPythonBeginsInTheCLibraryARun() throws IOException {
+    CBuild.assumeInstalled("python3");
+    environment.put("LD_PRELOAD", CBuild.library("rankgrove").toString());
+    String program =
+        """
+        import rankgrove
+        for _ in range(2):
+            rankgrove.start("sweep")
+            print(rankgrove.job())
+            rankgrove.stop()
+        """;
+    List<String> jobs = run("python3", "-c", program).out().lines().toList();
+
+    List<String> alone = List.of("0/1");
+    assertThat(jobs).containsExactly(jobs.get(0), jobs.get(0) + ".2");
+    assertThat(finishedRanks()).isEqualTo(Map.of(jobs.get(0), alone, jobs.get(1), alone));
+  }
+
   @ParameterizedTest
   @CsvSource({
     "-u -W ignore tools/solver.py -m other, solver",
