@@ -21,6 +21,7 @@ import io.rankgrove.model.internal.base.IntegerSet;
 import io.rankgrove.readers.Profiles;
 import io.rankgrove.readers.internal.runs.ProfileRun;
 import io.rankgrove.server.json.JobSummary;
+import io.rankgrove.views.source.JobSelector;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -95,7 +96,9 @@ final class IngestCommand implements Subcommand {
       accounts.forEach(account -> account.conclude(timeout));
       if (intake.connect() instanceof JobsClient server && !timeout.isZero()) {
         for (String name : jobs.keySet()) {
-          server.find(name).ifPresent(merged -> warnOfSeveralLives(merged, terminal));
+          server
+              .find(JobSelector.exactly(name))
+              .ifPresent(merged -> warnOfSeveralLives(merged, terminal));
         }
       }
     }

@@ -7,13 +7,17 @@ import io.rankgrove.cli.internal.options.ServerOption;
 import io.rankgrove.cli.internal.options.TextOrJson;
 import io.rankgrove.cli.internal.remote.JobsClient;
 import io.rankgrove.cli.internal.remote.Reply;
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.internal.base.IntegerSet;
 import io.rankgrove.server.json.JobSummary;
 import io.rankgrove.views.option.Durations;
+import io.rankgrove.views.source.JobSelector;
 import io.rankgrove.views.text.TextTable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;
 import picocli.CommandLine.Command;
@@ -39,6 +43,10 @@ final class JobsCommand implements Subcommand {
 
   /** The server that is named before or after the word of a subcommand. */
   JobsClient client(ServerOption ofSubcommand) {
+    if (format == TextOrJson.JSON) {
+      throw new BadInputException("--format is for the list of jobs; leave it out");
+    }
+
     return new JobsClient(
         (server.isGiven() && !ofSubcommand.isGiven() ? server : ofSubcommand).client());
   }
@@ -57,8 +65,20 @@ final class JobsCommand implements Subcommand {
       terminal.say("No jobs yet. Send one with 'rankgrove ingest --job NAME PATH'.");
       return ExitCode.SUCCESS;
     }
+    long behindMs = jobs.get(0).mergerBehindMs();
+    if (behindMs >= JobStatus.NOTABLE_LAG_MS) {
+      terminal.warn(
+          "the merger is "
+              + Durations.describe(Duration.ofMillis(behindMs))
+              + " behind, so newer data is still waiting");
+    }
     terminal.println(
-        new TextTable<>(jobs)
+        new TextTable<>(
+                jobs.stream()
+                    .sorted(
+                        Comparator.comparing((JobSummary job) -> JobSelector.nameOf(job.job()))
+                            .thenComparingLong(JobSummary::startedMs))
+                    .toList())
             .label("job", JobSummary::job)
             .label("state", JobSummary::state)
             .text("ranks", job -> job.ranksSeen() + "/" + job.rankCount())
@@ -73,6 +93,10 @@ final class JobsCommand implements Subcommand {
 
   private static String notes(JobSummary job) {
     List<String> notes = new ArrayList<>();
+    JobSummary.Failure failure = job.failure();
+    if (failure != null) {
+      notes.add("rank %s: %s %s".formatted(failure.rank(), failure.kind(), failure.detail()));
+    }
     if (!job.missingRanks().isEmpty()) {
       notes.add("missing " + IntegerSet.describeRanks(job.missingRanks()));
     }

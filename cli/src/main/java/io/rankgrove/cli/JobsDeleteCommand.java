@@ -23,7 +23,9 @@ final class JobsDeleteCommand implements Subcommand {
   @ParentCommand JobsCommand jobs;
   @Mixin ServerOption server;
 
-  @Parameters(paramLabel = "NAME", description = "The job.")
+  @Parameters(
+      paramLabel = "NAME",
+      description = "The job. Of several runs, name one as NAME@RUN, or all as NAME@*.")
   String job;
 
   @Option(

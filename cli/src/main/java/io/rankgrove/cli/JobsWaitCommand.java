@@ -20,7 +20,7 @@ import picocli.CommandLine.ParentCommand;
 
 @Command(
     name = "wait",
-    description = "Wait until every rank of a job has sent its last fragment.",
+    description = "Wait until every rank of a job has sent its last fragment, or one has failed.",
     footerHeading = "%nThe job need not exist yet.%n%nExamples:%n",
     footer = {
       "  rankgrove jobs wait run1 && rankgrove show job:run1",
@@ -32,7 +32,7 @@ final class JobsWaitCommand implements Subcommand {
   @ParentCommand JobsCommand jobs;
   @Mixin ServerOption server;
 
-  @Parameters(paramLabel = "NAME", description = "The job.")
+  @Parameters(paramLabel = "NAME", description = "The job; of several runs, the latest.")
   String job;
 
   @Option(
@@ -52,10 +52,19 @@ final class JobsWaitCommand implements Subcommand {
     while (true) {
       Optional<JobSummary> found = client.find(job);
       String state = found.map(JobSummary::state).orElse("not known yet");
-      String news = "'" + job + "' is " + state + found.map(JobsWaitCommand::detail).orElse("");
+      String news =
+          "'"
+              + found.map(JobSummary::job).orElse(job)
+              + "' is "
+              + state
+              + found.map(JobsWaitCommand::detail).orElse("");
       if (state.equals(JobState.COMPLETE.word())) {
         terminal.say("Job " + news + ".");
         return ExitCode.SUCCESS;
+      }
+      if (state.equals(JobState.FAILED.word())) {
+        throw new OperationFailedException(
+            "'" + found.orElseThrow().job() + "'" + detail(found.orElseThrow()));
       }
       if (failOnStall && state.equals(JobState.STALLED.word())) {
         throw new OperationFailedException("job " + news);

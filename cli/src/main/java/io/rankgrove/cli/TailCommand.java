@@ -5,18 +5,21 @@ import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.cli.internal.options.KafkaOptions;
 import io.rankgrove.cli.internal.options.TextOrJson;
+import io.rankgrove.cli.internal.options.TypedOptions;
 import io.rankgrove.cli.internal.tail.ChangeJson;
 import io.rankgrove.cli.internal.tail.ChangeText;
+import io.rankgrove.cli.internal.tail.JobFollower;
 import io.rankgrove.client.MergedTrees;
 import io.rankgrove.model.BadInputException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 @Command(
     name = "tail",
@@ -32,7 +35,10 @@ import picocli.CommandLine.Option;
 final class TailCommand implements Subcommand {
   private static final Duration POLL = Duration.ofSeconds(1);
 
-  @Option(names = "--job", paramLabel = "NAME", description = "Only this job.")
+  @Option(
+      names = "--job",
+      paramLabel = "NAME",
+      description = "Only this job; of several runs, the latest.")
   @Nullable String job;
 
   @Option(names = "--once", description = "Print the current trees and exit.")
@@ -58,17 +64,21 @@ final class TailCommand implements Subcommand {
 
   @Mixin KafkaOptions source;
 
+  @Spec CommandSpec command;
+
   @Override
   public int run(Terminal terminal) throws IOException, InterruptedException {
     if (top < 0) {
       throw new BadInputException("--top " + top + " is impossible; give 0 or more");
     }
+    if (format == TextOrJson.JSON) {
+      TypedOptions.warnOfUnused(
+          command, "on JSON, which has the whole tree", terminal, "--top", "--metric");
+    }
     try (MergedTrees trees = MergedTrees.connect(source.kafka())) {
-      List<MergedTrees.Change> current =
-          trees.current().values().stream()
-              .map(tree -> new MergedTrees.Change(tree.job(), Optional.of(tree)))
-              .toList();
-      if (current.stream().noneMatch(this::isWanted)) {
+      JobFollower follower = new JobFollower(job);
+      List<MergedTrees.Change> current = follower.first(trees.current().values());
+      if (current.isEmpty()) {
         String absent =
             job == null
                 ? "No job has a merged tree yet"
@@ -77,18 +87,14 @@ final class TailCommand implements Subcommand {
       }
       print(current, terminal);
       while (!once && !terminal.readerGone()) {
-        print(trees.poll(POLL), terminal);
+        print(follower.next(trees.poll(POLL)), terminal);
       }
     }
     return ExitCode.SUCCESS;
   }
 
-  private boolean isWanted(MergedTrees.Change change) {
-    return job == null || job.equals(change.job());
-  }
-
   private void print(List<MergedTrees.Change> changes, Terminal terminal) throws IOException {
-    for (MergedTrees.Change change : changes.stream().filter(this::isWanted).toList()) {
+    for (MergedTrees.Change change : changes) {
       if (format == TextOrJson.JSON) {
         ChangeJson.print(change, terminal);
       } else {

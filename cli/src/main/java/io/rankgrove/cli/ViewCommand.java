@@ -9,6 +9,7 @@ import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.cli.internal.options.OutputOption;
 import io.rankgrove.cli.internal.options.ProfileOptions;
 import io.rankgrove.cli.internal.options.ServerOption;
+import io.rankgrove.cli.internal.options.TypedOptions;
 import io.rankgrove.cli.internal.remote.Reply;
 import io.rankgrove.cli.internal.remote.ServerQuery;
 import io.rankgrove.views.Views;
@@ -76,6 +77,7 @@ final class ViewCommand implements Subcommand {
     }
     LocalSources files = new LocalSources(profiles.readOptions(), terminal::say);
     boolean failedGate;
+    warnOfUnused(sources, terminal);
     if (sources.stream().anyMatch(SourceNames::isJob)) {
       try (Reply reply =
           new ServerQuery(server.client(), files, terminal.in()).ask(view, named, given)) {
@@ -87,6 +89,7 @@ final class ViewCommand implements Subcommand {
       }
     } else {
       Answer answer = question.answer(parameter -> requireNonNull(named.get(parameter)), files);
+      given.wording().spell(question.unusedOptions()).forEach(terminal::warn);
       answer.warnings().forEach(terminal::warn);
       output.deliver(answer.body(), question.mayHaveColor(), terminal);
       failedGate = answer.failedGate();
@@ -96,5 +99,22 @@ final class ViewCommand implements Subcommand {
       terminal.error("the new run fails the gate of --fail-above");
     }
     return failedGate ? ExitCode.FAILED_GATE : ExitCode.SUCCESS;
+  }
+
+  private void warnOfUnused(List<String> sources, Terminal terminal) {
+    if (sources.stream().noneMatch(SourceNames::isJob)) {
+      TypedOptions.warnOfUnused(
+          grammar.spec(),
+          "when every source is a file",
+          terminal,
+          "--server",
+          "--token",
+          "--token-file",
+          "--tls-ca");
+    } else if (sources.stream().allMatch(SourceNames::isJob)) {
+      TypedOptions.warnOfUnused(grammar.spec(), "for jobs", terminal, "--from");
+      TypedOptions.warnOfUnused(
+          grammar.spec(), "for jobs, whose limits are the server's", terminal, "--limit");
+    }
   }
 }

@@ -4,7 +4,7 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.Limits;
 import io.rankgrove.schemas.FragmentCodec;
-import io.rankgrove.schemas.internal.Address;
+import io.rankgrove.schemas.internal.RecordAddress;
 import io.rankgrove.schemas.internal.RecordType;
 import io.rankgrove.schemas.internal.SpoolFormat;
 import io.rankgrove.testing.Fragments;
@@ -33,7 +33,7 @@ public record SpooledJob(List<Fragment> fragments, Set<String> modes) {
         int at = SpoolFormat.magic().length;
         while (at < bytes.length && SpoolFormat.inspect(bytes, at) == SpoolFormat.Found.FRAME) {
           byte[] record = SpoolFormat.record(bytes, at);
-          if (Address.of(record).type() == RecordType.FRAGMENT) {
+          if (RecordAddress.of(record).type() == RecordType.FRAGMENT) {
             job.fragments.add(FragmentCodec.decode(record));
           }
           at += SpoolFormat.FRAME_HEADER_BYTES + record.length;

@@ -41,7 +41,8 @@ public record JobStatus(
   /** By how much the clocks of two hosts are allowed to differ. */
   private static final long CLOCK_SKEW_MS = 2_000;
 
-  private static final long NOTABLE_LAG_MS = 5_000;
+  /** From this lag of the merger on, users are told of it. */
+  @Internal public static final long NOTABLE_LAG_MS = 5_000;
 
   @Internal
   public JobStatus {}

@@ -72,8 +72,8 @@ final class Pipeline implements Jobs, Intake, ClusterAccess, AutoCloseable {
   }
 
   @Override
-  public List<JobStatus> list() {
-    return merger().jobs();
+  public List<JobStatus> list(String prefix) {
+    return merger().jobs(prefix);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.rankgrove.cli.web;
 
 import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Route;
 import io.rankgrove.cli.ServeProcess;
 import io.rankgrove.cli.SharedService;
@@ -49,6 +50,30 @@ class JobsPageIT extends BrowserCase {
     expect(".job-bar .badge").hasText(new String[] {"not up to date"});
     page.getByText("Compare").click();
     expect("[role=alert]").containsText("The server does not answer");
+  }
+
+  @Test
+  void runsAreListedApartAndANameFollowsTheLatestToItsFailure() {
+    String name = SharedService.newJob("rerun");
+    Fragment first = SmallRuns.run(name, Map.of(), Map.of());
+    SharedService.send(first);
+    open("#/jobs?search=" + name);
+    page.locator(".job-list tbody a").first().click();
+    expect(".job-bar h1").hasText(name);
+
+    SharedService.send(
+        first.toBuilder()
+            .job(name + "@b")
+            .last(false)
+            .metadata(Map.of("rankgrove.failure", "signal:SIGSEGV"))
+            .build());
+
+    expect(".job-bar h1").hasText(name + "@b");
+    expect(".job-bar .badge").containsText(new String[] {"rank 0: SIGSEGV", "failed"});
+    open("#/jobs?search=" + name);
+    expect(".job-list tbody tr").hasCount(2);
+    page.getByText(name, new Page.GetByTextOptions().setExact(true)).click();
+    expect(".job-bar").containsText("complete");
   }
 
   @Test

@@ -141,7 +141,12 @@ public final class Merger implements AutoCloseable {
 
   /** Every job, by name. */
   public List<JobStatus> jobs() {
-    return jobs.jobs();
+    return jobs("");
+  }
+
+  /** Those whose names have this start. */
+  public List<JobStatus> jobs(String prefix) {
+    return jobs.jobs(prefix);
   }
 
   public Optional<JobStatus> status(String job) {

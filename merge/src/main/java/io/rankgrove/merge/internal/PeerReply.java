@@ -46,7 +46,7 @@ final class PeerReply {
       switch (request.kind()) {
         case JOBS ->
             source
-                .jobs()
+                .jobs(request.job())
                 .forEach(
                     (job, progress) ->
                         reply.send(withProgress(new AvroWriter().writeString(job), progress)));

@@ -40,9 +40,9 @@ record RemotePartition(
     implements JobSource {
 
   @Override
-  public Map<String, JobProgress> jobs() {
+  public Map<String, JobProgress> jobs(String prefix) {
     Map<String, JobProgress> jobs = new HashMap<>();
-    try (Reply reply = ask(PeerRequest.Kind.JOBS, "", Scope.ALL)) {
+    try (Reply reply = ask(PeerRequest.Kind.JOBS, prefix, Scope.ALL)) {
       reply.forEach(
           in -> Map.entry(in.readString(), readProgress(in)),
           job -> jobs.put(job.getKey(), job.getValue()));

@@ -41,14 +41,14 @@ final class WholeJobs {
     this.stallAfter = stallAfter;
   }
 
-  List<JobStatus> jobs() {
+  List<JobStatus> jobs(String prefix) {
     return patiently(
         all -> {
           Map<String, JobProgress> jobs = new TreeMap<>();
           all.forEach(
               partition ->
                   partition
-                      .jobs()
+                      .jobs(prefix)
                       .forEach((job, part) -> jobs.merge(job, part, JobProgress::plus)));
           jobs.remove(JobWriter.NO_JOB);
           return jobs.entrySet().stream().map(job -> status(job.getKey(), job.getValue())).toList();

@@ -104,7 +104,8 @@ class PeerCodecTest {
     JobSource remote =
         new RemotePartition(new Replying(reply), "owner.invalid:1", "", 0, Limits.DEFAULT);
     switch (kind) {
-      case JOBS -> remote.jobs().forEach((job, progress) -> progress.status(job, 0, Duration.ZERO));
+      case JOBS ->
+          remote.jobs("").forEach((job, progress) -> progress.status(job, 0, Duration.ZERO));
       case PROGRESS ->
           remote
               .progress(SampleJob.NAME)

@@ -8,8 +8,8 @@ import java.util.Optional;
 
 /** The jobs that the API answers for. Thread-safe. Reads may fail until it is ready. */
 public interface Jobs {
-  /** Sorted by name. */
-  List<JobStatus> list();
+  /** Those whose names have this start, sorted by name. */
+  List<JobStatus> list(String prefix);
 
   Optional<JobStatus> status(String job);
 

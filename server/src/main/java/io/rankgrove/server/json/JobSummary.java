@@ -3,9 +3,12 @@ package io.rankgrove.server.json;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.rankgrove.model.Counters;
 import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.RankFailure;
 import io.rankgrove.model.RankStatus;
+import io.rankgrove.views.option.EnumWords;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A job's state as the API gives it. The OpenAPI text has each field. */
@@ -18,13 +21,46 @@ public record JobSummary(
     int hostCount,
     List<Integer> missingRanks,
     List<Integer> ranksWithSeveralLives,
+    long startedMs,
     long updatedMs,
     long ageMs,
+    long mergerBehindMs,
+    @Nullable Failure failure,
     Received counters,
     Map<String, String> parameters,
     Map<String, String> metadata,
     List<String> warnings,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<RankStatus> ranks) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<RankSummary> ranks) {
+
+  /** How a rank died. */
+  public record Failure(int rank, String kind, String detail, long timeMs) {
+    static @Nullable Failure of(Optional<RankFailure> failure) {
+      return failure
+          .map(it -> new Failure(it.rank(), EnumWords.of(it.kind()), it.detail(), it.timeMs()))
+          .orElse(null);
+    }
+  }
+
+  /** One rank's state. */
+  public record RankSummary(
+      int rank,
+      String host,
+      int threads,
+      int lives,
+      boolean finished,
+      long updatedMs,
+      @Nullable Failure failure) {
+    static RankSummary of(RankStatus it) {
+      return new RankSummary(
+          it.rank(),
+          it.host(),
+          it.threads(),
+          it.lives(),
+          it.finished(),
+          it.updatedMs(),
+          Failure.of(it.failure()));
+    }
+  }
 
   /** Fragments by outcome. */
   public record Received(long received, long applied, long repeated, long rejected) {}
@@ -48,13 +84,16 @@ public record JobSummary(
                 .count(),
         status.missingRanks(),
         status.ranksWithSeveralLives(),
+        status.startedMs(),
         status.updatedMs(),
         status.ageMs(),
+        status.mergerBehindMs(),
+        Failure.of(status.failure()),
         new Received(
             counters.received(), counters.applied(), counters.repeated(), counters.rejected()),
         status.parameters(),
         status.metadata(),
         status.warnings(),
-        withRanks ? status.ranks() : null);
+        withRanks ? status.ranks().stream().map(RankSummary::of).toList() : null);
   }
 }

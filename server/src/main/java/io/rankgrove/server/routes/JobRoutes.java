@@ -3,6 +3,7 @@ package io.rankgrove.server.routes;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
+import io.rankgrove.model.JobStatus;
 import io.rankgrove.server.backend.Jobs;
 import io.rankgrove.server.json.JobSummary;
 import io.rankgrove.views.option.Option;
@@ -36,9 +37,10 @@ public final class JobRoutes implements Routes {
   }
 
   private void list(Context request) {
+    Requests.arguments(request, List.of());
     request.json(
         new JobSummary.Listing(
-            jobs.list().stream().map(job -> JobSummary.of(job, false)).toList()));
+            jobs.list("").stream().map(job -> JobSummary.of(job, false)).toList()));
   }
 
   private void status(Context request) {
@@ -48,7 +50,11 @@ public final class JobRoutes implements Routes {
 
   private void delete(Context request) {
     Duration timeout = Requests.timeout(Requests.arguments(request, List.of(Requests.TIMEOUT)));
-    boolean done = jobs.delete(Requests.job(request, jobs).job(), timeout);
+    boolean done = true;
+    for (JobStatus job : new JobFinder(jobs).toDelete(request.pathParam("name"))) {
+      // An absent merger is waited for only once.
+      done &= jobs.delete(job.job(), done ? timeout : Duration.ZERO);
+    }
     request.status(done ? HttpStatus.NO_CONTENT : HttpStatus.ACCEPTED);
   }
 }

@@ -7,6 +7,7 @@ import io.rankgrove.server.json.RejectionList;
 import io.rankgrove.views.option.Arguments;
 import io.rankgrove.views.option.Option;
 import io.rankgrove.views.option.OptionValue;
+import io.rankgrove.views.source.JobSelector;
 import java.io.IOException;
 import java.util.List;
 
@@ -15,7 +16,8 @@ public final class RejectionRoutes implements Routes {
   private static final int DEFAULT_COUNT = 100;
   private static final String PATH = "/api/v1/rejections";
   private static final Option<String> JOB =
-      Option.of("job", "NAME", "Only this job's.", OptionValue::text);
+      Option.of(
+          "job", "NAME", "Only those of this job, or of any run of this name.", OptionValue::text);
   private static final Option<Integer> LAST =
       Option.integer("last", 1, 10_000, "How many at most, up to 10,000 (default: 100).");
 
@@ -42,7 +44,7 @@ public final class RejectionRoutes implements Routes {
     request.json(
         RejectionList.of(
             cluster.rejections(
-                rejection -> job == null || job.equals(rejection.job()),
+                rejection -> job == null || JobSelector.isAmongRuns(job, rejection.job()),
                 given.get(LAST).orElse(DEFAULT_COUNT))));
   }
 }

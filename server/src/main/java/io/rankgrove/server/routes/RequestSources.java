@@ -7,8 +7,10 @@ import io.javalin.http.UploadedFile;
 import io.rankgrove.intake.TooLargeException;
 import io.rankgrove.intake.UploadDirectory;
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.JobState;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Limits;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.frame.FrameTooLargeException;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.readers.Profiles;
@@ -21,15 +23,17 @@ import io.rankgrove.views.api.SourceParameter;
 import io.rankgrove.views.option.Arguments;
 import io.rankgrove.views.source.SourceNames;
 import io.rankgrove.views.source.Sources;
-import io.rankgrove.views.source.Wildcards;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The server's jobs, and the profiles in a request's {@code multipart/form-data} body. Parts of one
@@ -41,6 +45,14 @@ final class RequestSources implements Sources, AutoCloseable {
   private final Jobs jobs;
   private final Limits limits;
   private final ReadOptions reading;
+  private final JobFinder finder;
+  private final List<Message> notes = new ArrayList<>();
+
+  /**
+   * The jobs that {@link #spellOut} found. A run that starts later must not take the place of one.
+   */
+  private final Set<String> spelledOut = new HashSet<>();
+
   private final List<UploadDirectory> created = new ArrayList<>();
 
   RequestSources(Context request, Arguments given, Jobs jobs, Limits limits) {
@@ -48,6 +60,9 @@ final class RequestSources implements Sources, AutoCloseable {
     this.jobs = jobs;
     this.limits = limits;
     reading = Uploads.readOptions(given, limits);
+    finder =
+        new JobFinder(
+            jobs, SourceNames.choicesForJobs(reading.runs(), request.isMultipartFormData()));
   }
 
   /** What follows each {@code #} of an upload chooses among the part's runs. */
@@ -55,13 +70,11 @@ final class RequestSources implements Sources, AutoCloseable {
   public JobData open(String source) {
     Optional<String> job = SourceNames.jobName(source);
     if (job.isPresent()) {
-      return jobs.data(Requests.job(job.get(), jobs).job());
+      return jobs.data(spelledOut.contains(job.get()) ? job.get() : finder.one(job.get()).job());
     }
     List<String> words = List.of(source.split("#", -1));
-    return Profiles.open(
-            List.of(place(words.get(0))), reading.withRuns(words.subList(1, words.size())))
-        .merge()
-        .data();
+    List<String> choices = Stream.concat(reading.runs().stream(), words.stream().skip(1)).toList();
+    return Profiles.open(List.of(place(words.get(0))), reading.withRuns(choices)).merge().data();
   }
 
   @Override
@@ -84,17 +97,42 @@ final class RequestSources implements Sources, AutoCloseable {
   }
 
   /** The sources, with the jobs that their patterns stand for. */
-  List<String> spellOut(List<String> sources) {
-    Supplier<List<String>> names = () -> jobs.list().stream().map(JobStatus::job).toList();
-    return sources.stream()
-        .map(
-            source ->
-                SourceNames.jobName(source)
-                    .map(name -> Wildcards.jobs(name, names))
-                    .orElse(List.of(source)))
-        .flatMap(List::stream)
-        .distinct()
-        .toList();
+  List<String> spellOut(SourceParameter parameter, List<String> sources) {
+    Set<String> all = new LinkedHashSet<>();
+    for (String source : sources) {
+      SourceNames.jobName(source)
+          .map(finder::all)
+          .map(
+              found ->
+                  parameter.count() == SourceParameter.Count.EXPERIMENT
+                      ? withoutFailed(found)
+                      : found)
+          .ifPresentOrElse(
+              found ->
+                  found.forEach(
+                      job -> {
+                        spelledOut.add(job.job());
+                        all.add(SourceNames.JOB + job.job());
+                      }),
+              () -> all.add(source));
+    }
+    return List.copyOf(all);
+  }
+
+  /** What was left out of the sources, and why. */
+  List<Message> notes() {
+    return notes;
+  }
+
+  /** A run that died half way is no measurement of its size. One that is named alone stays. */
+  private List<JobStatus> withoutFailed(List<JobStatus> runs) {
+    List<JobStatus> failed =
+        runs.stream().filter(run -> runs.size() > 1 && run.state() == JobState.FAILED).toList();
+    if (failed.size() == runs.size()) {
+      return runs;
+    }
+    failed.forEach(run -> notes.add(Message.of("job:%s is left out, since it failed", run.job())));
+    return runs.stream().filter(run -> run.state() != JobState.FAILED).toList();
   }
 
   /** Complaints about uploads name them as they were sent. */

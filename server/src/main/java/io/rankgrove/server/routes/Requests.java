@@ -4,10 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.javalin.http.Context;
 import io.javalin.http.Header;
-import io.javalin.http.NotFoundResponse;
 import io.javalin.http.UnsupportedMediaTypeResponse;
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.JobNames;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.server.backend.Jobs;
 import io.rankgrove.views.option.Arguments;
@@ -16,11 +14,9 @@ import io.rankgrove.views.option.OptionValue;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import org.eclipse.jetty.util.UrlEncoded;
 
 /** Reads what several routes take from a request. */
@@ -28,7 +24,6 @@ final class Requests {
   /** The path of a job, below which a route adds its own part. */
   static final String JOB_PATH = "/api/v1/jobs/{name}";
 
-  private static final int JOBS_SUGGESTED = 5;
   private static final Duration MAX_TIMEOUT = Duration.ofDays(1);
 
   static final Option<Boolean> WAIT =
@@ -49,9 +44,8 @@ final class Requests {
     return job(request.pathParam("name"), jobs);
   }
 
-  /** The job of this name; 404 if there is none. */
   static JobStatus job(String name, Jobs jobs) {
-    return jobs.status(JobNames.check(name)).orElseThrow(() -> noSuchJob(name, jobs));
+    return new JobFinder(jobs).one(name);
   }
 
   /** The query in order. Javalin's own map groups parameters by name. */
@@ -89,18 +83,5 @@ final class Requests {
       throw new UnsupportedMediaTypeResponse(
           "the Content-Encoding '%s' is not supported; use gzip or none".formatted(encoding));
     }
-  }
-
-  private static NotFoundResponse noSuchJob(String name, Jobs jobs) {
-    List<JobStatus> known = jobs.list();
-    String latest =
-        known.stream()
-            .sorted(Comparator.comparingLong(JobStatus::updatedMs).reversed())
-            .limit(JOBS_SUGGESTED)
-            .map(JobStatus::job)
-            .collect(Collectors.joining(", "));
-    String hint = known.size() > JOBS_SUGGESTED ? "the latest are " : "the server has ";
-    return new NotFoundResponse(
-        "there is no job '" + name + "'; " + hint + (known.isEmpty() ? "none yet" : latest));
   }
 }

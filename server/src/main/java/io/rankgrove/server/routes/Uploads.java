@@ -7,6 +7,7 @@ import io.javalin.http.UploadedFile;
 import io.rankgrove.intake.UploadDirectory;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limits;
+import io.rankgrove.model.Message;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.views.option.Arguments;
 import io.rankgrove.views.option.Option;
@@ -33,12 +34,17 @@ final class Uploads {
           Option.Kind.LIST,
           "run",
           "RUN",
-          "Of several runs, those with this name or KEY=VALUE.",
+          "Of several runs or jobs, those with this name or KEY=VALUE.",
           OptionValue::text);
 
   static final List<Option<?>> OPTIONS = List.of(FROM, COMPONENT, RUN);
 
   private Uploads() {}
+
+  /** A warning for each option that needs a file, if the request has none. */
+  static List<Message> unused(Context request, Arguments given) {
+    return request.isMultipartFormData() ? List.of() : given.unused("for jobs", FROM, COMPONENT);
+  }
 
   static ReadOptions readOptions(Arguments given, Limits limits) {
     ReadOptions options =

@@ -5,6 +5,7 @@ import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.Header;
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.frame.FrameTooLargeException;
 import io.rankgrove.server.backend.Backend;
 import io.rankgrove.views.api.Answer;
@@ -23,6 +24,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * The routes of one view: GET for jobs, and POST for any mix of jobs and uploads. A view of one
@@ -91,6 +93,8 @@ public final class ViewRoutes implements Routes {
     Arguments given = Arguments.parse(known, query, CallerWording.of(request));
     Question question = view.question(given.only(view.options()));
     try (Capacity.Claim claim = memory.claim(view.workingValues(backend.limits()))) {
+      List<Message> warnings = new ArrayList<>(question.unusedOptions());
+      warnings.addAll(Uploads.unused(request, given));
       Answer answer;
       try (RequestSources sources =
           new RequestSources(request, given, backend.jobs(), backend.limits())) {
@@ -101,11 +105,12 @@ public final class ViewRoutes implements Routes {
                     ? Map.of(
                         SourceParameter.ONE, List.of(SourceNames.JOB + request.pathParam("name")))
                     : named(given, sources));
+        warnings.addAll(sources.notes());
       }
       claim.shrinkTo(MemoryBudget.unitsOf(answer.heldValues()));
       FrameTooLargeException.checkReply(
           answer.estimatedBytes().getAsLong(), backend.limits(), view.narrowing());
-      send(answer, request);
+      send(answer, given.wording().spell(warnings), request);
     }
   }
 
@@ -124,13 +129,14 @@ public final class ViewRoutes implements Routes {
                     + values.size()
                     + " times, but this route takes one; ask for each by itself");
           }
-          named.put(source, ofOneSource ? values : sources.spellOut(values));
+          named.put(source, ofOneSource ? values : sources.spellOut(source, values));
         });
     return named;
   }
 
-  private static void send(Answer answer, Context request) throws IOException {
-    AnswerHeaders.encode(answer.warnings())
+  private static void send(Answer answer, List<String> moreWarnings, Context request)
+      throws IOException {
+    AnswerHeaders.encode(Stream.concat(answer.warnings().stream(), moreWarnings.stream()).toList())
         .forEach(warning -> request.res().addHeader(AnswerHeaders.WARNING, warning));
     if (answer.failedGate()) {
       request.header(AnswerHeaders.GATE, AnswerHeaders.FAILED);

@@ -31,6 +31,7 @@ paths:
     delete:
       operationId: deleteJob
       summary: Erase all that a job has sent so far
+      description: A name with several runs is refused with 409. `NAME@*` erases them all.
       parameters:
         - $ref: "#/components/parameters/JobName"
       responses:
@@ -43,7 +44,7 @@ components:
       type: object
       properties:
         job: {type: string}
-        state: {type: string, enum: [running, complete, stalled]}
+        state: {type: string, enum: [running, complete, failed, stalled]}
         rankCount: {type: integer, description: "As declared, and above the highest rank seen."}
         ranksSeen: {type: integer, description: How many ranks have sent something.}
         threadCount: {type: integer, description: Of all those ranks together.}
@@ -53,8 +54,11 @@ components:
           type: array
           items: {type: integer}
           description: Ranks whose values add up a restart, or two runs under one name.
+        startedMs: {type: integer, description: "When its first process started, since the epoch. Runs are ordered by it."}
         updatedMs: {type: integer, description: "When the latest fragment came, since the epoch."}
         ageMs: {type: integer, description: The time since then.}
+        mergerBehindMs: {type: integer, description: How long the oldest record of any job has been waiting to be merged.}
+        failure: {$ref: "#/components/schemas/Failure"}
         counters:
           type: object
           description: Fragments. Those received are the sum of the other three.
@@ -77,3 +81,12 @@ components:
               lives: {type: integer}
               finished: {type: boolean}
               updatedMs: {type: integer}
+              failure: {$ref: "#/components/schemas/Failure"}
+    Failure:
+      description: How a rank died, or null. A job's is that of the first rank.
+      type: [object, "null"]
+      properties:
+        rank: {type: integer}
+        kind: {type: string, enum: [exit, signal, abort, exception, other]}
+        detail: {type: string, description: "The exit code, the signal, the error code or the exception's type."}
+        timeMs: {type: integer, description: "Since the epoch, by the clock of the rank's host."}

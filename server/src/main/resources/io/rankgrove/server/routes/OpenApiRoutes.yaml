@@ -25,8 +25,8 @@ components:
       name: name
       in: path
       required: true
-      description: The job's name.
-      schema: {type: string, minLength: 1, maxLength: 200}
+      description: "`NAME@RUN`, `NAME` for its latest run, or `NAME@prev`. Each `#KEY=VALUE` after it narrows the runs."
+      schema: {type: string, minLength: 1}
   requestBodies:
     Profiles:
       description: Parts of one name are the files of one run. They are not kept.

@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
 import io.rankgrove.testing.Fragments;
 import io.rankgrove.views.api.AnswerHeaders;
@@ -31,19 +32,24 @@ class DiffRoutesTest {
   @BeforeAll
   static void start() throws IOException {
     api = new TestApi();
-    api.add(
-        thread(0, 0, "main/solve=8", "main/io=2").job("old").build(),
-        thread(0, 0, "main/solve=12", "main/log=3").job("new").build(),
-        thread(0, 0, "main/solve=4", "main/io=1").job("halves").build(),
-        thread(1, 0, "main/solve=4", "main/io=1").job("halves").build(),
-        thread(0, 0, "other=1").job("unrelated").build(),
+    addComplete(
+        thread(0, 0, "main/solve=8", "main/io=2").job("old"),
+        thread(0, 0, "main/solve=12", "main/log=3").job("new"),
+        thread(0, 0, "main/solve=4", "main/io=1").job("halves"),
+        thread(1, 0, "main/solve=4", "main/io=1").job("halves"),
+        thread(0, 0, "other=1").job("unrelated"),
         Fragments.of(Metric.exclusive("time", "msec"), "main/solve=8000", "main/io=2000")
-            .job("millis")
-            .build(),
-        Fragments.of(Metric.exclusive("time", "bytes"), "main/solve=8").job("bytes").build());
+            .job("millis"),
+        Fragments.of(Metric.exclusive("time", "bytes"), "main/solve=8").job("bytes"));
     int[] nights = {9, 10, 50, 20};
     for (int night = 0; night < nights.length; night++) {
-      api.add(thread(0, 0, "main=" + nights[night]).job("night-" + night).build());
+      addComplete(thread(0, 0, "main=" + nights[night]).job("night-" + night));
+    }
+  }
+
+  private static void addComplete(Fragment.Builder... ranks) {
+    for (Fragment.Builder rank : ranks) {
+      api.add(rank.last(true).build());
     }
   }
 

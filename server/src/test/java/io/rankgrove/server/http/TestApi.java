@@ -147,8 +147,11 @@ public final class TestApi implements AutoCloseable {
 
   private final class HeapJobs implements Jobs {
     @Override
-    public List<JobStatus> list() {
-      return jobs.values().stream().map(InMemoryJob::status).toList();
+    public List<JobStatus> list(String prefix) {
+      return jobs.values().stream()
+          .map(InMemoryJob::status)
+          .filter(job -> job.job().startsWith(prefix))
+          .toList();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.rankgrove.views.api;
 
+import io.rankgrove.model.Message;
 import io.rankgrove.views.source.Sources;
 import java.util.List;
 import java.util.function.Function;
@@ -8,6 +9,11 @@ import java.util.function.Function;
 public interface Question {
   /** Takes the sources that each of the view's parameters names, with patterns spelled out. */
   Answer answer(Function<SourceParameter, List<String>> named, Sources sources);
+
+  /** A warning for each option that was given and changes nothing. */
+  default List<Message> unusedOptions() {
+    return List.of();
+  }
 
   /** Whether the answer is no text, and so nothing for a terminal. */
   default boolean isBinary() {

@@ -1,12 +1,16 @@
 package io.rankgrove.views.diff;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.JobState;
+import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.diff.Diff;
 import io.rankgrove.model.diff.Gate;
 import io.rankgrove.model.diff.OverRanks;
 import io.rankgrove.model.diff.PathChange;
 import io.rankgrove.model.diff.RunProfile;
 import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.model.internal.read.JobSnapshot;
 import io.rankgrove.views.api.Answer;
 import io.rankgrove.views.api.Question;
 import io.rankgrove.views.api.SourceParameter;
@@ -121,10 +125,30 @@ final class DiffQuestion implements Question {
 
   private RunProfile read(String source, JobData job, @Nullable String name) {
     try {
-      return RunProfile.read(source, job, name, over);
+      return RunProfile.read(
+          source, gate == null ? job : scope -> complete(job.open(scope)), name, over);
     } catch (BadInputException e) {
       throw e.after("in " + source + ", ");
     }
+  }
+
+  /** Part of a run takes less time than all of it, and would pass any gate. */
+  private static JobSnapshot complete(JobSnapshot run) {
+    JobStatus status = run.status();
+    if (status.state() == JobState.COMPLETE) {
+      return run;
+    }
+    run.close();
+    String reasons =
+        status.warnings().isEmpty() ? "" : " (" + String.join("; ", status.warnings()) + ")";
+    String state =
+        status.state() == JobState.FAILED
+            ? "has failed"
+            : run.live() ? "is " + status.state().word() : "is not complete";
+    throw new BadInputException(
+        Message.of(
+            "the run %s%s, and a gate judges only complete runs; compare without %s, or wait for its end",
+            state, reasons, FAIL_ABOVE.mention()));
   }
 
   /** Paths that fail the gate are listed even if larger changes fill the top. */

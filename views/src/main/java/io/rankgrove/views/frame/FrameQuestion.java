@@ -92,6 +92,11 @@ final class FrameQuestion implements Question {
         out -> write(styled, out));
   }
 
+  @Override
+  public List<Message> unusedOptions() {
+    return OutputOptions.unused(arguments, format);
+  }
+
   private String contentType() {
     boolean listsAsText = listsMetrics && format != OutputFormat.JSON && format != OutputFormat.CSV;
     return (listsAsText ? OutputFormat.TREE : format).contentType();

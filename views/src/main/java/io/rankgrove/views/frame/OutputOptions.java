@@ -12,9 +12,12 @@ import io.rankgrove.views.option.Option;
 import io.rankgrove.views.option.OptionValue;
 import io.rankgrove.views.text.ColorScale;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The options that say how a frame is written. */
@@ -86,6 +89,14 @@ final class OutputOptions {
           COLOR_RANGE,
           INVERT_COLORS);
 
+  private static final Set<OutputFormat> NAMING_FORMATS =
+      EnumSet.of(
+          OutputFormat.TREE,
+          OutputFormat.DOT,
+          OutputFormat.FOLDED,
+          OutputFormat.COMPACT,
+          OutputFormat.HTML);
+
   private OutputOptions() {}
 
   static Style style(Arguments given, OutputFormat format) {
@@ -111,7 +122,40 @@ final class OutputOptions {
         !given.has(NO_HEADER));
   }
 
-  /** Options that only change the looks may be ignored, but not those that choose the data. */
+  /** Options that only change the looks get a warning where they change nothing. */
+  static List<Message> unused(Arguments given, OutputFormat format) {
+    if (given.has(LIST_METRICS)) {
+      return given.unused(
+          "on a list of metrics",
+          METRIC,
+          DEPTH,
+          THRESHOLD,
+          PRECISION,
+          NAME_COLUMN,
+          CONTEXT_COLUMN,
+          ANNOTATION_COLUMN,
+          EXPAND_NAMES,
+          NO_HEADER,
+          COLOR_SCALE,
+          COLOR_RANGE,
+          INVERT_COLORS);
+    }
+    String where = "on the format " + EnumWords.of(format);
+    List<Message> unused = new ArrayList<>();
+    if (format != OutputFormat.TREE) {
+      unused.addAll(
+          given.unused(where, CONTEXT_COLUMN, ANNOTATION_COLUMN, EXPAND_NAMES, NO_HEADER));
+    }
+    if (format != OutputFormat.TREE && format != OutputFormat.DOT) {
+      unused.addAll(given.unused(where, PRECISION, COLOR_SCALE, COLOR_RANGE, INVERT_COLORS));
+    }
+    if (!NAMING_FORMATS.contains(format)) {
+      unused.addAll(given.unused(where, NAME_COLUMN));
+    }
+    return unused;
+  }
+
+  /** Those that choose the data are refused. */
   private static void refuseIgnored(Arguments given, OutputFormat format) {
     boolean drawn = format == OutputFormat.TREE || format == OutputFormat.DOT;
     if (!drawn && (given.has(DEPTH) || given.has(THRESHOLD))) {

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The options that a user gave, read and in the order given. Immutable.
@@ -57,6 +58,14 @@ public record Arguments(List<Argument<?>> list, Wording wording) {
   /** Whether it is given, and not as a flag that is turned off. */
   public boolean has(Option<?> option) {
     return get(option).filter(value -> !Boolean.FALSE.equals(value)).isPresent();
+  }
+
+  /** A warning for each of these options that is given, where they change nothing. */
+  public List<Message> unused(String where, Option<?>... options) {
+    return Stream.of(options)
+        .filter(this::has)
+        .map(option -> Message.of("%s has no effect %s", option.mention(), where))
+        .toList();
   }
 
   public Arguments only(List<Option<?>> options) {

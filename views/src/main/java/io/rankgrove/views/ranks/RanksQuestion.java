@@ -107,6 +107,7 @@ final class RanksQuestion implements Question {
   private final Optional<Integer> top;
   private final boolean whereNow;
   private final List<String> fields;
+  private final List<Message> unused;
 
   RanksQuestion(Arguments given) {
     format = ReportFormat.of(given);
@@ -122,6 +123,10 @@ final class RanksQuestion implements Question {
     staleAfter = given.get(STALE_AFTER).orElse(Duration.ofSeconds(30));
     view.staleAfter(staleAfter);
     top = given.get(CommonOptions.TOP);
+    unused =
+        given.has(HOT_PATH)
+            ? given.unused("on the hot path, which is in the order of its calls", SORT, ASCENDING)
+            : List.of();
     whereNow = given.has(WHERE_NOW);
     if (whereNow) {
       given.refuseAllBut(WHERE_NOW, CommonOptions.TOP, STALE_AFTER, ReportFormat.OPTION);
@@ -169,6 +174,11 @@ final class RanksQuestion implements Question {
     RanksRecords records = new RanksRecords(report, layout, fields);
     return format.forPrograms(
         records.estimateBytes(), report.warnings(), records::writeCsv, records::writeJson);
+  }
+
+  @Override
+  public List<Message> unusedOptions() {
+    return unused;
   }
 
   private static Consumer<AcrossRanks> sorting(OptionValue key) {

@@ -4,6 +4,7 @@ import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -24,11 +25,31 @@ public final class SourceNames {
     return jobName(source).isPresent();
   }
 
-  /** The name in {@code job:NAME}; nothing for any other source. */
+  /** What follows {@code job:}, for a {@link JobSelector}; nothing for any other source. */
   public static Optional<String> jobName(String source) {
     return source.startsWith(JOB)
-        ? Optional.of(JobNames.check(source.substring(JOB.length())))
+        ? Optional.of(checked(source.substring(JOB.length())))
         : Optional.empty();
+  }
+
+  /**
+   * What follows a job's name, such as a value after {@code #}, is not bound by the rule for names.
+   */
+  public static String checked(String selector) {
+    int end = 1;
+    while (end < selector.length() && "@#".indexOf(selector.charAt(end)) < 0) {
+      end++;
+    }
+    JobNames.check(selector.substring(0, Math.min(end, selector.length())));
+    return selector;
+  }
+
+  /**
+   * Which choices of runs hold for jobs. Beside files, a bare name is that of a run among those
+   * files.
+   */
+  public static List<String> choicesForJobs(List<String> choices, boolean besideFiles) {
+    return choices.stream().filter(choice -> !besideFiles || choice.indexOf('=') > 0).toList();
   }
 
   /** The path of a source that is no job. A bare word that names no file may be meant as a job. */

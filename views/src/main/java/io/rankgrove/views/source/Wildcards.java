@@ -9,26 +9,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Patterns for several runs, in which {@code *} is any text and {@code ?} any one character. */
 public final class Wildcards {
   private Wildcards() {}
-
-  /**
-   * The sources that a {@code job:} source stands for. A job of that very name wins.
-   *
-   * @param jobs lists the names of all jobs, and is asked only for a pattern
-   */
-  public static List<String> jobs(String name, Supplier<List<String>> jobs) {
-    List<String> names = isPattern(name) ? jobs.get() : List.of(name);
-    Stream<String> found =
-        names.contains(name) ? Stream.of(name) : names.stream().filter(matching(name));
-    return orRefuse(
-        found.map(job -> "job:" + job).toList(),
-        "no job matches '" + name + "'; 'rankgrove jobs' lists them");
-  }
 
   /** The files and directories that a path stands for, sorted. One of that very name wins. */
   public static List<String> files(String source) throws IOException {
@@ -44,9 +29,10 @@ public final class Wildcards {
       }
       found = below;
     }
-    return orRefuse(
-        found.stream().map(Path::toString).sorted().toList(),
-        "no file or directory matches '" + source + "'");
+    if (found.isEmpty()) {
+      throw new BadInputException("no file or directory matches '" + source + "'");
+    }
+    return found.stream().map(Path::toString).sorted().toList();
   }
 
   /** As in a shell, a wildcard does not find hidden files. */
@@ -64,19 +50,12 @@ public final class Wildcards {
     }
   }
 
-  private static boolean isPattern(String text) {
+  public static boolean isPattern(String text) {
     return text.contains("*") || text.contains("?");
   }
 
-  private static Predicate<String> matching(String pattern) {
+  static Predicate<String> matching(String pattern) {
     String regex = Pattern.quote(pattern).replace("\\*", ".*").replace("\\?", ".");
     return Pattern.compile(regex, Pattern.DOTALL)::matches;
-  }
-
-  private static List<String> orRefuse(List<String> found, String message) {
-    if (found.isEmpty()) {
-      throw new BadInputException(message);
-    }
-    return found;
   }
 }

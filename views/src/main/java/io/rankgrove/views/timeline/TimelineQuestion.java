@@ -76,6 +76,7 @@ final class TimelineQuestion implements Question {
           ReportFormat.OPTION);
 
   private final Wording wording;
+  private final List<Message> unused;
   private final TimelineQuery query;
   private final ReportFormat format;
   private final boolean colored;
@@ -88,6 +89,12 @@ final class TimelineQuestion implements Question {
     format = content == Content.RANGES && asked == ReportFormat.TABLE ? ReportFormat.CSV : asked;
     boolean table = format == ReportFormat.TABLE;
     colored = given.has(COLOR) && table;
+    unused =
+        switch (content) {
+          case RANGES -> given.unused("on a list of ranges", BINS, BIN_WIDTH, ROWS);
+          case NONE -> given.unused("on a summary", BINS, BIN_WIDTH);
+          case COVERAGE, LOAD -> List.of();
+        };
     TimelineChoices choices = new TimelineChoices(given);
     query =
         new TimelineQuery(
@@ -98,6 +105,11 @@ final class TimelineQuestion implements Question {
             axis(given),
             choices.filter(),
             given.get(ROWS).orElse(table ? TABLE_ROWS : Integer.MAX_VALUE));
+  }
+
+  @Override
+  public List<Message> unusedOptions() {
+    return unused;
   }
 
   @Override

@@ -32,7 +32,7 @@ components:
         metadata: {type: object, additionalProperties: {type: string}}
         warnings: {type: array, items: {type: string}}
         job: {type: string}
-        state: {type: string, enum: [running, complete, stalled]}
+        state: {type: string, enum: [running, complete, failed, stalled]}
         rankCount: {type: integer}
         missingRanks: {type: array, items: {type: integer}}
         ageMs: {type: integer}

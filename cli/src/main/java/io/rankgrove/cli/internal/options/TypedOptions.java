@@ -1,5 +1,6 @@
 package io.rankgrove.cli.internal.options;
 
+import io.rankgrove.cli.internal.Terminal;
 import java.util.Arrays;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParseResult;
@@ -13,5 +14,13 @@ public final class TypedOptions {
   public static boolean anyOf(CommandSpec command, String... options) {
     ParseResult parsed = command.commandLine().getParseResult();
     return parsed != null && Arrays.stream(options).anyMatch(parsed::hasMatchedOption);
+  }
+
+  /** Tells of each of these options that was typed, where they change nothing. */
+  public static void warnOfUnused(
+      CommandSpec command, String where, Terminal terminal, String... options) {
+    Arrays.stream(options)
+        .filter(option -> anyOf(command, option))
+        .forEach(option -> terminal.warn(option + " has no effect " + where));
   }
 }

@@ -6,10 +6,10 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.JobNames;
 import io.rankgrove.model.internal.base.OperationFailedException;
 import io.rankgrove.views.api.Answer;
 import io.rankgrove.views.api.AnswerHeaders;
+import io.rankgrove.views.source.SourceNames;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -56,7 +56,7 @@ public final class ApiClient {
 
   /** The path of a job, to which a route's own part such as {@code /frame} can be added. */
   public static String jobPath(String job) {
-    return "/api/v1/jobs/" + encode(JobNames.check(job));
+    return "/api/v1/jobs/" + encode(SourceNames.checked(job));
   }
 
   /** A path with query parameters, in the order given. */

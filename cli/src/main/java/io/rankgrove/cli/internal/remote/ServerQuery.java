@@ -7,13 +7,17 @@ import io.rankgrove.views.api.SourceParameter;
 import io.rankgrove.views.api.View;
 import io.rankgrove.views.option.Arguments;
 import io.rankgrove.views.option.Stretches;
+import io.rankgrove.views.source.JobSelector;
 import io.rankgrove.views.source.LocalSources;
 import io.rankgrove.views.source.SourceNames;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Puts one view's question to the server, and sends along the files that it names. */
 public final class ServerQuery {
@@ -37,19 +41,34 @@ public final class ServerQuery {
             .forEach(source -> sources.add(Map.entry(one.getKey().name(), source)));
       }
       List<Map.Entry<String, String>> query = new ArrayList<>();
+      Set<String> operands = new HashSet<>();
       for (Arguments.Argument<?> argument : given.list()) {
         String text = argument.text();
         query.add(
             Map.entry(
                 argument.option().name(),
                 switch (argument.option().kind()) {
-                  case SOURCE -> uploads.add(text);
+                  case SOURCE -> {
+                    operands.add(argument.option().name());
+                    yield uploads.add(text);
+                  }
                   case MOMENT -> Stretches.zoned(text);
                   default -> text;
                 }));
       }
+      List<String> choices = SourceNames.choicesForJobs(files.options().runs(), !uploads.isEmpty());
+      sources.replaceAll(source -> chosen(source, choices));
+      query.replaceAll(one -> operands.contains(one.getKey()) ? chosen(one, choices) : one);
       return uploads.isEmpty() ? get(view, sources, query) : post(view, sources, query, uploads);
     }
+  }
+
+  /** The runs of files were chosen here, and those of jobs are chosen by the server. */
+  private static Map.Entry<String, String> chosen(
+      Map.Entry<String, String> source, List<String> choices) {
+    return SourceNames.isJob(source.getValue())
+        ? Map.entry(source.getKey(), new JobSelector(source.getValue(), choices).toString())
+        : source;
   }
 
   /** Returns what the server will know the sources as. */
@@ -82,12 +101,17 @@ public final class ServerQuery {
           "--component applies to files; choose a job's metrics with --metric");
     }
     String path = "/api/v1";
-    if (view.hasOneSource()) {
+    // A path cannot hold a slash, which a value after a # may have.
+    boolean inPath = view.hasOneSource() && !sources.get(0).getValue().contains("/");
+    if (inPath) {
       path = ApiClient.jobPath(SourceNames.jobName(sources.get(0).getValue()).orElseThrow());
     } else {
       query.addAll(sources);
     }
-    return client.get(ApiClient.withQuery(path + "/" + view.route(), query));
+    String target = ApiClient.withQuery(path + "/" + view.route(), query);
+    return view.hasOneSource() && !inPath
+        ? client.post(target, "application/octet-stream", new byte[0], Duration.ZERO)
+        : client.get(target);
   }
 
   private Reply post(

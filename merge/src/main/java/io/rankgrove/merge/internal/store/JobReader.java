@@ -57,9 +57,10 @@ public final class JobReader implements JobSource {
   }
 
   @Override
-  public Map<String, JobProgress> jobs() {
+  public Map<String, JobProgress> jobs(String prefix) {
     List<String> names = new ArrayList<>();
-    store.forEach(StoreKeys.HEADERS, (key, header) -> names.add(StoreKeys.jobOfHeader(key)));
+    store.forEach(
+        new StoreKeys(prefix).header(), (key, header) -> names.add(StoreKeys.jobOfHeader(key)));
     Map<String, JobProgress> jobs = new HashMap<>();
     names.forEach(job -> progress(job).ifPresent(progress -> jobs.put(job, progress)));
     return jobs;

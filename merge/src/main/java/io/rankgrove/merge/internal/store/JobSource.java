@@ -9,8 +9,8 @@ import java.util.Optional;
 
 /** The jobs of one partition, on this instance or another. */
 public interface JobSource {
-  /** Each job's progress, by name. */
-  Map<String, JobProgress> jobs();
+  /** The progress of each job whose name has this start, by name. */
+  Map<String, JobProgress> jobs(String prefix);
 
   Optional<JobProgress> progress(String job);
 

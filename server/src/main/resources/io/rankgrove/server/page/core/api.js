@@ -5,17 +5,22 @@ import { learnUnits } from "./format.js";
 /** @typedef {string | number | boolean | null | undefined} Value null, false and "" are left out */
 /** @typedef {Record<string, Value | Value[]> | [string, Value][]} Query pairs keep the order of steps */
 
+/** @typedef {{rank: number, kind: string, detail: string}} Failure */
+
 /**
  * @typedef {object} Job
  * @property {string} job
- * @property {"running" | "complete" | "stalled"} state
+ * @property {"running" | "complete" | "failed" | "stalled"} state
  * @property {number} rankCount
  * @property {number} ranksSeen
  * @property {number} threadCount
  * @property {number} hostCount
  * @property {number[]} missingRanks
  * @property {number[]} ranksWithSeveralLives
+ * @property {number} startedMs
  * @property {number} updatedMs
+ * @property {number} mergerBehindMs
+ * @property {Failure | null} failure
  * @property {number} ageMs
  * @property {{received: number, applied: number, repeated: number, rejected: number}} counters
  * @property {Record<string, string>} parameters
@@ -60,6 +65,16 @@ export const session = {
  */
 export function jobPath(job, route) {
   return `jobs/${encodeURIComponent(job)}${route ? `/${route}` : ""}`;
+}
+
+/**
+ * What names this job and no other. A bare name stands for its latest run, if it has any.
+ *
+ * @param {string} job
+ * @param {string[]} all
+ */
+export function exactly(job, all) {
+  return all.some((other) => other.startsWith(`${job}@`)) && !job.includes("@") ? `${job}@` : job;
 }
 
 /**
@@ -110,7 +125,11 @@ export async function request(path, query = {}, init = {}) {
     } else if (retryAfterMs > 0 && Date.now() + retryAfterMs < giveUpMs) {
       await pause(retryAfterMs);
     } else {
-      throw new ApiError(reply.status, problem.detail ?? `the server answered with status ${reply.status}`, problem.option);
+      throw new ApiError(
+        reply.status,
+        problem.detail ?? `the server answered with status ${reply.status}`,
+        problem.option,
+      );
     }
   }
 }

@@ -4,13 +4,15 @@ import { getJson, jobPath } from "../core/api.js";
 import { el, patch } from "../core/dom.js";
 import { ago, dateTime, number, rankList, shortened } from "../core/format.js";
 import { link } from "../core/router.js";
+import { failureText } from "../widgets/badges.js";
 import { Panel } from "../widgets/panel.js";
 import { plainTable } from "../widgets/plain-table.js";
 import { notice } from "../widgets/states.js";
 import { factList } from "../widgets/tooltip.js";
 import { rejectionsCard } from "./rejections.js";
 
-/** @typedef {{rank: number, host: string, threads: number, lives: number, finished: boolean, updatedMs: number}} Rank */
+/** @typedef {{rank: number, host: string, threads: number, lives: number, finished: boolean, updatedMs: number}} Progress */
+/** @typedef {Progress & {failure: import("../core/api.js").Failure | null}} Rank */
 /** @typedef {import("../core/api.js").Job & {ranks: Rank[]}} JobWithRanks */
 
 const MOST_RANKS = 256;
@@ -32,7 +34,7 @@ export function mount(root, { job, signal, onData }) {
         ...status.warnings.map((warning) => notice(warning)),
         el("div", { class: "fact-cards" }, factCards(status, pathCount)),
       ]);
-      patch(ranks, rankTable(status));
+      patch(ranks, rankTable(job, status));
       rejections.showIfChanged(status.counters.rejected);
     },
   );
@@ -78,6 +80,7 @@ function factCards(job, pathCount) {
       ["Applied", number(applied)],
       ["Repeated", number(repeated)],
       ["Rejected", number(rejected)],
+      ["Started", dateTime(job.startedMs)],
       ["Latest", dateTime(job.updatedMs)],
     ]),
     card("Parameters", Object.entries(job.parameters)),
@@ -85,8 +88,11 @@ function factCards(job, pathCount) {
   ];
 }
 
-/** @param {JobWithRanks} job */
-function rankTable({ job, ranks, updatedMs, ageMs }) {
+/**
+ * @param {string} job as the address names it
+ * @param {JobWithRanks} status
+ */
+function rankTable(job, { ranks, updatedMs, ageMs }) {
   const many = ranks.length > MOST_RANKS;
   const listed = many
     ? ranks
@@ -100,7 +106,7 @@ function rankTable({ job, ranks, updatedMs, ageMs }) {
       {},
       el("td", {}, el("a", { href: link("profile", { rank: rank.rank }, job) }, `rank ${rank.rank}`)),
       el("td", { class: "clip" }, shortened(rank.host) || "–"),
-      el("td", {}, rank.finished ? "finished" : "not finished"),
+      el("td", {}, rank.failure ? `failed: ${failureText(rank.failure)}` : rank.finished ? "finished" : "not finished"),
       [number(rank.threads), number(rank.lives), ago(ageMs + updatedMs - rank.updatedMs)].map((text) =>
         el("td", { class: "number" }, text),
       ),

@@ -1,10 +1,10 @@
 // The list of jobs.
 
-import { getJson, poll, reducedRanks } from "../core/api.js";
+import { exactly, getJson, poll, reducedRanks } from "../core/api.js";
 import { el, patch, spacer } from "../core/dom.js";
 import { ago, counted, dateTime, number } from "../core/format.js";
 import { link, param } from "../core/router.js";
-import { missingText, parameterBadges, stateBadge } from "../widgets/badges.js";
+import { failureBadge, missingText, parameterBadges, stateBadge } from "../widgets/badges.js";
 import { searchBox } from "../widgets/bound.js";
 import { Panel } from "../widgets/panel.js";
 import { plainTable } from "../widgets/plain-table.js";
@@ -26,8 +26,9 @@ const MOST_PARAMETERS = 4;
 export function mount(root, { signal, onParams }) {
   /** @type {Job[]} */
   let jobs = [];
+  const names = () => jobs.map(({ job }) => job);
   const panel = new Panel(signal);
-  const upload = acceptProfiles(root, () => jobs.map(({ job }) => job), signal);
+  const upload = acceptProfiles(root, names, signal);
   const firstSteps = welcome(upload.choose);
   const rejections = rejectionsCard(null, signal);
   const count = el("span", { class: "muted" });
@@ -70,30 +71,40 @@ export function mount(root, { signal, onParams }) {
       el(
         "div",
         { class: "card job-list" },
-        found.length > 0 ? table(found.slice(0, MOST_LISTED)) : emptyState("No job matches the filter"),
+        found.length > 0 ? table(found.slice(0, MOST_LISTED), names()) : emptyState("No job matches the filter"),
       ),
     ]);
   }
 }
 
-/** @param {Job[]} jobs */
-function table(jobs) {
+/**
+ * @param {Job[]} jobs
+ * @param {string[]} all
+ */
+function table(jobs, all) {
   const numeric = ["Ranks", "Threads", "Hosts", "Fragments", "Updated"];
-  return plainTable(["Job", "State", ...numeric, "Parameters"], jobs.map(row), numeric);
+  return plainTable(
+    ["Job", "State", ...numeric, "Parameters"],
+    jobs.map((job) => row(job, exactly(job.job, all))),
+    numeric,
+  );
 }
 
-/** @param {Job} job */
-function row(job) {
+/**
+ * @param {Job} job
+ * @param {string} name for links
+ */
+function row(job, name) {
   const { missingRanks, counters } = job;
-  const details = link("details", {}, job.job);
+  const details = link("details", {}, name);
   const parameters = parameterBadges(job.parameters);
   /** @type {(...content: import("../core/dom.js").Child[]) => HTMLElement} */
   const figure = (...content) => el("td", { class: "number" }, content);
   return el(
     "tr",
     {},
-    el("td", { class: "clip" }, el("a", { href: link("profile", {}, job.job), title: job.job }, job.job)),
-    el("td", {}, stateBadge(job)),
+    el("td", { class: "clip" }, el("a", { href: link("profile", {}, name), title: job.job }, job.job)),
+    el("td", {}, stateBadge(job), failureBadge(job)),
     figure(
       missingRanks.length > 0 && el("a", { class: "badge warning", href: details }, missingText(missingRanks)),
       missingRanks.length > 0

@@ -114,7 +114,11 @@ function verdict({ rank, host, path, id, work, meanWork, imbalance, balanced, ba
       "div",
       { class: "verdict" },
       el("strong", {}, "The ranks are balanced"),
-      el("p", {}, `They ${ofSize ? "use" : "work"} ${quantity(meanWork, unit)} on average, and none over ${Math.round(100 * (balancedBelow - 1))}% more.`),
+      el(
+        "p",
+        {},
+        `They ${ofSize ? "use" : "work"} ${quantity(meanWork, unit)} on average, and none over ${Math.round(100 * (balancedBelow - 1))}% more.`,
+      ),
     );
   }
   return el(

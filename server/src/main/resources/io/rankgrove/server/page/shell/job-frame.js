@@ -1,12 +1,13 @@
 import { getJson, jobPath, poll, reducedRanks } from "../core/api.js";
 import { el, fill, patch, spacer } from "../core/dom.js";
-import { ago, counted } from "../core/format.js";
+import { ago, counted, duration } from "../core/format.js";
 import { currentRoute, link } from "../core/router.js";
-import { missingText, stateBadge } from "../widgets/badges.js";
+import { failureBadge, missingText, stateBadge } from "../widgets/badges.js";
 import { notice } from "../widgets/states.js";
 import { JOB_TABS } from "./views.js";
 
 const POLL_MS = 1000;
+const NOTABLE_LAG_MS = 5000;
 /** What the tabs of a job hand on to each other. */
 const SHARED_PARAMS = ["metric", "node"];
 
@@ -15,6 +16,7 @@ export class JobFrame {
   #job;
   #signal;
   #paused = false;
+  #title = el("h1", { class: "clip" });
   #state = el("span", { class: "row" });
   #facts = el("span", { class: "muted clip" });
   #trouble = el("div", { class: "job-trouble" });
@@ -35,8 +37,8 @@ export class JobFrame {
     const showTabs = () => fill(tabs, tabLinks(job));
     addEventListener("hashchange", showTabs, { signal });
     showTabs();
-    const title = el("h1", { class: "clip", title: job }, job);
-    const bar = el("div", { class: "job-bar" }, title, tabs, spacer(), this.#facts, this.#state, this.#pause);
+    this.#title.textContent = job;
+    const bar = el("div", { class: "job-bar" }, this.#title, tabs, spacer(), this.#facts, this.#state, this.#pause);
     this.element = el("div", {}, bar, this.#trouble);
   }
 
@@ -66,14 +68,19 @@ export class JobFrame {
     /** @type {import("../core/api.js").Job} */
     const status = await getJson(jobPath(this.#job), { ranks: "false" }, this.#signal);
     const { missingRanks, counters } = status;
+    // A name without a run follows the latest.
+    this.#title.textContent = this.#title.title = status.job;
     const reduced = reducedRanks(status);
     const ranks = reduced ? `${counted(reduced, "rank")}, reduced by the profiler` : counted(status.ranksSeen, "rank");
     this.#facts.textContent = `${ranks} · updated ${ago(status.ageMs)}`;
-    this.#pause.hidden = status.state === "complete" && !this.#paused;
+    this.#pause.hidden = ["complete", "failed"].includes(status.state) && !this.#paused;
     fill(
       this.#state,
       missingRanks.length > 0 && el("span", { class: "badge warning" }, missingText(missingRanks)),
       counters.rejected > 0 && el("span", { class: "badge danger" }, `${counters.rejected} rejected`),
+      status.mergerBehindMs >= NOTABLE_LAG_MS &&
+        el("span", { class: "badge warning" }, `merger ${duration(status.mergerBehindMs)} behind`),
+      failureBadge(status),
       stateBadge(status),
     );
     return status;
@@ -99,7 +106,7 @@ export class JobFrame {
 
 /** @param {import("../core/api.js").Job} status */
 function version(status) {
-  return `${status.state} ${status.updatedMs} ${status.counters.received}`;
+  return `${status.job} ${status.state} ${status.updatedMs} ${status.counters.received}`;
 }
 
 /** @param {string} job */

@@ -1,12 +1,22 @@
 import { el } from "../core/dom.js";
 import { rankList, shortened } from "../core/format.js";
 
-const STATES = { running: "● running", complete: "✓ complete", stalled: "▲ stalled" };
-const STATE_KINDS = { running: "good", complete: "", stalled: "warning" };
+const STATES = { running: "● running", complete: "✓ complete", failed: "✕ failed", stalled: "▲ stalled" };
+const STATE_KINDS = { running: "good", complete: "", failed: "danger", stalled: "warning" };
 
 /** @param {import("../core/api.js").Job} job */
 export function stateBadge({ state }) {
   return el("span", { class: `badge ${STATE_KINDS[state]}` }, STATES[state]);
+}
+
+/** @param {import("../core/api.js").Failure} failure */
+export function failureText({ kind, detail }) {
+  return shortened(kind === "exit" || kind === "abort" ? `${kind} code ${detail}` : detail);
+}
+
+/** @param {import("../core/api.js").Job} job */
+export function failureBadge({ failure }) {
+  return failure && el("span", { class: "badge danger" }, `rank ${failure.rank}: ${failureText(failure)}`);
 }
 
 /** @param {Record<string, string>} parameters */

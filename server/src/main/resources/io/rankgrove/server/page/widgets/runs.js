@@ -1,6 +1,6 @@
 // What the views of several runs share.
 
-import { getJson, jobPath } from "../core/api.js";
+import { exactly, getJson, jobPath } from "../core/api.js";
 import { el } from "../core/dom.js";
 import { counted, pathText, shortened } from "../core/format.js";
 import { setParams } from "../core/router.js";
@@ -22,15 +22,16 @@ export function sourcesOf(text) {
 }
 
 /**
- * Patterns for the jobs whose names differ only in their numbers, the largest family first.
+ * Patterns for the jobs whose names differ only in their numbers, and for the runs of one name; the largest family first.
  *
  * @param {string[]} jobs
  */
 export function familiesOf(jobs) {
   /** @type {Map<string, number>} */
   const sizes = new Map();
-  for (const job of jobs) {
-    const pattern = job.replace(/\d+/g, "*");
+  const names = jobs.map((job) => job.split("@")[0]);
+  const patterns = [...new Set(names)].map((name) => name.replace(/\d+/g, "*"));
+  for (const pattern of [...patterns, ...names.map((name) => `${name}@*`)]) {
     sizes.set(pattern, (sizes.get(pattern) ?? 0) + 1);
   }
   return [...sizes].filter(([, size]) => size > 1).sort((a, b) => b[1] - a[1]);
@@ -69,7 +70,7 @@ export function runPicker(label, jobs, choose) {
       hint: counted(size, "job"),
       run: () => choose(pattern),
     })),
-    ...names.map((name) => ({ label: name, run: () => choose(name) })),
+    ...names.map((name) => ({ label: name, run: () => choose(exactly(name, names)) })),
   ]);
   return { element: el("span", { class: "run-picker" }, field(label, box.element), list), show: box.show };
 }

@@ -1,0 +1,57 @@
+package io.rankgrove.cli.internal.tail;
+
+import io.rankgrove.client.MergedTrees;
+import io.rankgrove.schemas.MergedTree;
+import io.rankgrove.views.source.JobSelector;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the changes of the jobs that a user has named. As new runs of a name appear, it moves on to
+ * them.
+ */
+public final class JobFollower {
+  private final @Nullable JobSelector selector;
+
+  /**
+   * Merged trees do not say when a run began, so runs are ordered by their time when first seen.
+   */
+  private final Map<String, JobSelector.Candidate> known = new HashMap<>();
+
+  /** Null follows every job. */
+  public JobFollower(@Nullable String jobs) {
+    selector = jobs == null ? null : new JobSelector(jobs, List.of());
+  }
+
+  public List<MergedTrees.Change> first(Collection<MergedTree> current) {
+    return next(
+        current.stream()
+            .map(tree -> new MergedTrees.Change(tree.job(), Optional.of(tree)))
+            .toList());
+  }
+
+  public List<MergedTrees.Change> next(List<MergedTrees.Change> changes) {
+    if (selector == null) {
+      return changes;
+    }
+    changes.forEach(change -> change.tree().ifPresent(this::remember));
+    Set<String> wanted = Set.copyOf(selector.select(known.values()));
+    changes.stream()
+        .filter(change -> change.tree().isEmpty())
+        .forEach(change -> known.remove(change.job()));
+    return changes.stream().filter(change -> wanted.contains(change.job())).toList();
+  }
+
+  private void remember(MergedTree tree) {
+    JobSelector.Candidate before = known.get(tree.job());
+    long seenMs = before == null ? tree.updatedMs() : before.startedMs();
+    known.put(
+        tree.job(),
+        new JobSelector.Candidate(tree.job(), seenMs, tree.parameters(), tree.metadata()));
+  }
+}
