@@ -65,7 +65,7 @@ void rg_settings_from_environment(rg_settings *settings) {
   rg_patterns_add(rg_variable("RANKGROVE_RANGES"), false);
   read_parameters(&settings->parameters);
   read_spool_directory(settings->spool_directory);
-  rg_text temporary = variable("TMPDIR");
+  rg_text temporary = rg_variable("TMPDIR");
   snprintf(settings->spare_directory, PATH_MAX, "%s/rankgrove-spool-XXXXXX",
            temporary.size > 0 ? temporary.bytes : "/tmp");
 }
