@@ -33,6 +33,18 @@ final class ReservedMetadata {
     return Collections.unmodifiableMap(shown);
   }
 
+  /** The reserved entries that a ledger has no field for, and keeps among its metadata. */
+  static Map<String, String> others(Map<String, String> metadata) {
+    Map<String, String> kept = new TreeMap<>();
+    metadata.forEach(
+        (key, value) -> {
+          if (key.startsWith(PREFIX) && !key.equals(STARTED) && !key.equals(Fragment.FAILURE)) {
+            kept.put(key, value);
+          }
+        });
+    return kept;
+  }
+
   /** The time by which the fragment's process had started, by its own clock; 0 if unknown. */
   static long startedMs(Fragment fragment) {
     String given = fragment.metadata().get(STARTED);

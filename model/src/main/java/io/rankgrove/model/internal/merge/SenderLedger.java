@@ -124,6 +124,7 @@ public final class SenderLedger {
       rankCount = fragment.rankCount();
     }
     keepNotes(fragment, ReservedMetadata.without(fragment.metadata()));
+    metadata = TextMaps.unite(metadata, ReservedMetadata.others(fragment.metadata()));
   }
 
   private void keepPosition(Fragment fragment, int openId) {

@@ -132,6 +132,15 @@ class JobEndingsTest {
   }
 
   @Test
+  void otherReservedEntriesReachTheProgressButNotTheStatus() {
+    Map<String, String> hint = Map.of("rankgrove.hint", "true");
+    JobProgress progress = progress(List.of(work().metadata(hint), died(0, "exit:1")));
+
+    assertThat(progress.metadata()).isEqualTo(hint);
+    assertThat(progress.status("job", 0, MINUTE).metadata()).isEmpty();
+  }
+
+  @Test
   void theStartIsTheEarliestKnownAndStaysWhenLaterDataArrives() {
     HeapStorage storage = new HeapStorage();
     JobMerger merger = new JobMerger(storage, Limits.DEFAULT);
