@@ -3,7 +3,6 @@ package io.rankgrove.model.internal.merge;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.RankFailure;
 import io.rankgrove.model.RankFailure.Kind;
-import io.rankgrove.model.internal.base.TextMaps;
 import java.util.Collections;
 import java.util.Locale;
 import java.util.Map;
@@ -34,11 +33,16 @@ final class ReservedMetadata {
     return Collections.unmodifiableMap(shown);
   }
 
-  /** Those, and the one that {@link JobProgress} reads. The ledger has fields for the others. */
-  static Map<String, String> toKeep(Map<String, String> metadata) {
-    return metadata.containsKey(Fragment.UNKNOWN_RANK_COUNT)
-        ? TextMaps.unite(without(metadata), Map.of(Fragment.UNKNOWN_RANK_COUNT, "true"))
-        : without(metadata);
+  /** The reserved entries that a ledger has no field for, and keeps among its metadata. */
+  static Map<String, String> others(Map<String, String> metadata) {
+    Map<String, String> kept = new TreeMap<>();
+    metadata.forEach(
+        (key, value) -> {
+          if (key.startsWith(PREFIX) && !key.equals(STARTED) && !key.equals(Fragment.FAILURE)) {
+            kept.put(key, value);
+          }
+        });
+    return kept;
   }
 
   /** The time by which the fragment's process had started, by its own clock; 0 if unknown. */

@@ -123,7 +123,8 @@ public final class SenderLedger {
       host = fragment.host();
       rankCount = fragment.rankCount();
     }
-    keepNotes(fragment, ReservedMetadata.toKeep(fragment.metadata()));
+    keepNotes(fragment, ReservedMetadata.without(fragment.metadata()));
+    metadata = TextMaps.unite(metadata, ReservedMetadata.others(fragment.metadata()));
   }
 
   private void keepPosition(Fragment fragment, int openId) {
