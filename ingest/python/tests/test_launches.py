@@ -116,10 +116,11 @@ class LaunchesTest(RecorderTest):
         self.assertEqual(jobs[1:], [jobs[0] + ".2", jobs[0] + ".3"])
         self.assertEqual(self.finished(), {job: [(0, 1)] for job in jobs})
 
-    def test_the_job_is_known_before_it_starts(self):
-        os.environ.update(RANK="1", WORLD_SIZE="2")
-        done = self.run_program("print(rankgrove.job()); rankgrove.start()")
-        self.assertEqual(self.finished(), {done.stdout.strip(): [(1, 2)]})
+    def test_a_program_that_has_not_recorded_is_told_the_name_of_the_latest_run(self):
+        os.environ.update(RANKGROVE_JOB="heat", RANK="1", WORLD_SIZE="2")
+        done = self.run_program("print(rankgrove.job()); rankgrove.start(); print(rankgrove.job())")
+        before, after = done.stdout.split()
+        self.assertEqual((before, self.finished()), ("heat", {after: [(1, 2)]}))
 
     def test_ranks_that_a_program_starts_twice_are_two_runs(self):
         self.run_program("""

@@ -122,12 +122,13 @@ def stop() -> None:
 
 
 def job() -> str:
-    """The job that this process records, or would record, as NAME@RUN."""
+    """The job that this process records, as NAME@RUN. Before it has a run, only NAME."""
     if _recorder:
         return _recorder.settings.full_job()
     parent, found = _family.inherited(), Settings.find(os.environ)
     settings = parent.defaults(found) if parent else found
-    return _with_run(settings, parent, bool(parent and parent.includes(settings))).full_job()
+    run = settings.run or (parent.run_of(settings) if parent else "")
+    return settings._replace(run=run).full_job() if run else settings.job
 
 
 def own_tree() -> Tree:

@@ -55,6 +55,7 @@ class LayeringTest {
       schemas.internal
       broker.internal
       broker
+      client.internal.launch
       client
       client.internal
       readers

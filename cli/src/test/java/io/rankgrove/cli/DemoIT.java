@@ -20,7 +20,7 @@ class DemoIT {
           .containsSubsequence(
               "show job:timemory", "main", "show job:heat", "solve", "sweep", "relax rows")
           .contains("  it waits ")
-          .containsPattern("heat +complete +4/4");
+          .containsPattern("heat@\\S+ +complete +4/4");
       assertThat(run.err()).doesNotContain("org.apache", "SLF4J", "WARN", "warning");
     }
     assertThat(temporary).isEmptyDirectory();
