@@ -112,6 +112,29 @@ class ProcessesTest(RecorderTest):
         self.assertEqual(self.spooled().laps(), {"train": 1, "train/load": 2})
         self.assert_one_life(self.spooled())
 
+    def test_a_fork_waits_for_a_warning_that_is_being_written(self):
+        self.spool.write_text("a file where the directory should be")
+        done = self.run_program("""
+            import logging, os, threading, time
+            began, events = threading.Event(), []
+
+            class Slow(logging.Handler):
+                def emit(self, record):
+                    began.set()
+                    time.sleep(0.05)
+                    events.append("written")
+
+            logging.getLogger("rankgrove").addHandler(Slow())
+            rankgrove._threads._FORK_PATIENCE_SECONDS = 60
+            rankgrove.start(close_timeout=0.01)
+            began.wait()
+            if os.fork() == 0:
+                print(events)
+            else:
+                os.wait()
+        """)
+        self.assertEqual(done.stdout, "['written']\n")
+
     def test_a_killed_worker_does_not_spoil_its_thread_for_the_next(self):
         os.environ["RANKGROVE_INTERVAL"] = "0.005"
         self.run_program("""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import logging
 import os
 import time
 from collections.abc import Sequence
@@ -11,6 +10,7 @@ from typing import NamedTuple, Protocol
 
 from . import _avro
 from ._avro import Heading, Part, Sender
+from ._log import warn
 from ._scratch import Scratch
 from ._spool import SpoolSink
 from ._workers import Workers
@@ -49,19 +49,18 @@ class Route(NamedTuple):
 
     def rescue(self, records: Sequence[bytes], reason: object) -> None:
         """Keeps records that could not be sent, and says where."""
-        log = logging.getLogger("rankgrove")
         usual = os.path.join(self.working_directory, _RESCUE_DIRECTORY)
         for directory in (usual, self.scratch + "-spool"):
             with contextlib.suppress(OSError):
                 _send_all(SpoolSink(directory, self.sender.rank), records)
-                log.warning(
-                    "Rankgrove could not send the rest: %s. It is kept; send it with"
+                warn(
+                    "could not send the rest: %s. It is kept; send it with"
                     " 'rankgrove watch --once %s'",
                     reason,
                     directory,
                 )
                 return
-        log.warning("Rankgrove could neither send the rest nor keep it in %s: %s", usual, reason)
+        warn("could neither send the rest nor keep it in %s: %s", usual, reason)
 
     def report(self, failure: str) -> None:
         """Sends how the rank has died, after what its workers have left."""

@@ -15,6 +15,7 @@ from urllib.parse import unquote, urlsplit
 
 from . import _peer
 from ._parts import TARGET_BYTES
+from ._threads import no_fork
 
 _DEFAULT_PORT = 7480
 _DEFAULT_SERVER = f"http://127.0.0.1:{_DEFAULT_PORT}"
@@ -130,7 +131,8 @@ class Connection:
         # A Python that was built without OpenSSL can still use the rest.
         import ssl
 
-        context = ssl.create_default_context()
+        with no_fork():
+            context = ssl.create_default_context()
         authorities = os.environ.get("RANKGROVE_TLS_CA", "").strip()
         if authorities:
             context.load_verify_locations(cadata=Path(authorities).read_text("ascii", "ignore"))

@@ -2,10 +2,17 @@
 
 import logging
 
+from ._threads import no_fork
+
 _given: set[str] = set()
+
+
+def warn(message: str, *arguments: object) -> None:
+    with no_fork():
+        logging.getLogger("rankgrove").warning("Rankgrove " + message, *arguments)
 
 
 def warn_once(message: str, *arguments: object) -> None:
     if message not in _given:
         _given.add(message)
-        logging.getLogger("rankgrove").warning("Rankgrove " + message, *arguments)
+        warn(message, *arguments)
