@@ -51,7 +51,7 @@ public final class EmbeddedBroker implements AutoCloseable {
     KafkaConfig config =
         KafkaConfig.fromProps(BrokerSettings.of(directory, listeners, access.token()), false);
     try {
-      return new EmbeddedBroker(KafkaNode.start(config), listeners);
+      return new EmbeddedBroker(KafkaNode.start(config, access.guard()), listeners);
     } catch (RuntimeException e) {
       throw new IOException("the broker cannot start on " + directory + ": " + e.getMessage(), e);
     }

@@ -2,6 +2,7 @@ package io.rankgrove.broker;
 
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import kafka.network.SocketServer;
 import kafka.server.BrokerServer;
 import kafka.server.ControllerServer;
 import kafka.server.KafkaConfig;
@@ -17,13 +18,13 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A controller and a broker. {@link KafkaRaftServer} would do, but has no way to give the broker
- * {@link PatientMetadata}.
+ * {@link PatientMetadata} or {@link GuardedSockets}.
  */
 final class KafkaNode implements AutoCloseable {
   private final ControllerServer controller;
   private final BrokerServer broker;
 
-  private KafkaNode(KafkaConfig config) {
+  private KafkaNode(KafkaConfig config, ConnectionGuard guard) {
     var stored = KafkaRaftServer.initializeLogDirs(config, LoggerFactory.getLogger(getClass()), "");
     SharedServer shared =
         new SharedServer(
@@ -36,7 +37,13 @@ final class KafkaNode implements AutoCloseable {
             List.of(),
             new StandardFaultHandlerFactory(),
             ServerSocketFactory.INSTANCE);
-    controller = new ControllerServer(shared, KafkaRaftServer.configSchema(), stored._2());
+    controller =
+        new ControllerServer(shared, KafkaRaftServer.configSchema(), stored._2()) {
+          @Override
+          public void socketServer_$eq(SocketServer plain) {
+            super.socketServer_$eq(GuardedSockets.replacing(plain, guard));
+          }
+        };
     broker =
         new BrokerServer(shared) {
           /** The setter of a Scala field, which the broker calls as it starts. */
@@ -44,11 +51,16 @@ final class KafkaNode implements AutoCloseable {
           public void metadataCache_$eq(KRaftMetadataCache replaced) {
             super.metadataCache_$eq(new PatientMetadata());
           }
+
+          @Override
+          public void socketServer_$eq(SocketServer plain) {
+            super.socketServer_$eq(GuardedSockets.replacing(plain, guard));
+          }
         };
   }
 
-  static KafkaNode start(KafkaConfig config) {
-    KafkaNode node = new KafkaNode(config);
+  static KafkaNode start(KafkaConfig config, ConnectionGuard guard) {
+    KafkaNode node = new KafkaNode(config, guard);
     try {
       node.controller.startup();
       node.broker.startup();
