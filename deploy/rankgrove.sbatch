@@ -10,7 +10,7 @@ set -eu
 : "${1:?give the program to run, and its arguments}"
 
 results=$PWD/rankgrove-$SLURM_JOB_ID
-mkdir -p "$results/profiles" "$results/spool"
+(umask 077 && mkdir -p "$results/profiles" "$results/spool")
 # The server's own data belongs on a disk of this node.
 scratch=$(mktemp -d)
 

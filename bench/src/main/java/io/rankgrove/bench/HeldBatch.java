@@ -1,6 +1,7 @@
 package io.rankgrove.bench;
 
 import io.rankgrove.client.internal.KafkaClients;
+import io.rankgrove.client.internal.KafkaLogins;
 import io.rankgrove.merge.internal.Merger;
 import io.rankgrove.model.internal.base.OperationFailedException;
 import io.rankgrove.schemas.KafkaSettings;
@@ -45,7 +46,9 @@ final class HeldBatch implements AutoCloseable {
     // With the merger's socket buffer, so that the baseline gains from it too.
     consumer =
         new KafkaConsumer<>(
-            kafka.withProperties(Map.of("receive.buffer.bytes", "-1")).propertiesFor("consumer"),
+            KafkaLogins.withGeneratedToken(kafka)
+                .withProperties(Map.of("receive.buffer.bytes", "-1"))
+                .propertiesFor("consumer"),
             new ByteArrayDeserializer(),
             new ByteArrayDeserializer());
     consumer.assign(

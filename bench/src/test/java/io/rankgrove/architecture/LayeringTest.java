@@ -55,6 +55,7 @@ class LayeringTest {
       schemas.internal
       broker.internal
       broker
+      client.internal.local
       client
       client.internal
       readers
@@ -74,7 +75,7 @@ class LayeringTest {
       views.format
       views.*
       views
-      server.backend server.json server.page server.demo
+      server.access server.backend server.json server.page server.demo
       server.routes
       server.http
       server

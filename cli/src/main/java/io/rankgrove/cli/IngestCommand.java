@@ -95,7 +95,7 @@ final class IngestCommand implements Subcommand {
       accounts.forEach(account -> account.conclude(timeout));
       if (intake.connect() instanceof JobsClient server && !timeout.isZero()) {
         for (String name : jobs.keySet()) {
-          server.find(name).ifPresent(merged -> warnOfSeveralLives(merged, terminal));
+          server.findIfReadable(name).ifPresent(merged -> warnOfSeveralLives(merged, terminal));
         }
       }
     }

@@ -90,6 +90,7 @@ final class ServeCommand implements Subcommand {
           terminal.println("  Page   " + service.url() + "/");
           terminal.println("  HTTP   " + service.url());
           terminal.println("  Kafka  " + service.bootstrap() + (embedded ? " (embedded)" : ""));
+          terminal.println("  Access " + service.describeAccess());
           terminal.println("  Log    " + log);
           terminal.flush();
           if (demo) {

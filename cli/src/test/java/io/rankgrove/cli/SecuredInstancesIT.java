@@ -50,6 +50,10 @@ class SecuredInstancesIT {
             directory.resolve("first"),
             "--token-file",
             tokenFile,
+            "--read-token",
+            "reader",
+            "--send-token",
+            "sender",
             "--topic-prefix",
             "team",
             "--tls-cert",
@@ -110,7 +114,7 @@ class SecuredInstancesIT {
   }
 
   @Test
-  void eitherInstanceAnswersWhatWasSentByAnyWayUntilTheJobExpires() {
+  void eitherInstanceAnswersWhatWasSentByAnyWayUntilTheJobExpires() throws IOException {
     at(second, "ingest", "--job", "http", PROFILE).succeeded();
     String rows = at(first, "show", "job:http", "--format", "csv").succeeded().out();
     at(
@@ -135,6 +139,52 @@ class SecuredInstancesIT {
         .pollInterval(Duration.ofSeconds(1))
         .until(() -> !at(first, "jobs").succeeded().out().matches("(?s).*(http|direct).*"));
     assertThat(at(first, "tail", "--once").out()).doesNotContain("http");
+    assertThat(logs()).containsPattern("Deleting job 'http' by expiry, after \\d+ s");
+  }
+
+  @Test
+  void aSendOnlyTokenFeedsAJobThatOnlyOtherTokensReadAndDelete() throws IOException {
+    Path spool = Files.createDirectory(directory.resolve("spool"));
+    SpoolFile.create(spool, "fed", 9, 0).add(0).end();
+    ProcessBuilder program = ChildProcess.commandOfMain(RecorderMain.class);
+    program.environment().putAll(variables(first));
+    program.environment().putAll(Map.of("RANKGROVE_JOB", "fed-java", "RANKGROVE_TOKEN", "sender"));
+    try (ChildProcess running = new ChildProcess(program)) {
+      assertThat(running.awaitExit().succeeded().err()).isEmpty();
+    }
+
+    at(first, "ingest", "--token", "sender", "--job", "fed", PROFILE).succeeded();
+    at(first, "watch", "--token", "sender", "--once", spool).succeeded();
+    assertThat(
+            at(first, "ingest", "--token", "sender", "--job", "fed", "--replace", PROFILE)
+                .failedWith(2))
+        .contains("can only send");
+    assertThat(at(first, "jobs", "--token", "sender").failedWith(2)).contains("can only send");
+    assertThat(at(first, "ingest", "--token", "reader", "--job", "fed", PROFILE).failedWith(2))
+        .contains("can only read");
+    for (String token : List.of("reader", "sender")) {
+      assertThat(at(first, "jobs", "delete", "fed", "--token", token).failedWith(2))
+          .contains("can only");
+      assertThat(at(first, "tail", "--once", "--token", token).failedWith(1))
+          .contains("takes only the full token");
+    }
+    assertThat(spool).isEmptyDirectory();
+    assertThat(at(first, "jobs", "--token", "reader").succeeded().out())
+        .contains("fed ", "fed-java");
+    assertThat(logs()).doesNotContain("job 'fed'");
+
+    at(first, "ingest", "--job", "fed", "--replace", PROFILE).succeeded();
+    at(first, "jobs", "delete", "fed").succeeded();
+    assertThat(logs())
+        .contains(
+            "Deleting job 'fed' for a holder of the token from 127.0.0.1, by POST /api/v1/fragments",
+            "Deleting job 'fed' for a holder of the token from 127.0.0.1, by DELETE /api/v1/jobs/fed",
+            "A deletion record erases job 'fed' in partition");
+  }
+
+  private static String logs() throws IOException {
+    return Files.readString(directory.resolve("first/logs/serve.0.log"))
+        + Files.readString(directory.resolve("second/logs/serve.0.log"));
   }
 
   @Test

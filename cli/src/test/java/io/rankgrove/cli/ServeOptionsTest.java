@@ -2,6 +2,8 @@ package io.rankgrove.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPairGenerator;
 import java.util.Map;
@@ -31,6 +33,19 @@ class ServeOptionsTest {
     assertThat(refusal(Map.of("RANKGROVE_BIND", "0.0.0.0", "RANKGROVE_TOKEN", "")))
         .contains("RANKGROVE_TOKEN");
     assertThat(refusal("--token", " ")).contains("printable");
+  }
+
+  @Test
+  void limitedTokensAreCheckedAndDoNotStandInForTheFullOne() throws IOException {
+    Path file = Files.writeString(directory.resolve("token"), "same\n");
+
+    assertThat(refusal(Map.of("RANKGROVE_READ_TOKEN", "same"), "--send-token-file", file))
+        .contains("must differ");
+    assertThat(refusal(Map.of("RANKGROVE_SEND_TOKEN_FILE", file.toString()), "--token", "same"))
+        .contains("must differ");
+    assertThat(refusal("--read-token", "a", "--read-token-file", file)).contains("not both");
+    assertThat(refusal("--send-token", " ")).contains("the send token must be");
+    assertThat(refusal("--bind", "0.0.0.0", "--read-token", "a")).contains("RANKGROVE_TOKEN");
   }
 
   @Test

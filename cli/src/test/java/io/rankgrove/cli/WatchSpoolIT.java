@@ -61,6 +61,21 @@ class WatchSpoolIT {
   }
 
   @Test
+  void aDeletionInASpoolIsNotSentAndTheRestIs() throws IOException {
+    segment(0, 0)
+        .add(0)
+        .append(SpoolFormat.frames(List.of(InputRecords.deletion(job))))
+        .add(1)
+        .end();
+
+    Run watch = rankgrove("watch", "--once", directory);
+
+    assertThat(watch.exitCode()).isEqualTo(2);
+    assertThat(watch.err()).contains("a spool cannot delete the job '" + job + "'");
+    assertThat(totals()).isEqualTo(Map.of(0, 2.0));
+  }
+
+  @Test
   void keepsWhatIsNotAcknowledgedAndWaitsForItsDirectory() throws Exception {
     Watching watch = new Watching(directory.resolve("later"), null);
     watch.pass(3);

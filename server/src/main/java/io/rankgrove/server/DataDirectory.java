@@ -7,10 +7,15 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
 
 /**
  * Where a service keeps everything, locked for as long as it is open.
@@ -22,10 +27,15 @@ import java.nio.file.attribute.PosixFilePermissions;
  * state/   the merger's stores, a folder per Kafka cluster
  * logs/
  * </pre>
+ *
+ * Only the owner can read these, whatever else the directory is used for.
  */
 public final class DataDirectory implements AutoCloseable {
   private static final int FORMAT = 1;
   private static final int MAX_PID_BYTES = 20;
+  private static final Set<String> ENTRIES = Set.of("format", "lock", "broker", "state", "logs");
+  private static final FileAttribute<Set<PosixFilePermission>> PRIVATE =
+      PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
 
   private final Path path;
   private final FileChannel lock;
@@ -39,9 +49,7 @@ public final class DataDirectory implements AutoCloseable {
   public static DataDirectory open(Path given) throws IOException {
     Path path = given.toAbsolutePath().normalize();
     if (!Files.isDirectory(path)) {
-      // A token would be of no use on a login node whose other users can read the files.
-      Files.setPosixFilePermissions(
-          Files.createDirectories(path), PosixFilePermissions.fromString("rwx------"));
+      restrict(Files.createDirectories(path));
     }
     FileChannel lock =
         FileChannel.open(
@@ -53,6 +61,7 @@ public final class DataDirectory implements AutoCloseable {
     try {
       directory.lock();
       directory.checkFormat();
+      directory.makePrivate();
       return directory;
     } catch (IOException | RuntimeException e) {
       lock.close();
@@ -68,8 +77,9 @@ public final class DataDirectory implements AutoCloseable {
     return path.resolve("logs");
   }
 
-  Path broker() {
-    return path.resolve("broker");
+  /** Makes it, since a server on an outside cluster has none. */
+  Path broker() throws IOException {
+    return Files.createDirectories(path.resolve("broker"), PRIVATE);
   }
 
   Path state() {
@@ -79,6 +89,39 @@ public final class DataDirectory implements AutoCloseable {
   @Override
   public void close() throws IOException {
     lock.close();
+  }
+
+  /** A directory that has other files, or another owner, may be shared on purpose. */
+  private void makePrivate() throws IOException {
+    Files.createDirectories(logs(), PRIVATE);
+    Files.createDirectories(state(), PRIVATE);
+    boolean dedicated = Files.getOwner(path).equals(Files.getOwner(path.resolve("lock")));
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
+      for (Path entry : entries) {
+        if (ENTRIES.contains(entry.getFileName().toString())) {
+          restrict(entry);
+        } else {
+          dedicated = false;
+        }
+      }
+    }
+    if (dedicated) {
+      restrict(path);
+    }
+  }
+
+  private static void restrict(Path entry) throws IOException {
+    Set<PosixFilePermission> permissions = Files.getPosixFilePermissions(entry);
+    try {
+      if (permissions.retainAll(PRIVATE.value())) {
+        Files.setPosixFilePermissions(entry, permissions);
+      }
+    } catch (FileSystemException e) {
+      throw new IOException(
+          "cannot keep other users out of %s (%s); choose a directory of your own with --data"
+              .formatted(entry, e.getReason()),
+          e);
+    }
   }
 
   private void lock() throws IOException {

@@ -2,6 +2,7 @@ package io.rankgrove.server;
 
 import io.rankgrove.merge.internal.Merger;
 import io.rankgrove.model.JobStatus;
+import io.rankgrove.server.access.DeletionLog;
 import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -50,6 +51,7 @@ final class Expiry implements AutoCloseable {
         if (isDue(job)
             && merger.awaitCaughtUp(PATIENCE)
             && merger.status(job.job()).filter(this::isDue).isPresent()) {
+          DeletionLog.expired(job.job(), Duration.ofMillis(job.ageMs()));
           pipeline.delete(job.job(), PATIENCE);
         }
       }

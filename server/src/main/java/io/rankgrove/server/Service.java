@@ -6,6 +6,8 @@ import io.rankgrove.broker.EmbeddedBroker;
 import io.rankgrove.client.Publisher;
 import io.rankgrove.client.UnreachableException;
 import io.rankgrove.client.internal.KafkaLogins;
+import io.rankgrove.client.internal.local.LocalMachine;
+import io.rankgrove.client.internal.local.SocketTable;
 import io.rankgrove.merge.internal.Merger;
 import io.rankgrove.merge.internal.MergerSettings;
 import io.rankgrove.merge.internal.Peers;
@@ -13,6 +15,7 @@ import io.rankgrove.model.Limits;
 import io.rankgrove.model.internal.base.OperationFailedException;
 import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.schemas.Topics;
+import io.rankgrove.server.access.Tokens;
 import io.rankgrove.server.backend.Backend;
 import io.rankgrove.server.backend.ServerMetrics;
 import io.rankgrove.server.http.ApiServer;
@@ -20,6 +23,7 @@ import io.rankgrove.server.http.HttpPeers;
 import io.rankgrove.views.option.Durations;
 import java.io.IOException;
 import java.net.BindException;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
@@ -42,14 +46,16 @@ public final class Service implements AutoCloseable {
 
   private final DataDirectory directory;
   private final ServiceSettings settings;
+  private final Network network;
   private final Pipeline pipeline = new Pipeline();
   private @Nullable EmbeddedBroker broker;
   private @Nullable ApiServer api;
   private @Nullable ServerMetrics metrics;
   private @Nullable Expiry expiry;
 
-  private Service(DataDirectory directory, ServiceSettings settings) {
+  private Service(DataDirectory directory, ServiceSettings settings, Network network) {
     this.directory = directory;
+    this.network = network;
     this.settings = settings;
   }
 
@@ -82,12 +88,19 @@ public final class Service implements AutoCloseable {
   /** Starts to listen, and takes over the directory. {@link #awaitReady} starts the merger. */
   public static Service start(DataDirectory directory, ServiceSettings settings)
       throws IOException {
-    Service service = new Service(directory, settings);
+    Service service = null;
     try {
+      service =
+          new Service(
+              directory, settings, settings.network().closedToStrangers(LocalMachine.current()));
       service.startParts();
       return service;
     } catch (IOException | RuntimeException e) {
-      service.close();
+      if (service == null) {
+        directory.close();
+      } else {
+        service.close();
+      }
       throw e;
     }
   }
@@ -123,7 +136,11 @@ public final class Service implements AutoCloseable {
 
   /** The address of the HTTP API, as clients should give it. */
   public String url() {
-    return settings.network().http().scheme() + "://" + advertisedAddress();
+    return network.http().scheme() + "://" + advertisedAddress();
+  }
+
+  public String describeAccess() {
+    return network.describeAccess();
   }
 
   public String bootstrap() {
@@ -176,7 +193,7 @@ public final class Service implements AutoCloseable {
       pipeline.waitFor(String.valueOf(e.getMessage()));
       return false;
     }
-    Peers peers = new HttpPeers(advertisedAddress(), settings.network().http());
+    Peers peers = new HttpPeers(advertisedAddress(), network.http());
     MergePolicy policy = settings.merging();
     pipeline.start(
         new MergerSettings(
@@ -198,40 +215,60 @@ public final class Service implements AutoCloseable {
 
   private KafkaSettings kafka() throws InterruptedException {
     KafkaCluster cluster = settings.cluster();
-    String token = settings.network().http().token();
+    Tokens tokens = network.http().tokens();
+    String token = tokens.full();
     if (broker == null) {
+      // A generated token is for this machine only, which the offer minds by itself.
       return KafkaLogins.offer(
-          cluster.settings(cluster.bootstrap().orElseThrow(), Topics.DEFAULT), token);
+          cluster.settings(cluster.bootstrap().orElseThrow(), Topics.DEFAULT),
+          tokens.generatedIn() == null ? token : null);
     }
     KafkaSettings kafka = cluster.settings(broker.localBootstrap(), Topics.DEFAULT);
     return token == null ? kafka : kafka.withToken(token);
   }
 
   private String advertisedAddress() {
-    return settings.network().advertisedAddress(requireNonNull(api).port());
+    return network.advertisedAddress(requireNonNull(api).port());
   }
 
   private ApiServer startApi() {
     metrics = new ServerMetrics(pipeline::backlog);
     try {
       return ApiServer.start(
-          settings.network().http(),
-          new Backend(pipeline, pipeline, settings.limits(), pipeline, metrics));
+          network.http(), new Backend(pipeline, pipeline, settings.limits(), pipeline, metrics));
     } catch (BindException e) {
       throw new OperationFailedException(
-          e.getMessage() + "; choose another with --port or --bind", e);
+          e.getMessage()
+              + holderOf(network.http().address())
+              + "; choose another with --port or --bind",
+          e);
     }
   }
 
   private void startBroker() throws IOException {
     try {
-      broker = EmbeddedBroker.start(directory.broker(), settings.network().broker());
+      broker = EmbeddedBroker.start(directory.broker(), network.broker());
     } catch (BindException e) {
       throw new OperationFailedException(
           e.getMessage()
+              + holderOf(network.broker().listen())
               + "; choose another port with --kafka-port, or use a running Kafka with --bootstrap",
           e);
     }
+  }
+
+  /** On a shared machine the usual ports are often another user's. */
+  private static String holderOf(InetSocketAddress taken) {
+    SocketTable sockets = LocalMachine.current().sockets();
+    return sockets.uidsListeningOn(taken).stream()
+        .findFirst()
+        .map(
+            uid ->
+                uid == sockets.ownUid()
+                    ? ", which a process of yours holds, perhaps another 'rankgrove serve'"
+                    : ", which another user holds (uid %s); 'rankgrove serve --port 0 --kafka-port 0' takes free ports and prints the address to set RANKGROVE_SERVER to"
+                        .formatted(uid))
+        .orElse("");
   }
 
   private void throwIfFailed() {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.logging.FileHandler;
 import java.util.logging.Level;
 import java.util.logging.LogManager;
@@ -16,6 +17,13 @@ import org.slf4j.LoggerFactory;
 public final class Logging {
   private static final int FILE_BYTES = 8 << 20;
   private static final int FILES_KEPT = 3;
+
+  /**
+   * Held, since a logger that is collected forgets its level. The broker's package is left out:
+   * Kafka logs under the names of our subclasses.
+   */
+  private static final List<Logger> WITH_NOTES =
+      List.of(Logger.getLogger("io.rankgrove.server"), Logger.getLogger("io.rankgrove.merge"));
 
   private Logging() {}
 
@@ -29,7 +37,10 @@ public final class Logging {
     LoggerFactory.getILoggerFactory();
   }
 
-  /** Writes warnings and errors to rotated files, and returns the current one. */
+  /**
+   * Writes warnings, errors and our own notes, such as deletions, to rotated files, and returns the
+   * current one.
+   */
   public static Path toFilesIn(Path directory) throws IOException {
     Files.createDirectories(directory);
     System.setProperty(
@@ -42,6 +53,7 @@ public final class Logging {
     root.addHandler(files);
     if (root.getLevel().equals(Level.OFF)) {
       root.setLevel(Level.WARNING);
+      WITH_NOTES.forEach(logger -> logger.setLevel(Level.INFO));
     }
     return directory.resolve("serve.0.log");
   }

@@ -53,9 +53,11 @@ class JobsPageIT extends BrowserCase {
 
   @Test
   void aNewServerAsksForItsTokenAndTakesADroppedProfile(@TempDir Path data) throws IOException {
-    try (ServeProcess serve = ServeProcess.start(data, "--token", TOKEN)) {
+    try (ServeProcess serve =
+        ServeProcess.start(data, "--token", TOKEN, "--read-token", "reader")) {
       expectRefusals(401);
       page.navigate(serve.url());
+      expect("dialog").containsText("The server says: the server needs its token");
       signIn("wrong");
       expect("dialog").containsText("That token is wrong");
       signIn(TOKEN);
@@ -71,6 +73,13 @@ class JobsPageIT extends BrowserCase {
 
       button("Sign out").click();
       expect("dialog").containsText("Sign in");
+      signIn("reader");
+      expect(".tree-row").containsText(new String[] {"main40", "solve30"});
+      page.navigate(serve.url() + "/#/jobs");
+      expect(".job-list").containsText("my-run");
+      expectRefusals(403);
+      drop("other.folded", "main 1\n");
+      expect("[role=alert]").containsText("can only read");
       // Before the server stops, or the console would tell of it.
       page.close();
     }

@@ -19,7 +19,7 @@ public interface FragmentSink extends AutoCloseable {
    * @throws BadInputException if the address is not one like {@code http://host:7480}
    */
   static FragmentSink http(String server, @Nullable String token) {
-    return new BatchingSink(new HttpDestination(server, token, null));
+    return new BatchingSink(new HttpDestination(ServerTarget.of(server), token, null));
   }
 
   /**

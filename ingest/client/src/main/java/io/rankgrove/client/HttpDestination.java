@@ -20,6 +20,7 @@ final class HttpDestination implements RecordDestination {
   private static final int ANSWER_MS = 60_000;
   private static final int REPLY_BYTES = 4096;
 
+  private final ServerTarget target;
   private final String server;
   private final @Nullable String token;
   private final @Nullable SSLSocketFactory sockets;
@@ -27,8 +28,9 @@ final class HttpDestination implements RecordDestination {
   private record Reply(int status, String problem) {}
 
   /** Without sockets of its own, it trusts what the JVM trusts. */
-  HttpDestination(String server, @Nullable String token, @Nullable SSLSocketFactory sockets) {
-    this.server = ServerUrl.of(server);
+  HttpDestination(ServerTarget target, @Nullable String token, @Nullable SSLSocketFactory sockets) {
+    this.target = target;
+    server = target.url();
     this.token = token;
     this.sockets = sockets;
   }
@@ -41,8 +43,11 @@ final class HttpDestination implements RecordDestination {
           "the token has characters that a header cannot carry; give one line of ASCII");
     }
     Reply reply;
+    String shown = target.token(token);
     try {
-      reply = post(records);
+      reply = post(records, shown);
+    } catch (DistrustedServerException e) {
+      throw e;
     } catch (SSLHandshakeException e) {
       throw new IOException(
           "cannot set up HTTPS with %s (%s); check that it serves HTTPS under this name, and give its certificate in RANKGROVE_TLS_CA"
@@ -65,7 +70,7 @@ final class HttpDestination implements RecordDestination {
     }
   }
 
-  private Reply post(List<byte[]> records) throws IOException {
+  private Reply post(List<byte[]> records, @Nullable String shown) throws IOException {
     HttpURLConnection request =
         (HttpURLConnection)
             URI.create(server + "/api/v1/fragments").toURL().openConnection(Proxy.NO_PROXY);
@@ -77,9 +82,10 @@ final class HttpDestination implements RecordDestination {
     request.setInstanceFollowRedirects(false);
     request.setDoOutput(true);
     request.setRequestProperty("Content-Type", "application/octet-stream");
-    if (token != null) {
-      request.setRequestProperty("Authorization", "Bearer " + token);
+    if (shown != null) {
+      request.setRequestProperty("Authorization", "Bearer " + shown);
     }
+    target.connect(request);
     try (OutputStream body = request.getOutputStream()) {
       for (byte[] record : records) {
         body.write(record);

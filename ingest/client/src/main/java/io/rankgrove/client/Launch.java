@@ -127,7 +127,7 @@ record Launch(Map<String, String> environment, String command) {
       if (sockets == null) {
         sockets = trustingSockets();
       }
-      new HttpDestination(value("RANKGROVE_SERVER").orElse(ServerUrl.DEFAULT), token(), sockets)
+      new HttpDestination(ServerTarget.of(value("RANKGROVE_SERVER").orElse(null)), token(), sockets)
           .store(records);
     }
   }

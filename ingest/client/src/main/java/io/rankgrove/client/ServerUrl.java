@@ -1,5 +1,6 @@
 package io.rankgrove.client;
 
+import io.rankgrove.client.internal.local.LocalMachine;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Internal;
 import java.net.URI;
@@ -8,7 +9,7 @@ import java.net.URISyntaxException;
 /** A server's address as users type it. */
 @Internal
 public final class ServerUrl {
-  public static final int DEFAULT_PORT = 7480;
+  public static final int DEFAULT_PORT = LocalMachine.DEFAULT_PORT;
   public static final String DEFAULT = "http://127.0.0.1:" + DEFAULT_PORT;
   private static final int MAX_PORT = 65_535;
 

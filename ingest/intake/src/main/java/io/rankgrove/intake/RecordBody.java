@@ -1,14 +1,21 @@
 package io.rankgrove.intake;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.model.Message;
 import io.rankgrove.schemas.internal.ContainerRecords;
+import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.schemas.internal.JsonRecords;
 import io.rankgrove.schemas.internal.RecordType;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
 
@@ -52,6 +59,38 @@ public final class RecordBody {
       throw e.after("nothing was stored: ");
     }
     return plain.toByteArray();
+  }
+
+  /** The jobs that plain records would erase. What cannot be read erases nothing. */
+  public static Set<String> jobsDeletedBy(byte[] records) {
+    if (!InputRecords.mayHoldDeletion(records)) {
+      return Set.of();
+    }
+    Set<String> jobs = new LinkedHashSet<>();
+    for (byte[] record : separate(records)) {
+      InputRecords.jobDeletedBy(record).ifPresent(jobs::add);
+    }
+    return jobs;
+  }
+
+  /** Throws {@link BadInputException} if plain records cannot be told apart. */
+  static List<byte[]> separate(byte[] records) {
+    List<byte[]> separate = new ArrayList<>();
+    ByteBuffer rest = ByteBuffer.wrap(records);
+    while (rest.hasRemaining()) {
+      int start = rest.position();
+      try {
+        byte[] record = InputRecords.next(rest);
+        InputRecords.checkSize(record);
+        separate.add(record);
+      } catch (InvalidFragmentException e) {
+        throw new BadInputException(
+            "nothing was stored, because of record %s at byte %s: %s"
+                .formatted(separate.size() + 1, start, e.getMessage()),
+            e);
+      }
+    }
+    return separate;
   }
 
   public static void checkSize(long bytes, String what) {

@@ -1,13 +1,16 @@
 package io.rankgrove.schemas.internal;
 
 import io.rankgrove.model.Fragment;
+import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.model.JobNames;
 import io.rankgrove.model.RejectReason;
 import io.rankgrove.model.internal.split.FragmentSplitter;
 import io.rankgrove.model.internal.split.RangesSplitter;
 import io.rankgrove.model.time.TimeRanges;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /** Makes and frames the records of the fragments topic. */
 public final class InputRecords {
@@ -71,6 +74,29 @@ public final class InputRecords {
 
   public static byte[] deletion(String job) {
     return RecordType.JOB_DELETION.start().writeString(JobNames.check(job)).toBytes();
+  }
+
+  /** The job that the merger would erase on reading this record, if any. */
+  public static Optional<String> jobDeletedBy(byte[] record) {
+    try {
+      return Optional.of(RecordAddress.of(record))
+          .filter(address -> address.type() == RecordType.JOB_DELETION)
+          .map(RecordAddress::job);
+    } catch (InvalidFragmentException rejectedByTheMerger) {
+      return Optional.empty();
+    }
+  }
+
+  /** Whether a deletion's header is anywhere in concatenated records. It spares parsing them. */
+  public static boolean mayHoldDeletion(byte[] records) {
+    byte[] header = RecordType.JOB_DELETION.start().toBytes();
+    for (int at = 0; at + header.length <= records.length; at++) {
+      if (records[at] == header[0]
+          && Arrays.equals(records, at, at + header.length, header, 0, header.length)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** To be sent after the fragments of the source's new version. */

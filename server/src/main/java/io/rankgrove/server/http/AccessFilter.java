@@ -1,11 +1,14 @@
 package io.rankgrove.server.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.javalin.http.Context;
 import io.javalin.http.ForbiddenResponse;
+import io.javalin.http.HandlerType;
 import io.javalin.http.Header;
 import io.javalin.http.HttpResponseException;
-import io.javalin.http.UnauthorizedResponse;
+import io.rankgrove.client.internal.local.LocalMachine;
+import io.rankgrove.server.access.Caller;
+import io.rankgrove.server.access.OwnerCheck;
+import io.rankgrove.server.access.Permission;
 import io.rankgrove.server.routes.PageRoutes;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -13,14 +16,14 @@ import jakarta.servlet.http.HttpFilter;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.security.MessageDigest;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * Turns away requests without the token, and those that a foreign web page makes a browser send.
+ * Turns away strangers, callers whose token does not allow a route, and the requests that a foreign
+ * web page makes a browser send.
  */
 final class AccessFilter extends HttpFilter {
   /** Probes of a supervisor carry no token, and name the server as they like. */
@@ -28,15 +31,30 @@ final class AccessFilter extends HttpFilter {
 
   private static final Pattern ANY_ADDRESS = Pattern.compile("\\d+(\\.\\d+){3}|\\[[0-9a-f:.]+]");
   private static final Pattern LOOPBACK_ADDRESS = Pattern.compile("127(\\.\\d+){3}|\\[[0:]+:1]");
-  private static final String BEARER = "Bearer ";
 
   private final HttpSettings settings;
+  private final Callers callers;
   private final Pattern addresses;
 
   AccessFilter(HttpSettings settings) {
     this.settings = settings;
+    callers = new Callers(settings.tokens(), new OwnerCheck(LocalMachine.current().sockets()));
     addresses =
         settings.address().getAddress().isLoopbackAddress() ? LOOPBACK_ADDRESS : ANY_ADDRESS;
+  }
+
+  /** Runs once the route is known, so that no spelling of a path can pass for another. */
+  static void checkPermission(Context request) {
+    String path = request.req().getRequestURI();
+    if (OPEN_PATHS.contains(path) || PageRoutes.isOfPage(path)) {
+      return;
+    }
+    boolean reads = Set.of(HandlerType.GET, HandlerType.HEAD).contains(request.method());
+    Caller.of(request)
+        .requireAny(
+            request.routeRoles().isEmpty()
+                ? Set.of(reads ? Permission.READ : Permission.MANAGE)
+                : request.routeRoles());
   }
 
   @Override
@@ -48,7 +66,7 @@ final class AccessFilter extends HttpFilter {
       if (!OPEN_PATHS.contains(request.getRequestURI())) {
         checkHost(request.getServerName().toLowerCase(Locale.ROOT));
         if (!PageRoutes.isOfPage(request.getRequestURI())) {
-          checkToken(Objects.toString(request.getHeader(Header.AUTHORIZATION), ""));
+          callers.identify(request, response).attachTo(request);
         }
       }
     } catch (HttpResponseException refusal) {
@@ -83,22 +101,6 @@ final class AccessFilter extends HttpFilter {
     }
     if (foreign) {
       throw new ForbiddenResponse("requests from pages of other origins are refused");
-    }
-  }
-
-  private void checkToken(String authorization) {
-    String token = settings.token();
-    if (token == null) {
-      return;
-    }
-    if (!authorization.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
-      throw new UnauthorizedResponse(
-          "the server needs its token; set RANKGROVE_TOKEN, or send 'Authorization: Bearer TOKEN'");
-    }
-    byte[] given = authorization.substring(BEARER.length()).strip().getBytes(UTF_8);
-    if (!MessageDigest.isEqual(given, token.getBytes(UTF_8))) {
-      throw new UnauthorizedResponse(
-          "the token is wrong; give the one that 'rankgrove serve' was started with");
     }
   }
 }

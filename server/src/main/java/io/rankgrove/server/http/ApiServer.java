@@ -93,6 +93,7 @@ public final class ApiServer implements AutoCloseable {
           configure(config);
           config.jetty.addConnector((server, http) -> connector(settings, server, http));
           config.routes.beforeMatched(TimingFilter::noteRoute);
+          config.routes.beforeMatched(AccessFilter::checkPermission);
           for (Filter filter :
               List.of(
                   new TimingFilter(metrics),

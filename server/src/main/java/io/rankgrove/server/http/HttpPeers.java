@@ -15,8 +15,8 @@ import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks other instances over their HTTP ports. All instances share the token, and all or none use
- * TLS.
+ * Asks other instances over their HTTP ports. All instances share the token or the owner, and all
+ * or none use TLS.
  */
 public final class HttpPeers implements Peers {
 
@@ -50,8 +50,8 @@ public final class HttpPeers implements Peers {
     if (connection instanceof HttpsURLConnection secure) {
       secure.setSSLSocketFactory(sockets);
     }
-    if (settings.token() != null) {
-      connection.setRequestProperty(Header.AUTHORIZATION, "Bearer " + settings.token());
+    if (settings.tokens().full() != null) {
+      connection.setRequestProperty(Header.AUTHORIZATION, "Bearer " + settings.tokens().full());
     }
     connection.setRequestProperty(Header.CONTENT_TYPE, "application/octet-stream");
     connection.setInstanceFollowRedirects(false);

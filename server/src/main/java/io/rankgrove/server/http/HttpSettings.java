@@ -1,5 +1,6 @@
 package io.rankgrove.server.http;
 
+import io.rankgrove.server.access.Tokens;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -11,13 +12,12 @@ import org.jspecify.annotations.Nullable;
  * Where the server listens, whom it admits and how much it does at once.
  *
  * @param address port 0 is any free one
- * @param token what requests must carry; null admits all
  * @param tls null for plain HTTP
  * @param hostNames the names that this server goes by, besides {@code localhost}
  */
 public record HttpSettings(
     InetSocketAddress address,
-    @Nullable String token,
+    Tokens tokens,
     @Nullable SSLContext tls,
     Set<String> hostNames,
     int maxQueries,
@@ -26,15 +26,19 @@ public record HttpSettings(
       Math.max(4, Runtime.getRuntime().availableProcessors());
   public static final Duration DEFAULT_QUERY_TIMEOUT = Duration.ofMinutes(2);
 
-  /** Plain HTTP without a token, on the loopback interface. */
+  /** Plain HTTP for the owner, on the loopback interface. */
   public static HttpSettings loopback(int port) {
     return new HttpSettings(
         new InetSocketAddress(InetAddress.getLoopbackAddress(), port),
-        null,
+        Tokens.NONE,
         null,
         Set.of(),
         DEFAULT_MAX_QUERIES,
         DEFAULT_QUERY_TIMEOUT);
+  }
+
+  public HttpSettings withTokens(Tokens others) {
+    return new HttpSettings(address, others, tls, hostNames, maxQueries, queryTimeout);
   }
 
   public String scheme() {

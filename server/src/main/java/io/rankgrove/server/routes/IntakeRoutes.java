@@ -6,10 +6,14 @@ import io.javalin.http.HttpStatus;
 import io.rankgrove.intake.Intake;
 import io.rankgrove.intake.IntakeReport;
 import io.rankgrove.intake.RecordBody;
+import io.rankgrove.server.access.Caller;
+import io.rankgrove.server.access.DeletionLog;
+import io.rankgrove.server.access.Permission;
 import io.rankgrove.views.option.Option;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 
 /** Takes fragments from senders that do not talk to Kafka. */
 public final class IntakeRoutes implements Routes {
@@ -29,7 +33,7 @@ public final class IntakeRoutes implements Routes {
 
   @Override
   public void addTo(RoutesConfig routes) {
-    routes.post(PATH, this::receive);
+    routes.post(PATH, this::receive, Permission.SEND);
   }
 
   @Override
@@ -52,17 +56,30 @@ public final class IntakeRoutes implements Routes {
       RecordBody.checkSize(body.length, "the body");
       claim.shrinkTo(body.length);
       IntakeReport report =
-          RecordBody.isPlain(body) ? intake.deliver(body, patience) : convert(body, patience);
+          RecordBody.isPlain(body)
+              ? deliver(request, body, patience)
+              : convert(request, body, patience);
       request.status(status(report)).json(report);
     }
   }
 
-  private IntakeReport convert(byte[] body, Duration patience) throws InterruptedException {
+  private IntakeReport convert(Context request, byte[] body, Duration patience)
+      throws InterruptedException {
     // The unpacked body and its records may each be of the greatest size.
     try (Capacity.Claim claim = converted.claim(2 * Intake.MAX_BYTES)) {
       byte[] records = RecordBody.toPlain(body);
       claim.shrinkTo(records.length);
-      return intake.deliver(records, patience);
+      return deliver(request, records, patience);
     }
+  }
+
+  /** A deletion is a record like any other, but takes more than the permission to send. */
+  private IntakeReport deliver(Context request, byte[] records, Duration patience)
+      throws InterruptedException {
+    for (String job : RecordBody.jobsDeletedBy(records)) {
+      Caller.of(request).requireAny(Set.of(Permission.MANAGE));
+      DeletionLog.requested(job, request);
+    }
+    return intake.deliver(records, patience);
   }
 }

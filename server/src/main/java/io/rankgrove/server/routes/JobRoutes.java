@@ -3,6 +3,7 @@ package io.rankgrove.server.routes;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
+import io.rankgrove.server.access.DeletionLog;
 import io.rankgrove.server.backend.Jobs;
 import io.rankgrove.server.json.JobSummary;
 import io.rankgrove.views.option.Option;
@@ -48,7 +49,9 @@ public final class JobRoutes implements Routes {
 
   private void delete(Context request) {
     Duration timeout = Requests.timeout(Requests.arguments(request, List.of(Requests.TIMEOUT)));
-    boolean done = jobs.delete(Requests.job(request, jobs).job(), timeout);
+    String job = Requests.job(request, jobs).job();
+    DeletionLog.requested(job, request);
+    boolean done = jobs.delete(job, timeout);
     request.status(done ? HttpStatus.NO_CONTENT : HttpStatus.ACCEPTED);
   }
 }

@@ -15,6 +15,7 @@ import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.readers.Profiles;
 import io.rankgrove.readers.ReadOptions;
+import io.rankgrove.server.access.Permission;
 import io.rankgrove.views.option.Arguments;
 import io.rankgrove.views.option.Option;
 import io.rankgrove.views.option.OptionValue;
@@ -89,7 +90,7 @@ public final class ProfileRoutes implements Routes {
 
   @Override
   public void addTo(RoutesConfig routes) {
-    routes.post(PATH, this::receive);
+    routes.post(PATH, this::receive, Permission.SEND);
   }
 
   @Override

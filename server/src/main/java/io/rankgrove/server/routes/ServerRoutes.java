@@ -3,6 +3,7 @@ package io.rankgrove.server.routes;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.ServiceUnavailableResponse;
+import io.rankgrove.server.access.Permission;
 import io.rankgrove.server.backend.Backend;
 import java.util.Map;
 import java.util.Optional;
@@ -21,7 +22,12 @@ public final class ServerRoutes implements Routes {
   public void addTo(RoutesConfig routes) {
     routes.get("/health/live", request -> request.json(Map.of("status", "live")));
     routes.get("/health/ready", this::ready);
-    routes.get("/api/v1/kafka", request -> request.json(backend.cluster().kafka()));
+    // Senders ask for this to learn whether they are let in.
+    routes.get(
+        "/api/v1/kafka",
+        request -> request.json(backend.cluster().kafka()),
+        Permission.READ,
+        Permission.SEND);
     routes.get(
         "/metrics",
         request -> request.contentType(PROMETHEUS_TEXT).result(backend.metrics().scrape()));

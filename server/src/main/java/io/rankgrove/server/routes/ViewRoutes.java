@@ -6,6 +6,7 @@ import io.javalin.http.Context;
 import io.javalin.http.Header;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.frame.FrameTooLargeException;
+import io.rankgrove.server.access.Permission;
 import io.rankgrove.server.backend.Backend;
 import io.rankgrove.views.api.Answer;
 import io.rankgrove.views.api.AnswerHeaders;
@@ -53,7 +54,7 @@ public final class ViewRoutes implements Routes {
   @Override
   public void addTo(RoutesConfig routes) {
     routes.get(getPath, request -> answer(request, ofOneSource));
-    routes.post(postPath, request -> answer(request, false));
+    routes.post(postPath, request -> answer(request, false), Permission.READ);
   }
 
   @Override

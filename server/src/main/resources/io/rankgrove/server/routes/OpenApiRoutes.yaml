@@ -19,7 +19,7 @@ paths:
               schema: {type: object}
 components:
   securitySchemes:
-    Token: {type: http, scheme: bearer, description: Needed if the server was started with a token.}
+    Token: {type: http, scheme: bearer, description: "The full, read-only or send-only token. The owner of a server without a full token needs none."}
   parameters:
     JobName:
       name: name
@@ -38,7 +38,8 @@ components:
   responses:
     Problem:
       description: >-
-        400 for a wrong request, 401 without the token, 403 for a foreign origin or host name, 404 for
+        400 for a wrong request, 401 without the token, 403 for another user, a token that does not
+        allow the request, or a foreign origin or host name, 404 for
         an unknown job, 413 for too large a body, 422 for too large a frame, 429 with Retry-After
         while the server is busy, 503 with Retry-After while it starts, partitions move or Kafka is
         away, and 503 without it for a query that ran out of time.

@@ -4,14 +4,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankgrove.model.Limits;
+import io.rankgrove.schemas.internal.InputRecords;
+import io.rankgrove.server.access.Tokens;
+import io.rankgrove.testing.Fragments;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -29,7 +39,7 @@ class AccessTest {
         new TestApi(
             new HttpSettings(
                 HttpSettings.loopback(0).address(),
-                "s3cret",
+                new Tokens("s3cret", "reader", "sender", null),
                 null,
                 Set.of("Login1.example"),
                 1,
@@ -76,6 +86,65 @@ class AccessTest {
         .startsWith("401")
         .contains("wrong");
     assertThat(ask(request, "localhost", "Authorization: bearer s3cret")).doesNotStartWith("401");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "GET /api/v1/jobs,reader",
+    "GET /api/v1/jobs/a,reader",
+    "GET /api/v1/jobs/a/frame,reader",
+    "POST /api/v1/diff,reader",
+    "GET /api/v1/rejections,reader",
+    "GET /api/v1/openapi.json,reader",
+    "GET /metrics,reader",
+    "GET /api/v1/kafka,reader sender",
+    "POST /api/v1/fragments,sender",
+    "POST /api/v1/fragments/,sender",
+    "POST /api/v1/jobs/a/profiles,sender",
+    "DELETE /api/v1/jobs/a,nobody",
+    "DELETE /api/v1/jobs/a/,nobody",
+    "POST /internal/partition,nobody"
+  })
+  void aLimitedTokenOpensOnlyItsOwnRoutes(String request, String allowed) throws IOException {
+    for (String token : List.of("reader", "sender")) {
+      String reply = ask(request, "localhost", "Authorization: Bearer " + token);
+      if (allowed.contains(token)) {
+        assertThat(reply).matches("(?s)(200|400|404) .*").doesNotContain("Endpoint");
+      } else {
+        assertThat(reply).startsWith("403").contains("this token can only");
+      }
+    }
+  }
+
+  @Test
+  void aSendOnlyTokenCannotPostADeletionInAnyForm() throws Exception {
+    byte[] fragment = InputRecords.of(Fragments.of(Fragments.TIME, "main=1").build()).get(0);
+    ByteArrayOutputStream records = new ByteArrayOutputStream();
+    records.writeBytes(fragment);
+    records.writeBytes(InputRecords.deletion("a"));
+    ByteArrayOutputStream gzipped = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(gzipped)) {
+      records.writeTo(out);
+    }
+
+    assertThat(post(fragment, "sender")).isEqualTo(202);
+    for (ByteArrayOutputStream body : List.of(records, gzipped)) {
+      assertThat(post(body.toByteArray(), "sender")).isEqualTo(403);
+      assertThat(post(body.toByteArray(), "s3cret")).isEqualTo(202);
+    }
+  }
+
+  private static int post(byte[] body, String token) throws IOException, InterruptedException {
+    return HttpClient.newHttpClient()
+        .send(
+            HttpRequest.newBuilder(
+                    URI.create("http://127.0.0.1:" + api.port() + "/api/v1/fragments"))
+                .version(HttpClient.Version.HTTP_1_1)
+                .header("Authorization", "Bearer " + token)
+                .POST(HttpRequest.BodyPublishers.ofByteArray(body))
+                .build(),
+            HttpResponse.BodyHandlers.discarding())
+        .statusCode();
   }
 
   @Test

@@ -122,7 +122,7 @@ class ApiServerTest {
   @Test
   void intakeRefusesABodyThatIsEmptyOrTooLargeAndAWrongParameter() throws Exception {
     String path = "/api/v1/fragments";
-    byte[] large = Arrays.copyOf(InputRecords.deletion("job"), 2_000_000);
+    byte[] large = Arrays.copyOf(InputRecords.revision("job", "a", 0), 2_000_000);
     assertThat(api.send("POST", path, large).statusCode()).isEqualTo(202);
     assertThat(problem(api.send("POST", path, new byte[0]), 400)).contains("empty");
     assertThat(problem(api.send("POST", path, new byte[Intake.MAX_BYTES + 1]), 413))

@@ -7,6 +7,7 @@ import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.query.Query;
+import io.rankgrove.server.access.Tokens;
 import io.rankgrove.server.routes.Routes;
 import io.rankgrove.testing.Fragments;
 import java.io.IOException;
@@ -24,7 +25,8 @@ import org.junit.jupiter.api.Test;
 class QueryGateTest {
   private static TestApi start(Duration queryTimeout, Routes extra) throws IOException {
     return new TestApi(
-        new HttpSettings(HttpSettings.loopback(0).address(), null, null, Set.of(), 1, queryTimeout),
+        new HttpSettings(
+            HttpSettings.loopback(0).address(), Tokens.NONE, null, Set.of(), 1, queryTimeout),
         Limits.DEFAULT,
         List.of(extra));
   }

@@ -32,14 +32,22 @@ public final class Credentials {
   private @Nullable Path authorities;
 
   public @Nullable String token() {
-    boolean typed = TypedOptions.anyOf(command, "--token");
-    if (typed && TypedOptions.anyOf(command, "--token-file")) {
-      throw new BadInputException("give --token or --token-file, not both");
+    return token(command, "--token", token, tokenFile);
+  }
+
+  /** The secret of an option, or of the one with {@code -file} after its name. */
+  static @Nullable String token(
+      CommandSpec command, String option, @Nullable String given, @Nullable Path file) {
+    String fileOption = option + "-file";
+    boolean typed = TypedOptions.anyOf(command, option);
+    if (typed && TypedOptions.anyOf(command, fileOption)) {
+      throw new BadInputException("give %s or %s, not both".formatted(option, fileOption));
     }
-    String text = tokenFile == null || typed ? token : TextFiles.read("--token-file", tokenFile);
+    String text = file == null || typed ? given : TextFiles.read(fileOption, file);
     if (text != null && !text.strip().matches("[ -~]{1,1024}")) {
       throw new BadInputException(
-          "the token must be one line of 1 to 1,024 printable ASCII characters; 'openssl rand -hex 24' makes one");
+          "the %s must be one line of 1 to 1,024 printable ASCII characters; 'openssl rand -hex 24' makes one"
+              .formatted(option.substring(2).replace('-', ' ')));
     }
     return text == null ? null : text.strip();
   }

@@ -1,6 +1,7 @@
 package io.rankgrove.cli.internal.options;
 
 import io.rankgrove.broker.BrokerAccess;
+import io.rankgrove.broker.ConnectionGuard;
 import io.rankgrove.cli.internal.FromEnvironment;
 import io.rankgrove.client.ServerUrl;
 import io.rankgrove.model.BadInputException;
@@ -69,6 +70,7 @@ public final class NetworkOptions {
   private List<String> allowedHosts = new ArrayList<>();
 
   @Mixin private Credentials credentials;
+  @Mixin private LimitedTokenOptions limitedTokens;
 
   @Option(
       names = "--tls-cert",
@@ -123,7 +125,7 @@ public final class NetworkOptions {
     String token = credentials.token();
     if (token == null && !http.getAddress().isLoopbackAddress()) {
       throw new BadInputException(
-          "--bind %s would let anyone who can reach it read, send and delete jobs; set a token with RANKGROVE_TOKEN, --token-file or --token"
+          "--bind %s lets in other machines, whose users cannot be told apart; set a token with RANKGROVE_TOKEN, --token-file or --token"
               .formatted(bind));
     }
     String ownHost =
@@ -137,14 +139,16 @@ public final class NetworkOptions {
             List.of(bind, ownHost, ownHost.replaceFirst("\\..*", ""), advertised.getHostString()));
     allowedHosts.forEach(name -> names.add(parse("--allow-host", name).getHostString()));
     return new Network(
-        new HttpSettings(http, token, tls(), Set.copyOf(names), maxQueries, queryTimeout),
+        new HttpSettings(
+            http, limitedTokens.besides(token), tls(), Set.copyOf(names), maxQueries, queryTimeout),
         advertised,
         new BrokerAccess(
             new InetSocketAddress(http.getAddress(), checked("--kafka-port", kafkaPort)),
             kafkaAdvertise == null
                 ? InetSocketAddress.createUnresolved(advertised.getHostString(), 0)
                 : parse("--kafka-advertise", kafkaAdvertise),
-            token));
+            token,
+            ConnectionGuard.NONE));
   }
 
   private @Nullable SSLContext tls() {

@@ -2,6 +2,7 @@ package io.rankgrove.cli.internal.options;
 
 import io.rankgrove.cli.internal.FromEnvironment;
 import io.rankgrove.cli.internal.remote.ApiClient;
+import io.rankgrove.client.ServerTarget;
 import io.rankgrove.client.ServerUrl;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ public final class ServerOption {
       paramLabel = "URL",
       description =
           "Where 'serve' runs (default: RANKGROVE_SERVER, else " + ServerUrl.DEFAULT + ").")
-  private String given = ServerUrl.DEFAULT;
+  private @Nullable String given;
 
   @Mixin private Credentials credentials;
 
@@ -33,7 +34,9 @@ public final class ServerOption {
   public ApiClient client() {
     Path authorities = credentials.authorities();
     return new ApiClient(
-        url(), token(), authorities == null ? null : Tls.forClient(authorities).getSocketFactory());
+        ServerTarget.of(given),
+        token(),
+        authorities == null ? null : Tls.forClient(authorities).getSocketFactory());
   }
 
   @Nullable String token() {
@@ -41,6 +44,6 @@ public final class ServerOption {
   }
 
   public String url() {
-    return ServerUrl.of(given);
+    return ServerTarget.of(given).url();
   }
 }

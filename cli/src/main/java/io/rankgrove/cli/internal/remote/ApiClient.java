@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import io.rankgrove.client.DistrustedServerException;
+import io.rankgrove.client.ServerTarget;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
 import io.rankgrove.model.internal.base.OperationFailedException;
@@ -39,17 +41,20 @@ public final class ApiClient {
   private static final int TOO_MANY_REQUESTS = 429;
   private static final Duration RETRY_PAUSE = Duration.ofMillis(250);
 
+  private final ServerTarget destination;
   private final String server;
   private final @Nullable String token;
   private final @Nullable SSLSocketFactory sockets;
 
   /** Takes an address such as {@code http://127.0.0.1:7480}. */
   public ApiClient(String server) {
-    this(server, null, null);
+    this(ServerTarget.of(server), null, null);
   }
 
-  public ApiClient(String server, @Nullable String token, @Nullable SSLSocketFactory sockets) {
-    this.server = server;
+  public ApiClient(
+      ServerTarget destination, @Nullable String token, @Nullable SSLSocketFactory sockets) {
+    this.destination = destination;
+    server = destination.url();
     this.token = token;
     this.sockets = sockets;
   }
@@ -124,8 +129,9 @@ public final class ApiClient {
     if (sockets != null && connection instanceof HttpsURLConnection secure) {
       secure.setSSLSocketFactory(sockets);
     }
-    if (token != null) {
-      connection.setRequestProperty("Authorization", "Bearer " + token);
+    String shown = destination.token(token);
+    if (shown != null) {
+      connection.setRequestProperty("Authorization", "Bearer " + shown);
     }
     connection.setRequestMethod(method);
     connection.setRequestProperty("Accept", "*/*");
@@ -141,7 +147,9 @@ public final class ApiClient {
       }
     }
     try {
-      connection.connect();
+      destination.connect(connection);
+    } catch (DistrustedServerException e) {
+      throw new OperationFailedException(String.valueOf(e.getMessage()), e);
     } catch (SSLException e) {
       throw new OperationFailedException(
           "cannot set up HTTPS with %s (%s); check that it serves HTTPS under this name, and give its certificate with --tls-ca"

@@ -46,6 +46,18 @@ public final class JobsClient implements Intake {
     }
   }
 
+  /** Like {@link #find}, and empty too if the token can only send. */
+  public Optional<JobSummary> findIfReadable(String job) throws InterruptedException {
+    try {
+      return find(job);
+    } catch (RefusedException e) {
+      if (e.isForbidden()) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
   /** Whether the deletion took effect in time. If not, it is stored and will. */
   public boolean delete(String job, Duration timeout) throws IOException, InterruptedException {
     try (Reply reply =

@@ -12,6 +12,10 @@ public final class RefusedException extends BadInputException {
     this.status = status;
   }
 
+  public boolean isForbidden() {
+    return status == HttpURLConnection.HTTP_FORBIDDEN;
+  }
+
   public boolean isNotFound() {
     return status == HttpURLConnection.HTTP_NOT_FOUND;
   }

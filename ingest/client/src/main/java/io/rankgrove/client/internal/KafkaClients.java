@@ -31,7 +31,8 @@ public final class KafkaClients {
   private KafkaClients() {}
 
   public static Producer<byte[], byte[]> producer(KafkaSettings kafka) {
-    Map<String, Object> properties = kafka.propertiesFor("producer");
+    Map<String, Object> properties =
+        KafkaLogins.withGeneratedToken(kafka).propertiesFor("producer");
     properties.putIfAbsent(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
     properties.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, 256 * 1024);
     properties.putIfAbsent(ProducerConfig.MAX_BLOCK_MS_CONFIG, 20_000);
@@ -71,7 +72,8 @@ public final class KafkaClients {
 
   /** A consumer of a topic's committed records, from the beginning, that belongs to no group. */
   public static KafkaConsumer<byte[], byte[]> consumerOf(KafkaSettings kafka, String topic) {
-    Map<String, Object> properties = kafka.propertiesFor("consumer");
+    Map<String, Object> properties =
+        KafkaLogins.withGeneratedToken(kafka).propertiesFor("consumer");
     properties.remove(ConsumerConfig.GROUP_ID_CONFIG);
     properties.remove(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG);
     properties.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
@@ -101,10 +103,12 @@ public final class KafkaClients {
     String problem;
     if (cause instanceof org.apache.kafka.common.errors.TimeoutException) {
       problem =
-          "does not answer; check the address, the token or Kafka settings, and that it is running";
+          "does not answer; check the address, the token or Kafka settings, and that it is running (an embedded broker admits only its owner, or the full token)";
     } else if (cause instanceof AuthenticationException) {
       problem =
-          "refused the login (" + cause.getMessage() + "); check the token or the Kafka settings";
+          "refused the login ("
+              + cause.getMessage()
+              + "); check the token or the Kafka settings (an embedded broker takes only the full token)";
     } else if (cause instanceof UnknownTopicOrPartitionException) {
       problem =
           "has no topic "

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.schemas.internal.RecordAddress;
+import io.rankgrove.schemas.internal.RecordType;
 import io.rankgrove.schemas.internal.SpoolFormat;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -115,7 +116,14 @@ final class Segments {
     try {
       sound = job == null ? record : InputRecords.withJob(record, job);
       InputRecords.checkFraming(sound);
-      log.forwarding(RecordAddress.of(sound).job());
+      RecordAddress address = RecordAddress.of(sound);
+      if (address.type() == RecordType.JOB_DELETION) {
+        // Whoever can write to the directory would delete with the rights of watch.
+        return segment.damaged(
+            "a spool cannot delete the job '%s'; use 'rankgrove jobs delete'"
+                .formatted(address.job()));
+      }
+      log.forwarding(address.job());
     } catch (InvalidFragmentException e) {
       return segment.damaged(String.valueOf(e.getMessage()));
     }

@@ -97,6 +97,10 @@ public final class JobWriter {
     return earlier > 0 && earlier < sequence ? Revised.SUCCEEDED : Revised.NOTHING;
   }
 
+  public boolean exists(String name) {
+    return store.get(new StoreKeys(name).header()) != null;
+  }
+
   public void delete(String name) {
     OpenJob job = open.remove(name);
     cachedNodes -= job == null ? 0 : job.countedNodes;

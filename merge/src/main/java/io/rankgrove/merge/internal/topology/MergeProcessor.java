@@ -28,9 +28,12 @@ import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The first stage: applies the records of one partition of the fragments topic to its store. */
 final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> {
+  private static final Logger LOG = LoggerFactory.getLogger(MergeProcessor.class);
   private static final int MAX_MESSAGE_LENGTH = 8192;
 
   private final TopologySettings settings;
@@ -149,6 +152,9 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
 
     /** The second stage gives the receipt, once the merged tree is gone too. */
     void delete(Record<byte[], byte[]> record, String job) {
+      if (jobs.exists(job)) {
+        LOG.info("A deletion record erases job '{}' in partition {}", job, partition);
+      }
       jobs.delete(job);
       decoder.forgetShapes();
       reclaimer.deleted(job);

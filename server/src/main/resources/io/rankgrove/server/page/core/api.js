@@ -50,7 +50,7 @@ export const session = {
   /** @param {string} token */
   signIn: (token) => sessionStorage.setItem(TOKEN_KEY, token),
   signOut: () => sessionStorage.removeItem(TOKEN_KEY),
-  /** @type {(wasWrong: boolean) => Promise<void>} Set by the shell; resolves once there is a new token. */
+  /** @type {(wasWrong: boolean, reason: string) => Promise<void>} Set by the shell; resolves once there is a new token. */
   askForToken: () => Promise.reject(new ApiError(401, "the server needs its token")),
 };
 
@@ -106,7 +106,7 @@ export async function request(path, query = {}, init = {}) {
     const problem = await reply.json().catch(() => ({}));
     const retryAfterMs = Number(reply.headers.get("Retry-After")) * 1000;
     if (reply.status === 401) {
-      if (token === session.token()) await session.askForToken(token !== null);
+      if (token === session.token()) await session.askForToken(token !== null, problem.detail ?? "");
     } else if (retryAfterMs > 0 && Date.now() + retryAfterMs < giveUpMs) {
       await pause(retryAfterMs);
     } else {

@@ -63,7 +63,7 @@ function explainLoading(error) {
   throw error instanceof TypeError ? noAnswer() : error;
 }
 
-session.askForToken = (wasWrong) => askForToken(wasWrong).then(bar.showSession);
+session.askForToken = (wasWrong, reason) => askForToken(wasWrong, reason).then(bar.showSession);
 document.body.append(el("div", { class: "app" }, bar.element, main));
 listenToKeys();
 // Added before any view's listener, so a view that is left never hears of the new address.

@@ -5,8 +5,11 @@ import { notice } from "../widgets/states.js";
 /** @type {Promise<void> | null} All requests that were refused wait for the same answer. */
 let asking = null;
 
-/** @param {boolean} wasWrong */
-export function askForToken(wasWrong) {
+/**
+ * @param {boolean} wasWrong
+ * @param {string} reason the server's refusal, which says where a generated token is
+ */
+export function askForToken(wasWrong, reason) {
   asking ??= new Promise((resolve) => {
     const token = el("input", {
       type: "password",
@@ -23,11 +26,8 @@ export function askForToken(wasWrong) {
         "form",
         { class: "stack", onsubmit: signIn },
         el("h1", {}, "Sign in"),
-        el(
-          "p",
-          { class: "muted" },
-          "This server needs the token that it was started with. It is kept until you close this tab.",
-        ),
+        el("p", {}, "Give this server's token, or its read-only token. It is kept until you close this tab."),
+        reason !== "" && el("p", { class: "muted" }, `The server says: ${reason}.`),
         wasWrong && notice("That token is wrong.", "danger"),
         token,
         el("button", { class: "primary" }, "Sign in"),
