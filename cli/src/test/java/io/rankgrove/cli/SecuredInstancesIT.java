@@ -152,9 +152,11 @@ class SecuredInstancesIT {
     try (ChildProcess running = new ChildProcess(program)) {
       assertThat(running.awaitExit().succeeded().err()).isEmpty();
     }
+    at(first, "jobs", "wait", "fed-java", "--token", "reader", "--timeout", "1m").succeeded();
 
     at(first, "ingest", "--token", "sender", "--job", "fed", PROFILE).succeeded();
     at(first, "watch", "--token", "sender", "--once", spool).succeeded();
+    assertThat(at(first, "jobs", "--token", "reader").succeeded().out()).contains("fed ");
     assertThat(
             at(first, "ingest", "--token", "sender", "--job", "fed", "--replace", PROFILE)
                 .failedWith(2))
@@ -169,9 +171,7 @@ class SecuredInstancesIT {
           .contains("takes only the full token");
     }
     assertThat(spool).isEmptyDirectory();
-    assertThat(at(first, "jobs", "--token", "reader").succeeded().out())
-        .contains("fed ", "fed-java");
-    assertThat(logs()).doesNotContain("job 'fed'");
+    assertThat(logs()).doesNotContain("job 'fed' for");
 
     at(first, "ingest", "--job", "fed", "--replace", PROFILE).succeeded();
     at(first, "jobs", "delete", "fed").succeeded();

@@ -49,7 +49,7 @@ final class AccessFilter extends HttpFilter {
     if (OPEN_PATHS.contains(path) || PageRoutes.isOfPage(path)) {
       return;
     }
-    boolean reads = Set.of(HandlerType.GET, HandlerType.HEAD).contains(request.method());
+    boolean reads = request.method().equals(HandlerType.GET);
     Caller.of(request)
         .requireAny(
             request.routeRoles().isEmpty()

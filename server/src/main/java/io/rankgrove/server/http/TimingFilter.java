@@ -1,8 +1,7 @@
 package io.rankgrove.server.http;
 
-import static java.util.Objects.requireNonNull;
-
 import io.javalin.http.Context;
+import io.javalin.http.MethodNotAllowedResponse;
 import io.javalin.router.Endpoint;
 import io.rankgrove.server.backend.ServerMetrics;
 import jakarta.servlet.FilterChain;
@@ -12,6 +11,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
 
 /** Times every request, refused ones too. */
@@ -25,7 +25,11 @@ final class TimingFilter extends HttpFilter {
   }
 
   static void noteRoute(Context request) {
-    Endpoint route = requireNonNull(request.endpoints().matchedHttpEndpoint());
+    Endpoint route = request.endpoints().matchedHttpEndpoint();
+    if (route == null) {
+      // Javalin would answer HEAD with 200 and not run the route, even a failing probe.
+      throw new MethodNotAllowedResponse("ask with GET", Map.of("availableMethods", "GET"));
+    }
     request.attribute(ROUTE, route.method.name() + " " + route.path);
   }
 

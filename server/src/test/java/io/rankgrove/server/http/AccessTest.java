@@ -147,6 +147,12 @@ class AccessTest {
         .statusCode();
   }
 
+  /** A failure would be logged, and strangers could then push the deletions out of the log. */
+  @Test
+  void headIsRefusedWithoutAFailure() throws IOException {
+    assertThat(ask("HEAD /health/ready", "localhost")).startsWith("405").contains("Allow: GET");
+  }
+
   @Test
   void probesNeedNeitherTheTokenNorAKnownName() throws IOException {
     assertThat(ask("GET /health/live", "balancer.example")).startsWith("200");

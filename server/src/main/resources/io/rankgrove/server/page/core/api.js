@@ -110,7 +110,11 @@ export async function request(path, query = {}, init = {}) {
     } else if (retryAfterMs > 0 && Date.now() + retryAfterMs < giveUpMs) {
       await pause(retryAfterMs);
     } else {
-      throw new ApiError(reply.status, problem.detail ?? `the server answered with status ${reply.status}`, problem.option);
+      throw new ApiError(
+        reply.status,
+        problem.detail ?? `the server answered with status ${reply.status}`,
+        problem.option,
+      );
     }
   }
 }
