@@ -9,6 +9,7 @@ import io.rankgrove.client.internal.local.LocalMachine;
 import io.rankgrove.client.internal.local.SocketTable;
 import io.rankgrove.testing.Fragments;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +38,7 @@ class DefaultServerTest {
   @BeforeEach
   void start() throws IOException {
     generated = GeneratedToken.in(Map.of("XDG_CONFIG_HOME", directory.toString()));
-    server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
         "/",
         request -> {

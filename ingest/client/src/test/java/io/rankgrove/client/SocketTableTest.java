@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.rankgrove.client.internal.local.SocketTable;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardProtocolFamily;
 import java.nio.channels.ServerSocketChannel;
@@ -17,8 +18,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SocketTableTest {
-  private static final InetSocketAddress SERVER = new InetSocketAddress("127.0.0.1", 21);
-  private static final InetSocketAddress CLIENT = new InetSocketAddress("127.0.0.1", 40_000);
+  private static final InetSocketAddress SERVER =
+      new InetSocketAddress(InetAddress.getLoopbackAddress(), 21);
+  private static final InetSocketAddress CLIENT =
+      new InetSocketAddress(InetAddress.getLoopbackAddress(), 40_000);
 
   @TempDir Path directory;
 
@@ -55,7 +58,8 @@ class SocketTableTest {
             .socket(SERVER, CLIENT, "01", 1, 11)
             .socket(CLIENT, SERVER, "06", 0, 0)
             .socket(new InetSocketAddress("127.0.0.2", CLIENT.getPort()), SERVER, "01", 2, 12)
-            .socket(CLIENT, new InetSocketAddress("127.0.0.1", 22), "01", 3, 13);
+            .socket(
+                CLIENT, new InetSocketAddress(InetAddress.getLoopbackAddress(), 22), "01", 3, 13);
     assertThat(proc.table().uidOfClient(CLIENT, SERVER)).isEmpty();
 
     proc.socket(CLIENT, SERVER, "01", 4_000_000_000L, 14);
