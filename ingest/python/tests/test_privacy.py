@@ -141,6 +141,13 @@ class DefaultServerTest(RecorderTest):
             self.assertRaises(rankgrove.ServerError, rankgrove.rows, "heat")
         self.assertGreater(int(stranger.stdout.readline()), 0)
 
+    @as_root
+    def test_the_server_of_the_service_account_is_trusted(self):
+        stranger = self.use_stranger()
+        with mock.patch("pwd.getpwnam", {"rankgrove": mock.Mock(pw_uid=NOBODY)}.__getitem__):
+            self.assertRaises(rankgrove.ServerError, rankgrove.rows, "heat")
+        self.assertGreater(int(stranger.stdout.readline()), 0)
+
     @unittest.skipUnless(_peer.can_tell(), "needs Linux")
     def test_every_new_connection_is_checked(self):
         # The stand-in closes the connection after each reply.

@@ -110,7 +110,7 @@ class Connection:
         if not (self._is_default and _peer.can_tell()):
             return
         owners = _peer.owners(connection.sock)
-        strangers = owners - {os.geteuid(), 0}
+        strangers = owners - _peer.trusted_users()
         if strangers or not owners:
             who = f"the user with id {min(strangers)}" if strangers else "an unknown user"
             raise StrangerError(

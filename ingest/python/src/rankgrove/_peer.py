@@ -13,6 +13,7 @@ from typing import NamedTuple, Union
 TABLES = ("/proc/net/tcp", "/proc/net/tcp6")
 
 _LISTENING = "0A"
+_SERVICE_ACCOUNT = "rankgrove"
 
 _Address = Union[ipaddress.IPv4Address, ipaddress.IPv6Address]
 
@@ -27,6 +28,16 @@ class _Row(NamedTuple):
 
 def can_tell() -> bool:
     return os.path.exists(TABLES[0])
+
+
+def trusted_users() -> set[int]:
+    """Whose server may be sent to unnamed: ours, root's, or that of the service's account."""
+    import pwd  # Windows has none.
+
+    trusted = {os.geteuid(), 0}
+    with contextlib.suppress(KeyError):
+        trusted.add(pwd.getpwnam(_SERVICE_ACCOUNT).pw_uid)
+    return trusted
 
 
 def is_loopback(connection: socket.socket) -> bool:

@@ -65,7 +65,7 @@ record RecorderVariables(Map<String, String> environment) {
       if (sockets == null) {
         sockets = trustingSockets();
       }
-      new HttpDestination(value("RANKGROVE_SERVER").orElse(ServerUrl.DEFAULT), token(), sockets)
+      new HttpDestination(ServerTarget.of(value("RANKGROVE_SERVER").orElse(null)), token(), sockets)
           .store(records);
     }
   }

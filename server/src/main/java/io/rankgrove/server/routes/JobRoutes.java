@@ -4,6 +4,7 @@ import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import io.rankgrove.model.JobStatus;
+import io.rankgrove.server.access.DeletionLog;
 import io.rankgrove.server.backend.Jobs;
 import io.rankgrove.server.json.JobSummary;
 import io.rankgrove.views.option.Option;
@@ -52,7 +53,8 @@ public final class JobRoutes implements Routes {
     Duration timeout = Requests.timeout(Requests.arguments(request, List.of(Requests.TIMEOUT)));
     boolean done = true;
     for (JobStatus job : new JobFinder(jobs).toDelete(request.pathParam("name"))) {
-      // An absent merger is waited for only once.
+      DeletionLog.requested(job.job(), request);
+// An absent merger is waited for only once.
       done &= jobs.delete(job.job(), done ? timeout : Duration.ZERO);
     }
     request.status(done ? HttpStatus.NO_CONTENT : HttpStatus.ACCEPTED);
