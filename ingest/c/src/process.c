@@ -2,9 +2,11 @@
 
 #include <errno.h>
 
+#include "endings.h"
 #include "hooks.h"
 #include "patterns.h"
 #include "recorder.h"
+#include "signals.h"
 
 /* A program that records under the MPI library need not be an MPI program. */
 enum { MPI_INIT_PATIENCE_SECONDS = 60 };
@@ -39,6 +41,9 @@ static void after_fork_in_parent(void) {
 
 /* The copy of the recorder has no thread, and its time and segment are the parent's. */
 static void after_fork_in_child(void) {
+  if (recorder && settings.identity.rank_count == 1) {
+    rg_run_settings_follow_parent(&settings.run);
+  }
   off = off || recorder;
   recorder = NULL;
   rg_own_tree = NULL;
@@ -54,6 +59,7 @@ static void release_own_tree(void *unused) {
     rg_own_tree = NULL;
     pthread_mutex_unlock(&lock);
   }
+  rg_signal_stack_remove();
 }
 
 static void set_up(void) {
@@ -78,9 +84,11 @@ static void unlock_process(caller saved) {
 }
 
 static bool maybe_make_recorder(void) {
-  if (!recorder && !off && (recorder = rg_recorder_new(&lock, &settings)) && awaits_mpi &&
-      !rank_is_explicit) {
-    recorder->hold_until_ns = rg_now_ns() + MPI_INIT_PATIENCE_SECONDS * RG_NS_PER_SEC;
+  if (!recorder && !off && (recorder = rg_recorder_new(&lock, &settings))) {
+    if (awaits_mpi && !rank_is_explicit) {
+      recorder->hold_until_ns = rg_now_ns() + MPI_INIT_PATIENCE_SECONDS * RG_NS_PER_SEC;
+    }
+    rg_endings_watch(recorder);
   }
   return recorder != NULL;
 }
@@ -91,10 +99,36 @@ rg_tree *rg_claim_tree(void) {
     if (!off && maybe_make_recorder() && (rg_own_tree = rg_recorder_claim(recorder)) &&
         has_thread_end) {
       pthread_setspecific(thread_end, rg_own_tree);
+      rg_signal_stack_add();
     }
     unlock_process(saved);
   }
   return rg_own_tree;
+}
+
+const rg_writer *rg_running_writer(void) {
+  caller saved = lock_process();
+  const rg_writer *writer = recorder && !off ? &recorder->writer : NULL;
+  unlock_process(saved);
+  return writer;
+}
+
+bool rg_end_life(void) {
+  caller saved = lock_process();
+  bool ends =
+      recorder && recorder->writer.has_identity && rg_own_tree && recorder->owner_count == 1;
+  if (ends) {
+    if (off) {
+      settings.parameters = settings.metadata = (rg_notes){0};
+    } else {
+      rg_recorder_flush(recorder, true);
+    }
+    recorder = NULL;
+    rg_own_tree = NULL;
+    off = false;
+  }
+  unlock_process(saved);
+  return ends;
 }
 
 static void change_identity(const rg_identity *wanted) {
@@ -115,13 +149,14 @@ static void change_rank(int rank, int rank_count) {
   change_identity(&wanted);
   if (recorder) {
     recorder->hold_until_ns = 0;
+    rg_doorbell_ring(&recorder->doorbell);
   }
 }
 
 void rankgrove_set_job(const char *job) {
   caller saved = lock_process();
   rg_identity wanted = settings.identity;
-  rg_identity_set_job(&wanted, rg_text_of(job));
+  rg_job_name_of(rg_text_of(job), wanted.job);
   change_identity(&wanted);
   unlock_process(saved);
 }
@@ -200,5 +235,6 @@ __attribute__((destructor)) static void finish_at_exit(void) {
   if (used && pthread_mutex_timedlock(&lock, &until) == 0) {
     pthread_mutex_unlock(&lock);
     rankgrove_finish();
+    rg_signals_yield();
   }
 }

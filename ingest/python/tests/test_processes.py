@@ -21,7 +21,7 @@ LOADER = """
 
 class ProcessesTest(RecorderTest):
     def assert_one_life(self, job):
-        self.assertEqual(len(job.count("source")), 1)
+        self.assertEqual((len(job.count("job")), len(job.count("source"))), (1, 1))
         self.assertEqual([f["thread"] for f in job.fragments if f["last"]], [0])
         self.assertEqual(list(self.temporary.glob("rankgrove-*")), [])
 
@@ -40,7 +40,8 @@ class ProcessesTest(RecorderTest):
                 job = self.spooled()
                 self.assertEqual(job.laps(thread=0), {"train": 1, "train/load": 1})
                 self.assertEqual(job.laps(), {"train": 1, "train/load": 3})
-                self.assertEqual({(f["job"], f["rank"]) for f in job.fragments}, {("named", 3)})
+                ((name, rank),) = {(f["job"], f["rank"]) for f in job.fragments}
+                self.assertEqual((name.partition("@")[0], rank), ("named", 3))
                 self.assert_one_life(job)
 
     def test_later_workers_continue_the_threads_of_earlier_ones(self):
@@ -98,6 +99,7 @@ class ProcessesTest(RecorderTest):
         job = self.spooled()
         finished = sorted((f["rank"], f["rankCount"]) for f in job.fragments if f["last"])
         self.assertEqual(finished, [(0, 3), (1, 3), (2, 3)])
+        self.assertEqual(len(job.count("job")), 1)
         self.assertEqual((len(job.count("source")), set(job.count("thread"))), (3, {0}))
 
     def test_the_rank_sends_what_its_workers_could_not(self):
@@ -112,10 +114,33 @@ class ProcessesTest(RecorderTest):
         self.assertEqual(self.spooled().laps(), {"train": 1, "train/load": 2})
         self.assert_one_life(self.spooled())
 
+    def test_a_fork_waits_for_a_warning_that_is_being_written(self):
+        self.spool.write_text("a file where the directory should be")
+        done = self.run_program("""
+            import logging, os, threading, time
+            began, events = threading.Event(), []
+
+            class Slow(logging.Handler):
+                def emit(self, record):
+                    began.set()
+                    time.sleep(0.05)
+                    events.append("written")
+
+            logging.getLogger("rankgrove").addHandler(Slow())
+            rankgrove._threads._FORK_PATIENCE_SECONDS = 60
+            rankgrove.start(close_timeout=0.01)
+            began.wait()
+            if os.fork() == 0:
+                print(events)
+            else:
+                os.wait()
+        """)
+        self.assertEqual(done.stdout, "['written']\n")
+
     def test_a_killed_worker_does_not_spoil_its_thread_for_the_next(self):
         os.environ["RANKGROVE_INTERVAL"] = "0.005"
         self.run_program("""
-            import os, pathlib, sys, time
+            import os, pathlib, signal, sys, time
             rankgrove.start()
             spool = pathlib.Path(os.environ["RANKGROVE_SPOOL"])
             for life in ("exits", "is killed", "comes next"):
@@ -125,7 +150,7 @@ class ProcessesTest(RecorderTest):
                     while not any(life.encode() in f.read_bytes() for f in spool.glob("*")):
                         time.sleep(0.005)
                     if life == "is killed":
-                        os.kill(os.getpid(), 9)
+                        signal.raise_signal(signal.SIGKILL)
                     sys.exit()
                 os.wait()
         """)

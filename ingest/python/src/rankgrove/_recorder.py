@@ -2,57 +2,38 @@
 
 from __future__ import annotations
 
+import json
 import operator
 import os
+import sys
 import threading
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from . import _family, _hooks, _place
-from ._avro import Sender
-from ._collector import Collector
+from . import _ancestry, _endings, _family, _hooks, _native, _place, _runs, _signals, _workers
 from ._family import Family
-from ._flusher import Flusher, Sink
-from ._http import HttpSink
+from ._launch import Surroundings
+from ._recording import Recording
 from ._scratch import Scratch
 from ._settings import Settings, split_list
-from ._spool import SpoolSink
-from ._tree import Tree, Trees
+from ._tree import Tree
 
-_CLOSE_TIMEOUT_SECONDS = 10.0
-
-_SHORT_TIMEOUT_SECONDS = 1.0
-
-
-class _Recorder:
-    def __init__(self, settings: Settings, family: Family, is_worker: bool) -> None:
-        self.settings = settings
-        self.family = family
-        self.is_worker = is_worker
-        self.trees = Trees(settings.ranges)
-        self.stopped = False
-        job, rank, spool = settings.job, settings.rank, settings.spool
-        sender = Sender(job, rank, settings.rank_count, family.host, family.source, 0)
-        scratch = Scratch(family.scratch)
-        collector = Collector(self.trees, settings, sender, scratch if is_worker else None)
-        sink: Sink = SpoolSink(spool, rank) if spool else HttpSink(settings.server)
-        self.flusher = Flusher(collector, sink, scratch, settings.interval, is_worker)
-
-    def finish(self) -> None:
-        settings = self.settings
-        # A worker's rank sends what it leaves.
-        own = settings.close_timeout or _CLOSE_TIMEOUT_SECONDS
-        timeout = _SHORT_TIMEOUT_SECONDS if self.is_worker else own
-        # Nobody may have meant a server to be at the default address, but a slow one is waited for.
-        is_expected = settings.close_timeout or settings.spool or settings.server
-        self.flusher.finish(timeout, timeout if is_expected else _SHORT_TIMEOUT_SECONDS)
-
+# A signal handler may end the process while another thread starts or stops the recorder.
+_LOCK_SECONDS = 1.0
 
 _lock = threading.RLock()
-_recorder: _Recorder | None = None
+_recorder: Recording | None = None
+_expects_regions = False
+_has_early_children = False
+
+# Pipes to the workers that the last recorder stopped, which go on with the next.
+_idle_workers: list[int] = []
 
 # Drawn ahead, since workers may need it before this process records.
 _next_source = _family.new_source()
+
+# Read ahead, since a forked child needs its parent's.
+_process = _ancestry.own_id()
 
 
 def start(
@@ -89,8 +70,8 @@ def start(
     with _lock:
         parent, found = _family.inherited(), Settings.find(os.environ)
         settings = parent.defaults(found) if parent else found
-        if rank is not None and settings.rank_count <= rank:
-            settings = settings._replace(rank_count=Settings.find(os.environ, rank).rank_count)
+        if rank is not None and settings.rank_count <= max(rank, 1):
+            settings = settings._replace(rank_count=Surroundings(os.environ).rank_count_for(rank))
         settings = settings._replace(
             parameters={**settings.parameters, **_texts(parameters or {})},
             ranges=list(dict.fromkeys(settings.ranges + more_ranges)),
@@ -99,20 +80,34 @@ def start(
         if settings.spool:
             settings = settings._replace(spool=os.path.abspath(os.path.expanduser(settings.spool)))
         settings.check()
-        if _recorder and not _recorder.stopped and _recorder.settings == settings:
+        if _recorder and not _recorder.stopped and _recorder.asked_for == settings:
             return
+        if (
+            _recorder is None
+            and settings.job != found.job
+            and not parent
+            and _workers_have_recorded()
+        ):
+            # They have begun a job under the default name, which needs an end.
+            start()
         stop()
         # A launcher that does not record is no rank, so the child that it calls 0 is no worker.
         if parent and parent.includes(settings) and (parent.chosen or rank is None):
-            _recorder = _Recorder(settings, parent, is_worker=True)
+            _recorder = Recording(_with_run(settings, parent, True), parent, is_worker=True)
+        elif life := _native.join(settings, found):
+            family = Family.found_by(life.source, _process, found, life.settings)
+            _recorder = Recording(life.settings, family, is_worker=False, native=life)
         else:
-            family = Family.found_by(_next_source, found, settings)
-            _recorder = _Recorder(settings, family, is_worker=False)
+            chosen = _with_run(settings, parent, False)
+            family = Family.found_by(_next_source, _process, found, chosen)
+            _recorder = Recording(chosen, family, is_worker=False)
             _next_source = _family.new_source()
+        _recorder.asked_for = settings
         _place.this_thread = _place.ThreadState()
         _place.this_thread.take(_recorder.trees)
         _family.export(_recorder.family)
-        _recorder.flusher.start()
+        _recorder.start(_obey, _die)
+        _tell_earlier_workers(_recorder)
 
 
 def stop() -> None:
@@ -122,30 +117,92 @@ def stop() -> None:
     """
     with _lock:
         if _recorder and not _recorder.stopped:
-            _recorder.stopped = True
             _family.export(_family.inherited())
-            _recorder.finish()
+            _idle_workers.extend(_recorder.stop(_endings.failure(), sys.exc_info()[1] is not None))
 
 
 def job() -> str:
-    """The name of the job that this process records, or would record."""
+    """The job that this process records, as NAME@RUN. Before it has a run, only NAME."""
     if _recorder:
-        return _recorder.settings.job
+        return _recorder.settings.full_job()
     parent, found = _family.inherited(), Settings.find(os.environ)
-    return (parent.defaults(found) if parent else found).job
+    settings = parent.defaults(found) if parent else found
+    run = settings.run or (parent.run_of(settings) if parent else "")
+    return settings._replace(run=run).full_job() if run else settings.job
 
 
 def own_tree() -> Tree:
     """The calling thread's tree. Starts the recorder if there never was one."""
-    tree = _place.this_thread.tree
-    if tree is not None:
-        return tree
-    if _recorder is None:
-        with _lock:
-            if _recorder is None:
-                start()
-    assert _recorder is not None
-    return _place.this_thread.take(_recorder.trees)
+    # The state is replaced after the recorder, so a new state never gets an old recorder's tree.
+    state, recorder = _place.this_thread, _recorder
+    if recorder:
+        return state.take(recorder.trees)
+    with _lock:
+        if _recorder is None:
+            _catch_up()
+            start()
+        return own_tree()
+
+
+def expect_regions() -> None:
+    """From now on a failure is reported, even if it comes before the first region."""
+    global _expects_regions
+    _expects_regions = True
+
+
+def running_family() -> Family | None:
+    return _recorder.family if _recorder and not _recorder.stopped else None
+
+
+def follow(family: Family) -> None:
+    """Has a worker go on with what its rank has started to record since the worker began."""
+    global _recorder
+    parent = _family.inherited()
+    if parent is None or (parent.chosen and parent.source == family.source):
+        return
+    with _lock:
+        if _family.inherited() == parent and (_recorder is None or _recorder.is_worker):
+            stop()
+            _family.adopt(family)
+            _recorder = None
+            _place.this_thread = _place.ThreadState()
+
+
+def _catch_up() -> None:
+    """A worker may be older than its rank's recorder, and would then have the wrong settings."""
+    parent = _family.inherited()
+    if parent and not parent.chosen and parent.includes(parent.defaults(Settings.find(os.environ))):
+        _family.adopt(_family.parse(Scratch(parent.scratch).family()) or parent)
+
+
+def _tell_earlier_workers(recording: Recording) -> None:
+    global _has_early_children
+    text = json.dumps(recording.family)
+    if _has_early_children and not recording.is_worker:
+        Scratch(recording.family.scratch).leave_family(text)
+    _has_early_children = False
+    _workers.tell(_idle_workers, text)
+    _forget_idle_workers()
+
+
+def _obey(request: str) -> None:
+    if request == _workers.STOP:
+        stop()
+    elif family := _family.parse(request):
+        follow(family)
+
+
+def _forget_idle_workers() -> None:
+    _workers.close(_idle_workers)
+    _idle_workers.clear()
+
+
+def _with_run(settings: Settings, parent: Family | None, is_worker: bool) -> Settings:
+    run = settings.run or (parent.run_of(settings) if parent else "")
+    if not run and "@" not in settings.job:
+        life = (parent.process, parent.source) if parent and is_worker else (_process, _next_source)
+        run = _runs.claim(settings.job, settings.rank, settings.rank_count, *life)
+    return settings._replace(run=run)
 
 
 def _texts(values: Mapping[str, object]) -> dict[str, str]:
@@ -158,24 +215,70 @@ def _family_of_children() -> Family:
     parent, found = _family.inherited(), Settings.find(os.environ)
     if parent and parent.includes(parent.defaults(found)):
         return parent
-    return Family.found_by(_next_source, found, None)
+    return Family.found_by(_next_source, _process, found, None)
+
+
+def _before_child() -> None:
+    """Workers need the source of their rank, which the C library has if that is recording."""
+    global _has_early_children
+    if _recorder is None and _native.is_recording():
+        start()
+    _has_early_children |= _recorder is None
 
 
 def _after_fork() -> None:
     """The child forgets the parent's recorder. Its first region starts one of its own."""
-    global _lock, _recorder, _next_source
+    global _lock, _recorder, _next_source, _process, _has_early_children
     _family.adopt(_family_of_children())
+    _process = _ancestry.own_id()
     _lock = threading.RLock()
+    if _recorder:
+        _recorder.forget()
+    _forget_idle_workers()
     _recorder = None
+    _has_early_children = False
     _next_source = _family.new_source()
     _place.this_thread = _place.ThreadState()
 
 
-def _at_exit() -> None:
-    # If only workers have recorded, the rank still has to be finished.
-    if _recorder is None and os.path.isdir(_family.scratch_of(_next_source)):
-        start()
-    stop()
+def _before_kill(pid: int, number: int) -> None:
+    if pid != os.getpid():
+        _workers.Workers(Scratch(_family_of_children().scratch)).dismiss(pid)
+        if _recorder and _recorder.stopped:
+            _recorder.route.finish_if_deserted()
+    elif _recorder and _signals.is_fatal(number):
+        _die(_endings.by_signal(number))
 
 
-_hooks.install(_family_of_children, _after_fork, _at_exit)
+def _die(failure: str | None) -> None:
+    _at_exit(failure, is_urgent=True)
+
+
+def _at_exit(failure: str | None, is_urgent: bool = False) -> None:
+    if not _lock.acquire(timeout=_LOCK_SECONDS if is_urgent else -1):
+        return
+    try:
+        # If only workers have recorded, the rank still has to be finished.
+        if _recorder is None and (_workers_have_recorded() or (failure and _would_have_recorded())):
+            start()
+        if _recorder:
+            _recorder.exit(failure, is_urgent)
+    finally:
+        _lock.release()
+
+
+def _workers_have_recorded() -> bool:
+    return os.path.isdir(_family.scratch_of(_next_source))
+
+
+def _would_have_recorded() -> bool:
+    """Other programs import the package only to read jobs, and their errors must not make one."""
+    found = Settings.find(os.environ)
+    parent = _family.inherited()
+    if parent and parent.includes(parent.defaults(found)):
+        return False
+    return _expects_regions or found.rank_count > 1 or _native.is_recording()
+
+
+_hooks.install(_before_child, _family_of_children, _after_fork, _before_kill)
+_endings.install(_at_exit)

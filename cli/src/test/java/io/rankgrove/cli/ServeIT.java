@@ -87,10 +87,10 @@ class ServeIT {
 
   @Test
   void aNewerDataDirectoryIsRefusedByName() throws IOException {
-    Files.writeString(data.resolve("format"), "2\n");
+    Files.writeString(data.resolve("format"), "3\n");
 
     assertThat(serve("--port", 0, "--kafka-port", 0).failedWith(1))
-        .contains(data.toString(), "format 2", "up to format 1");
+        .contains(data.toString(), "format 3", "up to format 2");
   }
 
   @Test

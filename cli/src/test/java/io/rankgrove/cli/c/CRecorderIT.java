@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.summingInt;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
-import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rankgrove.cli.Run;
@@ -52,9 +51,8 @@ class CRecorderIT extends CJobCase {
             "SLURM_STEP_ID", "0",
             "RANK", "two",
             "PMI_RANK", " 6 ",
-            "SLURM_PROCID", "0",
-            "WORLD_SIZE", "6",
-            "SLURM_NTASKS", "8",
+            "PMI_SIZE", "8",
+            "RANKGROVE_RUN", "first",
             "RANKGROVE_PARAMS", " n = 20, mesh=a=b,,oops",
             "RANKGROVE_INTERVAL", "1s",
             "RANKGROVE_SPOOL", "not/there/yet"));
@@ -64,29 +62,22 @@ class CRecorderIT extends CJobCase {
 
     Fragment last = SpoolContents.read(directory.resolve("not/there/yet")).lastFragment();
     assertThat(List.of(last.job(), last.rank(), last.rankCount(), last.parameters()))
-        .containsExactly("scenarios-4711.0", 6, 8, Map.of("n", "20", "mesh", "a=b"));
-  }
-
-  @Test
-  void leavesTheStepOutOfItsNameUnderOpenMpisLauncher() throws IOException {
-    environment.clear();
-    environment.putAll(
-        Map.of("SLURM_JOB_ID", "4711", "SLURM_STEP_ID", "0", "OMPI_COMM_WORLD_RANK", "9"));
-    play("steps");
-
-    assertThat(spool().lastFragment().job()).isEqualTo("scenarios-4711");
+        .containsExactly("scenarios-4711.0@first", 6, 8, Map.of("n", "20", "mesh", "a=b"));
   }
 
   @Test
   void prefersWhatTheProgramSets() throws IOException {
-    environment.putAll(Map.of("RANK", "2", "RANKGROVE_PARAMS", "n=20,mesh=fine"));
+    environment.putAll(
+        Map.of("RANK", "2", "RANKGROVE_RUN", "first", "RANKGROVE_PARAMS", "n=20,mesh=fine"));
     assertThat(play("settings").err()).contains("ignoring rank 5 of 3").hasLineCount(1);
 
     Fragment last = spool().lastFragment();
     assertThat(List.of(last.job(), last.rank(), last.rankCount(), last.last()))
-        .containsExactly("given_name", 1, 3, true);
+        .containsExactly("given_name@first", 1, 3, true);
     assertThat(last.parameters()).isEqualTo(Map.of("n", "30", "mesh", "fine"));
-    assertThat(last.metadata()).isEqualTo(Map.of("commit", "abc"));
+    assertThat(last.metadata())
+        .containsOnlyKeys("commit", "rankgrove.started")
+        .containsEntry("commit", "abc");
     assertThat(spool().fragments()).allMatch(fragment -> fragment.shape().size() <= 1);
   }
 
@@ -133,7 +124,7 @@ class CRecorderIT extends CJobCase {
     SpoolContents spool = spool();
 
     assertThat(spool.endings()).containsExactly(Found.END, Found.END);
-    assertThat(spool.fragments().get(0).partCount()).isGreaterThan(4);
+    assertThat(spool.fragments().get(1).partCount()).isGreaterThan(4);
     JsonNode frame = watchAndAsk("show");
     assertComplete(frame);
     assertThat(laps(frame)).hasSize(25_002);
@@ -178,8 +169,7 @@ class CRecorderIT extends CJobCase {
     assertThat(covered.get("main")).isCloseTo(seconds(frame, "main"), within(1e-9));
     assertThat(covered.get("io")).isCloseTo(seconds(frame, "main > write[0] mesh"), within(1e-9));
     assertThat(covered.get("poll"))
-        .isCloseTo(
-            seconds(frame, "main > probe") + seconds(frame, "main > test"), withinPercentage(2));
+        .isCloseTo(seconds(frame, "main > probe") + seconds(frame, "main > test"), within(1e-9));
   }
 
   private static double seconds(JsonNode frame, String path) {

@@ -1,6 +1,7 @@
 package io.rankgrove.cli.web;
 
 import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Route;
 import io.rankgrove.cli.ServeProcess;
 import io.rankgrove.cli.SharedService;
@@ -52,10 +53,36 @@ class JobsPageIT extends BrowserCase {
   }
 
   @Test
+  void runsAreListedApartAndANameFollowsTheLatestToItsFailure() {
+    String name = SharedService.newJob("rerun");
+    Fragment first = SmallRuns.run(name, Map.of(), Map.of());
+    SharedService.send(first);
+    open("#/jobs?search=" + name);
+    page.locator(".job-list tbody a").first().click();
+    expect(".job-bar h1").hasText(name);
+
+    SharedService.send(
+        first.toBuilder()
+            .job(name + "@b")
+            .last(false)
+            .metadata(Map.of("rankgrove.failure", "signal:SIGSEGV"))
+            .build());
+
+    expect(".job-bar h1").hasText(name + "@b");
+    expect(".job-bar .badge").containsText(new String[] {"rank 0: SIGSEGV", "failed"});
+    open("#/jobs?search=" + name);
+    expect(".job-list tbody tr").hasCount(2);
+    page.getByText(name, new Page.GetByTextOptions().setExact(true)).click();
+    expect(".job-bar").containsText("complete");
+  }
+
+  @Test
   void aNewServerAsksForItsTokenAndTakesADroppedProfile(@TempDir Path data) throws IOException {
-    try (ServeProcess serve = ServeProcess.start(data, "--token", TOKEN)) {
+    try (ServeProcess serve =
+        ServeProcess.start(data, "--token", TOKEN, "--read-token", "reader")) {
       expectRefusals(401);
       page.navigate(serve.url());
+      expect("dialog").containsText("The server says: the server needs its token");
       signIn("wrong");
       expect("dialog").containsText("That token is wrong");
       signIn(TOKEN);
@@ -71,6 +98,13 @@ class JobsPageIT extends BrowserCase {
 
       button("Sign out").click();
       expect("dialog").containsText("Sign in");
+      signIn("reader");
+      expect(".tree-row").containsText(new String[] {"main40", "solve30"});
+      page.navigate(serve.url() + "/#/jobs");
+      expect(".job-list").containsText("my-run");
+      expectRefusals(403);
+      drop("other.folded", "main 1\n");
+      expect("[role=alert]").containsText("can only read");
       // Before the server stops, or the console would tell of it.
       page.close();
     }

@@ -2,6 +2,7 @@ package io.rankgrove.client;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rankgrove.client.internal.launch.JobIdentity;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Fragment;
 import java.time.Duration;
@@ -14,7 +15,6 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
-import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,18 +37,15 @@ import org.jspecify.annotations.Nullable;
 public final class Recorder implements AutoCloseable {
   private final ThreadLocal<ThreadPosition> places;
   private final Flusher flusher;
-  private final Duration closeTimeout;
-  private final Thread exitHook = new Thread(this::close, "rankgrove-recorder-exit");
+  private final RankEnding ending;
   private final String job;
-  private final Runnable afterClosing;
 
-  private Recorder(Builder builder, FragmentSink sink, Runnable afterClosing) {
-    this.afterClosing = afterClosing;
+  private Recorder(Builder builder, FragmentSink sink, boolean ownsSink) {
     Fragment template = builder.template();
     ThreadTrees trees = new ThreadTrees(builder.clock, new RangeChoice(builder.ranges));
     job = template.job();
-    closeTimeout = builder.closeTimeout;
     flusher = new Flusher(trees, template, builder.clock, builder.flushInterval, sink);
+    ending = new RankEnding(flusher, template, sink, ownsSink, builder.closeTimeout);
     places = ThreadPosition.perThread(trees);
   }
 
@@ -56,7 +53,7 @@ public final class Recorder implements AutoCloseable {
     return new Builder();
   }
 
-  /** The job's name, as given or as found in the environment. */
+  /** The job as NAME@RUN, which names this run and no other wherever a job is named. */
   public String job() {
     return job;
   }
@@ -94,44 +91,42 @@ public final class Recorder implements AutoCloseable {
   /**
    * Sends the rest and marks the rank as finished, waiting no longer than the close timeout.
    * Regions that are open count up to now, without a lap. A sink that was given stays open. Runs at
-   * JVM exit if it has not run before.
+   * JVM exit if it has not run before. An uncaught exception or an exit code within a minute still
+   * fails the rank.
    */
   @Override
   public void close() {
-    flusher.finish(closeTimeout);
-    afterClosing.run();
-    changeExitHook(Runtime.getRuntime()::removeShutdownHook);
+    ending.close();
+  }
+
+  /** {@link System#exit}, whose status recorders cannot otherwise learn before Java 21. */
+  public static void exit(int status) {
+    JvmEnding.noteExit(status);
+    System.exit(status);
   }
 
   private void start() {
     places.get().tree();
     flusher.start();
-    changeExitHook(Runtime.getRuntime()::addShutdownHook);
-  }
-
-  private void changeExitHook(Consumer<Thread> change) {
-    try {
-      change.accept(exitHook);
-    } catch (IllegalStateException exiting) {
-      // The JVM is already running its hooks.
-    }
+    ending.watch();
   }
 
   /** Settings of a recorder. Those that are not given come from the environment. */
   public static final class Builder {
-    private final Launch launch = Launch.ofThisProcess();
-    private final Map<String, String> parameters = launch.parameters();
-    private final List<String> ranges = new ArrayList<>(launch.ranges());
+    private final RecorderVariables variables = new RecorderVariables(System.getenv());
+    private final Map<String, String> parameters = variables.parameters();
+    private final List<String> ranges = new ArrayList<>(variables.ranges());
     private final Map<String, String> metadata = new HashMap<>();
     private @Nullable String job;
     private @Nullable Integer rank;
     private @Nullable Integer rankCount;
-    private Duration flushInterval = launch.flushInterval();
+    private Duration flushInterval = variables.flushInterval();
     private Duration closeTimeout = Duration.ofSeconds(10);
     private LongSupplier clock = System::nanoTime;
 
     private Builder() {}
 
+    /** The NAME, to which the run is added. A name that has an {@code @} is taken as it is. */
     public Builder job(String job) {
       this.job = job;
       return this;
@@ -142,7 +137,7 @@ public final class Recorder implements AutoCloseable {
       return this;
     }
 
-    /** The job's number of ranks, from which missing ones are known; 0 if unknown. */
+    /** The job's number of ranks, without which it is never complete; 0 if unknown. */
     public Builder rankCount(int rankCount) {
       this.rankCount = rankCount;
       return this;
@@ -194,7 +189,7 @@ public final class Recorder implements AutoCloseable {
      * @throws BadInputException if the job's name, the rank or the rank count is impossible
      */
     public Recorder start(FragmentSink sink) {
-      return start(requireNonNull(sink), () -> {});
+      return start(requireNonNull(sink), false);
     }
 
     /**
@@ -204,26 +199,35 @@ public final class Recorder implements AutoCloseable {
      * @throws BadInputException as the other method does
      */
     public Recorder start() {
-      FragmentSink own = launch.sink();
-      return start(own, own::close);
+      return start(variables.sink(), true);
     }
 
-    private Recorder start(FragmentSink sink, Runnable afterClosing) {
-      Recorder recorder = new Recorder(this, sink, afterClosing);
+    private Recorder start(FragmentSink sink, boolean ownsSink) {
+      Recorder recorder = new Recorder(this, sink, ownsSink);
       recorder.start();
       return recorder;
     }
 
     private Fragment template() {
-      int ownRank = rank != null ? rank : launch.rank();
-      long nowNs = ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now());
-      return Fragment.builder(job != null ? job : launch.job(), UUID.randomUUID().toString(), 0)
+      JobIdentity found = JobIdentity.ofThisProcess();
+      int ownRank = rank != null ? rank : found.rank();
+      int foundCount = rank != null ? found.rankCountFor(rank) : found.rankCount();
+      int count = rankCount != null ? rankCount : foundCount;
+      String ownJob = found.claimJob(job != null ? job : found.name(), ownRank, count);
+      Instant now = Instant.now();
+      long nowNs = ChronoUnit.NANOS.between(Instant.EPOCH, now);
+      Map<String, String> allMetadata = new HashMap<>(metadata);
+      allMetadata.put("rankgrove.started", Long.toString(now.toEpochMilli()));
+      if (count == 0) {
+        allMetadata.put(Fragment.UNKNOWN_RANK_COUNT, "true");
+      }
+      return Fragment.builder(ownJob, UUID.randomUUID().toString(), 0)
           .rank(ownRank)
-          .rankCount(rankCount != null ? rankCount : launch.rankCount(ownRank))
-          .host(Launch.host())
+          .rankCount(count)
+          .host(JobIdentity.host())
           .span(nowNs, nowNs)
           .parameters(parameters)
-          .metadata(metadata)
+          .metadata(allMetadata)
           .build();
     }
 

@@ -5,11 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import io.rankgrove.client.DistrustedServerException;
+import io.rankgrove.client.ServerTarget;
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.JobNames;
 import io.rankgrove.model.internal.base.OperationFailedException;
 import io.rankgrove.views.api.Answer;
 import io.rankgrove.views.api.AnswerHeaders;
+import io.rankgrove.views.source.SourceNames;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -39,24 +41,27 @@ public final class ApiClient {
   private static final int TOO_MANY_REQUESTS = 429;
   private static final Duration RETRY_PAUSE = Duration.ofMillis(250);
 
+  private final ServerTarget destination;
   private final String server;
   private final @Nullable String token;
   private final @Nullable SSLSocketFactory sockets;
 
   /** Takes an address such as {@code http://127.0.0.1:7480}. */
   public ApiClient(String server) {
-    this(server, null, null);
+    this(ServerTarget.of(server), null, null);
   }
 
-  public ApiClient(String server, @Nullable String token, @Nullable SSLSocketFactory sockets) {
-    this.server = server;
+  public ApiClient(
+      ServerTarget destination, @Nullable String token, @Nullable SSLSocketFactory sockets) {
+    this.destination = destination;
+    server = destination.url();
     this.token = token;
     this.sockets = sockets;
   }
 
   /** The path of a job, to which a route's own part such as {@code /frame} can be added. */
   public static String jobPath(String job) {
-    return "/api/v1/jobs/" + encode(JobNames.check(job));
+    return "/api/v1/jobs/" + encode(SourceNames.checked(job));
   }
 
   /** A path with query parameters, in the order given. */
@@ -124,8 +129,9 @@ public final class ApiClient {
     if (sockets != null && connection instanceof HttpsURLConnection secure) {
       secure.setSSLSocketFactory(sockets);
     }
-    if (token != null) {
-      connection.setRequestProperty("Authorization", "Bearer " + token);
+    String shown = destination.token(token);
+    if (shown != null) {
+      connection.setRequestProperty("Authorization", "Bearer " + shown);
     }
     connection.setRequestMethod(method);
     connection.setRequestProperty("Accept", "*/*");
@@ -141,7 +147,9 @@ public final class ApiClient {
       }
     }
     try {
-      connection.connect();
+      destination.connect(connection);
+    } catch (DistrustedServerException e) {
+      throw new OperationFailedException(String.valueOf(e.getMessage()), e);
     } catch (SSLException e) {
       throw new OperationFailedException(
           "cannot set up HTTPS with %s (%s); check that it serves HTTPS under this name, and give its certificate with --tls-ca"

@@ -1,5 +1,6 @@
 package io.rankgrove.model.internal.merge;
 
+import io.rankgrove.model.Fragment;
 import io.rankgrove.model.JobState;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.RankStatus;
@@ -30,6 +31,10 @@ public record JobProgress(
   public static final JobProgress NONE =
       new JobProgress(PartitionCounters.EMPTY, 0, List.of(), Map.of(), Map.of());
 
+  private static final String COUNT_IS_UNKNOWN =
+      "every rank that was heard from has finished, but none knew the rank count, so others may be"
+          + " missing; set WORLD_SIZE for the job, or give the count in the program";
+
   public static JobProgress of(PartitionCounters tally, Collection<SenderLedger> ledgers) {
     Map<Integer, List<SenderLedger>> byRank = new TreeMap<>();
     Map<String, String> parameters = Map.of();
@@ -48,9 +53,7 @@ public record JobProgress(
   /** Adds the progress of other partitions, which hold other ranks. */
   public JobProgress plus(JobProgress other) {
     return new JobProgress(
-        new PartitionCounters(
-            tally.counters().plus(other.tally.counters()),
-            Math.max(tally.updatedMs(), other.tally.updatedMs())),
+        tally.plus(other.tally),
         Math.max(declaredRanks, other.declaredRanks),
         Stream.concat(ranks.stream(), other.ranks.stream())
             .sorted(Comparator.comparingInt(RankStatus::rank))
@@ -60,6 +63,11 @@ public record JobProgress(
   }
 
   public JobStatus status(String job, long nowMs, Duration stallAfter) {
+    return status(job, nowMs, 0, stallAfter);
+  }
+
+  /** The time for which the merger is behind does not count as silence. */
+  public JobStatus status(String job, long nowMs, long mergerBehindMs, Duration stallAfter) {
     BitSet heard = new BitSet();
     ranks.forEach(rank -> heard.set(rank.rank()));
     List<Integer> missing =
@@ -68,11 +76,24 @@ public record JobProgress(
     long updatedMs =
         ranks.stream().mapToLong(RankStatus::updatedMs).max().orElse(tally.updatedMs());
     long ageMs = Math.max(0, nowMs - updatedMs);
-    JobState state = ageMs >= stallAfter.toMillis() ? JobState.STALLED : JobState.RUNNING;
-    if (!ranks.isEmpty() && missing.isEmpty() && ranks.stream().allMatch(RankStatus::finished)) {
+    boolean silent = ageMs - mergerBehindMs >= stallAfter.toMillis();
+    JobState unfinished = silent ? JobState.STALLED : JobState.RUNNING;
+    JobState state = unfinished;
+    if (ranks.stream().anyMatch(rank -> rank.failure().isPresent())) {
+      state = JobState.FAILED;
+    } else if (!ranks.isEmpty()
+        && missing.isEmpty()
+        && ranks.stream().allMatch(RankStatus::finished)) {
       state = JobState.COMPLETE;
     }
     int rankCount = Math.max(declaredRanks, heard.length());
+    Map<String, String> shown = metadata;
+    if (state == JobState.COMPLETE
+        && declaredRanks < rankCount
+        && metadata.containsKey(Fragment.UNKNOWN_RANK_COUNT)) {
+      state = unfinished;
+      shown = TextMaps.unite(metadata, Map.of(Fragment.WARNING, COUNT_IS_UNKNOWN));
+    }
     return new JobStatus(
         job,
         state,
@@ -80,9 +101,11 @@ public record JobProgress(
         ranks,
         missing,
         tally.counters(),
+        tally.startedMs(),
         updatedMs,
         ageMs,
+        mergerBehindMs,
         parameters,
-        metadata);
+        ReservedMetadata.without(shown));
   }
 }

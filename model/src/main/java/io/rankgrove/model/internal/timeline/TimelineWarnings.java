@@ -58,6 +58,7 @@ final class TimelineWarnings {
 
   List<Message> all() {
     List<Message> warnings = new ArrayList<>();
+    snapshot.status().stateWarnings().forEach(text -> warnings.add(Message.text(text)));
     if (!coarse.isEmpty()) {
       long untilNs = coarse.stream().mapToLong(this::coarseUntilNs).max().orElseThrow();
       warnings.add(

@@ -12,6 +12,7 @@ import io.rankgrove.model.internal.heap.HeapStorage;
 import io.rankgrove.testing.Fragments;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class JobProgressTest {
@@ -32,6 +33,38 @@ class JobProgressTest {
 
     send(work().rank(1).sequence(1).last(true), 0);
     assertThat(at(1_000_000).state()).isEqualTo(JobState.COMPLETE);
+  }
+
+  @Test
+  void isNotCompleteWhileRecordersDoNotKnowTheRankCount() {
+    Map<String, String> unknown = Map.of(Fragment.UNKNOWN_RANK_COUNT, "true");
+    send(work().metadata(unknown), 0);
+    send(work().sequence(1).last(true), 0);
+    send(work().rank(1).metadata(unknown).last(true), 0);
+
+    assertThat(at(0).state()).isEqualTo(JobState.RUNNING);
+    assertThat(at(60_000).state()).isEqualTo(JobState.STALLED);
+    assertThat(at(0).warnings()).singleElement().asString().contains("none knew the rank count");
+
+    send(work().rank(2).rankCount(3).last(true), 0);
+    assertThat(at(0).state()).isEqualTo(JobState.COMPLETE);
+    assertThat(at(0).warnings()).isEmpty();
+  }
+
+  @Test
+  void doesNotTrustACountThatHasNoRoomForARankWithoutOne() {
+    send(work().rankCount(1).last(true), 0);
+    send(work().rank(1).metadata(Map.of(Fragment.UNKNOWN_RANK_COUNT, "true")).last(true), 0);
+
+    assertThat(at(0).state()).isEqualTo(JobState.RUNNING);
+  }
+
+  @Test
+  void completesWithTheRanksHeardFromIfSendersJustLeaveTheCountOut() {
+    send(work().last(true), 0);
+    send(work().rank(1).last(true), 0);
+
+    assertThat(at(0).state()).isEqualTo(JobState.COMPLETE);
   }
 
   @Test
@@ -63,7 +96,8 @@ class JobProgressTest {
     send(work().source("restarted").host("b").last(true), 5);
 
     assertThat(at(5).state()).isEqualTo(JobState.COMPLETE);
-    assertThat(at(5).ranks()).containsExactly(new RankStatus(0, "b", 1, 2, true, 5));
+    assertThat(at(5).ranks())
+        .containsExactly(new RankStatus(0, "b", 1, 2, true, 5, Optional.empty()));
     assertThat(at(5).warnings()).singleElement().asString().contains("several lives", "rank 0");
   }
 

@@ -5,17 +5,22 @@ import { learnUnits } from "./format.js";
 /** @typedef {string | number | boolean | null | undefined} Value null, false and "" are left out */
 /** @typedef {Record<string, Value | Value[]> | [string, Value][]} Query pairs keep the order of steps */
 
+/** @typedef {{rank: number, kind: string, detail: string}} Failure */
+
 /**
  * @typedef {object} Job
  * @property {string} job
- * @property {"running" | "complete" | "stalled"} state
+ * @property {"running" | "complete" | "failed" | "stalled"} state
  * @property {number} rankCount
  * @property {number} ranksSeen
  * @property {number} threadCount
  * @property {number} hostCount
  * @property {number[]} missingRanks
  * @property {number[]} ranksWithSeveralLives
+ * @property {number} startedMs
  * @property {number} updatedMs
+ * @property {number} mergerBehindMs
+ * @property {Failure | null} failure
  * @property {number} ageMs
  * @property {{received: number, applied: number, repeated: number, rejected: number}} counters
  * @property {Record<string, string>} parameters
@@ -50,7 +55,7 @@ export const session = {
   /** @param {string} token */
   signIn: (token) => sessionStorage.setItem(TOKEN_KEY, token),
   signOut: () => sessionStorage.removeItem(TOKEN_KEY),
-  /** @type {(wasWrong: boolean) => Promise<void>} Set by the shell; resolves once there is a new token. */
+  /** @type {(wasWrong: boolean, reason: string) => Promise<void>} Set by the shell; resolves once there is a new token. */
   askForToken: () => Promise.reject(new ApiError(401, "the server needs its token")),
 };
 
@@ -60,6 +65,16 @@ export const session = {
  */
 export function jobPath(job, route) {
   return `jobs/${encodeURIComponent(job)}${route ? `/${route}` : ""}`;
+}
+
+/**
+ * What names this job and no other. A bare name stands for its latest run, if it has any.
+ *
+ * @param {string} job
+ * @param {string[]} all
+ */
+export function exactly(job, all) {
+  return all.some((other) => other.startsWith(`${job}@`)) && !job.includes("@") ? `${job}@` : job;
 }
 
 /**
@@ -106,11 +121,15 @@ export async function request(path, query = {}, init = {}) {
     const problem = await reply.json().catch(() => ({}));
     const retryAfterMs = Number(reply.headers.get("Retry-After")) * 1000;
     if (reply.status === 401) {
-      if (token === session.token()) await session.askForToken(token !== null);
+      if (token === session.token()) await session.askForToken(token !== null, problem.detail ?? "");
     } else if (retryAfterMs > 0 && Date.now() + retryAfterMs < giveUpMs) {
       await pause(retryAfterMs);
     } else {
-      throw new ApiError(reply.status, problem.detail ?? `the server answered with status ${reply.status}`, problem.option);
+      throw new ApiError(
+        reply.status,
+        problem.detail ?? `the server answered with status ${reply.status}`,
+        problem.option,
+      );
     }
   }
 }
