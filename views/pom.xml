@@ -47,11 +47,6 @@
             <goals>
               <goal>test-jar</goal>
             </goals>
-            <configuration>
-              <includes>
-                <include>io/rankgrove/testing/**</include>
-              </includes>
-            </configuration>
           </execution>
         </executions>
       </plugin>
