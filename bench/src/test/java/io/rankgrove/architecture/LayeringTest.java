@@ -46,7 +46,7 @@ class LayeringTest {
       model.time model.internal.tree
       model.frame model.internal.split
       model.query model.internal.merge
-      model.internal.history
+      model.internal.history model.internal.files
       model.internal.read
       model.internal.heap model.internal.assemble model.internal.summary
       model.ranks model.diff model.scaling model.internal.timeline

@@ -14,11 +14,14 @@ import io.rankgrove.cli.internal.remote.JobsClient;
 import io.rankgrove.intake.Intake;
 import io.rankgrove.intake.IntakeReport;
 import io.rankgrove.intake.ParallelSender;
+import io.rankgrove.intake.ProfileStager;
+import io.rankgrove.intake.ReadingTime;
 import io.rankgrove.intake.Staging;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
 import io.rankgrove.model.internal.base.IntegerSet;
 import io.rankgrove.readers.Profiles;
+import io.rankgrove.readers.internal.runs.FileNames;
 import io.rankgrove.readers.internal.runs.ProfileRun;
 import io.rankgrove.server.json.JobSummary;
 import java.io.IOException;
@@ -40,7 +43,7 @@ import picocli.CommandLine.Parameters;
     sortOptions = false,
     customSynopsis = "rankgrove ingest --job NAME [OPTIONS] PATH...",
     footerHeading =
-        "%nAn unchanged file changes nothing; a rewritten one replaces its earlier version.%nSeveral runs, as in a Spot directory, each become a job named NAME.RUN.%n%nExamples:%n",
+        "%nA file counts once, under any name; a rewritten one replaces its earlier version.%nSeveral runs, as in a Spot directory, each become a job named NAME.RUN.%n%nExamples:%n",
     footer = {
       "  rankgrove ingest --job run1 timemory-output/",
       "  rankgrove ingest --job run1 --replace --param size=128 wall.json",
@@ -77,13 +80,16 @@ final class IngestCommand implements Subcommand {
     try (IntakeConnection intake = new IntakeConnection(destination);
         Staging staging = Staging.create();
         ProgressLine progress = new ProgressLine(terminal)) {
+      ProfileStager stager = new ProfileStager(staging, ReadingTime.next());
+      FileNames names = new FileNames();
       Map<String, Profiles> jobs = findJobs(progress, terminal);
       progress.startPass("reading");
       Map<String, List<Staging.Entry>> entries = new LinkedHashMap<>();
       jobs.forEach(
           (name, found) ->
               entries.put(
-                  name, found.files().stream().map(file -> staging.add(file, name)).toList()));
+                  name,
+                  found.files().stream().map(file -> stager.addFile(file, name, names)).toList()));
       Iterator<ParallelSender.Result> results = send(entries, staging, intake.connect(), progress);
       List<IngestSummary> accounts = new ArrayList<>();
       entries.forEach(
@@ -115,7 +121,7 @@ final class IngestCommand implements Subcommand {
     Map<String, Profiles> jobs = new LinkedHashMap<>();
     for (ProfileRun found : runs) {
       String name = runs.size() == 1 ? job : JobNames.from(job + "." + found.name());
-      Profiles files = found.profiles();
+      Profiles files = found.checkOptions().profiles();
       if (jobs.put(name, files) != null) {
         throw new BadInputException(
             "two runs would both become the job '"

@@ -8,6 +8,7 @@ import io.rankgrove.cli.internal.ingest.IntakeConnection;
 import io.rankgrove.cli.internal.options.KafkaOptions;
 import io.rankgrove.cli.internal.options.ProfileOptions;
 import io.rankgrove.cli.internal.options.RunOptions;
+import io.rankgrove.cli.internal.options.TypedOptions;
 import io.rankgrove.intake.watch.Watch;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
@@ -19,8 +20,10 @@ import java.time.InstantSource;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
     name = "watch",
@@ -53,6 +56,8 @@ final class WatchCommand implements Subcommand {
       description = "The time from one look at the directory to the next (default: 1s).")
   Duration interval = Duration.ofSeconds(1);
 
+  @Spec CommandSpec command;
+
   @Mixin RunOptions run;
 
   @Mixin ProfileOptions profiles;
@@ -69,6 +74,9 @@ final class WatchCommand implements Subcommand {
   public int run(Terminal terminal) throws IOException, InterruptedException {
     if (Files.isRegularFile(directory)) {
       throw new BadInputException(directory + " is a file; give watch the directory that it is in");
+    }
+    if (once && TypedOptions.anyOf(command, "--interval")) {
+      throw new BadInputException("--once makes a single pass; leave --interval out");
     }
     if (interval.isZero()) {
       throw new BadInputException("--interval must be more than 0, such as 200ms");

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,7 +33,15 @@ class ProfilesRouteIT {
   @Test
   void knowsAnUploadByItsKeyRatherThanItsContent() throws Exception {
     assertThat(Post.to(route, profile(2), "Idempotency-Key", "a").applied()).isEqualTo(1);
-    assertThat(Post.to(route, profile(7), "Idempotency-Key", "a").applied()).isZero();
+    assertThat(Post.to(route, Post.gzip(profile(2)), "Idempotency-Key", "a").applied()).isZero();
+    for (String target : List.of(route, route.replace("?wait", ""), route + "&source=s")) {
+      assertThat(Post.to(target, profile(7), "Idempotency-Key", "a").refusedWith(422))
+          .contains("nothing was stored");
+    }
+    Post.to(route + "&param=n=1", profile(2), "Idempotency-Key", "a").refusedWith(422);
+    Post.to(route, new byte[0], "Idempotency-Key", "b").refusedWith(400);
+    assertThat(SharedService.get().merger().status(job).orElseThrow().counters().received())
+        .isEqualTo(2);
     assertThat(Post.to(route, profile(2), "Idempotency-Key", "b").applied()).isEqualTo(1);
 
     assertThat(Totals.byRank(job, "time")).isEqualTo(Map.of(0, 4.0));
@@ -41,7 +50,7 @@ class ProfilesRouteIT {
   @Test
   void replacesTheEarlierUploadOfASourceOnItsRankOnly() throws Exception {
     Post.to(route + "&source=dump&rank=0", profile(1), "Idempotency-Key", "a").applied();
-    Post.to(route + "&source=dump&rank=0", profile(2), "Idempotency-Key", "a").applied();
+    Post.to(route + "&source=dump&rank=0", profile(2), "Idempotency-Key", "b").applied();
     Post.to(route + "&source=dump&rank=1&sequence=5", profile(5)).applied();
     assertThat(Post.to(route + "&source=dump&rank=1&sequence=4", profile(4)).applied()).isZero();
 
@@ -84,6 +93,13 @@ class ProfilesRouteIT {
         .contains("multipart");
     assertThat(Post.to(route + "&rnak=1", wall).refusedWith(400)).contains("'rnak'");
     assertThat(Post.to(route + "&rank=-1", wall).refusedWith(400)).contains("'rank' needs");
+    assertThat(Post.to(route + "&format=tau&from=cube", wall).refusedWith(400))
+        .contains("give one");
+    assertThat(Post.to(route + "&component=wall", profile(1)).refusedWith(400))
+        .contains("timemory");
+    assertThat(Post.to(route.replace("wait", "timeout=5"), wall).refusedWith(400)).contains("wait");
+    assertThat(Post.form(route + "&file=b.json", Map.of("a.json", wall)).refusedWith(400))
+        .contains("leave file out");
     assertThat(Post.to(route + "&format=nope", wall).refusedWith(400)).contains("timemory");
 
     assertThat(Post.to(route, profile(1)).applied()).isEqualTo(1);

@@ -3,6 +3,8 @@ package io.rankgrove.model;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.assemble.FrameAssembler;
+import io.rankgrove.model.internal.files.FileMerger;
+import io.rankgrove.model.internal.files.FileNotice;
 import io.rankgrove.model.internal.heap.HeapRanges;
 import io.rankgrove.model.internal.heap.HeapStorage;
 import io.rankgrove.model.internal.merge.JobMerger;
@@ -23,7 +25,9 @@ public final class InMemoryJob {
   private final Limits limits;
   private final HeapStorage storage = new HeapStorage();
   private final HeapRanges ranges = new HeapRanges();
+
   private final JobMerger merger;
+  private final FileMerger fileMerger;
   private final RangeMerger rangeMerger;
 
   public InMemoryJob(String name, Limits limits) {
@@ -31,6 +35,7 @@ public final class InMemoryJob {
     this.limits = limits;
     merger = new JobMerger(storage, limits);
     rangeMerger = new RangeMerger(storage, ranges, limits);
+    fileMerger = new FileMerger(storage.files(), storage, merger, rangeMerger);
   }
 
   /**
@@ -51,8 +56,13 @@ public final class InMemoryJob {
   /** Removes what a source sent in cumulative records below this sequence, on every rank. */
   @Internal
   public void revise(String source, long sequence) {
-    merger.revise(source, sequence);
-    rangeMerger.revise(source, sequence);
+    fileMerger.revise(source, sequence);
+  }
+
+  /** Takes the notice that follows the records of a file. */
+  @Internal
+  public void add(FileNotice.Version version) {
+    fileMerger.add(version, rank -> true);
   }
 
   /** The job's state. No time passes in memory, so it is never stalled. */
@@ -80,7 +90,8 @@ public final class InMemoryJob {
 
       @Override
       public RangeSnapshot ranges(Scope scope) {
-        return new RangeSnapshot(status(), false, List.of(ranges.part(storage.progress(), scope)));
+        return new RangeSnapshot(
+            status(), false, List.of(ranges.part(storage.progress(), scope, storage.counted())));
       }
     };
   }

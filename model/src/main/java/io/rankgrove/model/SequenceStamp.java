@@ -19,6 +19,11 @@ public record SequenceStamp(
           "part %d of %d is impossible; parts count from 0, and there are at most %,d",
           part, partCount, MAX_PARTS);
     }
+    if (sender.isFile() && !cumulative) {
+      throw RejectReason.BAD_FIELD.because(
+          "sources that start with '%s' are reserved for profile files; choose another",
+          Sender.FILE_PREFIX);
+    }
     if (sender.source().isEmpty() || sender.source().length() > MAX_SOURCE_LENGTH) {
       throw RejectReason.BAD_FIELD.because(
           "a record needs a source, of at most %,d characters", MAX_SOURCE_LENGTH);

@@ -10,6 +10,7 @@ public record IntakeReport(
     int rejected,
     int pending,
     boolean removedEarlier,
+    boolean outdated,
     List<Rejected> rejections) {
   public static final IntakeReport EMPTY = unanswered(0);
 
@@ -17,7 +18,7 @@ public record IntakeReport(
   public record Rejected(String job, int rank, String reason, String message) {}
 
   public static IntakeReport unanswered(int records) {
-    return new IntakeReport(0, 0, 0, records, false, List.of());
+    return new IntakeReport(0, 0, 0, records, false, false, List.of());
   }
 
   public IntakeReport plus(IntakeReport other) {
@@ -27,6 +28,7 @@ public record IntakeReport(
         rejected + other.rejected,
         pending + other.pending,
         removedEarlier || other.removedEarlier,
+        outdated || other.outdated,
         Stream.concat(rejections.stream(), other.rejections.stream()).toList());
   }
 }

@@ -67,6 +67,7 @@ public final class KafkaIntake implements Intake, AutoCloseable {
         merged.rejected(),
         merged.pending(),
         merged.removedEarlier(),
+        merged.outdated(),
         merged.rejections().stream()
             .map(r -> new IntakeReport.Rejected(r.job(), r.rank(), r.reason(), r.message()))
             .toList());

@@ -1,8 +1,9 @@
 package io.rankgrove.intake;
 
-import io.rankgrove.readers.internal.runs.ProfileFile;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.rankgrove.schemas.internal.EncodedPart;
-import io.rankgrove.schemas.internal.InputRecords;
+import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,7 +18,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 
 /**
  * Profiles as encoded records in a temporary file, so that all are known to be sound before any is
@@ -32,13 +32,14 @@ public final class Staging implements AutoCloseable {
   public record Batch(long start, int length) {}
 
   /**
-   * One version of one source.
+   * The records of a file or an upload.
    *
-   * @param revision the record that voids its earlier versions
+   * @param notices the records that make them count, in place of any earlier version
    */
-  public record Entry(String name, List<Batch> batches, byte[] revision) {}
+  public record Entry(String name, List<Batch> batches, List<byte[]> notices) {}
 
-  private record Staged(Batch place, EncodedPart.Slot slot) {}
+  /** One record, and where it lies. */
+  record Staged(Batch place, EncodedPart.Slot slot) {}
 
   private Staging(FileChannel file) {
     this.file = file;
@@ -54,57 +55,7 @@ public final class Staging implements AutoCloseable {
             StandardOpenOption.DELETE_ON_CLOSE));
   }
 
-  public Entry add(ProfileFile profile, String job) {
-    return add(profile, job, profile.sequence());
-  }
-
-  /** Adds a profile under another sequence than its own. */
-  public Entry add(ProfileFile profile, String job, long sequence) {
-    List<Batch> batches = new ArrayList<>();
-    String source = profile.source();
-    encode(profile, job, source, sequence, part -> append(part.bytes(), batches));
-    String name = profile.path().toString();
-    return new Entry(
-        name.equals("-") ? "standard input" : name,
-        batches,
-        InputRecords.revision(job, source, sequence));
-  }
-
-  /**
-   * Adds profiles as one source, which its next version replaces whatever files that has. A source
-   * has one fragment for a thread, so what several files have of a thread become parts of it.
-   */
-  public Entry addAsOne(List<ProfileFile> profiles, String job, UploadVersion version)
-      throws IOException {
-    String source = version.source();
-    long sequence = version.sequence();
-    List<Batch> separate = new ArrayList<>();
-    List<Staged> staged = new ArrayList<>();
-    Map<EncodedPart.Group, Integer> partCounts = new HashMap<>();
-    for (ProfileFile profile : profiles) {
-      encode(
-          profile,
-          job,
-          source,
-          sequence,
-          part -> {
-            partCounts.merge(part.slot().group(), 1, Integer::sum);
-            staged.add(new Staged(append(part.bytes(), separate), part.slot()));
-          });
-    }
-    List<Batch> joined = new ArrayList<>();
-    Map<EncodedPart.Group, Integer> numbered = new HashMap<>();
-    for (Staged record : staged) {
-      EncodedPart.Group group = record.slot().group();
-      int part = numbered.merge(group, 1, Integer::sum) - 1;
-      append(
-          record.slot().renumber(read(record.place()), part, partCounts.getOrDefault(group, 1)),
-          joined);
-    }
-    return new Entry(source, joined, InputRecords.revision(job, source, sequence));
-  }
-
-  /** Sends an entry, and then voids its earlier versions. */
+  /** Sends an entry, and then its notices. */
   public IntakeReport send(Entry entry, Intake intake, Duration patience)
       throws IOException, InterruptedException {
     IntakeReport report = IntakeReport.EMPTY;
@@ -115,7 +66,12 @@ public final class Staging implements AutoCloseable {
       left = report.pending() > 0 ? Duration.ZERO : patience;
     }
     // A version that was refused must not take away the one before it.
-    return report.rejected() > 0 ? report : report.plus(intake.deliver(entry.revision(), left));
+    if (report.rejected() > 0) {
+      return report;
+    }
+    ByteArrayOutputStream notices = new ByteArrayOutputStream();
+    entry.notices().forEach(notices::writeBytes);
+    return report.plus(intake.deliver(notices.toByteArray(), left));
   }
 
   public byte[] read(Batch batch) throws IOException {
@@ -133,34 +89,70 @@ public final class Staging implements AutoCloseable {
     file.close();
   }
 
-  private static void encode(
-      ProfileFile profile, String job, String source, long sequence, Consumer<EncodedPart> parts) {
-    profile.read(
-        job,
-        source,
-        sequence,
-        fragment -> InputRecords.partsOf(fragment).forEach(parts),
-        ranges -> InputRecords.partsOf(ranges).forEach(parts));
+  Entry entry(String name, List<Staged> records, List<byte[]> notices) {
+    List<Batch> batches = new ArrayList<>();
+    for (Staged record : records) {
+      Batch next = record.place();
+      Batch open = batches.isEmpty() ? null : batches.get(batches.size() - 1);
+      if (open != null
+          && open.start() + open.length() == next.start()
+          && open.length() + next.length() <= BATCH_BYTES) {
+        batches.set(batches.size() - 1, new Batch(open.start(), open.length() + next.length()));
+      } else {
+        batches.add(next);
+      }
+    }
+    return new Entry(name, batches, notices);
   }
 
-  /** Returns where the record lies. */
-  private Batch append(byte[] record, List<Batch> batches) {
+  Staged append(EncodedPart part) {
     try {
-      Batch place = new Batch(file.position(), record.length);
-      Batch open = new Batch(place.start(), 0);
-      if (!batches.isEmpty()
-          && batches.get(batches.size() - 1).length() + record.length <= BATCH_BYTES) {
-        open = batches.remove(batches.size() - 1);
-      }
-      batches.add(new Batch(open.start(), open.length() + record.length));
-      Channels.newOutputStream(file).write(record);
-      return place;
+      Batch place = new Batch(file.position(), part.bytes().length);
+      Channels.newOutputStream(file).write(part.bytes());
+      return new Staged(place, part.slot());
     } catch (IOException e) {
-      throw new UncheckedIOException(
-          new IOException(
-              "cannot write a temporary file in %s (%s); choose another place with JAVA_OPTS=-Djava.io.tmpdir=DIR"
-                  .formatted(System.getProperty("java.io.tmpdir"), e.getMessage()),
-              e));
+      throw cannotWrite(e);
     }
+  }
+
+  /** Stages the records again, with those of each thread numbered as the parts of one. */
+  List<Staged> asParts(List<Staged> records) {
+    Map<EncodedPart.Group, Integer> partCounts = new HashMap<>();
+    records.forEach(record -> partCounts.merge(record.slot().group(), 1, Integer::sum));
+    Map<EncodedPart.Group, Integer> numbered = new HashMap<>();
+    List<Staged> parts = new ArrayList<>();
+    try {
+      for (Staged record : records) {
+        EncodedPart.Group group = record.slot().group();
+        int part = numbered.merge(group, 1, Integer::sum) - 1;
+        byte[] bytes =
+            record.slot().renumber(read(record.place()), part, partCounts.getOrDefault(group, 1));
+        parts.add(append(new EncodedPart(bytes, record.slot())));
+      }
+    } catch (IOException e) {
+      throw cannotWrite(e);
+    }
+    return parts;
+  }
+
+  /** Overwrites the start of a record's source, which precedes its slot. Both texts are ASCII. */
+  void replaceSource(Staged record, String written, String sameLength) {
+    try {
+      byte[] head = read(new Batch(record.place().start(), record.slot().start()));
+      long at = record.place().start() + new String(head, ISO_8859_1).lastIndexOf(written);
+      for (ByteBuffer rest = ISO_8859_1.encode(sameLength); rest.hasRemaining(); ) {
+        file.write(rest, at + rest.position());
+      }
+    } catch (IOException e) {
+      throw cannotWrite(e);
+    }
+  }
+
+  private static UncheckedIOException cannotWrite(IOException cause) {
+    return new UncheckedIOException(
+        new IOException(
+            "cannot write a temporary file in %s (%s); choose another place with JAVA_OPTS=-Djava.io.tmpdir=DIR"
+                .formatted(System.getProperty("java.io.tmpdir"), cause.getMessage()),
+            cause));
   }
 }

@@ -22,6 +22,8 @@ import java.util.function.UnaryOperator;
 
 /** Uploaded files of one run. Readers take paths, so they lie on disk until this is closed. */
 public final class UploadDirectory implements AutoCloseable {
+  static final String UNNAMED = "profile";
+
   private static final int MAX_NAME_LENGTH = 200;
 
   private final Path directory;
@@ -110,6 +112,9 @@ public final class UploadDirectory implements AutoCloseable {
             "it is empty or no profile; send the others without it");
       }
     }
+    if (!options.components().isEmpty()) {
+      ProfileRun.find(List.of(source()), options, note -> {}).forEach(ProfileRun::checkOptions);
+    }
     return Profiles.open(List.of(source()), options);
   }
 
@@ -130,8 +135,6 @@ public final class UploadDirectory implements AutoCloseable {
   /** Keeps what it can of a name, by which readers tell ranks and parameters and group files. */
   private static String safe(String sent) {
     String name = sent.replaceAll("^\\.+|[^\\w.,+-]", "_");
-    return name.isEmpty()
-        ? "profile"
-        : name.substring(Math.max(0, name.length() - MAX_NAME_LENGTH));
+    return name.isEmpty() ? UNNAMED : name.substring(Math.max(0, name.length() - MAX_NAME_LENGTH));
   }
 }

@@ -40,7 +40,7 @@ public final class Profiles {
    */
   public static Profiles open(List<Path> paths, ReadOptions options) {
     List<String> notes = new ArrayList<>();
-    List<ProfileRun> runs = ProfileRun.find(paths, options, notes::add);
+    List<ProfileRun> runs = ProfileRun.findDistinct(paths, options, notes::add);
     if (runs.size() > 1) {
       throw RunChoice.ambiguous(
           paths,
@@ -56,9 +56,7 @@ public final class Profiles {
   public static Profiles of(RunPlan run, List<String> earlierNotes, ReadOptions options) {
     List<String> notes = new ArrayList<>(earlierNotes);
     List<ProfileFile> files =
-        run.readings().apply(notes::add).stream()
-            .map(reading -> new ProfileFile(reading, options))
-            .toList();
+        ProfileFile.of(run.readings().apply(notes::add), run.inputs(), options);
     if (files.isEmpty()) {
       throw nothingToRead();
     }
@@ -89,7 +87,7 @@ public final class Profiles {
   public InMemoryJob merge() {
     String name = JobNames.from(String.valueOf(files.get(0).path().getFileName()));
     InMemoryJob job = new InMemoryJob(name, options.limits());
-    files.forEach(file -> file.addTo(job, name));
+    ProfileFile.addAll(files, job, name);
     return job;
   }
 }

@@ -21,6 +21,7 @@ import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
+import io.rankgrove.readers.internal.runs.FileNames;
 import io.rankgrove.readers.internal.runs.ProfileFile;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -30,7 +31,6 @@ import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -54,7 +54,7 @@ class ProfilesTest {
     ReadOptions options = ReadOptions.DEFAULT.withParameters(Map.of("n", "20"));
     ProfileFile file = Profiles.open(List.of(PER_THREAD), options).files().get(0);
     List<Fragment> fragments = new ArrayList<>();
-    file.read("run", fragments::add, ranges -> {});
+    file.read("run", "file", 0, fragments::add, ranges -> {});
 
     assertThat(fragments).hasSize(16);
     for (int i = 0; i < fragments.size(); i++) {
@@ -62,7 +62,7 @@ class ProfilesTest {
       assertThat(List.of(fragment.rank(), fragment.thread(), fragment.rankCount()))
           .containsExactly(i / 4, i % 4, 4);
       assertThat(fragment.cumulative()).isTrue();
-      assertThat(fragment.source()).isEqualTo(file.source());
+
       assertThat(fragment.last()).isEqualTo(i % 4 == 3);
       assertThat(fragment.parameters()).isEqualTo(i == 0 ? Map.of("n", "20") : Map.of());
       assertThat(fragment.metadata().containsKey("timemory.wall_clock")).isEqualTo(i == 0);
@@ -70,15 +70,21 @@ class ProfilesTest {
   }
 
   @Test
-  void shouldKnowAFileByItsRealPathAndModificationTime() throws IOException {
+  void shouldKnowAFileByItsRealPath() throws IOException {
     Path real = Files.copy(COLLAPSED, directory.resolve("wall.json"));
-    Files.setLastModifiedTime(real, FileTime.fromMillis(1_500));
+
     Path link = Files.createSymbolicLink(directory.resolve("latest"), real);
 
-    assertThat(open(link, real).files())
-        .singleElement()
-        .satisfies(file -> assertThat(file.source()).endsWith(":" + real.toRealPath()))
-        .satisfies(file -> assertThat(file.sequence()).isEqualTo(1_500_000_000L));
+    assertThat(open(link, real).files()).hasSize(1);
+    assertThat(names(link))
+        .isNotEmpty()
+        .isEqualTo(names(real))
+        .doesNotContainAnyElementsOf(names(COLLAPSED));
+  }
+
+  private static List<String> names(Path path) {
+    ProfileFile file = Profiles.open(List.of(path), ReadOptions.DEFAULT).files().get(0);
+    return file.names(new FileNames(), file.read("run", "file", 0, fragment -> {}, ranges -> {}));
   }
 
   @Test
@@ -93,9 +99,9 @@ class ProfilesTest {
     Profiles piped = pipe(gzip(TREE));
 
     assertThat(values(piped.merge().frame(), TIME)).isEqualTo(values(frame(TREE), TIME));
-    assertThat(piped.files().get(0).source())
-        .isEqualTo(pipe(gzip(TREE)).files().get(0).source())
-        .isNotEqualTo(pipe(gzip(COLLAPSED)).files().get(0).source());
+    assertThat(piped.files().get(0).digest())
+        .isEqualTo(pipe(gzip(TREE)).files().get(0).digest())
+        .isNotEqualTo(pipe(gzip(COLLAPSED)).files().get(0).digest());
   }
 
   @ParameterizedTest

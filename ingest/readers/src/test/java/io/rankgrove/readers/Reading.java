@@ -35,7 +35,9 @@ public final class Reading {
   /** The records of time ranges, in the order that the files give them. */
   public static List<TimeRanges> ranges(Path source) {
     List<TimeRanges> all = new ArrayList<>();
-    TimemoryFiles.open(source).files().forEach(file -> file.read("run", tree -> {}, all::add));
+    TimemoryFiles.open(source)
+        .files()
+        .forEach(file -> file.read("run", "file", 0, tree -> {}, all::add));
     return all;
   }
 

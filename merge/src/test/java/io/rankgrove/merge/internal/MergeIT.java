@@ -187,9 +187,9 @@ class MergeIT {
 
     assertThat(first.removedEarlier()).isFalse();
     assertThat(Pipeline.sendRecords(pipeline.courier, rewritten))
-        .isEqualTo(new DeliveryReport(1, 0, 0, 0, true, List.of()));
+        .isEqualTo(new DeliveryReport(1, 0, 0, 0, true, false, List.of()));
     assertThat(Pipeline.sendRecords(pipeline.courier, rewritten))
-        .isEqualTo(new DeliveryReport(0, 1, 0, 0, false, List.of()));
+        .isEqualTo(new DeliveryReport(0, 1, 0, 0, false, false, List.of()));
     assertThat(total("revised")).containsExactly("new=2");
     assertThat(pipeline.merger.status("revised").orElseThrow().rankCount()).isEqualTo(1);
   }

@@ -25,7 +25,9 @@ public record Receipt(Kind kind, @Nullable Rejection rejection) {
     /** A deletion, or a revision that is its source's first or not its latest. */
     DONE,
     /** A revision that takes the place of an earlier one. */
-    REPLACED
+    REPLACED,
+    /** A notice that is refused: of a file that the job has a later form of, or of a used key. */
+    OUTDATED
   }
 
   /** The topic of receipts, which has one partition. */

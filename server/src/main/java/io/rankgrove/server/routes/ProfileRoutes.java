@@ -3,30 +3,37 @@ package io.rankgrove.server.routes;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
+import io.javalin.http.ServiceUnavailableResponse;
+import io.javalin.http.UnprocessableContentResponse;
 import io.javalin.http.UploadedFile;
 import io.rankgrove.intake.Intake;
 import io.rankgrove.intake.IntakeReport;
+import io.rankgrove.intake.ProfileStager;
+import io.rankgrove.intake.ReadingTime;
 import io.rankgrove.intake.Staging;
 import io.rankgrove.intake.UploadDirectory;
-import io.rankgrove.intake.UploadVersion;
+import io.rankgrove.intake.UploadSources;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
+import io.rankgrove.model.internal.files.FileNotice;
 import io.rankgrove.readers.Profiles;
 import io.rankgrove.readers.ReadOptions;
+import io.rankgrove.schemas.internal.FileNoticeCodec;
 import io.rankgrove.views.option.Arguments;
 import io.rankgrove.views.option.Option;
 import io.rankgrove.views.option.OptionValue;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.commons.io.input.BoundedInputStream;
 
@@ -69,6 +76,8 @@ public final class ProfileRoutes implements Routes {
                   FORMAT, RANK, PARAM, SOURCE, SEQUENCE, FILE, Requests.WAIT, Requests.TIMEOUT))
           .toList();
 
+  private static final String KEY_HEADER = "Idempotency-Key";
+  private static final Duration KEY_PATIENCE = Duration.ofSeconds(30);
   private static final int READ_AT_ONCE = 4;
   private static final int SENT_AT_ONCE = 32;
 
@@ -80,7 +89,8 @@ public final class ProfileRoutes implements Routes {
   /** The answer: what became of the records, and how the files were read. */
   record UploadReport(@JsonUnwrapped IntakeReport report, List<String> notes) {}
 
-  private record Staged(Staging.Entry entry, List<String> notes) {}
+  private record Staged(
+      Staging.Entry entry, List<String> notes, Optional<FileNotice.KeyUse> keyUse) {}
 
   public ProfileRoutes(Intake intake, Limits limits) {
     this.intake = intake;
@@ -99,10 +109,15 @@ public final class ProfileRoutes implements Routes {
   }
 
   private void receive(Context request) throws IOException, InterruptedException {
-    Instant arrival = Instant.now();
+    long arrivalNs = ReadingTime.next();
     String job = JobNames.check(request.pathParam("name"));
     Arguments given = Requests.arguments(request, OPTIONS);
+    checkCombination(request, given);
     ReadOptions options = readOptions(given);
+    Optional<String> key =
+        Optional.ofNullable(request.header(KEY_HEADER))
+            .filter(text -> !text.isBlank())
+            .map(text -> UploadSources.ofKey(text, options));
     Duration patience = Requests.patience(given);
     Requests.checkEncoding(request);
     try (Staging staging = Staging.create()) {
@@ -110,19 +125,36 @@ public final class ProfileRoutes implements Routes {
       try (UploadDirectory upload = new UploadDirectory("the upload")) {
         store(request, given, upload);
         try (Capacity.Claim unused = reading.claim(1)) {
-          UploadVersion version =
-              version(request, given, arrival, options)
-                  .orElseGet(() -> UploadVersion.ofContent(upload.files(), options));
           Profiles found = upload.open(options);
+          String content = UploadSources.ofContent(upload.files(), options);
+          ProfileStager stager = new ProfileStager(staging, arrivalNs);
+          Staging.Entry entry =
+              given
+                  .get(SOURCE)
+                  .map(
+                      name ->
+                          stager.addAsOne(
+                              found.files(),
+                              job,
+                              UploadSources.ofName(name, options),
+                              given.get(SEQUENCE).orElse(arrivalNs)))
+                  .orElseGet(
+                      () ->
+                          stager.addUpload(
+                              found.files(), job, key.orElse(content), key.isPresent()));
           staged =
               new Staged(
-                  staging.addAsOne(found.files(), job, version),
-                  found.notes().stream().map(upload::reword).toList());
+                  entry,
+                  found.notes().stream().map(upload::reword).toList(),
+                  key.map(used -> new FileNotice.KeyUse(used, digest(content, given, options))));
         } catch (BadInputException e) {
           throw UploadDirectory.refusal(e, upload::reword, limits);
         }
       }
       try (Capacity.Claim unused = sending.claim(1)) {
+        if (staged.keyUse().isPresent()) {
+          claimKey(job, staged.keyUse().get(), patience);
+        }
         IntakeReport report = staging.send(staged.entry(), intake, patience);
         request.status(IntakeRoutes.status(report)).json(new UploadReport(report, staged.notes()));
       }
@@ -137,6 +169,12 @@ public final class ProfileRoutes implements Routes {
       if (upload.files().isEmpty()) {
         throw new BadInputException("the form has no file; send one as with curl -F file=@FILE");
       }
+      Set<String> fields = request.formParamMap().keySet();
+      if (!fields.isEmpty()) {
+        throw new BadInputException(
+            "the form's field '%s' is no file; give parameters in the address, as in ?rank=3"
+                .formatted(fields.iterator().next()));
+      }
       return;
     }
     UploadDirectory.checkSize(request.req().getContentLengthLong(), limits);
@@ -148,21 +186,52 @@ public final class ProfileRoutes implements Routes {
     UploadDirectory.checkSize(upload.store(given.get(FILE).orElse(""), body), limits);
   }
 
-  /** What the sender calls the upload, if anything. */
-  private static Optional<UploadVersion> version(
-      Context request, Arguments given, Instant arrival, ReadOptions options) {
+  /** The merger keeps the keys, so they hold across restarts and between instances. */
+  private void claimKey(String job, FileNotice.KeyUse use, Duration patience)
+      throws InterruptedException {
+    IntakeReport answer =
+        intake.deliver(
+            FileNoticeCodec.encode(job, use), Collections.max(List.of(patience, KEY_PATIENCE)));
+    if (answer.outdated()) {
+      throw new UnprocessableContentResponse(
+          "nothing was stored: this Idempotency-Key was used for an upload with other files or parameters; give each upload a key of its own");
+    }
+    if (answer.pending() > 0) {
+      throw new ServiceUnavailableResponse(
+          "nothing was stored: the merger is too far behind to check the Idempotency-Key; send the upload again");
+    }
+  }
+
+  /** Of all that a retry must repeat. */
+  private static String digest(String content, Arguments given, ReadOptions options) {
+    return FileNotice.name(
+        String.join(
+            "\n",
+            content,
+            options.format().orElse(""),
+            new TreeMap<>(options.parameters()).toString(),
+            given.get(SOURCE).orElse(""),
+            given.get(SEQUENCE).map(String::valueOf).orElse("")));
+  }
+
+  private static void checkCombination(Context request, Arguments given) {
     if (given.has(SEQUENCE) && !given.has(SOURCE)) {
       throw new BadInputException("sequence orders the uploads of one source; give source too");
     }
-    long sequence = given.get(SEQUENCE).orElse(ChronoUnit.NANOS.between(Instant.EPOCH, arrival));
-    return given
-        .get(SOURCE)
-        .map(name -> UploadVersion.named(name, sequence, options))
-        .or(
-            () ->
-                Optional.ofNullable(request.header("Idempotency-Key"))
-                    .filter(key -> !key.isBlank())
-                    .map(key -> UploadVersion.ofKey(key, options)));
+    if (given.has(Requests.TIMEOUT) && !given.has(Requests.WAIT)) {
+      throw new BadInputException(
+          "timeout says how long to wait for the merger; give wait=true too");
+    }
+    if (given.has(FILE) && request.isMultipartFormData()) {
+      throw new BadInputException(
+          "file names a body that is one file, and a form names its own; leave file out");
+    }
+    if (given.has(FORMAT)
+        && given.has(Uploads.FROM)
+        && !given.get(FORMAT).equals(given.get(Uploads.FROM))) {
+      throw new BadInputException(
+          "format and from are two names for one parameter; give one of them");
+    }
   }
 
   private ReadOptions readOptions(Arguments given) {

@@ -48,6 +48,9 @@ components:
         removedEarlier:
           type: boolean
           description: Whether a revision took the place of its source's earlier version.
+        outdated:
+          type: boolean
+          description: Whether a profile is left out, as the job has a later version or snapshot of it.
         rejections:
           type: array
           maxItems: 100

@@ -11,7 +11,7 @@ paths:
         - $ref: "#/components/parameters/JobName"
         - name: Idempotency-Key
           in: header
-          description: Without a source, uploads with the same key and rank count once.
+          description: Uploads with the same key and rank count once. If their files or parameters differ, the answer is 422.
           schema: {type: string}
       requestBody:
         required: true

@@ -37,7 +37,7 @@ public final class IngestSummary {
     }
     rejected += report.rejected();
     pending |= report.pending() > 0;
-    changed |= report.applied() > 0 || report.removedEarlier();
+    changed |= (report.applied() > 0 && !report.outdated()) || report.removedEarlier();
   }
 
   /** Throws unless everything was merged. */
@@ -54,10 +54,7 @@ public final class IngestSummary {
     if (changed && !pending) {
       terminal.say("Ready to query as job:" + job);
     } else if (!pending) {
-      terminal.say(
-          "Nothing changed in job '"
-              + job
-              + "'. A file counts as rewritten when its modification time is later; --replace starts afresh.");
+      terminal.say("Nothing changed in job '" + job + "'; --replace starts it afresh.");
     }
   }
 
@@ -67,6 +64,9 @@ public final class IngestSummary {
     }
     if (report.pending() > 0) {
       return "stored but not yet merged";
+    }
+    if (report.outdated()) {
+      return "left out, as the job has it already or has a later version or snapshot of it";
     }
     if (report.removedEarlier()) {
       return "replaced its earlier version with " + records(report.applied() + report.repeated());

@@ -17,6 +17,7 @@ public final class IntakeConnection implements Intake, AutoCloseable {
   public IntakeConnection(KafkaOptions options) {
     this.options = options;
     direct = options.isDirect();
+    options.checkOneWay();
   }
 
   @Override

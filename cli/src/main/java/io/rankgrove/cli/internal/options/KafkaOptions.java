@@ -6,6 +6,7 @@ import io.rankgrove.model.BadInputException;
 import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.schemas.Topics;
 import io.rankgrove.server.backend.ClusterAccess;
+import java.util.List;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
@@ -27,6 +28,21 @@ public final class KafkaOptions {
           "--server and --bootstrap are two ways to the same place; give one of them");
     }
     return !serverTyped && cluster.bootstrap().isPresent();
+  }
+
+  /** For a command that sends either through the server or to the brokers, and never needs both. */
+  public void checkOneWay() {
+    boolean direct = isDirect();
+    for (String option :
+        direct ? List.of("--tls-ca") : List.of("--kafka-config", "--topic-prefix")) {
+      if (TypedOptions.anyOf(command, option)) {
+        throw new BadInputException(
+            option
+                + (direct
+                    ? " is for the way through a server; Kafka's TLS settings go in --kafka-config"
+                    : " is for the way straight to Kafka; give --bootstrap too, or leave it out"));
+      }
+    }
   }
 
   /** The way to the brokers that the user has named, or else to those that the server uses. */

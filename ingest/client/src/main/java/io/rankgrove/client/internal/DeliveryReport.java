@@ -8,6 +8,7 @@ import java.util.List;
  *
  * @param pending records, markers included, that are stored but not known to be merged
  * @param removedEarlier whether a revision took the place of its source's earlier version
+ * @param outdated whether a file does not count, as the job has a later version of it
  * @param rejections the first {@link #MAX_REJECTIONS}, without their content
  */
 public record DeliveryReport(
@@ -16,6 +17,7 @@ public record DeliveryReport(
     int rejected,
     int pending,
     boolean removedEarlier,
+    boolean outdated,
     List<Rejection> rejections) {
   public static final int MAX_REJECTIONS = 100;
 }

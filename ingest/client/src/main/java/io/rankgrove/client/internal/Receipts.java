@@ -98,6 +98,7 @@ final class Receipts implements AutoCloseable {
           count(Receipt.Kind.REJECTED),
           expected - received,
           count(Receipt.Kind.REPLACED) > 0,
+          count(Receipt.Kind.OUTDATED) > 0,
           List.copyOf(rejections));
     }
 

@@ -9,6 +9,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -17,7 +18,10 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the files below a directory with one listing of each folder and one stat of each file. */
+/**
+ * Finds the files below a directory with one listing of each folder and a look at the attributes of
+ * each file.
+ */
 final class DirectoryListing extends SimpleFileVisitor<Path> {
   private static final int MAX_DEPTH = 8;
 
@@ -25,8 +29,12 @@ final class DirectoryListing extends SimpleFileVisitor<Path> {
   private final Consumer<IOException> problems;
   private final List<Entry> files = new ArrayList<>();
 
-  /** A file as it was seen. While it stays equal to an earlier sight, it counts as unchanged. */
-  record Entry(Path path, long size, Instant modified) {
+  /**
+   * A file as it was seen. While it stays equal to an earlier sight, it counts as unchanged.
+   *
+   * @param changed when its content or attributes last changed, which no program can set back
+   */
+  record Entry(Path path, long size, Instant modified, Instant changed) {
     String name() {
       return path.getFileName().toString();
     }
@@ -55,9 +63,19 @@ final class DirectoryListing extends SimpleFileVisitor<Path> {
   }
 
   @Override
-  public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+  public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
     if (attributes.isRegularFile() && !isHidden(file)) {
-      files.add(new Entry(file, attributes.size(), attributes.lastModifiedTime().toInstant()));
+      Instant modified = attributes.lastModifiedTime().toInstant();
+      try {
+        // A segment only grows, so its size tells.
+        Instant changed =
+            Segments.isSegment(file)
+                ? modified
+                : ((FileTime) Files.getAttribute(file, "unix:ctime")).toInstant();
+        files.add(new Entry(file, attributes.size(), modified, changed));
+      } catch (IOException e) {
+        return visitFileFailed(file, e);
+      }
     }
     return FileVisitResult.CONTINUE;
   }

@@ -1,5 +1,6 @@
 package io.rankgrove.intake.watch;
 
+import io.rankgrove.intake.ReadingTime;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
 import io.rankgrove.readers.ReadOptions;
@@ -40,6 +41,7 @@ final class FolderProfiles {
   /** Adds to the batch what the changes make new, and returns what is wrong with files. */
   Map<Path, String> send(List<Path> files, Set<Path> changed, RecordBatcher batch)
       throws IOException, InterruptedException {
+    long readNs = ReadingTime.next();
     ProfileDirectory found;
     try {
       found = new ProfileDirectory(directory, files, options);
@@ -49,7 +51,7 @@ final class FolderProfiles {
     sent.noteRemovals(Set.copyOf(files));
     List<ProfileDirectory.Plan> plans = found.plan(run -> hasNews(run, found, changed));
     profiles = Set.copyOf(found.profiles());
-    RunSender sender = new RunSender(found, files, changed, sent, batch, log);
+    RunSender sender = new RunSender(found, readNs, files, changed, sent, batch, log);
     for (ProfileDirectory.Plan plan : plans) {
       String name = plan.alone() ? job : JobNames.from(job + "." + plan.run().name());
       if (sender.send(plan, name)) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
+import io.rankgrove.model.Message;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.runs.ProfileDirectory;
 import java.io.File;
@@ -22,7 +23,7 @@ import java.util.regex.Pattern;
 
 /** Sorts the files that are no segments into folders, and gives each folder its job. */
 final class FolderRouter {
-  /** Under their final names these would count a second time. */
+  /** These are half-written or out of date. */
   private static final Pattern TEMPORARY = Pattern.compile("(?is).*(~|\\.(te?mp|part|damaged))");
 
   private static final Pattern OF_ONE_RANK = Pattern.compile("(?i)rank[-_.]?(\\d{1,9})");
@@ -102,7 +103,14 @@ final class FolderRouter {
     Matcher rank = OF_ONE_RANK.matcher(String.valueOf(directory.getFileName()));
     if (rank.matches() && !directory.equals(settings.directory())) {
       run = directory.resolveSibling("");
-      reading = reading.withRank(Integer.parseInt(rank.group(1)));
+      int named = Integer.parseInt(rank.group(1));
+      if (reading.rank().orElse(named) != named) {
+        throw new BadInputException(
+            Message.of(
+                "%s holds rank %s by its name; leave %s out, or watch that directory itself",
+                directory, named, Message.option("rank")));
+      }
+      reading = reading.withRank(named);
     }
     String job = settings.job() == null ? jobOf(run) : settings.job();
     return new FolderSchedule(new FolderProfiles(directory, job, reading, log), clock, log);

@@ -90,8 +90,8 @@ final class FolderSchedule {
       throws IOException, InterruptedException {
     Map<Path, DirectoryListing.Entry> seen = new HashMap<>();
     for (DirectoryListing.Entry file : files) {
-      // Read before it has settled, it may change again and keep its size and time.
-      boolean coarse = file.modified().equals(file.modified().truncatedTo(ChronoUnit.SECONDS));
+      // Read before it has settled, it may change again and keep its size and times.
+      boolean coarse = file.changed().equals(file.changed().truncatedTo(ChronoUnit.SECONDS));
       if (!coarse || age(file.path(), now).compareTo(SETTLED_AFTER) >= 0) {
         seen.put(file.path(), file);
       }
@@ -102,7 +102,7 @@ final class FolderSchedule {
         profiles.send(files.stream().map(DirectoryListing.Entry::path).toList(), toRead, batch);
     Instant done = clock.instant();
     restUntil = done.plus(Duration.between(now, done).multipliedBy(REST_PER_WORK));
-    batch.onceRevised(
+    batch.onceFinished(
         () -> {
           handled = seen;
           faults = found;

@@ -1,11 +1,13 @@
 package io.rankgrove.intake.watch;
 
+import io.rankgrove.intake.ProfileStager;
 import io.rankgrove.intake.Staging;
 import io.rankgrove.intake.watch.SentVersions.Version;
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.readers.ReadOptions;
+import io.rankgrove.readers.internal.runs.FileNames;
 import io.rankgrove.readers.internal.runs.ProfileDirectory;
 import io.rankgrove.readers.internal.runs.ProfileFile;
-import io.rankgrove.schemas.internal.InputRecords;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -16,12 +18,10 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Sends the runs of one reading of a folder, each file as the source that {@code ingest} would make
- * of it.
+ * Sends the runs of one reading of a folder, each file as {@code ingest} would.
  *
  * <p>How a file is read can depend on the others of its run: they may give it another rank, or hold
- * its data in a better form. So its sequence is its modification time plus the number of those
- * others, and a file that comes later makes a new version of all. That takes no stored state.
+ * its data in a better form. So a file that joins a run has all of them read again.
  */
 final class RunSender {
   private final ProfileDirectory found;
@@ -29,24 +29,30 @@ final class RunSender {
   private final SentVersions sent;
   private final RecordBatcher batch;
   private final WatchLog log;
+  private final FileNames names = new FileNames();
+  private final ReadOptions options;
+  private final long readNs;
   private final Map<Path, Path> unreadableByPlace = new HashMap<>();
   private final Map<Path, String> faults = new HashMap<>();
 
   RunSender(
       ProfileDirectory found,
+      long readNs,
       List<Path> files,
       Set<Path> changed,
       SentVersions sent,
       RecordBatcher batch,
       WatchLog log) {
     this.log = log;
+    options = found.options();
+    this.readNs = readNs;
     this.found = found;
     this.changed = changed;
     this.sent = sent;
     this.batch = batch;
     files.stream()
         .filter(file -> !found.profiles().contains(file))
-        .forEach(file -> unreadableByPlace.put(SentVersions.placeOf(file), file));
+        .forEach(file -> unreadableByPlace.put(FileNames.placeOf(file), file));
   }
 
   /** Returns whether any file was sent. */
@@ -55,7 +61,7 @@ final class RunSender {
     int others = unread.size() - 1;
     boolean any = false;
     for (ProfileFile file : plan.profiles().files()) {
-      file.paths().forEach(unread::remove);
+      file.coveredPaths().forEach(unread::remove);
       if (isNew(file, job, others) && !waitsForAnother(file.path())) {
         any |= send(file, job, others);
       }
@@ -67,9 +73,13 @@ final class RunSender {
                   .filter(known -> !known.read() && known.job().equals(job))
                   .isPresent();
       // Until what takes its place can be read, it is the best that the job has.
-      if (!dropped && !unreadableByPlace.containsKey(SentVersions.placeOf(file))) {
-        long sequence = sent.nextSequence(file, found.modifiedNs(file) + others + 1);
-        conclude(file, new Version(job, found.sourceOf(file), sequence, others, false));
+      if (!dropped && !unreadableByPlace.containsKey(FileNames.placeOf(file))) {
+        // A file of other components may be there from another watch or ingest, and is no twin.
+        if (options.components().isEmpty()) {
+          batch.add(
+              ProfileStager.withdrawal(found.input(file), job, names, options.rank(), readNs));
+        }
+        conclude(file, new Version(job, others, false));
       }
     }
     return any;
@@ -81,11 +91,11 @@ final class RunSender {
 
   private boolean send(ProfileFile file, String job, int others)
       throws IOException, InterruptedException {
-    long sequence = sent.nextSequence(file.path(), file.sequence() + others);
+
     try (Staging staging = Staging.create()) {
       Staging.Entry entry;
       try {
-        entry = staging.add(file, job, sequence);
+        entry = new ProfileStager(staging, readNs).addFile(file, job, names);
       } catch (BadInputException e) {
         return leaveOut(file.path(), log.describe(e));
       } catch (UncheckedIOException e) {
@@ -97,36 +107,28 @@ final class RunSender {
       for (Staging.Batch records : entry.batches()) {
         batch.add(staging.read(records));
       }
+      for (byte[] notice : entry.notices()) {
+        batch.add(notice);
+      }
     }
-    String source = file.source();
-    sent.ofPredecessor(file.path())
-        .filter(gone -> !gone.source().equals(source))
-        .ifPresent(gone -> voidBefore(gone.dropped()));
-    // Any of its files may have been a source by itself before the others were there.
-    for (Path path : file.paths()) {
-      conclude(path, new Version(job, found.sourceOf(path), sequence, others, true));
-    }
+    Set<Path> read = Set.copyOf(file.paths());
+    file.coveredPaths()
+        .forEach(path -> conclude(path, new Version(job, others, read.contains(path))));
     return true;
   }
 
   private boolean leaveOut(Path file, String fault) {
     faults.put(file, fault);
-    unreadableByPlace.put(SentVersions.placeOf(file), file);
+    unreadableByPlace.put(FileNames.placeOf(file), file);
     return false;
   }
 
   private void conclude(Path file, Version version) {
-    voidBefore(version);
-    batch.onceRevised(() -> sent.put(file, version));
-  }
-
-  private void voidBefore(Version version) {
-    batch.revise(
-        version.job(), InputRecords.revision(version.job(), version.source(), version.sequence()));
+    batch.onceFinished(() -> sent.put(file, version));
   }
 
   private boolean isNew(ProfileFile file, String job, int others) {
-    return file.paths().stream().anyMatch(changed::contains)
+    return file.coveredPaths().stream().anyMatch(changed::contains)
         || sent.of(file.path())
             .filter(known -> known.read() && known.others() >= others && known.job().equals(job))
             .isEmpty();
@@ -134,7 +136,7 @@ final class RunSender {
 
   /** The job may have an earlier version of the other file, to which this one would add. */
   private boolean waitsForAnother(Path file) {
-    Path other = unreadableByPlace.get(SentVersions.placeOf(file));
+    Path other = unreadableByPlace.get(FileNames.placeOf(file));
     if (other == null || sent.of(file).filter(Version::read).isPresent()) {
       return false;
     }

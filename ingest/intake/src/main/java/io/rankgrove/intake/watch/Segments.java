@@ -45,8 +45,8 @@ final class Segments {
     this.log = log;
   }
 
-  static boolean isSegment(DirectoryListing.Entry file) {
-    return SpoolFormat.Name.parse(file.name()).isPresent();
+  static boolean isSegment(Path file) {
+    return SpoolFormat.Name.parse(file.getFileName().toString()).isPresent();
   }
 
   /** Sends what is new. In a last pass there is no later one to leave doubtful bytes to. */

@@ -1,9 +1,11 @@
 package io.rankgrove.intake.watch;
 
-import static java.util.function.Predicate.not;
-
 import io.rankgrove.client.UnreachableException;
 import io.rankgrove.intake.Intake;
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Limit;
+import io.rankgrove.model.Limits;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.internal.base.OperationFailedException;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.runs.ProfileDirectory;
@@ -14,11 +16,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sends what is new in a directory, pass by pass. Used by one thread. */
@@ -29,6 +34,7 @@ public final class Watch {
   private final WatchLog log;
   private final Segments segments;
   private final FolderRouter folders;
+  private boolean checkedOptions;
 
   /**
    * What to follow.
@@ -88,8 +94,44 @@ public final class Watch {
         DirectoryListing.of(
             settings.directory(),
             failure -> log.problem(String.valueOf(failure), log.describe(failure)));
-    segments.forward(files.stream().filter(Segments::isSegment).toList(), batch(), now, last);
-    folders.forward(files.stream().filter(not(Segments::isSegment)).toList(), batch(), last);
+    List<DirectoryListing.Entry> spool =
+        files.stream().filter(file -> Segments.isSegment(file.path())).toList();
+    List<DirectoryListing.Entry> others =
+        files.stream().filter(file -> !Segments.isSegment(file.path())).toList();
+    if (!spool.isEmpty() && !checkedOptions) {
+      checkOptions(others);
+      checkedOptions = true;
+    }
+    segments.forward(spool, batch(), now, last);
+    folders.forward(others, batch(), last);
+  }
+
+  /** Segments are sent as they were written, and removed, so a mistake could not be put right. */
+  private void checkOptions(List<DirectoryListing.Entry> others) {
+    ReadOptions reading = settings.reading();
+    Map<String, Boolean> given =
+        new TreeMap<>(
+            Map.of(
+                "from", reading.format().isPresent(),
+                "rank", reading.rank().isPresent(),
+                "param", !reading.parameters().isEmpty(),
+                "component", !reading.components().isEmpty(),
+                "run", !reading.runs().isEmpty(),
+                "limit",
+                    Stream.of(Limit.values())
+                        .anyMatch(
+                            limit -> reading.limits().get(limit) != Limits.DEFAULT.get(limit))));
+    given.values().removeIf(isGiven -> !isGiven);
+    for (String option : given.keySet()) {
+      Message misfit =
+          Message.of(
+              "%s is for profiles, and has no effect on the spool segments in %s",
+              Message.option(option), settings.directory());
+      if (others.stream().noneMatch(file -> ProfileDirectory.mayBeProfile(file.path(), reading))) {
+        throw new BadInputException(Message.of("%s; leave it out", misfit));
+      }
+      log.warn(log.describe(new BadInputException(misfit)));
+    }
   }
 
   private static boolean isDoneWithin(CompletableFuture<?> stop, long timeoutNs)

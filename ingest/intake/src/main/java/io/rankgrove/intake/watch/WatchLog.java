@@ -56,6 +56,10 @@ final class WatchLog {
     }
   }
 
+  void warn(String message) {
+    listener.warn(message);
+  }
+
   /** Tells of input that cannot be used. */
   void problem(String message) {
     badInput = true;

@@ -79,6 +79,11 @@ public final class FileRanks {
     return runs;
   }
 
+  /** Whether their names give each a rank of its own. */
+  public static boolean areRanks(List<Input> inputs) {
+    return !fromNames(inputs).isEmpty();
+  }
+
   /** Refuses a rank that was given for a file which holds several. */
   public static void checkGiven(OptionalInt rank, long ranksHeld) {
     if (rank.isPresent() && ranksHeld > 1) {

@@ -46,6 +46,18 @@ public interface Format {
   }
 
   /**
+   * Whether files that nothing else sorts into runs follow one another in time, and so are one run.
+   */
+  default boolean areSuccessive(List<Input> inputs, ReadOptions options) {
+    return false;
+  }
+
+  /** Whether {@link ReadOptions#withComponents} means anything to it. */
+  default boolean hasComponents() {
+    return false;
+  }
+
+  /**
    * Decides which of one run's files to read, and how.
    *
    * @param notes takes a line for the user about each choice that is not obvious

@@ -29,9 +29,21 @@ public final class FragmentMaker {
   private final Set<String> warnings = new LinkedHashSet<>();
   private final BitSet ranks = new BitSet();
   private int gatheredRanks;
+  private Moment moment = Moment.NONE;
 
   /** Held back until it is known whether it is its rank's last. */
   private @Nullable Fragment held;
+
+  /**
+   * Says that a file holds the state of a process at one moment.
+   *
+   * @param kind equal for the files of a process that replace each other; empty for other files
+   * @param order grows from one to the next; 0 if the file does not tell
+   * @param adding the metrics that cover only the time since the file before, and so add up
+   */
+  public record Moment(String kind, long order, Set<String> adding) {
+    public static final Moment NONE = new Moment("", 0, Set.of());
+  }
 
   public FragmentMaker(
       String job,
@@ -65,6 +77,15 @@ public final class FragmentMaker {
     Map<String, String> all = new HashMap<>(stated);
     all.putAll(options.parameters());
     next.parameters(all);
+  }
+
+  /** Call it before the first {@link #add}. */
+  public void moment(Moment stated) {
+    moment = stated;
+  }
+
+  public Moment moment() {
+    return moment;
   }
 
   /** Says how many ranks the run had, of which this file holds some. */

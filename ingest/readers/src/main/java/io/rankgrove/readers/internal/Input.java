@@ -20,9 +20,12 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +40,10 @@ public final class Input {
   private final String identity;
   private final long modifiedNs;
   private final Limits limits;
+  private final int headHash;
+  private final Map<String, Input> copies = new ConcurrentSkipListMap<>();
   private volatile @Nullable FileHead head;
+  private volatile @Nullable String digest;
   private volatile LongConsumer positions = position -> {};
 
   private Input(Path path, Path stored, String identity, long modifiedNs, Limits limits)
@@ -47,7 +53,9 @@ public final class Input {
     this.identity = identity;
     this.modifiedNs = modifiedNs;
     this.limits = limits;
-    head = readHead();
+    FileHead start = readHead();
+    head = start;
+    headHash = start.bytes().hashCode();
   }
 
   public static Input of(Path path, Limits limits) {
@@ -80,15 +88,26 @@ public final class Input {
 
   /** The SHA-256 of the content, which is the same whether or not it is gzipped. */
   public String digest() {
-    return ReadErrors.naming(
-        name(),
-        () -> {
-          MessageDigest digest = sha256();
-          try (InputStream in = open()) {
-            in.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
-          }
-          return HexFormat.of().formatHex(digest.digest());
-        });
+    String known = digest;
+    if (known == null) {
+      known = ReadErrors.naming(name(), this::readDigest);
+      digest = known;
+    }
+    return known;
+  }
+
+  /** Equal for files of equal {@link #digest}, and known without reading them whole. */
+  public int headHash() {
+    return headHash;
+  }
+
+  /** Notes a file that is left out for having the same content. */
+  public void addCopy(Input copy) {
+    copies.put(copy.identity, copy);
+  }
+
+  public Stream<Input> withCopies() {
+    return Stream.concat(Stream.of(this), copies.values().stream());
   }
 
   public long modifiedNs() {
@@ -173,6 +192,14 @@ public final class Input {
   /** The files in the same directory whose {@link #fileName()} is wanted, in order of name. */
   public List<Path> siblings(Predicate<String> wanted) throws IOException {
     return isPiped() ? List.of() : Directories.files(path.resolveSibling(""), wanted);
+  }
+
+  private String readDigest() throws IOException {
+    MessageDigest content = sha256();
+    try (InputStream in = open()) {
+      in.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), content));
+    }
+    return HexFormat.of().formatHex(content.digest());
   }
 
   private FileHead readHead() throws IOException {

@@ -2,8 +2,10 @@ package io.rankgrove.merge.internal.store;
 
 import io.rankgrove.merge.internal.store.StoreKeys.Kind;
 import io.rankgrove.merge.internal.store.StoreView.Cursor;
+import io.rankgrove.model.Layer;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.files.CountedSources;
 import io.rankgrove.model.internal.history.HistoryExtent;
 import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.merge.JobProgress;
@@ -21,6 +23,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Bytes;
@@ -30,7 +33,7 @@ import org.apache.kafka.streams.KeyValue;
 public final class JobReader implements JobSource {
   /** What every opening reads before any numbers, in this order. */
   private static final List<Kind> DESCRIPTIONS =
-      List.of(Kind.LEDGER, Kind.METRIC, Kind.NODES, Kind.EXTENT);
+      List.of(Kind.LEDGER, Kind.CURRENT_FILE, Kind.METRIC, Kind.NODES, Kind.EXTENT);
 
   private final StoreView store;
 
@@ -47,11 +50,13 @@ public final class JobReader implements JobSource {
   @Override
   public Optional<JobProgress> progress(String job) {
     StoreKeys keys = new StoreKeys(job);
-    return scanTogether(keys, List.of(keys.all(Kind.LEDGER)))
+    return scanTogether(keys, List.of(keys.all(Kind.LEDGER), keys.all(Kind.CURRENT_FILE)))
         .map(
             scans -> {
               try (scans) {
-                return JobProgress.of(scans.tally, readLedgers(keys, scans.cursors.get(0)));
+                CountedSources counted = StoredFiles.readCounted(keys, scans.cursors.get(1));
+                return JobProgress.of(
+                    scans.tally, counted.among(readLedgers(keys, scans.cursors.get(0))));
               }
             });
   }
@@ -75,11 +80,11 @@ public final class JobReader implements JobSource {
     return open(
         keys,
         kinds.stream().map(kind -> ofRanks(keys, kind, scope)),
-        (metrics, ledgers, numbers) ->
+        (metrics, hidden, numbers) ->
             new RankScan(
                 keys,
                 metrics,
-                SenderLedger.hiddenLayers(ledgers)::contains,
+                hidden::contains,
                 numbers.get(0),
                 scope.statistics() ? numbers.get(2) : Cursor.EMPTY,
                 numbers.get(1)));
@@ -91,7 +96,7 @@ public final class JobReader implements JobSource {
     return open(
         keys,
         Stream.of(keys.all(Kind.WINDOW)),
-        (metrics, ledgers, numbers) ->
+        (metrics, hidden, numbers) ->
             new RankScan(
                 keys,
                 metrics,
@@ -106,15 +111,21 @@ public final class JobReader implements JobSource {
     StoreKeys keys = new StoreKeys(job);
     List<Bytes> prefixes =
         List.of(
-            keys.all(Kind.LEDGER), keys.all(Kind.RANGE_LEDGER), ofRanks(keys, Kind.RANGES, scope));
+            keys.all(Kind.LEDGER),
+            keys.all(Kind.RANGE_LEDGER),
+            ofRanks(keys, Kind.RANGES, scope),
+            keys.all(Kind.CURRENT_FILE));
     return scanTogether(keys, prefixes)
         .map(
             scans -> {
               try {
+                CountedSources counted = StoredFiles.readCounted(keys, scans.cursors.get(3));
                 return new RangeScan(
                     keys,
-                    JobProgress.of(scans.tally, readLedgers(keys, scans.cursors.get(0))),
+                    JobProgress.of(
+                        scans.tally, counted.among(readLedgers(keys, scans.cursors.get(0)))),
                     RangeScan.readLedgers(keys, scans.cursors.get(1)),
+                    counted,
                     scans.cursors.get(2),
                     scans::close);
               } catch (RuntimeException | Error e) {
@@ -130,7 +141,7 @@ public final class JobReader implements JobSource {
 
   @FunctionalInterface
   private interface NumberScan {
-    RankScan over(List<Metric> metrics, List<SenderLedger> ledgers, List<Cursor> numbers);
+    RankScan over(List<Metric> metrics, Set<Layer> hidden, List<Cursor> numbers);
   }
 
   private Optional<OpenJobPart> open(StoreKeys keys, Stream<Bytes> numbers, NumberScan scan) {
@@ -141,11 +152,13 @@ public final class JobReader implements JobSource {
   private static OpenJobPart part(StoreKeys keys, Scans scans, NumberScan scan) {
     Iterator<Cursor> cursors = scans.cursors.iterator();
     List<SenderLedger> ledgers;
+    CountedSources counted;
     List<Metric> metrics = new ArrayList<>();
     CallTree dictionary = CallTree.dictionary();
     HistoryExtent extent;
     try {
       ledgers = readLedgers(keys, cursors.next());
+      counted = StoredFiles.readCounted(keys, cursors.next());
       cursors
           .next()
           .forEachRemaining(
@@ -164,11 +177,13 @@ public final class JobReader implements JobSource {
     }
     RankScan ranks =
         scan.over(
-            metrics, ledgers, scans.cursors.subList(DESCRIPTIONS.size(), scans.cursors.size()));
+            metrics,
+            counted.hiddenLayers(ledgers),
+            scans.cursors.subList(DESCRIPTIONS.size(), scans.cursors.size()));
     return new OpenJobPart() {
       @Override
       public JobProgress progress() {
-        return JobProgress.of(scans.tally, ledgers);
+        return JobProgress.of(scans.tally, counted.among(ledgers));
       }
 
       @Override

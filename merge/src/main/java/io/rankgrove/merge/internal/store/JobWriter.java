@@ -6,6 +6,9 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Outcome;
+import io.rankgrove.model.internal.files.FileEffect;
+import io.rankgrove.model.internal.files.FileMerger;
+import io.rankgrove.model.internal.files.FileStorage;
 import io.rankgrove.model.internal.history.HistoryWriter;
 import io.rankgrove.model.internal.merge.JobMerger;
 import io.rankgrove.model.internal.merge.RangeMerger;
@@ -15,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.kafka.common.utils.Bytes;
 
 /** Applies records to the jobs of one partition. Used by the task's thread alone. */
@@ -38,12 +42,14 @@ public final class JobWriter {
     final StoredJob stored;
     final JobMerger merger;
     final RangeMerger ranges;
+    final FileMerger files;
     int countedNodes;
 
-    OpenJob(StoredJob stored, JobMerger merger, RangeMerger ranges) {
+    OpenJob(StoredJob stored, JobMerger merger, RangeMerger ranges, FileStorage files) {
       this.stored = stored;
       this.merger = merger;
       this.ranges = ranges;
+      this.files = new FileMerger(files, stored, merger, ranges);
     }
   }
 
@@ -77,24 +83,15 @@ public final class JobWriter {
     job.stored.saveHeader(offset, false);
   }
 
-  /** What a revision did. */
-  public enum Revised {
-    /** It is the source's first, or not its latest, and there was nothing to remove. */
-    NOTHING,
-    /** It follows an earlier revision, whose fragments newer ones have already replaced. */
-    SUCCEEDED,
-    REMOVED
-  }
-
-  public Revised revise(String name, String source, long sequence, long offset) {
+  /** Applies a revision or a notice. */
+  public FileEffect revise(String name, Function<FileMerger, FileEffect> change, long offset) {
     OpenJob job = open(name);
-    long earlier = job.stored.revision(source);
-    boolean removedRanges = job.ranges.revise(source, sequence);
-    if (job.merger.revise(source, sequence) || removedRanges) {
-      job.stored.saveHeader(offset, true);
-      return Revised.REMOVED;
+    FileEffect effect = change.apply(job.files);
+    // Even hidden layers that go must move the stamp, or a reader could miss their ledgers.
+    if (job.stored.tally().counters().received() > 0) {
+      job.stored.saveHeader(offset, effect.changed());
     }
-    return earlier > 0 && earlier < sequence ? Revised.SUCCEEDED : Revised.NOTHING;
+    return effect;
   }
 
   public void delete(String name) {
@@ -138,7 +135,9 @@ public final class JobWriter {
           new HistoryWriter(new StoredHistory(store, blocks, name, stored.metrics()));
       JobMerger.Follower history = keepsHistory ? writer : writer.leavingAllOut();
       RangeMerger ranges = new RangeMerger(stored, new StoredRanges(store, name), limits);
-      job = new OpenJob(stored, new JobMerger(stored, limits, history), ranges);
+      job =
+          new OpenJob(
+              stored, new JobMerger(stored, limits, history), ranges, new StoredFiles(store, name));
       open.put(name, job);
       account(job);
     }

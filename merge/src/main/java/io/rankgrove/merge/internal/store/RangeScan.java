@@ -2,6 +2,7 @@ package io.rankgrove.merge.internal.store;
 
 import io.rankgrove.merge.internal.store.StoreView.Cursor;
 import io.rankgrove.model.Layer;
+import io.rankgrove.model.internal.files.CountedSources;
 import io.rankgrove.model.internal.merge.CaptureWindow;
 import io.rankgrove.model.internal.merge.JobProgress;
 import io.rankgrove.model.internal.merge.RangeLedger;
@@ -17,6 +18,7 @@ record RangeScan(
     StoreKeys keys,
     JobProgress progress,
     List<RangeLedger> ledgers,
+    CountedSources counted,
     Cursor blocks,
     Runnable closeScans)
     implements RangePart {
@@ -29,12 +31,12 @@ record RangeScan(
 
   @Override
   public List<CaptureWindow> captures() {
-    return RangeLedger.captures(ledgers);
+    return counted.captures(ledgers);
   }
 
   @Override
   public void forEachBlock(Consumer<Block> action) {
-    Set<Layer> hidden = RangeLedger.hiddenLayers(ledgers);
+    Set<Layer> hidden = counted.hiddenRangeLayers(ledgers);
     blocks.forEachRemaining(
         (key, value) -> {
           Layer layer = keys.layerOf(key);

@@ -20,6 +20,10 @@ import org.apache.kafka.common.utils.Bytes;
  * 'J' job 00 'D' rank:4                         the metrics that a rank has declared
  * 'J' job 00 'L' length:4 source rank:4 thread:4    a sender's ledger
  * 'J' job 00 'R' source                         a source's revision
+ * 'J' job 00 'F' name                           what was last read under a file's name
+ * 'J' job 00 'G' source                         the names under which a file's content was read
+ * 'J' job 00 'C' source                         a file's content that is not replaced
+ * 'J' job 00 'K' key                            the request that first used an idempotency key
  * 'J' job 00 'V' layer metric:4 block:4         values, denominators and laps of 1,024 node ids
  * 'J' job 00 'S' layer metric:4 block:4         their per-call statistics
  * 'J' job 00 'E' layer callee:4                 the callers of a call graph's node
@@ -46,6 +50,10 @@ final class StoreKeys {
     DECLARED('D'),
     LEDGER('L'),
     REVISION('R'),
+    FILE_NAME('F'),
+    FILE_CONTENT('G'),
+    CURRENT_FILE('C'),
+    KEY_USE('K'),
     RANGE_LEDGER('U'),
     RANGES('T'),
     VALUES('V'),
@@ -144,8 +152,17 @@ final class StoreKeys {
   }
 
   Bytes revision(String source) {
-    byte[] text = source.getBytes(UTF_8);
-    return finish(start(Kind.REVISION, text.length).put(text));
+    return named(Kind.REVISION, source);
+  }
+
+  /** A whole key of the kinds that take one text. */
+  Bytes named(Kind kind, String name) {
+    byte[] text = name.getBytes(UTF_8);
+    return finish(start(kind, text.length).put(text));
+  }
+
+  String nameOf(Bytes namedKey) {
+    return UTF_8.decode(afterKind(namedKey)).toString();
   }
 
   Sender senderOf(Bytes ledgerKey) {

@@ -131,6 +131,13 @@ final class StoredJob implements JobStorage {
   }
 
   @Override
+  public List<Sender> senders() {
+    List<Sender> senders = new ArrayList<>();
+    store.forEach(keys.all(Kind.LEDGER), (key, value) -> senders.add(keys.senderOf(key)));
+    return senders;
+  }
+
+  @Override
   public void saveLedger(SenderLedger ledger) {
     store.put(keys.ledger(Kind.LEDGER, ledger.sender), LedgerCodec.encode(ledger));
   }

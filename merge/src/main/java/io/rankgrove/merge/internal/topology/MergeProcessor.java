@@ -11,13 +11,18 @@ import io.rankgrove.merge.internal.topology.RecordForwarder.Sink;
 import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.model.Outcome;
 import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.files.FileEffect;
+import io.rankgrove.model.internal.files.FileMerger;
+import io.rankgrove.model.internal.files.FileNotice;
 import io.rankgrove.schemas.Rejection;
 import io.rankgrove.schemas.internal.Chunk;
+import io.rankgrove.schemas.internal.FileNoticeCodec;
 import io.rankgrove.schemas.internal.FragmentDecoder;
 import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.schemas.internal.RangesCodec;
 import io.rankgrove.schemas.internal.Receipt;
 import io.rankgrove.schemas.internal.RecordAddress;
+import io.rankgrove.schemas.internal.RecordKeys;
 import io.rankgrove.schemas.internal.RecordType;
 import java.util.Arrays;
 import java.util.Objects;
@@ -138,13 +143,34 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
 
     void revise(Record<byte[], byte[]> record, String job, long offset) {
       InputRecords.Revision revision = InputRecords.Revision.decode(record.value());
-      JobWriter.Revised revised = jobs.revise(job, revision.source(), revision.sequence(), offset);
-      if (revised == JobWriter.Revised.REMOVED) {
+      FileNotice notice = FileNoticeCodec.decode(revision).orElse(null);
+      FileEffect effect = jobs.revise(job, files -> revise(files, job, revision, notice), offset);
+      if (effect.changed()) {
         changed(job);
       }
-      boolean replaced = revised != JobWriter.Revised.NOTHING;
+      Receipt.Kind kind = effect.replaced() ? Receipt.Kind.REPLACED : Receipt.Kind.DONE;
       outbox.answer(
-          record, Sink.RECEIPTS, Receipt.of(replaced ? Receipt.Kind.REPLACED : Receipt.Kind.DONE));
+          record, Sink.RECEIPTS, Receipt.of(effect.outdated() ? Receipt.Kind.OUTDATED : kind));
+    }
+
+    FileEffect revise(
+        FileMerger files, String job, InputRecords.Revision revision, @Nullable FileNotice notice) {
+      if (notice instanceof FileNotice.Version version) {
+        return files.add(version, rank -> holds(job, rank));
+      }
+      if (notice instanceof FileNotice.NamedUpload upload) {
+        return files.add(upload);
+      }
+      if (notice instanceof FileNotice.KeyUse use) {
+        // One partition decides, as two might see rival requests in different orders.
+        return new FileEffect(false, false, holds(job, 0) && !files.add(use));
+      }
+      return files.revise(revision.source(), revision.sequence());
+    }
+
+    boolean holds(String job, int rank) {
+      return MergeTopology.partitionOf(RecordKeys.of(job, rank), settings.partitions().count())
+          == partition;
     }
 
     /** The second stage gives the receipt, once the merged tree is gone too. */

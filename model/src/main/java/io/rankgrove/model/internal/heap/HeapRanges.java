@@ -3,6 +3,7 @@ package io.rankgrove.model.internal.heap;
 import io.rankgrove.model.Layer;
 import io.rankgrove.model.Sender;
 import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.files.CountedSources;
 import io.rankgrove.model.internal.merge.CaptureWindow;
 import io.rankgrove.model.internal.merge.JobProgress;
 import io.rankgrove.model.internal.merge.RangeLedger;
@@ -33,8 +34,8 @@ public final class HeapRanges implements RangeStorage {
   private final NavigableMap<BlockKey, List<Track>> blocks = new TreeMap<>(ORDER);
 
   /** A view that is valid until the next write. */
-  public RangePart part(JobProgress progress, Scope scope) {
-    Set<Layer> hidden = RangeLedger.hiddenLayers(ledgers.values());
+  public RangePart part(JobProgress progress, Scope scope, CountedSources counted) {
+    Set<Layer> hidden = counted.hiddenRangeLayers(ledgers.values());
     return new RangePart() {
       @Override
       public JobProgress progress() {
@@ -43,7 +44,7 @@ public final class HeapRanges implements RangeStorage {
 
       @Override
       public List<CaptureWindow> captures() {
-        return RangeLedger.captures(ledgers.values());
+        return counted.captures(ledgers.values());
       }
 
       @Override

@@ -6,6 +6,8 @@ import io.rankgrove.model.Layer;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.Sender;
 import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.files.CountedSources;
+import io.rankgrove.model.internal.files.FileStorage;
 import io.rankgrove.model.internal.history.HistoryExtent;
 import io.rankgrove.model.internal.merge.JobProgress;
 import io.rankgrove.model.internal.merge.JobStorage;
@@ -39,17 +41,26 @@ public final class HeapStorage implements JobStorage {
   private final Map<Sender, SenderLedger> ledgers = new HashMap<>();
   private final Map<String, Long> revisions = new HashMap<>();
   private final NavigableMap<Layer, Content> layers = new TreeMap<>();
+  private final HeapFiles files = new HeapFiles();
   private PartitionCounters tally = PartitionCounters.EMPTY;
 
   private record Content(Map<Integer, CellsSum> cellsByMetric, Set<Edge> edges) {}
 
+  public FileStorage files() {
+    return files;
+  }
+
+  public CountedSources counted() {
+    return new CountedSources(files.current());
+  }
+
   public JobProgress progress() {
-    return JobProgress.of(tally, ledgers.values());
+    return JobProgress.of(tally, counted().among(ledgers.values()));
   }
 
   /** A view that is valid until the next write. */
   public JobPart part(Scope scope) {
-    Set<Layer> hidden = SenderLedger.hiddenLayers(ledgers.values());
+    Set<Layer> hidden = counted().hiddenLayers(ledgers.values());
     return new JobPart() {
       @Override
       public CallTree dictionary() {
@@ -131,6 +142,11 @@ public final class HeapStorage implements JobStorage {
   @Override
   public List<SenderLedger> ledgers(String source) {
     return ledgers.values().stream().filter(l -> l.sender.source().equals(source)).toList();
+  }
+
+  @Override
+  public List<Sender> senders() {
+    return List.copyOf(ledgers.keySet());
   }
 
   @Override

@@ -16,8 +16,13 @@ import io.rankgrove.model.internal.tree.CellPlacement;
 import io.rankgrove.model.internal.tree.Cells;
 import io.rankgrove.model.internal.tree.Edges;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Applies fragments to one job: drops repeats, adds deltas and swaps cumulative fragments. Every
@@ -29,6 +34,9 @@ public final class JobMerger {
   private final Follower follower;
   private final MetricRegistry metrics;
   private final Map<Shape, CellPlacement> placements = new WeakHashMap<>();
+
+  /** Null until it is first asked for. */
+  private @Nullable Set<String> otherSources;
 
   /** Is told of each column of each fragment that is applied, after the storage. */
   @FunctionalInterface
@@ -63,9 +71,15 @@ public final class JobMerger {
     if (ledger == null) {
       ledger = new SenderLedger(sender);
       ledger.firstHeard = received;
+      if (otherSources != null && !sender.isFile()) {
+        otherSources.add(sender.source());
+      }
     }
     Outcome outcome = Outcome.REPEATED;
-    if (rules(ledger).admits(fragment.stamp(), storage::revision)) {
+    if (rules(ledger).renews(fragment.stamp())) {
+      outcome = ledger.describeAgain(fragment) ? Outcome.APPLIED : Outcome.REPEATED;
+      storage.saveLedger(ledger);
+    } else if (rules(ledger).admits(fragment.stamp(), storage::revision)) {
       checkNodeCount(fragment.shape());
       int[] metricIds = metrics.declare(fragment);
       apply(fragment, ledger, metricIds, received + 1, arrivalMs);
@@ -82,20 +96,27 @@ public final class JobMerger {
     storage.saveTally(storage.tally().plus(Outcome.REJECTED, arrivalMs));
   }
 
-  /**
-   * Voids a source's cumulative fragments below a sequence, present and future. A rewritten file
-   * may lack ranks or threads that it had, and no fragment of the new version would replace those.
-   *
-   * @return whether anything was removed
-   */
-  public boolean revise(String source, long sequence) {
-    if (sequence <= storage.revision(source)) {
-      return false;
+  /** The sources of the job that are not {@link Sender#isFile files}, and perhaps removed ones. */
+  public Set<String> otherSources() {
+    if (otherSources == null) {
+      otherSources =
+          storage.senders().stream()
+              .filter(sender -> !sender.isFile())
+              .map(Sender::source)
+              .collect(Collectors.toCollection(HashSet::new));
     }
-    storage.saveRevision(source, sequence);
+    return otherSources;
+  }
+
+  /**
+   * Removes a source's cumulative fragments below a sequence, on some ranks.
+   *
+   * @return whether there were any
+   */
+  public boolean remove(String source, long sequence, IntPredicate ranks) {
     boolean removed = false;
     for (SenderLedger ledger : storage.ledgers(source)) {
-      if (rules(ledger).removeCumulativeBelow(sequence)) {
+      if (ranks.test(ledger.sender.rank()) && rules(ledger).removeCumulativeBelow(sequence)) {
         removed = true;
         if (rules(ledger).holdsNothing()) {
           storage.removeLedger(ledger.sender);

@@ -38,6 +38,9 @@ public interface JobStorage {
 
   List<SenderLedger> ledgers(String source);
 
+  /** Those that have a ledger. */
+  List<Sender> senders();
+
   void saveLedger(SenderLedger ledger);
 
   void removeLedger(Sender sender);

@@ -37,11 +37,6 @@ public final class RangeLedger {
     this.sequences = sequences;
   }
 
-  /** The layers that no reader may see yet. */
-  public static Set<Layer> hiddenLayers(Collection<RangeLedger> ledgers) {
-    return SenderLedger.hiddenLayers(ledgers.stream().map(ledger -> ledger.sequences).toList());
-  }
-
   /** What a reader may see of each sender, leaving out those of which that is nothing. */
   public static List<CaptureWindow> captures(Collection<RangeLedger> ledgers) {
     return ledgers.stream().flatMap(ledger -> ledger.capture().stream()).toList();
@@ -52,7 +47,7 @@ public final class RangeLedger {
   }
 
   private Optional<CaptureWindow> capture() {
-    Set<Layer> hidden = hiddenLayers(List.of(this));
+    Set<Layer> hidden = SenderLedger.hiddenLayers(List.of(sequences));
     return windows.entrySet().stream()
         .filter(layer -> !hidden.contains(sender().layer(layer.getKey())))
         .map(Map.Entry::getValue)

@@ -15,6 +15,7 @@ import io.rankgrove.model.time.Window;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 
 /**
  * Applies time ranges to one job, by the rules of {@link JobMerger} for repeats and replacement,
@@ -58,7 +59,9 @@ public final class RangeMerger {
       ledger = new RangeLedger(new SenderLedger(stamp.sender()));
     }
     Outcome outcome = Outcome.REPEATED;
-    if (rules(ledger).admits(stamp, job::revision)) {
+    if (rules(ledger).renews(stamp)) {
+      storage.saveLedger(ledger);
+    } else if (rules(ledger).admits(stamp, job::revision)) {
       apply(ranges, ledger, tally.counters().received() + 1);
       storage.saveLedger(ledger);
       outcome = Outcome.APPLIED;
@@ -68,15 +71,14 @@ public final class RangeMerger {
   }
 
   /**
-   * Removes a source's cumulative ranges below a sequence. {@link JobMerger#revise} keeps out those
-   * that come later.
+   * Removes a source's cumulative ranges below a sequence, on some ranks.
    *
    * @return whether anything was removed
    */
-  public boolean revise(String source, long sequence) {
+  public boolean remove(String source, long sequence, IntPredicate ranks) {
     boolean removed = false;
     for (RangeLedger ledger : storage.ledgers(source)) {
-      if (rules(ledger).removeCumulativeBelow(sequence)) {
+      if (ranks.test(ledger.sender().rank()) && rules(ledger).removeCumulativeBelow(sequence)) {
         removed = true;
         if (rules(ledger).holdsNothing()) {
           storage.removeLedger(ledger.sender());

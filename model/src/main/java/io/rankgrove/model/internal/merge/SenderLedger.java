@@ -129,6 +129,31 @@ public final class SenderLedger {
     }
   }
 
+  /**
+   * Takes from another reading of the same file what can differ between readings. The parameters
+   * are those of the latest reading that has any.
+   *
+   * @return whether they changed
+   */
+  boolean describeAgain(Fragment fragment) {
+    if (fragment.part() != 0) {
+      return false;
+    }
+    finished |= fragment.last();
+    if (fragment.sequence() > latestSequence) {
+      latestSequence = fragment.sequence();
+      rankCount = fragment.rankCount();
+      metadata = fragment.metadata();
+    }
+    Map<String, String> before = parameters;
+    if (!fragment.parameters().isEmpty()
+        && (before.isEmpty() || fragment.sequence() > notesSequence)) {
+      notesSequence = fragment.sequence();
+      parameters = fragment.parameters();
+    }
+    return !parameters.equals(before);
+  }
+
   /** Only a delta's laps can show that a region was not left and entered again. */
   private static boolean mayHaveLeft(Fragment fragment) {
     int open = fragment.openNode();

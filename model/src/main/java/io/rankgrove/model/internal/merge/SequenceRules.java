@@ -2,6 +2,7 @@ package io.rankgrove.model.internal.merge;
 
 import io.rankgrove.model.Layer;
 import io.rankgrove.model.RejectReason;
+import io.rankgrove.model.Sender;
 import io.rankgrove.model.SequenceStamp;
 import io.rankgrove.model.internal.merge.SenderLedger.Arrival;
 import java.util.ArrayList;
@@ -27,12 +28,33 @@ record SequenceRules(SenderLedger ledger, Consumer<Layer> removeLayer) {
    * @throws InvalidFragmentException if it contradicts earlier ones or leaves too many gaps
    */
   boolean admits(SequenceStamp stamp, ToLongFunction<String> revisions) {
+    Sender sender = stamp.sender();
     if (isRepeat(stamp)
         || (stamp.cumulative()
-            && stamp.sequence() < revisions.applyAsLong(stamp.sender().source()))) {
+            && !sender.isFile()
+            && (stamp.sequence() < revisions.applyAsLong(sender.source())
+                || stamp.sequence()
+                    < revisions.applyAsLong(
+                        Sender.revisionOfRank(sender.source(), sender.rank()))))) {
       return false;
     }
     checkSequence(stamp);
+    return true;
+  }
+
+  /**
+   * Whether a record is from another reading of a file's content that is held whole. What is held
+   * then takes the later sequence, so that it outlasts a removal below that.
+   */
+  boolean renews(SequenceStamp stamp) {
+    Arrival held = ledger.cumulative;
+    if (held == null || !stamp.sender().isFile()) {
+      return false;
+    }
+    long sequence = Math.max(held.sequence(), stamp.sequence());
+    ledger.cumulative =
+        new Arrival(sequence, held.layer(), held.partCount(), held.parts(), held.metrics());
+    removeCumulativeBelow(sequence);
     return true;
   }
 
@@ -57,7 +79,7 @@ record SequenceRules(SenderLedger ledger, Consumer<Layer> removeLayer) {
       removeCumulativeBelow(sequence);
       ledger.cumulative = arrival;
     }
-    // A file's sequences are modification times, which would each stay as a run for ever.
+    // A file's sequences are times, which would each stay as a run for ever.
     if (!arrival.isCumulative() || ledger.seen.contains(sequence - 1)) {
       ledger.seen.add(sequence);
     }

@@ -3,11 +3,13 @@ package io.rankgrove.readers.internal.jfr;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.ReadErrors;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.Set;
 
 /**
  * Checks the frame of a recording before the JDK's parser sees it. That parser waits for ever on a
@@ -39,6 +41,14 @@ final class Chunks {
       for (long start = 0; start < file.size(); ) {
         start += checkChunk(file, start);
       }
+    }
+  }
+
+  /** Every dump of a recording starts with the same chunk, and a later one has more after it. */
+  static FragmentMaker.Moment moment(Path path) throws IOException {
+    try (FileChannel file = FileChannel.open(path)) {
+      return new FragmentMaker.Moment(
+          "jfr " + ISO_8859_1.decode(read(file, 0).limit(STATE_AT)), file.size(), Set.of());
     }
   }
 

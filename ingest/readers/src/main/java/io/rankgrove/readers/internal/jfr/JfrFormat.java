@@ -27,6 +27,7 @@ public final class JfrFormat implements ProcessFormat {
     }
     try (DecompressedFile file = input.unpacked()) {
       Chunks.check(file.path());
+      out.moment(Chunks.moment(file.path()));
       new EventFolder(file.path(), input.limits()).send(rank, out);
     }
   }

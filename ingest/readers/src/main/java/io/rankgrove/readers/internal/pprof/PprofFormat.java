@@ -1,12 +1,18 @@
 package io.rankgrove.readers.internal.pprof;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.readers.ReadOptions;
+import io.rankgrove.readers.internal.FileRanks;
 import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.ProcessFormat;
+import io.rankgrove.readers.internal.ReadErrors;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
 
 /** Samples with a stack and a value per sample type. The format has no magic number. */
 public final class PprofFormat implements ProcessFormat {
@@ -36,6 +42,40 @@ public final class PprofFormat implements ProcessFormat {
   @Override
   public void read(Input input, OptionalInt rank, FragmentMaker out) throws IOException {
     new PprofReader(input).send(rank, out);
+  }
+
+  /** They are if their rank is given or named, or if all are snapshots of one kind and program. */
+  @Override
+  public boolean areSuccessive(List<Input> inputs, ReadOptions options) {
+    if (options.rank().isPresent()
+        || inputs.stream().allMatch(input -> FileRanks.named(input.fileName()).isPresent())) {
+      return true;
+    }
+    List<FragmentMaker.Moment> moments =
+        inputs.stream()
+            .map(input -> ReadErrors.naming(input.name(), () -> new PprofReader(input).moment()))
+            .toList();
+    return inputs.stream().noneMatch(input -> FileRanks.named(input.fileName()).isPresent())
+        && moments.stream()
+            .allMatch(
+                moment -> !moment.kind().isEmpty() && moment.kind().equals(moments.get(0).kind()));
+  }
+
+  @Override
+  public List<Reading> plan(List<Input> inputs, ReadOptions options, Consumer<String> notes) {
+    if (inputs.size() == 1 || (options.rank().isEmpty() && FileRanks.areRanks(inputs))) {
+      return ProcessFormat.super.plan(inputs, options, notes);
+    }
+    notes.accept(
+        "read %d pprof files as successive profiles, of which periods add up and the latest snapshot counts; files of different processes need 'rank0', 'rank1' and so on in their names"
+            .formatted(inputs.size()));
+    List<Reading> readings = new ArrayList<>();
+    for (Input input : inputs) {
+      OptionalInt rank =
+          options.rank().isPresent() ? options.rank() : FileRanks.named(input.fileName());
+      readings.add(new Reading(input, out -> read(input, rank, out)));
+    }
+    return readings;
   }
 
   private static boolean startsWithSoundFields(ByteBuffer head) {

@@ -3,12 +3,14 @@ package io.rankgrove.readers.internal.pprof;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
+import io.rankgrove.model.Shape;
 import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.RunMetadata;
 import io.rankgrove.readers.internal.calls.OneProcess;
 import io.rankgrove.readers.internal.calls.StackTree;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.List;
 import java.util.OptionalInt;
 
@@ -21,6 +23,7 @@ final class PprofReader {
   private final Stacks stacks;
   private final List<Metric> metrics;
   private final StackTree tree;
+  private final BitSet leaves = new BitSet();
 
   PprofReader(Input input) throws IOException {
     tables = new ProfileTables(input);
@@ -30,11 +33,17 @@ final class PprofReader {
     FieldCursor.visitAll(input, this::take);
   }
 
+  FragmentMaker.Moment moment() throws IOException {
+    Shape shape = tree.shape();
+    return ProfileMoment.of(tables, leaves.stream().mapToObj(leaf -> shape.node(leaf).label()));
+  }
+
   void send(OptionalInt rank, FragmentMaker out) throws IOException {
     String preferred = tables.setting(ProfileTables.DEFAULT_SAMPLE_TYPE);
     boolean exists = metrics.stream().anyMatch(metric -> metric.name().equals(preferred));
     out.metadata(
         Fragment.DEFAULT_METRIC, exists ? preferred : metrics.get(metrics.size() - 1).name());
+    out.moment(moment());
     RunMetadata.send(tables.metadata(), out);
     OneProcess.send(rank, tree.shape(), tree.columns(metrics), out);
   }
@@ -51,6 +60,7 @@ final class PprofReader {
           "a sample has %d values for %d sample types".formatted(values.length, metrics.size()));
     }
     int leaf = stacks.leaf(sample.numbers(SAMPLE_LOCATIONS), tree);
+    leaves.set(leaf);
     for (int i = 0; i < values.length; i++) {
       tree.add(leaf, metrics.get(i), (double) values[i]);
     }

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,8 +29,8 @@ final class ProfileTables {
   static final int STRING = 6;
   static final int DROP_FRAMES = 7;
   static final int KEEP_FRAMES = 8;
-  private static final int TIME_NANOS = 9;
-  private static final int DURATION_NANOS = 10;
+  static final int TIME_NANOS = 9;
+  static final int DURATION_NANOS = 10;
   private static final int PERIOD_TYPE = 11;
   private static final int PERIOD = 12;
   private static final int COMMENT = 13;
@@ -38,6 +39,7 @@ final class ProfileTables {
   /** The first field of a mapping, a location and a function. */
   private static final int ID = 1;
 
+  static final int MAPPING_FILE = 5;
   private static final int TYPE_NAME = 1;
   private static final int TYPE_UNIT = 2;
   private static final int MOST_COMMENTS = 100;
@@ -45,7 +47,7 @@ final class ProfileTables {
   private final Limits limits;
   private final List<String> strings = new ArrayList<>();
   private final List<NestedMessage> sampleTypes = new ArrayList<>();
-  private final Map<Long, NestedMessage> mappings = new HashMap<>();
+  private final Map<Long, NestedMessage> mappings = new LinkedHashMap<>();
   private final Map<Long, NestedMessage> locations = new HashMap<>();
   private final Map<Long, NestedMessage> functions = new HashMap<>();
   private final Map<Integer, Long> numbers = new HashMap<>();
@@ -103,7 +105,18 @@ final class ProfileTables {
 
   /** The string that a field of the profile itself refers to; empty if it is left out. */
   String setting(int field) {
-    return string(numbers.getOrDefault(field, 0L));
+    return string(number(field));
+  }
+
+  long number(int field) {
+    return numbers.getOrDefault(field, 0L);
+  }
+
+  /** The file name of the program, which has the first mapping; empty if there is none. */
+  String mainBinary() throws IOException {
+    String path =
+        mappings.isEmpty() ? "" : string(mappings.values().iterator().next().number(MAPPING_FILE));
+    return path.substring(path.lastIndexOf('/') + 1);
   }
 
   String string(long index) {

@@ -23,7 +23,6 @@ final class Stacks {
   private static final int FUNCTION_FILE = 4;
   private static final int MAPPING_START = 2;
   private static final int MAPPING_OFFSET = 4;
-  private static final int MAPPING_FILE = 5;
 
   /** A function, and whether the profile asks for it to be cut off with its callees. */
   private record Frame(Callee callee, boolean dropped) {}
@@ -92,7 +91,8 @@ final class Stacks {
   private Frame address(NestedMessage location) throws IOException {
     long address = location.number(LOCATION_ADDRESS);
     Optional<NestedMessage> mapping = tables.mapping(location.number(LOCATION_MAPPING));
-    String file = mapping.isEmpty() ? "" : tables.string(mapping.get().number(MAPPING_FILE));
+    String file =
+        mapping.isEmpty() ? "" : tables.string(mapping.get().number(ProfileTables.MAPPING_FILE));
     if (file.isEmpty()) {
       return new Frame(Callee.named("0x" + Long.toHexString(address)), false);
     }

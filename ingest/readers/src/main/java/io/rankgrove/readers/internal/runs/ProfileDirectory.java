@@ -107,16 +107,12 @@ public final class ProfileDirectory {
     return faults;
   }
 
-  /** What {@link ProfileFile#source} would be for one of {@link #profiles}. */
-  public String sourceOf(Path profile) {
-    return ProfileFile.sourceOf(input(profile));
+  public ReadOptions options() {
+    return options;
   }
 
-  public long modifiedNs(Path profile) {
-    return input(profile).modifiedNs();
-  }
-
-  private Input input(Path profile) {
+  /** One of {@link #profiles}. */
+  public Input input(Path profile) {
     return Objects.requireNonNull(found.get(profile)).input();
   }
 
@@ -127,10 +123,10 @@ public final class ProfileDirectory {
     }
     List<ProfileRun> runs =
         ProfileRun.separate(
-            ProfileRun.of(byFormat, options, note -> {}), List.of(directory), options);
+            ProfileRun.distinct(byFormat, options, note -> {}), List.of(directory), options);
     return runs.stream()
         .filter(wanted)
-        .map(run -> new Plan(run, run.profiles(), runs.size() == 1))
+        .map(run -> new Plan(run, run.checkOptions().profiles(), runs.size() == 1))
         .toList();
   }
 

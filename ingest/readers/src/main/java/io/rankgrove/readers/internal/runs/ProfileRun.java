@@ -5,6 +5,7 @@ import io.rankgrove.readers.Profiles;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.Input;
+import io.rankgrove.readers.internal.ReadErrors;
 import io.rankgrove.readers.internal.RunPlan;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,10 +21,10 @@ import java.util.stream.IntStream;
 /** One of the runs that some files or directories hold. */
 public final class ProfileRun {
   private final RunPlan plan;
-  private final String format;
+  private final Format format;
   private final ReadOptions options;
 
-  private ProfileRun(RunPlan plan, String format, ReadOptions options) {
+  private ProfileRun(RunPlan plan, Format format, ReadOptions options) {
     this.plan = plan;
     this.format = format;
     this.options = options;
@@ -44,16 +45,47 @@ public final class ProfileRun {
     return of(Discovery.byFormat(plain, options, notes), options.withRuns(choices), notes);
   }
 
+  /**
+   * The same, but unless runs are chosen, a copy counts as its original and the successive profiles
+   * of a process as one run.
+   */
+  public static List<ProfileRun> findDistinct(
+      List<Path> paths, ReadOptions options, Consumer<String> notes) {
+    List<String> choices = new ArrayList<>(options.runs());
+    List<Path> plain = paths.stream().map(path -> RunChoice.split(path, choices)).toList();
+    return distinct(Discovery.byFormat(plain, options, notes), options.withRuns(choices), notes);
+  }
+
+  static List<ProfileRun> distinct(
+      Map<Format, List<Input>> files, ReadOptions options, Consumer<String> notes) {
+    if (!options.runs().isEmpty()) {
+      return of(files, options, notes);
+    }
+    List<ProfileRun> runs = of(FileCopies.leftOut(files, notes), options, notes);
+    if (runs.size() == 1 || files.size() > 1) {
+      return runs;
+    }
+    Format format = runs.get(0).format;
+    List<Input> inputs = runs.stream().flatMap(run -> run.plan.inputs().stream()).toList();
+    if (inputs.size() == runs.size() && FileCopies.areAllOne(inputs)) {
+      inputs.stream().skip(1).forEach(copy -> FileCopies.note(copy, inputs.get(0), notes));
+      return of(Map.of(format, inputs.subList(0, 1)), options, notes);
+    }
+    return runs.stream().anyMatch(ProfileRun::isGuessed) && format.areSuccessive(inputs, options)
+        ? List.of(new ProfileRun(RunPlan.of(format, inputs, options), format, options))
+        : runs;
+  }
+
   static List<ProfileRun> of(
       Map<Format, List<Input>> files, ReadOptions options, Consumer<String> notes) {
     List<RunPlan> plans = new ArrayList<>();
-    List<String> formats = new ArrayList<>();
+    List<Format> formats = new ArrayList<>();
     files.forEach(
         (format, inputs) -> {
           for (RunPlan plan : format.runs(inputs, options)) {
             // Two tools may have measured one run or two, and nothing in their files says which.
             plans.add(files.size() > 1 ? plan.asGuess() : plan);
-            formats.add(format.name());
+            formats.add(format);
           }
         });
     if (plans.isEmpty()) {
@@ -68,14 +100,14 @@ public final class ProfileRun {
   }
 
   /**
-   * The same, for a caller that will treat each as a run by itself without asking.
+   * As {@link #findDistinct}, for a caller that will treat each as a run by itself without asking.
    *
    * @throws BadInputException also if that {@link #isGuessed is a guess} and the options choose
    *     none
    */
   public static List<ProfileRun> findSeparate(
       List<Path> paths, ReadOptions options, Consumer<String> notes) {
-    return separate(find(paths, options, notes), paths, options);
+    return separate(findDistinct(paths, options, notes), paths, options);
   }
 
   static List<ProfileRun> separate(List<ProfileRun> runs, List<Path> paths, ReadOptions options) {
@@ -109,7 +141,7 @@ public final class ProfileRun {
 
   /** Every file that was found to belong to it, whether or not it needs reading. */
   public List<Path> paths() {
-    return plan.inputs().stream().map(Input::path).toList();
+    return plan.inputs().stream().flatMap(Input::withCopies).map(Input::path).toList();
   }
 
   /**
@@ -121,8 +153,20 @@ public final class ProfileRun {
     return profiles(List.of());
   }
 
+  /** Refuses options that mean nothing to its format, for a caller that reads no other source. */
+  public ProfileRun checkOptions() {
+    if (!options.components().isEmpty() && !format.hasComponents()) {
+      throw ReadErrors.in(
+          plan.inputs().get(0).name(),
+          Message.of(
+              "it is read as %s, and only timemory's files have components; leave %s out",
+              format.name(), Message.option("component")));
+    }
+    return this;
+  }
+
   String format() {
-    return format;
+    return format.name();
   }
 
   /** The same run, to be chosen by another name and by more metadata. */

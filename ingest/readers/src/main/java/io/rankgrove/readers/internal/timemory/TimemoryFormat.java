@@ -32,6 +32,11 @@ public final class TimemoryFormat implements Format {
   }
 
   @Override
+  public boolean hasComponents() {
+    return true;
+  }
+
+  @Override
   public List<Reading> plan(List<Input> inputs, ReadOptions options, Consumer<String> notes) {
     List<RunFile> chosen = select(survey(inputs, options, notes), options.components());
     List<RunFile> files =

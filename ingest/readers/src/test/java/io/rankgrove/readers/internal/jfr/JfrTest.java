@@ -1,17 +1,24 @@
 package io.rankgrove.readers.internal.jfr;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
+import io.rankgrove.model.InMemoryJob;
+import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.readers.Mutations;
+import io.rankgrove.readers.Profiles;
+import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.Reading;
 import io.rankgrove.readers.Samples;
 import io.rankgrove.readers.Variants;
+import io.rankgrove.readers.internal.runs.ProfileFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -77,6 +84,30 @@ class JfrTest {
 
     assertThat(Samples.total(Reading.job(write(twice)).frame(), "ExecutionSample"))
         .isEqualTo(2 * once);
+  }
+
+  @Test
+  void shouldCountOnlyTheLatestDumpOfARecording() throws IOException {
+    List<ProfileFile> dumps = new ArrayList<>();
+    try (Recording recording = new Recording()) {
+      recording.enable("jdk.ThreadSleep").withStackTrace().withoutThreshold();
+      recording.start();
+      for (String name : List.of("first.jfr", "second.jfr")) {
+        napAt(1);
+        recording.dump(directory.resolve(name));
+        dumps.add(
+            0, Profiles.open(List.of(directory.resolve(name)), ReadOptions.DEFAULT).files().get(0));
+      }
+    }
+    dumps.add(Profiles.open(List.of(write(recorded)), ReadOptions.DEFAULT).files().get(0));
+    InMemoryJob job = new InMemoryJob("job", Limits.DEFAULT);
+    ProfileFile.addAll(dumps, job, "job");
+
+    assertThat(Samples.total(job.frame(), "ThreadSleep"))
+        .isCloseTo(
+            Samples.total(Reading.job(directory.resolve("second.jfr")).frame(), "ThreadSleep")
+                + Samples.total(Reading.job(write(recorded)).frame(), "ThreadSleep"),
+            within(1e-9));
   }
 
   @Test
