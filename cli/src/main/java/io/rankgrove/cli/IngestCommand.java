@@ -81,8 +81,8 @@ final class IngestCommand implements Subcommand {
         Staging staging = Staging.create();
         ProgressLine progress = new ProgressLine(terminal)) {
       ProfileStager stager = new ProfileStager(staging, ReadingTime.next());
-      FileNames names = new FileNames();
       Map<String, Profiles> jobs = findJobs(progress, terminal);
+      FileNames names = new FileNames();
       progress.startPass("reading");
       Map<String, List<Staging.Entry>> entries = new LinkedHashMap<>();
       jobs.forEach(

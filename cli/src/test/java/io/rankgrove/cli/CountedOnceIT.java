@@ -128,7 +128,7 @@ class CountedOnceIT {
   @Test
   void aTracesRangesCountOnceAndGoWithTheirVersion() throws IOException {
     String trace =
-        "[{\"ph\": \"X\", \"name\": \"step\", \"pid\": 1, \"tid\": 1, \"ts\": %d, \"dur\": 50}]";
+        "[{\"ph\": \"X\", \"name\": \"step\", \"pid\": 1, \"tid\": 1, \"ts\": %d, \"dur\": %<d}]";
     Path earlier = write("a.json", trace.formatted(100).getBytes(UTF_8));
     Path copy = Files.copy(earlier, directory.resolve("b.json"));
     ingest(earlier);

@@ -91,6 +91,14 @@ class ProfilesRouteIT {
             Post.to(route, wall, "Content-Type", "multipart/form-data; boundary=x")
                 .refusedWith(400))
         .contains("multipart");
+    byte[] withField =
+        ("--x\r\nContent-Disposition: form-data; name=rank\r\n\r\n3\r\n"
+                + "--x\r\nContent-Disposition: form-data; name=file; filename=a\r\n\r\n[]\r\n--x--\r\n")
+            .getBytes(UTF_8);
+    assertThat(
+            Post.to(route, withField, "Content-Type", "multipart/form-data; boundary=x")
+                .refusedWith(400))
+        .contains("'rank' is no file");
     assertThat(Post.to(route + "&rnak=1", wall).refusedWith(400)).contains("'rnak'");
     assertThat(Post.to(route + "&rank=-1", wall).refusedWith(400)).contains("'rank' needs");
     assertThat(Post.to(route + "&format=tau&from=cube", wall).refusedWith(400))

@@ -128,9 +128,13 @@ class WatchProfilesIT {
     assertThat(totals(job + ".a")).isEqualTo(Map.of(0, 1.0));
     assertThat(totals(job + ".b")).isEqualTo(Map.of(0, 2.0));
 
+    write("a.json", profile(7));
+    watch.pass(3);
+    assertThat(totals(job)).isEqualTo(totals(job + ".a")).isEqualTo(Map.of(0, 7.0));
+
     write("wall.json", Files.readAllBytes(PER_RANK.resolve("wall.json")));
     watch.pass(20);
-    assertThat(watch.fragments).isEqualTo(3);
+    assertThat(watch.fragments).isEqualTo(5);
     assertThat(watch.warnings()).singleElement().asString().contains("different formats");
   }
 

@@ -104,7 +104,7 @@ public final class UploadDirectory implements AutoCloseable {
   public Profiles open(ReadOptions options) {
     if (files.size() > 1) {
       Set<Path> others = new LinkedHashSet<>(files);
-      ProfileRun.find(List.of(source()), options.withRuns(List.of()), note -> {})
+      ProfileRun.findDistinct(List.of(source()), options.withRuns(List.of()), note -> {})
           .forEach(run -> run.paths().forEach(others::remove));
       if (!others.isEmpty()) {
         throw ReadErrors.in(
@@ -113,7 +113,8 @@ public final class UploadDirectory implements AutoCloseable {
       }
     }
     if (!options.components().isEmpty()) {
-      ProfileRun.find(List.of(source()), options, note -> {}).forEach(ProfileRun::checkOptions);
+      ProfileRun.findDistinct(List.of(source()), options, note -> {})
+          .forEach(ProfileRun::checkOptions);
     }
     return Profiles.open(List.of(source()), options);
   }

@@ -55,7 +55,7 @@ class TimemoryRunsTest {
   @Test
   void shouldReadOnlyTheTreeFromAnOutputDirectoryWithCollapsedRanks() throws IOException {
     Files.copy(COLLAPSED, directory.resolve("wall.json"));
-    Files.copy(COLLAPSED, directory.resolve("wall.diff.json"));
+    Files.copy(PER_THREAD, directory.resolve("wall.diff.json"));
     Path tree = Files.copy(TREE, directory.resolve("wall.tree.json"));
     write(directory.resolve("metadata.json"), "{'timemory':{'metadata':{'info':{'USER':'x'}}}}");
     write(directory.resolve("wall.txt"), "| LABEL | COUNT |");

@@ -32,7 +32,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.commons.io.input.BoundedInputStream;
@@ -169,12 +168,7 @@ public final class ProfileRoutes implements Routes {
       if (upload.files().isEmpty()) {
         throw new BadInputException("the form has no file; send one as with curl -F file=@FILE");
       }
-      Set<String> fields = request.formParamMap().keySet();
-      if (!fields.isEmpty()) {
-        throw new BadInputException(
-            "the form's field '%s' is no file; give parameters in the address, as in ?rank=3"
-                .formatted(fields.iterator().next()));
-      }
+      Uploads.checkOnlyFiles(request);
       return;
     }
     UploadDirectory.checkSize(request.req().getContentLengthLong(), limits);
@@ -218,10 +212,7 @@ public final class ProfileRoutes implements Routes {
     if (given.has(SEQUENCE) && !given.has(SOURCE)) {
       throw new BadInputException("sequence orders the uploads of one source; give source too");
     }
-    if (given.has(Requests.TIMEOUT) && !given.has(Requests.WAIT)) {
-      throw new BadInputException(
-          "timeout says how long to wait for the merger; give wait=true too");
-    }
+
     if (given.has(FILE) && request.isMultipartFormData()) {
       throw new BadInputException(
           "file names a body that is one file, and a form names its own; leave file out");

@@ -75,6 +75,10 @@ final class Requests {
 
   /** How long a sender wants to wait for the merger: not at all, unless it says {@code wait}. */
   static Duration patience(Arguments given) {
+    if (given.has(TIMEOUT) && !given.has(WAIT)) {
+      throw new BadInputException(
+          "timeout says how long to wait for the merger; give wait=true too");
+    }
     return given.has(WAIT) ? timeout(given) : Duration.ZERO;
   }
 

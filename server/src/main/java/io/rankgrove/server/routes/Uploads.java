@@ -11,6 +11,8 @@ import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.views.option.Arguments;
 import io.rankgrove.views.option.Option;
 import io.rankgrove.views.option.OptionValue;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.Part;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -64,6 +66,21 @@ final class Uploads {
       request.header(Header.CONNECTION, "close");
       throw new BadInputException(
           "the body is no sound multipart/form-data of at most 1,000 parts", e);
+    }
+  }
+
+  /** Call it after {@link #parts}, which refuses a broken form. */
+  static void checkOnlyFiles(Context request) throws IOException {
+    try {
+      for (Part part : request.req().getParts()) {
+        if (part.getSubmittedFileName() == null) {
+          throw new BadInputException(
+              "the form's field '%s' is no file; give parameters in the address, as in ?rank=3"
+                  .formatted(part.getName()));
+        }
+      }
+    } catch (ServletException e) {
+      throw new IOException(e);
     }
   }
 

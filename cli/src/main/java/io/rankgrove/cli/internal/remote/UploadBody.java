@@ -103,7 +103,7 @@ final class UploadBody implements AutoCloseable {
       return "";
     }
     // Opening it here leaves out what lies beside the profiles, and adds a database's other files.
-    List<ProfileRun> runs = ProfileRun.find(List.of(source), reading, note -> {});
+    List<ProfileRun> runs = ProfileRun.findDistinct(List.of(source), reading, note -> {});
     List<Path> files = filesOf(runs);
     addFiles(part, files);
     boolean sharesFile =

@@ -22,6 +22,9 @@ final class FolderProfiles {
   private final SentVersions sent = new SentVersions();
   private Set<Path> profiles = Set.of();
 
+  /** The files of a run that had the folder's own job to itself, which goes on following them. */
+  private Set<Path> onceAlone = Set.of();
+
   FolderProfiles(Path directory, String job, ReadOptions options, WatchLog log) {
     this.directory = directory;
     this.job = job;
@@ -56,6 +59,13 @@ final class FolderProfiles {
       String name = plan.alone() ? job : JobNames.from(job + "." + plan.run().name());
       if (sender.send(plan, name)) {
         log.reading(directory, name, plan.profiles().notes());
+      }
+      if (plan.alone()) {
+        onceAlone = Set.copyOf(plan.run().paths());
+      } else if (plan.run().paths().stream()
+          .anyMatch(file -> changed.contains(file) && onceAlone.contains(file))) {
+        new RunSender(found, readNs, files, changed, new SentVersions(), batch, log)
+            .send(plan, job);
       }
     }
     Map<Path, String> faults = new HashMap<>(sender.faults());

@@ -14,9 +14,13 @@ import io.rankgrove.model.Limits;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Outcome;
+import io.rankgrove.model.Sender;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.assemble.PathHistory;
+import io.rankgrove.model.internal.files.FileEffect;
+import io.rankgrove.model.internal.files.FileNotice;
+import io.rankgrove.model.internal.files.SnapshotMark;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobHistory;
@@ -101,6 +105,40 @@ class Format1StoresTest {
     writer.merge(file.thread(0).sequence(8).part(1, 2).build(), 12, START_MS);
     assertThat(times("file")).containsExactly(40, 50);
     assertThat(SampleJob.frame(store, "file").graph().isTree()).isFalse();
+  }
+
+  @Test
+  void aFileIsReplacedByItsNextReadingInOneStep() {
+    String source = Sender.FILE_PREFIX + "a";
+    writer.merge(
+        Fragments.of(Fragments.TIME, "main=9").job("file").source(source).cumulative(true).build(),
+        7,
+        START_MS);
+    assertThat(times("file")).containsExactly(4, 5);
+
+    FileNotice.PathSources earlier =
+        new FileNotice.PathSources(
+            List.of("host:a.prof"), FileNotice.PathSources.EVERY_RANK, "", 0);
+    FileNotice.Version version =
+        new FileNotice.Version(source, 0, List.of(0), List.of("name"), SnapshotMark.NONE, earlier);
+    writer.revise("file", files -> files.add(version, rank -> true), 8);
+    assertThat(times("file")).containsExactly(9);
+  }
+
+  @Test
+  void anIdempotencyKeyOutlivesItsWriter() {
+    List<Boolean> accepted = new ArrayList<>();
+    for (String digest : List.of("first", "other", "first")) {
+      new JobWriter(store, Limits.DEFAULT, true)
+          .revise(
+              "file",
+              files -> {
+                accepted.add(files.add(new FileNotice.KeyUse("key", digest)));
+                return FileEffect.NONE;
+              },
+              7);
+    }
+    assertThat(accepted).containsExactly(true, false, true);
   }
 
   @Test

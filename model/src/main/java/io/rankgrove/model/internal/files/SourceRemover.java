@@ -41,7 +41,8 @@ record SourceRemover(JobStorage job, JobMerger fragments, RangeMerger ranges) {
       }
     }
     if (!file.path().isEmpty()) {
-      String name = file.path().substring(Math.max(0, file.path().lastIndexOf('/')));
+      int directory = file.path().lastIndexOf('/', file.path().lastIndexOf('/') - 1);
+      String name = file.path().substring(Math.max(0, directory));
       Set<Integer> ranks = Set.copyOf(version.ranks());
       for (String source : List.copyOf(fragments.otherSources())) {
         if (source.endsWith(name) && isSameFile(source, file)) {
@@ -52,7 +53,9 @@ record SourceRemover(JobStorage job, JobMerger fragments, RangeMerger ranges) {
     return removed;
   }
 
-  /** The same path from another host, or the same name and exact time under another mount path. */
+  /**
+   * The same path from another host, or the same directory, name and exact time on another mount.
+   */
   private boolean isSameFile(String source, FileNotice.PathSources file) {
     return source.endsWith(":" + file.path())
         || (file.modifiedNs() % SECOND_NS != 0

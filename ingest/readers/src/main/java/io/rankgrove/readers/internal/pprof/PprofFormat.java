@@ -10,9 +10,12 @@ import io.rankgrove.readers.internal.ReadErrors;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** Samples with a stack and a value per sample type. The format has no magic number. */
 public final class PprofFormat implements ProcessFormat {
@@ -44,21 +47,47 @@ public final class PprofFormat implements ProcessFormat {
     new PprofReader(input).send(rank, out);
   }
 
-  /** They are if their rank is given or named, or if all are snapshots of one kind and program. */
+  /** They are if their rank is given or named, or if they can be snapshots of one process. */
   @Override
   public boolean areSuccessive(List<Input> inputs, ReadOptions options) {
     if (options.rank().isPresent()
         || inputs.stream().allMatch(input -> FileRanks.named(input.fileName()).isPresent())) {
       return true;
     }
-    List<FragmentMaker.Moment> moments =
-        inputs.stream()
-            .map(input -> ReadErrors.naming(input.name(), () -> new PprofReader(input).moment()))
-            .toList();
-    return inputs.stream().noneMatch(input -> FileRanks.named(input.fileName()).isPresent())
-        && moments.stream()
-            .allMatch(
-                moment -> !moment.kind().isEmpty() && moment.kind().equals(moments.get(0).kind()));
+    if (inputs.stream().anyMatch(input -> FileRanks.named(input.fileName()).isPresent())) {
+      return false;
+    }
+    List<State> states = new ArrayList<>();
+    for (Input input : inputs) {
+      State state = ReadErrors.naming(input.name(), () -> State.of(input));
+      if (state.kind.isEmpty()) {
+        return false;
+      }
+      states.add(state);
+    }
+    states.sort(Comparator.comparingLong(State::takenNs));
+    return IntStream.range(1, states.size())
+        .allMatch(at -> states.get(at).mayFollow(states.get(at - 1)));
+  }
+
+  private record State(String kind, long takenNs, Map<List<String>, Double> counters) {
+    static State of(Input input) throws IOException {
+      PprofReader reader = new PprofReader(input);
+      FragmentMaker.Moment moment = reader.moment();
+      return new State(
+          moment.kind(),
+          moment.order() > 0 ? moment.order() : input.modifiedNs(),
+          reader.counters());
+    }
+
+    /** A process takes one snapshot at a time, and its counters never fall. */
+    boolean mayFollow(State earlier) {
+      return kind.equals(earlier.kind)
+          && takenNs > earlier.takenNs
+          && earlier.counters.entrySet().stream()
+              .allMatch(
+                  counter -> counters.getOrDefault(counter.getKey(), 0.0) >= counter.getValue());
+    }
   }
 
   @Override

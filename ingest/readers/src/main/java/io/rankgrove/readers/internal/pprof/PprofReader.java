@@ -1,8 +1,12 @@
 package io.rankgrove.readers.internal.pprof;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Field;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
+import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
 import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
@@ -11,7 +15,9 @@ import io.rankgrove.readers.internal.calls.OneProcess;
 import io.rankgrove.readers.internal.calls.StackTree;
 import java.io.IOException;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 
 /** Reads a profile twice, for its tables and then its samples, so that no sample is held. */
@@ -36,6 +42,25 @@ final class PprofReader {
   FragmentMaker.Moment moment() throws IOException {
     Shape shape = tree.shape();
     return ProfileMoment.of(tables, leaves.stream().mapToObj(leaf -> shape.node(leaf).label()));
+  }
+
+  /** What it has counted since its process began, by sample type and function. */
+  Map<List<String>, Double> counters() {
+    Shape shape = tree.shape();
+    Map<List<String>, Double> counters = new HashMap<>();
+    for (MetricColumn column : tree.columns(metrics)) {
+      String type = column.metric().name();
+      if (tables.number(ProfileTables.DURATION_NANOS) == 0
+          && ProfileMoment.COUNTED_FROM_START.matcher(type).matches()) {
+        double[] values = requireNonNull(column.fields().get(Field.VALUE));
+        leaves.stream()
+            .forEach(
+                leaf ->
+                    counters.merge(
+                        List.of(type, shape.node(leaf).label()), values[leaf], Double::sum));
+      }
+    }
+    return counters;
   }
 
   void send(OptionalInt rank, FragmentMaker out) throws IOException {

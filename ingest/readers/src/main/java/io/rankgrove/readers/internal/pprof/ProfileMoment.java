@@ -17,7 +17,7 @@ final class ProfileMoment {
   private static final Pattern GAUGE =
       Pattern.compile(
           "inuse_.*|goroutines?|goroutineleak|threadcreate|objects|space|heap-(space|live-.*)");
-  private static final Pattern COUNTED_FROM_START = Pattern.compile("alloc_.*|contentions|delay");
+  static final Pattern COUNTED_FROM_START = Pattern.compile("alloc_.*|contentions|delay");
 
   /** Go's block and mutex profiles have the same types. The latter's stacks end at the release. */
   private static final Pattern RELEASE =

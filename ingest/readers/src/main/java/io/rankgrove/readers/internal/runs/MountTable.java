@@ -40,10 +40,11 @@ final class MountTable {
       int type = fields.indexOf("-") + 1;
       // Hosts may reach one server under different addresses.
       String export = unescape(fields.get(type + 1)).replaceFirst("^.*:/", "/");
+      // A container's file system may get the device number of an earlier one, but not its options.
       String volume =
           SHARED.matcher(fields.get(type)).matches()
               ? fields.get(type).replace("nfs4", "nfs") + ":" + export
-              : boot + ":" + fields.get(DEVICE);
+              : boot + ":" + fields.get(DEVICE) + ":" + fields.get(type + 2);
       mounts.put(unescape(fields.get(MOUNT_POINT)), volume + unescape(fields.get(ROOT)));
     }
   }

@@ -200,6 +200,8 @@ class ChromeTest {
         .contains("read 2 traces as one run, with the ranks that they state: 0, 1");
     assertThat(ProfileRun.find(both, ReadOptions.DEFAULT, note -> {})).hasSize(2);
     write("first/c.json", PYTORCH);
+    assertThat(Profiles.open(both.subList(0, 1), ReadOptions.DEFAULT).files()).hasSize(2);
+    write("first/c.json", PYTORCH.replace("step", "other"));
     assertRefusal(both.get(0)).contains("3 runs");
   }
 

@@ -15,6 +15,7 @@ import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.Reading;
 import io.rankgrove.readers.Samples;
 import io.rankgrove.readers.Variants;
+import io.rankgrove.testing.Pprof;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -87,6 +88,16 @@ class PprofTest {
     GraphFrame frame = Reading.job(Reading.reference("samplers/pprof/" + name)).frame();
 
     assertThat(Samples.total(frame, type)).isEqualTo(total);
+  }
+
+  @Test
+  void shouldTakeSnapshotsForOneProcessOnlyIfTheirCountersGrow() throws IOException {
+    Files.write(directory.resolve("heap.17.pprof"), Pprof.heap(200, 68, 90));
+    Files.write(directory.resolve("heap.25.pprof"), Pprof.heap(100, 60, 70));
+    assertThat(Samples.total(Reading.job(directory).frame(), "inuse_space")).isEqualTo(68);
+
+    Files.write(directory.resolve("heap.25.pprof"), Pprof.heap(100, 60, 95));
+    Reading.assertRefusal(directory).contains("nothing says whether");
   }
 
   @Test
