@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -172,6 +173,20 @@ class WatchProfilesIT {
     rankgrove("watch", "--once", directory).succeeded();
 
     assertThat(Totals.byRank(job, "samples")).isEqualTo(Map.of(0, 2.0, 1, 5.0));
+  }
+
+  @Test
+  void keepsAnEqualFileOnTheRankThatAnotherLeaves() throws Exception {
+    Watching watch = new Watching(directory, job);
+    for (String name : List.of("stacks.1.txt", "stacks.0.txt")) {
+      write(name, "main 5\nmain;solve 1\n".getBytes(UTF_8));
+      watch.pass(3);
+    }
+    assertThat(Totals.byRank(job, "samples")).isEqualTo(Map.of(0, 5.0, 1, 5.0));
+
+    write("stacks.1.txt", "main 8\nmain;solve 1\n".getBytes(UTF_8));
+    watch.pass(3);
+    assertThat(Totals.byRank(job, "samples")).isEqualTo(Map.of(0, 5.0, 1, 8.0));
   }
 
   /** Writes a thread's file for each of two metrics, and returns that of the time. */

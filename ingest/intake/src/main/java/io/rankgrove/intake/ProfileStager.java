@@ -125,7 +125,7 @@ public final class ProfileStager {
   /** The source is known only once the file is read, so the records first get one of its length. */
   private Content stage(ProfileFile file, String job, String salt) {
     // Taken first, so that a file which changes meanwhile gets another source at its next reading.
-    String provisional = Sender.FILE_PREFIX + FileNotice.name(file.digest() + readNs);
+    String provisional = FileNotice.source(file.digest(), readNs);
     List<Staging.Staged> records = new ArrayList<>();
     ReadFile read = read(file, job, provisional, readNs, part -> records.add(staging.append(part)));
     String source = sourceOf(file, read, salt);
@@ -139,7 +139,7 @@ public final class ProfileStager {
   }
 
   private static String sourceOf(ProfileFile file, ReadFile read, String salt) {
-    return Sender.FILE_PREFIX + FileNotice.name(file.digest() + " " + read.layout() + " " + salt);
+    return FileNotice.source(file.digest() + salt, read.layout());
   }
 
   private static ReadFile read(

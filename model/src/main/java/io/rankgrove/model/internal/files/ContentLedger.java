@@ -18,6 +18,12 @@ public record ContentLedger(Map<String, Long> readNs, SnapshotMark snapshot, boo
     return new ContentLedger(readNs, version.snapshot(), false);
   }
 
+  ContentLedger without(String name) {
+    Map<String, Long> rest = new HashMap<>(readNs);
+    rest.remove(name);
+    return new ContentLedger(rest, snapshot, uploaded);
+  }
+
   /** A snapshot that states no time has its file's, and a copy must not make it look newer. */
   ContentLedger plus(ContentLedger other) {
     Map<String, Long> both = new HashMap<>(readNs);

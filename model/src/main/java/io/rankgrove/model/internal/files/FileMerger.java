@@ -121,6 +121,7 @@ public final class FileMerger {
       remove(source, Long.MAX_VALUE);
       return new FileEffect(storage.saveCurrent(source, null), false, isNews);
     }
+    content = releaseMoved(source, content);
     List<NameLedger> holding = new ArrayList<>();
     List<NameLedger> rewritten = new ArrayList<>();
     long leftNs = -1;
@@ -139,9 +140,27 @@ public final class FileMerger {
       remove(source, leftNs + 1);
     }
     boolean counts =
-        rewritten.isEmpty() || holding.stream().anyMatch(name -> cameBack(name, left, rewritten));
+        (rewritten.isEmpty() || holding.stream().anyMatch(name -> cameBack(name, left, rewritten)))
+            && !job.ledgers(source).isEmpty();
     boolean changed = storage.saveCurrent(source, counts ? content.snapshot() : null);
     return new FileEffect(changed, changed && !counts && !isNews, isNews && !counts);
+  }
+
+  /**
+   * A file that is unchanged but read in another way, as when later files give it its rank, takes
+   * its data along. An equal file that was read in the old way since then keeps its own.
+   */
+  private ContentLedger releaseMoved(String source, ContentLedger content) {
+    ContentLedger rest = content;
+    for (Map.Entry<String, Long> read : content.readNs().entrySet()) {
+      String latest = ledgerOf(read.getKey()).latest().source();
+      if (!latest.equals(source) && FileNotice.haveSameContent(source, latest)) {
+        remove(source, read.getValue() + 1);
+        rest = rest.without(read.getKey());
+        storage.saveContent(source, rest);
+      }
+    }
+    return rest;
   }
 
   /**

@@ -2,6 +2,8 @@ package io.rankgrove.model.internal.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rankgrove.model.Sender;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
 
@@ -47,6 +49,21 @@ public sealed interface FileNotice {
   record PathSources(List<String> sources, int rank, String path, long modifiedNs) {
     public static final int EVERY_RANK = -1;
     public static final PathSources NONE = new PathSources(List.of(), EVERY_RANK, "", 0);
+  }
+
+  /**
+   * The source, of fixed length, of a file's content.
+   *
+   * @param layout tells apart the ways to read it, such as for different ranks
+   */
+  static String source(String content, long layout) {
+    return Sender.FILE_PREFIX + name(content) + "/" + HexFormat.of().toHexDigits(layout);
+  }
+
+  /** Whether two {@link #source}s differ at most in their layout. */
+  static boolean haveSameContent(String source, String other) {
+    int layout = source.indexOf('/') + 1;
+    return layout > 0 && source.regionMatches(0, other, 0, layout);
   }
 
   /** A name of fixed length for a place, such as {@code host:/path}. */
