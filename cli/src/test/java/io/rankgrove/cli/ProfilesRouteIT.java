@@ -92,8 +92,17 @@ class ProfilesRouteIT {
                 .refusedWith(400))
         .contains("multipart");
     byte[] withField =
-        ("--x\r\nContent-Disposition: form-data; name=rank\r\n\r\n3\r\n"
-                + "--x\r\nContent-Disposition: form-data; name=file; filename=a\r\n\r\n[]\r\n--x--\r\n")
+        """
+        --x\r
+        Content-Disposition: form-data; name=rank\r
+        \r
+        3\r
+        --x\r
+        Content-Disposition: form-data; name=file; filename=a\r
+        \r
+        []\r
+        --x--\r
+        """
             .getBytes(UTF_8);
     assertThat(
             Post.to(route, withField, "Content-Type", "multipart/form-data; boundary=x")
