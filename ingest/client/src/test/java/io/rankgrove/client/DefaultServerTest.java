@@ -120,7 +120,7 @@ class DefaultServerTest {
   }
 
   private static void send(Map<String, String> environment) {
-    try (FragmentSink sink = new Launch(environment, "").sink()) {
+    try (FragmentSink sink = new RecorderVariables(environment).sink()) {
       sink.send(Fragments.of(Fragments.TIME, "main=1").build()).join();
     }
   }

@@ -73,6 +73,11 @@ public record FileRanks(Map<Input, Integer> byInput) {
     return runs;
   }
 
+  /** Whether their names give each a rank of its own. */
+  public static boolean areRanks(List<Input> inputs) {
+    return !fromNames(inputs).isEmpty();
+  }
+
   /** Refuses a rank that was given for a file which holds several. */
   public static void checkGiven(OptionalInt rank, long ranksHeld) {
     if (rank.isPresent() && ranksHeld > 1) {
