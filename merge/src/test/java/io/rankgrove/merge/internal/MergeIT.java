@@ -175,7 +175,7 @@ class MergeIT {
         f -> FragmentCodec.encode(f.source("file").cumulative(true).build());
     DeliveryReport first =
         Pipeline.sendRecords(
-            pipeline.courier,
+            pipeline.receipted,
             List.of(
                 ofFile.apply(times("revised", 0, "old=1").sequence(10)),
                 ofFile.apply(times("revised", 99, "old=1").sequence(10)),
@@ -186,9 +186,9 @@ class MergeIT {
             InputRecords.revision("revised", "file", 20));
 
     assertThat(first.removedEarlier()).isFalse();
-    assertThat(Pipeline.sendRecords(pipeline.courier, rewritten))
+    assertThat(Pipeline.sendRecords(pipeline.receipted, rewritten))
         .isEqualTo(new DeliveryReport(1, 0, 0, 0, true, false, List.of()));
-    assertThat(Pipeline.sendRecords(pipeline.courier, rewritten))
+    assertThat(Pipeline.sendRecords(pipeline.receipted, rewritten))
         .isEqualTo(new DeliveryReport(0, 1, 0, 0, false, false, List.of()));
     assertThat(total("revised")).containsExactly("new=2");
     assertThat(pipeline.merger.status("revised").orElseThrow().rankCount()).isEqualTo(1);

@@ -46,7 +46,7 @@ final class Pipeline {
   final EmbeddedBroker broker;
   final KafkaSettings kafka;
   final Merger merger;
-  final ReceiptedProducer courier;
+  final ReceiptedProducer receipted;
   final Map<String, LongAdder> committed = new ConcurrentHashMap<>();
 
   private Pipeline() throws IOException, InterruptedException {
@@ -60,7 +60,7 @@ final class Pipeline {
                     reason == null ? outcome.name() : reason.name(), name -> new LongAdder())
                 .increment();
     merger = startMerger(kafka, 4, listener);
-    courier = ReceiptedProducer.connect(kafka);
+    receipted = ReceiptedProducer.connect(kafka);
     Runtime.getRuntime().addShutdownHook(new Thread(merger::close));
   }
 
@@ -107,7 +107,7 @@ final class Pipeline {
   }
 
   void deleteJob(String job) {
-    sendRecords(courier, List.of(InputRecords.deletion(job)));
+    sendRecords(receipted, List.of(InputRecords.deletion(job)));
   }
 
   DeliveryReport send(Fragment.Builder... fragments) {
@@ -116,11 +116,11 @@ final class Pipeline {
 
   DeliveryReport send(List<Fragment> fragments) {
     return sendRecords(
-        courier, fragments.stream().flatMap(f -> InputRecords.of(f).stream()).toList());
+        receipted, fragments.stream().flatMap(f -> InputRecords.of(f).stream()).toList());
   }
 
-  static DeliveryReport sendRecords(ReceiptedProducer courier, List<byte[]> records) {
-    try (Delivery delivery = courier.open()) {
+  static DeliveryReport sendRecords(ReceiptedProducer receipted, List<byte[]> records) {
+    try (Delivery delivery = receipted.open()) {
       records.forEach(delivery::send);
       DeliveryReport report = delivery.awaitMerged(PATIENCE);
       assertThat(report.pending()).isZero();

@@ -91,7 +91,7 @@ class RejectionIT {
             Fragments.tree(10_001, node -> node - 1).job(JOB).sequence(1).build()));
     pipeline.send(good(0));
 
-    DeliveryReport report = Pipeline.sendRecords(pipeline.courier, List.copyOf(bad.values()));
+    DeliveryReport report = Pipeline.sendRecords(pipeline.receipted, List.copyOf(bad.values()));
 
     assertThat(report.rejected()).isEqualTo(RejectReason.values().length);
     assertThat(Fragments.entries(pipeline.frame(JOB), "time"))

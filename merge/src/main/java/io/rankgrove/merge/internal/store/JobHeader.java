@@ -11,7 +11,7 @@ import io.rankgrove.schemas.internal.AvroWriter;
  *     nothing was committed between two of its reads
  * @param unpublished whether the job has changed since its summary was last sent on
  */
-record JobHeader(PartitionCounters tally, long stamp, boolean unpublished) {
+record JobHeader(PartitionCounters counts, long stamp, boolean unpublished) {
 
   static JobHeader decode(byte[] value) {
     AvroReader in = StoredFormat.open(value);
@@ -23,7 +23,7 @@ record JobHeader(PartitionCounters tally, long stamp, boolean unpublished) {
 
   byte[] encode() {
     AvroWriter out = StoredFormat.start();
-    ProgressCodec.write(out, tally);
+    ProgressCodec.write(out, counts);
     return out.writeLong(stamp).writeBoolean(unpublished).toBytes();
   }
 }

@@ -56,7 +56,7 @@ public final class JobReader implements JobSource {
               try (scans) {
                 CountedSources counted = StoredFiles.readCounted(keys, scans.cursors.get(1));
                 return JobProgress.of(
-                    scans.tally, counted.among(readLedgers(keys, scans.cursors.get(0))));
+                    scans.counts, counted.among(readLedgers(keys, scans.cursors.get(0))));
               }
             });
   }
@@ -124,7 +124,7 @@ public final class JobReader implements JobSource {
                 return new RangeScan(
                     keys,
                     JobProgress.of(
-                        scans.tally, counted.among(readLedgers(keys, scans.cursors.get(0)))),
+                        scans.counts, counted.among(readLedgers(keys, scans.cursors.get(0)))),
                     RangeScan.readLedgers(keys, scans.cursors.get(1)),
                     counted,
                     scans.cursors.get(2),
@@ -184,7 +184,7 @@ public final class JobReader implements JobSource {
     return new OpenJobPart() {
       @Override
       public JobProgress progress() {
-        return JobProgress.of(scans.tally, counted.among(ledgers));
+        return JobProgress.of(scans.counts, counted.among(ledgers));
       }
 
       @Override
@@ -216,7 +216,7 @@ public final class JobReader implements JobSource {
     return ledgers;
   }
 
-  private record Scans(PartitionCounters tally, List<Cursor> cursors) implements AutoCloseable {
+  private record Scans(PartitionCounters counts, List<Cursor> cursors) implements AutoCloseable {
     @Override
     public void close() {
       cursors.forEach(Cursor::close);
@@ -229,7 +229,7 @@ public final class JobReader implements JobSource {
    */
   private Optional<Scans> scanTogether(StoreKeys keys, List<Bytes> prefixes) {
     for (byte[] header; (header = store.get(keys.header())) != null; ) {
-      Scans scans = new Scans(JobHeader.decode(header).tally(), new ArrayList<>());
+      Scans scans = new Scans(JobHeader.decode(header).counts(), new ArrayList<>());
       boolean together = false;
       try {
         prefixes.forEach(prefix -> scans.cursors.add(store.scan(prefix)));

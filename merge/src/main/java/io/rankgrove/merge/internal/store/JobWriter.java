@@ -88,7 +88,7 @@ public final class JobWriter {
     OpenJob job = open(name);
     FileEffect effect = change.apply(job.files);
     // Even hidden layers that go must move the stamp, or a reader could miss their ledgers.
-    if (job.stored.tally().counters().received() > 0) {
+    if (job.stored.counts().counters().received() > 0) {
       job.stored.saveHeader(offset, effect.changed());
     }
     return effect;
@@ -122,7 +122,7 @@ public final class JobWriter {
   public void markPublished(String name) {
     Bytes key = new StoreKeys(name).header();
     JobHeader header = JobHeader.decode(requireNonNull(store.get(key)));
-    store.put(key, new JobHeader(header.tally(), header.stamp(), false).encode());
+    store.put(key, new JobHeader(header.counts(), header.stamp(), false).encode());
     Optional.ofNullable(open.get(name)).ifPresent(job -> job.stored.markPublished());
   }
 

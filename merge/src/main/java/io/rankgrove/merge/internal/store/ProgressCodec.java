@@ -18,7 +18,7 @@ public final class ProgressCodec {
   private ProgressCodec() {}
 
   public static void write(AvroWriter out, JobProgress progress) {
-    write(out, progress.tally());
+    write(out, progress.counts());
     out.writeInt(progress.declaredRanks())
         .writeList(progress.ranks(), rank -> write(out, rank))
         .writeTexts(progress.parameters())
@@ -34,13 +34,13 @@ public final class ProgressCodec {
         in.readTexts());
   }
 
-  static void write(AvroWriter out, PartitionCounters tally) {
-    Counters counters = tally.counters();
+  static void write(AvroWriter out, PartitionCounters counts) {
+    Counters counters = counts.counters();
     out.writeLong(counters.applied())
         .writeLong(counters.repeated())
         .writeLong(counters.rejected())
-        .writeLong(tally.updatedMs())
-        .writeLong(tally.startedMs());
+        .writeLong(counts.updatedMs())
+        .writeLong(counts.startedMs());
   }
 
   /** Format 1 has no start, so the only time that it has stands in. */

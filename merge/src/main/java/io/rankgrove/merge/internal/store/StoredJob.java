@@ -35,7 +35,7 @@ final class StoredJob implements JobStorage {
   private final Blocks blocks;
   private final CallTree dictionary = CallTree.dictionary();
   private final List<Metric> metrics = new ArrayList<>();
-  private PartitionCounters tally = PartitionCounters.EMPTY;
+  private PartitionCounters counts = PartitionCounters.EMPTY;
   private boolean unpublished;
 
   StoredJob(TaskStore store, Blocks blocks, String job) {
@@ -45,7 +45,7 @@ final class StoredJob implements JobStorage {
     byte[] value = store.get(keys.header());
     if (value != null) {
       JobHeader header = JobHeader.decode(value);
-      tally = header.tally();
+      counts = header.counts();
       unpublished = header.unpublished();
       store.forEach(
           keys.all(Kind.NODES), (key, run) -> TreeCodec.read(StoredFormat.open(run), dictionary));
@@ -58,7 +58,7 @@ final class StoredJob implements JobStorage {
   /** Ends the writes of one record. */
   void saveHeader(long stamp, boolean changed) {
     unpublished |= changed;
-    store.put(keys.header(), new JobHeader(tally, stamp, unpublished).encode());
+    store.put(keys.header(), new JobHeader(counts, stamp, unpublished).encode());
   }
 
   void markPublished() {
@@ -106,13 +106,13 @@ final class StoredJob implements JobStorage {
   }
 
   @Override
-  public PartitionCounters tally() {
-    return tally;
+  public PartitionCounters counts() {
+    return counts;
   }
 
   @Override
-  public void saveTally(PartitionCounters tally) {
-    this.tally = tally;
+  public void saveCounts(PartitionCounters counts) {
+    this.counts = counts;
   }
 
   @Override

@@ -74,7 +74,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     final ProcessorContext<byte[], byte[]> context;
     final int partition;
     final CommitRequests commits;
-    final RecordForwarder outbox;
+    final RecordForwarder forwarder;
     final JobWriter jobs;
     final JobReader uncommitted;
     final PublishSchedule pacing = new PublishSchedule(settings.stallAfter());
@@ -86,7 +86,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       this.context = context;
       partition = context.taskId().partition();
       commits = new CommitRequests(context);
-      outbox = new RecordForwarder(context, commits);
+      forwarder = new RecordForwarder(context, commits);
       KeyValueStore<Bytes, byte[]> store = context.getStateStore(MergeTopology.JOBS);
       TaskStore own = new TaskStore(store);
       jobs = new JobWriter(own, settings.limits(), settings.keepsHistory());
@@ -125,7 +125,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       byte[] key = address.key();
       if (MergeTopology.partitionOf(key, settings.partitions().count()) != partition) {
         // Another client's partitioner, or no key. A rank must stay in one partition.
-        outbox.passOn(record, Sink.FRAGMENTS, key, record.value());
+        forwarder.passOn(record, Sink.FRAGMENTS, key, record.value());
         return;
       }
       boolean isTree = address.type() == RecordType.FRAGMENT;
@@ -137,7 +137,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       if (applied && isTree) {
         changed(address.job());
       }
-      outbox.answer(
+      forwarder.answer(
           record,
           Sink.RECEIPTS,
           Receipt.of(applied ? Receipt.Kind.APPLIED : Receipt.Kind.REPEATED));
@@ -152,7 +152,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         changed(job);
       }
       Receipt.Kind kind = effect.replaced() ? Receipt.Kind.REPLACED : Receipt.Kind.DONE;
-      outbox.answer(
+      forwarder.answer(
           record, Sink.RECEIPTS, Receipt.of(effect.outdated() ? Receipt.Kind.OUTDATED : kind));
     }
 
@@ -187,7 +187,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       settings.onDeletion().run();
       summaries.remove(job);
       pacing.forget(job);
-      outbox.passOn(record, Sink.PARTIALS, new Chunk.Key(job, partition).encode(), null);
+      forwarder.passOn(record, Sink.PARTIALS, new Chunk.Key(job, partition).encode(), null);
     }
 
     void reject(
@@ -209,11 +209,11 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
                   record.timestamp(),
                   bytes.length,
                   Arrays.copyOf(bytes, Math.min(length, bytes.length)));
-      outbox.send(
+      forwarder.send(
           Sink.REJECTED,
           address.job().getBytes(UTF_8),
           withContent.apply(InputRecords.TARGET_BYTES).encode());
-      outbox.answer(
+      forwarder.answer(
           record, Sink.RECEIPTS, new Receipt(Receipt.Kind.REJECTED, withContent.apply(0)));
       visibility.report(offset, Outcome.REJECTED, e.reason(), record.timestamp());
     }
@@ -232,7 +232,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
             try (OpenJobPart part =
                 uncommitted.open(job, Scope.ALL.withoutStatistics()).orElseThrow()) {
               Chunk.split(job, nowMs, Partial.of(job, part).encode())
-                  .forEach(chunk -> outbox.send(Sink.PARTIALS, key, chunk.encode()));
+                  .forEach(chunk -> forwarder.send(Sink.PARTIALS, key, chunk.encode()));
             }
           });
       jobs.markPublished(job);

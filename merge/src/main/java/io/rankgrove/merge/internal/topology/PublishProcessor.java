@@ -53,7 +53,7 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
 
   private final class Task {
     final ProcessorContext<byte[], byte[]> context;
-    final RecordForwarder outbox;
+    final RecordForwarder forwarder;
     final TreeStore trees;
     final PublishSchedule pacing = new PublishSchedule();
     final JobScheduler publications;
@@ -61,7 +61,7 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
 
     Task(ProcessorContext<byte[], byte[]> context) {
       this.context = context;
-      outbox = new RecordForwarder(context, new CommitRequests(context));
+      forwarder = new RecordForwarder(context, new CommitRequests(context));
       trees = new TreeStore(new TaskStore(context.getStateStore(MergeTopology.TREES)));
       publications = new JobScheduler(context, this::publishIfWhole);
       reclaimer =
@@ -88,7 +88,7 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
         pacing.forget(job);
         reclaimer.deleted(job);
       }
-      outbox.answer(record, Sink.DELETION_RECEIPTS, Receipt.of(Receipt.Kind.DONE));
+      forwarder.answer(record, Sink.DELETION_RECEIPTS, Receipt.of(Receipt.Kind.DONE));
     }
 
     void deleteAgain(String job) {
@@ -126,7 +126,7 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
       List<Chunk> chunks = Chunk.split(job, version, MergedTreeCodec.encode(tree));
       chunks.forEach(
           chunk ->
-              outbox.send(Sink.MERGED, new Chunk.Key(job, chunk.index()).encode(), chunk.encode()));
+              forwarder.send(Sink.MERGED, new Chunk.Key(job, chunk.index()).encode(), chunk.encode()));
       tombstone(job, chunks.size(), last.chunks());
       schedule(job, new Head(version, chunks.size(), nextChangeMs(status, nowMs)));
     }
@@ -142,7 +142,7 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
 
     void tombstone(String job, int fromIndex, int toIndex) {
       for (int index = fromIndex; index < toIndex; index++) {
-        outbox.send(Sink.MERGED, new Chunk.Key(job, index).encode(), null);
+        forwarder.send(Sink.MERGED, new Chunk.Key(job, index).encode(), null);
       }
     }
 

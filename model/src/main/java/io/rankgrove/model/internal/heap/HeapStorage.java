@@ -42,7 +42,7 @@ public final class HeapStorage implements JobStorage {
   private final Map<String, Long> revisions = new HashMap<>();
   private final NavigableMap<Layer, Content> layers = new TreeMap<>();
   private final HeapFiles files = new HeapFiles();
-  private PartitionCounters tally = PartitionCounters.EMPTY;
+  private PartitionCounters counts = PartitionCounters.EMPTY;
 
   private record Content(Map<Integer, CellsSum> cellsByMetric, Set<Edge> edges) {}
 
@@ -55,7 +55,7 @@ public final class HeapStorage implements JobStorage {
   }
 
   public JobProgress progress() {
-    return JobProgress.of(tally, counted().among(ledgers.values()));
+    return JobProgress.of(counts, counted().among(ledgers.values()));
   }
 
   /** A view that is valid until the next write. */
@@ -125,13 +125,13 @@ public final class HeapStorage implements JobStorage {
   }
 
   @Override
-  public PartitionCounters tally() {
-    return tally;
+  public PartitionCounters counts() {
+    return counts;
   }
 
   @Override
-  public void saveTally(PartitionCounters tally) {
-    this.tally = tally;
+  public void saveCounts(PartitionCounters counts) {
+    this.counts = counts;
   }
 
   @Override

@@ -65,8 +65,8 @@ public final class JobMerger {
   public Outcome merge(Fragment fragment, long arrivalMs) {
     limits.check(fragment);
     Sender sender = fragment.stamp().sender();
-    PartitionCounters tally = storage.tally();
-    long received = tally.counters().received();
+    PartitionCounters counts = storage.counts();
+    long received = counts.counters().received();
     SenderLedger ledger = storage.ledger(sender);
     if (ledger == null) {
       ledger = new SenderLedger(sender);
@@ -86,15 +86,15 @@ public final class JobMerger {
       ledger.lastHeard = received;
       ledger.updatedMs = arrivalMs;
       storage.saveLedger(ledger);
-      tally = tally.startedBy(ledger.startedMs);
+      counts = counts.startedBy(ledger.startedMs);
       outcome = Outcome.APPLIED;
     }
-    storage.saveTally(tally.plus(outcome, arrivalMs));
+    storage.saveCounts(counts.plus(outcome, arrivalMs));
     return outcome;
   }
 
   public void countRejected(long arrivalMs) {
-    storage.saveTally(storage.tally().plus(Outcome.REJECTED, arrivalMs));
+    storage.saveCounts(storage.counts().plus(Outcome.REJECTED, arrivalMs));
   }
 
   /** The sources of the job that are not {@link Sender#isFile files}, and perhaps removed ones. */

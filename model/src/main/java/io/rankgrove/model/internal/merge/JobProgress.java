@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  * @param declaredRanks the highest rank count that a sender gave, or 0
  */
 public record JobProgress(
-    PartitionCounters tally,
+    PartitionCounters counts,
     int declaredRanks,
     List<RankStatus> ranks,
     Map<String, String> parameters,
@@ -35,7 +35,7 @@ public record JobProgress(
       "every rank that was heard from has finished, but none knew the rank count, so others may be"
           + " missing; set WORLD_SIZE for the job, or give the count in the program";
 
-  public static JobProgress of(PartitionCounters tally, Collection<SenderLedger> ledgers) {
+  public static JobProgress of(PartitionCounters counts, Collection<SenderLedger> ledgers) {
     Map<Integer, List<SenderLedger>> byRank = new TreeMap<>();
     Map<String, String> parameters = Map.of();
     Map<String, String> metadata = Map.of();
@@ -47,13 +47,13 @@ public record JobProgress(
       declaredRanks = Math.max(declaredRanks, ledger.rankCount);
     }
     List<RankStatus> ranks = byRank.values().stream().map(RankStatuses::status).toList();
-    return new JobProgress(tally, declaredRanks, ranks, parameters, metadata);
+    return new JobProgress(counts, declaredRanks, ranks, parameters, metadata);
   }
 
   /** Adds the progress of other partitions, which hold other ranks. */
   public JobProgress plus(JobProgress other) {
     return new JobProgress(
-        tally.plus(other.tally),
+        counts.plus(other.counts),
         Math.max(declaredRanks, other.declaredRanks),
         Stream.concat(ranks.stream(), other.ranks.stream())
             .sorted(Comparator.comparingInt(RankStatus::rank))
@@ -74,7 +74,7 @@ public record JobProgress(
         IntStream.range(0, declaredRanks).filter(rank -> !heard.get(rank)).boxed().toList();
     // A partition that has only rejected records must not make the data look fresh.
     long updatedMs =
-        ranks.stream().mapToLong(RankStatus::updatedMs).max().orElse(tally.updatedMs());
+        ranks.stream().mapToLong(RankStatus::updatedMs).max().orElse(counts.updatedMs());
     long ageMs = Math.max(0, nowMs - updatedMs);
     boolean silent = ageMs - mergerBehindMs >= stallAfter.toMillis();
     JobState unfinished = silent ? JobState.STALLED : JobState.RUNNING;
@@ -100,8 +100,8 @@ public record JobProgress(
         rankCount,
         ranks,
         missing,
-        tally.counters(),
-        tally.startedMs(),
+        counts.counters(),
+        counts.startedMs(),
         updatedMs,
         ageMs,
         mergerBehindMs,

@@ -30,9 +30,9 @@ public interface JobStorage {
 
   void saveDeclaredMetrics(int rank, BitSet ids);
 
-  PartitionCounters tally();
+  PartitionCounters counts();
 
-  void saveTally(PartitionCounters tally);
+  void saveCounts(PartitionCounters counts);
 
   @Nullable SenderLedger ledger(Sender sender);
 

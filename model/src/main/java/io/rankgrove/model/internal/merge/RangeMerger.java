@@ -53,7 +53,7 @@ public final class RangeMerger {
   public Outcome merge(TimeRanges ranges, long arrivalMs) {
     ranges.checkAgainst(limits);
     SequenceStamp stamp = ranges.stamp();
-    PartitionCounters tally = job.tally();
+    PartitionCounters counts = job.counts();
     RangeLedger ledger = storage.ledger(stamp.sender());
     if (ledger == null) {
       ledger = new RangeLedger(new SenderLedger(stamp.sender()));
@@ -62,11 +62,11 @@ public final class RangeMerger {
     if (rules(ledger).renews(stamp)) {
       storage.saveLedger(ledger);
     } else if (rules(ledger).admits(stamp, job::revision)) {
-      apply(ranges, ledger, tally.counters().received() + 1);
+      apply(ranges, ledger, counts.counters().received() + 1);
       storage.saveLedger(ledger);
       outcome = Outcome.APPLIED;
     }
-    job.saveTally(tally.plus(outcome, arrivalMs));
+    job.saveCounts(counts.plus(outcome, arrivalMs));
     return outcome;
   }
 

@@ -18,13 +18,13 @@ import java.util.stream.Collectors;
 /** Turns the stored ranks of one partition into ranks of a merged tree. */
 final class RankResolver {
   private final TreeMapping mapping;
-  private final InclusiveExclusiveDeriver partners;
+  private final InclusiveExclusiveDeriver deriver;
   private final Predicate<Metric> wanted;
 
   RankResolver(CallTree dictionary, CallTree tree, Predicate<Metric> wanted) {
     this.wanted = wanted;
     mapping = new TreeMapping(dictionary, tree);
-    partners = new InclusiveExclusiveDeriver(tree);
+    deriver = new InclusiveExclusiveDeriver(tree);
   }
 
   ResolvedRank resolve(RankCells rank) {
@@ -65,7 +65,7 @@ final class RankResolver {
               Metric partner = metric.partner();
               all.add(
                   partner,
-                  partners.derive(
+                  deriver.derive(
                       wanted.test(partner) ? cells : cells.slice(0, 0), metric.inclusive()));
             });
     return all.totals();
