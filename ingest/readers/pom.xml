@@ -18,6 +18,10 @@
       <artifactId>rankgrove-model</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.rankgrove</groupId>
+      <artifactId>rankgrove-schemas</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>

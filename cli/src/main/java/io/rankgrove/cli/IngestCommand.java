@@ -15,11 +15,14 @@ import io.rankgrove.intake.Intake;
 import io.rankgrove.intake.IntakeReport;
 import io.rankgrove.intake.ParallelSender;
 import io.rankgrove.intake.Staging;
+import io.rankgrove.intake.WholeJobSender;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
 import io.rankgrove.model.internal.base.IntegerSet;
 import io.rankgrove.readers.Profiles;
+import io.rankgrove.readers.internal.WholeJob;
 import io.rankgrove.readers.internal.runs.ProfileRun;
+import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.server.json.JobSummary;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,6 +32,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -36,7 +40,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "ingest",
-    description = "Send profiles to a job, and return once they can be queried.",
+    description =
+        "Send profiles, a saved job or a spool to a job, and return once it can be queried.",
     sortOptions = false,
     customSynopsis = "rankgrove ingest --job NAME [OPTIONS] PATH...",
     footerHeading =
@@ -45,6 +50,7 @@ import picocli.CommandLine.Parameters;
       "  rankgrove ingest --job run1 timemory-output/",
       "  rankgrove ingest --job run1 --replace --param size=128 wall.json",
       "  rankgrove ingest --job nightly --run jobsize=64 spot-runs/",
+      "  rankgrove ingest run1.rankgrove",
       "  rankgrove ingest --job run1 --rank 3 --bootstrap kafka1:9092 rank3/wall.json"
     })
 final class IngestCommand implements Subcommand {
@@ -54,9 +60,12 @@ final class IngestCommand implements Subcommand {
       description = "Profiles, directories of them, or - for standard input.")
   List<Path> paths;
 
-  @Option(names = "--job", paramLabel = "NAME", required = true, description = "The job to add to.")
+  @Option(
+      names = "--job",
+      paramLabel = "NAME",
+      description = "The job to add to. A saved job or a spool keeps its own name without it.")
   @FromEnvironment
-  String job;
+  @Nullable String job;
 
   @Option(names = "--replace", description = "Erase what the job has first.")
   boolean replace;
@@ -73,12 +82,18 @@ final class IngestCommand implements Subcommand {
 
   @Override
   public int run(Terminal terminal) throws IOException, InterruptedException {
-    JobNames.check(job);
+    if (job != null) {
+      JobNames.check(job);
+    }
     try (IntakeConnection intake = new IntakeConnection(destination);
         Staging staging = Staging.create();
         ProgressLine progress = new ProgressLine(terminal)) {
       Map<String, Profiles> jobs = findJobs(progress, terminal);
       progress.startPass("reading");
+      if (jobs.values().stream().anyMatch(found -> found.wholeJob().isPresent())) {
+        sendWholeJobs(jobs, intake, progress, terminal);
+        return ExitCode.SUCCESS;
+      }
       Map<String, List<Staging.Entry>> entries = new LinkedHashMap<>();
       jobs.forEach(
           (name, found) ->
@@ -109,13 +124,23 @@ final class IngestCommand implements Subcommand {
     List<ProfileRun> runs =
         ProfileRun.findSeparate(
             paths, run.addTo(profiles.readOptions()).withProgress(progress), notes::add);
-    if (runs.size() > 1) {
+    if (runs.stream().map(ProfileRun::isJob).distinct().count() > 1) {
+      throw new BadInputException(
+          "saved jobs and spools do not go with profiles; ingest them apart");
+    }
+    if (job == null && !runs.get(0).isJob()) {
+      throw new BadInputException("profiles need a job to go to; name it with --job");
+    }
+    if (runs.size() > 1 && job != null) {
       notes.add("found " + runs.size() + " runs; each becomes a job named " + job + ".RUN");
     }
     Map<String, Profiles> jobs = new LinkedHashMap<>();
     for (ProfileRun found : runs) {
-      String name = runs.size() == 1 ? job : JobNames.from(job + "." + found.name());
       Profiles files = found.profiles();
+      String name =
+          job == null
+              ? files.wholeJob().orElseThrow().name()
+              : runs.size() == 1 ? job : JobNames.from(job + "." + found.name());
       if (jobs.put(name, files) != null) {
         throw new BadInputException(
             "two runs would both become the job '"
@@ -127,6 +152,36 @@ final class IngestCommand implements Subcommand {
     progress.close();
     notes.forEach(terminal::say);
     return jobs;
+  }
+
+  private void sendWholeJobs(
+      Map<String, Profiles> jobs, IntakeConnection intake, ProgressLine progress, Terminal terminal)
+      throws InterruptedException {
+    jobs.values().forEach(found -> found.wholeJob().orElseThrow().check());
+    for (Map.Entry<String, Profiles> one : jobs.entrySet()) {
+      String name = one.getKey();
+      WholeJob content = one.getValue().wholeJob().orElseThrow();
+      progress.startPass("merging");
+      if (replace) {
+        intake.deliver(InputRecords.deletion(name), timeout);
+      }
+      List<String> warnings = new ArrayList<>();
+      IntakeReport report =
+          WholeJobSender.send(
+              content,
+              name,
+              intake,
+              timeout,
+              "name another with --job, or erase it with --replace",
+              warnings::add);
+      progress.close();
+      warnings.forEach(terminal::warn);
+      IngestSummary account = new IngestSummary(name, terminal);
+      account.add(new ParallelSender.Result(content.name(), report));
+      if (report.applied() + report.rejected() + report.pending() > 0) {
+        account.conclude(timeout);
+      }
+    }
   }
 
   /** Returns a result for each entry, in their order. */

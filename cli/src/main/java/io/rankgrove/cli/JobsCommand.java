@@ -22,13 +22,14 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "jobs",
-    description = "List the jobs with their state and counters; wait for one; delete one.",
-    subcommands = {JobsWaitCommand.class, JobsDeleteCommand.class},
+    description = "List the jobs with their state and counters; wait for, save or delete one.",
+    subcommands = {JobsWaitCommand.class, JobsExportCommand.class, JobsDeleteCommand.class},
     footerHeading = "%nExamples:%n",
     footer = {
       "  rankgrove jobs",
       "  rankgrove jobs --format json",
       "  rankgrove jobs wait run1 --timeout 10m",
+      "  rankgrove jobs export run1 -o run1.rankgrove",
       "  rankgrove jobs delete run1"
     })
 final class JobsCommand implements Subcommand {

@@ -48,6 +48,7 @@ final class Expiry implements AutoCloseable {
       for (JobStatus job : merger.jobs()) {
         // A job whose fragments are waiting to be merged only looks quiet.
         if (isDue(job)
+            && !isNewHere(job, merger)
             && merger.awaitCaughtUp(PATIENCE)
             && merger.status(job.job()).filter(this::isDue).isPresent()) {
           pipeline.delete(job.job(), PATIENCE);
@@ -58,6 +59,11 @@ final class Expiry implements AutoCloseable {
     } catch (RuntimeException e) {
       LOG.warn("Jobs could not be expired just now: {}", e.toString());
     }
+  }
+
+  /** A job that was restored is as old as its run, but must stay as long as a new one. */
+  private boolean isNewHere(JobStatus job, Merger merger) {
+    return merger.writtenMs(job.job()).orElse(0L) > System.currentTimeMillis() - quietMs;
   }
 
   private boolean isDue(JobStatus job) {

@@ -6,6 +6,7 @@ import io.rankgrove.model.Internal;
 import io.rankgrove.model.JobNames;
 import io.rankgrove.model.Message;
 import io.rankgrove.readers.internal.RunPlan;
+import io.rankgrove.readers.internal.WholeJob;
 import io.rankgrove.readers.internal.runs.Formats;
 import io.rankgrove.readers.internal.runs.ProfileFile;
 import io.rankgrove.readers.internal.runs.ProfileRun;
@@ -13,6 +14,7 @@ import io.rankgrove.readers.internal.runs.RunChoice;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The profile files of one run. */
 public final class Profiles {
@@ -41,6 +43,7 @@ public final class Profiles {
   public static Profiles open(List<Path> paths, ReadOptions options) {
     List<String> notes = new ArrayList<>();
     List<ProfileRun> runs = ProfileRun.find(paths, options, notes::add);
+    runs = RunChoice.latestIfOfOneJob(runs, notes::add);
     if (runs.size() > 1) {
       throw RunChoice.ambiguous(
           paths,
@@ -81,12 +84,21 @@ public final class Profiles {
     return files;
   }
 
+  /** The job that the files are, if they are a saved one or a spool. */
+  @Internal
+  public Optional<WholeJob> wholeJob() {
+    return files.get(0).wholeJob();
+  }
+
   /**
    * Reads every file into one job on the heap.
    *
    * @throws BadInputException naming the file, the place and the cause
    */
   public InMemoryJob merge() {
+    if (wholeJob().isPresent()) {
+      return wholeJob().get().merge();
+    }
     String name = JobNames.from(String.valueOf(files.get(0).path().getFileName()));
     InMemoryJob job = new InMemoryJob(name, options.limits());
     files.forEach(file -> file.addTo(job, name));

@@ -146,6 +146,11 @@ public final class Merger implements AutoCloseable {
     return jobs.status(job);
   }
 
+  /** When the job last gained data here. A restored job's status has the older time of its run. */
+  public Optional<Long> writtenMs(String job) {
+    return jobs.progress(job).map(progress -> progress.tally().updatedMs());
+  }
+
   /** Opening it throws {@link NoSuchJobException} if there is no such job by then. */
   public JobData job(String name) {
     return new JobData() {

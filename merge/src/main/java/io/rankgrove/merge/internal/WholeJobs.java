@@ -53,12 +53,15 @@ final class WholeJobs {
   }
 
   Optional<JobStatus> status(String job) {
+    return progress(job).map(progress -> status(job, progress));
+  }
+
+  Optional<JobProgress> progress(String job) {
     return patiently(
         all ->
             all.stream()
                 .flatMap(partition -> partition.progress(job).stream())
-                .reduce(JobProgress::plus)
-                .map(progress -> status(job, progress)));
+                .reduce(JobProgress::plus));
   }
 
   JobSnapshot open(String job, Scope scope) {

@@ -146,7 +146,7 @@ public final class ContainerRecords {
   }
 
   private static RecordType typeOf(Schema writerSchema) {
-    return RecordType.INPUT.stream()
+    return RecordType.SENDABLE.stream()
         .filter(type -> writerSchema.getType() == Schema.Type.RECORD)
         .filter(type -> type.schema().getName().equals(writerSchema.getName()))
         .findFirst()
@@ -156,7 +156,7 @@ public final class ContainerRecords {
                     "its schema is '%.100s', not one of the records %s"
                         .formatted(
                             writerSchema.getName(),
-                            RecordType.INPUT.stream()
+                            RecordType.SENDABLE.stream()
                                 .map(type -> type.schema().getName())
                                 .collect(joining(", ")))));
   }

@@ -102,12 +102,12 @@ public final class JsonRecords {
 
   /** The type whose schema has the most of the next object's field names. */
   private RecordType detectType() throws IOException {
-    int[] matches = new int[RecordType.INPUT.size()];
+    int[] matches = new int[RecordType.SENDABLE.size()];
     int best = 0;
     boolean isObject = lookahead.isExpectedStartObjectToken();
     while (isObject && lookahead.nextToken() == JsonToken.FIELD_NAME) {
       for (int i = 0; i < matches.length; i++) {
-        RecordType type = RecordType.INPUT.get(i);
+        RecordType type = RecordType.SENDABLE.get(i);
         matches[i] +=
             type.hasRank() && type.schema().getField(lookahead.currentName()) != null ? 1 : 0;
         best = matches[i] > matches[best] ? i : best;
@@ -115,7 +115,7 @@ public final class JsonRecords {
       lookahead.nextToken();
       lookahead.skipChildren();
     }
-    return RecordType.INPUT.get(best);
+    return RecordType.SENDABLE.get(best);
   }
 
   private void write(Schema schema, AvroWriter out) throws IOException {

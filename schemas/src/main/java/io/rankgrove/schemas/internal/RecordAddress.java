@@ -22,6 +22,10 @@ public record RecordAddress(RecordType type, String job, int rank) {
     return new RecordAddress(type, job, type.hasRank() ? in.readInt() : NO_RANK);
   }
 
+  public boolean isForEveryPartition() {
+    return !type.hasRank() || (type == RecordType.RESTORATION && rank == NO_RANK);
+  }
+
   public byte[] key() {
     return RecordKeys.of(job, rank);
   }

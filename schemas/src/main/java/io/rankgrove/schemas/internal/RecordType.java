@@ -15,6 +15,7 @@ public enum RecordType {
   RANGES("Ranges"),
   JOB_DELETION("JobDeletion"),
   SOURCE_REVISION("SourceRevision"),
+  RESTORATION("Restoration"),
   REJECTION("Rejection"),
   CHUNK("Chunk"),
   MERGED_TREE("MergedTree");
@@ -22,8 +23,12 @@ public enum RecordType {
   private static final byte[] MARKER = {(byte) 0xC3, 0x01};
   private static final int HEADER_BYTES = MARKER.length + Long.BYTES;
 
+  /** What users send to the fragments topic, in any encoding. */
+  static final List<RecordType> SENDABLE = List.of(FRAGMENT, RANGES, JOB_DELETION, SOURCE_REVISION);
+
   /** What the fragments topic carries. Each starts with the job's name. */
-  static final List<RecordType> INPUT = List.of(FRAGMENT, RANGES, JOB_DELETION, SOURCE_REVISION);
+  static final List<RecordType> INPUT =
+      List.of(FRAGMENT, RANGES, JOB_DELETION, SOURCE_REVISION, RESTORATION);
 
   private final String file;
 
@@ -48,7 +53,7 @@ public enum RecordType {
 
   /** Whether its records belong to one rank, which follows the job's name. */
   public boolean hasRank() {
-    return this == FRAGMENT || this == RANGES;
+    return this == FRAGMENT || this == RANGES || this == RESTORATION;
   }
 
   /** A writer that holds this type's header. */

@@ -9,6 +9,7 @@ import io.javalin.json.JavalinJackson;
 import io.javalin.util.JavalinException;
 import io.rankgrove.server.backend.Backend;
 import io.rankgrove.server.backend.ServerMetrics;
+import io.rankgrove.server.routes.ExportRoutes;
 import io.rankgrove.server.routes.IntakeRoutes;
 import io.rankgrove.server.routes.JobRoutes;
 import io.rankgrove.server.routes.MemoryBudget;
@@ -75,6 +76,7 @@ public final class ApiServer implements AutoCloseable {
   static List<Routes> routes(Backend backend) {
     List<Routes> routes = new ArrayList<>();
     routes.add(new JobRoutes(backend.jobs()));
+    routes.add(new ExportRoutes(backend.jobs()));
     MemoryBudget memory = new MemoryBudget(Runtime.getRuntime().maxMemory());
     Views.ALL.forEach(view -> routes.add(new ViewRoutes(view, backend, memory)));
     routes.add(new IntakeRoutes(backend.intake()));

@@ -22,7 +22,7 @@ final class QueryGate extends HttpFilter {
   /** Whatever the API offers is a query, unless it is listed here as cheap or bounded otherwise. */
   private static final Pattern QUERY =
       Pattern.compile(
-          "/api/v1/(?!(fragments|kafka|openapi\\.json|jobs(/[^/]+(/profiles)?)?)/?$).*");
+          "/api/v1/(?!(fragments|kafka|openapi\\.json|jobs(/[^/]+(/profiles|/export)?)?)/?$).*");
 
   private static final int WAITING_PER_RUNNING = 4;
   private static final Duration WAIT_FOR = Duration.ofSeconds(5);

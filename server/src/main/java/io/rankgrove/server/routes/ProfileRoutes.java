@@ -9,12 +9,14 @@ import io.rankgrove.intake.IntakeReport;
 import io.rankgrove.intake.Staging;
 import io.rankgrove.intake.UploadDirectory;
 import io.rankgrove.intake.UploadVersion;
+import io.rankgrove.intake.WholeJobSender;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.readers.Profiles;
 import io.rankgrove.readers.ReadOptions;
+import io.rankgrove.readers.internal.WholeJob;
 import io.rankgrove.views.option.Arguments;
 import io.rankgrove.views.option.Option;
 import io.rankgrove.views.option.OptionValue;
@@ -23,6 +25,7 @@ import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -114,6 +117,10 @@ public final class ProfileRoutes implements Routes {
               version(request, given, arrival, options)
                   .orElseGet(() -> UploadVersion.ofContent(upload.files(), options));
           Profiles found = upload.open(options);
+          if (found.wholeJob().isPresent()) {
+            restore(found.wholeJob().get(), job, given, request);
+            return;
+          }
           staged =
               new Staged(
                   staging.addAsOne(found.files(), job, version),
@@ -127,6 +134,24 @@ public final class ProfileRoutes implements Routes {
         request.status(IntakeRoutes.status(report)).json(new UploadReport(report, staged.notes()));
       }
     }
+  }
+
+  private void restore(WholeJob content, String job, Arguments given, Context request)
+      throws InterruptedException {
+    if (given.has(SOURCE)) {
+      throw new BadInputException("a saved job or a spool has its own sources; leave source out");
+    }
+    content.check();
+    List<String> notes = new ArrayList<>();
+    IntakeReport report =
+        WholeJobSender.send(
+            content,
+            job,
+            intake,
+            Requests.patience(given),
+            "name another job, or delete this one first",
+            notes::add);
+    request.status(IntakeRoutes.status(report)).json(new UploadReport(report, notes));
   }
 
   private void store(Context request, Arguments given, UploadDirectory upload) throws IOException {

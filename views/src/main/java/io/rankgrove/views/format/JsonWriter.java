@@ -4,20 +4,29 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
+import io.rankgrove.model.Combine;
 import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.Metric;
+import io.rankgrove.model.Node;
 import io.rankgrove.model.frame.Column;
 import io.rankgrove.model.frame.Graph;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Location;
 import io.rankgrove.model.frame.Rows;
 import io.rankgrove.model.frame.RunInfo;
+import io.rankgrove.views.option.EnumWords;
 import io.rankgrove.views.text.JsonOutput;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /** Writes a frame's rows as JSON, each with its path, or for a graph with its node. */
@@ -58,6 +67,7 @@ final class JsonWriter {
     JsonOutput.strings(json, "inclusive", ColumnChoice.metricNames(columns, true));
     JsonOutput.strings(json, "index", index.names());
     JsonOutput.texts(json, "units", ColumnChoice.units(columns));
+    mergeRules();
     run(frame.run());
     if (!graph.isTree()) {
       links();
@@ -72,6 +82,35 @@ final class JsonWriter {
     }
     json.writeEndArray();
     json.writeEndObject();
+  }
+
+  /** What a reader needs beside the rows to merge them, and to match their nodes with others. */
+  private void mergeRules() throws IOException {
+    Map<String, String> combines = new TreeMap<>();
+    List<String> threadScoped = new ArrayList<>();
+    for (Column column : columns) {
+      Metric metric = column.info().metric();
+      if (column.info().isMetric() && metric.combine() != Combine.SUM) {
+        combines.put(column.name(), EnumWords.of(metric.combine()));
+      }
+      if (column.info().isMetric() && metric.threadScoped()) {
+        threadScoped.add(column.name());
+      }
+    }
+    Set<String> annotations = new TreeSet<>();
+    Set<String> attributes = new HashSet<>(Set.of(Node.NAME));
+    for (int id = 0; id < graph.size(); id++) {
+      annotations.addAll(graph.node(id).annotations().keySet());
+      attributes.addAll(graph.node(id).attributes().keySet());
+    }
+    annotations.removeAll(attributes);
+    JsonOutput.texts(json, "combine", combines);
+    if (!threadScoped.isEmpty()) {
+      JsonOutput.strings(json, "thread_scoped", threadScoped);
+    }
+    if (!annotations.isEmpty()) {
+      JsonOutput.strings(json, "annotations", annotations);
+    }
   }
 
   private void run(RunInfo run) throws IOException {

@@ -54,6 +54,11 @@ public final class JobsClient implements Intake {
     }
   }
 
+  /** The file of a saved job. The caller closes the reply. */
+  public Reply export(String job) throws InterruptedException {
+    return api.get(ApiClient.jobPath(job) + "/export");
+  }
+
   public ClusterAccess.KafkaAddress kafka() throws InterruptedException {
     return read(api.get("/api/v1/kafka"), ClusterAccess.KafkaAddress.class);
   }

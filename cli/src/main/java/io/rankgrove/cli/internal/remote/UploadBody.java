@@ -6,6 +6,7 @@ import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limit;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.runs.ProfileRun;
+import io.rankgrove.readers.internal.runs.RunChoice;
 import io.rankgrove.views.source.SourceNames;
 import java.io.IOException;
 import java.io.InputStream;
@@ -103,12 +104,14 @@ final class UploadBody implements AutoCloseable {
       return "";
     }
     // Opening it here leaves out what lies beside the profiles, and adds a database's other files.
-    List<ProfileRun> runs = ProfileRun.find(List.of(source), reading, note -> {});
+    List<ProfileRun> runs =
+        RunChoice.latestIfOfOneJob(
+            ProfileRun.find(List.of(source), reading, note -> {}), note -> {});
     List<Path> files = filesOf(runs);
     addFiles(part, files);
     boolean sharesFile =
         runs.size() == 1
-            && files.size() == 1
+            && (files.size() == 1 || runs.get(0).isJob())
             && ProfileRun.find(files, reading.withRuns(List.of()), note -> {}).size() > 1;
     return sharesFile ? "#" + runs.get(0).name() : "";
   }

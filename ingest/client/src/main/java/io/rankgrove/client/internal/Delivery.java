@@ -47,7 +47,7 @@ public final class Delivery implements AutoCloseable {
       send(null, null, record);
       return;
     }
-    if (address.type().hasRank()) {
+    if (!address.isForEveryPartition()) {
       send(null, address.key(), record);
     } else {
       for (int partition = partitionCount() - 1; partition >= 0; partition--) {

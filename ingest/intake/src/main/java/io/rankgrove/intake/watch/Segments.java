@@ -3,6 +3,7 @@ package io.rankgrove.intake.watch;
 import static java.util.stream.Collectors.toSet;
 
 import io.rankgrove.model.InvalidFragmentException;
+import io.rankgrove.readers.internal.jobs.Segment;
 import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.schemas.internal.RecordAddress;
 import io.rankgrove.schemas.internal.SpoolFormat;

@@ -9,7 +9,10 @@ import io.rankgrove.model.Outcome;
 import io.rankgrove.model.internal.history.HistoryWriter;
 import io.rankgrove.model.internal.merge.JobMerger;
 import io.rankgrove.model.internal.merge.RangeMerger;
+import io.rankgrove.model.internal.saved.JobRestorer;
+import io.rankgrove.model.internal.saved.SavedPiece;
 import io.rankgrove.model.time.TimeRanges;
+import io.rankgrove.schemas.internal.Restoration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,9 +41,11 @@ public final class JobWriter {
     final StoredJob stored;
     final JobMerger merger;
     final RangeMerger ranges;
+    final JobRestorer restorer;
     int countedNodes;
 
-    OpenJob(StoredJob stored, JobMerger merger, RangeMerger ranges) {
+    OpenJob(StoredJob stored, JobMerger merger, RangeMerger ranges, JobRestorer restorer) {
+      this.restorer = restorer;
       this.stored = stored;
       this.merger = merger;
       this.ranges = ranges;
@@ -57,6 +62,7 @@ public final class JobWriter {
   /** Throws {@link InvalidFragmentException} with nothing written. */
   public Outcome merge(Fragment fragment, long offset, long arrivalMs) {
     OpenJob job = open(fragment.job());
+    job.restorer.requireNotRestored();
     Outcome outcome = job.merger.merge(fragment, arrivalMs);
     job.stored.saveHeader(offset, outcome == Outcome.APPLIED);
     account(job);
@@ -66,8 +72,23 @@ public final class JobWriter {
   /** The same for time ranges, which change nothing in the job's merged tree. */
   public Outcome merge(TimeRanges ranges, long offset, long arrivalMs) {
     OpenJob job = open(ranges.job());
+    job.restorer.requireNotRestored();
     Outcome outcome = job.ranges.merge(ranges, arrivalMs);
     job.stored.saveHeader(offset, false);
+    return outcome;
+  }
+
+  /** Throws {@link InvalidFragmentException} if the job holds anything but this saved job. */
+  public void requireRoomFor(Restoration check) {
+    open(check.job()).restorer.requireRoomFor(check.savedId());
+  }
+
+  /** Throws {@link InvalidFragmentException} with nothing written. */
+  public Outcome restore(Restoration record, SavedPiece piece, long offset, long arrivalMs) {
+    OpenJob job = open(record.job());
+    Outcome outcome = job.restorer.restore(record.savedId(), record.sequence(), piece, arrivalMs);
+    job.stored.saveHeader(offset, outcome == Outcome.APPLIED);
+    account(job);
     return outcome;
   }
 
@@ -88,6 +109,7 @@ public final class JobWriter {
 
   public Revised revise(String name, String source, long sequence, long offset) {
     OpenJob job = open(name);
+    job.restorer.requireNotRestored();
     long earlier = job.stored.revision(source);
     boolean removedRanges = job.ranges.revise(source, sequence);
     if (job.merger.revise(source, sequence) || removedRanges) {
@@ -137,8 +159,14 @@ public final class JobWriter {
       HistoryWriter writer =
           new HistoryWriter(new StoredHistory(store, blocks, name, stored.metrics()));
       JobMerger.Follower history = keepsHistory ? writer : writer.leavingAllOut();
-      RangeMerger ranges = new RangeMerger(stored, new StoredRanges(store, name), limits);
-      job = new OpenJob(stored, new JobMerger(stored, limits, history), ranges);
+      StoredRanges ranges = new StoredRanges(store, name);
+      JobMerger merger = new JobMerger(stored, limits, history);
+      job =
+          new OpenJob(
+              stored,
+              merger,
+              new RangeMerger(stored, ranges, limits),
+              new JobRestorer(stored, ranges, writer, merger, limits));
       open.put(name, job);
       account(job);
     }

@@ -19,6 +19,7 @@ import io.rankgrove.schemas.internal.RangesCodec;
 import io.rankgrove.schemas.internal.Receipt;
 import io.rankgrove.schemas.internal.RecordAddress;
 import io.rankgrove.schemas.internal.RecordType;
+import io.rankgrove.schemas.internal.Restoration;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.IntFunction;
@@ -101,6 +102,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         switch (address.type()) {
           case JOB_DELETION -> delete(record, address.job());
           case SOURCE_REVISION -> revise(record, address.job(), offset);
+          case RESTORATION -> restore(record, address, offset);
           default -> merge(record, address, offset);
         }
       } catch (InvalidFragmentException e) {
@@ -120,13 +122,9 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         outbox.passOn(record, Sink.FRAGMENTS, key, record.value());
         return;
       }
-      boolean isTree = address.type() == RecordType.FRAGMENT;
-      Outcome outcome =
-          isTree
-              ? jobs.merge(decoder.decode(record.value()), offset, record.timestamp())
-              : jobs.merge(RangesCodec.decode(record.value()), offset, record.timestamp());
+      Outcome outcome = apply(record.value(), address.type(), offset, record.timestamp());
       boolean applied = outcome == Outcome.APPLIED;
-      if (applied && isTree) {
+      if (applied && address.type() != RecordType.RANGES) {
         changed(address.job());
       }
       outbox.answer(
@@ -134,6 +132,25 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
           Sink.RECEIPTS,
           Receipt.of(applied ? Receipt.Kind.APPLIED : Receipt.Kind.REPEATED));
       visibility.report(offset, outcome, null, record.timestamp());
+    }
+
+    Outcome apply(byte[] record, RecordType type, long offset, long arrivalMs) {
+      if (type == RecordType.RESTORATION) {
+        Restoration restoration = Restoration.decode(record);
+        return jobs.restore(restoration, restoration.decodePiece(decoder), offset, arrivalMs);
+      }
+      return type == RecordType.FRAGMENT
+          ? jobs.merge(decoder.decode(record), offset, arrivalMs)
+          : jobs.merge(RangesCodec.decode(record), offset, arrivalMs);
+    }
+
+    void restore(Record<byte[], byte[]> record, RecordAddress address, long offset) {
+      if (address.isForEveryPartition()) {
+        jobs.requireRoomFor(Restoration.decode(record.value()));
+        outbox.answer(record, Sink.RECEIPTS, Receipt.of(Receipt.Kind.DONE));
+      } else {
+        merge(record, address, offset);
+      }
     }
 
     void revise(Record<byte[], byte[]> record, String job, long offset) {

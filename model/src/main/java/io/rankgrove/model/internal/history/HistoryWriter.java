@@ -5,12 +5,14 @@ import io.rankgrove.model.Field;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Layer;
 import io.rankgrove.model.Metric;
+import io.rankgrove.model.RejectReason;
 import io.rankgrove.model.internal.merge.JobMerger;
 import io.rankgrove.model.internal.tree.Cells;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ObjIntConsumer;
 
 /**
  * Adds each delta to the windows that its time span touches, in proportion. It refuses nothing and
@@ -60,6 +62,21 @@ public final class HistoryWriter implements JobMerger.Follower {
     return (fragment, arrivalMs, metricId, metric, cells) -> leaveOut();
   }
 
+  /**
+   * Takes sums that an earlier history had in a window, each with its metric's id.
+   *
+   * @throws InvalidFragmentException if the history does not cover that window
+   */
+  public ObjIntConsumer<Cells> window(long startMs, int thread, long layer) {
+    HistoryExtent extent = storage.extent();
+    Interval window = extent.windowAt(startMs);
+    if (startMs >= extent.newestMs() || window.endMs() <= extent.firstMs()) {
+      throw RejectReason.BAD_FIELD.because("a window lies outside the job's history");
+    }
+    return (cells, metricId) ->
+        storage.addCells(new Layer(window.number(), thread, layer), metricId, cells);
+  }
+
   private void leaveOut() {
     extend(new HistoryExtent(Long.MAX_VALUE, 0, true));
   }
@@ -76,7 +93,8 @@ public final class HistoryWriter implements JobMerger.Follower {
         Math.max(0, endMs - (lengthMs < 1 || lengthMs > BELIEVED_MS ? 1 : lengthMs)), endMs);
   }
 
-  private HistoryExtent extend(HistoryExtent more) {
+  /** Makes the history cover more, and joins the windows that have become old by that. */
+  public HistoryExtent extend(HistoryExtent more) {
     HistoryExtent before = storage.extent();
     HistoryExtent after = before.plus(more);
     if (!after.equals(before)) {

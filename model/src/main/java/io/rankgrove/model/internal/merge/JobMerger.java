@@ -18,6 +18,7 @@ import io.rankgrove.model.internal.tree.Edges;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.function.ObjIntConsumer;
 
 /**
  * Applies fragments to one job: drops repeats, adds deltas and swaps cumulative fragments. Every
@@ -76,6 +77,26 @@ public final class JobMerger {
     }
     storage.saveTally(tally.plus(outcome, arrivalMs));
     return outcome;
+  }
+
+  /**
+   * Stores a fragment's nodes, metrics and edges, and hands out its numbers with their metric's id.
+   * No ledger or counter hears of it.
+   *
+   * @throws InvalidFragmentException with nothing written
+   */
+  public void load(Fragment fragment, ObjIntConsumer<Cells> numbers) {
+    limits.check(fragment);
+    checkNodeCount(fragment.shape());
+    int[] metricIds = metrics.number(fragment);
+    CellPlacement placement = placements.computeIfAbsent(fragment.shape(), this::intern);
+    for (int i = 0; i < metricIds.length; i++) {
+      Cells cells = place(fragment.columns().get(i), placement);
+      if (cells.size() > 0) {
+        numbers.accept(cells, metricIds[i]);
+      }
+    }
+    writeEdges(fragment, fragment.stamp().sender().layer(Layer.DELTAS), placement);
   }
 
   public void countRejected(long arrivalMs) {
@@ -149,13 +170,21 @@ public final class JobMerger {
       Fragment fragment, Layer layer, CellPlacement placement, int[] metricIds, long arrivalMs) {
     for (int i = 0; i < metricIds.length; i++) {
       MetricColumn column = fragment.columns().get(i);
-      Map<Field, double[]> numbers = AbsentCells.withoutEmptyStatistics(column.fields());
-      Cells cells = AbsentCells.present(placement.place(numbers, column.metric().combine()));
+      Cells cells = place(column, placement);
       if (cells.size() > 0) {
         storage.addCells(layer, metricIds[i], cells);
         follower.added(fragment, arrivalMs, metricIds[i], column.metric(), cells);
       }
     }
+    writeEdges(fragment, layer, placement);
+  }
+
+  private static Cells place(MetricColumn column, CellPlacement placement) {
+    Map<Field, double[]> numbers = AbsentCells.withoutEmptyStatistics(column.fields());
+    return AbsentCells.present(placement.place(numbers, column.metric().combine()));
+  }
+
+  private void writeEdges(Fragment fragment, Layer layer, CellPlacement placement) {
     if (!fragment.shape().edges().isEmpty()) {
       storage.addEdges(layer, Edges.renumber(fragment.shape().edges(), placement::id));
     }

@@ -42,6 +42,22 @@ final class MetricRegistry {
     return metricIds;
   }
 
+  /** The same for a fragment that may sum up several ranks, and so declares nothing for one. */
+  int[] number(Fragment fragment) {
+    List<Metric> metrics = fragment.columns().stream().map(MetricColumn::metric).toList();
+    addNew(metrics);
+    return metrics.stream().mapToInt(this::idOf).toArray();
+  }
+
+  private void addNew(List<Metric> metrics) {
+    List<Metric> newToJob = metrics.stream().filter(m -> !ids.containsKey(m)).toList();
+    limits.check(Limit.METRICS, ids.size() + (long) newToJob.size(), "the job's metric count");
+    for (Metric metric : newToJob) {
+      ids.put(metric, ids.size());
+      storage.addMetric(metric);
+    }
+  }
+
   private void declareAll(Fragment fragment) {
     BitSet declared = storage.declaredMetrics(fragment.rank());
     List<Metric> metrics = fragment.columns().stream().map(MetricColumn::metric).toList();
@@ -49,12 +65,7 @@ final class MetricRegistry {
         metrics.stream().filter(m -> !ids.containsKey(m) || !declared.get(idOf(m))).toList();
     if (!newToRank.isEmpty()) {
       checkNames(fragment.rank(), declared, newToRank);
-      List<Metric> newToJob = newToRank.stream().filter(m -> !ids.containsKey(m)).toList();
-      limits.check(Limit.METRICS, ids.size() + (long) newToJob.size(), "the job's metric count");
-      for (Metric metric : newToJob) {
-        ids.put(metric, ids.size());
-        storage.addMetric(metric);
-      }
+      addNew(newToRank);
       newToRank.forEach(metric -> declared.set(idOf(metric)));
       storage.saveDeclaredMetrics(fragment.rank(), declared);
     }

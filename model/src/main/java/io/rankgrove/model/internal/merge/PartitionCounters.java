@@ -11,6 +11,10 @@ import io.rankgrove.model.Outcome;
 public record PartitionCounters(Counters counters, long updatedMs) {
   public static final PartitionCounters EMPTY = new PartitionCounters(Counters.ZERO, 0);
 
+  public PartitionCounters with(Counters changed, long arrivalMs) {
+    return new PartitionCounters(changed, arrivalMs);
+  }
+
   PartitionCounters plus(Outcome outcome, long arrivalMs) {
     boolean counts = outcome == Outcome.APPLIED || counters.received() == 0;
     return new PartitionCounters(counters.plus(outcome), counts ? arrivalMs : updatedMs);

@@ -26,7 +26,7 @@ public interface JobData {
   default JobSnapshot history(Interval starts) {
     throw new BadInputException(
         Message.of(
-            "a file has no history; %s, %s and %s are for a job, as in job:NAME",
+            "a file has no history; %s, %s and %s are for job:NAME, a saved job or a spool",
             Message.option("last"), Message.option("since"), Message.option("until")));
   }
 }

@@ -22,6 +22,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a file as they are read: numbers by column, and text on the row's node. */
@@ -127,6 +128,16 @@ final class RowTable {
     return infinities;
   }
 
+  IntStream rows() {
+    return IntStream.range(0, keys.size());
+  }
+
+  /** NaN where the column has no number. */
+  double get(String column, int row) {
+    double[] cells = requireNonNull(numbers.get(column));
+    return row < cells.length ? cells[row] : Double.NaN;
+  }
+
   /** The rows that have a key, by ascending location. */
   SortedMap<Location, List<Integer>> rowsByLocation() {
     SortedMap<Location, List<Integer>> rows = new TreeMap<>();
@@ -159,7 +170,7 @@ final class RowTable {
     return requireNonNull(shape.positions().get(requireNonNull(keys.get(row)).vertex()));
   }
 
-  private void put(String column, int row, double value) {
+  void put(String column, int row, double value) {
     double[] cells = numbers.getOrDefault(column, new double[0]);
     if (row >= cells.length) {
       int filled = cells.length;

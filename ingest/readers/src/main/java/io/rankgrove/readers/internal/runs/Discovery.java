@@ -24,10 +24,6 @@ import java.util.regex.Pattern;
 
 /** Turns the paths that a user gave into files of known formats, each once. */
 final class Discovery {
-  private static final String SPOOL_SUFFIX = ".spool";
-  private static final String SPOOL_ADVICE =
-      "a recorder's spool is no profile; send it to a server with 'rankgrove watch --once DIR',"
-          + " then ask for job:NAME";
 
   private static final Pattern NUMBER = Pattern.compile("\\d+");
 
@@ -78,9 +74,6 @@ final class Discovery {
             .map(entry -> entry.getFileName() + (Files.isDirectory(entry) ? "/" : ""))
             .toList();
     if (skipped.size() == entries.size()) {
-      if (skipped.stream().anyMatch(name -> name.endsWith(SPOOL_SUFFIX))) {
-        throw ReadErrors.in(directory.toString(), SPOOL_ADVICE);
-      }
       throw ReadErrors.in(
           directory.toString(),
           entries.isEmpty()
@@ -170,9 +163,6 @@ final class Discovery {
   }
 
   private static BadInputException unrecognised(Input input) {
-    if (input.name().endsWith(SPOOL_SUFFIX)) {
-      return ReadErrors.in(input.name(), SPOOL_ADVICE);
-    }
     return ReadErrors.in(
         input.name(),
         Message.of(

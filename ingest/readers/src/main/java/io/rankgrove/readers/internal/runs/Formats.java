@@ -10,11 +10,14 @@ import io.rankgrove.readers.internal.chrome.ChromeFormat;
 import io.rankgrove.readers.internal.cube.CubeFormat;
 import io.rankgrove.readers.internal.folded.FoldedFormat;
 import io.rankgrove.readers.internal.gprof2dot.Gprof2dotFormat;
+import io.rankgrove.readers.internal.hatchet.FrameJsonFormat;
 import io.rankgrove.readers.internal.hatchet.HatchetFormat;
 import io.rankgrove.readers.internal.hatchet.LiteralFormat;
 import io.rankgrove.readers.internal.hdf5.Hdf5Format;
 import io.rankgrove.readers.internal.hpctoolkit.HpcToolkitFormat;
 import io.rankgrove.readers.internal.jfr.JfrFormat;
+import io.rankgrove.readers.internal.jobs.SavedJobFormat;
+import io.rankgrove.readers.internal.jobs.SegmentFormat;
 import io.rankgrove.readers.internal.nsight.NsightFormat;
 import io.rankgrove.readers.internal.pprof.PprofFormat;
 import io.rankgrove.readers.internal.pstats.PstatsFormat;
@@ -30,6 +33,8 @@ public final class Formats {
   private static final List<Format> ALL =
       List.of(
           // One to a line: those with magic bytes first, and the loosest text formats last.
+          new SavedJobFormat(),
+          new SegmentFormat(),
           new CubeFormat(),
           new HpcToolkitFormat(),
           new NsightFormat(),
@@ -44,6 +49,7 @@ public final class Formats {
           CaliperFormat.withNativeNames(),
           new TauFormat(),
           new TimemoryFormat(),
+          new FrameJsonFormat(),
           new HatchetFormat(),
           new LiteralFormat(),
           new Gprof2dotFormat(),

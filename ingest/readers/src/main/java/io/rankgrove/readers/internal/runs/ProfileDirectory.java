@@ -6,6 +6,7 @@ import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.ReadErrors;
+import io.rankgrove.readers.internal.jobs.JobFormat;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -50,7 +51,7 @@ public final class ProfileDirectory {
       try {
         Input input = Input.of(file, options.limits());
         Optional.ofNullable(claims.get(file))
-            .or(() -> Formats.recogniseUnnamed(input, options))
+            .or(() -> profileFormat(input, options))
             .filter(format -> identities.add(input.identity()))
             .ifPresent(format -> found.put(file, new Found(format, Discovery.notEmpty(input))));
         input.forgetHead();
@@ -73,7 +74,7 @@ public final class ProfileDirectory {
   /** Whether a file starts as a profile does, or cannot even be read that far. */
   public static boolean mayBeProfile(Path file, ReadOptions options) {
     try {
-      return Formats.recogniseUnnamed(Input.of(file, options.limits()), options).isPresent();
+      return profileFormat(Input.of(file, options.limits()), options).isPresent();
     } catch (BadInputException e) {
       return true;
     }
@@ -153,6 +154,12 @@ public final class ProfileDirectory {
     named.ifPresent(found::remove);
     named.ifPresent(file -> faults.put(file, failure));
     return named.isPresent();
+  }
+
+  /** A saved job that lies among the profiles is not restored unasked. */
+  private static Optional<Format> profileFormat(Input input, ReadOptions options) {
+    return Formats.recogniseUnnamed(input, options)
+        .filter(format -> !(format instanceof JobFormat));
   }
 
   private static Map<Path, Format> claims(Path directory, ReadOptions options) {

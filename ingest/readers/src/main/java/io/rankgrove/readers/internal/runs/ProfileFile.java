@@ -9,10 +9,12 @@ import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.ReadErrors;
+import io.rankgrove.readers.internal.WholeJob;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -71,6 +73,11 @@ public final class ProfileFile {
   /** Leaves the host out of the source, because asking for its name can wait on a name server. */
   public void addTo(InMemoryJob merged, String job) {
     read(job, input.identity(), sequence(), merged::add, merged::add);
+  }
+
+  /** The job that it is, if it is a saved one or in a spool. */
+  public Optional<WholeJob> wholeJob() {
+    return content instanceof WholeJob job ? Optional.of(job) : Optional.empty();
   }
 
   /** Reads it as another source, or another version. */

@@ -6,6 +6,7 @@ import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.RunPlan;
+import io.rankgrove.readers.internal.jobs.JobFormat;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -119,6 +120,11 @@ public final class ProfileRun {
    */
   public Profiles profiles() {
     return profiles(List.of());
+  }
+
+  /** Whether it is a job of its own, which is named NAME or NAME@RUN. */
+  public boolean isJob() {
+    return Formats.named(format) instanceof JobFormat;
   }
 
   String format() {

@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 
 /** Chooses among runs by name or metadata, and tells users what there is to choose from. */
 public final class RunChoice {
+  private static final String PREVIOUS = "@prev";
   private static final int KEYS_SHOWN = 3;
   private static final int LONGEST_VALUE_SHOWN = 24;
 
@@ -27,14 +28,11 @@ public final class RunChoice {
       return runs;
     }
     Collection<List<String>> alternatives =
-        choices.stream().collect(Collectors.groupingBy(RunChoice::key)).values();
-    List<ProfileRun> chosen =
-        runs.stream()
-            .filter(
-                run ->
-                    alternatives.stream()
-                        .allMatch(any -> any.stream().anyMatch(choice -> matches(run, choice))))
-            .toList();
+        choices.stream()
+            .map(choice -> resolve(choice, runs, choices))
+            .collect(Collectors.groupingBy(RunChoice::key))
+            .values();
+    List<ProfileRun> chosen = runs.stream().filter(run -> matchesAll(run, alternatives)).toList();
     if (chosen.isEmpty()) {
       throw new BadInputException(
           ReadErrors.oneLine(
@@ -49,6 +47,46 @@ public final class RunChoice {
                   ReadErrors.some(chosen.stream().map(ProfileRun::name).toList())));
     }
     return chosen;
+  }
+
+  /** Only the latest, if they are all runs of one job's name. Jobs are listed oldest first. */
+  public static List<ProfileRun> latestIfOfOneJob(List<ProfileRun> runs, Consumer<String> notes) {
+    ProfileRun latest = runs.get(runs.size() - 1);
+    String name = latest.name().replaceFirst("@[^@]*$", "");
+    if (runs.size() == 1
+        || !runs.stream()
+            .allMatch(run -> isRunOf(name, run) && run.format().equals(latest.format()))) {
+      return runs;
+    }
+    notes.accept(
+        "chose the latest of %d runs of %s: %s".formatted(runs.size(), name, latest.name()));
+    return List.of(latest);
+  }
+
+  /**
+   * A job's NAME stands for its latest run that has the values asked for, and NAME@prev for the one
+   * before.
+   */
+  private static String resolve(String choice, List<ProfileRun> runs, List<String> choices) {
+    int back = choice.endsWith(PREVIOUS) ? 2 : 1;
+    String name = back == 1 ? choice : choice.substring(0, choice.length() - PREVIOUS.length());
+    Collection<List<String>> values =
+        choices.stream()
+            .filter(other -> !key(other).isEmpty())
+            .collect(Collectors.groupingBy(RunChoice::key))
+            .values();
+    List<ProfileRun> own =
+        runs.stream().filter(run -> isRunOf(name, run) && matchesAll(run, values)).toList();
+    return own.size() < back ? choice : own.get(own.size() - back).name();
+  }
+
+  private static boolean isRunOf(String name, ProfileRun run) {
+    return run.isJob() && (run.name().equals(name) || run.name().startsWith(name + "@"));
+  }
+
+  private static boolean matchesAll(ProfileRun run, Collection<List<String>> alternatives) {
+    return alternatives.stream()
+        .allMatch(any -> any.stream().anyMatch(choice -> matches(run, choice)));
   }
 
   /** Moves what follows each {@code #} to the choices, as far as that leaves a path that exists. */

@@ -1,4 +1,4 @@
-package io.rankgrove.intake.watch;
+package io.rankgrove.readers.internal.jobs;
 
 import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.schemas.internal.SpoolFormat;
@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param offset where the next frame starts
  * @param damage the first thing that had to be skipped
  */
-record Segment(long offset, State state, @Nullable String damage) {
-  static final Segment UNREAD = new Segment(0, State.OPEN, null);
+public record Segment(long offset, State state, @Nullable String damage) {
+  public static final Segment UNREAD = new Segment(0, State.OPEN, null);
 
   private static final int FRAME_BYTES = SpoolFormat.FRAME_HEADER_BYTES + InputRecords.MAX_BYTES;
 
@@ -27,7 +27,7 @@ record Segment(long offset, State state, @Nullable String damage) {
   private static final int WINDOW_BYTES = 2 * FRAME_BYTES;
 
   /** What stands at the offset. */
-  enum State {
+  public enum State {
     /** Nothing yet. */
     OPEN,
     /** What did not fit into this reading. */
@@ -40,7 +40,7 @@ record Segment(long offset, State state, @Nullable String damage) {
   }
 
   /** Whether it stands at something that it cannot read. */
-  boolean isStuck() {
+  public boolean isStuck() {
     return state == State.PARTIAL || state == State.UNREADABLE;
   }
 
@@ -49,7 +49,8 @@ record Segment(long offset, State state, @Nullable String damage) {
    *
    * @param skipDamage whether to look for whole frames beyond what cannot be read
    */
-  Segment readOn(Path file, boolean skipDamage, Consumer<byte[]> records) throws IOException {
+  public Segment readOn(Path file, boolean skipDamage, Consumer<byte[]> records)
+      throws IOException {
     byte[] window = window(file);
     boolean toTheEnd = window.length < WINDOW_BYTES;
     Segment found = this;
@@ -89,11 +90,11 @@ record Segment(long offset, State state, @Nullable String damage) {
   }
 
   /** The last word on a segment that will not grow. */
-  Segment finished() {
+  public Segment finished() {
     return (state == State.UNREADABLE ? damagedAt(offset) : this).at(offset, State.ENDED);
   }
 
-  Segment damaged(String how) {
+  public Segment damaged(String how) {
     return damage == null ? new Segment(offset, state, how) : this;
   }
 

@@ -1,0 +1,130 @@
+package io.rankgrove.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rankgrove.cli.internal.ExitCode;
+import io.rankgrove.cli.internal.Subcommand;
+import io.rankgrove.cli.internal.Terminal;
+import io.rankgrove.cli.internal.options.ServerOption;
+import io.rankgrove.cli.internal.remote.Reply;
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.JobNames;
+import io.rankgrove.model.Limits;
+import io.rankgrove.model.internal.base.OperationFailedException;
+import io.rankgrove.model.internal.saved.SavedPiece;
+import io.rankgrove.schemas.internal.FragmentDecoder;
+import io.rankgrove.schemas.internal.SavedJobFile;
+import io.rankgrove.schemas.internal.SavedPieceCodec;
+import java.io.BufferedInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+    name = "export",
+    description = "Save a job as one file, which every view reads and ingest restores.",
+    footerHeading = "%nExamples:%n",
+    footer = {"  rankgrove jobs export run1", "  rankgrove ranks run1.rankgrove"})
+final class JobsExportCommand implements Subcommand {
+  @ParentCommand JobsCommand jobs;
+  @Mixin ServerOption server;
+
+  @Parameters(paramLabel = "NAME", description = "The job.")
+  String job;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      description = "The file to write, or - for standard output (default: NAME.rankgrove).")
+  @Nullable Path output;
+
+  @Override
+  public int run(Terminal terminal) throws IOException, InterruptedException {
+    Path target = output == null ? Path.of(JobNames.check(job) + SavedJobFile.EXTENSION) : output;
+    boolean piped = target.toString().equals("-");
+    if (piped && terminal.interactive()) {
+      throw new BadInputException("a saved job is binary; write it to a file with -o FILE");
+    }
+    // NAME stands for one run after another, and the file may be all that is left of the last.
+    if (output == null && Files.exists(target)) {
+      throw new BadInputException(
+          target + " exists already; to replace it or to name another file, give -o FILE");
+    }
+    if (Files.isDirectory(target)) {
+      throw new BadInputException(target + " is a directory; name a file with -o");
+    }
+    try (Reply reply = jobs.client(server).export(job)) {
+      if (piped) {
+        reply.copyTo(terminal.bytes());
+      } else if (Files.exists(target) && !Files.isRegularFile(target)) {
+        try (OutputStream device = Files.newOutputStream(target)) {
+          reply.copyTo(device);
+        }
+      } else {
+        String saved = save(reply, Files.exists(target) ? target.toRealPath() : target);
+        terminal.say("Saved job '" + saved + "' as " + target + ".");
+      }
+    }
+    return ExitCode.SUCCESS;
+  }
+
+  /** The file gets its name only once it is whole and on disk. Returns the job's full name. */
+  private static String save(Reply reply, Path target) throws IOException {
+    Path directory = requireNonNull(target.toAbsolutePath().getParent());
+    if (!Files.isDirectory(directory) || !Files.isWritable(directory)) {
+      throw new BadInputException(directory + " is no directory that can be written to");
+    }
+    Path partial = directory.resolve(".rankgrove-" + UUID.randomUUID() + ".part");
+    partial.toFile().deleteOnExit();
+    try {
+      try (FileChannel file =
+          FileChannel.open(partial, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+        if (Files.exists(target)) {
+          Files.setPosixFilePermissions(partial, Files.getPosixFilePermissions(target));
+        }
+        reply.copyTo(Channels.newOutputStream(file));
+        file.force(true);
+      }
+      String saved = verify(partial);
+      Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+      return saved;
+    } finally {
+      Files.deleteIfExists(partial);
+    }
+  }
+
+  private static String verify(Path file) throws IOException {
+    List<String> names = new ArrayList<>();
+    try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
+      SavedJobFile.read(
+          in,
+          piece -> {
+            if (names.isEmpty()
+                && SavedPieceCodec.decode(piece, new FragmentDecoder(Limits.DEFAULT))
+                    instanceof SavedPiece.Header header) {
+              names.add(header.job());
+            }
+          });
+    } catch (EOFException | BadInputException e) {
+      String why = e instanceof EOFException ? "it was cut short" : e.getMessage();
+      throw new OperationFailedException("the server's reply was not saved: " + why, e);
+    }
+    return names.get(0);
+  }
+}

@@ -1,0 +1,130 @@
+package io.rankgrove.model.internal.heap;
+
+import io.rankgrove.model.Fragment;
+import io.rankgrove.model.InvalidFragmentException;
+import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.Limits;
+import io.rankgrove.model.Outcome;
+import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.history.HistoryWriter;
+import io.rankgrove.model.internal.history.Interval;
+import io.rankgrove.model.internal.merge.JobMerger;
+import io.rankgrove.model.internal.merge.JobProgress;
+import io.rankgrove.model.internal.merge.RangeMerger;
+import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.model.internal.read.JobSnapshot;
+import io.rankgrove.model.internal.read.RangeSnapshot;
+import io.rankgrove.model.internal.saved.JobRestorer;
+import io.rankgrove.model.time.TimeRanges;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+
+/** A job that is merged and read on the heap. Not thread-safe. */
+public final class HeapJob implements JobData {
+  private final String name;
+  private final Limits limits;
+  private final HeapStorage storage = new HeapStorage();
+  private final HeapRanges ranges = new HeapRanges();
+  private final HeapHistory history = new HeapHistory(storage.metrics());
+  private final JobMerger merger;
+  private final RangeMerger rangeMerger;
+  private final JobRestorer restorer;
+  private final boolean live;
+  private final long nowMs;
+  private final Duration stallAfter;
+  private final Set<String> warnings = new LinkedHashSet<>();
+
+  private HeapJob(String name, Limits limits, boolean live, long nowMs, Duration stallAfter) {
+    this.name = name;
+    this.limits = limits;
+    this.live = live;
+    this.nowMs = nowMs;
+    this.stallAfter = stallAfter;
+    HistoryWriter windows = new HistoryWriter(history);
+    merger = new JobMerger(storage, limits, live ? windows : JobMerger.Follower.NONE);
+    rangeMerger = new RangeMerger(storage, ranges, limits);
+    restorer = new JobRestorer(storage, ranges, windows, merger, limits);
+  }
+
+  /** One in which no time passes, so that it has no history and is never stalled. */
+  public static HeapJob timeless(String name, Limits limits) {
+    return new HeapJob(name, limits, false, 0, Duration.ofMillis(1));
+  }
+
+  /** One that answers as a server would at a moment, with its state, age and history. */
+  public static HeapJob asServedAt(String name, Limits limits, long nowMs, Duration stallAfter) {
+    return new HeapJob(name, limits, true, nowMs, stallAfter);
+  }
+
+  /** Throws {@link InvalidFragmentException} after counting the fragment as rejected. */
+  public Outcome add(Fragment fragment, long arrivalMs) {
+    return counted(() -> merger.merge(fragment, arrivalMs), arrivalMs);
+  }
+
+  public Outcome add(TimeRanges timeRanges, long arrivalMs) {
+    return counted(() -> rangeMerger.merge(timeRanges, arrivalMs), arrivalMs);
+  }
+
+  public void revise(String source, long sequence) {
+    merger.revise(source, sequence);
+    rangeMerger.revise(source, sequence);
+  }
+
+  public JobRestorer restorer() {
+    return restorer;
+  }
+
+  /** Adds a sentence to those that readers of the job's numbers are shown. */
+  public void warn(String warning) {
+    warnings.add(warning);
+  }
+
+  public JobStatus status() {
+    JobProgress progress = storage.progress();
+    Map<String, String> metadata = new TreeMap<>(progress.metadata());
+    warnings.forEach(warning -> metadata.merge(Fragment.WARNING, warning, (a, b) -> a + "; " + b));
+    return new JobProgress(
+            progress.tally(),
+            progress.declaredRanks(),
+            progress.ranks(),
+            progress.parameters(),
+            Collections.unmodifiableMap(metadata))
+        .status(name, nowMs, stallAfter);
+  }
+
+  public Limits limits() {
+    return limits;
+  }
+
+  @Override
+  public JobSnapshot open(Scope scope) {
+    return new JobSnapshot(status(), live, List.of(storage.part(scope)));
+  }
+
+  @Override
+  public RangeSnapshot ranges(Scope scope) {
+    return new RangeSnapshot(status(), live, List.of(ranges.part(storage.progress(), scope)));
+  }
+
+  @Override
+  public JobSnapshot history(Interval starts) {
+    return live
+        ? new JobSnapshot(status(), true, List.of(history.part(storage.part(Scope.ALL), starts)))
+        : JobData.super.history(starts);
+  }
+
+  private Outcome counted(Supplier<Outcome> merge, long arrivalMs) {
+    try {
+      return merge.get();
+    } catch (InvalidFragmentException e) {
+      merger.countRejected(arrivalMs);
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,167 @@
+package io.rankgrove.model.internal.saved;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rankgrove.model.Fragment;
+import io.rankgrove.model.JobState;
+import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.Layer;
+import io.rankgrove.model.SequenceStamp;
+import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.history.HistoryExtent;
+import io.rankgrove.model.internal.history.Interval;
+import io.rankgrove.model.internal.merge.CaptureWindow;
+import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.model.internal.read.JobPart;
+import io.rankgrove.model.internal.read.JobSnapshot;
+import io.rankgrove.model.internal.read.RangePart;
+import io.rankgrove.model.internal.read.RangeSnapshot;
+import io.rankgrove.model.internal.read.RankCells;
+import io.rankgrove.model.internal.split.FragmentSplitter;
+import io.rankgrove.model.internal.split.RangesSplitter;
+import io.rankgrove.model.time.TimeRanges;
+import io.rankgrove.model.time.Track;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+
+/** Takes a job apart into pieces, with one rank or one window in memory at a time. */
+public final class JobSaver {
+  /** The source of every fragment that holds numbers. */
+  private static final String SOURCE = "saved";
+
+  private final String job;
+  private final PieceSizes sizes;
+  private final Consumer<SavedPiece> pieces;
+
+  /** The encoded size of a piece's fragment or ranges: what to aim for, and the most. */
+  public record PieceSizes(int targetBytes, int maxBytes) {}
+
+  private JobSaver(String job, PieceSizes sizes, Consumer<SavedPiece> pieces) {
+    this.job = job;
+    this.sizes = sizes;
+    this.pieces = pieces;
+  }
+
+  /**
+   * Reads the totals, the history and the ranges one after another. The senders come last, so that
+   * a job that is half restored does not look complete.
+   */
+  public static void save(JobData data, PieceSizes sizes, Consumer<SavedPiece> pieces) {
+    JobSaver saver;
+    SavedSenders senders;
+    try (JobSnapshot totals = data.open(Scope.ALL)) {
+      JobStatus status = totals.status();
+      saver = new JobSaver(status.job(), sizes, pieces);
+      senders = new SavedSenders(status);
+      pieces.accept(
+          new SavedPiece.Header(
+              status.job(),
+              status.updatedMs() + status.ageMs(),
+              status.updatedMs(),
+              status.state() == JobState.STALLED,
+              status.counters()));
+      for (JobPart part : totals.parts()) {
+        Subtrees subtrees = new Subtrees(part.dictionary());
+        part.marks().open().forEach(open -> senders.addOpen(open, subtrees));
+        part.forEachRank(rank -> saver.saveRank(rank, subtrees));
+      }
+    }
+    try (JobSnapshot history = data.history(new Interval(0, Long.MAX_VALUE))) {
+      saver.saveHistory(history);
+    }
+    try (RangeSnapshot ranges = data.ranges(Scope.ALL)) {
+      ranges.parts().forEach(saver::saveRanges);
+    }
+    senders.forEach(pieces);
+  }
+
+  private void saveRank(RankCells rank, Subtrees subtrees) {
+    forEachLayer(
+        rank, rank.rank(), subtrees, (layer, part) -> new SavedPiece.Totals(layer.number(), part));
+    if (!rank.edges().isEmpty()) {
+      split(start(rank.rank()).shape(subtrees.callGraph(rank.edges())))
+          .forEach(part -> pieces.accept(new SavedPiece.Totals(Layer.DELTAS, part)));
+    }
+  }
+
+  private void saveHistory(JobSnapshot history) {
+    pieces.accept(
+        new SavedPiece.Extent(
+            history.parts().stream()
+                .map(part -> part.marks().history())
+                .reduce(HistoryExtent.NONE, HistoryExtent::plus)));
+    for (JobPart part : history.parts()) {
+      Subtrees subtrees = new Subtrees(part.dictionary());
+      part.forEachRank(
+          window ->
+              forEachLayer(
+                  window,
+                  0,
+                  subtrees,
+                  (layer, sums) ->
+                      new SavedPiece.WindowSums(
+                          layer.rank() * Interval.TICK_MS, layer.number(), sums)));
+    }
+  }
+
+  /** No reader tells a rank's senders of ranges apart, so the first of each thread stands in. */
+  private void saveRanges(RangePart part) {
+    Map<Layer, CaptureWindow> byThread = new HashMap<>();
+    for (CaptureWindow capture : part.captures()) {
+      byThread.putIfAbsent(capture.sender().layer(Layer.DELTAS), capture);
+      saveRanges(capture, List.of());
+    }
+    part.forEachBlock(
+        block -> {
+          Layer thread = new Layer(block.rank(), block.thread(), Layer.DELTAS);
+          RangesSplitter.split(block.tracks(), sizes.targetBytes)
+              .forEach(tracks -> saveRanges(requireNonNull(byThread.get(thread)), tracks));
+        });
+  }
+
+  private void saveRanges(CaptureWindow capture, List<Track> tracks) {
+    SequenceStamp stamp = new SequenceStamp(capture.sender(), 0, 0, 1, false);
+    pieces.accept(
+        new SavedPiece.Ranges(
+            capture.resolutionNs(),
+            capture.coarseUntilNs(),
+            new TimeRanges(job, stamp, capture.window(), tracks)));
+  }
+
+  private void forEachLayer(
+      RankCells stored,
+      int rank,
+      Subtrees subtrees,
+      BiFunction<Layer, Fragment, SavedPiece> piece) {
+    for (List<RankCells.Entry> entries : byFragment(stored.entries())) {
+      Layer layer = entries.get(0).layer();
+      split(subtrees.fill(start(rank).thread(layer.thread()), entries))
+          .forEach(part -> pieces.accept(piece.apply(layer, part)));
+    }
+  }
+
+  /** A fragment holds one layer, and a name once. A window may have a name in several units. */
+  private static Collection<List<RankCells.Entry>> byFragment(List<RankCells.Entry> entries) {
+    Map<List<Object>, Integer> namesakes = new HashMap<>();
+    Map<List<Object>, List<RankCells.Entry>> fragments = new LinkedHashMap<>();
+    for (RankCells.Entry entry : entries) {
+      int turn = namesakes.merge(List.of(entry.layer(), entry.metric().name()), 1, Integer::sum);
+      fragments.computeIfAbsent(List.of(entry.layer(), turn), key -> new ArrayList<>()).add(entry);
+    }
+    return fragments.values();
+  }
+
+  private Fragment.Builder start(int rank) {
+    return Fragment.builder(job, SOURCE, 0).rank(rank);
+  }
+
+  private List<Fragment> split(Fragment.Builder whole) {
+    return FragmentSplitter.split(whole.build(), sizes.targetBytes, sizes.maxBytes);
+  }
+}

@@ -1,0 +1,46 @@
+package io.rankgrove.server.routes;
+
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import io.javalin.http.Header;
+import io.javalin.http.TooManyRequestsResponse;
+import io.rankgrove.schemas.internal.SavedJobFile;
+import io.rankgrove.server.backend.Jobs;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+
+/** Streams a job as the file of a saved job. */
+public final class ExportRoutes implements Routes {
+  /** An export takes as long as its download, so it is bounded here and not as a query. */
+  private static final int AT_ONCE = 4;
+
+  private final Jobs jobs;
+  private final Capacity exports =
+      new Capacity(
+          AT_ONCE,
+          Duration.ofSeconds(5),
+          () ->
+              new TooManyRequestsResponse(
+                  "the server is exporting " + AT_ONCE + " jobs already; ask again soon"));
+
+  public ExportRoutes(Jobs jobs) {
+    this.jobs = jobs;
+  }
+
+  @Override
+  public void addTo(RoutesConfig routes) {
+    routes.get(Requests.JOB_PATH + "/export", this::export);
+  }
+
+  private void export(Context request) throws IOException, InterruptedException {
+    Requests.arguments(request, List.of());
+    String job = Requests.job(request.pathParam("name"), jobs).job();
+    try (Capacity.Claim unused = exports.claim(1)) {
+      String file = job.replaceAll("[^\\w.,+@-]", "_") + SavedJobFile.EXTENSION;
+      request.contentType("application/octet-stream");
+      request.header(Header.CONTENT_DISPOSITION, "attachment; filename=\"" + file + "\"");
+      SavedJobFile.write(jobs.data(job), request.res().getOutputStream());
+    }
+  }
+}
