@@ -23,7 +23,31 @@ unset RANKGROVE_BOOTSTRAP RANKGROVE_TOKEN_FILE
 : >"$results/serve.out"
 rankgrove serve --bind 0.0.0.0 --port 0 --kafka-port 0 --data "$scratch" >>"$results/serve.out" &
 server=$!
-trap 'kill ${watcher:+"$watcher"} "$server" 2>/dev/null || true; wait; rm -rf "$scratch"' EXIT
+
+# Every job, since a program may name its own.
+save_jobs() {
+  listing=$(rankgrove jobs) || return 1
+  for job in $(printf '%s\n' "$listing" | awk 'NR > 1 { print $1 }'); do
+    rankgrove jobs export "$job" -o "$results/$job.rankgrove" || return 1
+  done
+}
+
+# The server's data is removed only once it is saved.
+finish() {
+  saved=true
+  [ -z "$started" ] || save_jobs || saved=false
+  kill ${watcher:+"$watcher"} "$server" 2>/dev/null || true
+  wait
+  if $saved; then
+    rm -rf "$scratch"
+  else
+    echo "the job was not saved; on $(uname -n), 'rankgrove serve --data $scratch' still has it" >&2
+    exit 1
+  fi
+}
+started=
+watcher=
+trap finish EXIT
 trap 'exit 143' TERM
 
 until grep -q '^ *Log ' "$results/serve.out"; do
@@ -41,6 +65,7 @@ export RANKGROVE_SERVER RANKGROVE_BOOTSTRAP RANKGROVE_JOB
 # Recorders write to the spool as the program runs. Timemory leaves files, for a second step.
 rankgrove watch "$results/spool" 2>"$results/watch.log" &
 watcher=$!
+started=true
 status=0
 RANKGROVE_SPOOL=$results/spool TIMEMORY_OUTPUT_PATH=$results/profiles srun --export=ALL "$@" || status=$?
 kill "$watcher" 2>/dev/null || true

@@ -14,6 +14,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -38,42 +39,7 @@ class SlurmIT {
   @Test
   void keepsWhatWasRecordedAndWhatWasWrittenAndLeavesNoServer(@TempDir Path directory)
       throws IOException {
-    Path bin = Installation.newDirectory("bin");
-    Path scratch = Files.createDirectory(directory.resolve("scratch"));
-    Files.createSymbolicLink(bin.resolve("rankgrove"), Installation.HOME.resolve("bin/rankgrove"));
-    Files.setPosixFilePermissions(
-        Files.writeString(bin.resolve("srun"), SRUN), PosixFilePermissions.fromString("rwx------"));
-    Path script =
-        Files.writeString(
-            directory.resolve("slurm_script"),
-            new Loopback()
-                .apply(Files.readString(Installation.HOME.resolve("deploy/rankgrove.sbatch"))));
-
-    Run batch =
-        Installation.run(
-                Installation.command(
-                        Map.of(
-                            "PATH",
-                            bin + File.pathSeparator + System.getenv("PATH"),
-                            "SLURM_JOB_ID",
-                            "4711",
-                            "TMPDIR",
-                            scratch.toString(),
-                            "XDG_CACHE_HOME",
-                            Installation.CACHE.toString()),
-                        List.of(
-                            "sh",
-                            script.toString(),
-                            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                            "-XX:TieredStopAtLevel=1",
-                            "-cp",
-                            Installation.HOME.resolve("rankgrove.jar")
-                                + File.pathSeparator
-                                + Installation.DEPLOY.resolve("archive/target/test-classes"),
-                            Solver.class.getName(),
-                            Installation.PROFILE.toString()))
-                    .directory(directory.toFile()))
-            .succeeded();
+    Run batch = submit(directory, "").succeeded();
 
     Path results = directory.resolve("rankgrove-4711");
     JsonNode frame = new ObjectMapper().readTree(results.resolve("frame.json").toFile());
@@ -85,7 +51,62 @@ class SlurmIT {
     assertThat(Files.readString(results.resolve("connect")))
         .matches("export RANKGROVE_SERVER='http://127.0.0.1:\\d+' RANKGROVE_TOKEN=[0-9a-f]{48}\n");
     assertThat(batch.err()).contains("Stopped.");
-    assertThat(scratch).isEmptyDirectory();
+    assertThat(directory.resolve("scratch")).isEmptyDirectory();
+    try (Stream<Path> files = Files.list(results)) {
+      Path saved =
+          files.filter(file -> file.toString().endsWith(".rankgrove")).findAny().orElseThrow();
+      String rows = Run.rankgrove("show", saved, "--format=json").succeeded().out();
+      assertThat(new ObjectMapper().readTree(rows).get("rows")).isEqualTo(frame.get("rows"));
+    }
+  }
+
+  @Test
+  void keepsTheServersDataIfTheJobCannotBeSaved(@TempDir Path directory) throws IOException {
+    // A directory stands in the way of the file, whatever the job is called.
+    Run batch = submit(directory, "mkdir -p \"rankgrove-4711/$RANKGROVE_JOB.rankgrove\"\n");
+
+    assertThat(batch.exitCode()).isEqualTo(1);
+    assertThat(batch.err()).contains("the job was not saved", "Stopped.");
+    assertThat(directory.resolve("scratch")).isDirectoryRecursivelyContaining("glob:**/format");
+  }
+
+  private static Run submit(Path directory, String beforeEachStep) throws IOException {
+    Path bin = Installation.newDirectory("bin" + beforeEachStep.length());
+    Path scratch = Files.createDirectory(directory.resolve("scratch"));
+    Files.createSymbolicLink(bin.resolve("rankgrove"), Installation.HOME.resolve("bin/rankgrove"));
+    Files.setPosixFilePermissions(
+        Files.writeString(
+            bin.resolve("srun"), SRUN.replace("while :;", beforeEachStep + "while :;")),
+        PosixFilePermissions.fromString("rwx------"));
+    Path script =
+        Files.writeString(
+            directory.resolve("slurm_script"),
+            new Loopback()
+                .apply(Files.readString(Installation.HOME.resolve("deploy/rankgrove.sbatch"))));
+
+    return Installation.run(
+        Installation.command(
+                Map.of(
+                    "PATH",
+                    bin + File.pathSeparator + System.getenv("PATH"),
+                    "SLURM_JOB_ID",
+                    "4711",
+                    "TMPDIR",
+                    scratch.toString(),
+                    "XDG_CACHE_HOME",
+                    Installation.CACHE.toString()),
+                List.of(
+                    "sh",
+                    script.toString(),
+                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                    "-XX:TieredStopAtLevel=1",
+                    "-cp",
+                    Installation.HOME.resolve("rankgrove.jar")
+                        + File.pathSeparator
+                        + Installation.DEPLOY.resolve("archive/target/test-classes"),
+                    Solver.class.getName(),
+                    Installation.PROFILE.toString()))
+            .directory(directory.toFile()));
   }
 
   private static List<Integer> ranksOf(String root, JsonNode frame) {

@@ -48,11 +48,11 @@ class StrayFilesTest {
   }
 
   @Test
-  void shouldPointToWatchForARecordersSpool() throws IOException {
+  void shouldSayThatASpoolIsStillEmpty() throws IOException {
     Path segment = Files.writeString(directory.resolve("r0.000000.spool"), "RGSPOOL1");
 
-    Reading.assertRefusal(directory).contains("watch --once");
-    Reading.assertRefusal(segment).contains("watch --once");
+    Reading.assertRefusal(directory).contains("holds no records yet");
+    Reading.assertRefusal(segment).contains("holds no records yet");
   }
 
   @ParameterizedTest

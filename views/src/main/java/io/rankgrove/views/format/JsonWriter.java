@@ -28,6 +28,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Writes a frame's rows as JSON, each with its path, or for a graph with its node. */
 final class JsonWriter {
@@ -36,6 +37,9 @@ final class JsonWriter {
   private final List<Column> columns;
   private final LocationIndex index;
   private final JsonGenerator json;
+
+  /** Whether names alone do not say which node a row is of, so that rows have ids. */
+  private final boolean numbered;
 
   /** Encoded once, because a name is repeated in the path of every row below it. */
   private final SerializedString[] names;
@@ -46,6 +50,7 @@ final class JsonWriter {
     this.json = json;
     graph = frame.graph();
     index = LocationIndex.of(frame);
+    numbered = !graph.isTree() || hasSiblingsOfOneName(graph);
     names = new SerializedString[graph.size()];
     // Through UTF-8 and back, so that half a surrogate pair cannot fail the encoder midway.
     Arrays.setAll(
@@ -69,7 +74,7 @@ final class JsonWriter {
     JsonOutput.texts(json, "units", ColumnChoice.units(columns));
     mergeRules();
     run(frame.run());
-    if (!graph.isTree()) {
+    if (numbered) {
       links();
     }
     nodesWithoutRows();
@@ -129,10 +134,14 @@ final class JsonWriter {
 
   /** Names need not be unique, so the links are given by id as well. */
   private void links() throws IOException {
-    JsonOutput.strings(
-        json, "roots", Arrays.stream(graph.roots()).mapToObj(id -> graph.node(id).name()).toList());
+    if (!graph.isTree()) {
+      JsonOutput.strings(
+          json,
+          "roots",
+          Arrays.stream(graph.roots()).mapToObj(id -> graph.node(id).name()).toList());
+    }
     JsonOutput.integers(json, "root_ids", Arrays.stream(graph.roots()));
-    for (boolean byName : List.of(true, false)) {
+    for (boolean byName : graph.isTree() ? List.of(false) : List.of(true, false)) {
       json.writeArrayFieldStart(byName ? "edges" : "edge_ids");
       for (int parent = 0; parent < graph.size(); parent++) {
         for (int child : graph.children(parent)) {
@@ -145,6 +154,19 @@ final class JsonWriter {
       }
       json.writeEndArray();
     }
+  }
+
+  private static boolean hasSiblingsOfOneName(Graph tree) {
+    return Stream.concat(
+            Stream.of(tree.roots()), IntStream.range(0, tree.size()).mapToObj(tree::children))
+        .anyMatch(
+            siblings ->
+                siblings.length > 1
+                    && IntStream.of(siblings)
+                            .mapToObj(id -> tree.node(id).name())
+                            .distinct()
+                            .count()
+                        < siblings.length);
   }
 
   private void nodesWithoutRows() throws IOException {
@@ -166,8 +188,11 @@ final class JsonWriter {
     json.writeStartObject();
     json.writeFieldName(graph.isTree() ? "path" : "name");
     pathOrName(id);
-    if (!graph.isTree()) {
+    if (numbered) {
       json.writeNumberField("id", id);
+    }
+    if (!graph.node(id).label().equals(graph.node(id).name())) {
+      json.writeStringField("label", graph.node(id).label());
     }
     if (index.ranks()) {
       level("rank", location.rank());

@@ -140,7 +140,7 @@ final class FrameJsonColumns {
               true);
     }
     String laps = nameOf(plain, Quantity.LAPS);
-    if (left.contains(laps) && !hasNegative(table, laps)) {
+    if (left.contains(laps) && ownsLaps(plain, laps) && !hasNegative(table, laps)) {
       columns.put(Field.LAPS, laps);
     }
     if (STATISTICS.values().stream().allMatch(quantity -> left.contains(nameOf(plain, quantity)))
@@ -151,6 +151,15 @@ final class FrameJsonColumns {
     }
     columns.values().forEach(left::remove);
     return new Fields(metric, columns, isAlone(plain.name()));
+  }
+
+  /** Both forms share the name of their laps, which follow the form that was measured. */
+  private boolean ownsLaps(Metric metric, String laps) {
+    List<String> names = List.copyOf(order);
+    int partner = names.indexOf(metric.partner().name());
+    return partner < names.indexOf(metric.name())
+        || partner > names.indexOf(laps)
+        || !isListed(names.get(partner));
   }
 
   private Metric declare(String name, Map<String, String> metadata) {

@@ -16,16 +16,20 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * The nodes that the rows of a JSON frame name: by id in a call graph, and by path in a tree.
+ * The nodes that the rows of a JSON frame name: by id if they have one, and else by path.
  *
- * <p>A path has names only. Siblings of one name are told apart by their texts and their turn, and
- * a row lies under the latest row of its parent's path, since a location's rows are in pre-order.
+ * <p>Release 0.1 gave no ids to siblings of one name. They are told apart by their texts and their
+ * turn, and a row lies under the latest row of its parent's path, since a location's rows are in
+ * pre-order.
  */
 final class FrameJsonNodes {
   /** The keys of the texts that play no part in a node's identity. */
   final Set<String> annotationKeys = new HashSet<>(Set.of(Node.UNATTACHED));
 
-  /** Of a call graph's nodes that have no row, by ascending id. */
+  /** The labels of nodes that are shown under another name. */
+  final Map<Vertex, String> labels = new HashMap<>();
+
+  /** By ascending id. Where rows have no ids, their paths imply these nodes. */
   final List<String> namesWithoutRows = new ArrayList<>();
 
   private final Limits limits;
@@ -104,6 +108,8 @@ final class FrameJsonNodes {
                 (key, text) ->
                     (annotationKeys.contains(key) ? vertex.texts : vertex.frame)
                         .putIfAbsent(key, text)));
+    labels.forEach(
+        (vertex, label) -> vertex.texts.put(Node.NAME, vertex.frame.put(Node.NAME, label)));
     return top.children;
   }
 

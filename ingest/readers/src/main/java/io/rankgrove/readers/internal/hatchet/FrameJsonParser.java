@@ -125,14 +125,14 @@ final class FrameJsonParser {
     }
   }
 
-  /** A tree lists paths here, which its rows imply or which have nothing to show. */
+  /** A call graph lists names here, and a tree paths. */
   private void readNodesWithoutRows() throws IOException {
     Json.expectList(parser, "'nodes_without_rows'");
     while (Json.nextItem(parser)) {
-      if (parser.hasToken(JsonToken.VALUE_STRING)) {
-        nodes.namesWithoutRows.add(parser.getText());
+      List<String> path = parser.isExpectedStartArrayToken() ? readTexts() : List.of(readText());
+      if (!path.isEmpty()) {
+        nodes.namesWithoutRows.add(path.get(path.size() - 1));
       }
-      parser.skipChildren();
     }
   }
 
@@ -142,6 +142,7 @@ final class FrameJsonParser {
     List<String> path = List.of();
     Map<String, String> texts = Map.of();
     String name = null;
+    String label = null;
     int id = -1;
     int rank = Location.MERGED;
     int thread = Location.MERGED;
@@ -149,6 +150,7 @@ final class FrameJsonParser {
       switch (parser.currentName()) {
         case "path" -> path = readTexts();
         case "name" -> name = readText();
+        case "label" -> label = readText();
         case "id" -> id = readWholeNumber("an id");
         case "rank" -> rank = readLevel();
         case "thread" -> thread = readLevel();
@@ -158,12 +160,16 @@ final class FrameJsonParser {
       }
     }
     Vertex vertex;
-    if (!path.isEmpty()) {
-      vertex = nodes.atPath(path, texts, new Location(rank, thread));
-    } else if (name != null && id >= 0) {
+    name = path.isEmpty() ? name : path.get(path.size() - 1);
+    if (name != null && id >= 0) {
       vertex = nodes.withId(id, name, texts);
+    } else if (!path.isEmpty()) {
+      vertex = nodes.atPath(path, texts, new Location(rank, thread));
     } else {
       throw Json.problem(parser, "the row that ends here needs a 'path', or a 'name' and an 'id'");
+    }
+    if (label != null) {
+      nodes.labels.put(vertex, label);
     }
     table.setKey(
         row, new RowTable.Key(vertex, new Location(Math.max(0, rank), Math.max(0, thread))));

@@ -1,4 +1,4 @@
-/** Reads the two JSON layouts that Hatchet writes: {@code to_json} and {@code to_literal}. */
+/** Reads frames in JSON: Hatchet's {@code to_json} and {@code to_literal}, and our own. */
 @NullMarked
 package io.rankgrove.readers.internal.hatchet;
 

@@ -136,9 +136,11 @@ record SpooledJob(String name, List<Input> segments, Limits limits) implements W
           Fragment fragment = decoder.decode(record);
           job.add(fragment, arrivalMs(fragment.endNs(), segment));
           if (!fragment.cumulative()) {
-            deltas
-                .computeIfAbsent(fragment.stamp().sender(), sender -> new IntegerSet())
-                .add(fragment.sequence());
+            IntegerSet seen =
+                deltas.computeIfAbsent(fragment.stamp().sender(), sender -> new IntegerSet());
+            if (!seen.contains(fragment.sequence())) {
+              seen.add(fragment.sequence());
+            }
           }
         }
         case RANGES -> job.add(RangesCodec.decode(record), modifiedMs(segment));
