@@ -28,7 +28,9 @@ server=$!
 save_jobs() {
   listing=$(rankgrove jobs) || return 1
   for job in $(printf '%s\n' "$listing" | awk 'NR > 1 { print $1 }'); do
-    rankgrove jobs export "$job" -o "$results/$job.rankgrove" || return 1
+    # A name without @ would stand for its latest run.
+    case $job in *@*) exact=$job ;; *) exact=$job@ ;; esac
+    rankgrove jobs export "$exact" -o "$results/$job.rankgrove" || return 1
   done
 }
 

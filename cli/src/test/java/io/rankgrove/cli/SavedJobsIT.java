@@ -163,6 +163,26 @@ class SavedJobsIT {
   }
 
   @Test
+  void aNameIsSavedAsItsLatestRunWhichKeepsItsFailureAndItsPlaceAmongRuns() throws IOException {
+    String name = newJob("runs");
+    Fragment.Builder work = Fragments.of(Fragments.TIME, "main=1");
+    SharedService.send(
+        work.job(name + "@z").span(STEP_NS, 2 * STEP_NS).last(true).build(),
+        work.job(name + "@a")
+            .span(3 * STEP_NS, 4 * STEP_NS)
+            .metadata(Map.of(Fragment.FAILURE, "abort:42"))
+            .build());
+    Path latest = export(name);
+    rankgrove("ingest", "--replace", export(name + "@prev")).succeeded();
+
+    assertThat(ask("show", latest))
+        .contains(name + "@a: failed", "MPI_Abort with code 42")
+        .isEqualTo(ask("show", "job:" + name));
+    assertThat(Run.rankgrove("diff", export(name + "@z"), latest, "--fail-above", 5).exitCode())
+        .isEqualTo(2);
+  }
+
+  @Test
   void aDamagedFileErasesNothing() throws IOException {
     byte[] whole = Files.readAllBytes(file);
     Path cut = Files.write(directory.resolve("cut"), Arrays.copyOf(whole, whole.length - 40));

@@ -72,8 +72,8 @@ final class Pipeline implements Jobs, Intake, ClusterAccess, AutoCloseable {
   }
 
   @Override
-  public List<JobStatus> list() {
-    return merger().jobs();
+  public List<JobStatus> list(String prefix) {
+    return merger().jobs(prefix);
   }
 
   @Override
@@ -84,6 +84,11 @@ final class Pipeline implements Jobs, Intake, ClusterAccess, AutoCloseable {
   @Override
   public JobData data(String job) {
     return merger().job(job);
+  }
+
+  @Override
+  public boolean awaitMerged(Duration timeout) throws InterruptedException {
+    return merger().awaitCaughtUp(timeout);
   }
 
   @Override

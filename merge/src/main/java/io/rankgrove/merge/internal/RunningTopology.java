@@ -14,6 +14,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.TopicPartition;
@@ -47,6 +48,7 @@ final class RunningTopology implements AutoCloseable {
   RunningTopology(
       MergerSettings settings,
       TopicDescription fragments,
+      LongSupplier behindMs,
       Runnable onDeletion,
       Consumer<Throwable> onFailure)
       throws IOException {
@@ -60,6 +62,7 @@ final class RunningTopology implements AutoCloseable {
             settings.kafka().topics(),
             settings.limits(),
             settings.stallAfter(),
+            behindMs,
             settings.keepsHistory(),
             owned,
             settings.listener(),

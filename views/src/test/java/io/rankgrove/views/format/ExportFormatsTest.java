@@ -37,7 +37,7 @@ class ExportFormatsTest {
                 """
             {"exclusive": ["time"], "inclusive": ["time (inc)"], "index": ["node", "rank", "thread"],
              "units": {"time": "sec", "time (inc)": "sec"}, "parameters": {"n": "8"}, "metadata": {},
-             "warnings": [], "nodes_without_rows": [["main"]],
+             "combine": {}, "warnings": [], "nodes_without_rows": [["main"]],
              "rows": [{"path": ["main", "f"], "rank": 0, "thread": 2,
                        "values": {"time": 1.5, "time (inc)": 1.5}}]}
             """));

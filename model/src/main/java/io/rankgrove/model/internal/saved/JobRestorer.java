@@ -92,6 +92,7 @@ public final class JobRestorer {
     apply(piece, sequence);
     if (piece instanceof SavedPiece.Header header) {
       counters = counters.plus(header.counters());
+      storage.saveTally(storage.tally().startedBy(header.startedMs()));
     }
     storage.saveTally(storage.tally().with(counters, arrivalMs));
     storage.saveRevision(progress, sequence + 1);

@@ -63,7 +63,9 @@ public final class JobSaver {
           new SavedPiece.Header(
               status.job(),
               status.updatedMs() + status.ageMs(),
+              status.startedMs(),
               status.updatedMs(),
+              status.mergerBehindMs(),
               status.state() == JobState.STALLED,
               status.counters()));
       for (JobPart part : totals.parts()) {

@@ -25,11 +25,20 @@ public sealed interface SavedPiece {
    * @param savedMs the moment that the job's state and age refer to, since the epoch
    * @param stalled whether the server had heard nothing for too long by then
    */
-  record Header(String job, long savedMs, long updatedMs, boolean stalled, Counters counters)
+  record Header(
+      String job,
+      long savedMs,
+      long startedMs,
+      long updatedMs,
+      long mergerBehindMs,
+      boolean stalled,
+      Counters counters)
       implements SavedPiece {
     public Header {
       JobNames.check(job);
-      require(isTime(savedMs) && isTime(updatedMs), "time");
+      require(
+          LongStream.of(savedMs, startedMs, updatedMs, mergerBehindMs).allMatch(SavedPiece::isTime),
+          "time");
       require(
           LongStream.of(counters.applied(), counters.repeated(), counters.rejected())
               .allMatch(count -> count >= 0 && count < Long.MAX_VALUE / 4),
@@ -79,7 +88,7 @@ public sealed interface SavedPiece {
 
   /**
    * What a sender says of itself, in a fragment without numbers: its host, the rank count, whether
-   * it has finished, parameters, metadata and its open path.
+   * it has finished or failed, parameters, metadata and its open path.
    *
    * @param heardMs when that arrived
    * @param stayedNs for how long it had been in the open call

@@ -4,6 +4,7 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.RankStatus;
 import io.rankgrove.model.Shape;
+import io.rankgrove.model.internal.merge.ReservedMetadata;
 import io.rankgrove.model.internal.read.PartMarks;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -59,9 +60,9 @@ final class SavedSenders {
         saveNotes(rank, threads.first(), pieces);
       }
       for (int life = 1; life < rank.lives(); life++) {
-        pieces.accept(state(rank, true, sender(rank, "life-" + life, threads.first())));
+        pieces.accept(life(rank, life, threads.first()));
       }
-      threads.forEach(thread -> pieces.accept(state(rank, true, sender(rank, "life-0", thread))));
+      threads.forEach(thread -> pieces.accept(life(rank, 0, thread)));
     }
   }
 
@@ -76,6 +77,12 @@ final class SavedSenders {
       Fragment.Builder sender = sender(rank, "metadata-" + i, thread);
       pieces.accept(state(rank, false, sender.metadata(metadata.get(i))));
     }
+  }
+
+  private SavedPiece life(RankStatus rank, int number, int thread) {
+    Fragment.Builder sender = sender(rank, "life-" + number, thread);
+    rank.failure().ifPresent(failure -> ReservedMetadata.report(failure, sender));
+    return state(rank, true, sender);
   }
 
   private Fragment.Builder sender(RankStatus rank, String source, int thread) {

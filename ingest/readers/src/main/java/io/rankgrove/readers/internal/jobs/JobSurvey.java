@@ -2,19 +2,16 @@ package io.rankgrove.readers.internal.jobs;
 
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.internal.base.TextMaps;
+import io.rankgrove.model.internal.merge.ReservedMetadata;
 import io.rankgrove.readers.internal.Input;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.TimeUnit;
 
 /** What tells a job from the others that lie beside it, gathered from some of its fragments. */
 public final class JobSurvey {
-  private static final String RESERVED = "rankgrove.";
-  private static final String STARTED = RESERVED + "started";
-
   private final String name;
 
   /** Its files, each with the time at which what it has of the job begins. */
@@ -33,11 +30,9 @@ public final class JobSurvey {
   }
 
   void add(Input file, Fragment fragment) {
-    String started = fragment.metadata().getOrDefault(STARTED, "");
-    if (started.matches("\\d{1,18}")) {
-      add(file, Long.parseLong(started));
-    } else if (fragment.startNs() > 0) {
-      add(file, TimeUnit.NANOSECONDS.toMillis(fragment.startNs()));
+    long startedMs = ReservedMetadata.startedMs(fragment);
+    if (startedMs > 0) {
+      add(file, startedMs);
     }
     metadata = TextMaps.unite(metadata, fragment.metadata());
     parameters = TextMaps.unite(parameters, fragment.parameters());
@@ -61,8 +56,7 @@ public final class JobSurvey {
 
   /** Its parameters and metadata. */
   Map<String, String> notes() {
-    Map<String, String> notes = new TreeMap<>(metadata);
-    notes.keySet().removeIf(key -> key.startsWith(RESERVED));
+    Map<String, String> notes = new TreeMap<>(ReservedMetadata.without(metadata));
     notes.putAll(parameters);
     return notes;
   }

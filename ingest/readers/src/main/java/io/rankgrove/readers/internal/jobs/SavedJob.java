@@ -51,7 +51,7 @@ final class SavedJob implements WholeJob {
     }
     header = first;
     survey = new JobSurvey(header.job());
-    survey.add(input, header.updatedMs());
+    survey.add(input, header.startedMs());
     for (SavedPiece piece : descriptions) {
       if (piece instanceof SavedPiece.SenderState sender) {
         survey.add(input, sender.fragment());
@@ -77,7 +77,12 @@ final class SavedJob implements WholeJob {
   public InMemoryJob merge() {
     HeapJob job =
         HeapJob.asServedAt(
-            name(), input.limits(), header.savedMs(), header.stalled() ? Duration.ZERO : NEVER);
+            name(),
+            input.limits(),
+            new HeapJob.Moment(
+                header.savedMs(),
+                header.mergerBehindMs(),
+                header.stalled() ? Duration.ZERO : NEVER));
     forEachPiece(
         (piece, encoded, sequence) ->
             job.restorer().restore(id, sequence, piece, header.updatedMs()));

@@ -44,12 +44,12 @@ public final class SegmentFormat implements JobFormat {
       Set<String> held = new HashSet<>();
       Set<RecordAddress> described = new HashSet<>();
       Optional<String> damage =
-          SpooledJob.forEachRecord(
+          JobInSpool.forEachRecord(
               input,
               (address, record) -> {
                 JobSurvey job = jobs.computeIfAbsent(address.job(), JobSurvey::new);
                 if (held.add(address.job())) {
-                  job.add(input, SpooledJob.modifiedMs(input));
+                  job.add(input, JobInSpool.modifiedMs(input));
                 }
                 if (address.type() == RecordType.FRAGMENT && described.add(address)) {
                   job.add(input, decoder.decode(record));
@@ -76,6 +76,6 @@ public final class SegmentFormat implements JobFormat {
     return new Reading(
         segments.get(0),
         segments.subList(1, segments.size()),
-        new SpooledJob(job.name(), segments, options.limits()));
+        new JobInSpool(job.name(), segments, options.limits()));
   }
 }

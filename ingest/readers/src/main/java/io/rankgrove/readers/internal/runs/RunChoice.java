@@ -68,6 +68,9 @@ public final class RunChoice {
    * before.
    */
   private static String resolve(String choice, List<ProfileRun> runs, List<String> choices) {
+    if (choice.endsWith("@") && runs.stream().anyMatch(ProfileRun::isJob)) {
+      return choice.substring(0, choice.length() - 1);
+    }
     int back = choice.endsWith(PREVIOUS) ? 2 : 1;
     String name = back == 1 ? choice : choice.substring(0, choice.length() - PREVIOUS.length());
     Collection<List<String>> values =

@@ -56,6 +56,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SavedJobTest {
   private static final long START_MS = 1_798_000_020_000L;
@@ -87,6 +89,18 @@ class SavedJobTest {
 
     assertThat(answers(saved)).isEqualTo(answers(job));
     assertThat(answers(read(save(saved)))).as("saved again").isEqualTo(answers(job));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"abort:42 1798000031000", "exception:a B 7 12", "exit:3", "power cut"})
+  void shouldKeepHowARankDied(String report) throws IOException {
+    HeapJob job = unusualJob();
+    job.add(
+        Fragment.builder("job", "source", 2).metadata(Map.of(Fragment.FAILURE, report)).build(),
+        START_MS + 32_000);
+
+    assertThat(job.status().state()).isEqualTo(JobState.FAILED);
+    assertThat(answers(read(save(job)))).isEqualTo(answers(job));
   }
 
   @Test
@@ -192,7 +206,8 @@ class SavedJobTest {
   }
 
   private static HeapJob newJob(Limits limits) {
-    return HeapJob.asServedAt("job", limits, START_MS + 3_600_000, Duration.ofMinutes(1));
+    return HeapJob.asServedAt(
+        "job", limits, new HeapJob.Moment(START_MS + 3_600_000, 2_000, Duration.ofMinutes(1)));
   }
 
   private static HeapJob unusualJob() {

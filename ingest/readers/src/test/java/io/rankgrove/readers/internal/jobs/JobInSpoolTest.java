@@ -36,7 +36,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class SpooledJobTest {
+class JobInSpoolTest {
   private static final long START_NS = 1_700_000_000_000_000_000L;
   private static final long STEP_NS = 10_000_000_000L;
 
@@ -85,10 +85,13 @@ class SpooledJobTest {
 
     assertThat(open("").notes()).containsExactly("chose the latest of 3 runs of solver: solver@a");
     write("w", 0, run("other@q", 3, "1"));
-    Reading.assertRefusal(spool).contains("4 runs", "other@q");
-    assertThat(Stream.of("#solver", "#solver@prev", "#solver@z", "#solver#size=1", "#other"))
+    write("v", 0, run("other", 0, "1"));
+    Reading.assertRefusal(spool).contains("5 runs", "other@q");
+    assertThat(
+            Stream.of(
+                "#solver", "#solver@prev", "#solver@z", "#solver#size=1", "#other", "#other@"))
         .map(choice -> open(choice).merge().status().job())
-        .containsExactly("solver@a", "solver@m", "solver@z", "solver@m", "other@q");
+        .containsExactly("solver@a", "solver@m", "solver@z", "solver@m", "other@q", "other");
     assertThat(
             ProfileRun.find(List.of(Path.of(spool + "#solver@*")), ReadOptions.DEFAULT, note -> {}))
         .hasSize(3);

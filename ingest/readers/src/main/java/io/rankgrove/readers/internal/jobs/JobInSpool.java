@@ -27,7 +27,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** One job's records in some segments, which are only read. Damage is skipped, with a warning. */
-record SpooledJob(String name, List<Input> segments, Limits limits) implements WholeJob {
+record JobInSpool(String name, List<Input> segments, Limits limits) implements WholeJob {
   /** As a server has it by default. */
   private static final Duration STALL_AFTER = Duration.ofMinutes(1);
 
@@ -35,7 +35,9 @@ record SpooledJob(String name, List<Input> segments, Limits limits) implements W
   public InMemoryJob merge() {
     Replay replay =
         new Replay(
-            limits, HeapJob.asServedAt(name, limits, System.currentTimeMillis(), STALL_AFTER));
+            limits,
+            HeapJob.asServedAt(
+                name, limits, new HeapJob.Moment(System.currentTimeMillis(), 0, STALL_AFTER)));
     forEachOwn(replay::add, replay.job::warn);
     List<Integer> incomplete = replay.ranksWithGaps();
     if (!incomplete.isEmpty()) {
