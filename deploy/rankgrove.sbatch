@@ -25,6 +25,7 @@ rankgrove serve --bind 0.0.0.0 --port 0 --kafka-port 0 --data "$scratch" >>"$res
 server=$!
 
 # Every job, since a program may name its own.
+# shellcheck disable=SC2317 # The trap calls it.
 save_jobs() {
   listing=$(rankgrove jobs) || return 1
   for job in $(printf '%s\n' "$listing" | awk 'NR > 1 { print $1 }'); do
@@ -35,6 +36,7 @@ save_jobs() {
 }
 
 # The server's data is removed only once it is saved.
+# shellcheck disable=SC2317 # The trap calls it.
 finish() {
   saved=true
   [ -z "$started" ] || save_jobs || saved=false

@@ -154,6 +154,7 @@ class SavedJobsIT {
     Path saved = export(job);
 
     assertThat(rankgrove("ingest", saved).err()).contains("holds other data", "--replace");
+    assertThat(get("jobs/" + job)).contains("\"rejected\":0");
     assertThat(rows("job:" + job)).isEqualTo(rows);
     rankgrove("ingest", "--replace", saved).succeeded();
     assertThat(rankgrove("ingest", "--job", job, profiles).err()).contains("takes no more data");

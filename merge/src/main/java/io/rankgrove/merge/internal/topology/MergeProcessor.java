@@ -181,7 +181,10 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         RecordAddress address,
         long offset,
         InvalidFragmentException e) {
-      jobs.countRejected(address.job(), offset, record.timestamp());
+      // A restoration that only asked must leave the job that is in its way as it was.
+      if (address.type() != RecordType.RESTORATION || !address.isForEveryPartition()) {
+        jobs.countRejected(address.job(), offset, record.timestamp());
+      }
       IntFunction<Rejection> withContent =
           length ->
               new Rejection(

@@ -39,10 +39,10 @@ record JobInSpool(String name, List<Input> segments, Limits limits) implements W
             HeapJob.asServedAt(
                 name, limits, new HeapJob.Moment(System.currentTimeMillis(), 0, STALL_AFTER)));
     forEachOwn(replay::add, replay.job::warn);
-    List<Integer> incomplete = replay.ranksWithGaps();
+    List<Integer> incomplete = replay.ranksWithoutStart();
     if (!incomplete.isEmpty()) {
       replay.job.warn(
-          "the spool lacks some records of %s, so the values are too low; 'rankgrove watch' removes what it has sent to a server"
+          "the spool lacks the first records of %s, so the values are too low; 'rankgrove watch' removes what it has sent to a server"
               .formatted(IntegerSet.describeRanks(incomplete)));
     }
     return new InMemoryJob(replay.job);
@@ -125,7 +125,9 @@ record JobInSpool(String name, List<Input> segments, Limits limits) implements W
   private static final class Replay {
     final HeapJob job;
     final FragmentDecoder decoder;
-    final Map<Sender, IntegerSet> deltas = new HashMap<>();
+
+    /** Deltas count from 0, and the oldest are removed first. Later gaps need not be losses. */
+    final Map<Sender, Long> firstDeltas = new HashMap<>();
 
     Replay(Limits limits, HeapJob job) {
       this.job = job;
@@ -137,12 +139,9 @@ record JobInSpool(String name, List<Input> segments, Limits limits) implements W
         case FRAGMENT -> {
           Fragment fragment = decoder.decode(record);
           job.add(fragment, arrivalMs(fragment.endNs(), segment));
-          if (!fragment.cumulative()) {
-            IntegerSet seen =
-                deltas.computeIfAbsent(fragment.stamp().sender(), sender -> new IntegerSet());
-            if (!seen.contains(fragment.sequence())) {
-              seen.add(fragment.sequence());
-            }
+          // A report of a failure has a sequence that no delta reaches.
+          if (!fragment.cumulative() && !fragment.metadata().containsKey(Fragment.FAILURE)) {
+            firstDeltas.merge(fragment.stamp().sender(), fragment.sequence(), Math::min);
           }
         }
         case RANGES -> job.add(RangesCodec.decode(record), modifiedMs(segment));
@@ -154,9 +153,9 @@ record JobInSpool(String name, List<Input> segments, Limits limits) implements W
       }
     }
 
-    List<Integer> ranksWithGaps() {
-      return deltas.entrySet().stream()
-          .filter(sent -> sent.getValue().runs().size() > 1 || !sent.getValue().contains(0))
+    List<Integer> ranksWithoutStart() {
+      return firstDeltas.entrySet().stream()
+          .filter(sent -> sent.getValue() > 0)
           .map(sent -> sent.getKey().rank())
           .distinct()
           .sorted()

@@ -118,7 +118,21 @@ class JobInSpoolTest {
     assertThat(Reading.job(spool).status().warnings())
         .singleElement()
         .asString()
-        .contains("a.000000.spool (the frame at byte 8", "lacks some records of rank 0");
+        .contains("a.000000.spool (the frame at byte 8", "lacks the first records of rank 0");
+  }
+
+  @Test
+  void shouldNotTakeTheSequenceOfAFailureReportForALoss() throws IOException {
+    write("a", 0, delta("run", 0, 0, 1).build());
+    write(
+        "a-end",
+        0,
+        Fragment.builder("run", "source", 1L << 52)
+            .metadata(Map.of(Fragment.FAILURE, "exit:3"))
+            .build());
+
+    assertThat(Reading.job(spool).status().warnings())
+        .containsExactly("the job failed: rank 0 exited with code 3");
   }
 
   @Test
