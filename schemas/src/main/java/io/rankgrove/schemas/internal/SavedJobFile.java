@@ -77,7 +77,7 @@ public final class SavedJobFile {
     MessageDigest digest = sha256();
     InputStream in = new DigestInputStream(source, digest);
     readStart(in);
-    long offset = MAGIC.length() + Integer.BYTES;
+    long offset = (long) MAGIC.length() + Integer.BYTES;
     for (byte[] frame; (frame = readFrame(in, offset)) != null; offset += frame.length) {
       try {
         pieces.accept(SpoolFormat.record(frame, 0));
