@@ -23,12 +23,15 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -135,7 +138,7 @@ class SavedJobsIT {
   }
 
   @Test
-  void restoringTwiceChangesNothingAndTheStatusIsTheOriginals() throws IOException {
+  void restoringTwiceChangesNothingAndTheStatusIsTheOriginals() {
     assertThat(rankgrove("ingest", "--job", RESTORED, file).succeeded().err())
         .contains("unchanged");
 
@@ -250,14 +253,24 @@ class SavedJobsIT {
   private static String ask(String question, Object source) {
     List<Object> words = new ArrayList<>(List.of(question.split(" ", -1)));
     words.add(1, source);
-    Run run = source instanceof Path ? Run.rankgrove(words.toArray()) : rankgrove(words.toArray());
-    return timeless(run.succeeded().out());
+    return timeless(
+        source instanceof Path
+            ? Run.rankgrove(words.toArray()).succeeded().out()
+            : withoutLag(() -> rankgrove(words.toArray()).succeeded().out()));
+  }
+
+  /** On a busy machine the server warns, for a while, that it is behind. */
+  private static String withoutLag(Callable<String> answer) {
+    return Awaitility.await()
+        .pollDelay(Duration.ZERO)
+        .atMost(Duration.ofMinutes(1))
+        .until(answer, text -> !text.contains("the merger is"));
   }
 
   /** Without what depends on when it is asked, and on the job's name. */
   private static String timeless(String answer) {
     return answer
-        .replaceAll("(\"ageMs\": ?)\\d+|updated \\d+ \\w+ ago", "$10")
+        .replaceAll("(\"(?:age|mergerBehind)Ms\": ?)\\d+|updated \\d+ \\w+ ago", "$10")
         .replace("stalled", "running")
         .replace(RESTORED, JOB);
   }
@@ -270,10 +283,13 @@ class SavedJobsIT {
     return URI.create(SharedService.get().url() + "/api/v1/" + path);
   }
 
-  private static String get(String path) throws IOException {
-    try (InputStream in = api(path).toURL().openStream()) {
-      return new String(in.readAllBytes(), UTF_8);
-    }
+  private static String get(String path) {
+    return withoutLag(
+        () -> {
+          try (InputStream in = api(path).toURL().openStream()) {
+            return new String(in.readAllBytes(), UTF_8);
+          }
+        });
   }
 
   private static String post(String path, String type, String beforeFile, String afterFile)

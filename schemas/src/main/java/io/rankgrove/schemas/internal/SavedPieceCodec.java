@@ -12,8 +12,7 @@ import java.util.List;
  * kinds and changes none, since pieces also lie in the topic.
  *
  * <pre>
- * 0 header   job, savedMs, startedMs, updatedMs, mergerBehindMs, stalled,
- *            applied, repeated, rejected
+ * 0 header   job, savedMs, startedMs, updatedMs, stalled, applied, repeated, rejected
  * 1 totals   layer, fragment
  * 2 extent   firstMs, newestMs, partial
  * 3 window   startMs, layer, fragment
@@ -42,7 +41,6 @@ public final class SavedPieceCodec {
           .writeLong(header.savedMs())
           .writeLong(header.startedMs())
           .writeLong(header.updatedMs())
-          .writeLong(header.mergerBehindMs())
           .writeBoolean(header.stalled())
           .writeLong(header.counters().applied())
           .writeLong(header.counters().repeated())
@@ -87,7 +85,6 @@ public final class SavedPieceCodec {
           case HEADER ->
               new SavedPiece.Header(
                   in.readString(),
-                  in.readLong(),
                   in.readLong(),
                   in.readLong(),
                   in.readLong(),

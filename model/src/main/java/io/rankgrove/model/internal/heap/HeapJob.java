@@ -36,17 +36,16 @@ public final class HeapJob implements JobData {
   private final RangeMerger rangeMerger;
   private final JobRestorer restorer;
   private final boolean live;
-  private final Moment moment;
+  private final long nowMs;
+  private final Duration stallAfter;
   private final Set<String> warnings = new LinkedHashSet<>();
 
-  /** What a job's state and age are judged by. */
-  public record Moment(long nowMs, long mergerBehindMs, Duration stallAfter) {}
-
-  private HeapJob(String name, Limits limits, boolean live, Moment moment) {
+  private HeapJob(String name, Limits limits, boolean live, long nowMs, Duration stallAfter) {
     this.name = name;
     this.limits = limits;
     this.live = live;
-    this.moment = moment;
+    this.nowMs = nowMs;
+    this.stallAfter = stallAfter;
     HistoryWriter windows = new HistoryWriter(history);
     merger = new JobMerger(storage, limits, live ? windows : JobMerger.Follower.NONE);
     rangeMerger = new RangeMerger(storage, ranges, limits);
@@ -55,12 +54,12 @@ public final class HeapJob implements JobData {
 
   /** One in which no time passes, so that it has no history and is never stalled. */
   public static HeapJob timeless(String name, Limits limits) {
-    return new HeapJob(name, limits, false, new Moment(0, 0, Duration.ofMillis(1)));
+    return new HeapJob(name, limits, false, 0, Duration.ofMillis(1));
   }
 
   /** One that answers as a server would at a moment, with its state, age and history. */
-  public static HeapJob asServedAt(String name, Limits limits, Moment moment) {
-    return new HeapJob(name, limits, true, moment);
+  public static HeapJob asServedAt(String name, Limits limits, long nowMs, Duration stallAfter) {
+    return new HeapJob(name, limits, true, nowMs, stallAfter);
   }
 
   /** Throws {@link InvalidFragmentException} after counting the fragment as rejected. */
@@ -96,7 +95,7 @@ public final class HeapJob implements JobData {
             progress.ranks(),
             progress.parameters(),
             Collections.unmodifiableMap(metadata))
-        .status(name, moment.nowMs, moment.mergerBehindMs, moment.stallAfter);
+        .status(name, nowMs, stallAfter);
   }
 
   public Limits limits() {

@@ -65,7 +65,6 @@ public final class JobSaver {
               status.updatedMs() + status.ageMs(),
               status.startedMs(),
               status.updatedMs(),
-              status.mergerBehindMs(),
               status.state() == JobState.STALLED,
               status.counters()));
       for (JobPart part : totals.parts()) {

@@ -26,19 +26,11 @@ public sealed interface SavedPiece {
    * @param stalled whether the server had heard nothing for too long by then
    */
   record Header(
-      String job,
-      long savedMs,
-      long startedMs,
-      long updatedMs,
-      long mergerBehindMs,
-      boolean stalled,
-      Counters counters)
+      String job, long savedMs, long startedMs, long updatedMs, boolean stalled, Counters counters)
       implements SavedPiece {
     public Header {
       JobNames.check(job);
-      require(
-          LongStream.of(savedMs, startedMs, updatedMs, mergerBehindMs).allMatch(SavedPiece::isTime),
-          "time");
+      require(LongStream.of(savedMs, startedMs, updatedMs).allMatch(SavedPiece::isTime), "time");
       require(
           LongStream.of(counters.applied(), counters.repeated(), counters.rejected())
               .allMatch(count -> count >= 0 && count < Long.MAX_VALUE / 4),

@@ -35,9 +35,7 @@ record JobInSpool(String name, List<Input> segments, Limits limits) implements W
   public InMemoryJob merge() {
     Replay replay =
         new Replay(
-            limits,
-            HeapJob.asServedAt(
-                name, limits, new HeapJob.Moment(System.currentTimeMillis(), 0, STALL_AFTER)));
+            limits, HeapJob.asServedAt(name, limits, System.currentTimeMillis(), STALL_AFTER));
     forEachOwn(replay::add, replay.job::warn);
     List<Integer> incomplete = replay.ranksWithoutStart();
     if (!incomplete.isEmpty()) {

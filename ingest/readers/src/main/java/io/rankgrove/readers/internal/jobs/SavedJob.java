@@ -77,12 +77,7 @@ final class SavedJob implements WholeJob {
   public InMemoryJob merge() {
     HeapJob job =
         HeapJob.asServedAt(
-            name(),
-            input.limits(),
-            new HeapJob.Moment(
-                header.savedMs(),
-                header.mergerBehindMs(),
-                header.stalled() ? Duration.ZERO : NEVER));
+            name(), input.limits(), header.savedMs(), header.stalled() ? Duration.ZERO : NEVER);
     forEachPiece(
         (piece, encoded, sequence) ->
             job.restorer().restore(id, sequence, piece, header.updatedMs()));

@@ -206,8 +206,7 @@ class SavedJobTest {
   }
 
   private static HeapJob newJob(Limits limits) {
-    return HeapJob.asServedAt(
-        "job", limits, new HeapJob.Moment(START_MS + 3_600_000, 2_000, Duration.ofMinutes(1)));
+    return HeapJob.asServedAt("job", limits, START_MS + 3_600_000, Duration.ofMinutes(1));
   }
 
   private static HeapJob unusualJob() {
