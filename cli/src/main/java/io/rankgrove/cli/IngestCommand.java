@@ -14,6 +14,8 @@ import io.rankgrove.cli.internal.remote.JobsClient;
 import io.rankgrove.intake.Intake;
 import io.rankgrove.intake.IntakeReport;
 import io.rankgrove.intake.ParallelSender;
+import io.rankgrove.intake.ProfileStager;
+import io.rankgrove.intake.ReadingTime;
 import io.rankgrove.intake.Staging;
 import io.rankgrove.intake.WholeJobSender;
 import io.rankgrove.model.BadInputException;
@@ -21,6 +23,7 @@ import io.rankgrove.model.JobNames;
 import io.rankgrove.model.internal.base.IntegerSet;
 import io.rankgrove.readers.Profiles;
 import io.rankgrove.readers.internal.WholeJob;
+import io.rankgrove.readers.internal.runs.FileNames;
 import io.rankgrove.readers.internal.runs.ProfileRun;
 import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.server.json.JobSummary;
@@ -46,7 +49,7 @@ import picocli.CommandLine.Parameters;
     sortOptions = false,
     customSynopsis = "rankgrove ingest --job NAME [OPTIONS] PATH...",
     footerHeading =
-        "%nAn unchanged file changes nothing; a rewritten one replaces its earlier version.%nSeveral runs, as in a Spot directory, each become a job named NAME.RUN.%n%nExamples:%n",
+        "%nA file counts once, under any name; a rewritten one replaces its earlier version.%nSeveral runs, as in a Spot directory, each become a job named NAME.RUN.%n%nExamples:%n",
     footer = {
       "  rankgrove ingest --job run1 timemory-output/",
       "  rankgrove ingest --job run1 --replace --param size=128 wall.json",
@@ -89,7 +92,9 @@ final class IngestCommand implements Subcommand {
     try (IntakeConnection intake = new IntakeConnection(destination);
         Staging staging = Staging.create();
         ProgressLine progress = new ProgressLine(terminal)) {
+      ProfileStager stager = new ProfileStager(staging, ReadingTime.next());
       Map<String, Profiles> jobs = findJobs(progress, terminal);
+      FileNames names = new FileNames();
       progress.startPass("reading");
       if (jobs.values().stream().anyMatch(found -> found.wholeJob().isPresent())) {
         sendWholeJobs(jobs, intake, progress, terminal);
@@ -99,7 +104,8 @@ final class IngestCommand implements Subcommand {
       jobs.forEach(
           (name, found) ->
               entries.put(
-                  name, found.files().stream().map(file -> staging.add(file, name)).toList()));
+                  name,
+                  found.files().stream().map(file -> stager.addFile(file, name, names)).toList()));
       Iterator<ParallelSender.Result> results = send(entries, staging, intake.connect(), progress);
       List<IngestSummary> accounts = new ArrayList<>();
       entries.forEach(
@@ -139,7 +145,7 @@ final class IngestCommand implements Subcommand {
     }
     Map<String, Profiles> jobs = new LinkedHashMap<>();
     for (ProfileRun found : runs) {
-      Profiles files = found.profiles();
+      Profiles files = found.checkOptions().profiles();
       String name =
           job == null
               ? files.wholeJob().orElseThrow().name()

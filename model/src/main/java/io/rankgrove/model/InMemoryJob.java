@@ -3,6 +3,7 @@ package io.rankgrove.model;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.assemble.FrameAssembler;
+import io.rankgrove.model.internal.files.FileNotice;
 import io.rankgrove.model.internal.heap.HeapJob;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.time.TimeRanges;
@@ -40,7 +41,13 @@ public final class InMemoryJob {
   /** Removes what a source sent in cumulative records below this sequence, on every rank. */
   @Internal
   public void revise(String source, long sequence) {
-    job.revise(source, sequence);
+    job.files().revise(source, sequence);
+  }
+
+  /** Takes the notice that follows the records of a file. */
+  @Internal
+  public void add(FileNotice.Version version) {
+    job.files().add(version, rank -> true);
   }
 
   /** The job's state. No time passes in memory, so only a saved job or a spool can be stalled. */

@@ -106,7 +106,7 @@ final class UploadBody implements AutoCloseable {
     // Opening it here leaves out what lies beside the profiles, and adds a database's other files.
     List<ProfileRun> runs =
         RunChoice.latestIfOfOneJob(
-            ProfileRun.find(List.of(source), reading, note -> {}), note -> {});
+            ProfileRun.findDistinct(List.of(source), reading, note -> {}), note -> {});
     List<Path> files = filesOf(runs);
     addFiles(part, files);
     boolean sharesFile =

@@ -1,5 +1,6 @@
 package io.rankgrove.intake.watch;
 
+import io.rankgrove.intake.ReadingTime;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
 import io.rankgrove.readers.ReadOptions;
@@ -21,6 +22,9 @@ final class FolderProfiles {
   private final SentVersions sent = new SentVersions();
   private Set<Path> profiles = Set.of();
 
+  /** The files of a run that had the folder's own job to itself, which goes on following them. */
+  private Set<Path> onceAlone = Set.of();
+
   FolderProfiles(Path directory, String job, ReadOptions options, WatchLog log) {
     this.directory = directory;
     this.job = job;
@@ -40,6 +44,7 @@ final class FolderProfiles {
   /** Adds to the batch what the changes make new, and returns what is wrong with files. */
   Map<Path, String> send(List<Path> files, Set<Path> changed, RecordBatcher batch)
       throws IOException, InterruptedException {
+    long readNs = ReadingTime.next();
     ProfileDirectory found;
     try {
       found = new ProfileDirectory(directory, files, options);
@@ -49,11 +54,18 @@ final class FolderProfiles {
     sent.noteRemovals(Set.copyOf(files));
     List<ProfileDirectory.Plan> plans = found.plan(run -> hasNews(run, found, changed));
     profiles = Set.copyOf(found.profiles());
-    RunSender sender = new RunSender(found, files, changed, sent, batch, log);
+    RunSender sender = new RunSender(found, readNs, files, changed, sent, batch, log);
     for (ProfileDirectory.Plan plan : plans) {
       String name = plan.alone() ? job : JobNames.from(job + "." + plan.run().name());
       if (sender.send(plan, name)) {
         log.reading(directory, name, plan.profiles().notes());
+      }
+      if (plan.alone()) {
+        onceAlone = Set.copyOf(plan.run().paths());
+      } else if (plan.run().paths().stream()
+          .anyMatch(file -> changed.contains(file) && onceAlone.contains(file))) {
+        new RunSender(found, readNs, files, changed, new SentVersions(), batch, log)
+            .send(plan, job);
       }
     }
     Map<Path, String> faults = new HashMap<>(sender.faults());

@@ -6,6 +6,9 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Outcome;
+import io.rankgrove.model.internal.files.FileEffect;
+import io.rankgrove.model.internal.files.FileMerger;
+import io.rankgrove.model.internal.files.FileStorage;
 import io.rankgrove.model.internal.history.HistoryWriter;
 import io.rankgrove.model.internal.merge.JobMerger;
 import io.rankgrove.model.internal.merge.RangeMerger;
@@ -18,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.kafka.common.utils.Bytes;
 
 /** Applies records to the jobs of one partition. Used by the task's thread alone. */
@@ -42,13 +46,20 @@ public final class JobWriter {
     final JobMerger merger;
     final RangeMerger ranges;
     final JobRestorer restorer;
+    final FileMerger files;
     int countedNodes;
 
-    OpenJob(StoredJob stored, JobMerger merger, RangeMerger ranges, JobRestorer restorer) {
+    OpenJob(
+        StoredJob stored,
+        JobMerger merger,
+        RangeMerger ranges,
+        FileStorage files,
+        JobRestorer restorer) {
       this.restorer = restorer;
       this.stored = stored;
       this.merger = merger;
       this.ranges = ranges;
+      this.files = new FileMerger(files, stored, merger, ranges);
     }
   }
 
@@ -98,25 +109,16 @@ public final class JobWriter {
     job.stored.saveHeader(offset, false);
   }
 
-  /** What a revision did. */
-  public enum Revised {
-    /** It is the source's first, or not its latest, and there was nothing to remove. */
-    NOTHING,
-    /** It follows an earlier revision, whose fragments newer ones have already replaced. */
-    SUCCEEDED,
-    REMOVED
-  }
-
-  public Revised revise(String name, String source, long sequence, long offset) {
+  /** Applies a revision or a notice. */
+  public FileEffect revise(String name, Function<FileMerger, FileEffect> change, long offset) {
     OpenJob job = open(name);
     job.restorer.requireNotRestored();
-    long earlier = job.stored.revision(source);
-    boolean removedRanges = job.ranges.revise(source, sequence);
-    if (job.merger.revise(source, sequence) || removedRanges) {
-      job.stored.saveHeader(offset, true);
-      return Revised.REMOVED;
+    FileEffect effect = change.apply(job.files);
+    // Even hidden layers that go must move the stamp, or a reader could miss their ledgers.
+    if (job.stored.tally().counters().received() > 0) {
+      job.stored.saveHeader(offset, effect.changed());
     }
-    return earlier > 0 && earlier < sequence ? Revised.SUCCEEDED : Revised.NOTHING;
+    return effect;
   }
 
   public void delete(String name) {
@@ -166,6 +168,7 @@ public final class JobWriter {
               stored,
               merger,
               new RangeMerger(stored, ranges, limits),
+              new StoredFiles(store, name),
               new JobRestorer(stored, ranges, writer, merger, limits));
       open.put(name, job);
       account(job);

@@ -6,6 +6,7 @@ import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Outcome;
 import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.files.FileMerger;
 import io.rankgrove.model.internal.history.HistoryWriter;
 import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.merge.JobMerger;
@@ -34,6 +35,7 @@ public final class HeapJob implements JobData {
   private final HeapHistory history = new HeapHistory(storage.metrics());
   private final JobMerger merger;
   private final RangeMerger rangeMerger;
+  private final FileMerger files;
   private final JobRestorer restorer;
   private final boolean live;
   private final long nowMs;
@@ -49,6 +51,7 @@ public final class HeapJob implements JobData {
     HistoryWriter windows = new HistoryWriter(history);
     merger = new JobMerger(storage, limits, live ? windows : JobMerger.Follower.NONE);
     rangeMerger = new RangeMerger(storage, ranges, limits);
+    files = new FileMerger(storage.files(), storage, merger, rangeMerger);
     restorer = new JobRestorer(storage, ranges, windows, merger, limits);
   }
 
@@ -71,9 +74,8 @@ public final class HeapJob implements JobData {
     return counted(() -> rangeMerger.merge(timeRanges, arrivalMs), arrivalMs);
   }
 
-  public void revise(String source, long sequence) {
-    merger.revise(source, sequence);
-    rangeMerger.revise(source, sequence);
+  public FileMerger files() {
+    return files;
   }
 
   public JobRestorer restorer() {
@@ -109,7 +111,8 @@ public final class HeapJob implements JobData {
 
   @Override
   public RangeSnapshot ranges(Scope scope) {
-    return new RangeSnapshot(status(), live, List.of(ranges.part(storage.progress(), scope)));
+    return new RangeSnapshot(
+        status(), live, List.of(ranges.part(storage.progress(), scope, storage.counted())));
   }
 
   @Override

@@ -145,7 +145,7 @@ record JobInSpool(String name, List<Input> segments, Limits limits) implements W
         case RANGES -> job.add(RangesCodec.decode(record), modifiedMs(segment));
         case SOURCE_REVISION -> {
           InputRecords.Revision revision = InputRecords.Revision.decode(record);
-          job.revise(revision.source(), revision.sequence());
+          job.files().revise(revision.source(), revision.sequence());
         }
         default -> throw RejectReason.BAD_FIELD.because("a record is for a server alone");
       }
