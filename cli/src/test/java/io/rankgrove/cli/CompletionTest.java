@@ -41,7 +41,7 @@ class CompletionTest {
   @Test
   void offersCommandsAndTheirOptions() throws IOException {
     assertThat(offered("")).contains("serve", "show", "completion");
-    assertThat(offered("jobs ")).containsExactly("wait", "delete");
+    assertThat(offered("jobs ")).containsExactly("wait", "export", "delete");
     assertThat(offered("jobs wait run1 --fail")).containsExactly("--fail-on-stall");
     assertThat(offered("show a.json --no-")).containsOnly("--no-squash", "--no-header");
   }

@@ -87,6 +87,11 @@ final class Pipeline implements Jobs, Intake, ClusterAccess, AutoCloseable {
   }
 
   @Override
+  public boolean awaitMerged(Duration timeout) throws InterruptedException {
+    return merger().awaitCaughtUp(timeout);
+  }
+
+  @Override
   public boolean delete(String job, Duration timeout) {
     return intake().deliver(InputRecords.deletion(job), timeout).pending() == 0;
   }

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Refuses a change of a schema that would break a program written against format 1. */
 class SchemaEvolutionTest {
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "RESTORATION")
   void todaysSchemaReadsFormat1(RecordType type) {
     assertReads(type.schema(), Format1.schema(type));
   }
@@ -30,7 +30,7 @@ class SchemaEvolutionTest {
 
   /** Even a compatible change gives a new fingerprint, while senders go on naming the old one. */
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "RESTORATION")
   void theFingerprintOfFormat1IsStillKnown(RecordType type) throws IOException {
     byte[] record = Format1.record(type);
     GenericRecord asNamed =

@@ -16,6 +16,9 @@ public interface Jobs {
   /** The data of a job that has a {@link #status}. */
   JobData data(String job);
 
+  /** Whether all that has been received so far, of any job, was merged in time. */
+  boolean awaitMerged(Duration timeout) throws InterruptedException;
+
   /** Whether the deletion took effect in time. If not, it is stored and will. */
   boolean delete(String job, Duration timeout);
 }

@@ -90,7 +90,9 @@ record JobFinder(Jobs jobs, List<String> choices) {
         known.isEmpty()
             ? "the server has none yet"
             : (known.size() > JOBS_LISTED ? "the latest are " : "the server has ") + latest(known);
-    return Wildcards.isPattern(selector.toString()) ? new BadInputException("no job matches '" + selector + "'; " + hint) : new NotFoundResponse("there is no job '" + selector + "'; " + hint);
+    return Wildcards.isPattern(selector.toString())
+        ? new BadInputException("no job matches '" + selector + "'; " + hint)
+        : new NotFoundResponse("there is no job '" + selector + "'; " + hint);
   }
 
   private static String latest(List<JobStatus> jobs) {

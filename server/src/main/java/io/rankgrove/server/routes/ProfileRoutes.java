@@ -13,6 +13,7 @@ import io.rankgrove.intake.ReadingTime;
 import io.rankgrove.intake.Staging;
 import io.rankgrove.intake.UploadDirectory;
 import io.rankgrove.intake.UploadSources;
+import io.rankgrove.intake.WholeJobSender;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
 import io.rankgrove.model.Limit;
@@ -21,6 +22,7 @@ import io.rankgrove.model.internal.files.FileNotice;
 import io.rankgrove.readers.Profiles;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.server.access.Permission;
+import io.rankgrove.readers.internal.WholeJob;
 import io.rankgrove.schemas.internal.FileNoticeCodec;
 import io.rankgrove.views.option.Arguments;
 import io.rankgrove.views.option.Option;
@@ -28,6 +30,7 @@ import io.rankgrove.views.option.OptionValue;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -126,6 +129,10 @@ public final class ProfileRoutes implements Routes {
         store(request, given, upload);
         try (Capacity.Claim unused = reading.claim(1)) {
           Profiles found = upload.open(options);
+          if (found.wholeJob().isPresent()) {
+            restore(found.wholeJob().get(), job, given, request);
+            return;
+          }
           String content = UploadSources.ofContent(upload.files(), options);
           ProfileStager stager = new ProfileStager(staging, arrivalNs);
           Staging.Entry entry =
@@ -159,6 +166,24 @@ public final class ProfileRoutes implements Routes {
         request.status(IntakeRoutes.status(report)).json(new UploadReport(report, staged.notes()));
       }
     }
+  }
+
+  private void restore(WholeJob content, String job, Arguments given, Context request)
+      throws InterruptedException {
+    if (given.has(SOURCE)) {
+      throw new BadInputException("a saved job or a spool has its own sources; leave source out");
+    }
+    content.check();
+    List<String> notes = new ArrayList<>();
+    IntakeReport report =
+        WholeJobSender.send(
+            content,
+            job,
+            intake,
+            Requests.patience(given),
+            "name another job, or delete this one first",
+            notes::add);
+    request.status(IntakeRoutes.status(report)).json(new UploadReport(report, notes));
   }
 
   private void store(Context request, Arguments given, UploadDirectory upload) throws IOException {

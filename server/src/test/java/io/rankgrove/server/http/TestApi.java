@@ -165,6 +165,11 @@ public final class TestApi implements AutoCloseable {
     }
 
     @Override
+    public boolean awaitMerged(Duration timeout) {
+      return true;
+    }
+
+    @Override
     public boolean delete(String job, Duration timeout) {
       return jobs.remove(job) != null;
     }

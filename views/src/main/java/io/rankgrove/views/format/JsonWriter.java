@@ -4,21 +4,31 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
+import io.rankgrove.model.Combine;
 import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.Metric;
+import io.rankgrove.model.Node;
 import io.rankgrove.model.frame.Column;
 import io.rankgrove.model.frame.Graph;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Location;
 import io.rankgrove.model.frame.Rows;
 import io.rankgrove.model.frame.RunInfo;
+import io.rankgrove.views.option.EnumWords;
 import io.rankgrove.views.text.JsonOutput;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Writes a frame's rows as JSON, each with its path, or for a graph with its node. */
 final class JsonWriter {
@@ -27,6 +37,9 @@ final class JsonWriter {
   private final List<Column> columns;
   private final LocationIndex index;
   private final JsonGenerator json;
+
+  /** Whether names alone do not say which node a row is of, so that rows have ids. */
+  private final boolean numbered;
 
   /** Encoded once, because a name is repeated in the path of every row below it. */
   private final SerializedString[] names;
@@ -37,6 +50,7 @@ final class JsonWriter {
     this.json = json;
     graph = frame.graph();
     index = LocationIndex.of(frame);
+    numbered = !graph.isTree() || hasSiblingsOfOneName(graph);
     names = new SerializedString[graph.size()];
     // Through UTF-8 and back, so that half a surrogate pair cannot fail the encoder midway.
     Arrays.setAll(
@@ -58,8 +72,9 @@ final class JsonWriter {
     JsonOutput.strings(json, "inclusive", ColumnChoice.metricNames(columns, true));
     JsonOutput.strings(json, "index", index.names());
     JsonOutput.texts(json, "units", ColumnChoice.units(columns));
+    mergeRules();
     run(frame.run());
-    if (!graph.isTree()) {
+    if (numbered) {
       links();
     }
     nodesWithoutRows();
@@ -72,6 +87,35 @@ final class JsonWriter {
     }
     json.writeEndArray();
     json.writeEndObject();
+  }
+
+  /** What a reader needs beside the rows to merge them, and to match their nodes with others. */
+  private void mergeRules() throws IOException {
+    Map<String, String> combines = new TreeMap<>();
+    List<String> threadScoped = new ArrayList<>();
+    for (Column column : columns) {
+      Metric metric = column.info().metric();
+      if (column.info().isMetric() && metric.combine() != Combine.SUM) {
+        combines.put(column.name(), EnumWords.of(metric.combine()));
+      }
+      if (column.info().isMetric() && metric.threadScoped()) {
+        threadScoped.add(column.name());
+      }
+    }
+    Set<String> annotations = new TreeSet<>();
+    Set<String> attributes = new HashSet<>(Set.of(Node.NAME));
+    for (int id = 0; id < graph.size(); id++) {
+      annotations.addAll(graph.node(id).annotations().keySet());
+      attributes.addAll(graph.node(id).attributes().keySet());
+    }
+    annotations.removeAll(attributes);
+    JsonOutput.texts(json, "combine", combines);
+    if (!threadScoped.isEmpty()) {
+      JsonOutput.strings(json, "thread_scoped", threadScoped);
+    }
+    if (!annotations.isEmpty()) {
+      JsonOutput.strings(json, "annotations", annotations);
+    }
   }
 
   private void run(RunInfo run) throws IOException {
@@ -90,10 +134,14 @@ final class JsonWriter {
 
   /** Names need not be unique, so the links are given by id as well. */
   private void links() throws IOException {
-    JsonOutput.strings(
-        json, "roots", Arrays.stream(graph.roots()).mapToObj(id -> graph.node(id).name()).toList());
+    if (!graph.isTree()) {
+      JsonOutput.strings(
+          json,
+          "roots",
+          Arrays.stream(graph.roots()).mapToObj(id -> graph.node(id).name()).toList());
+    }
     JsonOutput.integers(json, "root_ids", Arrays.stream(graph.roots()));
-    for (boolean byName : List.of(true, false)) {
+    for (boolean byName : graph.isTree() ? List.of(false) : List.of(true, false)) {
       json.writeArrayFieldStart(byName ? "edges" : "edge_ids");
       for (int parent = 0; parent < graph.size(); parent++) {
         for (int child : graph.children(parent)) {
@@ -106,6 +154,19 @@ final class JsonWriter {
       }
       json.writeEndArray();
     }
+  }
+
+  private static boolean hasSiblingsOfOneName(Graph tree) {
+    return Stream.concat(
+            Stream.of(tree.roots()), IntStream.range(0, tree.size()).mapToObj(tree::children))
+        .anyMatch(
+            siblings ->
+                siblings.length > 1
+                    && IntStream.of(siblings)
+                            .mapToObj(id -> tree.node(id).name())
+                            .distinct()
+                            .count()
+                        < siblings.length);
   }
 
   private void nodesWithoutRows() throws IOException {
@@ -127,8 +188,11 @@ final class JsonWriter {
     json.writeStartObject();
     json.writeFieldName(graph.isTree() ? "path" : "name");
     pathOrName(id);
-    if (!graph.isTree()) {
+    if (numbered) {
       json.writeNumberField("id", id);
+    }
+    if (!graph.node(id).label().equals(graph.node(id).name())) {
+      json.writeStringField("label", graph.node(id).label());
     }
     if (index.ranks()) {
       level("rank", location.rank());

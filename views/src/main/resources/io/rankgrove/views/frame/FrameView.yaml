@@ -28,6 +28,12 @@ components:
         inclusive: {type: array, items: {type: string}}
         index: {type: array, items: {type: string, enum: [node, rank, thread]}}
         units: {type: object, additionalProperties: {type: string}}
+        combine:
+          description: The metrics whose ranks and threads are not added up.
+          type: object
+          additionalProperties: {type: string, enum: [min, max]}
+        thread_scoped: {description: The metrics whose threads stay apart., type: array, items: {type: string}}
+        annotations: {description: The keys in `attributes` that do not tell nodes apart., type: array, items: {type: string}}
         parameters: {type: object, additionalProperties: {type: string}}
         metadata: {type: object, additionalProperties: {type: string}}
         warnings: {type: array, items: {type: string}}
@@ -49,7 +55,8 @@ components:
             properties:
               path: {description: In a tree., type: array, items: {type: string}}
               name: {description: In any other graph., type: string}
-              id: {description: In any other graph., type: integer}
+              id: {description: "In any other graph, and in a tree with siblings of one name.", type: integer}
+              label: {description: "What identifies the node, if it is shown under another name.", type: string}
               rank: {type: integer}
               thread: {description: Absent from the index or null where threads are merged.}
               values:

@@ -12,7 +12,10 @@ import io.rankgrove.model.internal.files.FileStorage;
 import io.rankgrove.model.internal.history.HistoryWriter;
 import io.rankgrove.model.internal.merge.JobMerger;
 import io.rankgrove.model.internal.merge.RangeMerger;
+import io.rankgrove.model.internal.saved.JobRestorer;
+import io.rankgrove.model.internal.saved.SavedPiece;
 import io.rankgrove.model.time.TimeRanges;
+import io.rankgrove.schemas.internal.Restoration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,10 +45,17 @@ public final class JobWriter {
     final StoredJob stored;
     final JobMerger merger;
     final RangeMerger ranges;
+    final JobRestorer restorer;
     final FileMerger files;
     int countedNodes;
 
-    OpenJob(StoredJob stored, JobMerger merger, RangeMerger ranges, FileStorage files) {
+    OpenJob(
+        StoredJob stored,
+        JobMerger merger,
+        RangeMerger ranges,
+        FileStorage files,
+        JobRestorer restorer) {
+      this.restorer = restorer;
       this.stored = stored;
       this.merger = merger;
       this.ranges = ranges;
@@ -63,6 +73,7 @@ public final class JobWriter {
   /** Throws {@link InvalidFragmentException} with nothing written. */
   public Outcome merge(Fragment fragment, long offset, long arrivalMs) {
     OpenJob job = open(fragment.job());
+    job.restorer.requireNotRestored();
     Outcome outcome = job.merger.merge(fragment, arrivalMs);
     job.stored.saveHeader(offset, outcome == Outcome.APPLIED);
     account(job);
@@ -72,8 +83,23 @@ public final class JobWriter {
   /** The same for time ranges, which change nothing in the job's merged tree. */
   public Outcome merge(TimeRanges ranges, long offset, long arrivalMs) {
     OpenJob job = open(ranges.job());
+    job.restorer.requireNotRestored();
     Outcome outcome = job.ranges.merge(ranges, arrivalMs);
     job.stored.saveHeader(offset, false);
+    return outcome;
+  }
+
+  /** Throws {@link InvalidFragmentException} if the job holds anything but this saved job. */
+  public void requireRoomFor(Restoration check) {
+    open(check.job()).restorer.requireRoomFor(check.savedId());
+  }
+
+  /** Throws {@link InvalidFragmentException} with nothing written. */
+  public Outcome restore(Restoration record, SavedPiece piece, long offset, long arrivalMs) {
+    OpenJob job = open(record.job());
+    Outcome outcome = job.restorer.restore(record.savedId(), record.sequence(), piece, arrivalMs);
+    job.stored.saveHeader(offset, outcome == Outcome.APPLIED);
+    account(job);
     return outcome;
   }
 
@@ -86,6 +112,7 @@ public final class JobWriter {
   /** Applies a revision or a notice. */
   public FileEffect revise(String name, Function<FileMerger, FileEffect> change, long offset) {
     OpenJob job = open(name);
+    job.restorer.requireNotRestored();
     FileEffect effect = change.apply(job.files);
     // Even hidden layers that go must move the stamp, or a reader could miss their ledgers.
     if (job.stored.counts().counters().received() > 0) {
@@ -138,10 +165,15 @@ public final class JobWriter {
       HistoryWriter writer =
           new HistoryWriter(new StoredHistory(store, blocks, name, stored.metrics()));
       JobMerger.Follower history = keepsHistory ? writer : writer.leavingAllOut();
-      RangeMerger ranges = new RangeMerger(stored, new StoredRanges(store, name), limits);
+      StoredRanges ranges = new StoredRanges(store, name);
+      JobMerger merger = new JobMerger(stored, limits, history);
       job =
           new OpenJob(
-              stored, new JobMerger(stored, limits, history), ranges, new StoredFiles(store, name));
+              stored,
+              merger,
+              new RangeMerger(stored, ranges, limits),
+              new StoredFiles(store, name),
+              new JobRestorer(stored, ranges, writer, merger, limits));
       open.put(name, job);
       account(job);
     }

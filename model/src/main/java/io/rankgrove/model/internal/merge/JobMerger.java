@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.IntPredicate;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -91,6 +92,26 @@ public final class JobMerger {
     }
     storage.saveCounts(counts.plus(outcome, arrivalMs));
     return outcome;
+  }
+
+  /**
+   * Stores a fragment's nodes, metrics and edges, and hands out its numbers with their metric's id.
+   * No ledger or counter hears of it.
+   *
+   * @throws InvalidFragmentException with nothing written
+   */
+  public void load(Fragment fragment, ObjIntConsumer<Cells> numbers) {
+    limits.check(fragment);
+    checkNodeCount(fragment.shape());
+    int[] metricIds = metrics.number(fragment);
+    CellPlacement placement = placements.computeIfAbsent(fragment.shape(), this::intern);
+    for (int i = 0; i < metricIds.length; i++) {
+      Cells cells = place(fragment.columns().get(i), placement);
+      if (cells.size() > 0) {
+        numbers.accept(cells, metricIds[i]);
+      }
+    }
+    writeEdges(fragment, fragment.stamp().sender().layer(Layer.DELTAS), placement);
   }
 
   public void countRejected(long arrivalMs) {
@@ -171,13 +192,21 @@ public final class JobMerger {
       Fragment fragment, Layer layer, CellPlacement placement, int[] metricIds, long arrivalMs) {
     for (int i = 0; i < metricIds.length; i++) {
       MetricColumn column = fragment.columns().get(i);
-      Map<Field, double[]> numbers = AbsentCells.withoutEmptyStatistics(column.fields());
-      Cells cells = AbsentCells.present(placement.place(numbers, column.metric().combine()));
+      Cells cells = place(column, placement);
       if (cells.size() > 0) {
         storage.addCells(layer, metricIds[i], cells);
         follower.added(fragment, arrivalMs, metricIds[i], column.metric(), cells);
       }
     }
+    writeEdges(fragment, layer, placement);
+  }
+
+  private static Cells place(MetricColumn column, CellPlacement placement) {
+    Map<Field, double[]> numbers = AbsentCells.withoutEmptyStatistics(column.fields());
+    return AbsentCells.present(placement.place(numbers, column.metric().combine()));
+  }
+
+  private void writeEdges(Fragment fragment, Layer layer, CellPlacement placement) {
     if (!fragment.shape().edges().isEmpty()) {
       storage.addEdges(layer, Edges.renumber(fragment.shape().edges(), placement::id));
     }

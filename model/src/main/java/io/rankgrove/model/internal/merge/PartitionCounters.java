@@ -12,6 +12,10 @@ import io.rankgrove.model.Outcome;
 public record PartitionCounters(Counters counters, long startedMs, long updatedMs) {
   public static final PartitionCounters EMPTY = new PartitionCounters(Counters.ZERO, 0, 0);
 
+  public PartitionCounters with(Counters changed, long arrivalMs) {
+    return new PartitionCounters(changed, startedMs, arrivalMs);
+  }
+
   PartitionCounters plus(Outcome outcome, long arrivalMs) {
     boolean counts = outcome == Outcome.APPLIED || counters.received() == 0;
     return new PartitionCounters(
@@ -25,7 +29,7 @@ public record PartitionCounters(Counters counters, long startedMs, long updatedM
         Math.max(updatedMs, other.updatedMs));
   }
 
-  PartitionCounters startedBy(long timeMs) {
+  public PartitionCounters startedBy(long timeMs) {
     return new PartitionCounters(counters, earliest(startedMs, timeMs), updatedMs);
   }
 

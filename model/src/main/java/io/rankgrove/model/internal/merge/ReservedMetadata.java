@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the metadata entries by which a sender tells the merger when it began and how it died. */
-final class ReservedMetadata {
+public final class ReservedMetadata {
   private static final String PREFIX = "rankgrove.";
   private static final String STARTED = PREFIX + "started";
   private static final int MAX_DETAIL_LENGTH = 200;
@@ -24,7 +24,7 @@ final class ReservedMetadata {
   private ReservedMetadata() {}
 
   /** The entries that are for users. */
-  static Map<String, String> without(Map<String, String> metadata) {
+  public static Map<String, String> without(Map<String, String> metadata) {
     if (metadata.keySet().stream().noneMatch(key -> key.startsWith(PREFIX))) {
       return metadata;
     }
@@ -46,7 +46,7 @@ final class ReservedMetadata {
   }
 
   /** The time by which the fragment's process had started, by its own clock; 0 if unknown. */
-  static long startedMs(Fragment fragment) {
+  public static long startedMs(Fragment fragment) {
     String given = fragment.metadata().get(STARTED);
     return given != null && MILLISECONDS.matcher(given).matches()
         ? Long.parseLong(given)
@@ -73,6 +73,18 @@ final class ReservedMetadata {
     }
     long timeMs = parts.group(3) == null ? endMs : Long.parseLong(parts.group(3));
     return new RankFailure(fragment.rank(), kind, asOneLine(parts.group(2)), timeMs);
+  }
+
+  /** Makes a fragment one from which {@link #failure} reads this failure. */
+  public static void report(RankFailure failure, Fragment.Builder fragment) {
+    String kind = failure.kind().name().toLowerCase(Locale.ROOT);
+    String report =
+        failure.kind() == Kind.OTHER
+            ? failure.detail()
+            : kind + ":" + failure.detail() + " " + failure.timeMs();
+    fragment
+        .metadata(Map.of(Fragment.FAILURE, report))
+        .span(0, TimeUnit.MILLISECONDS.toNanos(failure.timeMs()));
   }
 
   private static long millis(long epochNs) {

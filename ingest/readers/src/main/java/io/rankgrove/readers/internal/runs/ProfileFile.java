@@ -12,6 +12,7 @@ import io.rankgrove.readers.internal.Format;
 import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.ReadErrors;
+import io.rankgrove.readers.internal.WholeJob;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -127,6 +129,11 @@ public final class ProfileFile {
         options.rank().orElse(FileNotice.PathSources.EVERY_RANK),
         input.isPiped() ? "" : input.identity(),
         modifiedNs());
+  }
+
+  /** The job that it is, if it is a saved one or in a spool. */
+  public Optional<WholeJob> wholeJob() {
+    return content instanceof WholeJob job ? Optional.of(job) : Optional.empty();
   }
 
   public ReadOptions options() {

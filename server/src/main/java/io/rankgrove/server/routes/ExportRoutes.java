@@ -1,0 +1,57 @@
+package io.rankgrove.server.routes;
+
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import io.javalin.http.Header;
+import io.javalin.http.ServiceUnavailableResponse;
+import io.javalin.http.TooManyRequestsResponse;
+import io.rankgrove.model.JobState;
+import io.rankgrove.model.JobStatus;
+import io.rankgrove.schemas.internal.SavedJobFile;
+import io.rankgrove.server.backend.Jobs;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+
+/** Streams a job as the file of a saved job. */
+public final class ExportRoutes implements Routes {
+  /** An export takes as long as its download, so it is bounded here and not as a query. */
+  private static final int AT_ONCE = 4;
+
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
+
+  private final Jobs jobs;
+  private final Capacity exports =
+      new Capacity(
+          AT_ONCE,
+          Duration.ofSeconds(5),
+          () ->
+              new TooManyRequestsResponse(
+                  "the server is exporting " + AT_ONCE + " jobs already; ask again soon"));
+
+  public ExportRoutes(Jobs jobs) {
+    this.jobs = jobs;
+  }
+
+  @Override
+  public void addTo(RoutesConfig routes) {
+    routes.get(Requests.JOB_PATH + "/export", this::export);
+  }
+
+  private void export(Context request) throws IOException, InterruptedException {
+    Requests.arguments(request, List.of());
+    JobStatus found = Requests.job(request.pathParam("name"), jobs);
+    String job = found.job();
+    try (Capacity.Claim unused = exports.claim(1)) {
+      // Whoever saves a job may delete it next, with what was still waiting to be merged.
+      if (!jobs.awaitMerged(PATIENCE) && found.state() != JobState.COMPLETE) {
+        throw new ServiceUnavailableResponse(
+            "the merger is behind, so the saved job might lack data; try again once it has caught up");
+      }
+      String file = job.replaceAll("[^\\w.,+@-]", "_") + SavedJobFile.EXTENSION;
+      request.contentType("application/octet-stream");
+      request.header(Header.CONTENT_DISPOSITION, "attachment; filename=\"" + file + "\"");
+      SavedJobFile.write(jobs.data(job), request.res().getOutputStream());
+    }
+  }
+}
