@@ -117,7 +117,9 @@ final class IngestCommand implements Subcommand {
       accounts.forEach(account -> account.conclude(timeout));
       if (intake.connect() instanceof JobsClient server && !timeout.isZero()) {
         for (String name : jobs.keySet()) {
-server.findIfReadable(JobSelector.exactly(name)).ifPresent(merged -> warnOfSeveralLives(merged, terminal));
+          server
+              .findIfReadable(JobSelector.exactly(name))
+              .ifPresent(merged -> warnOfSeveralLives(merged, terminal));
         }
       }
     }

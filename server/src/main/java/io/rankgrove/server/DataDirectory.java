@@ -163,9 +163,11 @@ public final class DataDirectory implements AutoCloseable {
     if (Integer.parseInt(version) > FORMAT) {
       throw new OperationFailedException(
           "the data directory %s has format %s, and this release reads only up to format %s; upgrade Rankgrove, or choose another directory with --data"
-              .formatted(path, version, FORMAT)); }
-if (Integer.parseInt(version) < FORMAT) {
-// Older values are read as they are, but the release that wrote them cannot read new ones.
-Files.writeString(file, FORMAT + "\n"); }
+              .formatted(path, version, FORMAT));
+    }
+    if (Integer.parseInt(version) < FORMAT) {
+      // Older values are read as they are, but the release that wrote them cannot read new ones.
+      Files.writeString(file, FORMAT + "\n");
+    }
   }
 }

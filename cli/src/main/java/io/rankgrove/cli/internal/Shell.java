@@ -9,9 +9,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -58,8 +58,9 @@ public final class Shell {
       parser.addSubcommand(command.name(), command.grammar().get());
     }
     // JDK 17 crashes while it archives class data if two lambdas for picocli are of one method.
-ITypeConverter<Boolean> booleans = Shell::bool;
-return parser.registerConverter(
+    ITypeConverter<Boolean> booleans = Shell::bool;
+    return parser
+        .registerConverter(
             Duration.class, text -> required(Durations.parse(text), text, Durations.EXPECTED))
         .registerConverter(Boolean.class, booleans)
         .registerConverter(boolean.class, booleans)

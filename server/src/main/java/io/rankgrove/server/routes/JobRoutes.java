@@ -54,7 +54,7 @@ public final class JobRoutes implements Routes {
     boolean done = true;
     for (JobStatus job : new JobFinder(jobs).toDelete(request.pathParam("name"))) {
       DeletionLog.requested(job.job(), request);
-// An absent merger is waited for only once.
+      // An absent merger is waited for only once.
       done &= jobs.delete(job.job(), done ? timeout : Duration.ZERO);
     }
     request.status(done ? HttpStatus.NO_CONTENT : HttpStatus.ACCEPTED);

@@ -18,7 +18,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** The options that say how a frame is written. */
 final class OutputOptions {

@@ -89,9 +89,14 @@ final class TimelineQuestion implements Question {
     format = content == Content.RANGES && asked == ReportFormat.TABLE ? ReportFormat.CSV : asked;
     boolean table = format == ReportFormat.TABLE;
     colored = given.has(COLOR) && table;
-int mostRows = given.get(ROWS).orElse(table ? TABLE_ROWS : Integer.MAX_VALUE);
-query = TimelineChoices.query(given, content, axis(given), mostRows);
-unused = switch (content) { case RANGES -> given.unused("on a list of ranges", BINS, BIN_WIDTH, ROWS); case NONE -> given.unused("on a summary", BINS, BIN_WIDTH); case COVERAGE, LOAD -> List.of(); };
+    int mostRows = given.get(ROWS).orElse(table ? TABLE_ROWS : Integer.MAX_VALUE);
+    query = TimelineChoices.query(given, content, axis(given), mostRows);
+    unused =
+        switch (content) {
+          case RANGES -> given.unused("on a list of ranges", BINS, BIN_WIDTH, ROWS);
+          case NONE -> given.unused("on a summary", BINS, BIN_WIDTH);
+          case COVERAGE, LOAD -> List.of();
+        };
   }
 
   @Override

@@ -126,7 +126,8 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
       List<Chunk> chunks = Chunk.split(job, version, MergedTreeCodec.encode(tree));
       chunks.forEach(
           chunk ->
-              forwarder.send(Sink.MERGED, new Chunk.Key(job, chunk.index()).encode(), chunk.encode()));
+              forwarder.send(
+                  Sink.MERGED, new Chunk.Key(job, chunk.index()).encode(), chunk.encode()));
       tombstone(job, chunks.size(), last.chunks());
       schedule(job, new Head(version, chunks.size(), nextChangeMs(status, nowMs)));
     }
