@@ -155,7 +155,7 @@ public final class Merger implements AutoCloseable {
 
   /** When the job last gained data here. A restored job's status has the older time of its run. */
   public Optional<Long> writtenMs(String job) {
-    return jobs.progress(job).map(progress -> progress.tally().updatedMs());
+    return jobs.progress(job).map(progress -> progress.counts().updatedMs());
   }
 
   /** Opening it throws {@link NoSuchJobException} if there is no such job by then. */

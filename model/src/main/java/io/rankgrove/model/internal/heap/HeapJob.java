@@ -92,7 +92,7 @@ public final class HeapJob implements JobData {
     Map<String, String> metadata = new TreeMap<>(progress.metadata());
     warnings.forEach(warning -> metadata.merge(Fragment.WARNING, warning, (a, b) -> a + "; " + b));
     return new JobProgress(
-            progress.tally(),
+            progress.counts(),
             progress.declaredRanks(),
             progress.ranks(),
             progress.parameters(),

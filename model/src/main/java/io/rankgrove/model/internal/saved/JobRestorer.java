@@ -65,7 +65,7 @@ public final class JobRestorer {
     if (savedId <= 0) {
       throw RejectReason.BAD_FIELD.because("the id of a saved job must be positive");
     }
-    if (restoredId == 0 ? storage.tally().counters().applied() > 0 : restoredId != savedId) {
+    if (restoredId == 0 ? storage.counts().counters().applied() > 0 : restoredId != savedId) {
       throw RejectReason.BAD_FIELD.because(
           "the job holds other data, to which a saved job cannot be added");
     }
@@ -88,13 +88,13 @@ public final class JobRestorer {
     if (sequence > expected) {
       throw RejectReason.BAD_FIELD.because("an earlier piece of the saved job is missing");
     }
-    Counters counters = storage.tally().counters();
+    Counters counters = storage.counts().counters();
     apply(piece, sequence);
     if (piece instanceof SavedPiece.Header header) {
       counters = counters.plus(header.counters());
-      storage.saveTally(storage.tally().startedBy(header.startedMs()));
+      storage.saveCounts(storage.counts().startedBy(header.startedMs()));
     }
-    storage.saveTally(storage.tally().with(counters, arrivalMs));
+    storage.saveCounts(storage.counts().with(counters, arrivalMs));
     storage.saveRevision(progress, sequence + 1);
     if (restoredId == 0) {
       restoredId = savedId;
