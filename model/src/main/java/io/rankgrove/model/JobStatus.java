@@ -22,8 +22,10 @@ import java.util.stream.Stream;
  *     arrival of a fragment. Only news of an earlier start changes it. 0 if unknown.
  * @param updatedMs when the latest fragment arrived, since the epoch
  * @param ageMs the time since then
- * @param mergerBehindMs how long the oldest record of any job has been waiting to be merged; 0
- *     while the merger keeps up
+ * @param mergerBehindMs how long the oldest record of any job had been waiting to be merged at the
+ *     last measurement; 0 while the merger keeps up
+ * @param mergedUntilMs the time, since the epoch, up to which all that has arrived is known to be
+ *     merged
  */
 public record JobStatus(
     String job,
@@ -36,6 +38,7 @@ public record JobStatus(
     long updatedMs,
     long ageMs,
     long mergerBehindMs,
+    long mergedUntilMs,
     Map<String, String> parameters,
     Map<String, String> metadata) {
   /** By how much the clocks of two hosts are allowed to differ. */
@@ -65,11 +68,6 @@ public record JobStatus(
     return ranksThat(rank -> rank.failure().isPresent());
   }
 
-  /** The time, since the epoch, up to which all that has arrived is merged. */
-  public long mergedUntilMs() {
-    return updatedMs + ageMs - mergerBehindMs;
-  }
-
   /** The ranks whose values are the sum of several lives. */
   public List<Integer> ranksWithSeveralLives() {
     return ranksThat(rank -> rank.lives() > 1);
@@ -77,7 +75,7 @@ public record JobStatus(
 
   /** The ranks that have not ended, and had been quiet for longer at {@link #mergedUntilMs}. */
   public List<Integer> staleRanks(Duration quiet) {
-    long sinceMs = mergedUntilMs() - quiet.toMillis();
+    long sinceMs = mergedUntilMs - quiet.toMillis();
     return ranksThat(rank -> !hasEnded(rank) && rank.updatedMs() < sinceMs);
   }
 

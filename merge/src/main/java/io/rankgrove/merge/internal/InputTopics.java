@@ -32,6 +32,10 @@ final class InputTopics {
             .toList();
   }
 
+  int partitionCount() {
+    return fragments.size();
+  }
+
   /** The end of each partition of the fragments topic. */
   Map<TopicPartition, Long> ends() throws InterruptedException, ExecutionException {
     return offsets(OffsetSpec.latest());

@@ -72,7 +72,7 @@ public final class Merger implements AutoCloseable {
     topics = new TopicSetup(admin, settings);
     cleaning = new TopicCleaning(admin, topics.compactedTopics());
     lag = new MergerLag(settings.kafka());
-    jobs = new WholeJobs(this::partitions, lag::behindMs, settings.stallAfter());
+    jobs = new WholeJobs(this::partitions, lag::now, settings.stallAfter());
     waitingFor = "Kafka at " + settings.kafka().bootstrap() + " has not answered yet";
   }
 
@@ -126,6 +126,11 @@ public final class Merger implements AutoCloseable {
   /** The records that wait to be merged by any instance, as of a few seconds ago. */
   public long backlog() {
     return backlog;
+  }
+
+  /** Of the fragments topic. Waits until the topics exist. */
+  public int partitionCount() {
+    return queues.join().partitionCount();
   }
 
   /** Whether the latest attempt to reach Kafka failed. */
@@ -249,7 +254,7 @@ public final class Merger implements AutoCloseable {
     }
     RunningTopology started =
         new RunningTopology(
-            settings, fragments, lag::behindMs, cleaning::jobDeleted, this::explainAndFail);
+            settings, fragments, lag::now, cleaning::jobDeleted, this::explainAndFail);
     topology = started;
     started.start();
     return started;

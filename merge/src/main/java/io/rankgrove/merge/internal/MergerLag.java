@@ -1,5 +1,6 @@
 package io.rankgrove.merge.internal;
 
+import io.rankgrove.model.internal.merge.Backlog;
 import io.rankgrove.schemas.KafkaSettings;
 import java.time.Duration;
 import java.util.HashMap;
@@ -29,21 +30,28 @@ final class MergerLag {
   private static final long TRUSTED_MS = 4_000;
 
   private final KafkaSettings kafka;
-  private volatile Finding latest = new Finding(System.currentTimeMillis(), false);
+  private volatile Finding latest;
   private Map<TopicPartition, Long> earlierEnds = Map.of();
   private long earlierEndsMs;
 
-  private record Finding(long mergedUntilMs, boolean keepsUp) {}
+  /** At one time, all that had arrived until another was merged. */
+  record Finding(long atMs, long mergedUntilMs) {
+    Backlog seenFrom(long nowMs) {
+      long measuredMs = atMs - mergedUntilMs;
+      return measuredMs == 0 && nowMs - atMs < TRUSTED_MS
+          ? Backlog.NONE
+          : new Backlog(measuredMs, Math.max(measuredMs, nowMs - mergedUntilMs));
+    }
+  }
 
   MergerLag(KafkaSettings kafka) {
     this.kafka = kafka;
+    long nowMs = System.currentTimeMillis();
+    latest = new Finding(nowMs, nowMs);
   }
 
-  /** 0 while the merger keeps up. */
-  long behindMs() {
-    Finding finding = latest;
-    long behindMs = System.currentTimeMillis() - finding.mergedUntilMs;
-    return finding.keepsUp && behindMs < TRUSTED_MS ? 0 : Math.max(0, behindMs);
+  Backlog now() {
+    return latest.seenFrom(System.currentTimeMillis());
   }
 
   /**
@@ -60,7 +68,7 @@ final class MergerLag {
     earlierEndsMs = endsMs;
     try {
       long oldestMs = late.isEmpty() ? endsMs : Math.min(endsMs, oldestArrivalMs(late, merged));
-      latest = new Finding(oldestMs, oldestMs == endsMs);
+      latest = new Finding(endsMs, oldestMs);
     } catch (KafkaException e) {
       LOG.debug("the age of the backlog could not be read", e);
     }

@@ -6,6 +6,7 @@ import io.rankgrove.merge.internal.topology.NotReadyException;
 import io.rankgrove.merge.internal.topology.OwnedPartitions;
 import io.rankgrove.merge.internal.topology.TopologySettings;
 import io.rankgrove.model.Limits;
+import io.rankgrove.model.internal.merge.Backlog;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -14,7 +15,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.TopicPartition;
@@ -48,7 +49,7 @@ final class RunningTopology implements AutoCloseable {
   RunningTopology(
       MergerSettings settings,
       TopicDescription fragments,
-      LongSupplier behindMs,
+      Supplier<Backlog> backlog,
       Runnable onDeletion,
       Consumer<Throwable> onFailure)
       throws IOException {
@@ -62,7 +63,7 @@ final class RunningTopology implements AutoCloseable {
             settings.kafka().topics(),
             settings.limits(),
             settings.stallAfter(),
-            behindMs,
+            backlog,
             settings.keepsHistory(),
             owned,
             settings.listener(),

@@ -7,6 +7,7 @@ import io.rankgrove.merge.internal.topology.NotReadyException;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.history.Interval;
+import io.rankgrove.model.internal.merge.Backlog;
 import io.rankgrove.model.internal.merge.JobProgress;
 import io.rankgrove.model.internal.read.JobSnapshot;
 import io.rankgrove.model.internal.read.OpenPart;
@@ -20,7 +21,6 @@ import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /** Puts jobs together from all partitions. It gives all of a job or throws, never a part. */
@@ -31,12 +31,12 @@ final class WholeJobs {
   private static final Duration TRY_EVERY = Duration.ofMillis(100);
 
   private final Supplier<List<JobSource>> partitions;
-  private final LongSupplier behindMs;
+  private final Supplier<Backlog> backlog;
   private final Duration stallAfter;
 
   /** The supplier gives every partition, or throws {@link NotReadyException}. */
-  WholeJobs(Supplier<List<JobSource>> partitions, LongSupplier behindMs, Duration stallAfter) {
-    this.behindMs = behindMs;
+  WholeJobs(Supplier<List<JobSource>> partitions, Supplier<Backlog> backlog, Duration stallAfter) {
+    this.backlog = backlog;
     this.partitions = partitions;
     this.stallAfter = stallAfter;
   }
@@ -110,7 +110,7 @@ final class WholeJobs {
   }
 
   private JobStatus status(String job, JobProgress progress) {
-    return progress.status(job, System.currentTimeMillis(), behindMs.getAsLong(), stallAfter);
+    return progress.status(job, System.currentTimeMillis(), backlog.get(), stallAfter);
   }
 
   private <T> T patiently(Function<List<JobSource>, T> read) {

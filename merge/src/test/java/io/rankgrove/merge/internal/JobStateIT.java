@@ -74,7 +74,9 @@ class JobStateIT {
                       flush.run();
                       return merger.status("busy").orElseThrow();
                     },
-                    status -> status.ageMs() > Pipeline.STALL_AFTER.toMillis() + 2_000);
+                    status ->
+                        status.ageMs() > Pipeline.STALL_AFTER.toMillis() + 2_000
+                            && status.mergerBehindMs() >= JobStatus.NOTABLE_LAG_MS);
 
         assertThat(waiting.counters().applied()).isEqualTo(1);
         assertThat(waiting.state()).isEqualTo(JobState.RUNNING);

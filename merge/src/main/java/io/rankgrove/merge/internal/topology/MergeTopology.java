@@ -68,7 +68,7 @@ public final class MergeTopology {
         .addSource(arrival, "partials", partialsTopic(topics))
         .addProcessor(
             PUBLISH,
-            () -> new PublishProcessor(settings.stallAfter(), settings.behindMs()),
+            () -> new PublishProcessor(settings.stallAfter(), settings.backlog()),
             "partials")
         .addStateStore(store(TREES, changelogConfig), PUBLISH)
         .addSink(Sink.MERGED.name(), topics.merged(), byJob, PUBLISH)

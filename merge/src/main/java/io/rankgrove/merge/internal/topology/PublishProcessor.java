@@ -7,13 +7,14 @@ import io.rankgrove.merge.internal.topology.RecordForwarder.Sink;
 import io.rankgrove.merge.internal.topology.TreeStore.Head;
 import io.rankgrove.model.JobState;
 import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.internal.merge.Backlog;
 import io.rankgrove.schemas.MergedTree;
 import io.rankgrove.schemas.internal.Chunk;
 import io.rankgrove.schemas.internal.MergedTreeCodec;
 import io.rankgrove.schemas.internal.Receipt;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
@@ -25,11 +26,11 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
   private static final long RECHECK_MS = 2_000;
 
   private final Duration stallAfter;
-  private final LongSupplier behindMs;
+  private final Supplier<Backlog> backlog;
   private @Nullable Task task;
 
-  PublishProcessor(Duration stallAfter, LongSupplier behindMs) {
-    this.behindMs = behindMs;
+  PublishProcessor(Duration stallAfter, Supplier<Backlog> backlog) {
+    this.backlog = backlog;
     this.stallAfter = stallAfter;
   }
 
@@ -121,7 +122,7 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
       Head last = trees.head(job);
       // The clock keeps versions rising across a deletion, which forgets the last one.
       long version = Math.max(last.version() + 1, nowMs);
-      JobStatus status = sum.progress().status(job, nowMs, behindMs.getAsLong(), stallAfter);
+      JobStatus status = sum.progress().status(job, nowMs, backlog.get(), stallAfter);
       MergedTree tree = MergedTreeMaker.make(status, sum.summary(), version, nowMs);
       List<Chunk> chunks = Chunk.split(job, version, MergedTreeCodec.encode(tree));
       chunks.forEach(
@@ -137,8 +138,9 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
       if (status.state() != JobState.RUNNING) {
         return TreeStore.NEVER;
       }
-      long stallsMs = status.updatedMs() + stallAfter.toMillis() + status.mergerBehindMs();
-      return status.mergerBehindMs() > 0 ? Math.max(stallsMs, nowMs + RECHECK_MS) : stallsMs;
+      long unmergedMs = status.updatedMs() + status.ageMs() - status.mergedUntilMs();
+      long stallsMs = status.updatedMs() + stallAfter.toMillis() + unmergedMs;
+      return unmergedMs > 0 ? Math.max(stallsMs, nowMs + RECHECK_MS) : stallsMs;
     }
 
     void tombstone(String job, int fromIndex, int toIndex) {

@@ -63,11 +63,11 @@ public record JobProgress(
   }
 
   public JobStatus status(String job, long nowMs, Duration stallAfter) {
-    return status(job, nowMs, 0, stallAfter);
+    return status(job, nowMs, Backlog.NONE, stallAfter);
   }
 
-  /** The time for which the merger is behind does not count as silence. */
-  public JobStatus status(String job, long nowMs, long mergerBehindMs, Duration stallAfter) {
+  /** The time for which the merger may be behind does not count as silence. */
+  public JobStatus status(String job, long nowMs, Backlog backlog, Duration stallAfter) {
     BitSet heard = new BitSet();
     ranks.forEach(rank -> heard.set(rank.rank()));
     List<Integer> missing =
@@ -76,7 +76,7 @@ public record JobProgress(
     long updatedMs =
         ranks.stream().mapToLong(RankStatus::updatedMs).max().orElse(counts.updatedMs());
     long ageMs = Math.max(0, nowMs - updatedMs);
-    boolean silent = ageMs - mergerBehindMs >= stallAfter.toMillis();
+    boolean silent = ageMs - backlog.possibleMs() >= stallAfter.toMillis();
     JobState unfinished = silent ? JobState.STALLED : JobState.RUNNING;
     JobState state = unfinished;
     if (ranks.stream().anyMatch(rank -> rank.failure().isPresent())) {
@@ -104,7 +104,8 @@ public record JobProgress(
         counts.startedMs(),
         updatedMs,
         ageMs,
-        mergerBehindMs,
+        backlog.measuredMs(),
+        updatedMs + ageMs - backlog.possibleMs(),
         parameters,
         ReservedMetadata.without(shown));
   }

@@ -136,6 +136,7 @@ public final class JobHistory implements JobData {
             status.updatedMs(),
             status.ageMs(),
             status.mergerBehindMs(),
+            status.mergedUntilMs(),
             status.parameters(),
             metadata),
         true,

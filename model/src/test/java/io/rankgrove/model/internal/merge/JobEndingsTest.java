@@ -164,14 +164,25 @@ class JobEndingsTest {
   @Test
   void silenceCountsOnlyUpToWhereTheMergerIs() {
     JobProgress progress = progress(List.of(work()));
-    JobStatus waiting = progress.status("job", 600_000, 590_000, MINUTE);
-    JobStatus silent = progress.status("job", 600_000, 500_000, MINUTE);
+    JobStatus waiting = progress.status("job", 600_000, new Backlog(590_000, 590_000), MINUTE);
+    JobStatus silent = progress.status("job", 600_000, new Backlog(500_000, 500_000), MINUTE);
 
     assertThat(waiting.state()).isEqualTo(JobState.RUNNING);
     assertThat(waiting.staleRanks(Duration.ofSeconds(30))).isEmpty();
     assertThat(waiting.warnings()).singleElement().asString().contains("590 s behind");
     assertThat(silent.state()).isEqualTo(JobState.STALLED);
     assertThat(silent.staleRanks(Duration.ofSeconds(30))).containsExactly(0);
+  }
+
+  @Test
+  void aLagThatIsNotMeasuredIsNeitherReportedNorTakenForSilence() {
+    JobStatus status =
+        progress(List.of(work())).status("job", 600_000, new Backlog(0, 590_000), MINUTE);
+
+    assertThat(status.state()).isEqualTo(JobState.RUNNING);
+    assertThat(status.staleRanks(Duration.ofSeconds(30))).isEmpty();
+    assertThat(status.mergerBehindMs()).isZero();
+    assertThat(status.warnings()).isEmpty();
   }
 
   private static Fragment.Builder work() {
