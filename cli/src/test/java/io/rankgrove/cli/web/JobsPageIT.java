@@ -77,6 +77,18 @@ class JobsPageIT extends BrowserCase {
   }
 
   @Test
+  void aDroppedProfileDoesNotBecomeTheLatestRunOfARecordersJob() {
+    String name = SharedService.newJob("dropped");
+    SharedService.send(SmallRuns.run(name + "@a", Map.of(), Map.of()));
+    open("#/jobs?search=" + name);
+    expect(".job-list tbody tr").hasCount(1);
+
+    drop(name + ".folded", "main;solve 30\nmain 10\n");
+
+    expect(".job-bar h1").hasText(name + "-2");
+  }
+
+  @Test
   void aNewServerAsksForItsTokenAndTakesADroppedProfile(@TempDir Path data) throws IOException {
     try (ServeProcess serve =
         ServeProcess.start(data, "--token", TOKEN, "--read-token", "reader")) {

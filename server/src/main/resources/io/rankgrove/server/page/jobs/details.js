@@ -23,7 +23,7 @@ const MOST_RANKS = 256;
  */
 export function mount(root, { job, signal, onData }) {
   const panel = new Panel(signal);
-  const rejections = rejectionsCard(job, signal);
+  const rejections = rejectionsCard(signal);
   const [facts, ranks] = [el("div", { class: "stack" }), el("section", { class: "card" })];
   panel.body.append(el("div", { class: "stack" }, facts, rejections.element, ranks));
   root.append(el("div", { class: "narrow" }, panel.element));
@@ -35,7 +35,7 @@ export function mount(root, { job, signal, onData }) {
         el("div", { class: "fact-cards" }, factCards(status, pathCount)),
       ]);
       patch(ranks, rankTable(job, status));
-      rejections.showIfChanged(status.counters.rejected);
+      rejections.showIfChanged(status.counters.rejected, status.job);
     },
   );
   onData(() => panel.refresh());

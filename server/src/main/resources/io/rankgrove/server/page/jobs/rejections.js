@@ -12,10 +12,9 @@ const LISTED = 10;
 /**
  * The latest records that were not merged. It stays hidden while there are none.
  *
- * @param {string | null} job null for all
  * @param {AbortSignal} signal
  */
-export function rejectionsCard(job, signal) {
+export function rejectionsCard(signal) {
   const panel = new Panel(signal);
   const header = el(
     "header",
@@ -30,10 +29,14 @@ export function rejectionsCard(job, signal) {
   };
   return {
     element,
-    /** @param {number} count of rejections as the jobs' counters have it, which is cheaper to ask for */
-    showIfChanged(count) {
+    /**
+     * @param {number} count of rejections as the jobs' counters have it, which is cheaper to ask for
+     * @param {string} [run] the whole name of the only job to show
+     */
+    showIfChanged(count, run) {
+      const job = run?.includes("@") === false ? `${run}@` : run;
       element.hidden &&= count === 0;
-      panel.loadIfNew(count, (asking) => getJson("rejections", { job, last: LISTED }, asking), show);
+      panel.loadIfNew([count, job], (asking) => getJson("rejections", { job, last: LISTED }, asking), show);
     },
   };
 }

@@ -64,7 +64,7 @@ export function acceptProfiles(target, takenNames, signal) {
 }
 
 /**
- * Files sent to an existing job would be added to its numbers.
+ * Files sent to an existing job would be added to its numbers, and under a name that has runs they would be its latest.
  *
  * @param {string} fileName
  * @param {string[]} taken
@@ -76,6 +76,6 @@ function freeName(fileName, taken) {
       .replace(/[^\p{L}\p{N}_-]+/gu, "-")
       .slice(0, 100) || "profile";
   let name = stem;
-  for (let copy = 2; taken.includes(name); copy++) name = `${stem}-${copy}`;
+  for (let copy = 2; taken.some((job) => job.split("@")[0] === name); copy++) name = `${stem}-${copy}`;
   return name;
 }

@@ -30,7 +30,7 @@ export function mount(root, { signal, onParams }) {
   const panel = new Panel(signal);
   const upload = acceptProfiles(root, names, signal);
   const firstSteps = welcome(upload.choose);
-  const rejections = rejectionsCard(null, signal);
+  const rejections = rejectionsCard(signal);
   const count = el("span", { class: "muted" });
   const search = searchBox("Filter by name or parameter");
   const add = el(
