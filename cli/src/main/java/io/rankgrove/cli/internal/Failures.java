@@ -3,11 +3,11 @@ package io.rankgrove.cli.internal;
 import io.rankgrove.client.UnreachableException;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.internal.base.OperationFailedException;
+import io.rankgrove.readers.internal.ReadErrors;
 import io.rankgrove.views.option.CommandLineWording;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
@@ -45,7 +45,7 @@ public final class Failures {
       return "interrupted";
     }
     if (failure instanceof FileSystemException file && file.getReason() == null) {
-      return file.getFile() + ": " + reason(file);
+      return file.getFile() + ": " + ReadErrors.reason(file);
     }
     if (failure instanceof BadInputException refusal) {
       return refusal.message().in(CommandLineWording.FLAGS);
@@ -61,18 +61,6 @@ public final class Failures {
     return "unexpected failure: "
         + failure.toString().replace('\n', ' ')
         + "; RANKGROVE_DEBUG=1 shows where";
-  }
-
-  private static String reason(FileSystemException failure) {
-    if (failure instanceof NoSuchFileException) {
-      return "no such file or directory";
-    }
-    if (failure instanceof AccessDeniedException) {
-      return "permission denied";
-    }
-    return failure instanceof FileAlreadyExistsException
-        ? "a file is in the way"
-        : "cannot be used";
   }
 
   private static Throwable unwrap(Throwable thrown) {

@@ -7,6 +7,7 @@ import io.rankgrove.model.Message;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.Collection;
@@ -86,16 +87,22 @@ public final class ReadErrors {
     return text.replaceAll("\\p{Cc}", "?");
   }
 
-  private static String describe(Exception e) {
-
-    if (e instanceof NoSuchFileException) {
+  /** Why a file cannot be used, without its name. */
+  public static String reason(FileSystemException failure) {
+    if (failure instanceof NoSuchFileException) {
       return "no such file or directory";
     }
-    if (e instanceof AccessDeniedException) {
+    if (failure instanceof AccessDeniedException) {
       return "permission denied";
     }
-    if (e instanceof FileSystemException failure && failure.getReason() != null) {
-      return failure.getReason();
+    return Objects.requireNonNullElse(
+        failure.getReason(),
+        failure instanceof FileAlreadyExistsException ? "a file is in the way" : "cannot be used");
+  }
+
+  private static String describe(Exception e) {
+    if (e instanceof FileSystemException failure) {
+      return reason(failure);
     }
     if (e instanceof EOFException) {
       return CUT_SHORT;
