@@ -88,6 +88,9 @@ public final class BenchCommand implements Subcommand {
   private List<Part> chosen() {
     List<Part> chosen = new ArrayList<>(only == null ? PARTS : List.of(part(only)));
     skipped.forEach(name -> chosen.remove(part(name)));
+    if (only != null && !skipped.isEmpty()) {
+      throw new BadInputException("give either --only or --skip");
+    }
     return chosen;
   }
 

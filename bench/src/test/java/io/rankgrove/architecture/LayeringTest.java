@@ -43,7 +43,7 @@ class LayeringTest {
       """
       model.internal.base
       model
-      model.time model.internal.tree
+      model.time model.internal.tree model.internal.names
       model.frame model.internal.split
       model.query model.internal.merge
       model.internal.history model.internal.files

@@ -17,6 +17,12 @@ class BenchCommandTest {
   }
 
   @Test
+  void refusesPartsToSkipBesideTheOnlyOneToRun() {
+    assertThat(rankgrove("bench", "--only", "model", "--skip", "model").failedWith(2))
+        .contains("either --only or --skip");
+  }
+
+  @Test
   void isListedAndCompletedAmongTheCommands() {
     assertThat(rankgrove("--help").succeeded().out()).contains("  bench ");
     assertThat(rankgrove("bench", "--help").succeeded().out())

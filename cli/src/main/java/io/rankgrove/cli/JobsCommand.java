@@ -10,9 +10,9 @@ import io.rankgrove.cli.internal.remote.Reply;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.internal.base.IntegerSet;
+import io.rankgrove.model.internal.names.JobSelector;
 import io.rankgrove.server.json.JobSummary;
 import io.rankgrove.views.option.Durations;
-import io.rankgrove.views.source.JobSelector;
 import io.rankgrove.views.text.TextTable;
 import java.io.IOException;
 import java.time.Duration;
@@ -48,8 +48,11 @@ final class JobsCommand implements Subcommand {
       throw new BadInputException("--format is for the list of jobs; leave it out");
     }
 
-    return new JobsClient(
-        (server.isGiven() && !ofSubcommand.isGiven() ? server : ofSubcommand).client());
+    if (server.isGiven() && ofSubcommand.isGiven()) {
+      throw new BadInputException(
+          "give --server, --token, --token-file and --tls-ca all before the subcommand, or all after it");
+    }
+    return new JobsClient((server.isGiven() ? server : ofSubcommand).client());
   }
 
   @Override
@@ -61,7 +64,7 @@ final class JobsCommand implements Subcommand {
       terminal.println("");
       return ExitCode.SUCCESS;
     }
-    List<JobSummary> jobs = client(server).list();
+    List<JobSummary> jobs = new JobsClient(server.client()).list();
     if (jobs.isEmpty()) {
       terminal.say("No jobs yet. Send one with 'rankgrove ingest --job NAME PATH'.");
       return ExitCode.SUCCESS;

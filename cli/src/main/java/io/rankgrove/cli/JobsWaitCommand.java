@@ -9,7 +9,10 @@ import io.rankgrove.model.JobState;
 import io.rankgrove.model.internal.base.OperationFailedException;
 import io.rankgrove.server.json.JobSummary;
 import io.rankgrove.views.option.Durations;
+import java.io.IOException;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -29,6 +32,9 @@ import picocli.CommandLine.ParentCommand;
 final class JobsWaitCommand implements Subcommand {
   private static final Duration POLL = Duration.ofMillis(250);
 
+  /** Even a merger that keeps up needs a moment. */
+  private static final Duration LEAST_PATIENCE = Duration.ofSeconds(5);
+
   @ParentCommand JobsCommand jobs;
   @Mixin ServerOption server;
 
@@ -45,12 +51,15 @@ final class JobsWaitCommand implements Subcommand {
   boolean failOnStall;
 
   @Override
-  public int run(Terminal terminal) throws InterruptedException {
+  public int run(Terminal terminal) throws IOException, InterruptedException {
     JobsClient client = jobs.client(server);
     long startNs = System.nanoTime();
     String stateTold = "";
     while (true) {
       Optional<JobSummary> found = client.find(job);
+      if (found.filter(this::endsTheWait).isPresent()) {
+        found = Optional.of(onceMerged(client, startNs));
+      }
       String state = found.map(JobSummary::state).orElse("not known yet");
       String news =
           "'"
@@ -80,6 +89,25 @@ final class JobsWaitCommand implements Subcommand {
       }
       Thread.sleep(POLL.toMillis());
     }
+  }
+
+  private boolean endsTheWait(JobSummary found) {
+    return !found.state().equals(JobState.RUNNING.word())
+        && (failOnStall || !found.state().equals(JobState.STALLED.word()));
+  }
+
+  /** The run that has ended may be an earlier one, while the latest is in the backlog. */
+  private JobSummary onceMerged(JobsClient client, long startNs)
+      throws IOException, InterruptedException {
+    Duration left =
+        timeout == null ? Duration.ofDays(1) : timeout.minusNanos(System.nanoTime() - startNs);
+    return client
+        .findOnceMerged(job, Collections.max(List.of(left, LEAST_PATIENCE)))
+        .orElseThrow(
+            () ->
+                new OperationFailedException(
+                    "the merger is still behind, so a later run of '%s' may be waiting; name the run, or wait longer"
+                        .formatted(job)));
   }
 
   private static String detail(JobSummary job) {

@@ -79,6 +79,10 @@ final class ServeCommand implements Subcommand {
     ServiceSettings settings =
         new ServiceSettings(
             network.network(embedded), cluster.cluster(), merging.policy(), limits.limits());
+    if (settings.network().http().tls() == null) {
+      TypedOptions.warnOfUnused(
+          command, "without --tls-cert or --tls-keystore", terminal, "--tls-password", "--tls-ca");
+    }
     try (StopRequest stop = StopRequest.listen();
         TemporaryDirectory scratch = demo ? TemporaryDirectory.create("rankgrove-demo-") : null;
         DataDirectory directory = DataDirectory.open(scratch != null ? scratch.path() : data)) {
@@ -86,6 +90,11 @@ final class ServeCommand implements Subcommand {
       try (Service service = Service.start(directory, settings)) {
         terminal.say("Starting the merger on " + directory.path() + "...");
         if (service.awaitReady(stop.made(), reason -> terminal.say("Still waiting: " + reason))) {
+          int partitions = service.merger().partitionCount();
+          if (partitions != merging.policy().partitions()) {
+            TypedOptions.warnOfUnused(
+                command, "on stored data, which keeps its " + partitions, terminal, "--partitions");
+          }
           terminal.println("Rankgrove is ready.");
           terminal.println("  Page   " + service.url() + "/");
           terminal.println("  HTTP   " + service.url());

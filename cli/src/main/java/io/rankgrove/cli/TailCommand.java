@@ -8,8 +8,8 @@ import io.rankgrove.cli.internal.options.TextOrJson;
 import io.rankgrove.cli.internal.options.TypedOptions;
 import io.rankgrove.cli.internal.tail.ChangeJson;
 import io.rankgrove.cli.internal.tail.ChangeText;
-import io.rankgrove.cli.internal.tail.JobFollower;
 import io.rankgrove.client.MergedTrees;
+import io.rankgrove.client.internal.JobFollower;
 import io.rankgrove.model.BadInputException;
 import java.io.IOException;
 import java.time.Duration;
@@ -74,6 +74,10 @@ final class TailCommand implements Subcommand {
     if (format == TextOrJson.JSON) {
       TypedOptions.warnOfUnused(
           command, "on JSON, which has the whole tree", terminal, "--top", "--metric");
+    }
+    if (source.isDirect()) {
+      TypedOptions.warnOfUnused(
+          command, "on Kafka, whose TLS settings go in --kafka-config", terminal, "--tls-ca");
     }
     try (MergedTrees trees = MergedTrees.connect(source.kafka())) {
       JobFollower follower = new JobFollower(job);

@@ -75,7 +75,11 @@ final class ViewCommand implements Subcommand {
     if (question.isBinary()) {
       output.requireApartFrom(terminal);
     }
-    LocalSources files = new LocalSources(profiles.readOptions(), terminal::say);
+    LocalSources files =
+        new LocalSources(
+            profiles.readOptions(),
+            terminal::say,
+            warning -> terminal.warn(warning.in(given.wording())));
     boolean failedGate;
     warnOfUnused(sources, terminal);
     if (sources.stream().anyMatch(SourceNames::isJob)) {
@@ -90,6 +94,7 @@ final class ViewCommand implements Subcommand {
     } else {
       Answer answer = question.answer(parameter -> requireNonNull(named.get(parameter)), files);
       given.wording().spell(question.unusedOptions()).forEach(terminal::warn);
+      given.wording().spell(given.overridden()).forEach(terminal::warn);
       answer.warnings().forEach(terminal::warn);
       output.deliver(answer.body(), question.mayHaveColor(), terminal);
       failedGate = answer.failedGate();

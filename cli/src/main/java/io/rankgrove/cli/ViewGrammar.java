@@ -5,8 +5,8 @@ import io.rankgrove.views.api.SourceParameter;
 import io.rankgrove.views.api.View;
 import io.rankgrove.views.option.CommonOptions;
 import io.rankgrove.views.option.Option;
+import io.rankgrove.views.source.FilePatterns;
 import io.rankgrove.views.source.SourceNames;
-import io.rankgrove.views.source.Wildcards;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -99,7 +99,7 @@ record ViewGrammar(View view, CommandSpec spec) {
       List<String> sources = new ArrayList<>();
       for (String source : positions.get(named.size()).stringValues()) {
         boolean plain = parameter.count() == SourceParameter.Count.ONE || SourceNames.isJob(source);
-        sources.addAll(plain ? List.of(source) : Wildcards.files(source));
+        sources.addAll(plain ? List.of(source) : FilePatterns.files(source));
       }
       named.put(parameter, sources);
     }
@@ -107,14 +107,11 @@ record ViewGrammar(View view, CommandSpec spec) {
   }
 
   /**
-   * The view's options in the order typed, after the defaults that only the terminal's side knows.
+   * The view's options in the order typed, and then the defaults that only the terminal's side
+   * knows.
    */
   List<Map.Entry<String, String>> options(boolean colored) {
     List<Map.Entry<String, String>> typed = new ArrayList<>();
-    typed.add(Map.entry(CommonOptions.FORMAT, view.terminalFormat()));
-    if (colored && spec.findOption(CommonOptions.COLOR) != null) {
-      typed.add(Map.entry(CommonOptions.COLOR, "always"));
-    }
     Map<String, Iterator<String>> values = new HashMap<>();
     for (OptionSpec option : spec.commandLine().getParseResult().matchedOptions()) {
       if (option.group() != null) {
@@ -126,6 +123,19 @@ record ViewGrammar(View view, CommandSpec spec) {
             colored && name.equals(CommonOptions.COLOR) && value.equalsIgnoreCase("auto");
         typed.add(Map.entry(name, decided ? "always" : value));
       }
+    }
+    if (!values.containsKey(CommonOptions.FORMAT)) {
+      typed.add(Map.entry(CommonOptions.FORMAT, view.terminalFormat()));
+    }
+    boolean forTerminal =
+        typed.stream()
+            .filter(one -> one.getKey().equals(CommonOptions.FORMAT))
+            .anyMatch(one -> one.getValue().strip().equalsIgnoreCase(view.terminalFormat()));
+    if (colored
+        && forTerminal
+        && !values.containsKey(CommonOptions.COLOR)
+        && spec.findOption(CommonOptions.COLOR) != null) {
+      typed.add(Map.entry(CommonOptions.COLOR, "always"));
     }
     return typed;
   }

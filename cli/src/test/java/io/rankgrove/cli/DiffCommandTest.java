@@ -50,6 +50,28 @@ class DiffCommandTest {
   }
 
   @Test
+  void aGateComparesTheProfilesOfSomeRanksOnlyWithThoseOfTheSame() {
+    Path both = Path.of(System.getProperty("rankgrove.home"), "examples/trace");
+    Path one = both.resolve("rank0.json");
+
+    rankgrove("diff", one, one, "--fail-above", 10).succeeded();
+    Run newLacks = rankgrove("diff", both, one, "--fail-above", 10);
+    Run baseLacks = rankgrove("diff", one, both, "--fail-above", 10);
+
+    assertThat(List.of(newLacks, baseLacks)).map(Run::exitCode).containsExactly(2, 2);
+    assertThat(newLacks.err()).contains("rank0.json, the ranks", "it lacks some");
+    assertThat(baseLacks.err()).contains("one of those lacks some");
+  }
+
+  @Test
+  void componentsThatAFormatDoesNotHaveArePointedOut() throws IOException {
+    Path file = file("a.json", 1, 0);
+
+    assertThat(rankgrove("diff", file, file, "--component", "wall_clock").succeeded().err())
+        .contains("--component has no effect on a, which is no timemory profile");
+  }
+
+  @Test
   void aFailedGateStillWritesItsReportToTheFile() throws IOException {
     Path report = directory.resolve("report.txt");
 

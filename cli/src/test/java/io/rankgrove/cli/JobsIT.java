@@ -37,6 +37,8 @@ class JobsIT {
   void waitingEndsWhenTheLastRankHasFinished() {
     assertThat(rankgrove("jobs", "wait", job, "--timeout", 0).failedWith(1))
         .contains("not known yet");
+    assertThat(rankgrove("jobs", "wait", job + "@*", "--timeout", 0).failedWith(1))
+        .contains("not known yet");
     CompletableFuture<Run> waiting =
         CompletableFuture.supplyAsync(() -> rankgrove("jobs", "wait", job, "--timeout", "1m"));
     SharedService.send(rank(0).last(true).build(), rank(1).last(true).build());
@@ -58,6 +60,17 @@ class JobsIT {
     assertThat(deletion.succeeded().err()).contains("Deleted");
     assertThat(rankgrove("jobs", "delete", job).failedWith(2)).contains("there is no job '" + job);
     assertThat(SharedService.send(rank(0).build()).applied()).isEqualTo(1);
+  }
+
+  @Test
+  void aServerBeforeTheSubcommandIsNotDroppedForATokenAfterIt() {
+    String server = SharedService.get().url();
+
+    assertThat(
+            Run.rankgrove(
+                    "jobs", "--server", server, "delete", job, "--token", "t", "--server", server)
+                .failedWith(2))
+        .contains("all before the subcommand");
   }
 
   @Test

@@ -9,6 +9,7 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.testing.Fragments;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -62,6 +63,8 @@ class RunsIT {
 
     assertThat(rankgrove("jobs", "delete", name).failedWith(2))
         .contains(name + "@,", name + "@b", name + "@*");
+    assertThat(rankgrove("jobs", "delete", name + "#n=10#n=me@host").failedWith(2))
+        .contains("nothing was deleted");
     rankgrove("jobs", "delete", name + "@").succeeded();
     rankgrove("jobs", "delete", name + "@prev").succeeded();
     assertThat(time("job:" + name + "@prev")).isEqualTo("2");
@@ -110,16 +113,15 @@ class RunsIT {
 
   @Test
   void tailFollowsTheLatestRun() {
-    SharedService.send(run("z", 1, 10).build());
+    Fragment first = run("z", 1, 10).build();
     SharedService.send(run("a", 2, 10).build());
+    SharedService.send(first);
 
     await()
         .atMost(Duration.ofMinutes(1))
-        .untilAsserted(
-            () ->
-                assertThat(rankgrove("tail", "--once", "--job", name).succeeded().out())
-                    .contains(name + "@a")
-                    .doesNotContain(name + "@z"));
+        .untilAsserted(() -> assertThat(tail(name + "@*")).contains(name + "@a", name + "@z"));
+
+    assertThat(tail(name)).contains(name + "@a").doesNotContain(name + "@z");
   }
 
   @Test
@@ -151,6 +153,30 @@ class RunsIT {
                 .err())
         .contains("--sort has no effect", "--server has no effect");
     assertThat(rankgrove("show", "job:" + name, "--precision", "1").succeeded().err()).isEmpty();
+    for (Object source : List.of(file, "job:" + name)) {
+      assertThat(
+              rankgrove("ranks", source, "--top=1", "--top=2", "--format=csv")
+                  .succeeded()
+                  .err()
+                  .lines())
+          .singleElement()
+          .asString()
+          .endsWith("--top is given several times, and only the last counts");
+      assertThat(
+              rankgrove(
+                      "show",
+                      source,
+                      "--where=depth < 3",
+                      "--where=depth < 2",
+                      "--format=csv",
+                      "--color=always")
+                  .succeeded()
+                  .err()
+                  .lines())
+          .singleElement()
+          .asString()
+          .endsWith("--color has no effect on the format csv");
+    }
   }
 
   /** Each starts after the one before. */
@@ -161,6 +187,10 @@ class RunsIT {
         .last(true)
         .parameters(Map.of("n", "" + size))
         .metadata(Map.of("rankgrove.started", "" + startedMs++, "input", "/data/" + run));
+  }
+
+  private static String tail(String job) {
+    return rankgrove("tail", "--once", "--job", job).succeeded().out();
   }
 
   private Run gate(String source) {

@@ -46,7 +46,14 @@ class ServeIT {
       }
       assertThat(data.resolve("broker")).doesNotExist();
 
-      try (ServeProcess second = ServeProcess.start(data, options)) {
+      Object[] more =
+          Stream.concat(Stream.of(options), Stream.of("--partitions", 2, "--tls-password", "x"))
+              .toArray();
+      try (ServeProcess second = ServeProcess.start(data, more)) {
+        second
+            .process()
+            .awaitMessage("--partitions has no effect on stored data, which keeps its 4");
+        second.process().awaitMessage("--tls-password has no effect without --tls-cert");
         assertThat(second.rankgrove("jobs", "wait", "kept", "--fail-on-stall").failedWith(1))
             .contains("'kept' is stalled");
       }

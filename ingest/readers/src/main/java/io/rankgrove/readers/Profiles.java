@@ -4,13 +4,11 @@ import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.Internal;
 import io.rankgrove.model.JobNames;
-import io.rankgrove.model.Message;
 import io.rankgrove.readers.internal.RunPlan;
 import io.rankgrove.readers.internal.WholeJob;
 import io.rankgrove.readers.internal.runs.Formats;
 import io.rankgrove.readers.internal.runs.ProfileFile;
 import io.rankgrove.readers.internal.runs.ProfileRun;
-import io.rankgrove.readers.internal.runs.RunChoice;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,17 +40,7 @@ public final class Profiles {
    */
   public static Profiles open(List<Path> paths, ReadOptions options) {
     List<String> notes = new ArrayList<>();
-    List<ProfileRun> runs = ProfileRun.findDistinct(paths, options, notes::add);
-    runs = RunChoice.latestIfOfOneJob(runs, notes::add);
-    if (runs.size() > 1) {
-      throw RunChoice.ambiguous(
-          paths,
-          runs,
-          Message.of(
-              "%s, %s or PATH#NAME",
-              Message.option("run", "NAME"), Message.option("run", "KEY=VALUE")));
-    }
-    return runs.get(0).profiles(notes);
+    return ProfileRun.findOne(paths, options, notes::add).profiles(notes);
   }
 
   @Internal

@@ -81,7 +81,7 @@ public final class ApiServer implements AutoCloseable {
     Views.ALL.forEach(view -> routes.add(new ViewRoutes(view, backend, memory)));
     routes.add(new IntakeRoutes(backend.intake()));
     routes.add(new ProfileRoutes(backend.intake(), backend.limits()));
-    routes.add(new RejectionRoutes(backend.cluster()));
+    routes.add(new RejectionRoutes(backend.cluster(), backend.jobs()));
     routes.add(new PeerRoutes(backend.cluster()));
     routes.add(new ServerRoutes(backend));
     routes.add(new PageRoutes());

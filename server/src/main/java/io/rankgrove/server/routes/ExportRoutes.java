@@ -18,8 +18,6 @@ public final class ExportRoutes implements Routes {
   /** An export takes as long as its download, so it is bounded here and not as a query. */
   private static final int AT_ONCE = 4;
 
-  private static final Duration PATIENCE = Duration.ofMinutes(1);
-
   private final Jobs jobs;
   private final Capacity exports =
       new Capacity(
@@ -40,11 +38,14 @@ public final class ExportRoutes implements Routes {
 
   private void export(Context request) throws IOException, InterruptedException {
     Requests.arguments(request, List.of());
-    JobStatus found = Requests.job(request.pathParam("name"), jobs);
-    String job = found.job();
+    String name = request.pathParam("name");
     try (Capacity.Claim unused = exports.claim(1)) {
       // Whoever saves a job may delete it next, with what was still waiting to be merged.
-      if (!jobs.awaitMerged(PATIENCE) && found.state() != JobState.COMPLETE) {
+      boolean merged = jobs.awaitMerged(Requests.DEFAULT_TIMEOUT);
+      JobStatus found = new JobFinder(jobs).one(name);
+      String job = found.job();
+      if (!merged
+          && (found.state() != JobState.COMPLETE || JobFinder.isChosenByOrder(name, found))) {
         throw new ServiceUnavailableResponse(
             "the merger is behind, so the saved job might lack data; try again once it has caught up");
       }

@@ -6,10 +6,11 @@ import io.javalin.http.ConflictResponse;
 import io.javalin.http.NotFoundResponse;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.internal.names.JobSelector;
+import io.rankgrove.model.internal.names.Wildcards;
 import io.rankgrove.server.backend.Jobs;
-import io.rankgrove.views.source.JobSelector;
 import io.rankgrove.views.source.SourceNames;
-import io.rankgrove.views.source.Wildcards;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +30,7 @@ record JobFinder(Jobs jobs, List<String> choices) {
   }
 
   JobStatus one(String text) {
-    List<JobStatus> found = all(text);
+    List<JobStatus> found = required(text, JobSelector::select);
     if (found.size() > 1) {
       throw new BadInputException(
           "'%s' stands for %s jobs (%s), but one is needed here"
@@ -38,16 +39,37 @@ record JobFinder(Jobs jobs, List<String> choices) {
     return found.get(0);
   }
 
+  /** A pattern that matches nothing is a wrong parameter, and so gets 400. */
   List<JobStatus> all(String text) {
-    return find(text, JobSelector::select);
+    if (!Wildcards.isPattern(text)) {
+      return required(text, JobSelector::select);
+    }
+    List<JobStatus> found = find(text, JobSelector::select);
+    if (found.isEmpty()) {
+      throw new BadInputException("no job matches " + notFound(text));
+    }
+    return found;
+  }
+
+  /**
+   * Which run is the latest is known only once the backlog is merged. Returns false if the text
+   * depends on that, and the time ran out.
+   */
+  boolean awaitLaterRuns(String text, Duration patience) throws InterruptedException {
+    return find(text, JobSelector::select).stream().noneMatch(job -> isChosenByOrder(text, job))
+        || jobs.awaitMerged(patience);
+  }
+
+  static boolean isChosenByOrder(String text, JobStatus found) {
+    return JobSelector.namesRuns(found.job()) && !found.job().equals(text);
   }
 
   /**
    * The jobs to delete. A name with several runs is refused, since it does not say which are meant.
    */
   List<JobStatus> toDelete(String text) {
-    List<JobStatus> found = find(text, JobSelector::selectEveryRun);
-    if (found.size() > 1 && !text.contains("@")) {
+    List<JobStatus> found = required(text, JobSelector::selectEveryRun);
+    if (found.size() > 1 && !JobSelector.namesRuns(text)) {
       String all =
           found.stream()
               .map(job -> JobSelector.exactly(job.job()))
@@ -55,6 +77,15 @@ record JobFinder(Jobs jobs, List<String> choices) {
       throw new ConflictResponse(
           "'%s' stands for %s jobs, so nothing was deleted; name one of them, or all as '%s': %s"
               .formatted(text, found.size(), text.replaceFirst("#|$", "@*$0"), all));
+    }
+    return found;
+  }
+
+  private List<JobStatus> required(
+      String text, BiFunction<JobSelector, List<JobSelector.Candidate>, List<String>> selection) {
+    List<JobStatus> found = find(text, selection);
+    if (found.isEmpty()) {
+      throw new NotFoundResponse("there is no job " + notFound(text));
     }
     return found;
   }
@@ -72,27 +103,21 @@ record JobFinder(Jobs jobs, List<String> choices) {
     JobSelector selector = new JobSelector(text, choices);
     Map<String, JobStatus> known =
         jobs.list(selector.prefix()).stream().collect(Collectors.toMap(JobStatus::job, job -> job));
-    List<JobStatus> found =
-        selection
-            .apply(selector, known.values().stream().map(JobSelector.Candidate::of).toList())
-            .stream()
-            .map(job -> requireNonNull(known.get(job)))
-            .toList();
-    if (found.isEmpty()) {
-      throw noSuchJob(selector);
-    }
-    return found;
+    return selection
+        .apply(selector, known.values().stream().map(JobSelector.Candidate::of).toList())
+        .stream()
+        .map(job -> requireNonNull(known.get(job)))
+        .toList();
   }
 
-  private RuntimeException noSuchJob(JobSelector selector) {
+  /** The text in quotes, and what there is instead. */
+  private String notFound(String text) {
     List<JobStatus> known = jobs.list("");
     String hint =
         known.isEmpty()
             ? "the server has none yet"
             : (known.size() > JOBS_LISTED ? "the latest are " : "the server has ") + latest(known);
-    return Wildcards.isPattern(selector.toString())
-        ? new BadInputException("no job matches '" + selector + "'; " + hint)
-        : new NotFoundResponse("there is no job '" + selector + "'; " + hint);
+    return "'" + new JobSelector(text, choices) + "'; " + hint;
   }
 
   private static String latest(List<JobStatus> jobs) {

@@ -7,6 +7,7 @@ import io.rankgrove.model.JobStatus;
 import io.rankgrove.server.access.DeletionLog;
 import io.rankgrove.server.backend.Jobs;
 import io.rankgrove.server.json.JobSummary;
+import io.rankgrove.views.option.Arguments;
 import io.rankgrove.views.option.Option;
 import java.io.IOException;
 import java.time.Duration;
@@ -16,6 +17,12 @@ import java.util.List;
 public final class JobRoutes implements Routes {
   private static final Option<Boolean> RANKS =
       Option.flag("ranks", "Whether to describe each rank (default: true).");
+
+  private static final Option<Boolean> WAIT =
+      Option.flag(
+          "wait",
+          "If the name stands for its latest run, first let the merger catch up, since a later run may be waiting. The status is 202 if the timeout passes first.");
+  private static final List<Option<?>> STATUS_OPTIONS = List.of(RANKS, WAIT, Requests.TIMEOUT);
 
   private final Jobs jobs;
 
@@ -33,7 +40,7 @@ public final class JobRoutes implements Routes {
   @Override
   public void describe(OpenApiDocument document) throws IOException {
     Routes.super.describe(document);
-    document.addOptions(Requests.JOB_PATH, "get", List.of(RANKS));
+    document.addOptions(Requests.JOB_PATH, "get", STATUS_OPTIONS);
     document.addOptions(Requests.JOB_PATH, "delete", List.of(Requests.TIMEOUT));
   }
 
@@ -44,9 +51,15 @@ public final class JobRoutes implements Routes {
             jobs.list("").stream().map(job -> JobSummary.of(job, false)).toList()));
   }
 
-  private void status(Context request) {
-    boolean withRanks = Requests.arguments(request, List.of(RANKS)).get(RANKS).orElse(true);
-    request.json(JobSummary.of(Requests.job(request, jobs), withRanks));
+  private void status(Context request) throws InterruptedException {
+    Arguments given = Requests.arguments(request, STATUS_OPTIONS);
+    Duration patience = Requests.patience(given, WAIT);
+    String name = request.pathParam("name");
+    JobFinder finder = new JobFinder(jobs);
+    if (given.has(WAIT) && !finder.awaitLaterRuns(name, patience)) {
+      request.status(HttpStatus.ACCEPTED);
+    }
+    request.json(JobSummary.of(finder.one(name), given.get(RANKS).orElse(true)));
   }
 
   private void delete(Context request) {

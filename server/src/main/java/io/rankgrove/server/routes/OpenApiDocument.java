@@ -36,12 +36,12 @@ public final class OpenApiDocument {
         option -> operation(path, method).withArrayProperty("parameters").add(parameter(option)));
   }
 
-  /** Refers to a parameter that several operations share, and declares it. */
-  void addRequired(ObjectNode operation, String name, Option<?> option) {
-    root.withObjectProperty("components")
-        .withObjectProperty("parameters")
-        .set(name, parameter(option).put("required", true));
+  /** Refers to a parameter that several operations share, declares it, and returns that. */
+  ObjectNode addShared(ObjectNode operation, String name, Option<?> option) {
+    ObjectNode parameter = parameter(option);
+    root.withObjectProperty("components").withObjectProperty("parameters").set(name, parameter);
     refer(operation, name);
+    return parameter;
   }
 
   static void refer(ObjectNode operation, String parameter) {

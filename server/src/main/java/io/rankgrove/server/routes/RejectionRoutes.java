@@ -2,14 +2,16 @@ package io.rankgrove.server.routes;
 
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
+import io.rankgrove.model.internal.names.JobSelector;
 import io.rankgrove.server.backend.ClusterAccess;
+import io.rankgrove.server.backend.Jobs;
 import io.rankgrove.server.json.RejectionList;
 import io.rankgrove.views.option.Arguments;
 import io.rankgrove.views.option.Option;
 import io.rankgrove.views.option.OptionValue;
-import io.rankgrove.views.source.JobSelector;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Lists the records that were not merged. */
 public final class RejectionRoutes implements Routes {
@@ -23,7 +25,10 @@ public final class RejectionRoutes implements Routes {
 
   private final ClusterAccess cluster;
 
-  public RejectionRoutes(ClusterAccess cluster) {
+  private final Jobs jobs;
+
+  public RejectionRoutes(ClusterAccess cluster, Jobs jobs) {
+    this.jobs = jobs;
     this.cluster = cluster;
   }
 
@@ -40,11 +45,21 @@ public final class RejectionRoutes implements Routes {
 
   private void list(Context request) {
     Arguments given = Requests.arguments(request, List.of(JOB, LAST));
-    String job = given.get(JOB).orElse(null);
+    Predicate<String> wanted = given.get(JOB).map(this::meantBy).orElse(job -> true);
     request.json(
         RejectionList.of(
             cluster.rejections(
-                rejection -> job == null || JobSelector.isAmongRuns(job, rejection.job()),
-                given.get(LAST).orElse(DEFAULT_COUNT))));
+                rejection -> wanted.test(rejection.job()), given.get(LAST).orElse(DEFAULT_COUNT))));
+  }
+
+  /** Rejections outlive their jobs, so the jobs are asked only where names are not enough. */
+  private Predicate<String> meantBy(String text) {
+    JobSelector selector = new JobSelector(text, List.of());
+    List<String> selected =
+        JobSelector.needsMoreThanNames(text)
+            ? selector.selectEveryRun(
+                jobs.list(selector.prefix()).stream().map(JobSelector.Candidate::of).toList())
+            : List.of();
+    return job -> selected.contains(job) || JobSelector.isAmongRuns(text, job);
   }
 }

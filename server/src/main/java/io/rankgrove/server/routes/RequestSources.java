@@ -3,6 +3,7 @@ package io.rankgrove.server.routes;
 import static java.util.Objects.requireNonNull;
 
 import io.javalin.http.Context;
+import io.javalin.http.ServiceUnavailableResponse;
 import io.javalin.http.UploadedFile;
 import io.rankgrove.intake.TooLargeException;
 import io.rankgrove.intake.UploadDirectory;
@@ -13,8 +14,8 @@ import io.rankgrove.model.Limits;
 import io.rankgrove.model.Message;
 import io.rankgrove.model.frame.FrameTooLargeException;
 import io.rankgrove.model.internal.read.JobData;
-import io.rankgrove.readers.Profiles;
 import io.rankgrove.readers.ReadOptions;
+import io.rankgrove.readers.internal.runs.ProfileRun;
 import io.rankgrove.readers.internal.runs.ScalingInputs;
 import io.rankgrove.server.backend.Jobs;
 import io.rankgrove.views.api.Answer;
@@ -46,7 +47,7 @@ final class RequestSources implements Sources, AutoCloseable {
   private final Limits limits;
   private final ReadOptions reading;
   private final JobFinder finder;
-  private final List<Message> notes = new ArrayList<>();
+  private final List<Message> warnings = new ArrayList<>();
 
   /**
    * The jobs that {@link #spellOut} found. A run that starts later must not take the place of one.
@@ -74,7 +75,10 @@ final class RequestSources implements Sources, AutoCloseable {
     }
     List<String> words = List.of(source.split("#", -1));
     List<String> choices = Stream.concat(reading.runs().stream(), words.stream().skip(1)).toList();
-    return Profiles.open(List.of(place(words.get(0))), reading.withRuns(choices)).merge().data();
+    ProfileRun run =
+        ProfileRun.findOne(List.of(place(words.get(0))), reading.withRuns(choices), note -> {});
+    run.unusedOption().ifPresent(this::warn);
+    return run.profiles().merge().data();
   }
 
   @Override
@@ -92,8 +96,23 @@ final class RequestSources implements Sources, AutoCloseable {
   }
 
   @Override
+  public void warn(Message warning) {
+    warnings.add(warning);
+  }
+
+  @Override
   public Limits limits() {
     return limits;
+  }
+
+  void awaitLaterRuns(List<String> sources) throws InterruptedException {
+    for (String job : sources.stream().flatMap(one -> SourceNames.jobName(one).stream()).toList()) {
+      if (!finder.awaitLaterRuns(job, Requests.DEFAULT_TIMEOUT)) {
+        throw new ServiceUnavailableResponse(
+            "the merger is behind, so a later run of '%s' may be waiting; name the run, or try again once it has caught up"
+                .formatted(job));
+      }
+    }
   }
 
   /** The sources, with the jobs that their patterns stand for. */
@@ -119,9 +138,8 @@ final class RequestSources implements Sources, AutoCloseable {
     return List.copyOf(all);
   }
 
-  /** What was left out of the sources, and why. */
-  List<Message> notes() {
-    return notes;
+  List<Message> warnings() {
+    return warnings;
   }
 
   /** A run that died half way is no measurement of its size. One that is named alone stays. */
@@ -131,7 +149,7 @@ final class RequestSources implements Sources, AutoCloseable {
     if (failed.size() == runs.size()) {
       return runs;
     }
-    failed.forEach(run -> notes.add(Message.of("job:%s is left out, since it failed", run.job())));
+    failed.forEach(run -> warn(Message.of("job:%s is left out, since it failed", run.job())));
     return runs.stream().filter(run -> run.state() != JobState.FAILED).toList();
   }
 

@@ -6,8 +6,6 @@ import io.javalin.http.Context;
 import io.javalin.http.Header;
 import io.javalin.http.UnsupportedMediaTypeResponse;
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.JobStatus;
-import io.rankgrove.server.backend.Jobs;
 import io.rankgrove.views.option.Arguments;
 import io.rankgrove.views.option.Option;
 import io.rankgrove.views.option.OptionValue;
@@ -24,6 +22,7 @@ final class Requests {
   /** The path of a job, below which a route adds its own part. */
   static final String JOB_PATH = "/api/v1/jobs/{name}";
 
+  static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(1);
   private static final Duration MAX_TIMEOUT = Duration.ofDays(1);
 
   static final Option<Boolean> WAIT =
@@ -38,15 +37,6 @@ final class Requests {
           OptionValue::duration);
 
   private Requests() {}
-
-  /** The job that the path names; 404 if there is none. */
-  static JobStatus job(Context request, Jobs jobs) {
-    return job(request.pathParam("name"), jobs);
-  }
-
-  static JobStatus job(String name, Jobs jobs) {
-    return new JobFinder(jobs).one(name);
-  }
 
   /** The query in order. Javalin's own map groups parameters by name. */
   static List<Map.Entry<String, String>> query(Context request) {
@@ -69,15 +59,19 @@ final class Requests {
 
   /** How long a sender wants to wait for the merger: not at all, unless it says {@code wait}. */
   static Duration patience(Arguments given) {
-    if (given.has(TIMEOUT) && !given.has(WAIT)) {
+    return patience(given, WAIT);
+  }
+
+  static Duration patience(Arguments given, Option<Boolean> wait) {
+    if (given.has(TIMEOUT) && !given.has(wait)) {
       throw new BadInputException(
           "timeout says how long to wait for the merger; give wait=true too");
     }
-    return given.has(WAIT) ? timeout(given) : Duration.ZERO;
+    return given.has(wait) ? timeout(given) : Duration.ZERO;
   }
 
   static Duration timeout(Arguments given) {
-    return Collections.min(List.of(given.get(TIMEOUT).orElse(Duration.ofMinutes(1)), MAX_TIMEOUT));
+    return Collections.min(List.of(given.get(TIMEOUT).orElse(DEFAULT_TIMEOUT), MAX_TIMEOUT));
   }
 
   /** Gzip is told by the content, so the header matters only if it names something else. */

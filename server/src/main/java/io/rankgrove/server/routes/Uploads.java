@@ -31,7 +31,7 @@ final class Uploads {
           "NAME",
           "Read only these timemory components of the uploads.",
           OptionValue::text);
-  private static final Option<String> RUN =
+  static final Option<String> RUN =
       Option.of(
           Option.Kind.LIST,
           "run",

@@ -75,30 +75,40 @@ public final class ViewRoutes implements Routes {
     post.putObject("requestBody").put("$ref", "#/components/requestBodies/Profiles");
     for (Option<String> source : sourceOptions.values()) {
       String name = subject + "-" + source.name();
-      document.addRequired(post, name, source);
+      document.addShared(post, name, source).put("required", true);
       OpenApiDocument.refer(get, ofOneSource ? "JobName" : name);
     }
     document.addOptions(getPath, "get", view.options());
+    document.addShared(get, "Run", Uploads.RUN);
     document.addOptions(postPath, "post", Uploads.OPTIONS);
     document.addOptions(postPath, "post", view.options());
   }
 
   private void answer(Context request, boolean jobInPath) throws IOException, InterruptedException {
     List<Option<?>> known = new ArrayList<>(view.options());
-    if (!jobInPath) {
+    if (jobInPath) {
+      known.add(Uploads.RUN);
+    } else {
       known.addAll(sourceOptions.values());
       known.addAll(Uploads.OPTIONS);
     }
     List<Map.Entry<String, String>> query = Requests.query(request);
-    query.add(0, Map.entry(CommonOptions.FORMAT, "json"));
+    if (query.stream().noneMatch(one -> one.getKey().equalsIgnoreCase(CommonOptions.FORMAT))) {
+      query.add(0, Map.entry(CommonOptions.FORMAT, "json"));
+    }
     Arguments given = Arguments.parse(known, query, CallerWording.of(request));
     Question question = view.question(given.only(view.options()));
     try (Capacity.Claim claim = memory.claim(view.workingValues(backend.limits()))) {
       List<Message> warnings = new ArrayList<>(question.unusedOptions());
+      warnings.addAll(given.overridden());
       warnings.addAll(Uploads.unused(request, given));
       Answer answer;
       try (RequestSources sources =
           new RequestSources(request, given, backend.jobs(), backend.limits())) {
+        if (question.isGate()) {
+          sources.awaitLaterRuns(
+              sourceOptions.values().stream().flatMap(one -> given.all(one).stream()).toList());
+        }
         answer =
             sources.answer(
                 question,
@@ -106,7 +116,7 @@ public final class ViewRoutes implements Routes {
                     ? Map.of(
                         SourceParameter.ONE, List.of(SourceNames.JOB + request.pathParam("name")))
                     : named(given, sources));
-        warnings.addAll(sources.notes());
+        warnings.addAll(sources.warnings());
       }
       claim.shrinkTo(MemoryBudget.unitsOf(answer.heldValues()));
       FrameTooLargeException.checkReply(

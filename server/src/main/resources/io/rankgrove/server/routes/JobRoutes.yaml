@@ -27,6 +27,11 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Job"}
+        "202":
+          description: The latest run so far. The time of `wait` ran out, so a later one may be in the backlog.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Job"}
         default: {$ref: "#/components/responses/Problem"}
     delete:
       operationId: deleteJob

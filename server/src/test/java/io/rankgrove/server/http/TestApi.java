@@ -10,7 +10,11 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Limits;
+import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.model.internal.read.JobSnapshot;
+import io.rankgrove.model.internal.read.RangeSnapshot;
 import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.schemas.Rejection;
 import io.rankgrove.server.backend.Backend;
@@ -30,7 +34,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 
 /**
@@ -39,6 +46,11 @@ import java.util.function.Predicate;
  */
 public final class TestApi implements AutoCloseable {
   private final Map<String, InMemoryJob> jobs = new ConcurrentSkipListMap<>();
+
+  /** Merged only when a request waits for that, and only if it is ready. */
+  final Queue<Fragment> backlog = new ConcurrentLinkedQueue<>();
+
+  final List<Rejection> rejections = new CopyOnWriteArrayList<>();
   private final HttpClient client = HttpClient.newHttpClient();
   private final ServerMetrics metrics = new ServerMetrics(() -> 7);
   private final Limits limits;
@@ -136,7 +148,7 @@ public final class TestApi implements AutoCloseable {
 
     @Override
     public List<Rejection> rejections(Predicate<Rejection> wanted, int count) {
-      return List.of();
+      return rejections.stream().filter(wanted).limit(count).toList();
     }
 
     @Override
@@ -161,12 +173,32 @@ public final class TestApi implements AutoCloseable {
 
     @Override
     public JobData data(String job) {
-      return jobs.get(job).data();
+      JobData data = jobs.get(job).data();
+      return new JobData() {
+        @Override
+        public JobSnapshot open(Scope scope) {
+          return data.open(scope);
+        }
+
+        @Override
+        public RangeSnapshot ranges(Scope scope) {
+          return data.ranges(scope);
+        }
+
+        /** Empty, as on a server that keeps none. */
+        @Override
+        public JobSnapshot history(Interval starts) {
+          return new JobSnapshot(jobs.get(job).status(), true, List.of());
+        }
+      };
     }
 
     @Override
     public boolean awaitMerged(Duration timeout) {
-      return true;
+      while (ready && !backlog.isEmpty()) {
+        add(backlog.remove());
+      }
+      return backlog.isEmpty();
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What travels beside a question or an answer when a command asks a server. */
 public final class AnswerHeaders {
@@ -28,8 +29,10 @@ public final class AnswerHeaders {
 
   /** Header values: percent-encoded but for spaces, and few and short enough for any client. */
   public static List<String> encode(List<String> warnings) {
-    return warnings.stream()
-        .limit(MOST_WARNINGS)
+    int leftOut = warnings.size() - MOST_WARNINGS;
+    return Stream.concat(
+            warnings.stream().limit(MOST_WARNINGS),
+            leftOut > 0 ? Stream.of("and " + leftOut + " more") : Stream.<String>empty())
         .map(text -> text.substring(0, Math.min(text.length(), MOST_CHARACTERS)))
         .map(text -> URLEncoder.encode(text, UTF_8).replace('+', ' '))
         .toList();

@@ -15,6 +15,11 @@ public interface Question {
     return List.of();
   }
 
+  /** Whether it passes or fails runs, and so must not take an earlier run for the latest. */
+  default boolean isGate() {
+    return false;
+  }
+
   /** Whether the answer is no text, and so nothing for a terminal. */
   default boolean isBinary() {
     return false;

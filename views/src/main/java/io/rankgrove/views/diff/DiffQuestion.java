@@ -1,16 +1,12 @@
 package io.rankgrove.views.diff;
 
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.JobState;
-import io.rankgrove.model.JobStatus;
-import io.rankgrove.model.Message;
 import io.rankgrove.model.diff.Diff;
 import io.rankgrove.model.diff.Gate;
 import io.rankgrove.model.diff.OverRanks;
 import io.rankgrove.model.diff.PathChange;
 import io.rankgrove.model.diff.RunProfile;
 import io.rankgrove.model.internal.read.JobData;
-import io.rankgrove.model.internal.read.JobSnapshot;
 import io.rankgrove.views.api.Answer;
 import io.rankgrove.views.api.Question;
 import io.rankgrove.views.api.SourceParameter;
@@ -90,16 +86,25 @@ final class DiffQuestion implements Question {
     top = given.get(CommonOptions.TOP).orElse(format.defaultRows());
   }
 
+  @Override
+  public boolean isGate() {
+    return gate != null;
+  }
+
   /** Reads one run at a time. */
   @Override
   public Answer answer(Function<SourceParameter, List<String>> named, Sources sources) {
     List<String> baseSources = without(named.apply(BASE), named.apply(NEW));
     List<String> newSources = without(named.apply(NEW), named.apply(BASE));
     List<RunProfile> runs = new ArrayList<>();
+    CompleteRuns complete = new CompleteRuns(FAIL_ABOVE.mention());
     for (String source : Stream.concat(baseSources.stream(), newSources.stream()).toList()) {
+      JobData job = sources.open(source);
       runs.add(
           read(
-              source, sources.open(source), runs.isEmpty() ? metric : runs.get(0).metricToMatch()));
+              source,
+              gate == null ? job : complete.checking(job),
+              runs.isEmpty() ? metric : runs.get(0).metricToMatch()));
     }
     Diff diff =
         Diff.of(runs.subList(0, baseSources.size()), runs.subList(baseSources.size(), runs.size()));
@@ -125,30 +130,10 @@ final class DiffQuestion implements Question {
 
   private RunProfile read(String source, JobData job, @Nullable String name) {
     try {
-      return RunProfile.read(
-          source, gate == null ? job : scope -> complete(job.open(scope)), name, over);
+      return RunProfile.read(source, job, name, over);
     } catch (BadInputException e) {
       throw e.after("in " + source + ", ");
     }
-  }
-
-  /** Part of a run takes less time than all of it, and would pass any gate. */
-  private static JobSnapshot complete(JobSnapshot run) {
-    JobStatus status = run.status();
-    if (status.state() == JobState.COMPLETE) {
-      return run;
-    }
-    run.close();
-    String reasons =
-        status.warnings().isEmpty() ? "" : " (" + String.join("; ", status.warnings()) + ")";
-    String state =
-        status.state() == JobState.FAILED
-            ? "has failed"
-            : run.live() ? "is " + status.state().word() : "is not complete";
-    throw new BadInputException(
-        Message.of(
-            "the run %s%s, and a gate judges only complete runs; compare without %s, or wait for its end",
-            state, reasons, FAIL_ABOVE.mention()));
   }
 
   /** Paths that fail the gate are listed even if larger changes fill the top. */

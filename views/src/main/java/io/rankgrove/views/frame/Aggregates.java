@@ -18,12 +18,13 @@ import java.util.Optional;
 record Aggregates(Optional<Aggregate> general, Map<String, Aggregate> byColumn) {
   static final Option<String> OPTION =
       new Option<>(
-          Option.Kind.TEXT,
-          "aggregate",
-          "[COLUMN=]FUNCTION",
-          "How rows combine in a group or a sum (default: sum).",
-          EnumWords.all(Aggregate.values()),
-          OptionValue::text);
+              Option.Kind.TEXT,
+              "aggregate",
+              "[COLUMN=]FUNCTION",
+              "How rows combine in a group or a sum (default: sum).",
+              EnumWords.all(Aggregate.values()),
+              OptionValue::text)
+          .repeatable();
 
   /** One of a frame's sums over descendants. */
   @FunctionalInterface

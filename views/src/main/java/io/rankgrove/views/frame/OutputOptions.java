@@ -31,7 +31,7 @@ final class OutputOptions {
           OutputFormat.values(),
           "One of " + EnumWords.listed(OutputFormat.values()) + ".");
   private static final Option<String> METRIC =
-      column("metric", "Write this column. May be repeated.");
+      column("metric", "Write this column. May be repeated.").repeatable();
   static final Option<Boolean> LIST_METRICS =
       Option.flag("list-metrics", "List the columns in place of the rows.");
   private static final Option<Integer> DEPTH = Option.count("depth", "Draw this many levels.");
@@ -124,26 +124,20 @@ final class OutputOptions {
   /** Options that only change the looks get a warning where they change nothing. */
   static List<Message> unused(Arguments given, OutputFormat format) {
     if (given.has(LIST_METRICS)) {
+      // A terminal turns colour on by itself.
+      Set<Option<?>> used = Set.of(FORMAT, LIST_METRICS, COLOR);
       return given.unused(
           "on a list of metrics",
-          METRIC,
-          DEPTH,
-          THRESHOLD,
-          PRECISION,
-          NAME_COLUMN,
-          CONTEXT_COLUMN,
-          ANNOTATION_COLUMN,
-          EXPAND_NAMES,
-          NO_HEADER,
-          COLOR_SCALE,
-          COLOR_RANGE,
-          INVERT_COLORS);
+          ALL.stream().filter(option -> !used.contains(option)).toArray(Option<?>[]::new));
     }
     String where = "on the format " + EnumWords.of(format);
     List<Message> unused = new ArrayList<>();
     if (format != OutputFormat.TREE) {
       unused.addAll(
-          given.unused(where, CONTEXT_COLUMN, ANNOTATION_COLUMN, EXPAND_NAMES, NO_HEADER));
+          given.unused(where, CONTEXT_COLUMN, ANNOTATION_COLUMN, EXPAND_NAMES, NO_HEADER, COLOR));
+    } else if (!given.has(COLOR)) {
+      unused.addAll(
+          given.unused("on a tree without colour", COLOR_SCALE, COLOR_RANGE, INVERT_COLORS));
     }
     if (format != OutputFormat.TREE && format != OutputFormat.DOT) {
       unused.addAll(given.unused(where, PRECISION, COLOR_SCALE, COLOR_RANGE, INVERT_COLORS));

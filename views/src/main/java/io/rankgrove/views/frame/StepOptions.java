@@ -44,41 +44,42 @@ final class StepOptions {
   }
 
   static final Option<TypedStep> RANK =
-      Option.of(
+      step(
           Kind.INTEGER,
           "rank",
           "N",
           "Keep one rank.",
           value -> plain(new Step.OneRank(index(value))));
   private static final Option<TypedStep> THREAD =
-      Option.of(
+      step(
           Kind.INTEGER,
           "thread",
           "N",
           "Keep one thread.",
           value -> plain(new Step.OneThread(index(value))));
   private static final Option<TypedStep> COLLAPSE =
-      Option.of(
+      step(
           "collapse",
           "threads|ranks|all",
           "Merge locations as timemory does.",
           value -> plain(new Step.Merge(Collapse.valueOf(value.choice(Merged.values()).name()))));
   static final Option<TypedStep> REDUCE =
-      new Option<>(
-          Kind.TEXT,
-          "reduce",
-          "FUNCTION",
-          "One row per node: mean, median, min, max or sum.",
-          EnumWords.all(Aggregate.values()),
-          value -> plain(new Step.Reduce(value.choice(Aggregate.values()))));
+      new Option<TypedStep>(
+              Kind.TEXT,
+              "reduce",
+              "FUNCTION",
+              "One row per node: mean, median, min, max or sum.",
+              EnumWords.all(Aggregate.values()),
+              value -> plain(new Step.Reduce(value.choice(Aggregate.values()))))
+          .repeatable();
   private static final Option<TypedStep> WHERE =
-      Option.of(
+      step(
           "where",
           "CONDITION",
           "Keep the rows that meet a condition, such as 'time > 5'.",
           StepOptions::where);
   private static final Option<TypedStep> QUERY =
-      Option.of(
+      step(
           "query",
           "TEXT",
           "Keep the nodes on call paths that match: MATCH ... or JSON.",
@@ -89,13 +90,13 @@ final class StepOptions {
           "Remove nodes without rows, and merge equal siblings.",
           modifiers -> new Step.Transform(frame -> frame.squash(squash(modifiers))));
   private static final Option<TypedStep> GROUP_BY =
-      Option.of(
+      step(
           "group-by",
           "COLUMN",
           "One node per value of a column, such as name or file.",
           value -> modifiers -> Aggregates.of(modifiers).grouping(value.text()));
   private static final Option<TypedStep> COLUMNS =
-      Option.of(
+      step(
           "columns",
           "A,B",
           "Keep only these columns.",
@@ -111,13 +112,13 @@ final class StepOptions {
           "Compute exclusive metrics from inclusive ones.",
           transform(frame -> withoutExclusive(frame).generateExclusive()));
   private static final Option<TypedStep> SUBTREE_SUM =
-      Option.of(
+      step(
           "subtree-sum",
           "COLUMN[=NEW]",
           "Add descendants, a shared one once per path.",
           value -> modifiers -> Aggregates.of(modifiers).sum(value, GraphFrame::subtreeSum));
   private static final Option<TypedStep> SUBGRAPH_SUM =
-      Option.of(
+      step(
           "subgraph-sum",
           "COLUMN[=NEW]",
           "Add descendants, each once.",
@@ -138,9 +139,10 @@ final class StepOptions {
 
   private static final Option<Match> MATCH =
       Option.choice(
-          "match",
-          Match.values(),
-          "Keep whole nodes, where a test holds on any or all of their rows.");
+              "match",
+              Match.values(),
+              "Keep whole nodes, where a test holds on any or all of their rows.")
+          .repeatable();
   private static final Option<Boolean> NO_SQUASH =
       Option.flag("no-squash", "Leave the graph whole when filtering.");
   private static final Option<Boolean> KEEP_INCLUSIVE =
@@ -216,13 +218,27 @@ final class StepOptions {
     return new Arguments(Stream.concat(others, own.stream()).toList(), given.wording());
   }
 
+  private static Option<TypedStep> step(
+      String name, String label, String description, Function<OptionValue, TypedStep> parser) {
+    return step(Kind.TEXT, name, label, description, parser);
+  }
+
+  private static Option<TypedStep> step(
+      Kind kind,
+      String name,
+      String label,
+      String description,
+      Function<OptionValue, TypedStep> parser) {
+    return Option.of(kind, name, label, description, parser).repeatable();
+  }
+
   private static Option<TypedStep> flag(String name, String description, TypedStep step) {
-    return Option.of(Kind.FLAG, name, "", description, value -> step);
+    return step(Kind.FLAG, name, "", description, value -> step);
   }
 
   private static Option<TypedStep> binary(
       String name, String description, BinaryOperator<GraphFrame> operation) {
-    return Option.of(
+    return step(
         Kind.SOURCE,
         name,
         "SOURCE",

@@ -64,6 +64,21 @@ public record Arguments(List<Argument<?>> list, Wording wording) {
         .toList();
   }
 
+  /** A warning for each option of which a later value takes the place of another. */
+  public List<Message> overridden() {
+    return list.stream()
+        .map(Argument::option)
+        .filter(option -> !option.isRepeatable())
+        .distinct()
+        .filter(
+            option ->
+                only(List.of(option)).list.stream().map(Argument::text).distinct().count() > 1)
+        .map(
+            option ->
+                Message.of("%s is given several times, and only the last counts", option.mention()))
+        .toList();
+  }
+
   public Arguments only(List<Option<?>> options) {
     return new Arguments(
         list.stream().filter(given -> options.contains(given.option)).toList(), wording);

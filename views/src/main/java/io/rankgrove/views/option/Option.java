@@ -13,6 +13,7 @@ import java.util.function.Function;
  * @param label what the value stands for, or its choices with bars between
  * @param choices words that the value may be, where the label does not spell them out
  * @param parser refuses a value by throwing {@link BadInputException}
+ * @param isRepeatable whether every value counts, and not only the last
  * @param <T> what its value is read as
  */
 public record Option<T>(
@@ -21,13 +22,24 @@ public record Option<T>(
     String label,
     String description,
     List<String> choices,
-    Function<OptionValue, T> parser) {
+    Function<OptionValue, T> parser,
+    boolean isRepeatable) {
+  public Option(
+      Kind kind,
+      String name,
+      String label,
+      String description,
+      List<String> choices,
+      Function<OptionValue, T> parser) {
+    this(kind, name, label, description, choices, parser, kind == Kind.LIST);
+  }
+
   /** What a value is, as far as callers must know. */
   public enum Kind {
     FLAG,
     INTEGER,
     TEXT,
-    /** Every value counts, not only the last. */
+    /** Is repeatable, and an array in the OpenAPI document. */
     LIST,
     /** Names a job or a file. */
     SOURCE,
@@ -75,6 +87,10 @@ public record Option<T>(
         description,
         EnumWords.all(choices),
         value -> value.choice(choices));
+  }
+
+  public Option<T> repeatable() {
+    return new Option<>(kind, name, label, description, choices, parser, true);
   }
 
   /** Names it in a message. */

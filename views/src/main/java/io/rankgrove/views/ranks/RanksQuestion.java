@@ -126,7 +126,7 @@ final class RanksQuestion implements Question {
     unused =
         given.has(HOT_PATH)
             ? given.unused("on the hot path, which is in the order of its calls", SORT, ASCENDING)
-            : List.of();
+            : given.has(PATH) ? given.unused("on a single path", SORT, ASCENDING) : List.of();
     whereNow = given.has(WHERE_NOW);
     if (whereNow) {
       given.refuseAllBut(WHERE_NOW, CommonOptions.TOP, STALE_AFTER, ReportFormat.OPTION);

@@ -56,24 +56,27 @@ final class ModelQuestion implements Question {
 
   private static final Option<Map<String, Double>> AT =
       Option.of(
-          "at",
-          "NAME=VALUE,...",
-          "Predict here, as in p=4096, and rank by that (default: each parameter's largest value).",
-          ModelQuestion::point);
+              "at",
+              "NAME=VALUE,...",
+              "Predict here, as in p=4096, and rank by that (default: each parameter's largest value).",
+              ModelQuestion::point)
+          .repeatable();
   private static final Option<Sort> SORT =
       Option.choice("sort", Sort.values(), "The default is growth, but prediction with --at.");
   private static final Option<String> METRIC =
       Option.text(
-          "metric",
-          "COLUMN",
-          "A metric or its laps; may be repeated (default: all, exclusive, but one in a table).");
+              "metric",
+              "COLUMN",
+              "A metric or its laps; may be repeated (default: all, exclusive, but one in a table).")
+          .repeatable();
   private static final Option<List<String>> PARAMETER =
       Option.of(
-          "parameter",
-          "NAME,...",
-          "Model over these parameters or metadata; p is the rank count unless the runs have a p"
-              + " (default: those that vary).",
-          OptionValue::items);
+              "parameter",
+              "NAME,...",
+              "Model over these parameters or metadata; p is the rank count unless the runs have a p"
+                  + " (default: those that vary).",
+              OptionValue::items)
+          .repeatable();
   private static final Option<Scaling> SCALING = CommonOptions.scaling("weak");
   private static final Option<Estimator> MEASURE =
       Option.choice(
@@ -145,7 +148,12 @@ final class ModelQuestion implements Question {
     List<ScalingRun> runs = new ArrayList<>();
     requireNonNull(byIsJob.get(true))
         .forEach(job -> runs.add(new ScalingRun(job, () -> sources.open(job))));
-    for (ScalingInputs.Found found : files.runs()) {
+    List<ScalingInputs.Found> inFiles = files.runs();
+    inFiles.stream()
+        .flatMap(found -> found.run().unusedOption().stream())
+        .limit(1)
+        .forEach(sources::warn);
+    for (ScalingInputs.Found found : inFiles) {
       runs.add(
           new ScalingRun(
               sources.shown(found.name()),
@@ -164,6 +172,7 @@ final class ModelQuestion implements Question {
     if (scaling.isPresent() || !parameters.isEmpty()) {
       files.refuseBesideExtrap(Message.anyOption(SCALING.name(), PARAMETER.name()));
     }
+    files.refuseChoicesBesideExtrap();
     return report(files.values().experiment(selection), null);
   }
 

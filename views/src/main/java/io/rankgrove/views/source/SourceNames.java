@@ -2,6 +2,8 @@ package io.rankgrove.views.source;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
+import io.rankgrove.model.internal.names.JobSelector;
+import io.rankgrove.model.internal.names.RunCriteria;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -49,7 +51,7 @@ public final class SourceNames {
    * files.
    */
   public static List<String> choicesForJobs(List<String> choices, boolean besideFiles) {
-    return choices.stream().filter(choice -> !besideFiles || choice.indexOf('=') > 0).toList();
+    return besideFiles ? new RunCriteria(choices).values() : choices;
   }
 
   /** The path of a source that is no job. A bare word that names no file may be meant as a job. */

@@ -1,6 +1,7 @@
 package io.rankgrove.views.source;
 
 import io.rankgrove.model.Limits;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.readers.internal.runs.ScalingInputs;
 import java.util.List;
@@ -21,6 +22,9 @@ public interface Sources {
   default String shown(String name) {
     return name;
   }
+
+  /** Tells the user of something about the sources that the answer has no place for. */
+  void warn(Message warning);
 
   Limits limits();
 }

@@ -20,27 +20,31 @@ import java.util.function.Predicate;
 final class TimelineChoices {
   static final Option<List<String>> CATEGORY =
       Option.of(
-          "category",
-          "A,B,...",
-          "Show only these (default: all that occur). Built in are compute, nccl, mpi,"
-              + " communication and busy.",
-          OptionValue::items);
+              "category",
+              "A,B,...",
+              "Show only these (default: all that occur). Built in are compute, nccl, mpi,"
+                  + " communication and busy.",
+              OptionValue::items)
+          .repeatable();
   static final Option<List<String>> OVERLAP =
       Option.of(
-          "overlap",
-          "A,B",
-          "Add the time in both categories, as A&B. May be repeated.",
-          TimelineChoices::overlap);
+              "overlap",
+              "A,B",
+              "Add the time in both categories, as A&B. May be repeated.",
+              TimelineChoices::overlap)
+          .repeatable();
   static final Option<Consumer<Categories>> DEFINE =
       Option.of(
-          "define",
-          "NAME[:CATEGORY]=REGEX",
-          "Make a category of the ranges whose names have a match. May be repeated.",
-          TimelineChoices::definition);
+              "define",
+              "NAME[:CATEGORY]=REGEX",
+              "Make a category of the ranges whose names have a match. May be repeated.",
+              TimelineChoices::definition)
+          .repeatable();
   static final Option<List<NumberRange>> RANK =
-      Option.of("rank", "LIST", "Only these ranks, such as 0,4-7.", TimelineChoices::numbers);
+      Option.of("rank", "LIST", "Only these ranks, such as 0,4-7.", TimelineChoices::numbers)
+          .repeatable();
   static final Option<List<NumberRange>> THREAD =
-      Option.of("thread", "LIST", "Only these threads.", TimelineChoices::numbers);
+      Option.of("thread", "LIST", "Only these threads.", TimelineChoices::numbers).repeatable();
   static final Option<Predicate<String>> STREAM =
       Option.of(
           "stream",

@@ -18,6 +18,7 @@ import io.rankgrove.views.option.Option;
 import io.rankgrove.views.option.OptionValue;
 import io.rankgrove.views.source.Sources;
 import io.rankgrove.views.text.ReportFormat;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -92,11 +93,14 @@ final class TimelineQuestion implements Question {
     int mostRows = given.get(ROWS).orElse(table ? TABLE_ROWS : Integer.MAX_VALUE);
     query = TimelineChoices.query(given, content, axis(given), mostRows);
     unused =
+        new ArrayList<>(
+            asked == ReportFormat.TABLE ? List.of() : given.unused("on JSON and CSV", COLOR));
+    unused.addAll(
         switch (content) {
           case RANGES -> given.unused("on a list of ranges", BINS, BIN_WIDTH, ROWS);
           case NONE -> given.unused("on a summary", BINS, BIN_WIDTH);
-          case COVERAGE, LOAD -> List.of();
-        };
+          case COVERAGE, LOAD -> List.<Message>of();
+        });
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.rankgrove.views.frame;
 
 import io.rankgrove.model.Limits;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.readers.internal.runs.ScalingInputs;
 import io.rankgrove.views.source.Sources;
@@ -22,5 +23,10 @@ public record HeapSources(Function<String, JobData> jobs) implements Sources {
   @Override
   public Limits limits() {
     return Limits.DEFAULT;
+  }
+
+  @Override
+  public void warn(Message warning) {
+    throw new AssertionError(warning);
   }
 }

@@ -69,7 +69,7 @@ public final class Shows {
   }
 
   public static JobData file(Path path) {
-    return new LocalSources(ReadOptions.DEFAULT, note -> {}).open(path.toString());
+    return new LocalSources(ReadOptions.DEFAULT, note -> {}, warning -> {}).open(path.toString());
   }
 
   /** One thread's exclusive times, from entries such as {@code main/solve=2}. */

@@ -34,7 +34,7 @@ public final class ProfileOptions {
       names = "--run",
       paramLabel = "RUN",
       description =
-          "Of several runs, read those with this name or KEY=VALUE; * stands for anything.")
+          "Of several runs, read those with this name or KEY=VALUE; * and ? are wildcards.")
   private List<String> runs = new ArrayList<>();
 
   @Mixin private LimitOptions limitOptions;

@@ -73,7 +73,11 @@ public final class ApiClient {
 
   /** Asks for an encoded path with its query. The caller closes the reply. */
   public Reply get(String target) throws InterruptedException {
-    return call("GET", target, null, Duration.ZERO);
+    return get(target, Duration.ZERO);
+  }
+
+  Reply get(String target, Duration serverWaits) throws InterruptedException {
+    return call("GET", target, null, serverWaits);
   }
 
   /** Sends a body and waits for the reply, for longer if the server was asked to wait. */

@@ -46,6 +46,18 @@ public final class JobsClient implements Intake {
     }
   }
 
+  /**
+   * The job once no later run of its name can be in the merger's backlog. Empty if that takes
+   * longer.
+   */
+  public Optional<JobSummary> findOnceMerged(String job, Duration patience)
+      throws IOException, InterruptedException {
+    String query = "?ranks=false&wait=true&timeout=" + Durations.inSeconds(patience);
+    Reply reply = api.get(ApiClient.jobPath(job) + query, patience);
+    boolean merged = reply.status() != HttpURLConnection.HTTP_ACCEPTED;
+    return Optional.of(read(reply, JobSummary.class)).filter(found -> merged);
+  }
+
   /** Like {@link #find}, and empty too if the token can only send. */
   public Optional<JobSummary> findIfReadable(String job) throws InterruptedException {
     try {

@@ -2,12 +2,12 @@ package io.rankgrove.cli.internal.remote;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Message;
+import io.rankgrove.model.internal.names.JobSelector;
 import io.rankgrove.readers.internal.runs.ScalingInputs;
 import io.rankgrove.views.api.SourceParameter;
 import io.rankgrove.views.api.View;
 import io.rankgrove.views.option.Arguments;
 import io.rankgrove.views.option.Stretches;
-import io.rankgrove.views.source.JobSelector;
 import io.rankgrove.views.source.LocalSources;
 import io.rankgrove.views.source.SourceNames;
 import java.io.IOException;

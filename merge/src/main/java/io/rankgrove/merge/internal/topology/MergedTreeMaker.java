@@ -4,6 +4,9 @@ import io.rankgrove.model.Hashes;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.internal.assemble.MetricNames;
 import io.rankgrove.model.internal.assemble.TreeGraphs;
+import io.rankgrove.model.internal.base.TextMaps;
+import io.rankgrove.model.internal.merge.ReservedMetadata;
+import io.rankgrove.model.internal.names.JobSelector;
 import io.rankgrove.model.internal.summary.RankMoments;
 import io.rankgrove.model.internal.summary.RankMoments.Moment;
 import io.rankgrove.model.internal.summary.TreeSummary;
@@ -67,11 +70,19 @@ final class MergedTreeMaker {
         status.updatedMs(),
         nowMs,
         status.parameters(),
-        status.metadata(),
+        metadata(status),
         Stream.concat(status.warnings().stream(), names.warnings().stream()).toList(),
         List.copyOf(metrics.keySet()),
         paths,
         calls);
+  }
+
+  /** A consumer tells the latest run of a name by its start. */
+  private static Map<String, String> metadata(JobStatus status) {
+    return JobSelector.namesRuns(status.job())
+        ? TextMaps.unite(
+            status.metadata(), Map.of(ReservedMetadata.STARTED, "" + status.startedMs()))
+        : status.metadata();
   }
 
   private static long pathId(long[] pathIds, int id) {

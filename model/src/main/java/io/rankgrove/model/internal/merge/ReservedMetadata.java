@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the metadata entries by which a sender tells the merger when it began and how it died. */
 public final class ReservedMetadata {
   private static final String PREFIX = "rankgrove.";
-  private static final String STARTED = PREFIX + "started";
+  public static final String STARTED = PREFIX + "started";
   private static final int MAX_DETAIL_LENGTH = 200;
   private static final Pattern MILLISECONDS = Pattern.compile("\\d{1,18}");
   private static final Pattern FAILURE =
@@ -47,10 +47,14 @@ public final class ReservedMetadata {
 
   /** The time by which the fragment's process had started, by its own clock; 0 if unknown. */
   public static long startedMs(Fragment fragment) {
-    String given = fragment.metadata().get(STARTED);
+    return startedMs(fragment.metadata(), millis(fragment.startNs()));
+  }
+
+  public static long startedMs(Map<String, String> metadata, long otherwise) {
+    String given = metadata.get(STARTED);
     return given != null && MILLISECONDS.matcher(given).matches()
         ? Long.parseLong(given)
-        : millis(fragment.startNs());
+        : otherwise;
   }
 
   /**

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -55,6 +56,24 @@ public final class ProfileRun {
     List<String> choices = new ArrayList<>(options.runs());
     List<Path> plain = paths.stream().map(path -> RunChoice.split(path, choices)).toList();
     return distinct(Discovery.byFormat(plain, options, notes), options.withRuns(choices), notes);
+  }
+
+  /**
+   * As {@link #findDistinct}, for a caller that reads one run: the only one, or a job's latest.
+   *
+   * @throws BadInputException also if there are several
+   */
+  public static ProfileRun findOne(List<Path> paths, ReadOptions options, Consumer<String> notes) {
+    List<ProfileRun> runs = RunChoice.latestIfOfOneJob(findDistinct(paths, options, notes), notes);
+    if (runs.size() > 1) {
+      throw RunChoice.ambiguous(
+          paths,
+          runs,
+          Message.of(
+              "%s, %s or PATH#NAME",
+              Message.option("run", "NAME"), Message.option("run", "KEY=VALUE")));
+    }
+    return runs.get(0);
   }
 
   static List<ProfileRun> distinct(
@@ -159,9 +178,19 @@ public final class ProfileRun {
     return format instanceof JobFormat;
   }
 
+  /** A warning of an option that means nothing to its format, though it may to another source's. */
+  public Optional<Message> unusedOption() {
+    return options.components().isEmpty() || format.hasComponents()
+        ? Optional.empty()
+        : Optional.of(
+            Message.of(
+                "%s has no effect on %s, which is no timemory profile",
+                Message.option("component"), ReadErrors.oneLine(name())));
+  }
+
   /** Refuses options that mean nothing to its format, for a caller that reads no other source. */
   public ProfileRun checkOptions() {
-    if (!options.components().isEmpty() && !format.hasComponents()) {
+    if (unusedOption().isPresent()) {
       throw ReadErrors.in(
           plan.inputs().get(0).name(),
           Message.of(

@@ -2,37 +2,43 @@ package io.rankgrove.readers.internal.runs;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Message;
+import io.rankgrove.model.internal.names.JobSelector;
+import io.rankgrove.model.internal.names.RunCriteria;
+import io.rankgrove.model.internal.names.Wildcards;
 import io.rankgrove.readers.internal.ReadErrors;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Chooses among runs by name or metadata, and tells users what there is to choose from. */
 public final class RunChoice {
-  private static final String PREVIOUS = "@prev";
   private static final int KEYS_SHOWN = 3;
   private static final int LONGEST_VALUE_SHOWN = 24;
 
   private RunChoice() {}
 
-  /** A run must match one of the names, if any are given, and one of the values of each key. */
+  /** Each choice is a name or {@code KEY=VALUE}. */
   static List<ProfileRun> choose(
       List<ProfileRun> runs, List<String> choices, Consumer<String> notes) {
     if (choices.isEmpty()) {
       return runs;
     }
-    Collection<List<String>> alternatives =
-        choices.stream()
-            .map(choice -> resolve(choice, runs, choices))
-            .collect(Collectors.groupingBy(RunChoice::key))
-            .values();
-    List<ProfileRun> chosen = runs.stream().filter(run -> matchesAll(run, alternatives)).toList();
+    RunCriteria criteria = new RunCriteria(choices);
+    Set<String> jobs = chosenJobs(runs, criteria);
+    Predicate<ProfileRun> fits =
+        run -> criteria.admit(name -> Wildcards.matching(name).test(run.name()), run.metadata());
+    List<ProfileRun> chosen =
+        runs.stream()
+            .filter(run -> run.isJob() ? jobs.contains(run.name()) : fits.test(run))
+            .toList();
     if (chosen.isEmpty()) {
       throw new BadInputException(
           ReadErrors.oneLine(
@@ -52,10 +58,14 @@ public final class RunChoice {
   /** Only the latest, if they are all runs of one job's name. Jobs are listed oldest first. */
   public static List<ProfileRun> latestIfOfOneJob(List<ProfileRun> runs, Consumer<String> notes) {
     ProfileRun latest = runs.get(runs.size() - 1);
-    String name = latest.name().replaceFirst("@[^@]*$", "");
+    String name = JobSelector.nameOf(latest.name());
     if (runs.size() == 1
         || !runs.stream()
-            .allMatch(run -> isRunOf(name, run) && run.format().equals(latest.format()))) {
+            .allMatch(
+                run ->
+                    run.isJob()
+                        && JobSelector.nameOf(run.name()).equals(name)
+                        && run.format().equals(latest.format()))) {
       return runs;
     }
     notes.accept(
@@ -64,32 +74,22 @@ public final class RunChoice {
   }
 
   /**
-   * A job's NAME stands for its latest run that has the values asked for, and NAME@prev for the one
-   * before.
+   * Jobs are named as on a server. A name that no job has is taken as a RUN, and a lone star or no
+   * name as every job.
    */
-  private static String resolve(String choice, List<ProfileRun> runs, List<String> choices) {
-    if (choice.endsWith("@") && runs.stream().anyMatch(ProfileRun::isJob)) {
-      return choice.substring(0, choice.length() - 1);
+  private static Set<String> chosenJobs(List<ProfileRun> runs, RunCriteria criteria) {
+    List<JobSelector.Candidate> jobs = new ArrayList<>();
+    runs.stream()
+        .filter(ProfileRun::isJob)
+        .forEach(
+            run -> jobs.add(new JobSelector.Candidate(run.name(), jobs.size(), run.metadata())));
+    Set<String> chosen = new HashSet<>();
+    for (String name : criteria.names().isEmpty() ? List.of("*") : criteria.names()) {
+      boolean isRun =
+          name.equals("*") || new JobSelector(name, List.of()).selectEveryRun(jobs).isEmpty();
+      chosen.addAll(new JobSelector(isRun ? "*@" + name : name, criteria.values()).select(jobs));
     }
-    int back = choice.endsWith(PREVIOUS) ? 2 : 1;
-    String name = back == 1 ? choice : choice.substring(0, choice.length() - PREVIOUS.length());
-    Collection<List<String>> values =
-        choices.stream()
-            .filter(other -> !key(other).isEmpty())
-            .collect(Collectors.groupingBy(RunChoice::key))
-            .values();
-    List<ProfileRun> own =
-        runs.stream().filter(run -> isRunOf(name, run) && matchesAll(run, values)).toList();
-    return own.size() < back ? choice : own.get(own.size() - back).name();
-  }
-
-  private static boolean isRunOf(String name, ProfileRun run) {
-    return run.isJob() && (run.name().equals(name) || run.name().startsWith(name + "@"));
-  }
-
-  private static boolean matchesAll(ProfileRun run, Collection<List<String>> alternatives) {
-    return alternatives.stream()
-        .allMatch(any -> any.stream().anyMatch(choice -> matches(run, choice)));
+    return chosen;
   }
 
   /** Moves what follows each {@code #} to the choices, as far as that leaves a path that exists. */
@@ -105,7 +105,7 @@ public final class RunChoice {
     return given;
   }
 
-  public static BadInputException ambiguous(List<Path> paths, List<ProfileRun> runs, Message how) {
+  static BadInputException ambiguous(List<Path> paths, List<ProfileRun> runs, Message how) {
     String place = ReadErrors.some(paths.stream().map(Path::toString).toList());
     if (runs.stream().map(ProfileRun::format).distinct().count() > 1) {
       return ReadErrors.in(
@@ -154,36 +154,6 @@ public final class RunChoice {
   private static boolean tellsApart(List<ProfileRun> runs, String key) {
     Set<String> values = runs.stream().map(run -> value(run, key)).collect(Collectors.toSet());
     return values.size() > 1 && values.stream().allMatch(v -> v.length() <= LONGEST_VALUE_SHOWN);
-  }
-
-  private static boolean matches(ProfileRun run, String choice) {
-    String key = key(choice);
-    return key.isEmpty()
-        ? fits(run.name(), choice)
-        : run.name().equals(choice)
-            || (run.metadata().containsKey(key)
-                && fits(value(run, key), choice.substring(key.length() + 1)));
-  }
-
-  /** Whether the text is the pattern, in which {@code *} stands for anything. */
-  private static boolean fits(String text, String pattern) {
-    String[] pieces = pattern.split("\\*", -1);
-    if (pieces.length == 1 || !text.startsWith(pieces[0])) {
-      return text.equals(pattern);
-    }
-    int at = pieces[0].length();
-    for (int piece = 1; piece < pieces.length - 1; piece++) {
-      at = text.indexOf(pieces[piece], at);
-      if (at < 0) {
-        return false;
-      }
-      at += pieces[piece].length();
-    }
-    return text.substring(at).endsWith(pieces[pieces.length - 1]);
-  }
-
-  private static String key(String choice) {
-    return choice.substring(0, Math.max(0, choice.indexOf('=')));
   }
 
   private static String value(ProfileRun run, String key) {

@@ -3,6 +3,7 @@ package io.rankgrove.readers.internal.runs;
 import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.JobState;
 import io.rankgrove.model.Message;
 import io.rankgrove.model.scaling.internal.ValueTable;
 import io.rankgrove.readers.ReadOptions;
@@ -81,6 +82,7 @@ public final class ScalingInputs {
   public List<Found> runs() {
     Map<ProfileRun, Found> found = new LinkedHashMap<>();
     Set<List<?>> seen = new HashSet<>();
+    Set<ProfileRun> namedAlone = new HashSet<>();
     groups.forEach(
         (group, paths) -> {
           List<ProfileRun> runs =
@@ -93,20 +95,47 @@ public final class ScalingInputs {
           for (ProfileRun run : runs) {
             boolean alone = runs.size() == 1;
             ProfileRun known = run.knownAs(alone ? Input.fileName(named) : run.name(), parameters);
-            String name = (alone ? named : run.paths().get(0)).toString();
+            String name =
+                alone ? named.toString() : run.isJob() ? run.name() : run.paths().get(0).toString();
             // One database holds many runs, which only their metadata tells apart.
             List<Path> files = run.paths().stream().map(ScalingInputs::whole).toList();
             if (seen.add(List.of(files, run.metadata()))) {
               found.put(known, new Found(name, parameters, known));
+            }
+            if (alone) {
+              namedAlone.add(known);
             }
           }
         });
     noteStems();
     return found.isEmpty()
         ? List.of()
-        : RunChoice.choose(List.copyOf(found.keySet()), options.runs(), notes).stream()
+        : withoutFailed(
+                RunChoice.choose(List.copyOf(found.keySet()), options.runs(), notes), namedAlone)
+            .stream()
             .map(run -> requireNonNull(found.get(run)))
             .toList();
+  }
+
+  /** A job that died half way is no measurement of its size. */
+  private List<ProfileRun> withoutFailed(List<ProfileRun> runs, Set<ProfileRun> namedAlone) {
+    List<ProfileRun> failed =
+        runs.stream()
+            .filter(run -> run.isJob() && !namedAlone.contains(run))
+            .filter(run -> run.profiles().merge().status().state() == JobState.FAILED)
+            .toList();
+    if (failed.size() == runs.size()) {
+      return runs;
+    }
+    failed.forEach(run -> notes.accept(run.name() + " is left out, since it failed"));
+    return runs.stream().filter(run -> !failed.contains(run)).toList();
+  }
+
+  /** Extra-P's files have no runs or components to choose from. */
+  public void refuseChoicesBesideExtrap() {
+    if (!options.runs().isEmpty() || !options.components().isEmpty()) {
+      refuseBesideExtrap(Message.anyOption("run", "component"));
+    }
   }
 
   /** Refuses something that only runs go with, if there is one of Extra-P's files. */

@@ -21,6 +21,7 @@ import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.Reading;
 import io.rankgrove.readers.Samples;
 import io.rankgrove.readers.internal.runs.ProfileRun;
+import io.rankgrove.readers.internal.runs.ScalingInputs;
 import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.schemas.internal.SpoolFormat;
 import io.rankgrove.testing.Fragments;
@@ -29,9 +30,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -95,6 +98,40 @@ class JobInSpoolTest {
     assertThat(
             ProfileRun.find(List.of(Path.of(spool + "#solver@*")), ReadOptions.DEFAULT, note -> {}))
         .hasSize(3);
+  }
+
+  @Test
+  void shouldNameRunsAsAServerDoes() throws IOException {
+    write("x", 0, run("sc-1@z", 0, "1"));
+    write("y", 0, run("sc-1@a", 1, "2"));
+    write("z", 0, run("sc-2@m", 2, "1"));
+
+    assertThat(Stream.of("#sc-*", "#sc-?", "#sc-*@prev", "#z", "#size=1", "#*"))
+        .map(
+            choice ->
+                ProfileRun.find(List.of(Path.of(spool + choice)), ReadOptions.DEFAULT, note -> {})
+                    .stream()
+                    .map(ProfileRun::name)
+                    .collect(Collectors.joining(" ")))
+        .containsExactly(
+            "sc-1@a sc-2@m",
+            "sc-1@a sc-2@m",
+            "sc-1@z",
+            "sc-1@z",
+            "sc-1@z sc-2@m",
+            "sc-1@z sc-1@a sc-2@m");
+  }
+
+  @Test
+  void shouldLeaveAFailedRunOutOfAnExperiment() throws IOException {
+    write("x", 0, run("solver@a", 0, "1"));
+    write("y", 0, delta("solver@b", 0, 0, 1).metadata(Map.of(Fragment.FAILURE, "exit:1")).build());
+    List<String> notes = new ArrayList<>();
+
+    assertThat(new ScalingInputs(List.of(spool), ReadOptions.DEFAULT, notes::add).runs())
+        .map(found -> found.run().name())
+        .containsExactly("solver@a");
+    assertThat(notes).contains("solver@b is left out, since it failed");
   }
 
   @Test

@@ -1,8 +1,9 @@
-package io.rankgrove.cli.internal.tail;
+package io.rankgrove.client.internal;
 
 import io.rankgrove.client.MergedTrees;
+import io.rankgrove.model.internal.merge.ReservedMetadata;
+import io.rankgrove.model.internal.names.JobSelector;
 import io.rankgrove.schemas.MergedTree;
-import io.rankgrove.views.source.JobSelector;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -18,9 +19,6 @@ import org.jspecify.annotations.Nullable;
 public final class JobFollower {
   private final @Nullable JobSelector selector;
 
-  /**
-   * Merged trees do not say when a run began, so runs are ordered by their time when first seen.
-   */
   private final Map<String, JobSelector.Candidate> known = new HashMap<>();
 
   /** Null follows every job. */
@@ -50,8 +48,10 @@ public final class JobFollower {
   private void remember(MergedTree tree) {
     JobSelector.Candidate before = known.get(tree.job());
     long seenMs = before == null ? tree.updatedMs() : before.startedMs();
+    // Only the tree of a run says when it began.
+    long startedMs = ReservedMetadata.startedMs(tree.metadata(), seenMs);
     known.put(
         tree.job(),
-        new JobSelector.Candidate(tree.job(), seenMs, tree.parameters(), tree.metadata()));
+        new JobSelector.Candidate(tree.job(), startedMs, tree.parameters(), tree.metadata()));
   }
 }

@@ -1,23 +1,22 @@
 package io.rankgrove.views.source;
 
-import com.google.re2j.Pattern;
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.internal.names.Wildcards;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Patterns for several runs, in which {@code *} is any text and {@code ?} any one character. */
-public final class Wildcards {
-  private Wildcards() {}
+/** Paths with {@link Wildcards}, which stand for several runs. */
+public final class FilePatterns {
+  private FilePatterns() {}
 
   /** The files and directories that a path stands for, sorted. One of that very name wins. */
   public static List<String> files(String source) throws IOException {
-    if (!isPattern(source) || Files.exists(Path.of(source))) {
+    if (!Wildcards.isPattern(source) || Files.exists(Path.of(source))) {
       return List.of(source);
     }
     Path pattern = Path.of(source);
@@ -37,25 +36,16 @@ public final class Wildcards {
 
   /** As in a shell, a wildcard does not find hidden files. */
   private static List<Path> entries(Path directory, String step) throws IOException {
-    if (!isPattern(step) || !Files.isDirectory(directory)) {
+    if (!Wildcards.isPattern(step) || !Files.isDirectory(directory)) {
       return Stream.of(directory.resolve(step)).filter(Files::exists).toList();
     }
     try (Stream<Path> entries = Files.list(directory)) {
       return entries
           .map(entry -> entry.getFileName().toString())
           .filter(name -> step.startsWith(".") || !name.startsWith("."))
-          .filter(matching(step))
+          .filter(Wildcards.matching(step))
           .map(directory::resolve)
           .toList();
     }
-  }
-
-  public static boolean isPattern(String text) {
-    return text.contains("*") || text.contains("?");
-  }
-
-  static Predicate<String> matching(String pattern) {
-    String regex = Pattern.quote(pattern).replace("\\*", ".*").replace("\\?", ".");
-    return Pattern.compile(regex, Pattern.DOTALL)::matches;
   }
 }

@@ -1,4 +1,4 @@
-package io.rankgrove.views.source;
+package io.rankgrove.model.internal.names;
 
 import io.rankgrove.model.JobStatus;
 import java.util.Collection;
@@ -68,6 +68,16 @@ public final class JobSelector {
         .isEmpty();
   }
 
+  /** Whether it takes more than a job's name to tell if the text means that job. */
+  public static boolean needsMoreThanNames(String text) {
+    return text.contains("#") || text.endsWith("@" + PREVIOUS);
+  }
+
+  /** Whether it says which runs it means, as with {@code @*}. */
+  public static boolean namesRuns(String text) {
+    return text.split("#", 2)[0].contains("@");
+  }
+
   /** What the name of every job that it can mean starts with. */
   public String prefix() {
     return text.split("[*?#@]", 2)[0];
@@ -90,12 +100,14 @@ public final class JobSelector {
       String run = nameAndRun.length > 1 ? nameAndRun[1] : everyRun ? "*" : null;
       List<Candidate> named = named(jobs, text.substring(0, end), nameAndRun[0], run);
       if (!named.isEmpty()) {
-        List<String> all =
-            Stream.concat(choices.stream(), Stream.of(text.substring(end).split("#", -1)).skip(1))
-                .toList();
+        RunCriteria all =
+            new RunCriteria(
+                Stream.concat(
+                        choices.stream(), Stream.of(text.substring(end).split("#", -1)).skip(1))
+                    .toList());
         Map<String, List<Candidate>> byName =
             named.stream()
-                .filter(job -> meets(job, all))
+                .filter(job -> all.admit(choice -> isRun(job.job, choice), job.values))
                 .sorted(
                     Comparator.comparingLong(Candidate::startedMs).thenComparing(Candidate::job))
                 .collect(
@@ -133,25 +145,10 @@ public final class JobSelector {
     return wanted < 0 ? List.of() : List.of(runs.get(wanted));
   }
 
-  /** As for files: one of the names, if any are given, and one of the values of each key. */
-  private static boolean meets(Candidate job, List<String> choices) {
-    return choices.stream().collect(Collectors.groupingBy(JobSelector::keyOf)).values().stream()
-        .allMatch(alternatives -> alternatives.stream().anyMatch(choice -> meets(job, choice)));
-  }
-
-  private static boolean meets(Candidate job, String choice) {
-    String key = keyOf(choice);
-    if (key.isEmpty()) {
-      // Ingest calls the jobs of several runs NAME.RUN.
-      return Wildcards.matching(choice).test(runOf(job.job))
-          || Wildcards.matching("*." + choice).test("." + job.job);
-    }
-    String value = job.values.get(key);
-    return value != null && Wildcards.matching(choice.substring(key.length() + 1)).test(value);
-  }
-
-  private static String keyOf(String choice) {
-    return choice.substring(0, Math.max(0, choice.indexOf('=')));
+  /** Ingest calls the jobs of several runs NAME.RUN. */
+  private static boolean isRun(String job, String choice) {
+    return Wildcards.matching(choice).test(runOf(job))
+        || Wildcards.matching("*." + choice).test("." + job);
   }
 
   private static String runOf(String job) {

@@ -1,4 +1,4 @@
-package io.rankgrove.views.source;
+package io.rankgrove.model.internal.names;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
