@@ -1,3 +1,4 @@
+import dataclasses
 import importlib.util
 import multiprocessing.pool
 import os
@@ -44,6 +45,17 @@ class ThreadPoolsTest(RecorderTest):
         with ThreadPoolExecutor(1) as executor:
             self.assertEqual(executor.submit(dict, self=1, fn=2).result(), {"self": 1, "fn": 2})
             self.assertIsInstance(executor.submit(int, "x").exception(), ValueError)
+
+    def test_a_task_keeps_an_error_that_cannot_be_changed(self):
+        @dataclasses.dataclass(frozen=True)
+        class DivergedError(Exception):
+            step: int
+
+        def diverge():
+            raise DivergedError(7)
+
+        with ThreadPoolExecutor(1) as executor:
+            self.assertEqual(executor.submit(diverge).exception(), DivergedError(7))
 
     def test_a_pool_alone_starts_no_job(self):
         program = """

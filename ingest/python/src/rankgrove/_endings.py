@@ -135,7 +135,7 @@ def _run_observed(run: Callable[[], None]) -> None:
     except BaseException as error:
         _note(error)
         # The traceback that is printed must not show this frame.
-        error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
+        error.with_traceback(error.__traceback__ and error.__traceback__.tb_next)
         raise
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import threading
 from collections.abc import Sequence
 from contextvars import ContextVar
@@ -53,7 +54,8 @@ def path() -> Sequence[str]:
     return call.recorded_timer().path()
 
 
-def elsewhere(labels: Sequence[str]) -> Timer:
+@functools.lru_cache(maxsize=64)
+def elsewhere(labels: tuple[str, ...]) -> Timer:
     """The end of a path in no thread's tree, from which the next region moves to its own."""
     timer = NOWHERE.timer
     for label in labels:

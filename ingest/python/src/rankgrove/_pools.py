@@ -9,7 +9,7 @@ from multiprocessing.pool import Pool, ThreadPool
 from typing import Any
 
 from . import _native, _recorder
-from ._regions import under
+from ._regions import call_under
 
 # `apply` calls `apply_async`.
 _METHODS_OF_POOL = (
@@ -34,8 +34,9 @@ class _Task:
     def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
         if self._family:
             _recorder.follow(self._family)
-        with under(self._path):
-            return self._function(*arguments, **keywords)
+            # A pool calls one copy for each item of a chunk.
+            self._family = None
+        return call_under(self._path, self._function, arguments, keywords)
 
 
 def install() -> None:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from time import perf_counter_ns
 from typing import Any, TypeVar, cast, overload
 
@@ -139,24 +138,32 @@ def wrap(function: _Function) -> _Function:
 
     @functools.wraps(function)
     def visit(*arguments: Any, **keywords: Any) -> Any:
-        with under(path):
-            return function(*arguments, **keywords)
+        return call_under(path, function, arguments, keywords)
 
     return cast(_Function, visit)
 
 
-@contextlib.contextmanager
-def under(path: Sequence[str]) -> Iterator[None]:
-    """Puts the thread's regions under a path of another thread or process. Starts no recorder."""
-    # Inside a region of its own the thread stays there, or that time would count twice.
-    if any(call.timer.tree is _place.this_thread.tree for call in _place.open_calls()):
-        yield
-        return
+def call_under(
+    path: Sequence[str],
+    function: Callable[..., Any],
+    arguments: Sequence[Any],
+    keywords: Mapping[str, Any],
+) -> Any:
+    """Puts a call's regions under a path of another thread or process. Starts no recorder.
+
+    It is no `contextmanager`, which assigns to a passing exception and so fails for a frozen one.
+    """
     before = _get_current()
-    _set_current(Call.marking(_place.elsewhere(path), _place.NOWHERE))
+    # Inside a region of its own the thread stays there, or that time would count twice.
+    if before is not _place.NOWHERE and any(
+        call.timer.tree is _place.this_thread.tree for call in _place.open_calls()
+    ):
+        return function(*arguments, **keywords)
+    _set_current(mark := Call.marking(_place.elsewhere(tuple(path)), _place.NOWHERE))
     _native.attach(path)
     try:
-        yield
+        return function(*arguments, **keywords)
     finally:
-        _close(_place.open_calls())
+        if _get_current() is not mark:
+            _close(_place.open_calls())
         _set_current(before)
