@@ -6,13 +6,57 @@ from unittest import mock
 
 import rankgrove
 from rankgrove import _http, _parts, _recording, _spool, region
-from support import END, Job, RecorderTest, eventually, paths, read_segment, read_spool
+from support import END, Handler, Job, RecorderTest, eventually, paths, read_segment, read_spool
 
 
 def steps(count):
     for _ in range(count):
         with region("step"):
             pass
+
+
+class ClosedDescriptorsTest(RecorderTest):
+    PROGRAM = """
+        import os, time, warnings
+        warnings.simplefilter("ignore", DeprecationWarning)
+        rankgrove.start(interval=600)
+        while not os.path.exists("announced") and not os.path.exists("spool"):
+            time.sleep(0.005)
+        time.sleep(0.05)
+        os.closerange(3, 1024)
+        files = [open(f"own{number}", "wb", buffering=0) for number in range(40)]
+        with rankgrove.region("step"):
+            if os.fork() == 0:
+                for file in files:
+                    file.write(b"child")
+                os._exit(0)
+            os.wait()
+        rankgrove.stop()
+        for file in files:
+            file.write(b", parent")
+    """
+
+    def assert_files_are_the_programs_own(self):
+        self.assertEqual(self.run_program(self.PROGRAM).stderr, "")
+        contents = {file.read_bytes() for file in self.directory.glob("own*")}
+        self.assertEqual(contents, {b"child, parent"})
+
+    def test_with_a_spool(self):
+        self.assert_files_are_the_programs_own()
+        self.assertEqual(self.spooled().laps(), {"step": 1})
+
+    def test_with_a_connection_that_stays_open(self):
+        server = self.use_server()
+        server.reply_headers["Content-Length"] = "2"
+        self.enter(mock.patch.object(Handler, "protocol_version", "HTTP/1.1"))
+
+        def tell_the_program():
+            eventually(lambda: server.requests)
+            (self.directory / "announced").touch()
+
+        threading.Thread(target=tell_the_program).start()
+        self.assert_files_are_the_programs_own()
+        self.assertEqual(Job(server.records).laps(), {"step": 1})
 
 
 class HttpTest(RecorderTest):

@@ -140,6 +140,27 @@ print(flush=True); time.sleep(600)"""
         """)
         self.assertEqual((done.stdout, self.spooled().failures()), ("handled\nno child\n", set()))
 
+    def test_a_signal_that_the_program_blocks_and_waits_for_is_no_failure(self):
+        self.assert_ends(
+            "signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])\n"
+            "os.kill(os.getpid(), signal.SIGTERM)\n"
+            "print(signal.sigwait([signal.SIGTERM]))",
+            None,
+        )
+
+    @on_linux
+    def test_a_process_that_adopts_orphans_has_no_child_to_wait_for(self):
+        done = self.run_program("""
+            import ctypes, os
+            assert ctypes.CDLL(None).prctl(36, 1, 0, 0, 0) == 0  # PR_SET_CHILD_SUBREAPER
+            rankgrove.start()
+            try:
+                os.waitpid(-1, os.WNOHANG)
+            except ChildProcessError:
+                print("no child")
+        """)
+        self.assertEqual(done.stdout, "no child\n")
+
     def test_children_that_are_terminated_at_birth_are_no_failure(self):
         self.run_program("""
             import multiprocessing, time

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from . import _peer
+from ._descriptors import is_still
 from ._parts import TARGET_BYTES
 from ._threads import no_fork
 
@@ -53,6 +54,7 @@ class Connection:
         self._token = token
         self._timeout_seconds = timeout_seconds
         self._open: http.client.HTTPConnection | None = None
+        self._status: os.stat_result | None = None
         self._prefix = ""
 
     def request(self, target: str, body: bytes | None = None, patience: float = 0) -> Reply:
@@ -87,17 +89,23 @@ class Connection:
             time.sleep(min(int(pause), _MAX_PAUSE_SECONDS) or 0.1)
 
     def close(self) -> None:
+        self._drop_lost_socket()
         if self._open:
             self._open.close()
         self._open = None
 
+    def _drop_lost_socket(self) -> None:
+        if self._open and self._open.sock and not is_still(self._open.sock.fileno(), self._status):
+            self._open.sock.detach()
+            self._open.sock = None
+
     def _ask(self, target: str, body: bytes | None) -> http.client.HTTPResponse:
         headers = {} if body is None else {"Content-Type": "application/octet-stream"}
+        self._drop_lost_socket()
         self._open = self._open or self._connect()
         # Left to itself, http.client would connect again after a reply that closes, unchecked.
         if self._open.sock is None:
-            self._open.connect()
-            self._refuse_stranger(self._open)
+            self._open_socket(self._open)
         token = self._token or _token_of_environment() or _generated_token(self._open.sock)
         if token:
             if not token.isascii() or not token.isprintable():
@@ -105,6 +113,11 @@ class Connection:
             headers["Authorization"] = "Bearer " + token
         self._open.request("GET" if body is None else "POST", self._prefix + target, body, headers)
         return self._open.getresponse()
+
+    def _open_socket(self, connection: http.client.HTTPConnection) -> None:
+        connection.connect()
+        self._status = os.fstat(connection.sock.fileno())
+        self._refuse_stranger(connection)
 
     def _refuse_stranger(self, connection: http.client.HTTPConnection) -> None:
         if not (self._is_default and _peer.can_tell()):

@@ -23,6 +23,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from . import _spool
+from ._descriptors import moved_high
 
 FIRST_THREAD = 1000
 MAX_LEFT_BYTES = 64 << 20
@@ -62,7 +63,7 @@ class Scratch:
         try:
             if self._threads_file is None:
                 flags = os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW
-                self._threads_file = os.open(self.make() / "threads", flags, 0o600)
+                self._threads_file = moved_high(os.open(self.make() / "threads", flags, 0o600))
             file = self._threads_file
             slot = next(slot for slot in itertools.count() if self._lock(file, slot))
             left = int.from_bytes(os.pread(file, _SLOT_BYTES, slot * _SLOT_BYTES), "little")

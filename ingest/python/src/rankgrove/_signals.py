@@ -19,6 +19,7 @@ from collections.abc import Callable
 
 from . import _endings, _witness
 from ._delivery import Route
+from ._descriptors import high_socket_pair, moved_high
 from ._threads import start_daemon
 
 _ENDINGS = ("SIGTERM", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGXCPU", "SIGALRM")
@@ -29,6 +30,7 @@ _CRASHES = ("SIGSEGV", "SIGABRT", "SIGBUS", "SIGFPE", "SIGILL")
 _DETACH = f"trap '' {' '.join(name[3:] for name in _ENDINGS)}; \"$@\" &"
 
 _PIDFD_OPEN = 434
+_PR_GET_CHILD_SUBREAPER = 37
 
 # The descriptor that the handler of each signal writes to. Handlers are never removed, since that
 # would also remove one that the program has set since.
@@ -39,6 +41,7 @@ class Witness:
     def __init__(self, control: socket.socket, die: Callable[[str], None]) -> None:
         self._control = control
         self._die = die
+        self._is_dismissed = False
 
     @staticmethod
     def start(route: Route, die: Callable[[str], None]) -> Witness | None:
@@ -48,12 +51,14 @@ class Witness:
         # Process 1 ignores the signals that would end another. A frozen program is no interpreter.
         if os.getpid() == 1 or hasattr(sys, "frozen") or "python" not in _interpreter_name():
             return None
+        if _adopts_orphans():
+            return None
         names = [name for name in _ENDINGS if name in _channels or not _is_taken(name)]
         if _witness.CRASH in _channels or not any(map(_is_taken, _CRASHES)):
             names.append(_witness.CRASH)
         with contextlib.ExitStack() as stack:
             pairs = {name: _channel(stack) for name in names}
-            control, theirs = socket.socketpair()
+            control, theirs = high_socket_pair()
             stack.enter_context(theirs)
             witness = Witness(control, die)
             try:
@@ -67,13 +72,15 @@ class Witness:
         return witness
 
     def dismiss(self) -> None:
+        self._is_dismissed = True
         _silence()
         with contextlib.suppress(OSError):
             self._control.send(_witness.DONE, socket.MSG_NOSIGNAL)
 
     def forget(self) -> None:
         _silence()
-        self._control.close()
+        with contextlib.suppress(OSError):
+            self._control.close()
 
     def _listen(self) -> None:
         with contextlib.suppress(OSError):
@@ -82,13 +89,18 @@ class Witness:
                 self._control.send(_witness.WORKING, socket.MSG_NOSIGNAL)
                 self._die(_endings.by_signal(number[0]))
                 self._control.send(_witness.OVER, socket.MSG_NOSIGNAL)
-            else:
-                self._control.close()
+                return
+            if not self._is_dismissed:
+                # A handler that wrote to a dead witness would end the process by SIGPIPE.
+                _silence()
+            self._control.close()
 
 
 def is_fatal(number: int) -> bool:
-    """Whether nothing handles or ignores a signal that ends a process by default."""
+    """Whether nothing handles, ignores or blocks a signal that ends a process by default."""
     name = signal.Signals(number).name
+    if number in signal.pthread_sigmask(signal.SIG_BLOCK, ()):
+        return False
     if name in _channels:
         return signal.getsignal(number) == signal.SIG_DFL
     try:
@@ -109,7 +121,7 @@ def _interpreter_name() -> str:
 
 
 def _channel(stack: contextlib.ExitStack) -> tuple[socket.socket, socket.socket]:
-    ours, theirs = map(stack.enter_context, socket.socketpair())
+    ours, theirs = map(stack.enter_context, high_socket_pair())
     ours.setblocking(True)
     ours.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1)
     theirs.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
@@ -123,10 +135,11 @@ def _launch(
     control.sendall(json.dumps(route).encode() + b"\n")
     with contextlib.ExitStack() as stack:
         files = {**channels, _witness.CONTROL: theirs.fileno()}
-        files[_witness.STAT] = stack.enter_context(open("/proc/self/stat", "rb")).fileno()
+        files[_witness.STAT] = moved_high(os.open("/proc/self/stat", os.O_RDONLY))
+        stack.callback(os.close, files[_witness.STAT])
         if (pidfd := _own_pidfd()) >= 0:
-            files[_witness.PIDFD] = pidfd
-            stack.callback(os.close, pidfd)
+            files[_witness.PIDFD] = moved_high(pidfd)
+            stack.callback(os.close, files[_witness.PIDFD])
         command = [sys.executable, "-S", _witness.__file__, str(os.getpid())]
         subprocess.run(
             ["/bin/sh", "-c", _DETACH, "sh", *command, *(f"{n}={f}" for n, f in files.items())],
@@ -148,11 +161,22 @@ def _own_pidfd() -> int:
     return int(ctypes.CDLL(None).syscall(_PIDFD_OPEN, os.getpid(), 0))
 
 
+def _adopts_orphans() -> bool:
+    """The witness would then be this process's child after all."""
+    try:
+        import ctypes
+    except ImportError:
+        return False
+    answer = ctypes.c_int()
+    ctypes.CDLL(None).prctl(_PR_GET_CHILD_SUBREAPER, ctypes.byref(answer), 0, 0, 0)
+    return bool(answer.value)
+
+
 def _hook(name: str, file: int) -> None:
     if name in _channels:
         os.dup2(file, _channels[name], inheritable=False)
         return
-    _channels[name] = os.dup(file)
+    _channels[name] = moved_high(os.dup(file))
     if name == _witness.CRASH:
         faulthandler.enable(_channels[name], all_threads=False)
     else:

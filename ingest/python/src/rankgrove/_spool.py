@@ -17,6 +17,8 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from ._descriptors import is_still, moved_high
+
 MAX_SEGMENT_BYTES = 4 << 20
 MAX_SEGMENT_SECONDS = 300.0
 
@@ -49,10 +51,12 @@ class SpoolSink:
         self._stem = f"r{rank}-{'-' * goes_first}{os.urandom(8).hex()}"
         self._segments = 0
         self._file: int | None = None
+        self._status: os.stat_result | None = None
         self._size = 0
         self._opened = 0.0
 
     def send(self, records: Sequence[bytes]) -> int:
+        self._drop_lost_file()
         age = time.monotonic() - self._opened
         if self._size > MAX_SEGMENT_BYTES or age > MAX_SEGMENT_SECONDS or self._is_removed():
             self.close()
@@ -75,12 +79,17 @@ class SpoolSink:
         return len(records)
 
     def close(self) -> None:
+        self._drop_lost_file()
         file, self._file = self._file, None
         if file is not None:
             with contextlib.suppress(OSError):
                 os.write(file, _END)
             with contextlib.suppress(OSError):
                 os.close(file)
+
+    def _drop_lost_file(self) -> None:
+        if self._file is not None and not is_still(self._file, self._status):
+            self._file = None
 
     def _is_removed(self) -> bool:
         """Writing to a segment that someone has removed would succeed, and reach nobody."""
@@ -91,7 +100,8 @@ class SpoolSink:
         is_shared = os.stat(self._directory).st_mode & _SHARED == _SHARED
         self._segments += 1
         flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | os.O_APPEND
-        self._file = os.open(self._path(self._segments - 1), flags, 0o600)
+        self._file = moved_high(os.open(self._path(self._segments - 1), flags, 0o600))
+        self._status = os.fstat(self._file)
         if is_shared:
             with contextlib.suppress(OSError):
                 os.fchmod(self._file, 0o660)

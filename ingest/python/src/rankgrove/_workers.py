@@ -16,6 +16,7 @@ import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from ._descriptors import moved_high
 from ._log import warn_once
 from ._scratch import Scratch
 from ._threads import start_daemon
@@ -43,7 +44,8 @@ class Inbox:
         # A pipe without a reader stands for a worker that was killed, so it gets its name last.
         unfinished = self._path.with_suffix(".new")
         os.mkfifo(unfinished, 0o600)
-        self._pipe = open(unfinished, "r+b", buffering=0)  # noqa: SIM115
+        file = moved_high(os.open(unfinished, os.O_RDWR))
+        self._pipe = open(file, "r+b", buffering=0)  # noqa: SIM115
         unfinished.rename(self._path)
         if not start_daemon("rankgrove-inbox", self._listen):
             self.withdraw()
@@ -54,7 +56,8 @@ class Inbox:
 
     def forget(self) -> None:
         """For a forked child, whose copy of the pipe would make a dead worker seem alive."""
-        self._pipe.close()
+        with contextlib.suppress(OSError):
+            self._pipe.close()
 
     def _listen(self) -> None:
         with self._pipe:
