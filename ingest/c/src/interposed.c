@@ -13,10 +13,10 @@
 
 #include "hooks.h"
 
-enum { SIGACTION, SIGNAL, SYSV_SIGNAL, EXIT, ABORT, ASSERT_FAIL, FUNCTION_COUNT };
+enum { SIGACTION, SIGNAL, SYSV_SIGNAL, SIGSET, EXIT, ABORT, ASSERT_FAIL, FUNCTION_COUNT };
 
 static void *next(int function) {
-  static const char *const names[] = {"sigaction", "signal", "__sysv_signal",
+  static const char *const names[] = {"sigaction", "signal", "__sysv_signal", "sigset",
                                       "_exit",     "abort",  "__assert_fail"};
   static void *_Atomic found[FUNCTION_COUNT];
   if (!found[function]) {
@@ -73,6 +73,18 @@ RANKGROVE_API void abort(void) {
 /* What signal means in strict ISO C. */
 RANKGROVE_API sighandler_t __sysv_signal(int number, sighandler_t handler) {
   return set_handler(SYSV_SIGNAL, number, handler);
+}
+
+RANKGROVE_API sighandler_t sysv_signal(int number, sighandler_t handler) {
+  return set_handler(SYSV_SIGNAL, number, handler);
+}
+
+RANKGROVE_API sighandler_t bsd_signal(int number, sighandler_t handler) {
+  return set_handler(SIGNAL, number, handler);
+}
+
+RANKGROVE_API sighandler_t sigset(int number, sighandler_t handler) {
+  return set_handler(SIGSET, number, handler);
 }
 
 RANKGROVE_API void __assert_fail(const char *claim, const char *file, unsigned line,

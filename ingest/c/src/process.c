@@ -11,6 +11,8 @@
 /* A program that records under the MPI library need not be an MPI program. */
 enum { MPI_INIT_PATIENCE_SECONDS = 60 };
 
+enum { NAMING_PATIENCE_SECONDS = 1 };
+
 _Thread_local rg_tree *rg_own_tree;
 
 static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -174,11 +176,18 @@ void rankgrove_set_rank(int rank, int rank_count) {
   unlock_process(saved);
 }
 
+void rg_await_naming(void) {
+  caller saved = lock_process();
+  settings.announce_from_ns = rg_now_ns() + NAMING_PATIENCE_SECONDS * RG_NS_PER_SEC;
+  unlock_process(saved);
+}
+
 void rankgrove_internal_await_mpi(void) {
   awaits_mpi = true;
 }
 
 void rankgrove_internal_start_mpi(int rank, int rank_count) {
+  rg_await_naming();
   caller saved = lock_process();
   awaits_mpi = false;
   if (settings.has_mpi_ranges) {

@@ -11,6 +11,12 @@ extern _Thread_local rg_tree *rg_own_tree;
 /* Gives the calling thread a tree. NULL if the process does not record. */
 rg_tree *rg_claim_tree(void);
 
+/*
+ * Holds the announcement back for a second. MPI and Kokkos begin to record before the program's
+ * first region, and so before it has had to give its job and rank.
+ */
+void rg_await_naming(void);
+
 /* NULL if the process does not record. Only the identity may be read, which never changes. */
 const rg_writer *rg_running_writer(void);
 

@@ -43,7 +43,8 @@ static bool await_turn(rg_recorder *recorder) {
   int64_t now_ns = rg_now_ns();
   int64_t due_ns = now_ns + recorder->settings->interval_ns;
   while (recorder->asked == recorder->answered && !is_ending(recorder)) {
-    if (!recorder->writer.has_identity && now_ns >= recorder->hold_until_ns) {
+    if (!recorder->writer.has_identity && now_ns >= recorder->hold_until_ns &&
+        now_ns >= recorder->settings->announce_from_ns) {
       return false;
     }
     pthread_mutex_unlock(recorder->lock);

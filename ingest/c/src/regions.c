@@ -36,6 +36,7 @@ void rankgrove_attach(rankgrove_place place) {
 }
 
 void rankgrove_internal_hold_root(void) {
+  rg_await_naming();
   rg_tree *tree = own_tree();
   if (tree) {
     rg_tree_hold_root(tree, 1);

@@ -20,6 +20,7 @@ typedef struct {
   char spool_directory[PATH_MAX];
   char spare_directory[PATH_MAX]; /* A template for mkdtemp. */
   int64_t interval_ns;
+  int64_t announce_from_ns;
   bool has_mpi_ranges;
 } rg_settings;
 

@@ -103,6 +103,16 @@ static mode_t segment_mode(const char *directory) {
   return stat(directory, &status) == 0 && (status.st_mode & shared) == shared ? 0660 : 0600;
 }
 
+/* A program that was started without standard output would otherwise print into the segment. */
+static int above_standard_streams(int descriptor) {
+  if (descriptor < 0 || descriptor > STDERR_FILENO) {
+    return descriptor;
+  }
+  int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  close(descriptor);
+  return moved;
+}
+
 static bool open_segment(rg_spool *spool) {
   snprintf(spool->path, sizeof spool->path, "%s/%s.%06u.spool", spool->directory, spool->stem,
            spool->next_number);
@@ -111,6 +121,7 @@ static bool open_segment(rg_spool *spool) {
     make_directories(spool->path);
     spool->descriptor = open(spool->path, flags, 0600);
   }
+  spool->descriptor = above_standard_streams(spool->descriptor);
   spool->is_open = spool->descriptor >= 0;
   spool->next_number += spool->is_open || errno == EEXIST;
   if (spool->is_open) {

@@ -173,6 +173,14 @@ static void survives(void) {
   CHECK(present.sa_handler == recover && !(present.sa_flags & (SA_ONSTACK | SA_SIGINFO)));
 }
 
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+static void older_interfaces(void) {
+  CHECK(sigset(SIGUSR1, say) == SIG_DFL);
+  CHECK(sysv_signal(SIGTERM, say) == SIG_DFL);
+  raise(SIGTERM);
+  raise(SIGTERM);
+}
+
 static void children_die(void) {
   int status;
   if (fork() == 0) {
@@ -206,6 +214,7 @@ int main(int argc, char **argv) {
                                  SCENARIO(signal_in_ppoll),
                                  SCENARIO(graceful_termination),
                                  SCENARIO(survives),
+                                 SCENARIO(older_interfaces),
                                  SCENARIO(children_die),
                                  {0}};
   CHECK(setrlimit(RLIMIT_CORE, &(struct rlimit){0}) == 0);

@@ -58,6 +58,14 @@ static void close_descriptors(void) {
   CHECK(lseek(own, 0, SEEK_END) == 0);
 }
 
+static void close_standard_output(void) {
+  close(STDOUT_FILENO);
+  laps("step", 1);
+  CHECK(rankgrove_flush());
+  CHECK(write(STDOUT_FILENO, "text", 4) < 0);
+  laps("step", 1);
+}
+
 /* The bad pointer is read under the library's lock, which the background thread then lacks. */
 static void crash_in_library(void) {
   laps("step", 1);
@@ -112,6 +120,7 @@ int main(int argc, char **argv) {
                                  SCENARIO(forks),
                                  SCENARIO(signals),
                                  SCENARIO(close_descriptors),
+                                 SCENARIO(close_standard_output),
                                  SCENARIO(crash_in_library),
                                  SCENARIO(hang),
                                  SCENARIO(full_disk),

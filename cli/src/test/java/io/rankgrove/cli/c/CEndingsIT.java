@@ -43,6 +43,7 @@ class CEndingsIT extends CJobCase {
     "handler_raises_again, SIGTERM",
     "one_shot_handler, SIGSEGV",
     "signal_in_ppoll, SIGTERM",
+    "older_interfaces, SIGTERM",
     "immediate_success, complete",
     "graceful_termination, complete",
     "survives, complete",

@@ -84,6 +84,12 @@ class CRecorderFaultsIT extends CJobCase {
     assertThat(laps(watchAndAsk("show"))).isEqualTo(Map.of("step", 2));
   }
 
+  @Test
+  void neverTakesThePlaceOfAClosedStandardOutput() throws IOException {
+    play("close_standard_output");
+    assertThat(laps(watchAndAsk("show"))).isEqualTo(Map.of("step", 2));
+  }
+
   private boolean isStuck(Fragment fragment) {
     int open = fragment.openNode();
     return open >= 0 && fragment.shape().node(open).name().equals("stuck");

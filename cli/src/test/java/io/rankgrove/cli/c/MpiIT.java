@@ -126,6 +126,16 @@ class MpiIT extends CJobCase {
   }
 
   @Test
+  void takesTheJobAndRankThatTheProgramGivesAfterMpiInit() throws IOException {
+    environment.putAll(Map.of("RANKGROVE_JOB", job + "-unused", "RANKGROVE_INTERVAL", "600"));
+    assertThat(run("mpirun", "-n", 2, CBuild.program("mpi_naming"), job).err()).isEmpty();
+    JsonNode frame = watchAndAsk("show");
+
+    assertComplete(frame);
+    assertThat(laps(frame, row -> row.get("rank").asInt() == 1)).containsKey("program > first");
+  }
+
+  @Test
   void timesTheCallsOfAFortranProgram() throws IOException {
     CBuild.assumeInstalled("gfortran", "mpif90", "ompi_info");
     preload();
