@@ -30,7 +30,10 @@ public final class DyingMain {
     switch (how) {
       case "throw" -> throw new IllegalStateException("diverged");
       case "exit" -> Recorder.exit(3);
-      case "systemExit" -> System.exit(4);
+      case "systemExit" -> {
+        Runtime.getRuntime().addShutdownHook(new Thread(recorder::close));
+        System.exit(260);
+      }
       case "exitWell" -> System.exit(0);
       case "sleep" -> {
         System.out.println("asleep");

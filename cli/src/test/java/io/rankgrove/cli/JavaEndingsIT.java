@@ -2,7 +2,6 @@ package io.rankgrove.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.rankgrove.model.Fragment;
 import java.io.IOException;
@@ -47,12 +46,12 @@ class JavaEndingsIT {
 
   @Test
   void learnsTheStatusOfSystemExit() throws IOException {
-    assumeTrue(Runtime.version().feature() >= 21, "the JVM tells it from Java 21 on");
     Run run = start("systemExit").awaitExit();
 
     assertThat(run.exitCode()).isEqualTo(4);
     assertThat(run.err()).isEmpty();
     assertThat(spooled().ending()).isEqualTo("rank 0 exited with code 4");
+    assertThat(spooled().fragments()).noneMatch(Fragment::last);
   }
 
   @Test

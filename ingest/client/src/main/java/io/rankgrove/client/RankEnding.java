@@ -59,7 +59,7 @@ final class RankEnding {
 
   /** The caller may close a sink of its own next, so the last fragment cannot wait for that one. */
   synchronized void close() {
-    boolean exiting = JvmEnding.hasBegun();
+    boolean exiting = ExitStatus.hasBegun();
     if (exiting) {
       // A signal that comes when the work is done has cut nothing short.
       JvmEnding.failure()
@@ -194,7 +194,7 @@ final class RankEnding {
 
   /** The JDK's logging closes its handlers in a shutdown hook of its own. */
   private static void warn(String message) {
-    if (JvmEnding.hasBegun()) {
+    if (ExitStatus.hasBegun()) {
       System.err.println(message);
     } else {
       LOG.log(System.Logger.Level.WARNING, message);

@@ -99,9 +99,9 @@ public final class Recorder implements AutoCloseable {
     ending.close();
   }
 
-  /** {@link System#exit}, whose status recorders cannot otherwise learn before Java 21. */
+  /** {@link System#exit}, for a JVM that does not tell recorders the status by itself. */
   public static void exit(int status) {
-    JvmEnding.noteExit(status);
+    ExitStatus.announce(status);
     System.exit(status);
   }
 
