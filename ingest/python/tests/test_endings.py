@@ -161,6 +161,20 @@ print(flush=True); time.sleep(600)"""
         """)
         self.assertEqual(done.stdout, "no child\n")
 
+    @on_linux
+    def test_a_witness_that_cannot_start_does_not_turn_a_signal_into_sigpipe(self):
+        command = self.command("""
+            import signal, threading
+            signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+            rankgrove._witness.__file__ = "in/an/archive.py"
+            rankgrove.start()
+            for thread in threading.enumerate():
+                if thread.name == "rankgrove-signals":
+                    thread.join()
+            signal.raise_signal(signal.SIGTERM)
+        """)
+        self.assertEqual(self.end(command)[2], -signal.SIGTERM)
+
     def test_children_that_are_terminated_at_birth_are_no_failure(self):
         self.run_program("""
             import multiprocessing, time

@@ -90,9 +90,10 @@ class Witness:
                 self._die(_endings.by_signal(number[0]))
                 self._control.send(_witness.OVER, socket.MSG_NOSIGNAL)
                 return
-            if not self._is_dismissed:
-                # A handler that wrote to a dead witness would end the process by SIGPIPE.
-                _silence()
+        if not self._is_dismissed:
+            # A handler that wrote to a dead witness would end the process by SIGPIPE.
+            _silence()
+        with contextlib.suppress(OSError):
             self._control.close()
 
 
