@@ -11,15 +11,17 @@ public final class DyingMain {
 
   public static void main(String[] arguments) throws InterruptedException {
     String how = arguments[0];
-    if (how.equals("throwWithOwnSink")) {
+    Duration timeout = Duration.ofMillis(how.startsWith("impatient") ? 300 : 60_000);
+    Recorder.Builder builder = Recorder.builder().closeTimeout(timeout);
+    if (how.endsWith("WithOwnSink")) {
       try (FragmentSink sink = FragmentSink.spool(Path.of(System.getenv("RANKGROVE_SPOOL")));
-          Recorder recorder = Recorder.builder().start(sink)) {
-        work(recorder, "throw");
+          Recorder recorder = builder.start(sink)) {
+        work(recorder, how.replace("WithOwnSink", ""));
       }
-    }
-    Duration timeout = Duration.ofMillis(how.equals("impatient") ? 300 : 60_000);
-    try (Recorder recorder = Recorder.builder().closeTimeout(timeout).start()) {
-      work(recorder, how);
+    } else {
+      try (Recorder recorder = builder.start()) {
+        work(recorder, how);
+      }
     }
   }
 

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JavaEndingsIT {
   @TempDir Path directory;
@@ -78,10 +79,11 @@ class JavaEndingsIT {
     assertThat(spooled().ending()).isEqualTo("complete");
   }
 
-  @Test
-  void leavesInATemporaryDirectoryWhatCannotBeStored() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"impatient", "impatientWithOwnSink"})
+  void leavesInATemporaryDirectoryWhatCannotBeStored(String how) throws IOException {
     Files.createFile(spool());
-    Run run = start("impatient").awaitExit().succeeded();
+    Run run = start(how).awaitExit().succeeded();
 
     try (Stream<Path> files = Files.list(directory)) {
       Path spare = files.filter(Files::isDirectory).findFirst().orElseThrow();

@@ -32,11 +32,11 @@ final class RankEnding {
   private static final long FAILURE_SEQUENCE = 1L << 52;
 
   private final Fragment template;
-  private final boolean ownsSink;
   private final Duration timeout;
   private final Thread exitHook = new Thread(this::closeAtExit, "rankgrove-recorder-exit");
   private final Consumer<String> onUncaught = this::fail;
   private FragmentSink sink;
+  private boolean ownsSink;
   private @Nullable Flusher flusher;
   private @Nullable Fragment heldLast;
   private boolean failed;
@@ -154,7 +154,9 @@ final class RankEnding {
     String problem =
         "Rankgrove gave up sending the end of job '%s', rank %d, after %d ms; "
             .formatted(template.job(), template.rank(), timeout.toMillis());
-    Path spare = ownsSink ? moveToSpareSpool(records) : null;
+    // What a sink of the caller's own making takes may not be meant for a server.
+    boolean isForServer = sink instanceof BatchingSink || sink instanceof Publisher;
+    Path spare = isForServer ? moveToSpareSpool(records) : null;
     gaveUp = spare == null;
     warn(
         problem
@@ -167,8 +169,11 @@ final class RankEnding {
   private @Nullable Path moveToSpareSpool(UnsentRecords records) {
     try {
       Path directory = Files.createTempDirectory("rankgrove-spool-");
-      Daemons.start(sink::close, "rankgrove-ending");
+      if (ownsSink) {
+        Daemons.start(sink::close, "rankgrove-ending");
+      }
       sink = FragmentSink.spool(directory);
+      ownsSink = true;
       Thread sender = records.copyFor(sink).drainInBackground();
       return endsBy(sender, deadlineAfter(SPARE_TIMEOUT)) ? directory : null;
     } catch (IOException e) {
