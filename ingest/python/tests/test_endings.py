@@ -140,6 +140,41 @@ print(flush=True); time.sleep(600)"""
         """)
         self.assertEqual((done.stdout, self.spooled().failures()), ("handled\nno child\n", set()))
 
+    def test_a_signal_that_the_program_blocks_and_waits_for_is_no_failure(self):
+        self.assert_ends(
+            "signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])\n"
+            "os.kill(os.getpid(), signal.SIGTERM)\n"
+            "print(signal.sigwait([signal.SIGTERM]))",
+            None,
+        )
+
+    @on_linux
+    def test_a_process_that_adopts_orphans_has_no_child_to_wait_for(self):
+        done = self.run_program("""
+            import ctypes, os
+            assert ctypes.CDLL(None).prctl(36, 1, 0, 0, 0) == 0  # PR_SET_CHILD_SUBREAPER
+            rankgrove.start()
+            try:
+                os.waitpid(-1, os.WNOHANG)
+            except ChildProcessError:
+                print("no child")
+        """)
+        self.assertEqual(done.stdout, "no child\n")
+
+    @on_linux
+    def test_a_witness_that_cannot_start_does_not_turn_a_signal_into_sigpipe(self):
+        command = self.command("""
+            import signal, threading
+            signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+            rankgrove._witness.__file__ = "in/an/archive.py"
+            rankgrove.start()
+            for thread in threading.enumerate():
+                if thread.name == "rankgrove-signals":
+                    thread.join()
+            signal.raise_signal(signal.SIGTERM)
+        """)
+        self.assertEqual(self.end(command)[2], -signal.SIGTERM)
+
     def test_children_that_are_terminated_at_birth_are_no_failure(self):
         self.run_program("""
             import multiprocessing, time

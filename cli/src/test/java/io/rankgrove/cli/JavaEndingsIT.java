@@ -2,7 +2,6 @@ package io.rankgrove.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.rankgrove.model.Fragment;
 import java.io.IOException;
@@ -15,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JavaEndingsIT {
   @TempDir Path directory;
@@ -47,12 +47,12 @@ class JavaEndingsIT {
 
   @Test
   void learnsTheStatusOfSystemExit() throws IOException {
-    assumeTrue(Runtime.version().feature() >= 21, "the JVM tells it from Java 21 on");
     Run run = start("systemExit").awaitExit();
 
     assertThat(run.exitCode()).isEqualTo(4);
     assertThat(run.err()).isEmpty();
     assertThat(spooled().ending()).isEqualTo("rank 0 exited with code 4");
+    assertThat(spooled().fragments()).noneMatch(Fragment::last);
   }
 
   @Test
@@ -79,10 +79,11 @@ class JavaEndingsIT {
     assertThat(spooled().ending()).isEqualTo("complete");
   }
 
-  @Test
-  void leavesInATemporaryDirectoryWhatCannotBeStored() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"impatient", "impatientWithOwnSink"})
+  void leavesInATemporaryDirectoryWhatCannotBeStored(String how) throws IOException {
     Files.createFile(spool());
-    Run run = start("impatient").awaitExit().succeeded();
+    Run run = start(how).awaitExit().succeeded();
 
     try (Stream<Path> files = Files.list(directory)) {
       Path spare = files.filter(Files::isDirectory).findFirst().orElseThrow();
