@@ -155,7 +155,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     void restore(Record<byte[], byte[]> record, RecordAddress address, long offset) {
       if (address.isForEveryPartition()) {
         jobs.requireRoomFor(Restoration.decode(record.value()));
-        outbox.answer(record, Sink.RECEIPTS, Receipt.of(Receipt.Kind.DONE));
+        forwarder.answer(record, Sink.RECEIPTS, Receipt.of(Receipt.Kind.DONE));
       } else {
         merge(record, address, offset);
       }
