@@ -1,5 +1,6 @@
 package io.rankgrove.schemas.internal;
 
+import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.model.RejectReason;
 import io.rankgrove.model.internal.files.FileNotice;
 import io.rankgrove.model.internal.files.SnapshotMark;
@@ -12,6 +13,7 @@ import java.util.Optional;
  * Its source is a reserved prefix and the notice's fields in Base64, and its sequence is 0.
  */
 public final class FileNoticeCodec {
+  private static final String RESERVED = "rankgrove.";
   private static final String VERSION = "rankgrove.version:";
   private static final String NAMED_UPLOAD = "rankgrove.upload:";
   private static final String KEY_USE = "rankgrove.key:";
@@ -48,14 +50,14 @@ public final class FileNoticeCodec {
     String text = revision.source();
     String prefix = text.substring(0, text.indexOf(':') + 1);
     if (!List.of(VERSION, NAMED_UPLOAD, KEY_USE).contains(prefix)) {
+      checkNotReserved(text);
       return Optional.empty();
     }
     AvroReader in;
     try {
       in = new AvroReader(Base64.getDecoder().decode(text.substring(prefix.length())));
     } catch (IllegalArgumentException e) {
-      throw RejectReason.BAD_FIELD.because(
-          "sources that start with '%s' are reserved for profile files; choose another", prefix);
+      throw reserved();
     }
     FileNotice notice =
         switch (prefix) {
@@ -65,6 +67,9 @@ public final class FileNoticeCodec {
           default -> new FileNotice.KeyUse(in.readString(), in.readString());
         };
     in.expectEnd();
+    if (notice instanceof FileNotice.Version version) {
+      version.pathSources().sources().forEach(FileNoticeCodec::checkNotReserved);
+    }
     return Optional.of(notice);
   }
 
@@ -76,6 +81,21 @@ public final class FileNoticeCodec {
 
   public static SnapshotMark readSnapshot(AvroReader in) {
     return new SnapshotMark(in.readString(), in.readLong(), in.readBoolean());
+  }
+
+  /**
+   * The merger keeps marks of its own among a job's revisions, such as that it was restored. A
+   * source {@code host:/path} is none of them, whatever the host is called.
+   */
+  private static void checkNotReserved(String source) {
+    if (source.startsWith(RESERVED) && !source.contains(":/")) {
+      throw reserved();
+    }
+  }
+
+  private static InvalidFragmentException reserved() {
+    return RejectReason.BAD_FIELD.because(
+        "sources that start with '%s' are reserved; choose another", RESERVED);
   }
 
   private static FileNotice readVersion(AvroReader in) {

@@ -3,6 +3,8 @@ package io.rankgrove.schemas.internal;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.rankgrove.model.InvalidFragmentException;
+import io.rankgrove.model.RejectReason;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
@@ -108,6 +110,25 @@ public final class SpoolFormat {
     byte[] record = new byte[intAt(bytes, at)];
     System.arraycopy(bytes, at + FRAME_HEADER_BYTES, record, 0, record.length);
     return record;
+  }
+
+  /**
+   * The address of a record that a spool may hold. Whoever can write to the directory must not
+   * delete or restore a job with the rights of the one who sends it.
+   *
+   * @throws InvalidFragmentException for any other record
+   */
+  public static RecordAddress addressOf(byte[] record) {
+    RecordAddress address = RecordAddress.of(record);
+    return switch (address.type()) {
+      case JOB_DELETION ->
+          throw RejectReason.BAD_FIELD.because(
+              "a spool cannot delete the job '%s'; use 'rankgrove jobs delete'", address.job());
+      case RESTORATION ->
+          throw RejectReason.BAD_FIELD.because(
+              "a spool cannot restore the job '%s'; ingest its saved file", address.job());
+      default -> address;
+    };
   }
 
   /** The first position from here on that holds a whole frame, or -1. */

@@ -5,8 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.readers.internal.jobs.Segment;
 import io.rankgrove.schemas.internal.InputRecords;
-import io.rankgrove.schemas.internal.RecordAddress;
-import io.rankgrove.schemas.internal.RecordType;
 import io.rankgrove.schemas.internal.SpoolFormat;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -117,14 +115,7 @@ final class Segments {
     try {
       sound = job == null ? record : InputRecords.withJob(record, job);
       InputRecords.checkFraming(sound);
-      RecordAddress address = RecordAddress.of(sound);
-      if (address.type() == RecordType.JOB_DELETION) {
-        // Whoever can write to the directory would delete with the rights of watch.
-        return segment.damaged(
-            "a spool cannot delete the job '%s'; use 'rankgrove jobs delete'"
-                .formatted(address.job()));
-      }
-      log.forwarding(address.job());
+      log.forwarding(SpoolFormat.addressOf(sound).job());
     } catch (InvalidFragmentException e) {
       return segment.damaged(String.valueOf(e.getMessage()));
     }

@@ -4,7 +4,6 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.model.Limits;
-import io.rankgrove.model.RejectReason;
 import io.rankgrove.model.Sender;
 import io.rankgrove.model.internal.base.IntegerSet;
 import io.rankgrove.model.internal.heap.HeapJob;
@@ -16,6 +15,7 @@ import io.rankgrove.schemas.internal.FragmentDecoder;
 import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.schemas.internal.RangesCodec;
 import io.rankgrove.schemas.internal.RecordAddress;
+import io.rankgrove.schemas.internal.SpoolFormat;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -74,7 +74,7 @@ record JobInSpool(String name, List<Input> segments, Limits limits) implements W
     Consumer<byte[]> records =
         record -> {
           try {
-            action.accept(RecordAddress.of(record), record);
+            action.accept(SpoolFormat.addressOf(record), record);
           } catch (InvalidFragmentException e) {
             if (e.limit().isPresent()) {
               throw e;
@@ -143,11 +143,10 @@ record JobInSpool(String name, List<Input> segments, Limits limits) implements W
           }
         }
         case RANGES -> job.add(RangesCodec.decode(record), modifiedMs(segment));
-        case SOURCE_REVISION -> {
+        default -> {
           InputRecords.Revision revision = InputRecords.Revision.decode(record);
           job.files().revise(revision.source(), revision.sequence());
         }
-        default -> throw RejectReason.BAD_FIELD.because("a record is for a server alone");
       }
     }
 
