@@ -117,6 +117,26 @@ class CountedOnceIT {
     assertThat(Totals.byRank(job, "samples")).isEqualTo(Map.of(0, 5.0, 1, 7.0));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"rank%d/p.folded", "run%d/p.folded", "n%d.folded"})
+  void equalFilesOfNumberedRanksOrRunsAreNoCopies(String name) throws IOException {
+    byte[] stacks = "main 5\n".getBytes(UTF_8);
+    Path first = write(name.formatted(4), stacks);
+    Path second = write(name.formatted(8), stacks);
+
+    assertThat(rankgrove("ingest", "--job", job, first, second).failedWith(2))
+        .contains("separate runs or ranks of one");
+  }
+
+  @Test
+  void heapProfilesInTwoDirectoriesAreNotTakenForOneProcess() throws IOException {
+    Path first = write("rank0/heap", Pprof.heap(100, 60, 70));
+    Path second = write("rank1/heap", Pprof.heap(200, 68, 90));
+
+    assertThat(rankgrove("ingest", "--job", job, first, second).failedWith(2))
+        .contains("separate runs or ranks of one");
+  }
+
   @Test
   void timemorysOtherLayoutReplacesTheFirst() throws IOException {
     Path run = ChildProcess.HOME.resolve("examples/timemory/ranks_threads/per_rank");
@@ -227,6 +247,7 @@ class CountedOnceIT {
 
     List.of(unchanged, rewritten, elsewhere).forEach(file -> send(way, file));
     assertThat(times()).isEqualTo(Map.of(0, 121.0));
+    assertThat(rankgrove("jobs").out()).containsPattern(job + " .*size=8");
 
     sendFileAs01(host, unchanged, 0, 1);
     assertThat(times()).isEqualTo(Map.of(0, 121.0));
@@ -353,6 +374,7 @@ class CountedOnceIT {
             .rank(rank)
             .cumulative(true)
             .last(true)
+            .parameters(Map.of("size", "8"))
             .build());
     Post.to("/fragments?wait", InputRecords.revision(job, source, sequence)).applied();
   }

@@ -4,6 +4,7 @@ import io.rankgrove.model.Sender;
 import io.rankgrove.model.internal.merge.JobMerger;
 import io.rankgrove.model.internal.merge.JobStorage;
 import io.rankgrove.model.internal.merge.RangeMerger;
+import io.rankgrove.model.internal.merge.SenderLedger;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntPredicate;
@@ -37,7 +38,7 @@ record SourceRemover(JobStorage job, JobMerger fragments, RangeMerger ranges) {
     for (String source : file.sources()) {
       keepOut(everywhere ? source : Sender.revisionOfRank(source, file.rank()), below);
       if (fragments.otherSources().contains(source)) {
-        removed |= remove(source, Long.MAX_VALUE, rank -> everywhere || rank == file.rank());
+        removed |= replace(source, version.source(), rank -> everywhere || rank == file.rank());
       }
     }
     if (!file.path().isEmpty()) {
@@ -46,11 +47,24 @@ record SourceRemover(JobStorage job, JobMerger fragments, RangeMerger ranges) {
       Set<Integer> ranks = Set.copyOf(version.ranks());
       for (String source : List.copyOf(fragments.otherSources())) {
         if (source.endsWith(name) && isSameFile(source, file)) {
-          removed |= remove(source, Long.MAX_VALUE, ranks::contains);
+          removed |= replace(source, version.source(), ranks::contains);
         }
       }
     }
     return removed;
+  }
+
+  /** The parameters stay unless the successor has its own, as when a file is sent again. */
+  private boolean replace(String source, String successor, IntPredicate ranks) {
+    for (SenderLedger earlier : job.ledgers(source)) {
+      SenderLedger later =
+          job.ledger(new Sender(successor, earlier.sender.rank(), earlier.sender.thread()));
+      if (later != null && later.parameters.isEmpty() && !earlier.parameters.isEmpty()) {
+        later.parameters = earlier.parameters;
+        job.saveLedger(later);
+      }
+    }
+    return remove(source, Long.MAX_VALUE, ranks);
   }
 
   /**

@@ -47,9 +47,13 @@ final class Chunks {
   /** Every dump of a recording starts with the same chunk, and a later one has more after it. */
   static FragmentMaker.Moment moment(Path path) throws IOException {
     try (FileChannel file = FileChannel.open(path)) {
-      return new FragmentMaker.Moment(
-          "jfr " + ISO_8859_1.decode(read(file, 0).limit(STATE_AT)), file.size(), Set.of());
+      return new FragmentMaker.Moment(recordingOf(read(file, 0)), file.size(), Set.of());
     }
+  }
+
+  /** What the dumps of one recording share, and no others, given the start of a file. */
+  static String recordingOf(ByteBuffer start) {
+    return "jfr " + ISO_8859_1.decode(start.slice(0, Math.min(start.limit(), STATE_AT)));
   }
 
   /** Returns its size. */

@@ -47,14 +47,18 @@ public final class PprofFormat implements ProcessFormat {
     new PprofReader(input).send(rank, out);
   }
 
-  /** They are if their rank is given or named, or if they can be snapshots of one process. */
+  /**
+   * They are if their rank is given or named, or if they lie together and can be snapshots of one
+   * process.
+   */
   @Override
   public boolean areSuccessive(List<Input> inputs, ReadOptions options) {
     if (options.rank().isPresent()
         || inputs.stream().allMatch(input -> FileRanks.named(input.fileName()).isPresent())) {
       return true;
     }
-    if (inputs.stream().anyMatch(input -> FileRanks.named(input.fileName()).isPresent())) {
+    if (inputs.stream().anyMatch(input -> FileRanks.named(input.fileName()).isPresent())
+        || inputs.stream().map(input -> input.path().resolveSibling("")).distinct().count() > 1) {
       return false;
     }
     List<State> states = new ArrayList<>();

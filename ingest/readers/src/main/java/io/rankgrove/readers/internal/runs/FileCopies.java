@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -21,6 +22,7 @@ import java.util.regex.Pattern;
  * Keeps a copy that lies beside its original from becoming another run, or making one ambiguous.
  */
 final class FileCopies {
+  private static final Pattern NUMBER = Pattern.compile("\\d+");
   private static final Pattern NO_NUMBER = Pattern.compile("\\D+");
 
   private FileCopies() {}
@@ -43,13 +45,15 @@ final class FileCopies {
     return kept;
   }
 
-  /** Whether they are different files with one content, whose names give no different ranks. */
+  /**
+   * Whether they are different files with one content, whose paths neither give different ranks nor
+   * count them, as {@code run1/} and {@code run2/} do.
+   */
   static boolean areAllOne(List<Input> files) {
     Input first = files.get(0);
     return Set.copyOf(files).size() == files.size()
-        && files.stream()
-            .allMatch(
-                file -> FileRanks.named(file.fileName()).equals(FileRanks.named(first.fileName())))
+        && files.stream().allMatch(file -> namedRanks(file).equals(namedRanks(first)))
+        && !files.stream().allMatch(file -> withoutNumbers(file).equals(withoutNumbers(first)))
         && files.stream().allMatch(file -> file.headHash() == first.headHash())
         && files.stream().allMatch(file -> file.digest().equals(first.digest()));
   }
@@ -58,6 +62,17 @@ final class FileCopies {
     copy.withCopies().forEach(original::addCopy);
     notes.accept(
         ReadErrors.oneLine("skipped " + copy.name() + ": it is a copy of " + original.name()));
+  }
+
+  /** By the file's name and by its directory's. */
+  private static List<OptionalInt> namedRanks(Input file) {
+    Path directory = file.path().toAbsolutePath().normalize().resolveSibling("");
+    return List.of(
+        FileRanks.named(file.fileName()), FileRanks.named(String.valueOf(directory.getFileName())));
+  }
+
+  private static String withoutNumbers(Input file) {
+    return NUMBER.matcher(file.path().toAbsolutePath().normalize().toString()).replaceAll("0");
   }
 
   /** Of equal files, the one with the shortest name is taken for the original. */

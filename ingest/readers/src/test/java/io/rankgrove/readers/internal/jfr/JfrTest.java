@@ -92,20 +92,22 @@ class JfrTest {
     try (Recording recording = new Recording()) {
       recording.enable("jdk.ThreadSleep").withStackTrace().withoutThreshold();
       recording.start();
-      for (String name : List.of("first.jfr", "second.jfr")) {
+      for (String name : List.of("dump0.jfr", "dump1.jfr")) {
         napAt(1);
         recording.dump(directory.resolve(name));
         dumps.add(
             0, Profiles.open(List.of(directory.resolve(name)), ReadOptions.DEFAULT).files().get(0));
       }
     }
+    assertThat(Reading.column(directory, "ThreadSleep"))
+        .isEqualTo(Reading.column(directory.resolve("dump1.jfr"), "ThreadSleep"));
     dumps.add(Profiles.open(List.of(write(recorded)), ReadOptions.DEFAULT).files().get(0));
     InMemoryJob job = new InMemoryJob("job", Limits.DEFAULT);
     ProfileFile.addAll(dumps, job, "job");
 
     assertThat(Samples.total(job.frame(), "ThreadSleep"))
         .isCloseTo(
-            Samples.total(Reading.job(directory.resolve("second.jfr")).frame(), "ThreadSleep")
+            Samples.total(Reading.job(directory.resolve("dump1.jfr")).frame(), "ThreadSleep")
                 + Samples.total(Reading.job(write(recorded)).frame(), "ThreadSleep"),
             within(1e-9));
   }
