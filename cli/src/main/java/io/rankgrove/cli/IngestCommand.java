@@ -10,6 +10,7 @@ import io.rankgrove.cli.internal.ingest.ProgressLine;
 import io.rankgrove.cli.internal.options.KafkaOptions;
 import io.rankgrove.cli.internal.options.ProfileOptions;
 import io.rankgrove.cli.internal.options.RunOptions;
+import io.rankgrove.cli.internal.options.TypedOptions;
 import io.rankgrove.cli.internal.remote.JobsClient;
 import io.rankgrove.intake.Intake;
 import io.rankgrove.intake.IntakeReport;
@@ -39,8 +40,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
     name = "ingest",
@@ -74,6 +77,7 @@ final class IngestCommand implements Subcommand {
   @Option(names = "--replace", description = "Erase what the job has first.")
   boolean replace;
 
+  @Spec CommandSpec command;
   @Mixin RunOptions run;
   @Mixin ProfileOptions profiles;
   @Mixin KafkaOptions destination;
@@ -87,7 +91,7 @@ final class IngestCommand implements Subcommand {
   @Override
   public int run(Terminal terminal) throws IOException, InterruptedException {
     if (job != null) {
-      JobNames.check(job);
+      job = JobNames.ofDestination(job);
     }
     try (IntakeConnection intake = new IntakeConnection(destination);
         Staging staging = Staging.create();
@@ -114,7 +118,9 @@ final class IngestCommand implements Subcommand {
             files.forEach(file -> account.add(results.next()));
             accounts.add(account);
           });
-      accounts.forEach(account -> account.conclude(timeout));
+      for (IngestSummary account : accounts) {
+        account.conclude(timeout, intake.connect());
+      }
       if (intake.connect() instanceof JobsClient server && !timeout.isZero()) {
         for (String name : jobs.keySet()) {
           server
@@ -136,6 +142,10 @@ final class IngestCommand implements Subcommand {
     if (runs.stream().map(ProfileRun::isJob).distinct().count() > 1) {
       throw new BadInputException(
           "saved jobs and spools do not go with profiles; ingest them apart");
+    }
+    if (runs.get(0).isJob() && !TypedOptions.anyOf(command, "--job")) {
+      // The variable is that of the recorders too, and would put all their runs under one name.
+      job = null;
     }
     if (job == null && !runs.get(0).isJob()) {
       throw new BadInputException("profiles need a job to go to; name it with --job");
@@ -188,7 +198,7 @@ final class IngestCommand implements Subcommand {
       IngestSummary account = new IngestSummary(name, terminal);
       account.add(new ParallelSender.Result(content.name(), report));
       if (report.applied() + report.rejected() + report.pending() > 0) {
-        account.conclude(timeout);
+        account.conclude(timeout, intake.connect());
       }
     }
   }

@@ -6,6 +6,7 @@ import io.rankgrove.cli.internal.ExitCode;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.cli.internal.options.ServerOption;
+import io.rankgrove.cli.internal.remote.JobsClient;
 import io.rankgrove.cli.internal.remote.Reply;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
@@ -15,6 +16,7 @@ import io.rankgrove.model.internal.saved.SavedPiece;
 import io.rankgrove.schemas.internal.FragmentDecoder;
 import io.rankgrove.schemas.internal.SavedJobFile;
 import io.rankgrove.schemas.internal.SavedPieceCodec;
+import io.rankgrove.views.source.JobSelector;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -29,6 +31,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,36 +43,87 @@ import picocli.CommandLine.ParentCommand;
     name = "export",
     description = "Save a job as one file, which every view reads and ingest restores.",
     footerHeading = "%nExamples:%n",
-    footer = {"  rankgrove jobs export run1", "  rankgrove ranks run1.rankgrove"})
+    footer = {
+      "  rankgrove jobs export run1",
+      "  rankgrove ranks run1.rankgrove",
+      "  rankgrove jobs export '*@*' -o backup/"
+    })
 final class JobsExportCommand implements Subcommand {
+  private static final Pattern SELECTS = Pattern.compile("[@*?#]");
+
   @ParentCommand JobsCommand jobs;
   @Mixin ServerOption server;
 
-  @Parameters(paramLabel = "NAME", description = "The job.")
+  @Parameters(
+      paramLabel = "NAME",
+      description = "The job. For a directory it may stand for several, and '*@*' for all.")
   String job;
 
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FILE",
-      description = "The file to write, or - for standard output (default: NAME.rankgrove).")
+      description =
+          "The file to write, a directory, or - for standard output (default: NAME.rankgrove).")
   @Nullable Path output;
 
   @Override
   public int run(Terminal terminal) throws IOException, InterruptedException {
-    Path target = output == null ? Path.of(JobNames.check(job) + SavedJobFile.EXTENSION) : output;
+    JobsClient client = jobs.client(server);
+    if (output == null) {
+      String name = SELECTS.matcher(job).find() ? fullName(client) : JobNames.check(job);
+      Path target = Path.of(name + SavedJobFile.EXTENSION);
+      // NAME stands for one run after another, and the file may be all that is left of the last.
+      if (Files.exists(target)) {
+        throw new BadInputException(
+            target + " exists already; to replace it or to name another file, give -o FILE");
+      }
+      export(client, name.equals(job) ? job : JobSelector.exactly(name), target, terminal);
+    } else if (Files.isDirectory(output)) {
+      for (String name : fullNames(client)) {
+        Path target = output.resolve(name + SavedJobFile.EXTENSION);
+        export(client, JobSelector.exactly(name), target, terminal);
+      }
+    } else {
+      export(client, job, output, terminal);
+    }
+    return ExitCode.SUCCESS;
+  }
+
+  private String fullName(JobsClient client) throws InterruptedException {
+    List<String> names = fullNames(client);
+    if (names.size() > 1) {
+      throw new BadInputException(
+          "'%s' stands for %d jobs; to save each, give a directory with -o"
+              .formatted(job, names.size()));
+    }
+    return names.get(0);
+  }
+
+  private List<String> fullNames(JobsClient client) throws InterruptedException {
+    List<JobSelector.Candidate> known =
+        client.list().stream()
+            .map(
+                one ->
+                    new JobSelector.Candidate(
+                        one.job(), one.startedMs(), one.parameters(), one.metadata()))
+            .toList();
+    List<String> names = new JobSelector(job, List.of()).select(known);
+    if (names.isEmpty()) {
+      throw new BadInputException("no job matches '" + job + "'; 'rankgrove jobs' lists them");
+    }
+    return names.stream().map(JobNames::check).toList();
+  }
+
+  private static void export(JobsClient client, String job, Path target, Terminal terminal)
+      throws IOException, InterruptedException {
     boolean piped = target.toString().equals("-");
     if (piped && terminal.interactive()) {
       throw new BadInputException("a saved job is binary; write it to a file with -o FILE");
     }
-    // NAME stands for one run after another, and the file may be all that is left of the last.
-    if (output == null && Files.exists(target)) {
-      throw new BadInputException(
-          target + " exists already; to replace it or to name another file, give -o FILE");
-    }
     if (Files.isDirectory(target)) {
       throw new BadInputException(target + " is a directory; name a file with -o");
     }
-    try (Reply reply = jobs.client(server).export(job)) {
+    try (Reply reply = client.export(job)) {
       if (piped) {
         reply.copyTo(terminal.bytes());
       } else if (Files.exists(target) && !Files.isRegularFile(target)) {
@@ -81,7 +135,6 @@ final class JobsExportCommand implements Subcommand {
         terminal.say("Saved job '" + saved + "' as " + target + ".");
       }
     }
-    return ExitCode.SUCCESS;
   }
 
   /** The file gets its name only once it is whole and on disk. Returns the job's full name. */

@@ -84,7 +84,7 @@ final class WatchCommand implements Subcommand {
     Watch.Settings settings =
         new Watch.Settings(
             directory,
-            job == null ? null : JobNames.check(job),
+            job == null ? null : JobNames.ofDestination(job),
             run.addTo(profiles.readOptions()),
             timeout);
     try (IntakeConnection destination = new IntakeConnection(kafka)) {

@@ -13,6 +13,7 @@ import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.model.time.Track;
 import io.rankgrove.schemas.internal.InputRecords;
+import io.rankgrove.schemas.internal.Restoration;
 import io.rankgrove.schemas.internal.SpoolFormat;
 import io.rankgrove.testing.Fragments;
 import java.io.IOException;
@@ -184,6 +185,56 @@ class SavedJobsIT {
         .isEqualTo(ask("show", "job:" + name));
     assertThat(Run.rankgrove("diff", export(name + "@z"), latest, "--fail-above", 5).exitCode())
         .isEqualTo(2);
+  }
+
+  @Test
+  void aDirectoryTakesEveryJobOfANameAndTheyComeBackUnderTheirOwnNames() throws IOException {
+    String name = newJob("backup");
+    Fragment.Builder work = Fragments.of(Fragments.TIME, "main=1").last(true);
+    SharedService.send(
+        work.job(name).span(STEP_NS, 2 * STEP_NS).build(),
+        work.job(name + "@two words").span(3 * STEP_NS, 4 * STEP_NS).build());
+    Path backup = Files.createDirectory(directory.resolve("backup"));
+
+    rankgrove("jobs", "export", name + "@*", "-o", backup).succeeded();
+    rankgrove("jobs", "delete", name + "@*").succeeded();
+    Map<String, String> variables =
+        Map.of("RANKGROVE_SERVER", SharedService.get().url(), "RANKGROVE_JOB", name + "-other");
+    Run.rankgrove(variables, new byte[0], "ingest", backup).succeeded();
+
+    assertThat(backup.toFile().list())
+        .containsExactlyInAnyOrder(name + ".rankgrove", name + "@two words.rankgrove");
+    assertThat(rankgrove("jobs").out())
+        .contains(name + " ", name + "@two words")
+        .doesNotContain(name + "-other");
+    Path plain = backup.resolve(name + ".rankgrove");
+    assertThat(rankgrove("ingest", "--replace", "--job", name + "@", plain).succeeded().err())
+        .contains("Ready to query as job:" + name + "@\n");
+    assertThat(rankgrove("jobs").out()).doesNotContain(name + "@ ");
+  }
+
+  @Test
+  void aSpoolNeitherDeletesNorRestores(@TempDir Path other) throws IOException {
+    String job = newJob("spooled");
+    String absent = newJob("absent");
+    SpoolFile segment = SpoolFile.create(other, job, 0, 0).add(0, 1);
+    segment.append(
+        SpoolFormat.frames(
+            List.of(InputRecords.deletion(job), Restoration.check(absent, 1).encode())));
+
+    assertThat(rankgrove("ingest", other).succeeded().err())
+        .contains("a spool cannot delete")
+        .doesNotContain(absent);
+    assertThat(Totals.byRank(job, "time")).isEqualTo(Map.of(0, 2.0));
+  }
+
+  @Test
+  void aRevisionCannotMarkAJobAsRestored() throws Exception {
+    String job = newJob("marked");
+    byte[] revision = InputRecords.revision(job, "rankgrove.restored", 1);
+
+    assertThat(Post.to("/fragments?wait", revision).json().at("/rejections/0/message").asText())
+        .contains("reserved");
   }
 
   @Test

@@ -27,6 +27,11 @@ public final class JobNames {
     return job;
   }
 
+  /** The job that a user's data goes to. As in a query, {@code NAME@} is the job called NAME. */
+  public static String ofDestination(String text) {
+    return check(text.replaceFirst("^([^@]+)@$", "$1"));
+  }
+
   /** An allowed name made from any text, such as a program's path. */
   public static String from(String text) {
     String name = withoutForbidden(text.strip());

@@ -113,7 +113,7 @@ public final class ProfileRoutes implements Routes {
 
   private void receive(Context request) throws IOException, InterruptedException {
     long arrivalNs = ReadingTime.next();
-    String job = JobNames.check(request.pathParam("name"));
+    String job = JobNames.ofDestination(request.pathParam("name"));
     Arguments given = Requests.arguments(request, OPTIONS);
     checkCombination(request, given);
     ReadOptions options = readOptions(given);

@@ -1,11 +1,14 @@
 package io.rankgrove.cli.internal.ingest;
 
 import io.rankgrove.cli.internal.Terminal;
+import io.rankgrove.cli.internal.remote.JobsClient;
+import io.rankgrove.intake.Intake;
 import io.rankgrove.intake.IntakeReport;
 import io.rankgrove.intake.ParallelSender;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.internal.base.OperationFailedException;
 import io.rankgrove.views.option.Durations;
+import io.rankgrove.views.source.JobSelector;
 import java.time.Duration;
 
 /** Tells the user what became of each profile, and then of them all. */
@@ -41,7 +44,7 @@ public final class IngestSummary {
   }
 
   /** Throws unless everything was merged. */
-  public void conclude(Duration timeout) {
+  public void conclude(Duration timeout, Intake intake) throws InterruptedException {
     if (rejected > 0) {
       throw new BadInputException(
           "job '%s' rejected %s; the rest, if any, stays in it".formatted(job, records(rejected)));
@@ -52,10 +55,17 @@ public final class IngestSummary {
               .formatted(Durations.describe(timeout), job));
     }
     if (changed && !pending) {
-      terminal.say("Ready to query as job:" + job);
+      terminal.say(
+          "Ready to query as job:" + (hasLaterRun(intake) ? JobSelector.exactly(job) : job));
     } else if (!pending) {
       terminal.say("Nothing changed in job '" + job + "'; --replace starts it afresh.");
     }
+  }
+
+  /** The name alone then stands for that run. */
+  private boolean hasLaterRun(Intake intake) throws InterruptedException {
+    return intake instanceof JobsClient server
+        && server.findIfReadable(job).filter(latest -> !latest.job().equals(job)).isPresent();
   }
 
   private static String outcome(IntakeReport report) {
