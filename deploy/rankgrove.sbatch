@@ -9,7 +9,8 @@
 set -eu
 : "${1:?give the program to run, and its arguments}"
 
-results=$PWD/rankgrove-$SLURM_JOB_ID
+# A requeued job is another run, and must neither add to the files of the first nor replace them.
+results=$PWD/rankgrove-$SLURM_JOB_ID${SLURM_RESTART_COUNT:+.$SLURM_RESTART_COUNT}
 (umask 077 && mkdir -p "$results/profiles" "$results/spool")
 # The server's own data belongs on a disk of this node.
 scratch=$(mktemp -d)
@@ -24,30 +25,25 @@ unset RANKGROVE_BOOTSTRAP RANKGROVE_TOKEN_FILE
 rankgrove serve --bind 0.0.0.0 --port 0 --kafka-port 0 --data "$scratch" >>"$results/serve.out" &
 server=$!
 
-# Every job, since a program may name its own.
-# shellcheck disable=SC2317 # The trap calls it.
-save_jobs() {
-  listing=$(rankgrove jobs) || return 1
-  for job in $(printf '%s\n' "$listing" | awk 'NR > 1 { print $1 }'); do
-    # A name without @ would stand for its latest run.
-    case $job in *@*) exact=$job ;; *) exact=$job@ ;; esac
-    rankgrove jobs export "$exact" -o "$results/$job.rankgrove" || return 1
-  done
-}
-
-# The server's data is removed only once it is saved.
+# The server's data is removed only once every job is saved: a program may name its own.
 # shellcheck disable=SC2317 # The trap calls it.
 finish() {
   saved=true
-  [ -z "$started" ] || save_jobs || saved=false
+  [ -z "$started" ] || has_no_jobs || rankgrove jobs export '*@*' -o "$results" || saved=false
   kill ${watcher:+"$watcher"} "$server" 2>/dev/null || true
   wait
   if $saved; then
     rm -rf "$scratch"
   else
-    echo "the job was not saved; on $(uname -n), 'rankgrove serve --data $scratch' still has it" >&2
+    # Sites clear a node's disk when the allocation ends.
+    mv "$scratch" "$results/data" && scratch=$results/data
+    echo "the job was not saved; 'rankgrove serve --data $scratch' still has it" >&2
     exit 1
   fi
+}
+# shellcheck disable=SC2317 # The trap calls it.
+has_no_jobs() {
+  listing=$(rankgrove jobs) && [ -z "$listing" ]
 }
 started=
 watcher=
@@ -61,7 +57,7 @@ done
 RANKGROVE_SERVER=$(awk '$1 == "HTTP" { print $2 }' "$results/serve.out")
 RANKGROVE_BOOTSTRAP=$(awk '$1 == "Kafka" { print $2 }' "$results/serve.out")
 # With its run named, the recorders and the ingest below fill one job.
-RANKGROVE_JOB=$(basename "$1")-$SLURM_JOB_ID@batch
+RANKGROVE_JOB=$(basename "$1")-$SLURM_JOB_ID@batch${SLURM_RESTART_COUNT:+.$SLURM_RESTART_COUNT}
 export RANKGROVE_SERVER RANKGROVE_BOOTSTRAP RANKGROVE_JOB
 
 # To look on from a login node, source this file.
@@ -78,12 +74,17 @@ wait "$watcher" || true
 watcher=
 # A watch that was still starting has made no last pass.
 rmdir "$results/spool" 2>/dev/null || rankgrove watch --once "$results/spool" || true
+# What a failed program has sent is worth keeping too. No later failure hides its exit code.
+failed() {
+  [ "$status" -ne 0 ] || status=1
+}
 if [ -n "$(find "$results/profiles" -type f)" ]; then
-  srun --export=ALL --nodes=1 --ntasks=1 rankgrove ingest --job "$RANKGROVE_JOB" "$results/profiles"
+  srun --export=ALL --nodes=1 --ntasks=1 rankgrove ingest --job "$RANKGROVE_JOB" "$results/profiles" || failed
 fi
 
-# What a failed program has sent is worth keeping too.
 rankgrove jobs wait "$RANKGROVE_JOB" --timeout 1m || true
-rankgrove show "job:$RANKGROVE_JOB" --format json -o "$results/frame.json"
-rankgrove ranks "job:$RANKGROVE_JOB"
+{
+  rankgrove show "job:$RANKGROVE_JOB" --format json -o "$results/frame.json" &&
+    rankgrove ranks "job:$RANKGROVE_JOB"
+} || failed
 exit "$status"

@@ -67,7 +67,8 @@ class SlurmIT {
 
     assertThat(batch.exitCode()).isEqualTo(1);
     assertThat(batch.err()).contains("the job was not saved", "Stopped.");
-    assertThat(directory.resolve("scratch")).isDirectoryRecursivelyContaining("glob:**/format");
+    assertThat(directory.resolve("rankgrove-4711/data/format")).exists();
+    assertThat(directory.resolve("scratch")).isEmptyDirectory();
   }
 
   private static Run submit(Path directory, String beforeEachStep) throws IOException {
