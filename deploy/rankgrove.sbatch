@@ -30,7 +30,9 @@ server=$!
 finish() {
   saved=true
   [ -z "$started" ] || has_no_jobs || rankgrove jobs export '*@*' -o "$results" || saved=false
-  kill ${watcher:+"$watcher"} "$server" 2>/dev/null || true
+  # A watch would wait for the server longer than Slurm does for us. What it has not sent stays in the spool.
+  [ -z "$watcher" ] || kill -KILL "$watcher" 2>/dev/null || true
+  kill "$server" 2>/dev/null || true
   wait
   if $saved; then
     rm -rf "$scratch"
