@@ -16,6 +16,7 @@ import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.schemas.internal.Restoration;
 import io.rankgrove.schemas.internal.SpoolFormat;
 import io.rankgrove.testing.Fragments;
+import io.rankgrove.testing.Pprof;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -211,6 +212,32 @@ class SavedJobsIT {
     assertThat(rankgrove("ingest", "--replace", "--job", name + "@", plain).succeeded().err())
         .contains("Ready to query as job:" + name + "@\n");
     assertThat(rankgrove("jobs").out()).doesNotContain(name + "@ ");
+  }
+
+  @Test
+  void aJobOfFilesIsSavedWithoutTheirEarlierVersionsAndSnapshots(@TempDir Path files)
+      throws IOException {
+    String job = newJob("traced");
+    Path trace = files.resolve("trace.json");
+    for (int duration : new int[] {100, 900}) {
+      Files.writeString(
+          trace,
+          "[{\"ph\": \"X\", \"name\": \"step\", \"pid\": 1, \"tid\": 1, \"ts\": 1, \"dur\": %d}]"
+              .formatted(duration));
+      Path heap = Files.write(files.resolve("heap" + duration), Pprof.heap(duration, duration, 1));
+      rankgrove("ingest", "--job", job, trace).succeeded();
+      rankgrove("ingest", "--job", job, heap).succeeded();
+    }
+    JsonNode rows = rows("job:" + job);
+    Path saved = export(job);
+    rankgrove("ingest", "--replace", saved).succeeded();
+
+    assertThat(Totals.byRank(job, "inuse_space")).isEqualTo(Map.of(0, 900.0));
+    for (Object source : List.of(saved, "job:" + job)) {
+      JsonRoundTripTest.assertSame(rows(source), rows);
+      assertThat(ask("timeline --format csv", source))
+          .isEqualTo(ask("timeline --format csv", trace));
+    }
   }
 
   @Test

@@ -6,6 +6,7 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.JobState;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Layer;
+import io.rankgrove.model.Sender;
 import io.rankgrove.model.SequenceStamp;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.history.HistoryExtent;
@@ -127,7 +128,13 @@ public final class JobSaver {
   }
 
   private void saveRanges(CaptureWindow capture, List<Track> tracks) {
-    SequenceStamp stamp = new SequenceStamp(capture.sender(), 0, 0, 1, false);
+    Sender sender = capture.sender();
+    if (sender.isFile()) {
+      // A file's source would count only with a notice, which a saved job does not have.
+      String content = sender.source().substring(Sender.FILE_PREFIX.length());
+      sender = new Sender(SOURCE + ":" + content, sender.rank(), sender.thread());
+    }
+    SequenceStamp stamp = new SequenceStamp(sender, 0, 0, 1, false);
     pieces.accept(
         new SavedPiece.Ranges(
             capture.resolutionNs(),
