@@ -22,7 +22,7 @@ class ArchiveIT {
 
     assertThat(demo.out())
         .containsSubsequence("show job:timemory", "main", "show job:heat", "solve", "relax rows")
-        .containsPattern("heat +complete +4/4");
+        .containsPattern("heat@\\S+ +complete +4/4");
     assertThat(demo.err()).doesNotContainIgnoringCase("warning").doesNotContain("not found");
     assertThat(filesIn(home)).isEqualTo(installed);
   }

@@ -7,8 +7,8 @@ import io.rankgrove.intake.IntakeReport;
 import io.rankgrove.intake.ParallelSender;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.internal.base.OperationFailedException;
+import io.rankgrove.model.internal.names.JobSelector;
 import io.rankgrove.views.option.Durations;
-import io.rankgrove.views.source.JobSelector;
 import java.time.Duration;
 
 /** Tells the user what became of each profile, and then of them all. */

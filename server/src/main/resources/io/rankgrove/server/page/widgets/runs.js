@@ -22,7 +22,7 @@ export function sourcesOf(text) {
 }
 
 /**
- * Patterns for the jobs whose names differ only in their numbers, and for the runs of one name; the largest family first.
+ * Patterns for the jobs whose names differ only in their numbers, and for the runs of one name; in the order of the jobs.
  *
  * @param {string[]} jobs
  */
@@ -34,15 +34,17 @@ export function familiesOf(jobs) {
   for (const pattern of [...patterns, ...names.map((name) => `${name}@*`)]) {
     sizes.set(pattern, (sizes.get(pattern) ?? 0) + 1);
   }
-  return [...sizes].filter(([, size]) => size > 1).sort((a, b) => b[1] - a[1]);
+  return [...sizes].filter(([, size]) => size > 1);
 }
 
 /**
  * @param {AbortSignal} signal
- * @returns {Promise<string[]>}
+ * @returns {Promise<string[]>} the latest first
  */
 export async function jobNames(signal) {
-  return (await getJson("jobs", {}, signal)).jobs.map((/** @type {import("../core/api.js").Job} */ { job }) => job);
+  /** @type {{jobs: import("../core/api.js").Job[]}} */
+  const { jobs } = await getJson("jobs", {}, signal);
+  return jobs.toSorted((a, b) => b.updatedMs - a.updatedMs).map(({ job }) => job);
 }
 
 /**
