@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import io.rankgrove.model.Limit;
 import io.rankgrove.model.Metric;
 import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.schemas.internal.SpoolFormat;
@@ -150,6 +151,20 @@ class WatchSpoolIT {
         .contains("2 merged, 0 repeated, 1 rejected");
     assertThat(directory.toFile().list())
         .containsExactlyInAnyOrder("r1.000000.spool.damaged", "other.000000.spool.damaged");
+  }
+
+  @Test
+  void keepsASegmentThatAHigherLimitWouldAdmit() throws IOException {
+    String label = "x".repeat((int) Limit.LABEL_BYTES.defaultValue() + 1);
+    byte[] large =
+        SharedService.encode(Fragments.of(Fragments.TIME, label + "=1").job(job).build());
+    segment(0, 0).append(SpoolFormat.frames(List.of(large))).end();
+
+    Run run = rankgrove("watch", "--once", directory);
+
+    assertThat(run.exitCode()).isEqualTo(2);
+    assertThat(run.err()).contains("--limit label-bytes", "kept as r0.000000.spool.damaged");
+    assertThat(directory.toFile().list()).containsExactly("r0.000000.spool.damaged");
   }
 
   @Test

@@ -2,11 +2,14 @@ package io.rankgrove.intake.watch;
 
 import io.rankgrove.intake.Intake;
 import io.rankgrove.intake.IntakeReport;
+import io.rankgrove.model.RejectReason;
 import io.rankgrove.schemas.internal.InputRecords;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Gathers the records of many files into few requests. It is dropped when one of them fails. */
@@ -18,6 +21,8 @@ final class RecordBatcher {
   private final ByteArrayOutputStream records = new ByteArrayOutputStream();
   private final List<Runnable> whenStored = new ArrayList<>();
   private final List<Runnable> whenFinished = new ArrayList<>();
+
+  private final Set<String> jobsPastALimit = new HashSet<>();
 
   /** Drops to zero at the first time-out, so that an absent merger is waited for only once. */
   private Duration patience;
@@ -46,6 +51,13 @@ final class RecordBatcher {
     whenFinished.add(action);
   }
 
+  /**
+   * Whether the merger has rejected a record of this job that it would take under a higher limit.
+   */
+  boolean isPastALimit(String job) {
+    return jobsPastALimit.contains(job);
+  }
+
   /** Sends the rest. Nothing may be added afterwards. */
   void finish() throws InterruptedException {
     send();
@@ -58,6 +70,9 @@ final class RecordBatcher {
       records.reset();
 
       patience = report.pending() > 0 ? Duration.ZERO : patience;
+      report.rejections().stream()
+          .filter(rejected -> rejected.reason().equals(RejectReason.LIMIT_EXCEEDED.name()))
+          .forEach(rejected -> jobsPastALimit.add(rejected.job()));
       reports.accept(report);
     }
     whenStored.forEach(Runnable::run);

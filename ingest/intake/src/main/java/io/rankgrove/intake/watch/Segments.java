@@ -14,8 +14,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +31,9 @@ final class Segments {
   private final @Nullable String job;
   private final WatchLog log;
   private final Map<Path, Progress> progress = new HashMap<>();
+
+  /** Segments with records that a higher limit would admit, and that must not be removed. */
+  private final Set<Path> heldBack = new HashSet<>();
 
   /**
    * What Kafka has of a segment.
@@ -54,6 +59,7 @@ final class Segments {
       List<DirectoryListing.Entry> files, RecordBatcher batch, Instant now, boolean lastPass)
       throws InterruptedException {
     progress.keySet().retainAll(files.stream().map(DirectoryListing.Entry::path).collect(toSet()));
+    heldBack.retainAll(progress.keySet());
     Map<Path, Long> newest = new HashMap<>();
     files.forEach(file -> newest.merge(writer(file), name(file).number(), Math::max));
     for (DirectoryListing.Entry file : files) {
@@ -97,25 +103,28 @@ final class Segments {
     Instant stuckSince = known != null && segment.isStuck() ? known.stuckSince() : now;
     do {
       List<byte[]> records = new ArrayList<>();
+      Set<String> jobs = new HashSet<>();
       Segment read = segment.readOn(file.path(), search, records::add);
       for (byte[] record : records) {
-        read = add(record, read, batch);
+        read = add(record, read, batch, jobs);
       }
       stuckSince = read.offset() == segment.offset() ? stuckSince : now;
       segment = finished && read.state() != Segment.State.MORE ? read.finished() : read;
       Progress reached = new Progress(segment, file, stuckSince, overdue);
-      batch.onceStored(() -> acknowledge(reached));
+      batch.onceStored(() -> acknowledge(reached, jobs.stream().anyMatch(batch::isPastALimit)));
     } while (segment.state() == Segment.State.MORE);
   }
 
   /** A record whose end the server cannot find would have the whole batch refused. */
-  private Segment add(byte[] record, Segment segment, RecordBatcher batch)
+  private Segment add(byte[] record, Segment segment, RecordBatcher batch, Set<String> jobs)
       throws InterruptedException {
     byte[] sound;
     try {
       sound = job == null ? record : InputRecords.withJob(record, job);
       InputRecords.checkFraming(sound);
-      log.forwarding(SpoolFormat.addressOf(sound).job());
+      String ofJob = SpoolFormat.addressOf(sound).job();
+      jobs.add(ofJob);
+      log.forwarding(ofJob);
     } catch (InvalidFragmentException e) {
       return segment.damaged(String.valueOf(e.getMessage()));
     }
@@ -123,9 +132,15 @@ final class Segments {
     return segment;
   }
 
-  private void acknowledge(Progress reached) {
+  private void acknowledge(Progress reached, boolean pastALimit) {
     Path path = reached.file().path();
+    if (pastALimit) {
+      heldBack.add(path);
+    }
     String damage = reached.segment().damage();
+    if (damage == null && heldBack.contains(path)) {
+      damage = "its job is past a limit of the server";
+    }
     Path aside = path.resolveSibling(path.getFileName() + ".damaged");
     progress.put(path, reached);
     if (damage != null) {
