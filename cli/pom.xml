@@ -122,6 +122,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- These tests mostly wait for processes and the broker, so two at once finish sooner. -->
+          <forkCount>2</forkCount>
           <excludes>
             <!-- Each has a profile of its own. -->
             <exclude>**/*LongIT.java</exclude>
