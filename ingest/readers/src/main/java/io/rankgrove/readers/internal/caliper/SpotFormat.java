@@ -27,7 +27,10 @@ import java.util.function.Consumer;
  * metric's description, as JSON in the column {@code raw}.
  */
 public final class SpotFormat implements Format {
-  private static final ObjectMapper JSON = new ObjectMapper();
+  /** Apart, since every start loads this format and a mapper is slow to make. */
+  private static final class Mapper {
+    static final ObjectMapper JSON = new ObjectMapper();
+  }
 
   @Override
   public String name() {
@@ -147,7 +150,8 @@ public final class SpotFormat implements Format {
         row -> {
           String raw = String.valueOf(row.getString(2));
           visitor.accept(
-              String.valueOf(row.getString(1)), ReadErrors.naming("raw", () -> JSON.readTree(raw)));
+              String.valueOf(row.getString(1)),
+              ReadErrors.naming("raw", () -> Mapper.JSON.readTree(raw)));
         });
     return true;
   }
