@@ -4,6 +4,7 @@ import io.rankgrove.cli.internal.FromEnvironment;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.schemas.Topics;
 import io.rankgrove.server.KafkaCluster;
+import io.rankgrove.server.access.TextFiles;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;

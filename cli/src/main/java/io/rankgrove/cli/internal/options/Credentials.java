@@ -2,6 +2,7 @@ package io.rankgrove.cli.internal.options;
 
 import io.rankgrove.cli.internal.FromEnvironment;
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.server.access.TextFiles;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;

@@ -6,6 +6,7 @@ import io.rankgrove.cli.internal.FromEnvironment;
 import io.rankgrove.client.ServerUrl;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.server.Network;
+import io.rankgrove.server.access.Tls;
 import io.rankgrove.server.http.HttpSettings;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

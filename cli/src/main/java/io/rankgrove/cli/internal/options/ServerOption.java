@@ -4,6 +4,7 @@ import io.rankgrove.cli.internal.FromEnvironment;
 import io.rankgrove.cli.internal.remote.ApiClient;
 import io.rankgrove.client.ServerTarget;
 import io.rankgrove.client.ServerUrl;
+import io.rankgrove.server.access.Tls;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;

@@ -1,4 +1,4 @@
-package io.rankgrove.cli.internal.options;
+package io.rankgrove.server.access;
 
 import io.rankgrove.model.BadInputException;
 import java.io.IOException;
@@ -70,7 +70,7 @@ public final class Tls {
         .getSslContext();
   }
 
-  static SSLContext forClient(Path authorities) {
+  public static SSLContext forClient(Path authorities) {
     return trusting(authorities).build().getSslContext();
   }
 
