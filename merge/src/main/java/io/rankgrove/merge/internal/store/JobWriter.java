@@ -121,6 +121,13 @@ public final class JobWriter {
     return effect;
   }
 
+  SummarySource.Size size(String name) {
+    StoredJob job = open(name).stored;
+    int[] senders = {0};
+    store.forEach(new StoreKeys(name).all(StoreKeys.Kind.LEDGER), (key, ledger) -> senders[0]++);
+    return new SummarySource.Size(senders[0], job.dictionary().size(), job.metrics().size());
+  }
+
   public boolean exists(String name) {
     return store.get(new StoreKeys(name).header()) != null;
   }

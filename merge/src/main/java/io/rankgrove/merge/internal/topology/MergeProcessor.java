@@ -5,12 +5,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.merge.internal.store.JobReader;
 import io.rankgrove.merge.internal.store.JobWriter;
-import io.rankgrove.merge.internal.store.OpenJobPart;
+import io.rankgrove.merge.internal.store.StoredSummarySource;
 import io.rankgrove.merge.internal.store.TaskStore;
 import io.rankgrove.merge.internal.topology.RecordForwarder.Sink;
 import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.model.Outcome;
-import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.files.FileEffect;
 import io.rankgrove.model.internal.files.FileMerger;
 import io.rankgrove.model.internal.files.FileNotice;
@@ -65,6 +64,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
   @Override
   public void close() {
     if (task != null) {
+      task.summaries.close();
       task.visibility.close();
       task.reclaimer.close();
       task = null;
@@ -78,8 +78,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     final RecordForwarder forwarder;
     final JobWriter jobs;
     final JobReader uncommitted;
-    final PublishSchedule pacing = new PublishSchedule(settings.stallAfter());
-    final JobScheduler summaries;
+    final PartialPublisher summaries;
     final VisibilityTracker visibility;
     final DiskReclaimer reclaimer;
 
@@ -92,12 +91,14 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       TaskStore own = new TaskStore(store);
       jobs = new JobWriter(own, settings.limits(), settings.keepsHistory());
       uncommitted = new JobReader(own);
-      summaries = new JobScheduler(context, this::summarize);
-      jobs.unpublished().forEach(this::changed);
+      OwnedPartition owned = settings.partitions().own(partition);
+      summaries =
+          new PartialPublisher(
+              context, forwarder, settings, new StoredSummarySource(own, jobs, owned));
+      jobs.unpublished().forEach(summaries::changed);
       reclaimer =
           new DiskReclaimer(context, store, job -> jobs.saveProgress(uncommitted.progress()));
-      visibility =
-          new VisibilityTracker(context, settings.partitions().own(partition), settings.listener());
+      visibility = new VisibilityTracker(context, owned, settings.listener());
     }
 
     void process(Record<byte[], byte[]> record) {
@@ -133,7 +134,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       Outcome outcome = apply(record.value(), address.type(), offset, record.timestamp());
       boolean applied = outcome == Outcome.APPLIED;
       if (applied && address.type() != RecordType.RANGES) {
-        changed(address.job());
+        summaries.changed(address.job());
       }
       forwarder.answer(
           record,
@@ -166,7 +167,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       FileNotice notice = FileNoticeCodec.decode(revision).orElse(null);
       FileEffect effect = jobs.revise(job, files -> revise(files, job, revision, notice), offset);
       if (effect.changed()) {
-        changed(job);
+        summaries.changed(job);
       }
       Receipt.Kind kind = effect.replaced() ? Receipt.Kind.REPLACED : Receipt.Kind.DONE;
       forwarder.answer(
@@ -202,8 +203,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       decoder.forgetShapes();
       reclaimer.deleted(job);
       settings.onDeletion().run();
-      summaries.remove(job);
-      pacing.forget(job);
+      summaries.deleted(job);
       forwarder.passOn(record, Sink.PARTIALS, new Chunk.Key(job, partition).encode(), null);
     }
 
@@ -236,26 +236,6 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       forwarder.answer(
           record, Sink.RECEIPTS, new Receipt(Receipt.Kind.REJECTED, withContent.apply(0)));
       visibility.report(offset, Outcome.REJECTED, e.reason(), record.timestamp());
-    }
-
-    void changed(String job) {
-      summaries.move(job, pacing.changed(job, context.currentSystemTimeMs()));
-    }
-
-    void summarize(String job) {
-      long nowMs = context.currentSystemTimeMs();
-      pacing.publish(
-          job,
-          nowMs,
-          () -> {
-            byte[] key = new Chunk.Key(job, partition).encode();
-            try (OpenJobPart part =
-                uncommitted.open(job, Scope.ALL.withoutStatistics()).orElseThrow()) {
-              Chunk.split(job, nowMs, Partial.of(job, part).encode())
-                  .forEach(chunk -> forwarder.send(Sink.PARTIALS, key, chunk.encode()));
-            }
-          });
-      jobs.markPublished(job);
     }
   }
 
