@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rankgrove.merge.internal.store.JobSource;
+import io.rankgrove.merge.internal.publish.Publishing;
 import io.rankgrove.merge.internal.store.OpenJobPart;
 import io.rankgrove.merge.internal.store.SampleJob;
 import io.rankgrove.merge.internal.topology.NotReadyException;
@@ -132,8 +133,7 @@ class PeerCodecTest {
 
   private static void summarize(OpenJobPart part) {
     try (part) {
-      TreeSummary.of(
-          new JobSnapshot(part.progress().status("", 0, Duration.ZERO), true, List.of(part)));
+      TreeSummary.of(part, Publishing.plenty());
     }
   }
 }

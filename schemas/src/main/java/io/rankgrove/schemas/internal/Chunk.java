@@ -3,26 +3,10 @@ package io.rankgrove.schemas.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rankgrove.model.RejectReason;
-import java.util.Arrays;
-import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /** A record of {@code Chunk.avsc}: a piece of a payload that may be too large for one record. */
 public record Chunk(String job, long version, int index, int count, byte[] payload) {
-
-  /** Cuts a payload, which is not empty, into chunks. */
-  public static List<Chunk> split(String job, long version, byte[] whole) {
-    int size = InputRecords.TARGET_BYTES;
-    int count = (whole.length - 1) / size + 1;
-    return IntStream.range(0, count)
-        .mapToObj(
-            i -> {
-              int end = i * size + Math.min(size, whole.length - i * size);
-              return new Chunk(job, version, i, count, Arrays.copyOfRange(whole, i * size, end));
-            })
-        .toList();
-  }
 
   public static Chunk decode(byte[] record) {
     AvroReader in = RecordType.CHUNK.open(record);

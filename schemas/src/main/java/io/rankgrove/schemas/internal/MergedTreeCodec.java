@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Reads and writes {@code MergedTree.avsc}. */
@@ -27,7 +28,57 @@ public final class MergedTreeCodec {
 
   private MergedTreeCodec() {}
 
+  /** Writes a tree path by path, so that it need never be whole in memory. */
+  public static final class Encoder {
+    private static final int BLOCK_BYTES = 64 << 10;
+
+    private final Consumer<byte[]> out;
+    private final Map<MergedMetric, Integer> positions = new HashMap<>();
+    private final AvroWriter block = new AvroWriter(4 << 10);
+    private int pathsInBlock;
+
+    /** Writes all of the head but its paths and calls. */
+    public Encoder(MergedTree head, Consumer<byte[]> out) {
+      this.out = out;
+      head.metrics().forEach(metric -> positions.put(metric, positions.size()));
+      out.accept(writeHead(head).toBytes());
+    }
+
+    public void add(MergedPath path) {
+      writePath(block, path, positions);
+      pathsInBlock++;
+      if (block.size() >= BLOCK_BYTES) {
+        endBlock();
+      }
+    }
+
+    public void finish(List<MergedCall> calls) {
+      endBlock();
+      block.writeInt(0);
+      block.writeList(calls, call -> block.writeLong(call.callerId()).writeLong(call.calleeId()));
+      out.accept(block.toBytes());
+    }
+
+    /** An Avro array is a series of blocks, each with its count. */
+    private void endBlock() {
+      if (pathsInBlock > 0) {
+        out.accept(new AvroWriter().writeInt(pathsInBlock).toBytes());
+        out.accept(block.toBytes());
+        block.clear();
+        pathsInBlock = 0;
+      }
+    }
+  }
+
   public static byte[] encode(MergedTree tree) {
+    AvroWriter out = new AvroWriter();
+    Encoder encoder = new Encoder(tree, out::writeRaw);
+    tree.paths().forEach(encoder::add);
+    encoder.finish(tree.calls());
+    return out.toBytes();
+  }
+
+  private static AvroWriter writeHead(MergedTree tree) {
     AvroWriter out = RecordType.MERGED_TREE.start();
     boolean failed = tree.state() == JobState.FAILED;
     Map<String, String> metadata = new LinkedHashMap<>(tree.metadata());
@@ -44,18 +95,12 @@ public final class MergedTreeCodec {
         .writeTexts(tree.parameters())
         .writeTexts(metadata)
         .writeList(tree.warnings(), out::writeString);
-    Map<MergedMetric, Integer> positions = new HashMap<>();
-    out.writeList(
+    return out.writeList(
         tree.metrics(),
-        metric -> {
-          positions.put(metric, positions.size());
-          out.writeString(metric.name())
-              .writeString(metric.unit())
-              .writeBoolean(metric.inclusive());
-        });
-    out.writeList(tree.paths(), path -> writePath(out, path, positions));
-    out.writeList(tree.calls(), call -> out.writeLong(call.callerId()).writeLong(call.calleeId()));
-    return out.toBytes();
+        metric ->
+            out.writeString(metric.name())
+                .writeString(metric.unit())
+                .writeBoolean(metric.inclusive()));
   }
 
   public static MergedTree decode(byte[] record) {

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -115,10 +116,13 @@ class OutputCodecTest {
 
   @Test
   void whatCompactionLeavesOfAnOldVersionIsPassedOver() {
-    byte[] payload = new byte[2 * InputRecords.TARGET_BYTES + 1];
-    new Random(1).nextBytes(payload);
-    List<Chunk> old = Chunk.split("job", 1, new byte[payload.length]);
-    List<Chunk> current = Chunk.split("job", 2, payload);
+    byte[] payload = {4, 5, 6};
+    List<Chunk> old = new ArrayList<>();
+    List<Chunk> current = new ArrayList<>();
+    for (int index = 0; index < payload.length; index++) {
+      old.add(new Chunk("job", 1, index, payload.length, new byte[1]));
+      current.add(new Chunk("job", 2, index, payload.length, new byte[] {payload[index]}));
+    }
     ChunkJoiner joiner = new ChunkJoiner();
 
     for (Chunk chunk :

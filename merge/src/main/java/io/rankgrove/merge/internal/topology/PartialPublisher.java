@@ -1,22 +1,54 @@
 package io.rankgrove.merge.internal.topology;
 
+import io.rankgrove.merge.internal.publish.CpuBudget;
+import io.rankgrove.merge.internal.publish.Lane;
+import io.rankgrove.merge.internal.publish.Lease;
+import io.rankgrove.merge.internal.publish.PartialWriter;
+import io.rankgrove.merge.internal.publish.PublishSchedule;
 import io.rankgrove.merge.internal.store.OpenJobPart;
 import io.rankgrove.merge.internal.store.SummarySource;
 import io.rankgrove.merge.internal.store.SummarySource.Snapshot;
 import io.rankgrove.merge.internal.topology.RecordForwarder.Sink;
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Counters;
+import io.rankgrove.model.internal.merge.JobProgress;
+import io.rankgrove.model.internal.merge.PartitionCounters;
+import io.rankgrove.model.internal.summary.MemoryAllowance;
 import io.rankgrove.schemas.internal.Chunk;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.jspecify.annotations.Nullable;
 
-/** Sums up the changed jobs of one partition for the second stage. Used by the task's thread. */
+/**
+ * Sums up the changed jobs of one partition for the second stage. A job stays marked as unpublished
+ * until its last chunk is sent, so a task that starts again sends it anew. Used by the task's thread.
+ */
 final class PartialPublisher implements AutoCloseable {
-  private static final long RETRY_MS = 50;
+  private static final String ONLY_ENTRY = "";
 
   private final ProcessorContext<byte[], byte[]> context;
   private final RecordForwarder forwarder;
   private final SummarySource source;
-  private final PublishSchedule pacing;
-  private final JobScheduler summaries;
+  private final PublishSchedule schedule = new PublishSchedule();
+  private final Map<String, Publication> pending = new HashMap<>();
+  private final JobScheduler steps;
+
+  /** The second stage takes a longer silence about a job for that of the job. */
+  private final long longestWaitMs;
+
+  private final Set<Publication> inLine = new HashSet<>();
+  private final Set<CpuBudget> budgets = new HashSet<>();
+  private final Queue<Publication> admitted = new ConcurrentLinkedQueue<>();
+  private final JobScheduler admissions;
 
   PartialPublisher(
       ProcessorContext<byte[], byte[]> context,
@@ -26,48 +58,202 @@ final class PartialPublisher implements AutoCloseable {
     this.context = context;
     this.forwarder = forwarder;
     this.source = source;
-    pacing = new PublishSchedule(settings.stallAfter());
-    summaries = new JobScheduler(context, this::summarize);
+    longestWaitMs = settings.stallAfter().toMillis() / 2;
+    steps = new JobScheduler(context, this::step);
+    admissions = new JobScheduler(context, unused -> admit());
   }
 
   void changed(String job) {
-    summaries.move(job, pacing.changed(job, context.currentSystemTimeMs()));
+    Publication publication = pending.get(job);
+    if (publication == null) {
+      pending.put(job, new Publication(job));
+      steps.add(job, schedule.dueMs(job, context.currentSystemTimeMs()));
+    } else {
+      publication.outdated = true;
+    }
   }
 
   /** Drops what is under way. The caller tells the second stage. */
   void deleted(String job) {
-    summaries.remove(job);
-    pacing.forget(job);
+    Publication publication = pending.remove(job);
+    if (publication != null) {
+      publication.release();
+      inLine.remove(publication);
+    }
+    steps.remove(job);
+    schedule.forget(job);
   }
 
   @Override
-  public void close() {}
-
-  private void summarize(String job) {
-    long nowMs = context.currentSystemTimeMs();
-    Snapshot snapshot = snapshot(job);
-    if (snapshot == null) {
-      summaries.add(job, nowMs + RETRY_MS);
-      return;
-    }
-    pacing.publish(
-        job,
-        nowMs,
-        () -> {
-          byte[] key = new Chunk.Key(job, context.taskId().partition()).encode();
-          try (OpenJobPart part = snapshot.part()) {
-            Chunk.split(job, nowMs, Partial.of(job, part).encode())
-                .forEach(chunk -> forwarder.send(Sink.PARTIALS, key, chunk.encode()));
-          }
-        });
-    source.markPublished(job, snapshot.stamp());
+  public void close() {
+    pending.values().forEach(Publication::release);
+    pending.clear();
   }
 
-  private @Nullable Snapshot snapshot(String job) {
-    try {
-      return source.snapshot(job).orElse(null);
-    } catch (NotReadyException e) {
-      return null;
+  private void step(String job) {
+    Publication publication = pending.get(job);
+    if (publication == null || !publication.hasTurn()) {
+      return;
+    }
+    if (!publication.advance()) {
+      steps.add(job, context.currentSystemTimeMs() + ChunkSender.STEP_MS);
+      return;
+    }
+    publication.release();
+    pending.remove(job);
+    schedule.published(job, context.currentSystemTimeMs());
+    if (publication.outdated) {
+      changed(job);
+    }
+  }
+
+  private void admit() {
+    long nowMs = context.currentSystemTimeMs();
+    budgets.forEach(budget -> budget.admit(nowMs));
+    for (Publication next; (next = admitted.poll()) != null; ) {
+      if (inLine.remove(next)) {
+        steps.add(next.job, nowMs);
+      }
+    }
+    if (!inLine.isEmpty()) {
+      admissions.add(ONLY_ENTRY, nowMs + ChunkSender.STEP_MS);
+    }
+  }
+
+  /** One job, from its first change until its partial is sent. */
+  private final class Publication {
+    final String job;
+
+    /** Whether the job has changed since its snapshot. */
+    boolean outdated;
+
+    private boolean askedForTurn;
+    private boolean needsHeavyLane;
+    private Lane lane = Lane.HEAVY;
+    private @Nullable Lease<Deque<byte[]>> lease;
+    private OptionalLong stamp = OptionalLong.empty();
+
+    /** Set by the lane before anything else, so that a failure can still give the job's state. */
+    private volatile @Nullable JobProgress progress;
+
+    private @Nullable ChunkSender sender;
+
+    Publication(String job) {
+      this.job = job;
+    }
+
+    /** If not, the job is in line, and its next step comes with its turn. */
+    boolean hasTurn() {
+      if (lease == null) {
+        lane = needsHeavyLane ? Lane.HEAVY : Lane.of(source.size(job));
+      }
+      if (askedForTurn) {
+        return true;
+      }
+      askedForTurn = true;
+      long nowMs = context.currentSystemTimeMs();
+      if (lane.budget().enter(job, nowMs, nowMs + longestWaitMs, () -> admitted.add(this))) {
+        return true;
+      }
+      inLine.add(this);
+      budgets.add(lane.budget());
+      admissions.add(ONLY_ENTRY, nowMs + ChunkSender.STEP_MS);
+      return false;
+    }
+
+    /** Goes as far as it can without waiting, and returns whether the partial is sent. */
+    boolean advance() {
+      Lease<Deque<byte[]>> held = lease == null ? lane.tryLease() : lease;
+      lease = held;
+      if (held == null || (sender == null && !summarize(held))) {
+        return false;
+      }
+      return held.counted(this::send);
+    }
+
+    void release() {
+      if (lease != null) {
+        lease.close();
+        lease = null;
+      }
+    }
+
+    /** Returns whether there is something to send. */
+    private boolean summarize(Lease<Deque<byte[]>> held) {
+      Deque<byte[]> payloads;
+      try {
+        if (!held.isStarted() && !start(held)) {
+          release();
+          return false;
+        }
+        payloads = held.result(this::afterFailure);
+      } catch (BadInputException | OutOfMemoryError e) {
+        outdated = false;
+        payloads = withoutPaths(e);
+      }
+      if (payloads == null) {
+        return false;
+      }
+      if (payloads.isEmpty()) {
+        release();
+        return false;
+      }
+      sender = new ChunkSender(job, context.currentSystemTimeMs(), payloads);
+      return true;
+    }
+
+    private boolean start(Lease<Deque<byte[]>> held) {
+      Snapshot snapshot;
+      try {
+        snapshot = held.counted(() -> source.snapshot(job)).orElse(null);
+      } catch (NotReadyException e) {
+        return false;
+      }
+      if (snapshot == null) {
+        return false;
+      }
+      outdated = false;
+      stamp = OptionalLong.of(snapshot.stamp());
+      held.start(
+          () -> {
+            try (OpenJobPart part = snapshot.part()) {
+              JobProgress known = part.progress();
+              progress = known;
+              return PartialWriter.summarize(known, part, held.memory());
+            }
+          });
+      return true;
+    }
+
+    /** No payloads mean that it is worth trying again. */
+    private Deque<byte[]> afterFailure(Throwable cause) {
+      if (cause instanceof MemoryAllowance.ExceededException && !lane.equals(Lane.HEAVY)) {
+        needsHeavyLane = true;
+        return new ArrayDeque<>();
+      }
+      return cause instanceof NotReadyException ? new ArrayDeque<>() : withoutPaths(cause);
+    }
+
+    private Deque<byte[]> withoutPaths(Throwable cause) {
+      // The job stays unpublished, so that a restart with a larger heap gives it its paths.
+      stamp = OptionalLong.empty();
+      JobProgress known = progress;
+      if (known == null) {
+        long nowMs = context.currentSystemTimeMs();
+        PartitionCounters counts = new PartitionCounters(Counters.ZERO, nowMs, nowMs);
+        known = new JobProgress(counts, 0, List.of(), Map.of(), Map.of());
+      }
+      return PartialWriter.withoutPaths(known, cause);
+    }
+
+    private boolean send() {
+      byte[] key = new Chunk.Key(job, context.taskId().partition()).encode();
+      if (sender == null
+          || !sender.sendSome(chunk -> forwarder.send(Sink.PARTIALS, key, chunk.encode()))) {
+        return false;
+      }
+      stamp.ifPresent(sent -> source.markPublished(job, sent));
+      return true;
     }
   }
 }

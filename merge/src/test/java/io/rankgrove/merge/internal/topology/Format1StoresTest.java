@@ -25,7 +25,12 @@ import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobHistory;
 import io.rankgrove.model.internal.read.RangePart;
-import io.rankgrove.model.internal.summary.TreeSummary;
+import io.rankgrove.merge.internal.publish.Publishing;
+import io.rankgrove.merge.internal.publish.TreeStore;
+import io.rankgrove.schemas.MergedTree;
+import io.rankgrove.schemas.MergedTree.Measure;
+import java.util.HashMap;
+import java.util.Map;
 import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.model.time.Track;
 import io.rankgrove.model.time.Window;
@@ -146,12 +151,16 @@ class Format1StoresTest {
   @Test
   void theSecondStagesStoreOpensWhole() throws IOException {
     TreeStore trees = new TreeStore(load("trees.hex"));
-    TreeSummary summary = trees.sum("file").orElseThrow().summary();
+    Map<String, TreeStore.Head> heads = new HashMap<>();
+    trees.forEachHead(heads::put);
+    MergedTree tree = Publishing.tree(trees, "file", Publishing.plenty());
 
-    assertThat(trees.head("file")).isEqualTo(new TreeStore.Head(START_MS, 1, START_MS + 60_000));
-    assertThat(summary.tree().node(1).label()).isEqualTo("g");
-    assertThat(summary.moments().get(Fragments.TIME).total(1)).isEqualTo(5);
-    assertThat(summary.edges()).hasSize(3);
+    assertThat(heads).containsEntry("file", new TreeStore.Head(START_MS, 1, START_MS + 60_000));
+    assertThat(tree.paths().get(1).node().label()).isEqualTo("g");
+    assertThat(tree.paths().get(1).measure("time").orElseThrow())
+        .extracting(Measure::ranks, Measure::total, Measure::mean, Measure::min, Measure::max)
+        .containsExactly(1, 5.0, 5.0, 5.0, 5.0);
+    assertThat(tree.calls()).hasSize(3);
   }
 
   private double[] times(String job) {

@@ -16,18 +16,18 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Turns the stored ranks of one partition into ranks of a merged tree. */
-final class RankResolver {
+public final class RankResolver {
   private final TreeMapping mapping;
   private final InclusiveExclusiveDeriver deriver;
   private final Predicate<Metric> wanted;
 
-  RankResolver(CallTree dictionary, CallTree tree, Predicate<Metric> wanted) {
+  public RankResolver(CallTree dictionary, CallTree tree, Predicate<Metric> wanted) {
     this.wanted = wanted;
     mapping = new TreeMapping(dictionary, tree);
     deriver = new InclusiveExclusiveDeriver(tree);
   }
 
-  ResolvedRank resolve(RankCells rank) {
+  public ResolvedRank resolve(RankCells rank) {
     mapping.startRank(rank);
     Map<Integer, List<RankCells.Entry>> byThread =
         rank.entries().stream().collect(Collectors.groupingBy(entry -> entry.layer().thread()));

@@ -7,175 +7,164 @@ import io.rankgrove.model.internal.tree.Cells;
 import java.util.Arrays;
 
 /**
- * One metric's running statistics across ranks, by node id. Those of disjoint ranks can be added,
- * so no rank's values need be kept. Not thread-safe.
+ * One metric's running statistics over ranks that come in ascending order, for the nodes that have
+ * it. Numbers stay in raw units until they are read. Not thread-safe.
+ *
+ * <p>It sums the distances from a node's first value. That needs no division, and does not lose the
+ * deviation of large, nearly equal values.
  */
-public final class RankMoments {
-  /** What is kept per node. The first three are in raw units, the rest in the metric's unit. */
-  public enum Moment {
-    TOTAL,
-    DENOMINATOR,
-    LAPS,
-    RANKS,
-    MEAN,
-    /** The sum of squared distances from the mean. */
-    SQUARES,
-    MIN,
-    MIN_RANK,
-    MAX,
-    MAX_RANK
-  }
+final class RankMoments implements MomentsColumn {
+  /** The arrays below, and a slot's share of {@link NodeSlots}. */
+  private static final int BYTES_PER_SLOT = 84;
 
-  /** How many numbers a node has, one per {@link Moment} in their order. */
-  public static final int WIDTH = Moment.values().length;
-
-  private static final int TOTAL = Moment.TOTAL.ordinal();
-  private static final int DENOMINATOR = Moment.DENOMINATOR.ordinal();
-  private static final int LAPS = Moment.LAPS.ordinal();
-  private static final int RANKS = Moment.RANKS.ordinal();
-  private static final int MEAN = Moment.MEAN.ordinal();
-  private static final int SQUARES = Moment.SQUARES.ordinal();
-  private static final int MIN = Moment.MIN.ordinal();
-  private static final int MAX = Moment.MAX.ordinal();
+  private static final double[] NONE = {};
 
   private final Metric metric;
-  private double[] numbers;
+  private final MemoryAllowance memory;
+  private final NodeSlots slots = new NodeSlots();
+  private int[] ranks = {};
+  private int[] minRanks = {};
+  private int[] maxRanks = {};
+  private double[] firsts = NONE;
+  private double[] distances = NONE;
+  private double[] squares = NONE;
+  private double[] mins = NONE;
+  private double[] maxes = NONE;
+  private double[] totals = NONE;
 
-  /** Takes ownership of what {@link #numbers} gave, or of an empty array. */
-  public RankMoments(Metric metric, double[] numbers) {
+  /** These two stay empty until a rank has them. */
+  private double[] denominators = NONE;
+
+  private double[] laps = NONE;
+
+  RankMoments(Metric metric, MemoryAllowance memory) {
     this.metric = metric;
-    this.numbers = numbers;
+    this.memory = memory;
   }
 
-  public double[] numbers() {
-    return numbers;
+  @Override
+  public int slots() {
+    return slots.size();
   }
 
-  /** Whether any rank has a value at the node. */
-  public boolean has(int node) {
-    return node < numbers.length / WIDTH && get(node, Moment.RANKS) > 0;
+  @Override
+  public int node(int slot) {
+    return slots.node(slot);
   }
 
-  public double get(int node, Moment moment) {
-    return numbers[node * WIDTH + moment.ordinal()];
+  @Override
+  public boolean has(int slot) {
+    return ranks[slot] > 0;
   }
 
-  /** The ranks' values merged by the metric's rule, in its unit. */
-  public double total(int node) {
-    return metric.inUnit(get(node, Moment.TOTAL), get(node, Moment.DENOMINATOR));
-  }
-
-  /** The population standard deviation across ranks. */
-  public double deviation(int node) {
-    return Math.sqrt(get(node, Moment.SQUARES) / get(node, Moment.RANKS));
+  @Override
+  public void read(int slot, Moments into) {
+    double scale = metric.scale();
+    double meanDistance = distances[slot] / ranks[slot];
+    into.ranks = ranks[slot];
+    into.total = totals[slot];
+    into.denominator = slot < denominators.length ? denominators[slot] : Double.NaN;
+    into.laps = slot < laps.length ? laps[slot] : Double.NaN;
+    into.mean = (firsts[slot] + meanDistance) / scale;
+    into.squares = Math.max(0, squares[slot] - meanDistance * distances[slot]) / scale / scale;
+    into.min = mins[slot] / scale;
+    into.minRank = minRanks[slot];
+    into.max = maxes[slot] / scale;
+    into.maxRank = maxRanks[slot];
   }
 
   void add(int rank, Cells cells) {
+    int[] at = slots.slotsOf(cells.nodes());
+    ensureCapacity();
     double[] values = cells.values();
-    double[] denominators = cells.fields().get(Field.DENOMINATOR);
-    double[] laps = cells.fields().get(Field.LAPS);
-    int[] nodes = cells.nodes();
-    if (nodes.length > 0) {
-      ensureCapacity(nodes[nodes.length - 1]);
+    if (metric.ratio()) {
+      double[] below = cells.fields().get(Field.DENOMINATOR);
+      if (below == null) {
+        return;
+      }
+      values = quotients(values, below);
+      denominators = withCapacity(denominators);
+      combine(denominators, at, below, values, Combine.SUM);
     }
-    double[] all = numbers;
-    boolean adds = metric.combine() == Combine.SUM;
-    // What add(node, other, from) does, for one rank. It runs for every cell of a changed job.
-    for (int i = 0; i < values.length; i++) {
-      double denominator = denominators == null ? Double.NaN : denominators[i];
-      double value = metric.inUnit(values[i], denominator);
+    addValues(rank, at, values);
+    combine(totals, at, cells.values(), values, metric.combine());
+    double[] addedLaps = cells.fields().get(Field.LAPS);
+    if (addedLaps != null) {
+      laps = withCapacity(laps);
+      combine(laps, at, addedLaps, values, Combine.SUM);
+    }
+  }
+
+  private void addValues(int rank, int[] at, double[] values) {
+    for (int i = 0; i < at.length; i++) {
+      double value = values[i];
       if (Double.isNaN(value)) {
         continue;
       }
-      int at = nodes[i] * WIDTH;
-      double ranks = all[at + RANKS];
-      if (ranks == 0) {
-        Arrays.fill(all, at + TOTAL, at + RANKS, Double.NaN);
-        all[at + MIN] = Double.POSITIVE_INFINITY;
-        all[at + MAX] = Double.NEGATIVE_INFINITY;
+      int slot = at[i];
+      if (ranks[slot]++ == 0) {
+        firsts[slot] = value;
+        mins[slot] = value;
+        maxes[slot] = value;
+        minRanks[slot] = rank;
+        maxRanks[slot] = rank;
+        continue;
       }
-      all[at + TOTAL] =
-          adds
-              ? sum(all[at + TOTAL], values[i])
-              : metric.combine().apply(all[at + TOTAL], values[i]);
-      if (denominators != null) {
-        all[at + DENOMINATOR] = sum(all[at + DENOMINATOR], denominator);
-      }
-      if (laps != null) {
-        all[at + LAPS] = sum(all[at + LAPS], laps[i]);
-      }
-      double gap = value - all[at + MEAN];
-      double step = gap / (ranks + 1);
-      all[at + RANKS] = ranks + 1;
-      all[at + MEAN] += step;
-      all[at + SQUARES] += gap * step * ranks;
-      if (value <= all[at + MIN]) {
-        keepExtreme(at + MIN, value, rank);
-      }
-      if (value >= all[at + MAX]) {
-        keepExtreme(at + MAX, value, rank);
+      double distance = value - firsts[slot];
+      distances[slot] += distance;
+      squares[slot] += distance * distance;
+      if (value < mins[slot]) {
+        mins[slot] = value;
+        minRanks[slot] = rank;
+      } else if (value > maxes[slot]) {
+        maxes[slot] = value;
+        maxRanks[slot] = rank;
       }
     }
   }
 
-  /** Adds the statistics of other ranks, whose node {@code n} is {@code ids[n]} here. */
-  void add(RankMoments other, int[] ids) {
-    for (int node = ids.length - 1; node >= 0; node--) {
-      if (other.has(node)) {
-        add(ids[node], other.numbers, node * WIDTH);
+  /** Only where the rank has a value. */
+  private static void combine(
+      double[] into, int[] at, double[] added, double[] values, Combine rule) {
+    for (int i = 0; i < at.length; i++) {
+      double sum = into[at[i]] + added[i];
+      if (!Double.isNaN(values[i])) {
+        into[at[i]] =
+            rule == Combine.SUM && !Double.isNaN(sum) ? sum : rule.apply(into[at[i]], added[i]);
       }
     }
   }
 
-  /** With a single test for absence. */
-  private static double sum(double a, double b) {
-    double sum = a + b;
-    return Double.isNaN(sum) ? Combine.SUM.apply(a, b) : sum;
+  private static double[] quotients(double[] values, double[] below) {
+    double[] quotients = new double[values.length];
+    Arrays.setAll(quotients, i -> below[i] == 0 ? Double.NaN : values[i] / below[i]);
+    return quotients;
   }
 
-  private void ensureCapacity(int node) {
-    if (node * WIDTH >= numbers.length) {
-      numbers = Arrays.copyOf(numbers, Math.max(node + 1, numbers.length / WIDTH * 3 / 2) * WIDTH);
-    }
-  }
-
-  private void add(int node, double[] other, int from) {
-    ensureCapacity(node);
-    int at = node * WIDTH;
-    double ranks = numbers[at + RANKS];
-    if (ranks == 0) {
-      System.arraycopy(other, from, numbers, at, WIDTH);
+  private void ensureCapacity() {
+    if (slots.size() <= ranks.length) {
       return;
     }
-    combine(TOTAL, metric.combine(), at, other, from);
-    combine(DENOMINATOR, Combine.SUM, at, other, from);
-    combine(LAPS, Combine.SUM, at, other, from);
-
-    // Chan's update, which does not lose the deviation of large, nearly equal values.
-    double added = other[from + RANKS];
-    double gap = other[from + MEAN] - numbers[at + MEAN];
-    double share = added / (ranks + added);
-    numbers[at + RANKS] += added;
-    numbers[at + MEAN] += gap * share;
-    numbers[at + SQUARES] += other[from + SQUARES] + gap * gap * ranks * share;
-
-    if (other[from + MIN] <= numbers[at + MIN]) {
-      keepExtreme(at + MIN, other[from + MIN], other[from + MIN + 1]);
-    }
-    if (other[from + MAX] >= numbers[at + MAX]) {
-      keepExtreme(at + MAX, other[from + MAX], other[from + MAX + 1]);
-    }
+    int capacity = Math.max(slots.size(), ranks.length + ranks.length / 4);
+    memory.take((long) (capacity - ranks.length) * BYTES_PER_SLOT);
+    ranks = Arrays.copyOf(ranks, capacity);
+    minRanks = Arrays.copyOf(minRanks, capacity);
+    maxRanks = Arrays.copyOf(maxRanks, capacity);
+    firsts = Arrays.copyOf(firsts, capacity);
+    distances = Arrays.copyOf(distances, capacity);
+    squares = Arrays.copyOf(squares, capacity);
+    mins = Arrays.copyOf(mins, capacity);
+    maxes = Arrays.copyOf(maxes, capacity);
+    totals = withCapacity(totals);
   }
 
-  private void combine(int moment, Combine rule, int at, double[] other, int from) {
-    numbers[at + moment] = rule.apply(numbers[at + moment], other[from + moment]);
-  }
-
-  /** An extreme is followed by its rank. The lowest rank wins a tie, whatever the order. */
-  private void keepExtreme(int at, double value, double rank) {
-    if (value != numbers[at] || rank < numbers[at + 1]) {
-      numbers[at] = value;
-      numbers[at + 1] = rank;
+  /** New slots are absent. */
+  private double[] withCapacity(double[] numbers) {
+    if (numbers.length == ranks.length) {
+      return numbers;
     }
+    double[] grown = Arrays.copyOf(numbers, ranks.length);
+    Arrays.fill(grown, numbers.length, grown.length, Double.NaN);
+    return grown;
   }
 }

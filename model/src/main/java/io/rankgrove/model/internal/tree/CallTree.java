@@ -131,7 +131,7 @@ public final class CallTree {
     }
   }
 
-  private static Node withTextsOfBoth(Node a, Node b) {
+  public static Node withTextsOfBoth(Node a, Node b) {
     return new Node(
         a.depth(),
         a.hash(),

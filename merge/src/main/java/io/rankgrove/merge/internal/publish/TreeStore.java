@@ -1,20 +1,16 @@
-package io.rankgrove.merge.internal.topology;
+package io.rankgrove.merge.internal.publish;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rankgrove.merge.internal.store.StoreView;
 import io.rankgrove.merge.internal.store.StoredFormat;
 import io.rankgrove.merge.internal.store.TaskStore;
-import io.rankgrove.model.internal.merge.JobProgress;
-import io.rankgrove.model.internal.summary.TreeSummary;
 import io.rankgrove.schemas.internal.AvroReader;
 import io.rankgrove.schemas.internal.Chunk;
-import io.rankgrove.schemas.internal.ChunkJoiner;
 import java.nio.ByteBuffer;
-import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.apache.kafka.common.utils.Bytes;
-import org.apache.kafka.streams.KeyValue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The second stage's store: each partition's latest partial of each job.
@@ -24,34 +20,31 @@ import org.apache.kafka.streams.KeyValue;
  * 'P' job 00 partition:4 index:4       a chunk of a partial
  * </pre>
  */
-final class TreeStore {
-  static final long NEVER = Long.MAX_VALUE;
+public final class TreeStore {
+  public static final long NEVER = Long.MAX_VALUE;
 
   /** A job's last publication (no chunks if there was none) and the time of its next. */
-  record Head(long version, int chunks, long dueMs) {
-    Head dueAt(long timeMs) {
+  public record Head(long version, int chunks, long dueMs) {
+    public static final Head NONE = new Head(0, 0, NEVER);
+
+    public Head dueAt(long timeMs) {
       return new Head(version, chunks, timeMs);
     }
   }
 
   private final TaskStore store;
 
-  TreeStore(TaskStore store) {
+  public TreeStore(TaskStore store) {
     this.store = store;
   }
 
-  void forEachHead(BiConsumer<String, Head> action) {
+  public void forEachHead(BiConsumer<String, Head> action) {
     store.forEach(
         headKey(""),
         (key, value) -> action.accept(new String(key.get(), UTF_8).substring(1), decode(value)));
   }
 
-  Head head(String job) {
-    byte[] value = store.get(headKey(job));
-    return value == null ? new Head(0, 0, NEVER) : decode(value);
-  }
-
-  void saveHead(String job, Head head) {
+  public void saveHead(String job, Head head) {
     store.put(
         headKey(job),
         StoredFormat.start()
@@ -61,12 +54,13 @@ final class TreeStore {
             .toBytes());
   }
 
-  void removeHead(String job) {
+  public void removeHead(String job) {
     store.put(headKey(job), null);
   }
 
-  void saveChunk(int partition, Chunk chunk) {
-    if (chunk.index() == 0) {
+  /** A partial replaces the one before it chunk by chunk; their versions tell the two apart. */
+  public void saveChunk(int partition, Chunk chunk) {
+    if (chunk.index() == 0 && store.get(partialKey(chunk.job(), partition, chunk.count())) != null) {
       removePartial(chunk.job(), partition);
     }
     store.put(
@@ -74,33 +68,22 @@ final class TreeStore {
         StoredFormat.start().writeBytes(chunk.encode()).toBytes());
   }
 
-  void removePartial(String job, int partition) {
-    store.deleteAll(partialKey(job, partition));
+  public void removePartial(String job, int partition) {
+    Chunk first = chunk(job, partition, 0);
+    for (int index = 0; first != null && index < first.count(); index++) {
+      store.put(partialKey(job, partition, index), null);
+    }
   }
 
-  boolean hasPartials(String job) {
+  public boolean hasPartials(String job) {
     try (StoreView.Cursor chunks = store.scan(partialKey(job))) {
       return chunks.next() != null;
     }
   }
 
-  /** The sum of the job's partials, or nothing while chunks of one are still on their way. */
-  Optional<Partial> sum(String job) {
-    Partial sum = new Partial(JobProgress.NONE, TreeSummary.empty());
-    ChunkJoiner joiner = new ChunkJoiner();
-    int unfinished = 0;
-    try (StoreView.Cursor chunks = store.scan(partialKey(job))) {
-      for (KeyValue<Bytes, byte[]> entry; (entry = chunks.next()) != null; ) {
-        Chunk chunk = Chunk.decode(StoredFormat.open(entry.value).readBytes());
-        unfinished += chunk.index() == 0 ? 1 : 0;
-        Optional<byte[]> whole = joiner.add(chunk);
-        if (whole.isPresent()) {
-          unfinished--;
-          sum = sum.plus(Partial.decode(whole.get()));
-        }
-      }
-    }
-    return unfinished == 0 ? Optional.of(sum) : Optional.empty();
+  @Nullable Chunk chunk(String job, int partition, int index) {
+    byte[] value = store.get(partialKey(job, partition, index));
+    return value == null ? null : Chunk.decode(StoredFormat.open(value).readBytes());
   }
 
   private static Head decode(byte[] value) {

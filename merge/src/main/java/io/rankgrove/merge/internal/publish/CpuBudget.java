@@ -1,0 +1,77 @@
+package io.rankgrove.merge.internal.publish;
+
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Holds summing up to a share of one core. Work is charged when it is done, and while there is a
+ * debt, jobs wait in line. A job's partitions share one place, so they stay in step. Thread-safe.
+ */
+public final class CpuBudget {
+  /** How much idle time may be saved up for a burst. */
+  private static final long SAVED_MS = 4_000;
+
+  private static final long MAX_DEBT_MS = 60_000;
+
+  /** Jobs are let go before their cost is known, so only a few at a time. */
+  private static final int JOBS_PER_ADMISSION = 8;
+
+  private static final long ADMISSION_EVERY_MS = 10;
+
+  private record Waiting(long deadlineMs, List<Runnable> partitions) {}
+
+  private final int timePerWork;
+  private final Map<String, Waiting> line = new LinkedHashMap<>();
+  private long paidUntilNs;
+  private long admittedMs;
+
+  /** The share is one over this number. */
+  public CpuBudget(int timePerWork) {
+    this.timePerWork = timePerWork;
+  }
+
+  /**
+   * Returns true if the job may start at once. Otherwise a later {@link #admit} runs the action, on
+   * any thread, and at the deadline whatever the debt.
+   */
+  public synchronized boolean enter(String job, long nowMs, long deadlineMs, Runnable admitted) {
+    if (line.isEmpty() && !isInDebt(nowMs)) {
+      return true;
+    }
+    line.computeIfAbsent(job, unused -> new Waiting(deadlineMs, new ArrayList<>()))
+        .partitions
+        .add(admitted);
+    return false;
+  }
+
+  /** Whoever waits calls this often. */
+  public synchronized void admit(long nowMs) {
+    if (Math.abs(nowMs - admittedMs) < ADMISSION_EVERY_MS) {
+      return;
+    }
+    admittedMs = nowMs;
+    Iterator<Waiting> jobs = line.values().iterator();
+    for (int count = 0; count < JOBS_PER_ADMISSION && jobs.hasNext(); count++) {
+      Waiting job = jobs.next();
+      if (isInDebt(nowMs) && nowMs < job.deadlineMs) {
+        return;
+      }
+      jobs.remove();
+      job.partitions.forEach(Runnable::run);
+    }
+  }
+
+  public synchronized void charge(long cpuNs, long nowMs) {
+    long fromNs = Math.max(paidUntilNs, TimeUnit.MILLISECONDS.toNanos(nowMs - SAVED_MS));
+    paidUntilNs =
+        Math.min(fromNs + cpuNs * timePerWork, TimeUnit.MILLISECONDS.toNanos(nowMs + MAX_DEBT_MS));
+  }
+
+  private boolean isInDebt(long nowMs) {
+    return paidUntilNs > TimeUnit.MILLISECONDS.toNanos(nowMs);
+  }
+}
