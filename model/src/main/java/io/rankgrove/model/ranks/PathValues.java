@@ -61,7 +61,7 @@ record PathValues(List<Place> places, double[] values, int[] positions, int zero
       min = value < min ? value : min;
       max = value > max ? value : max;
     }
-    OrderStatistics order = new OrderStatistics(values.clone(), 0, zeros);
+    OrderStatistics order = new OrderStatistics(values, min, max, 0, zeros);
     double median = order.median();
     SortedMap<Double, Double> percentiles = new TreeMap<>();
     percents.forEach(percent -> percentiles.put(percent, order.percentile(percent)));
@@ -92,6 +92,9 @@ record PathValues(List<Place> places, double[] values, int[] positions, int zero
   private int[] outliers(OrderStatistics order, double median, double farthest) {
     double bound = OUTLIER_SHARE_OF_MEDIAN * Math.abs(median);
     if (farthest > bound) {
+      if (isWidelySpread(median, farthest)) {
+        return new int[0];
+      }
       bound = Math.max(bound, OUTLIER_DEVIATIONS * order.medianDistanceFrom(median));
     }
     IntStream.Builder outliers = IntStream.builder();
@@ -108,6 +111,16 @@ record PathValues(List<Place> places, double[] values, int[] positions, int zero
     return outliers.build().toArray();
   }
 
+  /** Whether the median distance is too large for any outlier, told by counting and not selecting. */
+  private boolean isWidelySpread(double median, double farthest) {
+    long near = OUTLIER_DEVIATIONS * Math.abs(median) < farthest ? zeros : 0;
+    for (double value : values) {
+      // The sign bit, since a branch here would be mispredicted half of the time.
+      near += Double.doubleToRawLongBits(OUTLIER_DEVIATIONS * Math.abs(value - median) - farthest) >>> 63;
+    }
+    return near <= (values.length + zeros - 1) / 2 && Double.isFinite(farthest);
+  }
+
   private List<Place> farthest(int[] outliers, double median) {
     record Outlier(int position, double distance) {}
     return Arrays.stream(outliers)
@@ -119,12 +132,18 @@ record PathValues(List<Place> places, double[] values, int[] positions, int zero
   }
 
   private Place firstWith(double value) {
-    int i = 0;
-    boolean isFilledIn = value == 0 && zeros > 0;
-    while (i < values.length && values[i] != value && !(isFilledIn && positions[i] > i)) {
-      i++;
+    if (value != 0 || zeros == 0) {
+      for (int i = 0; i < values.length; i++) {
+        if (values[i] == value) {
+          return places.get(positions[i]);
+        }
+      }
     }
-    return places.get(isFilledIn ? i : positions[i]);
+    int place = 0;
+    while (place < values.length && positions[place] == place && values[place] != 0) {
+      place++;
+    }
+    return places.get(place);
   }
 
   private double valueAt(int position) {

@@ -136,7 +136,11 @@ public final class Records<R> {
 
   /** Writes a field, a map of them, or records. */
   public static void write(@Nullable Object value, JsonGenerator json) throws IOException {
-    if (value instanceof Records<?> records) {
+    if (value instanceof String text) {
+      json.writeString(text);
+    } else if (value instanceof Double number && Double.isFinite(number)) {
+      json.writeNumber(number.doubleValue());
+    } else if (value instanceof Records<?> records) {
       records.writeRows(json);
     } else if (value instanceof CallPath path) {
       write(path.names, json);
@@ -166,7 +170,7 @@ public final class Records<R> {
       }
       json.writeEndObject();
     } else {
-      json.writeObject(value instanceof Double number && !Double.isFinite(number) ? null : value);
+      json.writeObject(value instanceof Double ? null : value);
     }
   }
 }

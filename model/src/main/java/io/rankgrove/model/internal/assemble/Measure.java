@@ -10,9 +10,7 @@ import io.rankgrove.model.internal.tree.Cells;
 import io.rankgrove.model.internal.tree.CellsSum;
 import java.util.Arrays;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,22 +41,42 @@ public record Measure(Metric stored, ColumnInfo info) {
 
   /** A rank's cells with its threads combined, or null if it has none. */
   public @Nullable Cells ofRank(ResolvedRank rank) {
-    List<Cells> threads =
-        rank.threads().values().stream().map(this::ofThread).filter(Objects::nonNull).toList();
     CellsSum sum = new CellsSum(combine());
-    threads.forEach(sum::add);
-    return threads.isEmpty() ? null : sum.total();
+    boolean any = false;
+    for (Map<Metric, Cells> thread : rank.threads().values()) {
+      Cells cells = ofThread(thread);
+      if (cells != null) {
+        sum.add(cells);
+        any = true;
+      }
+    }
+    return any ? sum.total() : null;
   }
 
   /** The numbers of such cells in the column's unit. The caller must not change them. */
   public double[] inUnit(Cells cells) {
+    double[] unscaled = unscaled(cells);
+    return isLaps() || stored.scale() == 1 ? unscaled : scale(unscaled.clone());
+  }
+
+  /** The first half of {@link #inUnit}, which copies only a ratio's numbers. */
+  double[] unscaled(Cells cells) {
     double[] raw = cells.values();
-    if (isLaps() || (stored.scale() == 1 && !stored.ratio())) {
+    if (isLaps() || !stored.ratio()) {
       return raw;
     }
     double[] denominators = cells.fields().getOrDefault(Field.DENOMINATOR, raw);
     double[] numbers = new double[raw.length];
-    Arrays.setAll(numbers, i -> stored.inUnit(raw[i], denominators[i]));
+    Arrays.setAll(numbers, i -> denominators[i] == 0 ? Double.NaN : raw[i] / denominators[i]);
+    return numbers;
+  }
+
+  /** The second half, in place. */
+  double[] scale(double[] numbers) {
+    double scale = isLaps() ? 1 : stored.scale();
+    for (int i = 0; i < numbers.length; i++) {
+      numbers[i] /= scale;
+    }
     return numbers;
   }
 

@@ -32,7 +32,7 @@ public final class ValueBatch<P extends Comparable<P>> {
   private int highestNode;
   private long held;
 
-  /** Takes one node's values, which it may change, and their ascending positions in the places. */
+  /** Takes one node's values, which it may change, and their positions, which it may not. */
   @FunctionalInterface
   public interface NodeValues {
     void accept(int node, double[] values, int[] places);
@@ -80,7 +80,7 @@ public final class ValueBatch<P extends Comparable<P>> {
     for (P place : places) {
       CellsSum sum = sums.remove(place);
       if (sum != null) {
-        Cursor cursor = new Cursor(position, sum.total().nodes(), measure.inUnit(sum.total()));
+        Cursor cursor = new Cursor(position, sum.total().nodes(), measure.unscaled(sum.total()));
         cursors.add(cursor);
         cursor.count(counts);
       }
@@ -100,14 +100,23 @@ public final class ValueBatch<P extends Comparable<P>> {
     double[][] values = new double[counts.length][];
     int[][] positions = new int[counts.length][];
     Arrays.setAll(values, i -> new double[counts[i]]);
-    Arrays.setAll(positions, i -> new int[counts[i]]);
-    int[] filled = new int[counts.length];
-    for (Cursor cursor : cursors) {
-      cursor.scatter(first, values, positions, filled);
+    if (Arrays.stream(counts).allMatch(count -> count == cursors.size())) {
+      int[] everyPlace = new int[cursors.size()];
+      for (int i = 0; i < everyPlace.length; i++) {
+        everyPlace[i] = cursors.get(i).place;
+        cursors.get(i).scatterDense(values, i);
+      }
+      Arrays.fill(positions, everyPlace);
+    } else {
+      Arrays.setAll(positions, i -> new int[counts[i]]);
+      int[] filled = new int[counts.length];
+      for (Cursor cursor : cursors) {
+        cursor.scatter(first, values, positions, filled);
+      }
     }
     for (int i = 0; i < counts.length; i++) {
       if (counts[i] > 0 && wanted.get(first + i)) {
-        action.accept(first + i, values[i], positions[i]);
+        action.accept(first + i, measure.scale(values[i]), positions[i]);
       }
     }
   }
@@ -140,6 +149,15 @@ public final class ValueBatch<P extends Comparable<P>> {
       for (int i = 0; i < nodes.length; i++) {
         counts[nodes[i] - firstNode] += Double.isNaN(numbers[i]) ? 0 : 1;
       }
+    }
+
+    /** For a block in which every place has a value at every node. */
+    void scatterDense(double[][] values, int position) {
+      int from = next;
+      for (int node = 0; node < values.length; node++) {
+        values[node][position] = numbers[from + node];
+      }
+      next += values.length;
     }
 
     void scatter(int first, double[][] values, int[][] positions, int[] filled) {

@@ -3,9 +3,20 @@ package io.rankgrove.model.internal.base;
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** Exact quantiles by selection, in expected linear time. Not thread-safe. */
+/**
+ * Exact quantiles in expected linear time. The values are dealt into buckets of equal width, and a
+ * quantile is selected within its bucket. Not thread-safe.
+ */
 public final class OrderStatistics {
+  private static final int VALUES_PER_BUCKET = 4;
+  private static final int SORTED_WHOLE = 16;
+
+  /** In the order of their buckets. */
   private final double[] values;
+
+  private final int[] bucketEnds;
+  private final double least;
+  private final double most;
   private final double repeated;
   private final int repeats;
   private final int belowRepeated;
@@ -14,16 +25,54 @@ public final class OrderStatistics {
   private int settled = -1;
 
   /**
-   * Takes ownership of the values, which hold no NaN.
+   * Of values that hold no NaN.
    *
    * @param repeats how many more times {@code repeated} counts, without being stored
    */
   public OrderStatistics(double[] values, double repeated, int repeats) {
-    this.values = values;
+    this(
+        values,
+        Arrays.stream(values).min().orElse(0),
+        Arrays.stream(values).max().orElse(0),
+        repeated,
+        repeats);
+  }
+
+  /** The same, for values that are known to lie between two bounds. */
+  public OrderStatistics(double[] given, double least, double most, double repeated, int repeats) {
+    this.least = least;
+    this.most = most;
     this.repeated = repeated;
     this.repeats = repeats;
-    belowRepeated =
-        repeats == 0 ? 0 : (int) Arrays.stream(values).filter(v -> v < repeated).count();
+    belowRepeated = repeats == 0 ? 0 : (int) Arrays.stream(given).filter(v -> v < repeated).count();
+    values = new double[given.length];
+    bucketEnds = deal(given, least, most, values);
+  }
+
+  /** A counting sort. Bounds that are equal or infinite leave a single bucket. */
+  private static int[] deal(double[] given, double least, double most, double[] dealt) {
+    int last = given.length / VALUES_PER_BUCKET;
+    double perWidth = last / (most - least);
+    if (!(perWidth > 0 && perWidth < Double.POSITIVE_INFINITY)) {
+      System.arraycopy(given, 0, dealt, 0, given.length);
+      return new int[] {given.length};
+    }
+    int[] buckets = new int[given.length];
+    int[] next = new int[last + 1];
+    for (int i = 0; i < given.length; i++) {
+      int bucket = (int) ((given[i] - least) * perWidth);
+      buckets[i] = bucket;
+      next[bucket]++;
+    }
+    for (int bucket = 0, start = 0; bucket <= last; bucket++) {
+      int size = next[bucket];
+      next[bucket] = start;
+      start += size;
+    }
+    for (int i = 0; i < given.length; i++) {
+      dealt[next[buckets[i]]++] = given[i];
+    }
+    return next;
   }
 
   public double median() {
@@ -44,7 +93,9 @@ public final class OrderStatistics {
     for (int i = 0; i < distances.length; i++) {
       distances[i] = Math.abs(values[i] - centre);
     }
-    return new OrderStatistics(distances, Math.abs(repeated - centre), repeats).median();
+    double farthest = Math.max(Math.abs(most - centre), Math.abs(least - centre));
+    return new OrderStatistics(distances, 0, farthest, Math.abs(repeated - centre), repeats)
+        .median();
   }
 
   private double at(int position) {
@@ -55,11 +106,20 @@ public final class OrderStatistics {
   }
 
   private double select(int position) {
-    int from = position < settled ? 0 : settled + 1;
-    int to = position < settled ? settled : values.length;
+    int bucket = 0;
+    for (int step = Integer.highestOneBit(bucketEnds.length); step > 0; step /= 2) {
+      int last = Math.min(bucket + step, bucketEnds.length) - 1;
+      bucket = bucketEnds[last] <= position ? last + 1 : bucket;
+    }
+    int from = Math.max(bucket == 0 ? 0 : bucketEnds[bucket - 1], position < settled ? 0 : settled + 1);
+    int to = Math.min(bucketEnds[bucket], position < settled ? settled : values.length);
     while (from <= position) {
       if (position == from) {
         moveLeastToFront(from, to);
+        break;
+      }
+      if (to - from <= SORTED_WHOLE) {
+        Arrays.sort(values, from, to);
         break;
       }
       double pivot = middleOfThree(from, to);

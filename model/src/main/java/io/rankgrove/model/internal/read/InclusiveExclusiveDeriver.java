@@ -4,11 +4,7 @@ import io.rankgrove.model.Field;
 import io.rankgrove.model.internal.merge.AbsentCells;
 import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.model.internal.tree.Cells;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 
 /**
  * Derives exclusive values from inclusive ones, or the reverse, for one thread at a time. Each node
@@ -16,10 +12,14 @@ import java.util.Map;
  */
 final class InclusiveExclusiveDeriver {
   private static final int NONE = -1;
+  private static final int UNKNOWN = -2;
 
   private final CallTree tree;
   private int[] lastNodes = {};
   private int[] lastAncestors = {};
+
+  /** By id, the position of the node or else of its nearest ancestor. Unknown between calls. */
+  private int[] positions = {};
 
   InclusiveExclusiveDeriver(CallTree tree) {
     this.tree = tree;
@@ -34,43 +34,65 @@ final class InclusiveExclusiveDeriver {
     int[] ancestors = ancestorPositions(valued.nodes());
     return valued.mapFields(
         valued.nodes(),
-        numbers -> {
-          double[] derived = numbers.clone();
-          // Descending ids reach every child before its parent.
-          for (int i = derived.length - 1; i >= 0; i--) {
-            if (ancestors[i] != NONE && !Double.isNaN(numbers[i])) {
-              derived[ancestors[i]] += fromInclusive ? -numbers[i] : derived[i];
-            }
-          }
-          return derived;
-        });
+        numbers -> fromInclusive ? exclusive(numbers, ancestors) : inclusive(numbers, ancestors));
+  }
+
+  private static double[] exclusive(double[] inclusive, int[] ancestors) {
+    double[] derived = inclusive.clone();
+    for (int i = derived.length - 1; i >= 0; i--) {
+      double value = inclusive[i];
+      if (ancestors[i] != NONE && !Double.isNaN(value)) {
+        derived[ancestors[i]] -= value;
+      }
+    }
+    return derived;
+  }
+
+  private static double[] inclusive(double[] exclusive, int[] ancestors) {
+    double[] derived = exclusive.clone();
+    // Descending ids reach every child before its parent.
+    for (int i = derived.length - 1; i >= 0; i--) {
+      if (ancestors[i] != NONE && !Double.isNaN(exclusive[i])) {
+        derived[ancestors[i]] += derived[i];
+      }
+    }
+    return derived;
   }
 
   /** For each of the nodes, the position of its nearest ancestor among them. */
   private int[] ancestorPositions(int[] nodes) {
-    if (!Arrays.equals(nodes, lastNodes)) {
-      Map<Integer, Integer> throughGaps = new HashMap<>();
-      lastNodes = nodes;
-      lastAncestors =
-          Arrays.stream(nodes).map(id -> nearest(tree.parent(id), nodes, throughGaps)).toArray();
+    if (Arrays.equals(nodes, lastNodes)) {
+      return lastAncestors;
     }
-    return lastAncestors;
+    if (positions.length < tree.size()) {
+      int known = positions.length;
+      positions = Arrays.copyOf(positions, Math.max(tree.size(), known + known / 2));
+      Arrays.fill(positions, known, positions.length, UNKNOWN);
+    }
+    int[] ancestors = new int[nodes.length];
+    for (int i = 0; i < nodes.length; i++) {
+      ancestors[i] = nearest(tree.parent(nodes[i]));
+      positions[nodes[i]] = i;
+    }
+    for (int node : nodes) {
+      for (int at = node; at >= 0 && positions[at] != UNKNOWN; at = tree.parent(at)) {
+        positions[at] = UNKNOWN;
+      }
+    }
+    lastNodes = nodes;
+    lastAncestors = ancestors;
+    return ancestors;
   }
 
   /** Remembers the answer for nodes without values, or a long gap would be climbed many times. */
-  private int nearest(int start, int[] nodes, Map<Integer, Integer> throughGaps) {
-    List<Integer> gap = new ArrayList<>();
-    int found = NONE;
-    for (int at = start; at >= 0; at = tree.parent(at)) {
-      int position = Arrays.binarySearch(nodes, at);
-      if (position >= 0 || throughGaps.containsKey(at)) {
-        found = throughGaps.getOrDefault(at, position);
-        break;
-      }
-      gap.add(at);
+  private int nearest(int start) {
+    int end = start;
+    while (end >= 0 && positions[end] == UNKNOWN) {
+      end = tree.parent(end);
     }
-    for (int id : gap) {
-      throughGaps.put(id, found);
+    int found = end < 0 ? NONE : positions[end];
+    for (int at = start; at != end; at = tree.parent(at)) {
+      positions[at] = found;
     }
     return found;
   }

@@ -6,6 +6,8 @@ import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.model.internal.tree.Cells;
 import io.rankgrove.model.internal.tree.Edges;
 import io.rankgrove.model.internal.tree.MetricSums;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -13,13 +15,13 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 /** Turns the stored ranks of one partition into ranks of a merged tree. */
 public final class RankResolver {
   private final TreeMapping mapping;
   private final InclusiveExclusiveDeriver deriver;
   private final Predicate<Metric> wanted;
+  private final Map<Metric, Metric> partners = new HashMap<>();
 
   public RankResolver(CallTree dictionary, CallTree tree, Predicate<Metric> wanted) {
     this.wanted = wanted;
@@ -29,12 +31,15 @@ public final class RankResolver {
 
   public ResolvedRank resolve(RankCells rank) {
     mapping.startRank(rank);
-    Map<Integer, List<RankCells.Entry>> byThread =
-        rank.entries().stream().collect(Collectors.groupingBy(entry -> entry.layer().thread()));
+    SortedMap<Integer, List<RankCells.Entry>> byThread = new TreeMap<>();
+    for (RankCells.Entry entry : rank.entries()) {
+      byThread.computeIfAbsent(entry.layer().thread(), thread -> new ArrayList<>()).add(entry);
+    }
+    boolean isTree = rank.edges().isEmpty();
     SortedMap<Integer, Map<Metric, Cells>> threads = new TreeMap<>();
-    byThread.forEach(
-        (thread, entries) -> threads.put(thread, resolveThread(entries, rank.edges().isEmpty())));
-    return new ResolvedRank(rank.rank(), threads, Edges.renumber(rank.edges(), mapping::treeId));
+    byThread.forEach((thread, entries) -> threads.put(thread, resolveThread(entries, isTree)));
+    return new ResolvedRank(
+        rank.rank(), threads, isTree ? List.of() : Edges.renumber(rank.edges(), mapping::treeId));
   }
 
   private record Given(long layer, String metricName) {}
@@ -46,12 +51,12 @@ public final class RankResolver {
     MetricSums withoutPartner = new MetricSums();
     for (RankCells.Entry entry : entries) {
       Metric metric = entry.metric();
-      String partner = Metric.partnerName(metric.name(), metric.inclusive());
+      Metric partner = partners.computeIfAbsent(metric, Metric::partner);
       boolean lacksPartner =
           derives
               && metric.combine() == Combine.SUM
-              && !given.contains(new Given(entry.layer().number(), partner));
-      boolean needed = wanted.test(metric) || (lacksPartner && wanted.test(metric.partner()));
+              && !given.contains(new Given(entry.layer().number(), partner.name()));
+      boolean needed = wanted.test(metric) || (lacksPartner && wanted.test(partner));
       (lacksPartner ? withoutPartner : all)
           .add(
               metric,
@@ -62,7 +67,7 @@ public final class RankResolver {
         .forEach(
             (metric, cells) -> {
               all.add(metric, cells);
-              Metric partner = metric.partner();
+              Metric partner = partners.computeIfAbsent(metric, Metric::partner);
               all.add(
                   partner,
                   deriver.derive(

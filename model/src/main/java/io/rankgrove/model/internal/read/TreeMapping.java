@@ -86,24 +86,35 @@ final class TreeMapping {
   Cells map(Cells cells, Combine combine) {
     if (!Arrays.equals(cells.nodes(), lastNodes)) {
       lastNodes = cells.nodes();
-      lastPlacement = new CellPlacement(Arrays.stream(lastNodes).map(this::treeId).toArray());
+      int[] ids = new int[lastNodes.length];
+      for (int i = 0; i < ids.length; i++) {
+        ids[i] = treeId(lastNodes[i]);
+      }
+      lastPlacement = new CellPlacement(ids);
     }
     Cells placed = lastPlacement.place(cells.fields(), combine);
     return placed.size() > 0 && placed.nodes()[0] < 0 ? placed.slice(1, placed.size()) : placed;
   }
 
   int treeId(int id) {
-    if (treeIds[id] == UNMAPPED) {
+    if (treeIds[id] != UNMAPPED) {
+      return treeIds[id];
+    }
+    int parent = dictionary.parent(id);
+    if (parent >= 0 && treeIds[parent] == UNMAPPED) {
       Deque<Integer> unmapped = new ArrayDeque<>();
-      for (int at = id; at >= 0 && treeIds[at] == UNMAPPED; at = dictionary.parent(at)) {
+      for (int at = parent; at >= 0 && treeIds[at] == UNMAPPED; at = dictionary.parent(at)) {
         unmapped.push(at);
       }
-      for (int at : unmapped) {
-        int parent = dictionary.parent(at);
-        treeIds[at] = tree.intern(parent < 0 ? Shape.ROOT : treeIds[parent], dictionary.node(at));
-      }
+      unmapped.forEach(this::addBelowMappedParent);
     }
+    addBelowMappedParent(id);
     return treeIds[id];
+  }
+
+  private void addBelowMappedParent(int id) {
+    int parent = dictionary.parent(id);
+    treeIds[id] = tree.intern(parent < 0 ? Shape.ROOT : treeIds[parent], dictionary.node(id));
   }
 
   /** The subtree lists ascending ids, so its bookmark comes first. */

@@ -14,6 +14,7 @@ final class NodeSlots {
 
   private int[] lastNodes = NONE;
   private int[] lastSlots = NONE;
+  private boolean inOrder = true;
 
   int size() {
     return size;
@@ -29,6 +30,7 @@ final class NodeSlots {
       return lastSlots;
     }
     int[] slots = new int[wanted.length];
+    inOrder = true;
     if (size == 0) {
       nodes = wanted;
       size = wanted.length;
@@ -36,11 +38,17 @@ final class NodeSlots {
     } else {
       for (int i = 0; i < slots.length; i++) {
         slots[i] = slotOf(wanted[i]);
+        inOrder &= slots[i] == i;
       }
     }
     lastNodes = wanted;
     lastSlots = slots;
     return slots;
+  }
+
+  /** Whether the last nodes' slots are their positions, as when all ranks run the same paths. */
+  boolean areInOrder() {
+    return inOrder;
   }
 
   private int slotOf(int node) {

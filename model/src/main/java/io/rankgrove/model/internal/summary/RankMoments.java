@@ -86,12 +86,66 @@ final class RankMoments implements MomentsColumn {
       denominators = withCapacity(denominators);
       combine(denominators, at, below, values, Combine.SUM);
     }
-    addValues(rank, at, values);
-    combine(totals, at, cells.values(), values, metric.combine());
+    boolean dense =
+        slots.areInOrder() && metric.combine() == Combine.SUM && widenExtremes(rank, values);
+    if (dense) {
+      addDense(values, cells.values());
+    } else {
+      addValues(rank, at, values);
+      combine(totals, at, cells.values(), values, metric.combine());
+    }
     double[] addedLaps = cells.fields().get(Field.LAPS);
     if (addedLaps != null) {
       laps = withCapacity(laps);
-      combine(laps, at, addedLaps, values, Combine.SUM);
+      if (dense) {
+        addDenseLaps(addedLaps);
+      } else {
+        combine(laps, at, addedLaps, values, Combine.SUM);
+      }
+    }
+  }
+
+  /** Gives up at an absent value or an empty slot. What it has done by then may be done again. */
+  private boolean widenExtremes(int rank, double[] values) {
+    double[] least = mins;
+    double[] most = maxes;
+    for (int i = 0; i < values.length; i++) {
+      double value = values[i];
+      if (!(value >= least[i] && value <= most[i])) {
+        if (value < least[i]) {
+          least[i] = value;
+          minRanks[i] = rank;
+        } else if (value > most[i]) {
+          most[i] = value;
+          maxRanks[i] = rank;
+        } else {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  /** Small loops without branches, which the compiler turns into vector instructions. */
+  private void addDense(double[] values, double[] raw) {
+    for (int i = 0; i < values.length; i++) {
+      double distance = values[i] - firsts[i];
+      distances[i] += distance;
+      squares[i] += distance * distance;
+    }
+    for (int i = 0; i < raw.length; i++) {
+      totals[i] += raw[i];
+    }
+    for (int i = 0; i < raw.length; i++) {
+      ranks[i]++;
+    }
+  }
+
+  private void addDenseLaps(double[] added) {
+    double[] all = laps;
+    for (int i = 0; i < added.length; i++) {
+      double sum = all[i] + added[i];
+      all[i] = Double.isNaN(sum) ? Combine.SUM.apply(all[i], added[i]) : sum;
     }
   }
 
@@ -153,8 +207,8 @@ final class RankMoments implements MomentsColumn {
     firsts = Arrays.copyOf(firsts, capacity);
     distances = Arrays.copyOf(distances, capacity);
     squares = Arrays.copyOf(squares, capacity);
-    mins = Arrays.copyOf(mins, capacity);
-    maxes = Arrays.copyOf(maxes, capacity);
+    mins = withCapacity(mins);
+    maxes = withCapacity(maxes);
     totals = withCapacity(totals);
   }
 
