@@ -68,6 +68,7 @@ class LayeringTest {
       intake
       intake.watch
       merge.internal.store
+      merge.internal.active
       merge.internal.topology
       merge.internal
       views.option views.source

@@ -60,11 +60,22 @@ final class InputTopics {
         .sum();
   }
 
-  /** Deletes the records whose effects are committed. */
-  void trim() throws InterruptedException, ExecutionException {
+  /**
+   * Deletes the records whose effects are in the stores.
+   *
+   * @param neededFrom by partition of the fragments topic; the others are left alone
+   */
+  void trim(Map<Integer, Long> neededFrom) throws InterruptedException, ExecutionException {
     Map<TopicPartition, RecordsToDelete> done = new HashMap<>();
     committed()
-        .forEach((partition, offset) -> done.put(partition, RecordsToDelete.beforeOffset(offset)));
+        .forEach(
+            (partition, offset) -> {
+              long needed =
+                  fragments.contains(partition)
+                      ? neededFrom.getOrDefault(partition.partition(), 0L)
+                      : offset;
+              done.put(partition, RecordsToDelete.beforeOffset(Math.min(offset, needed)));
+            });
     admin.deleteRecords(done, new DeleteRecordsOptions().timeoutMs(TIMEOUT_MS)).all().get();
   }
 

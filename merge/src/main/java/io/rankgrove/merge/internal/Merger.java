@@ -1,7 +1,9 @@
 package io.rankgrove.merge.internal;
 
+import static java.util.Objects.requireNonNull;
+
+import io.rankgrove.merge.internal.active.JobWriter;
 import io.rankgrove.merge.internal.store.JobSource;
-import io.rankgrove.merge.internal.store.JobWriter;
 import io.rankgrove.merge.internal.topology.NotReadyException;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobStatus;
@@ -126,6 +128,12 @@ public final class Merger implements AutoCloseable {
   /** The records that wait to be merged by any instance, as of a few seconds ago. */
   public long backlog() {
     return backlog;
+  }
+
+  /** How often this instance has written a thread's sums from the heap to its stores. */
+  public long checkpoints() {
+    RunningTopology running = topology;
+    return running == null ? 0 : running.checkpoints();
   }
 
   /** Of the fragments topic. Waits until the topics exist. */
@@ -266,7 +274,7 @@ public final class Merger implements AutoCloseable {
       kafkaAway = false;
       topics.checkPartitionCounts();
       if (settings.ownBroker()) {
-        known.trim();
+        known.trim(requireNonNull(topology).neededFrom());
         cleaning.adjust();
       }
     } catch (ExecutionException e) {

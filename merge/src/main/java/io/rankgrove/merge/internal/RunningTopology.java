@@ -1,6 +1,9 @@
 package io.rankgrove.merge.internal;
 
+import io.rankgrove.merge.internal.active.MergeMemory;
+import io.rankgrove.merge.internal.active.WriterSettings;
 import io.rankgrove.merge.internal.store.JobSource;
+import io.rankgrove.merge.internal.topology.JobFailures;
 import io.rankgrove.merge.internal.topology.MergeTopology;
 import io.rankgrove.merge.internal.topology.NotReadyException;
 import io.rankgrove.merge.internal.topology.OwnedPartitions;
@@ -11,35 +14,37 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
-import org.apache.kafka.streams.StoreQueryParameters;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.StreamsMetadata;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.apache.kafka.streams.state.HostInfo;
-import org.apache.kafka.streams.state.QueryableStoreTypes;
-import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
 
 /** One Kafka Streams instance of the topology, and the way to each partition's owner. */
 final class RunningTopology implements AutoCloseable {
   private static final Duration CLOSE_WITHIN = Duration.ofSeconds(20);
+
+  /** What is not written by then is replayed at the next start. */
+  private static final Duration CHECKPOINT_WITHIN = Duration.ofSeconds(5);
 
   private final Peers peers;
   private final Limits limits;
   private final String fragmentsTopic;
   private final String installation;
   private final OwnedPartitions owned;
+  private final LongAdder checkpoints = new LongAdder();
   private final PauseDetector pauses;
   private final ScheduledExecutorService ticker =
       Executors.newSingleThreadScheduledExecutor(Merger::daemon);
@@ -57,15 +62,20 @@ final class RunningTopology implements AutoCloseable {
     limits = settings.limits();
     fragmentsTopic = fragments.name();
     installation = fragments.topicId().toString();
-    owned = new OwnedPartitions(fragments.partitions().size(), this::committedStore);
+    owned = new OwnedPartitions(fragments.partitions().size());
     TopologySettings topology =
         new TopologySettings(
-            settings.kafka().topics(),
-            settings.limits(),
+            settings.kafka(),
+            new WriterSettings(
+                limits,
+                settings.keepsHistory(),
+                new MergeMemory(Runtime.getRuntime().maxMemory()),
+                installation,
+                checkpoints),
             settings.stallAfter(),
             backlog,
-            settings.keepsHistory(),
             owned,
+            new JobFailures(),
             settings.listener(),
             onDeletion);
     // State belongs to one cluster's topics, and one data directory may be pointed at another.
@@ -116,9 +126,19 @@ final class RunningTopology implements AutoCloseable {
     return owned.has(partition);
   }
 
+  /** See {@link OwnedPartitions#neededFrom}. */
+  Map<Integer, Long> neededFrom() {
+    return owned.neededFrom();
+  }
+
+  long checkpoints() {
+    return checkpoints.sum();
+  }
+
   /** Leaves the group, so that other instances take its partitions over at once. */
   @Override
   public void close() {
+    owned.checkpointForStop(CHECKPOINT_WITHIN);
     ticker.shutdownNow();
     streams.close(
         CloseOptions.timeout(CLOSE_WITHIN)
@@ -140,19 +160,6 @@ final class RunningTopology implements AutoCloseable {
 
   private boolean isOwn(StreamsMetadata instance) {
     return instance.hostInfo().equals(HostInfo.buildFromEndpoint(peers.ownAddress()));
-  }
-
-  /** Allows stale stores only so that reads go on during a rebalance; this task is running. */
-  private ReadOnlyKeyValueStore<Bytes, byte[]> committedStore(int partition) {
-    try {
-      return streams.store(
-          StoreQueryParameters.fromNameAndType(
-                  MergeTopology.JOBS, QueryableStoreTypes.<Bytes, byte[]>keyValueStore())
-              .withPartition(partition)
-              .enableStaleStores());
-    } catch (IllegalStateException stopping) {
-      throw new NotReadyException("this instance is stopping", stopping);
-    }
   }
 
   private static NotReadyException notRunning(int partition) {

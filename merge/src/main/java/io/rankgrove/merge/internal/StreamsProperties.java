@@ -34,7 +34,7 @@ final class StreamsProperties {
     all.put(StreamsConfig.STATE_DIR_CONFIG, stateDirectory.toString());
     all.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
     all.put("enable.transactional.statestores", "true");
-    all.put("default.interactive.query.isolation.level", "READ_COMMITTED");
+
     all.put(StreamsConfig.DEFAULT_KEY_SERDE_CLASS_CONFIG, Serdes.ByteArraySerde.class);
     all.put(StreamsConfig.DEFAULT_VALUE_SERDE_CLASS_CONFIG, Serdes.ByteArraySerde.class);
     all.put(
@@ -58,7 +58,7 @@ final class StreamsProperties {
     all.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, instanceId(stateDirectory));
     all.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, (int) SESSION_TIMEOUT.toMillis());
     all.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1_000);
-    // While they keep up, the tasks ask for commits more often.
+    // The tasks ask for one sooner when they have output that somebody waits for.
     all.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 500);
     // A commit that is due waits for the poll to return.
     all.put(StreamsConfig.POLL_MS_CONFIG, 10);
@@ -71,7 +71,7 @@ final class StreamsProperties {
     all.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
     all.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, RocksDbTuning.class);
     all.put(RocksDbTuning.MEMORY_BYTES, settings.storeMemoryBytes());
-    all.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 8 << 20);
+    all.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 0);
     // No task joins partitions, so none need wait for another.
     all.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
     all.put("statestore.uncommitted.max.bytes", 32L << 20);

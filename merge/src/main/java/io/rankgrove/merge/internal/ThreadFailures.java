@@ -1,5 +1,6 @@
 package io.rankgrove.merge.internal;
 
+import io.rankgrove.merge.internal.topology.JobFailures;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -30,9 +31,7 @@ final class ThreadFailures {
   synchronized boolean isFinal(Throwable failure) {
     List<Throwable> causes =
         Stream.iterate(failure, Objects::nonNull, Throwable::getCause).toList();
-    if (causes.stream().anyMatch(Error.class::isInstance)) {
-      return true;
-    }
+
     if (causes.stream().anyMatch(ThreadFailures::passesByItself)) {
       return false;
     }
@@ -43,10 +42,12 @@ final class ThreadFailures {
   }
 
   /**
-   * A broker that is away for long, or a commit that lost a race with a rebalance or a time-out.
+   * A broker that is away for long, or a commit that lost a race with a rebalance or a time-out, or
+   * a job that will be set aside.
    */
   private static boolean passesByItself(Throwable cause) {
-    return cause instanceof RetriableException
+    return cause instanceof JobFailures.Attributed
+        || cause instanceof RetriableException
         || cause instanceof ApplicationRecoverableException
         || cause instanceof InvalidTxnStateException;
   }

@@ -1,7 +1,7 @@
 package io.rankgrove.merge.internal;
 
+import io.rankgrove.merge.internal.active.JobWriter;
 import io.rankgrove.merge.internal.store.JobSource;
-import io.rankgrove.merge.internal.store.JobWriter;
 import io.rankgrove.merge.internal.store.OpenJobPart;
 import io.rankgrove.merge.internal.topology.NotReadyException;
 import io.rankgrove.model.JobStatus;

@@ -3,9 +3,9 @@ package io.rankgrove.merge.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.rankgrove.merge.internal.active.SampleJob;
 import io.rankgrove.merge.internal.store.JobSource;
 import io.rankgrove.merge.internal.store.OpenJobPart;
-import io.rankgrove.merge.internal.store.SampleJob;
 import io.rankgrove.merge.internal.topology.NotReadyException;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobStatus;

@@ -31,8 +31,8 @@ class ThreadFailuresTest {
   }
 
   @Test
-  void anAbsentBrokerIsNeverFinalAndLackOfMemoryIsAtOnce() {
+  void anAbsentBrokerIsNeverFinalAndLackOfMemoryOnlyIfItKeepsComing() {
     assertThat(areFinal(20, new TimeoutException())).containsOnly(false);
-    assertThat(areFinal(1, new OutOfMemoryError())).containsOnly(true);
+    assertThat(areFinal(4, new OutOfMemoryError())).containsExactly(false, false, false, true);
   }
 }

@@ -33,6 +33,10 @@ public final class ServerMetrics implements MergeListener {
   private final Counter applied = fragments("applied", "Fragments merged").register(registry);
   private final Counter repeated =
       fragments("repeated", "Fragments ignored as repeats").register(registry);
+  private final Counter replayed =
+      Counter.builder("rankgrove.replayed.fragments")
+          .description("Merged fragments that were read back after a restart or a move")
+          .register(registry);
   private final Map<RejectReason, Counter> rejected = new EnumMap<>(RejectReason.class);
   private final Timer visibility =
       Timer.builder("rankgrove.visibility")
@@ -69,6 +73,11 @@ public final class ServerMetrics implements MergeListener {
     if (outcome == Outcome.APPLIED) {
       visibility.record(sinceArrival);
     }
+  }
+
+  @Override
+  public void replayed() {
+    replayed.increment();
   }
 
   /** The route is a pattern, since every job's name would make series of its own. */

@@ -4,12 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.merge.internal.store.StoreView.Cursor;
 import io.rankgrove.model.Combine;
-import io.rankgrove.model.Field;
 import io.rankgrove.model.internal.tree.Cells;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KeyValue;
 import org.jspecify.annotations.Nullable;
@@ -53,24 +50,6 @@ final class BlockScan {
           number == last ? blocks.remove(blocks.size() - 1).absorbing(cells, combine) : cells);
       last = number;
     }
-    return concatenate(blocks);
-  }
-
-  private static Cells concatenate(List<Cells> blocks) {
-    if (blocks.size() == 1) {
-      return blocks.get(0);
-    }
-    int[] nodes = new int[blocks.stream().mapToInt(Cells::size).sum()];
-    Map<Field, double[]> fields = new EnumMap<>(Field.class);
-    int at = 0;
-    for (Cells block : blocks) {
-      System.arraycopy(block.nodes(), 0, nodes, at, block.size());
-      for (Map.Entry<Field, double[]> field : block.fields().entrySet()) {
-        double[] all = fields.computeIfAbsent(field.getKey(), unused -> Cells.absent(nodes.length));
-        System.arraycopy(field.getValue(), 0, all, at, block.size());
-      }
-      at += block.size();
-    }
-    return new Cells(nodes, fields);
+    return blocks.size() == 1 ? blocks.get(0) : Cells.concatenate(blocks, Cells.nodesOf(blocks));
   }
 }

@@ -1,9 +1,12 @@
 package io.rankgrove.merge.internal.store;
 
+import io.rankgrove.merge.internal.store.StoreKeys.Kind;
 import io.rankgrove.model.Combine;
+import io.rankgrove.model.Field;
 import io.rankgrove.model.internal.tree.Cells;
 import io.rankgrove.schemas.internal.AvroWriter;
 import java.util.Arrays;
+import java.util.function.BiConsumer;
 import java.util.function.ObjIntConsumer;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
@@ -13,9 +16,9 @@ import org.jspecify.annotations.Nullable;
  * through the changelog too, so a few cells are added to the block's patch, a small entry beside
  * it. A block's value is the sum of both. Used by the task's thread alone.
  */
-final class Blocks {
+public final class Blocks {
   /** One entry per node is about twenty times slower. */
-  private static final int NODES = 1024;
+  public static final int NODES = 1024;
 
   /** Fewer cells than this go to the patch. */
   private static final int FEW = NODES / 4;
@@ -26,7 +29,7 @@ final class Blocks {
   private final TaskStore store;
   private final AvroWriter scratch = new AvroWriter();
 
-  Blocks(TaskStore store) {
+  public Blocks(TaskStore store) {
     this.store = store;
   }
 
@@ -34,14 +37,32 @@ final class Blocks {
   static void split(Cells cells, ObjIntConsumer<Cells> action) {
     int[] nodes = cells.nodes();
     for (int from = 0, to; from < nodes.length; from = to) {
-      int block = nodes[from] / NODES;
-      int found = Arrays.binarySearch(nodes, from, nodes.length, (block + 1) * NODES);
-      to = found < 0 ? -found - 1 : found;
-      action.accept(cells.slice(from, to), block);
+      to = endOfBlock(nodes, from);
+      action.accept(cells.slice(from, to), nodes[from] / NODES);
     }
   }
 
-  void add(Bytes block, Cells added, Combine combine) {
+  /** The first position after this one whose id is in another block. */
+  public static int endOfBlock(int[] nodes, int from) {
+    int next = (nodes[from] / NODES + 1) * NODES;
+    int found = Arrays.binarySearch(nodes, from, Math.min(nodes.length, from + NODES), next);
+    return found < 0 ? -found - 1 : found;
+  }
+
+  /** Gives the fields of a rank's block by the kind of key under which they are stored. */
+  public static void byKind(Cells cells, BiConsumer<Kind, Cells> action) {
+    action.accept(Kind.VALUES, cells.keeping(field -> !Field.STATISTICS.contains(field)));
+    if (cells.fields().containsKey(Field.COUNT)) {
+      action.accept(Kind.STATISTICS, cells.keeping(Field.STATISTICS::contains));
+    }
+  }
+
+  /** Writes a block's whole value. The caller removes any patch. */
+  public void replace(Bytes block, Cells cells) {
+    store.put(block, encode(cells));
+  }
+
+  public void add(Bytes block, Cells added, Combine combine) {
     if (added.size() >= FEW) {
       store.put(block, encode(sum(store.get(block), added, combine)));
     } else {

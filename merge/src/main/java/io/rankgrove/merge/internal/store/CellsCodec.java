@@ -19,7 +19,7 @@ public final class CellsCodec {
   private CellsCodec() {}
 
   /** Cells whose arrays belong to the caller. */
-  static Cells decode(byte[] value) {
+  public static Cells decode(byte[] value) {
     return read(StoredFormat.open(value));
   }
 

@@ -19,7 +19,12 @@ final class LedgerCodec {
     out.writeList(
         ledger.seen.runs().entrySet(),
         run -> out.writeLong(run.getKey()).writeLong(run.getValue()));
-    out.writeList(ledger.incomplete.values(), arrival -> write(out, arrival));
+    out.writeList(
+        Stream.concat(
+                ledger.incompleteDeltas.values().stream(),
+                ledger.incompleteCumulatives.values().stream())
+            .toList(),
+        arrival -> write(out, arrival));
     out.writeList(Stream.ofNullable(ledger.cumulative).toList(), arrival -> write(out, arrival));
     write(out, ledger.deltaMetrics);
     out.writeBoolean(ledger.sentDeltas)
@@ -45,7 +50,8 @@ final class LedgerCodec {
     AvroReader in = StoredFormat.open(value);
     SenderLedger ledger = new SenderLedger(sender);
     in.forEachItem(() -> ledger.seen.add(in.readLong(), in.readLong()));
-    in.readList(() -> readArrival(in)).forEach(a -> ledger.incomplete.put(a.sequence(), a));
+    in.readList(() -> readArrival(in))
+        .forEach(a -> ledger.incomplete(a.isCumulative()).put(a.sequence(), a));
     in.forEachItem(() -> ledger.cumulative = readArrival(in));
     ledger.deltaMetrics.or(readBits(in));
     ledger.sentDeltas = in.readBoolean();

@@ -31,13 +31,13 @@ public final class MarksCodec {
         readExtent(in));
   }
 
-  static AvroWriter write(AvroWriter out, HistoryExtent extent) {
+  public static AvroWriter write(AvroWriter out, HistoryExtent extent) {
     return out.writeLong(extent.firstMs())
         .writeLong(extent.newestMs())
         .writeBoolean(extent.partial());
   }
 
-  static HistoryExtent readExtent(AvroReader in) {
+  public static HistoryExtent readExtent(AvroReader in) {
     return new HistoryExtent(in.readLong(), in.readLong(), in.readBoolean());
   }
 }

@@ -2,41 +2,24 @@ package io.rankgrove.merge.internal.store;
 
 import io.rankgrove.merge.internal.store.StoreView.Cursor;
 import io.rankgrove.model.Layer;
-import io.rankgrove.model.internal.files.CountedSources;
 import io.rankgrove.model.internal.merge.CaptureWindow;
 import io.rankgrove.model.internal.merge.JobProgress;
-import io.rankgrove.model.internal.merge.RangeLedger;
 import io.rankgrove.model.internal.read.RangePart;
 import io.rankgrove.model.time.Track;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Reads the time ranges of a job out of scans that are of one commit. */
-record RangeScan(
+/** Reads the time ranges of a job out of a scan of their blocks. */
+public record RangeScan(
     StoreKeys keys,
     JobProgress progress,
-    List<RangeLedger> ledgers,
-    CountedSources counted,
-    Cursor blocks,
-    Runnable closeScans)
+    List<CaptureWindow> captures,
+    Set<Layer> hidden,
+    Cursor blocks)
     implements RangePart {
-  static List<RangeLedger> readLedgers(StoreKeys keys, Cursor cursor) {
-    List<RangeLedger> ledgers = new ArrayList<>();
-    cursor.forEachRemaining(
-        (key, value) -> ledgers.add(RangeCodec.decodeLedger(keys.senderOf(key), value)));
-    return ledgers;
-  }
-
-  @Override
-  public List<CaptureWindow> captures() {
-    return counted.captures(ledgers);
-  }
-
   @Override
   public void forEachBlock(Consumer<Block> action) {
-    Set<Layer> hidden = counted.hiddenRangeLayers(ledgers);
     blocks.forEachRemaining(
         (key, value) -> {
           Layer layer = keys.layerOf(key);
@@ -49,6 +32,6 @@ record RangeScan(
 
   @Override
   public void close() {
-    closeScans.run();
+    blocks.close();
   }
 }

@@ -1,13 +1,19 @@
 package io.rankgrove.merge.internal.store;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rankgrove.merge.internal.store.StoreView.Cursor;
-import io.rankgrove.model.Combine;
+import io.rankgrove.model.Field;
 import io.rankgrove.model.Layer;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.internal.read.RankCells;
-import io.rankgrove.model.internal.read.RankGatherer;
 import io.rankgrove.model.internal.tree.Cells;
 import io.rankgrove.schemas.internal.ModelCodec;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -15,50 +21,130 @@ import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KeyValue;
 import org.jspecify.annotations.Nullable;
 
-/** Walks the scans of a job's values, statistics and edges side by side, a rank at a time. */
-record RankScan(
-    StoreKeys keys,
-    List<Metric> metrics,
-    Predicate<Layer> hidden,
-    Cursor values,
-    Cursor statistics,
-    Cursor edges) {
+/**
+ * Walks a job's columns on the heap and the scans of its stored values, statistics and edges side
+ * by side, a rank at a time.
+ */
+public final class RankScan implements AutoCloseable {
+  private static final Comparator<RankCells.Entry> BY_LAYER =
+      Comparator.comparing(RankCells.Entry::layer);
 
-  void run(Consumer<RankCells> action) {
-    RankGatherer ranks = new RankGatherer(action);
+  private static final long NO_RANK = Long.MAX_VALUE;
+
+  private final StoreKeys keys;
+  private final List<Metric> metrics;
+  private final Predicate<Layer> skipped;
+  private final Deque<HeapColumn> onHeap;
+  private final boolean withStatistics;
+  private final Cursor values;
+  private final Cursor statistics;
+  private final Cursor edges;
+
+  /** Readers are quicker with ranks that share one array of nodes. */
+  private int[] lastNodes = {};
+
+  /** Takes the layers whose stored blocks do not count, and the columns ascending by layer. */
+  public RankScan(
+      StoreKeys keys,
+      List<Metric> metrics,
+      Predicate<Layer> skipped,
+      Deque<HeapColumn> onHeap,
+      boolean withStatistics,
+      Cursor values,
+      Cursor statistics,
+      Cursor edges) {
+    this.keys = keys;
+    this.metrics = metrics;
+    this.skipped = skipped;
+    this.onHeap = onHeap;
+    this.withStatistics = withStatistics;
+    this.values = values;
+    this.statistics = statistics;
+    this.edges = edges;
+  }
+
+  public void run(Consumer<RankCells> action) {
     BlockScan blocks = new BlockScan(keys, values);
     BlockScan extras = new BlockScan(keys, statistics);
     KeyValue<Bytes, byte[]> calls = edges.next();
-    for (Bytes column; (column = blocks.nextKey()) != null; ) {
-      Layer layer = keys.layerOf(column);
-      calls = addEdgesUpTo(layer.rank(), calls, ranks);
-      if (hidden.test(layer)) {
-        blocks.skip(column);
-        extras.skip(column);
-      } else {
-        Metric metric = metrics.get(keys.metricOf(column));
-        Combine combine = metric.combine();
-        Cells cells = blocks.take(combine);
-        ranks.add(
-            layer,
-            metric,
-            extras.isAt(column) ? cells.absorbing(extras.take(combine), combine) : cells);
+    while (true) {
+      long next = Math.min(nextOnHeap(), Math.min(rankOf(blocks.nextKey()), rankOf(calls)));
+      if (next == NO_RANK) {
+        return;
+      }
+      RankCells rank = new RankCells((int) next, new ArrayList<>(), new HashSet<>());
+      while (rankOf(blocks.nextKey()) == next) {
+        takeStored(blocks, extras, rank);
+      }
+      while (nextOnHeap() == next) {
+        rank.entries().add(copy(onHeap.removeFirst()));
+      }
+      for (; calls != null && rankOf(calls) == next; calls = edges.next()) {
+        if (hasEdges(keys.layerOf(calls.key))) {
+          rank.edges().addAll(ModelCodec.readEdges(StoredFormat.open(calls.value)));
+        }
+      }
+      if (!rank.entries().isEmpty() || !rank.edges().isEmpty()) {
+        // Sums of floating-point numbers must not depend on which layers are resident.
+        rank.entries().sort(BY_LAYER);
+        action.accept(rank);
       }
     }
-    addEdgesUpTo(Integer.MAX_VALUE, calls, ranks);
-    ranks.finish();
   }
 
-  /** Returns the first entry of a later rank. */
-  private @Nullable KeyValue<Bytes, byte[]> addEdgesUpTo(
-      int rank, @Nullable KeyValue<Bytes, byte[]> first, RankGatherer ranks) {
-    KeyValue<Bytes, byte[]> calls = first;
-    for (; calls != null && keys.layerOf(calls.key).rank() <= rank; calls = edges.next()) {
-      Layer layer = keys.layerOf(calls.key);
-      if (!hidden.test(layer)) {
-        ranks.addEdges(layer, ModelCodec.readEdges(StoredFormat.open(calls.value)));
-      }
+  @Override
+  public void close() {
+    onHeap.clear();
+    values.close();
+    statistics.close();
+    edges.close();
+  }
+
+  /** Deltas are never hidden, and their edges are stored even if their numbers are on the heap. */
+  private boolean hasEdges(Layer layer) {
+    return layer.number() == Layer.DELTAS || !skipped.test(layer);
+  }
+
+  private void takeStored(BlockScan blocks, BlockScan extras, RankCells rank) {
+    Bytes column = requireNonNull(blocks.nextKey());
+    Layer layer = keys.layerOf(column);
+    if (skipped.test(layer)) {
+      blocks.skip(column);
+      extras.skip(column);
+      return;
     }
-    return calls;
+    Metric metric = metrics.get(keys.metricOf(column));
+    Cells cells = blocks.take(metric.combine());
+    if (extras.isAt(column)) {
+      cells = cells.absorbing(extras.take(metric.combine()), metric.combine());
+    }
+    rank.entries().add(new RankCells.Entry(layer, metric, cells));
+  }
+
+  /** A reader may keep the numbers after the snapshot is closed, when the merger adds in place. */
+  private RankCells.Entry copy(HeapColumn column) {
+    List<Cells> blocks = column.blocks();
+    if (!withStatistics) {
+      blocks.replaceAll(block -> block.keeping(field -> !Field.STATISTICS.contains(field)));
+    }
+    int[] nodes = blocks.size() == 1 ? blocks.get(0).nodes() : Cells.nodesOf(blocks);
+    lastNodes = Arrays.equals(nodes, lastNodes) ? lastNodes : nodes;
+    Cells cells =
+        blocks.size() == 1
+            ? blocks.get(0).mapFields(lastNodes, double[]::clone)
+            : Cells.concatenate(blocks, lastNodes);
+    return new RankCells.Entry(column.layer(), metrics.get(column.metricId()), cells);
+  }
+
+  private long nextOnHeap() {
+    return onHeap.isEmpty() ? NO_RANK : onHeap.getFirst().layer().rank();
+  }
+
+  private long rankOf(@Nullable KeyValue<Bytes, byte[]> entry) {
+    return entry == null ? NO_RANK : rankOf(entry.key);
+  }
+
+  private long rankOf(@Nullable Bytes key) {
+    return key == null ? NO_RANK : keys.layerOf(key).rank();
   }
 }

@@ -13,8 +13,8 @@ import org.apache.kafka.common.utils.Bytes;
  * The keys of the store of jobs. Numbers are big-endian and never negative, so keys sort by them.
  *
  * <pre>
- * 'P'                                           the offset of the last record processed
- * 'H' job                                       header: counters, a stamp, whether unpublished
+ * 'P'                                           the offsets of records whose numbers are not stored yet
+ * 'H' job                                       header: counters, a stamp, flags, a warning
  * 'J' job 00 'N' firstId:4                      a run of dictionary nodes
  * 'J' job 00 'M' metric:4                       a metric's declaration
  * 'J' job 00 'D' rank:4                         the metrics that a rank has declared
@@ -39,12 +39,12 @@ import org.apache.kafka.common.utils.Bytes;
  * Statistics stand apart because they are most of the bytes and few queries want them. A key that
  * ends in {@code block:4}, followed by a zero byte, is that of the block's patch.
  */
-final class StoreKeys {
-  static final Bytes PROGRESS = Bytes.wrap(new byte[] {'P'});
-  static final Bytes HEADERS = Bytes.wrap(new byte[] {'H'});
+public final class StoreKeys {
+  public static final Bytes PENDING = Bytes.wrap(new byte[] {'P'});
+  public static final Bytes HEADERS = Bytes.wrap(new byte[] {'H'});
 
   /** What follows a job's prefix. */
-  enum Kind {
+  public enum Kind {
     NODES('N'),
     METRIC('M'),
     DECLARED('D'),
@@ -75,51 +75,38 @@ final class StoreKeys {
   private final Bytes header;
   private final byte[] prefix;
 
-  StoreKeys(String job) {
+  public StoreKeys(String job) {
     header = Bytes.wrap(('H' + job).getBytes(UTF_8));
     prefix = ('J' + job + '\0').getBytes(UTF_8);
   }
 
-  static String jobOfHeader(Bytes key) {
+  public static String jobOfHeader(Bytes key) {
     return new String(key.get(), UTF_8).substring(1);
   }
 
-  /** Whether the entry is one that the fragments of all of a job's ranks rewrite. */
-  static boolean isSharedByRanks(Bytes key) {
-    byte[] bytes = key.get();
-    if (bytes[0] != 'J') {
-      return true;
-    }
-    int endOfJob = 1;
-    while (bytes[endOfJob] != 0) {
-      endOfJob++;
-    }
-    return bytes[endOfJob + 1] == Kind.WINDOW.letter || bytes[endOfJob + 1] == Kind.EXTENT.letter;
-  }
-
-  Bytes header() {
+  public Bytes header() {
     return header;
   }
 
   /** The prefix of everything of the job but its header. */
-  Bytes all() {
+  public Bytes all() {
     return Bytes.wrap(prefix);
   }
 
-  Bytes all(Kind kind) {
+  public Bytes all(Kind kind) {
     return finish(start(kind, 0));
   }
 
   /** A whole key of the kinds that take one number; for layered kinds, the prefix of a rank. */
-  Bytes numbered(Kind kind, int number) {
+  public Bytes numbered(Kind kind, int number) {
     return finish(start(kind, Integer.BYTES).putInt(number));
   }
 
-  Bytes layer(Kind kind, Layer layer) {
+  public Bytes layer(Kind kind, Layer layer) {
     return finish(start(kind, layer, 0));
   }
 
-  Bytes block(Kind kind, Layer layer, int metricId, int block) {
+  public Bytes block(Kind kind, Layer layer, int metricId, int block) {
     return finish(start(kind, layer, 2 * Integer.BYTES).putInt(metricId).putInt(block));
   }
 
@@ -127,13 +114,12 @@ final class StoreKeys {
     return finish(start(Kind.EDGES, layer, Integer.BYTES).putInt(callee));
   }
 
-  Bytes ledgers(Kind kind, String source) {
-    return finish(startLedger(kind, source, 0));
-  }
-
   Bytes ledger(Kind kind, Sender sender) {
+    byte[] source = sender.source().getBytes(UTF_8);
     return finish(
-        startLedger(kind, sender.source(), 2 * Integer.BYTES)
+        start(kind, source.length + 3 * Integer.BYTES)
+            .putInt(source.length)
+            .put(source)
             .putInt(sender.rank())
             .putInt(sender.thread()));
   }
@@ -172,21 +158,25 @@ final class StoreKeys {
     return new Sender(new String(source, UTF_8), rest.getInt(), rest.getInt());
   }
 
-  Layer layerOf(Bytes layeredKey) {
+  public Layer layerOf(Bytes layeredKey) {
     ByteBuffer rest = afterKind(layeredKey);
     return new Layer(rest.getInt(), rest.getInt(), rest.getLong());
   }
 
-  int metricOf(Bytes blockKey) {
+  public int metricOf(Bytes blockKey) {
     return afterKind(blockKey).getInt(LAYER_BYTES);
   }
 
-  int blockOf(Bytes blockKey) {
+  public int blockOf(Bytes blockKey) {
     return afterKind(blockKey).getInt(COLUMN_BYTES);
   }
 
   static Bytes patchOf(Bytes block) {
     return Bytes.wrap(Arrays.copyOf(block.get(), block.get().length + 1));
+  }
+
+  public boolean isPatch(Bytes blockKey) {
+    return afterKind(blockKey).remaining() > COLUMN_BYTES + Integer.BYTES;
   }
 
   /** Whether two blocks, of any kinds, are of the same layer and metric. */
@@ -208,11 +198,6 @@ final class StoreKeys {
         .putInt(layer.rank())
         .putInt(layer.thread())
         .putLong(layer.number());
-  }
-
-  private ByteBuffer startLedger(Kind kind, String source, int more) {
-    byte[] text = source.getBytes(UTF_8);
-    return start(kind, Integer.BYTES + text.length + more).putInt(text.length).put(text);
   }
 
   private ByteBuffer startRanges(Sender sender, long number, int more) {

@@ -1,14 +1,11 @@
 package io.rankgrove.merge.internal.store;
 
 import java.util.function.BiConsumer;
-import org.apache.kafka.common.serialization.BytesSerializer;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KeyValue;
-import org.apache.kafka.streams.state.KeyValueIterator;
-import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
 import org.jspecify.annotations.Nullable;
 
-/** The reads that a store offers: to its own task with what is uncommitted, to queries without. */
+/** The reads that a store offers. */
 public interface StoreView {
   byte @Nullable [] get(Bytes key);
 
@@ -36,32 +33,5 @@ public interface StoreView {
     try (Cursor cursor = scan(prefix)) {
       cursor.forEachRemaining(action);
     }
-  }
-
-  static StoreView of(ReadOnlyKeyValueStore<Bytes, byte[]> store) {
-    return new StoreView() {
-      @Override
-      public byte @Nullable [] get(Bytes key) {
-        return store.get(key);
-      }
-
-      @Override
-      public Cursor scan(Bytes prefix) {
-        KeyValueIterator<Bytes, byte[]> entries = store.prefixScan(prefix, new BytesSerializer());
-        // The view that queries get opens RocksDB's iterator, and so its snapshot, on first use.
-        boolean unused = entries.hasNext();
-        return new Cursor() {
-          @Override
-          public @Nullable KeyValue<Bytes, byte[]> next() {
-            return entries.hasNext() ? entries.next() : null;
-          }
-
-          @Override
-          public void close() {
-            entries.close();
-          }
-        };
-      }
-    };
   }
 }

@@ -16,21 +16,23 @@ import java.util.Map;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 
-/** What one partition knows of a job's files, in RocksDB. Used by the task's thread alone. */
-final class StoredFiles implements FileStorage {
+/** What one partition knows of a job's files, in RocksDB. */
+public final class StoredFiles implements FileStorage {
   private final TaskStore store;
   private final StoreKeys keys;
 
-  StoredFiles(TaskStore store, String job) {
+  private @Nullable CountedSources counted;
+
+  StoredFiles(TaskStore store, StoreKeys keys) {
     this.store = store;
-    keys = new StoreKeys(job);
+    this.keys = keys;
   }
 
-  /** Reads a scan of {@link StoreKeys.Kind#CURRENT_FILE}. */
-  static CountedSources readCounted(StoreKeys keys, StoreView.Cursor cursor) {
-    Map<String, SnapshotMark> current = new HashMap<>();
-    cursor.forEachRemaining((key, value) -> current.put(keys.nameOf(key), snapshot(value)));
-    return new CountedSources(current);
+  public CountedSources counted() {
+    if (counted == null) {
+      counted = new CountedSources(current());
+    }
+    return counted;
   }
 
   @Override
@@ -85,6 +87,7 @@ final class StoredFiles implements FileStorage {
         snapshot == null ? null : FileNoticeCodec.write(StoredFormat.start(), snapshot).toBytes();
     boolean changed = !Arrays.equals(value, store.get(key));
     if (changed) {
+      counted = null;
       store.put(key, value);
     }
     return changed;

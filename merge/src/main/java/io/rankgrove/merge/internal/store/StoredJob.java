@@ -3,10 +3,10 @@ package io.rankgrove.merge.internal.store;
 import io.rankgrove.merge.internal.store.StoreKeys.Kind;
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Edge;
-import io.rankgrove.model.Field;
 import io.rankgrove.model.Layer;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.Sender;
+import io.rankgrove.model.internal.merge.JobProgress;
 import io.rankgrove.model.internal.merge.JobStorage;
 import io.rankgrove.model.internal.merge.PartitionCounters;
 import io.rankgrove.model.internal.merge.SenderLedger;
@@ -18,70 +18,118 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One job of one partition in RocksDB, with its dictionary and metrics kept on the heap. Used by
- * the task's thread alone, and dropped when the task closes, so an aborted transaction leaves no
- * trace here.
+ * One job of one partition in RocksDB. What it has read stays on the heap, and its header and
+ * ledgers are written by {@link #flush}. It is dropped when the task closes, so an aborted
+ * transaction leaves no trace here.
  */
-final class StoredJob implements JobStorage {
-  private static final int NODE_RUN_BYTES = 256 * 1024;
+public final class StoredJob implements JobStorage {
+  private static final StoredLedgers.Codec<SenderLedger> LEDGERS =
+      new StoredLedgers.Codec<>(
+          Kind.LEDGER, LedgerCodec::decode, LedgerCodec::encode, ledger -> ledger);
+
+  public final StoreKeys keys;
+  public final StoredDictionary nodes;
+  public final StoredLedgers<SenderLedger> ledgers;
+  public final StoredRanges ranges;
+  public final StoredFiles files;
 
   private final TaskStore store;
-  private final StoreKeys keys;
   private final Blocks blocks;
-  private final CallTree dictionary = CallTree.dictionary();
-  private final List<Metric> metrics = new ArrayList<>();
-  private PartitionCounters counts = PartitionCounters.EMPTY;
-  private boolean unpublished;
+  private final DeltaSums resident;
+  private @Nullable List<Metric> metrics;
+  private JobHeader header;
 
-  StoredJob(TaskStore store, Blocks blocks, String job) {
+  /** What the store has, or null if the partition does not have the job. */
+  private @Nullable JobHeader storedHeader;
+
+  /** Adds cells to a layer on the heap, or returns false if that layer is not there. */
+  @FunctionalInterface
+  public interface DeltaSums {
+    DeltaSums NONE = (layer, metricId, cells) -> false;
+
+    boolean add(Layer layer, int metricId, Cells cells);
+  }
+
+  public StoredJob(TaskStore store, Blocks blocks, String job, DeltaSums resident) {
     this.store = store;
-    keys = new StoreKeys(job);
     this.blocks = blocks;
+    this.resident = resident;
+    keys = new StoreKeys(job);
+    nodes = new StoredDictionary(store, keys);
+    ledgers = new StoredLedgers<>(store, keys, LEDGERS);
+    ranges = new StoredRanges(store, keys);
+    files = new StoredFiles(store, keys);
     byte[] value = store.get(keys.header());
-    if (value != null) {
-      JobHeader header = JobHeader.decode(value);
-      counts = header.counts();
-      unpublished = header.unpublished();
-      store.forEach(
-          keys.all(Kind.NODES), (key, run) -> TreeCodec.read(StoredFormat.open(run), dictionary));
-      store.forEach(
-          keys.all(Kind.METRIC),
-          (key, metric) -> metrics.add(ModelCodec.readMetric(StoredFormat.open(metric))));
+    storedHeader = value == null ? null : JobHeader.decode(value);
+    header = Objects.requireNonNullElse(storedHeader, JobHeader.NEW);
+  }
+
+  public boolean exists() {
+    return storedHeader != null;
+  }
+
+  /** Writes the first header at once, since jobs are listed by their headers. */
+  public void create() {
+    if (storedHeader == null) {
+      writeHeader();
     }
   }
 
-  /** Ends the writes of one record. */
-  void saveHeader(long stamp, boolean changed) {
-    unpublished |= changed;
-    store.put(keys.header(), new JobHeader(counts, stamp, unpublished).encode());
+  public JobHeader header() {
+    return header;
   }
 
-  void markPublished() {
-    unpublished = false;
+  public void saveHeader(JobHeader changed) {
+    header = changed;
+  }
+
+  public void flush() {
+    ledgers.flush();
+    ranges.ledgers.flush();
+    if (storedHeader != null && !header.equals(storedHeader)) {
+      writeHeader();
+    }
+  }
+
+  public long heapBytes() {
+    return nodes.heapBytes() + ledgers.heapBytes() + ranges.ledgers.heapBytes();
+  }
+
+  public JobProgress progress() {
+    JobProgress progress = JobProgress.of(header.counts(), files.counted().among(ledgers.all()));
+    return header.warning().isEmpty() ? progress : progress.warned(header.warning());
+  }
+
+  private void writeHeader() {
+    store.put(keys.header(), header.encode());
+    storedHeader = header;
   }
 
   @Override
   public CallTree dictionary() {
-    return dictionary;
+    return nodes.get();
   }
 
   @Override
   public void saveNodes(int firstNewId) {
-    for (int id = firstNewId; id < dictionary.size(); ) {
-      Bytes key = keys.numbered(Kind.NODES, id);
-      AvroWriter out = StoredFormat.start();
-      id = TreeCodec.write(out, dictionary, id, NODE_RUN_BYTES);
-      store.put(key, out.toBytes());
-    }
+    nodes.save(firstNewId);
   }
 
   @Override
   public List<Metric> metrics() {
+    if (metrics == null) {
+      List<Metric> read = new ArrayList<>();
+      store.forEach(
+          keys.all(Kind.METRIC),
+          (key, metric) -> read.add(ModelCodec.readMetric(StoredFormat.open(metric))));
+      metrics = read;
+    }
     return metrics;
   }
 
@@ -89,8 +137,8 @@ final class StoredJob implements JobStorage {
   public void addMetric(Metric metric) {
     AvroWriter out = StoredFormat.start();
     ModelCodec.writeMetric(out, metric);
-    store.put(keys.numbered(Kind.METRIC, metrics.size()), out.toBytes());
-    metrics.add(metric);
+    store.put(keys.numbered(Kind.METRIC, metrics().size()), out.toBytes());
+    metrics().add(metric);
   }
 
   @Override
@@ -107,44 +155,37 @@ final class StoredJob implements JobStorage {
 
   @Override
   public PartitionCounters counts() {
-    return counts;
+    return header.counts();
   }
 
   @Override
   public void saveCounts(PartitionCounters counts) {
-    this.counts = counts;
+    header = header.with(counts);
   }
 
   @Override
   public @Nullable SenderLedger ledger(Sender sender) {
-    byte[] value = store.get(keys.ledger(Kind.LEDGER, sender));
-    return value == null ? null : LedgerCodec.decode(sender, value);
+    return ledgers.get(sender);
   }
 
   @Override
   public List<SenderLedger> ledgers(String source) {
-    List<SenderLedger> ledgers = new ArrayList<>();
-    store.forEach(
-        keys.ledgers(Kind.LEDGER, source),
-        (key, value) -> ledgers.add(LedgerCodec.decode(keys.senderOf(key), value)));
-    return ledgers;
+    return ledgers.ofSource(source);
   }
 
   @Override
   public List<Sender> senders() {
-    List<Sender> senders = new ArrayList<>();
-    store.forEach(keys.all(Kind.LEDGER), (key, value) -> senders.add(keys.senderOf(key)));
-    return senders;
+    return ledgers.all().stream().map(ledger -> ledger.sender).toList();
   }
 
   @Override
   public void saveLedger(SenderLedger ledger) {
-    store.put(keys.ledger(Kind.LEDGER, ledger.sender), LedgerCodec.encode(ledger));
+    ledgers.save(ledger.sender, ledger);
   }
 
   @Override
   public void removeLedger(Sender sender) {
-    store.put(keys.ledger(Kind.LEDGER, sender), null);
+    ledgers.remove(sender);
   }
 
   @Override
@@ -160,21 +201,17 @@ final class StoredJob implements JobStorage {
 
   @Override
   public void addCells(Layer layer, int metricId, Cells cells) {
-    Combine combine = metrics.get(metricId).combine();
+    if (resident.add(layer, metricId, cells)) {
+      return;
+    }
+    Combine combine = metrics().get(metricId).combine();
     Blocks.split(
         cells,
-        (slice, block) -> {
-          blocks.add(
-              keys.block(Kind.VALUES, layer, metricId, block),
-              slice.keeping(field -> !Field.STATISTICS.contains(field)),
-              combine);
-          if (slice.fields().containsKey(Field.COUNT)) {
-            blocks.add(
-                keys.block(Kind.STATISTICS, layer, metricId, block),
-                slice.keeping(Field.STATISTICS::contains),
-                combine);
-          }
-        });
+        (slice, block) ->
+            Blocks.byKind(
+                slice,
+                (kind, part) ->
+                    blocks.add(keys.block(kind, layer, metricId, block), part, combine)));
   }
 
   @Override

@@ -5,45 +5,49 @@ import io.rankgrove.model.Sender;
 import io.rankgrove.model.internal.merge.RangeLedger;
 import io.rankgrove.model.internal.merge.RangeStorage;
 import io.rankgrove.model.time.Track;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The time ranges of one job of one partition in RocksDB. Used by the task's thread alone. */
-final class StoredRanges implements RangeStorage {
+/** The time ranges of one job of one partition in RocksDB. */
+public final class StoredRanges implements RangeStorage {
+  private static final StoredLedgers.Codec<RangeLedger> LEDGERS =
+      new StoredLedgers.Codec<>(
+          Kind.RANGE_LEDGER,
+          RangeCodec::decodeLedger,
+          RangeCodec::encode,
+          ledger -> ledger.sequences);
+
+  public final StoredLedgers<RangeLedger> ledgers;
+
   private final TaskStore store;
   private final StoreKeys keys;
 
-  StoredRanges(TaskStore store, String job) {
+  StoredRanges(TaskStore store, StoreKeys keys) {
     this.store = store;
-    keys = new StoreKeys(job);
+    this.keys = keys;
+    ledgers = new StoredLedgers<>(store, keys, LEDGERS);
   }
 
   @Override
   public @Nullable RangeLedger ledger(Sender sender) {
-    byte[] value = store.get(keys.ledger(Kind.RANGE_LEDGER, sender));
-    return value == null ? null : RangeCodec.decodeLedger(sender, value);
+    return ledgers.get(sender);
   }
 
   @Override
   public List<RangeLedger> ledgers(String source) {
-    List<RangeLedger> ledgers = new ArrayList<>();
-    store.forEach(
-        keys.ledgers(Kind.RANGE_LEDGER, source),
-        (key, value) -> ledgers.add(RangeCodec.decodeLedger(keys.senderOf(key), value)));
-    return ledgers;
+    return ledgers.ofSource(source);
   }
 
   @Override
   public void saveLedger(RangeLedger ledger) {
-    store.put(keys.ledger(Kind.RANGE_LEDGER, ledger.sender()), RangeCodec.encode(ledger));
+    ledgers.save(ledger.sender(), ledger);
   }
 
   @Override
   public void removeLedger(Sender sender) {
-    store.put(keys.ledger(Kind.RANGE_LEDGER, sender), null);
+    ledgers.remove(sender);
   }
 
   @Override

@@ -1,56 +1,54 @@
 package io.rankgrove.merge.internal.store;
 
-import io.rankgrove.merge.internal.store.StoreView.Cursor;
+import org.apache.kafka.common.serialization.BytesSerializer;
 import org.apache.kafka.common.utils.Bytes;
-import org.apache.kafka.streams.processor.StateStore;
+import org.apache.kafka.streams.KeyValue;
+import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
-import org.apache.kafka.streams.state.internals.CachingKeyValueStore;
+import org.apache.kafka.streams.state.internals.ChangeLoggingKeyValueBytesStore;
 import org.apache.kafka.streams.state.internals.WrappedStateStore;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A store as its own task reads and writes it. The few entries that every fragment rewrites go
- * through the record cache, and so are logged once a commit. All others bypass it: they would only
- * evict those, and keep the garbage collector busy.
- */
+/** A store as its own task reads and writes it, with what is not committed yet. */
 public final class TaskStore implements StoreView {
-  private final KeyValueStore<Bytes, byte[]> direct;
-  private final @Nullable CachingKeyValueStore cache;
+  private final KeyValueStore<Bytes, byte[]> store;
 
+  /** Goes past the layer that meters and serialises, which has nothing to do for plain bytes. */
   public TaskStore(KeyValueStore<Bytes, byte[]> store) {
-    // Kafka Streams has no public way past a store's cache.
-    StateStore inner = store;
-    while (!(inner instanceof CachingKeyValueStore)
-        && inner instanceof WrappedStateStore<?, ?, ?> wrapper) {
-      inner = wrapper.wrapped();
-    }
-    cache = inner instanceof CachingKeyValueStore found ? found : null;
-    direct = cache == null ? store : cache.wrapped();
+    ChangeLoggingKeyValueBytesStore logged =
+        store instanceof WrappedStateStore<?, ?, ?> wrapper
+            ? wrapper.findInner(ChangeLoggingKeyValueBytesStore.class)
+            : null;
+    this.store = logged == null ? store : logged;
   }
 
   @Override
   public byte @Nullable [] get(Bytes key) {
-    return storeOf(key).get(key);
+    return store.get(key);
   }
 
   @Override
   public Cursor scan(Bytes prefix) {
-    if (cache != null) {
-      cache.flushCache();
-    }
-    return StoreView.of(direct).scan(prefix);
+    KeyValueIterator<Bytes, byte[]> entries = store.prefixScan(prefix, new BytesSerializer());
+    return new Cursor() {
+      @Override
+      public @Nullable KeyValue<Bytes, byte[]> next() {
+        return entries.hasNext() ? entries.next() : null;
+      }
+
+      @Override
+      public void close() {
+        entries.close();
+      }
+    };
   }
 
   /** Null deletes the entry. */
   public void put(Bytes key, byte @Nullable [] value) {
-    storeOf(key).put(key, value);
+    store.put(key, value);
   }
 
   public void deleteAll(Bytes prefix) {
     forEach(prefix, (key, value) -> put(key, null));
-  }
-
-  private KeyValueStore<Bytes, byte[]> storeOf(Bytes key) {
-    return cache != null && StoreKeys.isSharedByRanks(key) ? cache : direct;
   }
 }

@@ -1,4 +1,4 @@
-/** The layout of a partition's jobs in RocksDB: writing it and reading it. */
+/** The layout of a partition's jobs in RocksDB: its keys, values and scans. */
 @NullMarked
 package io.rankgrove.merge.internal.store;
 

@@ -9,9 +9,6 @@ import org.apache.kafka.streams.processor.api.ProcessingContext;
 final class CommitRequests {
   private static final long SOON_MS = 80;
 
-  /** With a backlog this old, fewer commits and more throughput make data visible sooner. */
-  private static final long BACKLOG_MS = 1_000;
-
   private static final String ONLY_ENTRY = "";
 
   private final ProcessingContext context;
@@ -25,11 +22,5 @@ final class CommitRequests {
   /** At a round time, so that one commit serves all of a thread's tasks. */
   void soon() {
     requests.add(ONLY_ENTRY, (context.currentSystemTimeMs() / SOON_MS + 1) * SOON_MS);
-  }
-
-  void soonUnlessBehind(long arrivalMs) {
-    if (context.currentSystemTimeMs() - arrivalMs < BACKLOG_MS) {
-      soon();
-    }
   }
 }

@@ -16,4 +16,7 @@ public interface MergeListener {
    * @param sinceArrival from the broker's receiving it until queries could see it
    */
   void committed(Outcome outcome, @Nullable RejectReason reason, Duration sinceArrival);
+
+  /** A fragment was read back after a restart or a move, because no checkpoint had covered it. */
+  default void replayed() {}
 }

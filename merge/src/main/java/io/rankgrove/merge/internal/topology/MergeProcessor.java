@@ -3,13 +3,12 @@ package io.rankgrove.merge.internal.topology;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.rankgrove.merge.internal.store.JobReader;
-import io.rankgrove.merge.internal.store.JobWriter;
-import io.rankgrove.merge.internal.store.StoredSummarySource;
+import io.rankgrove.merge.internal.active.JobWriter;
 import io.rankgrove.merge.internal.store.TaskStore;
 import io.rankgrove.merge.internal.topology.RecordForwarder.Sink;
 import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.model.Outcome;
+import io.rankgrove.model.RejectReason;
 import io.rankgrove.model.internal.files.FileEffect;
 import io.rankgrove.model.internal.files.FileMerger;
 import io.rankgrove.model.internal.files.FileNotice;
@@ -27,11 +26,9 @@ import io.rankgrove.schemas.internal.Restoration;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.IntFunction;
-import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
-import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -64,8 +61,10 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
   @Override
   public void close() {
     if (task != null) {
+      task.recovery.close();
       task.summaries.close();
-      task.visibility.close();
+      task.tracker.close();
+      task.jobs.close();
       task.reclaimer.close();
       task = null;
     }
@@ -74,31 +73,32 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
   private final class Task {
     final ProcessorContext<byte[], byte[]> context;
     final int partition;
-    final CommitRequests commits;
+
     final RecordForwarder forwarder;
     final JobWriter jobs;
-    final JobReader uncommitted;
+
     final PartialPublisher summaries;
-    final VisibilityTracker visibility;
+    final CommitTracker tracker;
+    final Recovery recovery;
     final DiskReclaimer reclaimer;
 
     Task(ProcessorContext<byte[], byte[]> context) {
       this.context = context;
       partition = context.taskId().partition();
-      commits = new CommitRequests(context);
-      forwarder = new RecordForwarder(context, commits);
-      KeyValueStore<Bytes, byte[]> store = context.getStateStore(MergeTopology.JOBS);
-      TaskStore own = new TaskStore(store);
-      jobs = new JobWriter(own, settings.limits(), settings.keepsHistory());
-      uncommitted = new JobReader(own);
-      OwnedPartition owned = settings.partitions().own(partition);
-      summaries =
-          new PartialPublisher(
-              context, forwarder, settings, new StoredSummarySource(own, jobs, owned));
+      forwarder = new RecordForwarder(context, new CommitRequests(context));
+      CommitHookStore store = context.getStateStore(MergeTopology.JOBS);
+      jobs =
+          new JobWriter(
+              new TaskStore(store.wrapped()),
+              settings.writing(),
+              context::currentSystemTimeMs,
+              () -> new NotReadyException("partition " + partition + " is moving or restarting"));
+      tracker = new CommitTracker(context, settings, jobs);
+      store.attach(tracker, context);
+      summaries = new PartialPublisher(context, forwarder, settings, jobs.summaries());
       jobs.unpublished().forEach(summaries::changed);
-      reclaimer =
-          new DiskReclaimer(context, store, job -> jobs.saveProgress(uncommitted.progress()));
-      visibility = new VisibilityTracker(context, owned, settings.listener());
+      reclaimer = new DiskReclaimer(context, store, job -> jobs.rewrite());
+      recovery = new Recovery(context, settings, jobs.replay(), tracker, summaries::changed);
     }
 
     void process(Record<byte[], byte[]> record) {
@@ -106,21 +106,36 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       byte[] bytes = Objects.requireNonNullElse(record.value(), new byte[0]);
       RecordAddress address =
           new RecordAddress(RecordType.FRAGMENT, JobWriter.NO_JOB, RecordAddress.NO_RANK);
+      tracker.starting(bytes.length);
       try {
         address = RecordAddress.of(bytes);
-        switch (address.type()) {
-          case JOB_DELETION -> delete(record, address.job());
-          case SOURCE_REVISION -> revise(record, address.job(), offset);
-          case RESTORATION -> restore(record, address, offset);
-          default -> merge(record, address, offset);
-        }
+        processOrSetAside(record, address, offset);
       } catch (InvalidFragmentException e) {
         reject(record, bytes, address, offset, e);
       }
-      jobs.saveProgress(offset);
-      commits.soonUnlessBehind(record.timestamp());
-      if (RecordForwarder.wantsReceipt(record)) {
-        visibility.promise(offset);
+      tracker.merged(offset);
+    }
+
+    void processOrSetAside(Record<byte[], byte[]> record, RecordAddress address, long offset) {
+      if (address.type() == RecordType.JOB_DELETION) {
+        delete(record, address.job(), offset);
+        return;
+      }
+      JobFailures.Place place = new JobFailures.Place(address.job(), partition, offset);
+      String reason = settings.failures().reasonToSetAside(place);
+      if (reason != null) {
+        jobs.setAside(address.job(), reason);
+        summaries.changed(address.job());
+        throw RejectReason.LIMIT_EXCEEDED.because("%s", reason);
+      }
+      settings.failures().blame(place, () -> process(record, address, offset));
+    }
+
+    void process(Record<byte[], byte[]> record, RecordAddress address, long offset) {
+      switch (address.type()) {
+        case SOURCE_REVISION -> revise(record, address.job(), offset);
+        case RESTORATION -> restore(record, address, offset);
+        default -> merge(record, address, offset);
       }
     }
 
@@ -140,7 +155,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
           record,
           Sink.RECEIPTS,
           Receipt.of(applied ? Receipt.Kind.APPLIED : Receipt.Kind.REPEATED));
-      visibility.report(offset, outcome, null, record.timestamp());
+      tracker.report(outcome, null, record.timestamp());
     }
 
     Outcome apply(byte[] record, RecordType type, long offset, long arrivalMs) {
@@ -150,7 +165,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       }
       return type == RecordType.FRAGMENT
           ? jobs.merge(decoder.decode(record), offset, arrivalMs)
-          : jobs.merge(RangesCodec.decode(record), offset, arrivalMs);
+          : jobs.merge(RangesCodec.decode(record), arrivalMs);
     }
 
     void restore(Record<byte[], byte[]> record, RecordAddress address, long offset) {
@@ -195,11 +210,11 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     }
 
     /** The second stage gives the receipt, once the merged tree is gone too. */
-    void delete(Record<byte[], byte[]> record, String job) {
-      if (jobs.exists(job)) {
+    void delete(Record<byte[], byte[]> record, String job, long offset) {
+      if (jobs.delete(job, offset)) {
         LOG.info("A deletion record erases job '{}' in partition {}", job, partition);
       }
-      jobs.delete(job);
+      settings.failures().deleted(job, partition);
       decoder.forgetShapes();
       reclaimer.deleted(job);
       settings.onDeletion().run();
@@ -215,7 +230,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         InvalidFragmentException e) {
       // A restoration that only asked must leave the job that is in its way as it was.
       if (address.type() != RecordType.RESTORATION || !address.isForEveryPartition()) {
-        jobs.countRejected(address.job(), offset, record.timestamp());
+        jobs.countRejected(address.job(), record.timestamp());
       }
       IntFunction<Rejection> withContent =
           length ->
@@ -235,7 +250,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
           withContent.apply(InputRecords.TARGET_BYTES).encode());
       forwarder.answer(
           record, Sink.RECEIPTS, new Receipt(Receipt.Kind.REJECTED, withContent.apply(0)));
-      visibility.report(offset, Outcome.REJECTED, e.reason(), record.timestamp());
+      tracker.report(Outcome.REJECTED, e.reason(), record.timestamp());
     }
   }
 

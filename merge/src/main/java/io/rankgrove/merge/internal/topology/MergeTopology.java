@@ -13,10 +13,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToIntBiFunction;
 import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.processor.StreamPartitioner;
 import org.apache.kafka.streams.processor.TimestampExtractor;
+import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.Stores;
 
@@ -60,7 +62,7 @@ public final class MergeTopology {
     return new Topology()
         .addSource(arrival, "fragments", topics.fragments())
         .addProcessor(MERGE, () -> new MergeProcessor(settings, decoder), "fragments")
-        .addStateStore(store(JOBS, changelogConfig).withCachingEnabled(), MERGE)
+        .addStateStore(CommitHookStore.builder(store(JOBS, changelogConfig)), MERGE)
         .addSink(Sink.FRAGMENTS.name(), topics.fragments(), byKey, MERGE)
         .addSink(Sink.REJECTED.name(), topics.rejected(), MERGE)
         .addSink(Sink.RECEIPTS.name(), Receipt.topic(topics), MERGE)
@@ -89,7 +91,8 @@ public final class MergeTopology {
     }
   }
 
-  private static StoreBuilder<?> store(String name, Map<String, String> changelogConfig) {
+  private static StoreBuilder<KeyValueStore<Bytes, byte[]>> store(
+      String name, Map<String, String> changelogConfig) {
     return Stores.keyValueStoreBuilder(
             Stores.persistentKeyValueStore(name), Serdes.Bytes(), Serdes.ByteArray())
         .withLoggingEnabled(changelogConfig);

@@ -1,29 +1,24 @@
 package io.rankgrove.merge.internal.topology;
 
 import io.rankgrove.merge.internal.store.JobSource;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.IntFunction;
-import org.apache.kafka.common.utils.Bytes;
-import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
+import java.util.concurrent.locks.LockSupport;
 
 /** The partitions whose tasks are running on this instance. Thread-safe. */
 public final class OwnedPartitions {
-  private final int count;
-  private final IntFunction<ReadOnlyKeyValueStore<Bytes, byte[]>> committedStores;
-  private final Map<Integer, OwnedPartition> owned = new ConcurrentHashMap<>();
+  private static final Duration LOOK_EVERY = Duration.ofMillis(20);
 
-  /**
-   * Starts with none.
-   *
-   * @param count how many partitions all instances have together
-   * @param committedStores gives the read-committed view of a partition's store of jobs
-   */
-  public OwnedPartitions(
-      int count, IntFunction<ReadOnlyKeyValueStore<Bytes, byte[]>> committedStores) {
+  private final int count;
+  private final Map<Integer, OwnedPartition> owned = new ConcurrentHashMap<>();
+  private volatile boolean stopping;
+
+  /** Starts with none, of so many that all instances have together. */
+  public OwnedPartitions(int count) {
     this.count = count;
-    this.committedStores = committedStores;
   }
 
   public int count() {
@@ -34,13 +29,43 @@ public final class OwnedPartitions {
     return find(partition).isPresent();
   }
 
-  /** The partition's committed jobs, including every record whose sender has had its receipt. */
+  /** The partition's jobs, including all that any answer or receipt has shown of them. */
   public Optional<JobSource> read(int partition) {
     return find(partition).map(OwnedPartition::read);
   }
 
-  OwnedPartition own(int partition) {
-    OwnedPartition fresh = new OwnedPartition(partition, () -> committedStores.apply(partition));
+  /**
+   * For each partition, the first offset that must stay in the fragments topic. It can be below the
+   * group's committed one. A partition that is left out must not be trimmed by this instance.
+   */
+  public Map<Integer, Long> neededFrom() {
+    Map<Integer, Long> offsets = new HashMap<>();
+    for (int partition : owned.keySet()) {
+      find(partition)
+          .ifPresent(it -> it.neededFrom().ifPresent(offset -> offsets.put(partition, offset)));
+    }
+    return offsets;
+  }
+
+  /**
+   * Has all sums written to the stores, from now on, and waits a while for that to be committed.
+   */
+  public void checkpointForStop(Duration timeout) {
+    stopping = true;
+    long deadline = System.nanoTime() + timeout.toNanos();
+    while (owned.values().stream()
+            .anyMatch(partition -> partition.isOwned() && partition.isBehind())
+        && System.nanoTime() - deadline < 0) {
+      LockSupport.parkNanos(LOOK_EVERY.toNanos());
+    }
+  }
+
+  boolean isStopping() {
+    return stopping;
+  }
+
+  OwnedPartition own(int partition, JobSource jobs) {
+    OwnedPartition fresh = new OwnedPartition(partition, jobs);
     owned.put(partition, fresh);
     return fresh;
   }

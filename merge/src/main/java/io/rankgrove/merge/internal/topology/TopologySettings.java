@@ -1,18 +1,28 @@
 package io.rankgrove.merge.internal.topology;
 
+import io.rankgrove.merge.internal.active.WriterSettings;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.internal.merge.Backlog;
+import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.schemas.Topics;
 import java.time.Duration;
 import java.util.function.Supplier;
 
 /** What the topology needs from the merger that runs it. */
 public record TopologySettings(
-    Topics topics,
-    Limits limits,
+    KafkaSettings kafka,
+    WriterSettings writing,
     Duration stallAfter,
     Supplier<Backlog> backlog,
-    boolean keepsHistory,
     OwnedPartitions partitions,
+    JobFailures failures,
     MergeListener listener,
-    Runnable onDeletion) {}
+    Runnable onDeletion) {
+  Topics topics() {
+    return kafka.topics();
+  }
+
+  Limits limits() {
+    return writing.limits();
+  }
+}

@@ -4,13 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.rankgrove.merge.internal.store.JobReader;
-import io.rankgrove.merge.internal.store.JobWriter;
-import io.rankgrove.merge.internal.store.SampleJob;
+import io.rankgrove.merge.internal.active.JobWriter;
+import io.rankgrove.merge.internal.active.SampleJob;
 import io.rankgrove.merge.internal.store.TaskStore;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.JobStatus;
-import io.rankgrove.model.Limits;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Outcome;
@@ -46,18 +44,15 @@ class Format1StoresTest {
   private static final long START_MS = 1_767_225_600_000L;
 
   private final TaskStore store = load("jobs.hex");
-  private final JobWriter writer = new JobWriter(store, Limits.DEFAULT, true);
+  private final JobWriter writer = SampleJob.writer(store, true);
 
   Format1StoresTest() throws IOException {}
 
   @Test
   void blocksPatchesStatisticsAndLedgersOpenWhole() {
-    GraphFrame frame = SampleJob.frame(store, "live");
+    GraphFrame frame = SampleJob.frame(writer, "live");
     JobStatus status =
-        new JobReader(store)
-            .progress("live")
-            .orElseThrow()
-            .status("live", START_MS, Duration.ofDays(1));
+        writer.reader().progress("live").orElseThrow().status("live", START_MS, Duration.ofDays(1));
 
     assertThat(Fragments.entries(frame, "time")).hasSize(260).contains("main=1", "main/f7=1.3");
     assertThat(Fragments.entries(frame, "min.time")).contains("main/f7=0.1");
@@ -68,19 +63,19 @@ class Format1StoresTest {
     assertThat(status.parameters()).containsEntry("n", "8");
     assertThat(status.counters().applied()).isEqualTo(3);
     assertThat(status.counters().rejected()).isEqualTo(1);
-    assertThat(new JobReader(store).progress()).isEqualTo(6);
+    assertThat(writer.replay().offsets()).isEmpty();
     assertThat(writer.unpublished()).containsExactly("file", "live");
   }
 
   @Test
   void historyAndRangesOpenWhole() {
-    JobData job = SampleJob.data(store, "live");
+    JobData job = SampleJob.data(writer, "live");
 
     assertThat(PathHistory.of(new JobHistory(job, Stretch.WHOLE), "f7", "time").points())
         .extracting(PathHistory.Point::value)
         .containsExactly(1.0, 0.3);
     List<Track> tracks = new ArrayList<>();
-    try (RangePart part = new JobReader(store).ranges("live", Scope.ALL).orElseThrow()) {
+    try (RangePart part = writer.reader().ranges("live", Scope.ALL).orElseThrow()) {
       part.forEachBlock(block -> tracks.addAll(block.tracks()));
     }
     assertThat(tracks).extracting(Track::category).containsExactly("mpi");
@@ -98,7 +93,7 @@ class Format1StoresTest {
     Fragment inBytes =
         delta.sequence(3).columns(MetricColumn.of(Metric.exclusive("time", "B"), 1)).build();
     assertThatThrownBy(() -> writer.merge(inBytes, 9, START_MS)).hasMessageContaining("declared");
-    assertThat(writer.merge(TimeRanges.builder("live", "a", 0).build(), 10, START_MS))
+    assertThat(writer.merge(TimeRanges.builder("live", "a", 0).build(), START_MS))
         .isEqualTo(Outcome.REPEATED);
 
     Fragment.Builder file = Fragment.builder("file", "host:a.prof", 6).cumulative(true);
@@ -106,7 +101,7 @@ class Format1StoresTest {
     assertThat(times("file")).containsExactly(4, 5);
     writer.merge(file.thread(0).sequence(8).part(1, 2).build(), 12, START_MS);
     assertThat(times("file")).containsExactly(40, 50);
-    assertThat(SampleJob.frame(store, "file").graph().isTree()).isFalse();
+    assertThat(SampleJob.frame(writer, "file").graph().isTree()).isFalse();
   }
 
   @Test
@@ -131,7 +126,7 @@ class Format1StoresTest {
   void anIdempotencyKeyOutlivesItsWriter() {
     List<Boolean> accepted = new ArrayList<>();
     for (String digest : List.of("first", "other", "first")) {
-      new JobWriter(store, Limits.DEFAULT, true)
+      SampleJob.writer(store, true)
           .revise(
               "file",
               files -> {
@@ -155,7 +150,7 @@ class Format1StoresTest {
   }
 
   private double[] times(String job) {
-    GraphFrame frame = SampleJob.frame(store, job);
+    GraphFrame frame = SampleJob.frame(writer, job);
     return IntStream.range(0, frame.rows().size()).mapToDouble(frame.column("time")::get).toArray();
   }
 

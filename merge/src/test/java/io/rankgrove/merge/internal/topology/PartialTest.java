@@ -1,7 +1,7 @@
 package io.rankgrove.merge.internal.topology;
 
+import io.rankgrove.merge.internal.active.SampleJob;
 import io.rankgrove.merge.internal.store.OpenJobPart;
-import io.rankgrove.merge.internal.store.SampleJob;
 import io.rankgrove.merge.internal.store.StoredFormat;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.frame.Scope;

@@ -22,6 +22,9 @@ public final class HistoryWriter implements JobMerger.Follower {
   /** A time further back than this, or a longer span, is taken for a clock that was never set. */
   private static final long BELIEVED_MS = Duration.ofDays(365).toMillis();
 
+  /** A large delta over a long span would otherwise be stored some hundred times over at once. */
+  private static final long MOST_SHARES = 4_000_000;
+
   private static final long NS_PER_MS = 1_000_000;
 
   /** Readers derive a metric's partner per layer, so those that need it are kept apart. */
@@ -42,8 +45,13 @@ public final class HistoryWriter implements JobMerger.Follower {
       return;
     }
     Interval span = span(fragment, arrivalMs);
-    List<Interval> windows =
-        extend(new HistoryExtent(span.startMs(), span.endMs(), false)).windows(span);
+    HistoryExtent covered = new HistoryExtent(span.startMs(), span.endMs(), false);
+    List<Interval> windows = storage.extent().plus(covered).windows(span);
+    if ((windows.size() - 1L) * fragment.shape().size() * fragment.columns().size() > MOST_SHARES) {
+      leaveOut();
+      return;
+    }
+    extend(covered);
     String partner = Metric.partnerName(metric.name(), metric.inclusive());
     boolean paired = fragment.columns().stream().anyMatch(c -> c.metric().name().equals(partner));
     Cells kept = cells.keeping(field -> !Field.STATISTICS.contains(field));

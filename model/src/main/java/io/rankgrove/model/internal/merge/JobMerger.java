@@ -114,6 +114,20 @@ public final class JobMerger {
     writeEdges(fragment, fragment.stamp().sender().layer(Layer.DELTAS), placement);
   }
 
+  /**
+   * Hands out again the numbers of a fragment that was applied, to a storage that has kept all else
+   * of it. No limit applies, since the limits may have been others then.
+   */
+  public void replay(Fragment fragment, long arrivalMs, Follower numbers) {
+    CellPlacement placement = placements.computeIfAbsent(fragment.shape(), this::intern);
+    handOut(fragment, placement, metrics.number(fragment), arrivalMs, numbers);
+  }
+
+  /** Whether all of a shape's nodes are known to be in the dictionary, without a look at them. */
+  public boolean hasPlaced(Shape shape) {
+    return placements.containsKey(shape);
+  }
+
   public void countRejected(long arrivalMs) {
     storage.saveCounts(storage.counts().plus(Outcome.REJECTED, arrivalMs));
   }
@@ -155,9 +169,11 @@ public final class JobMerger {
   }
 
   private void checkNodeCount(Shape shape) {
+    if (hasPlaced(shape)) {
+      return;
+    }
     CallTree dictionary = storage.dictionary();
-    if (dictionary.size() + (long) shape.size() > limits.get(Limit.NODES)
-        && !placements.containsKey(shape)) {
+    if (dictionary.size() + (long) shape.size() > limits.get(Limit.NODES)) {
       long nodes = dictionary.size() + (long) dictionary.countNew(shape);
       limits.check(Limit.NODES, nodes, "the job's node count");
     }
@@ -190,15 +206,31 @@ public final class JobMerger {
 
   private void write(
       Fragment fragment, Layer layer, CellPlacement placement, int[] metricIds, long arrivalMs) {
+    handOut(
+        fragment,
+        placement,
+        metricIds,
+        arrivalMs,
+        (same, sameMs, metricId, metric, cells) -> {
+          storage.addCells(layer, metricId, cells);
+          follower.added(fragment, arrivalMs, metricId, metric, cells);
+        });
+    writeEdges(fragment, layer, placement);
+  }
+
+  private static void handOut(
+      Fragment fragment,
+      CellPlacement placement,
+      int[] metricIds,
+      long arrivalMs,
+      Follower numbers) {
     for (int i = 0; i < metricIds.length; i++) {
       MetricColumn column = fragment.columns().get(i);
       Cells cells = place(column, placement);
       if (cells.size() > 0) {
-        storage.addCells(layer, metricIds[i], cells);
-        follower.added(fragment, arrivalMs, metricIds[i], column.metric(), cells);
+        numbers.added(fragment, arrivalMs, metricIds[i], column.metric(), cells);
       }
     }
-    writeEdges(fragment, layer, placement);
   }
 
   private static Cells place(MetricColumn column, CellPlacement placement) {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -30,6 +31,9 @@ public record JobProgress(
 
   public static final JobProgress NONE =
       new JobProgress(PartitionCounters.EMPTY, 0, List.of(), Map.of(), Map.of());
+
+  /** Kept apart until the partitions are added up, where a sender's warning could displace it. */
+  private static final String MERGER_WARNING = "rankgrove.warning";
 
   private static final String COUNT_IS_UNKNOWN =
       "every rank that was heard from has finished, but none knew the rank count, so others may be"
@@ -60,6 +64,13 @@ public record JobProgress(
             .toList(),
         TextMaps.unite(parameters, other.parameters),
         TextMaps.unite(metadata, other.metadata));
+  }
+
+  /** With a warning of the merger's own, before any that a sender gave. */
+  public JobProgress warned(String warning) {
+    Map<String, String> notes = new HashMap<>(metadata);
+    notes.put(MERGER_WARNING, warning);
+    return new JobProgress(counts, declaredRanks, ranks, parameters, notes);
   }
 
   public JobStatus status(String job, long nowMs, Duration stallAfter) {
@@ -93,6 +104,10 @@ public record JobProgress(
         && metadata.containsKey(Fragment.UNKNOWN_RANK_COUNT)) {
       state = unfinished;
       shown = TextMaps.unite(metadata, Map.of(Fragment.WARNING, COUNT_IS_UNKNOWN));
+    }
+    if (metadata.containsKey(MERGER_WARNING)) {
+      shown = new HashMap<>(shown);
+      shown.merge(Fragment.WARNING, shown.remove(MERGER_WARNING), (own, ours) -> ours + "; " + own);
     }
     return new JobStatus(
         job,

@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
  * are saved. Used by one thread at a time.
  */
 public interface JobStorage {
-  /** The same instance on every call. The merger appends to it, then calls {@link #saveNodes}. */
+  /**
+   * The same instance throughout a record. The merger appends to it, then calls {@link #saveNodes}.
+   */
   CallTree dictionary();
 
   void saveNodes(int firstNewId);

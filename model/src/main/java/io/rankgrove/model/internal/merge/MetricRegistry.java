@@ -51,7 +51,9 @@ final class MetricRegistry {
 
   private void addNew(List<Metric> metrics) {
     List<Metric> newToJob = metrics.stream().filter(m -> !ids.containsKey(m)).toList();
-    limits.check(Limit.METRICS, ids.size() + (long) newToJob.size(), "the job's metric count");
+    if (!newToJob.isEmpty()) {
+      limits.check(Limit.METRICS, ids.size() + (long) newToJob.size(), "the job's metric count");
+    }
     for (Metric metric : newToJob) {
       ids.put(metric, ids.size());
       storage.addMetric(metric);

@@ -29,8 +29,11 @@ public final class SenderLedger {
   /** Sequences whose parts have all been applied, less cumulative ones that would start a run. */
   public final IntegerSet seen = new IntegerSet();
 
-  /** Fragments of which only some parts have arrived, by sequence. */
-  public final NavigableMap<Long, Arrival> incomplete = new TreeMap<>();
+  /** Deltas of which only some parts have arrived, by sequence. */
+  public final NavigableMap<Long, Arrival> incompleteDeltas = new TreeMap<>();
+
+  /** The same for cumulative fragments, apart so that replacing them need not pass the deltas. */
+  public final NavigableMap<Long, Arrival> incompleteCumulatives = new TreeMap<>();
 
   /** The ids of the metrics that its deltas carried. */
   public final BitSet deltaMetrics = new BitSet();
@@ -84,7 +87,7 @@ public final class SenderLedger {
    * @param metrics the ids of the metrics that those parts carried
    */
   public record Arrival(long sequence, long layer, int partCount, BitSet parts, BitSet metrics) {
-    boolean isCumulative() {
+    public boolean isCumulative() {
       return layer != Layer.DELTAS;
     }
   }
@@ -93,11 +96,25 @@ public final class SenderLedger {
   public static Set<Layer> hiddenLayers(Collection<SenderLedger> ledgers) {
     Set<Layer> hidden = new HashSet<>();
     for (SenderLedger ledger : ledgers) {
-      ledger.incomplete.values().stream()
-          .filter(Arrival::isCumulative)
+      ledger
+          .incompleteCumulatives
+          .values()
           .forEach(arrival -> hidden.add(ledger.sender.layer(arrival.layer())));
     }
     return hidden;
+  }
+
+  public NavigableMap<Long, Arrival> incomplete(boolean cumulatives) {
+    return cumulatives ? incompleteCumulatives : incompleteDeltas;
+  }
+
+  @Nullable Arrival incompleteAt(long sequence) {
+    return incompleteDeltas.getOrDefault(sequence, incompleteCumulatives.get(sequence));
+  }
+
+  /** The runs of sequences and the incomplete fragments, which are what makes a ledger large. */
+  public int gaps() {
+    return seen.runs().size() + incompleteDeltas.size() + incompleteCumulatives.size();
   }
 
   /** The ids of the metrics to which this sender adds visibly. */

@@ -18,7 +18,7 @@ import java.util.function.ToLongFunction;
  * @param removeLayer erases what a replaced record has stored
  */
 record SequenceRules(SenderLedger ledger, Consumer<Layer> removeLayer) {
-  /** Bounds a ledger, which is rewritten for every record. */
+  /** Bounds a ledger, which is stored as one value. */
   private static final int MAX_SEQUENCE_GAPS = 16_384;
 
   /**
@@ -61,9 +61,12 @@ record SequenceRules(SenderLedger ledger, Consumer<Layer> removeLayer) {
   /** The parts that have arrived of an admitted record, with the layer that it belongs in. */
   Arrival arrivalOf(SequenceStamp stamp, long unusedLayer) {
     long layer = stamp.cumulative() ? unusedLayer : Layer.DELTAS;
-    return ledger.incomplete.computeIfAbsent(
-        stamp.sequence(),
-        sequence -> new Arrival(sequence, layer, stamp.partCount(), new BitSet(), new BitSet()));
+    return ledger
+        .incomplete(stamp.cumulative())
+        .computeIfAbsent(
+            stamp.sequence(),
+            sequence ->
+                new Arrival(sequence, layer, stamp.partCount(), new BitSet(), new BitSet()));
   }
 
   /** Notes a part that has been stored, and returns whether its record is whole with it. */
@@ -74,7 +77,7 @@ record SequenceRules(SenderLedger ledger, Consumer<Layer> removeLayer) {
       return false;
     }
     long sequence = arrival.sequence();
-    ledger.incomplete.remove(sequence);
+    ledger.incomplete(arrival.isCumulative()).remove(sequence);
     if (arrival.isCumulative()) {
       removeCumulativeBelow(sequence);
       ledger.cumulative = arrival;
@@ -88,14 +91,13 @@ record SequenceRules(SenderLedger ledger, Consumer<Layer> removeLayer) {
 
   /** Returns whether there was anything to remove. */
   boolean removeCumulativeBelow(long sequence) {
-    List<Arrival> stale = new ArrayList<>(ledger.incomplete.headMap(sequence).values());
-    stale.removeIf(arrival -> !arrival.isCumulative());
+    List<Arrival> stale = new ArrayList<>(ledger.incompleteCumulatives.headMap(sequence).values());
     if (ledger.cumulative != null && ledger.cumulative.sequence() < sequence) {
       stale.add(ledger.cumulative);
       ledger.cumulative = null;
     }
     for (Arrival arrival : stale) {
-      ledger.incomplete.remove(arrival.sequence());
+      ledger.incompleteCumulatives.remove(arrival.sequence());
       removeLayer.accept(ledger.sender.layer(arrival.layer()));
     }
     return !stale.isEmpty();
@@ -103,21 +105,23 @@ record SequenceRules(SenderLedger ledger, Consumer<Layer> removeLayer) {
 
   /** Whether nothing of the sender is stored, so that its ledger can go. */
   boolean holdsNothing() {
-    return !ledger.sentDeltas && ledger.cumulative == null && ledger.incomplete.isEmpty();
+    return !ledger.sentDeltas
+        && ledger.cumulative == null
+        && ledger.incompleteCumulatives.isEmpty();
   }
 
   private boolean isRepeat(SequenceStamp stamp) {
     long current =
         ledger.cumulative == null ? SenderLedger.NO_SEQUENCE : ledger.cumulative.sequence();
     long sequence = stamp.sequence();
-    Arrival arrival = ledger.incomplete.get(sequence);
+    Arrival arrival = ledger.incompleteAt(sequence);
     return ledger.seen.contains(sequence)
         || (stamp.cumulative() ? sequence <= current : sequence == current)
         || (arrival != null && arrival.parts().get(stamp.part()));
   }
 
   private void checkSequence(SequenceStamp stamp) {
-    Arrival earlier = ledger.incomplete.get(stamp.sequence());
+    Arrival earlier = ledger.incompleteAt(stamp.sequence());
     if (earlier != null) {
       if (earlier.partCount() != stamp.partCount()
           || earlier.isCumulative() != stamp.cumulative()) {
@@ -126,7 +130,7 @@ record SequenceRules(SenderLedger ledger, Consumer<Layer> removeLayer) {
                 + " cumulative; give each record a sequence of its own",
             stamp.part(), stamp.sequence());
       }
-    } else if (ledger.seen.runs().size() + ledger.incomplete.size() >= MAX_SEQUENCE_GAPS
+    } else if (ledger.gaps() >= MAX_SEQUENCE_GAPS
         && !(stamp.partCount() == 1 && ledger.seen.contains(stamp.sequence() - 1))) {
       throw RejectReason.LIMIT_EXCEEDED.because(
           "the sequences of rank %d, thread %d have reached the limit of %,d gaps; number each"

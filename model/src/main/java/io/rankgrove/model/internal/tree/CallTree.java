@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * Gives each distinct node under each parent a dense id. Ids only grow, so a parent's is below its
@@ -16,8 +17,9 @@ public final class CallTree {
   static final int ABSENT = -3;
 
   private final boolean byKeyAlone;
-  private final List<Node> nodes = new ArrayList<>();
+  private Node[] nodes = new Node[16];
   private int[] parents = new int[16];
+  private int size;
 
   /** Open addressing over id + 1, at most half full. A map entry per node would triple the size. */
   private int[] slots = new int[32];
@@ -39,12 +41,25 @@ public final class CallTree {
     return new CallTree(true);
   }
 
+  /**
+   * The nodes that a dictionary has now, for another thread to read while it grows. Nothing may be
+   * interned in the result or looked up by key.
+   */
+  public CallTree snapshot() {
+    CallTree snapshot = new CallTree(byKeyAlone);
+    snapshot.nodes = nodes;
+    snapshot.parents = parents;
+    snapshot.size = size;
+    snapshot.slots = new int[0];
+    return snapshot;
+  }
+
   public int size() {
-    return nodes.size();
+    return size;
   }
 
   public Node node(int id) {
-    return nodes.get(id);
+    return nodes[Objects.checkIndex(id, size)];
   }
 
   /** An id, {@link Shape#ROOT} or {@link Shape#BOOKMARK}. */
@@ -67,19 +82,20 @@ public final class CallTree {
     int slot = slotOf(parent, node);
     if (slots[slot] != 0) {
       int id = slots[slot] - 1;
-      if (byKeyAlone && !nodes.get(id).equals(node)) {
-        nodes.set(id, withTextsOfBoth(nodes.get(id), node));
+      if (byKeyAlone && !nodes[id].equals(node)) {
+        nodes[id] = withTextsOfBoth(nodes[id], node);
       }
       return id;
     }
-    int id = nodes.size();
+    int id = size++;
     if (id == parents.length) {
       parents = Arrays.copyOf(parents, 2 * id);
+      nodes = Arrays.copyOf(nodes, 2 * id);
     }
     parents[id] = parent;
-    nodes.add(node);
+    nodes[id] = node;
     slots[slot] = id + 1;
-    if (2 * nodes.size() > slots.length) {
+    if (2 * size > slots.length) {
       rehash();
     }
     return id;
@@ -120,14 +136,14 @@ public final class CallTree {
   }
 
   private boolean matches(int id, int parent, Node node) {
-    Node known = nodes.get(id);
+    Node known = nodes[id];
     return parents[id] == parent && (byKeyAlone ? known.hasSameKey(node) : known.equals(node));
   }
 
   private void rehash() {
     slots = new int[2 * slots.length];
-    for (int id = 0; id < nodes.size(); id++) {
-      slots[slotOf(parents[id], nodes.get(id))] = id + 1;
+    for (int id = 0; id < size; id++) {
+      slots[slotOf(parents[id], nodes[id])] = id + 1;
     }
   }
 

@@ -6,13 +6,15 @@ import io.rankgrove.model.Combine;
 import io.rankgrove.model.Field;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One metric's numbers at some nodes. The arrays are shared and never changed, except by {@link
- * #absorbing}.
+ * #absorbing} and {@link #tryAbsorb}.
  *
  * @param nodes ids, strictly ascending
  * @param fields a number per node for each field present; NaN means absent
@@ -29,45 +31,92 @@ public record Cells(int[] nodes, Map<Field, double[]> fields) {
   /** Combines two sets of cells by the merge rules, into new number arrays. */
   public Cells plus(Cells other, Combine combine) {
     Cells sum = spreadOver(Arrays.equals(nodes, other.nodes) ? nodes : union(nodes, other.nodes));
-    sum.absorb(other, combine);
+    sum.tryAbsorb(other, 0, other.size(), combine);
     return sum;
   }
 
   /** Like {@link #plus}, but in place if it can be. Only the maker of these arrays may call it. */
   public Cells absorbing(Cells other, Combine combine) {
-    int[] both = Arrays.equals(nodes, other.nodes) ? nodes : union(nodes, other.nodes);
-    Cells sum = both.length == nodes.length ? this : spreadOver(both);
-    sum.absorb(other, combine);
-    return sum;
+    return tryAbsorb(other, 0, other.size(), combine) ? this : plus(other, combine);
   }
 
-  /** Adds cells at some or all of these nodes in place. */
-  private void absorb(Cells other, Combine combine) {
-    int[] places = other.size() == size() ? null : positionsOf(other.nodes);
-    other.fields.forEach(
-        (field, added) -> {
-          Combine rule = field.combine(combine);
-          if (places == null && !fields.containsKey(field)) {
-            fields.put(field, added.clone());
-          } else if (places == null) {
-            combineInto(requireNonNull(fields.get(field)), added, rule);
-          } else {
-            double[] numbers = fields.computeIfAbsent(field, unused -> absent(size()));
-            for (int i = 0; i < places.length; i++) {
-              numbers[places[i]] = rule.apply(numbers[places[i]], added[i]);
-            }
-          }
-        });
-  }
-
-  private int[] positionsOf(int[] subset) {
-    int[] positions = new int[subset.length];
-    for (int from = 0, at = 0; from < subset.length; at++) {
-      if (nodes[at] == subset[from]) {
-        positions[from++] = at;
+  /**
+   * Adds the other's cells from one position up to another in place, unless one of them is at a
+   * node that these lack. Only the maker of these arrays may call it.
+   */
+  public boolean tryAbsorb(Cells other, int from, int to, Combine combine) {
+    boolean sameNodes = Arrays.equals(nodes, 0, nodes.length, other.nodes, from, to);
+    int[] places = sameNodes ? nodes : positionsOf(other.nodes, from, to);
+    if (places == null) {
+      return false;
+    }
+    for (Map.Entry<Field, double[]> added : other.fields.entrySet()) {
+      double[] numbers = fields.get(added.getKey());
+      if (numbers == null) {
+        numbers = absent(size());
+        fields.put(added.getKey(), numbers);
+      }
+      Combine rule = added.getKey().combine(combine);
+      if (sameNodes) {
+        combineInto(numbers, added.getValue(), from, rule);
+      } else {
+        combineAt(places, numbers, added.getValue(), from, rule);
       }
     }
+    return true;
+  }
+
+  /** Where some ascending ids stand among the nodes, or null if one of them is not there. */
+  private int @Nullable [] positionsOf(int[] ids, int from, int to) {
+    if (to - from > nodes.length) {
+      return null;
+    }
+    int[] positions = new int[to - from];
+    for (int i = 0, at = 0; i < positions.length; i++, at++) {
+      int id = ids[from + i];
+      if (at == nodes.length || nodes[at] > id) {
+        return null;
+      }
+      // Ids differ by at least one, so this is the last place possible, and right if none is
+      // missing.
+      int last = (int) Math.min(nodes.length - 1L, (long) at + id - nodes[at]);
+      at = nodes[last] == id ? last : Arrays.binarySearch(nodes, at, last, id);
+      if (at < 0) {
+        return null;
+      }
+      positions[i] = at;
+    }
     return positions;
+  }
+
+  /** The cells of consecutive ranges of ids, in new number arrays. */
+  public static Cells concatenate(List<Cells> parts, int[] nodes) {
+    Map<Field, double[]> fields = new EnumMap<>(Field.class);
+    int at = 0;
+    for (Cells part : parts) {
+      for (Map.Entry<Field, double[]> field : part.fields.entrySet()) {
+        double[] all = fields.computeIfAbsent(field.getKey(), unused -> absent(nodes.length));
+        System.arraycopy(field.getValue(), 0, all, at, part.size());
+      }
+      at += part.size();
+    }
+    return new Cells(nodes, fields);
+  }
+
+  /** The nodes of such parts, in their order. */
+  public static int[] nodesOf(List<Cells> parts) {
+    int[] nodes = new int[parts.stream().mapToInt(Cells::size).sum()];
+    int at = 0;
+    for (Cells part : parts) {
+      System.arraycopy(part.nodes, 0, nodes, at, part.size());
+      at += part.size();
+    }
+    return nodes;
+  }
+
+  /** The same cells in new number arrays. */
+  public Cells copy() {
+    return mapFields(nodes, double[]::clone);
   }
 
   /** The cells from one position up to another. */
@@ -115,10 +164,10 @@ public record Cells(int[] nodes, Map<Field, double[]> fields) {
   /** A copy over a superset of the nodes, absent at the others. */
   private Cells spreadOver(int[] superset) {
     if (superset.length == nodes.length) {
-      return mapFields(nodes, double[]::clone);
+      return copy();
     }
     Cells spread = new Cells(superset, new EnumMap<>(Field.class));
-    int[] places = spread.positionsOf(nodes);
+    int[] places = requireNonNull(spread.positionsOf(nodes, 0, nodes.length));
     fields.forEach(
         (field, numbers) -> {
           double[] all = absent(superset.length);
@@ -143,25 +192,32 @@ public record Cells(int[] nodes, Map<Field, double[]> fields) {
     return Arrays.copyOf(both, size);
   }
 
+  private static void combineAt(
+      int[] places, double[] numbers, double[] added, int from, Combine combine) {
+    for (int i = 0; i < places.length; i++) {
+      numbers[places[i]] = combine.apply(numbers[places[i]], added[from + i]);
+    }
+  }
+
   /** A loop per rule, each with a single test for absence, because this is the merge's hot path. */
-  private static void combineInto(double[] numbers, double[] added, Combine combine) {
+  private static void combineInto(double[] numbers, double[] added, int from, Combine combine) {
     switch (combine) {
       case SUM -> {
         for (int i = 0; i < numbers.length; i++) {
-          double sum = numbers[i] + added[i];
-          numbers[i] = Double.isNaN(sum) ? combine.apply(numbers[i], added[i]) : sum;
+          double sum = numbers[i] + added[from + i];
+          numbers[i] = Double.isNaN(sum) ? combine.apply(numbers[i], added[from + i]) : sum;
         }
       }
       case MIN -> {
         for (int i = 0; i < numbers.length; i++) {
-          double least = Math.min(numbers[i], added[i]);
-          numbers[i] = Double.isNaN(least) ? combine.apply(numbers[i], added[i]) : least;
+          double least = Math.min(numbers[i], added[from + i]);
+          numbers[i] = Double.isNaN(least) ? combine.apply(numbers[i], added[from + i]) : least;
         }
       }
       case MAX -> {
         for (int i = 0; i < numbers.length; i++) {
-          double most = Math.max(numbers[i], added[i]);
-          numbers[i] = Double.isNaN(most) ? combine.apply(numbers[i], added[i]) : most;
+          double most = Math.max(numbers[i], added[from + i]);
+          numbers[i] = Double.isNaN(most) ? combine.apply(numbers[i], added[from + i]) : most;
         }
       }
     }

@@ -1,9 +1,13 @@
-package io.rankgrove.merge.internal.store;
+package io.rankgrove.merge.internal.active;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import io.rankgrove.merge.internal.store.JobSource;
+import io.rankgrove.merge.internal.store.OpenJobPart;
+import io.rankgrove.merge.internal.store.StoreKeys;
+import io.rankgrove.merge.internal.store.TaskStore;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Field;
@@ -178,6 +182,18 @@ class HistoryTest {
   }
 
   @Test
+  void aLargeDeltaOverDaysIsLeftOutRatherThanStoredForEachWindow() {
+    send(during(0, 5, "main=5"));
+    send(Fragments.tree(30_000, node -> 0).span(START * NS, (START + 4 * DAY) * NS).rank(2));
+
+    assertThat(Fragments.entries(frame(Stretch.WHOLE), "time")).containsExactly("main=5");
+    assertThat(frame(Stretch.WHOLE).run().warnings())
+        .singleElement()
+        .asString()
+        .contains("left out");
+  }
+
+  @Test
   void aClockThatIsAheadDoesNotAgeTheOthersData() {
     send(during(0, 5, "main=5"));
     merge(during(DAY, DAY + 5, "main=2").rank(1).build(), START + 10);
@@ -216,8 +232,7 @@ class HistoryTest {
   @Test
   void whatAnInstanceWithoutHistoryMergedIsLeftOutAndTheAnswerSaysSo() {
     send(during(0, 5, "main=5"));
-    new JobWriter(stores.get(1), Limits.DEFAULT, false)
-        .merge(during(0, 5, "main=100").rank(1).build(), offset++, (START + 6) * 1_000);
+    merge(during(0, 5, "main=100").rank(1).build(), START + 6, false);
 
     assertThat(Fragments.entries(frame(Stretch.WHOLE), "time")).containsExactly("main=5");
     assertThat(frame(Stretch.WHOLE).run().warnings())
@@ -246,10 +261,15 @@ class HistoryTest {
     merge(fragment, fragment.endNs() / NS + 1);
   }
 
-  /** A new writer each time, so that nothing can depend on what the heap held. */
   private void merge(Fragment fragment, long arrivalSecond) {
-    new JobWriter(stores.get(fragment.rank() % 2), Limits.DEFAULT, true)
-        .merge(fragment, offset++, arrivalSecond * 1_000);
+    merge(fragment, arrivalSecond, true);
+  }
+
+  /** A new writer each time, so that nothing can depend on what the heap held. */
+  private void merge(Fragment fragment, long arrivalSecond, boolean keepsHistory) {
+    JobWriter writer = SampleJob.writer(stores.get(fragment.rank() % 2), keepsHistory);
+    writer.merge(fragment, offset++, arrivalSecond * 1_000);
+    SampleJob.stop(writer);
   }
 
   private static Stretch last(Duration length) {
@@ -269,9 +289,11 @@ class HistoryTest {
     return pathHistory(metric).points().stream().map(PathHistory.Point::value).toList();
   }
 
-  private JobSnapshot snapshot(Function<JobReader, Optional<OpenJobPart>> opening) {
+  private JobSnapshot snapshot(Function<JobSource, Optional<OpenJobPart>> opening) {
     List<OpenJobPart> parts =
-        stores.stream().flatMap(store -> opening.apply(new JobReader(store)).stream()).toList();
+        stores.stream()
+            .flatMap(store -> opening.apply(SampleJob.writer(store, true).reader()).stream())
+            .toList();
     JobProgress progress =
         parts.stream().map(OpenJobPart::progress).reduce(JobProgress.NONE, JobProgress::plus);
     return new JobSnapshot(progress.status("job", 0, Duration.ofDays(1)), true, List.copyOf(parts));

@@ -1,5 +1,7 @@
-package io.rankgrove.merge.internal.store;
+package io.rankgrove.merge.internal.active;
 
+import io.rankgrove.merge.internal.store.JobSource;
+import io.rankgrove.merge.internal.store.TaskStore;
 import io.rankgrove.model.Field;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.JobStatus;
@@ -18,6 +20,7 @@ import io.rankgrove.testing.Fragments;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
 import org.apache.kafka.streams.state.internals.InMemoryKeyValueStore;
 
 /** A partition with one small job that has a tree in one rank and a call graph in another. */
@@ -27,22 +30,46 @@ public final class SampleJob {
   private SampleJob() {}
 
   public static TaskStore emptyStore() {
-    return new TaskStore(
-        new InMemoryKeyValueStore("jobs") {
-          @Override
-          public boolean isOpen() {
-            return true;
-          }
-        });
+    return new TaskStore(openStore());
   }
 
-  public static GraphFrame frame(TaskStore store, String job) {
-    return FrameAssembler.assemble(data(store, job), Scope.ALL, Limits.DEFAULT);
+  static InMemoryKeyValueStore openStore() {
+    return new InMemoryKeyValueStore("jobs") {
+      @Override
+      public boolean isOpen() {
+        return true;
+      }
+    };
   }
 
-  /** A job that lies in one store. */
-  public static JobData data(TaskStore store, String job) {
-    JobReader reader = new JobReader(store);
+  /** A writer with ample memory. */
+  public static JobWriter writer(TaskStore store, boolean keepsHistory) {
+    return writer(store, keepsHistory, new MergeMemory(1L << 30));
+  }
+
+  public static JobWriter writer(TaskStore store, boolean keepsHistory, MergeMemory memory) {
+    WriterSettings settings =
+        new WriterSettings(Limits.DEFAULT, keepsHistory, memory, "log", new LongAdder());
+    return new JobWriter(store, settings, () -> 0, IllegalStateException::new);
+  }
+
+  /** Leaves everything in the store, as a clean stop does. */
+  public static void stop(JobWriter writer) {
+    writer.stopWritingBehind();
+    while (writer.isBehind()) {
+      writer.maintainByOneStep();
+    }
+    writer.flush();
+    writer.close();
+  }
+
+  public static GraphFrame frame(JobWriter writer, String job) {
+    return FrameAssembler.assemble(data(writer, job), Scope.ALL, Limits.DEFAULT);
+  }
+
+  /** A job that lies in one partition. */
+  public static JobData data(JobWriter writer, String job) {
+    JobSource reader = writer.reader();
     JobStatus status = reader.progress(job).orElseThrow().status(job, 0, Duration.ofDays(1));
     return new JobData() {
       @Override
@@ -64,7 +91,7 @@ public final class SampleJob {
     graph.add(Shape.ROOT, "g");
     graph.link(Shape.ROOT, 0);
     graph.link(0, 1);
-    JobWriter writer = new JobWriter(store, Limits.DEFAULT, true);
+    JobWriter writer = writer(store, true);
     Fragment.Builder fragment =
         Fragments.of(Fragments.TIME, "main=1", "main/a/b=2", "main/c=3")
             .rankCount(3)
@@ -83,7 +110,7 @@ public final class SampleJob {
         1,
         2);
     Track waits = Track.builder("mpi").add(10, 20, "MPI_Wait").add(5, 30, "MPI_Recv", 2).build();
-    writer.merge(TimeRanges.builder(NAME, "s", 0).rank(1).tracks(waits).build(), 2, 3);
-    return new JobReader(store);
+    writer.merge(TimeRanges.builder(NAME, "s", 0).rank(1).tracks(waits).build(), 3);
+    return writer.reader();
   }
 }

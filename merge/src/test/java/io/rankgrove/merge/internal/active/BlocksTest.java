@@ -1,10 +1,11 @@
-package io.rankgrove.merge.internal.store;
+package io.rankgrove.merge.internal.active;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rankgrove.merge.internal.store.StoreKeys;
+import io.rankgrove.merge.internal.store.TaskStore;
 import io.rankgrove.model.Field;
 import io.rankgrove.model.Fragment;
-import io.rankgrove.model.Limits;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
 import io.rankgrove.testing.Fragments;
@@ -21,14 +22,18 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Trees of several blocks under deltas of every density, so that patches come and go. */
+/**
+ * Trees of several blocks, written through, under deltas of every density, so that patches come and
+ * go.
+ */
 class BlocksTest {
   private static final int NODES = 3_000;
+
   private static final Shape SHAPE =
       Fragments.tree(NODES, node -> (node + 7) / 8 - 1).build().shape();
 
   private final TaskStore store = SampleJob.emptyStore();
-  private final JobWriter writer = new JobWriter(store, Limits.DEFAULT, false);
+  private final JobWriter writer = SampleJob.writer(store, false, withoutRoomForSums());
   private final List<Fragment> sent = new ArrayList<>();
 
   @ParameterizedTest
@@ -40,7 +45,7 @@ class BlocksTest {
       send(random, shares[random.nextInt(shares.length)], random.nextInt(4) > 0);
     }
 
-    IndependentMerge.of(sent).assertMatches(SampleJob.frame(store, sent.get(0).job()));
+    IndependentMerge.of(sent).assertMatches(SampleJob.frame(writer, sent.get(0).job()));
   }
 
   @Test
@@ -52,6 +57,12 @@ class BlocksTest {
     assertThat(written / 20).isLessThan(whole / 2);
     assertThat(blocks().values().stream().mapToLong(value -> value.length).sum())
         .isLessThan(whole * 3 / 2);
+  }
+
+  private static MergeMemory withoutRoomForSums() {
+    MergeMemory memory = new MergeMemory(1L << 30);
+    memory.addSums(1L << 30);
+    return memory;
   }
 
   /** Returns the bytes of the entries that it changed. */

@@ -1,0 +1,116 @@
+package io.rankgrove.merge.internal.active;
+
+import io.rankgrove.merge.internal.store.StoreView.Cursor;
+import io.rankgrove.model.InvalidFragmentException;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Supplier;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.KeyValue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets other threads read a partition while its task merges. A reader holds the task up only while
+ * it takes its snapshot, between two records. It then reads its scans under a second lock, which
+ * the task takes only to close, since RocksDB crashes the process on a read after that.
+ */
+final class PartitionLock {
+  /** Fair, or a task with a backlog would never let a reader in. */
+  private final ReentrantLock state = new ReentrantLock(true);
+
+  private final ReadWriteLock scans = new ReentrantReadWriteLock();
+  private final Supplier<RuntimeException> whenClosed;
+  private volatile boolean open = true;
+
+  PartitionLock(Supplier<RuntimeException> whenClosed) {
+    this.whenClosed = whenClosed;
+  }
+
+  <T> T read(Supplier<T> action) {
+    state.lock();
+    try {
+      requireOpen();
+      return action.get();
+    } finally {
+      state.unlock();
+    }
+  }
+
+  /** Any failure but a refusal may have left half a record, which nobody must see. */
+  <T> T write(Supplier<T> action) {
+    return read(
+        () -> {
+          try {
+            return action.get();
+          } catch (InvalidFragmentException refusal) {
+            throw refusal;
+          } catch (RuntimeException | Error e) {
+            open = false;
+            throw e;
+          }
+        });
+  }
+
+  void runIfFree(Runnable action) {
+    if (state.tryLock()) {
+      try {
+        action.run();
+      } finally {
+        state.unlock();
+      }
+    }
+  }
+
+  boolean isOpen() {
+    return open;
+  }
+
+  /** Waits for the reads that are under way, and then runs the action. */
+  void close(Runnable action) {
+    state.lock();
+    scans.writeLock().lock();
+    try {
+      open = false;
+      action.run();
+    } finally {
+      scans.writeLock().unlock();
+      state.unlock();
+    }
+  }
+
+  /** The scan, for use by any thread and without the first lock. */
+  Cursor share(Cursor cursor) {
+    return new Cursor() {
+      @Override
+      public @Nullable KeyValue<Bytes, byte[]> next() {
+        scans.readLock().lock();
+        try {
+          requireOpen();
+          return cursor.next();
+        } finally {
+          scans.readLock().unlock();
+        }
+      }
+
+      /** Closing a store also closes its scans. */
+      @Override
+      public void close() {
+        scans.readLock().lock();
+        try {
+          if (open) {
+            cursor.close();
+          }
+        } finally {
+          scans.readLock().unlock();
+        }
+      }
+    };
+  }
+
+  private void requireOpen() {
+    if (!open) {
+      throw whenClosed.get();
+    }
+  }
+}
