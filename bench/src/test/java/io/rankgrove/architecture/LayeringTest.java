@@ -69,6 +69,7 @@ class LayeringTest {
       intake.watch
       merge.internal.store
       merge.internal.publish
+      merge.internal.active
       merge.internal.topology
       merge.internal
       views.option views.source

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import io.rankgrove.merge.internal.store.OpenJobPart;
-import io.rankgrove.merge.internal.store.SampleJob;
+import io.rankgrove.merge.internal.active.SampleJob;
 import io.rankgrove.merge.internal.store.StoredFormat;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Combine;

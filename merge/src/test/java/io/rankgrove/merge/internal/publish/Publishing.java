@@ -2,7 +2,7 @@ package io.rankgrove.merge.internal.publish;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rankgrove.merge.internal.store.SampleJob;
+import io.rankgrove.merge.internal.active.SampleJob;
 import io.rankgrove.model.internal.summary.MemoryAllowance;
 import io.rankgrove.schemas.MergedTree;
 import io.rankgrove.schemas.internal.Chunk;
