@@ -2,7 +2,7 @@ package io.rankgrove.bench;
 
 import java.time.Duration;
 
-/** What some work took: the CPU time of the whole process, and the wall time. */
+/** What some work took: the CPU time of a whole process, and the wall time. */
 record Cost(Duration cpu, Duration wall) {
   static final Cost NONE = new Cost(Duration.ZERO, Duration.ZERO);
 
@@ -14,18 +14,24 @@ record Cost(Duration cpu, Duration wall) {
     void run() throws InterruptedException;
   }
 
+  /** Of this process. */
+  static Cost of(Work work, Duration settleTime) throws InterruptedException {
+    return of(ProcessHandle.current(), work, settleTime);
+  }
+
   /**
    * The CPU time includes what the work leaves to background threads, such as compaction.
    *
    * @param settleTime how long to wait after the work for such background work to start
    */
-  static Cost of(Work work, Duration settleTime) throws InterruptedException {
-    Duration cpuBefore = cpuOnceIdle();
+  static Cost of(ProcessHandle process, Work work, Duration settleTime)
+      throws InterruptedException {
+    Duration cpuBefore = cpuOnceIdle(process);
     long startNs = System.nanoTime();
     work.run();
     Duration wall = Duration.ofNanos(System.nanoTime() - startNs);
     Thread.sleep(settleTime.toMillis());
-    return new Cost(cpuOnceIdle().minus(cpuBefore), wall);
+    return new Cost(cpuOnceIdle(process).minus(cpuBefore), wall);
   }
 
   Cost plus(Cost other) {
@@ -41,20 +47,16 @@ record Cost(Duration cpu, Duration wall) {
   }
 
   /** Waits until the process is idle, and returns its CPU time before that idle period. */
-  private static Duration cpuOnceIdle() throws InterruptedException {
-    Duration before = processCpu();
+  static Duration cpuOnceIdle(ProcessHandle process) throws InterruptedException {
+    Duration before = Processes.cpu(process);
     for (int period = 0; period < MAX_PERIODS; period++) {
       Thread.sleep(IDLE_PERIOD.toMillis());
-      Duration after = processCpu();
+      Duration after = Processes.cpu(process);
       if (after.minus(before).compareTo(IDLE_CPU) <= 0) {
         break;
       }
       before = after;
     }
     return before;
-  }
-
-  private static Duration processCpu() {
-    return Processes.cpu(ProcessHandle.current());
   }
 }

@@ -10,6 +10,7 @@ import io.rankgrove.schemas.internal.RecordKeys;
 import io.rankgrove.views.option.Durations;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -23,16 +24,19 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
  * it starts on them at a known moment, with the cost of making and sending them already paid.
  */
 final class HeldBatch implements AutoCloseable {
+  static final Duration PUBLISHED_WITHIN = Duration.ofMillis(2_500);
+
   private static final int TRANSACTION_MS = 600_000;
   private static final Duration TIMEOUT = Duration.ofMinutes(5);
-  private static final Duration PUBLISHED_WITHIN = Duration.ofMillis(2_500);
   private static final Duration POLL_INTERVAL = Duration.ofMillis(200);
 
   private final KafkaSettings kafka;
   private final Producer<byte[], byte[]> producer;
   private final KafkaConsumer<byte[], byte[]> consumer;
   private Map<TopicPartition, Long> starts = Map.of();
-  private int fragments;
+  private long records;
+  private long fragments;
+  private int parts;
   private long bytes;
 
   HeldBatch(KafkaSettings kafka) {
@@ -57,34 +61,35 @@ final class HeldBatch implements AutoCloseable {
             .toList());
   }
 
-  /** Returns the number of the workload's records in the batch. */
   @SuppressWarnings("FutureReturnValueIgnored") // The commit fails if a send has.
-  long fill(Workload workload, int rounds) {
+  void fill(Workload workload, int rounds) {
     long recordsBefore = workload.records();
     starts = consumer.endOffsets(consumer.assignment());
     fragments = 0;
+    parts = 0;
     bytes = 0;
     producer.beginTransaction();
     for (int round = 0; round < rounds; round++) {
       workload.nextRound(
           fragment -> {
+            fragments++;
             byte[] key = RecordKeys.of(fragment.job(), fragment.rank());
             for (byte[] record : InputRecords.of(fragment)) {
               producer.send(new ProducerRecord<>(kafka.topics().fragments(), key, record));
-              fragments++;
+              parts++;
               bytes += record.length;
             }
           });
     }
     producer.flush();
-    return workload.records() - recordsBefore;
+    records = workload.records() - recordsBefore;
   }
 
   /** Fetches the batch's bytes and does nothing with them. */
   void consume() {
     starts.forEach(consumer::seek);
     long bytesRead = 0;
-    for (int read = 0; read < fragments; ) {
+    for (int read = 0; read < parts; ) {
       for (ConsumerRecord<byte[], byte[]> record : consumer.poll(KafkaClients.PATIENCE)) {
         read++;
         bytesRead += record.value().length;
@@ -97,13 +102,22 @@ final class HeldBatch implements AutoCloseable {
   }
 
   /** Commits the batch, and measures until the merger has applied and published it. */
-  Cost mergeOn(Merger merger) throws InterruptedException {
-    return Cost.of(
-        () -> {
-          producer.commitTransaction();
-          awaitMerged(merger);
-        },
-        PUBLISHED_WITHIN);
+  MergeCost mergeOn(Merger merger) throws InterruptedException {
+    AtomicLong checkpointsBefore = new AtomicLong();
+    Cost cost =
+        Cost.of(
+            () -> {
+              checkpointsBefore.set(checkpoints(merger));
+              producer.commitTransaction();
+              awaitMerged(merger);
+            },
+            PUBLISHED_WITHIN);
+    return new MergeCost(cost, records, fragments, checkpoints(merger) - checkpointsBefore.get());
+  }
+
+  /** The merger writes a thread's sums to the store with each fragment that it applies. */
+  static long checkpoints(Merger merger) {
+    return merger.jobs().stream().mapToLong(job -> job.counters().applied()).sum();
   }
 
   private static void awaitMerged(Merger merger) throws InterruptedException {

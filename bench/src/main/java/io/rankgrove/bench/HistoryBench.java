@@ -1,5 +1,7 @@
 package io.rankgrove.bench;
 
+import io.rankgrove.bench.part.BenchSection;
+import io.rankgrove.bench.part.Figure;
 import io.rankgrove.cli.internal.TemporaryDirectory;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobHistory;
@@ -11,10 +13,10 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** The CPU cost of history: the pipeline's workload, alternately with history on and off. */
-public final class HistoryBench implements BenchSection {
-  private static final int WARM_UP_BATCHES = 2;
-  private static final int MEASURED_BATCHES = 4;
-  private static final int ROUNDS_PER_BATCH = 3;
+final class HistoryBench implements BenchSection {
+  private static final int WARM_UP_BATCHES = 1;
+  private static final int MEASURED_BATCHES = 2;
+  private static final int ROUNDS_PER_BATCH = MergeCost.CHECKPOINT_ROUNDS;
 
   /** Shares of a delta are rounded. */
   private static final double TOLERANCE = 1e-12;
@@ -56,8 +58,7 @@ public final class HistoryBench implements BenchSection {
     final Workload workload = new Workload(WorkloadSpec.BASELINE);
     private final Service service;
     private final HeldBatch batch;
-    private Cost cost = Cost.NONE;
-    private long records;
+    private MergeCost cost = MergeCost.NONE;
 
     Side(Service service) {
       this.service = service;
@@ -65,16 +66,15 @@ public final class HistoryBench implements BenchSection {
     }
 
     void mergeBatch(boolean measured) throws InterruptedException {
-      long filled = batch.fill(workload, ROUNDS_PER_BATCH);
-      Cost merged = batch.mergeOn(service.merger());
+      batch.fill(workload, ROUNDS_PER_BATCH);
+      MergeCost merged = batch.mergeOn(service.merger());
       if (measured) {
         cost = cost.plus(merged);
-        records += filled;
       }
     }
 
     double rate() {
-      return cost.perCpuSecond(records);
+      return cost.recordsPerCpuSecond();
     }
 
     @Override

@@ -1,170 +1,114 @@
 package io.rankgrove.bench;
 
-import io.rankgrove.cli.internal.TemporaryDirectory;
+import io.rankgrove.bench.part.BenchSection;
+import io.rankgrove.bench.part.Figure;
 import io.rankgrove.cli.internal.remote.ApiClient;
-import io.rankgrove.cli.internal.remote.JobsClient;
-import io.rankgrove.client.Publisher;
-import io.rankgrove.model.Fragment;
-import io.rankgrove.model.internal.base.OperationFailedException;
-import io.rankgrove.views.option.Durations;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
+import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A server, in a process of its own, under a job whose ranks each send every five seconds. A reader
- * keeps asking how many fragments it has applied, and another for the view across ranks.
+ * A server, in a process of its own, under a job whose ranks each send every five seconds. One
+ * reader keeps asking how many fragments it has applied, another asks for the view across ranks,
+ * and a third follows the published trees. In the end the server is killed under that load.
  */
-public final class LiveBench implements BenchSection {
+final class LiveBench implements BenchSection {
   private static final Duration INTERVAL = Duration.ofSeconds(5);
   private static final Duration POLL_INTERVAL = Duration.ofMillis(30);
-  private static final Duration TIMEOUT = Duration.ofMinutes(1);
   private static final int RANKS = WorkloadSpec.BASELINE.ranks();
   private static final int WARM_UP_ROUNDS = 10;
-  private static final int MEASURED_ROUNDS = 8;
-  private static final int FRAGMENTS = RANKS * (WARM_UP_ROUNDS + MEASURED_ROUNDS);
-  private static final Pattern READY = Pattern.compile("HTTP +(\\S+)\\s+Kafka +(\\S+)\\s");
+  private static final int MEASURED_ROUNDS = MergeCost.CHECKPOINT_ROUNDS;
+
+  /** The load goes on while the server starts again, for at most so long. */
+  private static final int RESTART_ROUNDS = 24;
+
+  private static final int MAX_ROUNDS = WARM_UP_ROUNDS + MEASURED_ROUNDS + RESTART_ROUNDS;
+
+  private final @Nullable Path launcher;
+
+  LiveBench(@Nullable Path launcher) {
+    this.launcher = launcher;
+  }
 
   @Override
   public List<Figure> run(Consumer<String> progress) throws IOException, InterruptedException {
     progress.accept("starting a server");
-    // The launcher's JVM options, less the class data archive, which fits only this command.
-    List<String> options =
-        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-            .filter(option -> option.startsWith("-X") && !option.contains("Shar"))
-            .toList();
-    try (TemporaryDirectory data = TemporaryDirectory.create("rankgrove-bench")) {
-      Path log = data.path().resolve("serve.log");
-      String dataFlag = "--data=" + data.path().resolve("data");
-      Process server =
-          Processes.of(options, log, "serve", "--port=0", "--kafka-port=0", dataFlag).start();
-      Thread stop = new Thread(server::destroy);
-      Runtime.getRuntime().addShutdownHook(stop);
-      try {
-        Matcher ready = awaitReady(server, log);
-        progress.accept(
-            "sending for " + Durations.describe(INTERVAL.multipliedBy(FRAGMENTS / RANKS)));
-        return measure(server.toHandle(), new ApiClient(ready.group(1)), ready.group(2));
-      } finally {
-        Runtime.getRuntime().removeShutdownHook(stop);
-        server.destroyForcibly().waitFor();
-      }
+    try (ServerProcess server = new ServerProcess(launcher);
+        PacedSender sender =
+            new PacedSender(server.bootstrap(), WorkloadSpec.BASELINE, INTERVAL, MAX_ROUNDS)) {
+      AppliedTimes applied = new AppliedTimes(server.api(), POLL_INTERVAL, MAX_ROUNDS * RANKS);
+      List<Figure> figures = measure(server, sender, applied, progress);
+      progress.accept("killing the server");
+      double readySeconds = server.killAndRestart().toMillis() / 1e3;
+      figures.add(
+          new Figure("live.readyAfterKillSeconds", "Ready after kill -9", readySeconds, "s"));
+      progress.accept("checking the totals");
+      // The first answer after the restart must not be behind the last before it.
+      applied.poll();
+      Workload sent = sender.finish();
+      applied.await(sender.sent());
+      ServedTotals.check(server.api(), sent);
+      return figures;
     }
   }
 
-  private static Matcher awaitReady(Process server, Path log)
+  private static List<Figure> measure(
+      ServerProcess server, PacedSender sender, AppliedTimes applied, Consumer<String> progress)
       throws IOException, InterruptedException {
-    while (true) {
-      Matcher ready = READY.matcher(Files.readString(log));
-      if (ready.find()) {
-        return ready;
-      }
-      if (server.waitFor(POLL_INTERVAL.toMillis(), TimeUnit.MILLISECONDS)) {
-        throw new OperationFailedException("serve failed: " + Files.readString(log).strip());
-      }
-    }
-  }
-
-  private static List<Figure> measure(ProcessHandle server, ApiClient api, String bootstrap)
-      throws IOException, InterruptedException {
-    AtomicLongArray sentNs = new AtomicLongArray(FRAGMENTS);
-    long startNs = System.nanoTime();
-    ExecutorService threads = Executors.newCachedThreadPool();
-    try (Publisher publisher = Publisher.connect(bootstrap)) {
-      List<Future<?>> others =
-          List.of(
-              threads.submit(() -> send(publisher, sentNs)),
-              threads.submit(() -> keepViewing(api)));
-      JobsClient jobs = new JobsClient(api);
-      long[] visibleNs = new long[FRAGMENTS];
-      int first = WARM_UP_ROUNDS * RANKS;
-      int seen = awaitApplied(jobs, 0, first, visibleNs, startNs);
-      Duration cpuBefore = Processes.cpu(server);
-      long measuredFromNs = System.nanoTime();
-      awaitApplied(jobs, seen, FRAGMENTS, visibleNs, startNs);
+    int first = WARM_UP_ROUNDS * RANKS;
+    int end = first + MEASURED_ROUNDS * RANKS;
+    applied.await(RANKS);
+    CompletableFuture<Percentiles> viewsMs =
+        CompletableFuture.supplyAsync(
+            () -> viewEachRound(server.api(), sender), task -> new Thread(task).start());
+    try (TreeAges trees = new TreeAges(server.bootstrap(), sender)) {
+      progress.accept("warming up for " + INTERVAL.toSeconds() * WARM_UP_ROUNDS + " s");
+      applied.await(first);
+      progress.accept("measuring for " + INTERVAL.toSeconds() * MEASURED_ROUNDS + " s");
+      Duration cpuBefore = Processes.cpu(server.handle());
+      long fromNs = System.nanoTime();
+      applied.await(end);
+      long untilNs = System.nanoTime();
       double cores =
-          (double) Processes.cpu(server).minus(cpuBefore).toNanos()
-              / (System.nanoTime() - measuredFromNs);
-      for (Future<?> other : others) {
-        other.get();
-      }
-      double[] lagsMs =
-          IntStream.range(first, FRAGMENTS)
-              .mapToDouble(n -> (visibleNs[n] - sentNs.get(n)) / 1e6)
-              .sorted()
-              .toArray();
-      double medianMs = lagsMs[lagsMs.length / 2];
-      double p99Ms = lagsMs[lagsMs.length * 99 / 100];
+          (double) Processes.cpu(server.handle()).minus(cpuBefore).toNanos() / (untilNs - fromNs);
+      Percentiles lagsMs = applied.lagsMs(first, end, sender::sentNs);
       String label = "From sending to visible, ";
       List<Figure> figures = new ArrayList<>();
-      figures.add(new Figure("live.visibleMedianMs", label + "median", medianMs, "ms"));
-      figures.add(new Figure("live.visibleP99Ms", label + "99th percentile", p99Ms, "ms"));
+      figures.add(new Figure("live.visibleMedianMs", label + "median", lagsMs.median(), "ms"));
+      figures.add(new Figure("live.visibleP99Ms", label + "99th percentile", lagsMs.p99(), "ms"));
+      figures.addAll(trees.figures(fromNs, untilNs));
+      figures.add(
+          new Figure(
+              "live.ranksViewMs", "View across ranks, median", viewsMs.join().median(), "ms"));
       figures.add(new Figure("live.cores", "The server's CPU", cores, "cores"));
       figures.addAll(
           Processes.peakResident(
-              server, "live.peakResidentMb", "The server's peak resident memory"));
+              server.handle(), "live.peakResidentMb", "The server's peak resident memory"));
       return figures;
-    } catch (ExecutionException e) {
-      throw new OperationFailedException("the live job failed: " + e.getCause(), e);
-    } finally {
-      threads.shutdownNow();
     }
   }
 
-  /** The nth fragment counts as visible at the first answer that has n applied. */
-  private static int awaitApplied(
-      JobsClient jobs, int from, int until, long[] visibleNs, long startNs)
-      throws InterruptedException {
-    long deadlineNs = startNs + INTERVAL.multipliedBy(FRAGMENTS / RANKS).plus(TIMEOUT).toNanos();
-    int seen = from;
-    while (seen < until) {
-      if (System.nanoTime() - deadlineNs > 0) {
-        throw new OperationFailedException(
-            "the server has applied only " + seen + " of " + FRAGMENTS + " fragments");
+  private static Percentiles viewEachRound(ApiClient api, PacedSender sender) {
+    DoubleStream.Builder timesMs = DoubleStream.builder();
+    try {
+      for (int round = 1; round < WARM_UP_ROUNDS + MEASURED_ROUNDS; round++) {
+        TimeUnit.NANOSECONDS.sleep(sender.dueNs(round * RANKS) - System.nanoTime());
+        double timeMs = PipelineBench.timeViewAcrossRanksMs(api);
+        if (round >= WARM_UP_ROUNDS) {
+          timesMs.add(timeMs);
+        }
       }
-      Thread.sleep(POLL_INTERVAL.toMillis());
-      int applied = jobs.list().stream().mapToInt(job -> (int) job.counters().applied()).sum();
-      Arrays.fill(visibleNs, seen, applied, System.nanoTime());
-      seen = applied;
+    } catch (IOException | InterruptedException e) {
+      throw new CompletionException(e);
     }
-    return seen;
-  }
-
-  @SuppressWarnings("FutureReturnValueIgnored") // One that fails is never counted as applied.
-  private static void send(Publisher publisher, AtomicLongArray sentNs) {
-    Workload workload = new Workload(WorkloadSpec.BASELINE);
-    SendSchedule pace = new SendSchedule(INTERVAL, RANKS);
-    for (int round = 0; round < FRAGMENTS / RANKS; round++) {
-      workload.nextRound(
-          made -> {
-            Fragment fragment = pace.whenDue(made);
-            sentNs.set((int) fragment.sequence() * RANKS + fragment.rank(), System.nanoTime());
-            publisher.send(fragment);
-          });
-    }
-  }
-
-  private static int keepViewing(ApiClient api) throws IOException, InterruptedException {
-    int views = 0;
-    for (; views < FRAGMENTS / RANKS - 1; views++) {
-      Thread.sleep(INTERVAL.toMillis());
-      PipelineBench.viewAcrossRanks(api);
-    }
-    return views;
+    return Percentiles.of(timesMs.build());
   }
 }

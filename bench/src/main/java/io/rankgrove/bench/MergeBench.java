@@ -1,5 +1,7 @@
 package io.rankgrove.bench;
 
+import io.rankgrove.bench.part.BenchSection;
+import io.rankgrove.bench.part.Figure;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.Limits;
@@ -10,7 +12,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** The merge rules alone, on the heap: the pipeline's workload without Kafka, Avro or RocksDB. */
-public final class MergeBench implements BenchSection {
+final class MergeBench implements BenchSection {
   private static final int WARM_UP_ROUNDS = 5;
   private static final int MEASURED_ROUNDS = 20;
 

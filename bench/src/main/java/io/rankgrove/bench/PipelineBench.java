@@ -1,8 +1,11 @@
 package io.rankgrove.bench;
 
+import io.rankgrove.bench.part.BenchSection;
+import io.rankgrove.bench.part.Figure;
 import io.rankgrove.cli.internal.TemporaryDirectory;
 import io.rankgrove.cli.internal.remote.ApiClient;
 import io.rankgrove.cli.internal.remote.Reply;
+import io.rankgrove.merge.internal.Merger;
 import io.rankgrove.model.frame.Aggregate;
 import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.server.Service;
@@ -15,12 +18,12 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** The merger and the broker under a large job, beside a consumer that only fetches its bytes. */
-public final class PipelineBench implements BenchSection {
+final class PipelineBench implements BenchSection {
   /** During these batches the JIT compiler takes much of the CPU time. */
-  private static final int WARM_UP_BATCHES = 6;
+  private static final int WARM_UP_BATCHES = 3;
 
-  private static final int MEASURED_BATCHES = 4;
-  private static final int ROUNDS_PER_BATCH = 4;
+  private static final int WARM_UP_ROUNDS_PER_BATCH = 8;
+  private static final int MEASURED_BATCHES = 2;
 
   /** One pass is too short for the resolution of the CPU clock. */
   private static final int CONSUME_PASSES = 3;
@@ -51,53 +54,66 @@ public final class PipelineBench implements BenchSection {
   private static List<Figure> throughput(
       Service service, Workload workload, Consumer<String> progress) throws InterruptedException {
     Cost consuming = Cost.NONE;
-    Cost merging = Cost.NONE;
-    long records = 0;
+    MergeCost merging = MergeCost.NONE;
     try (HeldBatch batch = new HeldBatch(KafkaSettings.of(service.bootstrap()))) {
-      for (int number = 1 - WARM_UP_BATCHES; number <= MEASURED_BATCHES; number++) {
-        progress.accept(number < 1 ? "warming up" : "batch " + number + " of " + MEASURED_BATCHES);
-        long filled = batch.fill(workload, ROUNDS_PER_BATCH);
-        int passes = number < 1 ? 1 : CONSUME_PASSES;
-        Cost consumed =
-            Cost.of(
-                () -> IntStream.range(0, passes).forEach(pass -> batch.consume()), Duration.ZERO);
-        Cost merged = batch.mergeOn(service.merger());
-        if (number >= 1) {
-          consuming = consuming.plus(consumed);
-          merging = merging.plus(merged);
-          records += filled;
-        }
+      progress.accept("warming up");
+      for (int number = 1; number <= WARM_UP_BATCHES; number++) {
+        batch.fill(workload, WARM_UP_ROUNDS_PER_BATCH);
+        batch.consume();
+        batch.mergeOn(service.merger());
+      }
+      for (int number = 1; number <= MEASURED_BATCHES; number++) {
+        progress.accept("batch " + number + " of " + MEASURED_BATCHES);
+        batch.fill(workload, MergeCost.CHECKPOINT_ROUNDS);
+        consuming = consuming.plus(consumeAlone(batch, service.merger()));
+        merging = merging.plus(batch.mergeOn(service.merger()));
       }
     }
-    double pipeline = merging.perCpuSecond(records);
+    long records = merging.records();
+    double pipeline = merging.recordsPerCpuSecond();
     double baseline = consuming.perCpuSecond(records * CONSUME_PASSES);
     return List.of(
         new Figure("pipeline.records", "Merged while measuring", (double) records, "records"),
         new Figure(
             "pipeline.recordsPerSecond",
             "Merging, by the clock",
-            merging.perSecond(records),
+            merging.cost().perSecond(records),
             "records/s"),
         new Figure("pipeline.recordsPerCpuSecond", "Merging", pipeline, "records/CPU-s"),
+        merging.checkpointShare("pipeline"),
         new Figure("consumeOnly.recordsPerCpuSecond", "Only consuming", baseline, "records/CPU-s"),
         new Figure(
             "pipeline.shareOfConsumeOnly", "Merging over only consuming", pipeline / baseline, ""));
+  }
+
+  /** Measures again if the merger wrote out idle sums meanwhile, which would flatter its share. */
+  private static Cost consumeAlone(HeldBatch batch, Merger merger) throws InterruptedException {
+    while (true) {
+      long checkpoints = HeldBatch.checkpoints(merger);
+      Cost cost =
+          Cost.of(
+              () -> IntStream.range(0, CONSUME_PASSES).forEach(pass -> batch.consume()),
+              Duration.ZERO);
+      if (HeldBatch.checkpoints(merger) == checkpoints) {
+        return cost;
+      }
+    }
   }
 
   private static double ranksViewMs(Service service) throws IOException, InterruptedException {
     ApiClient api = new ApiClient(service.url());
     double[] timesMs = new double[MEASURED_QUERIES];
     for (int query = -WARM_UP_QUERIES; query < MEASURED_QUERIES; query++) {
-      long startNs = System.nanoTime();
-      viewAcrossRanks(api);
-      timesMs[Math.max(0, query)] = (System.nanoTime() - startNs) / 1e6;
+      timesMs[Math.max(0, query)] = timeViewAcrossRanksMs(api);
     }
     return Aggregate.MEDIAN.apply(timesMs);
   }
 
-  static void viewAcrossRanks(ApiClient api) throws IOException, InterruptedException {
+  static double timeViewAcrossRanksMs(ApiClient api) throws IOException, InterruptedException {
+    long startNs = System.nanoTime();
     try (Reply reply = api.get(ApiClient.jobPath(Workload.JOB) + "/ranks")) {
       reply.copyTo(OutputStream.nullOutputStream());
     }
+    return (System.nanoTime() - startNs) / 1e6;
   }
 }

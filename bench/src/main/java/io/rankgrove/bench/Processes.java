@@ -1,5 +1,6 @@
 package io.rankgrove.bench;
 
+import io.rankgrove.bench.part.Figure;
 import io.rankgrove.cli.Main;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,7 +19,20 @@ final class Processes {
     words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     words.addAll(javaOptions);
     words.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
-    words.addAll(List.of(arguments));
+    return of(words, log, List.of(arguments));
+  }
+
+  /** The same through an installation's launcher, on this JDK. */
+  static ProcessBuilder of(Path launcher, Path log, String... arguments) {
+    ProcessBuilder command =
+        of(List.of(launcher.toAbsolutePath().toString()), log, List.of(arguments));
+    command.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    return command;
+  }
+
+  private static ProcessBuilder of(List<String> program, Path log, List<String> arguments) {
+    List<String> words = new ArrayList<>(program);
+    words.addAll(arguments);
     ProcessBuilder command =
         new ProcessBuilder(words).redirectErrorStream(true).redirectOutput(log.toFile());
     command.environment().keySet().removeIf(name -> name.matches("RANKGROVE_.*|.*JAVA.*_OPTIONS"));

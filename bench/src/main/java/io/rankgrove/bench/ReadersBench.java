@@ -1,5 +1,7 @@
 package io.rankgrove.bench;
 
+import io.rankgrove.bench.part.BenchSection;
+import io.rankgrove.bench.part.Figure;
 import io.rankgrove.cli.internal.TemporaryDirectory;
 import io.rankgrove.model.diff.OverRanks;
 import io.rankgrove.model.diff.RunProfile;
@@ -14,7 +16,7 @@ import java.util.Locale;
 import java.util.function.Consumer;
 
 /** Runs {@code ingest} on large files, as a process of its own with a small heap. */
-public final class ReadersBench implements BenchSection {
+final class ReadersBench implements BenchSection {
   private static final long MEGABYTE = 1_000_000;
   private static final int SMALL_MB = 50;
   private static final String HEAP = "-Xmx512m";

@@ -1,5 +1,7 @@
 package io.rankgrove.bench;
 
+import io.rankgrove.bench.part.BenchSection;
+import io.rankgrove.bench.part.Figure;
 import io.rankgrove.cli.internal.TemporaryDirectory;
 import io.rankgrove.client.FragmentSink;
 import io.rankgrove.client.Recorder;
@@ -11,7 +13,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Entering and leaving a region of the Java recorder, beside reading its clock twice. */
-public final class RegionBench implements BenchSection {
+final class RegionBench implements BenchSection {
   private static final int CALLS = 1_000_000;
   private static final int WARM_UP_ROUNDS = 5;
   private static final int MEASURED_ROUNDS = 11;

@@ -1,6 +1,8 @@
 package io.rankgrove.bench;
 
 import io.rankgrove.bench.WorkloadSpec.Variety;
+import io.rankgrove.bench.part.BenchSection;
+import io.rankgrove.bench.part.Figure;
 import io.rankgrove.cli.internal.TemporaryDirectory;
 import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.server.Service;
@@ -10,94 +12,137 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** The pipeline under workloads that miss its fast paths or are much larger, against a baseline. */
-public final class UnkindBench implements BenchSection {
+final class UnkindBench implements BenchSection {
   /** With a different tree on each rank, a total is a floating-point sum over many rows. */
   private static final double TOLERANCE = 1e-9;
 
-  /** The first rounds are not measured: they build the job's state and warm up the JIT compiler. */
+  private static final int FULL = MergeCost.CHECKPOINT_ROUNDS;
+
+  /**
+   * Batches are measured until they hold their share of checkpoints, which 16 rounds always do.
+   *
+   * @param firstRounds are not measured: they build the job's state and warm up the JIT compiler
+   */
   private record Case(
-      String key, String label, WorkloadSpec load, int firstRounds, int measuredRounds) {}
+      String key, String label, WorkloadSpec load, int firstRounds, int roundsPerBatch) {}
 
   private static final Case BASELINE =
-      new Case("kind", "1,024 ranks of 1,000 nodes", WorkloadSpec.BASELINE, 2, 8);
+      new Case("kind", "1,024 ranks of 1,000 nodes", WorkloadSpec.BASELINE, 4, FULL);
   private static final List<Case> CASES =
       List.of(
           new Case(
               "randomTenths",
               "Deltas of a random tenth",
               WorkloadSpec.BASELINE.with(Variety.RANDOM_TENTHS),
-              16,
-              20),
+              2 * FULL,
+              2 * FULL),
+          new Case(
+              "sampled",
+              "A sampler's 20,000 paths, 300 in a flush",
+              WorkloadSpec.of(1_024, 20_000).with(Variety.SAMPLED),
+              FULL,
+              FULL),
           new Case(
               "longHistory",
               "A day of history",
               WorkloadSpec.BASELINE.with(Variety.LONG_HISTORY),
-              2,
-              8),
-          new Case("manyRanks", "16,384 ranks", WorkloadSpec.of(16_384, 1_000), 1, 1),
-          new Case("tenTimesTheNodes", "10,000 nodes", WorkloadSpec.of(1_024, 10_000), 1, 1),
-          new Case("manyNodes", "100,000 nodes on 32 ranks", WorkloadSpec.of(32, 100_000), 1, 3),
+              4,
+              FULL),
+          new Case("tenTimesTheRanks", "10,240 ranks", WorkloadSpec.of(10_240, 1_000), 1, 2),
+          new Case("tenTimesTheNodes", "10,000 nodes", WorkloadSpec.of(1_024, 10_000), 1, 2),
+          new Case("manyNodes", "100,000 nodes on 32 ranks", WorkloadSpec.of(32, 100_000), 1, 4),
           new Case(
               "smallJobs",
               "1,000 jobs of 4 ranks and 50 nodes",
               new WorkloadSpec(1_000, 4, 50, Variety.SAME_TREE),
-              4,
-              5),
+              FULL,
+              FULL),
           new Case(
               "ownTrees",
               "Every rank a different tree",
               WorkloadSpec.BASELINE.with(Variety.OWN_TREES),
               1,
-              2));
+              4));
 
-  private record Result(double recordsPerCpuSecond, double fragmentsPerCpuSecond) {}
+  private final List<String> keys;
+
+  /** Measures the cases with these keys, after the baseline. */
+  UnkindBench(List<String> keys) {
+    this.keys = keys;
+  }
+
+  static List<String> keys() {
+    return CASES.stream().map(Case::key).toList();
+  }
 
   @Override
   public List<Figure> run(Consumer<String> progress) throws IOException, InterruptedException {
     progress.accept("warming up");
     measure(BASELINE);
     progress.accept(BASELINE.label);
-    Result baseline = measure(BASELINE);
-    List<Figure> figures = new ArrayList<>(List.of(rate(BASELINE, baseline)));
+    MergeCost baseline = measure(BASELINE);
+    List<Figure> figures = new ArrayList<>(ownFigures(BASELINE, baseline));
     for (Case unkind : CASES) {
-      progress.accept(unkind.label);
-      Result result = measure(unkind);
-      String key = "unkind." + unkind.key;
-      figures.add(rate(unkind, result));
-      figures.add(
-          unkind.load.variety() == Variety.RANDOM_TENTHS
-              ? new Figure(
-                  key + ".costPerFragment",
-                  "  cost per fragment, of the kind one's",
-                  baseline.fragmentsPerCpuSecond / result.fragmentsPerCpuSecond,
-                  "")
-              : new Figure(
-                  key + ".costPerRecord",
-                  "  cost per record, of the kind one's",
-                  baseline.recordsPerCpuSecond / result.recordsPerCpuSecond,
-                  ""));
+      if (keys.contains(unkind.key)) {
+        progress.accept(unkind.label);
+        MergeCost result = measure(unkind);
+        figures.addAll(ownFigures(unkind, result));
+        figures.add(comparison(unkind, result, baseline));
+      }
     }
     return figures;
   }
 
-  private static Figure rate(Case measured, Result result) {
-    String key = "unkind." + measured.key + ".recordsPerCpuSecond";
-    return new Figure(key, measured.label, result.recordsPerCpuSecond, "records/CPU-s");
+  private static List<Figure> ownFigures(Case measured, MergeCost result) {
+    String key = "unkind." + measured.key;
+    return List.of(
+        new Figure(
+            key + ".recordsPerCpuSecond",
+            measured.label,
+            result.recordsPerCpuSecond(),
+            "records/CPU-s"),
+        new Figure(
+            key + ".cpuMicrosPerFragment",
+            "  CPU time per fragment",
+            1e6 / result.fragmentsPerCpuSecond(),
+            "us"),
+        result.checkpointShare(key));
   }
 
-  private static Result measure(Case measured) throws IOException, InterruptedException {
+  private static Figure comparison(Case unkind, MergeCost result, MergeCost baseline) {
+    String key = "unkind." + unkind.key;
+    return switch (unkind.load.variety()) {
+      case RANDOM_TENTHS, SAMPLED ->
+          new Figure(
+              key + ".costPerFragment",
+              "  cost per fragment, of the kind one's",
+              baseline.fragmentsPerCpuSecond() / result.fragmentsPerCpuSecond(),
+              "");
+      default ->
+          new Figure(
+              key + ".costPerRecord",
+              "  cost per record, of the kind one's",
+              baseline.recordsPerCpuSecond() / result.recordsPerCpuSecond(),
+              "");
+    };
+  }
+
+  private static MergeCost measure(Case measured) throws IOException, InterruptedException {
     try (TemporaryDirectory data = TemporaryDirectory.create("rankgrove-bench");
         Service service = Service.startOnFreePorts(data.path());
         HeldBatch batch = new HeldBatch(KafkaSettings.of(service.bootstrap()))) {
       Workload workload = new Workload(measured.load);
       batch.fill(workload, measured.firstRounds);
       batch.mergeOn(service.merger());
-      long records = batch.fill(workload, measured.measuredRounds);
-      Cost cost = batch.mergeOn(service.merger());
+      MergeCost result = MergeCost.NONE;
+      int rounds = 0;
+      do {
+        batch.fill(workload, measured.roundsPerBatch);
+        result = result.plus(batch.mergeOn(service.merger()));
+        rounds += measured.roundsPerBatch;
+      } while (!result.includesCheckpoints() && rounds < FULL);
       workload.check(service.merger()::job, TOLERANCE);
-      long fragments =
-          (long) measured.load.jobs() * measured.load.ranks() * measured.measuredRounds;
-      return new Result(cost.perCpuSecond(records), cost.perCpuSecond(fragments));
+      return result;
     }
   }
 }

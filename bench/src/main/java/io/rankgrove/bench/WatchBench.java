@@ -1,5 +1,7 @@
 package io.rankgrove.bench;
 
+import io.rankgrove.bench.part.BenchSection;
+import io.rankgrove.bench.part.Figure;
 import io.rankgrove.cli.internal.TemporaryDirectory;
 import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.cli.internal.remote.ApiClient;
@@ -34,7 +36,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** One watch behind 512 writers that each flush once a second, spread evenly over that second. */
-public final class WatchBench implements BenchSection {
+final class WatchBench implements BenchSection {
   private static final int WRITERS = 512;
   private static final int NODES = 100;
   private static final int WARM_UP_ROUNDS = 4;

@@ -1,5 +1,7 @@
 package io.rankgrove.bench;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Field;
 import io.rankgrove.model.Fragment;
@@ -26,25 +28,31 @@ import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Seeded jobs in which every rank sends a delta each second, of two metrics with laps and per-call
- * statistics. It adds up what it has made. Not thread-safe.
+ * statistics, or of a sampler's one with counts. It adds up what it has made. Not thread-safe.
  */
 final class Workload {
   /** The name of the first job. */
   static final String JOB = "bench";
 
+  static final String FIRST_METRIC = "wall";
+
   private static final long NS_PER_SECOND = 1_000_000_000;
-  private static final List<Metric> METRICS = List.of(seconds("wall"), seconds("cpu"));
   private static final long SEED = 1;
   private static final int PARENT_WITHIN = 40;
   private static final int MAX_LAPS = 100;
   private static final int MAX_CALL_NS = 1_000_000;
+  private static final int MAX_SAMPLES = 5;
+  private static final int SAMPLE_NS = 10_000_000;
   private static final int RANKS_PER_HOST = 64;
 
   private final SplittableRandom random = new SplittableRandom(SEED);
   private final WorkloadSpec load;
+  private final List<Metric> metrics;
+  private final @Nullable SampledPaths sampled;
   private final Tree whole;
 
   /** By job, metric and node, in nanoseconds: whole numbers whose sums are exact in any order. */
@@ -63,8 +71,20 @@ final class Workload {
 
   Workload(WorkloadSpec load) {
     this.load = load;
-    whole = randomTree(SEED);
-    totals = new double[load.jobs()][METRICS.size()][load.nodes()];
+    if (load.variety() == WorkloadSpec.Variety.SAMPLED) {
+      metrics = List.of(seconds(FIRST_METRIC));
+      sampled = new SampledPaths(load.nodes(), load.ranks(), Workload::label, random);
+      whole = new Tree(sampled.shape(), IntStream.range(0, load.nodes()).toArray());
+    } else {
+      metrics = List.of(seconds(FIRST_METRIC), seconds("cpu"));
+      sampled = null;
+      whole = randomTree(SEED);
+    }
+    totals = new double[load.jobs()][metrics.size()][load.nodes()];
+  }
+
+  List<Metric> metrics() {
+    return metrics;
   }
 
   /** How many have been made. A record is one node's numbers of one metric. */
@@ -87,28 +107,37 @@ final class Workload {
     Scope scope = Scope.ALL.withoutStatistics().collapsed(Collapse.ALL);
     for (int job = 0; job < load.jobs(); job++) {
       GraphFrame frame = FrameAssembler.assemble(jobs.apply(name(job)), scope, Limits.DEFAULT);
-      for (int metric = 0; metric < METRICS.size(); metric++) {
-        check(frame, METRICS.get(metric).name(), totals[job][metric], relativeTolerance);
+      check(job, metric -> totalsByLabel(frame, metric), relativeTolerance);
+    }
+  }
+
+  /** Throws unless a job's totals, by metric and label, are just what was made. */
+  void check(int job, Function<String, Map<String, Double>> merged, double relativeTolerance) {
+    for (int metric = 0; metric < metrics.size(); metric++) {
+      String name = metrics.get(metric).name();
+      Map<String, Double> byLabel = merged.apply(name);
+      for (int node = 0; node < load.nodes(); node++) {
+        double total = byLabel.getOrDefault(label(node), 0.0);
+        double sent = totals[job][metric][node] / NS_PER_SECOND;
+        if (!(Math.abs(total - sent) <= relativeTolerance * sent)) {
+          throw new OperationFailedException(
+              "the merge is wrong: %s of %s is %s, but %s was sent"
+                  .formatted(name, label(node), total, sent));
+        }
       }
     }
   }
 
-  private static void check(GraphFrame frame, String metric, double[] sentNs, double tolerance) {
+  private static Map<String, Double> totalsByLabel(GraphFrame frame, String metric) {
     Map<String, Double> byLabel = new HashMap<>();
     Column column = frame.column(metric);
     for (int row = 0; row < frame.rows().size(); row++) {
-      byLabel.merge(
-          frame.graph().node(frame.rows().node(row)).label(), column.get(row), Double::sum);
-    }
-    for (int node = 0; node < sentNs.length; node++) {
-      double merged = byLabel.getOrDefault(label(node), Double.NaN);
-      double sent = sentNs[node] / NS_PER_SECOND;
-      if (!(Math.abs(merged - sent) <= tolerance * sent)) {
-        throw new OperationFailedException(
-            "the merge is wrong: %s of %s is %s, but %s was sent"
-                .formatted(metric, label(node), merged, sent));
+      if (!Double.isNaN(column.get(row))) {
+        byLabel.merge(
+            frame.graph().node(frame.rows().node(row)).label(), column.get(row), Double::sum);
       }
     }
+    return byLabel;
   }
 
   private Fragment delta(int job, int rank) {
@@ -116,6 +145,7 @@ final class Workload {
         switch (load.variety()) {
           case OWN_TREES -> randomTree(SEED + rank);
           case RANDOM_TENTHS -> rounds == 0 ? whole : randomTenth();
+          case SAMPLED -> withAncestors(requireNonNull(sampled).touched(rank, random));
           default -> whole;
         };
     long endNs = startNs + (rounds + 1) * NS_PER_SECOND + rank * NS_PER_SECOND / load.ranks();
@@ -130,8 +160,8 @@ final class Workload {
         .span(endNs - (bringsThePast ? Duration.ofDays(1).toNanos() : NS_PER_SECOND), endNs)
         .shape(tree.shape)
         .columns(
-            IntStream.range(0, METRICS.size())
-                .mapToObj(metric -> column(METRICS.get(metric), tree.nodes, totals[job][metric]))
+            IntStream.range(0, metrics.size())
+                .mapToObj(metric -> column(metrics.get(metric), tree.nodes, totals[job][metric]))
                 .toList())
         .build();
   }
@@ -149,12 +179,34 @@ final class Workload {
   private Tree randomTenth() {
     BitSet touched = new BitSet();
     random.ints(0, load.nodes()).distinct().limit(load.nodes() / 10).forEach(touched::set);
+    return withAncestors(touched);
+  }
+
+  private Tree withAncestors(BitSet touched) {
     Subtree sent = Subtree.of(whole.shape, touched.stream());
     return new Tree(
         sent.shape(), Arrays.stream(sent.ids()).map(n -> touched.get(n) ? n : -1).toArray());
   }
 
   private MetricColumn column(Metric metric, int[] nodes, double[] totalsNs) {
+    return sampled == null ? timed(metric, nodes, totalsNs) : counted(metric, nodes, totalsNs);
+  }
+
+  private MetricColumn counted(Metric metric, int[] nodes, double[] totalsNs) {
+    double[] values = Cells.absent(nodes.length);
+    double[] samples = values.clone();
+    for (int at = 0; at < nodes.length; at++) {
+      if (nodes[at] >= 0) {
+        samples[at] = random.nextInt(1, MAX_SAMPLES);
+        values[at] = samples[at] * SAMPLE_NS;
+        totalsNs[nodes[at]] += values[at];
+        records++;
+      }
+    }
+    return MetricColumn.of(metric, values).with(Field.LAPS, samples);
+  }
+
+  private MetricColumn timed(Metric metric, int[] nodes, double[] totalsNs) {
     double[] values = Cells.absent(nodes.length);
     double[] laps = values.clone();
     double[] sums = values.clone();

@@ -11,6 +11,8 @@ record WorkloadSpec(int jobs, int ranks, int nodes, Variety variety) {
     OWN_TREES,
     /** After the first round, a delta has a random tenth of the nodes, and their ancestors. */
     RANDOM_TENTHS,
+    /** A delta has a value and a count for a few hundred of the {@link SampledPaths}. */
+    SAMPLED,
     /** The job has run for a day, so its history has windows of every width. */
     LONG_HISTORY
   }

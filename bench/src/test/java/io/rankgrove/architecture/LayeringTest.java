@@ -86,6 +86,8 @@ class LayeringTest {
       cli.internal.options
       cli.internal.*
       cli
+      bench.part
+      bench.analysis
       bench
       """
           .lines()

@@ -23,6 +23,20 @@ class BenchCommandTest {
   }
 
   @Test
+  void namesTheCasesThatCanRunAlone() {
+    assertThat(rankgrove("bench", "--only", "tenths").failedWith(2))
+        .contains("no part 'tenths'", "capacity", "randomTenths");
+  }
+
+  @Test
+  void refusesAnotherInstallationForAPartThatWouldMeasureThisOne() {
+    assertThat(rankgrove("bench", "--only", "live,pipeline", "--launcher", "old").failedWith(2))
+        .contains("'pipeline' measures this program itself");
+    assertThat(rankgrove("bench", "--only", "live", "--launcher", "missing").failedWith(2))
+        .contains("cannot run missing");
+  }
+
+  @Test
   void isListedAndCompletedAmongTheCommands() {
     assertThat(rankgrove("--help").succeeded().out()).contains("  bench ");
     assertThat(rankgrove("bench", "--help").succeeded().out())

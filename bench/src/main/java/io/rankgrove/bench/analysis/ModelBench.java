@@ -1,6 +1,8 @@
-package io.rankgrove.bench;
+package io.rankgrove.bench.analysis;
 
 import com.sun.management.ThreadMXBean;
+import io.rankgrove.bench.part.BenchSection;
+import io.rankgrove.bench.part.Figure;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.Aggregate;
 import io.rankgrove.model.scaling.internal.Analysis;

@@ -1,4 +1,4 @@
-package io.rankgrove.bench;
+package io.rankgrove.bench.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

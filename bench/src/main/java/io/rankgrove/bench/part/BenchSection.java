@@ -1,4 +1,4 @@
-package io.rankgrove.bench;
+package io.rankgrove.bench.part;
 
 import java.io.IOException;
 import java.util.List;

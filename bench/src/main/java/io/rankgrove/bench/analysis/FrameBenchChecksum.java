@@ -1,4 +1,4 @@
-package io.rankgrove.bench;
+package io.rankgrove.bench.analysis;
 
 import io.rankgrove.model.frame.Column;
 import io.rankgrove.model.frame.Graph;

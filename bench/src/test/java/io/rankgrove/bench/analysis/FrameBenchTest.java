@@ -1,8 +1,9 @@
-package io.rankgrove.bench;
+package io.rankgrove.bench.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.rankgrove.bench.part.Figure;
 import io.rankgrove.model.frame.Column;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.internal.base.OperationFailedException;

@@ -1,6 +1,8 @@
-package io.rankgrove.bench;
+package io.rankgrove.bench.analysis;
 
 import com.sun.management.ThreadMXBean;
+import io.rankgrove.bench.part.BenchSection;
+import io.rankgrove.bench.part.Figure;
 import io.rankgrove.model.frame.Aggregate;
 import io.rankgrove.model.frame.GraphFrame;
 import java.lang.management.ManagementFactory;
@@ -10,7 +12,7 @@ import java.util.Locale;
 import java.util.function.Consumer;
 
 /** Operations on a large frame, and how their cost grows with ten times the ranks or the nodes. */
-record FrameBench(int nodes, int ranks) implements BenchSection {
+public record FrameBench(int nodes, int ranks) implements BenchSection {
   private static final int GROWTH = 10;
   private static final int WARM_UP_SAMPLES = 2;
   private static final int SAMPLES = 7;

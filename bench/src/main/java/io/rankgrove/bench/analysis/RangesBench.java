@@ -1,6 +1,8 @@
-package io.rankgrove.bench;
+package io.rankgrove.bench.analysis;
 
 import com.sun.management.ThreadMXBean;
+import io.rankgrove.bench.part.BenchSection;
+import io.rankgrove.bench.part.Figure;
 import io.rankgrove.model.frame.Aggregate;
 import io.rankgrove.model.time.Bins;
 import io.rankgrove.model.time.RangeSet;
@@ -18,7 +20,7 @@ import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 
 /** Union, bins and overlap of a million time ranges in no order, at times since the epoch. */
-record RangesBench(int ranges) implements BenchSection {
+public record RangesBench(int ranges) implements BenchSection {
   private static final int BINS = 1_000;
   private static final int WARM_UP_RUNS = 5;
   private static final int RUNS = 9;

@@ -1,4 +1,4 @@
-package io.rankgrove.bench;
+package io.rankgrove.bench.part;
 
 /**
  * One measured number.

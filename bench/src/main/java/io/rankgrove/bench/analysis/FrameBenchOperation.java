@@ -1,9 +1,9 @@
-package io.rankgrove.bench;
+package io.rankgrove.bench.analysis;
 
-import static io.rankgrove.bench.FrameBenchProfile.MIDDLE_TIME;
-import static io.rankgrove.bench.FrameBenchProfile.MPI;
-import static io.rankgrove.bench.FrameBenchProfile.SOLVER;
-import static io.rankgrove.bench.FrameBenchProfile.TIME;
+import static io.rankgrove.bench.analysis.FrameBenchProfile.MIDDLE_TIME;
+import static io.rankgrove.bench.analysis.FrameBenchProfile.MPI;
+import static io.rankgrove.bench.analysis.FrameBenchProfile.SOLVER;
+import static io.rankgrove.bench.analysis.FrameBenchProfile.TIME;
 import static java.util.stream.Collectors.toSet;
 
 import io.rankgrove.model.frame.Aggregate;
