@@ -2,6 +2,8 @@ package io.rankgrove.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Map;
@@ -13,12 +15,20 @@ public final class Hashes {
   private static final long SEED = 0xc70f6907L;
   private static final long MULTIPLIER = 0xc6a4a7935bd1e995L;
   private static final int SHIFT = 47;
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private Hashes() {}
 
   /** {@code std::hash} of the label's UTF-8 bytes. */
   public static long ofLabel(String label) {
-    return murmur64a(label.getBytes(UTF_8));
+    byte[] bytes = label.getBytes(UTF_8);
+    return murmur64a(bytes, 0, bytes.length);
+  }
+
+  /** The same for a label that is in UTF-8 already. */
+  public static long ofLabel(byte[] bytes, int start, int length) {
+    return murmur64a(bytes, start, length);
   }
 
   /** timemory's way to fold a value into a hash. */
@@ -28,7 +38,12 @@ public final class Hashes {
 
   /** The hash of a node at a depth, where 0 is outermost. Without attributes it is timemory's. */
   public static long ofNode(String label, Map<String, String> attributes, int depth) {
-    long hash = ofLabel(label);
+    return ofNode(ofLabel(label), attributes, depth);
+  }
+
+  /** The same from the hash of the label. */
+  public static long ofNode(long labelHash, Map<String, String> attributes, int depth) {
+    long hash = labelHash;
     if (!attributes.isEmpty()) {
       for (Map.Entry<String, String> attribute : new TreeMap<>(attributes).entrySet()) {
         hash = mix(hash, ofLabel(attribute.getKey() + '=' + attribute.getValue()));
@@ -47,18 +62,21 @@ public final class Hashes {
     byte[] label = node.label().getBytes(UTF_8);
     ByteBuffer bytes = ByteBuffer.allocate(3 * Long.BYTES + Integer.BYTES + label.length);
     bytes.order(ByteOrder.LITTLE_ENDIAN).putLong(parentPathId).putLong(node.hash());
-    return murmur64a(bytes.putLong(node.rollingHash()).putInt(node.depth()).put(label).array());
+    bytes.putLong(node.rollingHash()).putInt(node.depth()).put(label);
+    return murmur64a(bytes.array(), 0, bytes.capacity());
   }
 
-  private static long murmur64a(byte[] bytes) {
-    ByteBuffer words = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-    long hash = SEED ^ (bytes.length * MULTIPLIER);
-    while (words.remaining() >= Long.BYTES) {
-      hash = (hash ^ (foldHighBits(words.getLong() * MULTIPLIER) * MULTIPLIER)) * MULTIPLIER;
+  private static long murmur64a(byte[] bytes, int start, int length) {
+    long hash = SEED ^ (length * MULTIPLIER);
+    int at = start;
+    int end = start + length;
+    for (; end - at >= Long.BYTES; at += Long.BYTES) {
+      long word = (long) WORDS.get(bytes, at);
+      hash = (hash ^ (foldHighBits(word * MULTIPLIER) * MULTIPLIER)) * MULTIPLIER;
     }
-    if (words.hasRemaining()) {
-      for (int shift = 0; words.hasRemaining(); shift += Byte.SIZE) {
-        hash ^= Byte.toUnsignedLong(words.get()) << shift;
+    if (at < end) {
+      for (int shift = 0; at < end; shift += Byte.SIZE) {
+        hash ^= Byte.toUnsignedLong(bytes[at++]) << shift;
       }
       hash *= MULTIPLIER;
     }

@@ -19,10 +19,12 @@ public final class JobNames {
           "the job name '%s' is not allowed, since URLs take it for a directory; choose another",
           job);
     }
-    if (job.chars().anyMatch(JobNames::isForbidden)) {
-      throw RejectReason.BAD_FIELD.because(
-          "the job name '%s' is not allowed; leave out slashes and control characters",
-          job.replaceAll("\\p{Cc}", "?"));
+    for (int i = 0; i < job.length(); i++) {
+      if (isForbidden(job.charAt(i))) {
+        throw RejectReason.BAD_FIELD.because(
+            "the job name '%s' is not allowed; leave out slashes and control characters",
+            job.replaceAll("\\p{Cc}", "?"));
+      }
     }
     return job;
   }

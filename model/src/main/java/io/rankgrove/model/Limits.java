@@ -1,28 +1,31 @@
 package io.rankgrove.model;
 
 import java.util.HashMap;
-import java.util.Map;
+import java.util.Arrays;
 
 /** A value for each {@link Limit}. Immutable. */
 public final class Limits {
-  public static final Limits DEFAULT = new Limits(Map.of());
+  public static final Limits DEFAULT =
+      new Limits(Arrays.stream(Limit.values()).mapToLong(Limit::defaultValue).toArray());
 
-  private final Map<Limit, Long> changed;
+  private final long[] byOrdinal;
 
-  private Limits(Map<Limit, Long> changed) {
-    this.changed = changed;
+  private Limits(long[] byOrdinal) {
+    this.byOrdinal = byOrdinal;
   }
 
+  @SuppressWarnings("EnumOrdinal") // Several are read for each fragment.
   public long get(Limit limit) {
-    return changed.getOrDefault(limit, limit.defaultValue());
+    return byOrdinal[limit.ordinal()];
   }
 
+  @SuppressWarnings("EnumOrdinal")
   public Limits with(Limit limit, long value) {
     if (value < 1) {
       throw new BadInputException("the limit " + limit.option() + " must be positive: " + value);
     }
-    Map<Limit, Long> copy = new HashMap<>(changed);
-    copy.put(limit, value);
+    long[] copy = byOrdinal.clone();
+    copy[limit.ordinal()] = value;
     return new Limits(copy);
   }
 
@@ -45,7 +48,9 @@ public final class Limits {
   public void check(Fragment fragment) {
     check(Limit.RANKS, Math.max(fragment.rank() + 1L, fragment.rankCount()), "the rank count");
     check(Limit.DEPTH, fragment.shape().levels(), "the depth of the tree");
-    check(Limit.LABEL_BYTES, fragment.shape().longestLabelBytes(), "the longest label's size");
+    if (fragment.shape().mayHaveTextOver(get(Limit.LABEL_BYTES))) {
+      check(Limit.LABEL_BYTES, fragment.shape().longestLabelBytes(), "the longest label's size");
+    }
     check(Limit.NODES, fragment.shape().size(), "the node count");
     check(Limit.METRICS, fragment.columns().size(), "the metric count");
   }

@@ -26,6 +26,12 @@ public final class MetricColumn {
     return new MetricColumn(metric, new EnumMap<>(Map.of(Field.VALUE, values)));
   }
 
+  /** Takes over an {@link EnumMap} that has at least the values. */
+  @Internal
+  public static MetricColumn ofFields(Metric metric, Map<Field, double[]> fields) {
+    return new MetricColumn(metric, fields);
+  }
+
   /** This column with one more field, or with that field replaced. */
   public MetricColumn with(Field field, double... numbers) {
     Map<Field, double[]> more = new EnumMap<>(fields);
@@ -54,8 +60,11 @@ public final class MetricColumn {
       throw RejectReason.BAD_COLUMN.because(
           "metric '%s' must have denominators if it is a ratio, and only then", metric.name());
     }
-    if (!fields.keySet().containsAll(Field.STATISTICS)
-        && !Collections.disjoint(fields.keySet(), Field.STATISTICS)) {
+    int statistics = 0;
+    for (Field statistic : Field.STATISTICS) {
+      statistics += fields.containsKey(statistic) ? 1 : 0;
+    }
+    if (statistics > 0 && statistics < Field.STATISTICS.size()) {
       throw RejectReason.BAD_COLUMN.because(
           "metric '%s' has some per-call statistics; give count, sum, sum of squares, min and max,"
               + " or none of them",

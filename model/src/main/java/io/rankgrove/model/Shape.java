@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,30 +27,40 @@ public final class Shape {
 
   public static final Shape EMPTY = builder().build();
 
-  private final List<Node> nodes;
+  private static final int MAX_UTF8_BYTES_PER_CHAR = 3;
+
+  private final Node[] nodes;
   private final int[] parents;
   private final List<Edge> edges;
   private final int levels;
-  private final int longestLabelBytes;
+  private final long longestTextChars;
 
   private Shape(Builder builder) {
-    nodes = List.copyOf(builder.nodes);
-    parents = Arrays.copyOf(builder.parents, nodes.size());
+    nodes = Arrays.copyOf(builder.nodes, builder.size);
+    parents = Arrays.copyOf(builder.parents, builder.size);
     edges = List.copyOf(builder.edges);
     int[] level = new int[parents.length];
     int deepest = 0;
-    int longest = 0;
+    long longest = 0;
     for (int i = 0; i < parents.length; i++) {
+      Node node = nodes[i];
       level[i] = parents[i] < 0 ? 1 : level[parents[i]] + 1;
-      deepest = Math.max(deepest, Math.max(level[i], nodes.get(i).depth() + 1));
-      longest = Math.max(longest, textBytes(i));
+      deepest = Math.max(deepest, Math.max(level[i], node.depth() + 1));
+      long chars = node.label().length() + chars(node.attributes()) + chars(node.annotations());
+      longest = Math.max(longest, chars);
     }
     levels = deepest;
-    longestLabelBytes = longest;
+    longestTextChars = longest;
   }
 
   public static Builder builder() {
-    return new Builder();
+    return builder(16);
+  }
+
+  /** With room for so many nodes. */
+  @Internal
+  public static Builder builder(int expectedSize) {
+    return new Builder(Math.max(1, expectedSize));
   }
 
   public int size() {
@@ -57,7 +68,7 @@ public final class Shape {
   }
 
   public Node node(int position) {
-    return nodes.get(position);
+    return nodes[position];
   }
 
   /** An earlier position, {@link #ROOT} or {@link #BOOKMARK}. */
@@ -78,7 +89,7 @@ public final class Shape {
   /** The UTF-8 size of a node's label, attributes and annotations. */
   @Internal
   public int textBytes(int position) {
-    Node node = nodes.get(position);
+    Node node = nodes[position];
     return node.label().getBytes(UTF_8).length
         + textBytes(node.attributes())
         + textBytes(node.annotations());
@@ -92,17 +103,36 @@ public final class Shape {
     return bytes;
   }
 
+  /** Whether a node's texts might take more bytes than this, told without encoding them. */
+  boolean mayHaveTextOver(long bytes) {
+    return longestTextChars * MAX_UTF8_BYTES_PER_CHAR > bytes;
+  }
+
   int longestLabelBytes() {
-    return longestLabelBytes;
+    return IntStream.range(0, size()).map(this::textBytes).max().orElse(0);
+  }
+
+  private static long chars(Map<String, String> texts) {
+    long chars = 0;
+    if (!texts.isEmpty()) {
+      for (Map.Entry<String, String> text : texts.entrySet()) {
+        chars += (long) text.getKey().length() + text.getValue().length();
+      }
+    }
+    return chars;
   }
 
   /** Collects nodes, parents first. Each method that adds a node returns its position. */
   public static final class Builder {
-    private final List<Node> nodes = new ArrayList<>();
     private final List<Edge> edges = new ArrayList<>();
-    private int[] parents = new int[16];
+    private Node[] nodes;
+    private int[] parents;
+    private int size;
 
-    private Builder() {}
+    private Builder(int capacity) {
+      nodes = new Node[capacity];
+      parents = new int[capacity];
+    }
 
     /** Adds a node with the key that timemory would give it. */
     public int add(int parent, String label) {
@@ -120,14 +150,15 @@ public final class Shape {
       checkParent(parent);
       if (node.depth() < 0 || node.depth() == Integer.MAX_VALUE) {
         throw RejectReason.BAD_SHAPE.because(
-            "node %d has the depth %d; depths count from 0", nodes.size(), node.depth());
+            "node %d has the depth %d; depths count from 0", size, node.depth());
       }
-      if (nodes.size() == parents.length) {
-        parents = Arrays.copyOf(parents, 2 * parents.length);
+      if (size == parents.length) {
+        parents = Arrays.copyOf(parents, 2 * size);
+        nodes = Arrays.copyOf(nodes, 2 * size);
       }
-      parents[nodes.size()] = parent;
-      nodes.add(node);
-      return nodes.size() - 1;
+      parents[size] = parent;
+      nodes[size] = node;
+      return size++;
     }
 
     /** Adds an edge of a call graph between nodes that are already added. */
@@ -135,7 +166,7 @@ public final class Shape {
       if (!(caller == ROOT || isFrame(caller)) || !isFrame(callee)) {
         throw RejectReason.BAD_SHAPE.because(
             "the edge from %d to %d must join nodes without parents, among the shape's %,d",
-            caller, callee, nodes.size());
+            caller, callee, size);
       }
       edges.add(new Edge(caller, callee));
     }
@@ -144,11 +175,11 @@ public final class Shape {
     @Internal
     public @Nullable Node parentNode(int parent) {
       checkParent(parent);
-      return parent < 0 ? null : nodes.get(parent);
+      return parent < 0 ? null : nodes[parent];
     }
 
     public int size() {
-      return nodes.size();
+      return size;
     }
 
     public Shape build() {
@@ -156,15 +187,15 @@ public final class Shape {
     }
 
     private boolean isFrame(int position) {
-      return position >= 0 && position < nodes.size() && parents[position] == ROOT;
+      return position >= 0 && position < size && parents[position] == ROOT;
     }
 
     private void checkParent(int parent) {
-      if (parent < BOOKMARK || parent >= nodes.size()) {
+      if (parent < BOOKMARK || parent >= size) {
         throw RejectReason.BAD_SHAPE.because(
             "node %d has the parent position %d; a parent must come before its children, and a root"
                 + " has -1",
-            nodes.size(), parent);
+            size, parent);
       }
     }
   }

@@ -26,23 +26,23 @@ import org.apache.avro.util.ByteBufferInputStream;
  * that are left, and every fault is an {@link InvalidFragmentException} with its position.
  *
  * <p>Copying arrays of doubles in bulk decodes a fragment of a known shape four times as fast as
- * BinaryDecoder's readDouble, and with half the garbage of its readFixed.
+ * BinaryDecoder's readDouble, and with half the garbage of its readFixed. Numbers and strings are
+ * read straight from the array, because a new shape has thousands of them.
  */
 public final class AvroReader {
-  private final ByteBuffer buffer;
+  private static final int VARINT_BITS = 7;
+  private static final int VARINT_MASK = (1 << VARINT_BITS) - 1;
+  private static final double[] NO_DOUBLES = {};
 
-  /** Direct, so that it reads no further than asked and shares the buffer's position. */
-  private final BinaryDecoder decoder;
+  private final ByteBuffer buffer;
 
   public AvroReader(byte[] bytes) {
     this(ByteBuffer.wrap(bytes));
   }
 
-  /** Reads what remains of the buffer, whose own position does not move. */
+  /** Reads what remains of a heap buffer, whose own position does not move. */
   public AvroReader(ByteBuffer bytes) {
     buffer = bytes.slice().order(ByteOrder.LITTLE_ENDIAN);
-    decoder =
-        DecoderFactory.get().directBinaryDecoder(new ByteBufferInputStream(List.of(buffer)), null);
   }
 
   public int remaining() {
@@ -50,11 +50,15 @@ public final class AvroReader {
   }
 
   public long readLong() {
-    try {
-      return decoder.readLong();
-    } catch (IOException e) {
-      throw malformed(buffer.hasRemaining() ? "a number is too long" : "the record ends early");
+    long zigzag = 0;
+    for (int shift = 0; shift < Long.SIZE; shift += VARINT_BITS) {
+      byte next = require(1).get();
+      zigzag |= (long) (next & VARINT_MASK) << shift;
+      if (next >= 0) {
+        return (zigzag >>> 1) ^ -(zigzag & 1);
+      }
     }
+    throw malformed("a number is too long");
   }
 
   public int readInt() {
@@ -87,7 +91,20 @@ public final class AvroReader {
   }
 
   public String readString() {
-    return new String(readBytes(), UTF_8);
+    int length = readCount(1);
+    return new String(array(), take(length), length, UTF_8);
+  }
+
+  /** The array that is being read, for {@link #take}. */
+  byte[] array() {
+    return buffer.array();
+  }
+
+  /** Passes over some bytes, and returns where in the {@link #array} they start. */
+  int take(int length) {
+    int start = buffer.arrayOffset() + buffer.position();
+    skipBytes(length);
+    return start;
   }
 
   public byte[] readBytes() {
@@ -102,10 +119,12 @@ public final class AvroReader {
 
   /** An array of doubles, copied in bulk. */
   public double[] readDoubles() {
-    double[] numbers = {};
+    double[] numbers = NO_DOUBLES;
     int size = 0;
     for (int count; (count = readBlockCount(Double.BYTES)) > 0; size += count) {
-      numbers = size + count > numbers.length ? grown(numbers, size + count) : numbers;
+      if (size + count > numbers.length) {
+        numbers = Arrays.copyOf(numbers, capacity(numbers.length, size + count));
+      }
       buffer.asDoubleBuffer().get(numbers, size, count);
       skipBytes(count * Double.BYTES);
     }
@@ -136,15 +155,31 @@ public final class AvroReader {
   }
 
   public long[] readLongs() {
-    LongStream.Builder numbers = LongStream.builder();
-    forEachItem(() -> numbers.add(readLong()));
-    return numbers.build().toArray();
+    long[] numbers = {};
+    int size = 0;
+    for (int count; (count = readBlockCount(1)) > 0; ) {
+      if (size + count > numbers.length) {
+        numbers = Arrays.copyOf(numbers, capacity(numbers.length, size + count));
+      }
+      for (int end = size + count; size < end; size++) {
+        numbers[size] = readLong();
+      }
+    }
+    return size == numbers.length ? numbers : Arrays.copyOf(numbers, size);
   }
 
   public int[] readInts() {
-    IntStream.Builder numbers = IntStream.builder();
-    forEachItem(() -> numbers.add(readInt()));
-    return numbers.build().toArray();
+    int[] numbers = {};
+    int size = 0;
+    for (int count; (count = readBlockCount(1)) > 0; ) {
+      if (size + count > numbers.length) {
+        numbers = Arrays.copyOf(numbers, capacity(numbers.length, size + count));
+      }
+      for (int end = size + count; size < end; size++) {
+        numbers[size] = readInt();
+      }
+    }
+    return size == numbers.length ? numbers : Arrays.copyOf(numbers, size);
   }
 
   public <T> List<T> readList(Supplier<T> item) {
@@ -208,7 +243,8 @@ public final class AvroReader {
     require(length).position(buffer.position() + length);
   }
 
-  private int readBlockCount(int minItemBytes) {
+  /** The number of items in the next block of an array or map; 0 at its end. */
+  int readBlockCount(int minItemBytes) {
     long count = readLong();
     if (count < 0) {
       // A negative count is followed by the block's size in bytes.
@@ -240,8 +276,8 @@ public final class AvroReader {
   }
 
   /** Doubling keeps an array that comes in many small blocks linear. */
-  private static double[] grown(double[] numbers, int needed) {
-    return numbers.length == 0 ? new double[needed] : Arrays.copyOf(numbers, 2 * needed);
+  static int capacity(int length, int needed) {
+    return Math.max(needed, 2 * length);
   }
 
   private InvalidFragmentException malformed(String what) {

@@ -5,10 +5,13 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
+import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 
 /** Reads and checks {@code Fragment.avsc}. Thread-safe. */
 public final class FragmentDecoder {
@@ -51,16 +54,22 @@ public final class FragmentDecoder {
     in.forEachItem(
         () -> {
           limits.check(Limit.METRICS, columns.size() + 1L, "the metric count, at least,");
-          MetricColumn column = MetricColumn.of(ModelCodec.readMetric(in), in.readDoubles());
-          for (Field field : Field.ALL.subList(1, Field.ALL.size())) {
-            double[] numbers = in.readDoubles();
-            if (numbers.length > 0 || (field == Field.DENOMINATOR && column.metric().ratio())) {
-              column = column.with(field, numbers);
-            }
-          }
-          columns.add(column);
+          columns.add(readColumn(in));
         });
     return columns;
+  }
+
+  private static MetricColumn readColumn(AvroReader in) {
+    Metric metric = ModelCodec.readMetric(in);
+    Map<Field, double[]> fields = new EnumMap<>(Field.class);
+    for (Field field : Field.ALL) {
+      double[] numbers = in.readDoubles();
+      boolean required = field == Field.VALUE || (field == Field.DENOMINATOR && metric.ratio());
+      if (required || numbers.length > 0) {
+        fields.put(field, numbers);
+      }
+    }
+    return MetricColumn.ofFields(metric, fields);
   }
 
   /** The shape is the schema's last field, so its bytes are known without parsing them. */

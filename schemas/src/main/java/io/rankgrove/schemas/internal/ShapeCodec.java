@@ -1,5 +1,7 @@
 package io.rankgrove.schemas.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.rankgrove.model.Hashes;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
@@ -7,6 +9,7 @@ import io.rankgrove.model.Node;
 import io.rankgrove.model.RejectReason;
 import io.rankgrove.model.Shape;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,13 +42,8 @@ final class ShapeCodec {
   }
 
   static Shape decode(AvroReader in, Limits limits) {
-    List<String> labels = new ArrayList<>();
-    in.forEachItem(
-        () -> {
-          limits.check(Limit.NODES, labels.size() + 1L, "the node count, at least,");
-          labels.add(in.readString());
-        });
-    int size = labels.size();
+    Labels labels = new Labels(in, limits);
+    int size = labels.size;
     int[] parents = in.readInts();
     int[] depths = in.readInts();
     long[] hashes = in.readLongs();
@@ -56,21 +54,58 @@ final class ShapeCodec {
     checkLength("rolling hashes", rollingHashes.length, size, true);
     Map<Integer, Map<String, String>> attributes = readNodeTexts(in, size);
     Map<Integer, Map<String, String>> annotations = readNodeTexts(in, size);
-    Shape.Builder shape = Shape.builder();
+    Shape.Builder shape = Shape.builder(size);
     for (int i = 0; i < size; i++) {
       Node parent = shape.parentNode(parents[i]);
-      String label = labels.get(i);
-      Map<String, String> own = attributes.getOrDefault(i, Map.of());
+      Map<String, String> own = textsOf(i, attributes);
       int depth = depths.length > 0 ? depths[i] : depthUnder(parent);
-      long hash = hashes.length > 0 ? hashes[i] : Hashes.ofNode(label, own, depth);
+      long hash = hashes.length > 0 ? hashes[i] : Hashes.ofNode(labels.hashes[i], own, depth);
       long rollingHash =
           rollingHashes.length > 0 ? rollingHashes[i] : rollingHashUnder(parent, hash);
       shape.add(
           parents[i],
-          new Node(depth, hash, rollingHash, label, own, annotations.getOrDefault(i, Map.of())));
+          new Node(depth, hash, rollingHash, labels.texts[i], own, textsOf(i, annotations)));
     }
     ModelCodec.readEdges(in).forEach(edge -> shape.link(edge.caller(), edge.callee()));
     return shape.build();
+  }
+
+  /** A shape's labels with their hashes, which are taken while the bytes are at hand. */
+  private static final class Labels {
+    private static final char REPLACEMENT = '\uFFFD';
+
+    String[] texts = {};
+    long[] hashes = {};
+    int size;
+
+    Labels(AvroReader in, Limits limits) {
+      for (int count; (count = in.readBlockCount(1)) > 0; ) {
+        limits.check(Limit.NODES, (long) size + count, "the node count, at least,");
+        if (size + count > texts.length) {
+          texts = Arrays.copyOf(texts, AvroReader.capacity(texts.length, size + count));
+          hashes = Arrays.copyOf(hashes, texts.length);
+        }
+        for (int end = size + count; size < end; size++) {
+          read(in);
+        }
+      }
+    }
+
+    private void read(AvroReader in) {
+      int length = in.readCount(1);
+      int start = in.take(length);
+      String text = new String(in.array(), start, length, UTF_8);
+      texts[size] = text;
+      // Bytes that are not UTF-8 have been replaced, and the hash is that of the label as shown.
+      hashes[size] =
+          text.indexOf(REPLACEMENT) < 0
+              ? Hashes.ofLabel(in.array(), start, length)
+              : Hashes.ofLabel(text);
+    }
+  }
+
+  private static Map<String, String> textsOf(int node, Map<Integer, Map<String, String>> byNode) {
+    return byNode.isEmpty() ? Map.of() : byNode.getOrDefault(node, Map.of());
   }
 
   private interface Derivation {

@@ -1,5 +1,6 @@
 package io.rankgrove.schemas.internal;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -27,6 +28,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.io.BinaryData;
 import org.junit.jupiter.api.Test;
 
 class FragmentCodecTest {
@@ -100,6 +102,32 @@ class FragmentCodecTest {
     assertThat(fragment.shape().node(1)).isEqualTo(Node.under(main, "solve", Map.of(), Map.of()));
     assertThat(fragment.columns().get(0).metric()).isEqualTo(Metric.inclusive("time (inc)", ""));
     assertThat(fragment.columns().get(0).fields()).containsOnlyKeys(Field.VALUE);
+  }
+
+  @Test
+  void aLabelThatIsNotUtf8HasTheHashOfWhatIsShown() throws IOException {
+    byte[] record = plain(List.of(-1, 0), List.of(3.0, 2.0));
+    record[new String(record, ISO_8859_1).indexOf("main")] = (byte) 0xFF;
+
+    assertThat(FragmentCodec.decode(record).shape().node(0))
+        .isEqualTo(Node.under(null, "\uFFFDain", Map.of(), Map.of()));
+  }
+
+  @Test
+  void numbersOfEveryLengthAreReadAsAvroWritesThem() {
+    for (int shift = 0; shift < Long.SIZE; shift++) {
+      for (long number : new long[] {1L << shift, (1L << shift) - 1, -(1L << shift)}) {
+        byte[] bytes = new byte[10];
+        int length = BinaryData.encodeLong(number, bytes, 0);
+        AvroReader in = new AvroReader(ByteBuffer.wrap(bytes, 0, length));
+
+        assertThat(in.readLong()).isEqualTo(number);
+        assertThat(in.remaining()).isZero();
+      }
+    }
+    byte[] endless = new byte[11];
+    Arrays.fill(endless, (byte) 0x80);
+    assertThatThrownBy(new AvroReader(endless)::readLong).hasMessageContaining("too long");
   }
 
   @Test

@@ -202,8 +202,7 @@ public final class JobMerger {
   }
 
   private static Cells place(MetricColumn column, CellPlacement placement) {
-    Map<Field, double[]> numbers = AbsentCells.withoutEmptyStatistics(column.fields());
-    return AbsentCells.present(placement.place(numbers, column.metric().combine()));
+    return AbsentCells.placePresent(column, placement);
   }
 
   private void writeEdges(Fragment fragment, Layer layer, CellPlacement placement) {

@@ -109,14 +109,21 @@ public final class CallTree {
   }
 
   private int slotOf(int parent, Node node) {
-    // The label takes part because a sender may give every node the same hash.
-    long spread = ((node.hash() + node.label().hashCode()) * 31 + parent) * 0x9e3779b97f4a7c15L;
+    int slot = slotAt(node.hash() * 31 + parent);
+    if (slots[slot] == 0 || matches(slots[slot] - 1, parent, node)) {
+      return slot;
+    }
+    // A sender may give every node the same hash. Hashing the label is slow, so it comes second.
+    slot = slotAt((node.hash() + node.label().hashCode()) * 31 + parent);
     int mask = slots.length - 1;
-    int slot = (int) (spread >>> Integer.SIZE) & mask;
     while (slots[slot] != 0 && !matches(slots[slot] - 1, parent, node)) {
       slot = (slot + 1) & mask;
     }
     return slot;
+  }
+
+  private int slotAt(long hash) {
+    return (int) ((hash * 0x9e3779b97f4a7c15L) >>> Integer.SIZE) & (slots.length - 1);
   }
 
   private boolean matches(int id, int parent, Node node) {

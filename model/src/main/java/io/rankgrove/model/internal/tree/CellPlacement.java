@@ -11,45 +11,67 @@ import org.jspecify.annotations.Nullable;
 /** Maps a shape's positions to node ids. The merge computes it once per shape and reuses it. */
 public final class CellPlacement {
   private final int[] ids;
-  private final int[] sortedIds;
 
-  /** For each position, where its id stands in {@link #sortedIds}; null if that is the position. */
-  private final int @Nullable [] targets;
+  /** Made when first needed, since a sparse fragment has only a few of its ids sorted. */
+  private @Nullable Order order;
+
+  /**
+   * @param targets for each position, where its id stands in the sorted ones; null if that is the
+   *     position
+   */
+  private record Order(int[] sortedIds, int @Nullable [] targets) {}
 
   /** Positions with the same id are combined. */
   public CellPlacement(int[] ids) {
     this.ids = ids;
-    if (isStrictlyAscending(ids)) {
-      sortedIds = ids;
-      targets = null;
-    } else {
-      int[] sorted = ids.clone();
-      Arrays.sort(sorted);
-      int[] distinct =
-          IntStream.range(0, sorted.length)
-              .filter(i -> i == 0 || sorted[i] != sorted[i - 1])
-              .map(i -> sorted[i])
-              .toArray();
-      sortedIds = distinct;
-      targets = Arrays.stream(ids).map(id -> Arrays.binarySearch(distinct, id)).toArray();
-    }
   }
 
   public int id(int position) {
     return ids[position];
   }
 
-  public Cells place(Map<Field, double[]> byPosition, Combine combine) {
-    int[] to = targets;
-    Map<Field, double[]> placed = new EnumMap<>(byPosition);
-    if (to != null) {
-      placed.replaceAll((field, numbers) -> scatter(numbers, to, field.combine(combine)));
-    }
-    return new Cells(sortedIds, placed);
+  /** The placement of only these positions. */
+  public CellPlacement select(int[] positions) {
+    int[] chosen = new int[positions.length];
+    Arrays.setAll(chosen, i -> ids[positions[i]]);
+    return new CellPlacement(chosen);
   }
 
-  private double[] scatter(double[] numbers, int[] to, Combine combine) {
-    double[] placed = Cells.absent(sortedIds.length);
+  public Cells place(Map<Field, double[]> byPosition, Combine combine) {
+    Order known = order;
+    if (known == null) {
+      known = isStrictlyAscending(ids) ? new Order(ids, null) : sort(ids);
+      order = known;
+    }
+    int[] to = known.targets;
+    int size = known.sortedIds.length;
+    Map<Field, double[]> placed = new EnumMap<>(Field.class);
+    byPosition.forEach(
+        (field, numbers) ->
+            placed.put(
+                field, to == null ? numbers : scatter(numbers, to, size, field.combine(combine))));
+    return new Cells(known.sortedIds, placed);
+  }
+
+  private static Order sort(int[] ids) {
+    long[] withPositions = new long[ids.length];
+    Arrays.setAll(withPositions, position -> (long) ids[position] << Integer.SIZE | position);
+    Arrays.sort(withPositions);
+    int[] distinct = new int[ids.length];
+    int[] targets = new int[ids.length];
+    int size = 0;
+    for (long withPosition : withPositions) {
+      int id = (int) (withPosition >> Integer.SIZE);
+      if (size == 0 || distinct[size - 1] != id) {
+        distinct[size++] = id;
+      }
+      targets[(int) withPosition] = size - 1;
+    }
+    return new Order(Arrays.copyOf(distinct, size), targets);
+  }
+
+  private static double[] scatter(double[] numbers, int[] to, int size, Combine combine) {
+    double[] placed = Cells.absent(size);
     for (int i = 0; i < to.length; i++) {
       placed[to[i]] = combine.apply(placed[to[i]], numbers[i]);
     }

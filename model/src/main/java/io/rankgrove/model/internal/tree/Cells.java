@@ -92,7 +92,7 @@ public record Cells(int[] nodes, Map<Field, double[]> fields) {
     return mapFields(selected, numbers -> gather(numbers, positions));
   }
 
-  static double[] gather(double[] numbers, int[] positions) {
+  public static double[] gather(double[] numbers, int[] positions) {
     double[] gathered = new double[positions.length];
     for (int i = 0; i < positions.length; i++) {
       gathered[i] = numbers[positions[i]];
