@@ -44,11 +44,7 @@ public final class ChildProcess implements AutoCloseable {
     return new ChildProcess(command(List.of(), arguments));
   }
 
-  /** Starts a class of the tests, with the packaged libraries. */
-  static ChildProcess ofMain(Class<?> main, Object... arguments) throws IOException {
-    return new ChildProcess(commandOfMain(main, arguments));
-  }
-
+  /** The command for a class of the tests, with the packaged libraries. */
   public static ProcessBuilder commandOfMain(Class<?> main, Object... arguments) {
     List<String> words = java();
     String classes = JAR + File.pathSeparator + HOME.resolve("cli/target/test-classes");

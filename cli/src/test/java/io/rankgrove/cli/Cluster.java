@@ -46,16 +46,23 @@ final class Cluster implements AutoCloseable {
   final KafkaSettings kafka;
   final Admin admin;
   private final Path directory;
+  private final List<String> javaOptions;
   private final int brokerPort = freePort();
   private ChildProcess broker;
 
   /** Starts nothing. */
   Cluster(Path directory) throws IOException {
+    this(directory, List.of());
+  }
+
+  /** Takes options for the JVMs of all three processes. */
+  Cluster(Path directory, List<String> javaOptions) throws IOException {
+    this.javaOptions = javaOptions;
     Logging.silence();
     this.directory = directory;
     kafka = KafkaSettings.of("127.0.0.1:" + brokerPort);
-    first = new Instance("first", directory, kafka.bootstrap());
-    second = new Instance("second", directory, kafka.bootstrap());
+    first = new Instance("first", directory, kafka.bootstrap(), javaOptions);
+    second = new Instance("second", directory, kafka.bootstrap(), javaOptions);
     admin = Admin.create(kafka.propertiesFor("admin"));
   }
 
@@ -64,7 +71,7 @@ final class Cluster implements AutoCloseable {
         .atMost(PATIENCE)
         .pollInSameThread()
         .pollDelay(Duration.ZERO)
-        .pollInterval(Duration.ofMillis(200));
+        .pollInterval(Duration.ofMillis(100));
   }
 
   static int freePort() {
@@ -91,7 +98,10 @@ final class Cluster implements AutoCloseable {
   }
 
   void startBroker() throws IOException {
-    broker = ChildProcess.ofMain(BrokerMain.class, directory.resolve("broker"), brokerPort);
+    ProcessBuilder command =
+        ChildProcess.commandOfMain(BrokerMain.class, directory.resolve("broker"), brokerPort);
+    command.command().addAll(1, javaOptions);
+    broker = new ChildProcess(command);
     broker.awaitOutput(BrokerMain.READY);
   }
 

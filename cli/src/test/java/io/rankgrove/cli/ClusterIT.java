@@ -45,6 +45,7 @@ class ClusterIT {
         faults.pauseUntilFenced(cluster.first);
         faults.killAndRestartBroker(true);
         faults.assertNothingLostOrCountedTwice();
+        faults.assertMostStruckBetweenCheckpoints();
       }
       addedPartitionsAreExplainedAndTheRemedyWorks(frames);
     }

@@ -80,6 +80,9 @@ class CrashIT {
       post(restarted, List.of(delta(0).job("marker").build()), PATIENCE);
       restarted.rankgrove("jobs", "delete", "marker").succeeded();
 
+      assertThat(restarted.metric(ServeProcess.REPLAYED))
+          .as("fragments read back, since the kill came between checkpoints")
+          .isPositive();
       // Repeats are dropped, so a record that was merged twice would show only in the counters.
       List<JobSummary> jobs = new JobsClient(new ApiClient(restarted.url())).list();
       assertThat(jobs.stream().mapToLong(job -> job.counters().received()).sum())

@@ -7,6 +7,7 @@ import io.rankgrove.cli.internal.remote.ApiClient;
 import io.rankgrove.cli.internal.remote.JobsClient;
 import io.rankgrove.server.json.JobSummary;
 import io.rankgrove.testing.IndependentMerge;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,9 @@ final class Faults implements AutoCloseable {
   private final SteadyLoad load;
   private final PollingReader reader;
   private final long startNs = System.nanoTime();
+  private int faults;
+  private int faultsWithReplay;
+  private long replayed;
 
   Faults(Cluster cluster) throws Exception {
     this.cluster = cluster;
@@ -35,8 +39,10 @@ final class Faults implements AutoCloseable {
                 jobs.find(SteadyLoad.JOB)
                     .filter(job -> job.ranksSeen() == SteadyLoad.RANKS.size())
                     .isPresent());
-    reader = new PollingReader(cluster.instances());
-    awaitRecovery();
+    reader = new PollingReader(load, cluster.instances());
+    awaitMerging();
+    // Sharing out the partitions at the start is no fault.
+    newlyReplayed();
   }
 
   /** It is back before the other takes over, unless its start is slow. */
@@ -84,7 +90,8 @@ final class Faults implements AutoCloseable {
       cluster.instances().forEach(cluster::awaitLiveWithoutKafka);
     }
     cluster.startBroker();
-    awaitRecovery();
+    awaitMerging();
+    replayed += newlyReplayed();
   }
 
   /** Ends the load, and compares both instances with what was acknowledged and with the log. */
@@ -98,6 +105,9 @@ final class Faults implements AutoCloseable {
       ServeProcess server = instance.ready();
       JobsClient jobs = new JobsClient(new ApiClient(server.url()));
       expected.assertMatches(server.rows(SteadyLoad.JOB));
+      reader.checkAll(instance);
+      assertThat(RebornJob.roundsIn(server.rows(RebornJob.JOB)).values())
+          .containsExactlyElementsOf(Collections.nCopies(RebornJob.RANKS.size(), load.rounds()));
       // Repeats are dropped, so a record that was merged twice would show only in the counters.
       await("the counters of " + instance)
           .untilAsserted(
@@ -105,10 +115,18 @@ final class Faults implements AutoCloseable {
                   assertThat(jobs.find(SteadyLoad.JOB).map(JobSummary::counters))
                       .contains(load.counters()));
       assertThat(jobs.list().stream().mapToLong(job -> job.counters().received()).sum())
-          .isEqualTo(inLog);
+          .isEqualTo(inLog - RebornJob.erasedRecords(load.rounds()));
     }
     assertThat(cluster.rejected()).isEqualTo(load.counters().rejected());
     say(load.counters() + "; " + reader);
+  }
+
+  /** Without a replay a fault has met only sums that were written, and shows little. */
+  void assertMostStruckBetweenCheckpoints() {
+    say(
+        "%d fragments were read back, after %d of %d faults of an instance"
+            .formatted(replayed, faultsWithReplay, faults));
+    assertThat(faultsWithReplay).as("faults with a replay").isGreaterThan(faults / 2);
   }
 
   @Override
@@ -151,7 +169,20 @@ final class Faults implements AutoCloseable {
     reader.awaitRounds(other, load.rounds() + 1);
   }
 
+  /** After the fault of an instance. */
   private void awaitRecovery() throws Exception {
+    awaitMerging();
+    long more = newlyReplayed();
+    replayed += more;
+    faults++;
+    faultsWithReplay += more > 0 ? 1 : 0;
+  }
+
+  private long newlyReplayed() throws Exception {
+    return cluster.first.newlyReplayed() + cluster.second.newlyReplayed();
+  }
+
+  private void awaitMerging() throws Exception {
     for (Instance instance : cluster.instances()) {
       instance.ready();
       await(instance + " owns partitions and is ready")

@@ -24,9 +24,12 @@ final class Instance implements AutoCloseable {
   private final Path data;
   private final Path properties;
   private final int port = Cluster.freePort();
+  private final List<String> javaOptions;
   private ChildProcess process;
+  private long replayed;
 
-  Instance(String name, Path directory, String bootstrap) throws IOException {
+  Instance(String name, Path directory, String bootstrap, List<String> javaOptions) throws IOException {
+    this.javaOptions = javaOptions;
     this.name = name;
     data = directory.resolve(name);
     properties =
@@ -43,8 +46,9 @@ final class Instance implements AutoCloseable {
 
   /** Returns before it is ready. */
   void start(int standbys) throws IOException {
+    replayed = 0;
     process =
-        ChildProcess.rankgrove(
+        new ChildProcess(ChildProcess.command(javaOptions,
             "serve",
             "--data",
             data,
@@ -53,7 +57,7 @@ final class Instance implements AutoCloseable {
             "--kafka-config",
             properties,
             "--standbys",
-            standbys);
+            standbys));
   }
 
   ServeProcess ready() {
@@ -82,11 +86,14 @@ final class Instance implements AutoCloseable {
 
   /** The fragments that it has merged in this life, by its own metrics. */
   double applied() throws IOException, InterruptedException {
-    return Pattern.compile("(?m)^rankgrove_fragments_applied_total (.*)")
-        .matcher(get("/metrics").body())
-        .results()
-        .mapToDouble(line -> Double.parseDouble(line.group(1)))
-        .sum();
+    return ServeProcess.metricIn(get("/metrics").body(), "rankgrove_fragments_applied_total");
+  }
+
+  /** The fragments that it has read back since it was last asked, or since its start. */
+  long newlyReplayed() throws IOException, InterruptedException {
+    long before = replayed;
+    replayed = (long) ServeProcess.metricIn(get("/metrics").body(), ServeProcess.REPLAYED);
+    return replayed - before;
   }
 
   @Override

@@ -3,7 +3,10 @@ package io.rankgrove.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankgrove.cli.internal.remote.ApiClient;
+import io.rankgrove.cli.SeenAnswers.Question;
 import java.io.IOException;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import java.net.http.HttpResponse;
 import java.util.Collections;
 import java.util.List;
@@ -16,36 +19,42 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Asks every instance for the {@link SteadyLoad}'s frame, over and over. It takes a whole answer
- * that is not behind any earlier one from any instance, a 503 with Retry-After, or no answer.
+ * Asks every instance the questions of {@link SeenAnswers}, over and over. It takes an answer that
+ * passes their checks, a 503 with Retry-After, or no answer.
  */
 final class PollingReader implements AutoCloseable {
-  private static final String FRAME = ApiClient.jobPath(SteadyLoad.JOB) + "/frame?format=json";
-  private static final int REST_MS = 100;
+  private static final int REST_MS = 75;
 
   private final ExecutorService threads = Executors.newCachedThreadPool();
-  private final Map<Integer, Integer> newestByRank = new ConcurrentHashMap<>();
-  private final Map<Instance, Integer> roundsByInstance = new ConcurrentHashMap<>();
+  private final SeenAnswers seen;
   private final Queue<AssertionError> wrongAnswers = new ConcurrentLinkedQueue<>();
   private final AtomicInteger whole = new AtomicInteger();
   private final AtomicInteger refused = new AtomicInteger();
   private final AtomicInteger unanswered = new AtomicInteger();
 
   /** Every rank must have been merged once already. */
-  PollingReader(List<Instance> instances) {
-    instances.forEach(instance -> threads.execute(() -> askWhile(instance, true)));
+  PollingReader(SteadyLoad load, List<Instance> instances) {
+    seen = new SeenAnswers(load);
+    instances.forEach(instance -> inBackground(instance, () -> keepAsking(instance)));
   }
 
-  /** Puts one more question, beside the one that may be waiting already. */
+  /** Puts each question once more, beside the one that may be waiting already. */
   void askOnceMore(Instance instance) {
-    threads.execute(() -> askWhile(instance, false));
+    questions(instance).forEach(next -> inBackground(instance, () -> ask(instance, next.get())));
+  }
+
+  /** Requires an answer to each question. */
+  void checkAll(Instance instance) {
+    for (Supplier<Question> next : questions(instance)) {
+      Cluster.await(instance + " answers").until(() -> ask(instance, next.get()));
+    }
   }
 
   /** Waits until the instance has given this many deltas of every rank. */
   void awaitRounds(Instance instance, int rounds) {
     Cluster.await(instance + " gives " + rounds + " deltas of every rank")
         .failFast(this::assertNoWrongAnswer)
-        .until(() -> roundsByInstance.getOrDefault(instance, 0) >= rounds);
+        .until(() -> seen.rounds(instance) >= rounds);
     assertNoWrongAnswer();
   }
 
@@ -66,42 +75,48 @@ final class PollingReader implements AutoCloseable {
     }
   }
 
-  private void askWhile(Instance instance, boolean again) {
+  private List<Supplier<Question>> questions(Instance instance) {
+    return List.of(() -> seen.frame(instance), seen::history, seen::counters, seen::rebornJob);
+  }
+
+  private boolean keepAsking(Instance instance) throws IOException, InterruptedException {
+    List<Supplier<Question>> questions = questions(instance);
+    for (int turn = 0; ; turn++) {
+      ask(instance, questions.get(turn % questions.size()).get());
+      Thread.sleep(REST_MS);
+    }
+  }
+
+  private void inBackground(Instance instance, Callable<?> asking) {
+    threads.execute(() -> noteWrongAnswer(instance, asking));
+  }
+
+  private void noteWrongAnswer(Instance instance, Callable<?> asking) {
     try {
-      do {
-        ask(instance);
-        Thread.sleep(REST_MS);
-      } while (again);
+      asking.call();
     } catch (InterruptedException closed) {
       Thread.currentThread().interrupt();
-    } catch (AssertionError | IOException | RuntimeException e) {
+    } catch (AssertionError | Exception e) {
       wrongAnswers.add(new AssertionError("a wrong answer from " + instance + ": " + e, e));
     }
   }
 
-  private void ask(Instance instance) throws IOException, InterruptedException {
-    Map<Integer, Integer> seenBefore = Map.copyOf(newestByRank);
+  /** Returns whether there was an answer. */
+  private boolean ask(Instance instance, Question question) throws IOException, InterruptedException {
     HttpResponse<String> answer;
     try {
-      answer = instance.get(FRAME);
+      answer = instance.get(question.target());
     } catch (IOException downOrBrokenOff) {
       unanswered.incrementAndGet();
-      return;
+      return false;
     }
     if (answer.statusCode() == 503) {
       assertThat(answer.headers().firstValue("Retry-After")).as(answer.body()).isPresent();
       refused.incrementAndGet();
-      return;
+      return false;
     }
-    assertThat(answer.statusCode()).withFailMessage(answer::body).isEqualTo(200);
-    Map<Integer, Integer> deltas = SteadyLoad.deltasIn(ServeProcess.rowsOf(answer.body()));
-    seenBefore.forEach(
-        (rank, before) ->
-            assertThat(deltas.get(rank))
-                .as("deltas of rank %d", rank)
-                .isGreaterThanOrEqualTo(before));
-    deltas.forEach((rank, count) -> newestByRank.merge(rank, count, Math::max));
-    roundsByInstance.merge(instance, Collections.min(deltas.values()), Math::max);
+    question.check().accept(answer);
     whole.incrementAndGet();
+    return true;
   }
 }

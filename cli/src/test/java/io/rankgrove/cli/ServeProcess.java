@@ -1,5 +1,10 @@
 package io.rankgrove.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.rankgrove.cli.internal.remote.ApiClient;
+import io.rankgrove.cli.internal.remote.Reply;
+import java.util.regex.Pattern;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rankgrove.testing.IndependentMerge;
 import java.io.IOException;
@@ -12,6 +17,8 @@ import java.util.regex.MatchResult;
 /** {@code serve} in a process of its own, on free ports and ready. Closing it kills it. */
 public record ServeProcess(ChildProcess process, String url, String bootstrap)
     implements AutoCloseable {
+  static final String REPLAYED = "rankgrove_replayed_fragments_total";
+
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** Starts it with the embedded broker, unless the options have {@code --bootstrap}. */
@@ -43,6 +50,22 @@ public record ServeProcess(ChildProcess process, String url, String bootstrap)
   /** A job's frame, with every rank and thread. */
   List<IndependentMerge.Row> rows(String job) throws IOException {
     return rowsOf(rankgrove("show", "job:" + job, "--format", "json").succeeded().out());
+  }
+
+  /** The sum of a metric's series in the text that /metrics gives. */
+  static double metricIn(String metrics, String name) {
+    return Pattern.compile("(?m)^" + name + "(?:\\{.*\\})? (.*)")
+        .matcher(metrics)
+        .results()
+        .map(line -> Double.parseDouble(line.group(1)))
+        .reduce(Double::sum)
+        .orElseThrow(() -> new AssertionError("no " + name + " in: " + metrics));
+  }
+
+  double metric(String name) throws IOException, InterruptedException {
+    try (Reply reply = new ApiClient(url).get("/metrics")) {
+      return metricIn(new String(reply.body().readAllBytes(), UTF_8), name);
+    }
   }
 
   static List<IndependentMerge.Row> rowsOf(String json) throws IOException {

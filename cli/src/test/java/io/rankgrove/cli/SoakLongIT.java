@@ -32,11 +32,13 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What {@code serve} holds on to. It runs by the launcher, whose memory settings users get. */
 class SoakLongIT {
-  private static final int MINUTES = Integer.getInteger("minutes", 10);
+  private static final int MINUTES = Integer.getInteger("minutes", 60);
   private static final Duration PATIENCE = Duration.ofMinutes(1);
   private static final int LIVE_JOBS = 20;
   private static final int RANKS = 16;
   private static final int JOBS_PER_FULL_CHECK = 10;
+  private static final int SECONDS_PER_QUERY = 10;
+  private static final double MAX_GROWTH_MIB_PER_MINUTE = 2;
   private static final Metric BYTES = Metric.exclusive("bytes", "B");
 
   @TempDir Path data;
@@ -44,7 +46,7 @@ class SoakLongIT {
   private JobsClient jobs;
 
   /** In MiB. */
-  private record Sample(long second, double resident, double broker, double state) {}
+  private record Sample(long second, double resident, double committed, double broker, double state) {}
 
   @BeforeEach
   void start() throws IOException {
@@ -64,8 +66,15 @@ class SoakLongIT {
     List<Sample> samples = new ArrayList<>();
     long startNs = System.nanoTime();
     int made = 0;
+    EndlessJob endless = new EndlessJob();
     for (long second = 0; second < 60L * MINUTES; second = secondsSince(startNs)) {
-      samples.add(new Sample(second, residentMib(), diskMib("broker"), diskMib("state")));
+      samples.add(new Sample(second, residentMib(), server.metric("jvm_memory_committed_bytes") / (1 << 20), diskMib("broker"), diskMib("state")));
+      // Without waiting for the merger, as recorders send.
+      jobs.deliver(SharedService.encode(endless.nextRound()), Duration.ZERO);
+      if (made % SECONDS_PER_QUERY == SECONDS_PER_QUERY - 1) {
+        server.rankgrove("ranks", "job:" + EndlessJob.JOB).succeeded();
+        server.rankgrove("show", "job:" + EndlessJob.JOB, "--last=1m").succeeded();
+      }
       send(job(made, 1_000, RANKS, 4));
       if (made >= LIVE_JOBS) {
         checkAndDelete(made - LIVE_JOBS);
@@ -78,19 +87,24 @@ class SoakLongIT {
     Duration cpu =
         ProcessHandle.of(server.process().pid()).orElseThrow().info().totalCpuDuration().get();
     System.out.printf("%d jobs; the server used %d s of CPU%n", made, cpu.toSeconds());
-    System.out.println("Peaks in MiB\nminute  resident  broker/  state/");
+    System.out.println("Peaks in MiB\nminute  resident  JVM committed  broker/  state/");
     for (int minute = 0; minute < MINUTES; minute++) {
       System.out.printf(
-          "%6d %9.0f %8.0f %7.0f%n",
+          "%6d %9.0f %14.0f %8.0f %7.0f%n",
           minute + 1,
           peak(samples, Sample::resident, minute, minute + 1),
+          peak(samples, Sample::committed, minute, minute + 1),
           peak(samples, Sample::broker, minute, minute + 1),
           peak(samples, Sample::state, minute, minute + 1));
     }
-    assertThat(jobs.list()).hasSize(LIVE_JOBS);
+    double slope = residentMibPerMinute(samples);
+    System.out.printf("In the second half, resident memory grew by %.2f MiB a minute%n", slope);
+    assertThat(jobs.list()).hasSize(LIVE_JOBS + 1);
+    await().untilAsserted(() -> assertThat(jobs.find(EndlessJob.JOB).orElseThrow().counters()).isEqualTo(endless.counters()));
+    endless.totals().assertMatches(server.rows(EndlessJob.JOB));
     assertSoftly(
         all -> {
-          all.assertThat(growth(samples, Sample::resident)).as("resident").isLessThan(1.1);
+          all.assertThat(slope).as("resident MiB a minute").isLessThan(MAX_GROWTH_MIB_PER_MINUTE);
           all.assertThat(growth(samples, Sample::broker)).as("broker/").isLessThan(1.25);
           all.assertThat(growth(samples, Sample::state)).as("state/").isLessThan(1.25);
         });
@@ -180,6 +194,19 @@ class SoakLongIT {
 
   private static String name(int number) {
     return "soak-" + number;
+  }
+
+  /** The slope of the least-squares line through each minute's peak in the second half. */
+  private static double residentMibPerMinute(List<Sample> samples) {
+    int first = MINUTES / 2;
+    double middle = (first + MINUTES - 1) / 2.0;
+    double products = 0;
+    double squares = 0;
+    for (int minute = first; minute < MINUTES; minute++) {
+      products += (minute - middle) * peak(samples, Sample::resident, minute, minute + 1);
+      squares += (minute - middle) * (minute - middle);
+    }
+    return products / squares;
   }
 
   /** The last third's peak over the middle third's. Steady growth from nothing gives 1.5. */

@@ -4,7 +4,15 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rankgrove.client.Publisher;
+import io.rankgrove.client.internal.KafkaClients;
+import io.rankgrove.schemas.FragmentCodec;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
@@ -29,32 +37,42 @@ import org.apache.kafka.common.utils.Utils;
 /**
  * A job with a rank in every partition, each sending deltas in order, among them repeats and bad
  * ones. The root of a rank counts its deltas, and all else in the rank follows from that count, so
- * an answer can be checked by itself. The tree spans two blocks of the store and keeps growing.
+ * an answer can be checked by itself. The tree keeps growing. Each delta covers one second
+ * of a past that runs ten times as fast as the clock, so windows of history keep being joined. The
+ * {@link RebornJob} is sent beside it.
  */
 final class SteadyLoad implements AutoCloseable {
   static final String JOB = "steady";
-  static final List<Integer> RANKS =
-      IntStream.range(0, Cluster.PARTITIONS).mapToObj(SteadyLoad::rankIn).toList();
+  static final List<Integer> RANKS = ranksInEachPartition(JOB);
 
   private static final int LEAVES = 300;
   private static final int DELTAS_PER_PHASE = 50;
   private static final int ROUND_MS = 100;
   private static final Metric REDECLARED = Metric.exclusive("time", "msec");
 
-  private final Publisher publisher;
+  private final KafkaSettings kafka;
+  private final Producer<byte[], byte[]> producer;
+  private final Instant start =
+      Instant.now().minus(Duration.ofDays(30)).truncatedTo(ChronoUnit.DAYS);
   private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
   private final Future<?> sending;
   private final List<CompletableFuture<Void>> acknowledgements = new ArrayList<>();
   private final List<Fragment> deltas = new ArrayList<>();
-  private int rounds;
+  private Shape shape = Shape.EMPTY;
+
+  /** Raised before a round is sent. Readers ask while a burst waits for Kafka. */
+  private final AtomicInteger rounds = new AtomicInteger();
+
+
   private int repeats;
   private int bad;
 
   /** Returns once Kafka has a delta of every rank. */
   SteadyLoad(KafkaSettings kafka) {
+    this.kafka = kafka;
     // Outlasting every outage keeps each rank in order, and the records in the log countable.
-    publisher =
-        Publisher.connect(
+    producer =
+        KafkaClients.producer(
             kafka.withProperties(
                 Map.of("delivery.timeout.ms", "600000", "max.block.ms", "600000")));
     burst(1);
@@ -71,8 +89,13 @@ final class SteadyLoad implements AutoCloseable {
   }
 
   /** How many deltas each rank has sent. */
-  synchronized int rounds() {
-    return rounds;
+  int rounds() {
+    return rounds.get();
+  }
+
+  /** The round whose span starts at this time. */
+  int roundAt(long epochMs) {
+    return Math.toIntExact(Duration.between(start, Instant.ofEpochMilli(epochMs)).toSeconds());
   }
 
   /** Stops, and gives the deltas, all of them acknowledged. */
@@ -102,13 +125,9 @@ final class SteadyLoad implements AutoCloseable {
                           row -> row.path().get(row.path().size() - 1),
                           row -> row.values().get("time")));
           int count = times.get("main").intValue();
-          Map<String, Double> expected = timesAfter(count);
-          expected.forEach(
-              (label, time) ->
-                  assertThat(times.get(label))
-                      .as("%s of rank %d after %d deltas", label, rank, count)
-                      .isEqualTo(time));
-          assertThat(rows.size()).as("rows of rank %d", rank).isEqualTo(expected.size());
+          assertThat(times)
+              .as("rank %d after %d deltas", rank, count)
+              .isEqualTo(timesAfter(count));
           counts.put(rank, count);
         });
     return counts;
@@ -117,21 +136,21 @@ final class SteadyLoad implements AutoCloseable {
   @Override
   public void close() {
     timer.shutdownNow();
-    publisher.close();
+    producer.close(Duration.ZERO);
   }
 
   private synchronized void round() {
-    int sequence = rounds++;
-    Shape.Builder shape = Shape.builder();
-    int main = shape.add(Shape.ROOT, "main");
-    shape.add(main, "phase" + sequence / DELTAS_PER_PHASE);
-    double[] times = new double[2 + LEAVES];
-    times[0] = 1;
-    times[1] = 1;
-    for (int leaf = 0; leaf < LEAVES; leaf++) {
-      times[shape.add(main, "leaf" + leaf)] = (leaf + 1.0) * (sequence + 1);
+    int sequence = rounds.getAndIncrement();
+    if (sequence % DELTAS_PER_PHASE == 0) {
+      shape = shapeOf(sequence / DELTAS_PER_PHASE);
     }
-    Fragment.Builder delta = Fragment.builder(JOB, "sender", sequence).shape(shape.build());
+    double[] times = new double[2 + LEAVES];
+    Arrays.setAll(times, node -> node < 2 ? 1 : (node - 1.0) * (sequence + 1));
+    long startNs = TimeUnit.SECONDS.toNanos(start.getEpochSecond() + sequence);
+    Fragment.Builder delta =
+        Fragment.builder(JOB, "sender", sequence)
+            .span(startNs, startNs + TimeUnit.SECONDS.toNanos(1))
+            .shape(shape);
     for (int rank : RANKS) {
       deltas.add(send(delta.rank(rank).columns(MetricColumn.of(Fragments.TIME, times)).build()));
     }
@@ -144,11 +163,27 @@ final class SteadyLoad implements AutoCloseable {
       send(delta.columns(MetricColumn.of(REDECLARED, times)).build());
       bad++;
     }
+    RebornJob.records(sequence).forEach(this::send);
+  }
+
+  private static Shape shapeOf(int phase) {
+    Shape.Builder shape = Shape.builder();
+    int main = shape.add(Shape.ROOT, "main");
+    shape.add(main, "phase" + phase);
+    for (int leaf = 0; leaf < LEAVES; leaf++) {
+      shape.add(main, "leaf" + leaf);
+    }
+    return shape.build();
   }
 
   private Fragment send(Fragment fragment) {
-    acknowledgements.add(publisher.send(fragment));
+    byte[] key = RecordKeys.of(JOB, fragment.rank());
+    send(new ProducerRecord<>(Cluster.FRAGMENTS, key, FragmentCodec.encode(fragment)));
     return fragment;
+  }
+
+  private void send(ProducerRecord<byte[], byte[]> record) {
+    acknowledgements.add(KafkaClients.send(producer, kafka, record));
   }
 
   private static Map<String, Double> timesAfter(int count) {
@@ -163,11 +198,15 @@ final class SteadyLoad implements AutoCloseable {
     return times;
   }
 
-  private static int rankIn(int partition) {
+  static List<Integer> ranksInEachPartition(String job) {
+    return IntStream.range(0, Cluster.PARTITIONS).mapToObj(p -> rankIn(job, p)).toList();
+  }
+
+  private static int rankIn(String job, int partition) {
     return IntStream.iterate(0, rank -> rank + 1)
         .filter(
             rank ->
-                Utils.toPositive(Utils.murmur2(RecordKeys.of(JOB, rank))) % Cluster.PARTITIONS
+                Utils.toPositive(Utils.murmur2(RecordKeys.of(job, rank))) % Cluster.PARTITIONS
                     == partition)
         .findFirst()
         .orElseThrow();
