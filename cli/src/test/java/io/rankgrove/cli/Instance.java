@@ -9,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.apache.kafka.common.utils.Utils;
 
 /** One {@code serve} of a {@link Cluster}, which keeps its directory and port through its lives. */
@@ -28,7 +27,8 @@ final class Instance implements AutoCloseable {
   private ChildProcess process;
   private long replayed;
 
-  Instance(String name, Path directory, String bootstrap, List<String> javaOptions) throws IOException {
+  Instance(String name, Path directory, String bootstrap, List<String> javaOptions)
+      throws IOException {
     this.javaOptions = javaOptions;
     this.name = name;
     data = directory.resolve(name);
@@ -48,16 +48,18 @@ final class Instance implements AutoCloseable {
   void start(int standbys) throws IOException {
     replayed = 0;
     process =
-        new ChildProcess(ChildProcess.command(javaOptions,
-            "serve",
-            "--data",
-            data,
-            "--port",
-            port,
-            "--kafka-config",
-            properties,
-            "--standbys",
-            standbys));
+        new ChildProcess(
+            ChildProcess.command(
+                javaOptions,
+                "serve",
+                "--data",
+                data,
+                "--port",
+                port,
+                "--kafka-config",
+                properties,
+                "--standbys",
+                standbys));
   }
 
   ServeProcess ready() {

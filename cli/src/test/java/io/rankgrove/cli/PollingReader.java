@@ -2,21 +2,17 @@ package io.rankgrove.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rankgrove.cli.internal.remote.ApiClient;
 import io.rankgrove.cli.SeenAnswers.Question;
 import java.io.IOException;
-import java.util.concurrent.Callable;
-import java.util.function.Supplier;
 import java.net.http.HttpResponse;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Queue;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 
 /**
  * Asks every instance the questions of {@link SeenAnswers}, over and over. It takes an answer that
@@ -102,7 +98,8 @@ final class PollingReader implements AutoCloseable {
   }
 
   /** Returns whether there was an answer. */
-  private boolean ask(Instance instance, Question question) throws IOException, InterruptedException {
+  private boolean ask(Instance instance, Question question)
+      throws IOException, InterruptedException {
     HttpResponse<String> answer;
     try {
       answer = instance.get(question.target());

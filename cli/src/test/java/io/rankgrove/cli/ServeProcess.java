@@ -2,10 +2,9 @@ package io.rankgrove.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rankgrove.cli.internal.remote.ApiClient;
 import io.rankgrove.cli.internal.remote.Reply;
-import java.util.regex.Pattern;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rankgrove.testing.IndependentMerge;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -13,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /** {@code serve} in a process of its own, on free ports and ready. Closing it kills it. */
 public record ServeProcess(ChildProcess process, String url, String bootstrap)

@@ -46,7 +46,8 @@ class SoakLongIT {
   private JobsClient jobs;
 
   /** In MiB. */
-  private record Sample(long second, double resident, double committed, double broker, double state) {}
+  private record Sample(
+      long second, double resident, double committed, double broker, double state) {}
 
   @BeforeEach
   void start() throws IOException {
@@ -68,7 +69,13 @@ class SoakLongIT {
     int made = 0;
     EndlessJob endless = new EndlessJob();
     for (long second = 0; second < 60L * MINUTES; second = secondsSince(startNs)) {
-      samples.add(new Sample(second, residentMib(), server.metric("jvm_memory_committed_bytes") / (1 << 20), diskMib("broker"), diskMib("state")));
+      samples.add(
+          new Sample(
+              second,
+              residentMib(),
+              server.metric("jvm_memory_committed_bytes") / (1 << 20),
+              diskMib("broker"),
+              diskMib("state")));
       // Without waiting for the merger, as recorders send.
       jobs.deliver(SharedService.encode(endless.nextRound()), Duration.ZERO);
       if (made % SECONDS_PER_QUERY == SECONDS_PER_QUERY - 1) {
@@ -100,7 +107,11 @@ class SoakLongIT {
     double slope = residentMibPerMinute(samples);
     System.out.printf("In the second half, resident memory grew by %.2f MiB a minute%n", slope);
     assertThat(jobs.list()).hasSize(LIVE_JOBS + 1);
-    await().untilAsserted(() -> assertThat(jobs.find(EndlessJob.JOB).orElseThrow().counters()).isEqualTo(endless.counters()));
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(jobs.find(EndlessJob.JOB).orElseThrow().counters())
+                    .isEqualTo(endless.counters()));
     endless.totals().assertMatches(server.rows(EndlessJob.JOB));
     assertSoftly(
         all -> {

@@ -5,24 +5,21 @@ import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankgrove.client.internal.KafkaClients;
-import io.rankgrove.schemas.FragmentCodec;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
+import io.rankgrove.schemas.FragmentCodec;
 import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.schemas.internal.RecordKeys;
 import io.rankgrove.server.json.JobSummary;
 import io.rankgrove.testing.Fragments;
 import io.rankgrove.testing.IndependentMerge.Row;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,14 +28,17 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.utils.Utils;
 
 /**
  * A job with a rank in every partition, each sending deltas in order, among them repeats and bad
  * ones. The root of a rank counts its deltas, and all else in the rank follows from that count, so
- * an answer can be checked by itself. The tree keeps growing. Each delta covers one second
- * of a past that runs ten times as fast as the clock, so windows of history keep being joined. The
+ * an answer can be checked by itself. The tree keeps growing. Each delta covers one second of a
+ * past that runs ten times as fast as the clock, so windows of history keep being joined. The
  * {@link RebornJob} is sent beside it.
  */
 final class SteadyLoad implements AutoCloseable {
@@ -62,7 +62,6 @@ final class SteadyLoad implements AutoCloseable {
 
   /** Raised before a round is sent. Readers ask while a burst waits for Kafka. */
   private final AtomicInteger rounds = new AtomicInteger();
-
 
   private int repeats;
   private int bad;
@@ -125,9 +124,7 @@ final class SteadyLoad implements AutoCloseable {
                           row -> row.path().get(row.path().size() - 1),
                           row -> row.values().get("time")));
           int count = times.get("main").intValue();
-          assertThat(times)
-              .as("rank %d after %d deltas", rank, count)
-              .isEqualTo(timesAfter(count));
+          assertThat(times).as("rank %d after %d deltas", rank, count).isEqualTo(timesAfter(count));
           counts.put(rank, count);
         });
     return counts;

@@ -1,6 +1,5 @@
 package io.rankgrove.model;
 
-import java.util.HashMap;
 import java.util.Arrays;
 
 /** A value for each {@link Limit}. Immutable. */

@@ -1,5 +1,7 @@
 package io.rankgrove.model;
 
+import io.rankgrove.testing.Fragments;
+import io.rankgrove.testing.IndependentMerge;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

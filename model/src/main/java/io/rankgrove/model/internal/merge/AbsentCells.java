@@ -33,7 +33,8 @@ public final class AbsentCells {
     return place(fields, placement, column.metric().combine());
   }
 
-  private static Cells place(Map<Field, double[]> fields, CellPlacement placement, Combine combine) {
+  private static Cells place(
+      Map<Field, double[]> fields, CellPlacement placement, Combine combine) {
     return present(placement.place(withoutEmptyStatistics(fields), combine));
   }
 

@@ -1,6 +1,5 @@
 package io.rankgrove.model.internal.merge;
 
-import io.rankgrove.model.Field;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Layer;
 import io.rankgrove.model.Limit;

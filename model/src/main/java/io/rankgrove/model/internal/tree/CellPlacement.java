@@ -5,7 +5,6 @@ import io.rankgrove.model.Field;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Maps a shape's positions to node ids. The merge computes it once per shape and reuses it. */
