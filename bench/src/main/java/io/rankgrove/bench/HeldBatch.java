@@ -107,17 +107,12 @@ final class HeldBatch implements AutoCloseable {
     Cost cost =
         Cost.of(
             () -> {
-              checkpointsBefore.set(checkpoints(merger));
+              checkpointsBefore.set(merger.checkpoints());
               producer.commitTransaction();
               awaitMerged(merger);
             },
             PUBLISHED_WITHIN);
-    return new MergeCost(cost, records, fragments, checkpoints(merger) - checkpointsBefore.get());
-  }
-
-  /** The merger writes a thread's sums to the store with each fragment that it applies. */
-  static long checkpoints(Merger merger) {
-    return merger.jobs().stream().mapToLong(job -> job.counters().applied()).sum();
+    return new MergeCost(cost, records, fragments, merger.checkpoints() - checkpointsBefore.get());
   }
 
   private static void awaitMerged(Merger merger) throws InterruptedException {

@@ -89,12 +89,12 @@ final class PipelineBench implements BenchSection {
   /** Measures again if the merger wrote out idle sums meanwhile, which would flatter its share. */
   private static Cost consumeAlone(HeldBatch batch, Merger merger) throws InterruptedException {
     while (true) {
-      long checkpoints = HeldBatch.checkpoints(merger);
+      long checkpoints = merger.checkpoints();
       Cost cost =
           Cost.of(
               () -> IntStream.range(0, CONSUME_PASSES).forEach(pass -> batch.consume()),
               Duration.ZERO);
-      if (HeldBatch.checkpoints(merger) == checkpoints) {
+      if (merger.checkpoints() == checkpoints) {
         return cost;
       }
     }
