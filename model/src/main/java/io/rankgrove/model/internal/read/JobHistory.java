@@ -23,7 +23,7 @@ import java.util.function.Consumer;
  */
 public final class JobHistory implements JobData {
   private static final String PARTIAL =
-      "files, other cumulative sources, call graphs and what was merged with history turned off have no history, so their numbers are left out";
+      "files, other cumulative sources, call graphs, very large deltas over long spans and what was merged with history turned off have no history, so their numbers are left out";
 
   private final JobData job;
   private final Stretch stretch;
