@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rankgrove.merge.internal.active.SampleJob;
-import io.rankgrove.merge.internal.store.JobSource;
 import io.rankgrove.merge.internal.publish.Publishing;
+import io.rankgrove.merge.internal.store.JobSource;
 import io.rankgrove.merge.internal.store.OpenJobPart;
 import io.rankgrove.merge.internal.topology.NotReadyException;
 import io.rankgrove.model.BadInputException;

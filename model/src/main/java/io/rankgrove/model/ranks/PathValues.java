@@ -111,12 +111,16 @@ record PathValues(List<Place> places, double[] values, int[] positions, int zero
     return outliers.build().toArray();
   }
 
-  /** Whether the median distance is too large for any outlier, told by counting and not selecting. */
+  /**
+   * Whether the median distance is too large for any outlier, told by counting and not selecting.
+   */
   private boolean isWidelySpread(double median, double farthest) {
     long near = OUTLIER_DEVIATIONS * Math.abs(median) < farthest ? zeros : 0;
     for (double value : values) {
       // The sign bit, since a branch here would be mispredicted half of the time.
-      near += Double.doubleToRawLongBits(OUTLIER_DEVIATIONS * Math.abs(value - median) - farthest) >>> 63;
+      near +=
+          Double.doubleToRawLongBits(OUTLIER_DEVIATIONS * Math.abs(value - median) - farthest)
+              >>> 63;
     }
     return near <= (values.length + zeros - 1) / 2 && Double.isFinite(farthest);
   }

@@ -25,6 +25,9 @@ final class Omissions {
       return START + cause.getMessage();
     }
     LOG.debug("Summing up failed", cause);
-    return START + "summing it up failed with " + cause + "; it is tried again when the job changes";
+    return START
+        + "summing it up failed with "
+        + cause
+        + "; it is tried again when the job changes";
   }
 }

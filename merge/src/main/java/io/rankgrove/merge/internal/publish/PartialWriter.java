@@ -33,7 +33,8 @@ public final class PartialWriter {
     endSection();
   }
 
-  public static Deque<byte[]> summarize(JobProgress progress, JobPart part, MemoryAllowance memory) {
+  public static Deque<byte[]> summarize(
+      JobProgress progress, JobPart part, MemoryAllowance memory) {
     return write(progress, TreeSummary.of(part, memory), memory);
   }
 

@@ -60,7 +60,8 @@ public final class TreeStore {
 
   /** A partial replaces the one before it chunk by chunk; their versions tell the two apart. */
   public void saveChunk(int partition, Chunk chunk) {
-    if (chunk.index() == 0 && store.get(partialKey(chunk.job(), partition, chunk.count())) != null) {
+    if (chunk.index() == 0
+        && store.get(partialKey(chunk.job(), partition, chunk.count())) != null) {
       removePartial(chunk.job(), partition);
     }
     store.put(

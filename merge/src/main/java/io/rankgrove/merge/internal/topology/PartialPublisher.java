@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sums up the changed jobs of one partition for the second stage. A job stays marked as unpublished
- * until its last chunk is sent, so a task that starts again sends it anew. Used by the task's thread.
+ * until its last chunk is sent, so a task that starts again sends it anew. Used by the task's
+ * thread.
  */
 final class PartialPublisher implements AutoCloseable {
   private static final String ONLY_ENTRY = "";

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import io.rankgrove.merge.internal.store.OpenJobPart;
 import io.rankgrove.merge.internal.active.SampleJob;
+import io.rankgrove.merge.internal.store.OpenJobPart;
 import io.rankgrove.merge.internal.store.StoredFormat;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Combine;
@@ -71,7 +71,8 @@ class PartialTest {
       for (MergedTree.MergedMetric metric : tree.metrics()) {
         Map<Long, Measure> measures = new HashMap<>();
         tree.paths()
-            .forEach(path -> path.measure(metric.name()).ifPresent(m -> measures.put(path.id(), m)));
+            .forEach(
+                path -> path.measure(metric.name()).ifPresent(m -> measures.put(path.id(), m)));
         List<PathRow> rows =
             new AcrossRanks().metric(metric.name()).report(Fragments.merge(all)).rows();
         assertThat(measures).hasSameSizeAs(rows);
@@ -179,10 +180,7 @@ class PartialTest {
     assertThat(measure)
         .extracting(Measure::min, Measure::minRank, Measure::max, Measure::maxRank)
         .containsExactly(
-            expected.min(),
-            expected.minAt().rank(),
-            expected.max(),
-            expected.maxAt().rank());
+            expected.min(), expected.minAt().rank(), expected.max(), expected.maxAt().rank());
   }
 
   private static Fragment delta(Random random, int sequence) {

@@ -111,7 +111,8 @@ public final class OrderStatistics {
       int last = Math.min(bucket + step, bucketEnds.length) - 1;
       bucket = bucketEnds[last] <= position ? last + 1 : bucket;
     }
-    int from = Math.max(bucket == 0 ? 0 : bucketEnds[bucket - 1], position < settled ? 0 : settled + 1);
+    int from =
+        Math.max(bucket == 0 ? 0 : bucketEnds[bucket - 1], position < settled ? 0 : settled + 1);
     int to = Math.min(bucketEnds[bucket], position < settled ? settled : values.length);
     while (from <= position) {
       if (position == from) {
