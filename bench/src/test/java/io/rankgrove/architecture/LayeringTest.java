@@ -88,6 +88,8 @@ class LayeringTest {
       cli.internal.options
       cli.internal.*
       cli
+      bench.part
+      bench.analysis
       bench
       """
           .lines()

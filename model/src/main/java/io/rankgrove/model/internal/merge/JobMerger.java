@@ -1,6 +1,5 @@
 package io.rankgrove.model.internal.merge;
 
-import io.rankgrove.model.Field;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Layer;
 import io.rankgrove.model.Limit;
@@ -234,8 +233,7 @@ public final class JobMerger {
   }
 
   private static Cells place(MetricColumn column, CellPlacement placement) {
-    Map<Field, double[]> numbers = AbsentCells.withoutEmptyStatistics(column.fields());
-    return AbsentCells.present(placement.place(numbers, column.metric().combine()));
+    return AbsentCells.placePresent(column, placement);
   }
 
   private void writeEdges(Fragment fragment, Layer layer, CellPlacement placement) {
