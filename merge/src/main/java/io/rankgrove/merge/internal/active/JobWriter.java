@@ -216,18 +216,15 @@ public final class JobWriter implements AutoCloseable {
 
   /** Makes the store, with the records that it names, hold all that was applied. */
   public void flush() {
-    if (lock.isOpen()) {
-      lock.write(
-          () -> {
-            jobs.flush();
-            byte[] value = pending.encode();
-            if (!Arrays.equals(value, storedPending)) {
-              store.put(StoreKeys.PENDING, value);
-              storedPending = value;
-            }
-            return value;
-          });
-    }
+    lock.flush(
+        () -> {
+          jobs.flush();
+          byte[] value = pending.encode();
+          if (!Arrays.equals(value, storedPending)) {
+            store.put(StoreKeys.PENDING, value);
+            storedPending = value;
+          }
+        });
   }
 
   /** Has the next commit write something to the changelog, though nothing has changed. */

@@ -22,6 +22,7 @@ final class PartitionLock {
   private final ReadWriteLock scans = new ReentrantReadWriteLock();
   private final Supplier<RuntimeException> whenClosed;
   private volatile boolean open = true;
+  private boolean unflushed;
 
   PartitionLock(Supplier<RuntimeException> whenClosed) {
     this.whenClosed = whenClosed;
@@ -41,6 +42,7 @@ final class PartitionLock {
   <T> T write(Supplier<T> action) {
     return read(
         () -> {
+          unflushed = true;
           try {
             return action.get();
           } catch (InvalidFragmentException refusal) {
@@ -62,8 +64,16 @@ final class PartitionLock {
     }
   }
 
-  boolean isOpen() {
-    return open;
+  /** Throws if something is unflushed that is lost or torn, so that the commit cannot go ahead. */
+  void flush(Runnable action) {
+    if (open || unflushed) {
+      write(
+          () -> {
+            action.run();
+            return action;
+          });
+      unflushed = false;
+    }
   }
 
   /** Waits for the reads that are under way, and then runs the action. */

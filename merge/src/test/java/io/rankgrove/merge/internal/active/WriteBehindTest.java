@@ -14,6 +14,8 @@ import io.rankgrove.model.frame.Collapse;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.assemble.FrameAssembler;
+import io.rankgrove.model.internal.files.FileEffect;
+import io.rankgrove.model.internal.files.FileMerger;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobHistory;
@@ -24,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -188,6 +191,20 @@ class WriteBehindTest {
     task.delete("a");
     assertThat(task.send(sent.get(0))).isEqualTo(Outcome.APPLIED);
     assertThat(task.status("a").warnings()).doesNotContain("it failed");
+  }
+
+  @Test
+  void aRecordThatFailsHalfWayCanNeitherBeReadNorCommitted() {
+    task.send(delta("a", 0, 1).build());
+    Function<FileMerger, FileEffect> failing =
+        files -> {
+          throw new ArithmeticException();
+        };
+
+    assertThatThrownBy(() -> task.writer.revise("a", failing, 1))
+        .isInstanceOf(ArithmeticException.class);
+    assertThatThrownBy(() -> task.status("a")).isInstanceOf(IllegalStateException.class);
+    assertThatThrownBy(task::commit).isInstanceOf(IllegalStateException.class);
   }
 
   @Test
