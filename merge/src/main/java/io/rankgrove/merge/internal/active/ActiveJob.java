@@ -122,10 +122,18 @@ final class ActiveJob {
     }
   }
 
+  /** Makes the job one that the partition has, if it is not yet. */
+  void create() {
+    if (!stored.exists()) {
+      stored.writeHeader();
+      partition.names.add(name);
+    }
+  }
+
   /** Tells the job's readers of some trouble, after which it may take no more data. */
   void warn(String text, boolean setsAside) {
     stored.saveHeader(stored.header().warned(text, setsAside));
-    stored.create();
+    create();
   }
 
   /** Returns false if the job has changed since it had this stamp. */

@@ -5,7 +5,6 @@ import io.rankgrove.merge.internal.store.JobSource;
 import io.rankgrove.merge.internal.store.OpenJobPart;
 import io.rankgrove.merge.internal.store.RangeScan;
 import io.rankgrove.merge.internal.store.RankScan;
-import io.rankgrove.merge.internal.store.StoreKeys;
 import io.rankgrove.merge.internal.store.StoreKeys.Kind;
 import io.rankgrove.merge.internal.store.StoreView.Cursor;
 import io.rankgrove.merge.internal.store.StoredJob;
@@ -20,7 +19,6 @@ import io.rankgrove.model.internal.merge.SenderLedger;
 import io.rankgrove.model.internal.read.PartMarks;
 import io.rankgrove.model.internal.read.RangePart;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -54,10 +52,12 @@ final class JobReader implements JobSource {
 
   @Override
   public Map<String, JobProgress> jobs(String prefix) {
-    List<String> names = new ArrayList<>();
-    try (Cursor headers = lock.read(() -> scan(new StoreKeys(prefix).header()))) {
-      headers.forEachRemaining((key, header) -> names.add(StoreKeys.jobOfHeader(key)));
-    }
+    List<String> names =
+        lock.read(
+            () ->
+                partition.names.tailSet(prefix).stream()
+                    .takeWhile(name -> name.startsWith(prefix))
+                    .toList());
     Map<String, JobProgress> all = new HashMap<>();
     names.forEach(job -> progress(job).ifPresent(progress -> all.put(job, progress)));
     return all;

@@ -71,12 +71,14 @@ public final class JobWriter implements AutoCloseable {
     store.forEach(
         StoreKeys.HEADERS,
         (key, value) -> {
+          String name = StoreKeys.jobOfHeader(key);
           JobHeader header = JobHeader.decode(value);
+          partition.names.add(name);
           if (header.unpublished()) {
-            unpublished.add(StoreKeys.jobOfHeader(key));
+            unpublished.add(name);
           }
           if (header.behind()) {
-            behind.add(StoreKeys.jobOfHeader(key));
+            behind.add(name);
           }
         });
     replay = new Replay(jobs, pending, behind, !sameLog && found.first().isPresent());
@@ -120,7 +122,7 @@ public final class JobWriter implements AutoCloseable {
         job -> {
           requireOpenToData(job);
           Outcome outcome = job.ranges.merge(ranges, arrivalMs);
-          job.stored.create();
+          job.create();
           return outcome;
         });
   }
@@ -154,7 +156,7 @@ public final class JobWriter implements AutoCloseable {
         name,
         job -> {
           job.merger.countRejected(arrivalMs);
-          job.stored.create();
+          job.create();
         });
   }
 
@@ -184,10 +186,10 @@ public final class JobWriter implements AutoCloseable {
           jobs.discard(name);
           replay.deleted(name, offset);
           StoreKeys keys = new StoreKeys(name);
-          boolean existed = store.get(keys.header()) != null;
+
           store.deleteAll(keys.all());
           store.put(keys.header(), null);
-          return existed;
+          return partition.names.remove(name);
         });
   }
 
@@ -243,7 +245,7 @@ public final class JobWriter implements AutoCloseable {
     if (outcome == Outcome.APPLIED) {
       job.stored.saveHeader(job.stored.header().changedAt(offset));
     }
-    job.stored.create();
+    job.create();
     return outcome;
   }
 

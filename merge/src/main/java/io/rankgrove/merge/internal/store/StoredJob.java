@@ -74,13 +74,6 @@ public final class StoredJob implements JobStorage {
     return storedHeader != null;
   }
 
-  /** Writes the first header at once, since jobs are listed by their headers. */
-  public void create() {
-    if (storedHeader == null) {
-      writeHeader();
-    }
-  }
-
   public JobHeader header() {
     return header;
   }
@@ -106,7 +99,8 @@ public final class StoredJob implements JobStorage {
     return header.warning().isEmpty() ? progress : progress.warned(header.warning());
   }
 
-  private void writeHeader() {
+  /** {@link #flush} does so only for a job that exists. */
+  public void writeHeader() {
     store.put(keys.header(), header.encode());
     storedHeader = header;
   }

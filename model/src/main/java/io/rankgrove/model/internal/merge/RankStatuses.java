@@ -75,6 +75,12 @@ final class RankStatuses {
   private record ThreadMetric(int thread, int metricId) {}
 
   static RankStatus status(List<SenderLedger> ledgers) {
+    SenderLedger first = ledgers.get(0);
+    // The usual rank, of which a listing of jobs goes through thousands.
+    if (ledgers.size() == 1 && first.failure == null) {
+      return new RankStatus(
+          first.sender.rank(), first.host, 1, 1, first.finished, first.updatedMs, Optional.empty());
+    }
     SenderLedger latest =
         Collections.max(ledgers, Comparator.comparingLong(ledger -> ledger.lastHeard));
     int threads = (int) ledgers.stream().mapToInt(l -> l.sender.thread()).distinct().count();
