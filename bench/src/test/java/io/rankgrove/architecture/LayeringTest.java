@@ -67,6 +67,7 @@ class LayeringTest {
       readers.internal.runs
       intake
       intake.watch
+      merge.internal.rocksdb
       merge.internal.store
       merge.internal.topology
       merge.internal

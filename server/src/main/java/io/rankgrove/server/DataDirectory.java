@@ -48,6 +48,15 @@ public final class DataDirectory implements AutoCloseable {
   /** Makes the directory if it is absent. Refuses one that is in use or of a newer format. */
   public static DataDirectory open(Path given) throws IOException {
     Path path = given.toAbsolutePath().normalize();
+    try {
+      return openAbsolute(path);
+    } catch (IOException e) {
+      FullDisk.throwIfCauseOf(e, path);
+      throw e;
+    }
+  }
+
+  private static DataDirectory openAbsolute(Path path) throws IOException {
     if (!Files.isDirectory(path)) {
       restrict(Files.createDirectories(path));
     }

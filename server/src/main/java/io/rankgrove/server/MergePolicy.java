@@ -1,5 +1,11 @@
 package io.rankgrove.server;
 
+import io.rankgrove.views.option.Durations;
+import io.rankgrove.model.Limits;
+import io.rankgrove.model.Limit;
+import java.util.Optional;
+import java.util.ArrayList;
+import java.util.List;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +23,35 @@ public record MergePolicy(
     boolean history) {
   public static final MergePolicy DEFAULT =
       new MergePolicy(4, 0, 192, Duration.ofMinutes(1), null, true);
+
+  /** The others bound only what one instance reads and answers. */
+  private static final List<Limit> LIMITS_OF_MERGING =
+      List.of(Limit.DEPTH, Limit.LABEL_BYTES, Limit.NODES, Limit.METRICS, Limit.RANKS, Limit.RANGES);
+
+  /** The options that all instances must share, where they are not the defaults. */
+  List<String> sharedOptions(Limits limits) {
+    List<String> options = new ArrayList<>();
+    for (Limit limit : LIMITS_OF_MERGING) {
+      if (limits.get(limit) != limit.defaultValue()) {
+        options.add("--limit=" + limit.option() + "=" + limits.get(limit));
+      }
+    }
+    if (!stallAfter.equals(DEFAULT.stallAfter)) {
+      options.add("--stall-after=" + exactly(stallAfter));
+    }
+    if (expireAfter != null) {
+      options.add("--expire-after=" + exactly(expireAfter));
+    }
+    if (!history) {
+      options.add("--no-history");
+    }
+    return options;
+  }
+
+  private static String exactly(Duration duration) {
+    String rounded = Durations.describe(duration);
+    return Durations.parse(rounded).equals(Optional.of(duration)) ? rounded : duration.toMillis() + "ms";
+  }
 
   public MergePolicy withoutHistory() {
     return new MergePolicy(partitions, standbys, storeMib, stallAfter, expireAfter, false);

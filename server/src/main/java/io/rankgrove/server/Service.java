@@ -101,6 +101,7 @@ public final class Service implements AutoCloseable {
       } else {
         service.close();
       }
+      FullDisk.throwIfCauseOf(e, directory.path());
       throw e;
     }
   }
@@ -128,9 +129,9 @@ public final class Service implements AutoCloseable {
     return false;
   }
 
-  /** Waits until the caller wants to stop. Throws if the merger fails before. */
+  /** Waits until the caller wants to stop. Throws if the merger or the broker fails before. */
   public void runUntil(CompletableFuture<?> stop) {
-    CompletableFuture.anyOf(stop, merger().failure()).join();
+    CompletableFuture.anyOf(stop, merger().failure(), brokerFailure()).join();
     throwIfFailed();
   }
 
@@ -161,7 +162,8 @@ public final class Service implements AutoCloseable {
   public void close() throws IOException {
     try (DataDirectory last = directory;
         EmbeddedBroker third = broker;
-        Pipeline second = pipeline;
+        // Without its broker the merger would only wait for time-outs.
+        Pipeline second = brokerFailure().isDone() ? null : pipeline;
         Expiry first = expiry) {
       if (api != null) {
         api.close();
@@ -203,6 +205,7 @@ public final class Service implements AutoCloseable {
             policy.stallAfter(),
             policy.history(),
             policy.partitions(),
+            policy.sharedOptions(settings.limits()),
             broker != null,
             peers,
             policy.standbys(),
@@ -271,10 +274,20 @@ public final class Service implements AutoCloseable {
         .orElse("");
   }
 
+  private CompletableFuture<Throwable> brokerFailure() {
+    return broker == null ? new CompletableFuture<>() : broker.failure();
+  }
+
   private void throwIfFailed() {
-    Throwable failure = merger().failure().getNow(null);
+    throwIfFailed("the embedded broker", brokerFailure());
+    throwIfFailed("the merger", merger().failure());
+  }
+
+  private void throwIfFailed(String part, CompletableFuture<Throwable> outcome) {
+    Throwable failure = outcome.getNow(null);
     if (failure != null) {
-      throw new OperationFailedException("the merger stopped: " + failure.getMessage(), failure);
+      FullDisk.throwIfCauseOf(failure, directory.path());
+      throw new OperationFailedException(part + " stopped: " + failure.getMessage(), failure);
     }
   }
 }

@@ -2,6 +2,7 @@ package io.rankgrove.cli.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.logging.ErrorManager;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,6 +49,12 @@ public final class Logging {
     String pattern = directory.toString().replace("%", "%%") + "/serve.%g.log";
     FileHandler files = new FileHandler(pattern, FILE_BYTES, FILES_KEPT, true);
     files.setEncoding(UTF_8.name());
+    // By default, a log that cannot be written puts a stack trace on the terminal.
+    files.setErrorManager(
+        new ErrorManager() {
+          @Override
+          public synchronized void error(String message, Exception cause, int code) {}
+        });
     files.setFormatter(new SimpleFormatter());
     Logger root = Logger.getLogger("");
     root.addHandler(files);

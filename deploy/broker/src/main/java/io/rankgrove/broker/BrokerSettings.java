@@ -85,6 +85,8 @@ final class BrokerSettings {
       // Only closed segments are compacted, and a start reads these topics whole.
       set(topic + ".segment.bytes", 16 * MIB);
     }
+    // No other broker could take over, so one that is slow must stay the leader.
+    set("broker.session.timeout.ms", Integer.MAX_VALUE);
     set("transaction.state.log.min.isr", 1);
     set("share.coordinator.state.topic.min.isr", 1);
   }
@@ -103,8 +105,7 @@ final class BrokerSettings {
 
   private void startQuickly() {
     set("group.initial.rebalance.delay.ms", 0);
-    // After a crash the broker cannot register until its former session has run out.
-    set("broker.session.timeout.ms", 2_000);
+    // A step of the start that comes too early is tried again after this long.
     set("broker.heartbeat.interval.ms", 250);
     // A dead instance's partitions cannot be restored elsewhere until its transaction is aborted.
     set("transaction.abort.timed.out.transaction.cleanup.interval.ms", 1_000);

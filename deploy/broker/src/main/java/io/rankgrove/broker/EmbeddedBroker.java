@@ -1,7 +1,10 @@
 package io.rankgrove.broker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -53,8 +56,18 @@ public final class EmbeddedBroker implements AutoCloseable {
     try {
       return new EmbeddedBroker(KafkaNode.start(config, access.guard()), listeners);
     } catch (RuntimeException e) {
-      throw new IOException("the broker cannot start on " + directory + ": " + e.getMessage(), e);
+      Throwable cause = e instanceof CompletionException ? requireNonNull(e.getCause()) : e;
+      throw new IOException(
+          "the broker cannot start on " + directory + ": " + cause.getMessage(), cause);
     }
+  }
+
+  /**
+   * Completes with the cause if the broker cannot go on, as on a full disk. The process must then
+   * end, and the next start recovers as after a crash.
+   */
+  public CompletableFuture<Throwable> failure() {
+    return node.failure();
   }
 
   /** The address for a client's {@code bootstrap.servers}. */

@@ -1,5 +1,8 @@
 package io.rankgrove.broker;
 
+import org.apache.kafka.storage.internals.log.LogDirFailureChannel;
+import org.apache.kafka.controller.QuorumController;
+import java.util.concurrent.CompletionException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import kafka.network.SocketServer;
@@ -9,7 +12,6 @@ import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import kafka.server.Server;
 import kafka.server.SharedServer;
-import kafka.server.StandardFaultHandlerFactory;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.KRaftMetadataCache;
 import org.apache.kafka.raft.QuorumConfig;
@@ -18,9 +20,10 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A controller and a broker. {@link KafkaRaftServer} would do, but has no way to give the broker
- * {@link PatientMetadata} or {@link GuardedSockets}.
+ * {@link PatientMetadata}, {@link GuardedSockets} or {@link FatalFaults}.
  */
 final class KafkaNode implements AutoCloseable {
+  private final FatalFaults faults = new FatalFaults();
   private final ControllerServer controller;
   private final BrokerServer broker;
 
@@ -35,7 +38,7 @@ final class KafkaNode implements AutoCloseable {
             CompletableFuture.completedFuture(
                 QuorumConfig.parseVoterConnections(config.quorumConfig().voters())),
             List.of(),
-            new StandardFaultHandlerFactory(),
+            faults,
             ServerSocketFactory.INSTANCE);
     controller =
         new ControllerServer(shared, KafkaRaftServer.configSchema(), stored._2()) {
@@ -53,28 +56,50 @@ final class KafkaNode implements AutoCloseable {
           }
 
           @Override
+          public void logDirFailureChannel_$eq(LogDirFailureChannel halting) {
+            super.logDirFailureChannel_$eq(faults.directoryFailures());
+          }
+
+          @Override
           public void socketServer_$eq(SocketServer plain) {
             super.socketServer_$eq(GuardedSockets.replacing(plain, guard));
           }
         };
   }
 
+  /** Throws {@link CompletionException} with the reason if it cannot start. */
   static KafkaNode start(KafkaConfig config, ConnectionGuard guard) {
     KafkaNode node = new KafkaNode(config, guard);
     try {
-      node.controller.startup();
-      node.broker.startup();
+      // After a fatal fault the start may wait for ever, so it has a thread of its own.
+      CompletableFuture.anyOf(
+              node.failure().thenCompose(CompletableFuture::failedFuture),
+              CompletableFuture.runAsync(
+                  node::startUp, work -> new Thread(work, "rankgrove-broker-start").start()))
+          .join();
       return node;
-    } catch (RuntimeException e) {
+    } catch (CompletionException e) {
       node.close();
       throw e;
     }
   }
 
-  /** The broker needs the controller to stop cleanly. */
+  CompletableFuture<Throwable> failure() {
+    return faults.first();
+  }
+
+  /** The broker needs the controller to stop cleanly, and a node that has failed cannot. */
   @Override
   public void close() {
-    broker.shutdown();
-    controller.shutdown();
+    if (!failure().isDone()) {
+      broker.shutdown();
+      controller.shutdown();
+    }
+  }
+
+  private void startUp() {
+    controller.startup();
+    FormerSession.end((QuorumController) controller.controller());
+    broker.startup();
   }
 }

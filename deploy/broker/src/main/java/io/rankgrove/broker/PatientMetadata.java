@@ -8,7 +8,7 @@ import org.apache.kafka.server.common.KRaftVersion;
 
 /**
  * Makes the transaction coordinator wait for a partition that has no leader, as happens after a
- * crash or a missed heartbeat. Kafka 4.4.0 takes it for deleted (KAFKA-20734) and ends a
+ * crash. Kafka 4.4.0 takes it for deleted (KAFKA-20734) and ends a
  * transaction without marking it there, which holds up the partition's readers for good.
  */
 final class PatientMetadata extends KRaftMetadataCache {

@@ -1,5 +1,6 @@
 package io.rankgrove.merge.internal;
 
+import io.rankgrove.merge.internal.topology.MergeTopology;
 import io.rankgrove.schemas.Topics;
 import java.util.HashMap;
 import java.util.List;
@@ -22,10 +23,12 @@ final class InputTopics {
   private final Admin admin;
   private final String group;
   private final List<TopicPartition> fragments;
+  private final TopicPartition firstPartials;
 
   InputTopics(Admin admin, Topics topics, int partitions) {
     this.admin = admin;
     group = StreamsProperties.applicationId(topics);
+    firstPartials = new TopicPartition(MergeTopology.partialsTopic(topics), 0);
     fragments =
         IntStream.range(0, partitions)
             .mapToObj(p -> new TopicPartition(topics.fragments(), p))
@@ -58,6 +61,12 @@ final class InputTopics {
     return ends.entrySet().stream()
         .mapToLong(end -> Math.max(0, end.getValue() - merged.getOrDefault(end.getKey(), 0L)))
         .sum();
+  }
+
+  /** Fails if {@link #trim} is not allowed, without which the topics would grow for ever. */
+  void tryTrimmingNothing() throws InterruptedException, ExecutionException {
+    RecordsToDelete nothing = RecordsToDelete.beforeOffset(0);
+    admin.deleteRecords(Map.of(fragments.get(0), nothing, firstPartials, nothing)).all().get();
   }
 
   /** Deletes the records whose effects are committed. */

@@ -1,5 +1,10 @@
 package io.rankgrove.merge.internal;
 
+import org.apache.kafka.streams.errors.StreamsException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import java.util.Objects;
 import io.rankgrove.merge.internal.store.JobSource;
 import io.rankgrove.merge.internal.store.JobWriter;
 import io.rankgrove.merge.internal.topology.NotReadyException;
@@ -39,6 +44,8 @@ public final class Merger implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Merger.class);
   private static final Duration RETRY_EVERY = Duration.ofMillis(100);
   private static final Duration KEEP_EVERY = Duration.ofSeconds(2);
+  private static final Duration FOR_EVER = Duration.ofDays(365);
+  private static final Duration AUDIT_EVERY = Duration.ofSeconds(30);
 
   /** How long a start may spend on its backlog before it answers queries anyway. */
   private static final Duration CATCH_UP_FOR = Duration.ofSeconds(2);
@@ -49,13 +56,14 @@ public final class Merger implements AutoCloseable {
   private final MergerLag lag;
   private final WholeJobs jobs;
   private final TopicCleaning cleaning;
-  private final Thread keeper = daemon(this::startAndKeep);
+  private final Thread keeper = new Thread(this::startAndKeep, "rankgrove-merger");
   private final CompletableFuture<InputTopics> queues = new CompletableFuture<>();
   private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
-  private volatile @Nullable RunningTopology topology;
+  private volatile @Nullable TopologyRunner runner;
   private volatile @Nullable String waitingFor;
   private volatile long backlog;
   private volatile boolean kafkaAway;
+  private long auditedNs = System.nanoTime();
   private boolean closed;
 
   private Merger(MergerSettings settings) {
@@ -79,6 +87,7 @@ public final class Merger implements AutoCloseable {
   /** Returns at once. The merger waits for the broker for as long as it takes. */
   public static Merger start(MergerSettings settings) {
     Merger merger = new Merger(settings);
+    merger.keeper.setDaemon(true);
     merger.keeper.start();
     return merger;
   }
@@ -94,8 +103,7 @@ public final class Merger implements AutoCloseable {
   }
 
   /**
-   * Why this instance should not be sent work just now, after asking every partition's owner. While
-   * Kafka is away it still answers queries, but can take nothing in.
+   * Why this instance should not be sent work just now, after asking every partition's owner.
    */
   public Optional<String> whyNotReady() {
     return kafkaAway
@@ -140,8 +148,7 @@ public final class Merger implements AutoCloseable {
 
   /** True on one instance at a time, for work that only one should do. */
   public boolean isFirstInstance() {
-    RunningTopology running = topology;
-    return running != null && running.owns(0);
+    return topology().filter(running -> running.owns(0)).isPresent();
   }
 
   /** Every job, by name. */
@@ -195,49 +202,67 @@ public final class Merger implements AutoCloseable {
       closed = true;
     }
     keeper.interrupt();
-    RunningTopology running = topology;
-    if (running != null) {
-      running.close();
-    }
+    Optional.ofNullable(runner).ifPresent(TopologyRunner::close);
     admin.close(Duration.ZERO);
-  }
-
-  static Thread daemon(Runnable work) {
-    Thread thread = new Thread(work, "rankgrove-merger");
-    thread.setDaemon(true);
-    return thread;
   }
 
   private void startAndKeep() {
     try {
-      TopicDescription fragments = createTopics();
+      TopicDescription fragments = onceKafkaAnswers(topics::run);
       InputTopics known =
           new InputTopics(admin, settings.kafka().topics(), fragments.partitions().size());
+      if (!settings.ownBroker()) {
+        onceKafkaAnswers(() -> { known.tryTrimmingNothing(); return known; });
+      }
       queues.complete(known);
       waitingFor = "the stores are being opened";
-      // The topology at once publishes the jobs that look stalled, for which it needs the lag.
-      tryMeasuringBacklog(known);
-      RunningTopology started = startTopology(fragments);
-      waitUntil(() -> whyNot(started::partitions).isEmpty(), Duration.ofDays(365));
-      awaitCaughtUp(CATCH_UP_FOR);
-      tryMeasuringBacklog(known);
-      waitingFor = null;
-      while (!failure.isDone()) {
-        keep(known);
-        Thread.sleep(KEEP_EVERY.toMillis());
+      TopologyRunner topology = newRunner(fragments);
+      while (true) {
+        runUntilRebuild(topology, known);
+        if (failure.isDone()) {
+          return;
+        }
+        waitingFor = "a store is being rebuilt from Kafka";
+        topology.stopToRebuild();
       }
     } catch (InterruptedException e) {
       LOG.debug("closed", e);
     } catch (IOException | RuntimeException | Error e) {
+      boolean ofSettings = e instanceof KafkaException && !(e instanceof StreamsException);
       failure.complete(
-          e instanceof KafkaException refusal ? settings.kafka().refusedBy(refusal) : e);
+          missingPermission(e).orElse(ofSettings ? settings.kafka().refusedBy((KafkaException) e) : e));
     }
   }
 
-  private TopicDescription createTopics() throws InterruptedException {
+  private void runUntilRebuild(TopologyRunner topology, InputTopics known)
+      throws IOException, InterruptedException {
+    onceKafkaAnswers(() -> { topology.prepare(); return topology; });
+    // The topology at once publishes the jobs that look stalled, for which it needs the lag.
+    tryMeasuringBacklog(known);
+    topology.start(lag::now, cleaning::jobDeleted, this::explainAndFail);
+    BooleanSupplier over = () -> failure.isDone() || topology.mustRebuild();
+    waitUntil(() -> over.getAsBoolean() || topology.admit(), FOR_EVER);
+    waitUntil(() -> over.getAsBoolean() || whyNot(() -> running().partitions()).isEmpty(), FOR_EVER);
+    if (over.getAsBoolean()) {
+      return;
+    }
+    awaitCaughtUp(CATCH_UP_FOR);
+    tryMeasuringBacklog(known);
+    waitingFor = null;
+    while (!over.getAsBoolean()) {
+      keep(topology, known);
+      topology.awaitDamage(KEEP_EVERY);
+    }
+  }
+
+  private interface KafkaCall<T> {
+    T call() throws IOException, InterruptedException, ExecutionException;
+  }
+
+  private static <T> T onceKafkaAnswers(KafkaCall<T> work) throws IOException, InterruptedException {
     while (true) {
       try {
-        return topics.run();
+        return work.call();
       } catch (ExecutionException e) {
         if (!(e.getCause() instanceof RetriableException)) {
           throw new KafkaException(e.getCause());
@@ -247,32 +272,56 @@ public final class Merger implements AutoCloseable {
     }
   }
 
-  private synchronized RunningTopology startTopology(TopicDescription fragments)
+  private synchronized TopologyRunner newRunner(TopicDescription fragments)
       throws IOException, InterruptedException {
     if (closed) {
       throw new InterruptedException();
     }
-    RunningTopology started =
-        new RunningTopology(
-            settings, fragments, lag::now, cleaning::jobDeleted, this::explainAndFail);
-    topology = started;
-    started.start();
-    return started;
+    TopologyRunner made = new TopologyRunner(admin, settings, fragments);
+    runner = made;
+    return made;
   }
 
-  private void keep(InputTopics known) throws InterruptedException {
+  private void keep(TopologyRunner topology, InputTopics known) throws InterruptedException {
     try {
+      topology.admit();
       measureBacklog(known);
       kafkaAway = false;
-      topics.checkPartitionCounts();
-      if (settings.ownBroker()) {
-        known.trim();
-        cleaning.adjust();
-      }
     } catch (ExecutionException e) {
       kafkaAway = true;
       LOG.warn("Kafka did not answer; trying again shortly: {}", String.valueOf(e.getCause()));
+      return;
     }
+    try {
+      topics.checkPartitionCounts();
+      if (System.nanoTime() - auditedNs > AUDIT_EVERY.toNanos()) {
+        auditedNs = System.nanoTime();
+        topics.checkSettings();
+      }
+      if (settings.ownBroker()) {
+        cleaning.adjust();
+      }
+      known.trim();
+    } catch (ExecutionException e) {
+      LOG.warn("The topics could not be checked and trimmed: {}", missingPermission(e).orElse(e).getMessage());
+    }
+  }
+
+  private Optional<Throwable> missingPermission(Throwable failure) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        .filter(AuthorizationException.class::isInstance)
+        .findFirst()
+        .map(
+            refusal ->
+                new BadInputException(
+                    ("Kafka at %s refused this login (%s); for names that start with '%s' it needs"
+                            + " Create, Read, Write, Delete and DescribeConfigs on topics, Read on"
+                            + " groups and Write on transactional ids")
+                        .formatted(
+                            settings.kafka().bootstrap(),
+                            refusal.getMessage(),
+                            settings.kafka().topics().prefix()),
+                    failure));
   }
 
   private void tryMeasuringBacklog(InputTopics known) throws InterruptedException {
@@ -300,7 +349,7 @@ public final class Merger implements AutoCloseable {
     } catch (ExecutionException | InterruptedException | RuntimeException e) {
       cause.addSuppressed(e);
     }
-    failure.complete(cause);
+    failure.complete(missingPermission(cause).orElse(cause));
   }
 
   private List<JobSource> partitions() {
@@ -312,11 +361,13 @@ public final class Merger implements AutoCloseable {
   }
 
   private RunningTopology running() {
-    RunningTopology running = topology;
-    if (running == null || failure.isDone()) {
-      throw new NotReadyException("the merger is not running");
-    }
-    return running;
+    return topology()
+        .filter(unused -> !failure.isDone())
+        .orElseThrow(() -> new NotReadyException("the merger is not running"));
+  }
+
+  private Optional<RunningTopology> topology() {
+    return Optional.ofNullable(runner).flatMap(TopologyRunner::running);
   }
 
   private static Optional<String> whyNot(Supplier<List<JobSource>> partitions) {

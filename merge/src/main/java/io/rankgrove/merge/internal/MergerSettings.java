@@ -1,5 +1,6 @@
 package io.rankgrove.merge.internal;
 
+import java.util.List;
 import io.rankgrove.merge.internal.topology.MergeListener;
 import io.rankgrove.model.Limits;
 import io.rankgrove.schemas.KafkaSettings;
@@ -11,7 +12,9 @@ import java.time.Duration;
  *
  * @param stallAfter how long an incomplete job may be quiet before it counts as stalled
  * @param partitions of the fragments topic, if the merger has to create it
- * @param ownBroker whether the broker serves this merger alone, which then trims what it has merged
+ * @param sharedOptions the options that decide how a job is merged, as a user would type them;
+ *     instances that differ in these do not run together
+ * @param ownBroker whether the broker runs in this process
  * @param peers how instances reach each other
  * @param storeMemoryBytes the bound on RocksDB's caches and write buffers in this process
  */
@@ -22,6 +25,7 @@ public record MergerSettings(
     Duration stallAfter,
     boolean keepsHistory,
     int partitions,
+    List<String> sharedOptions,
     boolean ownBroker,
     Peers peers,
     int standbyReplicas,

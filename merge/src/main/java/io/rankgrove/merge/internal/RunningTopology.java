@@ -1,5 +1,9 @@
 package io.rankgrove.merge.internal;
 
+import io.rankgrove.merge.internal.rocksdb.DamagedStoreException;
+import io.rankgrove.model.internal.base.DiskErrors;
+import java.util.stream.Stream;
+import java.util.Objects;
 import io.rankgrove.merge.internal.store.JobSource;
 import io.rankgrove.merge.internal.topology.MergeTopology;
 import io.rankgrove.merge.internal.topology.NotReadyException;
@@ -7,13 +11,8 @@ import io.rankgrove.merge.internal.topology.OwnedPartitions;
 import io.rankgrove.merge.internal.topology.TopologySettings;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.internal.merge.Backlog;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -40,19 +39,18 @@ final class RunningTopology implements AutoCloseable {
   private final String fragmentsTopic;
   private final String installation;
   private final OwnedPartitions owned;
-  private final PauseDetector pauses;
-  private final ScheduledExecutorService ticker =
-      Executors.newSingleThreadScheduledExecutor(Merger::daemon);
+  private final GroupMembership membership;
   private final KafkaStreams streams;
 
-  @SuppressWarnings("FutureReturnValueIgnored") // A tick cannot fail, and ends with the executor.
   RunningTopology(
       MergerSettings settings,
       TopicDescription fragments,
+      StreamsConfig config,
+      GroupMembership membership,
       Supplier<Backlog> backlog,
       Runnable onDeletion,
-      Consumer<Throwable> onFailure)
-      throws IOException {
+      Consumer<Throwable> onFailure) {
+    this.membership = membership;
     peers = settings.peers();
     limits = settings.limits();
     fragmentsTopic = fragments.name();
@@ -68,30 +66,36 @@ final class RunningTopology implements AutoCloseable {
             owned,
             settings.listener(),
             onDeletion);
-    // State belongs to one cluster's topics, and one data directory may be pointed at another.
-    Path state = settings.stateDirectory().resolve(installation);
-    StreamsConfig config = new StreamsConfig(StreamsProperties.of(settings, state));
-    streams = new KafkaStreams(MergeTopology.build(topology, TopicSetup.CHANGELOG), config);
-    pauses = new PauseDetector(StreamsProperties.sessionTimeout(config), System::nanoTime);
+    streams = new KafkaStreams(MergeTopology.build(topology, TopicRules.COMPACTED_SEGMENTS), config);
     ThreadFailures failures = new ThreadFailures(System::nanoTime);
     streams.setUncaughtExceptionHandler(
         failure -> {
-          if (!failures.isFinal(failure)) {
+          if (!isOfTheDisk(failure) && !failures.isFinal(failure)) {
             return StreamThreadExceptionResponse.REPLACE_THREAD;
           }
           onFailure.accept(failure);
           return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
-    long tickMs = PauseDetector.TICK.toMillis();
-    ticker.scheduleWithFixedDelay(pauses::tick, tickMs, tickMs, TimeUnit.MILLISECONDS);
   }
 
+  /** Joins the group, but merges nothing before {@link #resume}. */
   void start() {
+    streams.pause();
     streams.start();
+  }
+
+  void resume() {
+    streams.resume();
+  }
+
+  /** Whether all its stores follow their changelogs, as far as Kafka Streams can tell. */
+  boolean isSettled() {
+    return streams.state() == KafkaStreams.State.RUNNING;
   }
 
   /** Every partition, at this instance or at its owner. */
   List<JobSource> partitions() {
+    membership.confirm();
     return IntStream.range(0, owned.count())
         .mapToObj(p -> owned.has(p) ? local(p) : remote(p))
         .toList();
@@ -102,13 +106,11 @@ final class RunningTopology implements AutoCloseable {
     if (!request.installation().equals(installation)) {
       throw new NotReadyException("this instance merges other topics; check --advertise");
     }
+    membership.confirm();
     return local(request.partition());
   }
 
   private JobSource local(int partition) {
-    if (pauses.inDoubt()) {
-      throw new NotReadyException("this instance was paused and may have lost its partitions");
-    }
     return owned.read(partition).orElseThrow(() -> notRunning(partition));
   }
 
@@ -119,7 +121,6 @@ final class RunningTopology implements AutoCloseable {
   /** Leaves the group, so that other instances take its partitions over at once. */
   @Override
   public void close() {
-    ticker.shutdownNow();
     streams.close(
         CloseOptions.timeout(CLOSE_WITHIN)
             .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
@@ -153,6 +154,13 @@ final class RunningTopology implements AutoCloseable {
     } catch (IllegalStateException stopping) {
       throw new NotReadyException("this instance is stopping", stopping);
     }
+  }
+
+  /** A new thread would meet the same fault, and no job is to blame for it. */
+  private static boolean isOfTheDisk(Throwable failure) {
+    return DiskErrors.isFull(failure)
+        || Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+            .anyMatch(DamagedStoreException.class::isInstance);
   }
 
   private static NotReadyException notRunning(int partition) {

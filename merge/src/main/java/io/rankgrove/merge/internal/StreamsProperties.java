@@ -1,6 +1,8 @@
 package io.rankgrove.merge.internal;
 
-import io.rankgrove.merge.internal.store.RocksDbTuning;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.rankgrove.merge.internal.rocksdb.RocksDbTuning;
 import io.rankgrove.schemas.Topics;
 import io.rankgrove.schemas.internal.InputRecords;
 import java.io.IOException;
@@ -18,6 +20,9 @@ import org.apache.kafka.streams.StreamsConfig;
 final class StreamsProperties {
   /** After this long without a heartbeat, an instance loses its partitions to the others. */
   private static final Duration SESSION_TIMEOUT = Duration.ofSeconds(8);
+
+  /** The store of a partition that has left must be gone before it can have missed deletions. */
+  private static final Duration KEEP_UNUSED_STORES = Duration.ofMinutes(10);
 
   private StreamsProperties() {}
 
@@ -42,20 +47,36 @@ final class StreamsProperties {
         InputRecords.MAX_BATCH_BYTES);
     all.put(StreamsConfig.consumerPrefix(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG), "earliest");
     all.put(StreamsConfig.APPLICATION_SERVER_CONFIG, settings.peers().ownAddress());
+    all.put(StreamsConfig.STATE_CLEANUP_DELAY_MS_CONFIG, KEEP_UNUSED_STORES.toMillis());
+    all.put(StreamsConfig.GROUP_PROTOCOL_CONFIG, "classic");
+    all.put(
+        StreamsConfig.CLIENT_ID_CONFIG,
+        all.get(StreamsConfig.CLIENT_ID_CONFIG) + GroupMembership.optionsTag(settings));
     return all;
   }
 
   /** The one in force, which the user may have set under any of several prefixes. */
   static Duration sessionTimeout(StreamsConfig config) {
-    Object millis =
-        config.getMainConsumerConfigs("", "", 0).get(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG);
-    return Duration.ofMillis(Long.parseLong(String.valueOf(millis)));
+    return Duration.ofMillis(
+        Long.parseLong(ofConsumers(config, ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG)));
+  }
+
+  /** Each thread's consumer has this id, followed by a dash and a number. */
+  static String instanceId(StreamsConfig config) {
+    return ofConsumers(config, ConsumerConfig.GROUP_INSTANCE_ID_CONFIG).replaceFirst("-0$", "");
+  }
+
+  private static String ofConsumers(StreamsConfig config, String name) {
+    return String.valueOf(config.getMainConsumerConfigs("", "", 0).get(name));
   }
 
   private static void tune(Properties all, MergerSettings settings, Path stateDirectory)
       throws IOException {
     // Without a fixed identity, a restart waits for the old member's session to end.
-    all.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, instanceId(stateDirectory));
+    String instance = storedInstanceId(stateDirectory);
+    all.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, instance);
+    all.put(
+        StreamsConfig.CLIENT_ID_CONFIG, applicationId(settings.kafka().topics()) + '-' + instance);
     all.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, (int) SESSION_TIMEOUT.toMillis());
     all.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1_000);
     // While they keep up, the tasks ask for commits more often.
@@ -87,9 +108,9 @@ final class StreamsProperties {
     all.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 20_000);
   }
 
-  private static String instanceId(Path stateDirectory) throws IOException {
+  private static String storedInstanceId(Path stateDirectory) throws IOException {
     Path file = Files.createDirectories(stateDirectory).resolve("instance-id");
-    if (!Files.exists(file) || Files.size(file) == 0) {
+    if (!Files.exists(file) || !Files.readString(file, ISO_8859_1).strip().matches("[0-9a-f-]{36}")) {
       Files.writeString(file, UUID.randomUUID().toString());
     }
     return Files.readString(file).strip();

@@ -2,16 +2,14 @@ package io.rankgrove.merge.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import org.apache.kafka.clients.admin.CreateTopicsOptions;
+import org.slf4j.LoggerFactory;
+import org.slf4j.Logger;
 import io.rankgrove.merge.internal.topology.MergeTopology;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.schemas.Topics;
-import io.rankgrove.schemas.internal.InputRecords;
-import io.rankgrove.schemas.internal.Receipt;
-import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
@@ -19,34 +17,17 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaFuture;
-import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.streams.StreamsConfig;
 
 /** Creates the topics that are missing, and checks that those found still fit together. */
 final class TopicSetup {
-  private static final int MERGING_PARTITIONS_PER_PUBLISHING = 16;
-  private static final long SEGMENT_BYTES = 64L << 20;
-
-  private static final long TRIMMED_SEGMENT_BYTES = 16L << 20;
-
-  /** Small segments that roll often, because Kafka frees and compacts only closed ones. */
-  private static final Map<String, String> SHARED =
-      Map.of(
-          TopicConfig.MAX_MESSAGE_BYTES_CONFIG, "" + InputRecords.MAX_BATCH_BYTES,
-          TopicConfig.SEGMENT_BYTES_CONFIG, "" + SEGMENT_BYTES,
-          TopicConfig.SEGMENT_MS_CONFIG, millis(Duration.ofMinutes(10)));
-
-  static final Map<String, String> CHANGELOG =
-      with(
-          TopicConfig.SEGMENT_MS_CONFIG,
-          millis(MergeTopology.COMPACTED_SEGMENT),
-          TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG,
-          millis(Duration.ofHours(1)));
+  private static final Logger LOG = LoggerFactory.getLogger(TopicSetup.class);
 
   private final Admin admin;
   private final MergerSettings settings;
   private final Topics topics;
+  private List<TopicRules> rules = List.of();
 
   TopicSetup(Admin admin, MergerSettings settings) {
     this.admin = admin;
@@ -62,9 +43,36 @@ final class TopicSetup {
     for (String topic : List.of(topics.fragments(), changelog(MergeTopology.JOBS))) {
       merging = existing.contains(topic) ? describe(topic).partitions().size() : merging;
     }
-    List<NewTopic> missing =
-        wanted(merging).stream().filter(topic -> !existing.contains(topic.name())).toList();
-    for (KafkaFuture<Void> creation : admin.createTopics(missing).values().values()) {
+    rules = TopicRules.of(topics, merging);
+    List<TopicRules> missing = rules.stream().filter(t -> !existing.contains(t.topic())).toList();
+    if (!missing.isEmpty()) {
+      create(missing);
+    }
+    checkPartitionCounts();
+    checkSettings();
+    TopicDescription fragments = describe(topics.fragments());
+    if (TopicAudit.replicasOf(fragments) == 1 && brokerCount() > 1) {
+      LOG.warn(
+          "Topic {} has no replicas, so a lost broker loses data; kafka-reassign-partitions.sh"
+              + " adds them, to this topic and to the others with its prefix",
+          fragments.name());
+    }
+    return fragments;
+  }
+
+  /** Throws {@link BadInputException} if one that matters is wrong and cannot be corrected. */
+  void checkSettings() throws InterruptedException, ExecutionException {
+    new TopicAudit(admin, List.of(changelog(MergeTopology.JOBS), changelog(MergeTopology.TREES)))
+        .run(rules);
+  }
+
+  private void create(List<TopicRules> missing) throws InterruptedException, ExecutionException {
+    short replicas = replicasFor(missing.get(0));
+    List<NewTopic> wanted =
+        missing.stream()
+            .map(t -> new NewTopic(t.topic(), t.partitions(), replicas).configs(t.settingsWith(replicas)))
+            .toList();
+    for (KafkaFuture<Void> creation : admin.createTopics(wanted).values().values()) {
       try {
         creation.get();
       } catch (ExecutionException e) {
@@ -74,8 +82,6 @@ final class TopicSetup {
         }
       }
     }
-    checkPartitionCounts();
-    return describe(topics.fragments());
   }
 
   /** Throws {@link BadInputException} if a topic has gained partitions since it was first used. */
@@ -107,81 +113,38 @@ final class TopicSetup {
     }
   }
 
-  private List<NewTopic> wanted(int merging) {
-    int publishing = Math.max(1, merging / MERGING_PARTITIONS_PER_PUBLISHING);
-    // The merger trims its own broker's queues, so there nothing unmerged ever expires.
-    String queued = settings.ownBroker() ? "-1" : millis(Duration.ofDays(7));
-    String queueSegment = "" + (settings.ownBroker() ? TRIMMED_SEGMENT_BYTES : SEGMENT_BYTES);
-    String week = millis(Duration.ofDays(7));
-    return List.of(
-        topic(
-            topics.fragments(),
-            merging,
-            with(
-                TopicConfig.RETENTION_MS_CONFIG,
-                queued,
-                TopicConfig.SEGMENT_BYTES_CONFIG,
-                queueSegment,
-                // The age of a job's data must not depend on a sender's clock.
-                TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG,
-                "LogAppendTime")),
-        topic(
-            MergeTopology.partialsTopic(topics),
-            publishing,
-            with(
-                TopicConfig.RETENTION_MS_CONFIG,
-                queued,
-                TopicConfig.SEGMENT_BYTES_CONFIG,
-                queueSegment)),
-        topic(topics.merged(), publishing, compacted(CHANGELOG)),
-        topic(
-            topics.rejected(),
-            1,
-            with(
-                TopicConfig.RETENTION_MS_CONFIG,
-                week,
-                TopicConfig.RETENTION_BYTES_CONFIG,
-                "" + (1L << 30))),
-        topic(
-            Receipt.topic(topics),
-            1,
-            with(TopicConfig.RETENTION_MS_CONFIG, millis(Duration.ofHours(1)))),
-        // Kafka Streams would create these itself, a round trip later and one at a time.
-        topic(changelog(MergeTopology.JOBS), merging, compacted(CHANGELOG)),
-        topic(changelog(MergeTopology.TREES), publishing, compacted(CHANGELOG)));
+  /** The user's number, or else the brokers' default, which is raised where it is not safe. */
+  private short replicasFor(TopicRules topic) throws InterruptedException, ExecutionException {
+    String chosen = settings.kafka().properties().get(StreamsConfig.REPLICATION_FACTOR_CONFIG);
+    if (chosen != null && !chosen.strip().equals("-1")) {
+      return Short.parseShort(chosen.strip());
+    }
+    if (settings.ownBroker()) {
+      return 1;
+    }
+    int safe = Math.min(TopicRules.SAFE_REPLICAS, brokerCount());
+    NewTopic trial = new NewTopic(topic.topic(), Optional.of(1), Optional.empty());
+    try {
+      CreateTopicsOptions dryRun = new CreateTopicsOptions().validateOnly(true);
+      int usual = admin.createTopics(List.of(trial), dryRun).replicationFactor(trial.name()).get();
+      return (short) Math.max(safe, usual);
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof TopicExistsException) {
+        return (short) TopicAudit.replicasOf(describe(topic.topic()));
+      }
+      throw e;
+    }
   }
 
-  private NewTopic topic(String name, int partitions, Map<String, String> config) {
-    Optional<Short> replicas =
-        Optional.ofNullable(
-                settings.kafka().properties().get(StreamsConfig.REPLICATION_FACTOR_CONFIG))
-            .map(text -> Short.valueOf(text.strip()));
-    return new NewTopic(name, Optional.of(partitions), replicas).configs(config);
+  private int brokerCount() throws InterruptedException, ExecutionException {
+    return admin.describeCluster().nodes().get().size();
   }
 
   private String changelog(String store) {
-    return StreamsProperties.applicationId(topics) + '-' + store + "-changelog";
+    return TopicRules.changelog(topics, store);
   }
 
   private TopicDescription describe(String topic) throws InterruptedException, ExecutionException {
     return requireNonNull(admin.describeTopics(List.of(topic)).allTopicNames().get().get(topic));
-  }
-
-  private static Map<String, String> compacted(Map<String, String> config) {
-    Map<String, String> all = new HashMap<>(config);
-    all.put(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT);
-    return all;
-  }
-
-  private static Map<String, String> with(String... namesAndValues) {
-    Map<String, String> config = new HashMap<>(SHARED);
-    for (int i = 0; i < namesAndValues.length; i += 2) {
-      config.put(namesAndValues[i], namesAndValues[i + 1]);
-    }
-    return config;
-  }
-
-  private static String millis(Duration duration) {
-    return Long.toString(duration.toMillis());
   }
 }

@@ -76,6 +76,7 @@ final class Pipeline {
                 STALL_AFTER,
                 true,
                 partitions,
+                List.of(),
                 true,
                 new NoPeers(),
                 0,

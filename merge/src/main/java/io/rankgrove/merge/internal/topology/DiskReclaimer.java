@@ -1,6 +1,6 @@
 package io.rankgrove.merge.internal.topology;
 
-import io.rankgrove.merge.internal.store.Compactor;
+import io.rankgrove.merge.internal.rocksdb.Compactor;
 import java.util.function.Consumer;
 import org.apache.kafka.streams.processor.StateStore;
 import org.apache.kafka.streams.processor.api.ProcessingContext;

@@ -2,6 +2,7 @@ package io.rankgrove.merge.internal.topology;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rankgrove.merge.internal.rocksdb.CheckedStore;
 import io.rankgrove.merge.internal.topology.RecordForwarder.Sink;
 import io.rankgrove.schemas.Topics;
 import io.rankgrove.schemas.internal.Chunk;
@@ -91,7 +92,7 @@ public final class MergeTopology {
 
   private static StoreBuilder<?> store(String name, Map<String, String> changelogConfig) {
     return Stores.keyValueStoreBuilder(
-            Stores.persistentKeyValueStore(name), Serdes.Bytes(), Serdes.ByteArray())
+            CheckedStore.supplier(name), Serdes.Bytes(), Serdes.ByteArray())
         .withLoggingEnabled(changelogConfig);
   }
 }

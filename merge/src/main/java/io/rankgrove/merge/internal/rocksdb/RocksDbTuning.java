@@ -1,4 +1,4 @@
-package io.rankgrove.merge.internal.store;
+package io.rankgrove.merge.internal.rocksdb;
 
 import java.util.Map;
 import org.apache.kafka.streams.state.RocksDBConfigSetter;

@@ -1,9 +1,7 @@
-package io.rankgrove.merge.internal.store;
+package io.rankgrove.merge.internal.rocksdb;
 
-import java.lang.reflect.Field;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.streams.processor.StateStore;
-import org.apache.kafka.streams.state.internals.RocksDBStore;
 import org.apache.kafka.streams.state.internals.WrappedStateStore;
 import org.rocksdb.CompactRangeOptions;
 import org.rocksdb.RocksDB;
@@ -22,13 +20,15 @@ public final class Compactor implements AutoCloseable {
   /** A compaction rewrites the whole store, so it may take only a share of the time. */
   private static final int REST_PER_WORK = 20;
 
+  private final CheckedStore store;
   private final RocksDB database;
   private final CompactRangeOptions options = new CompactRangeOptions();
   private CompletableFuture<Void> running = CompletableFuture.completedFuture(null);
   private volatile long restUntilNs = System.nanoTime();
 
   public Compactor(StateStore store) {
-    database = databaseOf(store);
+    this.store = checked(store);
+    database = this.store.database();
   }
 
   /** Returns false if it is too soon after the last one. */
@@ -56,24 +56,18 @@ public final class Compactor implements AutoCloseable {
     } catch (RocksDBException e) {
       if (!options.canceled()) {
         LOG.warn("The space of deleted jobs could not be freed", e);
+        store.reportIfDamage(e);
       }
     }
     long endNs = System.nanoTime();
     restUntilNs = endNs + REST_PER_WORK * (endNs - startNs);
   }
 
-  /** Kafka Streams has no public way to a store's database. */
-  private static RocksDB databaseOf(StateStore store) {
+  private static CheckedStore checked(StateStore store) {
     StateStore inner = store;
     while (inner instanceof WrappedStateStore<?, ?, ?> wrapper) {
       inner = wrapper.wrapped();
     }
-    try {
-      Field field = RocksDBStore.class.getDeclaredField("db");
-      field.setAccessible(true);
-      return (RocksDB) field.get(inner);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("this version of Kafka Streams keeps RocksDB elsewhere", e);
-    }
+    return (CheckedStore) inner;
   }
 }
