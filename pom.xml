@@ -455,7 +455,7 @@
       <id>faults</id>
       <properties>
         <test>None</test>
-        <it.test>FaultsLongIT</it.test>
+        <it.test>FaultsLongIT,OutsideBrokersLongIT,StarvedLongIT</it.test>
         <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
         <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
       </properties>

@@ -39,7 +39,7 @@ final class Cluster implements AutoCloseable {
 
   /** Below the ports that the system hands out, which could take one while its owner is down. */
   private static final AtomicInteger NEXT_PORT =
-      new AtomicInteger(ThreadLocalRandom.current().nextInt(20_000, 30_000));
+      new AtomicInteger(Integer.getInteger("firstPort", ThreadLocalRandom.current().nextInt(20_000, 30_000)));
 
   final Instance first;
   final Instance second;
@@ -51,9 +51,14 @@ final class Cluster implements AutoCloseable {
 
   /** Starts nothing. */
   Cluster(Path directory) throws IOException {
+    this(directory, "");
+  }
+
+  /** On these brokers, unless there are none. */
+  Cluster(Path directory, String brokers) throws IOException {
     Logging.silence();
     this.directory = directory;
-    kafka = KafkaSettings.of("127.0.0.1:" + brokerPort);
+    kafka = KafkaSettings.of(brokers.isEmpty() ? "127.0.0.1:" + brokerPort : brokers);
     first = new Instance("first", directory, kafka.bootstrap());
     second = new Instance("second", directory, kafka.bootstrap());
     admin = Admin.create(kafka.propertiesFor("admin"));
@@ -109,6 +114,9 @@ final class Cluster implements AutoCloseable {
               assertThat(ready.statusCode()).isEqualTo(503);
               assertThat(ready.headers().firstValue("Retry-After")).isPresent();
               assertThat(ready.body()).contains("Kafka at " + kafka.bootstrap());
+              // It cannot know whether another instance has its partitions by now.
+              HttpResponse<String> query = instance.get("/api/v1/jobs");
+              assertThat(query.statusCode()).as(query.body()).isEqualTo(503);
             });
   }
 

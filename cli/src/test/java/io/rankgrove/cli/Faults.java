@@ -87,6 +87,16 @@ final class Faults implements AutoCloseable {
     awaitRecovery();
   }
 
+  /** Returns with the broker still down. */
+  void killOneOfSeveralBrokers(String name, Runnable kill) throws Exception {
+    freezeAtWork("kill " + name, cluster.instances());
+    for (Instance instance : cluster.instances()) {
+      instance.process().resume();
+    }
+    kill.run();
+    awaitRecovery();
+  }
+
   /** Ends the load, and compares both instances with what was acknowledged and with the log. */
   void assertNothingLostOrCountedTwice() throws Exception {
     IndependentMerge expected = IndependentMerge.of(load.finish());

@@ -86,7 +86,7 @@ final class Pipeline {
     return started;
   }
 
-  private static final class NoPeers implements Peers {
+  static final class NoPeers implements Peers {
     @Override
     public String ownAddress() {
       return "alone.invalid:1";

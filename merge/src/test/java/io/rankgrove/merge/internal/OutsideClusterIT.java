@@ -1,0 +1,86 @@
+package io.rankgrove.merge.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.rankgrove.testing.Fragments;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Test;
+
+class OutsideClusterIT {
+  @Test
+  void topicsThatOthersMadeAreCorrectedUnlessThatWouldHideALoss() throws Exception {
+    try (OwnTopics topics = new OwnTopics("found")) {
+      Map<String, String> careless =
+          Map.of("retention.ms", "604800000", "max.message.bytes", "1048588");
+      topics
+          .admin
+          .createTopics(
+              List.of(
+                  new NewTopic(topics.fragments, 1, (short) 1).configs(careless),
+                  new NewTopic("found.partials", 1, (short) 1)
+                      .configs(Map.of("cleanup.policy", "compact", "retention.bytes", "1000")),
+                  new NewTopic(topics.changelog, 1, (short) 1)
+                      .configs(Map.of("delete.retention.ms", "1000"))))
+          .all()
+          .get();
+      try (Merger merger = topics.ready("only")) {
+        assertThat(topics.setting(topics.fragments, "retention.ms")).isEqualTo("-1");
+        assertThat(topics.setting(topics.fragments, "message.timestamp.type"))
+            .isEqualTo("LogAppendTime");
+        assertThat(Integer.valueOf(topics.setting(topics.fragments, "max.message.bytes")))
+            .isGreaterThan(8_000_000);
+        assertThat(topics.setting("found.partials", "cleanup.policy")).isEqualTo("delete");
+        assertThat(topics.setting("found.partials", "retention.bytes")).isEqualTo("-1");
+        assertThat(topics.setting(topics.changelog, "cleanup.policy")).isEqualTo("compact");
+        assertThat(topics.setting(topics.changelog, "delete.retention.ms")).isEqualTo("86400000");
+
+        topics.send(Fragments.of(Fragments.TIME, "main=1"));
+        assertThat(merger.status("job")).isPresent();
+        awaitTrimmed(topics, topics.fragments);
+        awaitTrimmed(topics, "found.partials");
+      }
+
+      topics.configure(topics.changelog, Map.of("cleanup.policy", "delete"));
+      TopicPartition changes = new TopicPartition(topics.changelog, 0);
+      topics.admin.deleteRecords(Map.of(changes, RecordsToDelete.beforeOffset(1))).all().get();
+      assertThat(failureOf(topics.start("only")))
+          .hasMessageContainingAll("found-jobs-changelog", "cleanup.policy=compact", "jobs export");
+    }
+  }
+
+  @Test
+  void anInstanceWithOtherOptionsStartsOnlyOnceTheOthersHaveStopped() throws Exception {
+    try (OwnTopics topics = new OwnTopics("options")) {
+      try (Merger running = topics.ready("first", "--limit=nodes=5", "--no-history")) {
+        assertThat(failureOf(topics.start("second")))
+            .hasMessageContainingAll(
+                "runs with --limit=nodes=5 --no-history",
+                "this one with the default options",
+                "stop all instances");
+        assertThat(running.whyNotReady()).isEmpty();
+      }
+      topics.ready("second").close();
+    }
+  }
+
+  private static void awaitTrimmed(OwnTopics topics, String topic) {
+    TopicPartition first = new TopicPartition(topic, 0);
+    Map<TopicPartition, OffsetSpec> start = Map.of(first, OffsetSpec.earliest());
+    await(topic + " is trimmed")
+        .atMost(Pipeline.PATIENCE)
+        .until(() -> topics.admin.listOffsets(start).partitionResult(first).get().offset() > 0);
+  }
+
+  private static Throwable failureOf(Merger merger) throws Exception {
+    try (merger) {
+      return merger.failure().get(Pipeline.PATIENCE.toSeconds(), TimeUnit.SECONDS);
+    }
+  }
+}
