@@ -26,6 +26,10 @@ public final class Logging {
   private static final List<Logger> WITH_NOTES =
       List.of(Logger.getLogger("io.rankgrove.server"), Logger.getLogger("io.rankgrove.merge"));
 
+  /** It logs an error when a group does not exist yet, as at every first start. */
+  private static final Logger GROUP_QUERIES =
+      Logger.getLogger("org.apache.kafka.clients.admin.internals.DescribeConsumerGroupsHandler");
+
   private Logging() {}
 
   public static void silence() {
@@ -60,6 +64,7 @@ public final class Logging {
     root.addHandler(files);
     if (root.getLevel().equals(Level.OFF)) {
       root.setLevel(Level.WARNING);
+      GROUP_QUERIES.setLevel(Level.OFF);
       WITH_NOTES.forEach(logger -> logger.setLevel(Level.INFO));
     }
     return directory.resolve("serve.0.log");

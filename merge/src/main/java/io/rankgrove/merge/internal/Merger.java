@@ -209,11 +209,7 @@ public final class Merger implements AutoCloseable {
   private void startAndKeep() {
     try {
       TopicDescription fragments = onceKafkaAnswers(topics::run);
-      InputTopics known =
-          new InputTopics(admin, settings.kafka().topics(), fragments.partitions().size());
-      if (!settings.ownBroker()) {
-        onceKafkaAnswers(() -> { known.tryTrimmingNothing(); return known; });
-      }
+      InputTopics known = onceKafkaAnswers(() -> inputTopics(fragments));
       queues.complete(known);
       waitingFor = "the stores are being opened";
       TopologyRunner topology = newRunner(fragments);
@@ -232,6 +228,16 @@ public final class Merger implements AutoCloseable {
       failure.complete(
           missingPermission(e).orElse(ofSettings ? settings.kafka().refusedBy((KafkaException) e) : e));
     }
+  }
+
+  private InputTopics inputTopics(TopicDescription fragments)
+      throws InterruptedException, ExecutionException {
+    InputTopics known =
+        new InputTopics(admin, settings.kafka().topics(), fragments.partitions().size());
+    if (!settings.ownBroker()) {
+      known.tryTrimmingNothing();
+    }
+    return known;
   }
 
   private void runUntilRebuild(TopologyRunner topology, InputTopics known)
@@ -283,8 +289,8 @@ public final class Merger implements AutoCloseable {
   }
 
   private void keep(TopologyRunner topology, InputTopics known) throws InterruptedException {
+    waitUntil(topology::admit, KEEP_EVERY);
     try {
-      topology.admit();
       measureBacklog(known);
       kafkaAway = false;
     } catch (ExecutionException e) {

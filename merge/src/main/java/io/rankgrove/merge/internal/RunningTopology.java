@@ -78,14 +78,18 @@ final class RunningTopology implements AutoCloseable {
         });
   }
 
-  /** Joins the group, but merges nothing before {@link #resume}. */
+  /** Joins the group, but merges nothing before it is allowed to. */
   void start() {
-    streams.pause();
+    allowMerging(false);
     streams.start();
   }
 
-  void resume() {
-    streams.resume();
+  void allowMerging(boolean allowed) {
+    if (allowed) {
+      streams.resume();
+    } else {
+      streams.pause();
+    }
   }
 
   /** Whether all its stores follow their changelogs, as far as Kafka Streams can tell. */

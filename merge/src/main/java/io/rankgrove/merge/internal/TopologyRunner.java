@@ -103,17 +103,23 @@ final class TopologyRunner implements AutoCloseable {
   }
 
   /**
-   * Lets the topology merge once it is a member of the group, and returns whether it is. Throws
+   * Lets the topology merge only while it is known to be in the group, and returns whether it is. Throws
    * {@link BadInputException} if it has joined instances that have other options.
    */
   boolean admit() throws InterruptedException, ExecutionException {
-    boolean member = membership.checkAdmission();
     RunningTopology topology = running;
-    if (member && topology != null) {
-      topology.resume();
-      if (topology.isSettled() && !wasOutOfTouch()) {
-        settledAt = Instant.now();
-      }
+    if (topology == null) {
+      return false;
+    }
+    boolean member = false;
+    try {
+      member = membership.checkAdmission();
+    } finally {
+      // The options of the others may change while this instance is out of the group.
+      topology.allowMerging(member);
+    }
+    if (member && topology.isSettled() && !wasOutOfTouch()) {
+      settledAt = Instant.now();
     }
     return member;
   }
