@@ -69,6 +69,7 @@ class LayeringTest {
       intake.watch
       merge.internal.rocksdb
       merge.internal.store
+      merge.internal.active
       merge.internal.topology
       merge.internal
       views.option views.source
@@ -87,6 +88,8 @@ class LayeringTest {
       cli.internal.options
       cli.internal.*
       cli
+      bench.part
+      bench.analysis
       bench
       """
           .lines()

@@ -24,7 +24,9 @@ final class Brokers implements AutoCloseable {
   Brokers(Path directory, int count, String... moreSettings) throws IOException {
     List<String> controllers = IntStream.range(0, count).mapToObj(unused -> freeAddress()).toList();
     String voters =
-        IntStream.range(0, count).mapToObj(id -> id + "@" + controllers.get(id)).collect(joining(","));
+        IntStream.range(0, count)
+            .mapToObj(id -> id + "@" + controllers.get(id))
+            .collect(joining(","));
     for (int id = 0; id < count; id++) {
       Path own = Files.createDirectories(directory.resolve("broker" + id));
       addresses.add(freeAddress());
@@ -59,7 +61,10 @@ final class Brokers implements AutoCloseable {
   void startAll() throws IOException {
     for (int id = 0; id < settingFiles.size(); id++) {
       if (!processes.containsKey(id)) {
-        processes.put(id, ChildProcess.ofMain(QuorumNodeMain.class, settingFiles.get(id)));
+        processes.put(
+            id,
+            new ChildProcess(
+                ChildProcess.commandOfMain(QuorumNodeMain.class, settingFiles.get(id))));
       }
     }
     processes.values().forEach(process -> process.awaitOutput(BrokerMain.READY));

@@ -39,28 +39,36 @@ final class Cluster implements AutoCloseable {
 
   /** Below the ports that the system hands out, which could take one while its owner is down. */
   private static final AtomicInteger NEXT_PORT =
-      new AtomicInteger(Integer.getInteger("firstPort", ThreadLocalRandom.current().nextInt(20_000, 30_000)));
+      new AtomicInteger(
+          Integer.getInteger("firstPort", ThreadLocalRandom.current().nextInt(20_000, 30_000)));
 
   final Instance first;
   final Instance second;
   final KafkaSettings kafka;
   final Admin admin;
   private final Path directory;
+  private final List<String> javaOptions;
   private final int brokerPort = freePort();
   private ChildProcess broker;
 
   /** Starts nothing. */
   Cluster(Path directory) throws IOException {
-    this(directory, "");
+    this(directory, List.of());
+  }
+
+  /** Takes options for the JVMs of all three processes. */
+  Cluster(Path directory, List<String> javaOptions) throws IOException {
+    this(directory, javaOptions, "");
   }
 
   /** On these brokers, unless there are none. */
-  Cluster(Path directory, String brokers) throws IOException {
+  Cluster(Path directory, List<String> javaOptions, String brokers) throws IOException {
+    this.javaOptions = javaOptions;
     Logging.silence();
     this.directory = directory;
     kafka = KafkaSettings.of(brokers.isEmpty() ? "127.0.0.1:" + brokerPort : brokers);
-    first = new Instance("first", directory, kafka.bootstrap());
-    second = new Instance("second", directory, kafka.bootstrap());
+    first = new Instance("first", directory, kafka.bootstrap(), javaOptions);
+    second = new Instance("second", directory, kafka.bootstrap(), javaOptions);
     admin = Admin.create(kafka.propertiesFor("admin"));
   }
 
@@ -69,7 +77,7 @@ final class Cluster implements AutoCloseable {
         .atMost(PATIENCE)
         .pollInSameThread()
         .pollDelay(Duration.ZERO)
-        .pollInterval(Duration.ofMillis(200));
+        .pollInterval(Duration.ofMillis(100));
   }
 
   static int freePort() {
@@ -96,7 +104,10 @@ final class Cluster implements AutoCloseable {
   }
 
   void startBroker() throws IOException {
-    broker = ChildProcess.ofMain(BrokerMain.class, directory.resolve("broker"), brokerPort);
+    ProcessBuilder command =
+        ChildProcess.commandOfMain(BrokerMain.class, directory.resolve("broker"), brokerPort);
+    command.command().addAll(1, javaOptions);
+    broker = new ChildProcess(command);
     broker.awaitOutput(BrokerMain.READY);
   }
 

@@ -5,9 +5,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.rankgrove.client.Publisher;
 import io.rankgrove.model.Fragment;
+import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.testing.Fragments;
 import io.rankgrove.testing.IndependentMerge;
-import io.rankgrove.schemas.KafkaSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,7 +45,8 @@ class FullDiskIT {
           send(publisher, acknowledged);
         }
         IndependentMerge expected = IndependentMerge.of(acknowledged);
-        Cluster.await("all is merged").untilAsserted(() -> expected.assertMatches(server.rows("job")));
+        Cluster.await("all is merged")
+            .untilAsserted(() -> expected.assertMatches(server.rows("job")));
       }
     } finally {
       shell("umount \"$1\"").succeeded();
@@ -84,6 +85,7 @@ class FullDiskIT {
   }
 
   private Run shell(String script) throws IOException {
-    return new ChildProcess(new ProcessBuilder("sh", "-c", script, "sh", disk.toString())).awaitExit();
+    return new ChildProcess(new ProcessBuilder("sh", "-c", script, "sh", disk.toString()))
+        .awaitExit();
   }
 }

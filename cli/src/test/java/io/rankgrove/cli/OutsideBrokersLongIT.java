@@ -34,7 +34,7 @@ class OutsideBrokersLongIT {
   @Test
   void nothingIsLostTornOrCountedTwiceWhileOneOfThreeBrokersIsKilled() throws Exception {
     try (Brokers brokers = new Brokers(directory, BROKERS);
-        Cluster cluster = new Cluster(directory, brokers.bootstrap())) {
+        Cluster cluster = new Cluster(directory, List.of(), brokers.bootstrap())) {
       brokers.startAll();
       cluster.first.start(1);
       cluster.second.start(1);
@@ -47,7 +47,8 @@ class OutsideBrokersLongIT {
           brokers.startAll();
           Cluster.await("all replicas are in sync")
               .ignoreExceptions()
-              .until(() -> topicsOf(cluster.admin).stream().allMatch(topic -> isInSync(topic)));
+              .until(
+                  () -> topicsOf(cluster.admin).stream().allMatch(OutsideBrokersLongIT::isInSync));
         }
         // What is compared at the end then comes from the changelogs, in part at least.
         faults.killAndDeleteState(cluster.first, 1);
@@ -94,7 +95,13 @@ class OutsideBrokersLongIT {
   private String refusalOn(Brokers brokers) throws Exception {
     try (ChildProcess serve =
         ChildProcess.rankgrove(
-            "serve", "--data", directory.resolve("data"), "--port", 0, "--bootstrap", brokers.bootstrap())) {
+            "serve",
+            "--data",
+            directory.resolve("data"),
+            "--port",
+            0,
+            "--bootstrap",
+            brokers.bootstrap())) {
       Run refused = serve.awaitExit();
       assertThat(refused.exitCode()).isEqualTo(1);
       assertThat(refused.err()).doesNotContain("\tat ");

@@ -2,8 +2,8 @@ package io.rankgrove.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rankgrove.testing.IndependentMerge;
 import io.rankgrove.schemas.KafkaSettings;
+import io.rankgrove.testing.IndependentMerge;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -40,7 +40,11 @@ class StarvedLongIT {
   private static int leaderEpoch(Admin admin) throws Exception {
     TopicPartition first = new TopicPartition(Cluster.FRAGMENTS, 0);
     Optional<Integer> epoch =
-        admin.listOffsets(Map.of(first, OffsetSpec.latest())).partitionResult(first).get().leaderEpoch();
+        admin
+            .listOffsets(Map.of(first, OffsetSpec.latest()))
+            .partitionResult(first)
+            .get()
+            .leaderEpoch();
     return epoch.orElseThrow();
   }
 }

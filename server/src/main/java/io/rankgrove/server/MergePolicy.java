@@ -1,12 +1,12 @@
 package io.rankgrove.server;
 
-import io.rankgrove.views.option.Durations;
-import io.rankgrove.model.Limits;
 import io.rankgrove.model.Limit;
-import java.util.Optional;
+import io.rankgrove.model.Limits;
+import io.rankgrove.views.option.Durations;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +26,8 @@ public record MergePolicy(
 
   /** The others bound only what one instance reads and answers. */
   private static final List<Limit> LIMITS_OF_MERGING =
-      List.of(Limit.DEPTH, Limit.LABEL_BYTES, Limit.NODES, Limit.METRICS, Limit.RANKS, Limit.RANGES);
+      List.of(
+          Limit.DEPTH, Limit.LABEL_BYTES, Limit.NODES, Limit.METRICS, Limit.RANKS, Limit.RANGES);
 
   /** The options that all instances must share, where they are not the defaults. */
   List<String> sharedOptions(Limits limits) {
@@ -50,7 +51,9 @@ public record MergePolicy(
 
   private static String exactly(Duration duration) {
     String rounded = Durations.describe(duration);
-    return Durations.parse(rounded).equals(Optional.of(duration)) ? rounded : duration.toMillis() + "ms";
+    return Durations.parse(rounded).equals(Optional.of(duration))
+        ? rounded
+        : duration.toMillis() + "ms";
   }
 
   public MergePolicy withoutHistory() {

@@ -2,11 +2,11 @@ package io.rankgrove.cli.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.logging.ErrorManager;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.logging.ErrorManager;
 import java.util.logging.FileHandler;
 import java.util.logging.Level;
 import java.util.logging.LogManager;

@@ -1,10 +1,8 @@
 package io.rankgrove.broker;
 
-import org.apache.kafka.storage.internals.log.LogDirFailureChannel;
-import org.apache.kafka.controller.QuorumController;
-import java.util.concurrent.CompletionException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import kafka.network.SocketServer;
 import kafka.server.BrokerServer;
 import kafka.server.ControllerServer;
@@ -13,9 +11,11 @@ import kafka.server.KafkaRaftServer;
 import kafka.server.Server;
 import kafka.server.SharedServer;
 import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.controller.QuorumController;
 import org.apache.kafka.metadata.KRaftMetadataCache;
 import org.apache.kafka.raft.QuorumConfig;
 import org.apache.kafka.server.ServerSocketFactory;
+import org.apache.kafka.storage.internals.log.LogDirFailureChannel;
 import org.slf4j.LoggerFactory;
 
 /**

@@ -161,7 +161,8 @@ final class GroupMembership {
     try {
       return admin
           .describeClassicGroups(
-              List.of(group), new DescribeClassicGroupsOptions().timeoutMs((int) timeout.toMillis()))
+              List.of(group),
+              new DescribeClassicGroupsOptions().timeoutMs((int) timeout.toMillis()))
           .all()
           .get()
           .values()

@@ -1,12 +1,7 @@
 package io.rankgrove.merge.internal;
 
-import org.apache.kafka.streams.errors.StreamsException;
-import org.apache.kafka.common.errors.AuthorizationException;
-import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
-import java.util.Objects;
+import io.rankgrove.merge.internal.active.JobWriter;
 import io.rankgrove.merge.internal.store.JobSource;
-import io.rankgrove.merge.internal.store.JobWriter;
 import io.rankgrove.merge.internal.topology.NotReadyException;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobStatus;
@@ -20,18 +15,23 @@ import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.streams.errors.StreamsException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -102,9 +102,7 @@ public final class Merger implements AutoCloseable {
     return failure.copy();
   }
 
-  /**
-   * Why this instance should not be sent work just now, after asking every partition's owner.
-   */
+  /** Why this instance should not be sent work just now, after asking every partition's owner. */
   public Optional<String> whyNotReady() {
     return kafkaAway
         ? Optional.of("Kafka at " + settings.kafka().bootstrap() + " does not answer")
@@ -134,6 +132,11 @@ public final class Merger implements AutoCloseable {
   /** The records that wait to be merged by any instance, as of a few seconds ago. */
   public long backlog() {
     return backlog;
+  }
+
+  /** How often this instance has written a thread's sums from the heap to its stores. */
+  public long checkpoints() {
+    return topology().map(RunningTopology::checkpoints).orElse(0L);
   }
 
   /** Of the fragments topic. Waits until the topics exist. */
@@ -226,7 +229,8 @@ public final class Merger implements AutoCloseable {
     } catch (IOException | RuntimeException | Error e) {
       boolean ofSettings = e instanceof KafkaException && !(e instanceof StreamsException);
       failure.complete(
-          missingPermission(e).orElse(ofSettings ? settings.kafka().refusedBy((KafkaException) e) : e));
+          missingPermission(e)
+              .orElse(ofSettings ? settings.kafka().refusedBy((KafkaException) e) : e));
     }
   }
 
@@ -242,13 +246,18 @@ public final class Merger implements AutoCloseable {
 
   private void runUntilRebuild(TopologyRunner topology, InputTopics known)
       throws IOException, InterruptedException {
-    onceKafkaAnswers(() -> { topology.prepare(); return topology; });
+    onceKafkaAnswers(
+        () -> {
+          topology.prepare();
+          return topology;
+        });
     // The topology at once publishes the jobs that look stalled, for which it needs the lag.
     tryMeasuringBacklog(known);
     topology.start(lag::now, cleaning::jobDeleted, this::explainAndFail);
     BooleanSupplier over = () -> failure.isDone() || topology.mustRebuild();
     waitUntil(() -> over.getAsBoolean() || topology.admit(), FOR_EVER);
-    waitUntil(() -> over.getAsBoolean() || whyNot(() -> running().partitions()).isEmpty(), FOR_EVER);
+    waitUntil(
+        () -> over.getAsBoolean() || whyNot(() -> running().partitions()).isEmpty(), FOR_EVER);
     if (over.getAsBoolean()) {
       return;
     }
@@ -265,7 +274,8 @@ public final class Merger implements AutoCloseable {
     T call() throws IOException, InterruptedException, ExecutionException;
   }
 
-  private static <T> T onceKafkaAnswers(KafkaCall<T> work) throws IOException, InterruptedException {
+  private static <T> T onceKafkaAnswers(KafkaCall<T> work)
+      throws IOException, InterruptedException {
     while (true) {
       try {
         return work.call();
@@ -307,14 +317,17 @@ public final class Merger implements AutoCloseable {
       if (settings.ownBroker()) {
         cleaning.adjust();
       }
-      known.trim();
+      known.trim(topology.running().map(RunningTopology::neededFrom).orElse(Map.of()));
     } catch (ExecutionException e) {
-      LOG.warn("The topics could not be checked and trimmed: {}", missingPermission(e).orElse(e).getMessage());
+      LOG.warn(
+          "The topics could not be checked and trimmed: {}",
+          missingPermission(e).orElse(e).getMessage());
     }
   }
 
   private Optional<Throwable> missingPermission(Throwable failure) {
     return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        .takeWhile(cause -> !(cause instanceof BadInputException))
         .filter(AuthorizationException.class::isInstance)
         .findFirst()
         .map(

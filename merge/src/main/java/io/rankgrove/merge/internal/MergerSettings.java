@@ -1,11 +1,11 @@
 package io.rankgrove.merge.internal;
 
-import java.util.List;
 import io.rankgrove.merge.internal.topology.MergeListener;
 import io.rankgrove.model.Limits;
 import io.rankgrove.schemas.KafkaSettings;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 
 /**
  * How to run a merger.

@@ -1,38 +1,40 @@
 package io.rankgrove.merge.internal;
 
-import io.rankgrove.merge.internal.rocksdb.DamagedStoreException;
-import io.rankgrove.model.internal.base.DiskErrors;
-import java.util.stream.Stream;
-import java.util.Objects;
+import io.rankgrove.merge.internal.active.MergeMemory;
+import io.rankgrove.merge.internal.active.WriterSettings;
 import io.rankgrove.merge.internal.store.JobSource;
+import io.rankgrove.merge.internal.topology.JobFailures;
 import io.rankgrove.merge.internal.topology.MergeTopology;
 import io.rankgrove.merge.internal.topology.NotReadyException;
 import io.rankgrove.merge.internal.topology.OwnedPartitions;
 import io.rankgrove.merge.internal.topology.TopologySettings;
 import io.rankgrove.model.Limits;
+import io.rankgrove.model.internal.base.DiskErrors;
 import io.rankgrove.model.internal.merge.Backlog;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
-import org.apache.kafka.streams.StoreQueryParameters;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.StreamsMetadata;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.apache.kafka.streams.state.HostInfo;
-import org.apache.kafka.streams.state.QueryableStoreTypes;
-import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
 
 /** One Kafka Streams instance of the topology, and the way to each partition's owner. */
 final class RunningTopology implements AutoCloseable {
   private static final Duration CLOSE_WITHIN = Duration.ofSeconds(20);
+
+  /** What is not written by then is replayed at the next start. */
+  private static final Duration CHECKPOINT_WITHIN = Duration.ofSeconds(5);
 
   private final Peers peers;
   private final Limits limits;
@@ -40,6 +42,8 @@ final class RunningTopology implements AutoCloseable {
   private final String installation;
   private final OwnedPartitions owned;
   private final GroupMembership membership;
+  private final BooleanSupplier damaged;
+  private final LongAdder checkpoints = new LongAdder();
   private final KafkaStreams streams;
 
   RunningTopology(
@@ -47,30 +51,40 @@ final class RunningTopology implements AutoCloseable {
       TopicDescription fragments,
       StreamsConfig config,
       GroupMembership membership,
+      BooleanSupplier damaged,
       Supplier<Backlog> backlog,
       Runnable onDeletion,
       Consumer<Throwable> onFailure) {
     this.membership = membership;
+    this.damaged = damaged;
     peers = settings.peers();
     limits = settings.limits();
     fragmentsTopic = fragments.name();
     installation = fragments.topicId().toString();
-    owned = new OwnedPartitions(fragments.partitions().size(), this::committedStore);
+    owned = new OwnedPartitions(fragments.partitions().size());
     TopologySettings topology =
         new TopologySettings(
-            settings.kafka().topics(),
-            settings.limits(),
+            settings.kafka(),
+            new WriterSettings(
+                limits,
+                settings.keepsHistory(),
+                new MergeMemory(Runtime.getRuntime().maxMemory()),
+                installation,
+                checkpoints),
             settings.stallAfter(),
             backlog,
-            settings.keepsHistory(),
             owned,
+            new JobFailures(),
             settings.listener(),
             onDeletion);
-    streams = new KafkaStreams(MergeTopology.build(topology, TopicRules.COMPACTED_SEGMENTS), config);
+    streams =
+        new KafkaStreams(MergeTopology.build(topology, TopicRules.COMPACTED_SEGMENTS), config);
     ThreadFailures failures = new ThreadFailures(System::nanoTime);
     streams.setUncaughtExceptionHandler(
         failure -> {
-          if (!isOfTheDisk(failure) && !failures.isFinal(failure)) {
+          // A new thread would meet a fault of the disk again, and blame a job for it.
+          boolean ofTheDisk = damaged.getAsBoolean() || DiskErrors.isFull(failure);
+          if (!ofTheDisk && !failures.isFinal(failure)) {
             return StreamThreadExceptionResponse.REPLACE_THREAD;
           }
           onFailure.accept(failure);
@@ -122,9 +136,21 @@ final class RunningTopology implements AutoCloseable {
     return owned.has(partition);
   }
 
+  /** See {@link OwnedPartitions#neededFrom}. */
+  Map<Integer, Long> neededFrom() {
+    return owned.neededFrom();
+  }
+
+  long checkpoints() {
+    return checkpoints.sum();
+  }
+
   /** Leaves the group, so that other instances take its partitions over at once. */
   @Override
   public void close() {
+    if (!damaged.getAsBoolean()) {
+      owned.checkpointForStop(CHECKPOINT_WITHIN);
+    }
     streams.close(
         CloseOptions.timeout(CLOSE_WITHIN)
             .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
@@ -145,26 +171,6 @@ final class RunningTopology implements AutoCloseable {
 
   private boolean isOwn(StreamsMetadata instance) {
     return instance.hostInfo().equals(HostInfo.buildFromEndpoint(peers.ownAddress()));
-  }
-
-  /** Allows stale stores only so that reads go on during a rebalance; this task is running. */
-  private ReadOnlyKeyValueStore<Bytes, byte[]> committedStore(int partition) {
-    try {
-      return streams.store(
-          StoreQueryParameters.fromNameAndType(
-                  MergeTopology.JOBS, QueryableStoreTypes.<Bytes, byte[]>keyValueStore())
-              .withPartition(partition)
-              .enableStaleStores());
-    } catch (IllegalStateException stopping) {
-      throw new NotReadyException("this instance is stopping", stopping);
-    }
-  }
-
-  /** A new thread would meet the same fault, and no job is to blame for it. */
-  private static boolean isOfTheDisk(Throwable failure) {
-    return DiskErrors.isFull(failure)
-        || Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-            .anyMatch(DamagedStoreException.class::isInstance);
   }
 
   private static NotReadyException notRunning(int partition) {

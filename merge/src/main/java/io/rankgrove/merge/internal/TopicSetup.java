@@ -2,9 +2,6 @@ package io.rankgrove.merge.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import org.apache.kafka.clients.admin.CreateTopicsOptions;
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
 import io.rankgrove.merge.internal.topology.MergeTopology;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.schemas.Topics;
@@ -14,11 +11,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.CreateTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.streams.StreamsConfig;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Creates the topics that are missing, and checks that those found still fit together. */
 final class TopicSetup {
@@ -70,7 +70,10 @@ final class TopicSetup {
     short replicas = replicasFor(missing.get(0));
     List<NewTopic> wanted =
         missing.stream()
-            .map(t -> new NewTopic(t.topic(), t.partitions(), replicas).configs(t.settingsWith(replicas)))
+            .map(
+                t ->
+                    new NewTopic(t.topic(), t.partitions(), replicas)
+                        .configs(t.settingsWith(replicas)))
             .toList();
     for (KafkaFuture<Void> creation : admin.createTopics(wanted).values().values()) {
       try {

@@ -93,7 +93,14 @@ final class TopologyRunner implements AutoCloseable {
         };
     RunningTopology started =
         new RunningTopology(
-            settings, fragments, config, membership, backlog, onDeletion, unlessDamaged);
+            settings,
+            fragments,
+            config,
+            membership,
+            ofThisRun::isDone,
+            backlog,
+            onDeletion,
+            unlessDamaged);
     running = started;
     try {
       started.start();
@@ -103,8 +110,8 @@ final class TopologyRunner implements AutoCloseable {
   }
 
   /**
-   * Lets the topology merge only while it is known to be in the group, and returns whether it is. Throws
-   * {@link BadInputException} if it has joined instances that have other options.
+   * Lets the topology merge only while it is known to be in the group, and returns whether it is.
+   * Throws {@link BadInputException} if it has joined instances that have other options.
    */
   boolean admit() throws InterruptedException, ExecutionException {
     RunningTopology topology = running;

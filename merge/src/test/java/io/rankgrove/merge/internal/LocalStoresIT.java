@@ -9,8 +9,8 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.assemble.FrameAssembler;
-import io.rankgrove.testing.Fragments;
 import io.rankgrove.schemas.internal.InputRecords;
+import io.rankgrove.testing.Fragments;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -115,7 +115,8 @@ class LocalStoresIT {
             .until(
                 () ->
                     Fragments.entries(
-                        FrameAssembler.assemble(merger.job(job), Scope.ALL, Limits.DEFAULT), "time"),
+                        FrameAssembler.assemble(merger.job(job), Scope.ALL, Limits.DEFAULT),
+                        "time"),
                 any -> true);
     assertThat(entries).hasSize(NODES).allMatch(entry -> entry.endsWith("=" + time));
   }

@@ -1,6 +1,7 @@
 package io.rankgrove.merge.internal.rocksdb;
 
 import java.util.function.Consumer;
+import org.apache.kafka.streams.errors.ProcessorStateException;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.ReadOptions;
@@ -93,7 +94,7 @@ final class CheckedDatabase extends RocksDB {
         status();
         return false;
       } catch (RocksDBException e) {
-        throw new IllegalStateException("a scan broke off", handled(e));
+        throw new ProcessorStateException("a scan broke off", handled(e));
       }
     }
 

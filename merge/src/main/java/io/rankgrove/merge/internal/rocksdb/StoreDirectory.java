@@ -88,7 +88,9 @@ public record StoreDirectory(Path path) {
     }
   }
 
-  /** With the rest of its task's directory, since a task has one store. The store must be closed. */
+  /**
+   * With the rest of its task's directory, since a task has one store. The store must be closed.
+   */
   public void delete() throws IOException {
     // First, so that what a crash leaves of the files is not trusted.
     Files.deleteIfExists(path.resolve(STAMP));

@@ -3,14 +3,12 @@ package io.rankgrove.merge.internal.topology;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.rankgrove.merge.internal.store.JobReader;
-import io.rankgrove.merge.internal.store.JobWriter;
-import io.rankgrove.merge.internal.store.OpenJobPart;
+import io.rankgrove.merge.internal.active.JobWriter;
 import io.rankgrove.merge.internal.store.TaskStore;
 import io.rankgrove.merge.internal.topology.RecordForwarder.Sink;
 import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.model.Outcome;
-import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.RejectReason;
 import io.rankgrove.model.internal.files.FileEffect;
 import io.rankgrove.model.internal.files.FileMerger;
 import io.rankgrove.model.internal.files.FileNotice;
@@ -28,11 +26,9 @@ import io.rankgrove.schemas.internal.Restoration;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.IntFunction;
-import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
-import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -65,7 +61,10 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
   @Override
   public void close() {
     if (task != null) {
-      task.visibility.close();
+      task.recovery.close();
+      task.summaries.close();
+      task.tracker.close();
+      task.jobs.close();
       task.reclaimer.close();
       task = null;
     }
@@ -74,30 +73,32 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
   private final class Task {
     final ProcessorContext<byte[], byte[]> context;
     final int partition;
-    final CommitRequests commits;
+
     final RecordForwarder forwarder;
     final JobWriter jobs;
-    final JobReader uncommitted;
-    final PublishSchedule pacing = new PublishSchedule(settings.stallAfter());
-    final JobScheduler summaries;
-    final VisibilityTracker visibility;
+
+    final PartialPublisher summaries;
+    final CommitTracker tracker;
+    final Recovery recovery;
     final DiskReclaimer reclaimer;
 
     Task(ProcessorContext<byte[], byte[]> context) {
       this.context = context;
       partition = context.taskId().partition();
-      commits = new CommitRequests(context);
-      forwarder = new RecordForwarder(context, commits);
-      KeyValueStore<Bytes, byte[]> store = context.getStateStore(MergeTopology.JOBS);
-      TaskStore own = new TaskStore(store);
-      jobs = new JobWriter(own, settings.limits(), settings.keepsHistory());
-      uncommitted = new JobReader(own);
-      summaries = new JobScheduler(context, this::summarize);
-      jobs.unpublished().forEach(this::changed);
-      reclaimer =
-          new DiskReclaimer(context, store, job -> jobs.saveProgress(uncommitted.progress()));
-      visibility =
-          new VisibilityTracker(context, settings.partitions().own(partition), settings.listener());
+      forwarder = new RecordForwarder(context, new CommitRequests(context));
+      CommitHookStore store = context.getStateStore(MergeTopology.JOBS);
+      jobs =
+          new JobWriter(
+              new TaskStore(store.wrapped()),
+              settings.writing(),
+              context::currentSystemTimeMs,
+              () -> new NotReadyException("partition " + partition + " is moving or restarting"));
+      tracker = new CommitTracker(context, settings, jobs);
+      store.attach(tracker, context);
+      summaries = new PartialPublisher(context, forwarder, settings, jobs.summaries());
+      jobs.unpublished().forEach(summaries::changed);
+      reclaimer = new DiskReclaimer(context, store, job -> jobs.rewrite());
+      recovery = new Recovery(context, settings, jobs.replay(), tracker, summaries::changed);
     }
 
     void process(Record<byte[], byte[]> record) {
@@ -105,21 +106,36 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       byte[] bytes = Objects.requireNonNullElse(record.value(), new byte[0]);
       RecordAddress address =
           new RecordAddress(RecordType.FRAGMENT, JobWriter.NO_JOB, RecordAddress.NO_RANK);
+      tracker.starting(bytes.length);
       try {
         address = RecordAddress.of(bytes);
-        switch (address.type()) {
-          case JOB_DELETION -> delete(record, address.job());
-          case SOURCE_REVISION -> revise(record, address.job(), offset);
-          case RESTORATION -> restore(record, address, offset);
-          default -> merge(record, address, offset);
-        }
+        processOrSetAside(record, address, offset);
       } catch (InvalidFragmentException e) {
         reject(record, bytes, address, offset, e);
       }
-      jobs.saveProgress(offset);
-      commits.soonUnlessBehind(record.timestamp());
-      if (RecordForwarder.wantsReceipt(record)) {
-        visibility.promise(offset);
+      tracker.merged(offset);
+    }
+
+    void processOrSetAside(Record<byte[], byte[]> record, RecordAddress address, long offset) {
+      if (address.type() == RecordType.JOB_DELETION) {
+        delete(record, address.job(), offset);
+        return;
+      }
+      JobFailures.Place place = new JobFailures.Place(address.job(), partition, offset);
+      String reason = settings.failures().reasonToSetAside(place);
+      if (reason != null) {
+        jobs.setAside(address.job(), reason);
+        summaries.changed(address.job());
+        throw RejectReason.LIMIT_EXCEEDED.because("%s", reason);
+      }
+      settings.failures().blame(place, () -> process(record, address, offset));
+    }
+
+    void process(Record<byte[], byte[]> record, RecordAddress address, long offset) {
+      switch (address.type()) {
+        case SOURCE_REVISION -> revise(record, address.job(), offset);
+        case RESTORATION -> restore(record, address, offset);
+        default -> merge(record, address, offset);
       }
     }
 
@@ -133,13 +149,13 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       Outcome outcome = apply(record.value(), address.type(), offset, record.timestamp());
       boolean applied = outcome == Outcome.APPLIED;
       if (applied && address.type() != RecordType.RANGES) {
-        changed(address.job());
+        summaries.changed(address.job());
       }
       forwarder.answer(
           record,
           Sink.RECEIPTS,
           Receipt.of(applied ? Receipt.Kind.APPLIED : Receipt.Kind.REPEATED));
-      visibility.report(offset, outcome, null, record.timestamp());
+      tracker.report(outcome, null, record.timestamp());
     }
 
     Outcome apply(byte[] record, RecordType type, long offset, long arrivalMs) {
@@ -149,7 +165,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       }
       return type == RecordType.FRAGMENT
           ? jobs.merge(decoder.decode(record), offset, arrivalMs)
-          : jobs.merge(RangesCodec.decode(record), offset, arrivalMs);
+          : jobs.merge(RangesCodec.decode(record), arrivalMs);
     }
 
     void restore(Record<byte[], byte[]> record, RecordAddress address, long offset) {
@@ -166,7 +182,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       FileNotice notice = FileNoticeCodec.decode(revision).orElse(null);
       FileEffect effect = jobs.revise(job, files -> revise(files, job, revision, notice), offset);
       if (effect.changed()) {
-        changed(job);
+        summaries.changed(job);
       }
       Receipt.Kind kind = effect.replaced() ? Receipt.Kind.REPLACED : Receipt.Kind.DONE;
       forwarder.answer(
@@ -194,16 +210,15 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     }
 
     /** The second stage gives the receipt, once the merged tree is gone too. */
-    void delete(Record<byte[], byte[]> record, String job) {
-      if (jobs.exists(job)) {
+    void delete(Record<byte[], byte[]> record, String job, long offset) {
+      if (jobs.delete(job, offset)) {
         LOG.info("A deletion record erases job '{}' in partition {}", job, partition);
       }
-      jobs.delete(job);
+      settings.failures().deleted(job, partition);
       decoder.forgetShapes();
       reclaimer.deleted(job);
       settings.onDeletion().run();
-      summaries.remove(job);
-      pacing.forget(job);
+      summaries.deleted(job);
       forwarder.passOn(record, Sink.PARTIALS, new Chunk.Key(job, partition).encode(), null);
     }
 
@@ -215,7 +230,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         InvalidFragmentException e) {
       // A restoration that only asked must leave the job that is in its way as it was.
       if (address.type() != RecordType.RESTORATION || !address.isForEveryPartition()) {
-        jobs.countRejected(address.job(), offset, record.timestamp());
+        jobs.countRejected(address.job(), record.timestamp());
       }
       IntFunction<Rejection> withContent =
           length ->
@@ -235,27 +250,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
           withContent.apply(InputRecords.TARGET_BYTES).encode());
       forwarder.answer(
           record, Sink.RECEIPTS, new Receipt(Receipt.Kind.REJECTED, withContent.apply(0)));
-      visibility.report(offset, Outcome.REJECTED, e.reason(), record.timestamp());
-    }
-
-    void changed(String job) {
-      summaries.move(job, pacing.changed(job, context.currentSystemTimeMs()));
-    }
-
-    void summarize(String job) {
-      long nowMs = context.currentSystemTimeMs();
-      pacing.publish(
-          job,
-          nowMs,
-          () -> {
-            byte[] key = new Chunk.Key(job, partition).encode();
-            try (OpenJobPart part =
-                uncommitted.open(job, Scope.ALL.withoutStatistics()).orElseThrow()) {
-              Chunk.split(job, nowMs, Partial.of(job, part).encode())
-                  .forEach(chunk -> forwarder.send(Sink.PARTIALS, key, chunk.encode()));
-            }
-          });
-      jobs.markPublished(job);
+      tracker.report(Outcome.REJECTED, e.reason(), record.timestamp());
     }
   }
 
