@@ -87,7 +87,7 @@ final class GroupMembership {
   }
 
   /**
-   * Whether this instance is a member that may merge. Of two that disagree, the one that joined
+   * Whether this instance is a member. Of two that disagree, the one that joined
    * later gets a {@link BadInputException}.
    */
   boolean checkAdmission() throws InterruptedException, ExecutionException {

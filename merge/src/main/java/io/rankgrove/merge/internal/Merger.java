@@ -255,7 +255,6 @@ public final class Merger implements AutoCloseable {
     tryMeasuringBacklog(known);
     topology.start(lag::now, cleaning::jobDeleted, this::explainAndFail);
     BooleanSupplier over = () -> failure.isDone() || topology.mustRebuild();
-    waitUntil(() -> over.getAsBoolean() || topology.admit(), FOR_EVER);
     waitUntil(
         () -> over.getAsBoolean() || whyNot(() -> running().partitions()).isEmpty(), FOR_EVER);
     if (over.getAsBoolean()) {
@@ -299,8 +298,8 @@ public final class Merger implements AutoCloseable {
   }
 
   private void keep(TopologyRunner topology, InputTopics known) throws InterruptedException {
-    waitUntil(topology::admit, KEEP_EVERY);
     try {
+      topology.checkIn();
       measureBacklog(known);
       kafkaAway = false;
     } catch (ExecutionException e) {

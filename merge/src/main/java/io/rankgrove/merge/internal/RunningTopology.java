@@ -43,6 +43,7 @@ final class RunningTopology implements AutoCloseable {
   private final OwnedPartitions owned;
   private final GroupMembership membership;
   private final BooleanSupplier damaged;
+  private final AdmissionCheck admission;
   private final LongAdder checkpoints = new LongAdder();
   private final KafkaStreams streams;
 
@@ -79,31 +80,23 @@ final class RunningTopology implements AutoCloseable {
             onDeletion);
     streams =
         new KafkaStreams(MergeTopology.build(topology, TopicRules.COMPACTED_SEGMENTS), config);
+    admission = new AdmissionCheck(membership);
+    streams.setGlobalStateRestoreListener(admission);
     ThreadFailures failures = new ThreadFailures(System::nanoTime);
     streams.setUncaughtExceptionHandler(
         failure -> {
           // A new thread would meet a fault of the disk again, and blame a job for it.
           boolean ofTheDisk = damaged.getAsBoolean() || DiskErrors.isFull(failure);
-          if (!ofTheDisk && !failures.isFinal(failure)) {
+          if (!ofTheDisk && admission.refusal().isEmpty() && !failures.isFinal(failure)) {
             return StreamThreadExceptionResponse.REPLACE_THREAD;
           }
-          onFailure.accept(failure);
+          onFailure.accept(admission.refusal().orElse(failure));
           return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
   }
 
-  /** Joins the group, but merges nothing before it is allowed to. */
   void start() {
-    allowMerging(false);
     streams.start();
-  }
-
-  void allowMerging(boolean allowed) {
-    if (allowed) {
-      streams.resume();
-    } else {
-      streams.pause();
-    }
   }
 
   /** Whether all its stores follow their changelogs, as far as Kafka Streams can tell. */
@@ -151,6 +144,7 @@ final class RunningTopology implements AutoCloseable {
     if (!damaged.getAsBoolean()) {
       owned.checkpointForStop(CHECKPOINT_WITHIN);
     }
+    admission.stop();
     streams.close(
         CloseOptions.timeout(CLOSE_WITHIN)
             .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));

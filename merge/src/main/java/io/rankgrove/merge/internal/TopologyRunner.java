@@ -109,26 +109,13 @@ final class TopologyRunner implements AutoCloseable {
     }
   }
 
-  /**
-   * Lets the topology merge only while it is known to be in the group, and returns whether it is.
-   * Throws {@link BadInputException} if it has joined instances that have other options.
-   */
-  boolean admit() throws InterruptedException, ExecutionException {
-    RunningTopology topology = running;
-    if (topology == null) {
-      return false;
-    }
-    boolean member = false;
-    try {
-      member = membership.checkAdmission();
-    } finally {
-      // The options of the others may change while this instance is out of the group.
-      topology.allowMerging(member);
-    }
-    if (member && topology.isSettled() && !wasOutOfTouch()) {
+  /** Called every few seconds, to note whether the stores follow their changelogs. */
+  void checkIn() throws InterruptedException, ExecutionException {
+    if (membership.checkAdmission()
+        && running().filter(RunningTopology::isSettled).isPresent()
+        && !wasOutOfTouch()) {
       settledAt = Instant.now();
     }
-    return member;
   }
 
   boolean mustRebuild() {

@@ -1,8 +1,11 @@
 package io.rankgrove.merge.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 import static org.awaitility.Awaitility.await;
 
+import io.rankgrove.schemas.internal.InputRecords;
+import java.util.stream.IntStream;
 import io.rankgrove.testing.Fragments;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +44,12 @@ class OutsideClusterIT {
         assertThat(topics.setting(topics.changelog, "cleanup.policy")).isEqualTo("compact");
         assertThat(topics.setting(topics.changelog, "delete.retention.ms")).isEqualTo("86400000");
 
-        topics.send(Fragments.of(Fragments.TIME, "main=1"));
+        // Enough for a checkpoint, before which the records are still needed.
+        topics.send(
+            IntStream.range(0, 40)
+                .mapToObj(n -> Fragments.of(Fragments.TIME, "main=1").sequence(n).build())
+                .flatMap(fragment -> InputRecords.of(fragment).stream())
+                .toList());
         assertThat(merger.status("job")).isPresent();
         awaitTrimmed(topics, topics.fragments);
         awaitTrimmed(topics, "found.partials");
@@ -67,6 +75,18 @@ class OutsideClusterIT {
         assertThat(running.whyNotReady()).isEmpty();
       }
       topics.ready("second").close();
+    }
+  }
+
+  /** Neither finds the other in the group before it joins. */
+  @Test
+  void instancesWithOtherOptionsThatStartTogetherDoNotBothRun() throws Exception {
+    try (OwnTopics topics = new OwnTopics("together");
+        Merger one = topics.start("one", "--no-history");
+        Merger other = topics.start("other")) {
+      assertThat(one.failure().applyToEither(other.failure(), Throwable::getMessage))
+          .succeedsWithin(Pipeline.PATIENCE, STRING)
+          .contains("--no-history", "stop all instances");
     }
   }
 
