@@ -87,8 +87,8 @@ final class GroupMembership {
   }
 
   /**
-   * Whether this instance is a member. Of two that disagree, the one that joined
-   * later gets a {@link BadInputException}.
+   * Whether this instance is a member. Of two that disagree, the one that joined later gets a
+   * {@link BadInputException}.
    */
   boolean checkAdmission() throws InterruptedException, ExecutionException {
     Collection<MemberDescription> members = members();

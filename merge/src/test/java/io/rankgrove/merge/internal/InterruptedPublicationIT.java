@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.rankgrove.client.MergedTrees;
+import io.rankgrove.client.internal.KafkaClients;
+import io.rankgrove.client.internal.ReceiptedProducer;
 import io.rankgrove.merge.internal.topology.MergeListener;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
+import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.schemas.MergedTree;
 import io.rankgrove.schemas.Topics;
 import io.rankgrove.schemas.internal.InputRecords;
@@ -18,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.junit.jupiter.api.Test;
-import io.rankgrove.client.internal.KafkaClients;import io.rankgrove.client.internal.ReceiptedProducer;import io.rankgrove.schemas.KafkaSettings;
 
 /** A tree of many chunks is sent in many transactions, and anything may happen between them. */
 class InterruptedPublicationIT {
