@@ -163,6 +163,11 @@
       </dependency>
       <dependency>
         <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-storage</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
         <artifactId>kafka-raft</artifactId>
         <version>${kafka.version}</version>
       </dependency>
@@ -450,7 +455,7 @@
       <id>faults</id>
       <properties>
         <test>None</test>
-        <it.test>FaultsLongIT</it.test>
+        <it.test>FaultsLongIT,OutsideBrokersLongIT,StarvedLongIT</it.test>
         <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
         <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
       </properties>

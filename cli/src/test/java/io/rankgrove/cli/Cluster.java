@@ -39,7 +39,8 @@ final class Cluster implements AutoCloseable {
 
   /** Below the ports that the system hands out, which could take one while its owner is down. */
   private static final AtomicInteger NEXT_PORT =
-      new AtomicInteger(ThreadLocalRandom.current().nextInt(20_000, 30_000));
+      new AtomicInteger(
+          Integer.getInteger("firstPort", ThreadLocalRandom.current().nextInt(20_000, 30_000)));
 
   final Instance first;
   final Instance second;
@@ -57,10 +58,15 @@ final class Cluster implements AutoCloseable {
 
   /** Takes options for the JVMs of all three processes. */
   Cluster(Path directory, List<String> javaOptions) throws IOException {
+    this(directory, javaOptions, "");
+  }
+
+  /** On these brokers, unless there are none. */
+  Cluster(Path directory, List<String> javaOptions, String brokers) throws IOException {
     this.javaOptions = javaOptions;
     Logging.silence();
     this.directory = directory;
-    kafka = KafkaSettings.of("127.0.0.1:" + brokerPort);
+    kafka = KafkaSettings.of(brokers.isEmpty() ? "127.0.0.1:" + brokerPort : brokers);
     first = new Instance("first", directory, kafka.bootstrap(), javaOptions);
     second = new Instance("second", directory, kafka.bootstrap(), javaOptions);
     admin = Admin.create(kafka.propertiesFor("admin"));
@@ -119,6 +125,9 @@ final class Cluster implements AutoCloseable {
               assertThat(ready.statusCode()).isEqualTo(503);
               assertThat(ready.headers().firstValue("Retry-After")).isPresent();
               assertThat(ready.body()).contains("Kafka at " + kafka.bootstrap());
+              // It cannot know whether another instance has its partitions by now.
+              HttpResponse<String> query = instance.get("/api/v1/jobs");
+              assertThat(query.statusCode()).as(query.body()).isEqualTo(503);
             });
   }
 

@@ -9,16 +9,13 @@ import io.rankgrove.merge.internal.topology.NotReadyException;
 import io.rankgrove.merge.internal.topology.OwnedPartitions;
 import io.rankgrove.merge.internal.topology.TopologySettings;
 import io.rankgrove.model.Limits;
+import io.rankgrove.model.internal.base.DiskErrors;
 import io.rankgrove.model.internal.merge.Backlog;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -44,20 +41,23 @@ final class RunningTopology implements AutoCloseable {
   private final String fragmentsTopic;
   private final String installation;
   private final OwnedPartitions owned;
+  private final GroupMembership membership;
+  private final BooleanSupplier damaged;
+  private final AdmissionCheck admission;
   private final LongAdder checkpoints = new LongAdder();
-  private final PauseDetector pauses;
-  private final ScheduledExecutorService ticker =
-      Executors.newSingleThreadScheduledExecutor(Merger::daemon);
   private final KafkaStreams streams;
 
-  @SuppressWarnings("FutureReturnValueIgnored") // A tick cannot fail, and ends with the executor.
   RunningTopology(
       MergerSettings settings,
       TopicDescription fragments,
+      StreamsConfig config,
+      GroupMembership membership,
+      BooleanSupplier damaged,
       Supplier<Backlog> backlog,
       Runnable onDeletion,
-      Consumer<Throwable> onFailure)
-      throws IOException {
+      Consumer<Throwable> onFailure) {
+    this.membership = membership;
+    this.damaged = damaged;
     peers = settings.peers();
     limits = settings.limits();
     fragmentsTopic = fragments.name();
@@ -78,30 +78,35 @@ final class RunningTopology implements AutoCloseable {
             new JobFailures(),
             settings.listener(),
             onDeletion);
-    // State belongs to one cluster's topics, and one data directory may be pointed at another.
-    Path state = settings.stateDirectory().resolve(installation);
-    StreamsConfig config = new StreamsConfig(StreamsProperties.of(settings, state));
-    streams = new KafkaStreams(MergeTopology.build(topology, TopicSetup.CHANGELOG), config);
-    pauses = new PauseDetector(StreamsProperties.sessionTimeout(config), System::nanoTime);
+    streams =
+        new KafkaStreams(MergeTopology.build(topology, TopicRules.COMPACTED_SEGMENTS), config);
+    admission = new AdmissionCheck(membership);
+    streams.setGlobalStateRestoreListener(admission);
     ThreadFailures failures = new ThreadFailures(System::nanoTime);
     streams.setUncaughtExceptionHandler(
         failure -> {
-          if (!failures.isFinal(failure)) {
+          // A new thread would meet a fault of the disk again, and blame a job for it.
+          boolean ofTheDisk = damaged.getAsBoolean() || DiskErrors.isFull(failure);
+          if (!ofTheDisk && admission.refusal().isEmpty() && !failures.isFinal(failure)) {
             return StreamThreadExceptionResponse.REPLACE_THREAD;
           }
-          onFailure.accept(failure);
+          onFailure.accept(admission.refusal().orElse(failure));
           return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
-    long tickMs = PauseDetector.TICK.toMillis();
-    ticker.scheduleWithFixedDelay(pauses::tick, tickMs, tickMs, TimeUnit.MILLISECONDS);
   }
 
   void start() {
     streams.start();
   }
 
+  /** Whether all its stores follow their changelogs, as far as Kafka Streams can tell. */
+  boolean isSettled() {
+    return streams.state() == KafkaStreams.State.RUNNING;
+  }
+
   /** Every partition, at this instance or at its owner. */
   List<JobSource> partitions() {
+    membership.confirm();
     return IntStream.range(0, owned.count())
         .mapToObj(p -> owned.has(p) ? local(p) : remote(p))
         .toList();
@@ -112,13 +117,11 @@ final class RunningTopology implements AutoCloseable {
     if (!request.installation().equals(installation)) {
       throw new NotReadyException("this instance merges other topics; check --advertise");
     }
+    membership.confirm();
     return local(request.partition());
   }
 
   private JobSource local(int partition) {
-    if (pauses.inDoubt()) {
-      throw new NotReadyException("this instance was paused and may have lost its partitions");
-    }
     return owned.read(partition).orElseThrow(() -> notRunning(partition));
   }
 
@@ -138,8 +141,10 @@ final class RunningTopology implements AutoCloseable {
   /** Leaves the group, so that other instances take its partitions over at once. */
   @Override
   public void close() {
-    owned.checkpointForStop(CHECKPOINT_WITHIN);
-    ticker.shutdownNow();
+    if (!damaged.getAsBoolean()) {
+      owned.checkpointForStop(CHECKPOINT_WITHIN);
+    }
+    admission.stop();
     streams.close(
         CloseOptions.timeout(CLOSE_WITHIN)
             .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));

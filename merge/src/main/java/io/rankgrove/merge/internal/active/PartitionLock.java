@@ -1,5 +1,6 @@
 package io.rankgrove.merge.internal.active;
 
+import io.rankgrove.merge.internal.rocksdb.DamagedStoreException;
 import io.rankgrove.merge.internal.store.StoreView.Cursor;
 import io.rankgrove.model.InvalidFragmentException;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -28,7 +29,16 @@ final class PartitionLock {
     this.whenClosed = whenClosed;
   }
 
+  /** A damaged store is about to be closed and rebuilt, so a reader is told the same as then. */
   <T> T read(Supplier<T> action) {
+    try {
+      return locked(action);
+    } catch (DamagedStoreException e) {
+      throw whenClosed.get();
+    }
+  }
+
+  private <T> T locked(Supplier<T> action) {
     state.lock();
     try {
       requireOpen();
@@ -40,7 +50,7 @@ final class PartitionLock {
 
   /** Any failure but a refusal may have left half a record, which nobody must see. */
   <T> T write(Supplier<T> action) {
-    return read(
+    return locked(
         () -> {
           unflushed = true;
           try {
@@ -98,6 +108,8 @@ final class PartitionLock {
         try {
           requireOpen();
           return cursor.next();
+        } catch (DamagedStoreException e) {
+          throw whenClosed.get();
         } finally {
           scans.readLock().unlock();
         }
