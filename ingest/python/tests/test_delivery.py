@@ -5,7 +5,7 @@ import threading
 from unittest import mock
 
 import rankgrove
-from rankgrove import _http, _parts, _recording, _spool, region
+from rankgrove import _flusher, _http, _parts, _recording, _spool, region
 from support import END, Handler, Job, RecorderTest, eventually, paths, read_segment, read_spool
 
 
@@ -90,6 +90,20 @@ class HttpTest(RecorderTest):
         rankgrove.stop()
         job = Job(self.server.records)
         self.assertEqual((job.laps(), len(job.fragments)), ({"step": 50}, 3))
+
+    def test_a_busy_server_is_waited_for_in_silence_and_later_work_is_folded(self):
+        self.server.status, self.server.stores = 429, False
+        self.server.reply_headers = {"Retry-After": "0"}
+        with mock.patch.object(_flusher, "warn_once") as warning:
+            rankgrove.start(interval=0.002)
+            for _ in range(3):
+                steps(10)
+                self.await_requests(1)
+            self.server.status = 202
+            rankgrove.stop()
+        warning.assert_not_called()
+        job = Job(self.server.records)
+        self.assertEqual((job.laps(), len(self.server.records)), ({"step": 30}, 3))
 
     def test_a_server_that_never_answers_holds_up_neither_regions_nor_the_end(self):
         self.server.answering.clear()

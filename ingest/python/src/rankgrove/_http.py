@@ -23,6 +23,9 @@ _DEFAULT_SERVER = f"http://127.0.0.1:{_DEFAULT_PORT}"
 _SEND_TIMEOUT_SECONDS = 30
 _MAX_PAUSE_SECONDS = 5
 
+# A server that asks for pauses for longer counts as failing. A dying process waits this long too.
+_BUSY_PATIENCE_SECONDS = 5
+
 # Python imports these on first use. A fork during an import leaves the child without the module.
 for _codec in ("idna", "utf-8-sig"):
     codecs.lookup(_codec)
@@ -57,10 +60,13 @@ class Connection:
         self._status: os.stat_result | None = None
         self._prefix = ""
 
-    def request(self, target: str, body: bytes | None = None, patience: float = 0) -> Reply:
+    def request(
+        self, target: str, body: bytes | None = None, patience: float = 0, only_busy: bool = False
+    ) -> Reply:
         """The reply to a GET, or to a POST if there is a body. Raises ServerError.
 
-        A busy server is asked again for `patience` seconds.
+        A server that is busy, or unless `only_busy` not ready, is asked again for `patience`
+        seconds.
         """
         deadline = time.monotonic() + patience
         while True:
@@ -84,7 +90,8 @@ class Connection:
                 encoded = reply.headers.get_all("Rankgrove-Warning", [])
                 return Reply(content, [unquote(warning) for warning in encoded])
             pause = reply.getheader("Retry-After", "")
-            if not pause.isdecimal() or time.monotonic() >= deadline:
+            wanted = not only_busy or reply.status == http.HTTPStatus.TOO_MANY_REQUESTS
+            if not (wanted and pause.isdecimal()) or time.monotonic() >= deadline:
                 raise ServerError(self._refusal(reply, content), reply.status)
             time.sleep(min(int(pause), _MAX_PAUSE_SECONDS) or 0.1)
 
@@ -187,7 +194,8 @@ class HttpSink:
         while count < len(records) and size + len(records[count]) <= TARGET_BYTES:
             size += len(records[count])
             count += 1
-        self._connection.request("fragments", b"".join(records[:count]))
+        body = b"".join(records[:count])
+        self._connection.request("fragments", body, _BUSY_PATIENCE_SECONDS, only_busy=True)
         return count
 
     def close(self) -> None:

@@ -79,6 +79,7 @@ class LayeringTest {
       views.format
       views.*
       views
+      server.pressure
       server.access server.backend server.json server.page server.demo
       server.routes
       server.http

@@ -37,6 +37,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -93,7 +94,8 @@ final class IngestCommand implements Subcommand {
     if (job != null) {
       job = JobNames.ofDestination(job);
     }
-    try (IntakeConnection intake = new IntakeConnection(destination);
+    try (IntakeConnection intake =
+            new IntakeConnection(destination, terminal::warn, new CompletableFuture<>());
         Staging staging = Staging.create();
         ProgressLine progress = new ProgressLine(terminal)) {
       ProfileStager stager = new ProfileStager(staging, ReadingTime.next());
@@ -110,7 +112,7 @@ final class IngestCommand implements Subcommand {
               entries.put(
                   name,
                   found.files().stream().map(file -> stager.addFile(file, name, names)).toList()));
-      Iterator<ParallelSender.Result> results = send(entries, staging, intake.connect(), progress);
+      Iterator<ParallelSender.Result> results = send(entries, staging, intake, progress);
       List<IngestSummary> accounts = new ArrayList<>();
       entries.forEach(
           (name, files) -> {

@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -70,6 +71,8 @@ final class WatchCommand implements Subcommand {
       description = "How long to wait for the merger; 0 to go on once stored (default: 30s).")
   Duration timeout = Duration.ofSeconds(30);
 
+  private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
+
   @Override
   public int run(Terminal terminal) throws IOException, InterruptedException {
     if (Files.isRegularFile(directory)) {
@@ -87,7 +90,7 @@ final class WatchCommand implements Subcommand {
             job == null ? null : JobNames.ofDestination(job),
             run.addTo(profiles.readOptions()),
             timeout);
-    try (IntakeConnection destination = new IntakeConnection(kafka)) {
+    try (IntakeConnection destination = new IntakeConnection(kafka, terminal::warn, stopped)) {
       Watch watch = new Watch(settings, destination, InstantSource.system(), terminal);
       boolean allUsed = once ? watch.lastPass() : follow(watch, terminal);
       return allUsed ? ExitCode.SUCCESS : ExitCode.BAD_INPUT;
@@ -97,7 +100,7 @@ final class WatchCommand implements Subcommand {
   private boolean follow(Watch watch, Terminal terminal) throws IOException, InterruptedException {
     try (StopRequest stop = StopRequest.listen()) {
       terminal.say("Watching " + directory + ". Ctrl-C stops it.");
-      return watch.follow(interval, stop.made());
+      return watch.follow(interval, stop.made().thenRun(() -> stopped.complete(true)));
     }
   }
 }

@@ -53,7 +53,7 @@ final class Expiry implements AutoCloseable {
             && merger.awaitCaughtUp(PATIENCE)
             && merger.status(job.job()).filter(this::isDue).isPresent()) {
           DeletionLog.expired(job.job(), Duration.ofMillis(job.ageMs()));
-          pipeline.delete(job.job(), PATIENCE);
+          pipeline.delete(job.job(), PATIENCE).join();
         }
       }
     } catch (InterruptedException closed) {

@@ -1,9 +1,9 @@
 package io.rankgrove.server;
 
 import io.rankgrove.client.internal.Rejections;
-import io.rankgrove.intake.Intake;
-import io.rankgrove.intake.IntakeReport;
+import io.rankgrove.client.internal.UnmergedJobs;
 import io.rankgrove.intake.KafkaIntake;
+import io.rankgrove.intake.Submission;
 import io.rankgrove.merge.internal.Merger;
 import io.rankgrove.merge.internal.MergerSettings;
 import io.rankgrove.merge.internal.topology.NotReadyException;
@@ -14,16 +14,19 @@ import io.rankgrove.schemas.Rejection;
 import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.server.backend.ClusterAccess;
 import io.rankgrove.server.backend.Jobs;
+import io.rankgrove.server.pressure.PacedIntake;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The merger and the way to it, as the HTTP API sees them. The API may ask before they exist. */
-final class Pipeline implements Jobs, Intake, ClusterAccess, AutoCloseable {
+final class Pipeline implements Jobs, PacedIntake.Topic, ClusterAccess, AutoCloseable {
   private volatile @Nullable Started started;
   private volatile String waitingFor = "the server is starting; try again in a moment";
   private volatile @Nullable KafkaIntake intake;
@@ -87,18 +90,25 @@ final class Pipeline implements Jobs, Intake, ClusterAccess, AutoCloseable {
   }
 
   @Override
-  public boolean awaitMerged(Duration timeout) throws InterruptedException {
-    return merger().awaitCaughtUp(timeout);
+  public CompletableFuture<Boolean> whenMerged(Duration timeout) {
+    return merger().catchUp().within(timeout);
   }
 
   @Override
-  public boolean delete(String job, Duration timeout) {
-    return intake().deliver(InputRecords.deletion(job), timeout).pending() == 0;
+  public Set<String> unmerged() throws InterruptedException {
+    return UnmergedJobs.read(withTopics(), merger().catchUp().merged());
   }
 
   @Override
-  public IntakeReport deliver(byte[] records, Duration patience) {
-    return intake().deliver(records, patience);
+  public CompletableFuture<Boolean> delete(String job, Duration timeout) {
+    return submit(List.of(InputRecords.deletion(job)), timeout)
+        .report()
+        .thenApply(report -> report.pending() == 0);
+  }
+
+  @Override
+  public Submission submit(List<byte[]> records, Duration patience) {
+    return intake().submit(records, patience);
   }
 
   @Override

@@ -20,6 +20,10 @@ import io.rankgrove.server.backend.Backend;
 import io.rankgrove.server.backend.ServerMetrics;
 import io.rankgrove.server.http.ApiServer;
 import io.rankgrove.server.http.HttpPeers;
+import io.rankgrove.server.pressure.Admission;
+import io.rankgrove.server.pressure.Disk;
+import io.rankgrove.server.pressure.PacedIntake;
+import io.rankgrove.server.pressure.SpillSpace;
 import io.rankgrove.views.option.Durations;
 import java.io.IOException;
 import java.net.BindException;
@@ -232,10 +236,19 @@ public final class Service implements AutoCloseable {
   }
 
   private ApiServer startApi() {
-    metrics = new ServerMetrics(pipeline::backlog);
+    Admission admission =
+        new Admission(Disk.ofData(directory.path()), pipeline::backlog, System::nanoTime);
+    metrics = new ServerMetrics(pipeline::backlog, admission);
     try {
       return ApiServer.start(
-          network.http(), new Backend(pipeline, pipeline, settings.limits(), pipeline, metrics));
+          network.http(),
+          new Backend(
+              pipeline,
+              new PacedIntake(pipeline, admission),
+              new SpillSpace(Disk.ofTemporaryFiles()),
+              settings.limits(),
+              pipeline,
+              metrics));
     } catch (BindException e) {
       throw new OperationFailedException(
           e.getMessage()

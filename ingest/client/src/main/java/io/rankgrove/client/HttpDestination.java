@@ -9,6 +9,8 @@ import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLSocketFactory;
@@ -19,13 +21,18 @@ final class HttpDestination implements RecordDestination {
   private static final int CONNECT_MS = 5_000;
   private static final int ANSWER_MS = 60_000;
   private static final int REPLY_BYTES = 4096;
+  private static final int TOO_MANY_REQUESTS = 429;
+  private static final long LEAST_PAUSE_MS = 100;
+
+  /** A server that asks for pauses for longer than this counts as failing, which is logged. */
+  private static final long BUSY_PATIENCE_MS = 20_000;
 
   private final ServerTarget target;
   private final String server;
   private final @Nullable String token;
   private final @Nullable SSLSocketFactory sockets;
 
-  private record Reply(int status, String problem) {}
+  private record Reply(int status, String problem, long retryAfterMs) {}
 
   /** Without sockets of its own, it trusts what the JVM trusts. */
   HttpDestination(ServerTarget target, @Nullable String token, @Nullable SSLSocketFactory sockets) {
@@ -45,7 +52,10 @@ final class HttpDestination implements RecordDestination {
     Reply reply;
     String shown = target.token(token);
     try {
-      reply = post(records, shown);
+      reply = postPatiently(records, shown);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IOException("sending was interrupted", e);
     } catch (DistrustedServerException e) {
       throw e;
     } catch (SSLHandshakeException e) {
@@ -68,6 +78,20 @@ final class HttpDestination implements RecordDestination {
               : " " + reply.problem;
       throw new IOException((server + " answers with status " + reply.status + more).strip());
     }
+  }
+
+  private Reply postPatiently(List<byte[]> records, @Nullable String shown)
+      throws IOException, InterruptedException {
+    Reply reply = post(records, shown);
+    long pausedMs = 0;
+    while (reply.status == TOO_MANY_REQUESTS && pausedMs + reply.retryAfterMs <= BUSY_PATIENCE_MS) {
+      // The ranks of a job are refused together, and should not come back together.
+      long pauseMs = (long) (reply.retryAfterMs * ThreadLocalRandom.current().nextDouble(1, 1.5));
+      Thread.sleep(pauseMs);
+      pausedMs += pauseMs;
+      reply = post(records, shown);
+    }
+    return reply;
   }
 
   private Reply post(List<byte[]> records, @Nullable String shown) throws IOException {
@@ -97,7 +121,11 @@ final class HttpDestination implements RecordDestination {
       byte[] content = reply == null ? new byte[0] : reply.readNBytes(REPLY_BYTES);
       boolean explains =
           String.valueOf(request.getContentType()).startsWith("application/problem+json");
-      return new Reply(status, explains ? new String(content, UTF_8) : "");
+      long retryAfterMs = TimeUnit.SECONDS.toMillis(request.getHeaderFieldInt("Retry-After", 1));
+      return new Reply(
+          status,
+          explains ? new String(content, UTF_8) : "",
+          Math.max(LEAST_PAUSE_MS, retryAfterMs));
     }
   }
 }

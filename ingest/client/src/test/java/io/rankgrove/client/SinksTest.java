@@ -145,6 +145,32 @@ class SinksTest {
   }
 
   @Test
+  void aBusyServerIsSentTheSameRecordAgainAfterItsPause() throws IOException {
+    List<byte[]> bodies = new CopyOnWriteArrayList<>();
+    HttpServer server =
+        HttpServer.create(
+            new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
+    server.createContext(
+        "/api/v1/fragments",
+        exchange -> {
+          bodies.add(exchange.getRequestBody().readAllBytes());
+          exchange.getResponseHeaders().set("Retry-After", bodies.size() < 4 ? "0" : "3600");
+          exchange.sendResponseHeaders(bodies.size() == 3 ? 202 : 429, -1);
+          exchange.close();
+        });
+    server.start();
+    try (FragmentSink sink =
+        FragmentSink.http("127.0.0.1:" + server.getAddress().getPort(), null)) {
+      sink.send(FRAGMENT).join();
+
+      assertThat(bodies).hasSize(3).containsOnly(InputRecords.of(FRAGMENT).get(0));
+      assertThatThrownBy(() -> sink.send(FRAGMENT).join()).hasMessageContaining("status 429");
+    } finally {
+      server.stop(0);
+    }
+  }
+
+  @Test
   void aClosedSinkFailsWhatItIsSent() {
     FragmentSink sink = FragmentSink.spool(directory);
     sink.close();

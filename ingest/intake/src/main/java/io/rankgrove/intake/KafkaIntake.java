@@ -6,6 +6,7 @@ import io.rankgrove.client.internal.ReceiptedProducer;
 import io.rankgrove.schemas.KafkaSettings;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** Delivers straight to Kafka. */
 public final class KafkaIntake implements Intake, AutoCloseable {
@@ -21,14 +22,25 @@ public final class KafkaIntake implements Intake, AutoCloseable {
 
   @Override
   public IntakeReport deliver(byte[] records, Duration patience) {
-    List<byte[]> separate = RecordBody.separate(records);
-    try (Delivery delivery = patience.isZero() ? courier.openWithoutReceipts() : courier.open()) {
-      separate.forEach(delivery::send);
-      delivery.awaitStored();
-      return patience.isZero()
-          ? IntakeReport.unanswered(separate.size())
-          : report(delivery.awaitMerged(patience));
+    return submit(RecordBody.separate(records), patience).awaitReport();
+  }
+
+  /** Blocks only while Kafka's producer does. */
+  public Submission submit(List<byte[]> records, Duration patience) {
+    Delivery delivery = patience.isZero() ? courier.openWithoutReceipts() : courier.open();
+    try {
+      records.forEach(delivery::send);
+    } catch (RuntimeException e) {
+      delivery.close();
+      throw e;
     }
+    CompletableFuture<Void> stored = delivery.stored();
+    IntakeReport unanswered = IntakeReport.unanswered(records.size());
+    CompletableFuture<IntakeReport> report =
+        patience.isZero()
+            ? stored.thenApply(unused -> unanswered)
+            : delivery.merged(patience).thenApply(KafkaIntake::report);
+    return new Submission(stored, report.whenComplete((result, failure) -> delivery.close()));
   }
 
   @Override

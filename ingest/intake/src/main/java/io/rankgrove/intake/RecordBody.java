@@ -13,9 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
 
@@ -61,20 +59,8 @@ public final class RecordBody {
     return plain.toByteArray();
   }
 
-  /** The jobs that plain records would erase. What cannot be read erases nothing. */
-  public static Set<String> jobsDeletedBy(byte[] records) {
-    if (!InputRecords.mayHoldDeletion(records)) {
-      return Set.of();
-    }
-    Set<String> jobs = new LinkedHashSet<>();
-    for (byte[] record : separate(records)) {
-      InputRecords.jobDeletedBy(record).ifPresent(jobs::add);
-    }
-    return jobs;
-  }
-
   /** Throws {@link BadInputException} if plain records cannot be told apart. */
-  static List<byte[]> separate(byte[] records) {
+  public static List<byte[]> separate(byte[] records) {
     List<byte[]> separate = new ArrayList<>();
     ByteBuffer rest = ByteBuffer.wrap(records);
     while (rest.hasRemaining()) {

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongConsumer;
 
 /**
  * Profiles as encoded records in a temporary file, so that all are known to be sound before any is
@@ -27,6 +28,7 @@ public final class Staging implements AutoCloseable {
   private static final int BATCH_BYTES = 4 << 20;
 
   private final FileChannel file;
+  private final LongConsumer roomCheck;
 
   /** Whole records that are delivered together. */
   public record Batch(long start, int length) {}
@@ -41,18 +43,25 @@ public final class Staging implements AutoCloseable {
   /** One record, and where it lies. */
   record Staged(Batch place, EncodedPart.Slot slot) {}
 
-  private Staging(FileChannel file) {
+  private Staging(FileChannel file, LongConsumer roomCheck) {
     this.file = file;
+    this.roomCheck = roomCheck;
   }
 
   public static Staging create() throws IOException {
+    return create(bytes -> {});
+  }
+
+  /** The check is told the size of each record before it is written, and refuses by throwing. */
+  public static Staging create(LongConsumer roomCheck) throws IOException {
     Path path = Files.createTempFile("rankgrove-", ".records");
     return new Staging(
         FileChannel.open(
             path,
             StandardOpenOption.READ,
             StandardOpenOption.WRITE,
-            StandardOpenOption.DELETE_ON_CLOSE));
+            StandardOpenOption.DELETE_ON_CLOSE),
+        roomCheck);
   }
 
   /** Sends an entry, and then its notices. */
@@ -106,6 +115,7 @@ public final class Staging implements AutoCloseable {
   }
 
   Staged append(EncodedPart part) {
+    roomCheck.accept(part.bytes().length);
     try {
       Batch place = new Batch(file.position(), part.bytes().length);
       Channels.newOutputStream(file).write(part.bytes());

@@ -54,6 +54,7 @@ public final class Merger implements AutoCloseable {
   private final Thread keeper = daemon(this::startAndKeep);
   private final CompletableFuture<InputTopics> queues = new CompletableFuture<>();
   private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
+  private final CatchUp catchUp = new CatchUp(queues);
   private volatile @Nullable RunningTopology topology;
   private volatile @Nullable String waitingFor;
   private volatile long backlog;
@@ -123,6 +124,11 @@ public final class Merger implements AutoCloseable {
     } catch (ExecutionException | TimeoutException e) {
       return false;
     }
+  }
+
+  /** For callers that wait without a thread of their own. */
+  public CatchUp catchUp() {
+    return catchUp;
   }
 
   /** The records that wait to be merged by any instance, as of a few seconds ago. */
@@ -203,6 +209,7 @@ public final class Merger implements AutoCloseable {
       closed = true;
     }
     keeper.interrupt();
+    catchUp.close();
     RunningTopology running = topology;
     if (running != null) {
       running.close();

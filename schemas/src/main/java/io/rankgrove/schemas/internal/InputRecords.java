@@ -8,7 +8,6 @@ import io.rankgrove.model.internal.split.FragmentSplitter;
 import io.rankgrove.model.internal.split.RangesSplitter;
 import io.rankgrove.model.time.TimeRanges;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
@@ -85,18 +84,6 @@ public final class InputRecords {
     } catch (InvalidFragmentException rejectedByTheMerger) {
       return Optional.empty();
     }
-  }
-
-  /** Whether a deletion's header is anywhere in concatenated records. It spares parsing them. */
-  public static boolean mayHoldDeletion(byte[] records) {
-    byte[] header = RecordType.JOB_DELETION.start().toBytes();
-    for (int at = 0; at + header.length <= records.length; at++) {
-      if (records[at] == header[0]
-          && Arrays.equals(records, at, at + header.length, header, 0, header.length)) {
-        return true;
-      }
-    }
-    return false;
   }
 
   /** To be sent after the fragments of the source's new version. */

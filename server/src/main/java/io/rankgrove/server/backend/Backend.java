@@ -1,8 +1,14 @@
 package io.rankgrove.server.backend;
 
-import io.rankgrove.intake.Intake;
 import io.rankgrove.model.Limits;
+import io.rankgrove.server.pressure.PacedIntake;
+import io.rankgrove.server.pressure.SpillSpace;
 
 /** What the routes work on. */
 public record Backend(
-    Jobs jobs, Intake intake, Limits limits, ClusterAccess cluster, ServerMetrics metrics) {}
+    Jobs jobs,
+    PacedIntake intake,
+    SpillSpace spill,
+    Limits limits,
+    ClusterAccess cluster,
+    ServerMetrics metrics) {}

@@ -5,6 +5,8 @@ import io.rankgrove.model.internal.read.JobData;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 
 /** The jobs that the API answers for. Thread-safe. Reads may fail until it is ready. */
 public interface Jobs {
@@ -17,8 +19,11 @@ public interface Jobs {
   JobData data(String job);
 
   /** Whether all that has been received so far, of any job, was merged in time. */
-  boolean awaitMerged(Duration timeout) throws InterruptedException;
+  CompletableFuture<Boolean> whenMerged(Duration timeout);
 
-  /** Whether the deletion took effect in time. If not, it is stored and will. */
-  boolean delete(String job, Duration timeout);
+  /** The names of those that have records in the merger's backlog. It reads the backlog. */
+  Set<String> unmerged() throws InterruptedException;
+
+  /** Whether the deletion took effect in time. If not, it is stored and will. May block. */
+  CompletableFuture<Boolean> delete(String job, Duration timeout);
 }

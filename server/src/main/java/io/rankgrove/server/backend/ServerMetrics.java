@@ -12,8 +12,11 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.rankgrove.merge.internal.topology.MergeListener;
 import io.rankgrove.model.Outcome;
 import io.rankgrove.model.RejectReason;
+import io.rankgrove.server.pressure.Admission;
+import io.rankgrove.server.pressure.OverloadedException.Shortage;
 import java.time.Duration;
 import java.util.EnumMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.LongSupplier;
 import java.util.stream.LongStream;
@@ -38,6 +41,7 @@ public final class ServerMetrics implements MergeListener {
           .description("Merged fragments that were read back after a restart or a move")
           .register(registry);
   private final Map<RejectReason, Counter> rejected = new EnumMap<>(RejectReason.class);
+  private final Map<Shortage, Counter> refused = new EnumMap<>(Shortage.class);
   private final Timer visibility =
       Timer.builder("rankgrove.visibility")
           .description("From the broker's receiving a fragment until queries see it")
@@ -45,7 +49,21 @@ public final class ServerMetrics implements MergeListener {
           .register(registry);
 
   /** Takes the number of records that wait to be merged. */
-  public ServerMetrics(LongSupplier lag) {
+  public ServerMetrics(LongSupplier lag, Admission admission) {
+    for (Shortage shortage : Shortage.values()) {
+      refused.put(
+          shortage,
+          Counter.builder("rankgrove.http.refusals")
+              .description("Requests answered with 429")
+              .tag("cause", shortage.name().toLowerCase(Locale.ROOT))
+              .register(registry));
+    }
+    Gauge.builder("rankgrove.intake.backlog.bytes", admission::unmergedWeight)
+        .description("What this instance has taken in and is not merged yet")
+        .register(registry);
+    Gauge.builder("rankgrove.intake.window.bytes", admission::window)
+        .description("The backlog past which heavy senders are refused")
+        .register(registry);
     for (RejectReason reason : RejectReason.values()) {
       rejected.put(
           reason,
@@ -88,6 +106,10 @@ public final class ServerMetrics implements MergeListener {
         .serviceLevelObjectives(BUCKETS)
         .register(registry)
         .record(time);
+  }
+
+  public void refused(Shortage shortage) {
+    requireNonNull(refused.get(shortage)).increment();
   }
 
   public synchronized String scrape() {

@@ -8,7 +8,6 @@ import io.javalin.http.Header;
 import io.javalin.json.JavalinJackson;
 import io.javalin.util.JavalinException;
 import io.rankgrove.server.backend.Backend;
-import io.rankgrove.server.backend.ServerMetrics;
 import io.rankgrove.server.routes.ExportRoutes;
 import io.rankgrove.server.routes.IntakeRoutes;
 import io.rankgrove.server.routes.JobRoutes;
@@ -17,7 +16,9 @@ import io.rankgrove.server.routes.OpenApiRoutes;
 import io.rankgrove.server.routes.PageRoutes;
 import io.rankgrove.server.routes.PeerRoutes;
 import io.rankgrove.server.routes.ProfileRoutes;
+import io.rankgrove.server.routes.QueryGate;
 import io.rankgrove.server.routes.RejectionRoutes;
+import io.rankgrove.server.routes.RequestBody;
 import io.rankgrove.server.routes.Routes;
 import io.rankgrove.server.routes.ServerRoutes;
 import io.rankgrove.server.routes.ViewRoutes;
@@ -41,6 +42,9 @@ public final class ApiServer implements AutoCloseable {
   /** Call-path queries travel in the address, and warnings in the reply's headers. */
   private static final int MAX_HEADER_BYTES = 64 << 10;
 
+  /** The ranks of a job connect at the same moment. */
+  private static final int ACCEPT_QUEUE = 1_024;
+
   private final Javalin javalin;
 
   private ApiServer(Javalin javalin) {
@@ -53,14 +57,14 @@ public final class ApiServer implements AutoCloseable {
    * @throws BindException if the address cannot be had
    */
   public static ApiServer start(HttpSettings settings, Backend backend) throws BindException {
-    return start(settings, backend.metrics(), routes(backend));
+    return start(settings, backend, routes(settings, backend));
   }
 
-  static ApiServer start(HttpSettings settings, ServerMetrics metrics, List<Routes> routes)
+  static ApiServer start(HttpSettings settings, Backend backend, List<Routes> routes)
       throws BindException {
     InetSocketAddress address = settings.address();
     try {
-      return new ApiServer(create(settings, metrics, routes).start());
+      return new ApiServer(create(settings, backend, routes).start());
     } catch (JavalinException e) {
       Throwable cause = e;
       while (cause.getCause() != null) {
@@ -73,39 +77,41 @@ public final class ApiServer implements AutoCloseable {
     }
   }
 
-  static List<Routes> routes(Backend backend) {
+  static List<Routes> routes(HttpSettings settings, Backend backend) {
     List<Routes> routes = new ArrayList<>();
     routes.add(new JobRoutes(backend.jobs()));
     routes.add(new ExportRoutes(backend.jobs()));
+    QueryGate gate = new QueryGate(settings.maxQueries(), settings.queryTimeout());
     MemoryBudget memory = new MemoryBudget(Runtime.getRuntime().maxMemory());
-    Views.ALL.forEach(view -> routes.add(new ViewRoutes(view, backend, memory)));
-    routes.add(new IntakeRoutes(backend.intake()));
-    routes.add(new ProfileRoutes(backend.intake(), backend.limits()));
-    routes.add(new RejectionRoutes(backend.cluster(), backend.jobs()));
-    routes.add(new PeerRoutes(backend.cluster()));
+    Views.ALL.forEach(view -> routes.add(new ViewRoutes(view, backend, gate, memory)));
+    routes.add(new IntakeRoutes(backend));
+    routes.add(new ProfileRoutes(backend));
+    routes.add(new RejectionRoutes(backend.cluster(), backend.jobs(), gate));
+    routes.add(new PeerRoutes(backend));
     routes.add(new ServerRoutes(backend));
     routes.add(new PageRoutes());
     routes.add(new OpenApiRoutes(List.copyOf(routes)));
     return routes;
   }
 
-  static Javalin create(HttpSettings settings, ServerMetrics metrics, List<Routes> routes) {
+  static Javalin create(HttpSettings settings, Backend backend, List<Routes> routes) {
     return Javalin.create(
         config -> {
           configure(config);
           config.jetty.addConnector((server, http) -> connector(settings, server, http));
-          config.routes.beforeMatched(TimingFilter::noteRoute);
+          config.jetty.modifyServer(
+              server ->
+                  server.setHandler(
+                      new TimingHandler(
+                          backend.metrics(), new SlowReaderHandler(backend.spill()))));
+          config.routes.beforeMatched(TimingHandler::noteRoute);
           config.routes.beforeMatched(AccessFilter::checkPermission);
-          for (Filter filter :
-              List.of(
-                  new TimingFilter(metrics),
-                  new AccessFilter(settings),
-                  new UnreadBodyFilter(),
-                  new QueryGate(settings))) {
+          config.routes.after(RequestBody::discardIfRefused);
+          for (Filter filter : List.of(new AccessFilter(settings), new HeadFilter())) {
             config.jetty.modifyServletContextHandler(
                 handler -> handler.addFilter(filter, "/*", EnumSet.of(DispatcherType.REQUEST)));
           }
-          ProblemDetails.install(config);
+          ProblemDetails.install(config, backend.metrics());
           routes.forEach(group -> group.addTo(config.routes));
         });
   }
@@ -130,6 +136,7 @@ public final class ApiServer implements AutoCloseable {
     }
     ServerConnector connector = new ServerConnector(server, tls, new HttpConnectionFactory(http));
     connector.setHost(settings.address().getAddress().getHostAddress());
+    connector.setAcceptQueueSize(ACCEPT_QUEUE);
     connector.setPort(settings.address().getPort());
     return connector;
   }

@@ -1,10 +1,12 @@
 package io.rankgrove.server.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.javalin.config.JavalinConfig;
+import io.javalin.http.ExceptionHandler;
 import io.javalin.http.Header;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
@@ -15,13 +17,17 @@ import io.rankgrove.merge.internal.topology.NotReadyException;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Wording;
 import io.rankgrove.model.frame.FrameTooLargeException;
+import io.rankgrove.server.backend.ServerMetrics;
+import io.rankgrove.server.pressure.OverloadedException;
 import io.rankgrove.server.routes.CallerWording;
+import io.rankgrove.server.routes.QueryGate;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
+import java.util.concurrent.CompletionException;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.handler.ErrorHandler;
@@ -31,8 +37,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Answers every failure as RFC 9457 says: 400 for a {@link BadInputException}, 413 for a body and
- * 422 for a frame that is too large, 503 while the merger or Kafka is away, the status of an {@link
- * HttpResponseException}, and 500 for the rest.
+ * 422 for a frame that is too large, 429 under load, 503 while the merger or Kafka is away, the
+ * status of an {@link HttpResponseException}, and 500 for the rest.
  */
 final class ProblemDetails {
   private static final Logger LOG = LoggerFactory.getLogger(ProblemDetails.class);
@@ -41,13 +47,18 @@ final class ProblemDetails {
 
   private ProblemDetails() {}
 
-  static void install(JavalinConfig config) {
-    config.routes.exception(
-        Exception.class, (e, request) -> answer(request.res(), e, CallerWording.of(request)));
+  static void install(JavalinConfig config, ServerMetrics metrics) {
+    ExceptionHandler<Exception> handler =
+        (e, request) -> {
+          Throwable failure = e instanceof CompletionException ? requireNonNull(e.getCause()) : e;
+          if (failure instanceof OverloadedException refusal) {
+            metrics.refused(refusal.shortage());
+          }
+          answer(request.res(), failure, CallerWording.of(request));
+        };
+    config.routes.exception(Exception.class, handler);
     // Without its own entry, Javalin would answer this one itself.
-    config.routes.exception(
-        HttpResponseException.class,
-        (e, request) -> answer(request.res(), e, CallerWording.of(request)));
+    config.routes.exception(HttpResponseException.class, handler);
     config.router.javaLangErrorHandler(ProblemDetails::answer);
     config.jetty.modifyServer(server -> server.setErrorHandler(ProblemDetails::answerForJetty));
   }
@@ -57,16 +68,11 @@ final class ProblemDetails {
   }
 
   private static void answer(HttpServletResponse response, Throwable failure, Wording wording) {
-    Optional<String> timeOut = QueryGate.timeOutOfThisThread();
     try {
       if (response.isCommitted()) {
         // A status of success has gone out. Only a broken connection can still tell the client.
         LOG.warn("A reply broke off", failure);
         response.sendError(JETTY_ABORT);
-      } else if (timeOut.isPresent()) {
-        // Without Retry-After, since it would only run out of time again.
-        response.reset();
-        send(response, new Problem(HttpStatus.SERVICE_UNAVAILABLE.getCode(), timeOut.get()));
       } else {
         replace(response, failure, wording);
       }
@@ -84,13 +90,18 @@ final class ProblemDetails {
     if (connection != null) {
       response.setHeader(Header.CONNECTION, connection);
     }
-    switch (HttpStatus.forStatus(problem.status())) {
-      case SERVICE_UNAVAILABLE, TOO_MANY_REQUESTS -> response.setHeader(Header.RETRY_AFTER, "1");
-      case UNAUTHORIZED -> response.setHeader(Header.WWW_AUTHENTICATE, "Bearer");
-      default -> {}
-    }
-    if (failure instanceof MethodNotAllowedResponse refusal) {
-      response.setHeader(Header.ALLOW, String.join(", ", refusal.getDetails().values()));
+    if (failure instanceof OverloadedException refusal) {
+      response.setHeader(
+          Header.RETRY_AFTER, Long.toString(refusal.shortage().retryAfter().toSeconds()));
+    } else if (problem.status() == HttpStatus.SERVICE_UNAVAILABLE.getCode()
+        && !(failure instanceof QueryGate.TimedOut)) {
+      response.setHeader(Header.RETRY_AFTER, "1");
+    } else if (problem.status() == HttpStatus.UNAUTHORIZED.getCode()) {
+      response.setHeader(Header.WWW_AUTHENTICATE, "Bearer");
+    } else if (failure instanceof MethodNotAllowedResponse refusal) {
+      response.setHeader(
+          Header.ALLOW,
+          String.join(", ", refusal.getDetails().values()).replace("GET", "GET, HEAD"));
     }
     send(response, problem);
   }
@@ -130,8 +141,15 @@ final class ProblemDetails {
     if (failure instanceof HttpResponseException refusal) {
       return new Problem(refusal.getStatus(), message);
     }
-
-    if (failure instanceof NotReadyException || failure instanceof UnreachableException) {
+    if (failure instanceof OverloadedException refusal) {
+      return new Problem(
+          HttpStatus.TOO_MANY_REQUESTS.getCode(),
+          message,
+          Map.of("cause", refusal.shortage().name().toLowerCase(Locale.ROOT)));
+    }
+    if (failure instanceof QueryGate.TimedOut
+        || failure instanceof NotReadyException
+        || failure instanceof UnreachableException) {
       return new Problem(HttpStatus.SERVICE_UNAVAILABLE.getCode(), message);
     }
     LOG.error("A request failed", failure);

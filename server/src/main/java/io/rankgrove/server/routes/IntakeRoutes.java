@@ -1,85 +1,90 @@
 package io.rankgrove.server.routes;
 
-import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
-import io.javalin.http.HttpStatus;
 import io.rankgrove.intake.Intake;
-import io.rankgrove.intake.IntakeReport;
 import io.rankgrove.intake.RecordBody;
+import io.rankgrove.intake.Submission;
+import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.server.access.Caller;
 import io.rankgrove.server.access.DeletionLog;
 import io.rankgrove.server.access.Permission;
-import io.rankgrove.views.option.Option;
+import io.rankgrove.server.backend.Backend;
+import io.rankgrove.server.pressure.Capacity;
+import io.rankgrove.server.pressure.Futures;
+import io.rankgrove.views.option.Arguments;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 
 /** Takes fragments from senders that do not talk to Kafka. */
-public final class IntakeRoutes implements Routes {
-  private static final String PATH = "/api/v1/fragments";
-  private static final List<Option<?>> OPTIONS = List.of(Requests.WAIT, Requests.TIMEOUT);
+public final class IntakeRoutes extends SendingRoutes {
+  /** A body of up to this size never waits behind large ones for the heap. */
+  private static final int SMALL_BYTES = 256 << 10;
 
-  private final Capacity asSent = Capacity.ofIntake(4 * Intake.MAX_BYTES);
+  private static final int MARKER_BYTES = 16;
+  private static final int DECODED_AT_ONCE = 16;
 
-  /** Taken after the other and never before, so that requests cannot wait for each other. */
-  private final Capacity converted = Capacity.ofIntake(4 * Intake.MAX_BYTES);
+  private final Capacity heapBytes = Capacity.ofIntake(8 * Intake.MAX_BYTES);
+  private final Capacity decoding = Capacity.ofIntake(DECODED_AT_ONCE);
+  private final Backend backend;
 
-  private final Intake intake;
-
-  public IntakeRoutes(Intake intake) {
-    this.intake = intake;
+  public IntakeRoutes(Backend backend) {
+    super("/api/v1/fragments", List.of());
+    this.backend = backend;
   }
 
   @Override
-  public void addTo(RoutesConfig routes) {
-    routes.post(PATH, this::receive, Permission.SEND);
+  CompletableFuture<?> receive(Context request, Arguments given, Duration patience) {
+    return Futures.using(
+            RequestBody.receive(
+                request, backend.spill(), bytes -> RecordBody.checkSize(bytes, "the body")),
+            body -> store(request, body, patience))
+        .thenCompose(Submission::report)
+        .thenAccept(report -> request.status(status(report)).json(report));
   }
 
-  @Override
-  public void describe(OpenApiDocument document) throws IOException {
-    Routes.super.describe(document);
-    document.addOptions(PATH, "post", OPTIONS);
+  /** Completes once Kafka has the records, so that a wait for the merger holds none of them. */
+  private CompletableFuture<Submission> store(
+      Context request, RequestBody body, Duration patience) {
+    return Futures.using(
+        heapBytes.claim(heapToDecode(body)),
+        heap ->
+            decoding
+                .run(() -> backend.intake().submit(decode(request, body, heap), patience))
+                .thenCompose(sent -> sent.stored().thenApply(stored -> sent)));
   }
 
-  static HttpStatus status(IntakeReport report) {
-    return report.pending() > 0 ? HttpStatus.ACCEPTED : HttpStatus.OK;
-  }
-
-  private void receive(Context request) throws IOException, InterruptedException {
-    Duration patience = Requests.patience(Requests.arguments(request, OPTIONS));
-    Requests.checkEncoding(request);
-    long declared = request.req().getContentLengthLong();
-    RecordBody.checkSize(declared, "the body");
-    try (Capacity.Claim claim = asSent.claim(declared < 0 ? Intake.MAX_BYTES : (int) declared)) {
-      byte[] body = request.bodyInputStream().readNBytes(Intake.MAX_BYTES + 1);
-      RecordBody.checkSize(body.length, "the body");
-      claim.shrinkTo(body.length);
-      IntakeReport report =
-          RecordBody.isPlain(body)
-              ? deliver(request, body, patience)
-              : convert(request, body, patience);
-      request.status(status(report)).json(report);
+  private static int heapToDecode(RequestBody body) {
+    try {
+      // Once unpacked and once encoded as Avro, it may each time be of the greatest size.
+      int converted = RecordBody.isPlain(body.peek(MARKER_BYTES)) ? 0 : 2 * Intake.MAX_BYTES;
+      return heapFor((int) body.size() + converted);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
-  private IntakeReport convert(Context request, byte[] body, Duration patience)
-      throws InterruptedException {
-    // The unpacked body and its records may each be of the greatest size.
-    try (Capacity.Claim claim = converted.claim(2 * Intake.MAX_BYTES)) {
-      byte[] records = RecordBody.toPlain(body);
-      claim.shrinkTo(records.length);
-      return deliver(request, records, patience);
-    }
+  private static int heapFor(int bytes) {
+    return bytes <= SMALL_BYTES ? 0 : bytes;
   }
 
   /** A deletion is a record like any other, but takes more than the permission to send. */
-  private IntakeReport deliver(Context request, byte[] records, Duration patience)
-      throws InterruptedException {
-    for (String job : RecordBody.jobsDeletedBy(records)) {
-      Caller.of(request).requireAny(Set.of(Permission.MANAGE));
-      DeletionLog.requested(job, request);
-    }
-    return intake.deliver(records, patience);
+  private static List<byte[]> decode(Context request, RequestBody body, Capacity.Claim heap)
+      throws IOException {
+    byte[] plain = RecordBody.toPlain(body.readAllBytes());
+    List<byte[]> records = RecordBody.separate(plain);
+    heap.shrinkTo(heapFor(plain.length));
+    records.stream()
+        .flatMap(record -> InputRecords.jobDeletedBy(record).stream())
+        .distinct()
+        .forEach(
+            job -> {
+              Caller.of(request).requireAny(Set.of(Permission.MANAGE));
+              DeletionLog.requested(job, request);
+            });
+    return records;
   }
 }

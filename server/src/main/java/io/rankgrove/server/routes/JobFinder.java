@@ -10,12 +10,12 @@ import io.rankgrove.model.internal.names.JobSelector;
 import io.rankgrove.model.internal.names.Wildcards;
 import io.rankgrove.server.backend.Jobs;
 import io.rankgrove.views.source.SourceNames;
-import java.time.Duration;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
@@ -30,7 +30,7 @@ record JobFinder(Jobs jobs, List<String> choices) {
   }
 
   JobStatus one(String text) {
-    List<JobStatus> found = required(text, JobSelector::select);
+    List<JobStatus> found = required(text);
     if (found.size() > 1) {
       throw new BadInputException(
           "'%s' stands for %s jobs (%s), but one is needed here"
@@ -42,22 +42,20 @@ record JobFinder(Jobs jobs, List<String> choices) {
   /** A pattern that matches nothing is a wrong parameter, and so gets 400. */
   List<JobStatus> all(String text) {
     if (!Wildcards.isPattern(text)) {
-      return required(text, JobSelector::select);
+      return required(text);
     }
-    List<JobStatus> found = find(text, JobSelector::select);
+    List<JobStatus> found = find(text);
     if (found.isEmpty()) {
       throw new BadInputException("no job matches " + notFound(text));
     }
     return found;
   }
 
-  /**
-   * Which run is the latest is known only once the backlog is merged. Returns false if the text
-   * depends on that, and the time ran out.
-   */
-  boolean awaitLaterRuns(String text, Duration patience) throws InterruptedException {
-    return find(text, JobSelector::select).stream().noneMatch(job -> isChosenByOrder(text, job))
-        || jobs.awaitMerged(patience);
+  /** Whether it means the same job whichever runs there are. */
+  static boolean namesOneJob(String text) {
+    return JobSelector.namesRuns(text)
+        && !Wildcards.isPattern(text)
+        && !JobSelector.needsMoreThanNames(text);
   }
 
   static boolean isChosenByOrder(String text, JobStatus found) {
@@ -65,15 +63,22 @@ record JobFinder(Jobs jobs, List<String> choices) {
   }
 
   /**
-   * The jobs to delete. A name with several runs is refused, since it does not say which are meant.
+   * The jobs to delete, of those that are merged and those that are not yet. A name with several
+   * runs is refused, since it does not say which are meant.
    */
-  List<JobStatus> toDelete(String text) {
-    List<JobStatus> found = required(text, JobSelector::selectEveryRun);
+  List<String> toDelete(String text, Set<String> unmerged) {
+    JobSelector selector = new JobSelector(SourceNames.checked(text), choices);
+    Map<String, JobSelector.Candidate> known = new HashMap<>();
+    unmerged.forEach(
+        job -> known.put(job, new JobSelector.Candidate(job, Long.MAX_VALUE, Map.of())));
+    jobs.list(selector.prefix())
+        .forEach(job -> known.put(job.job(), JobSelector.Candidate.of(job)));
+    List<String> found = selector.selectEveryRun(known.values());
+    if (found.isEmpty()) {
+      throw noSuchJob(text);
+    }
     if (found.size() > 1 && !JobSelector.namesRuns(text)) {
-      String all =
-          found.stream()
-              .map(job -> JobSelector.exactly(job.job()))
-              .collect(Collectors.joining(", "));
+      String all = found.stream().map(JobSelector::exactly).collect(Collectors.joining(", "));
       throw new ConflictResponse(
           "'%s' stands for %s jobs, so nothing was deleted; name one of them, or all as '%s': %s"
               .formatted(text, found.size(), text.replaceFirst("#|$", "@*$0"), all));
@@ -81,17 +86,19 @@ record JobFinder(Jobs jobs, List<String> choices) {
     return found;
   }
 
-  private List<JobStatus> required(
-      String text, BiFunction<JobSelector, List<JobSelector.Candidate>, List<String>> selection) {
-    List<JobStatus> found = find(text, selection);
+  private List<JobStatus> required(String text) {
+    List<JobStatus> found = find(text);
     if (found.isEmpty()) {
-      throw new NotFoundResponse("there is no job " + notFound(text));
+      throw noSuchJob(text);
     }
     return found;
   }
 
-  private List<JobStatus> find(
-      String text, BiFunction<JobSelector, List<JobSelector.Candidate>, List<String>> selection) {
+  private NotFoundResponse noSuchJob(String text) {
+    return new NotFoundResponse("there is no job " + notFound(text));
+  }
+
+  List<JobStatus> find(String text) {
     // A page that follows one run asks every second, and need not read the others.
     Optional<JobStatus> run =
         SourceNames.checked(text).contains("@") && choices.isEmpty()
@@ -103,9 +110,7 @@ record JobFinder(Jobs jobs, List<String> choices) {
     JobSelector selector = new JobSelector(text, choices);
     Map<String, JobStatus> known =
         jobs.list(selector.prefix()).stream().collect(Collectors.toMap(JobStatus::job, job -> job));
-    return selection
-        .apply(selector, known.values().stream().map(JobSelector.Candidate::of).toList())
-        .stream()
+    return selector.select(known.values().stream().map(JobSelector.Candidate::of).toList()).stream()
         .map(job -> requireNonNull(known.get(job)))
         .toList();
   }

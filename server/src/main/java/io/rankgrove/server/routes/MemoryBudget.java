@@ -1,7 +1,9 @@
 package io.rankgrove.server.routes;
 
 import io.javalin.http.ServiceUnavailableResponse;
+import io.rankgrove.server.pressure.Capacity;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * Makes questions wait, so that the values which all views hold at one time fit the heap.
@@ -19,7 +21,7 @@ public final class MemoryBudget {
 
   public MemoryBudget(long heapBytes) {
     int total = unitsOf(heapBytes / BYTES_PER_VALUE);
-    // The last third is for answers that are still being sent, so that a slow reader stops no one.
+    // The last third is for answers that are still being written.
     largestClaim = total - total / 3;
     units =
         new Capacity(
@@ -30,7 +32,7 @@ public final class MemoryBudget {
                     "the server is busy with large frames; ask again soon"));
   }
 
-  Capacity.Claim claim(long values) throws InterruptedException {
+  CompletableFuture<Capacity.Claim> claim(long values) {
     return units.claim(Math.min(largestClaim, unitsOf(values)));
   }
 

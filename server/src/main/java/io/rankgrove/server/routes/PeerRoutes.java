@@ -2,7 +2,10 @@ package io.rankgrove.server.routes;
 
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
-import io.rankgrove.server.backend.ClusterAccess;
+import io.rankgrove.model.BadInputException;
+import io.rankgrove.server.backend.Backend;
+import io.rankgrove.server.pressure.Capacity;
+import io.rankgrove.server.pressure.Futures;
 import java.io.IOException;
 
 /** The other end of {@code HttpPeers}. */
@@ -11,10 +14,15 @@ public final class PeerRoutes implements Routes {
 
   private static final int MAX_REQUEST_BYTES = 4_096;
 
-  private final ClusterAccess cluster;
+  /** Far more than the queries of all instances ask at once. */
+  private static final int AT_ONCE = 256;
 
-  public PeerRoutes(ClusterAccess cluster) {
-    this.cluster = cluster;
+  private final Capacity places =
+      new Capacity(AT_ONCE, "it is answering " + AT_ONCE + " requests of other instances");
+  private final Backend backend;
+
+  public PeerRoutes(Backend backend) {
+    this.backend = backend;
   }
 
   @Override
@@ -22,9 +30,24 @@ public final class PeerRoutes implements Routes {
     routes.post(PATH, this::answer);
   }
 
-  private void answer(Context request) throws IOException {
-    byte[] asked = request.bodyInputStream().readNBytes(MAX_REQUEST_BYTES);
+  private void answer(Context request) {
+    Replies.after(
+        request,
+        () ->
+            Futures.using(
+                RequestBody.receive(request, backend.spill(), PeerRoutes::checkSize),
+                asked -> places.run(() -> answer(request, asked))));
+  }
+
+  private Context answer(Context request, RequestBody asked) throws IOException {
     request.contentType("application/octet-stream");
-    cluster.answerPeer(asked, request.res().getOutputStream());
+    backend.cluster().answerPeer(asked.readAllBytes(), request.res().getOutputStream());
+    return request;
+  }
+
+  private static void checkSize(long bytes) {
+    if (bytes > MAX_REQUEST_BYTES) {
+      throw new BadInputException("the body is too large for a request of another instance");
+    }
   }
 }

@@ -1,11 +1,11 @@
 package io.rankgrove.server.routes;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.ServiceUnavailableResponse;
 import io.javalin.http.UnprocessableContentResponse;
-import io.javalin.http.UploadedFile;
 import io.rankgrove.intake.Intake;
 import io.rankgrove.intake.IntakeReport;
 import io.rankgrove.intake.ProfileStager;
@@ -16,19 +16,20 @@ import io.rankgrove.intake.UploadSources;
 import io.rankgrove.intake.WholeJobSender;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
-import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.internal.files.FileNotice;
 import io.rankgrove.readers.Profiles;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.WholeJob;
 import io.rankgrove.schemas.internal.FileNoticeCodec;
-import io.rankgrove.server.access.Permission;
+import io.rankgrove.server.backend.Backend;
+import io.rankgrove.server.pressure.Capacity;
+import io.rankgrove.server.pressure.Futures;
 import io.rankgrove.views.option.Arguments;
 import io.rankgrove.views.option.Option;
 import io.rankgrove.views.option.OptionValue;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -37,13 +38,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
-import org.apache.commons.io.input.BoundedInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Takes profile files into a job, as {@code ingest} does. */
-public final class ProfileRoutes implements Routes {
-  private static final String PATH = Requests.JOB_PATH + "/profiles";
-
+public final class ProfileRoutes extends SendingRoutes {
   private static final Option<String> FORMAT = Option.text("format", "FORMAT", "The same as from.");
   private static final Option<Integer> RANK =
       Option.integer("rank", 0, Integer.MAX_VALUE, "The rank of files that hold one process.");
@@ -74,9 +74,7 @@ public final class ProfileRoutes implements Routes {
           "The name of a file that is the whole body, for formats that read ranks from it.");
   private static final List<Option<?>> OPTIONS =
       Stream.concat(
-              Uploads.OPTIONS.stream(),
-              Stream.of(
-                  FORMAT, RANK, PARAM, SOURCE, SEQUENCE, FILE, Requests.WAIT, Requests.TIMEOUT))
+              Uploads.OPTIONS.stream(), Stream.of(FORMAT, RANK, PARAM, SOURCE, SEQUENCE, FILE))
           .toList();
 
   private static final String KEY_HEADER = "Idempotency-Key";
@@ -86,128 +84,159 @@ public final class ProfileRoutes implements Routes {
 
   private final Capacity reading = Capacity.ofIntake(READ_AT_ONCE);
   private final Capacity sending = Capacity.ofIntake(SENT_AT_ONCE);
-  private final Intake intake;
+  private final Backend backend;
   private final Limits limits;
 
   /** The answer: what became of the records, and how the files were read. */
   record UploadReport(@JsonUnwrapped IntakeReport report, List<String> notes) {}
 
-  private record Staged(
-      Staging.Entry entry, List<String> notes, Optional<FileNotice.KeyUse> keyUse) {}
+  /** Sends what has been read. It blocks for as long as the job's records wait their turn. */
+  private interface Sending {
+    UploadReport send() throws IOException, InterruptedException;
+  }
 
-  public ProfileRoutes(Intake intake, Limits limits) {
-    this.intake = intake;
-    this.limits = limits;
+  public ProfileRoutes(Backend backend) {
+    super(Requests.JOB_PATH + "/profiles", OPTIONS);
+    this.backend = backend;
+    limits = backend.limits();
   }
 
   @Override
-  public void addTo(RoutesConfig routes) {
-    routes.post(PATH, this::receive, Permission.SEND);
-  }
-
-  @Override
-  public void describe(OpenApiDocument document) throws IOException {
-    Routes.super.describe(document);
-    document.addOptions(PATH, "post", OPTIONS);
-  }
-
-  private void receive(Context request) throws IOException, InterruptedException {
-    long arrivalNs = ReadingTime.next();
+  CompletableFuture<?> receive(Context request, Arguments given, Duration patience) {
     String job = JobNames.ofDestination(request.pathParam("name"));
-    Arguments given = Requests.arguments(request, OPTIONS);
     checkCombination(request, given);
-    ReadOptions options = readOptions(given);
-    Optional<String> key =
-        Optional.ofNullable(request.header(KEY_HEADER))
-            .filter(text -> !text.isBlank())
-            .map(text -> UploadSources.ofKey(text, options));
-    Duration patience = Requests.patience(given);
-    Requests.checkEncoding(request);
-    try (Staging staging = Staging.create()) {
-      Staged staged;
-      try (UploadDirectory upload = new UploadDirectory("the upload")) {
-        store(request, given, upload);
-        try (Capacity.Claim unused = reading.claim(1)) {
-          Profiles found = upload.open(options);
-          if (found.wholeJob().isPresent()) {
-            restore(found.wholeJob().get(), job, given, request);
-            return;
-          }
-          String content = UploadSources.ofContent(upload.files(), options);
-          ProfileStager stager = new ProfileStager(staging, arrivalNs);
-          Staging.Entry entry =
-              given
-                  .get(SOURCE)
-                  .map(
-                      name ->
-                          stager.addAsOne(
-                              found.files(),
-                              job,
-                              UploadSources.ofName(name, options),
-                              given.get(SEQUENCE).orElse(arrivalNs)))
-                  .orElseGet(
-                      () ->
-                          stager.addUpload(
-                              found.files(), job, key.orElse(content), key.isPresent()));
-          staged =
-              new Staged(
-                  entry,
-                  found.notes().stream().map(upload::reword).toList(),
-                  key.map(used -> new FileNotice.KeyUse(used, digest(content, given, options))));
+    Upload upload = new Upload(request, given, job, patience);
+    long declared = request.req().getContentLengthLong();
+    UploadDirectory.checkSize(declared, limits);
+    backend.intake().check(job, Math.max(0, declared));
+    return Futures.using(
+            completedFuture(upload),
+            unused ->
+                Futures.using(
+                        Uploads.receive(request, backend),
+                        body -> reading.run(() -> upload.read(body)))
+                    .thenCompose(read -> sending.run(read::send)))
+        .thenAccept(answer -> request.status(status(answer.report())).json(answer));
+  }
+
+  /** One request, and its temporary files. */
+  private final class Upload implements Futures.Resource {
+    private final long arrivalNs = ReadingTime.next();
+    private final Context request;
+    private final Arguments given;
+    private final String job;
+    private final Duration patience;
+    private final ReadOptions options;
+    private final Optional<String> key;
+    private final Intake intake;
+    private @Nullable UploadDirectory files;
+    private @Nullable Staging records;
+
+    Upload(Context request, Arguments given, String job, Duration patience) {
+      this.request = request;
+      this.given = given;
+      this.job = job;
+      this.patience = patience;
+      options = readOptions(given);
+      key =
+          Optional.ofNullable(request.header(KEY_HEADER))
+              .filter(text -> !text.isBlank())
+              .map(text -> UploadSources.ofKey(text, options));
+      intake = backend.intake().forUploadTo(job);
+    }
+
+    Sending read(RequestBody body) throws IOException {
+      // Much may have changed while the body arrived.
+      backend.intake().check(job, body.size());
+      Uploads.requireRoomFor(body.size(), backend);
+      UploadDirectory upload = new UploadDirectory("the upload");
+      files = upload;
+      store(body, upload);
+      try {
+        Profiles found = upload.open(options);
+        return found.wholeJob().isPresent()
+            ? restore(found.wholeJob().get(), upload)
+            : stage(found, upload);
+      } catch (BadInputException e) {
+        throw UploadDirectory.refusal(e, upload::reword, limits);
+      }
+    }
+
+    @Override
+    public void close() {
+      try (UploadDirectory second = files;
+          Staging first = records) {
+        files = null;
+        records = null;
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+
+    private void store(RequestBody body, UploadDirectory upload) throws IOException {
+      if (!request.isMultipartFormData()) {
+        upload.store(given.get(FILE).orElse(""), body);
+        return;
+      }
+      try (Form form = new Form(request, body)) {
+        form.store(part -> true, upload);
+        if (upload.files().isEmpty()) {
+          throw new BadInputException("the form has no file; send one as with curl -F file=@FILE");
+        }
+        form.checkOnlyFiles();
+      }
+    }
+
+    private Sending stage(Profiles found, UploadDirectory upload) throws IOException {
+      Staging staging = Staging.create(backend.spill().disk()::requireRoomFor);
+      records = staging;
+      String content = UploadSources.ofContent(upload.files(), options);
+      ProfileStager stager = new ProfileStager(staging, arrivalNs);
+      Staging.Entry entry =
+          given
+              .get(SOURCE)
+              .map(
+                  name ->
+                      stager.addAsOne(
+                          found.files(),
+                          job,
+                          UploadSources.ofName(name, options),
+                          given.get(SEQUENCE).orElse(arrivalNs)))
+              .orElseGet(
+                  () -> stager.addUpload(found.files(), job, key.orElse(content), key.isPresent()));
+      List<String> notes = found.notes().stream().map(upload::reword).toList();
+      return () -> {
+        if (key.isPresent()) {
+          claimKey(
+              job,
+              new FileNotice.KeyUse(key.get(), digest(content, given, options)),
+              intake,
+              patience);
+        }
+        return new UploadReport(staging.send(entry, intake, patience), notes);
+      };
+    }
+
+    private Sending restore(WholeJob content, UploadDirectory upload) {
+      if (given.has(SOURCE)) {
+        throw new BadInputException("a saved job or a spool has its own sources; leave source out");
+      }
+      content.check();
+      return () -> {
+        List<String> notes = new ArrayList<>();
+        String remedy = "name another job, or delete this one first";
+        try {
+          return new UploadReport(
+              WholeJobSender.send(content, job, intake, patience, remedy, notes::add), notes);
         } catch (BadInputException e) {
           throw UploadDirectory.refusal(e, upload::reword, limits);
         }
-      }
-      try (Capacity.Claim unused = sending.claim(1)) {
-        if (staged.keyUse().isPresent()) {
-          claimKey(job, staged.keyUse().get(), patience);
-        }
-        IntakeReport report = staging.send(staged.entry(), intake, patience);
-        request.status(IntakeRoutes.status(report)).json(new UploadReport(report, staged.notes()));
-      }
+      };
     }
-  }
-
-  private void restore(WholeJob content, String job, Arguments given, Context request)
-      throws InterruptedException {
-    if (given.has(SOURCE)) {
-      throw new BadInputException("a saved job or a spool has its own sources; leave source out");
-    }
-    content.check();
-    List<String> notes = new ArrayList<>();
-    IntakeReport report =
-        WholeJobSender.send(
-            content,
-            job,
-            intake,
-            Requests.patience(given),
-            "name another job, or delete this one first",
-            notes::add);
-    request.status(IntakeRoutes.status(report)).json(new UploadReport(report, notes));
-  }
-
-  private void store(Context request, Arguments given, UploadDirectory upload) throws IOException {
-    if (request.isMultipartFormData()) {
-      for (List<UploadedFile> part : Uploads.parts(request, limits).values()) {
-        Uploads.store(part, upload);
-      }
-      if (upload.files().isEmpty()) {
-        throw new BadInputException("the form has no file; send one as with curl -F file=@FILE");
-      }
-      Uploads.checkOnlyFiles(request);
-      return;
-    }
-    UploadDirectory.checkSize(request.req().getContentLengthLong(), limits);
-    InputStream body =
-        BoundedInputStream.builder()
-            .setInputStream(request.bodyInputStream())
-            .setMaxCount(Math.min(limits.get(Limit.UPLOAD_BYTES), Long.MAX_VALUE - 1) + 1)
-            .get();
-    UploadDirectory.checkSize(upload.store(given.get(FILE).orElse(""), body), limits);
   }
 
   /** The merger keeps the keys, so they hold across restarts and between instances. */
-  private void claimKey(String job, FileNotice.KeyUse use, Duration patience)
+  private static void claimKey(String job, FileNotice.KeyUse use, Intake intake, Duration patience)
       throws InterruptedException {
     IntakeReport answer =
         intake.deliver(

@@ -24,10 +24,11 @@ public final class RejectionRoutes implements Routes {
       Option.integer("last", 1, 10_000, "How many at most, up to 10,000 (default: 100).");
 
   private final ClusterAccess cluster;
-
   private final Jobs jobs;
+  private final QueryGate gate;
 
-  public RejectionRoutes(ClusterAccess cluster, Jobs jobs) {
+  public RejectionRoutes(ClusterAccess cluster, Jobs jobs, QueryGate gate) {
+    this.gate = gate;
     this.jobs = jobs;
     this.cluster = cluster;
   }
@@ -45,11 +46,14 @@ public final class RejectionRoutes implements Routes {
 
   private void list(Context request) {
     Arguments given = Requests.arguments(request, List.of(JOB, LAST));
+    Replies.after(request, () -> gate.run(() -> request.json(latest(given))));
+  }
+
+  private RejectionList latest(Arguments given) {
     Predicate<String> wanted = given.get(JOB).map(this::meantBy).orElse(job -> true);
-    request.json(
-        RejectionList.of(
-            cluster.rejections(
-                rejection -> wanted.test(rejection.job()), given.get(LAST).orElse(DEFAULT_COUNT))));
+    return RejectionList.of(
+        cluster.rejections(
+            rejection -> wanted.test(rejection.job()), given.get(LAST).orElse(DEFAULT_COUNT)));
   }
 
   /** Rejections outlive their jobs, so the jobs are asked only where names are not enough. */

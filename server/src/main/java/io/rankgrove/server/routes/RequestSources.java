@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.javalin.http.Context;
 import io.javalin.http.ServiceUnavailableResponse;
-import io.javalin.http.UploadedFile;
 import io.rankgrove.intake.TooLargeException;
 import io.rankgrove.intake.UploadDirectory;
 import io.rankgrove.model.BadInputException;
@@ -17,6 +16,7 @@ import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.runs.ProfileRun;
 import io.rankgrove.readers.internal.runs.ScalingInputs;
+import io.rankgrove.server.backend.Backend;
 import io.rankgrove.server.backend.Jobs;
 import io.rankgrove.views.api.Answer;
 import io.rankgrove.views.api.Question;
@@ -29,12 +29,14 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The server's jobs, and the profiles in a request's {@code multipart/form-data} body. Parts of one
@@ -47,6 +49,7 @@ final class RequestSources implements Sources, AutoCloseable {
   private final Limits limits;
   private final ReadOptions reading;
   private final JobFinder finder;
+  private final boolean mayLackLaterRuns;
   private final List<Message> warnings = new ArrayList<>();
 
   /**
@@ -54,12 +57,27 @@ final class RequestSources implements Sources, AutoCloseable {
    */
   private final Set<String> spelledOut = new HashSet<>();
 
-  private final List<UploadDirectory> created = new ArrayList<>();
+  private final RequestBody body;
+  private final Map<String, UploadDirectory> storedParts = new LinkedHashMap<>();
+  private @Nullable Form form;
 
-  RequestSources(Context request, Arguments given, Jobs jobs, Limits limits) {
+  /** Only the latest is kept, so that many runs need not be on the heap at once. */
+  private Map<String, JobData> latestUpload = Map.of();
+
+  /**
+   * @param mayLackLaterRuns whether a gate has waited for the merger in vain
+   */
+  RequestSources(
+      Context request,
+      RequestBody body,
+      Arguments given,
+      Backend backend,
+      boolean mayLackLaterRuns) {
     this.request = request;
-    this.jobs = jobs;
-    this.limits = limits;
+    this.body = body;
+    this.mayLackLaterRuns = mayLackLaterRuns;
+    jobs = backend.jobs();
+    limits = backend.limits();
     reading = Uploads.readOptions(given, limits);
     finder =
         new JobFinder(
@@ -73,6 +91,16 @@ final class RequestSources implements Sources, AutoCloseable {
     if (job.isPresent()) {
       return jobs.data(spelledOut.contains(job.get()) ? job.get() : finder.one(job.get()).job());
     }
+    JobData upload = latestUpload.get(source);
+    if (upload == null) {
+      latestUpload = Map.of();
+      upload = readUpload(source);
+      latestUpload = Map.of(source, upload);
+    }
+    return upload;
+  }
+
+  private JobData readUpload(String source) {
     List<String> words = List.of(source.split("#", -1));
     List<String> choices = Stream.concat(reading.runs().stream(), words.stream().skip(1)).toList();
     ProfileRun run =
@@ -89,7 +117,7 @@ final class RequestSources implements Sources, AutoCloseable {
   @Override
   public String shown(String text) {
     String shown = text;
-    for (UploadDirectory directory : created) {
+    for (UploadDirectory directory : storedParts.values()) {
       shown = directory.reword(shown);
     }
     return shown;
@@ -105,22 +133,12 @@ final class RequestSources implements Sources, AutoCloseable {
     return limits;
   }
 
-  void awaitLaterRuns(List<String> sources) throws InterruptedException {
-    for (String job : sources.stream().flatMap(one -> SourceNames.jobName(one).stream()).toList()) {
-      if (!finder.awaitLaterRuns(job, Requests.DEFAULT_TIMEOUT)) {
-        throw new ServiceUnavailableResponse(
-            "the merger is behind, so a later run of '%s' may be waiting; name the run, or try again once it has caught up"
-                .formatted(job));
-      }
-    }
-  }
-
   /** The sources, with the jobs that their patterns stand for. */
   List<String> spellOut(SourceParameter parameter, List<String> sources) {
     Set<String> all = new LinkedHashSet<>();
     for (String source : sources) {
       SourceNames.jobName(source)
-          .map(finder::all)
+          .map(this::find)
           .map(
               found ->
                   parameter.count() == SourceParameter.Count.EXPERIMENT
@@ -140,6 +158,16 @@ final class RequestSources implements Sources, AutoCloseable {
 
   List<Message> warnings() {
     return warnings;
+  }
+
+  private List<JobStatus> find(String text) {
+    List<JobStatus> found = finder.all(text);
+    if (mayLackLaterRuns && found.stream().anyMatch(job -> JobFinder.isChosenByOrder(text, job))) {
+      throw new ServiceUnavailableResponse(
+          "the merger is behind, so a later run of '%s' may be waiting; name the run, or try again once it has caught up"
+              .formatted(text));
+    }
+    return found;
   }
 
   /** A run that died half way is no measurement of its size. One that is named alone stays. */
@@ -166,9 +194,13 @@ final class RequestSources implements Sources, AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    for (UploadDirectory directory : created) {
-      directory.close();
+    try (Form last = form) {
+      for (UploadDirectory directory : storedParts.values()) {
+        directory.close();
+      }
     }
+    // The answer may take long to write, and has what it needs.
+    latestUpload = Map.of();
   }
 
   /**
@@ -182,14 +214,17 @@ final class RequestSources implements Sources, AutoCloseable {
               .formatted(source));
     }
     String part = source.substring(SourceNames.UPLOAD.length());
-    List<UploadedFile> files = Uploads.parts(request, limits).get(part);
-    if (files == null) {
-      throw new BadInputException("the body has no file in a part named '" + part + "'");
-    }
     try {
-      UploadDirectory directory = new UploadDirectory(part);
-      created.add(directory);
-      Uploads.store(files, directory);
+      UploadDirectory directory = storedParts.get(part);
+      if (directory == null) {
+        form = form == null ? new Form(request, body) : form;
+        directory = new UploadDirectory(part);
+        storedParts.put(part, directory);
+        form.store(part::equals, directory);
+      }
+      if (directory.files().isEmpty()) {
+        throw new BadInputException("the body has no file in a part named '" + part + "'");
+      }
       return directory.source();
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -3,8 +3,6 @@ package io.rankgrove.server.routes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.javalin.http.Context;
-import io.javalin.http.Header;
-import io.javalin.http.UnsupportedMediaTypeResponse;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.views.option.Arguments;
 import io.rankgrove.views.option.Option;
@@ -72,14 +70,5 @@ final class Requests {
 
   static Duration timeout(Arguments given) {
     return Collections.min(List.of(given.get(TIMEOUT).orElse(DEFAULT_TIMEOUT), MAX_TIMEOUT));
-  }
-
-  /** Gzip is told by the content, so the header matters only if it names something else. */
-  static void checkEncoding(Context request) {
-    String encoding = Objects.toString(request.header(Header.CONTENT_ENCODING), "");
-    if (!encoding.matches("(?i)|identity|(x-)?gzip")) {
-      throw new UnsupportedMediaTypeResponse(
-          "the Content-Encoding '%s' is not supported; use gzip or none".formatted(encoding));
-    }
   }
 }

@@ -5,7 +5,8 @@ import java.io.IOException;
 
 /**
  * A group of routes, which {@code ApiServer} lists. A handler refuses by throwing: see {@code
- * ProblemDetails}.
+ * ProblemDetails}. It must not block or read the body itself: see {@link Replies} and {@link
+ * RequestBody}.
  */
 public interface Routes {
   void addTo(RoutesConfig routes);

@@ -5,12 +5,23 @@ import io.javalin.http.Context;
 import io.javalin.http.ServiceUnavailableResponse;
 import io.rankgrove.server.access.Permission;
 import io.rankgrove.server.backend.Backend;
+import io.rankgrove.server.pressure.Capacity;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 
 /** Tells of the server itself. */
 public final class ServerRoutes implements Routes {
   private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
+
+  private static final int PROBES_AT_ONCE = 8;
+
+  /** Readiness asks the other instances, and so may block. */
+  private final Capacity probes =
+      new Capacity(
+          PROBES_AT_ONCE,
+          Duration.ofSeconds(5),
+          () -> new ServiceUnavailableResponse("the partitions' owners are slow to answer"));
 
   private final Backend backend;
 
@@ -21,7 +32,8 @@ public final class ServerRoutes implements Routes {
   @Override
   public void addTo(RoutesConfig routes) {
     routes.get("/health/live", request -> request.json(Map.of("status", "live")));
-    routes.get("/health/ready", this::ready);
+    routes.get(
+        "/health/ready", request -> Replies.after(request, () -> probes.run(() -> ready(request))));
     // Senders ask for this to learn whether they are let in.
     routes.get(
         "/api/v1/kafka",
@@ -33,11 +45,11 @@ public final class ServerRoutes implements Routes {
         request -> request.contentType(PROMETHEUS_TEXT).result(backend.metrics().scrape()));
   }
 
-  private void ready(Context request) {
+  private Context ready(Context request) {
     Optional<String> reason = backend.cluster().whyNotReady();
     if (reason.isPresent()) {
       throw new ServiceUnavailableResponse(reason.get());
     }
-    request.json(Map.of("status", "ready"));
+    return request.json(Map.of("status", "ready"));
   }
 }

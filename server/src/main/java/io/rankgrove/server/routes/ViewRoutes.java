@@ -1,5 +1,7 @@
 package io.rankgrove.server.routes;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
@@ -9,6 +11,8 @@ import io.rankgrove.model.Message;
 import io.rankgrove.model.frame.FrameTooLargeException;
 import io.rankgrove.server.access.Permission;
 import io.rankgrove.server.backend.Backend;
+import io.rankgrove.server.pressure.Capacity;
+import io.rankgrove.server.pressure.Futures;
 import io.rankgrove.views.api.Answer;
 import io.rankgrove.views.api.AnswerHeaders;
 import io.rankgrove.views.api.Question;
@@ -25,6 +29,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /**
@@ -34,6 +39,7 @@ import java.util.stream.Stream;
 public final class ViewRoutes implements Routes {
   private final View view;
   private final Backend backend;
+  private final QueryGate gate;
   private final MemoryBudget memory;
 
   /** The query parameter for each of the view's sources. */
@@ -43,7 +49,8 @@ public final class ViewRoutes implements Routes {
   private final String getPath;
   private final String postPath;
 
-  public ViewRoutes(View view, Backend backend, MemoryBudget memory) {
+  public ViewRoutes(View view, Backend backend, QueryGate gate, MemoryBudget memory) {
+    this.gate = gate;
     this.view = view;
     this.backend = backend;
     this.memory = memory;
@@ -84,7 +91,7 @@ public final class ViewRoutes implements Routes {
     document.addOptions(postPath, "post", view.options());
   }
 
-  private void answer(Context request, boolean jobInPath) throws IOException, InterruptedException {
+  private void answer(Context request, boolean jobInPath) {
     List<Option<?>> known = new ArrayList<>(view.options());
     if (jobInPath) {
       known.add(Uploads.RUN);
@@ -98,17 +105,58 @@ public final class ViewRoutes implements Routes {
     }
     Arguments given = Arguments.parse(known, query, CallerWording.of(request));
     Question question = view.question(given.only(view.options()));
-    try (Capacity.Claim claim = memory.claim(view.workingValues(backend.limits()))) {
+    Replies.after(
+        request,
+        () ->
+            Futures.using(
+                request.isMultipartFormData()
+                    ? Uploads.receive(request, backend)
+                    : RequestBody.ignore(backend.spill()),
+                body -> new Asked(request, body, given, question, jobInPath).answer()));
+  }
+
+  /** A question whose uploads have arrived. */
+  private final class Asked {
+    private final Context request;
+    private final RequestBody body;
+    private final Arguments given;
+    private final Question question;
+    private final boolean jobInPath;
+
+    Asked(
+        Context request, RequestBody body, Arguments given, Question question, boolean jobInPath) {
+      this.request = request;
+      this.body = body;
+      this.given = given;
+      this.question = question;
+      this.jobInPath = jobInPath;
+    }
+
+    /** A gate waits for the merger first, so that it holds no place or memory while idle. */
+    CompletableFuture<?> answer() {
+      boolean needsLatestRuns =
+          question.isGate()
+              && sourceOptions.values().stream()
+                  .flatMap(option -> given.all(option).stream())
+                  .flatMap(source -> SourceNames.jobName(source).stream())
+                  .anyMatch(text -> !JobFinder.namesOneJob(text));
+      return (needsLatestRuns
+              ? backend.jobs().whenMerged(Requests.DEFAULT_TIMEOUT)
+              : completedFuture(true))
+          .thenCompose(
+              merged ->
+                  gate.run(
+                      () -> memory.claim(view.workingValues(backend.limits())),
+                      claim -> () -> compute(claim, !merged)));
+    }
+
+    private Context compute(Capacity.Claim claim, boolean mayLackLaterRuns) throws IOException {
       List<Message> warnings = new ArrayList<>(question.unusedOptions());
       warnings.addAll(given.overridden());
       warnings.addAll(Uploads.unused(request, given));
       Answer answer;
       try (RequestSources sources =
-          new RequestSources(request, given, backend.jobs(), backend.limits())) {
-        if (question.isGate()) {
-          sources.awaitLaterRuns(
-              sourceOptions.values().stream().flatMap(one -> given.all(one).stream()).toList());
-        }
+          new RequestSources(request, body, given, backend, mayLackLaterRuns)) {
         answer =
             sources.answer(
                 question,
@@ -122,6 +170,7 @@ public final class ViewRoutes implements Routes {
       FrameTooLargeException.checkReply(
           answer.estimatedBytes().getAsLong(), backend.limits(), view.narrowing());
       send(answer, given.wording().spell(warnings), request);
+      return request;
     }
   }
 
@@ -157,7 +206,7 @@ public final class ViewRoutes implements Routes {
       request.header(Header.CONTENT_DISPOSITION, "attachment");
     }
     request.contentType(answer.contentType());
-    answer.body().writeTo(request.res().getOutputStream());
+    Replies.stream(request, answer.body());
   }
 
   private static Option<String> option(SourceParameter source) {

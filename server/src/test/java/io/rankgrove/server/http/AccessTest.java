@@ -147,10 +147,18 @@ class AccessTest {
         .statusCode();
   }
 
-  /** A failure would be logged, and strangers could then push the deletions out of the log. */
   @Test
-  void headIsRefusedWithoutAFailure() throws IOException {
-    assertThat(ask("HEAD /health/ready", "localhost")).startsWith("405").contains("Allow: GET");
+  void headIsAdmittedAsGetIs() throws IOException {
+    String sender = "Authorization: Bearer sender";
+    assertThat(ask("HEAD /health/ready", "localhost")).startsWith("200");
+    assertThat(ask("HEAD /api/v1/jobs", "localhost")).startsWith("401");
+    assertThat(ask("HEAD /api/v1/jobs", "localhost", sender)).startsWith("403");
+    assertThat(ask("HEAD /api/v1/kafka", "localhost", sender)).startsWith("200");
+    assertThat(ask("HEAD /api/v1/jobs", "localhost", "Authorization: Bearer reader"))
+        .startsWith("200");
+    assertThat(ask("POST /health/ready", "localhost"))
+        .startsWith("405")
+        .contains("Allow: GET, HEAD");
   }
 
   @Test

@@ -13,6 +13,7 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limits;
 import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.server.routes.Routes;
+import io.rankgrove.testing.Fragments;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
@@ -20,7 +21,6 @@ import java.net.ServerSocket;
 import java.net.URLEncoder;
 import java.net.http.HttpResponse;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -93,8 +93,10 @@ class ApiServerTest {
     api.setReady(false);
     HttpResponse<String> starting = api.get("/health/ready");
     int live = api.get("/health/live").statusCode();
+    int headReady = api.send("HEAD", "/health/ready", new byte[0]).statusCode();
     api.setReady(true);
 
+    assertThat(headReady).isEqualTo(503);
     assertThat(live).isEqualTo(200);
     assertThat(problem(starting, 503)).contains("starting");
     assertThat(starting.headers().firstValue("Retry-After")).hasValue("1");
@@ -113,6 +115,39 @@ class ApiServerTest {
     assertThat(wrongMethod.headers().firstValue("Allow")).hasValue("POST");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "/",
+        "/web/lib/d3.min.js",
+        "/health/live",
+        "/health/ready",
+        "/metrics",
+        "/api/v1/kafka",
+        "/api/v1/openapi.json",
+        "/api/v1/rejections",
+        "/api/v1/jobs",
+        "/api/v1/jobs/headed",
+        "/api/v1/jobs/headed/export",
+        "/api/v1/jobs/headed/frame?format=csv",
+        "/api/v1/jobs/headed/frame?metric=absent",
+        "/api/v1/jobs/headed/ranks",
+        "/api/v1/diff?base=job:headed&new=job:headed",
+        "/api/v1/jobs/absent/frame",
+        "/api/v1/fragments"
+      })
+  void headAnswersAsGetDoesWithoutTheBody(String target) throws Exception {
+    api.add(Fragments.of(Fragments.TIME, "main=1").job("headed").source("a").build());
+    HttpResponse<String> get = api.get(target);
+    HttpResponse<String> head = api.send("HEAD", target, new byte[0]);
+
+    assertThat(head.statusCode()).isEqualTo(get.statusCode());
+    assertThat(head.headers().allValues("Content-Type"))
+        .isEqualTo(get.headers().allValues("Content-Type"));
+    assertThat(head.headers().allValues("Content-Length")).doesNotContain("0");
+    assertThat(head.body()).isEmpty();
+  }
+
   @Test
   void aFailureInMidReplyBreaksTheConnectionInsteadOfEndingTheReply() {
     assertThatThrownBy(() -> api.get("/fail/bug/1000000")).isInstanceOf(IOException.class);
@@ -122,7 +157,7 @@ class ApiServerTest {
   @Test
   void intakeRefusesABodyThatIsEmptyOrTooLargeAndAWrongParameter() throws Exception {
     String path = "/api/v1/fragments";
-    byte[] large = Arrays.copyOf(InputRecords.revision("job", "a", 0), 2_000_000);
+    byte[] large = InputRecords.revision("job", "a".repeat(2_000_000), 0);
     assertThat(api.send("POST", path, large).statusCode()).isEqualTo(202);
     assertThat(problem(api.send("POST", path, new byte[0]), 400)).contains("empty");
     assertThat(problem(api.send("POST", path, new byte[Intake.MAX_BYTES + 1]), 413))
@@ -144,8 +179,8 @@ class ApiServerTest {
     assertThat(
             ApiServer.create(
                     HttpSettings.loopback(0),
-                    api.backend().metrics(),
-                    ApiServer.routes(api.backend()))
+                    api.backend(),
+                    ApiServer.routes(HttpSettings.loopback(0), api.backend()))
                 .unsafe
                 .internalRouter
                 .allHttpHandlers())

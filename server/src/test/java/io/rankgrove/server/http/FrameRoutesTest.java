@@ -132,14 +132,14 @@ class FrameRoutesTest {
   }
 
   @Test
-  void theRefusalOfABrokenFormSaysThatTheConnectionEnds() throws IOException {
+  void aBrokenFormIsRefusedByName() throws IOException {
     HttpURLConnection connection = openForm("/api/v1/frame?source=upload:p");
     try (OutputStream body = connection.getOutputStream()) {
       body.write("no form".getBytes(UTF_8));
     }
 
     assertThat(connection.getResponseCode()).isEqualTo(400);
-    assertThat(connection.getHeaderField("Connection")).isEqualTo("close");
+    assertThat(connection.getErrorStream()).asString(UTF_8).contains("no sound multipart");
   }
 
   private static HttpURLConnection openForm(String target) throws IOException {

@@ -9,6 +9,7 @@ import io.rankgrove.schemas.Rejection;
 import io.rankgrove.testing.Fragments;
 import io.rankgrove.views.api.AnswerHeaders;
 import java.io.IOException;
+import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -63,6 +64,32 @@ class LatestRunTest {
     for (String named : List.of(GATE + "solver@b", JOB + "@b/export", JOB + "@b?wait=true")) {
       assertThat(api.get(named).statusCode()).as(named).isEqualTo(200);
     }
+  }
+
+  @Test
+  void aDeletionSeesTheRunInTheBacklog() throws Exception {
+    assertThat(problem(delete("solver"), 409)).contains("solver@c");
+    assertThat(delete("solver@*").statusCode()).isEqualTo(204);
+
+    assertThat(json(api.get("/api/v1/jobs")).path("jobs")).isEmpty();
+    assertThat(api.backlog).isEmpty();
+  }
+
+  @Test
+  void whileTheMergerIsStuckADeletionReadsTheBacklog() throws Exception {
+    api.setReady(false);
+    api.backlog.add(run("a", 1, 1).toBuilder().job("fresh@a").build());
+
+    assertThat(problem(delete("solver"), 409)).contains("solver@c");
+    assertThat(problem(delete("solver@prev"), 503)).contains("nothing was deleted");
+    assertThat(problem(delete("absent"), 404)).contains("no job 'absent'");
+    assertThat(delete("fresh").statusCode()).isEqualTo(202);
+    assertThat(delete("solver@c").statusCode()).isEqualTo(202);
+    assertThat(api.backlog).isEmpty();
+  }
+
+  private HttpResponse<String> delete(String job) throws Exception {
+    return api.send("DELETE", "/api/v1/jobs/" + job, new byte[0]);
   }
 
   @Test

@@ -7,46 +7,38 @@ import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.query.Query;
-import io.rankgrove.server.access.Tokens;
+import io.rankgrove.server.routes.QueryGate;
 import io.rankgrove.server.routes.Routes;
 import io.rankgrove.testing.Fragments;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.CompletionService;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutorCompletionService;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 class QueryGateTest {
-  private static TestApi start(Duration queryTimeout, Routes extra) throws IOException {
-    return new TestApi(
-        new HttpSettings(
-            HttpSettings.loopback(0).address(), Tokens.NONE, null, Set.of(), 1, queryTimeout),
-        Limits.DEFAULT,
-        List.of(extra));
+  private static TestApi start(QueryGate gate, Callable<?> query) throws IOException {
+    Routes gated = routes -> routes.get("/query", request -> request.future(() -> gate.run(query)));
+    return new TestApi(HttpSettings.loopback(0), Limits.DEFAULT, List.of(gated));
   }
 
   @Test
   void aQueryPastItsTimeIsStoppedAndGivesUpItsPlace() throws Exception {
     GraphFrame frame = Fragments.merge(Fragments.tree(100, node -> node - 1)).frame(Scope.ALL);
     Query query = Query.parse("MATCH (\"*\", p) WHERE p.\"name\" = \"n3\"");
-    Routes endless =
-        routes ->
-            routes.get(
-                "/api/v1/endless",
-                request -> {
-                  while (true) {
-                    assertThat(frame.filter(query).rows().size()).isPositive();
-                  }
-                });
-    try (TestApi api = start(Duration.ofMillis(100), endless)) {
+    Callable<?> endless =
+        () -> {
+          while (true) {
+            assertThat(frame.filter(query).rows().size()).isPositive();
+          }
+        };
+    try (TestApi api = start(new QueryGate(1, Duration.ofMillis(100)), endless)) {
       for (int i = 0; i < 2; i++) {
-        HttpResponse<String> stopped = api.get("/api/v1/endless");
+        HttpResponse<String> stopped = api.get("/query");
 
         assertThat(problem(stopped, 503)).contains("after 0.1 s", "--query-timeout");
         assertThat(stopped.headers().firstValue("Retry-After")).isEmpty();
@@ -57,25 +49,17 @@ class QueryGateTest {
   @Test
   void queriesPastTheBoundAreToldToComeBackWhileOtherRoutesAnswer() throws Exception {
     CountDownLatch release = new CountDownLatch(1);
-    Routes held = routes -> routes.get("/api/v1/held", request -> release.await());
-    ExecutorService threads = Executors.newCachedThreadPool();
-    try (TestApi api = start(Duration.ofMinutes(1), held)) {
-      CompletionService<HttpResponse<String>> replies = new ExecutorCompletionService<>(threads);
-      for (int i = 0; i < 12; i++) {
-        var unused = replies.submit(() -> api.get("/api/v1/held"));
-      }
+    QueryGate gate = new QueryGate(1, Duration.ofMinutes(1));
+    try (TestApi api = start(gate, () -> "answer")) {
+      CompletableFuture<Boolean> held = gate.run(() -> release.await(1, TimeUnit.MINUTES));
 
-      HttpResponse<String> first = replies.take().get();
-      assertThat(problem(first, 429)).contains("--max-queries");
-      assertThat(first.headers().firstValue("Retry-After")).hasValue("1");
+      HttpResponse<String> refused = api.get("/query");
+      assertThat(problem(refused, 429)).contains("--max-queries");
+      assertThat(refused.headers().firstValue("Retry-After")).hasValue("1");
       assertThat(api.get("/api/v1/jobs").statusCode()).isEqualTo(200);
       release.countDown();
-      for (int i = 1; i < 12; i++) {
-        assertThat(replies.take().get().statusCode()).isIn(200, 429);
-      }
-      assertThat(api.get("/api/v1/held").statusCode()).isEqualTo(200);
-    } finally {
-      threads.shutdownNow();
+      assertThat(held.get()).isTrue();
+      assertThat(api.get("/query").statusCode()).isEqualTo(200);
     }
   }
 }

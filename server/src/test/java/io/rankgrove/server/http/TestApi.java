@@ -1,11 +1,12 @@
 package io.rankgrove.server.http;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.rankgrove.intake.Intake;
 import io.rankgrove.intake.IntakeReport;
+import io.rankgrove.intake.Submission;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.JobStatus;
@@ -21,6 +22,10 @@ import io.rankgrove.server.backend.Backend;
 import io.rankgrove.server.backend.ClusterAccess;
 import io.rankgrove.server.backend.Jobs;
 import io.rankgrove.server.backend.ServerMetrics;
+import io.rankgrove.server.pressure.Admission;
+import io.rankgrove.server.pressure.Disk;
+import io.rankgrove.server.pressure.PacedIntake;
+import io.rankgrove.server.pressure.SpillSpace;
 import io.rankgrove.server.routes.Routes;
 import io.rankgrove.views.api.AnswerHeaders;
 import java.io.IOException;
@@ -35,16 +40,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * The API on a free port, over jobs on the heap. It is asked as the command line asks, unless told
  * otherwise.
  */
 public final class TestApi implements AutoCloseable {
+  static final long RESERVE_BYTES = 512 << 20;
+
   private final Map<String, InMemoryJob> jobs = new ConcurrentSkipListMap<>();
 
   /** Merged only when a request waits for that, and only if it is ready. */
@@ -52,7 +63,19 @@ public final class TestApi implements AutoCloseable {
 
   final List<Rejection> rejections = new CopyOnWriteArrayList<>();
   private final HttpClient client = HttpClient.newHttpClient();
-  private final ServerMetrics metrics = new ServerMetrics(() -> 7);
+  final AtomicLong freeDataBytes = new AtomicLong(Long.MAX_VALUE / 2);
+  final AtomicLong freeUploadBytes = new AtomicLong(Long.MAX_VALUE / 2);
+
+  /** What intake has stored. It is never merged into the jobs. */
+  final Queue<byte[]> stored = new ConcurrentLinkedQueue<>();
+
+  /** Until this is done, whoever waits for the merger goes on waiting. */
+  volatile CompletableFuture<Boolean> merging = completedFuture(true);
+
+  private final Admission admission =
+      new Admission(
+          new Disk("the data", freeDataBytes::get, RESERVE_BYTES), () -> 7, System::nanoTime);
+  private final ServerMetrics metrics = new ServerMetrics(() -> 7, admission);
   private final Limits limits;
   private final ApiServer server;
   private volatile boolean ready = true;
@@ -68,9 +91,10 @@ public final class TestApi implements AutoCloseable {
 
   TestApi(HttpSettings settings, Limits limits, List<Routes> extraRoutes) throws IOException {
     this.limits = limits;
-    List<Routes> routes = new ArrayList<>(ApiServer.routes(backend()));
+    Backend backend = backend();
+    List<Routes> routes = new ArrayList<>(ApiServer.routes(settings, backend));
     routes.addAll(extraRoutes);
-    server = ApiServer.start(settings, metrics, routes);
+    server = ApiServer.start(settings, backend, routes);
   }
 
   /** Merges each fragment into the job that it names. */
@@ -124,10 +148,10 @@ public final class TestApi implements AutoCloseable {
     this.ready = ready;
   }
 
-  /** Its intake merges nothing, and reports a pending record per byte. */
   Backend backend() {
-    Intake intake = (records, patience) -> IntakeReport.unanswered(records.length);
-    return new Backend(new HeapJobs(), intake, limits, new Alone(), metrics);
+    HeapJobs heap = new HeapJobs();
+    SpillSpace spill = new SpillSpace(new Disk("the uploads", freeUploadBytes::get, RESERVE_BYTES));
+    return new Backend(heap, new PacedIntake(heap, admission), spill, limits, new Alone(), metrics);
   }
 
   @Override
@@ -157,7 +181,7 @@ public final class TestApi implements AutoCloseable {
     }
   }
 
-  private final class HeapJobs implements Jobs {
+  private final class HeapJobs implements Jobs, PacedIntake.Topic {
     @Override
     public List<JobStatus> list(String prefix) {
       return jobs.values().stream()
@@ -194,16 +218,31 @@ public final class TestApi implements AutoCloseable {
     }
 
     @Override
-    public boolean awaitMerged(Duration timeout) {
+    public CompletableFuture<Boolean> whenMerged(Duration timeout) {
       while (ready && !backlog.isEmpty()) {
         add(backlog.remove());
       }
-      return backlog.isEmpty();
+      return merging.thenApply(done -> backlog.isEmpty());
     }
 
     @Override
-    public boolean delete(String job, Duration timeout) {
-      return jobs.remove(job) != null;
+    public Set<String> unmerged() {
+      return backlog.stream().map(Fragment::job).collect(Collectors.toSet());
+    }
+
+    @Override
+    public CompletableFuture<Boolean> delete(String job, Duration timeout) {
+      jobs.remove(job);
+      return completedFuture(!backlog.removeIf(fragment -> fragment.job().equals(job)));
+    }
+
+    @Override
+    public Submission submit(List<byte[]> records, Duration patience) {
+      stored.addAll(records);
+      Submission done = Submission.done(IntakeReport.unanswered(records.size()));
+      return patience.isZero()
+          ? done
+          : new Submission(done.stored(), merging.thenCompose(merged -> done.report()));
     }
   }
 }

@@ -3,9 +3,9 @@ package io.rankgrove.server.routes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankgrove.model.Limit;
+import io.rankgrove.server.pressure.Capacity;
 import io.rankgrove.views.api.View;
-import java.time.Duration;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class MemoryBudgetTest {
@@ -14,18 +14,13 @@ class MemoryBudgetTest {
   @Test
   void aReportWaitsForAFrameThatFillsTheHeapUntilItsSizeIsKnown() throws Exception {
     MemoryBudget budget = new MemoryBudget(HEAP_BYTES);
-    FutureTask<Capacity.Claim> report = new FutureTask<>(() -> budget.claim(View.REPORT_VALUES));
-    Thread asking = new Thread(report);
-
-    try (Capacity.Claim frame = budget.claim(Limit.FRAME_VALUES.defaultValue())) {
-      asking.start();
-      while (asking.isAlive() && asking.getState() != Thread.State.TIMED_WAITING) {
-        Thread.onSpinWait();
-      }
+    try (Capacity.Claim frame = budget.claim(Limit.FRAME_VALUES.defaultValue()).get()) {
+      CompletableFuture<Capacity.Claim> report = budget.claim(View.REPORT_VALUES);
       assertThat(report).isNotDone();
 
       frame.shrinkTo(MemoryBudget.unitsOf(1_000));
-      assertThat(report).succeedsWithin(Duration.ofMinutes(1));
+
+      assertThat(report).isCompleted();
     }
   }
 }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.rankgrove.client.DistrustedServerException;
 import io.rankgrove.client.ServerTarget;
+import io.rankgrove.intake.IntakeBusyException;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.internal.base.OperationFailedException;
 import io.rankgrove.views.api.Answer;
@@ -110,6 +111,13 @@ public final class ApiClient {
           return new Reply(server, connection);
         }
         RuntimeException refusal = refusal(status, connection);
+        if (status == TOO_MANY_REQUESTS && target.startsWith(JobsClient.FRAGMENTS_PATH)) {
+          // The shortest pause that a header can name would leave the merger idle.
+          int seconds = connection.getHeaderFieldInt("Retry-After", 1);
+          throw new IntakeBusyException(
+              String.valueOf(refusal.getMessage()),
+              seconds > 1 ? Duration.ofSeconds(seconds) : RETRY_PAUSE);
+        }
         if (connection.getHeaderField("Retry-After") == null || System.nanoTime() - giveUpNs > 0) {
           throw refusal;
         }

@@ -22,6 +22,7 @@ public final class JobsClient implements Intake {
       JsonMapper.builder().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES).build();
 
   public static final String JOBS_PATH = "/api/v1/jobs";
+  static final String FRAGMENTS_PATH = "/api/v1/fragments";
 
   private final ApiClient api;
 
@@ -89,7 +90,7 @@ public final class JobsClient implements Intake {
 
   @Override
   public IntakeReport deliver(byte[] records, Duration patience) throws InterruptedException {
-    String target = "/api/v1/fragments?wait=true&timeout=" + Durations.inSeconds(patience);
+    String target = FRAGMENTS_PATH + "?wait=true&timeout=" + Durations.inSeconds(patience);
     return read(
         api.post(target, "application/octet-stream", records, patience), IntakeReport.class);
   }

@@ -56,17 +56,21 @@ public final class Delivery implements AutoCloseable {
     }
   }
 
-  /** Waits until Kafka has every record. Throws {@link UnreachableException} if it has not. */
-  public void awaitStored() {
-    while (!unacknowledged.isEmpty()) {
-      awaitOldest();
-    }
+  /** Completes when Kafka has every record, or fails with {@link UnreachableException}. */
+  public CompletableFuture<Void> stored() {
+    return CompletableFuture.allOf(unacknowledged.toArray(CompletableFuture<?>[]::new));
   }
 
-  /** Waits until Kafka has every record, and then up to the timeout until they are merged. */
+  /** Completes when Kafka has every record, and they are merged or the timeout has passed. */
+  public CompletableFuture<DeliveryReport> merged(Duration timeout) {
+    Receipts.Inbox receipts = requireNonNull(inbox, "opened without receipts");
+    int expected = sent;
+    return stored().thenCompose(unused -> receipts.report(expected, timeout));
+  }
+
+  /** Waits for {@link #merged}. Throws {@link UnreachableException} if a record is not stored. */
   public DeliveryReport awaitMerged(Duration timeout) {
-    awaitStored();
-    return requireNonNull(inbox, "opened without receipts").await(sent, timeout);
+    return join(merged(timeout));
   }
 
   @Override
@@ -78,7 +82,8 @@ public final class Delivery implements AutoCloseable {
 
   private void send(@Nullable Integer partition, byte @Nullable [] key, byte[] record) {
     while (!unacknowledged.isEmpty() && unacknowledged.getFirst().isDone()) {
-      awaitOldest();
+      join(unacknowledged.getFirst());
+      unacknowledged.removeFirst();
     }
     var message = new ProducerRecord<>(kafka.topics().fragments(), partition, key, record);
     if (inbox != null) {
@@ -88,10 +93,9 @@ public final class Delivery implements AutoCloseable {
     sent++;
   }
 
-  private void awaitOldest() {
+  private static <T> T join(CompletableFuture<T> outcome) {
     try {
-      unacknowledged.getFirst().join();
-      unacknowledged.removeFirst();
+      return outcome.join();
     } catch (CompletionException e) {
       throw e.getCause() instanceof UnreachableException cause ? cause : e;
     }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -75,23 +76,23 @@ final class Receipts implements AutoCloseable {
     private final String id = UUID.randomUUID().toString();
     private final int[] counts = new int[Receipt.Kind.values().length];
     private final List<Rejection> rejections = new ArrayList<>();
+    private final CompletableFuture<Boolean> complete = new CompletableFuture<>();
     private int received;
+    private int expected = Integer.MAX_VALUE;
 
     byte[] id() {
       return id.getBytes(UTF_8);
     }
 
-    synchronized DeliveryReport await(int expected, Duration timeout) {
-      long deadline = System.nanoTime() + timeout.toNanos();
-      try {
-        for (long left = timeout.toNanos();
-            received < expected && left > 0;
-            left = deadline - System.nanoTime()) {
-          TimeUnit.NANOSECONDS.timedWait(this, left);
-        }
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-      }
+    synchronized CompletableFuture<DeliveryReport> report(int sent, Duration timeout) {
+      expected = sent;
+      completeIfAnswered();
+      return complete
+          .completeOnTimeout(false, timeout.toNanos(), TimeUnit.NANOSECONDS)
+          .thenApply(inTime -> reportSoFar());
+    }
+
+    private synchronized DeliveryReport reportSoFar() {
       return new DeliveryReport(
           count(Receipt.Kind.APPLIED),
           count(Receipt.Kind.REPEATED),
@@ -112,7 +113,13 @@ final class Receipts implements AutoCloseable {
       if (receipt.rejection() != null && rejections.size() < DeliveryReport.MAX_REJECTIONS) {
         rejections.add(receipt.rejection());
       }
-      notifyAll();
+      completeIfAnswered();
+    }
+
+    private void completeIfAnswered() {
+      if (received >= expected) {
+        complete.complete(true);
+      }
     }
 
     private int count(Receipt.Kind kind) {

@@ -14,6 +14,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -44,6 +46,9 @@ public final class SocketTable {
   private static final String ALL_UIDS_MAPPED = "\\s*0\\s+0\\s+4294967295\\s*";
 
   private final Path proc;
+  private final Lock reading = new ReentrantLock(/* fair= */ true);
+  private List<String> latestLines = List.of();
+  private long latestBeganNs = System.nanoTime();
 
   /** Takes the place where the proc file system is mounted, if the system has one. */
   public SocketTable(Path proc) {
@@ -75,19 +80,30 @@ public final class SocketTable {
   }
 
   private List<Long> findClient(InetSocketAddress client, InetSocketAddress server) {
-    for (String file : files()) {
-      Optional<Row> found =
-          read(
-              file,
-              lines ->
-                  rows(lines, client.getPort())
-                      .filter(row -> row.local.equals(client) && row.remote.equals(server))
-                      .findFirst());
-      if (found.isPresent()) {
-        return List.of(found.get().uid);
+    return rows(linesSince(System.nanoTime()).stream(), client.getPort())
+        .filter(row -> row.local.equals(client) && row.remote.equals(server))
+        .limit(1)
+        .map(Row::uid)
+        .toList();
+  }
+
+  /**
+   * A reading takes milliseconds, and longer with every socket, so the connections that arrive
+   * during one share the next. An earlier one might show a former owner of the same port.
+   */
+  private List<String> linesSince(long askedNs) {
+    reading.lock();
+    try {
+      if (latestBeganNs - askedNs <= 0) {
+        long beganNs = System.nanoTime();
+        latestLines =
+            files().stream().flatMap(file -> read(file, Stream::toList).stream()).toList();
+        latestBeganNs = beganNs;
       }
+      return latestLines;
+    } finally {
+      reading.unlock();
     }
-    return List.of();
   }
 
   private List<Long> findListeners(InetSocketAddress address) {

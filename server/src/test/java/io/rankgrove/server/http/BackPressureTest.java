@@ -1,0 +1,125 @@
+package io.rankgrove.server.http;
+
+import static io.rankgrove.server.http.TestApi.json;
+import static io.rankgrove.server.http.TestApi.problem;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.rankgrove.model.Fragment;
+import io.rankgrove.schemas.internal.InputRecords;
+import io.rankgrove.schemas.internal.RecordAddress;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.http.HttpResponse;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(60)
+class BackPressureTest {
+  private static final int MIB = 1 << 20;
+
+  private TestApi api;
+
+  @BeforeEach
+  void start() throws IOException {
+    api = new TestApi();
+  }
+
+  @AfterEach
+  void stop() {
+    api.close();
+  }
+
+  @Test
+  void behindABacklogTheHeavyJobIsRefusedAndOthersAreServed() throws Exception {
+    api.merging = new CompletableFuture<>();
+    for (int i = 0; i < 16; i++) {
+      assertThat(post(records("heavy", 1, MIB)).statusCode()).isEqualTo(202);
+    }
+
+    assertRefused(post(records("heavy", 1, MIB)), "backlog", "job 'heavy' sends faster");
+    assertRefused(upload("heavy", 1), "backlog", "job 'heavy' sends faster");
+    assertThat(api.stored).hasSize(16);
+    assertThat(post(records("light", 1, MIB)).statusCode()).isEqualTo(202);
+    assertThat(upload("light", 1).statusCode()).isEqualTo(202);
+    assertThat(post(InputRecords.deletion("heavy")).statusCode()).isEqualTo(202);
+    assertThat(api.get("/metrics").body())
+        .contains("rankgrove_http_refusals_total{cause=\"backlog\"} 2.0");
+
+    api.merging.complete(true);
+    assertThat(post(records("heavy", 1, MIB)).statusCode()).isEqualTo(202);
+  }
+
+  @Test
+  void aLargeRequestGoesInSlicesBetweenWhichOthersGetIn() throws Exception {
+    api.merging = new CompletableFuture<>();
+    byte[] body = records("large", 10_000, 10);
+    FutureTask<HttpResponse<String>> large = new FutureTask<>(() -> post(body));
+    new Thread(large).start();
+    await().until(() -> api.stored.size() >= 2_000);
+
+    assertThat(post(records("light", 1, 10)).statusCode()).isEqualTo(202);
+    assertThat(api.stored).hasSizeLessThan(3_000);
+
+    api.merging.complete(true);
+    assertThat(json(large.get()).path("pending").asInt()).isEqualTo(10_000);
+    assertThat(api.stored.stream().filter(record -> RecordAddress.of(record).job().equals("large")))
+        .map(record -> InputRecords.Revision.decode(record).sequence())
+        .hasSize(10_000)
+        .isSorted();
+  }
+
+  @Test
+  void aDiskThatFillsUpRefusesHeavyJobsFirstAndDeletionsNever() throws Exception {
+    api.add(Fragment.builder("old", "a", 0).build());
+    api.freeDataBytes.set(TestApi.RESERVE_BYTES * 3 / 2);
+    assertRefused(post(records("heavy", 8, MIB)), "disk", "the data");
+    assertThat(post(records("light", 1, 10)).statusCode()).isEqualTo(202);
+
+    api.freeDataBytes.set(TestApi.RESERVE_BYTES / 2);
+    api.freeUploadBytes.set(0);
+    assertRefused(post(records("light", 1, 10)), "disk", "256 MiB free");
+    assertRefused(upload("light", 1), "disk", "the data");
+    assertThat(post(InputRecords.deletion("light")).statusCode()).isEqualTo(202);
+    assertThat(api.send("DELETE", "/api/v1/jobs/old", new byte[0]).statusCode()).isEqualTo(204);
+  }
+
+  @Test
+  void uploadsDoNotFillTheDiskWhereTheyAreStaged() throws Exception {
+    api.freeUploadBytes.set(TestApi.RESERVE_BYTES + MIB / 2);
+
+    assertRefused(upload("job", 100_000), "disk", "the uploads");
+    assertRefused(post(records("job", 12, MIB)), "disk", "the uploads");
+    assertThat(api.stored).isEmpty();
+    assertThat(upload("job", 1).statusCode()).isEqualTo(202);
+  }
+
+  private static void assertRefused(HttpResponse<String> reply, String cause, String detail)
+      throws IOException {
+    assertThat(problem(reply, 429)).contains(detail);
+    assertThat(json(reply).path("cause").asText()).isEqualTo(cause);
+    assertThat(reply.headers().firstValueAsLong("Retry-After").orElseThrow()).isPositive();
+  }
+
+  private HttpResponse<String> post(byte[] body) throws Exception {
+    return api.send("POST", "/api/v1/fragments", body);
+  }
+
+  private HttpResponse<String> upload(String job, int lines) throws Exception {
+    byte[] folded = "main;solve 3\n".repeat(lines).getBytes(UTF_8);
+    return api.send("POST", "/api/v1/jobs/" + job + "/profiles", folded);
+  }
+
+  private static byte[] records(String job, int count, int bytesEach) {
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    for (int i = 0; i < count; i++) {
+      body.writeBytes(InputRecords.revision(job, "x".repeat(bytesEach), i));
+    }
+    return body.toByteArray();
+  }
+}
