@@ -1,5 +1,16 @@
 package io.rankgrove.cli;
 
+import io.rankgrove.client.internal.UnmergedJobs;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.TopicPartition;
+import io.rankgrove.schemas.KafkaSettings;
+import org.apache.kafka.clients.admin.NewTopic;
+import java.util.List;
+import java.time.Duration;
+import io.rankgrove.client.Publisher;
+import org.junit.jupiter.params.provider.CsvSource;
+import io.rankgrove.schemas.Topics;
 import static io.rankgrove.cli.SharedService.rankgrove;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -60,6 +71,37 @@ class JobsIT {
     assertThat(deletion.succeeded().err()).contains("Deleted");
     assertThat(rankgrove("jobs", "delete", job).failedWith(2)).contains("there is no job '" + job);
     assertThat(SharedService.send(rank(0).build()).applied()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'', 1m", "@run, 1m", "@run, 0"})
+  void aJobCanBeDeletedAsSoonAsItIsAcknowledged(String run, String timeout) throws Exception {
+    byte[] record = SharedService.encode(rank(0).job(job + run).build());
+    assertThat(Post.to("/fragments", record).status()).isEqualTo(202);
+
+    assertThat(rankgrove("jobs", "delete", job, "--timeout", timeout).err())
+        .containsAnyOf("Deleted", "is stored but not yet applied");
+
+    assertThat(SharedService.get().merger().awaitCaughtUp(Duration.ofMinutes(1))).isTrue();
+    assertThat(SharedService.get().merger().status(job + run)).isEmpty();
+  }
+
+  @Test
+  void theJobsOfABacklogAreReadFromItsTopic() throws Exception {
+    String bootstrap = SharedService.get().bootstrap();
+    KafkaSettings unmerged = KafkaSettings.of(bootstrap).withTopics(new Topics("unmerged"));
+    String topic = unmerged.topics().fragments();
+    try (Admin admin = Admin.create(unmerged.propertiesFor("admin"))) {
+      admin.createTopics(List.of(new NewTopic(topic, 1, (short) 1))).all().get();
+    }
+    try (Publisher publisher = Publisher.connect(unmerged)) {
+      for (String name : List.of("merged", "a@1", "b")) {
+        publisher.send(rank(0).job(name).build()).join();
+      }
+    }
+
+    assertThat(UnmergedJobs.read(unmerged, Map.of(new TopicPartition(topic, 0), 1L)))
+        .containsExactlyInAnyOrder("a@1", "b");
   }
 
   @Test

@@ -30,6 +30,11 @@ record Post(int status, JsonNode json) {
     }
     HttpResponse<byte[]> reply =
         HTTP.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
+    // Other tests share the service, and may have filled its backlog.
+    if (reply.statusCode() == 429) {
+      Thread.sleep(250);
+      return to(target, body, headers);
+    }
     return new Post(reply.statusCode(), new ObjectMapper().readTree(reply.body()));
   }
 

@@ -1,5 +1,6 @@
 package io.rankgrove.merge.internal;
 
+import org.apache.kafka.common.KafkaException;
 import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.merge.internal.topology.NotReadyException;
@@ -107,7 +108,7 @@ public final class CatchUp {
         }
         waiter.inTime.complete(true);
       }
-    } catch (ExecutionException e) {
+    } catch (ExecutionException | KafkaException e) {
       LOG.debug("Kafka did not answer", e);
     }
   }

@@ -45,7 +45,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RequestSources implements Sources, AutoCloseable {
   private final Context request;
-  private final Jobs jobs;
+  private final Backend backend;
   private final Limits limits;
   private final ReadOptions reading;
   private final JobFinder finder;
@@ -76,12 +76,12 @@ final class RequestSources implements Sources, AutoCloseable {
     this.request = request;
     this.body = body;
     this.mayLackLaterRuns = mayLackLaterRuns;
-    jobs = backend.jobs();
+    this.backend = backend;
     limits = backend.limits();
     reading = Uploads.readOptions(given, limits);
     finder =
         new JobFinder(
-            jobs, SourceNames.choicesForJobs(reading.runs(), request.isMultipartFormData()));
+            backend.jobs(), SourceNames.choicesForJobs(reading.runs(), request.isMultipartFormData()));
   }
 
   /** What follows each {@code #} of an upload chooses among the part's runs. */
@@ -89,7 +89,7 @@ final class RequestSources implements Sources, AutoCloseable {
   public JobData open(String source) {
     Optional<String> job = SourceNames.jobName(source);
     if (job.isPresent()) {
-      return jobs.data(spelledOut.contains(job.get()) ? job.get() : finder.one(job.get()).job());
+      return backend.jobs().data(spelledOut.contains(job.get()) ? job.get() : finder.one(job.get()).job());
     }
     JobData upload = latestUpload.get(source);
     if (upload == null) {
@@ -217,7 +217,10 @@ final class RequestSources implements Sources, AutoCloseable {
     try {
       UploadDirectory directory = storedParts.get(part);
       if (directory == null) {
-        form = form == null ? new Form(request, body) : form;
+        if (form == null) {
+          Uploads.requireRoomFor(body.size(), backend);
+          form = new Form(request, body);
+        }
         directory = new UploadDirectory(part);
         storedParts.put(part, directory);
         form.store(part::equals, directory);

@@ -41,8 +41,9 @@ components:
         400 for a wrong request, 401 without the token, 403 for another user, a token that does not
         allow the request, or a foreign origin or host name, 404 for
         an unknown job, 413 for too large a body, 422 for too large a frame, 429 with Retry-After
-        while the server is busy, 503 with Retry-After while it starts, partitions move or Kafka is
-        away, and 503 without it for a query that ran out of time.
+        while the server is busy, the merger is behind or a disk is nearly full, 503 with
+        Retry-After while it starts, partitions move or Kafka is away,
+        and 503 without it for a query that ran out of time.
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
@@ -58,6 +59,7 @@ components:
         detail: {type: string, description: What was wrong and what to do about it.}
         option: {type: string, description: The parameter whose value is at fault.}
         limit: {type: string, description: The server's limit that the request is past.}
+        cause: {type: string, enum: [backlog, disk, busy], description: Why the status is 429.}
         file: {type: string, description: The uploaded file at fault.}
         place: {type: string, description: "Where in the file or the value, such as `line 3`."}
     Measured:

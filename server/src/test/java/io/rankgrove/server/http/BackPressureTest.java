@@ -1,5 +1,7 @@
 package io.rankgrove.server.http;
 
+import java.io.OutputStream;
+import java.util.zip.GZIPOutputStream;
 import static io.rankgrove.server.http.TestApi.json;
 import static io.rankgrove.server.http.TestApi.problem;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -95,6 +97,13 @@ class BackPressureTest {
 
     assertRefused(upload("job", 100_000), "disk", "the uploads");
     assertRefused(post(records("job", 12, MIB)), "disk", "the uploads");
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(packed)) {
+      for (int i = 0; i < 10_000; i++) {
+        out.write(("main;" + "f".repeat(100) + i + " 1\n").getBytes(UTF_8));
+      }
+    }
+    assertRefused(api.send("POST", "/api/v1/jobs/job/profiles", packed.toByteArray()), "disk", "the uploads");
     assertThat(api.stored).isEmpty();
     assertThat(upload("job", 1).statusCode()).isEqualTo(202);
   }
