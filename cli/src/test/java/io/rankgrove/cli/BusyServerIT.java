@@ -1,35 +1,36 @@
 package io.rankgrove.cli;
 
-import java.net.http.HttpResponse;
-import java.net.InetSocketAddress;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.nio.file.Files;
-import io.rankgrove.intake.Intake;
-import java.util.concurrent.CompletableFuture;
-import io.rankgrove.intake.PatientIntake;
-import java.io.IOException;
-import java.time.Duration;
-import java.net.http.HttpClient;
-import org.junit.jupiter.api.io.TempDir;
-import com.sun.net.httpserver.HttpServer;
-import java.net.InetAddress;
-import java.util.ArrayList;
-import java.nio.file.Path;
-import org.junit.jupiter.api.AfterEach;
-import java.net.URI;
-import io.rankgrove.intake.IntakeBusyException;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import org.junit.jupiter.api.BeforeEach;
-import com.sun.net.httpserver.HttpExchange;
-import java.util.function.Consumer;
-import java.net.http.HttpRequest;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import io.rankgrove.intake.Intake;
+import io.rankgrove.intake.IntakeBusyException;
+import io.rankgrove.intake.PatientIntake;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The commands that send, behind a relay to the shared service that refuses when told to. */
 class BusyServerIT {

@@ -1,27 +1,27 @@
 package io.rankgrove.cli;
 
-import io.rankgrove.client.internal.UnmergedJobs;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.common.TopicPartition;
-import io.rankgrove.schemas.KafkaSettings;
-import org.apache.kafka.clients.admin.NewTopic;
-import java.util.List;
-import java.time.Duration;
-import io.rankgrove.client.Publisher;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.rankgrove.schemas.Topics;
 import static io.rankgrove.cli.SharedService.rankgrove;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.rankgrove.client.Publisher;
+import io.rankgrove.client.internal.UnmergedJobs;
 import io.rankgrove.model.Fragment;
+import io.rankgrove.schemas.KafkaSettings;
+import io.rankgrove.schemas.Topics;
 import io.rankgrove.testing.Fragments;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class JobsIT {
   private final String job = SharedService.newJob("jobs 100%");

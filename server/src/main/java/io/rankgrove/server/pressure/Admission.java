@@ -126,7 +126,13 @@ public final class Admission {
             && clockNs.getAsLong() - unmerged.iterator().next().sentNs > LATE_NS;
     return (!late && all.load(isNew) < all.window)
         || account.sent + weight <= ALWAYS_LIGHT
-        || 2 * (account.recent() + (isNew ? weight : 0)) < heaviest().recent();
+        || isLight(account.recent() + (isNew ? weight : 0));
+  }
+
+  /** Many lighter jobs can flood together, so the more they hold, the lighter each must be. */
+  private boolean isLight(long recent) {
+    double crowding = 1 + (double) (all.sent - heaviest().sent) / all.window;
+    return 2 * crowding * crowding * recent < heaviest().recent();
   }
 
   /** Of the jobs in the backlog. All decay alike, so it changes only as one sends or leaves. */
@@ -251,6 +257,9 @@ public final class Admission {
     private final long aheadOfJob;
     private final long aheadOfAll;
 
+    /** What was ahead of it may have been merged since then, as only commits are seen. */
+    private final long countedFromNs;
+
     private Slice(Permit permit, long weight) {
       account = permit.account;
       this.weight = weight;
@@ -260,14 +269,15 @@ public final class Admission {
       if (unmerged.isEmpty()) {
         progressNs = sentNs;
       }
+      countedFromNs = progressNs;
       unmerged.add(this);
     }
 
     void merged() {
       synchronized (Admission.this) {
         progressNs = clockNs.getAsLong();
-        long tookNs = Math.max(1, progressNs - sentNs);
-        if (tookNs <= TARGET_NS) {
+        long tookNs = Math.max(1, progressNs - countedFromNs);
+        if (progressNs - sentNs <= TARGET_NS) {
           account.widenFor(aheadOfJob, tookNs);
           all.widenFor(aheadOfAll, tookNs);
         } else if (aheadOfAll >= LEAST_WINDOW) {

@@ -17,7 +17,6 @@ import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.runs.ProfileRun;
 import io.rankgrove.readers.internal.runs.ScalingInputs;
 import io.rankgrove.server.backend.Backend;
-import io.rankgrove.server.backend.Jobs;
 import io.rankgrove.views.api.Answer;
 import io.rankgrove.views.api.Question;
 import io.rankgrove.views.api.SourceParameter;
@@ -81,7 +80,8 @@ final class RequestSources implements Sources, AutoCloseable {
     reading = Uploads.readOptions(given, limits);
     finder =
         new JobFinder(
-            backend.jobs(), SourceNames.choicesForJobs(reading.runs(), request.isMultipartFormData()));
+            backend.jobs(),
+            SourceNames.choicesForJobs(reading.runs(), request.isMultipartFormData()));
   }
 
   /** What follows each {@code #} of an upload chooses among the part's runs. */
@@ -89,7 +89,9 @@ final class RequestSources implements Sources, AutoCloseable {
   public JobData open(String source) {
     Optional<String> job = SourceNames.jobName(source);
     if (job.isPresent()) {
-      return backend.jobs().data(spelledOut.contains(job.get()) ? job.get() : finder.one(job.get()).job());
+      return backend
+          .jobs()
+          .data(spelledOut.contains(job.get()) ? job.get() : finder.one(job.get()).job());
     }
     JobData upload = latestUpload.get(source);
     if (upload == null) {

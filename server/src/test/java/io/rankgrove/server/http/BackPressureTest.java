@@ -1,7 +1,5 @@
 package io.rankgrove.server.http;
 
-import java.io.OutputStream;
-import java.util.zip.GZIPOutputStream;
 import static io.rankgrove.server.http.TestApi.json;
 import static io.rankgrove.server.http.TestApi.problem;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -13,9 +11,11 @@ import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.schemas.internal.RecordAddress;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.http.HttpResponse;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -103,7 +103,8 @@ class BackPressureTest {
         out.write(("main;" + "f".repeat(100) + i + " 1\n").getBytes(UTF_8));
       }
     }
-    assertRefused(api.send("POST", "/api/v1/jobs/job/profiles", packed.toByteArray()), "disk", "the uploads");
+    assertRefused(
+        api.send("POST", "/api/v1/jobs/job/profiles", packed.toByteArray()), "disk", "the uploads");
     assertThat(api.stored).isEmpty();
     assertThat(upload("job", 1).statusCode()).isEqualTo(202);
   }

@@ -32,7 +32,7 @@ public final class UnmergedJobs {
     KafkaConsumer<byte[], byte[]> consumer =
         KafkaClients.consumerOf(kafka, kafka.topics().fragments());
     try {
-      merged.forEach(consumer::seek);
+      consumer.assignment().forEach(partition -> consumer.seek(partition, merged.getOrDefault(partition, 0L)));
       Map<TopicPartition, Long> unread =
           new HashMap<>(consumer.endOffsets(consumer.assignment(), KafkaClients.PATIENCE));
       Set<String> jobs = new HashSet<>();
