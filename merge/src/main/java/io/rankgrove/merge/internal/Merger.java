@@ -59,6 +59,7 @@ public final class Merger implements AutoCloseable {
   private final Thread keeper = new Thread(this::startAndKeep, "rankgrove-merger");
   private final CompletableFuture<InputTopics> queues = new CompletableFuture<>();
   private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
+  private final CatchUp catchUp = new CatchUp(queues);
   private volatile @Nullable TopologyRunner runner;
   private volatile @Nullable String waitingFor;
   private volatile long backlog;
@@ -127,6 +128,11 @@ public final class Merger implements AutoCloseable {
     } catch (ExecutionException | TimeoutException e) {
       return false;
     }
+  }
+
+  /** For callers that wait without a thread of their own. */
+  public CatchUp catchUp() {
+    return catchUp;
   }
 
   /** The records that wait to be merged by any instance, as of a few seconds ago. */
@@ -205,6 +211,7 @@ public final class Merger implements AutoCloseable {
       closed = true;
     }
     keeper.interrupt();
+    catchUp.close();
     Optional.ofNullable(runner).ifPresent(TopologyRunner::close);
     admin.close(Duration.ZERO);
   }
