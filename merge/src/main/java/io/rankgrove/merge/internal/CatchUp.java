@@ -28,7 +28,7 @@ public final class CatchUp {
   private final CompletableFuture<InputTopics> topics;
   private final BlockingQueue<Waiter> arrived = new LinkedBlockingQueue<>();
   private final List<Waiter> waiting = new ArrayList<>();
-  private final Thread asker = Merger.daemon(this::askUntilClosed);
+  private final Thread asker = new Thread(this::askUntilClosed, "rankgrove-catch-up");
 
   private static final class Waiter {
     final CompletableFuture<Boolean> inTime = new CompletableFuture<>();
@@ -42,6 +42,7 @@ public final class CatchUp {
 
   CatchUp(CompletableFuture<InputTopics> topics) {
     this.topics = topics;
+    asker.setDaemon(true);
     asker.start();
   }
 

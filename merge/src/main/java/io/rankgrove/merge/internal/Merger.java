@@ -47,8 +47,7 @@ public final class Merger implements AutoCloseable {
   private static final Duration FOR_EVER = Duration.ofDays(365);
   private static final Duration AUDIT_EVERY = Duration.ofSeconds(30);
 
-  /** How long a start may spend on its backlog before it answers queries anyway. */
-  private static final Duration CATCH_UP_FOR = Duration.ofSeconds(2);
+  
 
   private final MergerSettings settings;
   private final Admin admin;
@@ -267,7 +266,7 @@ public final class Merger implements AutoCloseable {
     if (over.getAsBoolean()) {
       return;
     }
-    awaitCaughtUp(CATCH_UP_FOR);
+    
     tryMeasuringBacklog(known);
     waitingFor = null;
     while (!over.getAsBoolean()) {

@@ -82,7 +82,7 @@ final class StreamsProperties {
     // The tasks ask for one sooner when they have output that somebody waits for.
     all.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 500);
     // A commit that is due waits for the poll to return.
-    all.put(StreamsConfig.POLL_MS_CONFIG, 10);
+    all.put(StreamsConfig.POLL_MS_CONFIG, 20);
     all.put(
         StreamsConfig.NUM_STREAM_THREADS_CONFIG,
         Math.max(
@@ -99,6 +99,9 @@ final class StreamsProperties {
     all.put(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false);
     // Records are large, and a poll holds them all, decompressed.
     all.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 16);
+    // A fetch costs as much as merging a large fragment, so a steady trickle is fetched in batches.
+    all.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.FETCH_MIN_BYTES_CONFIG), 1 << 20);
+    all.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG), 50);
     // The kernel autotunes socket buffers, while Kafka's defaults are less than one fragment.
     all.put(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
     all.put(ProducerConfig.SEND_BUFFER_CONFIG, -1);
