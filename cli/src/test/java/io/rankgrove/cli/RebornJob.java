@@ -57,7 +57,7 @@ final class RebornJob {
 
   /** The records of so many rounds that no counter shows any more: past lives and deletions. */
   static long erasedRecords(int rounds) {
-    long pastLives = (rounds - 1) / ROUNDS_PER_LIFE;
+    long pastLives = (rounds - 1L) / ROUNDS_PER_LIFE;
     return pastLives * (ROUNDS_PER_LIFE * RANKS.size() + Cluster.PARTITIONS);
   }
 
