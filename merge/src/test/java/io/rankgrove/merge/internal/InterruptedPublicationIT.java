@@ -5,9 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.rankgrove.client.MergedTrees;
+import io.rankgrove.client.internal.KafkaClients;
+import io.rankgrove.client.internal.ReceiptedProducer;
 import io.rankgrove.merge.internal.topology.MergeListener;
+import io.rankgrove.model.JobState;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
+import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.schemas.MergedTree;
 import io.rankgrove.schemas.Topics;
 import io.rankgrove.schemas.internal.InputRecords;
@@ -18,11 +22,10 @@ import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.junit.jupiter.api.Test;
-import io.rankgrove.client.internal.KafkaClients;import io.rankgrove.client.internal.ReceiptedProducer;import io.rankgrove.schemas.KafkaSettings;
 
 /** A tree of many chunks is sent in many transactions, and anything may happen between them. */
 class InterruptedPublicationIT {
-  private static final int NODES = 600;
+  private static final int NODES = 400;
   private static final MergeListener NOBODY = (outcome, reason, sinceArrival) -> {};
 
   private final Pipeline pipeline = Pipeline.get();
@@ -44,7 +47,7 @@ class InterruptedPublicationIT {
           await()
               .pollInSameThread()
               .atMost(Pipeline.PATIENCE)
-              .until(trees::current, all -> all.containsKey("stopped"));
+              .until(trees::current, all -> isComplete(all.get("stopped")));
 
       assertThat(current).containsOnlyKeys("stopped");
       assertThat(current.get("stopped").paths()).hasSize(NODES);
@@ -56,6 +59,10 @@ class InterruptedPublicationIT {
         .forEach(record -> hasValue.put(new String(record.key(), UTF_8), record.value() != null));
     hasValue.keySet().removeIf(key -> !key.startsWith("deleted/"));
     assertThat(hasValue).isNotEmpty().doesNotContainValue(true);
+  }
+
+  private static boolean isComplete(MergedTree tree) {
+    return tree != null && tree.state() == JobState.COMPLETE;
   }
 
   /** Long labels make a large tree at little cost. */

@@ -1,5 +1,6 @@
 package io.rankgrove.merge.internal.publish;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -12,9 +13,6 @@ import java.util.concurrent.TimeUnit;
  * debt, jobs wait in line. A job's partitions share one place, so they stay in step. Thread-safe.
  */
 public final class CpuBudget {
-  /** How much idle time may be saved up for a burst. */
-  private static final long SAVED_MS = 4_000;
-
   private static final long MAX_DEBT_MS = 60_000;
 
   /** Jobs are let go before their cost is known, so only a few at a time. */
@@ -25,12 +23,17 @@ public final class CpuBudget {
   private record Waiting(long deadlineMs, List<Runnable> partitions) {}
 
   private final int timePerWork;
+  private final long savedMs;
   private final Map<String, Waiting> line = new LinkedHashMap<>();
   private long paidUntilNs;
   private long admittedMs;
 
-  /** The share is one over this number. */
-  public CpuBudget(int timePerWork) {
+  /**
+   * @param timePerWork the share is one over this number
+   * @param burst how much work may be done at once after an idle time
+   */
+  CpuBudget(int timePerWork, Duration burst) {
+    savedMs = burst.toMillis() * timePerWork;
     this.timePerWork = timePerWork;
   }
 
@@ -66,7 +69,7 @@ public final class CpuBudget {
   }
 
   public synchronized void charge(long cpuNs, long nowMs) {
-    long fromNs = Math.max(paidUntilNs, TimeUnit.MILLISECONDS.toNanos(nowMs - SAVED_MS));
+    long fromNs = Math.max(paidUntilNs, TimeUnit.MILLISECONDS.toNanos(nowMs - savedMs));
     paidUntilNs =
         Math.min(fromNs + cpuNs * timePerWork, TimeUnit.MILLISECONDS.toNanos(nowMs + MAX_DEBT_MS));
   }

@@ -2,27 +2,31 @@ package io.rankgrove.merge.internal.publish;
 
 import io.rankgrove.merge.internal.store.SummarySource;
 import io.rankgrove.model.internal.summary.MemoryAllowance;
+import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a job is summed up. Large jobs have a thread and a budget to themselves, so they hold up no
- * others. The lanes belong to the process, as the heap and the cores that they share out do.
+ * Where a job is summed up. Each size of job has a thread and a share of the CPU to itself, so
+ * large jobs hold up no small ones, nor many small ones a large one. The lanes belong to the
+ * process, as the heap and the cores that they share out do.
  */
 public final class Lane {
   private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
 
   /** One result at a time, of up to a quarter of the heap. */
-  public static final Lane HEAVY = new Lane(thread("heavy"), 1, HEAP_BYTES / 4, new CpuBudget(4));
+  public static final Lane HEAVY =
+      new Lane(thread("heavy"), 1, HEAP_BYTES / 4, new CpuBudget(5, Duration.ofSeconds(2)));
 
   private static final Lane LIGHT =
-      new Lane(thread("light"), 4, HEAP_BYTES / 128, new CpuBudget(10));
+      new Lane(thread("light"), 4, HEAP_BYTES / 128, new CpuBudget(8, Duration.ofSeconds(2)));
 
   /** For work of under a millisecond, which would cost more to hand over. */
   private static final Lane INLINE =
-      new Lane(Runnable::run, Integer.MAX_VALUE, LIGHT.bytes, LIGHT.budget);
+      new Lane(
+          Runnable::run, Integer.MAX_VALUE, LIGHT.bytes, new CpuBudget(12, Duration.ofMillis(400)));
 
   private static final long INLINE_MEASURES = 500;
   private static final long INLINE_CELLS = 20_000;

@@ -2,6 +2,7 @@ package io.rankgrove.merge.internal.publish;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -10,7 +11,7 @@ class CpuBudgetTest {
   private static final long MS = 1_000_000;
   private static final long START_MS = 100_000;
 
-  private final CpuBudget budget = new CpuBudget(10);
+  private final CpuBudget budget = new CpuBudget(10, Duration.ofMillis(400));
   private final List<String> admitted = new ArrayList<>();
 
   private boolean enter(String job, String partition, long deadlineMs) {
