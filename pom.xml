@@ -450,7 +450,7 @@
       <id>faults</id>
       <properties>
         <test>None</test>
-        <it.test>FaultsLongIT</it.test>
+        <it.test>FaultsLongIT,SmallHeapLongIT</it.test>
         <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
         <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
       </properties>
