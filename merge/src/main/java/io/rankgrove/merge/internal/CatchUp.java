@@ -1,6 +1,5 @@
 package io.rankgrove.merge.internal;
 
-import org.apache.kafka.common.KafkaException;
 import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.merge.internal.topology.NotReadyException;
@@ -12,6 +11,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;

@@ -52,6 +52,9 @@ public final class JobRoutes implements Routes {
 
   private final Jobs jobs;
 
+  /** One that is on its way, and whose wait for the merger holds no place. */
+  private record Deletion(CompletableFuture<Boolean> inTime) {}
+
   public JobRoutes(Jobs jobs) {
     this.jobs = jobs;
   }
@@ -120,12 +123,12 @@ public final class JobRoutes implements Routes {
         () ->
             jobs.whenMerged(patience)
                 .thenCompose(merged -> deletions.run(() -> delete(request, name, merged, timeout)))
-                .thenCompose(Function.identity())
+                .thenCompose(Deletion::inTime)
                 .thenAccept(
                     done -> request.status(done ? HttpStatus.NO_CONTENT : HttpStatus.ACCEPTED)));
   }
 
-  private CompletableFuture<Boolean> delete(
+  private Deletion delete(
       Context request, String name, boolean merged, Duration timeout) throws InterruptedException {
     // The backlog is read first, so that a job which leaves it meanwhile is among the merged.
     Set<String> unmerged = merged ? Set.of() : jobs.unmerged();
@@ -143,6 +146,6 @@ public final class JobRoutes implements Routes {
       DeletionLog.requested(job, request);
       done = done.thenCombine(jobs.delete(job, timeout), Boolean::logicalAnd);
     }
-    return done;
+    return new Deletion(done);
   }
 }

@@ -32,7 +32,9 @@ public final class UnmergedJobs {
     KafkaConsumer<byte[], byte[]> consumer =
         KafkaClients.consumerOf(kafka, kafka.topics().fragments());
     try {
-      consumer.assignment().forEach(partition -> consumer.seek(partition, merged.getOrDefault(partition, 0L)));
+      consumer
+          .assignment()
+          .forEach(partition -> consumer.seek(partition, merged.getOrDefault(partition, 0L)));
       Map<TopicPartition, Long> unread =
           new HashMap<>(consumer.endOffsets(consumer.assignment(), KafkaClients.PATIENCE));
       Set<String> jobs = new HashSet<>();
