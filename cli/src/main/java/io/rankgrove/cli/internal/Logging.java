@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.logging.ErrorManager;
 import java.util.logging.FileHandler;
 import java.util.logging.Level;
 import java.util.logging.LogManager;
@@ -24,6 +25,10 @@ public final class Logging {
    */
   private static final List<Logger> WITH_NOTES =
       List.of(Logger.getLogger("io.rankgrove.server"), Logger.getLogger("io.rankgrove.merge"));
+
+  /** It logs an error when a group does not exist yet, as at every first start. */
+  private static final Logger GROUP_QUERIES =
+      Logger.getLogger("org.apache.kafka.clients.admin.internals.DescribeConsumerGroupsHandler");
 
   private Logging() {}
 
@@ -48,11 +53,18 @@ public final class Logging {
     String pattern = directory.toString().replace("%", "%%") + "/serve.%g.log";
     FileHandler files = new FileHandler(pattern, FILE_BYTES, FILES_KEPT, true);
     files.setEncoding(UTF_8.name());
+    // By default, a log that cannot be written puts a stack trace on the terminal.
+    files.setErrorManager(
+        new ErrorManager() {
+          @Override
+          public synchronized void error(String message, Exception cause, int code) {}
+        });
     files.setFormatter(new SimpleFormatter());
     Logger root = Logger.getLogger("");
     root.addHandler(files);
     if (root.getLevel().equals(Level.OFF)) {
       root.setLevel(Level.WARNING);
+      GROUP_QUERIES.setLevel(Level.OFF);
       WITH_NOTES.forEach(logger -> logger.setLevel(Level.INFO));
     }
     return directory.resolve("serve.0.log");
