@@ -1,5 +1,10 @@
 package io.rankgrove.bench;
 
+import io.rankgrove.cli.internal.remote.JobsClient;
+import java.util.concurrent.CompletableFuture;
+import io.rankgrove.intake.Intake;
+import io.rankgrove.intake.PatientIntake;
+import io.rankgrove.intake.IntakeReport;
 import io.rankgrove.bench.part.BenchSection;
 import io.rankgrove.bench.part.Figure;
 import io.rankgrove.cli.internal.remote.ApiClient;
@@ -93,13 +98,14 @@ final class IntakeBench implements BenchSection {
     }
   }
 
-  private static Callable<Long> request(Fragment fragment, ApiClient api) {
-    return () -> {
-      byte[] body = FragmentCodec.encode(fragment);
-      try (var reply =
-          api.post("/api/v1/fragments", "application/octet-stream", body, Duration.ZERO)) {
-        return reply.body().transferTo(OutputStream.nullOutputStream());
-      }
-    };
+  /** The sender is faster than the merger, so it pauses when it is refused. */
+  private static Callable<IntakeReport> request(Fragment fragment, ApiClient api) {
+    Intake once =
+        (body, patience) ->
+            JobsClient.read(
+                api.post("/api/v1/fragments", "application/octet-stream", body, patience),
+                IntakeReport.class);
+    Intake patient = new PatientIntake(once, warning -> {}, new CompletableFuture<>());
+    return () -> patient.deliver(FragmentCodec.encode(fragment), Duration.ZERO);
   }
 }
