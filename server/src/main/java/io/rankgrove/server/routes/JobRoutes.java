@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 
 /** Lists, describes and deletes jobs. */
 public final class JobRoutes implements Routes {
@@ -128,8 +127,8 @@ public final class JobRoutes implements Routes {
                     done -> request.status(done ? HttpStatus.NO_CONTENT : HttpStatus.ACCEPTED)));
   }
 
-  private Deletion delete(
-      Context request, String name, boolean merged, Duration timeout) throws InterruptedException {
+  private Deletion delete(Context request, String name, boolean merged, Duration timeout)
+      throws InterruptedException {
     // The backlog is read first, so that a job which leaves it meanwhile is among the merged.
     Set<String> unmerged = merged ? Set.of() : jobs.unmerged();
     String prefix = new JobSelector(name, List.of()).prefix();
