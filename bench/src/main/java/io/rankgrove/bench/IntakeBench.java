@@ -3,16 +3,20 @@ package io.rankgrove.bench;
 import io.rankgrove.bench.part.BenchSection;
 import io.rankgrove.bench.part.Figure;
 import io.rankgrove.cli.internal.remote.ApiClient;
+import io.rankgrove.cli.internal.remote.JobsClient;
+import io.rankgrove.intake.Intake;
+import io.rankgrove.intake.IntakeReport;
+import io.rankgrove.intake.PatientIntake;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.internal.base.OperationFailedException;
 import io.rankgrove.schemas.FragmentCodec;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -93,13 +97,14 @@ final class IntakeBench implements BenchSection {
     }
   }
 
-  private static Callable<Long> request(Fragment fragment, ApiClient api) {
-    return () -> {
-      byte[] body = FragmentCodec.encode(fragment);
-      try (var reply =
-          api.post("/api/v1/fragments", "application/octet-stream", body, Duration.ZERO)) {
-        return reply.body().transferTo(OutputStream.nullOutputStream());
-      }
-    };
+  /** The sender is faster than the merger, so it pauses when it is refused. */
+  private static Callable<IntakeReport> request(Fragment fragment, ApiClient api) {
+    Intake once =
+        (body, patience) ->
+            JobsClient.read(
+                api.post("/api/v1/fragments", "application/octet-stream", body, patience),
+                IntakeReport.class);
+    Intake patient = new PatientIntake(once, warning -> {}, new CompletableFuture<>());
+    return () -> patient.deliver(FragmentCodec.encode(fragment), Duration.ZERO);
   }
 }

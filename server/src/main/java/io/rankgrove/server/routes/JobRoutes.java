@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 
 /** Lists, describes and deletes jobs. */
 public final class JobRoutes implements Routes {
@@ -51,6 +50,9 @@ public final class JobRoutes implements Routes {
           () -> new ServiceUnavailableResponse("earlier deletions are stuck; ask again soon"));
 
   private final Jobs jobs;
+
+  /** One that is on its way, and whose wait for the merger holds no place. */
+  private record Deletion(CompletableFuture<Boolean> inTime) {}
 
   public JobRoutes(Jobs jobs) {
     this.jobs = jobs;
@@ -120,13 +122,13 @@ public final class JobRoutes implements Routes {
         () ->
             jobs.whenMerged(patience)
                 .thenCompose(merged -> deletions.run(() -> delete(request, name, merged, timeout)))
-                .thenCompose(Function.identity())
+                .thenCompose(Deletion::inTime)
                 .thenAccept(
                     done -> request.status(done ? HttpStatus.NO_CONTENT : HttpStatus.ACCEPTED)));
   }
 
-  private CompletableFuture<Boolean> delete(
-      Context request, String name, boolean merged, Duration timeout) throws InterruptedException {
+  private Deletion delete(Context request, String name, boolean merged, Duration timeout)
+      throws InterruptedException {
     // The backlog is read first, so that a job which leaves it meanwhile is among the merged.
     Set<String> unmerged = merged ? Set.of() : jobs.unmerged();
     String prefix = new JobSelector(name, List.of()).prefix();
@@ -143,6 +145,6 @@ public final class JobRoutes implements Routes {
       DeletionLog.requested(job, request);
       done = done.thenCombine(jobs.delete(job, timeout), Boolean::logicalAnd);
     }
-    return done;
+    return new Deletion(done);
   }
 }
