@@ -34,7 +34,9 @@ public final class KafkaClients {
     Map<String, Object> properties =
         KafkaLogins.withGeneratedToken(kafka).propertiesFor("producer");
     properties.putIfAbsent(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
-    properties.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, 256 * 1024);
+    // The embedded broker syncs its disk for each batch, which costs more than merging a fragment.
+    properties.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, 512 * 1024);
+    properties.putIfAbsent(ProducerConfig.LINGER_MS_CONFIG, 15);
     properties.putIfAbsent(ProducerConfig.MAX_BLOCK_MS_CONFIG, 20_000);
     properties.putIfAbsent(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, 20_000);
     properties.putIfAbsent(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, 45_000);
