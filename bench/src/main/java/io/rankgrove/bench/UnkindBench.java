@@ -54,7 +54,9 @@ final class UnkindBench implements BenchSection {
           new Case(
               "smallJobs",
               "1,000 jobs of 4 ranks and 50 nodes",
-              new WorkloadSpec(1_000, 4, 50, Variety.SAME_TREE), 2 * FULL, 5 * FULL),
+              new WorkloadSpec(1_000, 4, 50, Variety.SAME_TREE),
+              2 * FULL,
+              5 * FULL),
           new Case(
               "ownTrees",
               "Every rank a different tree",
@@ -136,7 +138,8 @@ final class UnkindBench implements BenchSection {
       int rounds = 0;
       do {
         batch.fill(workload, measured.roundsPerBatch);
-        // As in the pipeline's benchmark. The cost of a first reading from the page cache is erratic.
+        // As in the pipeline's benchmark. The cost of a first reading from the page cache is
+        // erratic.
         batch.consume();
         result = result.plus(batch.mergeOn(service.merger()));
         rounds += measured.roundsPerBatch;

@@ -47,8 +47,6 @@ public final class Merger implements AutoCloseable {
   private static final Duration FOR_EVER = Duration.ofDays(365);
   private static final Duration AUDIT_EVERY = Duration.ofSeconds(30);
 
-  
-
   private final MergerSettings settings;
   private final Admin admin;
   private final TopicSetup topics;
@@ -266,7 +264,7 @@ public final class Merger implements AutoCloseable {
     if (over.getAsBoolean()) {
       return;
     }
-    
+
     tryMeasuringBacklog(known);
     waitingFor = null;
     while (!over.getAsBoolean()) {

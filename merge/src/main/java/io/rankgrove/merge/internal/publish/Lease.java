@@ -11,8 +11,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A place in a {@link Lane}, held from reading a job until its result is sent. Used by one task's
- * thread, which it never makes wait.
+ * A place in a {@link SummaryLane}, held from reading a job until its result is sent. Used by one
+ * task's thread, which it never makes wait.
  *
  * @param <T> the result
  */

@@ -1,10 +1,10 @@
 package io.rankgrove.merge.internal.topology;
 
 import io.rankgrove.merge.internal.publish.CpuBudget;
-import io.rankgrove.merge.internal.publish.Lane;
 import io.rankgrove.merge.internal.publish.Lease;
 import io.rankgrove.merge.internal.publish.PartialWriter;
 import io.rankgrove.merge.internal.publish.PublishSchedule;
+import io.rankgrove.merge.internal.publish.SummaryLane;
 import io.rankgrove.merge.internal.store.OpenJobPart;
 import io.rankgrove.merge.internal.store.SummarySource;
 import io.rankgrove.merge.internal.store.SummarySource.Snapshot;
@@ -130,7 +130,7 @@ final class PartialPublisher implements AutoCloseable {
 
     private boolean askedForTurn;
     private boolean needsHeavyLane;
-    private Lane lane = Lane.HEAVY;
+    private SummaryLane lane = SummaryLane.HEAVY;
     private @Nullable Lease<Deque<byte[]>> lease;
     private OptionalLong stamp = OptionalLong.empty();
 
@@ -146,7 +146,7 @@ final class PartialPublisher implements AutoCloseable {
     /** If not, the job is in line, and its next step comes with its turn. */
     boolean hasTurn() {
       if (lease == null) {
-        lane = needsHeavyLane ? Lane.HEAVY : Lane.of(source.size(job));
+        lane = needsHeavyLane ? SummaryLane.HEAVY : SummaryLane.of(source.size(job));
       }
       if (askedForTurn) {
         return true;
@@ -228,7 +228,7 @@ final class PartialPublisher implements AutoCloseable {
 
     /** No payloads mean that it is worth trying again. */
     private Deque<byte[]> afterFailure(Throwable cause) {
-      if (cause instanceof MemoryAllowance.ExceededException && !lane.equals(Lane.HEAVY)) {
+      if (cause instanceof MemoryAllowance.ExceededException && !lane.equals(SummaryLane.HEAVY)) {
         needsHeavyLane = true;
         return new ArrayDeque<>();
       }

@@ -1,10 +1,10 @@
 package io.rankgrove.merge.internal.topology;
 
-import io.rankgrove.merge.internal.publish.Lane;
 import io.rankgrove.merge.internal.publish.Lease;
 import io.rankgrove.merge.internal.publish.MergedTreeMaker;
 import io.rankgrove.merge.internal.publish.MergedTreeMaker.Made;
 import io.rankgrove.merge.internal.publish.StoredPartials;
+import io.rankgrove.merge.internal.publish.SummaryLane;
 import io.rankgrove.merge.internal.publish.TreeStore;
 import io.rankgrove.merge.internal.publish.TreeStore.Head;
 import io.rankgrove.merge.internal.topology.RecordForwarder.Sink;
@@ -136,7 +136,7 @@ final class TreePublisher {
   }
 
   private @Nullable Publication begin() {
-    Lease<Made> lease = needsHeavyLane ? Lane.HEAVY.tryLease() : null;
+    Lease<Made> lease = needsHeavyLane ? SummaryLane.HEAVY.tryLease() : null;
     if (needsHeavyLane && lease == null) {
       return null;
     }
@@ -149,10 +149,10 @@ final class TreePublisher {
       }
       throw e;
     }
-    Lane lane = needsHeavyLane ? Lane.HEAVY : Lane.of(partials);
+    SummaryLane lane = needsHeavyLane ? SummaryLane.HEAVY : SummaryLane.of(partials);
     lease = lease == null ? lane.tryLease() : lease;
     // A job that waits for the heavy lane is not read again until it has it.
-    needsHeavyLane = lease == null && lane.equals(Lane.HEAVY);
+    needsHeavyLane = lease == null && lane.equals(SummaryLane.HEAVY);
     if (lease == null) {
       return null;
     }
@@ -187,14 +187,14 @@ final class TreePublisher {
 
   /** One tree, from reading the partials until it is sent. */
   private final class Publication {
-    final Lane lane;
+    final SummaryLane lane;
     final Lease<Made> lease;
     final StoredPartials partials;
     final MergedTreeMaker maker;
     private @Nullable Made made;
     private @Nullable ChunkSender sender;
 
-    Publication(Lane lane, Lease<Made> lease, StoredPartials partials) {
+    Publication(SummaryLane lane, Lease<Made> lease, StoredPartials partials) {
       this.lane = lane;
       this.lease = lease;
       this.partials = partials;
@@ -222,7 +222,7 @@ final class TreePublisher {
       if (tree == null) {
         return false;
       }
-      if (tree.lackedMemory() && !lane.equals(Lane.HEAVY)) {
+      if (tree.lackedMemory() && !lane.equals(SummaryLane.HEAVY)) {
         needsHeavyLane = true;
         steps.add(job, nowMs());
         return true;

@@ -13,19 +13,20 @@ import org.jspecify.annotations.Nullable;
  * large jobs hold up no small ones, nor many small ones a large one. The lanes belong to the
  * process, as the heap and the cores that they share out do.
  */
-public final class Lane {
+public final class SummaryLane {
   private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
 
   /** One result at a time, of up to a quarter of the heap. */
-  public static final Lane HEAVY =
-      new Lane(thread("heavy"), 1, HEAP_BYTES / 4, new CpuBudget(5, Duration.ofSeconds(2)));
+  public static final SummaryLane HEAVY =
+      new SummaryLane(thread("heavy"), 1, HEAP_BYTES / 4, new CpuBudget(5, Duration.ofSeconds(2)));
 
-  private static final Lane LIGHT =
-      new Lane(thread("light"), 4, HEAP_BYTES / 128, new CpuBudget(8, Duration.ofSeconds(2)));
+  private static final SummaryLane LIGHT =
+      new SummaryLane(
+          thread("light"), 4, HEAP_BYTES / 128, new CpuBudget(8, Duration.ofSeconds(2)));
 
   /** For work of under a millisecond, which would cost more to hand over. */
-  private static final Lane INLINE =
-      new Lane(
+  private static final SummaryLane INLINE =
+      new SummaryLane(
           Runnable::run, Integer.MAX_VALUE, LIGHT.bytes, new CpuBudget(12, Duration.ofMillis(400)));
 
   private static final long INLINE_MEASURES = 500;
@@ -40,7 +41,7 @@ public final class Lane {
   private final long bytes;
   private final CpuBudget budget;
 
-  private Lane(Executor executor, int places, long bytes, CpuBudget budget) {
+  private SummaryLane(Executor executor, int places, long bytes, CpuBudget budget) {
     this.executor = executor;
     this.places = new Semaphore(places);
     this.bytes = bytes;
@@ -48,7 +49,7 @@ public final class Lane {
   }
 
   /** For the first stage. A size gives only upper bounds, so a sparse job may count as heavy. */
-  public static Lane of(SummarySource.Size size) {
+  public static SummaryLane of(SummarySource.Size size) {
     long measures = (long) size.nodes() * Math.max(1, size.metrics());
     double cells = (double) Math.max(measures, INLINE_MEASURES) * size.senders();
     if (measures <= INLINE_MEASURES && cells <= INLINE_CELLS) {
@@ -58,7 +59,7 @@ public final class Lane {
   }
 
   /** For the second stage. */
-  public static Lane of(StoredPartials partials) {
+  public static SummaryLane of(StoredPartials partials) {
     if (partials.bytes() <= INLINE_PARTIAL_BYTES) {
       return INLINE;
     }
