@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 /** The merger and the broker under a large job, beside a consumer that only fetches its bytes. */
 final class PipelineBench implements BenchSection {
   /** During these batches the JIT compiler takes much of the CPU time. */
-  private static final int WARM_UP_BATCHES = 3;
+  private static final int WARM_UP_BATCHES = 6;
 
   private static final int WARM_UP_ROUNDS_PER_BATCH = 8;
   private static final int MEASURED_BATCHES = 2;
