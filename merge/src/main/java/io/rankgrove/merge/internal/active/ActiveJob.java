@@ -15,7 +15,9 @@ import io.rankgrove.model.internal.merge.JobMerger;
 import io.rankgrove.model.internal.merge.JobProgress;
 import io.rankgrove.model.internal.merge.RangeMerger;
 import io.rankgrove.model.internal.saved.JobRestorer;
+import io.rankgrove.model.time.TimeRanges;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +28,7 @@ final class ActiveJob {
 
   final String name;
   final StoredJob stored;
-  final SnapshotPins pins = new SnapshotPins();
+  final SnapshotPins pins;
   final ResidentLayers layers;
   final ActiveHistory history;
   final JobMerger merger;
@@ -47,6 +49,7 @@ final class ActiveJob {
     this.partition = partition;
     Limits limits = partition.settings.limits();
     memory = partition.settings.memory();
+    pins = new SnapshotPins(memory);
     layers = new ResidentLayers(this, partition, pins);
     stored = new StoredJob(partition.store, partition.blocks, name, layers::add);
     history = new ActiveHistory(this, partition, pins);
@@ -95,15 +98,22 @@ final class ActiveJob {
 
   /** Refuses a fragment whose new paths or thread would take memory that other jobs need. */
   void requireRoom(Fragment fragment) {
-    loadDictionary(this::requireRoom);
+    loadDictionary(bytes -> require(() -> memory.allowsReload(bytes)));
     Shape shape = fragment.shape();
     boolean isNewSender = stored.ledger(fragment.stamp().sender()) == null;
     long atMost = merger.hasPlaced(shape) ? 0 : StoredDictionary.heapBytes(shape);
-    if ((atMost > 0 || isNewSender) && !fits(atMost)) {
+    if ((atMost > 0 || isNewSender) && !memory.allowsGrowth(countedBytes, atMost)) {
       long added = atMost == 0 ? 0 : atMost * stored.dictionary().countNew(shape) / shape.size();
       if (added > 0 || isNewSender) {
-        requireRoom(added);
+        require(() -> memory.allowsGrowth(countedBytes, added));
       }
+    }
+  }
+
+  /** The same for time ranges. */
+  void requireRoom(TimeRanges given) {
+    if (stored.ranges.ledger(given.stamp().sender()) == null) {
+      require(() -> memory.allowsGrowth(countedBytes, 0));
     }
   }
 
@@ -136,14 +146,12 @@ final class ActiveJob {
     create();
   }
 
-  /** Returns false if the job has changed since it had this stamp. */
-  boolean markPublished(long stamp) {
-    boolean current = stored.header().stamp() == stamp;
-    if (current) {
+  /** Does nothing if the job has changed since it had this stamp. */
+  void markPublished(long stamp) {
+    if (stored.header().stamp() == stamp) {
       stored.saveHeader(stored.header().published());
       written();
     }
-    return current;
   }
 
   private void loadDictionary(LongConsumer check) {
@@ -153,17 +161,13 @@ final class ActiveJob {
     }
   }
 
-  private void requireRoom(long bytes) {
-    if (!fits(bytes)) {
+  private void require(BooleanSupplier room) {
+    if (!room.getAsBoolean()) {
       memory.reclaim();
-      if (!fits(bytes)) {
+      if (!room.getAsBoolean()) {
         throw memory.refusal();
       }
     }
-  }
-
-  private boolean fits(long bytes) {
-    return memory.hasRoomForOutlines(bytes) || memory.isSmallOutline(countedBytes + bytes);
   }
 
   boolean isSmall() {

@@ -19,6 +19,9 @@ final class ActiveJobs {
   /** The same while memory is short. */
   private static final long SPARE_AFTER_MS = 3_000;
 
+  /** Enough to close a job of a few threads for each that is opened. */
+  private static final int STEPS_PER_NEW_JOB = 8;
+
   private final PartitionState partition;
   private final MergeMemory memory;
   private final LongSupplier clockMs;
@@ -73,7 +76,7 @@ final class ActiveJobs {
     ActiveJob job = jobs.remove(name);
     if (job == null) {
       // A flood of small jobs must not wait for the next tidying.
-      while (!memory.hasRoomForOutlines(0) && !jobs.isEmpty() && eldest().isSmall()) {
+      for (int step = 0; step < STEPS_PER_NEW_JOB && mustGiveWay(); step++) {
         closeByOneStep(eldest());
       }
       job = new ActiveJob(name, partition);
@@ -132,6 +135,10 @@ final class ActiveJobs {
       job.flush(replaying.contains(job.name));
       discard(job.name);
     }
+  }
+
+  private boolean mustGiveWay() {
+    return !memory.hasRoomForOutlines(0) && !jobs.isEmpty() && eldest().isSmall();
   }
 
   private ActiveJob eldest() {

@@ -32,6 +32,11 @@ record ActiveSummarySource(ActiveJobs jobs, JobReader reader, Replay replay)
 
   @Override
   public void markPublished(String name, long stamp) {
-    jobs.inspect(name, job -> job.markPublished(stamp));
+    jobs.inspect(
+        name,
+        job -> {
+          job.markPublished(stamp);
+          return job;
+        });
   }
 }

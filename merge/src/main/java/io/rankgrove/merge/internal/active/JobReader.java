@@ -147,7 +147,7 @@ final class JobReader implements JobSource {
         isLoaded ? stored.dictionary().snapshot() : null,
         isLoaded ? Cursor.EMPTY : scan(stored.keys.all(Kind.NODES)),
         ranks,
-        active == null ? new SnapshotPins() : active.pins,
+        active == null ? new SnapshotPins(partition.settings.memory()) : active.pins,
         partition.settings.memory());
   }
 

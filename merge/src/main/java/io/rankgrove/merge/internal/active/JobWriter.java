@@ -111,7 +111,7 @@ public final class JobWriter implements AutoCloseable {
         fragment.job(),
         job -> {
           requireOpenToData(job);
-          return counted(job, job.merge(fragment, offset, arrivalMs), offset);
+          return counted(job, job.merge(fragment, offset, arrivalMs));
         });
   }
 
@@ -121,6 +121,7 @@ public final class JobWriter implements AutoCloseable {
         ranges.job(),
         job -> {
           requireOpenToData(job);
+          job.requireRoom(ranges);
           Outcome outcome = job.ranges.merge(ranges, arrivalMs);
           job.create();
           return outcome;
@@ -133,7 +134,7 @@ public final class JobWriter implements AutoCloseable {
   }
 
   /** Throws {@link InvalidFragmentException} with nothing written. */
-  public Outcome restore(Restoration record, SavedPiece piece, long offset, long arrivalMs) {
+  public Outcome restore(Restoration record, SavedPiece piece, long arrivalMs) {
     return jobs.change(
         record.job(),
         job -> {
@@ -147,7 +148,7 @@ public final class JobWriter implements AutoCloseable {
           Outcome outcome =
               job.restorer.restore(record.savedId(), record.sequence(), piece, arrivalMs);
           job.history.writeIfChanged();
-          return counted(job, outcome, offset);
+          return counted(job, outcome);
         });
   }
 
@@ -161,14 +162,14 @@ public final class JobWriter implements AutoCloseable {
   }
 
   /** Applies a revision or a notice. */
-  public FileEffect revise(String name, Function<FileMerger, FileEffect> revision, long offset) {
+  public FileEffect revise(String name, Function<FileMerger, FileEffect> revision) {
     return jobs.change(
         name,
         job -> {
           requireOpenToData(job);
           FileEffect effect = revision.apply(job.files);
           if (effect.changed()) {
-            job.stored.saveHeader(job.stored.header().changedAt(offset));
+            job.stored.saveHeader(job.stored.header().changed());
           }
           return effect;
         });
@@ -241,9 +242,9 @@ public final class JobWriter implements AutoCloseable {
     lock.close(jobs::discardAll);
   }
 
-  private static Outcome counted(ActiveJob job, Outcome outcome, long offset) {
+  private static Outcome counted(ActiveJob job, Outcome outcome) {
     if (outcome == Outcome.APPLIED) {
-      job.stored.saveHeader(job.stored.header().changedAt(offset));
+      job.stored.saveHeader(job.stored.header().changed());
     }
     job.create();
     return outcome;

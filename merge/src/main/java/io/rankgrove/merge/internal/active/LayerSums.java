@@ -55,7 +55,11 @@ final class LayerSums {
         blocks.put(key, block);
       } else {
         heapBytes -= heapBytes(block.cells);
-        if (pins.isShared(block.epoch) || !block.cells.tryAbsorb(added, from, to, combine)) {
+        boolean shared = pins.isShared(block.epoch);
+        if (shared) {
+          pins.retain(heapBytes(block.cells));
+        }
+        if (shared || !block.cells.tryAbsorb(added, from, to, combine)) {
           block.cells = block.cells.plus(added.slice(from, to), combine);
         }
       }

@@ -9,7 +9,8 @@ import java.util.concurrent.atomic.AtomicLong;
 /**
  * The one budget for what the merger keeps on the heap, across all partitions of an instance. It
  * holds the outlines of active jobs, which are their dictionaries and ledgers and without which
- * nothing merges, and sums, which can always be written through instead. Thread-safe.
+ * nothing merges, and sums, which can always be written through instead. What readers keep alive
+ * counts too. Thread-safe.
  */
 public final class MergeMemory {
   private static final double SHARE_OF_HEAP = 0.4;
@@ -21,10 +22,19 @@ public final class MergeMemory {
   /** An outline below this part of the room for all is cheap to read again, and never refused. */
   private static final int SMALL_PART = 128;
 
+  /** One below this part may still grow when a larger one has taken the room. */
+  private static final int MODEST_PART = 8;
+
+  private static final double MODEST_GROW_UP_TO = 1.25;
+
+  /** Refusing to read an outline again would reject data that adds nothing to it. */
+  private static final double RELOADS_UP_TO = 2;
+
   private final long capacity;
   private final long outlinesCapacity;
   private final AtomicLong outlines = new AtomicLong();
   private final AtomicLong sums = new AtomicLong();
+  private final AtomicLong readersDictionaries = new AtomicLong();
   private final Set<Runnable> reclaimers = ConcurrentHashMap.newKeySet();
 
   public MergeMemory(long heapBytes) {
@@ -33,11 +43,26 @@ public final class MergeMemory {
   }
 
   public long usedBytes() {
-    return outlines.get() + sums.get();
+    return outlines.get() + sums.get() + readersDictionaries.get();
   }
 
-  long outlinesCapacity() {
-    return outlinesCapacity;
+  /** Counts a dictionary that a reader loads for itself, and returns whether all such still fit. */
+  boolean addReadersDictionary(long bytes) {
+    return readersDictionaries.addAndGet(bytes) <= capacity;
+  }
+
+  /** Whether an outline of one size may gain so much. */
+  boolean allowsGrowth(long ownBytes, long addedBytes) {
+    long own = ownBytes + addedBytes;
+    double share = own <= outlinesCapacity / MODEST_PART ? MODEST_GROW_UP_TO : 1;
+    return isSmallOutline(own) || outlines.get() + addedBytes <= share * outlinesCapacity;
+  }
+
+  /** Whether a stored dictionary of this size may be read in. */
+  boolean allowsReload(long bytes) {
+    return isSmallOutline(bytes)
+        || (bytes <= outlinesCapacity
+            && outlines.get() + bytes <= RELOADS_UP_TO * outlinesCapacity);
   }
 
   void addOutlines(long bytes) {

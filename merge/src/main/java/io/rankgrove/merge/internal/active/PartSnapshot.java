@@ -20,6 +20,7 @@ final class PartSnapshot implements OpenJobPart {
   private final SnapshotPins pins;
   private final MergeMemory memory;
   private @Nullable CallTree dictionary;
+  private long dictionaryBytes;
   private boolean closed;
 
   /**
@@ -68,7 +69,9 @@ final class PartSnapshot implements OpenJobPart {
           StoredDictionary.read(
               nodes,
               bytes -> {
-                if (bytes > memory.outlinesCapacity()) {
+                long added = bytes - dictionaryBytes;
+                dictionaryBytes = bytes;
+                if (!memory.addReadersDictionary(added)) {
                   throw memory.refusal();
                 }
               });
@@ -91,6 +94,7 @@ final class PartSnapshot implements OpenJobPart {
     if (!closed) {
       closed = true;
       pins.release();
+      memory.addReadersDictionary(-dictionaryBytes);
       nodes.close();
       ranks.close();
     }

@@ -3,6 +3,8 @@ package io.rankgrove.merge.internal.active;
 import io.rankgrove.merge.internal.rocksdb.DamagedStoreException;
 import io.rankgrove.merge.internal.store.StoreView.Cursor;
 import io.rankgrove.model.InvalidFragmentException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -24,6 +26,9 @@ final class PartitionLock {
   private final Supplier<RuntimeException> whenClosed;
   private volatile boolean open = true;
   private boolean unflushed;
+
+  /** A store that goes on as a standby stays open, and would keep the files that these read. */
+  private final Set<Cursor> shared = ConcurrentHashMap.newKeySet();
 
   PartitionLock(Supplier<RuntimeException> whenClosed) {
     this.whenClosed = whenClosed;
@@ -92,6 +97,8 @@ final class PartitionLock {
     scans.writeLock().lock();
     try {
       open = false;
+      shared.forEach(Cursor::close);
+      shared.clear();
       action.run();
     } finally {
       scans.writeLock().unlock();
@@ -101,6 +108,7 @@ final class PartitionLock {
 
   /** The scan, for use by any thread and without the first lock. */
   Cursor share(Cursor cursor) {
+    shared.add(cursor);
     return new Cursor() {
       @Override
       public @Nullable KeyValue<Bytes, byte[]> next() {
@@ -115,12 +123,11 @@ final class PartitionLock {
         }
       }
 
-      /** Closing a store also closes its scans. */
       @Override
       public void close() {
         scans.readLock().lock();
         try {
-          if (open) {
+          if (shared.remove(cursor)) {
             cursor.close();
           }
         } finally {

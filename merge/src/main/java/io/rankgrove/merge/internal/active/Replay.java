@@ -73,7 +73,9 @@ public final class Replay {
   public List<String> end(long[] gone) {
     Arrays.stream(gone).forEach(this::take);
     List<String> warned = logIsGone || gone.length > 0 ? List.copyOf(behind) : List.of();
+    List<String> wereBehind = List.copyOf(behind);
     behind.clear();
+    wereBehind.forEach(name -> jobs.update(name, ActiveJob::written));
     warned.forEach(name -> jobs.update(name, job -> job.warn(LOST, false)));
     offsets = new long[0];
     pending.forgetDeletions();

@@ -7,7 +7,7 @@ import io.rankgrove.schemas.internal.AvroWriter;
 /**
  * A job's header entry. A partition has a job exactly if it has this entry.
  *
- * @param stamp the offset of the last record that changed the job
+ * @param stamp differs after each change of the job
  * @param unpublished whether the job has changed since its summary was last sent on
  * @param behind whether some of its numbers are only in the fragments topic
  * @param setAside whether the merger has given up on it
@@ -49,8 +49,8 @@ public record JobHeader(
     return new JobHeader(changed, stamp, unpublished, behind, setAside, warning);
   }
 
-  public JobHeader changedAt(long offset) {
-    return new JobHeader(counts, offset, true, behind, setAside, warning);
+  public JobHeader changed() {
+    return new JobHeader(counts, stamp + 1, true, behind, setAside, warning);
   }
 
   public JobHeader published() {
@@ -63,6 +63,6 @@ public record JobHeader(
 
   /** A job that is set aside stays so, and keeps that warning. */
   public JobHeader warned(String text, boolean setsAside) {
-    return setAside ? this : new JobHeader(counts, stamp, true, behind, setsAside, text);
+    return setAside ? this : new JobHeader(counts, stamp + 1, true, behind, setsAside, text);
   }
 }

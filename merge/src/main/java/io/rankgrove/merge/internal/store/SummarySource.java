@@ -1,6 +1,5 @@
 package io.rankgrove.merge.internal.store;
 
-import io.rankgrove.model.BadInputException;
 import java.util.Optional;
 
 /** The jobs of one partition, as their summing up needs them. Called on the task's thread. */
@@ -13,14 +12,13 @@ public interface SummarySource {
    */
   record Snapshot(OpenJobPart part, long stamp) {}
 
-  /** How much a partition holds of a job: all zeros if it has no such job. */
+  /**
+   * How much a partition holds of a job: all zeros if it has no such job, and the highest number of
+   * nodes if they are too many to count quickly.
+   */
   record Size(int senders, int nodes, int metrics) {}
 
-  /**
-   * Costs little, and gives nothing if the job cannot be read just now.
-   *
-   * @throws BadInputException if the job is too large to open
-   */
+  /** Costs little, and gives nothing if the job cannot be read just now. */
   Optional<Snapshot> snapshot(String job);
 
   Size size(String job);

@@ -1,6 +1,9 @@
 package io.rankgrove.merge.internal.topology;
 
+import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Field;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.serialization.Serdes;
@@ -9,6 +12,9 @@ import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.streams.processor.api.ProcessingContext;
 import org.apache.kafka.streams.processor.internals.InternalProcessorContext;
 import org.apache.kafka.streams.processor.internals.ProcessorRecordContext;
+import org.apache.kafka.streams.processor.internals.RecordCollector;
+import org.apache.kafka.streams.processor.internals.RecordCollectorImpl;
+import org.apache.kafka.streams.processor.internals.StreamsProducer;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.internals.AbstractStoreBuilder;
@@ -23,13 +29,15 @@ final class CommitHookStore extends WrappedStateStore<KeyValueStore<Bytes, byte[
   /** Is called on the task's thread. */
   interface Hooks {
     /** May write to the store. It is also called before a transaction is given up. */
-    void beforeCommit();
+    default void beforeCommit() {}
 
-    void afterCommit();
+    default void afterCommit() {}
   }
 
-  private @Nullable Hooks hooks;
-  private @Nullable InternalProcessorContext<?, ?> context;
+  private record Attached(
+      Hooks hooks, InternalProcessorContext<?, ?> context, BooleanSupplier inTransaction) {}
+
+  private @Nullable Attached task;
 
   private CommitHookStore(KeyValueStore<Bytes, byte[]> store) {
     super(store);
@@ -46,39 +54,70 @@ final class CommitHookStore extends WrappedStateStore<KeyValueStore<Bytes, byte[
   }
 
   /** They stay past the processor's close, since the last commit ends after that. */
-  void attach(Hooks taskHooks, ProcessingContext taskContext) {
-    hooks = taskHooks;
-    context = (InternalProcessorContext<?, ?>) taskContext;
+  void attach(ProcessingContext context, Hooks hooks) {
+    task = new Attached(hooks, (InternalProcessorContext<?, ?>) context, inTransaction(context));
   }
 
   @Override
   public void flushCache() {
-    if (hooks != null && context != null) {
-      // A changelog record takes its time from the record in hand, and there is none.
-      ProcessorRecordContext before = context.recordContext();
-      context.setRecordContext(
-          new ProcessorRecordContext(
-              System.currentTimeMillis(), -1, -1, null, new RecordHeaders()));
-      try {
-        hooks.beforeCommit();
-      } finally {
-        context.setRecordContext(before);
-      }
+    Attached attached = task;
+    if (attached == null) {
+      return;
+    }
+    // A changelog record takes its time from the record in hand, and there is none.
+    ProcessorRecordContext before = attached.context.recordContext();
+    attached.context.setRecordContext(
+        new ProcessorRecordContext(System.currentTimeMillis(), -1, -1, null, new RecordHeaders()));
+    try {
+      attached.hooks.beforeCommit();
+    } finally {
+      attached.context.setRecordContext(before);
     }
   }
 
-  /** No offsets are given for a store that is being discarded as corrupt. */
+  /**
+   * Streams 4.4.0 also calls this after a transaction has failed to commit at a stop, which would
+   * put into RocksDB what the changelog lacks. It gives no offsets for a store that it discards.
+   */
   @Override
   public void commit(Map<TopicPartition, Long> changelogOffsets) {
-    super.commit(changelogOffsets);
-    if (hooks != null && !changelogOffsets.isEmpty()) {
-      hooks.afterCommit();
+    Attached attached = task;
+    if (attached == null || changelogOffsets.isEmpty()) {
+      super.commit(changelogOffsets);
+    } else if (!attached.inTransaction.getAsBoolean()) {
+      super.commit(changelogOffsets);
+      attached.hooks.afterCommit();
     }
+  }
+
+  /** The store goes on as a standby. */
+  @Override
+  public void clearCache() {
+    task = null;
   }
 
   @Override
   public void close() {
-    hooks = null;
+    task = null;
     super.close();
+  }
+
+  /** A transaction whose commit has failed still counts as open. */
+  private static BooleanSupplier inTransaction(ProcessingContext context) {
+    try {
+      Field holder = RecordCollectorImpl.class.getDeclaredField("streamsProducer");
+      Field inFlight = StreamsProducer.class.getDeclaredField("transactionInFlight");
+      AccessibleObject.setAccessible(new Field[] {holder, inFlight}, true);
+      Object producer = holder.get(((RecordCollector.Supplier) context).recordCollector());
+      return () -> {
+        try {
+          return inFlight.getBoolean(producer);
+        } catch (IllegalAccessException e) {
+          throw new LinkageError("the field was made accessible", e);
+        }
+      };
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("this version of Kafka Streams keeps its transaction elsewhere", e);
+    }
   }
 }

@@ -9,18 +9,16 @@ import org.apache.kafka.streams.processor.api.ProcessingContext;
 final class CommitRequests {
   private static final long SOON_MS = 80;
 
-  private static final String ONLY_ENTRY = "";
+  private final TaskTimers timers;
+  private final TaskTimers.Alarm request;
 
-  private final ProcessingContext context;
-  private final JobScheduler requests;
-
-  CommitRequests(ProcessingContext context) {
-    this.context = context;
-    requests = new JobScheduler(context, unused -> context.commit());
+  CommitRequests(ProcessingContext context, TaskTimers timers) {
+    this.timers = timers;
+    request = timers.alarm(context::commit);
   }
 
   /** At a round time, so that one commit serves all of a thread's tasks. */
   void soon() {
-    requests.add(ONLY_ENTRY, (context.currentSystemTimeMs() / SOON_MS + 1) * SOON_MS);
+    request.ringBy((timers.nowMs() / SOON_MS + 1) * SOON_MS);
   }
 }

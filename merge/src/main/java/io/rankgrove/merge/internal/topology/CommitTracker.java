@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Follows a task's records from being merged to being committed. Queries read ahead of the commit,
- * which is safe because the state follows from the log alone: a successor merges the same records,
- * and answers only when it has got as far as this task can have shown.
+ * which is safe because a successor with as much memory merges the same records, and answers only
+ * when it has got as far as this task can have shown.
  */
 final class CommitTracker implements CommitHookStore.Hooks {
   /** How far ahead of the commit queries may read, which spares a successor a whole backlog. */
@@ -27,7 +27,6 @@ final class CommitTracker implements CommitHookStore.Hooks {
 
   private static final long WHILE_BEHIND_MS = 200;
   private static final long WHILE_HOLDING_MEMORY_MS = 3_000;
-  private static final String ONLY_ENTRY = "";
 
   private record Merged(Outcome outcome, @Nullable RejectReason reason, long sinceArrivalMs) {}
 
@@ -35,7 +34,7 @@ final class CommitTracker implements CommitHookStore.Hooks {
   private final TopologySettings settings;
   private final JobWriter jobs;
   private final OwnedPartition partition;
-  private final JobScheduler maintenance;
+  private final TaskTimers.Alarm maintenance;
   private final List<Merged> uncommitted = new ArrayList<>();
 
   private ReplayReader.@Nullable Start start;
@@ -43,12 +42,13 @@ final class CommitTracker implements CommitHookStore.Hooks {
   private long mergedBytes;
   private long committedBytes;
 
-  CommitTracker(ProcessingContext context, TopologySettings settings, JobWriter jobs) {
+  CommitTracker(
+      ProcessingContext context, TaskTimers timers, TopologySettings settings, JobWriter jobs) {
     this.context = context;
     this.settings = settings;
     this.jobs = jobs;
     partition = settings.partitions().own(context.taskId().partition(), jobs.reader());
-    maintenance = new JobScheduler(context, unused -> maintain());
+    maintenance = timers.alarm(this::maintain);
     afterCommit();
   }
 
@@ -87,9 +87,9 @@ final class CommitTracker implements CommitHookStore.Hooks {
   void worked() {
     if (jobs.isBehind()) {
       partition.setBehind(true);
-      maintenance.add(ONLY_ENTRY, context.currentSystemTimeMs() + WHILE_BEHIND_MS);
+      maintenance.ringBy(context.currentSystemTimeMs() + WHILE_BEHIND_MS);
     } else if (jobs.holdsMemory()) {
-      maintenance.add(ONLY_ENTRY, context.currentSystemTimeMs() + WHILE_HOLDING_MEMORY_MS);
+      maintenance.ringBy(context.currentSystemTimeMs() + WHILE_HOLDING_MEMORY_MS);
     }
   }
 
@@ -134,7 +134,7 @@ final class CommitTracker implements CommitHookStore.Hooks {
     long startNs = System.nanoTime();
     while (jobs.maintainByOneStep()) {
       if (System.nanoTime() - startNs > SLICE_NS) {
-        maintenance.add(ONLY_ENTRY, context.currentSystemTimeMs());
+        maintenance.ringBy(context.currentSystemTimeMs());
         return;
       }
     }

@@ -3,7 +3,6 @@ package io.rankgrove.merge.internal.topology;
 import io.rankgrove.merge.internal.rocksdb.Compactor;
 import java.util.function.Consumer;
 import org.apache.kafka.streams.processor.StateStore;
-import org.apache.kafka.streams.processor.api.ProcessingContext;
 
 /** Gets the disk space of deleted jobs back, even if nothing more arrives. */
 final class DiskReclaimer implements AutoCloseable {
@@ -11,11 +10,10 @@ final class DiskReclaimer implements AutoCloseable {
   private static final long COMPACT_AFTER_MS = 2_000;
 
   private static final long ROLL_AFTER_MS = 2 * MergeTopology.COMPACTED_SEGMENT.toMillis();
-  private static final String WHOLE_STORE = "";
 
-  private final ProcessingContext context;
+  private final TaskTimers timers;
   private final Compactor compactor;
-  private final JobScheduler compactions;
+  private final TaskTimers.Alarm compaction;
   private final JobScheduler rolls;
 
   /**
@@ -23,17 +21,17 @@ final class DiskReclaimer implements AutoCloseable {
    *
    * @param writeAgain writes something harmless to the topics that hold a job's tombstones
    */
-  DiskReclaimer(ProcessingContext context, StateStore store, Consumer<String> writeAgain) {
-    this.context = context;
+  DiskReclaimer(TaskTimers timers, StateStore store, Consumer<String> writeAgain) {
+    this.timers = timers;
     compactor = new Compactor(store);
-    compactions = new JobScheduler(context, unused -> compact());
-    rolls = new JobScheduler(context, writeAgain);
+    compaction = timers.alarm(this::compact);
+    rolls = timers.perJob(writeAgain);
   }
 
   void deleted(String job) {
-    compactions.remove(WHOLE_STORE);
+
     compactSoon();
-    rolls.add(job, context.currentSystemTimeMs() + ROLL_AFTER_MS);
+    rolls.add(job, timers.nowMs() + ROLL_AFTER_MS);
   }
 
   @Override
@@ -48,6 +46,6 @@ final class DiskReclaimer implements AutoCloseable {
   }
 
   private void compactSoon() {
-    compactions.add(WHOLE_STORE, context.currentSystemTimeMs() + COMPACT_AFTER_MS);
+    compaction.ringAt(timers.nowMs() + COMPACT_AFTER_MS);
   }
 }

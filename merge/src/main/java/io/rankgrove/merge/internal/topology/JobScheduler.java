@@ -85,7 +85,7 @@ final class JobScheduler {
     }
   }
 
-  private void stopTimer() {
+  void stopTimer() {
     if (timer != null) {
       timer.cancel();
     }

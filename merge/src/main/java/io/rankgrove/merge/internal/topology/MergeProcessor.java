@@ -61,6 +61,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
   @Override
   public void close() {
     if (task != null) {
+      task.timers.close();
       task.recovery.close();
       task.summaries.close();
       task.tracker.close();
@@ -72,6 +73,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
 
   private final class Task {
     final ProcessorContext<byte[], byte[]> context;
+    final TaskTimers timers;
     final int partition;
 
     final RecordForwarder forwarder;
@@ -85,7 +87,8 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     Task(ProcessorContext<byte[], byte[]> context) {
       this.context = context;
       partition = context.taskId().partition();
-      forwarder = new RecordForwarder(context, new CommitRequests(context));
+      timers = new TaskTimers(context);
+      forwarder = new RecordForwarder(context, new CommitRequests(context, timers));
       CommitHookStore store = context.getStateStore(MergeTopology.JOBS);
       jobs =
           new JobWriter(
@@ -93,12 +96,13 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
               settings.writing(),
               context::currentSystemTimeMs,
               () -> new NotReadyException("partition " + partition + " is moving or restarting"));
-      tracker = new CommitTracker(context, settings, jobs);
-      store.attach(tracker, context);
-      summaries = new PartialPublisher(context, forwarder, settings, jobs.summaries());
+      tracker = new CommitTracker(context, timers, settings, jobs);
+      store.attach(context, tracker);
+      summaries = new PartialPublisher(context, timers, forwarder, settings, jobs.summaries());
       jobs.unpublished().forEach(summaries::changed);
-      reclaimer = new DiskReclaimer(context, store, job -> jobs.rewrite());
-      recovery = new Recovery(context, settings, jobs.replay(), tracker, summaries::changed);
+      reclaimer = new DiskReclaimer(timers, store, job -> jobs.rewrite());
+      recovery =
+          new Recovery(context, timers, settings, jobs.replay(), tracker, summaries::changed);
     }
 
     void process(Record<byte[], byte[]> record) {
@@ -133,7 +137,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
 
     void process(Record<byte[], byte[]> record, RecordAddress address, long offset) {
       switch (address.type()) {
-        case SOURCE_REVISION -> revise(record, address.job(), offset);
+        case SOURCE_REVISION -> revise(record, address.job());
         case RESTORATION -> restore(record, address, offset);
         default -> merge(record, address, offset);
       }
@@ -161,7 +165,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     Outcome apply(byte[] record, RecordType type, long offset, long arrivalMs) {
       if (type == RecordType.RESTORATION) {
         Restoration restoration = Restoration.decode(record);
-        return jobs.restore(restoration, restoration.decodePiece(decoder), offset, arrivalMs);
+        return jobs.restore(restoration, restoration.decodePiece(decoder), arrivalMs);
       }
       return type == RecordType.FRAGMENT
           ? jobs.merge(decoder.decode(record), offset, arrivalMs)
@@ -177,10 +181,10 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       }
     }
 
-    void revise(Record<byte[], byte[]> record, String job, long offset) {
+    void revise(Record<byte[], byte[]> record, String job) {
       InputRecords.Revision revision = InputRecords.Revision.decode(record.value());
       FileNotice notice = FileNoticeCodec.decode(revision).orElse(null);
-      FileEffect effect = jobs.revise(job, files -> revise(files, job, revision, notice), offset);
+      FileEffect effect = jobs.revise(job, files -> revise(files, job, revision, notice));
       if (effect.changed()) {
         summaries.changed(job);
       }

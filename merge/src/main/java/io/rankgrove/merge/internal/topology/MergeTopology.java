@@ -70,7 +70,7 @@ public final class MergeTopology {
         .addSink(Sink.PARTIALS.name(), partialsTopic(topics), byJob, MERGE)
         .addSource(arrival, "partials", partialsTopic(topics))
         .addProcessor(PUBLISH, () -> new PublishProcessor(settings), "partials")
-        .addStateStore(store(TREES, changelogConfig), PUBLISH)
+        .addStateStore(CommitHookStore.builder(store(TREES, changelogConfig)), PUBLISH)
         .addSink(Sink.MERGED.name(), topics.merged(), byJob, PUBLISH)
         .addSink(Sink.DELETION_RECEIPTS.name(), Receipt.topic(topics), PUBLISH);
   }

@@ -9,7 +9,6 @@ import io.rankgrove.merge.internal.store.OpenJobPart;
 import io.rankgrove.merge.internal.store.SummarySource;
 import io.rankgrove.merge.internal.store.SummarySource.Snapshot;
 import io.rankgrove.merge.internal.topology.RecordForwarder.Sink;
-import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Counters;
 import io.rankgrove.model.internal.merge.JobProgress;
 import io.rankgrove.model.internal.merge.PartitionCounters;
@@ -34,11 +33,11 @@ import org.jspecify.annotations.Nullable;
  * thread.
  */
 final class PartialPublisher implements AutoCloseable {
-  private static final String ONLY_ENTRY = "";
 
   private final ProcessorContext<byte[], byte[]> context;
   private final RecordForwarder forwarder;
   private final SummarySource source;
+  private final JobFailures failures;
   private final PublishSchedule schedule = new PublishSchedule();
   private final Map<String, Publication> pending = new HashMap<>();
   private final JobScheduler steps;
@@ -49,19 +48,21 @@ final class PartialPublisher implements AutoCloseable {
   private final Set<Publication> inLine = new HashSet<>();
   private final Set<CpuBudget> budgets = new HashSet<>();
   private final Queue<Publication> admitted = new ConcurrentLinkedQueue<>();
-  private final JobScheduler admissions;
+  private final TaskTimers.Alarm admissions;
 
   PartialPublisher(
       ProcessorContext<byte[], byte[]> context,
+      TaskTimers timers,
       RecordForwarder forwarder,
       TopologySettings settings,
       SummarySource source) {
     this.context = context;
     this.forwarder = forwarder;
     this.source = source;
+    failures = settings.failures();
     longestWaitMs = settings.stallAfter().toMillis() / 2;
-    steps = new JobScheduler(context, this::step);
-    admissions = new JobScheduler(context, unused -> admit());
+    steps = timers.perJob(job -> failures.blame(placeOf(job), () -> step(job)));
+    admissions = timers.alarm(this::admit);
   }
 
   void changed(String job) {
@@ -102,10 +103,17 @@ final class PartialPublisher implements AutoCloseable {
     }
     publication.release();
     pending.remove(job);
+    if (publication.stamp.isPresent()) {
+      failures.passed(placeOf(job));
+    }
     schedule.published(job, context.currentSystemTimeMs());
     if (publication.outdated) {
       changed(job);
     }
+  }
+
+  private JobFailures.Place placeOf(String job) {
+    return JobFailures.Place.inPublication(job, context.taskId().partition());
   }
 
   private void admit() {
@@ -117,7 +125,7 @@ final class PartialPublisher implements AutoCloseable {
       }
     }
     if (!inLine.isEmpty()) {
-      admissions.add(ONLY_ENTRY, nowMs + ChunkSender.STEP_MS);
+      admissions.ringBy(nowMs + ChunkSender.STEP_MS);
     }
   }
 
@@ -129,7 +137,7 @@ final class PartialPublisher implements AutoCloseable {
     boolean outdated;
 
     private boolean askedForTurn;
-    private boolean needsHeavyLane;
+
     private SummaryLane lane = SummaryLane.HEAVY;
     private @Nullable Lease<Deque<byte[]>> lease;
     private OptionalLong stamp = OptionalLong.empty();
@@ -145,20 +153,20 @@ final class PartialPublisher implements AutoCloseable {
 
     /** If not, the job is in line, and its next step comes with its turn. */
     boolean hasTurn() {
-      if (lease == null) {
-        lane = needsHeavyLane ? SummaryLane.HEAVY : SummaryLane.of(source.size(job));
-      }
       if (askedForTurn) {
         return true;
       }
       askedForTurn = true;
+      if (failures.repeatedAt(placeOf(job)) == null) {
+        lane = SummaryLane.of(source.size(job));
+      }
       long nowMs = context.currentSystemTimeMs();
       if (lane.budget().enter(job, nowMs, nowMs + longestWaitMs, () -> admitted.add(this))) {
         return true;
       }
       inLine.add(this);
       budgets.add(lane.budget());
-      admissions.add(ONLY_ENTRY, nowMs + ChunkSender.STEP_MS);
+      admissions.ringBy(nowMs + ChunkSender.STEP_MS);
       return false;
     }
 
@@ -181,17 +189,15 @@ final class PartialPublisher implements AutoCloseable {
 
     /** Returns whether there is something to send. */
     private boolean summarize(Lease<Deque<byte[]>> held) {
-      Deque<byte[]> payloads;
-      try {
-        if (!held.isStarted() && !start(held)) {
-          release();
-          return false;
-        }
-        payloads = held.result(this::afterFailure);
-      } catch (BadInputException | OutOfMemoryError e) {
+      Throwable repeated = failures.repeatedAt(placeOf(job));
+      if (repeated != null) {
         outdated = false;
-        payloads = withoutPaths(e);
+      } else if (!held.isStarted() && !start(held)) {
+        release();
+        return false;
       }
+      Deque<byte[]> payloads =
+          repeated == null ? held.result(this::afterFailure) : withoutPaths(repeated);
       if (payloads == null) {
         return false;
       }
@@ -204,12 +210,7 @@ final class PartialPublisher implements AutoCloseable {
     }
 
     private boolean start(Lease<Deque<byte[]>> held) {
-      Snapshot snapshot;
-      try {
-        snapshot = held.counted(() -> source.snapshot(job)).orElse(null);
-      } catch (NotReadyException e) {
-        return false;
-      }
+      Snapshot snapshot = held.counted(() -> source.snapshot(job)).orElse(null);
       if (snapshot == null) {
         return false;
       }
@@ -229,7 +230,7 @@ final class PartialPublisher implements AutoCloseable {
     /** No payloads mean that it is worth trying again. */
     private Deque<byte[]> afterFailure(Throwable cause) {
       if (cause instanceof MemoryAllowance.ExceededException && !lane.equals(SummaryLane.HEAVY)) {
-        needsHeavyLane = true;
+        lane = SummaryLane.HEAVY;
         return new ArrayDeque<>();
       }
       return cause instanceof NotReadyException ? new ArrayDeque<>() : withoutPaths(cause);

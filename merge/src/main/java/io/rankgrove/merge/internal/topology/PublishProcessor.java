@@ -37,6 +37,7 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
   @Override
   public void close() {
     if (task != null) {
+      task.timers.close();
       task.jobs.values().forEach(TreePublisher::cancel);
       task.reclaimer.close();
       task = null;
@@ -44,6 +45,7 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
   }
 
   private final class Task {
+    final TaskTimers timers;
     final RecordForwarder forwarder;
     final TreeStore trees;
     final JobScheduler steps;
@@ -51,11 +53,13 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
     final Map<String, TreePublisher> jobs = new HashMap<>();
 
     Task(ProcessorContext<byte[], byte[]> context) {
-      forwarder = new RecordForwarder(context, new CommitRequests(context));
-      trees = new TreeStore(new TaskStore(context.getStateStore(MergeTopology.TREES)));
-      steps = new JobScheduler(context, job -> requireNonNull(jobs.get(job)).step());
-      reclaimer =
-          new DiskReclaimer(context, context.getStateStore(MergeTopology.TREES), this::deleteAgain);
+      timers = new TaskTimers(context);
+      forwarder = new RecordForwarder(context, new CommitRequests(context, timers));
+      CommitHookStore store = context.getStateStore(MergeTopology.TREES);
+      store.attach(context, new CommitHookStore.Hooks() {});
+      trees = new TreeStore(new TaskStore(store.wrapped()));
+      steps = timers.perJob(job -> requireNonNull(jobs.get(job)).step());
+      reclaimer = new DiskReclaimer(timers, store, this::deleteAgain);
       trees.forEachHead((job, head) -> publisherOf(job).resume(head));
     }
 

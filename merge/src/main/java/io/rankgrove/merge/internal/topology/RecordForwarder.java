@@ -21,10 +21,6 @@ record RecordForwarder(ProcessorContext<byte[], byte[]> context, CommitRequests 
     DELETION_RECEIPTS
   }
 
-  static boolean wantsReceipt(Record<byte[], byte[]> request) {
-    return request.headers().lastHeader(Receipt.HEADER) != null;
-  }
-
   void send(Sink sink, byte[] key, byte @Nullable [] value) {
     context.forward(new Record<>(key, value, context.currentSystemTimeMs()), sink.name());
     commits.soon();

@@ -18,15 +18,15 @@ import org.jspecify.annotations.Nullable;
 final class Recovery implements AutoCloseable {
   private static final long SLICE_NS = Duration.ofMillis(100).toNanos();
   private static final long LOOK_EVERY_MS = 5;
-  private static final String ONLY_ENTRY = "";
 
-  private final ProcessingContext context;
+  private final TaskTimers timers;
+  private final int partition;
   private final TopologySettings settings;
   private final Replay replay;
   private final CommitTracker tracker;
   private final Consumer<String> changed;
   private final ReplayReader reader;
-  private final JobScheduler slices;
+  private final TaskTimers.Alarm slices;
 
   /** Null once there is nothing to replay. Its limits are none: those of then were met. */
   private @Nullable FragmentDecoder decoder;
@@ -34,16 +34,17 @@ final class Recovery implements AutoCloseable {
   /** Takes what to call for a job that has gained a warning. */
   Recovery(
       ProcessingContext context,
+      TaskTimers timers,
       TopologySettings settings,
       Replay replay,
       CommitTracker tracker,
       Consumer<String> changed) {
-    this.context = context;
+    this.timers = timers;
     this.settings = settings;
     this.replay = replay;
     this.tracker = tracker;
     this.changed = changed;
-    int partition = context.taskId().partition();
+    partition = context.taskId().partition();
     reader =
         new ReplayReader(settings.kafka(), context.applicationId(), partition, replay.offsets());
     if (replay.isUnderWay()) {
@@ -51,8 +52,8 @@ final class Recovery implements AutoCloseable {
     } else {
       replay.end(new long[0]).forEach(changed);
     }
-    slices = new JobScheduler(context, unused -> work());
-    slices.add(ONLY_ENTRY, context.currentSystemTimeMs());
+    slices = timers.alarm(this::work);
+    slices.ringBy(timers.nowMs());
   }
 
   @Override
@@ -66,7 +67,7 @@ final class Recovery implements AutoCloseable {
     }
     ReplayReader.Start start = reader.start();
     if (start == null || decoder != null) {
-      slices.add(ONLY_ENTRY, context.currentSystemTimeMs() + LOOK_EVERY_MS);
+      slices.ringBy(timers.nowMs() + LOOK_EVERY_MS);
     } else {
       tracker.recovered(start);
     }
@@ -82,13 +83,14 @@ final class Recovery implements AutoCloseable {
     long[] gone = reader.gone();
     if (gone != null) {
       replay.end(gone).forEach(changed);
+      settings.failures().replayed(partition);
       decoder = null;
     }
   }
 
   private void replay(ConsumerRecord<byte[], byte[]> record, FragmentDecoder unlimited) {
     String job = RecordAddress.of(record.value()).job();
-    JobFailures.Place place = JobFailures.Place.inReplay(job, record.partition());
+    JobFailures.Place place = JobFailures.Place.inReplay(job, partition);
     String reason = settings.failures().reasonToSetAside(place);
     if (reason != null) {
       if (replay.skip(job, record.offset(), reason)) {

@@ -3,6 +3,7 @@ package io.rankgrove.merge.internal.active;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.rankgrove.model.Counters;
 import io.rankgrove.model.Field;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.InvalidFragmentException;
@@ -165,8 +166,44 @@ class WriteBehindTest {
   }
 
   @Test
+  void aJobThatTookTheRoomMeanwhileCostsARunningOneNoData() {
+    task.crash(4_000_000, "log");
+    Fragment.Builder running = Fragments.tree(3_000, node -> 0).job("running");
+    task.send(running.build());
+    task.nowMs += 3_000;
+    assertThat(task.send(Fragments.tree(7_800, node -> 0).job("hog").build())).isNotNull();
+
+    assertThat(task.send(Fragments.tree(500, node -> 0).job("modest").build())).isNotNull();
+    assertThat(task.send(running.sequence(1).build())).isEqualTo(Outcome.APPLIED);
+  }
+
+  @Test
+  void whatOnlyASnapshotKeepsAliveCountsUntilItIsClosed() {
+    task.send(Fragments.tree(NODES, node -> 0).build());
+    long before = task.memory.usedBytes();
+
+    try (JobSnapshot held = SampleJob.data(task.writer, "job").open(Scope.ALL)) {
+      task.send(Fragments.tree(NODES, node -> 0).sequence(1).build());
+      assertThat(held.status().counters().applied()).isEqualTo(1);
+      assertThat(task.memory.usedBytes()).isGreaterThan(before + NODES * Double.BYTES);
+    }
+    assertThat(task.memory.usedBytes()).isLessThan(before + NODES * Double.BYTES);
+  }
+
+  @Test
+  void aSendersNotesCannotOutgrowAStoredValue() {
+    Fragment.Builder part = Fragments.of(Fragments.TIME, "main=1");
+    String text = "x".repeat(240_000);
+    for (int i = 0; i < 6; i++) {
+      task.send(part.part(i, 40).metadata(Map.of("key" + i, text)).build());
+    }
+
+    assertThat(task.status("job").counters()).isEqualTo(new Counters(4, 0, 2));
+  }
+
+  @Test
   void aJobTooLargeForASmallerHeapIsStillListedAndCanBeDeleted() {
-    task.send(Fragments.tree(9_000, node -> 0).cumulative(true).build());
+    task.send(Fragments.tree(15_000, node -> 0).cumulative(true).build());
     task.commit();
     task.crash(4_000_000, "log");
 
@@ -201,7 +238,7 @@ class WriteBehindTest {
           throw new ArithmeticException();
         };
 
-    assertThatThrownBy(() -> task.writer.revise("a", failing, 1))
+    assertThatThrownBy(() -> task.writer.revise("a", failing))
         .isInstanceOf(ArithmeticException.class);
     assertThatThrownBy(() -> task.status("a")).isInstanceOf(IllegalStateException.class);
     assertThatThrownBy(task::commit).isInstanceOf(IllegalStateException.class);

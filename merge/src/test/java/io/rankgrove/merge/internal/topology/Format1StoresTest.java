@@ -123,7 +123,7 @@ class Format1StoresTest {
             List.of("host:a.prof"), FileNotice.PathSources.EVERY_RANK, "", 0);
     FileNotice.Version version =
         new FileNotice.Version(source, 0, List.of(0), List.of("name"), SnapshotMark.NONE, earlier);
-    writer.revise("file", files -> files.add(version, rank -> true), 8);
+    writer.revise("file", files -> files.add(version, rank -> true));
     assertThat(times("file")).containsExactly(9);
   }
 
@@ -137,8 +137,7 @@ class Format1StoresTest {
               files -> {
                 accepted.add(files.add(new FileNotice.KeyUse("key", digest)));
                 return FileEffect.NONE;
-              },
-              7);
+              });
     }
     assertThat(accepted).containsExactly(true, false, true);
   }

@@ -81,6 +81,7 @@ public final class JobMerger {
       storage.saveLedger(ledger);
     } else if (rules(ledger).admits(fragment.stamp(), storage::revision)) {
       checkNodeCount(fragment.shape());
+      ledger.checkNotes(fragment);
       int[] metricIds = metrics.declare(fragment);
       apply(fragment, ledger, metricIds, received + 1, arrivalMs);
       ledger.lastHeard = received;

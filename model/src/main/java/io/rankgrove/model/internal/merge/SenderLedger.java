@@ -5,6 +5,7 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Layer;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.RankFailure;
+import io.rankgrove.model.RejectReason;
 import io.rankgrove.model.Sender;
 import io.rankgrove.model.internal.base.IntegerSet;
 import io.rankgrove.model.internal.base.TextMaps;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SenderLedger {
   public static final long NO_SEQUENCE = -1;
+
+  /** Keeps a stored ledger below what Kafka takes for a record. */
+  private static final int MAX_NOTES_LENGTH = 1_000_000;
 
   public final Sender sender;
 
@@ -124,6 +128,25 @@ public final class SenderLedger {
       metrics.or(cumulative.metrics());
     }
     return metrics;
+  }
+
+  /** Refuses a fragment that could take the parameters and metadata of all so far past a bound. */
+  void checkNotes(Fragment fragment) {
+    long added = length(fragment.parameters()) + length(fragment.metadata());
+    if (added > 0 && added + length(parameters) + length(metadata) > MAX_NOTES_LENGTH) {
+      throw RejectReason.LIMIT_EXCEEDED.because(
+          "the parameters and metadata of rank %d, thread %d would have more than %,d characters in"
+              + " all; send fewer",
+          sender.rank(), sender.thread(), MAX_NOTES_LENGTH);
+    }
+  }
+
+  private static long length(Map<String, String> texts) {
+    long length = 0;
+    for (Map.Entry<String, String> text : texts.entrySet()) {
+      length += text.getKey().length() + text.getValue().length();
+    }
+    return length;
   }
 
   /** Keeps what the fragment says about its sender, unless a later one has said it. */
