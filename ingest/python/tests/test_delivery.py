@@ -105,6 +105,23 @@ class HttpTest(RecorderTest):
         job = Job(self.server.records)
         self.assertEqual((job.laps(), len(self.server.records)), ({"step": 30}, 3))
 
+    def test_an_end_during_a_pause_gives_the_servers_reason(self):
+        self.server.status, self.server.stores = 429, False
+        self.server.reply_headers = {"Retry-After": "0"}
+        self.enter(mock.patch.object(_http.Connection, "_refusal", return_value="disk is full"))
+        rankgrove.start(interval=0.002, close_timeout=0.05)
+        self.await_requests(2)
+        with self.assertLogs("rankgrove") as logs:
+            rankgrove.stop()
+        self.assertIn("could not send the rest: disk is full", logs.output[0])
+        self.server.status = 202
+        eventually(lambda: self.server.records)
+
+    def test_ranks_pause_for_different_times_around_what_the_server_asks(self):
+        pauses = {_http._jittered(2) for _ in range(100)}
+        self.assertGreater(len(pauses), 10)
+        self.assertTrue(all(1 <= pause < 3 for pause in pauses))
+
     def test_a_server_that_never_answers_holds_up_neither_regions_nor_the_end(self):
         self.server.answering.clear()
         rankgrove.start(interval=0.002, close_timeout=0.05)

@@ -27,6 +27,9 @@ class Sink(Protocol):
     def send(self, records: Sequence[bytes]) -> int:
         """Stores one or more of the first records and returns how many, or raises OSError."""
 
+    def refusal(self) -> str | None:
+        """Why the records that `send` is waiting to store were refused. Any thread may ask."""
+
     def close(self) -> None: ...
 
 

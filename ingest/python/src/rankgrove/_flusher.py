@@ -103,7 +103,8 @@ class Flusher:
         if not self._finished:
             self._adopt_left()
             rest = [*self._waiting, *filter(None, [self._last])]
-            self._route.rescue(rest, self._error or f"no answer in {timeout:g} seconds")
+            reason = self._sink.refusal() or self._error or f"no answer in {timeout:g} seconds"
+            self._route.rescue(rest, reason)
         elif self._is_outlived and self._last:
             self._route.finish_after_workers(self._last)
             return

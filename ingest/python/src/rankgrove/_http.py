@@ -49,7 +49,7 @@ class Reply(NamedTuple):
 
 
 class Connection:
-    """Stays open between requests. Used by one thread."""
+    """Stays open between requests. Used by one thread, though any may read `refusal`."""
 
     def __init__(self, server: str, token: str | None, timeout_seconds: float) -> None:
         self._server = server.strip() or _DEFAULT_SERVER
@@ -59,14 +59,15 @@ class Connection:
         self._open: http.client.HTTPConnection | None = None
         self._status: os.stat_result | None = None
         self._prefix = ""
+        self.refusal: str | None = None
 
     def request(
         self, target: str, body: bytes | None = None, patience: float = 0, only_busy: bool = False
     ) -> Reply:
         """The reply to a GET, or to a POST if there is a body. Raises ServerError.
 
-        A server that is busy, or unless `only_busy` not ready, is asked again for `patience`
-        seconds.
+        A refusal with Retry-After is tried again for `patience` seconds; with `only_busy`, only
+        a 429 is. Meanwhile `refusal` has the server's reason.
         """
         deadline = time.monotonic() + patience
         while True:
@@ -79,6 +80,7 @@ class Connection:
                 raise
             except (OSError, ValueError, http.client.HTTPException) as error:
                 self.close()
+                self.refusal = None
                 # A server closes connections that have been idle.
                 if was_open:
                     continue
@@ -87,13 +89,15 @@ class Connection:
                     " there, or set RANKGROVE_SERVER"
                 ) from error
             if reply.status < http.HTTPStatus.MULTIPLE_CHOICES:
+                self.refusal = None
                 encoded = reply.headers.get_all("Rankgrove-Warning", [])
                 return Reply(content, [unquote(warning) for warning in encoded])
+            self.refusal = self._refusal(reply, content)
             pause = reply.getheader("Retry-After", "")
             wanted = not only_busy or reply.status == http.HTTPStatus.TOO_MANY_REQUESTS
             if not (wanted and pause.isdecimal()) or time.monotonic() >= deadline:
-                raise ServerError(self._refusal(reply, content), reply.status)
-            time.sleep(min(int(pause), _MAX_PAUSE_SECONDS) or 0.1)
+                raise ServerError(self.refusal, reply.status)
+            time.sleep(_jittered(min(int(pause), _MAX_PAUSE_SECONDS) or 0.1))
 
     def close(self) -> None:
         self._drop_lost_socket()
@@ -168,6 +172,11 @@ class Connection:
             return f"{self._server} answered {reply.status} {reply.reason}"
 
 
+def _jittered(seconds: float) -> float:
+    """Keeps ranks from coming back together. `random` would disturb the program's own sequence."""
+    return seconds * (0.5 + os.urandom(1)[0] / 256)
+
+
 def _token_of_environment() -> str:
     file = os.environ.get("RANKGROVE_TOKEN_FILE", "").strip()
     token = Path(file).read_text("utf-8-sig") if file else os.environ.get("RANKGROVE_TOKEN", "")
@@ -197,6 +206,9 @@ class HttpSink:
         body = b"".join(records[:count])
         self._connection.request("fragments", body, _BUSY_PATIENCE_SECONDS, only_busy=True)
         return count
+
+    def refusal(self) -> str | None:
+        return self._connection.refusal
 
     def close(self) -> None:
         self._connection.close()

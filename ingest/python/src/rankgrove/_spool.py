@@ -78,6 +78,9 @@ class SpoolSink:
         self._size += written
         return len(records)
 
+    def refusal(self) -> None:
+        return None
+
     def close(self) -> None:
         self._drop_lost_file()
         file, self._file = self._file, None
