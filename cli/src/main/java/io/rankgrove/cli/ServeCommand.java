@@ -119,7 +119,7 @@ final class ServeCommand implements Subcommand {
       terminal.say(
           "The demo's jobs are simulated. %s keeps running, and its rank %s is slow."
               .formatted(DemoJobs.LIVE, DemoJobs.SLOW_RANK));
-      jobs.runUntil(CompletableFuture.anyOf(stop.made(), service.merger().failure()));
+      jobs.runUntil(CompletableFuture.anyOf(stop.made(), service.failure()));
     }
   }
 }

@@ -100,7 +100,10 @@ class JobsIT {
       }
     }
 
-    assertThat(UnmergedJobs.read(unmerged, Map.of(new TopicPartition(topic, 0), 1L)))
+    assertThat(
+            UnmergedJobs.read(
+                    unmerged, Map.of(new TopicPartition(topic, 0), 1L), Duration.ofMinutes(1))
+                .orElseThrow())
         .containsExactlyInAnyOrder("a@1", "b");
   }
 

@@ -95,8 +95,8 @@ final class Pipeline implements Jobs, PacedIntake.Topic, ClusterAccess, AutoClos
   }
 
   @Override
-  public Set<String> unmerged() throws InterruptedException {
-    return UnmergedJobs.read(withTopics(), merger().catchUp().merged());
+  public Optional<Set<String>> unmerged(Duration timeout) throws InterruptedException {
+    return UnmergedJobs.read(withTopics(), merger().catchUp().merged(), timeout);
   }
 
   @Override
@@ -127,7 +127,7 @@ final class Pipeline implements Jobs, PacedIntake.Topic, ClusterAccess, AutoClos
     if (merger().isKafkaAway()) {
       // At once, so that senders keep their data and no thread waits for a time-out.
       throw new NotReadyException(
-          "Kafka at " + kafka.bootstrap() + " does not answer; nothing was stored");
+          "Kafka at " + kafka.bootstrap() + " does not answer; try again once it does");
     }
     synchronized (this) {
       if (intake == null) {

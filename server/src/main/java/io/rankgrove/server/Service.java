@@ -11,6 +11,7 @@ import io.rankgrove.client.internal.local.SocketTable;
 import io.rankgrove.merge.internal.Merger;
 import io.rankgrove.merge.internal.MergerSettings;
 import io.rankgrove.merge.internal.Peers;
+import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.internal.base.OperationFailedException;
 import io.rankgrove.schemas.KafkaSettings;
@@ -135,8 +136,13 @@ public final class Service implements AutoCloseable {
 
   /** Waits until the caller wants to stop. Throws if the merger or the broker fails before. */
   public void runUntil(CompletableFuture<?> stop) {
-    CompletableFuture.anyOf(stop, merger().failure(), brokerFailure()).join();
+    CompletableFuture.anyOf(stop, failure()).join();
     throwIfFailed();
+  }
+
+  /** Completes when the merger or the broker fails. */
+  public CompletableFuture<?> failure() {
+    return CompletableFuture.anyOf(merger().failure(), brokerFailure());
   }
 
   /** The address of the HTTP API, as clients should give it. */
@@ -248,7 +254,8 @@ public final class Service implements AutoCloseable {
           new Backend(
               pipeline,
               new PacedIntake(pipeline, admission),
-              new SpillSpace(Disk.ofTemporaryFiles()),
+              SpillSpace.forBodiesOf(
+                  settings.limits().get(Limit.UPLOAD_BYTES), Disk.ofTemporaryFiles()),
               settings.limits(),
               pipeline,
               metrics));

@@ -1,5 +1,6 @@
 package io.rankgrove.intake;
 
+import io.rankgrove.client.internal.DeliveryReport;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -29,6 +30,8 @@ public record IntakeReport(
         pending + other.pending,
         removedEarlier || other.removedEarlier,
         outdated || other.outdated,
-        Stream.concat(rejections.stream(), other.rejections.stream()).toList());
+        Stream.concat(rejections.stream(), other.rejections.stream())
+            .limit(DeliveryReport.MAX_REJECTIONS)
+            .toList());
   }
 }

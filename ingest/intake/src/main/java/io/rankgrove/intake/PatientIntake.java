@@ -16,7 +16,7 @@ public final class PatientIntake implements Intake {
   private final Future<?> stop;
   private final AtomicBoolean warned = new AtomicBoolean();
 
-  /** Once {@code stop} is done, it gives up where it would warn. */
+  /** Once {@code stop} is done, it fails when a delivery has been refused for three seconds. */
   public PatientIntake(Intake intake, Consumer<String> warnings, Future<?> stop) {
     this.intake = intake;
     this.warnings = warnings;

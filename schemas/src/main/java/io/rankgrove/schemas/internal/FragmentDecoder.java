@@ -25,6 +25,10 @@ public final class FragmentDecoder {
   /** Throws {@link InvalidFragmentException} for any bytes that are not a well-formed fragment. */
   public Fragment decode(byte[] record) {
     AvroReader in = RecordType.FRAGMENT.open(record);
+    return readHead(in).columns(readColumns(in)).shape(readShape(in)).build();
+  }
+
+  private static Fragment.Builder readHead(AvroReader in) {
     return Fragment.builder(in.readString(), "", 0)
         .rank(in.readInt())
         .thread(in.readInt())
@@ -38,10 +42,18 @@ public final class FragmentDecoder {
         .span(in.readLong(), in.readLong())
         .openNode(in.readInt())
         .parameters(in.readTexts())
-        .metadata(in.readTexts())
-        .columns(readColumns(in))
-        .shape(readShape(in))
-        .build();
+        .metadata(in.readTexts());
+  }
+
+  /** Whether a record is a rank's last fragment or reports its failure. Only its head is read. */
+  public static boolean endsRank(byte[] record) {
+    try {
+      Fragment head =
+          readHead(RecordType.FRAGMENT.open(record)).openNode(Fragment.NOTHING_OPEN).build();
+      return head.last() || head.metadata().containsKey(Fragment.FAILURE);
+    } catch (InvalidFragmentException noSoundFragment) {
+      return false;
+    }
   }
 
   /** Empties the shape cache. Shapes that are still sent are decoded and cached again. */

@@ -21,8 +21,11 @@ public interface Jobs {
   /** Whether all that has been received so far, of any job, was merged in time. */
   CompletableFuture<Boolean> whenMerged(Duration timeout);
 
-  /** The names of those that have records in the merger's backlog. It reads the backlog. */
-  Set<String> unmerged() throws InterruptedException;
+  /**
+   * The names of those that have records in the merger's backlog. It reads the backlog, and gives
+   * nothing if the timeout passes first.
+   */
+  Optional<Set<String>> unmerged(Duration timeout) throws InterruptedException;
 
   /** Whether the deletion took effect in time. If not, it is stored and will. May block. */
   CompletableFuture<Boolean> delete(String job, Duration timeout);

@@ -37,8 +37,9 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Answers every failure as RFC 9457 says: 400 for a {@link BadInputException}, 413 for a body and
- * 422 for a frame that is too large, 429 under load, 503 while the merger or Kafka is away, the
- * status of an {@link HttpResponseException}, and 500 for the rest.
+ * 422 for a frame that is too large, 429 under load, 503 while the merger or Kafka is away or if
+ * load stops a request half way, the status of an {@link HttpResponseException}, and 500 for the
+ * rest.
  */
 final class ProblemDetails {
   private static final Logger LOG = LoggerFactory.getLogger(ProblemDetails.class);
@@ -143,7 +144,8 @@ final class ProblemDetails {
     }
     if (failure instanceof OverloadedException refusal) {
       return new Problem(
-          HttpStatus.TOO_MANY_REQUESTS.getCode(),
+          (refusal.isPartlyStored() ? HttpStatus.SERVICE_UNAVAILABLE : HttpStatus.TOO_MANY_REQUESTS)
+              .getCode(),
           message,
           Map.of("cause", refusal.shortage().name().toLowerCase(Locale.ROOT)));
     }

@@ -21,6 +21,9 @@ import java.util.function.LongSupplier;
  * jobs are let in. Each job also has a window of its own, which starts small, so that a costly job
  * cannot fill one that was measured on cheap records.
  *
+ * <p>A refusal helps only if it lets the merger catch up and the sender can fold its work. So the
+ * windows hold neither while the merger is away, nor for a rank's ending.
+ *
  * <p>All amounts are weights: bytes, with an allowance for each record.
  */
 public final class Admission {
@@ -29,8 +32,8 @@ public final class Admission {
   /** A backlog of this age is full whatever the window, which lags a merger that slows down. */
   private static final long LATE_NS = TARGET_NS * 5 / 4;
 
-  /** A merger that is silent for this long is away, and admitted requests stop waiting for it. */
-  private static final long ABSENT_NS = Duration.ofSeconds(10).toNanos();
+  /** A merger that is silent for this long is away, which is no sender's doing. */
+  private static final long ABSENT_NS = Duration.ofSeconds(3).toNanos();
 
   private static final long HALF_LIFE_NS = Duration.ofSeconds(10).toNanos();
   private static final long FORGET_AFTER_NS = Duration.ofMinutes(2).toNanos();
@@ -74,6 +77,14 @@ public final class Admission {
 
   /** Throws {@link OverloadedException} if the job may not send so much just now. */
   public synchronized void check(String job, long weight) {
+    checkOuterBounds(job, weight);
+    if (!hasRoom(jobs.getOrDefault(job, new Account()), weight, true)) {
+      throw new OverloadedException(
+          Shortage.BACKLOG, "job '%s' sends faster than the merger can merge".formatted(job));
+    }
+  }
+
+  private void checkOuterBounds(String job, long weight) {
     Account account = jobs.getOrDefault(job, new Account());
     boolean light =
         account.recent() + weight
@@ -83,10 +94,6 @@ public final class Admission {
     if (all.load(true) >= MOST_WEIGHT || backlogRecords.getAsLong() >= MOST_RECORDS) {
       throw new OverloadedException(
           Shortage.BACKLOG, "the merger is too far behind to take more from any job");
-    }
-    if (!hasRoom(account, weight, true)) {
-      throw new OverloadedException(
-          Shortage.BACKLOG, "job '%s' sends faster than the merger can merge".formatted(job));
     }
   }
 
@@ -105,6 +112,14 @@ public final class Admission {
     return resume(job, weight);
   }
 
+  /** Lets in a small request that ends a rank, whatever the windows. */
+  synchronized Permit admitEnding(String job, long weight) {
+    checkOuterBounds(job, weight);
+    Permit permit = resume(job, weight);
+    permit.skipsWindows = true;
+    return permit;
+  }
+
   /** Lets in a further part of a request that has passed {@link #check}, if the disk holds it. */
   synchronized Permit resume(String job, long weight) {
     disk.requireRoomFor(weight);
@@ -118,6 +133,9 @@ public final class Admission {
 
   /** A new request also yields to what was promised to earlier ones. */
   private boolean hasRoom(Account account, long weight, boolean isNew) {
+    if (!unmerged.isEmpty() && clockNs.getAsLong() - progressNs >= ABSENT_NS) {
+      return true;
+    }
     if (account.load(isNew) >= account.window) {
       return false;
     }
@@ -150,9 +168,8 @@ public final class Admission {
   private void serveWaiters() {
     List<Runnable> grants = new ArrayList<>();
     synchronized (this) {
-      boolean absent = clockNs.getAsLong() - progressNs >= ABSENT_NS;
       for (Waiter waiter : List.copyOf(waiting)) {
-        if (absent || hasRoom(waiter.permit.account, waiter.weight, false)) {
+        if (hasRoom(waiter.permit.account, waiter.weight, false)) {
           waiting.remove(waiter);
           Slice slice = new Slice(waiter.permit, waiter.weight);
           grants.add(() -> waiter.granted.complete(slice));
@@ -212,10 +229,11 @@ public final class Admission {
     return (long) ((double) merged * TARGET_NS / tookNs);
   }
 
-  /** An admitted request, which is not refused half way: its slices wait their turn. */
+  /** An admitted request. When a window is full, its slices wait instead of being refused. */
   final class Permit implements Futures.Resource {
     private final Account account;
     private long left;
+    private boolean skipsWindows;
 
     private Permit(Account account, long weight) {
       this.account = account;
@@ -230,7 +248,7 @@ public final class Admission {
     CompletableFuture<Slice> next(long weight) {
       Waiter waiter = new Waiter(this, weight, new CompletableFuture<>());
       synchronized (Admission.this) {
-        if (hasRoom(account, weight, false)) {
+        if (skipsWindows || hasRoom(account, weight, false)) {
           return CompletableFuture.completedFuture(new Slice(this, weight));
         }
         waiting.add(waiter);

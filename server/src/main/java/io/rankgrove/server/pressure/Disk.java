@@ -1,5 +1,6 @@
 package io.rankgrove.server.pressure;
 
+import io.rankgrove.model.internal.base.OperationFailedException;
 import io.rankgrove.server.pressure.OverloadedException.Shortage;
 import java.io.File;
 import java.nio.file.Path;
@@ -20,13 +21,23 @@ public record Disk(String description, LongSupplier freeBytes, long reserveBytes
   }
 
   public static Disk ofTemporaryFiles() {
-    return of("the directory for uploads", new File(System.getProperty("java.io.tmpdir")));
+    return ofTemporaryFiles(new File(System.getProperty("java.io.tmpdir")));
   }
 
+  static Disk ofTemporaryFiles(File directory) {
+    if (!directory.mkdirs() && !directory.isDirectory()) {
+      throw new OperationFailedException(
+          "cannot create the temporary directory %s; choose another with JAVA_OPTS=-Djava.io.tmpdir=DIR"
+              .formatted(directory));
+    }
+    return of("the directory for uploads", directory);
+  }
+
+  /** A file system that reports no size, as some in user space do, is never taken to be full. */
   private static Disk of(String role, File directory) {
     return new Disk(
         role + ", " + directory + ",",
-        directory::getUsableSpace,
+        () -> directory.getTotalSpace() == 0 ? Long.MAX_VALUE : directory.getUsableSpace(),
         Math.min(USUAL_RESERVE_BYTES, directory.getTotalSpace() / SMALL_DISK_RESERVE_DIVISOR));
   }
 

@@ -4,6 +4,7 @@ import io.rankgrove.intake.Intake;
 import io.rankgrove.intake.RecordBody;
 import io.rankgrove.intake.Submission;
 import io.rankgrove.model.InvalidFragmentException;
+import io.rankgrove.schemas.internal.FragmentDecoder;
 import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.schemas.internal.RecordAddress;
 import java.time.Duration;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 
 /**
@@ -24,6 +26,7 @@ public final class PacedIntake {
   private static final int RECORD_WEIGHT = 8 << 10;
 
   private static final int SLICE_WEIGHT = 4 << 20;
+  private static final int MOST_ENDING_WEIGHT = 1 << 20;
   private static final int WRITERS = 16;
   private static final Duration LONGEST_BACKLOG = Duration.ofDays(1);
 
@@ -67,13 +70,27 @@ public final class PacedIntake {
     if (records.stream().allMatch(record -> InputRecords.jobDeletedBy(record).isPresent())) {
       return topic.submit(records, patience);
     }
-    return submit(admission::admit, heaviestJob(records), records, patience);
+    boolean isEnding =
+        weight(records) <= MOST_ENDING_WEIGHT
+            && records.stream().anyMatch(FragmentDecoder::endsRank);
+    return submit(
+        isEnding ? admission::admitEnding : admission::admit,
+        heaviestJob(records),
+        records,
+        patience);
   }
 
   /** For an upload that has passed {@link #check}. It blocks while the job has no room. */
   public Intake forUploadTo(String job) {
-    return (records, patience) ->
-        submit(admission::resume, job, RecordBody.separate(records), patience).awaitReport();
+    AtomicBoolean begun = new AtomicBoolean();
+    return (records, patience) -> {
+      boolean isFirst = !begun.getAndSet(true);
+      try {
+        return submit(admission::resume, job, RecordBody.separate(records), patience).awaitReport();
+      } catch (OverloadedException refusal) {
+        throw isFirst ? refusal : refusal.afterPartialStore();
+      }
+    };
   }
 
   private Submission submit(
@@ -92,6 +109,10 @@ public final class PacedIntake {
                   permit
                       .next(weight(slice))
                       .thenCompose(turn -> write(slice, turn, patience, deadlineNs))
+                      .exceptionallyCompose(
+                          failure ->
+                              CompletableFuture.failedFuture(
+                                  earlier.isEmpty() ? failure : afterPartialStore(failure)))
                       .thenApply(
                           next -> {
                             earlier.add(next);
@@ -104,6 +125,12 @@ public final class PacedIntake {
             .thenApply(all -> all.stream().reduce(Submission.EMPTY, Submission::plus));
     return new Submission(
         whole.thenCompose(Submission::stored), whole.thenCompose(Submission::report));
+  }
+
+  private static Throwable afterPartialStore(Throwable failure) {
+    return failure.getCause() instanceof OverloadedException refusal
+        ? refusal.afterPartialStore()
+        : failure;
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The sender hears of a failure by the result.

@@ -3,8 +3,12 @@ package io.rankgrove.server.routes;
 import io.javalin.http.Context;
 import io.rankgrove.intake.UploadDirectory;
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.internal.base.DiskErrors;
+import io.rankgrove.server.pressure.OverloadedException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.function.Predicate;
 import org.eclipse.jetty.http.MultiPart;
@@ -35,6 +39,14 @@ final class Form implements AutoCloseable {
           MultiPartFormData.getParts(
               Content.Source.from(body), new Attributes.Mapped(), request.contentType(), config);
     } catch (RuntimeException e) {
+      if (DiskErrors.isFull(e)) {
+        throw new OverloadedException(
+            OverloadedException.Shortage.DISK,
+            "the disk or quota of the server's temporary directory is full; free space there");
+      }
+      if (e.getCause() instanceof FileSystemException notTheSendersFault) {
+        throw new UncheckedIOException(notTheSendersFault);
+      }
       throw new BadInputException(
           "the body is no sound multipart/form-data of at most 1,000 parts", e);
     }

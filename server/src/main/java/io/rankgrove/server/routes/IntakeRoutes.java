@@ -21,7 +21,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** Takes fragments from senders that do not talk to Kafka. */
 public final class IntakeRoutes extends SendingRoutes {
-  /** A body of up to this size never waits behind large ones for the heap. */
+  /** A plain body of up to this size claims no heap. It still needs a place to be decoded. */
   private static final int SMALL_BYTES = 256 << 10;
 
   private static final int MARKER_BYTES = 16;

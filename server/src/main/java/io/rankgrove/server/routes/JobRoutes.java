@@ -39,6 +39,8 @@ public final class JobRoutes implements Routes {
   /** After this long, a deletion reads the backlog instead of waiting until it is merged. */
   private static final Duration BACKLOG_PATIENCE = Duration.ofSeconds(2);
 
+  private static final Duration LEAST_READING_TIME = Duration.ofSeconds(10);
+
   /** A lookup blocks while partitions move, and on other instances. */
   private final Capacity lookups =
       new Capacity(LOOKUPS_AT_ONCE, "the server is slow to look up jobs; ask again soon");
@@ -130,7 +132,8 @@ public final class JobRoutes implements Routes {
   private Deletion delete(Context request, String name, boolean merged, Duration timeout)
       throws InterruptedException {
     // The backlog is read first, so that a job which leaves it meanwhile is among the merged.
-    Set<String> unmerged = merged ? Set.of() : jobs.unmerged();
+    boolean isKnown = merged || (JobFinder.namesOneJob(name) && jobs.status(name).isPresent());
+    Set<String> unmerged = isKnown ? Set.of() : readBacklog(timeout);
     String prefix = new JobSelector(name, List.of()).prefix();
     if (JobSelector.needsMoreThanNames(name)
         && !unmerged.contains(name)
@@ -146,5 +149,13 @@ public final class JobRoutes implements Routes {
       done = done.thenCombine(jobs.delete(job, timeout), Boolean::logicalAnd);
     }
     return new Deletion(done);
+  }
+
+  private Set<String> readBacklog(Duration timeout) throws InterruptedException {
+    return jobs.unmerged(Collections.max(List.of(timeout, LEAST_READING_TIME)))
+        .orElseThrow(
+            () ->
+                new ServiceUnavailableResponse(
+                    "nothing was deleted: the merger's backlog is too long to search for the job in time; allow a longer timeout, or try again once the merger has caught up"));
   }
 }

@@ -25,6 +25,7 @@ import io.rankgrove.schemas.internal.FileNoticeCodec;
 import io.rankgrove.server.backend.Backend;
 import io.rankgrove.server.pressure.Capacity;
 import io.rankgrove.server.pressure.Futures;
+import io.rankgrove.server.pressure.JobPlaces;
 import io.rankgrove.views.option.Arguments;
 import io.rankgrove.views.option.Option;
 import io.rankgrove.views.option.OptionValue;
@@ -81,16 +82,21 @@ public final class ProfileRoutes extends SendingRoutes {
   private static final Duration KEY_PATIENCE = Duration.ofSeconds(30);
   private static final int READ_AT_ONCE = 4;
   private static final int SENT_AT_ONCE = 32;
+  private static final int SENT_AT_ONCE_PER_JOB = 8;
 
   private final Capacity reading = Capacity.ofIntake(READ_AT_ONCE);
   private final Capacity sending = Capacity.ofIntake(SENT_AT_ONCE);
+  private final JobPlaces sendingOfJob = new JobPlaces(SENT_AT_ONCE_PER_JOB);
   private final Backend backend;
   private final Limits limits;
 
   /** The answer: what became of the records, and how the files were read. */
   record UploadReport(@JsonUnwrapped IntakeReport report, List<String> notes) {}
 
-  /** Sends what has been read. It blocks for as long as the job's records wait their turn. */
+  /**
+   * Sends what has been read. It blocks for as long as the job's records wait their turn or for the
+   * merger.
+   */
   private interface Sending {
     UploadReport send() throws IOException, InterruptedException;
   }
@@ -115,7 +121,7 @@ public final class ProfileRoutes extends SendingRoutes {
                 Futures.using(
                         Uploads.receive(request, backend),
                         body -> reading.run(() -> upload.read(body)))
-                    .thenCompose(read -> sending.run(read::send)))
+                    .thenCompose(read -> sendingOfJob.run(job, () -> sending.run(read::send))))
         .thenAccept(answer -> request.status(status(answer.report())).json(answer));
   }
 

@@ -51,7 +51,7 @@ public final class RequestBody extends InputStream implements Futures.Resource {
           body.size += chunk.remaining();
           sizeCheck.accept(body.size);
           if (!body.bytes.offer(chunk)) {
-            throw space.disk().refusal(body.size);
+            throw space.refusal(body.size);
           }
         },
         arrived);
@@ -72,8 +72,8 @@ public final class RequestBody extends InputStream implements Futures.Resource {
 
   /**
    * Discards the rest of a body after its refusal has gone out. Most clients read no answer until
-   * they have sent all, and would otherwise see only a broken connection. One that asks before it
-   * sends also listens while it does.
+   * they have sent all, and would otherwise see only a broken connection. One that sends {@code
+   * Expect: 100-continue} waits for the answer before it sends, so it needs none of this.
    */
   public static void discardIfRefused(Context request) {
     if (request.statusCode() < HttpStatus.BAD_REQUEST.getCode()

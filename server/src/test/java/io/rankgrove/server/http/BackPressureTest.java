@@ -6,13 +6,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.rankgrove.intake.IntakeReport;
 import io.rankgrove.model.Fragment;
+import io.rankgrove.schemas.FragmentCodec;
 import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.schemas.internal.RecordAddress;
+import io.rankgrove.server.pressure.OverloadedException;
+import io.rankgrove.testing.Fragments;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.zip.GZIPOutputStream;
@@ -55,6 +64,90 @@ class BackPressureTest {
 
     api.merging.complete(true);
     assertThat(post(records("heavy", 1, MIB)).statusCode()).isEqualTo(202);
+  }
+
+  @Test
+  void aRanksEndingIsTakenBehindABacklogUnlessItIsLarge() throws Exception {
+    api.merging = new CompletableFuture<>();
+    assertThat(post(records("heavy", 16, MIB)).statusCode()).isEqualTo(202);
+    Fragment.Builder rank = Fragments.of(Fragments.TIME, "main=1").job("heavy").openNode(0);
+    byte[] plain = FragmentCodec.encode(rank.build());
+    byte[] last = FragmentCodec.encode(rank.last(true).build());
+    byte[] failure =
+        FragmentCodec.encode(rank.last(false).metadata(Map.of(Fragment.FAILURE, "exit:1")).build());
+    ByteArrayOutputStream large = new ByteArrayOutputStream();
+    large.writeBytes(records("heavy", 1, MIB));
+    large.writeBytes(last);
+
+    assertRefused(post(plain), "backlog", "sends faster");
+    assertRefused(post(large.toByteArray()), "backlog", "sends faster");
+    assertThat(post(last).statusCode()).isEqualTo(202);
+    assertThat(post(failure).statusCode()).isEqualTo(202);
+    assertThat(api.stored).hasSize(18).endsWith(last, failure);
+  }
+
+  @Test
+  void anUploadThatIsStoppedHalfWayDoesNotGet429() throws Exception {
+    api.afterStoring = () -> api.freeDataBytes.set(0);
+
+    assertThat(problem(upload("job", 1), 503)).contains("only a part", "nearly full");
+    assertThat(api.stored).isNotEmpty();
+  }
+
+  @Test
+  void aRequestWhoseLaterSliceIsRefusedDoesNotGet429() throws Exception {
+    api.afterStoring =
+        () -> {
+          if (api.stored.size() > 4) {
+            throw new OverloadedException(OverloadedException.Shortage.BUSY, "Kafka is slow");
+          }
+        };
+
+    assertThat(problem(post(records("job", 5, MIB)), 503)).contains("only a part", "is slow");
+    assertRefused(post(records("job", 1, 10)), "busy", "Kafka is slow");
+  }
+
+  @Test
+  void oneJobsWaitingUploadsLeavePlacesForOthers() throws Exception {
+    api.merging = new CompletableFuture<>();
+    byte[] folded = "main;solve 3\n".getBytes(UTF_8);
+    List<FutureTask<HttpResponse<String>>> waiting = new ArrayList<>();
+    for (int i = 0; i < 40; i++) {
+      waiting.add(
+          new FutureTask<>(() -> api.send("POST", "/api/v1/jobs/many/profiles?wait=true", folded)));
+      new Thread(waiting.get(i)).start();
+    }
+    await().atMost(Duration.ofSeconds(30)).until(() -> api.stored.size() >= 8);
+
+    assertThat(upload("other", 1).statusCode()).isEqualTo(202);
+    assertThat(api.stored)
+        .filteredOn(record -> RecordAddress.of(record).job().equals("many"))
+        .hasSize(8);
+    api.merging.complete(true);
+    for (FutureTask<HttpResponse<String>> upload : waiting) {
+      assertThat(upload.get().statusCode()).isEqualTo(202);
+    }
+  }
+
+  @Test
+  void aMergedRunIsDeletedWithoutReadingTheBacklog() throws Exception {
+    api.add(Fragment.builder("old@1", "a", 0).build());
+    api.backlog.add(Fragment.builder("new@1", "a", 0).build());
+    api.setReady(false);
+    api.backlogIsTooLong = true;
+
+    assertThat(api.send("DELETE", "/api/v1/jobs/old@1", new byte[0]).statusCode()).isEqualTo(204);
+    assertThat(problem(api.send("DELETE", "/api/v1/jobs/new@1", new byte[0]), 503))
+        .contains("nothing was deleted");
+  }
+
+  @Test
+  void theReportsOfSlicesAddUpToAHundredDescribedRejections() {
+    IntakeReport.Rejected why = new IntakeReport.Rejected("job", 0, "BAD_FIELD", "bad");
+    IntakeReport slice = new IntakeReport(0, 0, 70, 0, false, false, Collections.nCopies(70, why));
+
+    assertThat(slice.plus(slice).rejected()).isEqualTo(140);
+    assertThat(slice.plus(slice).rejections()).hasSize(100);
   }
 
   @Test

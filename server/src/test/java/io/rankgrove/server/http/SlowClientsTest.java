@@ -155,7 +155,11 @@ class SlowClientsTest {
 
   private static long threadsInRequests() {
     return Thread.getAllStackTraces().values().stream()
-        .filter(stack -> Arrays.toString(stack).contains("io.rankgrove.server.routes."))
+        .filter(
+            stack ->
+                Arrays.stream(stack)
+                    .anyMatch(
+                        frame -> frame.getClassName().startsWith("io.rankgrove.server.routes.")))
         .count();
   }
 

@@ -61,6 +61,9 @@ public final class TestApi implements AutoCloseable {
   /** Merged only when a request waits for that, and only if it is ready. */
   final Queue<Fragment> backlog = new ConcurrentLinkedQueue<>();
 
+  volatile boolean backlogIsTooLong;
+  volatile Runnable afterStoring = () -> {};
+
   final List<Rejection> rejections = new CopyOnWriteArrayList<>();
   private final HttpClient client = HttpClient.newHttpClient();
   final AtomicLong freeDataBytes = new AtomicLong(Long.MAX_VALUE / 2);
@@ -72,9 +75,10 @@ public final class TestApi implements AutoCloseable {
   /** Until this is done, whoever waits for the merger goes on waiting. */
   volatile CompletableFuture<Boolean> merging = completedFuture(true);
 
+  /** Its clock stands still, so a slow test does not make the merger seem away. */
   private final Admission admission =
-      new Admission(
-          new Disk("the data", freeDataBytes::get, RESERVE_BYTES), () -> 7, System::nanoTime);
+      new Admission(new Disk("the data", freeDataBytes::get, RESERVE_BYTES), () -> 7, () -> 0);
+
   private final ServerMetrics metrics = new ServerMetrics(() -> 7, admission);
   private final Limits limits;
   private final ApiServer server;
@@ -150,7 +154,8 @@ public final class TestApi implements AutoCloseable {
 
   Backend backend() {
     HeapJobs heap = new HeapJobs();
-    SpillSpace spill = new SpillSpace(new Disk("the uploads", freeUploadBytes::get, RESERVE_BYTES));
+    SpillSpace spill =
+        SpillSpace.forBodiesOf(0, new Disk("the uploads", freeUploadBytes::get, RESERVE_BYTES));
     return new Backend(heap, new PacedIntake(heap, admission), spill, limits, new Alone(), metrics);
   }
 
@@ -226,8 +231,10 @@ public final class TestApi implements AutoCloseable {
     }
 
     @Override
-    public Set<String> unmerged() {
-      return backlog.stream().map(Fragment::job).collect(Collectors.toSet());
+    public Optional<Set<String>> unmerged(Duration timeout) {
+      return backlogIsTooLong
+          ? Optional.empty()
+          : Optional.of(backlog.stream().map(Fragment::job).collect(Collectors.toSet()));
     }
 
     @Override
@@ -239,6 +246,7 @@ public final class TestApi implements AutoCloseable {
     @Override
     public Submission submit(List<byte[]> records, Duration patience) {
       stored.addAll(records);
+      afterStoring.run();
       Submission done = Submission.done(IntakeReport.unanswered(records.size()));
       return patience.isZero()
           ? done

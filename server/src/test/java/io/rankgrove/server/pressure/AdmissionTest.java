@@ -2,6 +2,7 @@ package io.rankgrove.server.pressure;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -74,9 +75,23 @@ class AdmissionTest {
   }
 
   @Test
+  void aSteadyJobIsNotRefusedWhileTheMergerIsAway() {
+    for (; nowMs < 120_000; nowMs += 1_000) {
+      for (int rank = 0; rank < 128; rank++) {
+        assertThat(offer("steady", 10_000, 100)).as("at %s ms", nowMs).isTrue();
+      }
+    }
+
+    backlogRecords = Admission.MOST_RECORDS;
+    assertThat(offer("steady", 10_000, 100)).isFalse();
+  }
+
+  @Test
   void pastTheOuterBoundsEvenALightJobIsRefused() {
     backlogRecords = Admission.MOST_RECORDS;
     assertThat(offer("light", 1, 1)).isFalse();
+    assertThatThrownBy(() -> admission.admitEnding("light", 1))
+        .isInstanceOf(OverloadedException.class);
 
     backlogRecords = 0;
     assertThat(offer("huge", Admission.MOST_WEIGHT, 1)).isTrue();

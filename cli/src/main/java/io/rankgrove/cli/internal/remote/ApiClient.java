@@ -112,7 +112,8 @@ public final class ApiClient {
         }
         RuntimeException refusal = refusal(status, connection);
         if (status == TOO_MANY_REQUESTS && target.startsWith(JobsClient.FRAGMENTS_PATH)) {
-          // The shortest pause that a header can name would leave the merger idle.
+          // Retry-After: 1 is shortened to 250 ms, since a whole second would leave the merger
+          // idle.
           int seconds = connection.getHeaderFieldInt("Retry-After", 1);
           throw new IntakeBusyException(
               String.valueOf(refusal.getMessage()),

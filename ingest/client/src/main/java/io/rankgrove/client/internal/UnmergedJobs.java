@@ -24,11 +24,14 @@ public final class UnmergedJobs {
   private UnmergedJobs() {}
 
   /**
-   * Takes each partition's first offset that is not merged.
+   * Takes each partition's first offset that is not merged. Gives nothing if the backlog cannot be
+   * read in time.
    *
    * @throws UnreachableException if Kafka does not answer
    */
-  public static Set<String> read(KafkaSettings kafka, Map<TopicPartition, Long> merged) {
+  public static Optional<Set<String>> read(
+      KafkaSettings kafka, Map<TopicPartition, Long> merged, Duration timeout) {
+    long startNs = System.nanoTime();
     KafkaConsumer<byte[], byte[]> consumer =
         KafkaClients.consumerOf(kafka, kafka.topics().fragments());
     try {
@@ -40,6 +43,9 @@ public final class UnmergedJobs {
       Set<String> jobs = new HashSet<>();
       long heardNs = System.nanoTime();
       while (!unread.isEmpty()) {
+        if (System.nanoTime() - startNs > timeout.toNanos()) {
+          return Optional.empty();
+        }
         for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
           jobOf(record.value()).ifPresent(jobs::add);
           heardNs = System.nanoTime();
@@ -52,7 +58,7 @@ public final class UnmergedJobs {
           throw new TimeoutException("no record came from " + unread.keySet());
         }
       }
-      return jobs;
+      return Optional.of(jobs);
     } catch (KafkaException e) {
       throw KafkaClients.unreachable(kafka, e);
     } finally {
