@@ -11,10 +11,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClassicGroupsOptions;
 import org.apache.kafka.clients.admin.MemberDescription;
+import org.apache.kafka.clients.admin.MemberToRemove;
+import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.errors.UnknownMemberIdException;
 import org.apache.kafka.streams.StreamsConfig;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +42,7 @@ final class GroupMembership {
 
   private final Admin admin;
   private final MergerSettings settings;
+  private final String instanceId;
   private final Pattern ownInstanceIds;
   private final int threads;
   private final Object asking = new Object();
@@ -56,7 +61,8 @@ final class GroupMembership {
   GroupMembership(Admin admin, MergerSettings settings, StreamsConfig config) {
     this.admin = admin;
     this.settings = settings;
-    ownInstanceIds = Pattern.compile(Pattern.quote(StreamsProperties.instanceId(config)) + "-\\d+");
+    instanceId = StreamsProperties.instanceId(config);
+    ownInstanceIds = Pattern.compile(Pattern.quote(instanceId) + "-\\d+");
     threads = config.getInt(StreamsConfig.NUM_STREAM_THREADS_CONFIG);
   }
 
@@ -90,7 +96,7 @@ final class GroupMembership {
    * Whether this instance is a member. Of two that disagree, the one that joined later gets a
    * {@link BadInputException}.
    */
-  boolean checkAdmission() throws InterruptedException, ExecutionException {
+  boolean checkOptions() throws InterruptedException, ExecutionException {
     Collection<MemberDescription> members = members();
     Set<String> own =
         members.stream().filter(this::isOwn).map(MemberDescription::consumerId).collect(toSet());
@@ -104,6 +110,54 @@ final class GroupMembership {
       throw disagreement.get();
     }
     return true;
+  }
+
+  /**
+   * Removes the members of an earlier run that this one cannot take over as they are. Kafka would
+   * keep their client ids, and so their options, or wait for threads that do not come back. No
+   * thread may be running.
+   */
+  void removeLeftovers() throws InterruptedException, ExecutionException {
+    Set<String> returning =
+        IntStream.rangeClosed(1, threads).mapToObj(this::idOfThread).collect(toSet());
+    for (MemberDescription member : members()) {
+      if (isOwn(member)) {
+        String id = member.groupInstanceId().orElseThrow();
+        if (!returning.contains(id) || !member.clientId().contains(optionsTag(settings))) {
+          remove(id);
+        }
+      }
+    }
+  }
+
+  /** The stream thread with this number must have ended. */
+  void removeThread(int number) throws InterruptedException, ExecutionException {
+    remove(idOfThread(number));
+  }
+
+  private String idOfThread(int number) {
+    return instanceId + "-" + number;
+  }
+
+  private void remove(String id) throws InterruptedException, ExecutionException {
+    MemberToRemove member = new MemberToRemove(id);
+    var options = new RemoveMembersFromConsumerGroupOptions(List.of(member));
+    options.timeoutMs(timeoutMs());
+    try {
+      admin.removeMembersFromConsumerGroup(group(), options).memberResult(member).get();
+    } catch (ExecutionException e) {
+      if (!(e.getCause() instanceof UnknownMemberIdException)) {
+        throw e;
+      }
+    }
+  }
+
+  private String group() {
+    return StreamsProperties.applicationId(settings.kafka().topics());
+  }
+
+  private int timeoutMs() {
+    return (int) (settings.ownBroker() ? OWN_BROKER_ANSWERS_WITHIN : ANSWER_WITHIN).toMillis();
   }
 
   private Finding ask() {
@@ -156,13 +210,10 @@ final class GroupMembership {
   }
 
   private Collection<MemberDescription> members() throws InterruptedException, ExecutionException {
-    String group = StreamsProperties.applicationId(settings.kafka().topics());
-    Duration timeout = settings.ownBroker() ? OWN_BROKER_ANSWERS_WITHIN : ANSWER_WITHIN;
     try {
       return admin
           .describeClassicGroups(
-              List.of(group),
-              new DescribeClassicGroupsOptions().timeoutMs((int) timeout.toMillis()))
+              List.of(group()), new DescribeClassicGroupsOptions().timeoutMs(timeoutMs()))
           .all()
           .get()
           .values()

@@ -43,7 +43,7 @@ final class RunningTopology implements AutoCloseable {
   private final OwnedPartitions owned;
   private final GroupMembership membership;
   private final BooleanSupplier damaged;
-  private final AdmissionCheck admission;
+  private final OptionsCheck options;
   private final LongAdder checkpoints = new LongAdder();
   private final KafkaStreams streams;
 
@@ -80,17 +80,19 @@ final class RunningTopology implements AutoCloseable {
             onDeletion);
     streams =
         new KafkaStreams(MergeTopology.build(topology, TopicRules.COMPACTED_SEGMENTS), config);
-    admission = new AdmissionCheck(membership);
-    streams.setGlobalStateRestoreListener(admission);
+    options = new OptionsCheck(membership);
+    streams.setGlobalStateRestoreListener(options);
     ThreadFailures failures = new ThreadFailures(System::nanoTime);
+    ReplacedThreads replaced = new ReplacedThreads(membership);
     streams.setUncaughtExceptionHandler(
         failure -> {
           // A new thread would meet a fault of the disk again, and blame a job for it.
           boolean ofTheDisk = damaged.getAsBoolean() || DiskErrors.isFull(failure);
-          if (!ofTheDisk && admission.refusal().isEmpty() && !failures.isFinal(failure)) {
+          if (!ofTheDisk && options.refusal().isEmpty() && !failures.isFinal(failure)) {
+            replaced.removeOnceEnded();
             return StreamThreadExceptionResponse.REPLACE_THREAD;
           }
-          onFailure.accept(admission.refusal().orElse(failure));
+          onFailure.accept(options.refusal().orElse(failure));
           return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
   }
@@ -144,7 +146,7 @@ final class RunningTopology implements AutoCloseable {
     if (!damaged.getAsBoolean()) {
       owned.checkpointForStop(CHECKPOINT_WITHIN);
     }
-    admission.stop();
+    options.stop();
     streams.close(
         CloseOptions.timeout(CLOSE_WITHIN)
             .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));

@@ -62,7 +62,8 @@ final class TopologyRunner implements AutoCloseable {
 
   /** Throws {@link BadInputException} if other instances run with other options. */
   void prepare() throws IOException, InterruptedException, ExecutionException {
-    // One that was killed stays in the group until its session ends.
+    membership.removeLeftovers();
+    // Another that was killed stays in the group until its session ends.
     Instant goneBy = Instant.now().plus(StreamsProperties.sessionTimeout(config)).plusSeconds(1);
     for (var found = membership.disagreement();
         found.isPresent();
@@ -111,7 +112,7 @@ final class TopologyRunner implements AutoCloseable {
 
   /** Called every few seconds, to note whether the stores follow their changelogs. */
   void checkIn() throws InterruptedException, ExecutionException {
-    if (membership.checkAdmission()
+    if (membership.checkOptions()
         && running().filter(RunningTopology::isSettled).isPresent()
         && !wasOutOfTouch()) {
       settledAt = Instant.now();

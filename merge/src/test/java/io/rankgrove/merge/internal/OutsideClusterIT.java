@@ -6,6 +6,9 @@ import static org.awaitility.Awaitility.await;
 
 import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.testing.Fragments;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -13,7 +16,9 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.junit.jupiter.api.Test;
 
 class OutsideClusterIT {
@@ -74,7 +79,33 @@ class OutsideClusterIT {
                 "stop all instances");
         assertThat(running.whyNotReady()).isEmpty();
       }
-      topics.ready("second").close();
+      leaveKilledMember(topics, "second", "rankgrove(--no-history)");
+      try (Merger second = topics.ready("second")) {
+        var group = topics.admin.describeClassicGroups(List.of("options")).all().get();
+        assertThat(group.get("options").members())
+            .isNotEmpty()
+            .allMatch(member -> member.clientId().contains("()"));
+        assertThat(second.failure()).isNotDone();
+      }
+    }
+  }
+
+  /** A static member stays in the group when it is closed. */
+  private static void leaveKilledMember(OwnTopics topics, String instance, String clientId)
+      throws IOException {
+    Map<String, Object> properties = topics.kafka.propertiesFor("consumer");
+    String id = Files.readString(topics.stateOf(instance).resolve("instance-id"));
+    properties.put("group.id", topics.kafka.topics().prefix());
+    properties.put("group.instance.id", id + "-1");
+    properties.put("client.id", clientId);
+    properties.put("session.timeout.ms", "300000");
+    properties.put("enable.auto.commit", "false");
+    var bytes = new ByteArrayDeserializer();
+    try (var member = new KafkaConsumer<>(properties, bytes, bytes)) {
+      member.subscribe(List.of(topics.fragments));
+      while (member.assignment().isEmpty()) {
+        assertThat(member.poll(Duration.ofMillis(20))).isEmpty();
+      }
     }
   }
 

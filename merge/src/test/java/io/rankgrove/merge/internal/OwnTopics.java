@@ -79,15 +79,18 @@ final class OwnTopics implements AutoCloseable {
     }
   }
 
-  Path storeOf(String instance) throws IOException {
+  Path stateOf(String instance) throws IOException {
     try (Stream<Path> clusters = Files.list(directory.resolve(instance))) {
-      Path tasks = clusters.findFirst().orElseThrow().resolve(kafka.topics().prefix());
-      return StoreDirectory.allIn(tasks).stream()
-          .filter(store -> store.store().equals(MergeTopology.JOBS))
-          .findFirst()
-          .orElseThrow()
-          .path();
+      return clusters.findFirst().orElseThrow();
     }
+  }
+
+  Path storeOf(String instance) throws IOException {
+    return StoreDirectory.allIn(stateOf(instance).resolve(kafka.topics().prefix())).stream()
+        .filter(store -> store.store().equals(MergeTopology.JOBS))
+        .findFirst()
+        .orElseThrow()
+        .path();
   }
 
   void configure(String topic, Map<String, String> settings) throws Exception {

@@ -19,6 +19,7 @@ import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.testing.Fragments;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Producer;
@@ -28,7 +29,14 @@ import org.junit.jupiter.api.Test;
 /** Stops and starts a merger of its own, on the shared broker. */
 class RecoveryIT {
   private final Pipeline pipeline = Pipeline.get();
-  private final KafkaSettings kafka = pipeline.kafka.withTopics(new Topics("recovery"));
+
+  /** A failed thread that stayed in the group would hold the test up beyond its patience. */
+  private final KafkaSettings kafka =
+      pipeline
+          .kafka
+          .withTopics(new Topics("recovery"))
+          .withProperties(Map.of("session.timeout.ms", "300000"));
+
   private final LongAdder replayed = new LongAdder();
 
   private final MergeListener listener =

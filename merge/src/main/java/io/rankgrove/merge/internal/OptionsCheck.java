@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
  * task ends a restoration after its instance has joined or rejoined, and before its first record.
  * Pausing Kafka Streams would be simpler, but that fails in 4.4.0 where there are standby tasks.
  */
-final class AdmissionCheck implements StateRestoreListener {
+final class OptionsCheck implements StateRestoreListener {
   private static final Duration RETRY_AFTER = Duration.ofMillis(100);
 
   private final GroupMembership membership;
   private volatile @Nullable BadInputException refusal;
   private volatile boolean stopping;
 
-  AdmissionCheck(GroupMembership membership) {
+  OptionsCheck(GroupMembership membership) {
     this.membership = membership;
   }
 
@@ -58,7 +58,7 @@ final class AdmissionCheck implements StateRestoreListener {
   /** An instance that is out of the group passes, since Kafka refuses its commits. */
   private boolean tryCheck() throws InterruptedException {
     try {
-      membership.checkAdmission();
+      membership.checkOptions();
       return true;
     } catch (ExecutionException kafkaIsAway) {
       return false;
