@@ -29,6 +29,7 @@ public final class CatchUp {
   private final BlockingQueue<Waiter> arrived = new LinkedBlockingQueue<>();
   private final List<Waiter> waiting = new ArrayList<>();
   private final Thread asker = new Thread(this::askUntilClosed, "rankgrove-catch-up");
+  private volatile boolean closed;
 
   private static final class Waiter {
     final CompletableFuture<Boolean> inTime = new CompletableFuture<>();
@@ -53,6 +54,9 @@ public final class CatchUp {
   public CompletableFuture<Boolean> within(Duration timeout) {
     Waiter waiter = new Waiter(timeout);
     arrived.add(waiter);
+    if (closed) {
+      waiter.inTime.complete(false);
+    }
     return waiter.inTime;
   }
 
@@ -66,27 +70,45 @@ public final class CatchUp {
   }
 
   void close() {
+    closed = true;
     asker.interrupt();
   }
 
   private void askUntilClosed() {
     try {
+      Throwable failure = null;
       while (true) {
-        if (waiting.isEmpty()) {
-          waiting.add(arrived.take());
+        try {
+          // Here, because logging can fail too while the heap is full.
+          if (failure != null) {
+            LOG.warn("Could not tell how far the merger is; trying again", failure);
+            failure = null;
+          }
+          serveWaiters();
+        } catch (RuntimeException | Error e) {
+          failure = e;
         }
-        arrived.drainTo(waiting);
-        ask();
-        long nowNs = System.nanoTime();
-        waiting.stream()
-            .filter(waiter -> nowNs - waiter.deadlineNs >= 0)
-            .forEach(waiter -> waiter.inTime.complete(false));
-        waiting.removeIf(waiter -> waiter.inTime.isDone());
         Thread.sleep(ASK_EVERY.toMillis());
       }
-    } catch (InterruptedException closed) {
+    } catch (InterruptedException e) {
       arrived.drainTo(waiting);
       waiting.forEach(waiter -> waiter.inTime.complete(false));
+    }
+  }
+
+  private void serveWaiters() throws InterruptedException {
+    if (waiting.isEmpty()) {
+      waiting.add(arrived.take());
+    }
+    arrived.drainTo(waiting);
+    try {
+      ask();
+    } finally {
+      long nowNs = System.nanoTime();
+      waiting.stream()
+          .filter(waiter -> nowNs - waiter.deadlineNs >= 0)
+          .forEach(waiter -> waiter.inTime.complete(false));
+      waiting.removeIf(waiter -> waiter.inTime.isDone());
     }
   }
 

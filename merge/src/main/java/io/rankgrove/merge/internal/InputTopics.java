@@ -44,12 +44,6 @@ final class InputTopics {
     return offsets(OffsetSpec.latest());
   }
 
-  /** How many records before these ends are not merged yet, by any instance. */
-  long unmergedBefore(Map<TopicPartition, Long> ends)
-      throws InterruptedException, ExecutionException {
-    return countBetween(merged(), ends);
-  }
-
   /** Each partition's first offset that no instance has merged yet. */
   Map<TopicPartition, Long> merged() throws InterruptedException, ExecutionException {
     Map<TopicPartition, Long> merged = offsets(OffsetSpec.earliest());

@@ -2,6 +2,8 @@ package io.rankgrove.merge.internal;
 
 import io.rankgrove.merge.internal.rocksdb.DamagedStoreException;
 import io.rankgrove.merge.internal.rocksdb.StoreDirectory;
+import io.rankgrove.merge.internal.topology.MergeTopology;
+import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.internal.base.OperationFailedException;
 import io.rankgrove.schemas.Topics;
 import java.io.IOException;
@@ -10,8 +12,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -21,7 +26,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Deletes the stores of this instance that cannot be trusted, so that Kafka Streams rebuilds them
- * from their changelogs. Used by one thread, while no store is open.
+ * from their changelogs. Used by one thread, while no store is open. It throws {@link
+ * BadInputException} rather than delete one whose changelog has lost records.
  *
  * <p>A store that resumes its changelog after Kafka has dropped tombstones keeps what those
  * deleted. Kafka Streams' own remedy, {@code state.cleanup.dir.max.age.ms}, goes by the time of a
@@ -58,20 +64,46 @@ final class LocalStores {
       if (hasWholeChangelog(store)) {
         store.stamp();
       } else {
+        requireRebuildable(List.of(store));
         LOG.info("The store in {} may have missed deletions, and is rebuilt", store.path());
         store.delete();
       }
     }
   }
 
-  void deleteAll() throws IOException {
+  /**
+   * The changelogs that have lost records and have no store here. Throws if a store ends before its
+   * changelog starts, since Kafka Streams would delete it.
+   */
+  Set<TopicPartition> unbuildable() throws IOException, InterruptedException, ExecutionException {
+    Map<TopicPartition, Long> starts = new HashMap<>(truncated());
     for (StoreDirectory store : StoreDirectory.allIn(tasks)) {
+      TopicPartition changelog = changelogOf(store);
+      Long start = starts.get(changelog);
+      OptionalLong last = start == null ? OptionalLong.empty() : store.offsetIn(changelog);
+      if (start != null && last.isPresent()) {
+        if (last.getAsLong() + 1 < start) {
+          throw TruncatedChangelogs.cannotBuildFrom(changelog);
+        }
+        starts.remove(changelog);
+      }
+    }
+    return Set.copyOf(starts.keySet());
+  }
+
+  void deleteAll() throws IOException, InterruptedException, ExecutionException {
+    List<StoreDirectory> all = StoreDirectory.allIn(tasks);
+    requireRebuildable(all);
+    for (StoreDirectory store : all) {
       store.delete();
     }
   }
 
   /** Throws {@link OperationFailedException} if rebuilding this store has not helped before. */
-  void deleteDamaged(DamagedStoreException damage) throws IOException {
+  void deleteDamaged(DamagedStoreException damage)
+      throws IOException, InterruptedException, ExecutionException {
+    StoreDirectory store = new StoreDirectory(damage.directory());
+    requireRebuildable(List.of(store));
     if (countedSince.plus(Duration.ofDays(1)).isBefore(Instant.now())) {
       countedSince = Instant.now();
       rebuilt.clear();
@@ -84,13 +116,34 @@ final class LocalStores {
     }
     rebuilt.add(damage.directory());
     LOG.warn("Rebuilding from Kafka, because {}", damage.getMessage());
-    new StoreDirectory(damage.directory()).delete();
+    store.delete();
+  }
+
+  private void requireRebuildable(List<StoreDirectory> stores)
+      throws InterruptedException, ExecutionException {
+    Map<TopicPartition, Long> truncated = truncated();
+    for (StoreDirectory store : stores) {
+      if (truncated.containsKey(changelogOf(store))) {
+        throw TruncatedChangelogs.cannotBuildFrom(changelogOf(store));
+      }
+    }
+  }
+
+  private Map<TopicPartition, Long> truncated() throws InterruptedException, ExecutionException {
+    return TruncatedChangelogs.among(
+        admin,
+        List.of(
+            TopicRules.changelog(topics, MergeTopology.JOBS),
+            TopicRules.changelog(topics, MergeTopology.TREES)));
+  }
+
+  private TopicPartition changelogOf(StoreDirectory store) {
+    return new TopicPartition(TopicRules.changelog(topics, store.store()), store.partition());
   }
 
   private boolean hasWholeChangelog(StoreDirectory store)
       throws InterruptedException, ExecutionException {
-    TopicPartition changelog =
-        new TopicPartition(TopicRules.changelog(topics, store.store()), store.partition());
+    TopicPartition changelog = changelogOf(store);
     long end =
         admin
             .listOffsets(Map.of(changelog, OffsetSpec.latest()))

@@ -19,8 +19,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -44,7 +42,6 @@ public final class Merger implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Merger.class);
   private static final Duration RETRY_EVERY = Duration.ofMillis(100);
   private static final Duration KEEP_EVERY = Duration.ofSeconds(2);
-  private static final Duration FOR_EVER = Duration.ofDays(365);
   private static final Duration AUDIT_EVERY = Duration.ofSeconds(30);
 
   private final MergerSettings settings;
@@ -119,10 +116,8 @@ public final class Merger implements AutoCloseable {
   /** Whether everything that Kafka holds now was merged in time, by all instances. */
   public boolean awaitCaughtUp(Duration timeout) throws InterruptedException {
     try {
-      InputTopics known = queues.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
-      Map<TopicPartition, Long> ends = known.ends();
-      return waitUntil(() -> known.unmergedBefore(ends) == 0, timeout);
-    } catch (ExecutionException | TimeoutException e) {
+      return catchUp.within(timeout).get();
+    } catch (ExecutionException e) {
       return false;
     }
   }
@@ -226,7 +221,11 @@ public final class Merger implements AutoCloseable {
           return;
         }
         waitingFor = "a store is being rebuilt from Kafka";
-        topology.stopToRebuild();
+        onceKafkaAnswers(
+            () -> {
+              topology.stopToRebuild();
+              return topology;
+            });
       }
     } catch (InterruptedException e) {
       LOG.debug("closed", e);
@@ -259,17 +258,33 @@ public final class Merger implements AutoCloseable {
     tryMeasuringBacklog(known);
     topology.start(lag::now, cleaning::jobDeleted, this::explainAndFail);
     BooleanSupplier over = () -> failure.isDone() || topology.mustRebuild();
-    waitUntil(
-        () -> over.getAsBoolean() || whyNot(() -> running().partitions()).isEmpty(), FOR_EVER);
-    if (over.getAsBoolean()) {
-      return;
-    }
-
-    tryMeasuringBacklog(known);
-    waitingFor = null;
     while (!over.getAsBoolean()) {
-      keep(topology, known);
-      topology.awaitDamage(KEEP_EVERY);
+      try {
+        if (waitingFor == null) {
+          keep(topology, known);
+          topology.awaitDamage(KEEP_EVERY);
+        } else {
+          awaitStores(over, known);
+        }
+      } catch (OutOfMemoryError e) {
+        // Most likely another thread's doing, which ends that thread and frees the memory.
+        Thread.sleep(KEEP_EVERY.toMillis());
+        LOG.warn("The heap was full; trying again", e);
+      }
+    }
+  }
+
+  /** For a few seconds, since intake needs the backlog also during a long rebuild. */
+  private void awaitStores(BooleanSupplier over, InputTopics known) throws InterruptedException {
+    boolean ended =
+        waitUntil(
+            () -> over.getAsBoolean() || whyNot(() -> running().partitions()).isEmpty(),
+            KEEP_EVERY);
+    if (!over.getAsBoolean()) {
+      tryMeasuringBacklog(known);
+      if (ended) {
+        waitingFor = null;
+      }
     }
   }
 
@@ -349,7 +364,9 @@ public final class Merger implements AutoCloseable {
   private void tryMeasuringBacklog(InputTopics known) throws InterruptedException {
     try {
       measureBacklog(known);
+      kafkaAway = false;
     } catch (ExecutionException e) {
+      kafkaAway = true;
       LOG.debug("Kafka did not answer", e);
     }
   }
@@ -401,20 +418,12 @@ public final class Merger implements AutoCloseable {
     }
   }
 
-  private interface Condition {
-    boolean holds() throws InterruptedException, ExecutionException;
-  }
-
-  private static boolean waitUntil(Condition condition, Duration timeout)
+  private static boolean waitUntil(BooleanSupplier condition, Duration timeout)
       throws InterruptedException {
     long deadline = System.nanoTime() + timeout.toNanos();
     do {
-      try {
-        if (condition.holds()) {
-          return true;
-        }
-      } catch (ExecutionException e) {
-        LOG.debug("Kafka did not answer", e);
+      if (condition.getAsBoolean()) {
+        return true;
       }
       Thread.sleep(RETRY_EVERY.toMillis() / 2);
     } while (System.nanoTime() - deadline < 0);

@@ -18,16 +18,19 @@ final class OptionsCheck implements StateRestoreListener {
   private static final Duration RETRY_AFTER = Duration.ofMillis(100);
 
   private final GroupMembership membership;
+  private final BuildCheck builds;
   private volatile @Nullable BadInputException refusal;
   private volatile boolean stopping;
 
-  OptionsCheck(GroupMembership membership) {
+  /** Kafka Streams takes one listener, so this one calls the other check. */
+  OptionsCheck(GroupMembership membership, BuildCheck builds) {
     this.membership = membership;
+    this.builds = builds;
   }
 
   /** Why a task was failed, if one was. */
   Optional<Throwable> refusal() {
-    return Optional.ofNullable(refusal);
+    return builds.refusal().or(() -> Optional.ofNullable(refusal));
   }
 
   /** Ends any wait for Kafka. */
@@ -50,7 +53,9 @@ final class OptionsCheck implements StateRestoreListener {
   }
 
   @Override
-  public void onRestoreStart(TopicPartition changelog, String store, long from, long to) {}
+  public void onRestoreStart(TopicPartition changelog, String store, long from, long to) {
+    builds.beforeReading(changelog);
+  }
 
   @Override
   public void onBatchRestored(TopicPartition changelog, String store, long to, long restored) {}

@@ -52,6 +52,7 @@ final class RunningTopology implements AutoCloseable {
       TopicDescription fragments,
       StreamsConfig config,
       GroupMembership membership,
+      BuildCheck builds,
       BooleanSupplier damaged,
       Supplier<Backlog> backlog,
       Runnable onDeletion,
@@ -80,7 +81,8 @@ final class RunningTopology implements AutoCloseable {
             onDeletion);
     streams =
         new KafkaStreams(MergeTopology.build(topology, TopicRules.COMPACTED_SEGMENTS), config);
-    options = new OptionsCheck(membership);
+    options = new OptionsCheck(membership, builds);
+    streams.setStandbyUpdateListener(builds);
     streams.setGlobalStateRestoreListener(options);
     ThreadFailures failures = new ThreadFailures(System::nanoTime);
     ReplacedThreads replaced = new ReplacedThreads(membership);

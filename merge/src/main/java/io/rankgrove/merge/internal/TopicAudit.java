@@ -2,7 +2,6 @@ package io.rankgrove.merge.internal;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toMap;
 
 import io.rankgrove.merge.internal.TopicRules.Requirement;
 import io.rankgrove.model.BadInputException;
@@ -14,9 +13,7 @@ import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.AlterConfigOp.OpType;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.RetriableException;
@@ -71,17 +68,11 @@ final class TopicAudit {
 
   private void requireWhole(TopicDescription changelog)
       throws InterruptedException, ExecutionException {
-    Map<TopicPartition, OffsetSpec> starts =
-        changelog.partitions().stream()
-            .collect(
-                toMap(
-                    p -> new TopicPartition(changelog.name(), p.partition()),
-                    p -> OffsetSpec.earliest()));
-    if (admin.listOffsets(starts).all().get().values().stream().anyMatch(s -> s.offset() > 0)) {
+    if (!TruncatedChangelogs.among(admin, List.of(changelog.name())).isEmpty()) {
       throw new BadInputException(
           ("topic %s must have cleanup.policy=compact, and Kafka has already deleted records of it,"
                   + " so only the instances' own stores are whole; set that policy, start the"
-                  + " instances as they were, save the jobs with 'rankgrove jobs export', and"
+                  + " instances as they were and at the same time, save the jobs with 'rankgrove jobs export', and"
                   + " restore them under another --topic-prefix")
               .formatted(changelog.name()));
     }

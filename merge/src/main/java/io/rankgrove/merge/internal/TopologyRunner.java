@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -18,6 +19,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.StreamsConfig;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -39,6 +41,7 @@ final class TopologyRunner implements AutoCloseable {
   private volatile CompletableFuture<DamagedStoreException> damage = new CompletableFuture<>();
   private volatile @Nullable RunningTopology running;
   private Instant settledAt = Instant.now();
+  private Set<TopicPartition> unbuildable = Set.of();
   private boolean closed;
 
   TopologyRunner(Admin admin, MergerSettings settings, TopicDescription fragments)
@@ -60,7 +63,8 @@ final class TopologyRunner implements AutoCloseable {
     return Optional.ofNullable(running).filter(unused -> !damage.isDone());
   }
 
-  /** Throws {@link BadInputException} if other instances run with other options. */
+  /** Throws {@link BadInputException} if other instances run with other options, or if a store
+   * would be lost. */
   void prepare() throws IOException, InterruptedException, ExecutionException {
     membership.removeLeftovers();
     // Another that was killed stays in the group until its session ends.
@@ -74,6 +78,7 @@ final class TopologyRunner implements AutoCloseable {
       Thread.sleep(LOOK_EVERY.toMillis());
     }
     stores.deleteOutdated();
+    unbuildable = stores.unbuildable();
   }
 
   /** Damage is not a failure: it shows in {@link #mustRebuild}. */
@@ -98,6 +103,7 @@ final class TopologyRunner implements AutoCloseable {
             fragments,
             config,
             membership,
+            new BuildCheck(unbuildable),
             ofThisRun::isDone,
             backlog,
             onDeletion,
@@ -133,11 +139,11 @@ final class TopologyRunner implements AutoCloseable {
   }
 
   /** Stops the topology, and deletes the stores for which {@link #mustRebuild} holds. */
-  void stopToRebuild() throws IOException {
+  void stopToRebuild() throws IOException, InterruptedException, ExecutionException {
     stop();
     if (wasOutOfTouch()) {
-      LOG.warn("Rebuilding all stores, which have not followed Kafka since {}", settledAt);
       stores.deleteAll();
+      LOG.warn("Rebuilding all stores, which have not followed Kafka since {}", settledAt);
     } else {
       stores.deleteDamaged(damage.join());
     }

@@ -8,6 +8,7 @@ import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.testing.Fragments;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -65,6 +66,17 @@ class OutsideClusterIT {
       topics.admin.deleteRecords(Map.of(changes, RecordsToDelete.beforeOffset(1))).all().get();
       assertThat(failureOf(topics.start("only")))
           .hasMessageContainingAll("found-jobs-changelog", "cleanup.policy=compact", "jobs export");
+
+      topics.configure(topics.changelog, Map.of("cleanup.policy", "compact"));
+      assertThat(failureOf(topics.start("new")))
+          .hasMessageContainingAll("found-jobs-changelog", "cannot build a whole store");
+      try (Merger merger = topics.ready("only")) {
+        assertThat(merger.status("job")).isPresent();
+      }
+      Path store = topics.storeOf("only");
+      Files.writeString(store.resolve("CURRENT"), "damaged");
+      assertThat(failureOf(topics.start("only"))).hasMessageContaining("cannot build");
+      assertThat(store).isDirectoryContaining("glob:**.sst");
     }
   }
 
