@@ -63,8 +63,10 @@ final class TopologyRunner implements AutoCloseable {
     return Optional.ofNullable(running).filter(unused -> !damage.isDone());
   }
 
-  /** Throws {@link BadInputException} if other instances run with other options, or if a store
-   * would be lost. */
+  /**
+   * Throws {@link BadInputException} if other instances run with other options, or if a store would
+   * be lost.
+   */
   void prepare() throws IOException, InterruptedException, ExecutionException {
     membership.removeLeftovers();
     // Another that was killed stays in the group until its session ends.
