@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -18,6 +19,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.StreamsConfig;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -39,6 +41,7 @@ final class TopologyRunner implements AutoCloseable {
   private volatile CompletableFuture<DamagedStoreException> damage = new CompletableFuture<>();
   private volatile @Nullable RunningTopology running;
   private Instant settledAt = Instant.now();
+  private Set<TopicPartition> unbuildable = Set.of();
   private boolean closed;
 
   TopologyRunner(Admin admin, MergerSettings settings, TopicDescription fragments)
@@ -60,9 +63,13 @@ final class TopologyRunner implements AutoCloseable {
     return Optional.ofNullable(running).filter(unused -> !damage.isDone());
   }
 
-  /** Throws {@link BadInputException} if other instances run with other options. */
+  /**
+   * Throws {@link BadInputException} if other instances run with other options, or if a store would
+   * be lost.
+   */
   void prepare() throws IOException, InterruptedException, ExecutionException {
-    // One that was killed stays in the group until its session ends.
+    membership.removeLeftovers();
+    // Another that was killed stays in the group until its session ends.
     Instant goneBy = Instant.now().plus(StreamsProperties.sessionTimeout(config)).plusSeconds(1);
     for (var found = membership.disagreement();
         found.isPresent();
@@ -73,6 +80,7 @@ final class TopologyRunner implements AutoCloseable {
       Thread.sleep(LOOK_EVERY.toMillis());
     }
     stores.deleteOutdated();
+    unbuildable = stores.unbuildable();
   }
 
   /** Damage is not a failure: it shows in {@link #mustRebuild}. */
@@ -97,6 +105,7 @@ final class TopologyRunner implements AutoCloseable {
             fragments,
             config,
             membership,
+            new BuildCheck(unbuildable),
             ofThisRun::isDone,
             backlog,
             onDeletion,
@@ -111,7 +120,7 @@ final class TopologyRunner implements AutoCloseable {
 
   /** Called every few seconds, to note whether the stores follow their changelogs. */
   void checkIn() throws InterruptedException, ExecutionException {
-    if (membership.checkAdmission()
+    if (membership.checkOptions()
         && running().filter(RunningTopology::isSettled).isPresent()
         && !wasOutOfTouch()) {
       settledAt = Instant.now();
@@ -132,11 +141,11 @@ final class TopologyRunner implements AutoCloseable {
   }
 
   /** Stops the topology, and deletes the stores for which {@link #mustRebuild} holds. */
-  void stopToRebuild() throws IOException {
+  void stopToRebuild() throws IOException, InterruptedException, ExecutionException {
     stop();
     if (wasOutOfTouch()) {
-      LOG.warn("Rebuilding all stores, which have not followed Kafka since {}", settledAt);
       stores.deleteAll();
+      LOG.warn("Rebuilding all stores, which have not followed Kafka since {}", settledAt);
     } else {
       stores.deleteDamaged(damage.join());
     }

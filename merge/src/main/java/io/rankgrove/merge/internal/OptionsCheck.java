@@ -14,20 +14,23 @@ import org.jspecify.annotations.Nullable;
  * task ends a restoration after its instance has joined or rejoined, and before its first record.
  * Pausing Kafka Streams would be simpler, but that fails in 4.4.0 where there are standby tasks.
  */
-final class AdmissionCheck implements StateRestoreListener {
+final class OptionsCheck implements StateRestoreListener {
   private static final Duration RETRY_AFTER = Duration.ofMillis(100);
 
   private final GroupMembership membership;
+  private final BuildCheck builds;
   private volatile @Nullable BadInputException refusal;
   private volatile boolean stopping;
 
-  AdmissionCheck(GroupMembership membership) {
+  /** Kafka Streams takes one listener, so this one calls the other check. */
+  OptionsCheck(GroupMembership membership, BuildCheck builds) {
     this.membership = membership;
+    this.builds = builds;
   }
 
   /** Why a task was failed, if one was. */
   Optional<Throwable> refusal() {
-    return Optional.ofNullable(refusal);
+    return builds.refusal().or(() -> Optional.ofNullable(refusal));
   }
 
   /** Ends any wait for Kafka. */
@@ -50,7 +53,9 @@ final class AdmissionCheck implements StateRestoreListener {
   }
 
   @Override
-  public void onRestoreStart(TopicPartition changelog, String store, long from, long to) {}
+  public void onRestoreStart(TopicPartition changelog, String store, long from, long to) {
+    builds.beforeReading(changelog);
+  }
 
   @Override
   public void onBatchRestored(TopicPartition changelog, String store, long to, long restored) {}
@@ -58,7 +63,7 @@ final class AdmissionCheck implements StateRestoreListener {
   /** An instance that is out of the group passes, since Kafka refuses its commits. */
   private boolean tryCheck() throws InterruptedException {
     try {
-      membership.checkAdmission();
+      membership.checkOptions();
       return true;
     } catch (ExecutionException kafkaIsAway) {
       return false;
