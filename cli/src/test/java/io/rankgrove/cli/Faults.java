@@ -7,6 +7,7 @@ import io.rankgrove.cli.internal.remote.ApiClient;
 import io.rankgrove.cli.internal.remote.JobsClient;
 import io.rankgrove.server.json.JobSummary;
 import io.rankgrove.testing.IndependentMerge;
+import java.net.http.HttpResponse;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -196,10 +197,12 @@ final class Faults implements AutoCloseable {
     for (Instance instance : cluster.instances()) {
       instance.ready();
       await(instance + " owns partitions and is ready")
-          .until(
-              () ->
-                  !cluster.partitionsOf(instance).isEmpty()
-                      && instance.get("/health/ready").statusCode() == 200);
+          .untilAsserted(
+              () -> {
+                assertThat(cluster.partitionsOf(instance)).isNotEmpty();
+                HttpResponse<String> readiness = instance.get("/health/ready");
+                assertThat(readiness.statusCode()).as(readiness.body()).isEqualTo(200);
+              });
       double before = instance.applied();
       await(instance + " merges").until(() -> instance.applied() > before);
     }
