@@ -64,6 +64,7 @@ final class CommitHookStore extends WrappedStateStore<KeyValueStore<Bytes, byte[
     if (attached == null) {
       return;
     }
+    CommitPace.ofThisThread().began(System.currentTimeMillis());
     // A changelog record takes its time from the record in hand, and there is none.
     ProcessorRecordContext before = attached.context.recordContext();
     attached.context.setRecordContext(
@@ -86,6 +87,7 @@ final class CommitHookStore extends WrappedStateStore<KeyValueStore<Bytes, byte[
       super.commit(changelogOffsets);
     } else if (!attached.inTransaction.getAsBoolean()) {
       super.commit(changelogOffsets);
+      CommitPace.ofThisThread().ended(System.currentTimeMillis());
       attached.hooks.afterCommit();
     }
   }
