@@ -1,0 +1,66 @@
+#include "memory.h"
+
+#include <errno.h>
+#include <linux/futex.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+/* A futex operation that wakes and moves nobody only reads its word. */
+static bool is_readable(uintptr_t page) {
+  return syscall(SYS_futex, page, FUTEX_CMP_REQUEUE_PRIVATE, 0, 0, page, 0) >= 0 || errno == EAGAIN;
+}
+
+/* For emulators and seccomp filters. Only an unmapping between probe and copy can fault. */
+__attribute__((no_sanitize("address", "thread"))) static size_t probe_and_copy(uintptr_t address,
+                                                                               char *out,
+                                                                               size_t size) {
+  size_t done = 0;
+  for (; done < size; done++) {
+    uintptr_t at = address + done;
+    if ((done == 0 || at % RG_PAGE_BYTES == 0) && !is_readable(at - at % RG_PAGE_BYTES)) {
+      break;
+    }
+    out[done] = *(const volatile char *)at;
+  }
+  return done;
+}
+
+size_t rg_read_some(uintptr_t address, void *out, size_t size) {
+  static _Atomic bool refused;
+  int former_errno = errno;
+  long done = -1;
+  if (!atomic_load_explicit(&refused, memory_order_relaxed)) {
+    struct iovec to = {out, size}, from = {(void *)address, size};
+    /* By the thread's id, since the process's names no memory once the main thread has exited. */
+    done = syscall(SYS_process_vm_readv, syscall(SYS_gettid), &to, 1L, &from, 1L, 0L);
+    if (done < 0 && (errno == ENOSYS || errno == EPERM || errno == EACCES)) {
+      refused = true;
+    }
+  }
+  if (done < 0) {
+    done = refused ? (long)probe_and_copy(address, out, size) : 0;
+  }
+  errno = former_errno;
+  return (size_t)done;
+}
+
+bool rg_read_string(uintptr_t address, char *out, size_t capacity) {
+  enum { STEP = 256 };
+  size_t done = 0;
+  while (done < capacity - 1) {
+    size_t left = capacity - 1 - done;
+    size_t size = rg_read_some(address + done, out + done, left < STEP ? left : STEP);
+    if (memchr(out + done, '\0', size)) {
+      return true;
+    }
+    if (size == 0) {
+      break;
+    }
+    done += size;
+  }
+  out[done] = '\0';
+  return false;
+}
