@@ -469,6 +469,17 @@
         <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
       </properties>
     </profile>
+    <!-- Real programs, recorded unmodified: every *LongIT with @Tag("programs"). -->
+    <profile>
+      <id>programs</id>
+      <properties>
+        <test>None</test>
+        <it.test>*LongIT</it.test>
+        <groups>programs</groups>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+        <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
+      </properties>
+    </profile>
     <profile>
       <id>page</id>
       <properties>
