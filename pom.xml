@@ -27,6 +27,8 @@
     <module>merge</module>
     <module>views</module>
     <module>server</module>
+    <module>remote</module>
+    <module>run</module>
     <module>cli</module>
     <module>bench</module>
     <module>deploy/archive</module>
@@ -105,6 +107,16 @@
       <dependency>
         <groupId>io.rankgrove</groupId>
         <artifactId>rankgrove-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.rankgrove</groupId>
+        <artifactId>rankgrove-remote</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.rankgrove</groupId>
+        <artifactId>rankgrove-run</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.rankgrove</groupId>
-      <artifactId>rankgrove-server</artifactId>
+      <artifactId>rankgrove-run</artifactId>
     </dependency>
     <dependency>
       <groupId>me.tongfei</groupId>

@@ -96,6 +96,9 @@ choose_class_data() {
 
 # Replaces this shell with the JVM, so that signals reach it.
 run() {
+  # run.sh asks whether all is built before it starts the supervisor.
+  [ "${RANKGROVE_RUN_STAGE:-}" != build ] || exit 0
+
   # Damaged class data is ignored. Newer JVMs would warn when Kafka's and Avro's code uses Unsafe.
   options="-Xlog:disable -XX:+VerifySharedSpaces -Dsun.misc.unsafe.memory.access=allow"
   # Inlining as deeply as Java does by default, the compiler takes a quarter of a busy server's CPU.
@@ -115,10 +118,22 @@ run() {
   # The merge streams through the young generation, which in small pages thrashes the TLB.
   if [ -d /sys/kernel/mm/transparent_hugepage ]; then options="$options -XX:+UseTransparentHugePages"; fi
 
+  kind=${1:-}
+  if [ "${RANKGROVE_RUN_STAGE:-}" = supervise ]; then
+    export RANKGROVE_HOME="$home"
+    # It shares the job's cores, so it compiles cheaply. It ends by being killed, so it keeps all
+    # temporary files where run.sh removes them.
+    options="$options -XX:TieredStopAtLevel=1 -XX:-UsePerfData"
+    case " $* " in *' --no-server '*) ;; *) kind=serve ;; esac
+  else
+    # A recorded script may call other commands, which are no part of its job.
+    unset RANKGROVE_SAMPLE
+  fi
+
   sharing=-Xshare:auto
   case $chosen in
     *-Xshare:* | *SharedArchiveFile* | *ArchiveClassesAtExit* | *-XX:AOT*) ;;
-    *) choose_class_data "${1:-}" || true ;;
+    *) choose_class_data "$kind" || true ;;
   esac
 
   # With more arenas, glibc holds on to much of what RocksDB has freed.
@@ -126,5 +141,6 @@ run() {
 
   set -f
   # shellcheck disable=SC2086
-  exec "$java" $options "$sharing" ${JAVA_OPTS:-} -jar "$jar" "$@"
+  exec "$java" $options "$sharing" ${RANKGROVE_RUN_DIRECTORY:+"-Djava.io.tmpdir=$RANKGROVE_RUN_DIRECTORY"} \
+    ${JAVA_OPTS:-} -jar "$jar" "$@"
 }

@@ -1,8 +1,8 @@
 package io.rankgrove.bench;
 
-import io.rankgrove.cli.internal.remote.ApiClient;
-import io.rankgrove.cli.internal.remote.JobsClient;
 import io.rankgrove.model.internal.base.OperationFailedException;
+import io.rankgrove.remote.ApiClient;
+import io.rankgrove.remote.JobsClient;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.function.IntToLongFunction;

@@ -2,8 +2,8 @@ package io.rankgrove.bench;
 
 import io.rankgrove.bench.part.BenchSection;
 import io.rankgrove.bench.part.Figure;
-import io.rankgrove.cli.internal.remote.JobsClient;
 import io.rankgrove.model.internal.base.OperationFailedException;
+import io.rankgrove.remote.JobsClient;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

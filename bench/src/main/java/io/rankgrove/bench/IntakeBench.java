@@ -2,13 +2,13 @@ package io.rankgrove.bench;
 
 import io.rankgrove.bench.part.BenchSection;
 import io.rankgrove.bench.part.Figure;
-import io.rankgrove.cli.internal.remote.ApiClient;
-import io.rankgrove.cli.internal.remote.JobsClient;
 import io.rankgrove.intake.Intake;
 import io.rankgrove.intake.IntakeReport;
 import io.rankgrove.intake.PatientIntake;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.internal.base.OperationFailedException;
+import io.rankgrove.remote.ApiClient;
+import io.rankgrove.remote.JobsClient;
 import io.rankgrove.schemas.FragmentCodec;
 import java.io.IOException;
 import java.nio.file.Path;

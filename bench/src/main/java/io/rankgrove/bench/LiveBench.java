@@ -2,7 +2,7 @@ package io.rankgrove.bench;
 
 import io.rankgrove.bench.part.BenchSection;
 import io.rankgrove.bench.part.Figure;
-import io.rankgrove.cli.internal.remote.ApiClient;
+import io.rankgrove.remote.ApiClient;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,9 +1,9 @@
 package io.rankgrove.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.rankgrove.cli.internal.remote.ApiClient;
-import io.rankgrove.cli.internal.remote.JobsClient;
 import io.rankgrove.model.Metric;
+import io.rankgrove.remote.ApiClient;
+import io.rankgrove.remote.JobsClient;
 import java.util.HashMap;
 import java.util.Map;
 

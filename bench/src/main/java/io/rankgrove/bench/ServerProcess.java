@@ -1,8 +1,8 @@
 package io.rankgrove.bench;
 
 import io.rankgrove.cli.internal.TemporaryDirectory;
-import io.rankgrove.cli.internal.remote.ApiClient;
 import io.rankgrove.model.internal.base.OperationFailedException;
+import io.rankgrove.remote.ApiClient;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;

@@ -85,8 +85,9 @@ class LayeringTest {
       server.routes
       server.http
       server
+      remote
+      run
       cli.internal
-      cli.internal.remote
       cli.internal.options
       cli.internal.*
       cli
@@ -177,6 +178,8 @@ class LayeringTest {
     "merge, HTTP formats picocli",
     "views, Kafka HTTP stores picocli",
     "server, stores computation picocli",
+    "remote, stores computation wiring picocli",
+    "run, stores computation wiring picocli",
     "cli, stores computation wiring"
   })
   void aModuleKnowsNothingOf(String module, String subjects) {

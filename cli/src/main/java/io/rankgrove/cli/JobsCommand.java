@@ -5,12 +5,11 @@ import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.cli.internal.options.ServerOption;
 import io.rankgrove.cli.internal.options.TextOrJson;
-import io.rankgrove.cli.internal.remote.JobsClient;
-import io.rankgrove.cli.internal.remote.Reply;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.internal.base.IntegerSet;
 import io.rankgrove.model.internal.names.JobSelector;
+import io.rankgrove.remote.JobsClient;
 import io.rankgrove.server.json.JobSummary;
 import io.rankgrove.views.option.Durations;
 import io.rankgrove.views.text.TextTable;
@@ -42,8 +41,12 @@ final class JobsCommand implements Subcommand {
   @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
   TextOrJson format = TextOrJson.TEXT;
 
-  /** The server that is named before or after the word of a subcommand. */
   JobsClient client(ServerOption ofSubcommand) {
+    return new JobsClient(chosen(ofSubcommand).client());
+  }
+
+  /** The server that is named before or after the word of a subcommand. */
+  ServerOption chosen(ServerOption ofSubcommand) {
     if (format == TextOrJson.JSON) {
       throw new BadInputException("--format is for the list of jobs; leave it out");
     }
@@ -52,19 +55,17 @@ final class JobsCommand implements Subcommand {
       throw new BadInputException(
           "give --server, --token, --token-file and --tls-ca all before the subcommand, or all after it");
     }
-    return new JobsClient((server.isGiven() ? server : ofSubcommand).client());
+    return server.isGiven() ? server : ofSubcommand;
   }
 
   @Override
   public int run(Terminal terminal) throws IOException, InterruptedException {
     if (format == TextOrJson.JSON) {
-      try (Reply reply = server.client().get(JobsClient.JOBS_PATH)) {
-        reply.copyTo(terminal.bytes());
-      }
+      server.servers().writeJobsAsJson(terminal.bytes());
       terminal.println("");
       return ExitCode.SUCCESS;
     }
-    List<JobSummary> jobs = new JobsClient(server.client()).list();
+    List<JobSummary> jobs = server.servers().jobs();
     if (jobs.isEmpty()) {
       terminal.say("No jobs yet. Send one with 'rankgrove ingest --job NAME PATH'.");
       return ExitCode.SUCCESS;

@@ -1,36 +1,21 @@
 package io.rankgrove.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import io.rankgrove.cli.internal.ExitCode;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.cli.internal.options.ServerOption;
-import io.rankgrove.cli.internal.remote.JobsClient;
-import io.rankgrove.cli.internal.remote.Reply;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
-import io.rankgrove.model.Limits;
-import io.rankgrove.model.internal.base.OperationFailedException;
 import io.rankgrove.model.internal.names.JobSelector;
-import io.rankgrove.model.internal.saved.SavedPiece;
-import io.rankgrove.schemas.internal.FragmentDecoder;
+import io.rankgrove.remote.JobsClient;
+import io.rankgrove.remote.Reply;
 import io.rankgrove.schemas.internal.SavedJobFile;
-import io.rankgrove.schemas.internal.SavedPieceCodec;
-import java.io.BufferedInputStream;
-import java.io.EOFException;
+import io.rankgrove.views.format.SavedJobDraft;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -68,7 +53,7 @@ final class JobsExportCommand implements Subcommand {
 
   @Override
   public int run(Terminal terminal) throws IOException, InterruptedException {
-    JobsClient client = jobs.client(server);
+    JobsClient client = new JobsClient(jobs.chosen(server).servers().holderOf(job));
     if (output == null) {
       String name = SELECTS.matcher(job).find() ? fullName(client) : JobNames.check(job);
       Path target = Path.of(name + SavedJobFile.EXTENSION);
@@ -100,14 +85,7 @@ final class JobsExportCommand implements Subcommand {
   }
 
   private List<String> fullNames(JobsClient client) throws InterruptedException {
-    List<JobSelector.Candidate> known =
-        client.list().stream()
-            .map(
-                one ->
-                    new JobSelector.Candidate(
-                        one.job(), one.startedMs(), one.parameters(), one.metadata()))
-            .toList();
-    List<String> names = new JobSelector(job, List.of()).select(known);
+    List<String> names = JobsClient.select(job, client.list());
     if (names.isEmpty()) {
       throw new BadInputException("no job matches '" + job + "'; 'rankgrove jobs' lists them");
     }
@@ -131,53 +109,11 @@ final class JobsExportCommand implements Subcommand {
           reply.copyTo(device);
         }
       } else {
-        String saved = save(reply, Files.exists(target) ? target.toRealPath() : target);
-        terminal.say("Saved job '" + saved + "' as " + target + ".");
-      }
-    }
-  }
-
-  /** The file gets its name only once it is whole and on disk. Returns the job's full name. */
-  private static String save(Reply reply, Path target) throws IOException {
-    Path directory = requireNonNull(target.toAbsolutePath().getParent());
-    if (!Files.isDirectory(directory) || !Files.isWritable(directory)) {
-      throw new BadInputException(directory + " is no directory that can be written to");
-    }
-    Path partial = directory.resolve(".rankgrove-" + UUID.randomUUID() + ".part");
-    partial.toFile().deleteOnExit();
-    try {
-      try (FileChannel file =
-          FileChannel.open(partial, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-        if (Files.exists(target)) {
-          Files.setPosixFilePermissions(partial, Files.getPosixFilePermissions(target));
+        try (SavedJobDraft draft = SavedJobDraft.beside(target, reply::copyTo)) {
+          draft.replace(target);
+          terminal.say("Saved job '" + draft.job() + "' as " + target + ".");
         }
-        reply.copyTo(Channels.newOutputStream(file));
-        file.force(true);
       }
-      String saved = verify(partial);
-      Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
-      return saved;
-    } finally {
-      Files.deleteIfExists(partial);
     }
-  }
-
-  private static String verify(Path file) throws IOException {
-    List<String> names = new ArrayList<>();
-    try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
-      SavedJobFile.read(
-          in,
-          piece -> {
-            if (names.isEmpty()
-                && SavedPieceCodec.decode(piece, new FragmentDecoder(Limits.DEFAULT))
-                    instanceof SavedPiece.Header header) {
-              names.add(header.job());
-            }
-          });
-    } catch (EOFException | BadInputException e) {
-      String why = e instanceof EOFException ? "it was cut short" : e.getMessage();
-      throw new OperationFailedException("the server's reply was not saved: " + why, e);
-    }
-    return names.get(0);
   }
 }

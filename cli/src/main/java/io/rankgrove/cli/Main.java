@@ -32,6 +32,7 @@ public final class Main {
   private static Stream<CommandEntry> builtIn() {
     return Stream.of(
             Stream.of(
+                    RunCommand.class,
                     DemoCommand.class,
                     ServeCommand.class,
                     IngestCommand.class,

@@ -10,8 +10,8 @@ import io.rankgrove.cli.internal.options.OutputOption;
 import io.rankgrove.cli.internal.options.ProfileOptions;
 import io.rankgrove.cli.internal.options.ServerOption;
 import io.rankgrove.cli.internal.options.TypedOptions;
-import io.rankgrove.cli.internal.remote.Reply;
-import io.rankgrove.cli.internal.remote.ServerQuery;
+import io.rankgrove.remote.Reply;
+import io.rankgrove.remote.ServerQuery;
 import io.rankgrove.views.Views;
 import io.rankgrove.views.api.Answer;
 import io.rankgrove.views.api.AnswerHeaders;
@@ -26,6 +26,7 @@ import io.rankgrove.views.source.SourceNames;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -82,9 +83,12 @@ final class ViewCommand implements Subcommand {
             warning -> terminal.warn(warning.in(given.wording())));
     boolean failedGate;
     warnOfUnused(sources, terminal);
-    if (sources.stream().anyMatch(SourceNames::isJob)) {
+    Optional<String> job =
+        sources.stream().flatMap(one -> SourceNames.jobName(one).stream()).findFirst();
+    if (job.isPresent()) {
       try (Reply reply =
-          new ServerQuery(server.client(), files, terminal.in()).ask(view, named, given)) {
+          new ServerQuery(server.servers().holderOf(job.get()), files, terminal.in())
+              .ask(view, named, given)) {
         reply
             .headers(AnswerHeaders.WARNING)
             .forEach(warning -> terminal.warn(AnswerHeaders.decode(warning)));

@@ -3,9 +3,9 @@ package io.rankgrove.cli;
 import static io.rankgrove.cli.Cluster.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rankgrove.cli.internal.remote.ApiClient;
-import io.rankgrove.cli.internal.remote.JobsClient;
 import io.rankgrove.model.Fragment;
+import io.rankgrove.remote.ApiClient;
+import io.rankgrove.remote.JobsClient;
 import io.rankgrove.testing.IndependentMerge;
 import io.rankgrove.testing.RangeScenario;
 import io.rankgrove.testing.Scenario;

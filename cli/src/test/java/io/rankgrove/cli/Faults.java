@@ -3,8 +3,8 @@ package io.rankgrove.cli;
 import static io.rankgrove.cli.Cluster.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rankgrove.cli.internal.remote.ApiClient;
-import io.rankgrove.cli.internal.remote.JobsClient;
+import io.rankgrove.remote.ApiClient;
+import io.rankgrove.remote.JobsClient;
 import io.rankgrove.server.json.JobSummary;
 import io.rankgrove.testing.IndependentMerge;
 import java.net.http.HttpResponse;

@@ -6,13 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.rankgrove.cli.internal.remote.ApiClient;
-import io.rankgrove.cli.internal.remote.RefusedException;
-import io.rankgrove.cli.internal.remote.Reply;
 import io.rankgrove.intake.Intake;
 import io.rankgrove.intake.IntakeReport;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
+import io.rankgrove.remote.ApiClient;
+import io.rankgrove.remote.RefusedException;
+import io.rankgrove.remote.Reply;
 import io.rankgrove.schemas.FragmentCodec;
 import io.rankgrove.schemas.internal.RecordType;
 import io.rankgrove.testing.Fragments;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.rankgrove.cli.internal.remote.ApiClient;
+import io.rankgrove.remote.ApiClient;
 import io.rankgrove.testing.IndependentMerge.Row;
 import java.io.IOException;
 import java.net.http.HttpResponse;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankgrove.broker.EmbeddedBroker;
 import io.rankgrove.cli.internal.Logging;
-import io.rankgrove.cli.internal.remote.ApiClient;
-import io.rankgrove.cli.internal.remote.JobsClient;
 import io.rankgrove.intake.IntakeReport;
 import io.rankgrove.model.Fragment;
+import io.rankgrove.remote.ApiClient;
+import io.rankgrove.remote.JobsClient;
 import io.rankgrove.server.DataDirectory;
 import io.rankgrove.testing.Fragments;
 import java.io.IOException;

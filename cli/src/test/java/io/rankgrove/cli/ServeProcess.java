@@ -3,8 +3,8 @@ package io.rankgrove.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.rankgrove.cli.internal.remote.ApiClient;
-import io.rankgrove.cli.internal.remote.Reply;
+import io.rankgrove.remote.ApiClient;
+import io.rankgrove.remote.Reply;
 import io.rankgrove.testing.IndependentMerge;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.SoftAssertions.assertSoftly;
 import static org.awaitility.Awaitility.await;
 
-import io.rankgrove.cli.internal.remote.ApiClient;
-import io.rankgrove.cli.internal.remote.JobsClient;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
+import io.rankgrove.remote.ApiClient;
+import io.rankgrove.remote.JobsClient;
 import io.rankgrove.server.json.JobSummary;
 import io.rankgrove.testing.Fragments;
 import io.rankgrove.testing.IndependentMerge;

@@ -3,12 +3,12 @@ package io.rankgrove.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rankgrove.cli.internal.Terminal;
-import io.rankgrove.cli.internal.remote.ApiClient;
-import io.rankgrove.cli.internal.remote.JobsClient;
 import io.rankgrove.intake.IntakeReport;
 import io.rankgrove.intake.watch.Watch;
 import io.rankgrove.model.internal.base.OperationFailedException;
 import io.rankgrove.readers.ReadOptions;
+import io.rankgrove.remote.ApiClient;
+import io.rankgrove.remote.JobsClient;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -156,6 +156,7 @@ public final class Shell {
       synopsisSubcommandLabel = "COMMAND",
       footerHeading = "%nExamples:%n",
       footer = {
+        "  rankgrove run -- mpirun -n 4 ./solver",
         "  rankgrove demo",
         "  rankgrove show wall.json --collapse all",
         "  rankgrove serve &",

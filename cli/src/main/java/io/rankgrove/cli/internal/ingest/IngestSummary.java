@@ -1,13 +1,13 @@
 package io.rankgrove.cli.internal.ingest;
 
 import io.rankgrove.cli.internal.Terminal;
-import io.rankgrove.cli.internal.remote.JobsClient;
 import io.rankgrove.intake.Intake;
 import io.rankgrove.intake.IntakeReport;
 import io.rankgrove.intake.ParallelSender;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.internal.base.OperationFailedException;
 import io.rankgrove.model.internal.names.JobSelector;
+import io.rankgrove.remote.JobsClient;
 import io.rankgrove.views.option.Durations;
 import java.time.Duration;
 

@@ -1,11 +1,11 @@
 package io.rankgrove.cli.internal.ingest;
 
 import io.rankgrove.cli.internal.options.KafkaOptions;
-import io.rankgrove.cli.internal.remote.JobsClient;
 import io.rankgrove.intake.Intake;
 import io.rankgrove.intake.IntakeReport;
 import io.rankgrove.intake.KafkaIntake;
 import io.rankgrove.intake.PatientIntake;
+import io.rankgrove.remote.JobsClient;
 import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;

@@ -1,8 +1,8 @@
 package io.rankgrove.cli.internal.options;
 
-import io.rankgrove.cli.internal.remote.JobsClient;
 import io.rankgrove.client.internal.KafkaLogins;
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.remote.JobsClient;
 import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.schemas.Topics;
 import io.rankgrove.server.backend.ClusterAccess;

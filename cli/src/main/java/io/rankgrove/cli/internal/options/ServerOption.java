@@ -1,9 +1,11 @@
 package io.rankgrove.cli.internal.options;
 
 import io.rankgrove.cli.internal.FromEnvironment;
-import io.rankgrove.cli.internal.remote.ApiClient;
 import io.rankgrove.client.ServerTarget;
 import io.rankgrove.client.ServerUrl;
+import io.rankgrove.remote.ApiClient;
+import io.rankgrove.remote.KnownServers;
+import io.rankgrove.remote.PrivateServers;
 import io.rankgrove.server.access.Tls;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,11 @@ public final class ServerOption {
         ServerTarget.of(given),
         token(),
         authorities == null ? null : Tls.forClient(authorities).getSocketFactory());
+  }
+
+  /** For a command that only reads, and so may ask the private servers of {@code run} too. */
+  public KnownServers servers() {
+    return new KnownServers(client(), PrivateServers.ofThisUser());
   }
 
   @Nullable String token() {

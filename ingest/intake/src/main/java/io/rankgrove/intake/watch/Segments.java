@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,7 @@ final class Segments {
 
   private final @Nullable String job;
   private final WatchLog log;
+  private final LongPredicate keptBySize;
   private final Map<Path, Progress> progress = new HashMap<>();
 
   /** Segments with records that a higher limit would admit, and that must not be removed. */
@@ -45,8 +47,9 @@ final class Segments {
   private record Progress(
       Segment segment, DirectoryListing.Entry file, Instant stuckSince, boolean searched) {}
 
-  Segments(@Nullable String job, WatchLog log) {
+  Segments(@Nullable String job, WatchLog log, LongPredicate keptBySize) {
     this.job = job;
+    this.keptBySize = keptBySize;
     this.log = log;
   }
 
@@ -149,7 +152,8 @@ final class Segments {
           "%s: %s; what else can be read of it is sent, and it is kept as %s"
               .formatted(path, damage, aside.getFileName()));
     }
-    if (reached.segment().state() != Segment.State.ENDED) {
+    if (reached.segment().state() != Segment.State.ENDED
+        || (damage == null && keptBySize.test(reached.file().size()))) {
       return;
     }
     try {

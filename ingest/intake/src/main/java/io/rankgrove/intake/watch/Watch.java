@@ -51,7 +51,7 @@ public final class Watch {
     this.intake = intake;
     this.clock = clock;
     log = new WatchLog(listener);
-    segments = new Segments(settings.job(), log);
+    segments = new Segments(settings.job(), log, listener::keepsSegmentOf);
     folders = new FolderRouter(settings, clock, log);
   }
 

@@ -44,7 +44,7 @@ final class WatchLog {
   void forwarding(String job) {
     found = true;
     if (jobs.add(job)) {
-      listener.say("Sending segments to job:" + job);
+      listener.sendingSegmentsTo(job);
     }
   }
 

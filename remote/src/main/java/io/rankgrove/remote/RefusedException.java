@@ -1,4 +1,4 @@
-package io.rankgrove.cli.internal.remote;
+package io.rankgrove.remote;
 
 import io.rankgrove.model.BadInputException;
 import java.net.HttpURLConnection;

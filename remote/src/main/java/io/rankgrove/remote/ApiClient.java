@@ -1,4 +1,4 @@
-package io.rankgrove.cli.internal.remote;
+package io.rankgrove.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -58,6 +58,10 @@ public final class ApiClient {
     server = destination.url();
     this.token = token;
     this.sockets = sockets;
+  }
+
+  public ServerTarget target() {
+    return destination;
   }
 
   /** The path of a job, to which a route's own part such as {@code /frame} can be added. */

@@ -1,4 +1,4 @@
-package io.rankgrove.cli.internal.remote;
+package io.rankgrove.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package io.rankgrove.cli.internal.remote;
+package io.rankgrove.remote;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.rankgrove.intake.Intake;
 import io.rankgrove.intake.IntakeReport;
 import io.rankgrove.model.internal.base.OperationFailedException;
+import io.rankgrove.model.internal.names.JobSelector;
 import io.rankgrove.server.backend.ClusterAccess;
 import io.rankgrove.server.json.JobSummary;
 import io.rankgrove.views.option.Durations;
@@ -18,7 +19,7 @@ import java.util.Optional;
 /** The routes of a server that answer in JSON about jobs, fragments and Kafka. */
 public final class JobsClient implements Intake {
   /** A newer server may send more than this release knows. */
-  private static final ObjectMapper JSON =
+  static final ObjectMapper JSON =
       JsonMapper.builder().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES).build();
 
   public static final String JOBS_PATH = "/api/v1/jobs";
@@ -32,6 +33,18 @@ public final class JobsClient implements Intake {
 
   public List<JobSummary> list() throws InterruptedException {
     return read(api.get(JOBS_PATH), JobSummary.Listing.class).jobs();
+  }
+
+  /** The whole names of those jobs that a user means by a text. */
+  public static List<String> select(String text, List<JobSummary> jobs) {
+    return new JobSelector(text, List.of())
+        .select(
+            jobs.stream()
+                .map(
+                    one ->
+                        new JobSelector.Candidate(
+                            one.job(), one.startedMs(), one.parameters(), one.metadata()))
+                .toList());
   }
 
   public Optional<JobSummary> find(String job) throws InterruptedException {

@@ -1,0 +1,103 @@
+package io.rankgrove.run;
+
+import io.rankgrove.remote.UserCache;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
+
+/** Chooses places that the job's other nodes see, and that its lists of paths can name. */
+final class Locations {
+  /** Hidden, so that neither the job's own * nor a watch of the directory above takes it. */
+  private static final String SPOOL_PREFIX = ".rankgrove-spool-";
+
+  private final Map<String, String> environment;
+  private final UserCache cache;
+  private final Path scratch;
+  private final Messages messages;
+  private boolean warned;
+
+  /** The scratch directory is this node's, and is removed at the end. */
+  Locations(Map<String, String> environment, Path scratch, Messages messages) {
+    this.environment = environment;
+    this.scratch = scratch;
+    this.messages = messages;
+    cache = UserCache.in(environment);
+  }
+
+  /** A new private directory: in RANKGROVE_SPOOL, else in the current one, else in the cache. */
+  Path createSpool(Path current) throws IOException {
+    String chosen = environment.getOrDefault("RANKGROVE_SPOOL", "");
+    List<Parent> parents = new ArrayList<>();
+    if (!chosen.isEmpty()) {
+      parents.add(() -> createIfMissing(current.resolve(chosen)));
+    }
+    if (isOfOneNode(current) && !isOfOneNode(cache.path())) {
+      parents.add(() -> cache.folder("spools"));
+    }
+    parents.add(() -> current);
+    parents.add(() -> cache.folder("spools"));
+    for (Parent parent : parents) {
+      try {
+        return Files.createTempDirectory(parent.get(), SPOOL_PREFIX);
+      } catch (IOException | InvalidPathException e) {
+        // There are other places.
+      }
+    }
+    messages.warn(
+        "ranks on other nodes are not recorded, since neither this directory nor the cache can be written to; set RANKGROVE_SPOOL to a shared one");
+    return Files.createTempDirectory(scratch.resolve("..").normalize(), SPOOL_PREFIX);
+  }
+
+  /** Where recorders are kept from one run to the next, if they can be. */
+  Path recorders() {
+    try {
+      Path kept = cache.folder("recorders");
+      return Files.isWritable(kept) ? kept : scratch;
+    } catch (IOException e) {
+      return scratch;
+    }
+  }
+
+  /**
+   * The directory of a recorder, or a copy for this run if the job could not load it from there.
+   */
+  Path loadable(Path recorder, Path spool) throws IOException {
+    if (canBeListed(recorder)
+        && (!isOfOneNode(recorder) || isOfOneNode(spool) || !canBeListed(spool))) {
+      return recorder;
+    }
+    if (!canBeListed(spool) && !warned) {
+      warned = true;
+      messages.warn(
+          "only this node's ranks are recorded, since LD_PRELOAD can name neither the cache nor this directory; set XDG_CACHE_HOME to a shared directory without blanks and colons");
+    }
+    Path copy = (canBeListed(spool) ? spool : scratch).resolve("." + recorder.getFileName());
+    PathUtils.copyDirectory(recorder, copy);
+    return copy;
+  }
+
+  private static Path createIfMissing(Path directory) throws IOException {
+    return Files.isDirectory(directory) ? directory : Files.createDirectories(directory);
+  }
+
+  /** The loader splits at blanks and colons, and expands $; Kokkos splits at semicolons. */
+  private static boolean canBeListed(Path path) {
+    return path.toString().matches("[^\\s:;$]*");
+  }
+
+  private boolean isOfOneNode(Path path) {
+    return Stream.of(
+            "/tmp", "/var/tmp", "/dev/shm", "/run", scratch.resolve("..").normalize().toString())
+        .anyMatch(path::startsWith);
+  }
+
+  private interface Parent {
+    Path get() throws IOException;
+  }
+}

@@ -1,0 +1,126 @@
+package io.rankgrove.run;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Has launchers pass the recorders' variables on to other nodes. It works through variables alone,
+ * so the launcher may be deep in a script. MPICH's passes everything on by itself.
+ */
+final class OtherNodes {
+  /** The user's settings of the recorders, and what a job's name is made of. No token is. */
+  private static final List<String> ALSO_PASSED =
+      List.of(
+          "RANKGROVE_JOB",
+          "RANKGROVE_RUN",
+          "RANKGROVE_SAMPLE",
+          "RANKGROVE_INTERVAL",
+          "RANKGROVE_PARAMS",
+          "RANKGROVE_RANGES",
+          "RANKGROVE_MPI_RANGES",
+          "FLUX_JOB_ID",
+          "SLURM_JOB_ID",
+          "PBS_JOBID",
+          "LSB_JOBID");
+
+  private static final String OPEN_MPI_LIST = "mca_base_env_list";
+  private static final String OPEN_MPI_PREFIX = "OMPI_MCA_";
+
+  private final JobEnvironment environment;
+  private final List<String> names;
+
+  private OtherNodes(JobEnvironment environment) {
+    this.environment = environment;
+    names =
+        Stream.concat(
+                environment.changedNames().stream(),
+                ALSO_PASSED.stream().filter(name -> !environment.inherited(name).isEmpty()))
+            .distinct()
+            .toList();
+  }
+
+  /** Call it when all other variables are set. */
+  static void passOn(JobEnvironment environment, List<String> command) {
+    OtherNodes nodes = new OtherNodes(environment);
+    nodes.underOpenMpi4(command);
+    nodes.underOpenMpi5();
+    nodes.underSlurm();
+  }
+
+  /**
+   * Version 4 refuses to start if it has the user's list together with -x, or with the list that
+   * stands for the -x lines of a tuning file. So we join the user's list if there is one, and else
+   * use the other. Where a script brings a list that is not seen here, the preloaded library joins
+   * the two inside mpirun (open_mpi_variables.c).
+   */
+  private void underOpenMpi4(List<String> command) {
+    Optional<String> usersList = openMpiParameter(OPEN_MPI_LIST);
+    if (usersList.isPresent()) {
+      String delimiter = openMpiParameter(OPEN_MPI_LIST + "_delimiter").orElse(";");
+      environment.set(
+          OPEN_MPI_PREFIX + OPEN_MPI_LIST,
+          String.join(delimiter, names) + delimiter + usersList.get());
+    } else if (names.contains("LD_PRELOAD")
+        || command.stream().noneMatch(word -> word.contains(OPEN_MPI_LIST))) {
+      environment.set(OPEN_MPI_PREFIX + OPEN_MPI_LIST + "_internal", String.join(";", names));
+    }
+  }
+
+  /** PMIx collects the variables that match this list, whose default is the first two. */
+  private void underOpenMpi5() {
+    String list = "PMIX_MCA_pmdl_ompi_include_envars";
+    String defaults = environment.inherited(list).isEmpty() ? "OMPI_*,OPAL_*," : "";
+    environment.append(list, defaults + String.join(",", names), ",");
+  }
+
+  /** srun passes everything on, unless the batch job was submitted with another --export. */
+  private void underSlurm() {
+    for (String list : List.of("SLURM_EXPORT_ENV", "SRUN_EXPORT_ENV")) {
+      String exported = environment.inherited(list);
+      if (exported.matches("(?i)none|nil")) {
+        environment.set(list, String.join(",", names));
+      } else if (!exported.isEmpty() && !exported.matches("(?is)(.*,)?all(,.*)?")) {
+        environment.append(list, String.join(",", names), ",");
+      }
+    }
+  }
+
+  /** From the environment, else from the user's file of parameters, else from the site's. */
+  private Optional<String> openMpiParameter(String name) {
+    String given = environment.inherited(OPEN_MPI_PREFIX + name);
+    if (!given.isEmpty()) {
+      return Optional.of(given);
+    }
+    Pattern line = Pattern.compile("(?m)^[ \\t]*" + name + "[ \\t]*=[ \\t]*\"?([^\"\\n]*[^\"\\s])");
+    for (Path file : openMpiParameterFiles()) {
+      try {
+        Matcher match = line.matcher(Files.readString(file, ISO_8859_1));
+        if (match.find()) {
+          return Optional.of(match.group(1));
+        }
+      } catch (IOException e) {
+        // Open MPI cannot read it either.
+      }
+    }
+    return Optional.empty();
+  }
+
+  private List<Path> openMpiParameterFiles() {
+    List<Path> files = new ArrayList<>();
+    files.add(Path.of(environment.inherited("HOME"), ".openmpi/mca-params.conf"));
+    Programs.find("mpirun", environment.inherited("PATH"))
+        .map(launcher -> launcher.resolveSibling("../etc").normalize())
+        .map(etc -> etc.equals(Path.of("/usr/etc")) ? Path.of("/etc/openmpi") : etc)
+        .ifPresent(etc -> files.add(etc.resolve("openmpi-mca-params.conf")));
+    return files;
+  }
+}
