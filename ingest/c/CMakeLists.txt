@@ -71,6 +71,7 @@ foreach(part unwind sampling mpi)
     add_subdirectory(${part})
   endif()
 endforeach()
+target_link_libraries(rankgrove PRIVATE rankgrove_unwind)
 
 add_executable(rankgrove_region_cost bench/region_cost.c)
 target_compile_definitions(rankgrove_region_cost PRIVATE _GNU_SOURCE)

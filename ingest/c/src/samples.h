@@ -2,9 +2,7 @@
 #ifndef RG_SAMPLES_H
 #define RG_SAMPLES_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "unwind/stack.h"
 
 /* Trees are never freed, so a late sample of a thread that has ended does no harm. */
 typedef struct rg_tree rg_tree;
@@ -39,21 +37,14 @@ bool rg_has_started_recording(void);
 /* False inside an MPI call, where a sample needs no frames. Safe in a signal handler. */
 bool rg_wants_stack(const rg_tree *tree);
 
-/* The unwinder's frames, innermost first. It may have none. */
-typedef struct {
-  const uint64_t *frames;
-  size_t count;
-  bool is_complete; /* Whether the walk reached the thread's first function. */
-} rg_stack;
-
 /*
- * For the signal handler on the tree's own thread, also if no stack is wanted. The weight is the
- * CPU time since the thread's last sample.
+ * For the signal handler on the tree's own thread, also if no stack is wanted. The stack may be
+ * empty. The weight is the CPU time since the thread's last sample.
  */
-void rg_add_running_sample(rg_tree *tree, rg_stack stack, int64_t weight_ns);
+void rg_add_running_sample(rg_tree *tree, const rg_stack *stack, int64_t weight_ns);
 
 /* For the background thread, also if no stack is wanted: the thread was blocked for so long. */
-void rg_add_blocked_sample(rg_tree *tree, rg_stack stack, int64_t blocked_ns);
+void rg_add_blocked_sample(rg_tree *tree, const rg_stack *stack, int64_t blocked_ns);
 
 /* For the background thread, ten times a second or more: names the running samples so far. */
 void rg_collect_samples(void);
