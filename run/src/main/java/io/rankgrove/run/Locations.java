@@ -4,6 +4,7 @@ import io.rankgrove.remote.UserCache;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,7 +79,7 @@ final class Locations {
           "only this node's ranks are recorded, since LD_PRELOAD can name neither the cache nor this directory; set XDG_CACHE_HOME to a shared directory without blanks and colons");
     }
     Path copy = (canBeListed(spool) ? spool : scratch).resolve("." + recorder.getFileName());
-    PathUtils.copyDirectory(recorder, copy);
+    PathUtils.copyDirectory(recorder, copy, LinkOption.NOFOLLOW_LINKS);
     return copy;
   }
 

@@ -7,6 +7,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +17,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
-import org.apache.commons.io.file.PathUtils;
 
 /** Builds the preloaded libraries once for their sources, the system and its C compiler. */
 final class NativeLibraries {
@@ -81,7 +81,7 @@ final class NativeLibraries {
     }
     messages.say("building the native libraries, which is needed once...");
     Path built = build(cmake.get(), compiler.get(), cache.resolve("failed-build.log"));
-    SourceTree.install(target, draft -> PathUtils.copyDirectory(built, draft));
+    SourceTree.install(target, draft -> copyLibraries(built, draft));
     FileUtils.deleteQuietly(built.toFile());
     return target;
   }
@@ -101,7 +101,6 @@ final class NativeLibraries {
       throws IOException, InterruptedException {
     Path copy = scratch.resolve("c");
     Path build = scratch.resolve("build");
-    Path libraries = scratch.resolve("libraries");
     sources.copyTo(copy);
     List<String> make =
         new ArrayList<>(
@@ -123,16 +122,23 @@ final class NativeLibraries {
             "-B" + build,
             "-DCMAKE_C_COMPILER=" + compiler,
             "-DRANKGROVE_FORTRAN=OFF",
-            "-DCMAKE_BUILD_WITH_INSTALL_RPATH=ON",
-            "-DCMAKE_LIBRARY_OUTPUT_DIRECTORY=" + libraries);
+            "-DCMAKE_BUILD_WITH_INSTALL_RPATH=ON");
     File log = scratch.resolve("build.log").toFile();
     if (!succeeds(configure, log) || !succeeds(make, log)) {
       Files.writeString(failureLog, new String(Files.readAllBytes(log.toPath()), UTF_8));
       throw new OperationFailedException("their build failed, as " + failureLog + " shows");
     }
     FileUtils.deleteQuietly(copy.toFile());
-    FileUtils.deleteQuietly(build.toFile());
-    return libraries;
+    return build;
+  }
+
+  /** Links stay links, so that the loader knows a library by either name. */
+  private static void copyLibraries(Path build, Path target) throws IOException {
+    try (DirectoryStream<Path> libraries = Files.newDirectoryStream(build, "librankgrove*.so*")) {
+      for (Path library : libraries) {
+        Files.copy(library, target.resolve(library.getFileName()), LinkOption.NOFOLLOW_LINKS);
+      }
+    }
   }
 
   private boolean succeeds(List<String> command, File log)
