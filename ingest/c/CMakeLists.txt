@@ -35,6 +35,8 @@ add_library(rankgrove SHARED
   src/embedding.c
   src/avro.c src/deltas.c src/fragment.c src/notes.c src/patterns.c src/process.c src/ranges.c
   src/recorder.c src/regions.c src/settings.c src/spool.c src/text.c src/tree.c src/writer.c
+  src/calls.c src/combined.c src/division.c src/frame_labels.c src/open_node.c src/program.c
+  src/sampled_threads.c src/samples.c src/sites.c src/threads.c
   src/endings.c src/interposed.c src/signals.c
   src/ancestry.c src/job_name.c src/launch.c src/runs.c)
 rankgrove_library(rankgrove rankgrove)

@@ -31,7 +31,7 @@ bool rankgrove_internal_identity(char *out, size_t size) {
 }
 
 bool rankgrove_internal_restart(const char *job, int rank, int rank_count) {
-  int root_holds = rg_own_tree ? rg_own_tree->root_holds : 0;
+  int root_holds = rg_own_tree ? rg_own_tree->root_holds - rg_own_tree->has_sampled_root : 0;
   if (!rg_end_life()) {
     return false;
   }

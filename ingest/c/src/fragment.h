@@ -2,26 +2,29 @@
 #ifndef RG_FRAGMENT_H
 #define RG_FRAGMENT_H
 
+#include "open_node.h"
 #include "sender.h"
-#include "tree.h"
 
 /* One self-contained part of the fragment that a tree sends next. */
 typedef struct {
   const rg_tree *tree;
   int64_t end_ns;
   size_t number, count;
-  bool last;
+  bool last, has_samples;
   const char *failure; /* NULL, or the report that takes the place of the notes. */
   rg_node **rows;      /* Parents first. NULL for a fragment without columns. */
   size_t row_count;
-  size_t borrowed_count; /* The first rows, ancestors whose values are in an earlier part. */
-  const rg_node *open;
+  size_t borrowed_count;    /* The first rows, ancestors whose values are in an earlier part. */
+  const rg_open_node *open; /* May be NULL. */
 } rg_part;
 
 /* Whether a node was open or gained anything between its two readings. */
 static inline bool rg_ran(const rg_progress *progress) {
-  return progress->latest.open || progress->latest.laps != progress->reported.laps ||
-         progress->latest.total_ns != progress->reported.total_ns;
+  const rg_reading *before = &progress->reported;
+  const rg_reading *after = &progress->latest;
+  return after->open || after->laps != before->laps || after->total_ns != before->total_ns ||
+         after->samples != before->samples || after->bytes_sent != before->bytes_sent ||
+         after->bytes_received != before->bytes_received;
 }
 
 /* Adds the part as one frame. */

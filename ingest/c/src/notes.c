@@ -32,6 +32,7 @@ void rg_notes_put(rg_notes *notes, rg_text name, rg_text value) {
   *link = note;
   notes->count += !old;
   notes->bytes = bytes;
+  notes->changes++;
   free(old);
 }
 

@@ -8,6 +8,7 @@
 typedef struct {
   struct rg_note *first;
   size_t count, bytes;
+  uint64_t changes;
 } rg_notes;
 
 /* Adds or replaces a note, or warns that there is no room. */

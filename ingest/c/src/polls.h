@@ -1,16 +1,71 @@
-/* For calls that return at once and are made in loops, such as MPI_Test. */
+/*
+ * For calls that return at once and are made in loops, such as MPI_Test. Two readings of the clock
+ * would cost more than such a call, so its laps are counted and its time is estimated: from the
+ * native samples that fall into it, or else from the ticks of the kernel's coarse clock that do.
+ */
 #ifndef RG_POLLS_H
 #define RG_POLLS_H
 
-#include "hooks.h"
+#include "own_tree.h"
 
+/* Finds the poll's node and fills the site, if there is one. NULL if it is not to be recorded. */
+RANKGROVE_API rg_node *rankgrove_internal_find_poll(const char *label, size_t bytes, void *frame,
+                                                    rg_poll_site *site);
+
+/* Gives the open poll the time by which the coarse clock has moved. */
+RANKGROVE_API void rankgrove_internal_add_tick(int64_t now_ns);
+
+static inline const void *rg_return_address_of(void *frame) {
+  uintptr_t address = ((const uintptr_t *)frame)[1];
+#ifdef __aarch64__
+  address &= (UINT64_C(1) << 48) - 1; /* Above are the bits of pointer authentication. */
+#endif
+  return (const void *)address;
+}
+
+/* As rankgrove_internal_enter_call. */
 static inline bool rg_enter_poll(const char *label, size_t bytes, void *frame,
                                  const rg_envelope *envelope) {
-  return rankgrove_internal_enter_call(label, bytes, frame, envelope);
+  rg_tree *tree = rg_own_tree;
+  rg_poll_site *site = NULL;
+  rg_node *poll = NULL;
+  if (tree) {
+    if (RG_OWN(tree->call)) {
+      return false;
+    }
+    const void *return_address = rg_return_address_of(frame);
+    uint64_t key = (uintptr_t)return_address + (uintptr_t)frame + (uintptr_t)label;
+    site = &tree->poll_sites[key * UINT64_C(0x9E3779B97F4A7C15) >> (64 - RG_POLL_SITE_BITS)];
+    if (site->return_address == return_address && site->frame == frame && site->label == label &&
+        site->node->parent == RG_OWN(tree->current) && site->uses_left > 0) {
+      site->uses_left--;
+      poll = site->node;
+    }
+  }
+  if (!poll && !(poll = rankgrove_internal_find_poll(label, bytes, frame, site))) {
+    return false;
+  }
+  tree = rg_own_tree;
+  if (!tree->sites) {
+    tree->poll_entered_ns = rg_clock_ns(CLOCK_MONOTONIC_COARSE);
+  }
+  rg_node_set_envelope(poll, envelope);
+  RG_STORE(tree->call, poll);
+  return true;
 }
 
 static inline void rg_leave_poll(int64_t bytes_sent, int64_t bytes_received) {
-  rankgrove_internal_leave_call(bytes_sent, bytes_received);
+  rg_tree *tree = rg_own_tree;
+  rg_node *poll = tree ? RG_OWN(tree->call) : NULL;
+  if (poll) {
+    RG_ADD(poll->timer.laps, 1);
+    rg_timer_add_bytes(&poll->timer, bytes_sent, bytes_received);
+    int64_t now_ns;
+    if (!tree->sites && (now_ns = rg_clock_ns(CLOCK_MONOTONIC_COARSE)) != tree->poll_entered_ns) {
+      rankgrove_internal_add_tick(now_ns);
+    }
+    RG_STORE(tree->call, NULL);
+  }
 }
 
 #endif

@@ -2,11 +2,11 @@
 #ifndef RG_PROCESS_H
 #define RG_PROCESS_H
 
-#include "tree.h"
-#include "writer.h"
+#include "own_tree.h"
+#include "recorder.h"
 
-/* The calling thread's tree, once it has one. */
-extern _Thread_local rg_tree *rg_own_tree;
+/* An interpreter's, or NULL. */
+extern rg_call_site_finder *_Atomic rg_named_call_sites;
 
 /* Gives the calling thread a tree. NULL if the process does not record. */
 rg_tree *rg_claim_tree(void);
@@ -25,5 +25,26 @@ const rg_writer *rg_running_writer(void);
  * thread has a tree, since that thread would go on writing to it.
  */
 bool rg_end_life(void);
+
+/* What a call must leave as it was. */
+typedef struct {
+  int error_number, cancel_state;
+} rg_caller;
+
+/* Takes the process's lock without reading the settings, which a mere tool must not pay for. */
+rg_caller rg_lock_threads(void);
+void rg_unlock_process(rg_caller saved);
+
+/* With the lock. The recorder, which need not have started. NULL if the process cannot record. */
+rg_recorder *rg_prepared_recorder(void);
+
+/* With the lock. The threads if they are sampled in this way, or NULL. */
+rg_threads *rg_threads_with(rg_sampling sampling);
+
+/* With the lock, after a tree has been taken: the flusher may have ended for lack of one. */
+void rg_resume_writing(void);
+
+/* Starts the recorder. Settings that are still unread come from these variables, unless NULL. */
+void rg_start_with_environment(char **environment);
 
 #endif

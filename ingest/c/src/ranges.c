@@ -36,7 +36,7 @@ static range_list gather(rg_tree *tree, rg_ring *ring, bool at_end) {
   rg_node *newest = RG_LOAD(tree->newest);
   size_t room = RG_RING_CAPACITY;
   for (rg_node *node = newest; node; node = node->previous) {
-    room += node->progress.latest.open || node->stand_in;
+    room += node->progress.latest.open || node->kind == RG_STAND_IN;
   }
   range_list all = {.items = malloc(room * sizeof(rg_range))};
   if (all.items) {

@@ -3,9 +3,6 @@
 #include <signal.h>
 #include <stdlib.h>
 
-/* Past this many, a new thread continues the tree of one that has ended, if there is one. */
-enum { FRESH_TREES = 256 };
-
 enum { ENDING_PATIENCE_SECONDS = 2, ENDING_POLL_NS = 200000 };
 
 /* A process that lives on for longer after its rank has finished has turned to other work. */
@@ -35,6 +32,11 @@ static bool is_ending(const rg_recorder *recorder) {
   return recorder->ending.asked && !recorder->ending.answered;
 }
 
+static bool is_held_back(const rg_recorder *recorder, int64_t now_ns) {
+  return now_ns < recorder->hold_until_ns ||
+         (recorder->awaits_first_call && now_ns < recorder->first_call_until_ns);
+}
+
 /*
  * Returns whether to flush, or else only to announce the rank. Looks every second for whether the
  * last owner has ended; being told would cost a flush each.
@@ -43,7 +45,7 @@ static bool await_turn(rg_recorder *recorder) {
   int64_t now_ns = rg_now_ns();
   int64_t due_ns = now_ns + recorder->settings->interval_ns;
   while (recorder->asked == recorder->answered && !is_ending(recorder)) {
-    if (!recorder->writer.has_identity && now_ns >= recorder->hold_until_ns &&
+    if (!recorder->writer.has_identity && !is_held_back(recorder, now_ns) &&
         now_ns >= recorder->settings->announce_from_ns) {
       return false;
     }
@@ -52,7 +54,8 @@ static bool await_turn(rg_recorder *recorder) {
                       due_ns < now_ns + RG_NS_PER_SEC ? due_ns : now_ns + RG_NS_PER_SEC);
     pthread_mutex_lock(recorder->lock);
     now_ns = rg_now_ns();
-    if (recorder->owner_count == 0 || (now_ns >= due_ns && now_ns >= recorder->hold_until_ns)) {
+    if (recorder->threads.held_count == 0 ||
+        (now_ns >= due_ns && !is_held_back(recorder, now_ns))) {
       break;
     }
     due_ns = now_ns >= due_ns ? now_ns + recorder->settings->interval_ns : due_ns;
@@ -95,11 +98,12 @@ static void *run_flusher(void *argument) {
   while (recorder->flusher_runs) {
     bool due = await_turn(recorder);
     uint64_t asked = recorder->asked;
-    uint64_t claim_count = recorder->claim_count;
+    uint64_t hold_count = recorder->threads.hold_count;
     bool finishing = recorder->finishing;
-    bool deserted = due && recorder->owner_count == 0;
-    rg_tree *first = recorder->first_tree;
-    rg_writer_take_settings(&recorder->writer, recorder->settings);
+    bool deserted = due && recorder->threads.held_count == 0;
+    rg_tree *first = recorder->threads.first;
+    rg_writer_take_settings(&recorder->writer, recorder->settings,
+                            recorder->threads.sampling ? recorder->threads.most_held_count : 0);
     pthread_mutex_unlock(recorder->lock);
 
     bool written = write_turn(recorder, first, due, finishing);
@@ -107,7 +111,7 @@ static void *run_flusher(void *argument) {
     pthread_mutex_lock(recorder->lock);
     recorder->answered = asked;
     recorder->written = written;
-    bool idle = deserted && claim_count == recorder->claim_count && asked == recorder->asked;
+    bool idle = deserted && hold_count == recorder->threads.hold_count && asked == recorder->asked;
     recorder->finished_ns = finishing ? rg_now_ns() : 0;
     recorder->flusher_runs = !finishing && !idle;
     pthread_cond_broadcast(&recorder->changed);
@@ -116,8 +120,16 @@ static void *run_flusher(void *argument) {
   return NULL;
 }
 
+void rg_recorder_ignore_new_threads(const rg_recorder *recorder, bool ignore) {
+  static _Thread_local int depth;
+  depth += ignore ? 1 : -1;
+  if (recorder && recorder->sampler) {
+    recorder->sampler->ignore_new_threads(depth > 0);
+  }
+}
+
 /* It is born with all signals blocked, so none that is meant for the job can reach it. */
-static void maybe_start_flusher(rg_recorder *recorder) {
+void rg_recorder_run(rg_recorder *recorder) {
   if (recorder->flusher_runs) {
     return;
   }
@@ -125,7 +137,9 @@ static void maybe_start_flusher(rg_recorder *recorder) {
   pthread_t thread;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
+  rg_recorder_ignore_new_threads(recorder, true);
   int error = pthread_create(&thread, NULL, run_flusher, recorder);
+  rg_recorder_ignore_new_threads(recorder, false);
   pthread_sigmask(SIG_SETMASK, &before, NULL);
   recorder->flusher_runs = error == 0;
   if (error == 0) {
@@ -135,48 +149,14 @@ static void maybe_start_flusher(rg_recorder *recorder) {
   }
 }
 
-static rg_tree *add_tree(rg_recorder *recorder, int number) {
-  rg_tree *tree = rg_tree_new(number);
-  if (tree) {
-    if (recorder->last_tree) {
-      RG_STORE(recorder->last_tree->next, tree);
-    } else {
-      recorder->first_tree = tree;
-    }
-    recorder->last_tree = tree;
-  }
-  return tree;
-}
-
-rg_tree *rg_recorder_claim(rg_recorder *recorder) {
-  int tree_count = recorder->last_tree ? recorder->last_tree->number + 1 : 0;
-  rg_tree *tree = tree_count >= FRESH_TREES ? recorder->ownerless : NULL;
-  if (tree) {
-    recorder->ownerless = tree->next_ownerless;
-  } else if (!(tree = add_tree(recorder, tree_count))) {
-    return NULL;
-  }
-  recorder->owner_count++;
-  recorder->claim_count++;
-  maybe_start_flusher(recorder);
-  return tree;
-}
-
-void rg_recorder_release(rg_recorder *recorder, rg_tree *tree) {
-  rg_tree_abandon(tree);
-  tree->next_ownerless = recorder->ownerless;
-  recorder->ownerless = tree;
-  recorder->owner_count--;
-}
-
 bool rg_recorder_flush(rg_recorder *recorder, bool finish) {
-  if (!recorder->first_tree && !add_tree(recorder, 0)) {
+  if (!rg_threads_add_first(&recorder->threads)) {
     return false;
   }
   if (!recorder->finishing) {
     recorder->finishing = finish;
     recorder->asked++;
-    maybe_start_flusher(recorder);
+    rg_recorder_run(recorder);
     rg_doorbell_ring(&recorder->doorbell);
   }
   uint64_t asked = recorder->asked;

@@ -5,6 +5,8 @@
 #include <pthread.h>
 
 #include "doorbell.h"
+#include "samples.h"
+#include "threads.h"
 #include "writer.h"
 
 /* The longest that a thread of the job waits for a file system that hangs. */
@@ -24,11 +26,12 @@ typedef struct {
   pthread_cond_t changed; /* Tells those who have asked of an answer. */
   rg_doorbell doorbell;   /* Wakes the flusher. */
 
-  rg_tree *first_tree, *last_tree, *ownerless;
-  int owner_count;
-  uint64_t claim_count;
+  rg_threads threads;
+  const rg_sampler_hooks *sampler; /* NULL without native samples. */
 
-  int64_t hold_until_ns; /* No flush on the timer comes before this. */
+  /* No flush on the timer comes before these. The second counts while awaits_first_call does. */
+  int64_t hold_until_ns, first_call_until_ns;
+  bool awaits_first_call;
   uint64_t asked, answered;
   bool finishing, written;
   _Atomic bool flusher_runs;
@@ -40,11 +43,11 @@ typedef struct {
 /* Needs no lock. The lock also guards the settings. NULL if memory has run out. */
 rg_recorder *rg_recorder_new(pthread_mutex_t *lock, const rg_settings *settings);
 
-/* A tree for the calling thread, or NULL if memory has run out. */
-rg_tree *rg_recorder_claim(rg_recorder *recorder);
+/* Starts the background thread, unless it runs. It ends when no tree is held. */
+void rg_recorder_run(rg_recorder *recorder);
 
-/* For an owner that ends. */
-void rg_recorder_release(rg_recorder *recorder, rg_tree *tree);
+/* Has the threads that the calling thread starts left unsampled, or no longer. These calls nest. */
+void rg_recorder_ignore_new_threads(const rg_recorder *recorder, bool ignore);
 
 /* Has the background thread flush or finish now, and returns whether everything was written. */
 bool rg_recorder_flush(rg_recorder *recorder, bool finish);

@@ -6,16 +6,20 @@ static rg_tree *own_tree(void) {
   return rg_own_tree ? rg_own_tree : rg_claim_tree();
 }
 
-void rankgrove_push(const char *label) {
-  rankgrove_push_n(label, label ? strnlen(label, RG_MAX_LABEL_BYTES) : 0);
-}
-
-void rankgrove_push_n(const char *label, size_t bytes) {
+static void push(const char *label, size_t bytes, const void *return_address) {
   rg_tree *tree = own_tree();
   if (tree) {
     size_t size = bytes < RG_MAX_LABEL_BYTES ? bytes : RG_MAX_LABEL_BYTES;
-    rg_tree_enter(tree, label ? (rg_text){label, size} : rg_text_of("null"));
+    rg_tree_enter(tree, label ? (rg_text){label, size} : rg_text_of("null"), return_address);
   }
+}
+
+void rankgrove_push(const char *label) {
+  push(label, label ? strnlen(label, RG_MAX_LABEL_BYTES) : 0, __builtin_return_address(0));
+}
+
+void rankgrove_push_n(const char *label, size_t bytes) {
+  push(label, bytes, __builtin_return_address(0));
 }
 
 void rankgrove_pop(void) {
@@ -25,7 +29,7 @@ void rankgrove_pop(void) {
 }
 
 rankgrove_place rankgrove_here(void) {
-  return rg_own_tree ? rg_own_tree->current : NULL;
+  return rg_own_tree ? RG_OWN(rg_own_tree->current) : NULL;
 }
 
 void rankgrove_attach(rankgrove_place place) {
@@ -44,7 +48,8 @@ void rankgrove_internal_hold_root(void) {
 }
 
 void rankgrove_internal_release_root(void) {
-  if (rg_own_tree) {
+  /* A sampled root stays open, even if MPI ends on another thread than it began on. */
+  if (rg_own_tree && rg_own_tree->root_holds > rg_own_tree->has_sampled_root) {
     rg_tree_hold_root(rg_own_tree, -1);
   }
 }

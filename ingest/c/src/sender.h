@@ -10,6 +10,8 @@ typedef struct {
   char source[33];
   int64_t started_ns, clock_to_epoch_ns;
   rg_buffer notes; /* The parameters and the metadata, encoded. */
+  size_t metadata_at;
+  bool owes_notes; /* Whether the next fragment of thread 0 has them. */
 } rg_sender;
 
 #endif

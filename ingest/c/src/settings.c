@@ -1,5 +1,6 @@
 #include "settings.h"
 
+#include <ctype.h>
 #include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,18 +37,48 @@ static int64_t read_interval_ns(void) {
   return (int64_t)(seconds * (double)RG_NS_PER_SEC);
 }
 
-static void read_parameters(rg_notes *parameters) {
-  for (rg_text rest = rg_variable("RANKGROVE_PARAMS"); rest.size > 0;) {
+static int hex_value(char digit) {
+  return isdigit((unsigned char)digit) ? digit - '0' : tolower((unsigned char)digit) - 'a' + 10;
+}
+
+/* A percent sign without two hexadecimal digits stands for itself. */
+static rg_text decode(rg_text text, char *out) {
+  size_t size = 0;
+  for (size_t at = 0; at < text.size; at++) {
+    const char *next = text.bytes + at;
+    bool is_escape = next[0] == '%' && at + 2 < text.size && isxdigit((unsigned char)next[1]) &&
+                     isxdigit((unsigned char)next[2]);
+    out[size++] = is_escape ? (char)(16 * hex_value(next[1]) + hex_value(next[2])) : next[0];
+    at += is_escape ? 2 : 0;
+  }
+  return (rg_text){out, size};
+}
+
+static void put_decoded(rg_notes *notes, rg_text name, rg_text value) {
+  char *bytes = malloc(name.size + value.size);
+  if (bytes) {
+    rg_notes_put(notes, decode(name, bytes), decode(value, bytes + name.size));
+    free(bytes);
+  }
+}
+
+static void read_notes(const char *variable, rg_notes *notes,
+                       void (*put)(rg_notes *, rg_text name, rg_text value)) {
+  for (rg_text rest = rg_variable(variable); rest.size > 0;) {
     rg_text entry = rg_text_take(&rest, ',');
     rg_text value = entry;
     rg_text name = rg_text_take(&value, '=');
     if (name.size > 0 && name.size < entry.size) {
-      rg_notes_put(parameters, name, rg_text_trim(value));
+      put(notes, name, rg_text_trim(value));
     } else if (entry.size > 0) {
-      rg_warn("ignoring '%.*s' in RANKGROVE_PARAMS; write NAME=VALUE, with commas between",
-              (int)entry.size, entry.bytes);
+      rg_warn("ignoring '%.*s' in %s; write NAME=VALUE, with commas between", (int)entry.size,
+              entry.bytes, variable);
     }
   }
+}
+
+void rg_settings_read_metadata(rg_settings *settings) {
+  read_notes("RANKGROVE_METADATA", &settings->metadata, put_decoded);
 }
 
 /* Made absolute, since the program may change its directory later. */
@@ -63,7 +94,8 @@ void rg_settings_from_environment(rg_settings *settings) {
   settings->interval_ns = read_interval_ns();
   settings->has_mpi_ranges = strcmp(rg_variable("RANKGROVE_MPI_RANGES").bytes, "0") != 0;
   rg_patterns_add(rg_variable("RANKGROVE_RANGES"), false);
-  read_parameters(&settings->parameters);
+  read_notes("RANKGROVE_PARAMS", &settings->parameters, rg_notes_put);
+  rg_settings_read_metadata(settings);
   read_spool_directory(settings->spool_directory);
   rg_text temporary = rg_variable("TMPDIR");
   snprintf(settings->spare_directory, PATH_MAX, "%s/rankgrove-spool-XXXXXX",

@@ -26,4 +26,7 @@ typedef struct {
 
 void rg_settings_from_environment(rg_settings *settings);
 
+/* Only RANKGROVE_METADATA, for a further life. */
+void rg_settings_read_metadata(rg_settings *settings);
+
 #endif

@@ -22,6 +22,7 @@ typedef struct {
   _Atomic int64_t entered_ns; /* 0 while closed. */
   _Atomic int64_t laps, laps_ns, abandoned_ns, shortest_ns, longest_ns;
   _Atomic double squares_ns;
+  _Atomic int64_t bytes_sent, bytes_received;
 } rg_timer;
 
 /* The totals at one moment. Only total_ns includes a call that is still open. */
@@ -29,6 +30,8 @@ typedef struct {
   bool open;
   int64_t total_ns, laps, laps_ns, shortest_ns, longest_ns;
   double squares_ns;
+  int64_t bytes_sent, bytes_received;
+  int64_t samples;             /* Only in a combined tree. */
   int64_t entered_ns, read_ns; /* Of the open call. */
 } rg_reading;
 
@@ -60,6 +63,13 @@ static inline void rg_timer_abandon(rg_timer *timer, int64_t now_ns) {
   RG_ADD(timer->version, 1);
 }
 
+static inline void rg_timer_add_bytes(rg_timer *timer, int64_t sent, int64_t received) {
+  if (sent | received) {
+    RG_ADD(timer->bytes_sent, sent);
+    RG_ADD(timer->bytes_received, received);
+  }
+}
+
 /* From any thread. Fails if the writer got in the way. */
 static inline bool rg_timer_read(rg_timer *timer, rg_reading *reading) {
   uint64_t version = RG_LOAD(timer->version);
@@ -69,7 +79,9 @@ static inline bool rg_timer_read(rg_timer *timer, rg_reading *reading) {
                      .laps_ns = RG_LOAD(timer->laps_ns),
                      .shortest_ns = RG_LOAD(timer->shortest_ns),
                      .longest_ns = RG_LOAD(timer->longest_ns),
-                     .squares_ns = RG_LOAD(timer->squares_ns)};
+                     .squares_ns = RG_LOAD(timer->squares_ns),
+                     .bytes_sent = RG_LOAD(timer->bytes_sent),
+                     .bytes_received = RG_LOAD(timer->bytes_received)};
   seen.total_ns = seen.laps_ns + RG_LOAD(timer->abandoned_ns);
   if (seen.open) {
     seen.entered_ns = entered_ns;

@@ -12,6 +12,9 @@
 /* A disk that is full at exit is likely to stay so, and the job should not wait for it. */
 enum { FINISH_TRIES = 10, FINISH_PAUSE_MS = 100 };
 
+/* Unchanged notes are repeated now and then, for a server that has lost or missed the start. */
+enum { NOTES_EVERY = 30 };
+
 /* Above that of any delta, so that the report need not know how far the flusher has come. */
 #define FAILURE_SEQUENCE (INT64_C(1) << 52)
 
@@ -38,30 +41,44 @@ static void take_identity(rg_writer *writer, const rg_settings *settings) {
 }
 
 /* A block of the metadata's map, which the program's own entries continue. */
-static void encode_reserved_metadata(const rg_sender *sender, rg_buffer *out) {
-  char started_ms[24];
-  snprintf(started_ms, sizeof started_ms, "%" PRId64,
-           (sender->started_ns + sender->clock_to_epoch_ns) / RG_NS_PER_MS);
+static void encode_own_metadata(const rg_sender *sender, int thread_count, rg_buffer *out) {
+  char number[24];
   bool is_count_unknown = sender->identity.rank_count == 0;
-  rg_avro_long(out, 1 + is_count_unknown);
+  rg_avro_long(out, 1 + is_count_unknown + (thread_count > 0));
+  snprintf(number, sizeof number, "%" PRId64,
+           (sender->started_ns + sender->clock_to_epoch_ns) / RG_NS_PER_MS);
   rg_avro_string(out, rg_text_of("rankgrove.started"));
-  rg_avro_string(out, rg_text_of(started_ms));
+  rg_avro_string(out, rg_text_of(number));
   if (is_count_unknown) {
     rg_avro_string(out, rg_text_of("rankgrove.unknown_rank_count"));
     rg_avro_string(out, rg_text_of("true"));
   }
+  if (thread_count > 0) {
+    snprintf(number, sizeof number, "%d", thread_count);
+    rg_avro_string(out, rg_text_of("threads"));
+    rg_avro_string(out, rg_text_of(number));
+  }
 }
 
-void rg_writer_take_settings(rg_writer *writer, const rg_settings *settings) {
+void rg_writer_take_settings(rg_writer *writer, const rg_settings *settings, int thread_count) {
+  rg_sender *sender = &writer->sender;
   if (!writer->has_identity) {
     take_identity(writer, settings);
+  } else if (sender->identity.rank_count != settings->identity.rank_count) {
+    sender->identity.rank_count = settings->identity.rank_count;
   }
-  rg_buffer *notes = &writer->sender.notes;
+  rg_buffer *notes = &sender->notes;
   notes->size = 0;
   rg_notes_encode(&settings->parameters, notes);
-  encode_reserved_metadata(&writer->sender, notes);
+  sender->metadata_at = notes->size;
+  encode_own_metadata(sender, thread_count, notes);
   rg_notes_encode(&settings->metadata, notes);
   rg_buffer_keep(notes, 0);
+
+  uint64_t changes =
+      settings->parameters.changes + settings->metadata.changes + (uint64_t)thread_count;
+  sender->owes_notes |= changes != writer->note_changes || writer->turns++ % NOTES_EVERY == 0;
+  writer->note_changes = changes;
 }
 
 static void maybe_warn_of_overflow(rg_writer *writer, rg_tree *tree) {
@@ -88,6 +105,8 @@ static bool collect(rg_writer *writer, rg_tree *first, bool at_end) {
     return false;
   }
   bool whole = true;
+  int64_t sequence_before = first->sequence;
+  writer->sender.owes_notes |= at_end;
   for (rg_tree *tree = first; tree; tree = RG_LOAD(tree->next)) {
     if (tree->reported_until_ns == 0) {
       tree->reported_until_ns = writer->sender.started_ns;
@@ -96,6 +115,7 @@ static bool collect(rg_writer *writer, rg_tree *first, bool at_end) {
     rg_ranges_add(&writer->sender, tree, at_end, &writer->spool.frames);
     maybe_warn_of_overflow(writer, tree);
   }
+  writer->sender.owes_notes &= at_end || first->sequence == sequence_before;
   return whole;
 }
 

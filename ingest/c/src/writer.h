@@ -14,14 +14,18 @@ typedef struct {
   char spare_directory[PATH_MAX];
   _Atomic bool has_identity;
   bool announced, warned_of_overflow;
+  uint64_t turns, note_changes;
 
   /* The report of a failure has a segment and memory of its own, which are always ready. */
   rg_spool failure_spool;
   unsigned char failure_bytes[4096];
 } rg_writer;
 
-/* Copies the notes, and the first time also the identity and the directory. Does no I/O. */
-void rg_writer_take_settings(rg_writer *writer, const rg_settings *settings);
+/*
+ * Copies the notes, and the first time also the identity and the directory. Does no I/O. The thread
+ * count is 0 if unknown.
+ */
+void rg_writer_take_settings(rg_writer *writer, const rg_settings *settings, int thread_count);
 
 /* Writes an empty fragment, by which the job is known however soon the process dies. */
 bool rg_writer_announce(rg_writer *writer, rg_tree *first);

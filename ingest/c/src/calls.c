@@ -1,0 +1,67 @@
+/* MPI calls on the calling thread's tree. After its first, they take no lock. */
+#include "polls.h"
+#include "process.h"
+
+/*
+ * Two stacks can have a poll at the same return address and depth. Its site is therefore looked up
+ * again after so many calls, which is a prime so as not to keep step with a loop.
+ */
+enum { POLL_SITE_USES = 61 };
+
+static rg_node *find_call(rg_tree *tree, rg_text label, rg_kind kind, void *frame) {
+  rg_origin origin = {0};
+  rg_call_site_finder *find_named;
+  if (tree->sites) {
+    origin.native = rg_site_here(tree->sites, rg_return_address_of(frame));
+    origin.region_entry = origin.native ? RG_OWN(RG_OWN(tree->current)->entry) : NULL;
+  } else if (RG_LOAD(tree->combined) && (find_named = rg_named_call_sites)) {
+    origin.named = find_named(rg_return_address_of(frame), rg_tree_region(tree));
+  }
+  return rg_tree_call(tree, label, kind, origin);
+}
+
+bool rankgrove_internal_enter_call(const char *label, size_t bytes, void *frame,
+                                   const rg_envelope *envelope) {
+  rg_tree *tree = rg_own_tree ? rg_own_tree : rg_claim_tree();
+  rg_node *call =
+      tree && !RG_OWN(tree->call) ? find_call(tree, (rg_text){label, bytes}, RG_CALL, frame) : NULL;
+  if (call) {
+    rg_node_set_envelope(call, envelope);
+    rg_tree_enter_call(tree, call);
+  }
+  return call != NULL;
+}
+
+/* The child of a fork inside the call has no tree. */
+void rankgrove_internal_leave_call(int64_t bytes_sent, int64_t bytes_received) {
+  rg_tree *tree = rg_own_tree;
+  rg_node *call = tree ? RG_OWN(tree->call) : NULL;
+  if (call) {
+    rg_timer_add_bytes(&call->timer, bytes_sent, bytes_received);
+    rg_tree_leave_call(tree);
+  }
+}
+
+rg_node *rankgrove_internal_find_poll(const char *label, size_t bytes, void *frame,
+                                      rg_poll_site *site) {
+  rg_tree *tree = rg_own_tree ? rg_own_tree : rg_claim_tree();
+  rg_node *poll = tree ? find_call(tree, (rg_text){label, bytes}, RG_POLL, frame) : NULL;
+  if (poll && site) {
+    *site = (rg_poll_site){rg_return_address_of(frame), frame, label, poll, POLL_SITE_USES - 1};
+  }
+  return poll;
+}
+
+void rankgrove_internal_add_tick(int64_t now_ns) {
+  rg_tree *tree = rg_own_tree;
+  rg_node *poll = RG_OWN(tree->call);
+  int64_t ns = now_ns - tree->poll_entered_ns;
+  RG_ADD(poll->timer.abandoned_ns, ns);
+  RG_ADD(tree->call_ns, ns);
+  RG_STORE(tree->tick_ns, now_ns);
+  RG_STORE(tree->ticked_poll, poll);
+}
+
+void rankgrove_internal_warn(const char *text) {
+  rg_warn("%s", text);
+}

@@ -1,0 +1,13 @@
+/* What the program's files say that it is going to do. */
+#ifndef RG_PROGRAM_H
+#define RG_PROGRAM_H
+
+#include <stdbool.h>
+
+/* Whether an MPI library was loaded with the program. */
+bool rg_program_has_mpi(void);
+
+/* Whether the executable calls rankgrove_set_job or rankgrove_set_rank. Takes the loader's lock. */
+bool rg_program_names_itself(void);
+
+#endif
