@@ -49,27 +49,8 @@ static const char *const RENDEZVOUS[] = {"TORCHELASTIC_RUN_ID", "MASTER_ADDR", "
 static const char *const JOB_IDS[] = {"FLUX_JOB_ID", "SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID",
                                       NULL};
 
-static _Thread_local char **substitute_environment;
-
-void rg_variables_read_from(char **environment) {
-  substitute_environment = environment;
-}
-
-const char *rg_raw_variable(const char *name) {
-  if (!substitute_environment) {
-    return getenv(name);
-  }
-  size_t size = strlen(name);
-  for (char **entry = substitute_environment; *entry; entry++) {
-    if (strncmp(*entry, name, size) == 0 && (*entry)[size] == '=') {
-      return *entry + size + 1;
-    }
-  }
-  return NULL;
-}
-
 rg_text rg_variable(const char *name) {
-  return rg_text_trim(rg_text_of(rg_raw_variable(name)));
+  return rg_text_trim(rg_text_of(getenv(name)));
 }
 
 static bool is_set(const char *name) {

@@ -26,12 +26,6 @@ typedef struct {
   int slot;
 } rg_launch;
 
-/* Has the calling thread read variables from this list, or with NULL from the process's again. */
-void rg_variables_read_from(char **environment);
-
-/* NULL if it is not set. */
-const char *rg_raw_variable(const char *name);
-
 /* Trimmed, and empty if it is not set. */
 rg_text rg_variable(const char *name);
 

@@ -16,7 +16,7 @@ enum { NAMING_PATIENCE_SECONDS = 1 };
 
 RG_THREAD_LOCAL rg_tree *rg_own_tree;
 
-static pthread_once_t lock_once = PTHREAD_ONCE_INIT, settings_once = PTHREAD_ONCE_INIT;
+static pthread_once_t once = PTHREAD_ONCE_INIT;
 static pthread_key_t thread_end;
 static bool has_thread_end;
 
@@ -64,27 +64,18 @@ static void release_own_tree(void *unused) {
   rg_signal_stack_remove();
 }
 
-static void set_up_lock(void) {
+static void set_up(void) {
+  rg_settings_from_environment(&settings);
+  has_thread_end = pthread_key_create(&thread_end, release_own_tree) == 0;
   pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
   used = true;
 }
 
-static void set_up_settings(void) {
-  rg_settings_from_environment(&settings);
-  has_thread_end = pthread_key_create(&thread_end, release_own_tree) == 0;
-}
-
-rg_caller rg_lock_threads(void) {
+rg_caller rg_lock_process(void) {
   rg_caller saved = {.error_number = errno};
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &saved.cancel_state);
-  pthread_once(&lock_once, set_up_lock);
+  pthread_once(&once, set_up);
   pthread_mutex_lock(&lock);
-  return saved;
-}
-
-static rg_caller lock_process(void) {
-  rg_caller saved = rg_lock_threads();
-  pthread_once(&settings_once, set_up_settings);
   return saved;
 }
 
@@ -137,19 +128,34 @@ bool rg_has_started_recording(void) {
   return started;
 }
 
-void rg_start_with_environment(char **environment) {
-  rg_variables_read_from(environment);
-  rg_caller saved = lock_process();
+void rg_start_recording(void) {
+  rg_caller saved = rg_lock_process();
   if (!off && maybe_make_recorder()) {
     rg_recorder_run(recorder);
   }
   rg_unlock_process(saved);
-  rg_variables_read_from(NULL);
+}
+
+void rg_pause_flusher(void) {
+  rg_caller saved = rg_lock_process();
+  if (prepared) {
+    rg_recorder_pause(prepared);
+  }
+  rg_unlock_process(saved);
+}
+
+void rg_resume_flusher(void) {
+  rg_caller saved = rg_lock_process();
+  if (prepared && prepared->pauses > 0 && --prepared->pauses == 0 && recorder &&
+      recorder->finished_ns == 0) {
+    rg_recorder_run(recorder);
+  }
+  rg_unlock_process(saved);
 }
 
 rg_tree *rg_claim_tree(void) {
   if (!off) {
-    rg_caller saved = lock_process();
+    rg_caller saved = rg_lock_process();
     if (!off && maybe_make_recorder() &&
         (rg_own_tree =
              rg_threads_hold(&recorder->threads, rg_thread_id(), RG_THE_THREAD, rg_now_ns()))) {
@@ -166,7 +172,7 @@ rg_tree *rg_claim_tree(void) {
 }
 
 const rg_writer *rg_running_writer(void) {
-  rg_caller saved = lock_process();
+  rg_caller saved = rg_lock_process();
   const rg_writer *writer = recorder && !off ? &recorder->writer : NULL;
   rg_unlock_process(saved);
   return writer;
@@ -182,7 +188,7 @@ static bool has_other_owner(void) {
 }
 
 bool rg_end_life(void) {
-  rg_caller saved = lock_process();
+  rg_caller saved = rg_lock_process();
   bool ends = recorder && recorder->writer.has_identity && !has_other_owner() &&
               (recorder->threads.sampling ? recorder->threads.sampling == RG_NAMED_SAMPLES
                                           : rg_own_tree != NULL);
@@ -227,7 +233,7 @@ static void change_rank(int rank, int rank_count) {
 }
 
 void rankgrove_set_job(const char *job) {
-  rg_caller saved = lock_process();
+  rg_caller saved = rg_lock_process();
   rg_identity wanted = settings.identity;
   rg_job_name_of(rg_text_of(job), wanted.job);
   change_identity(&wanted);
@@ -235,7 +241,7 @@ void rankgrove_set_job(const char *job) {
 }
 
 void rankgrove_set_rank(int rank, int rank_count) {
-  rg_caller saved = lock_process();
+  rg_caller saved = rg_lock_process();
   if (rank < 0 || (rank_count != 0 && rank >= rank_count)) {
     rg_warn("ignoring rank %d of %d; ranks count from 0", rank, rank_count);
   } else {
@@ -248,7 +254,7 @@ void rankgrove_set_rank(int rank, int rank_count) {
 }
 
 void rg_await_naming(void) {
-  rg_caller saved = lock_process();
+  rg_caller saved = rg_lock_process();
   settings.announce_from_ns = in_seconds(NAMING_PATIENCE_SECONDS);
   rg_unlock_process(saved);
 }
@@ -266,30 +272,44 @@ static void maybe_add_mpi_ranges(void) {
   }
 }
 
-void rankgrove_internal_before_mpi_init(void) {
-  rg_caller saved = rg_lock_threads();
-  is_in_mpi_init = true;
-  rg_recorder_ignore_new_threads(prepared, true);
-  if (prepared && prepared->threads.sampling) {
-    pthread_once(&settings_once, set_up_settings);
-    maybe_add_mpi_ranges();
+/* Without samples the settings are first read after MPI_Init, which may have added to them. */
+bool rankgrove_internal_is_sampling(void) {
+  if (!used) {
+    return false;
   }
-  if (recorder && !recorder->writer.has_identity && expects_mpi_init()) {
+  rg_caller saved = rg_lock_process();
+  bool is_sampling = prepared && prepared->threads.sampling;
+  rg_unlock_process(saved);
+  return is_sampling;
+}
+
+static void mark_mpi_init(bool is_inside) {
+  if (!rankgrove_internal_is_sampling()) {
+    return;
+  }
+  rg_caller saved = rg_lock_process();
+  is_in_mpi_init = is_inside;
+  maybe_add_mpi_ranges();
+  if (prepared) {
+    rg_recorder_ignore_new_threads(prepared, is_inside);
+  }
+  if (is_inside && recorder && !recorder->writer.has_identity && expects_mpi_init()) {
     recorder->hold_until_ns = in_seconds(MPI_INIT_PATIENCE_SECONDS);
   }
   rg_unlock_process(saved);
 }
 
+void rankgrove_internal_before_mpi_init(void) {
+  mark_mpi_init(true);
+}
+
 void rankgrove_internal_after_mpi_init(void) {
-  rg_caller saved = rg_lock_threads();
-  is_in_mpi_init = false;
-  rg_recorder_ignore_new_threads(prepared, false);
-  rg_unlock_process(saved);
+  mark_mpi_init(false);
 }
 
 void rankgrove_internal_start_mpi(int rank, int rank_count) {
   rg_await_naming();
-  rg_caller saved = lock_process();
+  rg_caller saved = rg_lock_process();
   awaits_mpi = false;
   maybe_add_mpi_ranges();
   if (rank >= 0 && !rank_is_explicit) {
@@ -301,7 +321,7 @@ void rankgrove_internal_start_mpi(int rank, int rank_count) {
 }
 
 static void put_note(rg_notes *notes, const char *name, const char *value) {
-  rg_caller saved = lock_process();
+  rg_caller saved = rg_lock_process();
   rg_notes_put(notes, rg_text_of(name), rg_text_of(value));
   rg_unlock_process(saved);
 }
@@ -315,13 +335,13 @@ void rankgrove_set_metadata(const char *name, const char *value) {
 }
 
 void rankgrove_add_ranges(const char *patterns) {
-  rg_caller saved = lock_process();
+  rg_caller saved = rg_lock_process();
   rg_patterns_add(rg_text_of(patterns), false);
   rg_unlock_process(saved);
 }
 
 bool rankgrove_flush(void) {
-  rg_caller saved = lock_process();
+  rg_caller saved = rg_lock_process();
   bool written = !recorder || rg_recorder_flush(recorder, false);
   rg_unlock_process(saved);
   return written;
@@ -336,7 +356,7 @@ static void close_sampled_root(void) {
 }
 
 void rankgrove_finish(void) {
-  rg_caller saved = rg_lock_threads();
+  rg_caller saved = rg_lock_process();
   /* A rank without regions still has to report, or its job would never be complete. */
   if (!off && (recorder || (rank_is_explicit && maybe_make_recorder()))) {
     off = true;

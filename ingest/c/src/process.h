@@ -31,8 +31,8 @@ typedef struct {
   int error_number, cancel_state;
 } rg_caller;
 
-/* Takes the process's lock without reading the settings, which a mere tool must not pay for. */
-rg_caller rg_lock_threads(void);
+/* The first call reads the settings. */
+rg_caller rg_lock_process(void);
 void rg_unlock_process(rg_caller saved);
 
 /* With the lock. The recorder, which need not have started. NULL if the process cannot record. */
@@ -43,8 +43,5 @@ rg_threads *rg_threads_with(rg_sampling sampling);
 
 /* With the lock, after a tree has been taken: the flusher may have ended for lack of one. */
 void rg_resume_writing(void);
-
-/* Starts the recorder. Settings that are still unread come from these variables, unless NULL. */
-void rg_start_with_environment(char **environment);
 
 #endif

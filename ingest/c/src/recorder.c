@@ -44,7 +44,7 @@ static bool is_held_back(const rg_recorder *recorder, int64_t now_ns) {
 static bool await_turn(rg_recorder *recorder) {
   int64_t now_ns = rg_now_ns();
   int64_t due_ns = now_ns + recorder->settings->interval_ns;
-  while (recorder->asked == recorder->answered && !is_ending(recorder)) {
+  while (recorder->asked == recorder->answered && !is_ending(recorder) && !recorder->pauses) {
     if (!recorder->writer.has_identity && !is_held_back(recorder, now_ns) &&
         now_ns >= recorder->settings->announce_from_ns) {
       return false;
@@ -95,15 +95,23 @@ static void *run_flusher(void *argument) {
   rg_recorder *recorder = argument;
   pthread_setname_np(pthread_self(), "rankgrove");
   pthread_mutex_lock(recorder->lock);
+  recorder->flusher_id = rg_thread_id();
   while (recorder->flusher_runs) {
     bool due = await_turn(recorder);
+    if (recorder->pauses > 0) {
+      recorder->flusher_runs = false;
+      pthread_cond_broadcast(&recorder->changed);
+      break;
+    }
     uint64_t asked = recorder->asked;
     uint64_t hold_count = recorder->threads.hold_count;
     bool finishing = recorder->finishing;
     bool deserted = due && recorder->threads.held_count == 0;
     rg_tree *first = recorder->threads.first;
+    /* Only at the end, since the merger keeps one value of a name and this one grows. */
+    bool counts_threads = recorder->threads.sampling && (finishing || is_ending(recorder));
     rg_writer_take_settings(&recorder->writer, recorder->settings,
-                            recorder->threads.sampling ? recorder->threads.most_held_count : 0);
+                            counts_threads ? recorder->threads.most_held_count : 0);
     pthread_mutex_unlock(recorder->lock);
 
     bool written = write_turn(recorder, first, due, finishing);
@@ -121,16 +129,14 @@ static void *run_flusher(void *argument) {
 }
 
 void rg_recorder_ignore_new_threads(const rg_recorder *recorder, bool ignore) {
-  static _Thread_local int depth;
-  depth += ignore ? 1 : -1;
-  if (recorder && recorder->sampler) {
-    recorder->sampler->ignore_new_threads(depth > 0);
+  if (recorder->sampler) {
+    recorder->sampler->ignore_new_threads(ignore);
   }
 }
 
 /* It is born with all signals blocked, so none that is meant for the job can reach it. */
 void rg_recorder_run(rg_recorder *recorder) {
-  if (recorder->flusher_runs) {
+  if (recorder->flusher_runs || recorder->pauses > 0) {
     return;
   }
   sigset_t all, before;
@@ -147,6 +153,20 @@ void rg_recorder_run(rg_recorder *recorder) {
   } else {
     rg_warn("cannot start a thread (%s), so nothing is written for now", strerror(error));
   }
+}
+
+void rg_recorder_pause(rg_recorder *recorder) {
+  recorder->pauses++;
+  rg_doorbell_ring(&recorder->doorbell);
+  int64_t until_ns = rg_now_ns() + RG_PATIENCE_SECONDS * RG_NS_PER_SEC;
+  while (recorder->flusher_runs && rg_now_ns() < until_ns) {
+    await_change(recorder, until_ns);
+  }
+  while (recorder->flusher_id != 0 && rg_now_ns() < until_ns &&
+         syscall(SYS_tgkill, getpid(), recorder->flusher_id, 0) == 0) {
+    rg_sleep_ns(ENDING_POLL_NS);
+  }
+  recorder->flusher_id = 0;
 }
 
 bool rg_recorder_flush(rg_recorder *recorder, bool finish) {

@@ -34,6 +34,8 @@ typedef struct {
   bool awaits_first_call;
   uint64_t asked, answered;
   bool finishing, written;
+  int pauses;
+  pid_t flusher_id;
   _Atomic bool flusher_runs;
   _Atomic int64_t finished_ns; /* 0 before. */
   rg_ending ending;
@@ -45,6 +47,9 @@ rg_recorder *rg_recorder_new(pthread_mutex_t *lock, const rg_settings *settings)
 
 /* Starts the background thread, unless it runs. It ends when no tree is held. */
 void rg_recorder_run(rg_recorder *recorder);
+
+/* Has the background thread end, and waits for that. It runs again when pauses is 0. */
+void rg_recorder_pause(rg_recorder *recorder);
 
 /* Has the threads that the calling thread starts left unsampled, or no longer. These calls nest. */
 void rg_recorder_ignore_new_threads(const rg_recorder *recorder, bool ignore);

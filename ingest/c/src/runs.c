@@ -16,7 +16,7 @@ void rg_run_settings_from_environment(rg_run_settings *settings, const rg_ancest
   rg_run_name_of(rg_variable("RANKGROVE_RUN"), settings->given);
   settings->launch = rg_launch_find(ancestry);
   strcpy(settings->process, ancestry->count > 0 ? ancestry->processes[0].id : "");
-  const char *temporary = rg_raw_variable("TMPDIR");
+  const char *temporary = getenv("TMPDIR");
   snprintf(settings->claims_directory, PATH_MAX, "%s/rankgrove.runs.%lu",
            temporary && *temporary ? temporary : "/tmp", (unsigned long)geteuid());
 }

@@ -1,6 +1,4 @@
 /* How the samplers of samples.h and named_samples.h begin, and get the trees of threads. */
-#include <stdlib.h>
-
 #include "combined.h"
 #include "process.h"
 #include "program.h"
@@ -9,7 +7,6 @@
 rg_call_site_finder *_Atomic rg_named_call_sites;
 
 static rg_tree *_Atomic first_native_tree;
-static char **first_environment;
 
 static _Atomic int64_t process_started_ns;
 static _Atomic pid_t started_process;
@@ -56,28 +53,18 @@ static rg_tree *maybe_make_native(rg_threads *threads, rg_tree *tree) {
   return tree;
 }
 
-static char **copy_of_environment(void) {
-  size_t count = 0;
-  while (environ && environ[count]) {
-    count++;
-  }
-  char **copy = calloc(count + 1, sizeof *copy);
-  return copy && count > 0 ? memcpy(copy, environ, count * sizeof *copy) : copy;
-}
-
 rg_tree *rg_sampling_begin(const rg_sampler_hooks *hooks) {
   /* This may be the start of the flusher, whose starter holds the lock. */
   if (rg_has_started_recording()) {
     return NULL;
   }
   bool names_itself = rg_program_names_itself();
-  rg_caller saved = rg_lock_threads();
+  rg_caller saved = rg_lock_process();
   rg_recorder *recorder = rg_has_started_recording() ? NULL : rg_prepared_recorder();
   rg_tree *tree = NULL;
   if (recorder && !recorder->threads.sampling) {
     recorder->sampler = hooks;
     recorder->awaits_first_call = names_itself;
-    first_environment = copy_of_environment();
     tree = maybe_make_native(&recorder->threads, begin(recorder, RG_NATIVE_SAMPLES));
   }
   if (tree) {
@@ -89,7 +76,7 @@ rg_tree *rg_sampling_begin(const rg_sampler_hooks *hooks) {
 }
 
 rg_tree *rg_sampled_thread_begin(void) {
-  rg_caller saved = rg_lock_threads();
+  rg_caller saved = rg_lock_process();
   rg_threads *threads = rg_threads_with(RG_NATIVE_SAMPLES);
   rg_tree *tree = NULL;
   if (threads) {
@@ -102,7 +89,7 @@ rg_tree *rg_sampled_thread_begin(void) {
 }
 
 void rg_sampled_thread_end(void) {
-  rg_caller saved = rg_lock_threads();
+  rg_caller saved = rg_lock_process();
   rg_threads *threads = rg_threads_with(RG_NATIVE_SAMPLES);
   rg_tree *tree = threads ? rg_threads_find(threads, rg_thread_id()) : NULL;
   if (tree && tree->sites) {
@@ -114,11 +101,6 @@ void rg_sampled_thread_end(void) {
   rg_unlock_process(saved);
 }
 
-/* A thread of ours must not read the environment while the program may be changing it. */
-void rg_start_recording(void) {
-  rg_start_with_environment(first_environment);
-}
-
 void rg_collect_samples(void) {
   rg_combined_lock();
   for (rg_tree *tree = first_native_tree; tree; tree = RG_LOAD(tree->next)) {
@@ -128,7 +110,7 @@ void rg_collect_samples(void) {
 }
 
 rg_tree *rg_named_sampling_begin(rg_call_site_finder *finder) {
-  rg_caller saved = rg_lock_threads();
+  rg_caller saved = rg_lock_process();
   rg_recorder *recorder = rg_prepared_recorder();
   rg_tree *tree = recorder && recorder->threads.sampling != RG_NATIVE_SAMPLES
                       ? begin(recorder, RG_NAMED_SAMPLES)
@@ -136,13 +118,13 @@ rg_tree *rg_named_sampling_begin(rg_call_site_finder *finder) {
   rg_unlock_process(saved);
   if (tree) {
     rg_named_call_sites = finder;
-    rg_start_with_environment(NULL);
+    rg_start_recording();
   }
   return tree;
 }
 
 rg_tree *rg_named_thread_begin(pid_t thread_id) {
-  rg_caller saved = rg_lock_threads();
+  rg_caller saved = rg_lock_process();
   rg_threads *threads = rg_threads_with(RG_NAMED_SAMPLES);
   rg_tree *tree = threads ? rg_threads_hold(threads, thread_id, RG_A_SAMPLER, rg_now_ns()) : NULL;
   rg_unlock_process(saved);
@@ -150,7 +132,7 @@ rg_tree *rg_named_thread_begin(pid_t thread_id) {
 }
 
 void rg_named_thread_end(rg_tree *tree) {
-  rg_caller saved = rg_lock_threads();
+  rg_caller saved = rg_lock_process();
   rg_threads *threads = rg_threads_with(RG_NAMED_SAMPLES);
   /* Unless it belongs to an earlier life. */
   if (threads && rg_threads_find(threads, tree->thread_id) == tree) {
@@ -159,9 +141,3 @@ void rg_named_thread_end(rg_tree *tree) {
   rg_unlock_process(saved);
 }
 
-bool rankgrove_internal_is_sampling(void) {
-  rg_caller saved = rg_lock_threads();
-  bool is_sampling = rg_threads_with(RG_NATIVE_SAMPLES) || rg_threads_with(RG_NAMED_SAMPLES);
-  rg_unlock_process(saved);
-  return is_sampling;
-}

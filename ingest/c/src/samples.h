@@ -9,7 +9,7 @@ typedef struct rg_tree rg_tree;
 
 /* What the recorder asks of the sampler. */
 typedef struct {
-  /* Whether the threads that the calling thread starts from now on are left unsampled. */
+  /* Whether the threads that the calling thread starts from now on are left unsampled. It nests. */
   void (*ignore_new_threads)(bool ignore);
   /* Before the last flush of a process that exits in order, without any lock held. */
   void (*before_exit)(void);
@@ -17,7 +17,7 @@ typedef struct {
 
 /*
  * Gives the trees of this process a root and room for samples, and returns that of the calling
- * thread, which is the main one. Nothing is read or written yet, and no thread is started. NULL if
+ * thread, which is the main one. It reads the settings, but writes nothing and starts no thread. NULL if
  * the process records already, or memory has run out. The hooks are never freed.
  */
 rg_tree *rg_sampling_begin(const rg_sampler_hooks *hooks);
@@ -33,6 +33,10 @@ void rg_start_recording(void);
 
 /* Whether that has happened. Takes no lock. */
 bool rg_has_started_recording(void);
+
+/* The first returns when the kernel no longer knows the flusher's thread. These calls nest. */
+void rg_pause_flusher(void);
+void rg_resume_flusher(void);
 
 /* False inside an MPI call, where a sample needs no frames. Safe in a signal handler. */
 bool rg_wants_stack(const rg_tree *tree);

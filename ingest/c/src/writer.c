@@ -12,7 +12,7 @@
 /* A disk that is full at exit is likely to stay so, and the job should not wait for it. */
 enum { FINISH_TRIES = 10, FINISH_PAUSE_MS = 100 };
 
-/* Unchanged notes are repeated now and then, for a server that has lost or missed the start. */
+/* With samples, unchanged notes are sent only now and then, for a server that missed the start. */
 enum { NOTES_EVERY = 30 };
 
 /* Above that of any delta, so that the report need not know how far the flusher has come. */
@@ -106,7 +106,7 @@ static bool collect(rg_writer *writer, rg_tree *first, bool at_end) {
   }
   bool whole = true;
   int64_t sequence_before = first->sequence;
-  writer->sender.owes_notes |= at_end;
+  writer->sender.owes_notes |= at_end || !RG_LOAD(first->combined);
   for (rg_tree *tree = first; tree; tree = RG_LOAD(tree->next)) {
     if (tree->reported_until_ns == 0) {
       tree->reported_until_ns = writer->sender.started_ns;
