@@ -140,4 +140,3 @@ void rg_named_thread_end(rg_tree *tree) {
   }
   rg_unlock_process(saved);
 }
-

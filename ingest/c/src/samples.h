@@ -17,8 +17,8 @@ typedef struct {
 
 /*
  * Gives the trees of this process a root and room for samples, and returns that of the calling
- * thread, which is the main one. It reads the settings, but writes nothing and starts no thread. NULL if
- * the process records already, or memory has run out. The hooks are never freed.
+ * thread, which is the main one. It reads the settings, but writes nothing and starts no thread.
+ * NULL if the process records already, or memory has run out. The hooks are never freed.
  */
 rg_tree *rg_sampling_begin(const rg_sampler_hooks *hooks);
 

@@ -103,12 +103,20 @@ static mode_t segment_mode(const char *directory) {
   return stat(directory, &status) == 0 && (status.st_mode & shared) == shared ? 0660 : 0600;
 }
 
-/* A program that was started without standard output would otherwise print into the segment. */
-static int above_standard_streams(int descriptor) {
-  if (descriptor < 0 || descriptor > STDERR_FILENO) {
+/*
+ * A program that was started without standard output would otherwise print into the segment, and
+ * others count on getting the lowest numbers. Where the limit on files is low, 3 has to do.
+ */
+static int out_of_the_way(int descriptor) {
+  enum { HIGH_DESCRIPTOR = 512 };
+  if (descriptor < 0 || descriptor >= HIGH_DESCRIPTOR) {
     return descriptor;
   }
-  int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, HIGH_DESCRIPTOR);
+  if (moved < 0 && descriptor > STDERR_FILENO) {
+    return descriptor;
+  }
+  moved = moved < 0 ? fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1) : moved;
   close(descriptor);
   return moved;
 }
@@ -121,7 +129,7 @@ static bool open_segment(rg_spool *spool) {
     make_directories(spool->path);
     spool->descriptor = open(spool->path, flags, 0600);
   }
-  spool->descriptor = above_standard_streams(spool->descriptor);
+  spool->descriptor = out_of_the_way(spool->descriptor);
   spool->is_open = spool->descriptor >= 0;
   spool->next_number += spool->is_open || errno == EEXIST;
   if (spool->is_open) {
