@@ -131,8 +131,9 @@ static rg_share *share_of(rg_node *region, rg_node *target) {
   return share;
 }
 
-static rg_share *add_sample(rg_combined *combined, rg_node *region, rg_node *target,
-                            int64_t weight_ns, int64_t blocked_ns) {
+static rg_share *add_sample(rg_tree *exact, rg_node *region, rg_node *target, int64_t weight_ns,
+                            int64_t blocked_ns) {
+  rg_combined *combined = RG_OWN(exact->combined);
   rg_share *share = region ? share_of(region, target) : NULL;
   int64_t advanced_ns = blocked_ns < combined->advanced_ns ? blocked_ns : combined->advanced_ns;
   int64_t still_advanced_ns = combined->advanced_ns - advanced_ns;
@@ -145,24 +146,25 @@ static rg_share *add_sample(rg_combined *combined, rg_node *region, rg_node *tar
       share->blocked_ns += blocked_ns - advanced_ns;
       combined->advanced_ns = still_advanced_ns;
       combined->blocked_at_ns = rg_now_ns();
+      combined->call_ns = rg_call_ns(exact);
     }
   }
   return share;
 }
 
 void rg_combined_add_running(rg_tree *exact, rg_node *region, rg_node *frame, int64_t weight_ns) {
-  add_sample(RG_OWN(exact->combined), region, frame, weight_ns, 0);
+  add_sample(exact, region, frame, weight_ns, 0);
 }
 
 void rg_combined_add_blocked(rg_tree *exact, rg_node *region, rg_node *frame, int64_t blocked_ns) {
   rg_combined *combined = RG_OWN(exact->combined);
-  add_sample(combined, region, leaf_or_parent(combined, frame, rg_text_of("(blocked)"), RG_FRAME),
-             0, blocked_ns);
+  add_sample(exact, region, leaf_or_parent(combined, frame, rg_text_of("(blocked)"), RG_FRAME), 0,
+             blocked_ns);
 }
 
 void rg_combined_add_polling(rg_tree *exact, rg_node *poll, int64_t weight_ns, int64_t blocked_ns) {
-  rg_share *share = add_sample(RG_OWN(exact->combined), rg_enclosing_region(exact, poll),
-                               poll->progress.combined, weight_ns, blocked_ns);
+  rg_share *share = add_sample(exact, rg_enclosing_region(exact, poll), poll->progress.combined,
+                               weight_ns, blocked_ns);
   if (share) {
     share->poll = poll;
   }

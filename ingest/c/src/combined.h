@@ -29,6 +29,7 @@ typedef struct rg_combined {
 
   rg_share *latest;
   int64_t blocked_at_ns; /* When the latest sample came, if it was a blocked one. Else 0. */
+  int64_t call_ns;       /* The thread's time in calls by then. */
   int64_t advanced_ns;   /* Blocked time since then that was counted before it was handed in. */
 } rg_combined;
 

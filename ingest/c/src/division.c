@@ -32,9 +32,10 @@ static void read_timers(rg_tree *exact) {
 }
 
 /* Or else the time between the sampler's last look and the flush would pass for running time. */
-static void advance_blocked_time(rg_combined *combined) {
+static void advance_blocked_time(const rg_tree *exact, rg_combined *combined) {
   rg_share *share = combined->latest;
-  if (share && combined->blocked_at_ns != 0 && share->region->progress.latest.open) {
+  if (share && combined->blocked_at_ns != 0 && share->region == rg_tree_region(exact) &&
+      combined->call_ns == rg_call_ns(exact)) {
     int64_t since_ns = smaller(rg_now_ns() - combined->blocked_at_ns, MAX_ADVANCE_NS);
     if (since_ns > combined->advanced_ns) {
       rg_share_list(share);
@@ -145,7 +146,7 @@ static void sum_up(rg_tree *combined) {
 void rg_divide(rg_tree *exact) {
   rg_combined *combined = RG_OWN(exact->combined);
   read_timers(exact);
-  advance_blocked_time(combined);
+  advance_blocked_time(exact, combined);
   for (rg_node *node = combined->newest_known; node->parent; node = node->previous) {
     if (node->kind == RG_STAND_IN) {
       continue;

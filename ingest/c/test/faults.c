@@ -50,8 +50,10 @@ static void close_descriptors(void) {
   laps("step", 1);
   CHECK(rankgrove_flush());
   int own = open("own", O_WRONLY | O_CREAT, 0666);
-  for (int descriptor = 3; descriptor < own; descriptor++) {
-    dup2(own, descriptor);
+  for (int descriptor = 3; descriptor < 1024; descriptor++) {
+    if (fcntl(descriptor, F_GETFD) >= 0) {
+      dup2(own, descriptor);
+    }
   }
   laps("step", 1);
   CHECK(rankgrove_flush());
