@@ -2,9 +2,9 @@
  * Times the regions of one rank, with a call tree per thread. A background thread appends what they
  * gain to the spool directory, from which `rankgrove watch` sends it on.
  *
- * Recording starts with the first region and ends with the process, whose exit code or fatal signal
- * is reported. Any thread may call any function, but a signal handler may not. Texts are UTF-8 and
- * are copied.
+ * Recording starts with the first region, or at once if RANKGROVE_SAMPLE is set. It ends with the
+ * process, whose exit code or fatal signal is reported. Any thread may call any function, but a
+ * signal handler may not. Texts are UTF-8 and are copied.
  */
 #ifndef RANKGROVE_H
 #define RANKGROVE_H

@@ -1,6 +1,7 @@
 /*
- * The functions that Kokkos looks up in the library that KOKKOS_TOOLS_LIBS names. By default it
- * fences around each kernel for a tool, so a kernel's time is that of its work on the device.
+ * The functions that Kokkos looks up in the library that KOKKOS_TOOLS_LIBS names, or in Kokkos 3
+ * KOKKOS_PROFILE_LIBRARY. By default it fences around each kernel for a tool, so a kernel's time is
+ * that of its work on the device.
  */
 #include <stdint.h>
 #include <stdio.h>
