@@ -7,7 +7,7 @@
 
 #include "stack.h"
 
-/* Belongs to the thread that made it, and takes at most 2 MiB. */
+/* Belongs to the thread that made it, and takes at most 1 MiB. */
 typedef struct rg_call_sites rg_call_sites;
 
 /* NULL if memory has run out. */

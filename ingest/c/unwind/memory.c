@@ -64,3 +64,19 @@ bool rg_read_string(uintptr_t address, char *out, size_t capacity) {
   out[done] = '\0';
   return false;
 }
+
+bool rg_window_read(rg_window *window, uintptr_t address, void *out, size_t size) {
+  size_t offset = address % RG_WINDOW_BYTES;
+  if (offset + size > RG_WINDOW_BYTES) {
+    return rg_read(address, out, size);
+  }
+  if (window->start != address - offset) {
+    window->start = address - offset;
+    if (!rg_read(window->start, window->bytes, RG_WINDOW_BYTES)) {
+      rg_window_clear(window);
+      return false;
+    }
+  }
+  memcpy(out, window->bytes + offset, size);
+  return true;
+}

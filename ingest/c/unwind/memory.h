@@ -19,4 +19,18 @@ static inline bool rg_read(uintptr_t address, void *out, size_t size) {
 /* False, with the start of the string, if it is unreadable or does not fit. */
 bool rg_read_string(uintptr_t address, char *out, size_t capacity);
 
+enum { RG_WINDOW_BYTES = 1024 };
+
+/* Serves small reads that lie close together with one system call. */
+typedef struct {
+  uintptr_t start; /* A multiple of the size, so that it lies in one page. 1 while it is empty. */
+  unsigned char bytes[RG_WINDOW_BYTES];
+} rg_window;
+
+static inline void rg_window_clear(rg_window *window) {
+  window->start = 1;
+}
+
+bool rg_window_read(rg_window *window, uintptr_t address, void *out, size_t size);
+
 #endif
