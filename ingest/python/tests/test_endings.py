@@ -164,13 +164,13 @@ print(flush=True); time.sleep(600)"""
     @on_linux
     def test_a_witness_that_cannot_start_does_not_turn_a_signal_into_sigpipe(self):
         command = self.command("""
-            import signal, threading
+            import signal, time
             signal.signal(signal.SIGPIPE, signal.SIG_DFL)
             rankgrove._witness.__file__ = "in/an/archive.py"
             rankgrove.start()
-            for thread in threading.enumerate():
-                if thread.name == "rankgrove-signals":
-                    thread.join()
+            # The thread that listens to the witness ends, and leaves only the flusher.
+            while len(rankgrove._threads.own_idents()) > 1:
+                time.sleep(0.005)
             signal.raise_signal(signal.SIGTERM)
         """)
         self.assertEqual(self.end(command)[2], -signal.SIGTERM)

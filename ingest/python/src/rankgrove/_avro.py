@@ -14,7 +14,7 @@ _EMPTY = b"\0"
 _FALSE = b"\0"
 _SCALE = struct.pack("<d", 1.0)
 _ARRAYS_OF_A_COLUMN = 8
-_OPTIONAL_ARRAYS_OF_A_SHAPE = 6
+_ARRAYS_BEFORE_ANNOTATIONS = 4
 
 COMBINES = ("sum", "min", "max")
 
@@ -46,6 +46,8 @@ class Part(NamedTuple):
     parents: Sequence[int]
     columns: Sequence[Column]
     open_node: int
+    sampled: Sequence[int] = ()
+    """The positions of the nodes whose time comes from samples."""
 
 
 class Heading(NamedTuple):
@@ -91,7 +93,9 @@ def fragment(heading: Heading, part: Part, index: int, count: int) -> bytes:
             _array(map(_column, part.columns)),
             _array(map(_text, part.labels)),
             _array(map(_long, part.parents)),
-            _EMPTY * _OPTIONAL_ARRAYS_OF_A_SHAPE,
+            _EMPTY * _ARRAYS_BEFORE_ANNOTATIONS,
+            _array(_long(node) + _SAMPLED for node in part.sampled),
+            _EMPTY,  # edges
         ]
     )
 
@@ -178,3 +182,6 @@ def _doubles(numbers: Sequence[float]) -> bytes:
 
 def _block(count: int, content: bytes) -> bytes:
     return _long(count) + content + _EMPTY if count else _EMPTY
+
+
+_SAMPLED = _text("sampled") + _text("true")

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from . import _avro, _parts
@@ -41,8 +42,9 @@ class Collector:
         self._settings = settings
         self._sender = sender
         self._scratch = workers_scratch
-        self._start_ns = time.time_ns()
-        self._clock_to_epoch_ns = self._start_ns - time.perf_counter_ns()
+        self._start_ns = time.time_ns() - trees.age_ns
+        self._clock_to_epoch_ns = self._start_ns + trees.age_ns - time.perf_counter_ns()
+        self._notes: deque[tuple[Mapping[str, str], Mapping[str, str]]] = deque()
         self._streams: dict[Tree, _Stream] = {}
         self._is_released = False
 
@@ -54,11 +56,18 @@ class Collector:
             metadata["rankgrove.unknown_rank_count"] = "true"
         return self._empty(parameters=settings.parameters, metadata=metadata)
 
+    def note(self, parameters: Mapping[str, str], metadata: Mapping[str, str]) -> None:
+        """For the next flush. Any thread may call it."""
+        self._notes.append((parameters, metadata))
+
     def collect(self) -> Iterator[bytes]:
         if self._is_released:
             # The worker has outlived a signal, so the sequences that it left will be used.
             self._leave_sequences(lambda _: 0)
             self._is_released = False
+        while self._notes:
+            parameters, metadata = self._notes.popleft()
+            yield self._empty(parameters=parameters, metadata=metadata)
         for tree in list(self._trees.all):
             if self._scratch and tree not in self._streams and not tree.has_recorded():
                 continue
@@ -68,7 +77,7 @@ class Collector:
             speaks_for_rank = stream.sender.thread == 0
             delta = stream.deltas.next()
             if delta:
-                parts = _parts.split(delta)
+                parts = _parts.split(tree.frames.added_to(delta) if tree.frames else delta)
                 heading = self._heading(stream, epoch_ns)
                 for index, part in enumerate(parts):
                     yield _avro.fragment(heading, part, index, len(parts))

@@ -38,7 +38,7 @@ def failure() -> str | None:
     return _by_exception(error) if is_program else None
 
 
-def install(at_exit: AtExit) -> None:
+def install(at_exit: AtExit, before_worker: Callable[[BaseProcess], None]) -> None:
     def finalize() -> None:
         global _exit_is_due
         # Up to Python 3.12, a child of multiprocessing gets here in a `finally` around `run`.
@@ -73,6 +73,7 @@ def install(at_exit: AtExit) -> None:
         global _is_in_bootstrap
         if sys.version_info >= (3, 13):
             self.run = functools.partial(_run_observed, self.run)  # type: ignore[method-assign]
+        before_worker(self)
         _is_in_bootstrap = True
         code = plain_bootstrap(self, *arguments, **keywords)
         _is_in_bootstrap = False

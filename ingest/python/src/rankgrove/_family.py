@@ -62,8 +62,11 @@ class Family(NamedTuple):
 
     def _shares_job(self, settings: Settings) -> bool:
         own = self.chosen or self.found
+        # A sampled script records even if all it does is to start the ranks.
+        is_launcher = bool(own.sample) and own.rank_count == 1 < settings.rank_count
         return (
             settings.job == own.job
+            and not is_launcher
             and settings.launch_id in ("", own.launch_id)
             and settings.run in ("", own.run)
         )
@@ -93,8 +96,17 @@ def parse(text: str) -> Family | None:
         return None
 
 
+def given_to(process: object) -> Family | None:
+    return parse(getattr(process, _ATTRIBUTE, ""))
+
+
 def adopt(family: Family) -> None:
     setattr(current_process(), _ATTRIBUTE, json.dumps(family))
+
+
+def disown() -> None:
+    global _text_at_import
+    _text_at_import = ""
 
 
 def export(family: Family | None) -> None:

@@ -10,7 +10,7 @@ from ._delivery import Route
 from ._http import StrangerError
 from ._log import warn_once
 from ._scratch import Scratch
-from ._threads import start_daemon
+from ._threads import Daemon, start_daemon
 from ._workers import Workers
 
 _RETRY_SECONDS = 0.2
@@ -50,13 +50,13 @@ class Flusher:
         self._finished = False
         self._given_up = False
         self._deadline = 0.0
-        self._thread: threading.Thread | None = None
+        self._thread: Daemon | None = None
 
     def start(self) -> None:
         """Announces the rank at once. If there is no thread to be had, all is sent at the end."""
         if self._has_life:
             self._waiting.append(self._collector.first())
-        self._thread = start_daemon("rankgrove", self._run)
+        self._thread = start_daemon(self._run)
 
     def hand_over(self) -> None:
         """Makes all that a worker has safe. If it lives on, it may send some of that again."""

@@ -6,6 +6,7 @@ The recorders for C and Java must find the same, to the letter. ingest/launches.
 from __future__ import annotations
 
 import functools
+import os
 import re
 import sys
 from collections.abc import Mapping
@@ -226,6 +227,16 @@ class Surroundings:
 
     def _joined(self, *names: str) -> str:
         return "".join(f"{name}={self.text(name)};" for name in names if self.text(name))
+
+
+def signs_of_rank() -> object:
+    """Cheap to get, and different once the program has made itself one of several ranks."""
+    torch = sys.modules.get("torch.distributed")
+    is_set_up = hasattr(torch, "get_world_size") and torch and torch.is_initialized()
+    return (
+        bool(is_set_up),
+        *map(os.environ.get, ("RANK", "LOCAL_RANK", "NODE_RANK", "WORLD_SIZE")),
+    )
 
 
 def _with_room(rank: int, *counts: int) -> int:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 _IDENTITY_BYTES = 8192
 
@@ -21,7 +22,7 @@ class Library:
 
     def __init__(self) -> None:
         import ctypes
-        from ctypes import c_bool, c_char_p, c_size_t, c_void_p
+        from ctypes import c_bool, c_char_p, c_int, c_int64, c_size_t, c_void_p, py_object
 
         self._ctypes = ctypes
         # Calls that take nanoseconds keep the GIL. Those that wait for the disk let it go.
@@ -43,6 +44,26 @@ class Library:
         self._restart.restype = c_bool
         self._identity = self._slow.rankgrove_internal_identity
         self._identity.argtypes, self._identity.restype = [c_char_p, c_size_t], c_bool
+
+        def of_sampler(name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
+            function: Callable[..., Any] = ctypes.PYFUNCTYPE(result, *arguments)(
+                ("rankgrove_python_" + name, quick)
+            )
+            return function
+
+        tree = place = c_void_p
+        labels = (c_char_p, c_size_t)
+        self.begin_sampling = of_sampler("begin_sampling", c_bool, py_object)
+        self.end_sampling = of_sampler("end_sampling", None)
+        self.set_one_thread = of_sampler("set_one_thread", None, c_bool)
+        self.keep_stack = of_sampler("keep_stack", c_void_p, *labels)
+        self.add_sample = of_sampler("add_sample", None, tree, place, *labels, c_int64, c_int64)
+        self.begin_thread = of_sampler("begin_thread", tree, c_int)
+        self.end_thread = of_sampler("end_thread", None, tree)
+        self.main_region = of_sampler("main_region", place)
+        self.region_of = of_sampler("region_of", place, tree)
+        self.is_in_call = of_sampler("is_in_call", c_bool, tree)
+        self.call_ns = of_sampler("call_ns", c_int64, tree)
 
     @staticmethod
     def find() -> Library | None:

@@ -2,7 +2,7 @@
 
 import logging
 
-from ._threads import no_fork
+from ._threads import no_fork, stay_unlisted
 
 _given: set[str] = set()
 
@@ -10,6 +10,7 @@ _given: set[str] = set()
 def warn(message: str, *arguments: object) -> None:
     with no_fork():
         logging.getLogger("rankgrove").warning("Rankgrove " + message, *arguments)
+    stay_unlisted()
 
 
 def warn_once(message: str, *arguments: object) -> None:

@@ -24,7 +24,10 @@ class Metric:
     """A custom metric, made by `metric`. Thread-safe."""
 
     def __init__(self, declaration: Declaration) -> None:
-        self._declaration = declaration
+        self._declaration = self._beside_sampler = declaration
+        if declaration.name == "samples":
+            # The sampler has a column of that name.
+            self._beside_sampler = declaration._replace(name="own samples")
 
     def record(self, value: SupportsFloat) -> None:
         """Counts a value for the region that the thread or task is in."""
@@ -37,13 +40,14 @@ class Metric:
             return
         tree = own_tree()
         timer = _place.call_in(tree).recorded_timer()
-        if timer is tree.top:
+        if timer is tree.top or timer is tree.root:
             timer = tree.stand_in([*_native.path(), _OUTSIDE])
-        count, total, squares, least, most = timer.samples.get(self._declaration, NO_SAMPLES)
+        declaration = self._beside_sampler if tree.is_sampled else self._declaration
+        count, total, squares, least, most = timer.samples.get(declaration, NO_SAMPLES)
         # The flusher may be going through the old dictionary.
         timer.samples = {
             **timer.samples,
-            self._declaration: (
+            declaration: (
                 count + 1,
                 total + number,
                 squares + number * number,

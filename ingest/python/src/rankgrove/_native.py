@@ -6,11 +6,12 @@ in Python's trees, as custom metrics do, and are sent under the same source like
 
 from __future__ import annotations
 
+import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from . import _place
+from . import _place, _stacks
 from ._delivery import FAILURE
 from ._library import Identity, Library
 from ._log import warn_once
@@ -58,6 +59,12 @@ class Life:
             while above.parent and not above.is_native:
                 above.is_native, above = True, above.parent
         return timer
+
+    def note(self, parameters: Mapping[str, str], metadata: Mapping[str, str]) -> None:
+        for name, value in parameters.items():
+            self.library.call("set_parameter", name, value)
+        for name, value in metadata.items():
+            self.library.call("set_metadata", name, value)
 
     def report(self, failure: str) -> None:
         self.library.call("set_metadata", FAILURE, failure)
@@ -113,10 +120,6 @@ def join(settings: Settings, found: Settings) -> Life | None:
     identity = library and _settle(library, settings, found)
     if not (library and identity):
         return None
-    for name, value in settings.parameters.items():
-        library.call("set_parameter", name, value)
-    for name, value in settings.metadata.items():
-        library.call("set_metadata", name, value)
     library.call(
         "add_ranges", ",".join(item for item in settings.ranges if item not in found.ranges)
     )
@@ -134,6 +137,7 @@ def join(settings: Settings, found: Settings) -> Life | None:
     name, _, run = (job, "", "") if "@" in settings.job else job.rpartition("@")
     chosen = settings._replace(job=name, run=run, rank=rank, rank_count=rank_count, spool=spool)
     _life = Life(library, source, chosen)
+    _life.note(settings.parameters, settings.metadata)
     return _life
 
 
@@ -155,7 +159,11 @@ def enter(region: Region, label: str, tree: Tree) -> Call | None:
     call = Call.marking(tree.top, outer)
     call.region = Stay(region, call, life)
     calls.append(call)
-    call.timer = life.timer(tree, library.enter(encoded, len(encoded)))
+    if tree.is_sampled:
+        call.stack = _stacks.of_caller()
+        tree.entered = call
+    call.place = library.enter(encoded, len(encoded))
+    call.timer = life.timer(tree, call.place)
     _place.current.set(call)
     return call
 
@@ -192,10 +200,12 @@ def _settle(library: Library, settings: Settings, found: Settings) -> Identity |
         return library.identity()
     # MPI_Init has announced the rank under the script's name, or `stop` has finished it.
     if not library.restart(settings.job, settings.rank if names_rank else -1, settings.rank_count):
-        if names_job:
+        if names_job or (settings.sample and not library.identity()):
             library.call("set_job", settings.job)
         if names_rank:
             library.call("set_rank", settings.rank, settings.rank_count)
+    if settings.sample and threading.get_native_id() == os.getpid():
+        library.begin_sampling({})
     # This gives the thread a tree, and with that the process a recorder.
     library.attach(library.here())
     library.call("flush")

@@ -14,6 +14,7 @@ TARGET_BYTES = 900_000
 
 _BYTES_OF_A_CELL = 7 * 8
 _BYTES_AROUND_A_LABEL = 8
+_BYTES_OF_AN_ANNOTATION = 16
 
 NO_NODES = Part([], [], [], -1)
 
@@ -35,6 +36,7 @@ def split(delta: Delta) -> list[Part]:
 
 def _size(timer: Timer, metrics: int) -> int:
     label = len(timer.label) * (1 if timer.label.isascii() else 4)
+    label += _BYTES_OF_AN_ANNOTATION * timer.is_sampled
     return label + _BYTES_AROUND_A_LABEL + metrics * _BYTES_OF_A_CELL
 
 
@@ -101,4 +103,5 @@ def _part(
         [positions.get(timer.parent, -1) for timer in nodes],
         columns,
         positions.get(open_timer, -1),
+        [at for at, timer in enumerate(nodes) if timer.is_sampled],
     )

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import functools
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from multiprocessing import current_process
 
 from ._timers import Call, Timer
-from ._tree import Tree, Trees
+from ._tree import OTHER_THREADS, PROGRAM, Tree, Trees
 
 ORIGIN_ATTRIBUTE = "_rankgrove_origin"
 """On a Thread or Process: the labels of the path on which it was started."""
@@ -23,11 +23,11 @@ current: ContextVar[Call] = ContextVar("rankgrove", default=NOWHERE)
 class _Lease:
     """Python drops a thread's locals when it ends, also for threads that C code made."""
 
-    def __init__(self, tree: Tree) -> None:
-        self._tree = tree
+    def __init__(self, release: Callable[[], None]) -> None:
+        self._release = release
 
     def __del__(self) -> None:
-        self._tree.trees.release(self._tree)
+        self._release()
 
 
 class ThreadState(threading.local):
@@ -35,9 +35,13 @@ class ThreadState(threading.local):
     lease: _Lease
 
     def take(self, trees: Trees) -> Tree:
-        if self.tree is None:
+        if self.tree is None and trees.is_sampled:
+            thread_id = threading.get_native_id()
+            self.tree = trees.of_thread(thread_id)
+            self.lease = _Lease(functools.partial(trees.release_thread, thread_id))
+        elif self.tree is None:
             self.tree = trees.claim()
-            self.lease = _Lease(self.tree)
+            self.lease = _Lease(functools.partial(trees.release, self.tree))
         return self.tree
 
 
@@ -67,7 +71,14 @@ def call_in(tree: Tree) -> Call:
     """The current call, after moving to the same path of this tree if it is in another."""
     call = current.get()
     if call.timer.tree is not tree:
-        call = Call.marking(tree.stand_in(path()), call)
+        labels = path()
+        if not (tree.is_sampled and list(labels) in ([], [PROGRAM], [OTHER_THREADS])):
+            call = Call.marking(tree.stand_in(labels), call)
+        elif tree.root:
+            # One call for all tasks, so that their overlap is known.
+            call = tree.root_call = tree.root_call or Call.marking(tree.root, NOWHERE)
+        else:
+            call = Call.marking(tree.top, call)
         current.set(call)
     return call
 

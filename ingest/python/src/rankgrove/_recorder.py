@@ -2,17 +2,32 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import operator
 import os
 import sys
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from multiprocessing.process import BaseProcess
 from typing import Any
 
-from . import _ancestry, _endings, _family, _hooks, _native, _place, _runs, _signals, _workers
+from . import (
+    _ancestry,
+    _endings,
+    _family,
+    _hooks,
+    _native,
+    _place,
+    _runs,
+    _sampling,
+    _settings,
+    _signals,
+    _workers,
+)
+from ._command import Command
 from ._family import Family
-from ._launch import Surroundings
+from ._launch import Surroundings, signs_of_rank
 from ._recording import Recording
 from ._scratch import Scratch
 from ._settings import Settings, split_list
@@ -21,10 +36,15 @@ from ._tree import Tree
 # A signal handler may end the process while another thread starts or stops the recorder.
 _LOCK_SECONDS = 1.0
 
+# On a Process: its parent was being sampled when it started it.
+_SAMPLED_ATTRIBUTE = "_rankgrove_is_sampled"
+
 _lock = threading.RLock()
 _recorder: Recording | None = None
 _expects_regions = False
 _has_early_children = False
+_has_started = False
+_rank_signs: object = None
 
 # Pipes to the workers that the last recorder stopped, which go on with the next.
 _idle_workers: list[int] = []
@@ -48,14 +68,14 @@ def start(
     parameters: Mapping[str, object] | None = None,
     metadata: Mapping[str, object] | None = None,
     ranges: str | Iterable[str] | None = None,
+    sample: float | None = None,
 ) -> None:
-    """Starts to record, with the calling thread as thread 0.
+    """Starts to record. Thread 0 is the calling thread, or with samples the main one.
 
     What is not given comes from the environment. A recorder that is running is stopped first,
     unless its settings are the same. An impossible setting is a ValueError; a server that is away
     is no error.
     """
-    global _recorder, _next_source
     given: dict[str, Any] = {
         "job": job,
         "rank": None if rank is None else operator.index(rank),
@@ -64,7 +84,7 @@ def start(
         "spool": os.fspath(spool) if spool is not None else "" if server else None,
         "interval": None if interval is None else float(interval),
         "close_timeout": None if close_timeout is None else float(close_timeout),
-        "metadata": None if metadata is None else _texts(metadata),
+        "sample": None if sample is None else float(sample),
     }
     more_ranges = split_list(ranges) if isinstance(ranges, str) else list(ranges or ())
     with _lock:
@@ -74,14 +94,16 @@ def start(
             settings = settings._replace(rank_count=Surroundings(os.environ).rank_count_for(rank))
         settings = settings._replace(
             parameters={**settings.parameters, **_texts(parameters or {})},
+            metadata={**settings.metadata, **_texts(metadata or {})},
             ranges=list(dict.fromkeys(settings.ranges + more_ranges)),
             **{name: value for name, value in given.items() if value is not None},
         )
-        if settings.spool:
-            settings = settings._replace(spool=os.path.abspath(os.path.expanduser(settings.spool)))
+        settings = _with_absolute_spool(settings)
         settings.check()
-        if _recorder and not _recorder.stopped and _recorder.asked_for == settings:
-            return
+        if _recorder and not _recorder.stopped:
+            was_implicit, _recorder.is_implicit = _recorder.is_implicit, False
+            if _recorder.asked_for == settings or (was_implicit and _recorder.amend(settings)):
+                return
         if (
             _recorder is None
             and settings.job != found.job
@@ -90,24 +112,88 @@ def start(
         ):
             # They have begun a job under the default name, which needs an end.
             start()
-        stop()
         # A launcher that does not record is no rank, so the child that it calls 0 is no worker.
-        if parent and parent.includes(settings) and (parent.chosen or rank is None):
-            _recorder = Recording(_with_run(settings, parent, True), parent, is_worker=True)
-        elif life := _native.join(settings, found):
-            family = Family.found_by(life.source, _process, found, life.settings)
-            _recorder = Recording(life.settings, family, is_worker=False, native=life)
-        else:
-            chosen = _with_run(settings, parent, False)
-            family = Family.found_by(_next_source, _process, found, chosen)
-            _recorder = Recording(chosen, family, is_worker=False)
-            _next_source = _family.new_source()
-        _recorder.asked_for = settings
-        _place.this_thread = _place.ThreadState()
+        _begin(
+            settings, found, parent, may_be_worker=bool(parent and parent.chosen) or rank is None
+        )
+
+
+def start_for(command: Command) -> None:
+    """Samples the program that the interpreter is about to run, unless it only serves a rank."""
+    parent, found = _family.inherited(), Settings.find(os.environ)
+    if parent and parent.process == _process:
+        # The process has replaced its program, and finished the rank before that.
+        _family.disown()
+        parent = None
+    if command.is_worker():
+        _sampling.age_of_process_ns()
+        _settings.fix_default_name(parent.found.job if parent else "")
+        return
+    name = _settings.name_of(command.name(), os.environ)
+    _settings.fix_default_name(name)
+    if parent and (found.rank_count == 1 or found.launch_id == parent.found.launch_id):
+        own = parent.chosen or parent.found
+        is_same_rank = found.rank_count == 1 or found.rank == own.rank
+        is_other_program = Settings.find(os.environ).job != parent.found.job
+        if is_same_rank and is_other_program and (own.rank_count != 1 or command.is_installed()):
+            return
+    if found.sample and _recorder is None:
+        _start_implicitly()
+
+
+def _start_implicitly(may_join_library: bool = True) -> None:
+    global _rank_signs
+    with _lock:
+        _rank_signs = signs_of_rank()
+        parent, found = _family.inherited(), Settings.find(os.environ)
+        settings = _with_absolute_spool(parent.defaults(found) if parent else found)
+        _begin(settings, found, parent, True, may_join_library).is_implicit = True
+
+
+def _begin(
+    asked_for: Settings,
+    found: Settings,
+    parent: Family | None,
+    may_be_worker: bool,
+    may_join_library: bool = True,
+) -> Recording:
+    global _recorder, _next_source, _has_started
+    stop()
+    age_ns = _sampling.age_of_process_ns() if asked_for.sample else None
+    settings = asked_for._replace(sample=0.0) if age_ns is None else asked_for
+    age_ns, _has_started = 0 if _has_started else age_ns or 0, True
+    if parent and may_be_worker and parent.includes(settings):
+        _recorder = Recording(_with_run(settings, parent, True), parent, is_worker=True)
+    elif may_join_library and (life := _native.join(settings, found)):
+        family = Family.found_by(life.source, _process, found, life.settings)
+        _recorder = Recording(life.settings, family, is_worker=False, native=life, age_ns=age_ns)
+    else:
+        chosen = _with_run(settings, parent, False)
+        family = Family.found_by(_next_source, _process, found, chosen)
+        _recorder = Recording(chosen, family, is_worker=False, age_ns=age_ns)
+        _next_source = _family.new_source()
+    _recorder.asked_for = asked_for
+    _place.this_thread = _place.ThreadState()
+    if not settings.sample:
         _place.this_thread.take(_recorder.trees)
-        _family.export(_recorder.family)
-        _recorder.start(_obey, _die)
-        _tell_earlier_workers(_recorder)
+    _family.export(_recorder.family)
+    _recorder.start(_obey, _die, _follow_rank)
+    _tell_earlier_workers(_recorder)
+    return _recorder
+
+
+def _follow_rank() -> None:
+    """A script that starts its own ranks, as under Lightning, becomes one only as it runs."""
+    global _rank_signs
+    recorder = _recorder
+    if not (recorder and recorder.is_implicit and recorder.settings.rank_count == 1):
+        return
+    with _lock:
+        if recorder is _recorder and not recorder.stopped and _rank_signs != signs_of_rank():
+            _rank_signs = signs_of_rank()
+            if Settings.find(os.environ).rank_count != 1:
+                # The C library has read the environment for good.
+                _start_implicitly(may_join_library=False)
 
 
 def stop() -> None:
@@ -133,6 +219,8 @@ def job() -> str:
 
 def own_tree() -> Tree:
     """The calling thread's tree. Starts the recorder if there never was one."""
+    if _place.this_thread.tree is None:
+        _follow_rank()
     # The state is replaced after the recorder, so a new state never gets an old recorder's tree.
     state, recorder = _place.this_thread, _recorder
     if recorder:
@@ -166,6 +254,8 @@ def follow(family: Family) -> None:
             _family.adopt(family)
             _recorder = None
             _place.this_thread = _place.ThreadState()
+            if family.chosen and family.chosen.sample:
+                _start_implicitly()
 
 
 def _catch_up() -> None:
@@ -205,6 +295,12 @@ def _with_run(settings: Settings, parent: Family | None, is_worker: bool) -> Set
     return settings._replace(run=run)
 
 
+def _with_absolute_spool(settings: Settings) -> Settings:
+    return settings._replace(
+        spool=settings.spool and os.path.abspath(os.path.expanduser(settings.spool))
+    )
+
+
 def _texts(values: Mapping[str, object]) -> dict[str, str]:
     return {str(name): str(value) for name, value in values.items()}
 
@@ -218,17 +314,32 @@ def _family_of_children() -> Family:
     return Family.found_by(_next_source, _process, found, None)
 
 
-def _before_child() -> None:
+def _before_child(process: BaseProcess | None = None) -> None:
     """Workers need the source of their rank, which the C library has if that is recording."""
     global _has_early_children
     if _recorder is None and _native.is_recording():
         start()
     _has_early_children |= _recorder is None
+    if process is not None and _recorder and _recorder.is_sampling():
+        setattr(process, _SAMPLED_ATTRIBUTE, True)
+
+
+def _before_worker(process: BaseProcess) -> None:
+    family = _family.given_to(process)
+    if family and getattr(process, _SAMPLED_ATTRIBUTE, False) and _recorder is None:
+        _family.adopt(family)
+        _start_implicitly()
 
 
 def _after_fork() -> None:
-    """The child forgets the parent's recorder. Its first region starts one of its own."""
-    global _lock, _recorder, _next_source, _process, _has_early_children
+    """The child forgets the parent's recorder. Its first region starts one of its own.
+
+    A sampled process's child starts at once, unless it is about to become a worker or a command.
+    """
+    global _lock, _recorder, _next_source, _process, _has_early_children, _has_started
+    forker = sys._getframe().f_back
+    module = forker.f_globals.get("__name__", "") if forker else ""
+    is_sampled = _recorder is not None and _recorder.is_sampling()
     _family.adopt(_family_of_children())
     _process = _ancestry.own_id()
     _lock = threading.RLock()
@@ -236,9 +347,24 @@ def _after_fork() -> None:
         _recorder.forget()
     _forget_idle_workers()
     _recorder = None
-    _has_early_children = False
+    _has_early_children = _has_started = False
     _next_source = _family.new_source()
     _place.this_thread = _place.ThreadState()
+    if is_sampled and module not in ("subprocess", "multiprocessing.popen_fork"):
+        _start_implicitly()
+
+
+@contextlib.contextmanager
+def _around_exec() -> Iterator[None]:
+    """A program that does not know of the recorder cannot stop it before it is replaced."""
+    is_implicit = _recorder is not None and _recorder.is_implicit and not _recorder.stopped
+    if is_implicit:
+        stop()
+    try:
+        yield
+    finally:
+        if is_implicit:
+            _start_implicitly()
 
 
 def _before_kill(pid: int, number: int) -> None:
@@ -280,5 +406,5 @@ def _would_have_recorded() -> bool:
     return _expects_regions or found.rank_count > 1 or _native.is_recording()
 
 
-_hooks.install(_before_child, _family_of_children, _after_fork, _before_kill)
-_endings.install(_at_exit)
+_hooks.install(_before_child, _family_of_children, _after_fork, _before_kill, _around_exec)
+_endings.install(_at_exit, _before_worker)

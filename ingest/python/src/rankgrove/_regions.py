@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from time import perf_counter_ns
 from typing import Any, TypeVar, cast, overload
 
-from . import _native, _place
+from . import _native, _place, _stacks
 from ._decorators import decorate
 from ._recorder import expect_regions, own_tree
 from ._timers import Call
@@ -41,6 +41,9 @@ class Region:
         call.outer = outer
         call.region = self
         call.inner = 0
+        if timer.tree.is_sampled:
+            call.stack = _stacks.of_caller()
+            timer.tree.entered = call
         call.start_ns = now = perf_counter_ns()
         opened, starts, laps, total, squares, shortest, longest = timer.totals
         timer.totals = (opened + 1, starts + now, laps, total, squares, shortest, longest)

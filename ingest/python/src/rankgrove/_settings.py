@@ -8,6 +8,7 @@ import re
 import sys
 from collections.abc import Mapping
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from ._launch import Surroundings
 from ._log import warn_once
@@ -20,6 +21,9 @@ _MAX_NAME_LENGTH = 180
 
 _MAX_NOTES_BYTES = 64 * 1024
 _MAX_SECONDS = 365 * 86_400
+_MAX_RATE = 1000
+
+_default_name = ""
 
 
 class Settings(NamedTuple):
@@ -37,13 +41,15 @@ class Settings(NamedTuple):
     run: str
     """Empty until it is given or claimed."""
     launch_id: str
+    sample: float
+    """Samples a second, or 0."""
 
     @staticmethod
     def find(environment: Mapping[str, str]) -> Settings:
         """What the environment says. A value that makes no sense is a warning, never an error."""
         surroundings = Surroundings(environment)
         launch, first = surroundings.launch(), surroundings.text
-        default_name = (_program() + surroundings.scheduler_suffix()).replace("@", "_")
+        default_name = _default_name or name_of(_program(), environment)
         return Settings(
             job=_job_name(first("RANKGROVE_JOB") or default_name),
             rank=launch.rank,
@@ -53,10 +59,11 @@ class Settings(NamedTuple):
             interval=_interval(first("RANKGROVE_INTERVAL") or "1"),
             close_timeout=None,
             parameters=_parameters(first("RANKGROVE_PARAMS")),
-            metadata={},
+            metadata=_metadata(first("RANKGROVE_METADATA")),
             ranges=split_list(first("RANKGROVE_RANGES")),
             run=_run_name(first("RANKGROVE_RUN")),
             launch_id="" if launch.rank_count == 1 else launch.id,
+            sample=_sample(first("RANKGROVE_SAMPLE") or "0"),
         )
 
     def full_job(self) -> str:
@@ -78,12 +85,26 @@ class Settings(NamedTuple):
         for name, seconds in (("interval", self.interval), ("close_timeout", self.close_timeout)):
             if seconds is not None and not 0 < seconds <= _MAX_SECONDS:
                 raise ValueError(f"{name} must be a positive number of seconds, not {seconds}")
+        if self.sample and not 1 <= self.sample <= _MAX_RATE:
+            raise ValueError(
+                f"sample must be 0, or from 1 to {_MAX_RATE} samples a second, not {self.sample}"
+            )
         size = _size(self.parameters) + _size(self.metadata)
         if size > _MAX_NOTES_BYTES:
             raise ValueError(
                 f"parameters and metadata take {size:,} bytes, past the limit of"
                 f" {_MAX_NOTES_BYTES:,}; give less of them"
             )
+
+
+def name_of(program: str, environment: Mapping[str, str]) -> str:
+    return (program + Surroundings(environment).scheduler_suffix()).replace("@", "_")
+
+
+def fix_default_name(name: str) -> None:
+    """Before a program runs, sys.argv does not have its name yet."""
+    global _default_name
+    _default_name = name
 
 
 def split_list(text: str) -> list[str]:
@@ -113,11 +134,23 @@ def _run_name(text: str) -> str:
     return "prev_" if run == "prev" else run
 
 
-def _interval(text: str) -> float:
+def _number(text: str) -> float:
     try:
-        seconds = float(text)
+        return float(text)
     except ValueError:
-        seconds = math.nan
+        return math.nan
+
+
+def _sample(text: str) -> float:
+    rate = _number(text)
+    if rate == 0 or 1 <= rate <= _MAX_RATE:
+        return rate
+    warn_once("ignores RANKGROVE_SAMPLE=%r; give samples a second, from 1 to %d", text, _MAX_RATE)
+    return 0.0
+
+
+def _interval(text: str) -> float:
+    seconds = _number(text)
     if 0.001 <= seconds <= 86_400:
         return seconds
     warn_once("ignores RANKGROVE_INTERVAL=%r; give seconds from 0.001 to 86400", text)
@@ -136,6 +169,22 @@ def _parameters(text: str) -> dict[str, str]:
         warn_once("ignores RANKGROVE_PARAMS, which is longer than %d bytes", _MAX_NOTES_BYTES)
         return {}
     return parameters
+
+
+def _metadata(text: str) -> dict[str, str]:
+    metadata = {}
+    for item in split_list(text):
+        name, sign, value = item.partition("=")
+        if name and sign:
+            metadata[unquote(name.strip())] = unquote(value.strip())
+        else:
+            warn_once("ignores %r in RANKGROVE_METADATA; write it like site=lab,note=a%%20b", item)
+    if _size(metadata) > _MAX_NOTES_BYTES // 2:
+        warn_once(
+            "ignores RANKGROVE_METADATA, which is longer than %d bytes", _MAX_NOTES_BYTES // 2
+        )
+        return {}
+    return metadata
 
 
 def _size(texts: Mapping[str, str]) -> int:

@@ -68,7 +68,7 @@ class Witness:
                 raise
             for name, (ours, _) in pairs.items():
                 _hook(name, ours.fileno())
-        start_daemon("rankgrove-signals", witness._listen)
+        start_daemon(witness._listen)
         return witness
 
     def dismiss(self) -> None:

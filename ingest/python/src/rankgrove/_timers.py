@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ._avro import Declaration
     from ._native import Stay
     from ._regions import Region
+    from ._stacks import Stack
     from ._tree import Tree
 
 Totals = tuple[int, int, int, int, int, float, int]
@@ -34,6 +35,7 @@ class Timer:
         "category",
         "children",
         "is_native",
+        "is_sampled",
         "label",
         "level",
         "overlap",
@@ -57,6 +59,8 @@ class Timer:
         """The category of its time ranges, if they are wanted."""
         self.is_native = False
         """Whether it stands for a path that the C library times."""
+        self.is_sampled = False
+        """Whether it is a frame, which has no totals."""
         self.overlap = (0, 0)
         """Tasks can make the children's time exceed the part of this path's time that they fill.
         The excess at a moment is the first number times the clock, plus the second."""
@@ -77,7 +81,7 @@ class Timer:
 class Call:
     """One stay in a region. It has no constructor, which would cost a fifth of the whole stay."""
 
-    __slots__ = ("end_ns", "inner", "outer", "region", "start_ns", "timer")
+    __slots__ = ("end_ns", "inner", "outer", "place", "region", "stack", "start_ns", "timer")
 
     timer: Timer
     outer: Call
@@ -87,6 +91,10 @@ class Call:
     end_ns: int
     inner: int
     """The open calls directly inside, plus one after the end: all but one of these overlap."""
+    stack: Stack
+    """At the entry. Set only for a region of a sampled thread."""
+    place: int | None
+    """Set only for a region that the C library times."""
 
     @staticmethod
     def marking(timer: Timer, outer: Call | None) -> Call:

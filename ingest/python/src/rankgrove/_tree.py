@@ -3,14 +3,23 @@
 from __future__ import annotations
 
 import itertools
+import os
 import re
+import threading
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from time import perf_counter_ns
+from typing import TYPE_CHECKING
 
 from ._log import warn_once
 from ._settings import cut
 from ._timers import NEVER_RAN, Call, Timer
+
+if TYPE_CHECKING:
+    from ._frame_tree import FrameTree
+
+PROGRAM = "program"
+OTHER_THREADS = "(other threads)"
 
 MAX_PATHS = 250_000
 MAX_LEVELS = 10_000
@@ -49,6 +58,21 @@ class Tree:
         self._stand_ins: dict[tuple[Timer, str], Timer] = {}
         self._hidden_children: dict[Timer, dict[str, Timer]] = {}
         """A region that finds no child takes the slow way, which asks the C library first."""
+        self.is_sampled = trees.is_sampled
+        self.is_main = trees.has_main and number == 0
+        self.entered: Call | None = None
+        """For the sampler: the latest call of a region, which may have ended."""
+        self.frames = trees.frames_of(self) if trees.frames_of else None
+        label = PROGRAM if self.is_main else OTHER_THREADS
+        self.root = self._add(self.top, label) if self.frames else None
+        """Open while the tree has a thread. It has no laps."""
+        self.root_call: Call | None = None
+
+    def move_root(self, change: int, now_ns: int) -> None:
+        """Opens it with 1, and closes it with -1."""
+        if self.root:
+            opened, starts = self.root.totals[:2]
+            self.root.totals = (opened + change, starts + change * now_ns, *NEVER_RAN[2:])
 
     def child(self, parent: Timer, label: str) -> Timer:
         label = cut(label, MAX_LABEL_LENGTH)
@@ -112,18 +136,55 @@ class Tree:
 
 
 class Trees:
-    """Hands out a recorder's trees. Thread-safe, and without a lock that a fork could inherit.
+    """Hands out a recorder's trees. Thread-safe. A forked child must not use them.
 
     Once there are many, a new thread continues the tree of one that has ended, so memory follows
     the threads alive at once.
     """
 
-    def __init__(self, range_patterns: Sequence[str], are_beside_native: bool = False) -> None:
+    def __init__(
+        self,
+        range_patterns: Sequence[str],
+        are_beside_native: bool = False,
+        is_sampled: bool = False,
+        frames_of: Callable[[Tree], FrameTree] | None = None,
+        age_ns: int | None = None,
+    ) -> None:
+        """Sampled trees have frames unless the C library has those. The age is that of the root
+        `program`, which a worker does not have.
+        """
         self.are_beside_native = are_beside_native
+        self.is_sampled = is_sampled
+        self.frames_of = frames_of
+        self.frame_count = 0
+        self.has_main = age_ns is not None
+        self.age_ns = age_ns or 0
+        self.threads: dict[int, Tree] = {}
+        """If sampled: by the kernel's id of the thread."""
+        self._threads_lock = threading.RLock()
         self.all: list[Tree] = []
-        self.categories = [_category(pattern) for pattern in range_patterns]
+        self.categories: list[tuple[str, re.Pattern[str]]] = []
+        self.add_ranges(range_patterns)
         self._numbers = itertools.count()
         self._ownerless: deque[Tree] = deque()
+        if is_sampled:
+            self.of_thread(os.getpid(), self.age_ns)
+
+    def add_ranges(self, patterns: Iterable[str]) -> None:
+        self.categories = [*self.categories, *map(_category, patterns)]
+
+    def of_thread(self, thread_id: int, age_ns: int = 0) -> Tree:
+        """A sampled thread's tree, for which the thread or the sampler may ask first."""
+        with self._threads_lock:
+            if thread_id not in self.threads:
+                tree = self.threads[thread_id] = self.claim()
+                tree.move_root(1, perf_counter_ns() - age_ns)
+            return self.threads[thread_id]
+
+    def release_thread(self, thread_id: int) -> None:
+        if tree := self.threads.pop(thread_id, None):
+            tree.move_root(-1, perf_counter_ns())
+            self.release(tree)
 
     def claim(self) -> Tree:
         try:

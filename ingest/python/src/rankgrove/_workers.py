@@ -47,7 +47,7 @@ class Inbox:
         file = moved_high(os.open(unfinished, os.O_RDWR))
         self._pipe = open(file, "r+b", buffering=0)  # noqa: SIM115
         unfinished.rename(self._path)
-        if not start_daemon("rankgrove-inbox", self._listen):
+        if not start_daemon(self._listen):
             self.withdraw()
 
     def withdraw(self) -> None:

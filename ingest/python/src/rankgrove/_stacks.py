@@ -1,0 +1,144 @@
+"""Takes the stacks of Python's threads, and names their frames.
+
+A frame that is held keeps its variables alive, which would put off the closing of a file or the
+freeing of a tensor. So other threads' stacks are taken by iterators that are all written in C: no
+bytecode runs until the frames are let go, and therefore no other thread.
+"""
+
+from __future__ import annotations
+
+import functools
+import gc
+import operator
+import os
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate, chain, filterfalse, islice, repeat, starmap, takewhile, tee
+from types import CodeType, FrameType
+from typing import Any, TypeVar
+
+_Value = TypeVar("_Value")
+
+Stack = tuple[CodeType, ...]
+"""Innermost first."""
+
+MAX_LEVELS = 256
+_MAX_WALK = 4096
+_MAX_LABEL_LENGTH = 500
+_TOO_DEEP = ("(deep stack)",)
+
+# Programs that generate code must not fill the memory.
+_MAX_CACHED = 20_000
+
+_HIDDEN = ""
+_START = "\0"
+
+_PACKAGE = os.path.dirname(__file__) + os.sep
+_HIDDEN_FILES = (
+    "<frozen importlib._bootstrap>",
+    "<frozen importlib._bootstrap_external>",
+    "<frozen zipimport>",
+    "importlib/__init__.py",
+    "<frozen runpy>",
+    "runpy.py",
+    "mpi4py/__main__.py",
+    "mpi4py/run.py",
+)
+
+# What lies above these started the thread, or is the stack of a worker's parent.
+_STARTS = (("_bootstrap_inner", "threading.py"), ("_bootstrap", "multiprocessing/process.py"))
+
+# Hashing a code object is slow. The entry keeps it alive, so that its id is not used again.
+_labels: dict[int, tuple[str, CodeType]] = {}
+
+
+def results_of(function: Callable[[], _Value]) -> Iterator[_Value]:
+    return starmap(function, repeat(()))
+
+
+def stacks_of(frames: Iterable[Any]) -> Iterator[Stack]:
+    steps = map(chain, zip(frames), repeat(repeat("f_back")))
+    callers = map(takewhile, repeat(bool), map(accumulate, steps, repeat(getattr)))
+    codes = map(map, repeat(operator.attrgetter("f_code")), callers)
+    return map(tuple, map(islice, codes, repeat(_MAX_WALK)))
+
+
+def of_threads(idents: Iterable[int]) -> list[Stack]:
+    """The stack of a thread that runs no Python now is empty."""
+    getters = map(operator.attrgetter("get"), starmap(sys._current_frames, [()]))
+    frames = chain.from_iterable(map(map, getters, [idents]))
+    return _at_once(stacks_of(frames))
+
+
+def clocks_of_threads(known: set[int]) -> dict[int, int]:
+    """The CPU clock of each further thread that runs Python.
+
+    Asking for the clock of a thread that has ended could crash, and none can end meanwhile.
+    """
+    idents = chain.from_iterable(starmap(sys._current_frames, [()]))
+    one, other = tee(filterfalse(known.__contains__, idents))
+    return dict(_at_once(zip(one, map(time.pthread_getcpuclockid, other))))
+
+
+def _at_once(values: Iterator[_Value]) -> list[_Value]:
+    """In Python 3.11, a garbage collection inside sys._current_frames can deadlock."""
+    if sys.version_info[:2] != (3, 11) or not gc.isenabled():
+        return list(values)
+    try:
+        return list(islice(chain(starmap(gc.disable, [()]), values), 1, None))
+    finally:
+        gc.enable()
+
+
+def of_caller() -> Stack:
+    codes = []
+    frame: FrameType | None = sys._getframe(1)
+    while frame:
+        codes.append(frame.f_code)
+        frame = frame.f_back
+    return tuple(codes)
+
+
+def shared_levels(one: Stack, other: Stack) -> int:
+    """How many outermost frames two stacks have in common."""
+    return sum(takewhile(bool, map(operator.is_, reversed(one), reversed(other))))
+
+
+def labels(stack: Stack, at_entry: Stack) -> tuple[str, ...]:
+    """Outermost first, without the frames that were there when the region was entered."""
+    if len(stack) >= _MAX_WALK:
+        return _TOO_DEEP
+    found = []
+    for code in stack[: len(stack) - shared_levels(stack, at_entry)]:
+        label, _ = _labels.get(id(code)) or _learn(code)
+        if label is _START:
+            break
+        if label:
+            found.append(label)
+    return tuple(found[: -MAX_LEVELS - 1 : -1])
+
+
+def _learn(code: CodeType) -> tuple[str, CodeType]:
+    if len(_labels) >= _MAX_CACHED:
+        _labels.clear()
+    entry = _labels[id(code)] = (_label(code), code)
+    return entry
+
+
+def _label(code: CodeType) -> str:
+    file = _short_name(code.co_filename)
+    if code.co_filename.startswith(_PACKAGE) or file in _HIDDEN_FILES:
+        return _HIDDEN
+    if (code.co_name, file) in _STARTS:
+        return _START
+    return f"{getattr(code, 'co_qualname', code.co_name)} ({file})"[:_MAX_LABEL_LENGTH]
+
+
+@functools.lru_cache(maxsize=4096)
+def _short_name(file: str) -> str:
+    """From its outermost package on, as py-spy has it, which is the same on every node."""
+    folder = os.path.dirname(file)
+    while folder.strip(os.sep) and os.access(folder + "/__init__.py", os.F_OK):
+        folder = os.path.dirname(folder)
+    return file[len(folder) :].lstrip(os.sep)
