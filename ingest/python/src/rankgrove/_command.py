@@ -36,8 +36,9 @@ class Command:
                 return
             elif not word.startswith("--"):
                 # Of the short options only these have a value: the rest of the word, or the next.
-                option, *rest = word[_first_of("cmWX", word) :] or " "
-                value = "" if option == " " else "".join(rest) or next(words, "")
+                at = _first_of("cmWX", word)
+                option = word[at : at + 1]
+                value = option and (word[at + 1 :] or next(words, ""))
                 if option == "c":
                     self.code = value
                     return

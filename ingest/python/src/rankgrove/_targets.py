@@ -125,7 +125,7 @@ class _NativeTarget:
         if self._library.is_in_call(self._handle):
             return None
         tree, place = self._targets.trees.threads.get(self._thread_id), self._place()
-        return Sample(stack, _call_at(tree and tree.entered, place), place)
+        return Sample(stack, _call_at(tree.entered if tree else None, place), place)
 
     def at(self, stack: Stack, call: Call, place: int | None) -> Sample:
         return Sample(stack, _call_at(call, place), place)
