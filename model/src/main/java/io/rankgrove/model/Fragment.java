@@ -38,6 +38,12 @@ public final class Fragment {
    */
   public static final String FAILURE = "rankgrove.failure";
 
+  /**
+   * The metadata key that describes the MPI call which is the fragment's open node, such as {@code
+   * peer=1;tag=7;communicator=MPI_COMM_WORLD}. It holds until the thread's next fragment.
+   */
+  public static final String OPEN_CALL = "rankgrove.open_call";
+
   private static final int MAX_NOTES_BYTES = 256 * 1024;
 
   private final Builder fields;

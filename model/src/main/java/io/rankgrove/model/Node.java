@@ -29,6 +29,9 @@ public record Node(
   /** The annotation on a worker's subtree whose bookmark matched no node of its rank. */
   public static final String UNATTACHED = "unattached";
 
+  /** The annotation, with the text {@code true}, on a node whose time comes from samples. */
+  public static final String SAMPLED = "sampled";
+
   /** The order in which siblings are listed: by label, then by hash. */
   @Internal
   public static final Comparator<Node> SIBLING_ORDER =
@@ -57,6 +60,11 @@ public record Node(
   /** The name to show. */
   public String name() {
     return annotations.getOrDefault(NAME, label);
+  }
+
+  /** Whether its time is an estimate from samples. */
+  public boolean isSampled() {
+    return "true".equals(annotations.get(SAMPLED));
   }
 
   @Internal

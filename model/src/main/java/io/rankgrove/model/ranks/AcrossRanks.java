@@ -31,7 +31,7 @@ public final class AcrossRanks {
   @Nullable String path;
   @Nullable ToDoubleFunction<PathRow> sortKey;
   final SortedSet<Double> percents = new TreeSet<>(List.of(90.0, 99.0));
-  Predicate<String> waiting = WaitingCalls::isKnown;
+  @Nullable Predicate<String> waiting;
   Duration staleAfter = Duration.ofSeconds(30);
   int nodeCount;
   int top = Integer.MAX_VALUE;

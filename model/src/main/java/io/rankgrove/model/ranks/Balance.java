@@ -4,11 +4,12 @@ import io.rankgrove.model.Internal;
 import java.util.OptionalInt;
 
 /**
- * Work and waiting of whole ranks, in the unit of the report's metric, with threads added up.
+ * Work and waiting of whole ranks, in the unit of the report's metric, with threads added up. A
+ * sampled job's are those of the main threads.
  *
  * @param slowRank the rank that works longest; the lowest of equals
  * @param excessNode the node of the report's graph at which the slow rank's work is farthest above
- *     the mean of all ranks; empty if it is nowhere above
+ *     the mean of all ranks, which in a sampled job includes callees; empty if it is nowhere above
  */
 public record Balance(
     int slowRank,

@@ -7,6 +7,7 @@ import io.rankgrove.model.internal.assemble.MetricChoice;
 import io.rankgrove.model.internal.assemble.MetricScan;
 import io.rankgrove.model.internal.assemble.ValueBatch;
 import io.rankgrove.model.internal.read.ResolvedRank;
+import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.model.internal.tree.Cells;
 import java.util.HashSet;
 import java.util.Set;
@@ -21,16 +22,18 @@ final class FirstPass implements Consumer<ResolvedRank> {
   final NodeTotals exclusive;
   final NodeTotals inclusive = new NodeTotals();
   final WorkTotals work;
+  final MainThreads mainThreads;
   final Set<Edge> edges = new HashSet<>();
   final ValueBatch<Place> firstBatch;
 
   private final AcrossRanks settings;
 
-  FirstPass(MetricScan.Subject subject, AcrossRanks settings, WaitingCalls waiting) {
+  FirstPass(MetricScan.Subject subject, AcrossRanks settings, CallTree tree, WaitingCalls waiting) {
     this.subject = subject;
     this.settings = settings;
     exclusive = choseExclusive() ? chosen : new NodeTotals();
-    work = new WorkTotals(waiting);
+    work = new WorkTotals(tree, waiting);
+    mainThreads = new MainThreads(tree, waiting);
     firstBatch = newBatch(0);
   }
 
@@ -41,12 +44,18 @@ final class FirstPass implements Consumer<ResolvedRank> {
     if (!choseExclusive()) {
       read(metric.chosen(), rank, chosen::add);
     }
+    Measure own = metric.exclusive();
+    MainThreads.Values main = own == null ? null : mainThreads.read(rank, own);
     read(
-        metric.exclusive(),
+        own,
         rank,
         (nodes, values) -> {
           exclusive.add(nodes, values);
-          work.add(rank.rank(), nodes, values);
+          if (main == null) {
+            work.add(rank.rank(), nodes, values);
+          } else {
+            work.addMainThread(rank.rank(), main);
+          }
         });
     read(settings.hotPath ? metric.inclusive() : null, rank, inclusive::add);
     fill(firstBatch, rank);

@@ -41,7 +41,10 @@ final class HotPath {
     }
   }
 
-  /** In a tree, exclusive values are added up anew, since a worker's are not in its ancestors'. */
+  /**
+   * In a tree, exclusive values are added up anew, since a worker's are not in its ancestors'. The
+   * hot path of a sampled job is that of its main threads.
+   */
   private static double[] weights(Graph graph, int[] treeIds, FirstPass firstPass) {
     MetricChoice metric = firstPass.subject.metric();
     if (metric.exclusive() == null && metric.inclusive() == null) {
@@ -53,6 +56,10 @@ final class HotPath {
     boolean addsUp = metric.exclusive() != null && (graph.isTree() || metric.inclusive() == null);
     double[] weights = new double[graph.size()];
     for (int id = weights.length - 1; id >= 0; id--) {
+      if (firstPass.mainThreads.isBackground(treeIds[id])) {
+        weights[id] = Double.NEGATIVE_INFINITY;
+        continue;
+      }
       weights[id] += (addsUp ? firstPass.exclusive : firstPass.inclusive).sum(treeIds[id]);
       if (addsUp && graph.parent(id) != Graph.NO_PARENT) {
         weights[graph.parent(id)] += weights[id];

@@ -50,7 +50,9 @@ final class RankAnalysis {
     waiting = calls;
     firstPass =
         scan.read(
-            settings.metric, settings.hotPath, subject -> new FirstPass(subject, settings, calls));
+            settings.metric,
+            settings.hotPath,
+            subject -> new FirstPass(subject, settings, tree, calls));
     reduced = ReducedRanks.read(settings, scan, firstPass.subject);
     BitSet used = firstPass.chosen.nodesWithValues();
     used.or(firstPass.exclusive.nodesWithValues());
@@ -86,10 +88,9 @@ final class RankAnalysis {
         reduced == null ? subject.metric().chosen().info() : reduced.metric(),
         subject.status(),
         subject.live(),
+        waiting.isSampled(),
         stale,
-        reduced == null
-            ? firstPass.work.balance(subject.status(), firstPass.exclusive, graphIds)
-            : null,
+        reduced == null ? balance() : null,
         graph,
         top,
         rows.size(),
@@ -97,6 +98,18 @@ final class RankAnalysis {
         settings.grid ? grid(top) : null,
         reduced == null ? 0 : reduced.rankCount(),
         List.copyOf(warnings));
+  }
+
+  private @Nullable Balance balance() {
+    Balance balance =
+        firstPass.work.balance(firstPass.subject.status(), firstPass.exclusive, graphIds);
+    // The bytes of messages are all in waiting calls, and say nothing of work.
+    boolean onlyMessages =
+        balance != null
+            && balance.meanWork() == 0
+            && balance.meanWaiting() > 0
+            && firstPass.subject.metric().chosen().info().unit().equals("bytes");
+    return onlyMessages ? null : balance;
   }
 
   private List<PathRow> rows() {
@@ -121,7 +134,9 @@ final class RankAnalysis {
         Objects.requireNonNullElse(settings.sortKey, Statistic.SAVING::of);
     // Waiting is a symptom, so by default it follows the work that causes it.
     boolean workFirst = settings.sortKey == null && settings.scaling != Scaling.STRONG;
-    Comparator<PathRow> order = Comparator.comparing(row -> workFirst && row.waiting());
+    Comparator<PathRow> order =
+        Comparator.comparing((PathRow row) -> workFirst && row.background())
+            .thenComparing(row -> workFirst && row.waiting());
     return rows.sorted(order.thenComparing(by(key)).thenComparing(by(Statistic.MEAN::of))).toList();
   }
 
@@ -149,7 +164,7 @@ final class RankAnalysis {
           wanted,
           (id, values, positions) ->
               rows[graphIds[id]] =
-                  row(id, PathValues.of(places, values, positions, settings.scaling)));
+                  row(id, PathValues.of(places, values, positions, scalingOf(id))));
       if (settings.grid && !settings.hotPath) {
         sorted(Arrays.stream(rows).filter(Objects::nonNull)).stream()
             .skip(settings.top)
@@ -157,6 +172,13 @@ final class RankAnalysis {
       }
     }
     return nodes.stream().map(id -> rows[id]).filter(Objects::nonNull).toList();
+  }
+
+  /** A rank without a sample in a function has spent no time there, so it counts as zero. */
+  private @Nullable Scaling scalingOf(int treeId) {
+    return settings.scaling == null && scan.tree().node(treeId).isSampled()
+        ? Scaling.WEAK
+        : settings.scaling;
   }
 
   private @Nullable ValueBatch<Place> nextBatch(ValueBatch<Place> done, BitSet wanted) {
@@ -181,7 +203,13 @@ final class RankAnalysis {
 
   private PathRow row(int treeId, int ranks, Distribution values) {
     return new PathRow(
-        graphIds[treeId], pathIds[treeId], waiting.nodes().get(treeId), ranks, values);
+        graphIds[treeId],
+        pathIds[treeId],
+        waiting.waits(treeId),
+        scan.tree().node(treeId).isSampled(),
+        firstPass.mainThreads.isBackground(treeId),
+        ranks,
+        values);
   }
 
   /** Has no places where the profiler reduced the ranks itself. */

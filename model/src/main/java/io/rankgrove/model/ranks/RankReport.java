@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * What an {@link AcrossRanks} found.
  *
  * @param live whether the job is one of the pipeline, whose state and age mean something
+ * @param sampled whether any of its times come from samples
  * @param staleRanks ranks of a live job that have not finished and have been quiet for too long
  * @param balance null if the metric has no exclusive values that add up
  * @param pathCount how many rows there were before the top ones were taken
@@ -25,6 +26,7 @@ public record RankReport(
     ColumnInfo metric,
     JobStatus status,
     boolean live,
+    boolean sampled,
     List<Integer> staleRanks,
     @Nullable Balance balance,
     Graph graph,

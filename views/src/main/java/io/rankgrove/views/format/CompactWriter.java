@@ -41,6 +41,10 @@ final class CompactWriter {
     document.put("parents", IntStream.range(0, graph.size()).map(graph::parent).toArray());
     LongStream pathIds = Arrays.stream(TreeGraphs.pathIds(graph));
     document.put("ids", pathIds.mapToObj(HexFormat.of()::toHexDigits).toList());
+    int[] sampled = NodeTexts.sampled(graph).toArray();
+    if (sampled.length > 0) {
+      document.put("sampled", sampled);
+    }
     document.put("columns", describe(columns).field("values", c -> ColumnChoice.byNode(frame, c)));
     document.put("available", describe(frame.columns()));
     document.put(

@@ -11,6 +11,7 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** The columns of text that a frame has through its nodes. */
 final class NodeTexts {
@@ -29,6 +30,11 @@ final class NodeTexts {
     SortedSet<String> names = graph.textKeys();
     names.remove(Node.NAME);
     return names;
+  }
+
+  /** The ids of the nodes whose time comes from samples. */
+  static IntStream sampled(Graph graph) {
+    return IntStream.range(0, graph.size()).filter(id -> graph.node(id).isSampled());
   }
 
   /** Empty if the node has no such text. */

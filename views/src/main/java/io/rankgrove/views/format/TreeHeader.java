@@ -15,6 +15,12 @@ import java.util.stream.Collectors;
 
 /** Says above a tree what its numbers are, and how far they can be trusted. */
 public final class TreeHeader {
+  /** What stands beside numbers that are estimates. */
+  public static final String SAMPLED_MARK = "~";
+
+  public static final String SAMPLED_LEGEND =
+      SAMPLED_MARK + " marks paths whose time comes from samples";
+
   private static final int OTHERS_LISTED = 6;
 
   private TreeHeader() {}
@@ -33,6 +39,9 @@ public final class TreeHeader {
             : titles + (view.caption().isEmpty() ? "" : ": " + view.caption()));
     if (view.style().metrics().isEmpty()) {
       addOtherMetrics(frame, columns, lines);
+    }
+    if (NodeTexts.sampled(frame.graph()).findAny().isPresent()) {
+      lines.add(SAMPLED_LEGEND);
     }
     if (frame.findColumn(GraphFrame.MISSING_NODE).isPresent()) {
       lines.add("◀ only in the source, ▶ only in the operand");

@@ -79,6 +79,9 @@ final class TreeWriter {
     }
     String color =
         Double.isNaN(leading[id]) ? FAINT : palette.escapeCode(palette.step(leading[id]));
+    if (graph.node(id).isSampled()) {
+      out.append(painted(color, TreeHeader.SAMPLED_MARK));
+    }
     for (double[] column : values) {
       out.append(painted(color, Text.rounded(column[id], style.precision()))).append(' ');
       color = FAINT;

@@ -57,6 +57,9 @@ record RanksRecords(RankReport report, RanksLayout layout, List<String> fields) 
     document.put("scaling", layout.scaling() == null ? null : EnumWords.of(layout.scaling()));
     document.put("rankCount", Math.max(status.rankCount(), report.reducedRanks()));
     document.put("reduced", report.reducedRanks() > 0);
+    if (report.sampled()) {
+      document.put("sampled", true);
+    }
     document.put("missingRanks", status.missingRanks());
     document.put("staleRanks", report.staleRanks());
     document.put("warnings", report.warnings());
@@ -108,9 +111,11 @@ record RanksRecords(RankReport report, RanksLayout layout, List<String> fields) 
             .field(
                 "path", row -> new Records.CallPath(RanksLayout.path(report.graph(), row.node())))
             .field("id", row -> HexFormat.of().toHexDigits(row.pathId()))
-            .field("waiting", PathRow::waiting)
-            .field("ranks", PathRow::ranks)
-            .field("count", row -> row.distribution().count());
+            .field("waiting", PathRow::waiting);
+    if (report.sampled()) {
+      rows.field("sampled", PathRow::sampled).field("background", PathRow::background);
+    }
+    rows.field("ranks", PathRow::ranks).field("count", row -> row.distribution().count());
     for (Statistic statistic :
         List.of(
             Statistic.SAVING,

@@ -17,6 +17,7 @@ import io.rankgrove.views.option.EnumWords;
 import io.rankgrove.views.text.ReportFormat;
 import io.rankgrove.views.text.TextTable;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
@@ -44,6 +45,9 @@ record RanksTable(RankReport report, RanksLayout layout) {
     lines.add("");
     lines.addAll(paths(rows));
     lines.addAll(TextTable.morePaths(report.pathCount() - rows.size(), "--top"));
+    if (rows.stream().anyMatch(PathRow::sampled)) {
+      lines.add(TreeHeader.SAMPLED_LEGEND);
+    }
     if (!report.values().isEmpty()) {
       lines.add("");
       lines.addAll(values(rows.get(0).distribution()));
@@ -94,7 +98,9 @@ record RanksTable(RankReport report, RanksLayout layout) {
                 TextTable.withUnit(balance.slowWork(), unit),
                 TextTable.number(balance.imbalance())));
     if (uneven) {
-      balance.excessNode().ifPresent(node -> lines.add("  its largest excess is in " + path(node)));
+      balance
+          .excessNode()
+          .ifPresent(node -> lines.add("  its largest excess is in " + path(node, false)));
     }
     if (isTime && balance.meanWaiting() > 0) {
       lines.add(
@@ -109,16 +115,29 @@ record RanksTable(RankReport report, RanksLayout layout) {
   /** Waiting paths sort last by default, so a few of the table's rows are reserved for them. */
   private List<PathRow> shownRows() {
     List<PathRow> rows = report.rows();
+    if (!layout.showsAllRows() && report.values().isEmpty()) {
+      // Most frames only call others.
+      rows = rows.stream().filter(row -> !row.sampled() || row.distribution().max() != 0).toList();
+    }
     if (layout.showsAllRows() || rows.size() <= ReportFormat.TABLE_ROWS) {
       return rows;
     }
     if (layout.sorted() || layout.scaling() == Scaling.STRONG) {
       return rows.subList(0, ReportFormat.TABLE_ROWS);
     }
-    List<PathRow> waiting = rows.stream().filter(PathRow::waiting).limit(WAITING_ROWS).toList();
-    Stream<PathRow> work =
-        rows.stream().filter(row -> !row.waiting()).limit(ReportFormat.TABLE_ROWS - waiting.size());
-    return Stream.concat(work, waiting.stream()).toList();
+    List<PathRow> waiting =
+        rows.stream().filter(RanksTable::isMainWait).limit(WAITING_ROWS).toList();
+    Stream<PathRow> others =
+        rows.stream()
+            .filter(row -> !isMainWait(row))
+            .limit(ReportFormat.TABLE_ROWS - waiting.size());
+    return Stream.concat(others, waiting.stream())
+        .sorted(Comparator.comparing(PathRow::background))
+        .toList();
+  }
+
+  private static boolean isMainWait(PathRow row) {
+    return row.waiting() && !row.background();
   }
 
   private List<String> paths(List<PathRow> rows) {
@@ -149,7 +168,13 @@ record RanksTable(RankReport report, RanksLayout layout) {
           .text("outliers", row -> outliers(row.distribution()));
     }
     return table
-        .text("path", row -> path(row.node()) + (row.waiting() ? " [waiting]" : ""))
+        .text("", row -> row.sampled() ? TreeHeader.SAMPLED_MARK : "")
+        .text(
+            "path",
+            row ->
+                path(row.node(), row.waiting())
+                    + (row.waiting() ? " [waiting]" : "")
+                    + (row.background() ? " [other threads]" : ""))
         .lines();
   }
 
@@ -188,7 +213,9 @@ record RanksTable(RankReport report, RanksLayout layout) {
         + (others > 0 ? " +" + others : "");
   }
 
-  private String path(int node) {
-    return TextTable.path(RanksLayout.path(report.graph(), node));
+  private String path(int node, boolean waiting) {
+    return report.sampled() && report.graph().isTree()
+        ? StackTexts.end(report.graph(), node, waiting)
+        : TextTable.path(RanksLayout.path(report.graph(), node));
   }
 }

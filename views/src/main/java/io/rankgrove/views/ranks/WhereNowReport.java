@@ -1,12 +1,15 @@
 package io.rankgrove.views.ranks;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.RankStatus;
 import io.rankgrove.model.internal.base.IntegerSet;
+import io.rankgrove.model.internal.read.OpenCall;
 import io.rankgrove.model.internal.read.OpenPaths;
 import io.rankgrove.model.internal.read.OpenPaths.Group;
+import io.rankgrove.model.internal.tree.SampledNodes;
 import io.rankgrove.views.api.Answer;
 import io.rankgrove.views.option.Durations;
 import io.rankgrove.views.text.Records;
@@ -18,10 +21,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reports the call path that each rank of a job has open. */
 final class WhereNowReport {
   private static final int HOSTS_NAMED = 2;
+  private static final int CALLS_SHOWN = 8;
 
   private final OpenPaths where;
   private final Map<Integer, String> hostByRank;
@@ -55,6 +63,17 @@ final class WhereNowReport {
             .field("hosts", this::hosts)
             .field("stayedMs", group -> Duration.ofNanos(group.stayedNs()).toMillis())
             .field("silentMs", Group::silentMs);
+    if (where.groups().stream().anyMatch(Group::sampled)) {
+      groups.field("sampled", Group::sampled);
+    }
+    if (where.groups().stream().anyMatch(group -> !group.calls().isEmpty())) {
+      groups.field(
+          "calls",
+          group ->
+              format == ReportFormat.CSV
+                  ? String.join("; ", describe(group.calls()))
+                  : records(group.calls()));
+    }
     Map<String, Object> document = new LinkedHashMap<>();
     document.put("job", where.status().job());
     document.put("state", where.status().state().word());
@@ -80,7 +99,12 @@ final class WhereNowReport {
     lines.add("");
     for (Group group : shown) {
       lines.add(heading(group));
-      lines.add("  " + String.join(" > ", group.path()));
+      lines.add("  " + path(group));
+      List<String> calls = describe(group.calls());
+      calls.stream().limit(CALLS_SHOWN).forEach(call -> lines.add("    " + call));
+      if (calls.size() > CALLS_SHOWN) {
+        lines.add("    (%,d more; JSON has them all)".formatted(calls.size() - CALLS_SHOWN));
+      }
     }
     lines.addAll(TextTable.morePaths(where.groups().size() - shown.size(), "--top"));
     if (!where.outside().isEmpty()) {
@@ -100,9 +124,52 @@ final class WhereNowReport {
     return IntegerSet.describeRanks(group.ranks())
         + (group.threads() > group.ranks().size() ? " (" + group.threads() + " threads)" : "")
         + (hosts.isEmpty() ? "" : " on " + on)
-        + (stayed.toMillis() == 0 ? "" : ", in one call for at least " + Durations.describe(stayed))
+        + (stayed.toMillis() > 0
+            ? (group.sampled() ? ", blocked there" : ", in one call")
+                + " for at least "
+                + Durations.describe(stayed)
+            : group.sampled() ? ", at the latest sample" : "")
         + (silent.isZero() ? "" : ", then silent for " + Durations.describe(silent))
         + ":";
+  }
+
+  private static String path(Group group) {
+    String root = group.path().get(0);
+    return root.equals(SampledNodes.PROGRAM) || group.isOfOtherThreads()
+        ? StackTexts.bothEnds(group.path())
+        : String.join(" > ", group.path());
+  }
+
+  /** A line for the ranks whose calls are alike. */
+  private static List<String> describe(List<OpenCall> calls) {
+    Map<String, Set<Integer>> ranksByText = new LinkedHashMap<>();
+    for (OpenCall call : calls) {
+      String text =
+          Stream.of(
+                  "peer " + call.peer(), "tag " + call.tag(), "communicator " + call.communicator())
+              .filter(part -> part.indexOf(' ') < part.length() - 1)
+              .collect(joining(", "));
+      ranksByText.computeIfAbsent(text, unused -> new TreeSet<>()).add(call.rank());
+    }
+    return ranksByText.entrySet().stream()
+        .map(same -> IntegerSet.describeRanks(List.copyOf(same.getValue())) + ": " + same.getKey())
+        .toList();
+  }
+
+  private static Records<OpenCall> records(List<OpenCall> calls) {
+    return new Records<>(calls)
+        .field("rank", OpenCall::rank)
+        .field("thread", OpenCall::thread)
+        .field("peer", call -> numberOrText(call.peer()))
+        .field("tag", call -> numberOrText(call.tag()))
+        .field("communicator", call -> call.communicator().isEmpty() ? null : call.communicator());
+  }
+
+  private static @Nullable Object numberOrText(String part) {
+    if (part.matches("-?\\d{1,18}")) {
+      return Long.valueOf(part);
+    }
+    return part.isEmpty() ? null : part;
   }
 
   private List<String> hosts(Group group) {

@@ -62,7 +62,7 @@ components:
               values:
                 description: A number, null, "Infinity" or "-Infinity" per column.
                 type: object
-              attributes: {type: object, additionalProperties: {type: string}}
+              attributes: {description: "Has `sampled` if the node's time comes from samples.", type: object, additionalProperties: {type: string}}
     CompactFrame:
       description: The format `compact`. `names`, `parents`, `ids` and each column's `values` have an item per node.
       type: object
@@ -75,6 +75,7 @@ components:
         names: {type: array, items: {type: integer}, description: Positions in `labels`.}
         parents: {type: array, items: {type: integer}, description: "The position of an earlier node, or -1."}
         ids: {type: array, items: {type: string}, description: "Path ids, as `path` takes them. Squashing changes them."}
+        sampled: {type: array, items: {type: integer}, description: "The positions of the nodes whose time comes from samples. Absent if there is none."}
         columns:
           description: The chosen metrics or else the default one, each in both its forms.
           type: array

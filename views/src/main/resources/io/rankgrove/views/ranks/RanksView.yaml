@@ -27,6 +27,7 @@ components:
         reduced:
           description: Whether the rows are a profiler's own statistics over ranks, which name no rank.
           type: boolean
+        sampled: {type: boolean, description: "Only for a sampled job, whose ranks are judged by their main threads."}
         warnings: {type: array, items: {type: string}}
         slowRank:
           description: The rank that works longest. Null if the metric does not add up.
@@ -55,6 +56,8 @@ components:
               path: {$ref: "#/components/schemas/CallPath"}
               id: {type: string, description: "The path id of merged trees, in hexadecimal."}
               waiting: {type: boolean}
+              sampled: {type: boolean, description: "Whether its time comes from samples. Like `background`, only for a sampled job."}
+              background: {type: boolean, description: Whether no main thread ran it.}
               ranks: {type: integer, description: How many ranks ran the path.}
               count: {type: integer, description: How many values the statistics cover.}
               saving: {type: number, description: The maximum less the mean.}
@@ -114,5 +117,17 @@ components:
               ranks: {type: array, items: {type: integer}}
               threads: {type: integer}
               hosts: {type: array, items: {type: string}}
-              stayedMs: {type: integer, description: "For how long, at least, each thread has been in one call of the path."}
+              stayedMs: {type: integer, description: "For how long, at least, each thread has been in one call of the path, or blocked at a sampled one."}
               silentMs: {type: integer, description: "For how long, at least, each thread has sent nothing; 0 unless that is past stale-after. Silent threads are a group of their own."}
+              sampled: {type: boolean, description: Whether the path is a sampled stack. Absent if no group's is.}
+              calls:
+                description: The MPI calls that the recorders describe. Absent if no group has any.
+                type: array
+                items:
+                  type: object
+                  properties:
+                    rank: {type: integer}
+                    thread: {type: integer}
+                    peer: {type: [integer, string, "null"], description: "A rank of MPI_COMM_WORLD, or `any`."}
+                    tag: {type: [integer, string, "null"], description: "A number, or `any`."}
+                    communicator: {type: [string, "null"]}

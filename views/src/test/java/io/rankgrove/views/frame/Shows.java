@@ -35,8 +35,7 @@ public final class Shows {
 
   private Shows() {}
 
-  private static Question question(String... words) {
-    View view = new FrameView();
+  private static Question question(View view, String... words) {
     List<Map.Entry<String, String>> given =
         Stream.of(words)
             .map(word -> (word.contains("=") ? word : word + "=").split("=", 2))
@@ -46,7 +45,7 @@ public final class Shows {
   }
 
   public static Answer answer(JobData job, Function<String, JobData> operands, String... words) {
-    return question(words)
+    return question(new FrameView(), words)
         .answer(
             parameter -> List.of(""),
             new HeapSources(source -> source.isEmpty() ? job : operands.apply(source)));
@@ -58,10 +57,19 @@ public final class Shows {
   }
 
   public static String show(JobData job, Function<String, JobData> operands, String... words) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    return text(answer(job, operands, words));
+  }
 
+  /** The same for another view of one source. */
+  public static String ask(View view, JobData job, String... words) {
+    return text(
+        question(view, words).answer(parameter -> List.of(""), new HeapSources(source -> job)));
+  }
+
+  private static String text(Answer answer) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
     try {
-      answer(job, operands, words).body().writeTo(out);
+      answer.body().writeTo(out);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

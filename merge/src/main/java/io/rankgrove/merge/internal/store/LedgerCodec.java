@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A ledger's fields in Avro's binary encoding. Its sender is in the key. */
+/**
+ * A ledger's fields in Avro's binary encoding. Its sender is in the key, and an empty open call is
+ * left off the end.
+ */
 final class LedgerCodec {
   private LedgerCodec() {}
 
@@ -43,6 +46,9 @@ final class LedgerCodec {
         .writeTexts(ledger.metadata)
         .writeLong(ledger.startedMs);
     ProgressCodec.write(out, Optional.ofNullable(ledger.failure));
+    if (!ledger.openCall.isEmpty()) {
+      out.writeString(ledger.openCall);
+    }
     return out.toBytes();
   }
 
@@ -71,6 +77,7 @@ final class LedgerCodec {
     if (StoredFormat.versionOf(value) > 1) {
       ledger.startedMs = in.readLong();
       ledger.failure = ProgressCodec.readFailure(in, sender.rank()).orElse(null);
+      ledger.openCall = in.remaining() > 0 ? in.readString() : "";
     }
     return ledger;
   }

@@ -18,7 +18,8 @@ public final class MarksCodec {
                 .writeInt(open.thread())
                 .writeInt(open.node())
                 .writeLong(open.stayedNs())
-                .writeLong(open.heardMs()));
+                .writeLong(open.heardMs())
+                .writeString(open.call()));
     write(out, marks.history());
   }
 
@@ -27,7 +28,12 @@ public final class MarksCodec {
         in.readList(
             () ->
                 new OpenRegion(
-                    in.readInt(), in.readInt(), in.readInt(), in.readLong(), in.readLong())),
+                    in.readInt(),
+                    in.readInt(),
+                    in.readInt(),
+                    in.readLong(),
+                    in.readLong(),
+                    in.readString())),
         readExtent(in));
   }
 

@@ -32,6 +32,7 @@ import io.rankgrove.schemas.MergedTree.MergedPath;
 import io.rankgrove.schemas.internal.Chunk;
 import io.rankgrove.testing.Fragments;
 import io.rankgrove.testing.Mutations;
+import io.rankgrove.testing.SampledFragments;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -48,6 +49,18 @@ import org.junit.jupiter.api.Test;
 class PartialTest {
   private static final Metric RATE = new Metric("rate", "", 10, false, false, Combine.SUM, true);
   private static final Metric PEAK = new Metric("peak", "B", 1, true, false, Combine.MAX, false);
+
+  @Test
+  void theMergedTreeSaysWhichPathsAreSampled() {
+    Fragment delta = SampledFragments.of(0, 0, "program > ~main > MPI_Recv=1").build();
+
+    MergedTree tree =
+        tree(List.of(partial(List.of(delta), Publishing.plenty())), Publishing.plenty());
+
+    assertThat(tree.paths())
+        .map(path -> path.node().isSampled())
+        .containsExactly(false, true, false);
+  }
 
   @Test
   void randomJobsHaveTheStatisticsOfTheViewAcrossRanksInAFramesOrder() {

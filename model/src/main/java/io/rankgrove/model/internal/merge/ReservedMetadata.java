@@ -6,6 +6,7 @@ import io.rankgrove.model.RankFailure.Kind;
 import java.util.Collections;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 public final class ReservedMetadata {
   private static final String PREFIX = "rankgrove.";
   public static final String STARTED = PREFIX + "started";
+  private static final Set<String> IN_FIELDS =
+      Set.of(STARTED, Fragment.FAILURE, Fragment.OPEN_CALL);
   private static final int MAX_DETAIL_LENGTH = 200;
   private static final Pattern MILLISECONDS = Pattern.compile("\\d{1,18}");
   private static final Pattern FAILURE =
@@ -38,11 +41,17 @@ public final class ReservedMetadata {
     Map<String, String> kept = new TreeMap<>();
     metadata.forEach(
         (key, value) -> {
-          if (key.startsWith(PREFIX) && !key.equals(STARTED) && !key.equals(Fragment.FAILURE)) {
+          if (key.startsWith(PREFIX) && !IN_FIELDS.contains(key)) {
             kept.put(key, value);
           }
         });
     return kept;
+  }
+
+  /** What the fragment says of its open call; empty if nothing. */
+  static String openCall(Fragment fragment) {
+    String call = fragment.metadata().get(Fragment.OPEN_CALL);
+    return call == null ? "" : asOneLine(call);
   }
 
   /** The time by which the fragment's process had started, by its own clock; 0 if unknown. */

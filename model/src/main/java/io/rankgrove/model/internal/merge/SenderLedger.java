@@ -7,8 +7,10 @@ import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.RankFailure;
 import io.rankgrove.model.RejectReason;
 import io.rankgrove.model.Sender;
+import io.rankgrove.model.Shape;
 import io.rankgrove.model.internal.base.IntegerSet;
 import io.rankgrove.model.internal.base.TextMaps;
+import io.rankgrove.model.internal.tree.SampledNodes;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashSet;
@@ -73,6 +75,9 @@ public final class SenderLedger {
 
   /** The earliest end of a fragment since which the same call of that region has been open. */
   public long openSinceNs;
+
+  /** The latest fragment's {@link Fragment#OPEN_CALL}; empty if it had none. */
+  public String openCall = "";
 
   /** The sequence from which parameters and metadata come. */
   public long notesSequence = NO_SEQUENCE;
@@ -177,9 +182,14 @@ public final class SenderLedger {
       rankCount = fragment.rankCount();
       endNs = fragment.endNs();
       openNode = openId;
-    } else if (fragment.sequence() == latestSequence && openId != Fragment.NOTHING_OPEN) {
-      openNode = openId;
-      openSinceNs = fragment.endNs();
+      openCall = ReservedMetadata.openCall(fragment);
+    } else if (fragment.sequence() == latestSequence) {
+      // The open node and the metadata may be in different parts.
+      openCall = openCall.isEmpty() ? ReservedMetadata.openCall(fragment) : openCall;
+      if (openId != Fragment.NOTHING_OPEN) {
+        openNode = openId;
+        openSinceNs = fragment.endNs();
+      }
     }
   }
 
@@ -225,10 +235,39 @@ public final class SenderLedger {
   private static boolean mayHaveLeft(Fragment fragment) {
     int open = fragment.openNode();
     if (open != Fragment.NOTHING_OPEN && !fragment.cumulative()) {
+      if (fragment.shape().node(open).isSampled()) {
+        return !wasOnlyBlocked(fragment);
+      }
       for (MetricColumn column : fragment.columns()) {
         double[] laps = column.fields().get(Field.LAPS);
         if (laps != null) {
           return laps[open] > 0;
+        }
+      }
+    }
+    return true;
+  }
+
+  /**
+   * Frames have no laps, and a loop is sampled at the same stack again and again. So a thread is
+   * known to have stayed only if it was blocked there, and was seen nowhere else.
+   */
+  private static boolean wasOnlyBlocked(Fragment fragment) {
+    Shape shape = fragment.shape();
+    int open = fragment.openNode();
+    if (fragment.partCount() > 1 || !SampledNodes.isBlocked(shape.node(open))) {
+      return false;
+    }
+    for (MetricColumn column : fragment.columns()) {
+      double[] values = column.fields().get(Field.VALUE);
+      double[] laps = column.fields().get(Field.LAPS);
+      boolean exclusive = !column.metric().inclusive();
+      for (int node = 0; node < shape.size(); node++) {
+        // Rounding leaves crumbs in the exclusive values of the frames above.
+        boolean ran =
+            exclusive && values != null && values[node] > 1e-6 && shape.node(node).isSampled();
+        if (node != open && (ran || (laps != null && laps[node] > 0))) {
+          return false;
         }
       }
     }

@@ -8,6 +8,7 @@ import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.read.PartMarks.OpenRegion;
 import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.model.internal.tree.NamePaths;
+import io.rankgrove.model.internal.tree.SampledNodes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -20,7 +21,8 @@ import java.util.function.Predicate;
 
 /**
  * The threads of a job's unfinished ranks, grouped by the call path that each had open when it last
- * sent. The smallest group comes first, since the rank that hangs a job is the odd one out.
+ * sent. The smallest group comes first, since the rank that hangs a job is the odd one out. The
+ * stacks of sampled threads other than the main ones come last.
  *
  * @param outside unfinished ranks that have no region open
  */
@@ -30,11 +32,24 @@ public record OpenPaths(
    * The threads on one path that are silent, or those that are not. A thread inside a region sends
    * at every flush, so a silent one has been killed, frozen or cut off.
    *
-   * @param stayedNs for how long, at least, every one of them has been in one call of it
+   * @param sampled whether the path is a sampled stack for any of them
+   * @param stayedNs for how long, at least, every one of them has been in one call of it, or for a
+   *     sampled stack has been blocked there
    * @param silentMs for how long, at least, each has sent nothing; 0 unless they are stale
+   * @param calls of the threads whose recorders describe them, by rank and thread
    */
   public record Group(
-      List<String> path, List<Integer> ranks, int threads, long stayedNs, long silentMs) {}
+      List<String> path,
+      boolean sampled,
+      List<Integer> ranks,
+      int threads,
+      long stayedNs,
+      long silentMs,
+      List<OpenCall> calls) {
+    public boolean isOfOtherThreads() {
+      return path.get(0).equals(SampledNodes.OTHER_THREADS);
+    }
+  }
 
   private record Place(int path, boolean silent) {}
 
@@ -46,6 +61,7 @@ public record OpenPaths(
       BitSet placed = new BitSet();
       finished.forEach(placed::set);
       NamePaths paths = new NamePaths();
+      BitSet sampled = new BitSet();
       long nowMs = status.mergedUntilMs();
       Map<Place, List<OpenRegion>> byPlace = new HashMap<>();
       for (JobPart part : snapshot.parts()) {
@@ -55,6 +71,9 @@ public record OpenPaths(
             int path =
                 pathIds.computeIfAbsent(
                     open.node(), node -> intern(part.dictionary(), node, paths));
+            if (part.dictionary().node(open.node()).isSampled()) {
+              sampled.set(path);
+            }
             boolean silent = nowMs - open.heardMs() > staleAfter.toMillis();
             byPlace.computeIfAbsent(new Place(path, silent), unused -> new ArrayList<>()).add(open);
           }
@@ -62,9 +81,10 @@ public record OpenPaths(
       }
       List<Group> groups =
           byPlace.entrySet().stream()
-              .map(same -> group(paths, same.getKey(), same.getValue(), nowMs))
+              .map(same -> group(paths, sampled, same.getKey(), same.getValue(), nowMs))
               .sorted(
-                  Comparator.comparingInt((Group group) -> group.ranks().size())
+                  Comparator.comparing(Group::isOfOtherThreads)
+                      .thenComparingInt(group -> group.ranks().size())
                       .thenComparing(group -> group.ranks().get(0))
                       .thenComparing(group -> group.path().toString())
                       .thenComparing(Group::silentMs))
@@ -81,14 +101,22 @@ public record OpenPaths(
     }
   }
 
-  private static Group group(NamePaths paths, Place place, List<OpenRegion> threads, long nowMs) {
+  private static Group group(
+      NamePaths paths, BitSet sampled, Place place, List<OpenRegion> threads, long nowMs) {
     long heardMs = threads.stream().mapToLong(OpenRegion::heardMs).max().orElseThrow();
     return new Group(
         paths.path(place.path()),
+        sampled.get(place.path()),
         threads.stream().map(OpenRegion::rank).distinct().sorted().toList(),
         threads.size(),
         threads.stream().mapToLong(OpenRegion::stayedNs).min().orElseThrow(),
-        place.silent() ? nowMs - heardMs : 0);
+        place.silent() ? nowMs - heardMs : 0,
+        threads.stream()
+            .filter(open -> !open.call().isEmpty())
+            .map(OpenCall::of)
+            .filter(OpenCall::saysAnything)
+            .sorted(Comparator.comparingInt(OpenCall::rank).thenComparingInt(OpenCall::thread))
+            .toList());
   }
 
   private static int intern(CallTree dictionary, int node, NamePaths paths) {

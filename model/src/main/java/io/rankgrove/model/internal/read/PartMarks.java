@@ -17,8 +17,10 @@ public record PartMarks(List<OpenRegion> open, HistoryExtent history) {
    * @param node its id in the partition's dictionary
    * @param stayedNs for how long, at least, the thread had then been in this one call
    * @param heardMs when that arrived
+   * @param call its {@link Fragment#OPEN_CALL}, or empty
    */
-  public record OpenRegion(int rank, int thread, int node, long stayedNs, long heardMs) {}
+  public record OpenRegion(
+      int rank, int thread, int node, long stayedNs, long heardMs, String call) {}
 
   /** Of a thread's lives, the one heard from last counts. */
   public static PartMarks of(Collection<SenderLedger> ledgers, HistoryExtent history) {
@@ -38,7 +40,8 @@ public record PartMarks(List<OpenRegion> open, HistoryExtent history) {
                         l.sender.thread(),
                         l.openNode,
                         Math.max(0, l.endNs - l.openSinceNs),
-                        l.updatedMs))
+                        l.updatedMs,
+                        l.openCall))
             .toList();
     return new PartMarks(open, history);
   }

@@ -52,6 +52,9 @@ final class SavedSenders {
       for (OpenPath one : open) {
         Fragment.Builder sender =
             sender(rank, "open", one.region.thread()).shape(one.path).openNode(one.path.size() - 1);
+        if (!one.region.call().isEmpty()) {
+          sender.metadata(Map.of(Fragment.OPEN_CALL, one.region.call()));
+        }
         pieces.accept(
             new SavedPiece.SenderState(
                 one.region.heardMs(), one.region.stayedNs(), false, sender.build()));

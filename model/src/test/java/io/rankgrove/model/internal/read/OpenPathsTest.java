@@ -31,7 +31,8 @@ class OpenPathsTest {
 
     assertThat(where.groups())
         .containsExactly(
-            new Group(PATH, List.of(2), 1, 0, 0), new Group(PATH, List.of(0, 1), 2, 0, 80_000));
+            new Group(PATH, false, List.of(2), 1, 0, 0, List.of()),
+            new Group(PATH, false, List.of(0, 1), 2, 0, 80_000, List.of()));
     assertThat(where.outside()).as("only a worker of this rank has died").containsExactly(0);
   }
 

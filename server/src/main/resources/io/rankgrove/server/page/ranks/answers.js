@@ -5,6 +5,8 @@
  * @property {string[]} path
  * @property {string} id
  * @property {boolean} waiting
+ * @property {boolean} [sampled]
+ * @property {boolean} [background]
  * @property {number} ranks
  * @property {number} saving
  * @property {number | null} imbalance
@@ -49,9 +51,11 @@
  * @property {Place[]} places with `grid`
  */
 
+/** @typedef {{rank: number, peer: number | string | null, tag: number | string | null, communicator: string | null}} OpenCall */
+
 /**
  * @typedef {object} WhereNow
- * @property {{path: string[], ranks: number[], stayedMs: number}[]} groups
+ * @property {{path: string[], ranks: number[], stayedMs: number, sampled?: boolean, calls?: OpenCall[]}[]} groups
  * @property {number[]} finishedRanks
  * @property {number[]} outsideRanks
  * @property {number[]} staleRanks

@@ -72,7 +72,7 @@ export class Overview {
 
 /** @param {import("./answers.js").Ranks} answer */
 function balance({ slowRank, rows, unit, rankCount, reduced }) {
-  const uneven = rows.filter(({ saving }) => saving > 0);
+  const uneven = rows.filter(({ saving, background }) => saving > 0 && !background);
   const paths = uneven.map(({ id, path, saving, imbalance, waiting }) =>
     el(
       "button",
@@ -84,7 +84,7 @@ function balance({ slowRank, rows, unit, rankCount, reduced }) {
         "data-form": reduced && "inclusive",
         onclick: choosePath,
       },
-      el("span", { class: "clip" }, shortened(path[path.length - 1])),
+      el("span", { class: "clip" }, shortened(path.slice(path.at(-1) === "(blocked)" ? -2 : -1).join(" "))),
       waiting && el("span", { class: "badge" }, "waiting"),
       spacer(),
       el("span", { class: "muted number" }, ratio(imbalance)),
@@ -146,10 +146,16 @@ function choosePath(event) {
   setParams({ node: value, form: dataset.form ?? "exclusive", zoom: null });
 }
 
+/** @param {import("./answers.js").OpenCall} call */
+function callText({ rank, peer, tag, communicator }) {
+  const known = Object.entries({ peer, tag, communicator }).filter(([, value]) => value !== null);
+  return `Rank ${rank}: ${known.map((part) => part.join(" ")).join(", ")}`;
+}
+
 /** @param {import("./answers.js").WhereNow} answer */
 function whereNow({ groups, finishedRanks, outsideRanks, staleRanks }) {
-  /** @type {(ranks: number[], what: string, stayedMs?: number) => HTMLElement | false} */
-  const line = (ranks, what, stayedMs = 0) =>
+  /** @type {(ranks: number[], what: string, stay?: string, calls?: string[]) => HTMLElement | false} */
+  const line = (ranks, what, stay = "", calls = []) =>
     ranks.length > 0 &&
     el(
       "div",
@@ -159,13 +165,18 @@ function whereNow({ groups, finishedRanks, outsideRanks, staleRanks }) {
         { class: "row" },
         el("strong", { class: "clip" }, `${ranks.length === 1 ? "Rank" : "Ranks"} ${rankList(ranks, 4)}`),
         spacer(),
-        stayedMs >= 1000 && el("span", { class: "badge warning" }, `in one call for ${duration(stayedMs)}`),
+        stay !== "" && el("span", { class: "badge warning" }, stay),
         ranks.length > 1 && el("span", { class: "muted number" }, counted(ranks.length, "rank")),
       ),
-      el("p", { class: "muted wrap" }, what),
+      [what, ...calls].map((text) => el("p", { class: "muted wrap" }, text)),
     );
   return [
-    ...groups.slice(0, LISTED).map(({ ranks, path, stayedMs }) => line(ranks, pathText(path, 120), stayedMs)),
+    ...groups.slice(0, LISTED).map(({ ranks, path, stayedMs, sampled, calls = [] }) => {
+      // Helper threads are idle in a healthy job too.
+      const stuck = stayedMs >= 1000 && path[0] !== "(other threads)";
+      const stay = stuck ? `${sampled ? "blocked" : "in one call"} for ${duration(stayedMs)}` : "";
+      return line(ranks, pathText(path, 120), stay, calls.slice(0, LISTED).map(callText));
+    }),
     groups.length > LISTED && el("p", { class: "whereabouts muted" }, "Larger groups are on other paths."),
     line(staleRanks, "Quiet for over 30 s"),
     line(outsideRanks, "In no region"),

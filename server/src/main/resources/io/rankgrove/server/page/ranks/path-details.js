@@ -125,6 +125,7 @@ export class PathDetails {
         { class: "muted wrap" },
         row.path.length > 1 && [pathText(row.path, 160), el("br")],
         `${shortened(answer.metric, 60)} on ${counted(row.ranks, "rank")}, whole run`,
+        row.sampled && "; its time comes from samples",
       ),
       el(
         "dl",

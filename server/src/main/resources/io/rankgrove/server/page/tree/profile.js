@@ -15,16 +15,20 @@ import { ALL, CallTree } from "./call-tree.js";
  * @property {number[]} names
  * @property {number[]} parents
  * @property {string[]} ids
+ * @property {number[]} [sampled] the nodes whose time comes from samples
  * @property {Column[]} columns
  * @property {ColumnHead[]} available
  */
 
 /** A call tree with the values of one metric. */
 export class Profile {
+  #sampledIds;
+
   /** @param {Compact} compact */
   constructor(compact) {
     const drawing = !compact.tree && "a call graph, with each function under one of its callers";
     this.caption = [compact.caption, drawing].filter(Boolean).join("; ");
+    this.#sampledIds = new Set(compact.sampled?.map((node) => compact.ids[node]));
     const kept = nodesWorthShowing(compact);
     /** @type {<T>(all: T[]) => T[]} */
     const pick = (all) => (kept.length === all.length ? all : kept.map((node) => all[node]));
@@ -81,7 +85,7 @@ export class Profile {
    */
   describe(node) {
     return {
-      title: this.tree.names[node],
+      title: this.tree.names[node] + (this.#sampledIds.has(this.tree.ids[node]) ? " (sampled)" : ""),
       facts: this.tableColumns().map(({ title, text, share }) => [
         title,
         share ? `${text(node)} · ${percent(share(node))}` : text(node),

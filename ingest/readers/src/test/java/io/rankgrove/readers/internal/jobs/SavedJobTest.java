@@ -21,6 +21,7 @@ import io.rankgrove.model.internal.heap.HeapJob;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobHistory;
+import io.rankgrove.model.internal.read.OpenCall;
 import io.rankgrove.model.internal.read.OpenPaths;
 import io.rankgrove.model.internal.read.RangePart;
 import io.rankgrove.model.internal.read.RangeSnapshot;
@@ -34,6 +35,7 @@ import io.rankgrove.schemas.internal.SavedJobFile;
 import io.rankgrove.schemas.internal.SpoolFormat;
 import io.rankgrove.testing.Fragments;
 import io.rankgrove.testing.RangeScenario;
+import io.rankgrove.testing.SampledFragments;
 import io.rankgrove.testing.Scenario;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -104,6 +106,22 @@ class SavedJobTest {
   }
 
   @Test
+  void shouldKeepWhatIsSampledAndAnOpenCall() throws IOException {
+    HeapJob job = newJob(Limits.DEFAULT);
+    job.add(
+        SampledFragments.of(0, 0, "program > ~main > MPI_Recv=1")
+            .metadata(Map.of(Fragment.OPEN_CALL, "peer=1;tag=7"))
+            .build(),
+        START_MS);
+
+    JobData saved = read(save(job));
+
+    assertThat(answers(saved)).isEqualTo(answers(job));
+    assertThat(OpenPaths.of(saved, Duration.ofMinutes(1)).groups().get(0).calls())
+        .containsExactly(new OpenCall(0, 0, "1", "7", ""));
+  }
+
+  @Test
   void shouldSplitWhatDoesNotFitOneRecord() throws IOException {
     HeapJob job = newJob(Limits.DEFAULT);
     for (int rank = 0; rank < 2; rank++) {
@@ -136,7 +154,8 @@ class SavedJobTest {
     assertThat(saved.status().ranksWithSeveralLives()).containsExactly(1);
     assertThat(OpenPaths.of(saved.data(), Duration.ofDays(1)).groups())
         .containsExactly(
-            new OpenPaths.Group(List.of("main", "solve"), List.of(0), 1, 10_000 * NS_PER_MS, 0));
+            new OpenPaths.Group(
+                List.of("main", "solve"), false, List.of(0), 1, 10_000 * NS_PER_MS, 0, List.of()));
   }
 
   @Test
