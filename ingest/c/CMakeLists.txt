@@ -32,7 +32,7 @@ endfunction()
 
 # Always shared: the program, the PMPI library and the Kokkos tool must find the same recorder.
 add_library(rankgrove SHARED
-  src/embedding.c
+  src/embedding.c src/python.c
   src/avro.c src/deltas.c src/fragment.c src/notes.c src/patterns.c src/process.c src/ranges.c
   src/recorder.c src/regions.c src/settings.c src/spool.c src/text.c src/tree.c src/writer.c
   src/calls.c src/combined.c src/division.c src/frame_labels.c src/open_node.c src/program.c
