@@ -33,7 +33,11 @@ final class Verdict {
     try {
       String job = savedJob.toAbsolutePath().toString();
       List<String> lines =
-          new ArrayList<>(ask(job, Map.of("format", "table")).lines().takeWhile(line -> !line.isEmpty()).toList());
+          new ArrayList<>(
+              ask(job, Map.of("format", "table"))
+                  .lines()
+                  .takeWhile(line -> !line.isEmpty())
+                  .toList());
       costliestWork(job).ifPresent(lines::add);
       return lines;
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
@@ -43,7 +47,8 @@ final class Verdict {
 
   private static Optional<String> costliestWork(String job) throws IOException {
     JsonNode report =
-        new ObjectMapper().readTree(ask(job, Map.of("format", "json", "sort", "sum", "top", ROWS_SEARCHED)));
+        new ObjectMapper()
+            .readTree(ask(job, Map.of("format", "json", "sort", "sum", "top", ROWS_SEARCHED)));
     return report
         .path("rows")
         .valueStream()
@@ -53,15 +58,21 @@ final class Verdict {
             row ->
                 "most work is in %s, %s a rank"
                     .formatted(
-                        TextTable.path(row.path("path").valueStream().map(JsonNode::asText).toList()),
-                        TextTable.withUnit(row.path("mean").asDouble(), report.path("unit").asText())));
+                        TextTable.path(
+                            row.path("path").valueStream().map(JsonNode::asText).toList()),
+                        TextTable.withUnit(
+                            row.path("mean").asDouble(), report.path("unit").asText())));
   }
 
   private static String ask(String job, Map<String, String> options) throws IOException {
     ByteArrayOutputStream text = new ByteArrayOutputStream();
     RANKS
-        .question(Arguments.parse(RANKS.options(), List.copyOf(options.entrySet()), CommandLineWording.FLAGS))
-        .answer(parameter -> List.of(job), new LocalSources(ReadOptions.DEFAULT, note -> {}, warning -> {}))
+        .question(
+            Arguments.parse(
+                RANKS.options(), List.copyOf(options.entrySet()), CommandLineWording.FLAGS))
+        .answer(
+            parameter -> List.of(job),
+            new LocalSources(ReadOptions.DEFAULT, note -> {}, warning -> {}))
         .body()
         .writeTo(text);
     return text.toString(UTF_8);
