@@ -1,21 +1,20 @@
-if(RANKGROVE_MPI)
-  find_package(MPI)
+# The library needs no MPI to build: it finds the program's when that is first called.
+if(NOT RANKGROVE_MPI OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
+  return()
 endif()
-if(RANKGROVE_MPI AND MPI_C_FOUND)
-  add_library(rankgrove_mpi SHARED c_calls.c)
-  rankgrove_library(rankgrove_mpi mpi)
-  target_link_libraries(rankgrove_mpi PUBLIC rankgrove PRIVATE MPI::MPI_C ${CMAKE_DL_LIBS})
-  target_sources(rankgrove_mpi PRIVATE abort.c ../src/interposed.c)
-  set_source_files_properties(abort.c ../src/interposed.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
-  if(RANKGROVE_FORTRAN AND MPI_Fortran_FOUND)
-    set(CMAKE_REQUIRED_LIBRARIES ${MPI_Fortran_LIBRARIES})
-    check_function_exists(pmpi_send_ RANKGROVE_HAS_MPIF)
-    check_function_exists(pmpi_send_f08_ RANKGROVE_HAS_MPI_F08)
-    if(RANKGROVE_HAS_MPIF)
-      target_sources(rankgrove_mpi PRIVATE fortran_calls.c)
-      target_link_libraries(rankgrove_mpi PRIVATE ${MPI_Fortran_LIBRARIES})
-      target_compile_definitions(rankgrove_mpi PRIVATE
-        $<$<BOOL:${RANKGROVE_HAS_MPI_F08}>:RG_HAS_MPI_F08>)
-    endif()
-  endif()
-endif()
+
+add_library(rankgrove_mpi SHARED
+  wrappers.c abi.c absent.c bytes.c communicators.c handles.c lifetime.c linking.c recording.c
+  requests.c
+  ../src/interposed.c)
+rankgrove_library(rankgrove_mpi mpi)
+target_compile_definitions(rankgrove_mpi PRIVATE _GNU_SOURCE)
+target_include_directories(rankgrove_mpi PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(rankgrove_mpi PUBLIC rankgrove PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+# absent.c counts the symbols by the System V hash table. A program that finds all of its MPI
+# functions here must still load its MPI.
+target_link_options(rankgrove_mpi
+  PRIVATE LINKER:--hash-style=both LINKER:-z,nodelete
+  INTERFACE LINKER:--no-as-needed)
+# Its hundreds of functions only store their arguments, and compile in half the time so.
+set_source_files_properties(wrappers.c PROPERTIES COMPILE_OPTIONS -O1)
