@@ -1,3 +1,6 @@
+# The time ranges of MPI calls are made by the recorder.
+target_sources(rankgrove PRIVATE ${PROJECT_SOURCE_DIR}/src/call_ranges.c)
+
 # The library needs no MPI to build: it finds the program's when that is first called.
 if(NOT RANKGROVE_MPI OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
   return()
@@ -18,3 +21,11 @@ target_link_options(rankgrove_mpi
   INTERFACE LINKER:--no-as-needed)
 # Its hundreds of functions only store their arguments, and compile in half the time so.
 set_source_files_properties(wrappers.c PROPERTIES COMPILE_OPTIONS -O1)
+
+# The tests that need an MPI are built with its own compiler wrapper, by the module cli.
+if(RANKGROVE_TESTS)
+  add_executable(call_ranges_test test/call_ranges_test.c ../src/call_ranges.c)
+  target_compile_definitions(call_ranges_test PRIVATE _GNU_SOURCE)
+  target_include_directories(call_ranges_test PRIVATE .. ../src ../include)
+  add_test(NAME call_ranges COMMAND call_ranges_test)
+endif()

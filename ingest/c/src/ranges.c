@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "call_ranges.h"
 #include "patterns.h"
 #include "spool.h"
 
@@ -10,13 +11,8 @@
 /* One more track, of a full ring and the longest names, leaves a record below 1 MiB. */
 enum { RECORD_BYTES = 450000 };
 
-typedef struct {
-  rg_range *items;
-  size_t count;
-} range_list;
-
 /* A call that an earlier flush saw open goes on from there. */
-static void add_unsent_part(range_list *all, rg_range range) {
+static void add_unsent_part(rg_range_list *all, rg_range range) {
   int64_t *until_ns = &range.node->progress.ranges_until_ns;
   range.start_ns = range.start_ns > *until_ns ? range.start_ns : *until_ns;
   if (range.end_ns > range.start_ns) {
@@ -25,20 +21,29 @@ static void add_unsent_part(range_list *all, rg_range range) {
   }
 }
 
-static int by_node(const void *a, const void *b) {
-  uintptr_t first = (uintptr_t)((const rg_range *)a)->node;
-  uintptr_t second = (uintptr_t)((const rg_range *)b)->node;
-  return (first > second) - (first < second);
+static int compare_texts(rg_text a, rg_text b) {
+  return a.size != b.size ? (a.size > b.size) - (a.size < b.size)
+                          : memcmp(a.bytes, b.bytes, a.size);
 }
 
-/* Empties the ring and adds the open calls. The ranges of one node come together. */
-static range_list gather(rg_tree *tree, rg_ring *ring, bool at_end) {
+/* A track has one name, which one call has at all of its call sites. */
+static int compare_tracks(const rg_node *a, const rg_node *b) {
+  int order = a == b ? 0 : compare_texts(a->label, b->label);
+  return order != 0 || a == b ? order : compare_texts(a->category->label, b->category->label);
+}
+
+static int by_track(const void *a, const void *b) {
+  return compare_tracks(((const rg_range *)a)->node, ((const rg_range *)b)->node);
+}
+
+/* Empties the ring and adds the open calls. The ranges of one track come together. */
+static rg_range_list gather(rg_tree *tree, rg_ring *ring, int64_t started_ns, bool at_end) {
   rg_node *newest = RG_LOAD(tree->newest);
   size_t room = RG_RING_CAPACITY;
   for (rg_node *node = newest; node; node = node->previous) {
     room += node->progress.latest.open || node->stand_in;
   }
-  range_list all = {.items = malloc(room * sizeof(rg_range))};
+  rg_range_list all = {.items = malloc(room * sizeof(rg_range))};
   if (all.items) {
     uint64_t added = RG_LOAD(ring->added);
     for (uint64_t next = RG_OWN(ring->taken); next < added; next++) {
@@ -59,17 +64,18 @@ static range_list gather(rg_tree *tree, rg_ring *ring, bool at_end) {
         add_unsent_part(&all, (rg_range){node, reading->entered_ns, reading->read_ns});
       }
     }
-    qsort(all.items, all.count, sizeof(rg_range), by_node);
+    rg_settle_call_ranges(tree, ring, started_ns, &all);
+    qsort(all.items, all.count, sizeof(rg_range), by_track);
   }
   return all;
 }
 
-/* Encodes the ranges of the first one's node as a block of one track, and returns their count. */
+/* Encodes the ranges of the first one's track as a block, and returns their count. */
 static size_t encode_track(const rg_range *items, size_t left, int64_t to_epoch_ns,
                            rg_buffer *out) {
   const rg_node *node = items->node;
   size_t count = 0;
-  while (count < left && items[count].node == node) {
+  while (count < left && compare_tracks(items[count].node, node) == 0) {
     count++;
   }
   rg_avro_long(out, 1);
@@ -99,7 +105,7 @@ static void encode_head(const rg_sender *sender, rg_tree *tree, rg_buffer *out) 
 
 void rg_ranges_add(const rg_sender *sender, rg_tree *tree, bool at_end, rg_buffer *frames) {
   rg_ring *ring = RG_LOAD(tree->ring);
-  range_list all = ring ? gather(tree, ring, at_end) : (range_list){0};
+  rg_range_list all = ring ? gather(tree, ring, sender->started_ns, at_end) : (rg_range_list){0};
   bool owes_window = tree->number == 0 && rg_patterns_exist();
   for (size_t next = 0; next < all.count || owes_window; owes_window = false) {
     size_t size_before = frames->size;

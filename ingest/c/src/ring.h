@@ -15,9 +15,22 @@ typedef struct {
   int64_t start_ns, end_ns;
 } rg_range;
 
+/* More than the kernel's ticks in a flush of the usual length. */
+enum { RG_POLL_NOTE_CAPACITY = 2048 };
+
+/* How many ranges of MPI calls a thread may still send. Starts as zeros. For the flusher only. */
+typedef struct {
+  int64_t until_ns;
+  double spent;
+  bool is_exceeded;
+} rg_range_budget;
+
 typedef struct {
   _Atomic uint64_t added, taken;
+  _Atomic uint64_t notes_added, notes_taken;
+  rg_range_budget budget;
   rg_range ranges[RG_RING_CAPACITY];
+  rg_range poll_notes[RG_POLL_NOTE_CAPACITY];
 } rg_ring;
 
 /* The time of a category's calls that is in no range yet. Only the tree's owner writes it. */
@@ -45,6 +58,18 @@ static inline void rg_ring_add(rg_ring *ring, rg_range call, rg_owed *owed) {
     RG_STORE(owed->last_node, call.node);
     RG_STORE(owed->last_end_ns, call.end_ns);
     RG_STORE(owed->ns, owed_ns);
+  }
+}
+
+/*
+ * Notes that a tick or a sample found the owner in a poll. Polls have no ranges of their own, and
+ * the notes tell when their time was spent. Safe in the owner's signal handler.
+ */
+static inline void rg_ring_note_poll(rg_ring *ring, rg_range billed) {
+  uint64_t added = RG_OWN(ring->notes_added);
+  if (added - RG_LOAD(ring->notes_taken) < RG_POLL_NOTE_CAPACITY) {
+    ring->poll_notes[added % RG_POLL_NOTE_CAPACITY] = billed;
+    RG_STORE(ring->notes_added, added + 1);
   }
 }
 

@@ -20,6 +20,7 @@ typedef struct rankgrove_path rg_node;
 typedef struct {
   rg_reading reported, latest;
   int64_t children_ns, ranges_until_ns;
+  int64_t polled_ns; /* Of a poll: its time that is in no range yet. */
   rg_node *first_child, *next_sibling; /* Among the nodes of the next fragment. */
   int position;                        /* In the part that is being encoded. */
 } rg_progress;
