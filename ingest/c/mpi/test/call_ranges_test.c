@@ -26,11 +26,6 @@ static thread *new_thread(const char *category) {
   return t;
 }
 
-static void free_thread(thread *t) {
-  free(t->list.items);
-  free(t);
-}
-
 static void begin_flush(thread *t) {
   free(t->list.items);
   t->list = (rg_range_list){malloc(RG_RING_CAPACITY * sizeof(rg_range)), 0};
@@ -49,6 +44,14 @@ static void end_flush(thread *t, int64_t until_ns) {
     const rg_range *before = &t->list.items[i - 1];
     CHECK(before->node == &t->region || before->end_ns <= before[1].start_ns);
   }
+}
+
+/* A flush without calls gives up the thread's share of the rate. */
+static void free_thread(thread *t) {
+  begin_flush(t);
+  end_flush(t, t->tree.reported_until_ns);
+  free(t->list.items);
+  free(t);
 }
 
 static int64_t covered_ns(const thread *t, int64_t from_ns, int64_t to_ns) {
