@@ -1,6 +1,3 @@
-# The time ranges of MPI calls are made by the recorder.
-target_sources(rankgrove PRIVATE ${PROJECT_SOURCE_DIR}/src/call_ranges.c)
-
 # The library needs no MPI to build: it finds the program's when that is first called.
 if(NOT RANKGROVE_MPI OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
   return()

@@ -33,7 +33,7 @@ enum { KIND_COUNT = sizeof kinds / sizeof *kinds };
 static handle_kind *const comms = &kinds[0], *const windows = &kinds[1], *const files = &kinds[2];
 
 /* Of handles with no known parent. Groups of different sessions must not be compared. */
-static _Atomic rg_origin only_origin;
+static _Atomic rg_rank_origin only_origin;
 
 /* MPICH's files are pointers, unlike its other handles. */
 static rg_word handle_in(const handle_kind *kind, const void *address) {
@@ -68,7 +68,7 @@ static void add(handle_kind *kind, record value) {
   }
 }
 
-static void add_comm(rg_word handle, rg_origin origin) {
+static void add_comm(rg_word handle, rg_rank_origin origin) {
   add(comms, (record){.entry.handle = handle, .known.origin = origin});
 }
 
@@ -147,7 +147,7 @@ static rg_communicator look_up(handle_kind *kind, rg_word handle) {
   return known;
 }
 
-void rg_communicators_start(rg_origin origin, bool is_first) {
+void rg_communicators_start(rg_rank_origin origin, bool is_first) {
   only_origin = is_first ? origin : RG_UNKNOWN_ORIGIN;
   if (origin == RG_WORLD_ORIGIN) {
     add_comm(rg_abi.comm_world, origin);

@@ -10,13 +10,13 @@
 #include "call.h"
 
 /* Whose ranks a peer is given in: unknown, MPI_COMM_WORLD's, or else a session's, by its handle. */
-typedef rg_word rg_origin;
+typedef rg_word rg_rank_origin;
 enum { RG_UNKNOWN_ORIGIN, RG_WORLD_ORIGIN };
 
 /* All zeros if the handle is unknown. */
 typedef struct {
   const char *name; /* Never freed. */
-  rg_origin origin;
+  rg_rank_origin origin;
   bool is_inter;
   int rank, size;
   int peer_count; /* The size of the remote group, if there is one. */
@@ -25,7 +25,7 @@ typedef struct {
 } rg_communicator;
 
 /* After MPI_Init or MPI_Session_init. The first is the only one that has started. */
-void rg_communicators_start(rg_origin origin, bool is_first);
+void rg_communicators_start(rg_rank_origin origin, bool is_first);
 
 /* Before a call: its communicator. Forgets a handle that the call frees. */
 rg_communicator rg_communicator_of(const rg_call *call);

@@ -68,7 +68,7 @@ static void describe(void *library) {
   }
 }
 
-static void tell_rank(rg_origin origin) {
+static void tell_rank(rg_rank_origin origin) {
   int rank = -1, rank_count = 0;
   rg_word world;
   if (origin == RG_WORLD_ORIGIN) {
@@ -104,9 +104,9 @@ static void start(const rg_call *call, void *library) {
   } else if (library != chosen_library) {
     return;
   }
-  rg_origin origin = !rg_abi.is_known ? RG_UNKNOWN_ORIGIN
-                     : is_session     ? rg_handle_at(rg_pointer_argument(call, NEW_SESSION), 0)
-                                      : RG_WORLD_ORIGIN;
+  rg_rank_origin origin = !rg_abi.is_known ? RG_UNKNOWN_ORIGIN
+                          : is_session     ? rg_handle_at(rg_pointer_argument(call, NEW_SESSION), 0)
+                                           : RG_WORLD_ORIGIN;
   rg_communicators_start(origin, running_count == 0);
   if (!has_told_rank) {
     has_told_rank = true;

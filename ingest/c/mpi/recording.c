@@ -12,11 +12,11 @@ enum { NO_SUCH_FUNCTION = 16 };
 /* An envelope costs more than a poll may, so it is made only for a poll that is repeated. */
 enum { REPEATS_BEFORE_ENVELOPE = 64 };
 
-static _Thread_local struct {
+static RG_THREAD_LOCAL struct {
   rg_word key;
   int count;
   rg_envelope envelope;
-} repeats __attribute__((tls_model("initial-exec")));
+} repeats;
 
 static rg_envelope envelope_of(const rg_call *call, const rg_communicator *communicator) {
   rg_envelope envelope = {RG_UNKNOWN, RG_UNKNOWN, communicator->name};

@@ -41,7 +41,7 @@ static rg_range_list gather(rg_tree *tree, rg_ring *ring, int64_t started_ns, bo
   rg_node *newest = RG_LOAD(tree->newest);
   size_t room = RG_RING_CAPACITY;
   for (rg_node *node = newest; node; node = node->previous) {
-    room += node->progress.latest.open || node->stand_in;
+    room += node->progress.latest.open || node->kind == RG_STAND_IN;
   }
   rg_range_list all = {.items = malloc(room * sizeof(rg_range))};
   if (all.items) {
