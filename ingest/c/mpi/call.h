@@ -95,11 +95,11 @@ typedef struct {
   uint8_t name_size, family;
   bool has_large_counts;
   uint8_t position[RG_ROLE_COUNT]; /* From 1, or 0 if no argument has the role. */
-} rg_function;
+} rg_mpi_function;
 
 /* One call. Argument 0 is 0, and stands for any that the function lacks. */
 typedef struct {
-  const rg_function *function;
+  const rg_mpi_function *function;
   void *frame; /* Of the wrapper. */
   rg_word arguments[1 + RG_MAX_ARGUMENTS];
 } rg_call;

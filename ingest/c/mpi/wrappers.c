@@ -47,7 +47,7 @@
   }
 
 #define DESCRIPTION(name, has_large_counts, family, ...) \
-  static const rg_function about_##name = {              \
+  static const rg_mpi_function about_##name = {          \
       #name, sizeof #name - 1, family, has_large_counts, {EACH(POSITION, __VA_ARGS__)}};
 
 #define FUNCTION(name, has_large_counts, ...)      \
