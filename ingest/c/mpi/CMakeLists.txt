@@ -4,8 +4,8 @@ if(NOT RANKGROVE_MPI OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
 endif()
 
 add_library(rankgrove_mpi SHARED
-  wrappers.c abi.c absent.c bytes.c communicators.c handles.c lifetime.c linking.c recording.c
-  requests.c
+  wrappers.c abi.c absent.c bytes.c communicators.c errors.c handles.c lifetime.c linking.c
+  recording.c requests.c
   ../src/interposed.c)
 rankgrove_library(rankgrove_mpi mpi)
 target_compile_definitions(rankgrove_mpi PRIVATE _GNU_SOURCE)

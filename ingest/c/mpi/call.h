@@ -57,6 +57,7 @@ typedef enum {
   STATUS,
   STATUSES,
   EXIT_CODE,
+  HANDLER,
   RG_ROLE_COUNT
 } rg_role;
 
@@ -65,8 +66,9 @@ typedef enum {
   INITIALIZE,
   FINALIZE,
   ABORT,
-  RENAME, /* This and the next cannot wait, and are not timed. */
+  RENAME, /* This and the next two cannot wait, and are not timed. */
   FREE_REQUEST,
+  MAKE_HANDLER,
   POLL,
   TEST,
   WAIT,

@@ -9,6 +9,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "errors.h"
 #include "requests.h"
 
 enum { RG_REQUESTS_ON_STACK = 64 };
@@ -60,8 +61,9 @@ __attribute__((always_inline)) static inline rg_completion rg_complete(rg_call *
     rg_replace_argument(call, status_role, are_few ? (void *)few_statuses : handles + count);
   }
   uint64_t made_before = atomic_load_explicit(&rg_requests_made, memory_order_relaxed);
-  rg_completion completion = {.result = rg_pass_on(call, real)};
-  if (completion.result == RG_MPI_SUCCESS) {
+  rg_outcome outcome = rg_try(call, real);
+  rg_completion completion = {.result = outcome.result};
+  if (outcome.has_succeeded) {
     rg_completed done = rg_completed_by(call, count);
     const char *status = rg_pointer_argument(call, status_role);
     for (int i = 0; i < done.count; i++, status += rg_abi.status_size) {

@@ -36,6 +36,15 @@ CALL(Finalize, FINALIZE, OTHER) /* It has no argument; the word is passed on unr
 CALL(Session_finalize, FINALIZE, FREED_SESSION)
 CALL(Abort, ABORT, COMM, EXIT_CODE)
 
+/* Error handlers. MPICH's Fortran binding makes its own by the extensions. */
+#define ERROR_HANDLER(Name)                \
+  CALL(Name, MAKE_HANDLER, HANDLER, OTHER) \
+  EXTENSION(Name##_x, MAKE_HANDLER, HANDLER, OTHER, OTHER, OTHER)
+ERROR_HANDLER(Comm_create_errhandler)
+ERROR_HANDLER(Win_create_errhandler)
+ERROR_HANDLER(File_create_errhandler)
+ERROR_HANDLER(Session_create_errhandler)
+
 /* Point to point */
 #define SEND_MODE(Name, Nonblocking)                                 \
   WITH_LARGE_FORM(Name, MESSAGE, SEND, TO, COMM)                     \

@@ -8,6 +8,7 @@
 #include "abi.h"
 #include "absent.h"
 #include "communicators.h"
+#include "errors.h"
 #include "hooks.h"
 
 /* The largest MPI_MAX_LIBRARY_VERSION_STRING, and how much of its first line is kept. */
@@ -132,18 +133,18 @@ int rg_initialize(const rg_call *call, const rg_target *target) {
   bool entered = (rg_running_library || rankgrove_internal_is_sampling()) && enter(call);
   is_inside = true;
   rankgrove_internal_before_mpi_init();
-  int result = rg_pass_on(call, target->real);
+  rg_outcome outcome = rg_try(call, target->real);
   rankgrove_internal_after_mpi_init();
   is_inside = false;
   if (entered) {
     rankgrove_internal_leave_call(0, 0);
   }
-  if (result == RG_MPI_SUCCESS) {
+  if (outcome.has_succeeded) {
     pthread_mutex_lock(&lock);
     start(call, target->library);
     pthread_mutex_unlock(&lock);
   }
-  return result;
+  return outcome.result;
 }
 
 int rg_finalize(const rg_call *call, const rg_target *target) {
@@ -152,16 +153,16 @@ int rg_finalize(const rg_call *call, const rg_target *target) {
   }
   bool entered = enter(call);
   is_inside = true;
-  int result = rg_pass_on(call, target->real);
+  rg_outcome outcome = rg_try(call, target->real);
   is_inside = false;
   if (entered) {
     rankgrove_internal_leave_call(0, 0);
   }
   pthread_mutex_lock(&lock);
-  if (result == RG_MPI_SUCCESS && running_count > 0 && --running_count == 0) {
+  if (outcome.has_succeeded && running_count > 0 && --running_count == 0) {
     rg_running_library = NULL;
     rankgrove_internal_release_root();
   }
   pthread_mutex_unlock(&lock);
-  return result;
+  return outcome.result;
 }

@@ -87,11 +87,11 @@ static int record_operation(rg_call *call, rg_real_function *real) {
   if (rg_has(call, STATUS) && rg_argument(call, STATUS) == rg_abi.status_ignore) {
     rg_replace_argument(call, STATUS, &lent);
   }
-  int result = rg_pass_on(call, real);
+  rg_outcome outcome = rg_try(call, real);
   rg_bytes bytes =
-      result == RG_MPI_SUCCESS ? account_for(call, &communicator, &envelope) : (rg_bytes){0};
+      outcome.has_succeeded ? account_for(call, &communicator, &envelope) : (rg_bytes){0};
   rankgrove_internal_leave_call(bytes.sent, bytes.received);
-  return result;
+  return outcome.result;
 }
 
 __attribute__((noinline)) static void describe_repeated_poll(const rg_call *call) {
@@ -160,7 +160,10 @@ static int record(rg_call *call, const rg_target *target) {
     }
     return rg_pass_on(call, target->real);
   }
-  if (!is_recorded(target)) {
+  if (family == MAKE_HANDLER && target->library) {
+    rg_watch_error_handler(call);
+  }
+  if (family == MAKE_HANDLER || !is_recorded(target)) {
     return rg_pass_on(call, target->real);
   }
   if (family == FINALIZE) {

@@ -56,9 +56,9 @@ int main(int argc, char **argv) {
   TRY(MPI_Testany(2, NULL, &index, &flag, &status));
   TRY(MPI_Request_free(NULL));
   for (int i = 0; i < 100; i++) {
-    MPI_Iprobe(0, 0, MPI_COMM_NULL, &flag, &status);
+    MPI_Iprobe(1 << 20, 0, copy, &flag, &status);
   }
-  TRY(MPI_Iprobe(0, 0, MPI_COMM_NULL, &flag, &status));
+  TRY(MPI_Iprobe(1 << 20, 0, copy, &flag, &status));
 
   /* A message that is too long fails when it ends. */
   MPI_Irecv(in, 1, MPI_INT, 0, 0, copy, &requests[0]);

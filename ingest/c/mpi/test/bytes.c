@@ -172,7 +172,7 @@ static void collectives(void) {
   FORMS("", Gatherv, Igatherv, own, root ? 6 : 0, INTS(out, own), in, root_counts, places,
         root_type, 1, WORLD);
   FORMS("", Scatter, Iscatter, root ? 6 : 0, 2, out, 2, root_type, INTS(in, 2), 1, WORLD);
-  FORMS("", Scatterv, Iscatterv, root ? 6 : 0, own, out, root_counts, places, root_type,
+  FORMS("", Scatterv, Iscatterv, root ? 6 : 0, own, out, root_counts, places, MPI_INT,
         INTS(in, own), 1, WORLD);
   FORMS("", Allgather, Iallgather, 2, 6, INTS(out, 2), INTS(in, 2), WORLD);
   FORMS("", Allgatherv, Iallgatherv, own, 6, INTS(out, own), in, counts, places, MPI_INT, WORLD);

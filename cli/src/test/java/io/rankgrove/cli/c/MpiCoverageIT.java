@@ -62,6 +62,7 @@ class MpiCoverageIT extends MpiCase {
           entry("DONE_INDICES", "int\\* array_of_indices"),
           entry("STATUS", "MPI_Status\\* status"),
           entry("STATUSES", "MPI_Status\\* array_of_statuses"),
+          entry("HANDLER", "MPIX?_\\w+_errhandler_(function|fn)\\w*\\* \\w+"),
           entry("EXIT_CODE", "int errorcode"));
 
   private record Wrapper(boolean hasLargeCounts, List<String> roles) {}
