@@ -6,7 +6,7 @@ include(CheckLanguage)
 find_package(Rankgrove 0.1 REQUIRED)
 find_package(Threads REQUIRED)
 
-foreach(name app scenarios faults endings)
+foreach(name app combined scenarios faults endings)
   add_executable(${name} ${name}.c)
   target_link_libraries(${name} PRIVATE Rankgrove::rankgrove Threads::Threads)
 endforeach()
