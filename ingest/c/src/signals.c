@@ -13,9 +13,7 @@
 #include "clock.h"
 #include "hooks.h"
 
-/* The program's handler of SIGSEGV runs on this stack too. Untouched pages cost no memory. */
-enum { STACK_BYTES = 1 << 20, GUARD_BYTES = 1 << 16 };
-enum { SIGNAL_FRAME_BYTES = 2048, YIELD_MS = 3000 };
+enum { GUARD_BYTES = 1 << 16, SIGNAL_FRAME_BYTES = 2048, YIELD_MS = 3000 };
 
 /* glibc's sigaction, past ours in interposed.c. Without it, no signal is watched. */
 __attribute__((weak)) int __sigaction(int, const struct sigaction *, struct sigaction *);
@@ -33,10 +31,11 @@ static struct {
   _Atomic int current;
 } actions[NSIG];
 
-static void (*report_signal)(const char *name);
+static void (*_Atomic prepare_report)(void);
+static void (*_Atomic report_signal)(const char *name);
 static _Atomic pid_t watched_process, dying_process;
 static _Atomic bool aborting;
-static _Thread_local char *own_stack;
+static RG_HANDLER_LOCAL char *_Atomic own_stack; /* Above its guard. */
 
 static void on_signal(int number, siginfo_t *info, void *context);
 
@@ -97,6 +96,15 @@ static void wrap(int number) {
   }
 }
 
+static void report_death(int number) {
+  if (prepare_report) {
+    prepare_report();
+  }
+  if (report_signal) {
+    report_signal(NAMES[number]);
+  }
+}
+
 /*
  * The signal is sent again with its details, and arrives once the handler has returned, so a core
  * dump shows the fault itself. Without a context, it arrives here.
@@ -109,7 +117,7 @@ static void die(int number, siginfo_t *info, ucontext_t *context) {
     if (atomic_exchange(&dying_process, getpid()) == getpid()) {
       rg_signals_yield();
     }
-    report_signal(NAMES[number]);
+    report_death(number);
   }
   __sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
   if (context && syscall(SYS_rt_tgsigqueueinfo, getpid(), syscall(SYS_gettid), number, info) == 0) {
@@ -149,7 +157,7 @@ static void run_handler(const struct sigaction *own, int number, siginfo_t *info
   int handlers_errno = errno;
   if (number == SIGABRT && aborting && is_watched()) {
     /* abort goes on to restore the default in a way that we cannot see. */
-    report_signal(NAMES[number]);
+    report_death(number);
   } else if (installed_action(number).sa_handler == SIG_DFL) {
     wrap(number);
   }
@@ -186,23 +194,36 @@ static void on_signal(int number, siginfo_t *info, void *context) {
 }
 
 /* A JVM takes faults in normal running, on the thread's own stack. Its crashes end in abort. */
-static bool belongs_to_jvm(int number) {
+static bool belongs_to_jvm(const struct sigaction *action) {
   Dl_info place;
-  return dladdr((void *)installed_action(number).sa_handler, &place) && place.dli_fname &&
-         strstr(place.dli_fname, "libjvm");
+  return action->sa_handler != SIG_DFL && dladdr((void *)action->sa_handler, &place) &&
+         place.dli_fname && strstr(place.dli_fname, "libjvm");
 }
 
-void rg_signals_watch(void (*report)(const char *name)) {
+/* A second call finds nothing to wrap, and so does not wait for the loader's lock. */
+static void watch(void) {
   if (!__sigaction) {
     return;
   }
-  report_signal = report;
   watched_process = getpid();
   for (int number = 1; number < NSIG; number++) {
-    if (NAMES[number] && !belongs_to_jvm(number)) {
-      wrap(number);
+    if (NAMES[number]) {
+      struct sigaction action = installed_action(number);
+      if (needs_wrapping(number, &action) && !belongs_to_jvm(&action)) {
+        wrap(number);
+      }
     }
   }
+}
+
+void rg_signals_watch(void (*report)(const char *name)) {
+  report_signal = report;
+  watch();
+}
+
+void rg_signals_watch_early(void (*before_report)(void)) {
+  prepare_report = before_report;
+  watch();
 }
 
 void rg_signals_yield(void) {
@@ -228,26 +249,59 @@ void rankgrove_internal_before_abort(void) {
   aborting = true;
 }
 
+/* The system call, past our sigaltstack in interposed.c. */
+static bool set_stack(stack_t wanted) {
+  return syscall(SYS_sigaltstack, &wanted, NULL) == 0;
+}
+
+static stack_t present_stack(void) {
+  stack_t present = {.ss_flags = SS_DISABLE};
+  syscall(SYS_sigaltstack, NULL, &present);
+  return present;
+}
+
+static void use_own_stack_if_none(void) {
+  if (own_stack && present_stack().ss_flags & SS_DISABLE) {
+    set_stack((stack_t){.ss_sp = own_stack, .ss_size = RG_SIGNAL_STACK_BYTES});
+  }
+}
+
 void rg_signal_stack_add(void) {
-  stack_t present;
-  if (own_stack || sigaltstack(NULL, &present) != 0 || !(present.ss_flags & SS_DISABLE)) {
+  if (own_stack) {
     return;
   }
-  char *memory = mmap(NULL, GUARD_BYTES + STACK_BYTES, PROT_READ | PROT_WRITE,
+  char *memory = mmap(NULL, GUARD_BYTES + RG_SIGNAL_STACK_BYTES, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (memory != MAP_FAILED) {
-    own_stack = memory;
     mprotect(memory, GUARD_BYTES, PROT_NONE);
-    sigaltstack(&(stack_t){.ss_sp = memory + GUARD_BYTES, .ss_size = STACK_BYTES}, NULL);
+    own_stack = memory + GUARD_BYTES;
+    use_own_stack_if_none();
   }
 }
 
 void rg_signal_stack_remove(void) {
-  stack_t present;
-  if (own_stack && sigaltstack(NULL, &present) == 0 &&
-      (present.ss_sp != own_stack + GUARD_BYTES ||
-       sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL) == 0)) {
-    munmap(own_stack, GUARD_BYTES + STACK_BYTES);
+  char *stack = own_stack;
+  if (stack && (present_stack().ss_sp != stack || set_stack((stack_t){.ss_flags = SS_DISABLE}))) {
     own_stack = NULL;
+    munmap(stack - GUARD_BYTES, GUARD_BYTES + RG_SIGNAL_STACK_BYTES);
+  }
+}
+
+char *rg_signal_stack_top(void) {
+  char *stack = own_stack;
+  return stack ? stack + RG_SIGNAL_STACK_BYTES : NULL;
+}
+
+size_t rg_signal_stack_present_bytes(void) {
+  stack_t present = present_stack();
+  return present.ss_flags & SS_DISABLE ? 0 : present.ss_size;
+}
+
+void rg_signal_stack_hide(bool changed, stack_t *former) {
+  if (own_stack && former && former->ss_sp == own_stack) {
+    *former = (stack_t){.ss_flags = SS_DISABLE};
+  }
+  if (changed) {
+    use_own_stack_if_none();
   }
 }

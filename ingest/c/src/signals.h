@@ -5,14 +5,38 @@
 #ifndef RG_SIGNALS_H
 #define RG_SIGNALS_H
 
+#include <signal.h>
+#include <stdbool.h>
+
+/* For what a handler reads. The first use of any other thread-local variable may allocate. */
+#define RG_HANDLER_LOCAL __attribute__((tls_model("initial-exec"))) _Thread_local
+
 /* The function is called in a handler, with a name such as SIGSEGV, just before the death. */
 void rg_signals_watch(void (*report)(const char *name));
+
+/* For a process that may yet record. Its function comes first, and may bring the other about. */
+void rg_signals_watch_early(void (*before_report)(void));
 
 /* For a thread that would end the process: a signal that is being reported must get there first. */
 void rg_signals_yield(void);
 
-/* Gives the calling thread a stack on which an overflow of its own can be reported. */
+/* The program's handler of SIGSEGV runs on this stack too. Untouched pages cost no memory. */
+enum { RG_SIGNAL_STACK_BYTES = 1 << 20 };
+
+/*
+ * Gives the calling thread a stack for samples, and on which an overflow of its own can be reported.
+ * The kernel uses it whenever the program has set none.
+ */
 void rg_signal_stack_add(void);
 void rg_signal_stack_remove(void);
+
+/* NULL if the thread has not been given one. Safe in a signal handler, as is the rest. */
+char *rg_signal_stack_top(void);
+
+/* The size of the stack that the kernel uses now, ours or the program's. 0 if there is none. */
+size_t rg_signal_stack_present_bytes(void);
+
+/* After the program's sigaltstack: ours shows as none, and comes back if the program's is gone. */
+void rg_signal_stack_hide(bool changed, stack_t *former);
 
 #endif

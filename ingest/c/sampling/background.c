@@ -1,0 +1,41 @@
+#include "background.h"
+
+#include <signal.h>
+#include <sys/prctl.h>
+
+#include "cpu_clock.h"
+
+enum { EXIT_POLL_NS = 50000, EXIT_PATIENCE_SECONDS = 1 };
+
+static void *run(void *argument) {
+  rg_background *background = argument;
+  background->id = rg_thread_id();
+  prctl(PR_SET_NAME, background->name);
+  background->run(background);
+  return NULL;
+}
+
+bool rg_background_start(rg_background *background) {
+  if (!background->is_started) {
+    sigset_t all, before;
+    sigfillset(&all);
+    background->must_stop = false;
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    background->is_started = pthread_create(&background->thread, NULL, run, background) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+  }
+  return background->is_started;
+}
+
+void rg_background_stop(rg_background *background) {
+  if (background->is_started) {
+    background->must_stop = true;
+    rg_doorbell_ring(&background->doorbell);
+    pthread_join(background->thread, NULL);
+    background->is_started = false;
+    int64_t until_ns = rg_now_ns() + EXIT_PATIENCE_SECONDS * RG_NS_PER_SEC;
+    while (syscall(SYS_tgkill, getpid(), background->id, 0) == 0 && rg_now_ns() < until_ns) {
+      rg_sleep_ns(EXIT_POLL_NS);
+    }
+  }
+}
