@@ -100,8 +100,10 @@ static bool has_proved_itself(bool at_end) {
 
 /* An ancestor may have become a rank since this process started. */
 static void record_unless_child(void) {
-  rg_ancestry ancestry;
-  rg_ancestry_read(&ancestry);
+  rg_ancestry ancestry = {0};
+  if (!is_command) {
+    rg_ancestry_read(&ancestry);
+  }
   if (!descends_from_rank(&ancestry)) {
     rg_start_recording();
   }

@@ -247,24 +247,19 @@ static void not_dumpable(void) {
   sleep_us(30000);
 }
 
-static void *reopen_for_ever(void *unused) {
-  for (;;) {
-    CHECK(close(STDIN_FILENO) == 0);
-    sleep_us(1);
-    CHECK(open("/dev/null", O_RDONLY) == STDIN_FILENO);
-  }
-  return unused;
-}
-
 static void reuses_descriptors(void) {
   for (int descriptor = 3; descriptor < 1024; descriptor++) {
     close(descriptor);
   }
-  pthread_t thread = start_thread(reopen_for_ever);
   burn(10);
-  sleep_us(300000);
-  CHECK(pthread_cancel(thread) == 0);
-  join(thread);
+  for (int i = 0; i < 100; i++) {
+    CHECK(close(STDIN_FILENO) == 0);
+    for (int tries = 0; tries < 10; tries++) {
+      sleep_us(1);
+      CHECK(fcntl(STDIN_FILENO, F_GETFD) == -1);
+    }
+    CHECK(open("/dev/null", O_RDONLY) == STDIN_FILENO);
+  }
 }
 
 /* It needs a single thread as CLONE_NEWUSER does, but no permission. A container may forbid both. */
