@@ -17,8 +17,8 @@ enum { MAX_OWED_LOOKS = 20 };
 
 /*
  * The looks tell where a thread blocks, but not how much: when this thread shares its CPU, it runs
- * just when the other does not. So the amount comes from the kernel's accounts, as the time in which
- * the thread neither had a CPU nor waited for one.
+ * just when the other does not. So the amount comes from the kernel's accounts, as the time in
+ * which the thread neither had a CPU nor waited for one.
  */
 typedef struct {
   uint64_t serial;
@@ -48,8 +48,8 @@ static void keep_stack(watched_thread *thread, rg_stack stack) {
 }
 
 /* A thread's accounts start at zero with the thread. Those of the main thread began earlier. */
-static void start_watching(watched_thread *thread, const rg_sampled_thread *sampled,
-                           int64_t now_ns, int64_t cpu_ns) {
+static void start_watching(watched_thread *thread, const rg_sampled_thread *sampled, int64_t now_ns,
+                           int64_t cpu_ns) {
   free(thread->stack.frames);
   *thread = (watched_thread){.serial = sampled->serial,
                              .looked_ns = sampled->started_ns,
@@ -88,7 +88,8 @@ static int64_t settle_accounts(watched_thread *thread, pid_t id, int64_t elapsed
   }
   int64_t accounted_ns = thread->looked_ns - thread->cpu_ns - queued_ns;
   int64_t limit_ns = MAX_OWED_LOOKS * elapsed_ns;
-  thread->owed_ns = clamp(thread->owed_ns + accounted_ns - thread->accounted_ns, -limit_ns, limit_ns);
+  thread->owed_ns =
+      clamp(thread->owed_ns + accounted_ns - thread->accounted_ns, -limit_ns, limit_ns);
   thread->accounted_ns = accounted_ns;
   return clamp(thread->owed_ns, 0, 2 * elapsed_ns);
 }

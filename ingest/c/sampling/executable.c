@@ -11,7 +11,8 @@
 
 #include "text.h"
 
-/* Wherever they are installed. Some change credentials or namespaces, which needs a single thread. */
+/* Wherever they are installed. Some change credentials or namespaces, which needs a single thread.
+ */
 static const char LAUNCHERS[] =
     "mpirun mpirun.* mpiexec mpiexec.* orterun orted prte prted prterun prun oshrun hydra_* "
     "pmi_proxy mpirun_rsh mpispawn srun salloc sbatch slurmstepd aprun palsd jsrun lrun ibrun "
@@ -44,7 +45,8 @@ static bool is_listed(const char *name, const char *list) {
   return false;
 }
 
-/* Conda, Nix and Spack keep the same tools elsewhere, in a directory that has the basic ones too. */
+/* Conda, Nix and Spack keep the same tools elsewhere, in a directory that has the basic ones too.
+ */
 static bool is_installed(const char *path, const char *name) {
   char neighbour[PATH_MAX + 8];
   snprintf(neighbour, sizeof neighbour, "%.*smkdir", (int)(name - path), path);

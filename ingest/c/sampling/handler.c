@@ -51,13 +51,12 @@ static bool returns_eintr(const ucontext_t *context) {
 /* The function returns to this stack, so a register that it must preserve keeps the old pointer. */
 static void call_on_stack(void (*function)(void *), void *argument, char *top) {
 #if defined(__x86_64__)
-  __asm__ volatile(
-      "mov %%rsp, %%rbx\n mov %2, %%rsp\n call *%1\n mov %%rbx, %%rsp"
-      : "+D"(argument), "+S"(function), "+d"(top)
-      :
-      : "rax", "rbx", "rcx", "r8", "r9", "r10", "r11", "xmm0", "xmm1", "xmm2", "xmm3", "xmm4",
-        "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14",
-        "xmm15", "memory", "cc");
+  __asm__ volatile("mov %%rsp, %%rbx\n mov %2, %%rsp\n call *%1\n mov %%rbx, %%rsp"
+                   : "+D"(argument), "+S"(function), "+d"(top)
+                   :
+                   : "rax", "rbx", "rcx", "r8", "r9", "r10", "r11", "xmm0", "xmm1", "xmm2", "xmm3",
+                     "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12",
+                     "xmm13", "xmm14", "xmm15", "memory", "cc");
 #elif defined(__aarch64__)
   register void *x0 __asm__("x0") = argument;
   register void (*x1)(void *) __asm__("x1") = function;

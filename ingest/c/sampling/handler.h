@@ -3,7 +3,8 @@
  *
  * It is the signal with which glibc makes all threads change their user id. glibc hides it: a
  * program cannot handle, ignore, mask or wait for it, and so every signal that a program can name
- * stays the program's alone. glibc's own handler still gets each one that no timer of ours has sent.
+ * stays the program's alone. glibc's own handler still gets each one that no timer of ours has
+ * sent.
  */
 #ifndef RG_HANDLER_H
 #define RG_HANDLER_H

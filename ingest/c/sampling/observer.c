@@ -29,7 +29,8 @@ static int64_t smaller(int64_t a, int64_t b) {
   return a < b ? a : b;
 }
 
-/* It varies by a quarter, or a program with a period of its own might always be seen in one phase. */
+/* It varies by a quarter, or a program with a period of its own might always be seen in one phase.
+ */
 static int64_t pause_ns(int64_t quiet_ns, int64_t cost_ns, unsigned *seed) {
   int64_t wanted_ns = smaller(larger(sample_period_ns, quiet_ns / QUIET_TIME_PER_PAUSE),
                               LONGEST_PAUSE_MS * RG_NS_PER_MS);

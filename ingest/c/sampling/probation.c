@@ -19,7 +19,8 @@ enum { PROGRAM_AGE_MS = 1000, WRAPPER_AGE_MS = 5000 };
 
 enum { SHORTEST_PAUSE_MS = 50, LONGEST_PAUSE_MS = 1000, ENDING_PATIENCE_MS = 2000 };
 
-/* The recorders give it to their threads. The descendants of a process that has one are no ranks. */
+/* The recorders give it to their threads. The descendants of a process that has one are no ranks.
+ */
 static const char RANK_THREAD_NAME[] = "rankgrove";
 
 static rg_executable executable;
@@ -144,7 +145,8 @@ bool rg_probation_begin(void) {
   started_ns = rg_now_ns();
   is_over = is_ranks_child;
   /* What can be neither a tool nor a wrapper counts as a rank for its children from the start. */
-  thread.name = executable.is_installed || executable.may_exec ? "rankgrove-wait" : RANK_THREAD_NAME;
+  thread.name =
+      executable.is_installed || executable.may_exec ? "rankgrove-wait" : RANK_THREAD_NAME;
   return is_command || !executable.is_tool;
 }
 

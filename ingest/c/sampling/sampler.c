@@ -165,7 +165,8 @@ static void start(void) {
   }
 }
 
-/* The constructor of another library, such as a threaded BLAS, may start threads before ours runs. */
+/* The constructor of another library, such as a threaded BLAS, may start threads before ours runs.
+ */
 __attribute__((constructor)) static void start_once(void) {
   static _Atomic bool has_run;
   if (!has_run && rg_thread_id() == getpid()) {
@@ -195,22 +196,23 @@ void rankgrove_internal_begin_thread(void) {
   errno = callers_errno;
 }
 
-static void change_stop_count(int change) {
+static void change_stop_count(int change, void (*change_flusher)(void)) {
   if (is_sampling()) {
     int callers_errno = errno;
     int cancel_state = lock_sampler();
     stop_count += change;
     adjust_own_threads_and_unlock(cancel_state);
+    change_flusher();
     errno = callers_errno;
   }
 }
 
 void rankgrove_internal_stop_own_threads(void) {
-  change_stop_count(1);
+  change_stop_count(1, rg_pause_flusher);
 }
 
 void rankgrove_internal_restart_own_threads(void) {
-  change_stop_count(-1);
+  change_stop_count(-1, rg_resume_flusher);
 }
 
 /* A rank that turns into another program has finished. One that is on probation was a wrapper. */

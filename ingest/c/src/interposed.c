@@ -2,7 +2,8 @@
  * Stands in for those functions of the C library by which a program could notice this library, or
  * do something that it has to know of. A program never finds our handler in place of its own, for
  * one: Open MPI and Python install theirs only over the default. This file is also part of the MPI
- * library, since what a preloaded library links comes after the C library in the search for symbols.
+ * library, since what a preloaded library links comes after the C library in the search for
+ * symbols.
  */
 #undef NDEBUG
 #undef _FORTIFY_SOURCE
@@ -23,10 +24,10 @@
 #include "../sampling/interposition.h"
 #include "hooks.h"
 
-#define EACH_FUNCTION(f)                                                                          \
-  f(sigaction) f(signal) f(__sysv_signal) f(sigset) f(sigaltstack) f(_exit) f(abort)              \
-      f(__assert_fail) f(pthread_create) f(thrd_create) f(unshare) f(setns) f(capset) f(execve)   \
-          f(execvpe) f(fexecve) f(sigsuspend) f(ppoll) f(__ppoll_chk) f(pselect) f(epoll_pwait)   \
+#define EACH_FUNCTION(f)                                                                        \
+  f(sigaction) f(signal) f(__sysv_signal) f(sigset) f(sigaltstack) f(_exit) f(abort)            \
+      f(__assert_fail) f(pthread_create) f(thrd_create) f(unshare) f(setns) f(capset) f(execve) \
+          f(execvpe) f(fexecve) f(sigsuspend) f(ppoll) f(__ppoll_chk) f(pselect) f(epoll_pwait) \
               f(epoll_pwait2)
 #define AS_NUMBER(name) NUMBER_##name,
 #define AS_TEXT(name) #name,
@@ -202,10 +203,10 @@ RANKGROVE_API int capset(void *header, const void *data) {
   WITHOUT_OWN_THREADS(NEXT(capset)(header, data));
 }
 
-#define EXEC(file, searches_path, call)                  \
-  rankgrove_internal_before_exec(file, searches_path);   \
-  int result = call;                      \
-  rankgrove_internal_after_failed_exec(); \
+#define EXEC(file, searches_path, call)                \
+  rankgrove_internal_before_exec(file, searches_path); \
+  int result = call;                                   \
+  rankgrove_internal_after_failed_exec();              \
   return result
 
 RANKGROVE_API int execve(const char *path, char *const arguments[], char *const variables[]) {

@@ -24,8 +24,8 @@ void rg_signals_yield(void);
 enum { RG_SIGNAL_STACK_BYTES = 1 << 20 };
 
 /*
- * Gives the calling thread a stack for samples, and on which an overflow of its own can be reported.
- * The kernel uses it whenever the program has set none.
+ * Gives the calling thread a stack for samples, and on which an overflow of its own can be
+ * reported. The kernel uses it whenever the program has set none.
  */
 void rg_signal_stack_add(void);
 void rg_signal_stack_remove(void);

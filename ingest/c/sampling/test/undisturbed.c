@@ -262,7 +262,8 @@ static void reuses_descriptors(void) {
   }
 }
 
-/* It needs a single thread as CLONE_NEWUSER does, but no permission. A container may forbid both. */
+/* It needs a single thread as CLONE_NEWUSER does, but no permission. A container may forbid both.
+ */
 static void unshares(void) {
   CHECK(unshare(CLONE_THREAD) == 0 || errno == EPERM);
   burn(130);

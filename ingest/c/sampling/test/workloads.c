@@ -129,11 +129,16 @@ KEPT static void parent(void) {
 }
 
 int main(int argc, char **argv) {
-  static const scenario all[] = {SCENARIO(compute),      SCENARIO(phases),
-                                 SCENARIO(timed_phases), SCENARIO(workers),
-                                 SCENARIO(crowd),        SCENARIO(deadlock),
-                                 SCENARIO(nothing),      SCENARIO(fail_at_once),
-                                 SCENARIO(crash_at_once), SCENARIO(parent),
+  static const scenario all[] = {SCENARIO(compute),
+                                 SCENARIO(phases),
+                                 SCENARIO(timed_phases),
+                                 SCENARIO(workers),
+                                 SCENARIO(crowd),
+                                 SCENARIO(deadlock),
+                                 SCENARIO(nothing),
+                                 SCENARIO(fail_at_once),
+                                 SCENARIO(crash_at_once),
+                                 SCENARIO(parent),
                                  {0}};
   own_path = argv[0];
   find_scenario(all, argc, argv)->run();
