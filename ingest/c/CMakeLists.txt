@@ -34,6 +34,7 @@ endfunction()
 add_library(rankgrove SHARED
   src/embedding.c src/python.c
   src/avro.c src/deltas.c src/fragment.c src/notes.c src/patterns.c src/process.c src/ranges.c
+  src/call_ranges.c
   src/recorder.c src/regions.c src/settings.c src/spool.c src/text.c src/tree.c src/writer.c
   src/calls.c src/combined.c src/division.c src/frame_labels.c src/open_node.c src/program.c
   src/sampled_threads.c src/samples.c src/sites.c src/threads.c
@@ -68,11 +69,9 @@ if(RANKGROVE_FORTRAN AND CMAKE_Fortran_COMPILER)
   install(FILES ${modules}/rankgrove.mod TYPE INCLUDE)
 endif()
 
-foreach(part unwind sampling mpi)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
-endforeach()
+add_subdirectory(unwind)
+add_subdirectory(sampling)
+add_subdirectory(mpi)
 target_link_libraries(rankgrove PRIVATE rankgrove_unwind)
 
 add_executable(rankgrove_region_cost bench/region_cost.c)
