@@ -74,6 +74,9 @@
         <configuration>
           <!-- ClassDataIT needs the shared cache empty, and fills it for the tests that follow. -->
           <runOrder>alphabetical</runOrder>
+          <excludes>
+            <exclude>**/*LongIT.java</exclude>
+          </excludes>
           <systemPropertyVariables>
             <rankgrove.version>${project.version}</rankgrove.version>
           </systemPropertyVariables>

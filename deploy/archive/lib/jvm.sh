@@ -124,7 +124,10 @@ run() {
     # It shares the job's cores, so it compiles cheaply. It ends by being killed, so it keeps all
     # temporary files where run.sh removes them.
     options="$options -XX:TieredStopAtLevel=1 -XX:-UsePerfData"
-    case " $* " in *' --no-server '*) ;; *) kind=serve ;; esac
+    case " ${RANKGROVE_SERVER:+--server} $* " in
+      *' --no-server '* | *' --server'*) ;;
+      *) kind=serve ;;
+    esac
   else
     # A recorded script may call other commands, which are no part of its job.
     unset RANKGROVE_SAMPLE

@@ -28,12 +28,12 @@ rg_find_command() {
   while [ $# -gt 0 ]; do
     case $1 in
       --) shift && break ;;
-      -h | --help) return 1 ;;
+      --no-server | --*=* | -o?*) shift ;;
       --job | -o | --output | --server | --token | --token-file | --tls-ca)
         [ $# -gt 1 ] || return
         shift 2
         ;;
-      -*) shift ;;
+      -*) return 1 ;;
       *) break ;;
     esac
   done
@@ -61,6 +61,8 @@ rg_exec_command() {
   shift "$rg_skipped"
   # env would take this for a variable.
   case $1 in *=*) set -- nice -n 0 -- "$@" ;; esac
+  # A recorded Python program that calls us must not take the job's processes for its workers.
+  unset RANKGROVE_PARENT
   # shellcheck source=/dev/null
   . "$rg_directory/environment"
   rg_exec "$@"
@@ -174,7 +176,8 @@ rg_main() {
     rg_say "$rg_program: command not found"
     exit 127
   }
-  RANKGROVE_RUN_STAGE=build "$0" run </dev/null >/dev/null || rg_run_unrecorded "Rankgrove cannot start" "$@"
+  case $0 in */*) rg_launcher=$0 ;; *) rg_launcher=./$0 ;; esac
+  RANKGROVE_RUN_STAGE=build "$rg_launcher" run </dev/null >/dev/null || rg_run_unrecorded "Rankgrove cannot start" "$@"
   rg_directory=$(mktemp -d "${TMPDIR:-/tmp}/rankgrove-run-XXXXXX" 2>/dev/null || mktemp -d /tmp/rankgrove-run-XXXXXX) ||
     rg_run_unrecorded "there is no temporary directory" "$@"
 
@@ -188,7 +191,8 @@ rg_main() {
     # shellcheck disable=SC2086
     trap '' $rg_signals
     unset LD_PRELOAD JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
-    RANKGROVE_RUN_STAGE=supervise RANKGROVE_RUN_DIRECTORY=$rg_directory RANKGROVE_RUN_SHELL=$$ _JAVA_SR_SIGNUM=60 exec "$0" "$@"
+    RANKGROVE_RUN_STAGE=supervise RANKGROVE_RUN_DIRECTORY=$rg_directory RANKGROVE_RUN_SHELL=$$ \
+      _JAVA_SR_SIGNUM=60 exec "$rg_launcher" "$@"
   ) </dev/null >/dev/null &
   rg_supervisor=$!
   while [ ! -e "$rg_directory/environment" ] && [ -z "$rg_signal" ] && rg_is_supervised; do sleep 0.05; done

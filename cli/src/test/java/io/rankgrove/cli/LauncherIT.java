@@ -37,7 +37,8 @@ class LauncherIT {
         Files.createFile(
             Files.createDirectories(checkout.resolve("ingest/client/src/main")).resolve("A.java"));
     Files.createDirectories(checkout.resolve("deploy/archive/lib"));
-    for (String script : List.of("rankgrove", "deploy/archive/lib/jvm.sh")) {
+    for (String script :
+        List.of("rankgrove", "deploy/archive/lib/jvm.sh", "deploy/archive/lib/run.sh")) {
       Files.copy(
           ChildProcess.HOME.resolve(script),
           checkout.resolve(script),
@@ -69,6 +70,18 @@ class LauncherIT {
   @Test
   void aWrongJavaHomeIsNamed() throws IOException {
     assertThat(shell("JAVA_HOME=/nowhere ./rg").failedWith(1)).contains("/nowhere/bin/java");
+  }
+
+  @Test
+  void runStillStartsItsCommandIfTheBuildFails() throws IOException {
+    Files.createFile(checkout.resolve("broken"));
+
+    Run run =
+        shell("echo input | target=mine ./rg run --job a -- sh -c 'cat; echo $target; exit 7'");
+
+    assertThat(run.out()).isEqualTo("input\nmine\n");
+    assertThat(run.exitCode()).isEqualTo(7);
+    assertThat(run.err()).contains("the build failed", "runs without being recorded");
   }
 
   private Run shell(String script) throws IOException {

@@ -20,11 +20,24 @@ final class Locations {
   private final Map<String, String> environment;
   private final UserCache cache;
   private final Path scratch;
+  private final List<Path> ofOneNode;
   private final Messages messages;
   private boolean warned;
 
   /** The scratch directory is this node's, and is removed at the end. */
   Locations(Map<String, String> environment, Path scratch, Messages messages) {
+    this(
+        environment,
+        scratch,
+        Stream.of("/tmp", "/var/tmp", "/dev/shm", "/run", scratch + "/..")
+            .map(path -> Path.of(path).normalize())
+            .toList(),
+        messages);
+  }
+
+  Locations(
+      Map<String, String> environment, Path scratch, List<Path> ofOneNode, Messages messages) {
+    this.ofOneNode = ofOneNode;
     this.environment = environment;
     this.scratch = scratch;
     this.messages = messages;
@@ -93,9 +106,7 @@ final class Locations {
   }
 
   private boolean isOfOneNode(Path path) {
-    return Stream.of(
-            "/tmp", "/var/tmp", "/dev/shm", "/run", scratch.resolve("..").normalize().toString())
-        .anyMatch(path::startsWith);
+    return ofOneNode.stream().anyMatch(path::startsWith);
   }
 
   private interface Parent {

@@ -2,7 +2,10 @@ package io.rankgrove.run;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,6 +36,7 @@ final class OtherNodes {
           "LSB_JOBID");
 
   private static final String OPEN_MPI_LIST = "mca_base_env_list";
+  private static final int LONGEST_SCRIPT_BYTES = 1 << 16;
   private static final String OPEN_MPI_PREFIX = "OMPI_MCA_";
 
   private final JobEnvironment environment;
@@ -70,8 +74,22 @@ final class OtherNodes {
           OPEN_MPI_PREFIX + OPEN_MPI_LIST,
           String.join(delimiter, names) + delimiter + usersList.get());
     } else if (names.contains("LD_PRELOAD")
-        || command.stream().noneMatch(word -> word.contains(OPEN_MPI_LIST))) {
+        || command.stream().noneMatch(this::mentionsUsersList)) {
       environment.set(OPEN_MPI_PREFIX + OPEN_MPI_LIST + "_internal", String.join(";", names));
+    }
+  }
+
+  /** Whether a word of the command does, or the script that it names. */
+  private boolean mentionsUsersList(String word) {
+    File file = Programs.find(word, environment.inherited("PATH")).map(Path::toFile).orElse(new File(word));
+    if (!file.isFile()) {
+      return word.contains(OPEN_MPI_LIST);
+    }
+    try (InputStream script = new FileInputStream(file)) {
+      String text = new String(script.readNBytes(LONGEST_SCRIPT_BYTES), ISO_8859_1);
+      return text.contains(OPEN_MPI_LIST) && !text.contains("\0");
+    } catch (IOException unreadable) {
+      return false;
     }
   }
 

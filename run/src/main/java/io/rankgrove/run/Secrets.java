@@ -10,6 +10,9 @@ import java.util.regex.Pattern;
 final class Secrets {
   private static final String HIDDEN = "***";
 
+  /** Some of the searches take quadratic time. */
+  private static final int MAX_TEXT_LENGTH = 2_000;
+
   /** For a name in lower case with a blank after each word, so "tokenizer" is no match. */
   private static final Pattern SECRET_NAME =
       Pattern.compile(
@@ -20,7 +23,7 @@ final class Secrets {
       Pattern.compile("(?<![\\w.-])([\\w.-]++)([\\\\\"'\\]]*+)(\\s*+[=:]\\s*+|[\\s,]++)");
 
   /** A value that a shell or an interpreter would end where this does. */
-  private static final Pattern PLAIN_WORD = Pattern.compile("[^\\s\"'`\\\\(){}\\[\\]]++(?=\\s|$)");
+  private static final Pattern PLAIN_WORD = Pattern.compile("(?!-)[^\\s\"'`\\\\(){}\\[\\]]++(?=\\s|$)");
 
   private static final Pattern NUMBER = Pattern.compile("\\d{1,5}([.,]\\d{1,5}){0,16}(?=[\\s;]|$)");
   private static final Pattern URL_LOGIN =
@@ -57,12 +60,19 @@ final class Secrets {
       } else if (hasShortPassword && word.matches("(?s)-p.+")) {
         shown.add("-p" + HIDDEN);
       } else {
-        shown.add(hideInText(word, previous.matches("-[a-z]*c")));
+        shown.add(hideInText(shortened(word), previous.matches("-[a-z]*c")));
       }
       hasShortPassword |= word.matches("(.*/)?(mysql|mysqldump|sshpass|login)");
       previous = word;
     }
     return shown;
+  }
+
+  /** It cuts at a blank, since a part of a secret might not be known for one. */
+  private static String shortened(String text) {
+    return text.length() <= MAX_TEXT_LENGTH
+        ? text
+        : text.substring(0, text.lastIndexOf(' ', MAX_TEXT_LENGTH) + 1) + "...";
   }
 
   private static String hideInText(String text, boolean isScript) {

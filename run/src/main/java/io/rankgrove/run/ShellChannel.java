@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /**
@@ -116,17 +117,21 @@ final class ShellChannel {
     }
   }
 
-  /** Its children get another parent at once, while it may linger as a zombie. */
+  /** It may linger as a zombie, but then it is no ancestor any more. */
   private boolean isShellAlive() {
-    return shell.isPresent() && ProcessHandle.current().parent().equals(shell);
+    return Stream.iterate(
+            ProcessHandle.current().parent(),
+            Optional::isPresent,
+            one -> one.flatMap(ProcessHandle::parent))
+        .anyMatch(shell::equals);
   }
 
   private boolean isCommandAlive() {
     try {
-      return ProcessHandle.of(Long.parseLong(Files.readString(directory.resolve("pid")).strip()))
-          .flatMap(command -> command.info().command())
-          .isPresent();
-    } catch (IOException | NumberFormatException notStarted) {
+      String pid = Files.readString(directory.resolve("pid")).strip();
+      return Files.readString(Path.of("/proc", pid, "stat"), ISO_8859_1)
+          .matches("(?s).*\\) [^Z] [^)]*");
+    } catch (IOException notStartedOrGone) {
       return false;
     }
   }

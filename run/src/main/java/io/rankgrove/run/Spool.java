@@ -58,7 +58,8 @@ final class Spool {
   }
 
   boolean isEmpty() {
-    return settled.isEmpty();
+    int framing = SpoolFormat.magic().length + SpoolFormat.endMarker().length;
+    return settled.values().stream().allMatch(size -> size <= framing);
   }
 
   /** Whether a watch has put segments aside, since they are damaged or past a server's limit. */

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Supervisor {
   private static final String NOTHING_RECORDED =
-      "nothing was recorded. Shells, launchers and small tools record nothing; nor does a program that is linked statically, starts in a container, or is given another LD_PRELOAD or PYTHONPATH instead of a longer one";
+      "nothing was recorded: shells, launchers and small tools record nothing, nor does a program that is linked statically or has its LD_PRELOAD or PYTHONPATH replaced; docs/run.md has all the cases";
 
   private final RunRequest request;
   private final ShellChannel shell;
