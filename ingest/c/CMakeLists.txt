@@ -1,11 +1,9 @@
 cmake_minimum_required(VERSION 3.16)
 project(Rankgrove VERSION 0.1.0 LANGUAGES C)
 
-option(RANKGROVE_MPI "Build the PMPI library if MPI is found" ON)
-option(RANKGROVE_FORTRAN "Build the Fortran module and MPI wrappers if a compiler is found" ON)
-option(RANKGROVE_TESTS "Build the tests of the library's parts, for ctest" OFF)
+option(RANKGROVE_MPI "Build the MPI library" ON)
+option(RANKGROVE_FORTRAN "Build the Fortran module if a compiler is found" ON)
 
-include(CheckFunctionExists)
 include(CheckLanguage)
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
@@ -19,9 +17,6 @@ set(CMAKE_INSTALL_RPATH "$ORIGIN")
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 find_package(Threads REQUIRED)
-if(RANKGROVE_TESTS)
-  enable_testing()
-endif()
 
 function(rankgrove_library name exported_name)
   add_library(Rankgrove::${exported_name} ALIAS ${name})

@@ -58,6 +58,7 @@ void rankgrove_internal_add_tick(int64_t now_ns) {
   int64_t ns = now_ns - tree->poll_entered_ns;
   RG_ADD(poll->timer.abandoned_ns, ns);
   RG_ADD(tree->call_ns, ns);
+  rg_tree_note_poll(tree, poll, ns);
   RG_STORE(tree->tick_ns, now_ns);
   RG_STORE(tree->ticked_poll, poll);
 }

@@ -75,6 +75,9 @@ void rg_add_running_sample(rg_tree *tree, const rg_stack *stack, int64_t weight_
     sample sample;
     uint64_t words[SAMPLE_WORDS];
   } head = {describe(tree, stack, weight_ns > 0 ? weight_ns : 1)};
+  if (head.sample.poll) {
+    rg_tree_note_poll(tree, head.sample.poll, weight_ns);
+  }
   uint64_t added = RG_OWN(queue->added);
   if (added + SAMPLE_WORDS + head.sample.count - RG_LOAD(queue->taken) <= QUEUE_WORDS) {
     for (size_t i = 0; i < SAMPLE_WORDS; i++) {

@@ -152,6 +152,14 @@ rg_node *rg_tree_call(rg_tree *tree, rg_text label, rg_kind kind, rg_origin orig
 void rg_tree_enter_call(rg_tree *tree, rg_node *call);
 void rg_tree_leave_call(rg_tree *tree);
 
+/* Tells the time ranges that the owner has just polled for so long. Safe in its signal handler. */
+static inline void rg_tree_note_poll(rg_tree *tree, rg_node *poll, int64_t ns) {
+  if (poll->category) {
+    int64_t now_ns = rg_now_ns();
+    rg_ring_note_poll(RG_OWN(tree->ring), (rg_range){poll, now_ns - ns, now_ns});
+  }
+}
+
 static inline void rg_node_set_envelope(rg_node *call, const rg_envelope *envelope) {
   rg_envelope known = envelope ? *envelope : (rg_envelope){RG_UNKNOWN, RG_UNKNOWN, NULL};
   RG_STORE(call->peer_and_tag, (uint64_t)(uint32_t)known.peer << 32 | (uint32_t)known.tag);

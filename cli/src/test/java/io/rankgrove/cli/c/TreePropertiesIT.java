@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
 
-/** Runs ingest/c/test/tree, which checks the division of time under the sanitizers. */
+/** Runs ingest/c/test/tree, which checks the division of time and the ranges under the sanitizers. */
 class TreePropertiesIT extends CJobCase {
   private static final int SEEDS = Integer.getInteger("rankgrove.seeds", 6);
 
@@ -24,6 +24,7 @@ class TreePropertiesIT extends CJobCase {
     run("cmake", "--build", "build", "-j2");
 
     assertThat(run(directory.resolve("build/tree_test"), 1, SEEDS).out().lines()).hasSize(SEEDS);
+    run(directory.resolve("build/call_ranges_test"));
   }
 
   private void assumeSanitizers() throws IOException {
