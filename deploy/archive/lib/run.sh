@@ -85,15 +85,25 @@ rg_group_of() {
   sed 's/.*) . [0-9]* \([0-9]*\) .*/\1/' "/proc/$1/stat" 2>/dev/null
 }
 
+# Traps can interrupt each other. The outermost one deals with the signals of all.
 rg_forward() {
-  sleep 0.1
-  rg_stop_witness
-  rg_seen=$?
-  rg_start_witness
-  if [ "$rg_seen" -le 128 ] || [ "$(kill -l "$rg_seen")" != "$1" ] ||
-    [ "$(rg_group_of "$rg_command")" != "$(rg_group_of $$)" ]; then
-    kill -s "$1" "$rg_command" 2>/dev/null
-  fi
+  rg_queue="$rg_queue $1"
+  while [ -n "$rg_queue" ] && [ -z "$rg_forwarding" ]; do
+    rg_forwarding=true
+    sleep 0.1
+    rg_stop_witness
+    rg_seen=$?
+    rg_start_witness
+    rg_batch=$rg_queue rg_queue=''
+    rg_arrived=''
+    if [ "$rg_seen" -gt 128 ] && [ "$(rg_group_of "$rg_command")" = "$(rg_group_of $$)" ]; then
+      rg_arrived=$(kill -l "$rg_seen")
+    fi
+    for rg_name in $rg_batch; do
+      [ "$rg_name" = "$rg_arrived" ] || kill -s "$rg_name" "$rg_command" 2>/dev/null
+    done
+    rg_forwarding=''
+  done
 }
 
 rg_on_signal() {
@@ -181,7 +191,7 @@ rg_main() {
   rg_directory=$(mktemp -d "${TMPDIR:-/tmp}/rankgrove-run-XXXXXX" 2>/dev/null || mktemp -d /tmp/rankgrove-run-XXXXXX) ||
     rg_run_unrecorded "there is no temporary directory" "$@"
 
-  rg_phase=starting rg_signal='' rg_status='' rg_spool=''
+  rg_phase=starting rg_signal='' rg_status='' rg_spool='' rg_queue='' rg_forwarding=''
   for rg_name in $rg_signals; do
     # shellcheck disable=SC2064
     trap "rg_on_signal $rg_name" "$rg_name"

@@ -24,9 +24,6 @@ final class Verdict {
   private static final View RANKS =
       Views.ALL.stream().filter(view -> view.route().equals("ranks")).findFirst().orElseThrow();
 
-  /** Enough to get past the paths that wait. */
-  private static final String ROWS_SEARCHED = "50";
-
   private Verdict() {}
 
   static List<String> of(Path savedJob, Messages messages) {
@@ -48,18 +45,18 @@ final class Verdict {
   private static Optional<String> costliestWork(String job) throws IOException {
     JsonNode report =
         new ObjectMapper()
-            .readTree(ask(job, Map.of("format", "json", "sort", "sum", "top", ROWS_SEARCHED)));
+            .readTree(ask(job, Map.of("format", "json", "sort", "sum", "fields", "path,mean,waiting,background")));
     return report
         .path("rows")
         .valueStream()
-        .filter(row -> !row.path("waiting").asBoolean())
+        .filter(row -> !row.path("waiting").asBoolean() && !row.path("background").asBoolean())
         .findFirst()
         .map(
             row ->
                 "most work is in %s, %s a rank"
                     .formatted(
                         TextTable.path(
-                            row.path("path").valueStream().map(JsonNode::asText).toList()),
+                            row.path("path").valueStream().map(JsonNode::asText).filter(name -> !name.equals("(blocked)")).toList()),
                         TextTable.withUnit(
                             row.path("mean").asDouble(), report.path("unit").asText())));
   }

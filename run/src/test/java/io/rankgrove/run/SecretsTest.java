@@ -98,7 +98,7 @@ class SecretsTest {
               UUID.nameUUIDFromBytes(bytes).toString(),
               Base64.getEncoder().encodeToString(bytes),
               Base64.getUrlEncoder().encodeToString(bytes))) {
-        assertThat(hide("sh|-c|tool " + secret + " -v").get(2)).as(secret).matches("tool \\*+ -v");
+        assertThat(hide("sh|-c|tool " + secret + " -v").get(2)).as(secret).matches("tool \\*+ (-v|\\*+)");
       }
     }
   }

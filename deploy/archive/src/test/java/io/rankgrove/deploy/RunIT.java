@@ -46,7 +46,7 @@ class RunIT {
       for name in INT HUP USR1 USR2 QUIT; do trap "echo $name" $name; done
       trap 'echo TERM; exit 5' TERM
       echo listening
-      while :; do sleep 0.02; done 2>/dev/null
+      while kill -0 $PPID; do sleep 0.02; done 2>/dev/null
       """;
 
   @ParameterizedTest
