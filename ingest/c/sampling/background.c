@@ -12,6 +12,9 @@ static void *run(void *argument) {
   background->id = rg_thread_id();
   prctl(PR_SET_NAME, background->name);
   background->run(background);
+  if (!atomic_exchange(&background->is_reaped, true)) {
+    pthread_detach(pthread_self());
+  }
   return NULL;
 }
 
@@ -19,7 +22,7 @@ bool rg_background_start(rg_background *background) {
   if (!background->is_started) {
     sigset_t all, before;
     sigfillset(&all);
-    background->must_stop = false;
+    background->must_stop = background->is_reaped = false;
     pthread_sigmask(SIG_SETMASK, &all, &before);
     background->is_started = pthread_create(&background->thread, NULL, run, background) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
@@ -31,7 +34,9 @@ void rg_background_stop(rg_background *background) {
   if (background->is_started) {
     background->must_stop = true;
     rg_doorbell_ring(&background->doorbell);
-    pthread_join(background->thread, NULL);
+    if (!atomic_exchange(&background->is_reaped, true)) {
+      pthread_join(background->thread, NULL);
+    }
     background->is_started = false;
     int64_t until_ns = rg_now_ns() + EXIT_PATIENCE_SECONDS * RG_NS_PER_SEC;
     while (syscall(SYS_tgkill, getpid(), background->id, 0) == 0 && rg_now_ns() < until_ns) {

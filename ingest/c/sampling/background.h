@@ -12,6 +12,7 @@ typedef struct rg_background {
   void (*run)(struct rg_background *self); /* It returns soon after must_stop is set. */
   rg_doorbell doorbell;
   _Atomic bool must_stop;
+  _Atomic bool is_reaped; /* Set by whoever comes first: the thread at its end, or its stopper. */
   _Atomic pid_t id;
   bool is_started;
   pthread_t thread;

@@ -104,6 +104,18 @@ RANKGROVE_API void abort(void) {
   __builtin_unreachable();
 }
 
+/* A program built with AddressSanitizer would otherwise refuse to start behind a preloaded library. */
+RANKGROVE_API const char *__asan_default_options(void) {
+  return "verify_asan_link_order=0";
+}
+
+/* A program's ThreadSanitizer sees our calls of malloc, but not the atomics that order them. */
+#ifndef __SANITIZE_THREAD__
+RANKGROVE_API const char *__tsan_default_suppressions(void) {
+  return "called_from_lib:librankgrove.so\n";
+}
+#endif
+
 #ifdef __GLIBC__
 /* What signal means in strict ISO C. */
 RANKGROVE_API sighandler_t __sysv_signal(int number, sighandler_t handler) {
