@@ -1,5 +1,6 @@
 #include "executable.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fnmatch.h>
 #include <limits.h>
@@ -94,6 +95,18 @@ rg_executable rg_executable_of_process(void) {
                        (is_listed(name, TOOLS) || is_listed(program_invocation_short_name, TOOLS));
   dl_iterate_phdr(inspect_module, &executable);
   return executable;
+}
+
+static const void *module_that_defines(const char *function) {
+  Dl_info place;
+  return dladdr(dlsym(RTLD_DEFAULT, function), &place) ? place.dli_fbase : NULL;
+}
+
+/* A static one exports no name of its own, but it alone stands in for barriers. */
+bool rg_is_behind_thread_sanitizer(void) {
+  const void *first = module_that_defines("pthread_create");
+  return first == module_that_defines("pthread_barrier_wait") &&
+         first != module_that_defines("pthread_attr_setstacksize");
 }
 
 bool rg_can_execute(const char *file, bool searches_path) {

@@ -147,6 +147,11 @@ static void start(void) {
     rg_warn("ignoring RANKGROVE_SAMPLE; native sampling needs glibc on x86-64 or AArch64");
     return;
   }
+  if (rg_is_behind_thread_sanitizer()) {
+    rg_warn(
+        "ignoring RANKGROVE_SAMPLE; link ThreadSanitizer dynamically, and preload this library");
+    return;
+  }
   int64_t period_ns = period_ns_of(setting);
   rg_unwind_start();
   rg_tree *tree = pthread_key_create(&thread_end, end_thread) ? NULL : rg_sampling_begin(&hooks);

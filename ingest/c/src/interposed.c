@@ -69,6 +69,8 @@ RANKGROVE_API int sigaction(int number, const struct sigaction *action, struct s
   return result;
 }
 
+/* ThreadSanitizer calls it before code that it has instrumented can run. */
+#ifndef __SANITIZE_THREAD__
 RANKGROVE_API int sigaltstack(const stack_t *stack, stack_t *former) {
   int result = NEXT(sigaltstack)(stack, former);
   if (result == 0) {
@@ -76,6 +78,7 @@ RANKGROVE_API int sigaltstack(const stack_t *stack, stack_t *former) {
   }
   return result;
 }
+#endif
 
 static sighandler_t set_handler(__typeof__(signal) *set, int number, sighandler_t handler) {
   struct sigaction former = {.sa_handler = set(number, handler)};
@@ -104,7 +107,8 @@ RANKGROVE_API void abort(void) {
   __builtin_unreachable();
 }
 
-/* A program built with AddressSanitizer would otherwise refuse to start behind a preloaded library. */
+/* A program built with AddressSanitizer would otherwise refuse to start behind a preloaded library.
+ */
 RANKGROVE_API const char *__asan_default_options(void) {
   return "verify_asan_link_order=0";
 }

@@ -48,11 +48,20 @@ class SamplingStressLongIT extends SamplingCase {
     run("cmake", "-S", source, "-B", build, "-DCMAKE_C_FLAGS=-g -O1 " + option,
         "-DCMAKE_BUILD_TYPE=None", "-DRANKGROVE_MPI=OFF", "-DRANKGROVE_FORTRAN=OFF");
     run("cmake", "--build", build, "--target", "rankgrove", "-j2");
-    Path stress =
-        stress(List.of(option, "-L" + build, "-Wl,--no-as-needed,-rpath," + build, "-lrankgrove"));
-    environment.put("RANKGROVE_SAMPLE", "1000");
+    Path stress = stress(List.of(option));
+    sampleWith(build.resolve("librankgrove.so"));
 
     assertUnharmed(stress);
+  }
+
+  @Test
+  void leavesAProgramAloneWhoseThreadSanitizerComesFirst() throws IOException {
+    Path stress = stress(List.of("-fsanitize=thread", "-static-libtsan"));
+    sampleWith(CBuild.library("rankgrove"));
+    Run run = run(stress, plugin(), 1);
+
+    assertThat(run.out()).isEqualTo("done\n");
+    assertThat(run.err()).contains("link ThreadSanitizer dynamically").hasLineCount(1);
   }
 
   @Test
@@ -85,8 +94,12 @@ class SamplingStressLongIT extends SamplingCase {
     return directory.resolve("stress");
   }
 
+  private static Path plugin() throws IOException {
+    return program("cc", "plugin.c", "-shared", "-fPIC");
+  }
+
   private void assertUnharmed(Path stress) throws IOException {
-    Run run = run(stress, program("cc", "plugin.c", "-shared", "-fPIC"), CPU_SECONDS);
+    Run run = run(stress, plugin(), CPU_SECONDS);
 
     assertThat(run.err()).isEmpty();
     assertThat(run.out()).isEqualTo("done\n");
