@@ -52,10 +52,12 @@ class Flusher:
         self._deadline = 0.0
         self._thread: Daemon | None = None
 
-    def start(self) -> None:
+    def start(self, collects: bool) -> None:
         """Announces the rank at once. If there is no thread to be had, all is sent at the end."""
         if self._has_life:
             self._waiting.append(self._collector.first())
+        if collects:
+            self._waiting += self._collector.collect()
         self._thread = start_daemon(self._run)
 
     def hand_over(self) -> None:

@@ -87,7 +87,8 @@ class Recording:
                 self._inbox = Inbox(self._scratch, answer)
             elif not self._native:
                 self._witness = Witness.start(self.route, die)
-        self._flusher.start()
+        # The time before the first sample is flushed apart, and so stays in the root.
+        self._flusher.start(collects=self.trees.age_ns > 0)
         if self.settings.sample:
             self._start_sampler(review)
 
@@ -163,7 +164,7 @@ class Recording:
             return
         self._note({}, {"python.version": sys.version.split()[0]})
         self._sampler = Sampler(self.settings.sample, targets, count_threads)
-        self._sampler.start(self.trees.age_ns)
+        self._sampler.start()
 
     def _note(self, parameters: Mapping[str, str], metadata: Mapping[str, str]) -> None:
         if self._native:

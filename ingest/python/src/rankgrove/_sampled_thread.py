@@ -74,7 +74,9 @@ class SampledThread:
         self._call_ns = target.call_ns()
         self._running_ns = self._blocked_ns = self._in_calls_ns = 0
         """Owed. The last is the part of the other two that MPI calls have had."""
+        self._is_blocked = False
         self._blocked_at: Sample | None = None
+        """Also None if that is in an MPI call."""
         self._native_ns: dict[tuple[int, ...], tuple[Stack, int]] = {}
         """Stacks that were lately seen to run without the GIL, and for how long."""
 
@@ -88,7 +90,7 @@ class SampledThread:
         self._call_ns = call_ns
         self._running_ns += self.ran_ns
         self._blocked_ns += self.elapsed_ns - self.ran_ns
-        if self.ran_ns == 0 and self.state is State.BLOCKED:
+        if self.ran_ns == 0 and self._is_blocked:
             return
         if has_ticks and self._blocked_ns < _NOISE_NS:
             self.state = State.RUNNING
@@ -100,15 +102,27 @@ class SampledThread:
         likely = State.RUNNING if 2 * self.ran_ns > self.elapsed_ns else State.BLOCKED
         self.state = _tasks.state(self.id) or likely
 
+    def bill_if_still(self) -> bool:
+        """Returns whether it is blocked where it was, so that its stack need not be taken."""
+        if self.ran_ns or not self._is_blocked:
+            return False
+        self._pay_blocked(self._blocked_at, self._blocked_ns)
+        return True
+
+    def may_have_blocked(self) -> bool:
+        return self._is_blocked or self._blocked_ns > max(_NOISE_NS, self.elapsed_ns // 20)
+
     def bill_blocked(self, sample: Sample | None, is_gil_contended: bool, stall_ns: int) -> None:
         """A thread that runs has stood still for the last sample, and that is no blocked time."""
-        earlier, self._blocked_at = self._blocked_at, None
-        if self.state is State.BLOCKED or (self.state is State.WANTS_GIL and is_gil_contended):
-            if earlier and self.ran_ns and not _is_same(earlier, sample):
+        earlier, was_blocked, self._blocked_at = self._blocked_at, self._is_blocked, None
+        is_held_up = self.state is State.WANTS_GIL and is_gil_contended
+        self._is_blocked = self.state is State.BLOCKED or is_held_up
+        if self._is_blocked:
+            if was_blocked and not _is_same(earlier, sample):
                 self._pay_blocked(earlier, self._blocked_ns // 2)
             self._blocked_at = sample
             self._pay_blocked(sample, self._blocked_ns)
-        elif earlier:
+        elif was_blocked:
             self._pay_blocked(earlier, self._blocked_ns)
         elif self._blocked_ns > _MAX_OWED_PERIODS * self._period_ns:
             self._pay_blocked(sample, self._blocked_ns)
@@ -131,7 +145,7 @@ class SampledThread:
         for _, stack, offset, call, place, cpu_ns in ticks:
             if weight_ns := self._claim_ticks(cpu_ns):
                 # A function that has only just begun has not used the time.
-                stack = stack[1:] if offset <= _first_offset(stack[0]) else stack
+                stack = stack[1:] if _has_just_begun(stack[0], offset) else stack
                 stack = self._native_origin(stack, weight_ns)
                 self._pay_running(self.target.at(stack, call, place), weight_ns)
         if self.state is State.BLOCKED:
@@ -191,14 +205,14 @@ class SampledThread:
                 self._in_calls_ns = max(self._in_calls_ns - ns, 0)
 
 
-def _is_same(one: Sample, other: Sample | None) -> bool:
+def _is_same(one: Sample | None, other: Sample | None) -> bool:
     return (
-        other is not None
+        one is not None
+        and other is not None
         and (one.call, one.place, len(one.stack)) == (other.call, other.place, len(other.stack))
         and _stacks.shared_levels(one.stack, other.stack) == len(one.stack)
     )
 
 
-def _first_offset(code: CodeType) -> int:
-    """Where a function is when the interpreter first looks for signals in it."""
-    return 2 * code.co_code[::2].find(_RESUME) if _RESUME else -1
+def _has_just_begun(code: CodeType, offset: int) -> bool:
+    return offset < 0 or code.co_code[offset] == _RESUME

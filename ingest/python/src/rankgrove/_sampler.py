@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import _thread
 import os
 import resource
 import threading
 from collections.abc import Callable
-from time import perf_counter_ns, thread_time_ns
+from time import perf_counter_ns
 from typing import Protocol
 
 from . import _stacks, _switching, _tasks, _threads, _ticks
 from ._log import warn_once
-from ._sampled_thread import Sample, SampledThread, Target
+from ._sampled_thread import SampledThread, Target
 from ._tasks import State
 
 # With many threads or deep stacks, samples are taken less often so that the job keeps its speed.
-_REST_PER_CPU_SECOND = 40
+_REST_PER_CPU_SECOND = 70
+_COST_SMOOTHING = 0.125
+
+_MAX_STEADY_PAUSE_NS = 40_000_000
 
 _REVIEW_NS = 250_000_000
 _STOP_PATIENCE_SECONDS = 1.0
@@ -48,16 +52,14 @@ class Sampler:
         self._sampling = threading.Lock()
         self._awake = _threads.locked()
         self._is_stopped = False
-        self._sampled_ns = perf_counter_ns()
-        self._stall_ns = self._shortens_from_ns = 0
+        self._main_id = os.getpid()
+        self._sampled_ns = self._changed_ns = perf_counter_ns()
+        """The latest sample, and the latest that told more than the clocks and the ticks."""
+        self._started_count = self._stall_ns = self._shortens_from_ns = 0
 
-    def start(self, unsampled_ns: int) -> None:
-        """The main thread's time so far stays in its root."""
+    def start(self) -> None:
         self._ticks = _ticks.start(self._period_ns)
         self._find_threads()
-        for thread in self._threads.values():
-            if thread.id == os.getpid() and unsampled_ns and (sample := thread.target.here(())):
-                thread.target.add(Sample((), None, sample.place), unsampled_ns, 0)
         _threads.start_daemon(self._run)
 
     def stop(self) -> None:
@@ -88,52 +90,71 @@ class Sampler:
             warn_once("has stopped sampling after an error: %r", error)
 
     def _sample_until_stopped(self) -> None:
-        jitter, cpu_ns, review_ns = 0.0, thread_time_ns(), 0
+        jitter, cost_ns, review_ns = 0.0, 0.0, 0
+        usage = resource.getrusage(resource.RUSAGE_THREAD)
         while True:
             jitter = (jitter + _JITTER_STEP) % 1
-            earlier_cpu_ns, cpu_ns = cpu_ns, thread_time_ns()
-            rest_ns = min((cpu_ns - earlier_cpu_ns) * _REST_PER_CPU_SECOND, _REVIEW_NS)
-            pause_ns = int(max(self._period_ns, rest_ns) * (0.5 + jitter))
-            due_ns, sleeps = perf_counter_ns() + pause_ns, _sleeps_so_far()
+            pause_ns = self._pause_ns(cost_ns) * (0.5 + jitter)
+            due_ns = perf_counter_ns() + int(pause_ns)
             self._awake.acquire(timeout=pause_ns / 1e9)
-            has_waited = _sleeps_so_far() > sleeps + 1
+            earlier, usage = usage, resource.getrusage(resource.RUSAGE_THREAD)
+            seconds = usage.ru_utime + usage.ru_stime - earlier.ru_utime - earlier.ru_stime
+            cost_ns += (seconds * 1e9 - cost_ns) * _COST_SMOOTHING
+            is_review = due_ns >= review_ns
             with self._sampling:
                 if self._is_stopped:
                     return
                 _switching.restore()
-                self._sample(has_waited)
+                if is_review or self._started_count != _thread._count():
+                    self._find_threads()
+                # One sleep is the pause, and any other a wait for the GIL.
+                self._sample(has_waited=usage.ru_nvcsw > earlier.ru_nvcsw + 1)
                 self._choose_switch_interval(self._sampled_ns - due_ns)
-            if due_ns >= review_ns:
+            if is_review:
                 review_ns = due_ns + _REVIEW_NS
                 self._review(len(self._threads))
 
+    def _pause_ns(self, cost_ns: float) -> float:
+        """The clocks tell the time whatever the pause, so a steady process needs few looks."""
+        steady_ns = min((self._sampled_ns - self._changed_ns) // 10, _MAX_STEADY_PAUSE_NS)
+        return max(self._period_ns, steady_ns, min(cost_ns * _REST_PER_CPU_SECOND, _REVIEW_NS))
+
     def _sample(self, has_waited: bool) -> None:
         """`has_waited` says that some thread held the GIL when the sample was due."""
-        self._find_threads()
         self._sampled_ns = now_ns = perf_counter_ns()
-        ticks = self._ticks if self._ticks and self._ticks.is_running else None
-        ticked = os.getpid() if ticks else None
+        ticks = self._running_ticks()
+        moved: dict[int, SampledThread] = {}
         for ident, thread in list(self._threads.items()):
             try:
-                thread.read(now_ns, thread.id == ticked)
+                thread.read(now_ns, has_ticks=bool(ticks) and thread.id == self._main_id)
             except OSError:
                 del self._threads[ident]
                 thread.end(now_ns)
-        threads = self._threads.values()
-        stacks = _stacks.of_threads(self._threads)
-        samples = [thread.target.here(stack) for thread, stack in zip(threads, stacks)]
-        is_contended = has_waited and sum(one.state is not State.BLOCKED for one in threads) > 1
-        for thread, sample in zip(threads, samples):
-            if ticks and thread.id == ticked:
-                waiting = [ticks.waiting.popleft() for _ in range(len(ticks.waiting))]
-                if thread.bill_ticks(waiting, sample, not has_waited):
-                    ticks.yield_to_native_handler()
-            else:
+                self._started_count = -1
+                continue
+            if not thread.bill_if_still():
+                moved[ident] = thread
+        if not moved:
+            return
+        stacks = _stacks.of_threads(moved)
+        samples = [thread.target.here(stack) for thread, stack in zip(moved.values(), stacks)]
+        awake = sum(thread.state is not State.BLOCKED for thread in moved.values())
+        for thread, sample in zip(moved.values(), samples):
+            has_ticks = bool(ticks) and thread.id == self._main_id
+            if not has_ticks or thread.may_have_blocked():
+                self._changed_ns = now_ns
+            if not (ticks and has_ticks):
                 thread.bill_running(sample)
-            thread.bill_blocked(sample, is_contended, self._stall_ns)
+            elif thread.bill_ticks(ticks.take(), sample, was_gil_free=not has_waited):
+                ticks.yield_to_native_handler()
+            thread.bill_blocked(sample, has_waited and awake > 1, self._stall_ns)
         self._stall_ns = perf_counter_ns() - now_ns
 
+    def _running_ticks(self) -> _ticks.Ticks | None:
+        return self._ticks if self._ticks and self._ticks.is_running else None
+
     def _find_threads(self) -> None:
+        self._started_count = _thread._count()
         clocks = _stacks.clocks_of_threads({*self._threads, *_threads.own_idents()})
         for ident, clock in clocks.items():
             thread_id = _tasks.thread_of(clock)
@@ -152,11 +173,7 @@ class Sampler:
         """Between several busy threads, a short interval would change how they share the GIL."""
         if late_ns > _LONG_WAIT_NS:
             self._shortens_from_ns = self._sampled_ns + _BACKOFF_NS
-        busy = [one for one in self._threads.values() if 20 * one.ran_ns > one.elapsed_ns]
-        ticked = os.getpid() if self._ticks and self._ticks.is_running else None
-        if len(busy) == 1 and busy[0].id != ticked and self._sampled_ns >= self._shortens_from_ns:
-            _switching.shorten()
-
-
-def _sleeps_so_far() -> int:
-    return resource.getrusage(resource.RUSAGE_THREAD).ru_nvcsw
+        if self._changed_ns == self._sampled_ns >= self._shortens_from_ns:
+            busy = [one.id for one in self._threads.values() if 20 * one.ran_ns > one.elapsed_ns]
+            if len(busy) == 1 and not (busy[0] == self._main_id and self._running_ticks()):
+                _switching.shorten()

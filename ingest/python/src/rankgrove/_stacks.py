@@ -31,13 +31,13 @@ _TOO_DEEP = ("(deep stack)",)
 # Programs that generate code must not fill the memory.
 _MAX_CACHED = 20_000
 
-_HIDDEN = ""
-_START = "\0"
+# What a frame is to the tree. Only the first two kinds are shown.
+_FUNCTION, _LIBRARY_MODULE, _IMPORTER, _HIDDEN, _START = range(5)
 
 _PACKAGE = os.path.dirname(__file__) + os.sep
+_LIBRARIES = (os.path.dirname(os.__file__) + os.sep, "/site-packages/", "/dist-packages/")
+_IMPORTERS = ("<frozen importlib._bootstrap>", "<frozen importlib._bootstrap_external>")
 _HIDDEN_FILES = (
-    "<frozen importlib._bootstrap>",
-    "<frozen importlib._bootstrap_external>",
     "<frozen zipimport>",
     "importlib/__init__.py",
     "<frozen runpy>",
@@ -50,7 +50,7 @@ _HIDDEN_FILES = (
 _STARTS = (("_bootstrap_inner", "threading.py"), ("_bootstrap", "multiprocessing/process.py"))
 
 # Hashing a code object is slow. The entry keeps it alive, so that its id is not used again.
-_labels: dict[int, tuple[str, CodeType]] = {}
+_known: dict[int, tuple[int, str, CodeType]] = {}
 
 
 def results_of(function: Callable[[], _Value]) -> Iterator[_Value]:
@@ -106,33 +106,44 @@ def shared_levels(one: Stack, other: Stack) -> int:
 
 
 def labels(stack: Stack, at_entry: Stack) -> tuple[str, ...]:
-    """Outermost first, without the frames that were there when the region was entered."""
+    """Outermost first, without the frames that were there when the region was entered.
+
+    The import of a library is one frame. `import torch` alone would be thousands.
+    """
     if len(stack) >= _MAX_WALK:
         return _TOO_DEEP
     found = []
+    callee = _FUNCTION
     for code in stack[: len(stack) - shared_levels(stack, at_entry)]:
-        label, _ = _labels.get(id(code)) or _learn(code)
-        if label is _START:
-            break
-        if label:
+        kind, label, _ = _known.get(id(code)) or _learn(code)
+        if kind <= _LIBRARY_MODULE:
             found.append(label)
+        elif kind == _IMPORTER and callee == _LIBRARY_MODULE:
+            del found[:-1]
+        elif kind == _START:
+            break
+        callee = kind
     return tuple(found[: -MAX_LEVELS - 1 : -1])
 
 
-def _learn(code: CodeType) -> tuple[str, CodeType]:
-    if len(_labels) >= _MAX_CACHED:
-        _labels.clear()
-    entry = _labels[id(code)] = (_label(code), code)
+def _learn(code: CodeType) -> tuple[int, str, CodeType]:
+    if len(_known) >= _MAX_CACHED:
+        _known.clear()
+    file = _short_name(code.co_filename)
+    label = f"{getattr(code, 'co_qualname', code.co_name)} ({file})"[:_MAX_LABEL_LENGTH]
+    entry = _known[id(code)] = (_kind(code, file), label, code)
     return entry
 
 
-def _label(code: CodeType) -> str:
-    file = _short_name(code.co_filename)
+def _kind(code: CodeType, file: str) -> int:
+    if file in _IMPORTERS:
+        return _IMPORTER
     if code.co_filename.startswith(_PACKAGE) or file in _HIDDEN_FILES:
         return _HIDDEN
     if (code.co_name, file) in _STARTS:
         return _START
-    return f"{getattr(code, 'co_qualname', code.co_name)} ({file})"[:_MAX_LABEL_LENGTH]
+    is_library = any(folder in code.co_filename for folder in _LIBRARIES)
+    return _LIBRARY_MODULE if is_library and code.co_name == "<module>" else _FUNCTION
 
 
 @functools.lru_cache(maxsize=4096)

@@ -55,13 +55,13 @@ class Ticks:
     """A process has one. Its handler is never removed, which only the main thread could do."""
 
     def __init__(self) -> None:
-        self.waiting: deque[Tick] = deque(maxlen=_MAX_WAITING)
+        self._waiting: deque[Tick] = deque(maxlen=_MAX_WAITING)
         self.is_running = False
         self._python = ctypes.PyDLL(None)
         self._python.PyOS_getsig.restype = self._python.PyEval_GetFrame.restype = ctypes.c_void_p
         has_timers = hasattr(self._python, "timer_create")
         self._libc = self._python if has_timers else ctypes.PyDLL("librt.so.1")
-        self._handler = _handler(map(self.waiting.append, self._readings()))
+        self._handler = _handler(map(self._waiting.append, self._readings()))
         self._native_handler = None
         self._timer: ctypes.c_void_p | None = None
         self._period_ns = 0
@@ -89,8 +89,11 @@ class Ticks:
     def run(self, period_ns: int) -> None:
         """A tick comes whenever the CPU clock passes a multiple of the period. 0 stops them."""
         self._period_ns = period_ns
-        self.waiting.clear()
+        self._waiting.clear()
         self._settle()
+
+    def take(self) -> list[Tick]:
+        return [self._waiting.popleft() for _ in range(len(self._waiting))]
 
     def yield_to_native_handler(self) -> None:
         """Stops for good if a library has set its own handler."""
