@@ -7,7 +7,7 @@ import sys
 _TOOLS = (
     *("torchrun", "torch.distributed.run", "torch.distributed.launch", "fabric", "horovodrun"),
     *("accelerate", "accelerate-launch", "deepspeed", "ds", "ds_report"),
-    *("mpirun", "mpiexec", "jsrun", "flux-run", "flux-submit", "flux-batch", "flux-alloc"),
+    *("mpirun", "mpiexec", "jsrun", "flux-run.py", "flux-submit.py", "flux-batch.py"),
     *("pip", "pip3", "ensurepip", "venv", "virtualenv", "conda", "mamba", "spack", "lsb_release"),
 )
 
@@ -73,7 +73,7 @@ class Command:
         if self.module:
             return any(f"{self.module}.".startswith(tool + ".") for tool in _TOOLS)
         if self.script:
-            return self.name() in _TOOLS
+            return os.path.basename(self.script) in _TOOLS
         is_trivial = "\n" not in self.code.strip() if self.code else os.isatty(0)
         return is_trivial and not _is_first_of_job()
 

@@ -46,8 +46,12 @@ _HIDDEN_FILES = (
     "mpi4py/run.py",
 )
 
-# What lies above these started the thread, or is the stack of a worker's parent.
-_STARTS = (("_bootstrap_inner", "threading.py"), ("_bootstrap", "multiprocessing/process.py"))
+# What lies above these started the thread, is the stack of a worker's parent, or ends the recorder.
+_STARTS = (
+    ("_bootstrap_inner", "threading.py"),
+    ("_bootstrap", "multiprocessing/process.py"),
+    ("finalize", "rankgrove/_endings.py"),
+)
 
 # Hashing a code object is slow. The entry keeps it alive, so that its id is not used again.
 _known: dict[int, tuple[int, str, CodeType]] = {}
@@ -138,10 +142,10 @@ def _learn(code: CodeType) -> tuple[int, str, CodeType]:
 def _kind(code: CodeType, file: str) -> int:
     if file in _IMPORTERS:
         return _IMPORTER
-    if code.co_filename.startswith(_PACKAGE) or file in _HIDDEN_FILES:
-        return _HIDDEN
     if (code.co_name, file) in _STARTS:
         return _START
+    if code.co_filename.startswith(_PACKAGE) or file in _HIDDEN_FILES:
+        return _HIDDEN
     is_library = any(folder in code.co_filename for folder in _LIBRARIES)
     return _LIBRARY_MODULE if is_library and code.co_name == "<module>" else _FUNCTION
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE
-
 from . import _place, _stacks, _tasks
 from ._library import Library
 from ._sampled_thread import Sample
@@ -12,7 +10,9 @@ from ._timers import Call
 from ._tree import Tree, Trees
 
 _MAX_CALL_SITES = 10_000
-_AWAITS = CO_COROUTINE | CO_ASYNC_GENERATOR
+
+# CO_COROUTINE and CO_ASYNC_GENERATOR. Importing `inspect` would delay every program's start.
+_AWAITS = 0x80 | 0x200
 
 
 class OwnTargets:

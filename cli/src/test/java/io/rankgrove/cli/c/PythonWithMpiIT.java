@@ -18,6 +18,7 @@ class PythonWithMpiIT extends CJobCase {
       import rankgrove
       from rankgrove import region
 
+      ctypes.CDLL("libmpi.so", ctypes.RTLD_GLOBAL)
       mpi = ctypes.CDLL(None)
       mpi.MPI_Init_thread(None, None, 3, ctypes.byref(ctypes.c_int()))
 
