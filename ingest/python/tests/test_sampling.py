@@ -99,7 +99,9 @@ class TreeTest(SamplingTest):
             leaf = f"/{method} (train.py)/nap (train.py)/(blocked)"
             ((thread, path),) = {cell[:2] for cell in job.cells() if cell[1].endswith(leaf)}
             self.assertGreaterEqual(thread, 1000)
-            self.assertRegex(path, r"^\(other threads\)/[\w.]*run \(multiprocessing/process.py\)/\w+ ")
+            self.assertRegex(
+                path, r"^\(other threads\)/[\w.]*run \(multiprocessing/process.py\)/\w+ "
+            )
 
 
 class DivisionTest(SamplingTest):

@@ -191,7 +191,12 @@ def _follow_rank() -> None:
     with _lock:
         if recorder is _recorder and not recorder.stopped and _rank_signs != signs_of_rank():
             _rank_signs = signs_of_rank()
-            if Settings.find(os.environ).rank_count != 1:
+            found, launch = Settings.find(os.environ), Surroundings(os.environ).launch()
+            if launch.is_starters_own and not (launch.starter or recorder.is_worker):
+                # The other ranks take their run from this process, as it has done itself.
+                recorder.become_one_of(found)
+                _family.export(recorder.family)
+            elif found.rank_count != 1:
                 # The C library has read the environment for good.
                 _start_implicitly(may_join_library=False)
 
@@ -317,6 +322,7 @@ def _family_of_children() -> Family:
 def _before_child(process: BaseProcess | None = None) -> None:
     """Workers need the source of their rank, which the C library has if that is recording."""
     global _has_early_children
+    _follow_rank()
     if _recorder is None and _native.is_recording():
         start()
     _has_early_children |= _recorder is None

@@ -109,6 +109,13 @@ class Recording:
         self.settings, self.asked_for = self.settings._replace(**given), settings
         return True
 
+    def become_one_of(self, found: Settings) -> None:
+        """For its workers. Its own fragments keep their count: the server takes the largest."""
+        count = found.rank_count
+        self.settings = self.settings._replace(rank_count=count)
+        self.asked_for = self.asked_for._replace(rank_count=count)
+        self.family = Family.found_by(self.family.source, self.family.process, found, self.settings)
+
     def stop(self, failure: str | None, is_handling_error: bool) -> list[int]:
         """Ends the workers' recording too, and returns the pipes to them."""
         self.stopped = True

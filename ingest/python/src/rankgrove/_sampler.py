@@ -27,8 +27,8 @@ _STOP_PATIENCE_SECONDS = 1.0
 # Steps of the golden ratio spread the pauses evenly, so that they keep time with no loop.
 _JITTER_STEP = 0.6180339887
 
-# The sampler polls while it waits with a short switch interval, so it soon gives that up.
-_LONG_WAIT_NS = 20_000_000
+# With a short switch interval the sampler polls, which is costly if C holds the GIL.
+_COSTLY_SECONDS = 0.005
 _BACKOFF_NS = 1_000_000_000
 
 
@@ -109,7 +109,7 @@ class Sampler:
                     self._find_threads()
                 # One sleep is the pause, and any other a wait for the GIL.
                 self._sample(has_waited=usage.ru_nvcsw > earlier.ru_nvcsw + 1)
-                self._choose_switch_interval(self._sampled_ns - due_ns)
+                self._choose_switch_interval(seconds)
             if is_review:
                 review_ns = due_ns + _REVIEW_NS
                 self._review(len(self._threads))
@@ -169,9 +169,9 @@ class Sampler:
                     self._threads[ident] = thread
         self._targets.tell_thread_count(len(self._threads))
 
-    def _choose_switch_interval(self, late_ns: int) -> None:
+    def _choose_switch_interval(self, cpu_seconds: float) -> None:
         """Between several busy threads, a short interval would change how they share the GIL."""
-        if late_ns > _LONG_WAIT_NS:
+        if cpu_seconds > _COSTLY_SECONDS:
             self._shortens_from_ns = self._sampled_ns + _BACKOFF_NS
         if self._changed_ns == self._sampled_ns >= self._shortens_from_ns:
             busy = [one.id for one in self._threads.values() if 20 * one.ran_ns > one.elapsed_ns]

@@ -62,7 +62,8 @@ def results_of(function: Callable[[], _Value]) -> Iterator[_Value]:
 
 
 def stacks_of(frames: Iterable[Any]) -> Iterator[Stack]:
-    steps = map(chain, zip(frames), repeat(repeat("f_back")))
+    # `zip` would keep its latest item.
+    steps = map(chain, map(repeat, frames, repeat(1)), repeat(repeat("f_back")))
     callers = map(takewhile, repeat(bool), map(accumulate, steps, repeat(getattr)))
     codes = map(map, repeat(operator.attrgetter("f_code")), callers)
     return map(tuple, map(islice, codes, repeat(_MAX_WALK)))

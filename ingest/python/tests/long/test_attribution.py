@@ -143,7 +143,8 @@ class AttributionTest(SamplingTest):
         job = self.sample("import asyncio, unittest.mock, setup_data")
         self.assertGreater(job.seconds("<module> (setup_data.py)/burn (setup_data.py)"), 0)
         self.assertGreater(job.seconds("<module> (asyncio/__init__.py)"), 0)
-        self.assertEqual([path for path in job.total() if "asyncio/__init__.py)/" in path], [])
+        below = {path.partition("asyncio/__init__.py)/")[2] for path in job.total()}
+        self.assertEqual(below - {"(blocked)"}, {""})
 
     def test_deep_and_generated_stacks_stay_within_the_bounds(self):
         job = self.sample("""

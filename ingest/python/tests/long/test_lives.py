@@ -9,11 +9,6 @@ from sampling_support import SampledJob, SamplingTest
 
 
 class ProcessesTest(SamplingTest):
-    def of_job_with(self, job, rank_count):
-        ranks = [one for one in job.fragments if one["rankCount"] == rank_count]
-        self.assertEqual(len({one["job"] for one in ranks}), 1)
-        return SampledJob(ranks)
-
     def test_persistent_workers_that_are_terminated_hand_their_samples_over(self):
         for method in ("fork", "spawn", "forkserver"):
             with self.subTest(method):
@@ -58,7 +53,7 @@ class ProcessesTest(SamplingTest):
 
     def test_a_script_that_starts_its_ranks_as_lightning_does_becomes_rank_0(self):
         job = self.sample("""
-            import subprocess
+            import multiprocessing, subprocess
 
             others = []
             if "LOCAL_RANK" not in os.environ:
@@ -66,11 +61,13 @@ class ProcessesTest(SamplingTest):
                 for rank in "12":
                     environment = {**os.environ, "LOCAL_RANK": rank}
                     others.append(subprocess.Popen([sys.executable, *sys.argv], env=environment))
-            nap(1)
+            worker = multiprocessing.get_context("fork").Process(target=nap, args=[0.2])
+            worker.start()
             for other in others:
                 other.wait()
         """)
-        self.assertEqual(self.of_job_with(job, 3).ends(), [("train", rank, 3) for rank in range(3)])
+        self.assertEqual(job.ends(), [("train", 0, 1), ("train", 1, 3), ("train", 2, 3)])
+        self.assertEqual((len(job.count("job")), len(job.count("source"))), (1, 3))
 
     def test_spawned_processes_that_take_ranks_are_a_job_without_their_parent(self):
         job = self.sample("""
@@ -84,17 +81,18 @@ class ProcessesTest(SamplingTest):
                 for number in range(2):
                     multiprocessing.get_context("spawn").Process(target=rank, args=[number]).start()
         """)
-        ranks = self.of_job_with(job, 2)
+        ranks = SampledJob([one for one in job.fragments if one["rankCount"] == 2])
+        self.assertEqual((len(ranks.count("job")), len(job.count("job"))), (1, 2))
         self.assertEqual(ranks.ends(), [("train", 0, 2), ("train", 1, 2)])
         self.assertGreater(ranks.seconds("program/", "/nap", thread=0), 1)
 
-    def test_a_script_that_replaces_itself_finishes_both_runs(self):
+    def test_a_script_that_replaces_itself_goes_on_in_its_run(self):
         job = self.sample("""
             if not sys.argv[1:]:
                 os.execve(sys.executable, [sys.executable, *sys.argv, "again"], os.environ.copy())
             burn(0.1)
         """)
-        self.assertEqual((job.ends(), len(job.count("job"))), ([("train", 0, 1)] * 2, 2))
+        self.assertEqual((job.ends(), len(job.count("job"))), ([("train", 0, 1)] * 2, 1))
         self.assertGreater(job.seconds("program/", "burn"), 0.05)
 
     def test_a_script_that_names_its_job_is_sampled_under_that_name(self):
