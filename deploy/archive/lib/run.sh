@@ -161,7 +161,8 @@ rg_is_supervised() {
 # The supervisor is killed, since its private server would take seconds to stop and keeps nothing.
 rg_finish() {
   rg_phase=saving
-  (umask 077 && mkdir -p "$rg_directory" && : >"$rg_directory/ended")
+  # The command may have emptied or filled the temporary directory.
+  (umask 077 && mkdir -p "$rg_directory" && : >"$rg_directory/ended") || kill -s KILL "$rg_supervisor"
   while [ ! -e "$rg_directory/done" ] && rg_is_supervised; do sleep 0.05; done
   rg_phase=finished
   { kill -s KILL "$rg_supervisor"; wait "$rg_supervisor"; } 2>/dev/null

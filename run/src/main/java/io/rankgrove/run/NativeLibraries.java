@@ -109,7 +109,7 @@ final class NativeLibraries {
                 "--build",
                 build.toString(),
                 "--parallel",
-                "8",
+                Integer.toString(Math.min(8, Runtime.getRuntime().availableProcessors())),
                 "--target",
                 "rankgrove_kokkos"));
     if (System.getProperty("os.arch").contains("64")) {

@@ -131,6 +131,19 @@ class RunServersLongIT {
     assertThat(user.root.resolve("messages")).content().contains("complete, 1 of 1");
   }
 
+  @Test
+  void aCommandThatTakesOurTemporaryDirectoryAwayCostsNoData() throws IOException {
+    RunUser user = RunUser.withoutCompiler();
+    String record = "rankgrove run --no-server --job %s -- sh -c '$SOLVER; rm -r \"$TMPDIR\"; %s'";
+
+    user.run(record.formatted("removed", "true")).succeeded();
+    user.assertLeftOnly("removed.rankgrove");
+
+    Run blocked = user.run(record.formatted("blocked", "touch \"$TMPDIR\"")).succeeded();
+    String spool = find("what it recorded is in (\\S+):", blocked.err());
+    assertThat(RunUser.ranksOf("recorded", user.frame(spool))).containsExactly(0);
+  }
+
   /** One job has ended and is only in the private server, and another waits for the file "end". */
   private static ChildProcess startWithRemovedSegments(RunUser user) throws IOException {
     ChildProcess run =
