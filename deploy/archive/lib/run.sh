@@ -74,43 +74,63 @@ rg_start_witness() {
   # shellcheck disable=SC3045 # Every shell has -c.
   (ulimit -c 0 && rg_exec tail --pid=$$ -f /dev/null) >/dev/null 2>&1 &
   rg_witness=$!
+  while read -r rg_word <"/proc/$rg_witness/comm" && [ "$rg_word" != tail ]; do rg_pause 0.01; done 2>/dev/null
 }
 
-rg_stop_witness() {
-  kill -s KILL "$rg_witness"
-  wait "$rg_witness"
+# A shell reports the signal that ends a pause.
+rg_pause() {
+  sleep "$1"
+} 2>/dev/null
+
+rg_is_alive() {
+  kill -0 "$1" 2>/dev/null
+}
+
+# Sets $rg_code to the exit code of a child. It polls, since bash loses that code and then hangs if a
+# signal interrupts "wait" just as the child ends, as Ctrl-C does.
+rg_reap() {
+  while rg_is_alive "$1"; do rg_pause 0.01; done
+  rg_interrupted=''
+  wait "$1" 2>/dev/null
+  rg_code=$?
+  while [ "$rg_code" -gt 128 ] && [ -n "$rg_interrupted" ]; do
+    rg_interrupted=''
+    wait "$1" 2>/dev/null
+    rg_again=$?
+    [ "$rg_again" -eq 127 ] || rg_code=$rg_again
+  done
+}
+
+rg_stop() {
+  kill -s KILL "$1"
+  rg_reap "$1"
 } 2>/dev/null
 
 rg_group_of() {
   sed 's/.*) . [0-9]* \([0-9]*\) .*/\1/' "/proc/$1/stat" 2>/dev/null
 }
 
-# Traps can interrupt each other. The outermost one deals with the signals of all.
-rg_forward() {
-  rg_queue="$rg_queue $1"
-  while [ -n "$rg_queue" ] && [ -z "$rg_forwarding" ]; do
-    rg_forwarding=true
-    sleep 0.1
-    rg_stop_witness
-    rg_seen=$?
-    rg_start_witness
-    rg_batch=$rg_queue rg_queue=''
-    rg_arrived=''
-    if [ "$rg_seen" -gt 128 ] && [ "$(rg_group_of "$rg_command")" = "$(rg_group_of $$)" ]; then
-      rg_arrived=$(kill -l "$rg_seen")
-    fi
-    for rg_name in $rg_batch; do
-      [ "$rg_name" = "$rg_arrived" ] || kill -s "$rg_name" "$rg_command" 2>/dev/null
-    done
-    rg_forwarding=''
+rg_forward_signals() {
+  # A scheduler signals the processes of a job one after another.
+  rg_pause 0.1
+  rg_former=$rg_witness
+  rg_start_witness
+  rg_stop "$rg_former"
+  rg_batch=$rg_queue rg_queue=''
+  rg_arrived=''
+  if [ "$rg_code" -gt 128 ] && [ "$(rg_group_of "$rg_command")" = "$(rg_group_of $$)" ]; then
+    rg_arrived=$(kill -l "$rg_code")
+  fi
+  for rg_name in $rg_batch; do
+    [ "$rg_name" = "$rg_arrived" ] || kill -s "$rg_name" "$rg_command" 2>/dev/null
   done
 }
 
 rg_on_signal() {
   rg_signal=$1
   rg_interrupted=true
+  rg_queue="$rg_queue $1"
   case $rg_phase.$1 in
-    running.*) rg_forward "$1" ;;
     saving.INT)
       rg_say "saving the job; press Ctrl-C again to leave it in the spool"
       rg_phase=hurried
@@ -131,7 +151,6 @@ rg_can_run_in_background() {
 # Sets $rg_status. A shell runs no trap while it has a command in the foreground.
 rg_run_command() {
   if ! rg_can_run_in_background; then
-    rg_phase=foreground
     (rg_exec_command "$@")
     rg_status=$?
     return
@@ -139,23 +158,15 @@ rg_run_command() {
   rg_start_witness
   eval "{ (rg_exec_command \"\$@\") <&$rg_input $rg_input<&- & } $rg_input<&0"
   rg_command=$!
-  rg_phase=running
-  [ -z "$rg_signal" ] || kill -s "$rg_signal" "$rg_command"
   echo "$rg_command" >"$rg_directory/pid"
-  while :; do
-    rg_interrupted=false
-    wait "$rg_command" 2>/dev/null
-    rg_waited=$?
-    # After a signal, the first wait may have had the status after all.
-    if [ "$rg_waited" -ne 127 ] || [ -z "$rg_status" ] || [ -n "${BASH_VERSION:-}" ]; then rg_status=$rg_waited; fi
-    if [ "$rg_waited" -le 128 ] || ! $rg_interrupted; then break; fi
-  done
-  rg_phase=ended
-  rg_stop_witness
-}
-
-rg_is_supervised() {
-  kill -0 "$rg_supervisor" 2>/dev/null
+  # shellcheck disable=SC3045 # Every shell has -c. QUIT must leave no core file of a pause.
+  ulimit -c 0
+  while rg_is_alive "$rg_command"; do
+    if [ -n "$rg_queue" ]; then rg_forward_signals; else rg_pause 0.2; fi
+  done 2>/dev/null
+  rg_reap "$rg_command"
+  rg_status=$rg_code
+  rg_stop "$rg_witness"
 }
 
 # The supervisor is killed, since its private server would take seconds to stop and keeps nothing.
@@ -163,9 +174,9 @@ rg_finish() {
   rg_phase=saving
   # The command may have emptied or filled the temporary directory.
   (umask 077 && mkdir -p "$rg_directory" && : >"$rg_directory/ended") || kill -s KILL "$rg_supervisor"
-  while [ ! -e "$rg_directory/done" ] && rg_is_supervised; do sleep 0.05; done
+  while [ ! -e "$rg_directory/done" ] && rg_is_alive "$rg_supervisor"; do rg_pause 0.05; done
   rg_phase=finished
-  { kill -s KILL "$rg_supervisor"; wait "$rg_supervisor"; } 2>/dev/null
+  rg_stop "$rg_supervisor"
   if [ ! -e "$rg_directory/done" ] && [ -n "$rg_spool" ]; then
     rg_say "the job was not saved; what it recorded is in $rg_spool: read that with 'rankgrove ranks DIR', or send it with 'rankgrove watch --once DIR'"
   fi
@@ -192,7 +203,7 @@ rg_main() {
   rg_directory=$(mktemp -d "${TMPDIR:-/tmp}/rankgrove-run-XXXXXX" 2>/dev/null || mktemp -d /tmp/rankgrove-run-XXXXXX) ||
     rg_run_unrecorded "there is no temporary directory" "$@"
 
-  rg_phase=starting rg_signal='' rg_status='' rg_spool='' rg_queue='' rg_forwarding=''
+  rg_phase=recording rg_signal='' rg_status='' rg_spool='' rg_queue=''
   for rg_name in $rg_signals; do
     # shellcheck disable=SC2064
     trap "rg_on_signal $rg_name" "$rg_name"
@@ -206,7 +217,7 @@ rg_main() {
       _JAVA_SR_SIGNUM=60 exec "$rg_launcher" "$@"
   ) </dev/null >/dev/null &
   rg_supervisor=$!
-  while [ ! -e "$rg_directory/environment" ] && [ -z "$rg_signal" ] && rg_is_supervised; do sleep 0.05; done
+  while [ ! -e "$rg_directory/environment" ] && [ -z "$rg_signal" ] && rg_is_alive "$rg_supervisor"; do rg_pause 0.05; done
 
   if [ -n "$rg_signal" ]; then
     rg_finish
@@ -214,10 +225,9 @@ rg_main() {
     kill -s "$rg_signal" $$
     exit 131 # Only bash gets here, as it ignores QUIT.
   elif [ ! -e "$rg_directory/environment" ]; then
-    wait "$rg_supervisor" 2>/dev/null
-    rg_status=$?
+    rg_reap "$rg_supervisor"
     rm -rf "$rg_directory"
-    [ "$rg_status" -ne 2 ] || exit 2
+    [ "$rg_code" -ne 2 ] || exit 2
     rg_run_unrecorded "Rankgrove cannot start" "$@"
   fi
   rg_spool=$(cat "$rg_directory/spool")

@@ -137,6 +137,8 @@ final class Secrets {
   }
 
   private static boolean changesOften(String word) {
-    return CHANGE_OF_KIND.matcher(word).results().count() * 5 > word.length();
+    long changes = CHANGE_OF_KIND.matcher(word).results().count();
+    boolean hasManyCapitals = word.chars().filter(Character::isUpperCase).count() * 4 > word.length();
+    return changes * (hasManyCapitals ? 12 : 5) > word.length();
   }
 }

@@ -45,7 +45,7 @@ final class Verdict {
   private static Optional<String> costliestWork(String job) throws IOException {
     JsonNode report =
         new ObjectMapper()
-            .readTree(ask(job, Map.of("format", "json", "sort", "sum", "fields", "path,mean,waiting,background")));
+            .readTree(ask(job, Map.of("format", "json", "sort", "sum")));
     return report
         .path("rows")
         .valueStream()

@@ -65,6 +65,7 @@ class SecretsTest {
         "env|OMP_NUM_THREADS=4,2|./solver",
         "python|train.py|--tokenizer|bert-base-uncased|--max-tokens|512|optimizer.lr=0.001",
         "/scratch/u1234/project_17/runs/n128x128x64/LinearElasticitySolver.input",
+        "/scratch/RESULTS/CASE_A/INPUT_FILES/wing.cfg",
         "--model|meta-llama/Llama-3.1-70B-Instruct",
         "--data|s3://bucket/imagenet/train|--rdzv-endpoint=node01:29400",
         "sh|-c|cd run && ./solver --steps 100 >log"

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -158,7 +159,7 @@ final class RunUser {
     private Solver() {}
 
     public static void main(String[] arguments) throws InterruptedException {
-      try (var recorder = Recorder.builder().start();
+      try (var recorder = Recorder.builder().closeTimeout(Duration.ofMinutes(2)).start();
           var region = recorder.region("recorded")) {
         System.out.println("solving");
         while (arguments.length > 0 && !Files.exists(Path.of(arguments[0]))) {

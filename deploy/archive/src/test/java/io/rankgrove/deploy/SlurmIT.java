@@ -15,7 +15,7 @@ class SlurmIT {
       """
       #!/bin/sh
       for name in $(env | sed -n 's/^\\([A-Z_a-z0-9]*\\)=.*/\\1/p'); do
-        case $name in SLURM_* | CLASSPATH | TMPDIR) continue ;; esac
+        case $name in SLURM_* | PATH | CLASSPATH | TMPDIR) continue ;; esac
         case ,$SLURM_EXPORT_ENV, in *,$name,*) ;; *) unset "$name" ;; esac
       done
       export SLURM_STEP_ID=0 SLURM_STEP_NUM_TASKS=2 RANKGROVE_SPOOL="${RANKGROVE_SPOOL:?}"
