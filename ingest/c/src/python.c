@@ -145,7 +145,8 @@ RANKGROVE_API const rg_named_stack *rankgrove_python_keep_stack(const char *labe
   for (size_t at = 0; at < bytes; at++) {
     count += labels[at] == '\0';
   }
-  rg_named_stack *stack = malloc(sizeof *stack + count * (sizeof(rg_text) + sizeof(void *)) + bytes);
+  rg_named_stack *stack =
+      malloc(sizeof *stack + count * (sizeof(rg_text) + sizeof(void *)) + bytes);
   if (stack) {
     rg_text *texts = (rg_text *)(stack + 1);
     const rg_text **pointers = (const rg_text **)(texts + count);

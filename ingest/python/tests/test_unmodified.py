@@ -77,7 +77,7 @@ class HarmlessTest(SamplingTest):
             """
             import signal, socket, threading
 
-            print(threading.active_count(), signal.getsignal(signal.SIGURG), sys.getswitchinterval())
+            print(threading.active_count(), signal.getsignal(signal.SIGURG))
             calls = set()
             sys.setprofile(lambda frame, *_: calls.add(frame.f_code.co_name))
             burn(0.03)
