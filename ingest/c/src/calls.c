@@ -42,14 +42,17 @@ void rankgrove_internal_leave_call(int64_t bytes_sent, int64_t bytes_received) {
   }
 }
 
-rg_node *rankgrove_internal_find_poll(const char *label, size_t bytes, void *frame,
-                                      rg_poll_site *site) {
-  rg_tree *tree = rg_own_tree ? rg_own_tree : rg_claim_tree();
-  rg_node *poll = tree ? find_call(tree, (rg_text){label, bytes}, RG_POLL, frame) : NULL;
-  if (poll && site) {
-    *site = (rg_poll_site){rg_return_address_of(frame), frame, label, poll, POLL_SITE_USES - 1};
+rg_tree *rankgrove_internal_claim_tree(void) {
+  return rg_claim_tree();
+}
+
+bool rankgrove_internal_find_poll(const char *label, size_t bytes, void *frame,
+                                  rg_poll_site *site) {
+  rg_node *poll = find_call(rg_own_tree, (rg_text){label, bytes}, RG_POLL, frame);
+  if (poll) {
+    *site = (rg_poll_site){rg_return_address_of(frame), frame, label, poll, POLL_SITE_USES};
   }
-  return poll;
+  return poll != NULL;
 }
 
 void rankgrove_internal_add_tick(int64_t now_ns) {

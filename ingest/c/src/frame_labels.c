@@ -1,5 +1,7 @@
 #include "frame_labels.h"
 
+#include <stdio.h>
+
 #include "unwind/function_names.h"
 
 static bool starts_with(const char *text, const char *prefix) {
@@ -79,4 +81,19 @@ void rg_label_sample(const rg_function *functions, size_t count, bool complete,
 void rg_label_call_site(const rg_site *site, const rg_site *region_entry, rg_frame_labels *out) {
   label(site->functions, site->count, site->complete, false, out);
   drop_frames_of(region_entry, out);
+}
+
+bool rg_is_around_call(const rg_function *functions, size_t count, rg_text label) {
+  char name[64];
+  size_t prefix = strlen("MPI");
+  snprintf(name, sizeof name, "%.*s", (int)(label.size - prefix), label.bytes + prefix);
+  /* The outermost may be the function of ours in which a thread starts. */
+  for (size_t i = 0; i + 1 < count; i++) {
+    const char *module = rg_function_module(functions[i]);
+    if (starts_with(module, "librankgrove_mpi") ||
+        (is_mpi(module) && strcasestr(rg_function_name(functions[i]), name))) {
+      return true;
+    }
+  }
+  return false;
 }

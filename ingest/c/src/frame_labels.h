@@ -19,4 +19,10 @@ void rg_label_sample(const rg_function *functions, size_t count, bool complete,
                      const rg_site *region_entry, rg_frame_labels *out);
 void rg_label_call_site(const rg_site *site, const rg_site *region_entry, rg_frame_labels *out);
 
+/*
+ * Whether a stack is in our wrapper of some MPI call, or in MPI's own binding of this one, such as
+ * Fortran's.
+ */
+bool rg_is_around_call(const rg_function *functions, size_t count, rg_text label);
+
 #endif

@@ -8,9 +8,12 @@
 
 #include "own_tree.h"
 
-/* Finds the poll's node and fills the site, if there is one. NULL if it is not to be recorded. */
-RANKGROVE_API rg_node *rankgrove_internal_find_poll(const char *label, size_t bytes, void *frame,
-                                                    rg_poll_site *site);
+/* NULL if the process does not record. */
+RANKGROVE_API rg_tree *rankgrove_internal_claim_tree(void);
+
+/* Finds the poll's node and fills the site. Returns false past a limit. */
+RANKGROVE_API bool rankgrove_internal_find_poll(const char *label, size_t bytes, void *frame,
+                                                rg_poll_site *site);
 
 /* Gives the open poll the time by which the coarse clock has moved. */
 RANKGROVE_API void rankgrove_internal_add_tick(int64_t now_ns);
@@ -26,30 +29,28 @@ static inline const void *rg_return_address_of(void *frame) {
 /* As rankgrove_internal_enter_call. */
 static inline bool rg_enter_poll(const char *label, size_t bytes, void *frame,
                                  const rg_envelope *envelope) {
-  rg_tree *tree = rg_own_tree;
-  rg_poll_site *site = NULL;
-  rg_node *poll = NULL;
-  if (tree) {
-    if (RG_OWN(tree->call)) {
-      return false;
-    }
-    const void *return_address = rg_return_address_of(frame);
-    uint64_t key = (uintptr_t)return_address + (uintptr_t)frame + (uintptr_t)label;
-    site = &tree->poll_sites[key * UINT64_C(0x9E3779B97F4A7C15) >> (64 - RG_POLL_SITE_BITS)];
-    if (site->return_address == return_address && site->frame == frame && site->label == label &&
-        site->node->parent == RG_OWN(tree->current) && site->uses_left > 0) {
-      site->uses_left--;
-      poll = site->node;
-    }
-  }
-  if (!poll && !(poll = rankgrove_internal_find_poll(label, bytes, frame, site))) {
+  rg_tree *tree = rg_own_tree ? rg_own_tree : rankgrove_internal_claim_tree();
+  if (!tree || RG_OWN(tree->call)) {
     return false;
   }
-  tree = rg_own_tree;
+  /* First, so that our own time counts as polling too. */
   if (!tree->sites) {
     tree->poll_entered_ns = rg_clock_ns(CLOCK_MONOTONIC_COARSE);
   }
+  const void *return_address = rg_return_address_of(frame);
+  uint64_t key = (uintptr_t)return_address + (uintptr_t)frame + (uintptr_t)label;
+  rg_poll_site *site =
+      &tree->poll_sites[key * UINT64_C(0x9E3779B97F4A7C15) >> (64 - RG_POLL_SITE_BITS)];
+  bool is_known = site->return_address == return_address && site->frame == frame &&
+                  site->label == label && site->node->parent == RG_OWN(tree->current) &&
+                  site->uses_left > 0;
+  if (!is_known && !rankgrove_internal_find_poll(label, bytes, frame, site)) {
+    return false;
+  }
+  site->uses_left--;
+  rg_node *poll = site->node;
   rg_node_set_envelope(poll, envelope);
+  RG_STORE(tree->latest_call, poll);
   RG_STORE(tree->call, poll);
   return true;
 }

@@ -10,6 +10,7 @@
 /* What a thread was in, and the count of its frames, which follow in the queue. */
 typedef struct {
   rg_node *region, *poll; /* Without a region, the sample counts for nothing. */
+  rg_node *latest_poll;   /* If that was the latest call, and made in this region. */
   const rg_site *region_entry;
   int64_t ns;
   uint32_t count;
@@ -60,6 +61,10 @@ static sample describe(const rg_tree *tree, const rg_stack *stack, int64_t ns) {
     return (sample){0};
   }
   sample taken = {.region = region, .poll = call, .region_entry = RG_LOAD(region->entry), .ns = ns};
+  rg_node *latest = RG_LOAD(tree->latest_call);
+  if (latest && latest->kind == RG_POLL && latest->parent == RG_LOAD(tree->current)) {
+    taken.latest_poll = latest;
+  }
   if (!call && stack) {
     rg_stack own = *stack;
     rg_stack_drop_startup(&own);
@@ -107,10 +112,16 @@ static void add_native(rg_tree *tree, const sample *taken, const rg_function *fu
                        bool blocked) {
   rg_combined *combined = RG_OWN(tree->combined);
   rg_combined_catch_up(tree);
+  /* The way into a poll and out of it is a good part of a polling loop. */
+  rg_node *poll = taken->poll;
+  if (!poll && taken->latest_poll && !blocked &&
+      rg_is_around_call(functions, taken->count, taken->latest_poll->label)) {
+    poll = taken->latest_poll;
+  }
   if (!taken->region) {
     rg_combined_forget_latest(combined);
-  } else if (taken->poll) {
-    rg_combined_add_polling(tree, taken->poll, blocked ? 0 : taken->ns, blocked ? taken->ns : 0);
+  } else if (poll) {
+    rg_combined_add_polling(tree, poll, blocked ? 0 : taken->ns, blocked ? taken->ns : 0);
   } else if (blocked) {
     rg_combined_add_blocked(tree, taken->region, deepest_frame(combined, taken, functions),
                             taken->ns);

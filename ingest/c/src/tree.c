@@ -174,6 +174,7 @@ void rg_tree_enter(rg_tree *tree, rg_text label, const void *return_address) {
 }
 
 void rg_tree_enter_call(rg_tree *tree, rg_node *call) {
+  RG_STORE(tree->latest_call, call);
   RG_STORE(tree->call, call);
   RG_STORE(tree->current, call);
   rg_timer_start(&call->timer, rg_now_ns());
@@ -295,6 +296,7 @@ void rg_tree_abandon(rg_tree *tree) {
   }
   RG_STORE(tree->current, &tree->top);
   RG_STORE(tree->call, NULL);
+  RG_STORE(tree->latest_call, NULL);
   RG_STORE(tree->root, NULL);
   tree->unrecorded_levels = 0;
   tree->root_holds = 0;

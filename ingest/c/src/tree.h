@@ -91,7 +91,7 @@ enum { RG_POLL_SITE_BITS = 6 };
 struct rg_tree {
   /* The owner writes these. Samplers read the atomic ones. */
   rg_node *_Atomic current;
-  rg_node *_Atomic call; /* The open call or poll. */
+  rg_node *_Atomic call, *_Atomic latest_call; /* Or poll. The first only while it is open. */
   rg_node **buckets;
   size_t bucket_count, node_count, origin_count;
   size_t row_bytes;

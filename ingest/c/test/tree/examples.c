@@ -173,6 +173,19 @@ static void bills_polling_as_waiting_and_work_as_work(rg_sampling sampling, cons
   CHECK(strcmp(all.open_path, path) == 0 && strcmp(all.open_call, "tag=7") == 0);
 }
 
+static void bills_the_wrapper_of_a_poll_as_polling(void) {
+  begin(RG_NATIVE_SAMPLES, true);
+  go_to("900004 1");
+  enter_poll("MPI_Test", NULL);
+  rg_leave_poll(0, 0);
+  run("900004 1 900004", 10);
+  run("900004 1 900002", 20);
+  run("900004 1", 40);
+  flush();
+  CHECK(own_ms("program > f1 > MPI_Test") == 10 && own_ms("program > f1 > MPI_Wtime") == 20);
+  CHECK(own_ms("program > f1") == 40);
+}
+
 static void keeps_time_in_the_deepest_frame_past_the_bound(void) {
   begin(RG_NATIVE_SAMPLES, true);
   go_to("1 2");
@@ -210,6 +223,7 @@ void check_examples(void) {
   bills_polling_as_waiting_and_work_as_work(RG_UNSAMPLED, "program > MPI_Iprobe");
   bills_polling_as_waiting_and_work_as_work(RG_NATIVE_SAMPLES, "program > f1 > MPI_Iprobe");
   bills_polling_as_waiting_and_work_as_work(RG_NAMED_SAMPLES, "program > f1 > MPI_Iprobe");
+  bills_the_wrapper_of_a_poll_as_polling();
   keeps_time_in_the_deepest_frame_past_the_bound();
   totals_clear(&all);
 }

@@ -38,7 +38,7 @@ rg_tree *rg_claim_tree(void) {
 }
 
 static const rg_text *text_of(rg_function function) {
-  static rg_text *texts[INSIDE_MPI + 1];
+  static rg_text *texts[IN_OUR_WRAPPER + 1];
   if (!texts[function]) {
     char *name;
     CHECK(asprintf(&name, function == PMPI_WTIME ? "PMPI_Wtime" : "f%d", (int)function) > 0);
@@ -57,9 +57,10 @@ const char *rg_function_name(rg_function function) {
 }
 
 const char *rg_function_module(rg_function function) {
-  return function == IN_OUR_LIBRARY ? "librankgrove.so.0"
-         : function >= PMPI_WTIME   ? "libmpi.so.40"
-                                    : "solver";
+  return function == IN_OUR_LIBRARY   ? "librankgrove.so.0"
+         : function == IN_OUR_WRAPPER ? "librankgrove_mpi.so.0"
+         : function >= PMPI_WTIME     ? "libmpi.so.40"
+                                      : "solver";
 }
 
 void rg_stack_drop_startup(rg_stack *walked) {

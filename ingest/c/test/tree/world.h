@@ -13,7 +13,7 @@
 enum { MAX_DEPTH = 64, TICK_NS = 4000000 };
 
 /* Functions are numbers from 1, and are named f1, f2 and so on, but for these. */
-enum { IN_OUR_LIBRARY = 900001, PMPI_WTIME, INSIDE_MPI };
+enum { IN_OUR_LIBRARY = 900001, PMPI_WTIME, INSIDE_MPI, IN_OUR_WRAPPER };
 
 extern int64_t now_ns;
 

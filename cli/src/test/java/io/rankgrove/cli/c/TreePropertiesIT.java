@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
 
-/** Runs ingest/c/test/tree, which checks the division of time and the ranges under the sanitizers. */
+/**
+ * Runs ingest/c/test/tree, which checks the division of time and the ranges under the sanitizers.
+ */
 class TreePropertiesIT extends CJobCase {
   private static final int SEEDS = Integer.getInteger("rankgrove.seeds", 6);
 
