@@ -22,6 +22,7 @@
     <module>schemas</module>
     <module>deploy/broker</module>
     <module>ingest/client</module>
+    <module>ingest/agent</module>
     <module>ingest/readers</module>
     <module>ingest/intake</module>
     <module>merge</module>

@@ -17,6 +17,12 @@
       <artifactId>rankgrove-server</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.rankgrove</groupId>
+      <artifactId>rankgrove-agent</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>me.tongfei</groupId>
       <artifactId>progressbar</artifactId>
     </dependency>

@@ -57,7 +57,8 @@ class LayeringTest {
       broker.internal
       broker
       client.internal.local
-      client.internal.launch
+      agent client.internal.launch client.internal.jvm
+      client.internal.sampling
       client
       client.internal
       readers

@@ -1,5 +1,9 @@
 package io.rankgrove.client;
 
+import io.rankgrove.client.internal.sampling.JvmSampler;
+import io.rankgrove.client.internal.jvm.RecorderLog;
+import java.util.Optional;
+import java.util.function.Supplier;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limit;
 import java.time.Duration;
@@ -15,7 +19,8 @@ import java.util.function.LongSupplier;
  * way; what it does meanwhile stays in its timers and goes into the next.
  */
 final class Flusher {
-  private static final System.Logger LOG = System.getLogger(Recorder.class.getName());
+  /** A flush that has waited long for samples still leaves the sink this much time before the next. */
+  private static final long LEAST_PAUSE_NS = 100_000_000;
 
   final UnsentRecords outbox;
   final Thread thread = new Thread(this::run, "rankgrove-recorder");
@@ -27,6 +32,9 @@ final class Flusher {
   private final Duration interval;
   private final List<ThreadDeltas> deltas = new ArrayList<>();
   private final CountDownLatch closing = new CountDownLatch(1);
+  private Duration silence = Duration.ZERO;
+  private boolean hasSpoken;
+  private boolean discarded;
   private boolean warnedOfOverflow;
 
   /** The template is an empty fragment whose span starts now. */
@@ -44,8 +52,13 @@ final class Flusher {
     outbox = new UnsentRecords(sink);
   }
 
-  /** Announces the rank at once, so that its job is known however soon the process dies. */
-  synchronized void start() {
+  /**
+   * Announces the rank, so that its job is known however soon the process dies.
+   *
+   * @param silence for how long to send nothing, unless the recorder is closed
+   */
+  synchronized void start(Duration silence) {
+    this.silence = silence;
     outbox.add(deltasOf(trees.all().get(0)).announcement());
     thread.setDaemon(true);
     thread.start();
@@ -54,18 +67,51 @@ final class Flusher {
   /**
    * Takes the final readings, and returns the last fragment. The thread ends once all is stored.
    */
-  synchronized Fragment finish() {
-    collect(new BitSet());
-    closing.countDown();
-    return deltas.get(0).last(epochNs());
+  Fragment finish() {
+    stopSampling();
+    synchronized (this) {
+      collect(new BitSet());
+      closing.countDown();
+      return deltas.get(0).last(epochNs());
+    }
+  }
+
+  /** Ends a recording of which nothing has been sent, and returns whether that was so. */
+  boolean discardIfSilent() {
+    synchronized (this) {
+      if (hasSpoken) {
+        return false;
+      }
+      discarded = true;
+      closing.countDown();
+    }
+    stopSampling();
+    return true;
+  }
+
+  /** Above every sequence that a thread has used. */
+  synchronized long unusedSequence() {
+    return deltas.stream().mapToLong(ThreadDeltas::unusedSequence).max().orElse(0);
+  }
+
+  /** Without the lock, which a flush holds while it waits for samples. */
+  private void stopSampling() {
+    if (trees.sampler != null) {
+      trees.sampler.stop();
+    }
   }
 
   private void run() {
     try {
+      if (!awaitFirstWord()) {
+        return;
+      }
       outbox.send();
-      while (!closing.await(TimeUnit.NANOSECONDS.convert(interval), TimeUnit.NANOSECONDS)) {
+      long intervalNs = TimeUnit.NANOSECONDS.convert(interval);
+      for (long pauseNs = intervalNs; !closing.await(pauseNs, TimeUnit.NANOSECONDS); ) {
         outbox.settle();
-        collect(outbox.waitingThreads());
+        long waitedNs = collect(outbox.waitingThreads());
+        pauseNs = Math.max(intervalNs - waitedNs, Math.min(intervalNs, LEAST_PAUSE_NS));
         outbox.send();
       }
       outbox.drain();
@@ -74,28 +120,51 @@ final class Flusher {
     }
   }
 
-  private synchronized void collect(BitSet skippedThreads) {
-    if (closing.getCount() == 0) {
-      return;
+  private boolean awaitFirstWord() throws InterruptedException {
+    var unused = closing.await(silence.toNanos(), TimeUnit.NANOSECONDS);
+    synchronized (this) {
+      hasSpoken = !discarded;
+      return hasSpoken;
     }
+  }
+
+  /** Returns for how long it has waited for samples. */
+  private synchronized long collect(BitSet skippedThreads) {
+    if (closing.getCount() == 0) {
+      return 0;
+    }
+    JvmSampler sampler = trees.sampler;
+    if (sampler != null) {
+      sampler.poll();
+    }
+    List<Supplier<Optional<Fragment>>> sampled = new ArrayList<>();
     for (ThreadTree tree : trees.all()) {
       ThreadDeltas gains = deltasOf(tree);
       if (!skippedThreads.get(tree.number)) {
-        gains.next(epochNs()).ifPresent(outbox::add);
+        if (tree.samples == null) {
+          gains.next(epochNs()).ifPresent(outbox::add);
+        } else {
+          sampled.add(gains.nextSampled(tree.samples, clockToEpochNs));
+        }
         if (trees.keepRanges()) {
           gains.nextRanges(clockToEpochNs).ifPresent(outbox::add);
         }
       }
       if (tree.overflowed() && !warnedOfOverflow) {
         warnedOfOverflow = true;
-        LOG.log(
-            System.Logger.Level.WARNING,
-            "Rankgrove records at most {0} call paths and {1} levels a thread; the time of further"
-                + " regions counts for the enclosing one. Keep counters out of labels.",
-            ThreadTree.MAX_PATHS,
-            Limit.DEPTH.defaultValue());
+        RecorderLog.warn(
+            ("Rankgrove records at most %,d call paths and %,d levels a thread; the time of further"
+                + " regions counts for the enclosing one. Keep counters out of labels.")
+            .formatted(ThreadTree.MAX_PATHS, Limit.DEPTH.defaultValue()));
       }
     }
+    if (sampler == null || sampled.isEmpty()) {
+      return 0;
+    }
+    long beforeNs = System.nanoTime();
+    sampler.awaitSamples();
+    sampled.forEach(delta -> delta.get().ifPresent(outbox::add));
+    return System.nanoTime() - beforeNs;
   }
 
   private ThreadDeltas deltasOf(ThreadTree tree) {

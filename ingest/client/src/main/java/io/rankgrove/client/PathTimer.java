@@ -1,5 +1,6 @@
 package io.rankgrove.client;
 
+import io.rankgrove.client.internal.sampling.SampledRegion;
 import io.rankgrove.model.Limit;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -33,6 +34,9 @@ final class PathTimer implements Region {
 
   /** Null unless the region is one whose ranges are sent. */
   RangeLog.@Nullable Calls calls;
+
+  /** Null unless the recorder samples, and for a stand-in. */
+  volatile @Nullable SampledRegion sampled;
 
   private @Nullable Map<String, PathTimer> children;
 

@@ -1,5 +1,9 @@
 package io.rankgrove.client;
 
+import io.rankgrove.client.internal.jvm.RecorderLog;
+import io.rankgrove.client.internal.jvm.Daemons;
+import io.rankgrove.client.internal.jvm.ExitStatus;
+import io.rankgrove.client.internal.jvm.JvmEnding;
 import io.rankgrove.model.Fragment;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  * that it is uncaught, so this outlives the closing. Thread-safe.
  */
 final class RankEnding {
-  private static final System.Logger LOG = System.getLogger(Recorder.class.getName());
-
   /** How long the last fragment waits, so that a job that is failing is never seen as complete. */
   private static final Duration HOLD_LAST_FOR = Duration.ofSeconds(1);
 
@@ -80,6 +82,27 @@ final class RankEnding {
       conclude(ownsSink ? deadlineAfter(timeout) : deadlineNs);
     }
     after(WATCH_FOR, this::unwatch);
+  }
+
+  /**
+   * Leaves the rest of the process to another recorder.
+   *
+   * @param continued whether that goes on with the same source, which must then not end
+   * @return whether anything has been sent
+   */
+  synchronized boolean handOver(boolean continued) {
+    unwatch();
+    Flusher open = flusher;
+    flusher = null;
+    boolean sent = open == null || continued || !open.discardIfSilent();
+    long deadlineNs = deadlineAfter(timeout);
+    if (open != null && sent) {
+      Fragment last = open.finish();
+      heldLast = continued ? null : last;
+      awaitStored(open.thread, open.outbox, deadlineNs);
+    }
+    conclude(deadlineNs);
+    return sent;
   }
 
   private void closeAtExit() {
@@ -158,7 +181,7 @@ final class RankEnding {
     boolean isForServer = sink instanceof BatchingSink || sink instanceof Publisher;
     Path spare = isForServer ? moveToSpareSpool(records) : null;
     gaveUp = spare == null;
-    warn(
+    RecorderLog.warn(
         problem
             + (spare == null
                 ? "check the server"
@@ -195,15 +218,6 @@ final class RankEnding {
       Thread.currentThread().interrupt();
     }
     return ended;
-  }
-
-  /** The JDK's logging closes its handlers in a shutdown hook of its own. */
-  private static void warn(String message) {
-    if (ExitStatus.hasBegun()) {
-      System.err.println(message);
-    } else {
-      LOG.log(System.Logger.Level.WARNING, message);
-    }
   }
 
   private void unwatch() {

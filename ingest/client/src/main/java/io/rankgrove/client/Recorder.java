@@ -2,6 +2,12 @@ package io.rankgrove.client;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.OptionalDouble;
+import io.rankgrove.client.internal.jvm.ExitStatus;
+import io.rankgrove.client.internal.jvm.Handover;
+import io.rankgrove.client.internal.jvm.RecorderLog;
+import io.rankgrove.client.internal.sampling.JvmSampler;
+import io.rankgrove.model.JobNames;
 import io.rankgrove.client.internal.launch.JobIdentity;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Fragment;
@@ -36,14 +42,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Recorder implements AutoCloseable {
   private final ThreadLocal<ThreadPosition> places;
+  private final ThreadTrees trees;
   private final Flusher flusher;
   private final RankEnding ending;
-  private final String job;
+  private final Fragment template;
 
-  private Recorder(Builder builder, FragmentSink sink, boolean ownsSink) {
-    Fragment template = builder.template();
-    ThreadTrees trees = new ThreadTrees(builder.clock, new RangeChoice(builder.ranges));
-    job = template.job();
+  private Recorder(Builder builder, Fragment template, @Nullable JvmSampler sampler, FragmentSink sink, boolean ownsSink) {
+    this.template = template;
+    trees = new ThreadTrees(builder.clock, new RangeChoice(builder.ranges), sampler);
     flusher = new Flusher(trees, template, builder.clock, builder.flushInterval, sink);
     ending = new RankEnding(flusher, template, sink, ownsSink, builder.closeTimeout);
     places = ThreadPosition.perThread(trees);
@@ -55,7 +61,7 @@ public final class Recorder implements AutoCloseable {
 
   /** The job as NAME@RUN, which names this run and no other wherever a job is named. */
   public String job() {
-    return job;
+    return template.job();
   }
 
   /** Enters a region under the one that the calling thread is in. */
@@ -105,10 +111,22 @@ public final class Recorder implements AutoCloseable {
     System.exit(status);
   }
 
-  private void start() {
-    places.get().tree();
-    flusher.start();
+  /** Ends the agent's recording for a recorder of the program's own. */
+  Handover handOver(Handover.Identity successor, String ownName, double sampleRate) {
+    boolean continued = successor.equals(new Handover.Identity(ownName, template.rank(), template.rankCount()));
+    boolean sent = ending.handOver(continued);
+    return new Handover(
+        continued ? template.job() : "", template.source(), flusher.unusedSequence(), sent, sampleRate);
+  }
+
+  private Recorder start(Duration silence) {
+    ThreadTree main = places.get().tree();
+    flusher.start(silence);
     ending.watch();
+    if (trees.sampler != null) {
+      trees.sampler.start(trees, requireNonNull(main.samples));
+    }
+    return this;
   }
 
   /** Settings of a recorder. Those that are not given come from the environment. */
@@ -116,11 +134,12 @@ public final class Recorder implements AutoCloseable {
     private final RecorderVariables variables = new RecorderVariables(System.getenv());
     private final Map<String, String> parameters = variables.parameters();
     private final List<String> ranges = new ArrayList<>(variables.ranges());
-    private final Map<String, String> metadata = new HashMap<>();
+    private final Map<String, String> metadata = variables.metadata();
     private @Nullable String job;
     private @Nullable Integer rank;
     private @Nullable Integer rankCount;
     private Duration flushInterval = variables.flushInterval();
+    private OptionalDouble sampleRate = variables.sampleRate();
     private Duration closeTimeout = Duration.ofSeconds(10);
     private LongSupplier clock = System::nanoTime;
 
@@ -164,6 +183,18 @@ public final class Recorder implements AutoCloseable {
       return this;
     }
 
+    /**
+     * Also samples the stacks of all threads, this many times a second; 0 for not at all. The tree
+     * then has the root {@code program}, and the functions stand below the regions.
+     */
+    public Builder sample(double perSecond) {
+      if (!(perSecond >= 0)) {
+        throw new BadInputException("the samples a second must be 0 or more, not " + perSecond);
+      }
+      sampleRate = OptionalDouble.of(perSecond);
+      return this;
+    }
+
     /** How often deltas are sent; every second by default. */
     public Builder flushInterval(Duration interval) {
       flushInterval = positive(interval, "flush interval");
@@ -189,41 +220,64 @@ public final class Recorder implements AutoCloseable {
      * @throws BadInputException if the job's name, the rank or the rank count is impossible
      */
     public Recorder start(FragmentSink sink) {
-      return start(requireNonNull(sink), false);
+      // An agent goes on with its own job, and a JVM has one sampler.
+      JvmSampler sampler = Handover.isAgentRecording() ? null : sampler(Handover.NONE);
+      return new Recorder(this, template(identity(), Handover.NONE), sampler, requireNonNull(sink), false).start(Duration.ZERO);
     }
 
     /**
      * Starts to record into {@code RANKGROVE_SPOOL} if that is set, else to {@code
-     * RANKGROVE_SERVER} or the default server on this machine.
+     * RANKGROVE_SERVER} or the default server on this machine. It takes over from Rankgrove's agent,
+     * if the JVM has that.
      *
      * @throws BadInputException as the other method does
      */
     public Recorder start() {
-      return start(variables.sink(), true);
+      return startSilent(Duration.ZERO);
     }
 
-    private Recorder start(FragmentSink sink, boolean ownsSink) {
-      Recorder recorder = new Recorder(this, sink, ownsSink);
-      recorder.start();
-      return recorder;
+    /** The same, but it sends nothing for a while unless it is closed. */
+    Recorder startSilent(Duration silence) {
+      Handover.Identity own = identity();
+      Handover agent = Handover.fromAgent(own);
+      return new Recorder(this, template(own, agent), sampler(agent), variables.sink(), true).start(silence);
     }
 
-    private Fragment template() {
+    private @Nullable JvmSampler sampler(Handover agent) {
+      double rate = sampleRate.orElse(agent.sampleRate());
+      if (rate == 0) {
+        return null;
+      }
+      if (!JvmSampler.isPossible()) {
+        RecorderLog.warn("Rankgrove takes no samples: they need the modules jdk.jfr and java.management; run on a full JDK");
+        return null;
+      }
+      return new JvmSampler(rate, clock, !agent.sent());
+    }
+
+    private Handover.Identity identity() {
       JobIdentity found = JobIdentity.ofThisProcess();
       int ownRank = rank != null ? rank : found.rank();
       int foundCount = rank != null ? found.rankCountFor(rank) : found.rankCount();
       int count = rankCount != null ? rankCount : foundCount;
-      String ownJob = found.claimJob(job != null ? job : found.name(), ownRank, count);
+      return new Handover.Identity(job != null ? JobNames.check(job) : found.name(), ownRank, count);
+    }
+
+    private Fragment template(Handover.Identity own, Handover agent) {
       Instant now = Instant.now();
       long nowNs = ChronoUnit.NANOS.between(Instant.EPOCH, now);
       Map<String, String> allMetadata = new HashMap<>(metadata);
       allMetadata.put("rankgrove.started", Long.toString(now.toEpochMilli()));
-      if (count == 0) {
+      if (own.rankCount() == 0) {
         allMetadata.put(Fragment.UNKNOWN_RANK_COUNT, "true");
       }
-      return Fragment.builder(ownJob, UUID.randomUUID().toString(), 0)
-          .rank(ownRank)
-          .rankCount(count)
+      Fragment.Builder first =
+          agent.isContinued()
+              ? Fragment.builder(agent.job(), agent.source(), agent.sequence())
+              : Fragment.builder(JobIdentity.ofThisProcess().claimJob(own.name(), own.rank(), own.rankCount()), UUID.randomUUID().toString(), 0);
+      return first
+          .rank(own.rank())
+          .rankCount(own.rankCount())
           .host(JobIdentity.host())
           .span(nowNs, nowNs)
           .parameters(parameters)

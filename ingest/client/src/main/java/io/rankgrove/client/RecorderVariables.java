@@ -2,6 +2,10 @@ package io.rankgrove.client;
 
 import static java.util.function.Predicate.not;
 
+import java.util.OptionalDouble;
+import io.rankgrove.client.internal.jvm.RecorderLog;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 record RecorderVariables(Map<String, String> environment) {
   private static final Pattern DECIMAL = Pattern.compile("(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?");
 
+  private static final Pattern BROKEN_ESCAPE = Pattern.compile("%(?!\\p{XDigit}{2})");
+
   /** From {@code n=20,mesh=fine}. */
   Map<String, String> parameters() {
     Map<String, String> parameters = new HashMap<>();
@@ -32,6 +38,30 @@ record RecorderVariables(Map<String, String> environment) {
       }
     }
     return parameters;
+  }
+
+  /** From {@code name=value,name=value}, percent-encoded. */
+  Map<String, String> metadata() {
+    Map<String, String> metadata = new HashMap<>();
+    for (String item : list("RANKGROVE_METADATA")) {
+      int sign = item.indexOf('=');
+      if (sign > 0 && !BROKEN_ESCAPE.matcher(item).find()) {
+        metadata.put(decode(item.substring(0, sign)), decode(item.substring(sign + 1)));
+      } else {
+        ignore("RANKGROVE_METADATA", item, "write it like mesh=fine,note=100%25");
+      }
+    }
+    return metadata;
+  }
+
+  /** Samples a second; 0 for none. */
+  OptionalDouble sampleRate() {
+    Optional<String> text = value("RANKGROVE_SAMPLE");
+    if (text.isPresent() && DECIMAL.matcher(text.get()).matches()) {
+      return OptionalDouble.of(Double.parseDouble(text.get()));
+    }
+    text.ifPresent(wrong -> ignore("RANKGROVE_SAMPLE", wrong, "give samples a second, such as 100"));
+    return OptionalDouble.empty();
   }
 
   List<String> ranges() {
@@ -92,10 +122,13 @@ record RecorderVariables(Map<String, String> environment) {
     }
   }
 
+  /** A plus sign is a blank only in forms. */
+  private static String decode(String text) {
+    return URLDecoder.decode(text.replace("+", "%2B"), StandardCharsets.UTF_8);
+  }
+
   private static void ignore(String variable, String text, String advice) {
-    System.getLogger(Recorder.class.getName())
-        .log(
-            System.Logger.Level.WARNING,
+    RecorderLog.warn(
             "Rankgrove ignores '" + text + "' in " + variable + "; " + advice);
   }
 

@@ -2,6 +2,11 @@ package io.rankgrove.client;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rankgrove.client.internal.sampling.RegionDelta;
+import io.rankgrove.client.internal.sampling.SampledRegion;
+import io.rankgrove.client.internal.sampling.ThreadSamples;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import io.rankgrove.model.Field;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
@@ -55,6 +60,8 @@ final class ThreadDeltas {
     this.clock = clock;
     this.template = template;
     reportedUntilNs = template.startNs();
+    sequence = template.sequence();
+    rangesSequence = template.sequence();
   }
 
   /** The next delta, unless it would say nothing. */
@@ -65,16 +72,33 @@ final class ThreadDeltas {
       return Optional.empty();
     }
     reshape(changes.stream().map(Change::timer).toList());
-    int openNode = Fragment.NOTHING_OPEN;
-    for (int node = 0; node < changes.size(); node++) {
-      openNode = changes.get(node).after.open() ? node : openNode;
-    }
     return Optional.of(
         start(epochNs)
             .shape(shape)
-            .openNode(openNode)
-            .columns(inclusive(changes), exclusive(changes))
+            .openNode(openNode(changes))
+            .columns(inclusive(changes), MetricColumn.of(TIME.partner(), exclusive(changes)))
             .build());
+  }
+
+  /** The same in two steps: the regions are read now, and the result is asked for after the samples have come. */
+  Supplier<Optional<Fragment>> nextSampled(ThreadSamples samples, long clockToEpochNs) {
+    List<Change> changes = readChanges();
+    long nowNs = clock.getAsLong();
+    reshape(changes.stream().map(Change::timer).toList());
+    List<@Nullable SampledRegion> regions = new ArrayList<>();
+    changes.forEach(change -> regions.add(change.timer.sampled));
+    var divided =
+        samples.cut(new RegionDelta(shape, regions, inclusive(changes), exclusive(changes), openNode(changes)), nowNs);
+    return () -> {
+      Optional<Fragment> delta = divided.get().map(tree -> tree.apply(start(nowNs + clockToEpochNs)).build());
+      reportedUntilNs = nowNs + clockToEpochNs;
+      return delta;
+    };
+  }
+
+  /** Above every sequence that it has used. */
+  long unusedSequence() {
+    return Math.max(sequence, rangesSequence);
   }
 
   /** The next ranges, if there are any. Thread 0 always sends, to move the rank's window on. */
@@ -148,6 +172,14 @@ final class ThreadDeltas {
     }
   }
 
+  private static int openNode(List<Change> changes) {
+    int openNode = Fragment.NOTHING_OPEN;
+    for (int node = 0; node < changes.size(); node++) {
+      openNode = changes.get(node).after.open() ? node : openNode;
+    }
+    return openNode;
+  }
+
   /** The shortest and longest calls are those of all time, which it does no harm to merge again. */
   private static MetricColumn inclusive(List<Change> changes) {
     double[] laps = numbers(changes, Change::laps);
@@ -170,7 +202,7 @@ final class ThreadDeltas {
    * The merge could derive this, but wrongly for a pool thread that runs both a region and tasks
    * which another thread started from the same path.
    */
-  private MetricColumn exclusive(List<Change> changes) {
+  private double[] exclusive(List<Change> changes) {
     long[] childrenNs = new long[changes.size()];
     for (int node = 0; node < childrenNs.length; node++) {
       if (shape.parent(node) != Shape.ROOT) {
@@ -183,7 +215,7 @@ final class ThreadDeltas {
       boolean everRan = change.ran() || change.after.totalNs() > 0;
       seconds[node] = everRan ? (change.ns() - childrenNs[node]) / NS_PER_SEC : Double.NaN;
     }
-    return MetricColumn.of(TIME.partner(), seconds);
+    return seconds;
   }
 
   private static double[] numbers(List<Change> changes, ToDoubleFunction<Change> number) {

@@ -36,7 +36,7 @@ final class ThreadPosition {
   /** The thread's tree. A thread that records nothing never takes one. */
   ThreadTree tree() {
     if (tree == null) {
-      tree = trees.claim();
+      tree = trees.claim(Thread.currentThread());
       tree.moveUnder(origin);
     }
     return tree;

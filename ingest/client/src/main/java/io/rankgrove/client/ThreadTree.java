@@ -2,6 +2,8 @@ package io.rankgrove.client;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rankgrove.client.internal.sampling.JvmSampler;
+import io.rankgrove.client.internal.sampling.ThreadSamples;
 import io.rankgrove.model.Limit;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -22,11 +24,13 @@ final class ThreadTree {
   /** Bounds the memory of a program that puts a counter into its labels. */
   static final int MAX_PATHS = 250_000;
 
-  private static final long MAX_LEVELS = Limit.DEPTH.defaultValue();
-
   final int number;
   final RangeLog ranges = new RangeLog();
 
+  /** Null unless the recorder samples. */
+  final @Nullable ThreadSamples samples;
+
+  private final long maxLevels;
   private final LongSupplier clock;
   private final RangeChoice choice;
   private final PathTimer top;
@@ -43,7 +47,9 @@ final class ThreadTree {
 
   private record StandIn(PathTimer parent, String label) {}
 
-  ThreadTree(int number, LongSupplier clock, RangeChoice choice) {
+  ThreadTree(int number, LongSupplier clock, RangeChoice choice, @Nullable ThreadSamples samples) {
+    this.samples = samples;
+    maxLevels = Limit.DEPTH.defaultValue() - (samples == null ? 0 : JvmSampler.MOST_LEVELS);
     this.choice = choice;
     this.number = number;
     this.clock = clock;
@@ -75,7 +81,9 @@ final class ThreadTree {
       timer = addChild(label);
     }
     current = timer;
-    timer.start(clock.getAsLong());
+    long nowNs = clock.getAsLong();
+    timer.start(nowNs);
+    logMove(nowNs);
     return timer;
   }
 
@@ -87,6 +95,7 @@ final class ThreadTree {
         current = requireNonNull(current.parent);
       }
       unrecordedLevels = 0;
+      logMove(nowNs);
     }
   }
 
@@ -101,22 +110,30 @@ final class ThreadTree {
     }
     unrecordedLevels = 0;
     current = origin == null ? top : standInFor(origin);
+    if (samples != null) {
+      logMove(clock.getAsLong());
+    }
   }
 
-  /** Makes the calling thread the owner. */
-  void claim() {
-    owner = Thread.currentThread();
+  void claim(Thread thread) {
+    owner = thread;
   }
 
-  /** Lets go of an owner that has ended, and returns whether there was one. */
-  boolean releaseIfEnded() {
+  /** Lets go of an owner that has ended, and returns it if there was one. */
+  @Nullable Thread releaseIfEnded() {
     Thread thread = owner;
     if (thread == null || thread.isAlive()) {
-      return false;
+      return null;
     }
     moveUnder(null);
     owner = null;
-    return true;
+    return thread;
+  }
+
+  private void logMove(long nowNs) {
+    if (samples != null) {
+      samples.log.move(nowNs, current.sampled);
+    }
   }
 
   private PathTimer standInFor(PathTimer origin) {
@@ -138,7 +155,7 @@ final class ThreadTree {
   }
 
   private boolean hasRoomUnder(PathTimer parent) {
-    boolean room = parent.level < MAX_LEVELS && newest.index < MAX_PATHS;
+    boolean room = parent.level < maxLevels && newest.index < MAX_PATHS;
     if (!room && !overflowed) {
       overflowed = true;
     }
@@ -148,6 +165,7 @@ final class ThreadTree {
   private PathTimer addChild(String label) {
     PathTimer timer = add(current, label);
     current.addChild(timer);
+    timer.sampled = samples == null ? null : samples.log.newRegion(Recorder.class, "region");
     String name = PathTimer.sendable(label);
     String category = choice.categoryOf(name);
     timer.calls = category == null ? null : ranges.follow(category, name);

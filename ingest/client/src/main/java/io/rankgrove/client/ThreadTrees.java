@@ -1,5 +1,11 @@
 package io.rankgrove.client;
 
+import static java.util.Objects.requireNonNull;
+
+import io.rankgrove.client.internal.sampling.JvmSampler;
+import io.rankgrove.client.internal.sampling.ThreadSamples;
+import java.util.IdentityHashMap;
+import org.jspecify.annotations.Nullable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -11,16 +17,21 @@ import java.util.function.LongSupplier;
  * has ended, so memory follows the threads alive at once even while nothing can be sent.
  * Thread-safe.
  */
-final class ThreadTrees {
+final class ThreadTrees implements JvmSampler.Trees {
   static final int FIRST_CAPACITY = 256;
+
+  /** Null unless the recorder samples. */
+  final @Nullable JvmSampler sampler;
 
   private final LongSupplier clock;
   private final RangeChoice choice;
   private final List<ThreadTree> trees = new ArrayList<>();
   private final Deque<ThreadTree> ownerless = new ArrayDeque<>();
+  private final IdentityHashMap<Thread, ThreadTree> byOwner = new IdentityHashMap<>();
   private int capacity = FIRST_CAPACITY;
 
-  ThreadTrees(LongSupplier clock, RangeChoice choice) {
+  ThreadTrees(LongSupplier clock, RangeChoice choice, @Nullable JvmSampler sampler) {
+    this.sampler = sampler;
     this.clock = clock;
     this.choice = choice;
   }
@@ -29,21 +40,42 @@ final class ThreadTrees {
     return !choice.isEmpty();
   }
 
-  /** A tree for the calling thread. */
-  synchronized ThreadTree claim() {
+  /** The thread's tree, which it may have got from the sampler before it recorded anything. */
+  synchronized ThreadTree claim(Thread thread) {
+    ThreadTree tree = byOwner.get(thread);
+    if (tree == null) {
+      tree = unowned();
+      tree.claim(thread);
+      byOwner.put(thread, tree);
+      if (sampler != null) {
+        sampler.follow(thread, requireNonNull(tree.samples));
+      }
+    }
+    return tree;
+  }
+
+  @Override
+  public void adopt(Thread thread) {
+    claim(thread);
+  }
+
+  @Override
+  public synchronized ThreadSamples addShared() {
+    return requireNonNull(unowned().samples);
+  }
+
+  private ThreadTree unowned() {
     if (trees.size() == capacity && ownerless.isEmpty()) {
       releaseEnded();
       // Growing when few have ended keeps these searches rare.
       capacity *= ownerless.size() < capacity / 2 ? 2 : 1;
     }
-    ThreadTree tree;
-    if (trees.size() < capacity) {
-      tree = new ThreadTree(trees.size(), clock, choice);
-      trees.add(tree);
-    } else {
-      tree = ownerless.remove();
+    if (trees.size() == capacity) {
+      return ownerless.remove();
     }
-    tree.claim();
+    ThreadSamples samples = sampler == null ? null : sampler.newThread(trees.isEmpty());
+    ThreadTree tree = new ThreadTree(trees.size(), clock, choice, samples);
+    trees.add(tree);
     return tree;
   }
 
@@ -55,8 +87,13 @@ final class ThreadTrees {
 
   private void releaseEnded() {
     for (ThreadTree tree : trees) {
-      if (tree.releaseIfEnded()) {
-        ownerless.add(tree);
+      Thread ended = tree.releaseIfEnded();
+      if (ended != null) {
+        byOwner.remove(ended);
+        // The time below a sampled tree's root `program` is the main thread's alone.
+        if (sampler == null || tree.number > 0) {
+          ownerless.add(tree);
+        }
       }
     }
   }

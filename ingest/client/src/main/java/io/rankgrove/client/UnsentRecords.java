@@ -1,5 +1,7 @@
 package io.rankgrove.client;
 
+import io.rankgrove.client.internal.jvm.RecorderLog;
+import io.rankgrove.client.internal.jvm.Daemons;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.model.time.TimeRanges;
@@ -19,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  * it once however much of it had arrived. One thread delivers; any may add and ask.
  */
 final class UnsentRecords {
-  private static final System.Logger LOG = System.getLogger(Recorder.class.getName());
   private static final long RETRY_MS = 100;
 
   private final FragmentSink sink;
@@ -128,14 +129,12 @@ final class UnsentRecords {
     } catch (ExecutionException | CancellationException e) {
       Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
       if (cause instanceof InvalidFragmentException) {
-        LOG.log(System.Logger.Level.WARNING, "Rankgrove dropped a fragment: " + cause.getMessage());
+        RecorderLog.warn("Rankgrove dropped a fragment: " + cause.getMessage());
         return false;
       }
       if (!failing) {
         failing = true;
-        LOG.log(
-            System.Logger.Level.WARNING,
-            "Rankgrove cannot send, so it keeps the data and tries again: " + cause.getMessage());
+        RecorderLog.warn("Rankgrove cannot send, so it keeps the data and tries again: " + cause.getMessage());
       }
       return true;
     }

@@ -16,6 +16,14 @@ class RecorderVariablesTest {
   }
 
   @Test
+  void decodesMetadataAndPassesOverWhatItCannot() {
+    String text = "command=a%2Cb%3D%C3%A9+c,broken=100%,x%20y=";
+
+    assertThat(new RecorderVariables(Map.of("RANKGROVE_METADATA", text)).metadata())
+        .isEqualTo(Map.of("command", "a,b=é+c", "x y", ""));
+  }
+
+  @Test
   void readsParametersAndRangesAndPassesOverWhatItCannot() {
     RecorderVariables variables =
         new RecorderVariables(

@@ -7,18 +7,17 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.avro.Schema;
-import org.apache.avro.SchemaNormalization;
 
 /** The schemas, and the single-object header by which a record names its own. */
 public enum RecordType {
-  FRAGMENT("Fragment"),
-  RANGES("Ranges"),
-  JOB_DELETION("JobDeletion"),
-  SOURCE_REVISION("SourceRevision"),
-  RESTORATION("Restoration"),
-  REJECTION("Rejection"),
-  CHUNK("Chunk"),
-  MERGED_TREE("MergedTree");
+  FRAGMENT("Fragment", 0xE7DD6C17E92D9920L),
+  RANGES("Ranges", 0xF1EE07345E0C4F7AL),
+  JOB_DELETION("JobDeletion", 0xEA1FD05F5F085114L),
+  SOURCE_REVISION("SourceRevision", 0x367449B5717ADF1CL),
+  RESTORATION("Restoration", 0xA1A1B0E0B4E797E3L),
+  REJECTION("Rejection", 0xEDBA2AFC7BBA68BFL),
+  CHUNK("Chunk", 0x3823FD197DB994A1L),
+  MERGED_TREE("MergedTree", 0xE9DCD233C2E6AE0FL);
 
   private static final byte[] MARKER = {(byte) 0xC3, 0x01};
   private static final int HEADER_BYTES = MARKER.length + Long.BYTES;
@@ -32,23 +31,29 @@ public enum RecordType {
 
   private final String file;
 
-  @SuppressWarnings("ImmutableEnumChecker") // Never changed after parsing.
-  private final Schema schema;
-
+  /** Given, so that a recorder need not load a JSON parser into its program to work it out. */
   private final long fingerprint;
 
-  RecordType(String name) {
-    file = name + ".avsc";
-    try (InputStream text = RecordType.class.getResourceAsStream("/io/rankgrove/schemas/" + file)) {
-      schema = new Schema.Parser().parse(text);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  /** Parsed at the first use of any. */
+  private static final class Parsed {
+    static final Schema[] SCHEMAS = Arrays.stream(values()).map(Parsed::parse).toArray(Schema[]::new);
+
+    private static Schema parse(RecordType type) {
+      try (InputStream text = RecordType.class.getResourceAsStream("/io/rankgrove/schemas/" + type.file)) {
+        return new Schema.Parser().parse(text);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     }
-    fingerprint = SchemaNormalization.parsingFingerprint64(schema);
+  }
+
+  RecordType(String name, long fingerprint) {
+    file = name + ".avsc";
+    this.fingerprint = fingerprint;
   }
 
   public Schema schema() {
-    return schema;
+    return Parsed.SCHEMAS[ordinal()];
   }
 
   /** Whether its records belong to one rank, which follows the job's name. */

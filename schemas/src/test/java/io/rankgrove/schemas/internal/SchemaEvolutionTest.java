@@ -4,6 +4,9 @@ import static org.apache.avro.SchemaCompatibility.checkReaderWriterCompatibility
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.apache.avro.SchemaNormalization;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -26,6 +29,14 @@ class SchemaEvolutionTest {
   @EnumSource(names = {"REJECTION", "CHUNK", "MERGED_TREE"})
   void aConsumerOfFormat1ReadsWhatIsPublishedToday(RecordType type) {
     assertReads(Format1.schema(type), type.schema());
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void theHeaderHasTheFingerprintOfTheSchemaAsItIs(RecordType type) {
+    long written = ByteBuffer.wrap(type.start().toBytes()).order(ByteOrder.LITTLE_ENDIAN).getLong(2);
+
+    assertThat(written).isEqualTo(SchemaNormalization.parsingFingerprint64(type.schema()));
   }
 
   /** Even a compatible change gives a new fingerprint, while senders go on naming the old one. */

@@ -1,5 +1,6 @@
-package io.rankgrove.client;
+package io.rankgrove.client.internal.jvm;
 
+import java.lang.invoke.MethodHandles;
 import java.lang.StackWalker.StackFrame;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles.Lookup;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Learns the status of {@link System#exit}, which the JVM gives to no shutdown hook. Thread-safe.
  */
-final class ExitStatus {
+public final class ExitStatus {
   private static final int FIRST_RELEASE_WITH_LOG = 21;
   private static final AtomicReference<@Nullable Exit> EXIT = new AtomicReference<>();
   private static final CountDownLatch READABLE = new CountDownLatch(1);
@@ -33,7 +34,7 @@ final class ExitStatus {
   private ExitStatus() {}
 
   static void follow() {
-    if (Runtime.version().feature() >= FIRST_RELEASE_WITH_LOG) {
+    if (Runtime.version().feature() >= FIRST_RELEASE_WITH_LOG && !isJdkOpen()) {
       FromLog.follow();
       READABLE.countDown();
     } else {
@@ -46,14 +47,14 @@ final class ExitStatus {
   }
 
   /** For a thread that is about to exit. Only the first exit counts. */
-  static void announce(int status) {
+  public static void announce(int status) {
     if (!hasBegun()) {
       note(status);
     }
   }
 
   /** Whether the shutdown hooks are running. */
-  static boolean hasBegun() {
+  public static boolean hasBegun() {
     try {
       Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
       return false;
@@ -70,6 +71,11 @@ final class ExitStatus {
       Thread.currentThread().interrupt();
     }
     return Optional.ofNullable(EXIT.get());
+  }
+
+  /** The agent opens it, so that it need not start the JDK's logging before the program does. */
+  private static boolean isJdkOpen() {
+    return Object.class.getModule().isOpen("java.lang", ExitStatus.class.getModule());
   }
 
   private static void note(int status) {
@@ -107,7 +113,7 @@ final class ExitStatus {
 
   /**
    * A shutdown hook, which the exiting thread starts while the status is an argument on its stack.
-   * Reading that takes internals of the JDK, but only of releases 17 to 20, which no longer change.
+   * Reading that takes internals of the JDK: a way in that releases 17 to 20 have, or else the agent's.
    */
   private static final class FromStack extends Thread {
     FromStack() {
@@ -154,6 +160,9 @@ final class ExitStatus {
     }
 
     private static Lookup lookupOfTheJdk() throws ReflectiveOperationException {
+      if (isJdkOpen()) {
+        return MethodHandles.privateLookupIn(Object.class, MethodHandles.lookup());
+      }
       Class<?> type = Class.forName("sun.misc.Unsafe");
       Field instance = type.getDeclaredField("theUnsafe");
       instance.setAccessible(true);

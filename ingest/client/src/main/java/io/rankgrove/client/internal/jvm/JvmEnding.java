@@ -1,4 +1,4 @@
-package io.rankgrove.client;
+package io.rankgrove.client.internal.jvm;
 
 import java.util.Arrays;
 import java.util.Map;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Finds out how the JVM ends, without taking over any signal. A failure is given as the value of
  * {@link io.rankgrove.model.Fragment#FAILURE}. Thread-safe.
  */
-final class JvmEnding {
+public final class JvmEnding {
   private static final Pattern SIGNAL_THREAD = Pattern.compile("(SIG\\w+) handler");
   private static final AtomicBoolean WATCHING = new AtomicBoolean();
   private static final Set<Consumer<String>> LISTENERS = ConcurrentHashMap.newKeySet();
@@ -24,7 +24,7 @@ final class JvmEnding {
   private JvmEnding() {}
 
   /** The listener hears of an exception that ends the main thread, which others may outlive. */
-  static void watch(Consumer<String> listener) {
+  public static void watch(Consumer<String> listener) {
     LISTENERS.add(listener);
     if (!WATCHING.getAndSet(true)) {
       Thread.getAllStackTraces().entrySet().stream()
@@ -34,12 +34,12 @@ final class JvmEnding {
     }
   }
 
-  static void unwatch(Consumer<String> listener) {
+  public static void unwatch(Consumer<String> listener) {
     LISTENERS.remove(listener);
   }
 
   /** The exception or the exit code with which the program has failed, once it is exiting. */
-  static Optional<String> failure() {
+  public static Optional<String> failure() {
     Optional<ExitStatus.Exit> exit = ExitStatus.await();
     if (exit.isPresent() && exit.get().code() == 0) {
       return Optional.empty();
@@ -49,7 +49,7 @@ final class JvmEnding {
   }
 
   /** The signal that began the shutdown. The JVM runs the hooks on a thread named after it. */
-  static Optional<String> signal() {
+  public static Optional<String> signal() {
     return Thread.getAllStackTraces().entrySet().stream()
         .filter(thread -> isIn(thread.getValue(), "java.lang.Terminator"))
         .filter(thread -> isIn(thread.getValue(), "java.lang.ApplicationShutdownHooks"))

@@ -1,10 +1,10 @@
-package io.rankgrove.client;
+package io.rankgrove.client.internal.jvm;
 
 /** Starts threads that do not keep the JVM alive. */
-final class Daemons {
+public final class Daemons {
   private Daemons() {}
 
-  static Thread start(Runnable work, String name) {
+  public static Thread start(Runnable work, String name) {
     Thread thread = new Thread(work, name);
     thread.setDaemon(true);
     thread.start();
