@@ -33,7 +33,7 @@ add_library(rankgrove SHARED
   src/recorder.c src/regions.c src/settings.c src/spool.c src/text.c src/tree.c src/writer.c
   src/calls.c src/combined.c src/division.c src/frame_labels.c src/open_node.c src/program.c
   src/sampled_threads.c src/samples.c src/sites.c src/threads.c
-  src/endings.c src/interposed.c src/signals.c
+  src/endings.c src/interposed.c src/java_launcher.c src/signals.c
   src/ancestry.c src/job_name.c src/launch.c src/runs.c)
 rankgrove_library(rankgrove rankgrove)
 target_compile_definitions(rankgrove PRIVATE _GNU_SOURCE)

@@ -6,7 +6,7 @@ endif()
 add_library(rankgrove_mpi SHARED
   wrappers.c abi.c absent.c bytes.c communicators.c errors.c handles.c lifetime.c linking.c
   recording.c requests.c
-  ../src/interposed.c)
+  ../src/interposed.c ../src/java_launcher.c)
 rankgrove_library(rankgrove_mpi mpi)
 target_compile_definitions(rankgrove_mpi PRIVATE _GNU_SOURCE)
 target_include_directories(rankgrove_mpi PRIVATE ${PROJECT_SOURCE_DIR})

@@ -21,7 +21,9 @@ record AgentLaunch(Path directory) {
 
   static Path agent() throws IOException {
     try (Stream<Path> jars = Files.list(ChildProcess.JAR.resolveSibling("lib"))) {
-      return jars.filter(jar -> jar.getFileName().toString().startsWith("rankgrove-agent-")).findAny().orElseThrow();
+      return jars.filter(jar -> jar.getFileName().toString().startsWith("rankgrove-agent-"))
+          .findAny()
+          .orElseThrow();
     }
   }
 
@@ -29,7 +31,8 @@ record AgentLaunch(Path directory) {
   ProcessBuilder java(String... words) throws IOException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-Xmx64m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
+    command.addAll(
+        List.of("-Xmx64m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
     command.add("-Djava.io.tmpdir=" + Files.createDirectories(temporary()));
     command.addAll(List.of("-cp", CLASSES.toString()));
     command.addAll(List.of(words));
@@ -61,7 +64,8 @@ record AgentLaunch(Path directory) {
   /** The exclusive time of the paths that match, as names joined by {@code " > "}. */
   static double seconds(GraphFrame frame, String regex) {
     return IntStream.range(0, frame.rows().size())
-        .filter(row -> String.join(" > ", frame.graph().path(frame.rows().node(row))).matches(regex))
+        .filter(
+            row -> String.join(" > ", frame.graph().path(frame.rows().node(row))).matches(regex))
         .mapToDouble(frame.column("time")::get)
         .filter(time -> !Double.isNaN(time))
         .sum();

@@ -41,14 +41,16 @@ class JvmAgentIT {
     assertThat(second).isEqualTo(new Run(3, "", ""));
     assertThat(launch.temporary()).isEmptyDirectory();
     assertThat(launch.spooled().ending()).isEqualTo("rank 1 exited with code 3");
-    assertThat(launch.spooled().fragments()).allMatch(sent -> sent.job().equals("PlainProgram@test"));
+    assertThat(launch.spooled().fragments())
+        .allMatch(sent -> sent.job().equals("PlainProgram@test"));
     InMemoryJob job = launch.spooled().merged();
     assertThat(job.status().metadata()).isEqualTo(Map.of("command", "java a,b"));
     GraphFrame waiting = job.frame(Scope.ALL.withRank(0).withThread(0));
     AgentLaunch.assertAddsUp(waiting);
     assertThat(seconds(waiting, "program > .*main > .*nap > .*\\(blocked\\)")).isPositive();
     assertThat(seconds(waiting, "program > .*main > .*select > .*\\(blocked\\)")).isPositive();
-    assertThat(seconds(job.frame(), "\\(other threads\\) > \\S*awaitWork > .*\\(blocked\\)")).isPositive();
+    assertThat(seconds(job.frame(), "\\(other threads\\) > \\S*awaitWork > .*\\(blocked\\)"))
+        .isPositive();
     RankReport report = new AcrossRanks().path(PLAIN + ".compute").report(job);
     assertThat(report.rows().get(0).sampled()).isTrue();
     assertThat(report.rows().get(0).distribution().maxAt().rank()).isEqualTo(1);
@@ -64,11 +66,22 @@ class JvmAgentIT {
     }
   }
 
-  private static ChildProcess rank(AgentLaunch launch, int rank, String... steps) throws IOException {
+  private static ChildProcess rank(AgentLaunch launch, int rank, String... steps)
+      throws IOException {
     ProcessBuilder command = launch.withAgent(PLAIN);
     command.command().addAll(List.of(steps));
-    command.environment().putAll(
-            Map.of("RANK", "" + rank, "WORLD_SIZE", "2", "RANKGROVE_RUN", "test", "RANKGROVE_METADATA", "command=java%20a%2Cb"));
+    command
+        .environment()
+        .putAll(
+            Map.of(
+                "RANK",
+                "" + rank,
+                "WORLD_SIZE",
+                "2",
+                "RANKGROVE_RUN",
+                "test",
+                "RANKGROVE_METADATA",
+                "command=java%20a%2Cb"));
     return new ChildProcess(command);
   }
 }

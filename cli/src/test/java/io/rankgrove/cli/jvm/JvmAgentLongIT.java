@@ -51,12 +51,16 @@ class JvmAgentLongIT {
     assertThat(new ChildProcess(command).awaitExit()).isEqualTo(SILENT);
 
     // On a starved machine the agent may have spoken before the program named another job.
-    List<Fragment> sent = launch.spooled().fragments().stream().filter(it -> it.job().startsWith(name + "@")).toList();
+    List<Fragment> sent =
+        launch.spooled().fragments().stream()
+            .filter(it -> it.job().startsWith(name + "@"))
+            .toList();
     SpooledJob job = new SpooledJob(sent, launch.spooled().modes());
     assertThat(sent.stream().map(it -> it.job() + it.source()).distinct()).hasSize(1);
     assertThat(job.ending()).isEqualTo("complete");
     assertThat(job.merged().status().warnings()).isEmpty();
-    assertThat(job.laps()).containsExactly("program/step=10", "program/step/load=10", "program/step/solve=10");
+    assertThat(job.laps())
+        .containsExactly("program/step=10", "program/step/load=10", "program/step/solve=10");
     GraphFrame main = job.merged().frame(Scope.ALL.withThread(0));
     AgentLaunch.assertAddsUp(main);
     assertThat(seconds(main, "program > step > solve > \\S*compute")).isPositive();
@@ -74,8 +78,11 @@ class JvmAgentLongIT {
           .ignoreException(NoSuchFileException.class)
           .untilAsserted(
               () ->
-                  assertThat(OpenPaths.of(launch.spooled().merged().data(), Duration.ofDays(1)).groups())
-                      .anyMatch(group -> group.stayedNs() > 0 && group.path().contains(PLAIN + ".nap")));
+                  assertThat(
+                          OpenPaths.of(launch.spooled().merged().data(), Duration.ofDays(1))
+                              .groups())
+                      .anyMatch(
+                          group -> group.stayedNs() > 0 && group.path().contains(PLAIN + ".nap")));
 
       assertThat(process.terminate()).isEqualTo(new Run(143, "", ""));
     }
@@ -85,29 +92,38 @@ class JvmAgentLongIT {
 
   @Test
   void deepStacksKeepTheirRootAndAnExceptionFailsTheRank() throws IOException {
-    Run run = new ChildProcess(launch.withAgent(PLAIN, "pool=1500", "deep=1500", "throw")).awaitExit();
+    Run run =
+        new ChildProcess(launch.withAgent(PLAIN, "pool=1500", "deep=1500", "throw")).awaitExit();
 
     assertThat(run.exitCode()).isEqualTo(1);
     assertThat(run.err().lines()).hasSize(2);
     assertThat(launch.spooled().ending()).endsWith("uncaught java.lang.IllegalStateException");
     GraphFrame frame = launch.spooled().merged().frame();
-    assertThat(seconds(frame, "program > \\S*main( > \\S*descend){201} > \\S*compute")).isPositive();
+    assertThat(seconds(frame, "program > \\S*main( > \\S*descend){201} > \\S*compute"))
+        .isPositive();
     assertThat(seconds(frame, "\\(other threads\\) > .*compute")).isPositive();
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"--limit-modules=java.base,java.instrument", "--limit-modules=java.management,java.instrument", "-XX:-FlightRecorder"})
+  @ValueSource(
+      strings = {
+        "--limit-modules=java.base,java.instrument",
+        "--limit-modules=java.management,java.instrument",
+        "-XX:-FlightRecorder"
+      })
   void aJvmWithoutJfrRunsAsItDoesWithoutTheAgent(String option) throws IOException {
     Run bare = new ChildProcess(launch.java(option, PLAIN, "hello")).awaitExit();
 
-    assertThat(new ChildProcess(launch.withAgent(option, PLAIN, "hello")).awaitExit()).isEqualTo(bare);
+    assertThat(new ChildProcess(launch.withAgent(option, PLAIN, "hello")).awaitExit())
+        .isEqualTo(bare);
     assertThat(bare.out()).endsWith("hello\n");
     assertThat(launch.spool()).doesNotExist();
   }
 
   @Test
   void withoutATemporaryDirectoryTheProgramRunsOn() throws IOException {
-    String nowhere = "-Djava.io.tmpdir=" + Files.createFile(launch.directory().resolve("file")).resolve("none");
+    String nowhere =
+        "-Djava.io.tmpdir=" + Files.createFile(launch.directory().resolve("file")).resolve("none");
 
     Run run = new ChildProcess(launch.withAgent(nowhere, PLAIN, "look")).awaitExit();
 
@@ -121,14 +137,23 @@ class JvmAgentLongIT {
     Path library = launch.directory().resolve("launcher.so");
     Path sources = ChildProcess.HOME.resolve("ingest/c");
     new ChildProcess(
-            new ProcessBuilder("cc", "-shared", "-fPIC", "-D_GNU_SOURCE", "-I" + sources.resolve("include"),
-                sources.resolve("src/java_launcher.c").toString(), "-o", library.toString(), "-ldl"))
+            new ProcessBuilder(
+                "cc",
+                "-shared",
+                "-fPIC",
+                "-D_GNU_SOURCE",
+                "-I" + sources.resolve("include"),
+                sources.resolve("src/java_launcher.c").toString(),
+                "-o",
+                library.toString(),
+                "-ldl"))
         .awaitExit()
         .succeeded();
     Path bin = Path.of(System.getProperty("java.home"), "bin");
 
     preloaded(launch.java("-version"), library).succeeded();
-    preloaded(launch.java().command(bin.resolve("javac").toString(), "-version"), library).succeeded();
+    preloaded(launch.java().command(bin.resolve("javac").toString(), "-version"), library)
+        .succeeded();
     assertThat(launch.spool()).doesNotExist();
     assertThat(preloaded(launch.java(PLAIN, "nap=1000"), library)).isEqualTo(SILENT);
     assertThat(launch.spooled().ending()).isEqualTo("complete");

@@ -21,8 +21,7 @@ public final class Agent {
 
   private static final int FIRST_RELEASE = 17;
   private static final Pattern LIBRARIES =
-      Pattern.compile(
-          "(rankgrove-(client|model|schemas)|avro)-\\d.*\\.jar");
+      Pattern.compile("(rankgrove-(client|model|schemas)|avro)-\\d.*\\.jar");
 
   private static boolean started;
 
@@ -39,12 +38,14 @@ public final class Agent {
         // The recorder's threads inherit it, and so find none of the program's services.
         main.setContextClassLoader(own);
         Method start =
-            own.loadClass("io.rankgrove.client.AgentRecorder").getDeclaredMethod("start", Instrumentation.class);
+            own.loadClass("io.rankgrove.client.AgentRecorder")
+                .getDeclaredMethod("start", Instrumentation.class);
         start.setAccessible(true);
         start.invoke(null, jvm);
       }
     } catch (Throwable e) {
-      System.err.println("Rankgrove does not record this JVM: " + (e.getCause() == null ? e : e.getCause()));
+      System.err.println(
+          "Rankgrove does not record this JVM: " + (e.getCause() == null ? e : e.getCause()));
     } finally {
       main.setContextClassLoader(programs);
     }
@@ -58,14 +59,17 @@ public final class Agent {
   private static ClassLoader ownLoader() throws Exception {
     File jar = new File(Agent.class.getProtectionDomain().getCodeSource().getLocation().toURI());
     List<URL> libraries = new ArrayList<>();
-    File[] beside = jar.getParentFile().listFiles((directory, name) -> LIBRARIES.matcher(name).matches());
+    File[] beside =
+        jar.getParentFile().listFiles((directory, name) -> LIBRARIES.matcher(name).matches());
     for (File library : beside == null ? new File[0] : beside) {
       libraries.add(library.toURI().toURL());
     }
     if (libraries.isEmpty()) {
-      throw new IllegalStateException(jar + " must stay in Rankgrove's directory lib, with the other jars");
+      throw new IllegalStateException(
+          jar + " must stay in Rankgrove's directory lib, with the other jars");
     }
-    ClassLoader jdk = (ClassLoader) ClassLoader.class.getMethod("getPlatformClassLoader").invoke(null);
+    ClassLoader jdk =
+        (ClassLoader) ClassLoader.class.getMethod("getPlatformClassLoader").invoke(null);
     return new URLClassLoader(libraries.toArray(new URL[0]), jdk);
   }
 }

@@ -31,10 +31,14 @@ final class AgentRecorder {
     }
     open(jvm, "java.base", "java.lang");
     open(jvm, "jdk.jfr", "jdk.jfr.internal");
-    boolean hasRecorder = ClassLoader.getSystemResource("io/rankgrove/client/Recorder.class") != null;
+    boolean hasRecorder =
+        ClassLoader.getSystemResource("io/rankgrove/client/Recorder.class") != null;
     Recorder recorder =
-        Recorder.builder().sample(rate).startSilent(hasRecorder ? SILENCE_BESIDE_A_RECORDER : Duration.ZERO);
-    Handover.offer(successor -> recorder.handOver(successor, JobIdentity.ofThisProcess().name(), rate));
+        Recorder.builder()
+            .sample(rate)
+            .startSilent(hasRecorder ? SILENCE_BESIDE_A_RECORDER : Duration.ZERO);
+    Handover.offer(
+        successor -> recorder.handOver(successor, JobIdentity.ofThisProcess().name(), rate));
   }
 
   /** To the agent's classes only. */

@@ -1,25 +1,27 @@
 package io.rankgrove.client;
 
-import io.rankgrove.client.internal.sampling.JvmSampler;
 import io.rankgrove.client.internal.jvm.RecorderLog;
-import java.util.Optional;
-import java.util.function.Supplier;
+import io.rankgrove.client.internal.sampling.JvmSampler;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limit;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /**
  * A recorder's background thread, which sends its data. A thread has at most one fragment under
  * way; what it does meanwhile stays in its timers and goes into the next.
  */
 final class Flusher {
-  /** A flush that has waited long for samples still leaves the sink this much time before the next. */
+  /**
+   * A flush that has waited long for samples still leaves the sink this much time before the next.
+   */
   private static final long LEAST_PAUSE_NS = 100_000_000;
 
   final UnsentRecords outbox;
@@ -154,8 +156,8 @@ final class Flusher {
         warnedOfOverflow = true;
         RecorderLog.warn(
             ("Rankgrove records at most %,d call paths and %,d levels a thread; the time of further"
-                + " regions counts for the enclosing one. Keep counters out of labels.")
-            .formatted(ThreadTree.MAX_PATHS, Limit.DEPTH.defaultValue()));
+                    + " regions counts for the enclosing one. Keep counters out of labels.")
+                .formatted(ThreadTree.MAX_PATHS, Limit.DEPTH.defaultValue()));
       }
     }
     if (sampler == null || sampled.isEmpty()) {

@@ -1,9 +1,9 @@
 package io.rankgrove.client;
 
-import io.rankgrove.client.internal.jvm.RecorderLog;
 import io.rankgrove.client.internal.jvm.Daemons;
 import io.rankgrove.client.internal.jvm.ExitStatus;
 import io.rankgrove.client.internal.jvm.JvmEnding;
+import io.rankgrove.client.internal.jvm.RecorderLog;
 import io.rankgrove.model.Fragment;
 import java.io.IOException;
 import java.nio.file.Files;

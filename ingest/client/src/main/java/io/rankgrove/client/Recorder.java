@@ -2,15 +2,14 @@ package io.rankgrove.client;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.OptionalDouble;
 import io.rankgrove.client.internal.jvm.ExitStatus;
 import io.rankgrove.client.internal.jvm.Handover;
 import io.rankgrove.client.internal.jvm.RecorderLog;
-import io.rankgrove.client.internal.sampling.JvmSampler;
-import io.rankgrove.model.JobNames;
 import io.rankgrove.client.internal.launch.JobIdentity;
+import io.rankgrove.client.internal.sampling.JvmSampler;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Fragment;
+import io.rankgrove.model.JobNames;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -18,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
@@ -47,7 +47,12 @@ public final class Recorder implements AutoCloseable {
   private final RankEnding ending;
   private final Fragment template;
 
-  private Recorder(Builder builder, Fragment template, @Nullable JvmSampler sampler, FragmentSink sink, boolean ownsSink) {
+  private Recorder(
+      Builder builder,
+      Fragment template,
+      @Nullable JvmSampler sampler,
+      FragmentSink sink,
+      boolean ownsSink) {
     this.template = template;
     trees = new ThreadTrees(builder.clock, new RangeChoice(builder.ranges), sampler);
     flusher = new Flusher(trees, template, builder.clock, builder.flushInterval, sink);
@@ -113,10 +118,15 @@ public final class Recorder implements AutoCloseable {
 
   /** Ends the agent's recording for a recorder of the program's own. */
   Handover handOver(Handover.Identity successor, String ownName, double sampleRate) {
-    boolean continued = successor.equals(new Handover.Identity(ownName, template.rank(), template.rankCount()));
+    boolean continued =
+        successor.equals(new Handover.Identity(ownName, template.rank(), template.rankCount()));
     boolean sent = ending.handOver(continued);
     return new Handover(
-        continued ? template.job() : "", template.source(), flusher.unusedSequence(), sent, sampleRate);
+        continued ? template.job() : "",
+        template.source(),
+        flusher.unusedSequence(),
+        sent,
+        sampleRate);
   }
 
   private Recorder start(Duration silence) {
@@ -222,13 +232,15 @@ public final class Recorder implements AutoCloseable {
     public Recorder start(FragmentSink sink) {
       // An agent goes on with its own job, and a JVM has one sampler.
       JvmSampler sampler = Handover.isAgentRecording() ? null : sampler(Handover.NONE);
-      return new Recorder(this, template(identity(), Handover.NONE), sampler, requireNonNull(sink), false).start(Duration.ZERO);
+      return new Recorder(
+              this, template(identity(), Handover.NONE), sampler, requireNonNull(sink), false)
+          .start(Duration.ZERO);
     }
 
     /**
      * Starts to record into {@code RANKGROVE_SPOOL} if that is set, else to {@code
-     * RANKGROVE_SERVER} or the default server on this machine. It takes over from Rankgrove's agent,
-     * if the JVM has that.
+     * RANKGROVE_SERVER} or the default server on this machine. It takes over from Rankgrove's
+     * agent, if the JVM has that.
      *
      * @throws BadInputException as the other method does
      */
@@ -240,7 +252,8 @@ public final class Recorder implements AutoCloseable {
     Recorder startSilent(Duration silence) {
       Handover.Identity own = identity();
       Handover agent = Handover.fromAgent(own);
-      return new Recorder(this, template(own, agent), sampler(agent), variables.sink(), true).start(silence);
+      return new Recorder(this, template(own, agent), sampler(agent), variables.sink(), true)
+          .start(silence);
     }
 
     private @Nullable JvmSampler sampler(Handover agent) {
@@ -249,7 +262,8 @@ public final class Recorder implements AutoCloseable {
         return null;
       }
       if (!JvmSampler.isPossible()) {
-        RecorderLog.warn("Rankgrove takes no samples: they need the modules jdk.jfr and java.management; run on a full JDK");
+        RecorderLog.warn(
+            "Rankgrove takes no samples: they need the modules jdk.jfr and java.management; run on a full JDK");
         return null;
       }
       return new JvmSampler(rate, clock, !agent.sent());
@@ -260,7 +274,8 @@ public final class Recorder implements AutoCloseable {
       int ownRank = rank != null ? rank : found.rank();
       int foundCount = rank != null ? found.rankCountFor(rank) : found.rankCount();
       int count = rankCount != null ? rankCount : foundCount;
-      return new Handover.Identity(job != null ? JobNames.check(job) : found.name(), ownRank, count);
+      return new Handover.Identity(
+          job != null ? JobNames.check(job) : found.name(), ownRank, count);
     }
 
     private Fragment template(Handover.Identity own, Handover agent) {
@@ -274,7 +289,10 @@ public final class Recorder implements AutoCloseable {
       Fragment.Builder first =
           agent.isContinued()
               ? Fragment.builder(agent.job(), agent.source(), agent.sequence())
-              : Fragment.builder(JobIdentity.ofThisProcess().claimJob(own.name(), own.rank(), own.rankCount()), UUID.randomUUID().toString(), 0);
+              : Fragment.builder(
+                  JobIdentity.ofThisProcess().claimJob(own.name(), own.rank(), own.rankCount()),
+                  UUID.randomUUID().toString(),
+                  0);
       return first
           .rank(own.rank())
           .rankCount(own.rankCount())

@@ -2,11 +2,10 @@ package io.rankgrove.client;
 
 import static java.util.function.Predicate.not;
 
-import java.util.OptionalDouble;
 import io.rankgrove.client.internal.jvm.RecorderLog;
+import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -15,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLSocketFactory;
@@ -60,7 +60,8 @@ record RecorderVariables(Map<String, String> environment) {
     if (text.isPresent() && DECIMAL.matcher(text.get()).matches()) {
       return OptionalDouble.of(Double.parseDouble(text.get()));
     }
-    text.ifPresent(wrong -> ignore("RANKGROVE_SAMPLE", wrong, "give samples a second, such as 100"));
+    text.ifPresent(
+        wrong -> ignore("RANKGROVE_SAMPLE", wrong, "give samples a second, such as 100"));
     return OptionalDouble.empty();
   }
 
@@ -128,8 +129,7 @@ record RecorderVariables(Map<String, String> environment) {
   }
 
   private static void ignore(String variable, String text, String advice) {
-    RecorderLog.warn(
-            "Rankgrove ignores '" + text + "' in " + variable + "; " + advice);
+    RecorderLog.warn("Rankgrove ignores '" + text + "' in " + variable + "; " + advice);
   }
 
   private List<String> list(String name) {

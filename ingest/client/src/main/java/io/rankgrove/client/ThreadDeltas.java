@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.rankgrove.client.internal.sampling.RegionDelta;
 import io.rankgrove.client.internal.sampling.SampledRegion;
 import io.rankgrove.client.internal.sampling.ThreadSamples;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import io.rankgrove.model.Field;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
@@ -23,7 +21,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Turns what a tree has gained since the last time into a fragment. Not thread-safe. */
 final class ThreadDeltas {
@@ -80,7 +80,10 @@ final class ThreadDeltas {
             .build());
   }
 
-  /** The same in two steps: the regions are read now, and the result is asked for after the samples have come. */
+  /**
+   * The same in two steps: the regions are read now, and the result is asked for after the samples
+   * have come.
+   */
   Supplier<Optional<Fragment>> nextSampled(ThreadSamples samples, long clockToEpochNs) {
     List<Change> changes = readChanges();
     long nowNs = clock.getAsLong();
@@ -88,9 +91,13 @@ final class ThreadDeltas {
     List<@Nullable SampledRegion> regions = new ArrayList<>();
     changes.forEach(change -> regions.add(change.timer.sampled));
     var divided =
-        samples.cut(new RegionDelta(shape, regions, inclusive(changes), exclusive(changes), openNode(changes)), nowNs);
+        samples.cut(
+            new RegionDelta(
+                shape, regions, inclusive(changes), exclusive(changes), openNode(changes)),
+            nowNs);
     return () -> {
-      Optional<Fragment> delta = divided.get().map(tree -> tree.apply(start(nowNs + clockToEpochNs)).build());
+      Optional<Fragment> delta =
+          divided.get().map(tree -> tree.apply(start(nowNs + clockToEpochNs)).build());
       reportedUntilNs = nowNs + clockToEpochNs;
       return delta;
     };

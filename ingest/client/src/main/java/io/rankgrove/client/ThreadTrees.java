@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.client.internal.sampling.JvmSampler;
 import io.rankgrove.client.internal.sampling.ThreadSamples;
-import java.util.IdentityHashMap;
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hands out a recorder's trees. Once there are many, a new thread continues the tree of one that

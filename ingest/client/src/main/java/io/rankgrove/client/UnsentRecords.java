@@ -1,7 +1,7 @@
 package io.rankgrove.client;
 
-import io.rankgrove.client.internal.jvm.RecorderLog;
 import io.rankgrove.client.internal.jvm.Daemons;
+import io.rankgrove.client.internal.jvm.RecorderLog;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.model.time.TimeRanges;
@@ -134,7 +134,8 @@ final class UnsentRecords {
       }
       if (!failing) {
         failing = true;
-        RecorderLog.warn("Rankgrove cannot send, so it keeps the data and tries again: " + cause.getMessage());
+        RecorderLog.warn(
+            "Rankgrove cannot send, so it keeps the data and tries again: " + cause.getMessage());
       }
       return true;
     }

@@ -36,10 +36,12 @@ public enum RecordType {
 
   /** Parsed at the first use of any. */
   private static final class Parsed {
-    static final Schema[] SCHEMAS = Arrays.stream(values()).map(Parsed::parse).toArray(Schema[]::new);
+    static final Schema[] SCHEMAS =
+        Arrays.stream(values()).map(Parsed::parse).toArray(Schema[]::new);
 
     private static Schema parse(RecordType type) {
-      try (InputStream text = RecordType.class.getResourceAsStream("/io/rankgrove/schemas/" + type.file)) {
+      try (InputStream text =
+          RecordType.class.getResourceAsStream("/io/rankgrove/schemas/" + type.file)) {
         return new Schema.Parser().parse(text);
       } catch (IOException e) {
         throw new UncheckedIOException(e);

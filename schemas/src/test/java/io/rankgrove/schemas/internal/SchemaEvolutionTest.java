@@ -4,13 +4,13 @@ import static org.apache.avro.SchemaCompatibility.checkReaderWriterCompatibility
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import org.apache.avro.SchemaNormalization;
-import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.avro.Schema;
+import org.apache.avro.SchemaNormalization;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.message.BinaryMessageDecoder;
@@ -34,7 +34,8 @@ class SchemaEvolutionTest {
   @ParameterizedTest
   @EnumSource
   void theHeaderHasTheFingerprintOfTheSchemaAsItIs(RecordType type) {
-    long written = ByteBuffer.wrap(type.start().toBytes()).order(ByteOrder.LITTLE_ENDIAN).getLong(2);
+    long written =
+        ByteBuffer.wrap(type.start().toBytes()).order(ByteOrder.LITTLE_ENDIAN).getLong(2);
 
     assertThat(written).isEqualTo(SchemaNormalization.parsingFingerprint64(type.schema()));
   }

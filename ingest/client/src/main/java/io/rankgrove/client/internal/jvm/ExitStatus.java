@@ -1,8 +1,8 @@
 package io.rankgrove.client.internal.jvm;
 
-import java.lang.invoke.MethodHandles;
 import java.lang.StackWalker.StackFrame;
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
@@ -113,7 +113,8 @@ public final class ExitStatus {
 
   /**
    * A shutdown hook, which the exiting thread starts while the status is an argument on its stack.
-   * Reading that takes internals of the JDK: a way in that releases 17 to 20 have, or else the agent's.
+   * Reading that takes internals of the JDK: a way in that releases 17 to 20 have, or else the
+   * agent's.
    */
   private static final class FromStack extends Thread {
     FromStack() {

@@ -33,11 +33,18 @@ public record Handover(String job, String source, long sequence, boolean sent, d
 
   /** For the agent. The function is called at most once. */
   public static void offer(Function<Identity, Handover> handOver) {
-    slot().orElseThrow().set(
+    slot()
+        .orElseThrow()
+        .set(
             asked -> {
               Handover left =
-                  handOver.apply(new Identity(asked.get(0), Integer.parseInt(asked.get(1)), Integer.parseInt(asked.get(2))));
-              return List.of(left.job, left.source, "" + left.sequence, "" + left.sent, "" + left.sampleRate);
+                  handOver.apply(
+                      new Identity(
+                          asked.get(0),
+                          Integer.parseInt(asked.get(1)),
+                          Integer.parseInt(asked.get(2))));
+              return List.of(
+                  left.job, left.source, "" + left.sequence, "" + left.sent, "" + left.sampleRate);
             });
   }
 
@@ -45,16 +52,28 @@ public record Handover(String job, String source, long sequence, boolean sent, d
   public static Handover fromAgent(Identity successor) {
     return slot()
         .map(slot -> slot.getAndSet(null))
-        .map(agent -> agent.apply(List.of(successor.name, "" + successor.rank, "" + successor.rankCount)))
-        .map(left -> new Handover(left.get(0), left.get(1), Long.parseLong(left.get(2)), Boolean.parseBoolean(left.get(3)), Double.parseDouble(left.get(4))))
+        .map(
+            agent ->
+                agent.apply(List.of(successor.name, "" + successor.rank, "" + successor.rankCount)))
+        .map(
+            left ->
+                new Handover(
+                    left.get(0),
+                    left.get(1),
+                    Long.parseLong(left.get(2)),
+                    Boolean.parseBoolean(left.get(3)),
+                    Double.parseDouble(left.get(4))))
         .orElse(NONE);
   }
 
   @SuppressWarnings("unchecked")
   private static Optional<AtomicReference<@Nullable UnaryOperator<List<String>>>> slot() {
     try {
-      Class<?> agent = Class.forName("io.rankgrove.agent.Agent", true, ClassLoader.getSystemClassLoader());
-      return Optional.of((AtomicReference<@Nullable UnaryOperator<List<String>>>) agent.getField("HAND_OVER").get(null));
+      Class<?> agent =
+          Class.forName("io.rankgrove.agent.Agent", true, ClassLoader.getSystemClassLoader());
+      return Optional.of(
+          (AtomicReference<@Nullable UnaryOperator<List<String>>>)
+              agent.getField("HAND_OVER").get(null));
     } catch (ReflectiveOperationException noAgent) {
       return Optional.empty();
     }

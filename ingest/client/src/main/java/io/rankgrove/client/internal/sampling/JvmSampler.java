@@ -74,7 +74,8 @@ public final class JvmSampler {
   public JvmSampler(double perSecond, LongSupplier clock, boolean sinceProcessStart) {
     this.clock = clock;
     periodNs = (long) (1e9 / Math.max(1, Math.min(perSecond, MOST_PER_SECOND)));
-    long uptimeMs = sinceProcessStart && !anyHasStopped ? ManagementFactory.getRuntimeMXBean().getUptime() : 0;
+    long uptimeMs =
+        sinceProcessStart && !anyHasStopped ? ManagementFactory.getRuntimeMXBean().getUptime() : 0;
     startNs = clock.getAsLong() - MILLISECONDS.toNanos(uptimeMs);
   }
 
@@ -100,7 +101,8 @@ public final class JvmSampler {
     if (TAKEN.compareAndSet(false, true)) {
       try {
         SampleStream stream =
-            new SampleStream(periodNs, clock, (thread, timeNs, stack) -> add(trees, thread, timeNs, stack));
+            new SampleStream(
+                periodNs, clock, (thread, timeNs, stack) -> add(trees, thread, timeNs, stack));
         Sources started = new Sources(stream, new ThreadPoller(clock));
         sources = started;
         Daemons.start(() -> run(started, trees), "rankgrove-sampler");
@@ -193,7 +195,8 @@ public final class JvmSampler {
     if (known != null) {
       known.samples.addRunning(timeNs, stack);
     } else if (isOfProgram(
-        thread.getJavaName(), thread.getThreadGroup() == null ? "" : thread.getThreadGroup().getName())) {
+        thread.getJavaName(),
+        thread.getThreadGroup() == null ? "" : thread.getThreadGroup().getName())) {
       if (shared == null) {
         shared = trees.addShared();
       }

@@ -39,7 +39,8 @@ public final class RegionLog {
   public SampledRegion newRegion(Class<?> type, String method) {
     StackTraceElement[] stack = new Throwable().getStackTrace();
     int inner = 0;
-    while (inner < stack.length && !(stack[inner].getClassName().equals(type.getName())
+    while (inner < stack.length
+        && !(stack[inner].getClassName().equals(type.getName())
             && stack[inner].getMethodName().equals(method))) {
       inner++;
     }

@@ -94,8 +94,8 @@ final class SampleStream implements FlightRecorderListener {
     stream.onFlush(() -> delivered(readNs));
     stream.onError(skipped -> {});
     recording.start();
-    FlightRecorder.addListener(this);
     reader = Daemons.start(this::read, "rankgrove-samples");
+    FlightRecorder.addListener(this);
   }
 
   static void checkRoom() throws IOException {
@@ -174,7 +174,8 @@ final class SampleStream implements FlightRecorderListener {
   private void readSample(RecordedEvent event) {
     RecordedThread thread = event.getThread("sampledThread");
     if (thread != null && event.getStackTrace() != null) {
-      listener.sampled(thread, epochNs(event.getStartTime()) + offsetNs, labels.of(event.getStackTrace()));
+      listener.sampled(
+          thread, epochNs(event.getStartTime()) + offsetNs, labels.of(event.getStackTrace()));
     }
   }
 

@@ -77,7 +77,8 @@ final class SampledDelta {
 
   /** The latest stack, or else the innermost open region. */
   int openNode() {
-    int region = exact.openNode() == Fragment.NOTHING_OPEN ? exact.openNode() : exact.openNode() + 1;
+    int region =
+        exact.openNode() == Fragment.NOTHING_OPEN ? exact.openNode() : exact.openNode() + 1;
     return positions.getOrDefault(batch.latest, region);
   }
 
@@ -152,7 +153,8 @@ final class SampledDelta {
     }
     int position = requireNonNull(positions.get(known));
     for (FrameNode next : missing) {
-      Map<String, String> attributes = next.label.equals(SampledNodes.BLOCKED) ? Map.of() : FUNCTION;
+      Map<String, String> attributes =
+          next.label.equals(SampledNodes.BLOCKED) ? Map.of() : FUNCTION;
       position = add(shape.add(position, next.label, attributes, SAMPLED));
       nodes.get(position).inclusive = 0;
       nodes.get(position).exclusive = 0;

@@ -74,7 +74,8 @@ final class ThreadPoller {
 
   private void takeStacks(List<Followed> moved, long nowNs, long ns) {
     ThreadInfo[] infos =
-        threads.getThreadInfo(moved.stream().mapToLong(one -> one.id).toArray(), FrameLabels.MAX_DEPTH);
+        threads.getThreadInfo(
+            moved.stream().mapToLong(one -> one.id).toArray(), FrameLabels.MAX_DEPTH);
     for (int i = 0; i < infos.length; i++) {
       Followed one = moved.get(i);
       ThreadInfo info = infos[i];

@@ -18,7 +18,12 @@ import org.junit.jupiter.api.Test;
 class ThreadSamplesTest {
   private static final long SECOND = 1_000_000_000;
   private static final RegionDelta NO_REGIONS =
-      new RegionDelta(Shape.EMPTY, List.of(), MetricColumn.of(Fragments.INCLUSIVE_TIME), new double[0], Fragment.NOTHING_OPEN);
+      new RegionDelta(
+          Shape.EMPTY,
+          List.of(),
+          MetricColumn.of(Fragments.INCLUSIVE_TIME),
+          new double[0],
+          Fragment.NOTHING_OPEN);
 
   private final AtomicInteger room = new AtomicInteger(100);
   private final ThreadSamples main = new ThreadSamples(true, 0, room);
@@ -47,7 +52,8 @@ class ThreadSamplesTest {
             "program/solve/read=0",
             "program/solve/read/(blocked)=2",
             "program/solve/sweep=4");
-    assertThat(Fragments.entries(frame, "time (inc)")).contains("program=12", "program/solve=8", "program/solve/read=2");
+    assertThat(Fragments.entries(frame, "time (inc)"))
+        .contains("program=12", "program/solve=8", "program/solve/read=2");
     assertThat(Fragments.entries(frame, "laps.time")).containsExactly("program/solve=1");
     assertThat(Fragments.entries(frame, "samples"))
         .containsExactly("program/main/setUp=1", "program/solve=1", "program/solve/sweep=2");
@@ -61,7 +67,8 @@ class ThreadSamplesTest {
     main.addRunning(SECOND, List.of("main", "step", "sweep"));
 
     assertThat(times(main.cut(solveFor(2), 2 * SECOND)))
-        .containsExactly("program=0", "program/solve=0", "program/solve/(blocked)=2", "program/solve/sweep=0");
+        .containsExactly(
+            "program=0", "program/solve=0", "program/solve/(blocked)=2", "program/solve/sweep=0");
   }
 
   @Test
@@ -96,7 +103,8 @@ class ThreadSamplesTest {
 
     assertThat(times(worker.cut(NO_REGIONS, 5 * SECOND)))
         .containsExactly("(other threads)=0", "(other threads)/work=1");
-    assertThat(fragment(worker.cut(NO_REGIONS, 6 * SECOND)).openNode()).isEqualTo(Fragment.NOTHING_OPEN);
+    assertThat(fragment(worker.cut(NO_REGIONS, 6 * SECOND)).openNode())
+        .isEqualTo(Fragment.NOTHING_OPEN);
     assertThat(worker.cut(NO_REGIONS, 7 * SECOND).get()).isEmpty();
   }
 
@@ -104,7 +112,8 @@ class ThreadSamplesTest {
     Shape.Builder shape = Shape.builder();
     shape.add(Shape.ROOT, "solve");
     MetricColumn inclusive = MetricColumn.of(Fragments.INCLUSIVE_TIME, seconds).with(Field.LAPS, 1);
-    return new RegionDelta(shape.build(), List.of(solve), inclusive, new double[] {seconds}, Fragment.NOTHING_OPEN);
+    return new RegionDelta(
+        shape.build(), List.of(solve), inclusive, new double[] {seconds}, Fragment.NOTHING_OPEN);
   }
 
   private static List<String> times(Supplier<Optional<UnaryOperator<Fragment.Builder>>> cut) {
