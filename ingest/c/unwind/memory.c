@@ -1,30 +1,31 @@
 #include "memory.h"
 
 #include <errno.h>
-#include <linux/futex.h>
+#include <fcntl.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
-/* A futex operation that wakes and moves nobody only reads its word. */
-static bool is_readable(uintptr_t page) {
-  return syscall(SYS_futex, page, FUTEX_CMP_REQUEUE_PRIVATE, 0, 0, page, 0) >= 0 || errno == EAGAIN;
-}
-
-/* For emulators and seccomp filters. Only an unmapping between probe and copy can fault. */
-__attribute__((no_sanitize("address", "thread"))) static size_t probe_and_copy(uintptr_t address,
-                                                                               char *out,
-                                                                               size_t size) {
+/* For emulators and seccomp filters. It keeps no descriptor, which the program might close. */
+static size_t copy_through_pipe(uintptr_t address, char *out, size_t size) {
+  int ends[2];
+  if (syscall(SYS_pipe2, ends, O_CLOEXEC | O_NONBLOCK) != 0) {
+    return 0;
+  }
   size_t done = 0;
-  for (; done < size; done++) {
-    uintptr_t at = address + done;
-    if ((done == 0 || at % RG_PAGE_BYTES == 0) && !is_readable(at - at % RG_PAGE_BYTES)) {
+  while (done < size) {
+    size_t in_page = RG_PAGE_BYTES - (address + done) % RG_PAGE_BYTES;
+    long part = (long)(in_page < size - done ? in_page : size - done);
+    if (syscall(SYS_write, ends[1], address + done, part) != part ||
+        syscall(SYS_read, ends[0], out + done, part) != part) {
       break;
     }
-    out[done] = *(const volatile char *)at;
+    done += (size_t)part;
   }
+  syscall(SYS_close, ends[0]);
+  syscall(SYS_close, ends[1]);
   return done;
 }
 
@@ -41,7 +42,7 @@ size_t rg_read_some(uintptr_t address, void *out, size_t size) {
     }
   }
   if (done < 0) {
-    done = refused ? (long)probe_and_copy(address, out, size) : 0;
+    done = refused ? (long)copy_through_pipe(address, out, size) : 0;
   }
   errno = former_errno;
   return (size_t)done;

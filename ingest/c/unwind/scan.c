@@ -43,20 +43,30 @@ static uintptr_t callee_at(uintptr_t return_address) {
   return rg_follows_call(return_address, &target) && target ? rg_skip_stub(target) : 0;
 }
 
+/* Whether a caller has called the frame's function, although the frame below it is another's. */
+static bool contradicts(const search *from, const rg_cursor *caller, rg_function below) {
+  uintptr_t callee = callee_at(caller->registers.pc);
+  return callee && rg_rule_at(&from->walk->modules, callee, true).function != below &&
+         (callee == from->entry || rg_jumps_to(callee, from->entry));
+}
+
 /*
- * Whether the rules lead on from a caller. With an entry, they must not meet a call of that
- * function, or the function itself: its true return address would then be further out.
+ * Whether the rules lead on from a caller. If it is in doubt, they must not meet the frame's
+ * function or a call of it either: its true return address would then be further out.
  */
-static bool leads_on(const search *from, rg_cursor caller, uintptr_t entry) {
-  for (int frames = 0; frames < TRIAL_FRAMES; frames++) {
-    if (entry && (caller.rule.function == from->frame->rule.function ||
-                  (frames > 0 && callee_at(caller.registers.pc) == entry))) {
+static bool leads_on(const search *from, rg_cursor caller, bool in_doubt) {
+  for (int frames = 0; frames < (in_doubt ? RG_STACK_FRAMES : TRIAL_FRAMES); frames++) {
+    rg_function below = caller.rule.function;
+    if (in_doubt && below == from->frame->rule.function) {
       return false;
     }
     uintptr_t cfa;
     rg_outcome outcome = rg_step(from->walk, &caller, &cfa);
     if (outcome != RG_AT_CALLER) {
       return outcome == RG_OUTERMOST || outcome == RG_LOST;
+    }
+    if (in_doubt && contradicts(from, &caller, below)) {
+      return false;
     }
   }
   return true;
@@ -68,15 +78,15 @@ static bool is_caller(const search *from, const rg_cursor *caller, uintptr_t slo
     /* Code without a table is entered by an indirect call, or by a call of such code. */
     return (!callee || from->frame->rule.kind == RG_HAS_TABLE || slot == from->start ||
             rg_rule_at(&from->walk->modules, callee, true).kind != RG_HAS_TABLE) &&
-           leads_on(from, *caller, 0);
+           leads_on(from, *caller, false);
   }
   if (callee == from->entry) {
-    return leads_on(from, *caller, 0);
+    return leads_on(from, *caller, false);
   }
   /* In a frame of fixed size, only saved registers lie between its variables and this slot. */
   bool is_expected = from->lacks_register && slot - from->start < SAVED_REGISTER_BYTES;
   return (is_expected || !callee || rg_jumps_to(callee, from->entry)) &&
-         leads_on(from, *caller, from->entry);
+         leads_on(from, *caller, true);
 }
 
 /* Gives the unknown register the value that puts the return address in the slot. */
@@ -93,42 +103,72 @@ static bool step_through_slot(const search *from, uintptr_t slot, uintptr_t pc, 
 }
 
 #ifdef __aarch64__
-/* A return address may be anywhere in a frame, but the caller's frame pointer places the caller. */
-static bool return_with_fp(rg_walk *walk, uintptr_t pc, uintptr_t fp, uintptr_t lowest_sp,
-                           rg_cursor *caller) {
-  rg_rule rule = rg_rule_at(&walk->modules, pc, false);
-  uintptr_t sp = rg_is_sum_of(rule.cfa, RG_SP)
-                     ? fp - (uintptr_t)rule.fp.offset - (uintptr_t)rule.cfa.offset
-                     : lowest_sp;
-  caller->rule = rule;
+static bool is_caller_at(const search *from, uintptr_t sp, rg_cursor *caller) {
+  rg_set_register(&caller->registers, RG_SP, sp);
+  rg_cursor next = *caller;
+  uintptr_t cfa;
+  return caller->rule.return_address.base == RG_UNDEFINED ||
+         (rg_step(from->walk, &next, &cfa) == RG_AT_CALLER && next.rule.kind == RG_HAS_TABLE &&
+          leads_on(from, next, false));
+}
+
+/*
+ * A return address may lie anywhere in a frame, and so does not tell the caller's stack pointer.
+ * The caller's frame pointer does. In code without one, each stack pointer is tried.
+ */
+static bool place_caller(const search *from, uintptr_t pc, uintptr_t fp, uintptr_t lowest_sp,
+                         rg_cursor *caller) {
+  const rg_rule *rule = &caller->rule;
+  caller->rule = rg_rule_at(&from->walk->modules, pc, false);
+  if (rule->kind != RG_HAS_TABLE) {
+    return false;
+  }
+  bool needs_sp = rg_is_sum_of(rule->cfa, RG_SP);
+  uintptr_t sp =
+      needs_sp ? fp - (uintptr_t)rule->fp.offset - (uintptr_t)rule->cfa.offset : lowest_sp;
   rg_set_position(&caller->registers, pc, sp, false);
   rg_set_register(&caller->registers, RG_FP, fp);
-  return rule.kind == RG_HAS_TABLE && rg_is_saved(rule.fp) && sp >= lowest_sp && fp >= lowest_sp;
+  if (rg_is_saved(rule->fp) && sp >= lowest_sp && fp >= sp && is_caller_at(from, sp, caller)) {
+    return true;
+  }
+  rg_set_position(&caller->registers, pc, lowest_sp, false);
+  for (sp = (lowest_sp + 15) / 16 * 16; needs_sp && sp - lowest_sp < MAX_BLIND_BYTES; sp += 16) {
+    if (is_caller_at(from, sp, caller)) {
+      return true;
+    }
+  }
+  return !needs_sp;
 }
 
-static bool return_through_slot(rg_walk *walk, uintptr_t slot, uintptr_t pc, rg_cursor *caller) {
+static bool return_through_slot(const search *from, uintptr_t slot, uintptr_t pc,
+                                rg_cursor *caller) {
   uintptr_t fp;
-  return rg_read_word(walk, slot - WORD, &fp) && return_with_fp(walk, pc, fp, slot + WORD, caller);
+  return rg_read_word(from->walk, slot - WORD, &fp) &&
+         place_caller(from, pc, fp, slot + WORD, caller);
 }
 
-/* A leaf without a table: first as a stub that has no frame, then as one that leaves x29 alone. */
+/* A leaf without a table: a stub that has no frame, or assembly that has one. */
 static bool return_through_link(const search *from, rg_cursor *caller) {
   const rg_registers *registers = &from->frame->registers;
   if (!rg_is_known(registers, RG_LR) || from->frame->rule.kind == RG_HAS_TABLE) {
     return false;
   }
-  uintptr_t pc = rg_plain_address(registers->values[RG_LR]);
-  uintptr_t sp = registers->values[RG_SP], fp = registers->values[RG_FP];
-  rg_registers_at((rg_position){pc, sp, fp, registers->values[RG_BP]}, false, &caller->registers);
-  return (rg_arrive(from->walk, caller) == RG_AT_CALLER && caller->rule.kind == RG_HAS_TABLE &&
-          leads_on(from, *caller, 0)) ||
-         (return_with_fp(from->walk, pc, fp, sp, caller) && leads_on(from, *caller, 0));
+  uintptr_t pc = rg_plain_address(registers->values[RG_LR]), sp = registers->values[RG_SP];
+  uintptr_t fp = registers->values[RG_FP];
+  /* It may have made a frame record, which then holds the caller's frame pointer. */
+  uintptr_t saved_link;
+  if (rg_read_word(from->walk, fp + WORD, &saved_link) && rg_plain_address(saved_link) == pc) {
+    sp = fp + 2 * WORD;
+    rg_read_word(from->walk, fp, &fp);
+  }
+  return place_caller(from, pc, fp, sp, caller);
 }
 #else
-static bool return_through_slot(rg_walk *walk, uintptr_t slot, uintptr_t pc, rg_cursor *caller) {
+static bool return_through_slot(const search *from, uintptr_t slot, uintptr_t pc,
+                                rg_cursor *caller) {
   rg_set_position(&caller->registers, pc, slot + WORD, false);
   /* Stacks are aligned to 16 bytes at a call. */
-  return slot % 16 == WORD && rg_arrive(walk, caller) == RG_AT_CALLER &&
+  return slot % 16 == WORD && rg_arrive(from->walk, caller) == RG_AT_CALLER &&
          caller->rule.kind == RG_HAS_TABLE;
 }
 
@@ -183,7 +223,7 @@ bool rg_scan(rg_walk *walk, rg_cursor *cursor, rg_outcome failure, uintptr_t *cf
       continue;
     }
     if ((from.lacks_register ? step_through_slot(&from, slot, pc, &caller)
-                             : return_through_slot(walk, slot, pc, &caller)) &&
+                             : return_through_slot(&from, slot, pc, &caller)) &&
         is_caller(&from, &caller, slot)) {
       *cfa = caller.registers.values[RG_SP];
       if (from.lacks_link) {

@@ -19,10 +19,7 @@ static bool add_frames(rg_walk *walk, rg_cursor *cursor, uintptr_t first_pc, rg_
     uintptr_t sp = cursor->registers.values[RG_SP];
     rg_frame frame = {cursor->rule.function, sp}, skipped = {0};
     rg_outcome outcome = rg_step(walk, cursor, &frame.stack_address);
-    if (outcome == RG_NULL_RETURN && !cursor->registers.interrupted) {
-      outcome = RG_OUTERMOST;
-    }
-    if (outcome != RG_AT_CALLER && outcome != RG_OUTERMOST) {
+    if (outcome == RG_LOST || outcome == RG_MISLED) {
       frame.stack_address = sp;
       if (scans++ < MAX_SCANS && !walk->modules.outdated &&
           rg_scan(walk, cursor, outcome, &frame.stack_address, &skipped)) {

@@ -59,7 +59,11 @@ rg_outcome rg_apply_rule(rg_walk *walk, const rg_rule *rule, const rg_registers 
   if (evaluate(walk, rule->bp, registers, *cfa, &value) == RG_AT_CALLER) {
     rg_set_register(caller, RG_BP, value);
   }
-  return caller->pc ? RG_AT_CALLER : RG_NULL_RETURN;
+  if (caller->pc) {
+    return RG_AT_CALLER;
+  }
+  /* A wrong table mostly says that its function has no frame, and such a function is a leaf. */
+  return registers->interrupted || *cfa - sp <= sizeof sp ? RG_MISLED : RG_NULL_RETURN;
 }
 
 rg_outcome rg_arrive(rg_walk *walk, rg_cursor *cursor) {

@@ -41,7 +41,7 @@ typedef struct {
 typedef enum {
   RG_AT_CALLER,
   RG_OUTERMOST,
-  RG_NULL_RETURN, /* How some coroutines end, and what a wrong table often leads to. */
+  RG_NULL_RETURN, /* How some coroutines end. It is no proof that the walk was right. */
   RG_LOST,        /* There is no table, or it needs a register that is not known. */
   RG_MISLED       /* The table leads to something that is not a return address. */
 } rg_outcome;
