@@ -1,11 +1,9 @@
 cmake_minimum_required(VERSION 3.16)
 project(Rankgrove VERSION 0.1.0 LANGUAGES C)
 
-option(RANKGROVE_MPI "Build the PMPI library if MPI is found" ON)
-option(RANKGROVE_FORTRAN "Build the Fortran module and MPI wrappers if a compiler is found" ON)
-option(RANKGROVE_TESTS "Build the tests of the library's parts, for ctest" OFF)
+option(RANKGROVE_MPI "Build the MPI library" ON)
+option(RANKGROVE_FORTRAN "Build the Fortran module if a compiler is found" ON)
 
-include(CheckFunctionExists)
 include(CheckLanguage)
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
@@ -19,9 +17,6 @@ set(CMAKE_INSTALL_RPATH "$ORIGIN")
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 find_package(Threads REQUIRED)
-if(RANKGROVE_TESTS)
-  enable_testing()
-endif()
 
 function(rankgrove_library name exported_name)
   add_library(Rankgrove::${exported_name} ALIAS ${name})
@@ -32,9 +27,12 @@ endfunction()
 
 # Always shared: the program, the PMPI library and the Kokkos tool must find the same recorder.
 add_library(rankgrove SHARED
-  src/embedding.c
+  src/embedding.c src/python.c
   src/avro.c src/deltas.c src/fragment.c src/notes.c src/patterns.c src/process.c src/ranges.c
+  src/call_ranges.c
   src/recorder.c src/regions.c src/settings.c src/spool.c src/text.c src/tree.c src/writer.c
+  src/calls.c src/combined.c src/division.c src/frame_labels.c src/open_node.c src/program.c
+  src/sampled_threads.c src/samples.c src/sites.c src/threads.c
   src/endings.c src/interposed.c src/signals.c
   src/ancestry.c src/job_name.c src/launch.c src/runs.c)
 rankgrove_library(rankgrove rankgrove)
@@ -66,11 +64,9 @@ if(RANKGROVE_FORTRAN AND CMAKE_Fortran_COMPILER)
   install(FILES ${modules}/rankgrove.mod TYPE INCLUDE)
 endif()
 
-foreach(part unwind sampling mpi)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
-endforeach()
+add_subdirectory(unwind)
+add_subdirectory(sampling)
+add_subdirectory(mpi)
 target_link_libraries(rankgrove PRIVATE rankgrove_unwind)
 
 add_executable(rankgrove_region_cost bench/region_cost.c)
