@@ -53,6 +53,7 @@ static void forget_sites(rg_call_sites *sites) {
 }
 
 rg_call_sites *rg_call_sites_new(void) {
+  rg_unwind_start();
   rg_call_sites *sites = malloc(sizeof *sites);
   if (!sites) {
     return NULL;

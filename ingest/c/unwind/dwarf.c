@@ -1,9 +1,13 @@
 #include "dwarf.h"
 
+#include <string.h>
+
 uint64_t rg_dwarf_unsigned(rg_dwarf *in, size_t size) {
   uint64_t value = 0; /* Both processors are little-endian. */
   if (!rg_dwarf_has_more(in) || size > in->end - in->at) {
     in->failed = true;
+  } else if (in->at >= in->mapped_start && in->at + size <= in->mapped_end) {
+    memcpy(&value, (const void *)in->at, size);
   } else if (!rg_window_read(&in->window, in->at, &value, size)) {
     in->failed = in->unreadable = true;
   }

@@ -8,7 +8,8 @@
 typedef struct {
   uintptr_t at, end;
   bool failed;
-  bool unreadable; /* The failure may pass, since it is not in the content. */
+  bool unreadable;                    /* The failure may pass, since it is not in the content. */
+  uintptr_t mapped_start, mapped_end; /* What lies between these is read directly. */
   rg_window window;
 } rg_dwarf;
 

@@ -280,11 +280,14 @@ static uintptr_t find_fde(rg_dwarf *in, uintptr_t index, uintptr_t pc) {
   return found;
 }
 
-rg_lookup rg_read_eh_frame(uintptr_t index, size_t index_size, uintptr_t pc, rg_rule *rule,
+rg_lookup rg_read_eh_frame(const rg_eh_frame *tables, uintptr_t pc, rg_rule *rule,
                            uintptr_t *function_start) {
-  rg_dwarf in = {.at = index, .end = index + index_size};
+  rg_dwarf in = {.at = tables->index,
+                 .end = tables->index + tables->index_size,
+                 .mapped_start = tables->mapped_start,
+                 .mapped_end = tables->mapped_end};
   rg_window_clear(&in.window);
-  uintptr_t fde = find_fde(&in, index, pc);
+  uintptr_t fde = find_fde(&in, tables->index, pc);
   if (fde && read_fde(&in, fde, pc, rule, function_start)) {
     return RG_FOUND;
   }

@@ -6,11 +6,17 @@
 
 typedef enum { RG_FOUND, RG_NOT_FOUND, RG_UNREADABLE } rg_lookup;
 
+typedef struct {
+  uintptr_t index; /* .eh_frame_hdr */
+  size_t index_size;
+  uintptr_t mapped_start, mapped_end; /* Memory that is sure to stay readable, or zeros. */
+} rg_eh_frame;
+
 /*
- * Searches the .eh_frame_hdr at index for the instruction at pc. If it is found, this sets the
+ * Searches for the instruction at pc. If it is found, this sets the
  * rule's formulas and the start of the function.
  */
-rg_lookup rg_read_eh_frame(uintptr_t index, size_t index_size, uintptr_t pc, rg_rule *rule,
+rg_lookup rg_read_eh_frame(const rg_eh_frame *tables, uintptr_t pc, rg_rule *rule,
                            uintptr_t *function_start);
 
 #endif

@@ -6,9 +6,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 #include "hashing.h"
 #include "labels.h"
+#include "machine.h"
 #include "modules.h"
 #include "symbols.h"
 
@@ -71,6 +73,14 @@ static const rg_symbols *symbols_of(unsigned number) {
   return names.symbols[number];
 }
 
+/* A stripped program has no symbol for it. */
+static bool is_main(rg_function function) {
+  unsigned number = rg_module_number(function);
+  uintptr_t bias;
+  return rg_module_numbered(number)->is_program && rg_find_bias(number, &bias) &&
+         bias + rg_function_address(function) == rg_main_of(getauxval(AT_ENTRY));
+}
+
 static void write_label(rg_function function, char text[RG_LABEL_BYTES]) {
   const rg_symbols *symbols = symbols_of(rg_module_number(function));
   const char *module = rg_function_module(function);
@@ -78,6 +88,8 @@ static void write_label(rg_function function, char text[RG_LABEL_BYTES]) {
   char symbol[MAX_SYMBOL_BYTES];
   if (symbols && rg_symbols_find(symbols, address, symbol, sizeof symbol)) {
     rg_label_of_symbol(symbol, text);
+  } else if (is_main(function)) {
+    strcpy(text, "main");
   } else if (symbols && rg_symbols_is_stub(symbols, address)) {
     snprintf(text, RG_LABEL_BYTES, "%.200s@plt", module);
   } else if (function & RG_INSIDE_FUNCTION) {

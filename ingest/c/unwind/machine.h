@@ -6,8 +6,8 @@
 
 #include "registers.h"
 
-/* Reads a ucontext_t. */
-bool rg_read_context(uintptr_t context, rg_registers *out);
+/* Reads a ucontext_t. One that is not trusted may be unmapped. */
+bool rg_read_context(uintptr_t context, bool trusted, rg_registers *out);
 
 /* Where that is, given the stack pointer with which a signal handler returns. */
 uintptr_t rg_signal_context(uintptr_t sp);
@@ -29,6 +29,9 @@ bool rg_jumps_to(uintptr_t address, uintptr_t function);
  * frame pointer, to judge by its instructions before pc.
  */
 size_t rg_local_bytes(uintptr_t function, uintptr_t pc);
+
+/* The main function that a program's entry point passes to the C library, or 0. */
+uintptr_t rg_main_of(uintptr_t entry);
 
 /* DWARF's pseudo-registers that are constant, or 0. */
 uint64_t rg_constant_register(uint64_t number, uintptr_t pc);

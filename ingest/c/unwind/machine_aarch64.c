@@ -3,14 +3,18 @@
 #ifdef __aarch64__
 #include <errno.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <ucontext.h>
 
 #include "memory.h"
 
-bool rg_read_context(uintptr_t context, rg_registers *out) {
+bool rg_read_context(uintptr_t context, bool trusted, rg_registers *out) {
   uintptr_t saved[RG_REGISTERS + 1]; /* x0 to x30, sp and pc. */
-  if (!rg_read(context + offsetof(ucontext_t, uc_mcontext.regs), saved, sizeof saved)) {
+  uintptr_t address = context + offsetof(ucontext_t, uc_mcontext.regs);
+  if (trusted) {
+    memcpy(saved, (const void *)address, sizeof saved);
+  } else if (!rg_read(address, saved, sizeof saved)) {
     return false;
   }
   rg_set_position(out, saved[RG_REGISTERS], saved[RG_SP], true);
@@ -55,6 +59,10 @@ bool rg_follows_call(uintptr_t address, uintptr_t *target) {
   return is_bl || is_blr || is_authenticating_blr;
 }
 
+static uintptr_t page_target(uintptr_t address, uint32_t adrp) {
+  return ((address >> 12) + sign_extended((adrp >> 5) << 2 | (adrp >> 29 & 3), 21)) * 4096;
+}
+
 uintptr_t rg_skip_stub(uintptr_t address) {
   /* [bti c] adrp x16, page; ldr x17, [x16, #offset] */
   uintptr_t start = instruction_at(address) == 0xD503245F ? address + 4 : address;
@@ -62,8 +70,7 @@ uintptr_t rg_skip_stub(uintptr_t address) {
   if ((adrp & 0x9F00001F) != 0x90000010 || (load & 0xFFC003FF) != 0xF9400211) {
     return address;
   }
-  uintptr_t pages = sign_extended((adrp >> 5) << 2 | (adrp >> 29 & 3), 21);
-  uintptr_t slot = ((start >> 12) + pages) * 4096 + 8 * (load >> 10 & 0xFFF), target;
+  uintptr_t slot = page_target(start, adrp) + 8 * (load >> 10 & 0xFFF), target;
   return rg_read(slot, &target, sizeof target) ? target : address;
 }
 
@@ -93,6 +100,23 @@ size_t rg_local_bytes(uintptr_t function, uintptr_t pc) {
     }
   }
   return bytes;
+}
+
+uintptr_t rg_main_of(uintptr_t entry) {
+  for (uintptr_t at = entry; at < entry + 48; at += 4) {
+    uint32_t adrp = instruction_at(at), next = instruction_at(at + 4);
+    uintptr_t page = page_target(at, adrp), offset = next >> 10 & 0xFFF, found;
+    if ((adrp & 0x9F00001F) != 0x90000000) {
+      continue;
+    }
+    if ((next & 0xFFC003FF) == 0xF9400000) { /* adrp x0, page; ldr x0, [x0, #offset] */
+      return rg_read(page + 8 * offset, &found, sizeof found) ? found : 0;
+    }
+    /* add x0, x0, #offset, which gives main or a stub of a hint and a branch. */
+    uint32_t branch = instruction_at(page + offset + 4);
+    return branch >> 26 == 0x05 ? branch_target(page + offset + 4, branch) : page + offset;
+  }
+  return 0;
 }
 
 /* Frames that hold SVE vectors are measured in VG, the number of 8-byte units in a vector. */

@@ -4,7 +4,7 @@
 #ifdef RG_NO_UNWINDER
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-bool rg_read_context(uintptr_t context, rg_registers *out) {
+bool rg_read_context(uintptr_t context, bool trusted, rg_registers *out) {
   return false;
 }
 
@@ -29,6 +29,10 @@ bool rg_jumps_to(uintptr_t address, uintptr_t function) {
 }
 
 size_t rg_local_bytes(uintptr_t function, uintptr_t pc) {
+  return 0;
+}
+
+uintptr_t rg_main_of(uintptr_t entry) {
   return 0;
 }
 

@@ -8,12 +8,15 @@
 
 enum { CALL = 0xE8, JUMP = 0xE9, SHORT_JUMP = 0xEB, INDIRECT = 0xFF, DWARF_RIP = 16 };
 
-bool rg_read_context(uintptr_t context, rg_registers *out) {
+bool rg_read_context(uintptr_t context, bool trusted, rg_registers *out) {
   static const unsigned char places[RG_REGISTERS] = {
       REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI, REG_RDI, REG_RBP, REG_RSP,
       REG_R8,  REG_R9,  REG_R10, REG_R11, REG_R12, REG_R13, REG_R14, REG_R15};
   uintptr_t saved[REG_RIP + 1];
-  if (!rg_read(context + offsetof(ucontext_t, uc_mcontext.gregs), saved, sizeof saved)) {
+  uintptr_t address = context + offsetof(ucontext_t, uc_mcontext.gregs);
+  if (trusted) {
+    memcpy(saved, (const void *)address, sizeof saved);
+  } else if (!rg_read(address, saved, sizeof saved)) {
     return false;
   }
   rg_set_position(out, saved[REG_RIP], saved[REG_RSP], true);
@@ -124,6 +127,21 @@ size_t rg_local_bytes(uintptr_t function, uintptr_t pc) {
     }
     if (at + 7 <= size && memcmp(code + at, "\x48\x81\xEC", 3) == 0) {
       return code[at + 6] < 0x80 ? displacement(code + at + 3) : 0;
+    }
+  }
+  return 0;
+}
+
+uintptr_t rg_main_of(uintptr_t entry) {
+  unsigned char code[48];
+  size_t size = rg_read_some(entry, code, sizeof code);
+  for (size_t at = 0; at + 7 <= size; at++) {
+    uintptr_t operand = displacement(code + at + 3);
+    if (memcmp(code + at, "\x48\x8D\x3D", 3) == 0) { /* lea main(%rip), %rdi */
+      return entry + at + 7 + operand;
+    }
+    if (memcmp(code + at, "\x48\xC7\xC7", 3) == 0) { /* mov $main, %rdi */
+      return operand;
     }
   }
   return 0;

@@ -19,7 +19,7 @@ static inline bool rg_read(uintptr_t address, void *out, size_t size) {
 /* False, with the start of the string, if it is unreadable or does not fit. */
 bool rg_read_string(uintptr_t address, char *out, size_t capacity);
 
-enum { RG_WINDOW_BYTES = 1024 };
+enum { RG_WINDOW_BYTES = 2048 };
 
 /* Serves small reads that lie close together with one system call. */
 typedef struct {

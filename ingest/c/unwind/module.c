@@ -121,6 +121,13 @@ bool rg_module_describe(const struct link_map *link, uintptr_t headers, size_t h
     }
     add_segment(out, &segment, bias);
   }
+  for (size_t i = 0; i < header_count; i++) {
+    if (rg_window_read(&window, headers + i * sizeof segment, &segment, sizeof segment) &&
+        segment.p_type == PT_LOAD && segment.p_flags & PF_R &&
+        out->frame_index.address - segment.p_vaddr < segment.p_filesz) {
+      out->frame_segment = (rg_extent){segment.p_vaddr, segment.p_offset, segment.p_filesz};
+    }
+  }
   if (!out->has_build_id) {
     out->marks[0] = (rg_extent){headers - bias, headers - bias - out->start,
                                 at_most(header_count * sizeof segment, RG_MAX_MARK_BYTES)};

@@ -18,14 +18,15 @@ typedef struct {
   uintptr_t start; /* Of the ELF header. */
   uintptr_t code_start, code_end;
   rg_extent dynamic;
-  rg_extent frame_index; /* .eh_frame_hdr */
+  rg_extent frame_index;   /* .eh_frame_hdr */
+  rg_extent frame_segment; /* The readable segment that holds it, and mostly .eh_frame too. */
 
   /* The bytes that tell it from others: its build id, or else its segments and first functions. */
   rg_extent marks[2];
   uint64_t fingerprint;
   bool has_build_id;
 
-  bool is_program, is_c_library;
+  bool is_program, is_c_library, is_vdso;
 } rg_module;
 
 /* Describes a loaded module, but for its path. With headers 0, they are found from the link map. */

@@ -89,6 +89,7 @@ static unsigned number_module(rg_module module) {
   }
   module.path = memcpy(list.paths + list.path_bytes, module.path, size);
   module.is_c_library = is_c_library(rg_module_name(&module));
+  module.is_vdso = strncmp(module.path, "linux-vdso", 10) == 0;
   list.path_bytes += size;
   modules[count] = module;
   return module_count = count + 1;
@@ -173,9 +174,12 @@ static bool is_list_unchanged(void) {
          place_module(list.last, &last) == list.last_placement;
 }
 
-/* Returns whether the table is now up to date. */
+/* Returns whether the table is now as good as it gets. */
 static bool refresh(bool known_to_differ) {
-  if (!program_link || atomic_flag_test_and_set(&refreshing)) {
+  if (!program_link) {
+    return true;
+  }
+  if (atomic_flag_test_and_set(&refreshing)) {
     return false;
   }
   if (known_to_differ || !is_list_unchanged()) {
@@ -198,8 +202,10 @@ static void after_fork_in_child(void) {
   atomic_flag_clear(&refreshing);
 }
 
-static void start(void) {
-#ifndef RG_NO_UNWINDER
+void rg_modules_start(void) {
+#ifdef RG_NO_UNWINDER
+  return;
+#endif
   struct link_map *link;
   void *program = dlopen(NULL, RTLD_LAZY);
   if (!program || dlinfo(program, RTLD_DI_LINKMAP, &link) != 0) {
@@ -218,14 +224,6 @@ static void start(void) {
       permanent_count = number_of(load(table, i));
     }
   }
-#else
-  (void)after_fork_in_child;
-#endif
-}
-
-void rg_unwind_start(void) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, start);
 }
 
 /* A table that is rewritten meanwhile is searched again. */
@@ -254,13 +252,17 @@ static placement placement_at(uintptr_t address) {
   return linked >= mapping.module->code_start && linked < mapping.module->code_end ? found : 0;
 }
 
+bool rg_is_permanent(const rg_mapping *mapping) {
+  return mapping->number <= permanent_count;
+}
+
 bool rg_is_still_mapped(const rg_mapping *mapping) {
-  return mapping->number <= permanent_count || rg_module_is_at(mapping->module, mapping->bias);
+  return rg_is_permanent(mapping) || rg_module_is_at(mapping->module, mapping->bias);
 }
 
 static bool check(rg_module_view *view, placement place, rg_mapping *out) {
   *out = mapping_of(place);
-  if (out->number <= permanent_count) {
+  if (rg_is_permanent(out)) {
     return true;
   }
   for (size_t i = 0; i < RG_CHECKED_MAPPINGS; i++) {

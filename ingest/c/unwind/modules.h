@@ -34,6 +34,9 @@ static inline uintptr_t rg_function_address(rg_function function) {
   return (uintptr_t)(function & (RG_INSIDE_FUNCTION - 1));
 }
 
+/* Once, and not in a signal handler. */
+void rg_modules_start(void);
+
 /* NULL if there is none. A module's record never changes, and outlasts a dlclose. */
 const rg_module *rg_module_numbered(unsigned number);
 
@@ -55,6 +58,9 @@ typedef struct {
 
 /* Finds the module that has code at the address now. */
 bool rg_find_mapping(rg_module_view *view, uintptr_t address, rg_mapping *out);
+
+/* Whether it came with the program, and so cannot be unloaded. */
+bool rg_is_permanent(const rg_mapping *mapping);
 
 bool rg_is_still_mapped(const rg_mapping *mapping);
 

@@ -27,7 +27,7 @@ typedef enum {
   RG_HAS_TABLE,
   RG_NO_TABLE,
   RG_SIGNAL_RETURN,
-  RG_COROUTINE_START, /* A return address in a module that no call has left. */
+  RG_COROUTINE_START, /* A return address that was planted, and not left by a call. */
   RG_NOT_CODE,
   RG_UNDECIDED /* It may be in a module that is being loaded. */
 } rg_code_kind;

@@ -45,19 +45,49 @@ static void remember(slot *place, uint64_t key, const rg_rule *rule) {
 }
 
 /* What the instructions around pc say, without a table. */
-static rg_code_kind kind_of_code(uintptr_t pc, bool interrupted, rg_code_kind without_call) {
+static rg_code_kind kind_of_code(uintptr_t pc, bool interrupted) {
   uintptr_t target;
   if (rg_is_signal_return(pc)) {
     return RG_SIGNAL_RETURN;
   }
-  return interrupted || rg_follows_call(pc, &target) ? RG_NO_TABLE : without_call;
+  return interrupted || rg_follows_call(pc, &target) ? RG_NO_TABLE : RG_NOT_CODE;
+}
+
+static rg_eh_frame tables_of(const rg_mapping *mapping) {
+  rg_extent index = mapping->module->frame_index, segment = mapping->module->frame_segment;
+  rg_eh_frame tables = {.index = mapping->bias + index.address, .index_size = index.size};
+  if (rg_is_permanent(mapping)) {
+    tables.mapped_start = mapping->bias + segment.address;
+    tables.mapped_end = tables.mapped_start + segment.size;
+  }
+  return tables;
+}
+
+/* Returns whether the rule can be kept. Its function is at first the instruction. */
+static bool read_rule(const rg_mapping *mapping, uintptr_t pc, bool interrupted, rg_rule *rule) {
+  /* Most new addresses are those of a sample in the program's own code, and need no look at it. */
+  bool is_ordinary = interrupted && rg_is_permanent(mapping) && !mapping->module->is_c_library &&
+                     !mapping->module->is_vdso;
+  rule->kind = is_ordinary ? RG_NO_TABLE : kind_of_code(pc, interrupted);
+  rg_eh_frame tables = tables_of(mapping);
+  uintptr_t instruction = rule->kind == RG_NO_TABLE && !interrupted ? pc - 1 : pc, start;
+  rg_lookup lookup = rg_read_eh_frame(&tables, instruction, rule, &start);
+  if (rule->kind == RG_NO_TABLE && lookup == RG_FOUND) {
+    rule->function = rg_function_in(mapping->number, start - mapping->bias);
+    rule->kind = RG_HAS_TABLE;
+  }
+  /* A coroutine returns into assembly, such as that of makecontext. */
+  if (rule->kind == RG_NOT_CODE && (lookup == RG_NOT_FOUND || mapping->module->is_c_library)) {
+    rule->kind = RG_COROUTINE_START;
+  }
+  return lookup != RG_UNREADABLE && rg_is_still_mapped(mapping);
 }
 
 rg_rule rg_rule_at(rg_module_view *view, uintptr_t pc, bool interrupted) {
   uintptr_t instruction = interrupted ? pc : pc - 1;
   rg_mapping mapping;
   if (!rg_find_mapping(view, instruction, &mapping)) {
-    rg_code_kind kind = kind_of_code(pc, interrupted, RG_NOT_CODE);
+    rg_code_kind kind = kind_of_code(pc, interrupted);
     return (rg_rule){.function = RG_UNKNOWN_CODE,
                      .kind = kind == RG_NO_TABLE && view->outdated ? RG_UNDECIDED : kind};
   }
@@ -68,19 +98,8 @@ rg_rule rg_rule_at(rg_module_view *view, uintptr_t pc, bool interrupted) {
   if (recall(place, key, &rule)) {
     return rule;
   }
-  rule = (rg_rule){.function = inside | RG_INSIDE_FUNCTION,
-                   .kind = kind_of_code(pc, interrupted, RG_COROUTINE_START)};
-  rg_lookup lookup = RG_NOT_FOUND;
-  if (rule.kind == RG_NO_TABLE) {
-    rg_extent index = mapping.module->frame_index;
-    uintptr_t start;
-    lookup = rg_read_eh_frame(mapping.bias + index.address, index.size, instruction, &rule, &start);
-    if (lookup == RG_FOUND) {
-      rule.function = rg_function_in(mapping.number, start - mapping.bias);
-      rule.kind = RG_HAS_TABLE;
-    }
-  }
-  if (lookup != RG_UNREADABLE && rg_is_still_mapped(&mapping)) {
+  rule = (rg_rule){.function = inside | RG_INSIDE_FUNCTION};
+  if (read_rule(&mapping, pc, interrupted, &rule)) {
     remember(place, key, &rule);
   }
   return rule;

@@ -20,6 +20,7 @@ typedef struct {
   const rg_cursor *frame;
   bool lacks_register; /* The table is good, but the register that gives the CFA is not known. */
   bool lacks_link;     /* The return address is in a register that is not known. */
+  bool needs_proof;    /* The stack may well end here, and another follow. */
   uintptr_t entry;     /* Where calls enter the function, or 0 if that is not known. */
   uintptr_t start;     /* Of the search. */
 } search;
@@ -74,14 +75,17 @@ static bool leads_on(const search *from, rg_cursor caller, bool in_doubt) {
 
 static bool is_caller(const search *from, const rg_cursor *caller, uintptr_t slot) {
   uintptr_t callee = callee_at(caller->registers.pc);
+  if (from->entry && callee == from->entry) {
+    return leads_on(from, *caller, false);
+  }
+  if (from->needs_proof) {
+    return false;
+  }
   if (!from->entry) {
     /* Code without a table is entered by an indirect call, or by a call of such code. */
     return (!callee || from->frame->rule.kind == RG_HAS_TABLE || slot == from->start ||
             rg_rule_at(&from->walk->modules, callee, true).kind != RG_HAS_TABLE) &&
            leads_on(from, *caller, false);
-  }
-  if (callee == from->entry) {
-    return leads_on(from, *caller, false);
   }
   /* In a frame of fixed size, only saved registers lie between its variables and this slot. */
   bool is_expected = from->lacks_register && slot - from->start < SAVED_REGISTER_BYTES;
@@ -180,7 +184,8 @@ static bool return_through_link(const search *from, rg_cursor *caller) {
 
 static search plan(rg_walk *walk, const rg_cursor *frame, rg_outcome failure) {
   const rg_rule *rule = &frame->rule;
-  search from = {walk, frame, .start = frame->registers.values[RG_SP]};
+  search from = {walk, frame, .needs_proof = failure == RG_NULL_RETURN,
+                 .start = frame->registers.values[RG_SP]};
   if (rule->kind == RG_HAS_TABLE && failure == RG_LOST) {
     from.lacks_link = rule->return_address.base < RG_REGISTERS;
     from.lacks_register = rule->cfa.base < RG_REGISTERS && rg_is_saved(rule->return_address) &&

@@ -2,8 +2,8 @@
  * Call stacks of native code, from the .eh_frame tables that every module has for exceptions.
  *
  * But for rg_unwind_start, all of this is safe in a signal handler: it waits for no lock, allocates
- * nothing, keeps errno, and takes about 4 KiB of stack. It reads memory through the kernel, so it
- * needs no stack bounds, and neither a wrong table nor a dlclose can make it fault.
+ * nothing, keeps errno, and takes up to 10 KiB of stack. What may be unmapped it reads through the
+ * kernel, so it needs no stack bounds, and neither a wrong table nor a dlclose can make it fault.
  */
 #ifndef RG_STACK_H
 #define RG_STACK_H
@@ -47,7 +47,7 @@ typedef struct {
 void rg_unwind_start(void);
 
 /*
- * Looks for loaded and unloaded modules, in a few microseconds if there are none. A walk does so by
+ * Looks for loaded and unloaded modules, in about ten reads if there are none. A walk does so by
  * itself, but the cache of call sites relies on a call about every 100 ms, from any thread.
  */
 void rg_unwind_refresh(void);

@@ -81,7 +81,7 @@ rg_outcome rg_arrive(rg_walk *walk, rg_cursor *cursor) {
       case RG_NOT_CODE:
         return RG_MISLED;
       case RG_SIGNAL_RETURN:
-        if (!rg_read_context(rg_signal_context(registers->values[RG_SP]), registers)) {
+        if (!rg_read_context(rg_signal_context(registers->values[RG_SP]), false, registers)) {
           return RG_MISLED;
         }
     }

@@ -61,7 +61,7 @@ static void sample(int number, siginfo_t *info, void *context) {
   complete += stack.complete;
 
   rg_registers registers;
-  rg_read_context((uintptr_t)context, &registers);
+  rg_read_context((uintptr_t)context, true, &registers);
   reference expected = {.pc = registers.pc};
   _Unwind_Backtrace(note_frame, &expected);
   if (expected.count < 2) {

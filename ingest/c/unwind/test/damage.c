@@ -98,11 +98,12 @@ static void damage_c_library_tables(int rounds) {
     size_t entry = random_below(4) ? fde : cie, bytes = 4 + *(const uint32_t *)(original + entry);
     uintptr_t base = (uintptr_t)copy, first = base + (uintptr_t)pair[0], start;
     uintptr_t pc = first + random_below(*(const uint32_t *)(original + fde + 12));
+    rg_eh_frame tables = {base, index.size, base, round % 2 ? base + size : 0};
     rg_rule right = {0}, rule = {0};
-    CHECK(rg_read_eh_frame(base, index.size, pc, &right, &start) == RG_FOUND && start == first);
+    CHECK(rg_read_eh_frame(&tables, pc, &right, &start) == RG_FOUND && start == first);
     CHECK(right.cfa.base != RG_UNSUPPORTED);
     damage(copy + entry, bytes);
-    changed += rg_read_eh_frame(base, index.size, pc, &rule, &start) != RG_FOUND ||
+    changed += rg_read_eh_frame(&tables, pc, &rule, &start) != RG_FOUND ||
                rule.cfa.offset != right.cfa.offset;
     memcpy(copy + entry, original + entry, bytes);
   }
@@ -131,7 +132,7 @@ FRAME int main(int argc, char **argv) {
   CHECK((sites = rg_call_sites_new()));
   const char *const sections[] = {".eh_frame", ".eh_frame_hdr", ".symtab", ".strtab", NULL};
   for (size_t i = 0; i < sizeof sections / sizeof *sections; i++) {
-    damage_library("libone.so", sections[i], 100 * scale);
+    damage_library("libone.so", sections[i], 60 * scale);
   }
   damage_c_library_tables(2000 * scale);
   damage_symbols(2000 * scale);

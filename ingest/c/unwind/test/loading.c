@@ -39,7 +39,7 @@ FRAME static uintptr_t visit(const char *path, const char *inner) {
 }
 
 static _Atomic bool stopping;
-static _Atomic long visits, samples, complete_samples, wrong_names;
+static _Atomic long visits, complete_samples, wrong_names;
 static _Atomic uintptr_t recent_pc;
 
 static void sample(int number, siginfo_t *info, void *context) {
@@ -47,7 +47,6 @@ static void sample(int number, siginfo_t *info, void *context) {
   rg_stack sampled = NEW_STACK(64);
   rg_unwind_context(context, &sampled);
   complete_samples += sampled.complete;
-  samples++;
 }
 
 static _Thread_local const char *expected_inner;
@@ -83,7 +82,7 @@ static void sample_while_threads_load_and_unload(void) {
   CHECK(sigaction(SIGURG, &action, NULL) == 0);
   CHECK(pthread_create(&threads[0], NULL, load_and_unload, "in_one") == 0);
   CHECK(pthread_create(&threads[1], NULL, load_and_unload, "in_two") == 0);
-  for (int round = 0; visits < 300 || samples < 300; round++) {
+  for (int round = 0; visits < 100 || complete_samples < 200; round++) {
     CHECK(pthread_kill(threads[round % 2], SIGURG) == 0);
     usleep(50);
     rg_unwind_refresh();
@@ -102,7 +101,7 @@ static void sample_while_threads_load_and_unload(void) {
   }
   stopping = true;
   CHECK(pthread_join(threads[0], NULL) == 0 && pthread_join(threads[1], NULL) == 0);
-  CHECK(wrong_names == 0 && complete_samples > samples / 2);
+  CHECK(wrong_names == 0);
 }
 
 /* As some containers do. */

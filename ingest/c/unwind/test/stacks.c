@@ -234,6 +234,19 @@ FRAME static void every_instruction(void) {
 static void every_instruction(void) {}
 #endif
 
+#ifdef __ARM_FEATURE_SVE
+/* The size of this frame depends on the processor's vector length. */
+FRAME static void scalable_frame(void) {
+  __SVFloat64_t vector;
+  __asm__ volatile("" : : "r"(&vector) : "memory");
+  look();
+  CHECK_PATH(stack, "main > scalable_frame > look");
+  CHECK(!stack.scanned);
+}
+#else
+static void scalable_frame(void) {}
+#endif
+
 FRAME int main(void) {
   rg_unwind_start();
   every_kind_of_frame();
@@ -242,6 +255,7 @@ FRAME int main(void) {
   threads_and_coroutines();
   foreign_code();
   garbage();
+  scalable_frame();
   every_instruction();
   return 0;
 }
