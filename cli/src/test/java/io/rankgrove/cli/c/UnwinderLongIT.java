@@ -52,7 +52,8 @@ class UnwinderLongIT {
   @Test
   void passesUnderAddressAndUndefinedBehaviourSanitizers() throws IOException {
     UnwinderBuild build =
-        UnwinderBuild.of(directory, "-g -O1 -fsanitize=address,undefined -fno-sanitize-recover=all");
+        UnwinderBuild.of(
+            directory, "-g -O1 -fsanitize=address,undefined -fno-sanitize-recover=all");
     build.passesItsTests();
     build.run("./damage", 10);
   }
@@ -71,7 +72,8 @@ class UnwinderLongIT {
     build.passesItsTests();
     build.make("against_libgcc", "workload");
     assertAgreement(
-        build.run((Object[]) String.join(" ", qemu, "-E", PRELOAD, "workload").split(" ")), "equal");
+        build.run((Object[]) String.join(" ", qemu, "-E", PRELOAD, "workload").split(" ")),
+        "equal");
   }
 
   /** Such as that of conda-forge's sysroot_linux-64=2.28, which is RHEL 8's. */
