@@ -87,7 +87,8 @@ class Recording:
                 self._inbox = Inbox(self._scratch, answer)
             elif not self._native:
                 self._witness = Witness.start(self.route, die)
-        self._flusher.start()
+        # The time before the first sample is flushed apart, and so stays in the root.
+        self._flusher.start(collects=self.trees.age_ns > 0)
         if self.settings.sample:
             self._start_sampler(review)
 
@@ -107,6 +108,13 @@ class Recording:
         self._note(settings.parameters, settings.metadata)
         self.settings, self.asked_for = self.settings._replace(**given), settings
         return True
+
+    def become_one_of(self, found: Settings) -> None:
+        """For its workers. Its own fragments keep their count: the server takes the largest."""
+        count = found.rank_count
+        self.settings = self.settings._replace(rank_count=count)
+        self.asked_for = self.asked_for._replace(rank_count=count)
+        self.family = Family.found_by(self.family.source, self.family.process, found, self.settings)
 
     def stop(self, failure: str | None, is_handling_error: bool) -> list[int]:
         """Ends the workers' recording too, and returns the pipes to them."""
@@ -163,7 +171,7 @@ class Recording:
             return
         self._note({}, {"python.version": sys.version.split()[0]})
         self._sampler = Sampler(self.settings.sample, targets, count_threads)
-        self._sampler.start(self.trees.age_ns)
+        self._sampler.start()
 
     def _note(self, parameters: Mapping[str, str], metadata: Mapping[str, str]) -> None:
         if self._native:
