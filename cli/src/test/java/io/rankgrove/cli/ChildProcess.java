@@ -86,7 +86,11 @@ public final class ChildProcess implements AutoCloseable {
   }
 
   public Run awaitExit() {
-    drained.orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
+    return awaitExit(PATIENCE);
+  }
+
+  public Run awaitExit(Duration patience) {
+    drained.orTimeout(patience.toSeconds(), TimeUnit.SECONDS).join();
     return new Run(process.onExit().join().exitValue(), out.toString(UTF_8), err.toString(UTF_8));
   }
 

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -21,6 +22,7 @@ import java.util.stream.Stream;
  */
 final class CBuild {
   private static final Path SOURCE = ChildProcess.HOME.resolve("ingest/c");
+  private static final Duration BUILD_PATIENCE = Duration.ofMinutes(15);
   private static Path directory;
 
   private CBuild() {}
@@ -78,7 +80,7 @@ final class CBuild {
     for (String flags : List.of("CFLAGS", "CXXFLAGS", "FFLAGS")) {
       command.environment().merge(flags, " -Wall -Wextra -Werror", String::concat);
     }
-    Run run = new ChildProcess(command).awaitExit();
+    Run run = new ChildProcess(command).awaitExit(BUILD_PATIENCE);
     assertThat(run.exitCode()).as("%s%s", run.out(), run.err()).isZero();
   }
 }
