@@ -1,11 +1,14 @@
 """Prints the CPU time that sampling adds to a training loop, in PyTorch and in plain Python.
 
-Stretches with and without samples take turns in one process, so that a change in the machine's
-speed affects them alike. Preload librankgrove_mpi.so to measure what `rankgrove run` does.
+The loop runs beside an unsampled copy on one CPU, so that a change in the machine's speed affects
+both alike. The recorder's threads go by the wall clock, and are measured once the loop runs alone.
+Preload librankgrove_mpi.so to measure what `rankgrove run` does.
 """
 
 import argparse
 import importlib
+import multiprocessing
+import os
 import random
 import statistics
 import tempfile
@@ -49,43 +52,45 @@ def plain_step() -> Callable[[], None]:
     return step
 
 
-def run(step: Callable[[], None], seconds: float) -> tuple[float, float]:
-    """The process's CPU seconds a step, and the share of them that other threads have used."""
-    process, thread, steps = time.process_time(), time.thread_time(), 0
-    until = time.monotonic() + seconds
+def cpu_seconds_per_step(step: Callable[[], None], until: float) -> float:
+    began, steps = time.thread_time(), 0
     while time.monotonic() < until:
         step()
         steps += 1
-    process, thread = time.process_time() - process, time.thread_time() - thread
-    return process / steps, 1 - thread / process
+    return (time.thread_time() - began) / steps
 
 
 def main() -> None:
     loops = {"pytorch": pytorch_step, "plain": plain_step}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("loop", choices=loops)
-    parser.add_argument("--rounds", type=int, default=30)
+    parser.add_argument("--rounds", type=int, default=10, help="of a second each")
     parser.add_argument("--rate", type=float, default=100, help="samples a second")
     options = parser.parse_args()
+    os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
     step = loops[options.loop]()
-    run(step, 0.5)
-    added, shares = [], []
+    cpu_seconds_per_step(step, time.monotonic() + 0.5)
+    ends = [time.monotonic() + 1 + second for second in range(1 + options.rounds)]
+    ours, theirs = multiprocessing.Pipe()
+    if os.fork() == 0:
+        theirs.send([cpu_seconds_per_step(step, end) for end in ends])
+        os._exit(0)
     with tempfile.TemporaryDirectory() as spool:
-        before, _ = run(step, 0.25)
-        for _ in range(options.rounds):
-            rankgrove.start("benchmark", spool=spool, sample=options.rate)
-            run(step, 0.1)
-            # As long as the time between flushes, so that it has one.
-            sampled, share = run(step, 1)
-            rankgrove.stop()
-            after, _ = run(step, 0.25)
-            added.append(100 * (2 * sampled / (before + after) - 1))
-            shares.append(100 * share)
-            before = after
+        os.environ["RANKGROVE_SPOOL"] = spool
+        rankgrove.start("benchmark", sample=options.rate)
+        sampled = [cpu_seconds_per_step(step, end) for end in ends]
+        plain = ours.recv()
+        os.wait()
+        process, thread = time.process_time(), time.thread_time()
+        cpu_seconds_per_step(step, time.monotonic() + 3)
+        beside = 100 * ((time.process_time() - process) / (time.thread_time() - thread) - 1)
+        rankgrove.stop()
+    added = [100 * (one / other - 1) for one, other in zip(sampled[1:], plain[1:])]
     low, median, high = statistics.quantiles(added)
-    print(f"{options.loop}: {before * 1000:.2f} ms a step, {options.rounds} rounds")
-    print(f"CPU time added           {median:5.2f}%  (quartiles {low:.2f}% and {high:.2f}%)")
-    print(f"the recorder's threads   {statistics.median(shares):5.2f}% of the CPU time")
+    print(f"{options.loop}: {statistics.median(plain) * 1000:.2f} ms of CPU time a step")
+    print(f"added on the loop's thread     {median:5.2f}%  (quartiles {low:.2f}% and {high:.2f}%)")
+    print(f"used by the recorder's threads {beside:5.2f}%")
+    print(f"in all                         {median + beside:5.2f}%")
 
 
 if __name__ == "__main__":

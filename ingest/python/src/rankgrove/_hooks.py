@@ -61,6 +61,8 @@ def install(
                 return plain(*arguments, **keywords)
 
         execute.__module__ = "os"
+        if plain in os.supports_fd:
+            os.supports_fd.add(execute)
         return execute
 
     threading.Thread.start = start_thread  # type: ignore[method-assign]

@@ -28,6 +28,7 @@ from . import (
 from ._command import Command
 from ._family import Family
 from ._launch import Surroundings, signs_of_rank
+from ._log import warn_once
 from ._recording import Recording
 from ._scratch import Scratch
 from ._settings import Settings, split_list
@@ -142,12 +143,16 @@ def start_for(command: Command) -> None:
 
 
 def _start_implicitly(may_join_library: bool = True) -> None:
+    """The program has not asked for this, so no error may reach it."""
     global _rank_signs
     with _lock:
-        _rank_signs = signs_of_rank()
-        parent, found = _family.inherited(), Settings.find(os.environ)
-        settings = _with_absolute_spool(parent.defaults(found) if parent else found)
-        _begin(settings, found, parent, True, may_join_library).is_implicit = True
+        try:
+            _rank_signs = signs_of_rank()
+            parent, found = _family.inherited(), Settings.find(os.environ)
+            settings = _with_absolute_spool(parent.defaults(found) if parent else found)
+            _begin(settings, found, parent, True, may_join_library).is_implicit = True
+        except Exception as error:
+            warn_once("does not sample this process: %r", error)
 
 
 def _begin(

@@ -31,6 +31,9 @@ record JobInSpool(String name, List<Input> segments, Limits limits) implements W
   /** As a server has it by default. */
   private static final Duration STALL_AFTER = Duration.ofMinutes(1);
 
+  /** A Python worker shares its thread numbers with earlier ones, and counts on from the time. */
+  private static final long FIRST_SEQUENCE_OF_A_CLOCK = 1L << 40;
+
   @Override
   public InMemoryJob merge() {
     Replay replay =
@@ -152,7 +155,7 @@ record JobInSpool(String name, List<Input> segments, Limits limits) implements W
 
     List<Integer> ranksWithoutStart() {
       return firstDeltas.entrySet().stream()
-          .filter(sent -> sent.getValue() > 0)
+          .filter(sent -> sent.getValue() > 0 && sent.getValue() < FIRST_SEQUENCE_OF_A_CLOCK)
           .map(sent -> sent.getKey().rank())
           .distinct()
           .sorted()

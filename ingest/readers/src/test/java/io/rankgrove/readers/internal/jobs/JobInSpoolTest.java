@@ -159,6 +159,13 @@ class JobInSpoolTest {
   }
 
   @Test
+  void shouldNotTakeTheFirstSequenceOfAPythonWorkerForALoss() throws IOException {
+    write("a", 0, delta("run", 0, 0, 1).sequence(1_700_000_000_000_000L).build());
+
+    assertThat(Reading.job(spool).status().warnings()).isEmpty();
+  }
+
+  @Test
   void shouldNotTakeTheSequenceOfAFailureReportForALoss() throws IOException {
     write("a", 0, delta("run", 0, 0, 1).build());
     write(
