@@ -2,7 +2,7 @@
 
 The loop runs beside an unsampled copy on one CPU, so that a change in the machine's speed affects
 both alike. The recorder's threads go by the wall clock, and are measured once the loop runs alone.
-Preload librankgrove_mpi.so to measure what `rankgrove run` does.
+Preload librankgrove_mpi.so and set RANKGROVE_SPOOL to measure what `rankgrove run` does.
 """
 
 import argparse
@@ -76,7 +76,7 @@ def main() -> None:
         theirs.send([cpu_seconds_per_step(step, end) for end in ends])
         os._exit(0)
     with tempfile.TemporaryDirectory() as spool:
-        os.environ["RANKGROVE_SPOOL"] = spool
+        os.environ.setdefault("RANKGROVE_SPOOL", spool)
         rankgrove.start("benchmark", sample=options.rate)
         sampled = [cpu_seconds_per_step(step, end) for end in ends]
         plain = ours.recv()

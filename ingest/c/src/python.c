@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "named_samples.h"
+#include "threads.h"
 
 /* The package's limit for the frames below a region, and more than any stack that is looked up. */
 enum { MAX_LABELS = 256, MAX_FRAMES = 512 };
@@ -31,6 +32,9 @@ static struct {
   void (*release)(python_object *);
   void (*fetch_error)(python_object **, python_object **, python_object **);
   void (*restore_error)(python_object *, python_object *, python_object *);
+  int (*error_matches)(python_object *);
+  int (*call_soon)(int (*)(void *), void *);
+  python_object **recursion_error;
 } python;
 
 /* Changed only with the GIL. */
@@ -47,7 +51,9 @@ static bool find_interpreter(void) {
          FIND(code, "PyFrame_GetCode") && FIND(bytes, "PyBytes_FromStringAndSize") &&
          FIND(item, "PyObject_GetItem") && FIND(pointer, "PyLong_AsVoidPtr") &&
          FIND(hold, "Py_IncRef") && FIND(release, "Py_DecRef") &&
-         FIND(fetch_error, "PyErr_Fetch") && FIND(restore_error, "PyErr_Restore");
+         FIND(fetch_error, "PyErr_Fetch") && FIND(restore_error, "PyErr_Restore") &&
+         FIND(error_matches, "PyErr_ExceptionMatches") && FIND(call_soon, "Py_AddPendingCall") &&
+         FIND(recursion_error, "PyExc_RecursionError");
 }
 
 static bool is_in_mpi4py(const void *address) {
@@ -82,6 +88,29 @@ static python_object *key_of_own_stack(rankgrove_place region) {
   return python.bytes(words, (ssize_t)(count * sizeof *words));
 }
 
+static struct { python_object *kind, *error; } deferred;
+
+static int raise_deferred(void *unused) {
+  (void)unused;
+  python.restore_error(deferred.kind, deferred.error, NULL);
+  deferred.kind = deferred.error = NULL;
+  return -1;
+}
+
+/*
+ * A new call site is named by Python code, in which the main thread runs pending signal handlers.
+ * What they raise, such as KeyboardInterrupt, reaches the program after the MPI call.
+ */
+static void defer_error(void) {
+  if (rg_thread_id() == getpid() && !deferred.kind &&
+      !python.error_matches(*python.recursion_error)) {
+    python_object *traceback;
+    python.fetch_error(&deferred.kind, &deferred.error, &traceback);
+    python.release(traceback);
+    python.call_soon(raise_deferred, NULL);
+  }
+}
+
 /* With the GIL. A destructor may call MPI while an exception is on its way. */
 static const rg_named_stack *look_up(python_object *sites, rankgrove_place region) {
   python_object *kind, *error, *traceback;
@@ -89,6 +118,9 @@ static const rg_named_stack *look_up(python_object *sites, rankgrove_place regio
   python.hold(sites);
   python_object *key = key_of_own_stack(region);
   python_object *site = key ? python.item(sites, key) : NULL;
+  if (key && !site) {
+    defer_error();
+  }
   const rg_named_stack *stack = site ? python.pointer(site) : NULL;
   python.release(site);
   python.release(key);

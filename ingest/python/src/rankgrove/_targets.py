@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import traceback
+
 from . import _place, _stacks, _tasks
 from ._library import Library
 from ._sampled_thread import Sample
@@ -169,6 +171,16 @@ class _CallSites(dict[bytes, int]):
         """The library's copy of each list of labels."""
 
     def __missing__(self, key: bytes) -> int:
+        """An error that leaves it is raised in the program, so it must be a signal handler's."""
+        try:
+            return self._add(key)
+        except Exception as error:
+            frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
+            if all(frame.f_globals.get("__package__") == __package__ for frame in frames):
+                return 0
+            raise
+
+    def _add(self, key: bytes) -> int:
         library = self._targets.library
         stack, place = _stacks.of_caller(), memoryview(key).cast("P")[0] or None
         labels = self._targets.labels(Sample(stack, _call_at(_place.current.get(), place), place))

@@ -56,12 +56,7 @@ class PythonSamplingLongIT extends MpiCase {
 
   @WithEachMpi
   void namesTheSlowRankAndItsFunctionUnderMpi4py(MpiInstallation mpi) throws IOException {
-    Path python = mpi.bin().resolve("python3");
-    assumeTrue(
-        mpi.compilerName().equals("mpicc")
-            && mpi.has("python3")
-            && start(python, "-c", "import mpi4py").awaitExit().exitCode() == 0,
-        "no python3 with mpi4py is beside " + mpi + "; see " + MpiInstallation.VARIABLE);
+    Path python = pythonWithMpi4py(mpi);
 
     Path saved =
         record(
@@ -79,6 +74,16 @@ class PythonSamplingLongIT extends MpiCase {
     assertThat(lapsOf(laps, "program > .* > exchange \\(mpi4py_solver.py\\) > MPI_Allreduce(_c)?"))
         .isEqualTo(20);
     assertThat(lapsOf(laps, "\\(other threads\\) > .* > monitor .* > MPI_Barrier")).isEqualTo(2);
+  }
+
+  @WithEachMpi
+  void losesNoExceptionOfASignalHandlerInAnMpiCall(MpiInstallation mpi) throws IOException {
+    Path python = pythonWithMpi4py(mpi);
+    sample();
+    environment.put("PYTHONPATH", PACKAGE.resolve("src/rankgrove/_boot").toString());
+
+    assertThat(runRanks(mpi, 1, python, PROGRAMS.resolve("interrupted_call.py")).out().lines())
+        .containsExactly("KeyboardInterrupt", "TimeoutError");
   }
 
   @Test
@@ -105,6 +110,16 @@ class PythonSamplingLongIT extends MpiCase {
         .isNotEmpty()
         .allMatch(row -> row.get("thread").asInt() >= 1000)
         .allMatch(row -> path(row).startsWith("(other threads) > "));
+  }
+
+  private Path pythonWithMpi4py(MpiInstallation mpi) throws IOException {
+    Path python = mpi.bin().resolve("python3");
+    assumeTrue(
+        mpi.compilerName().equals("mpicc")
+            && mpi.has("python3")
+            && start(python, "-c", "import mpi4py").awaitExit().exitCode() == 0,
+        "no python3 with mpi4py is beside " + mpi + "; see " + MpiInstallation.VARIABLE);
+    return python;
   }
 
   /** Returns the saved job, which must be the only one. */
