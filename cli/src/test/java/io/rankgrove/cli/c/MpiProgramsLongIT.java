@@ -132,7 +132,8 @@ class MpiProgramsLongIT extends MpiCase {
     assumeTrue(mpi.compilerName().equals("mpicc"), "the standard ABI has no Fortran bindings");
     Path probe = Files.writeString(directory.resolve("probe.f90"), "use mpi_f08\nend\n");
     assumeTrue(
-        mpi.has("mpif90") && start(mpi.bin().resolve("mpif90"), "-c", probe).awaitExit().exitCode() == 0,
+        mpi.has("mpif90")
+            && start(mpi.bin().resolve("mpif90"), "-c", probe).awaitExit().exitCode() == 0,
         mpi + " has no module mpi_f08 that this gfortran can read");
     sample();
     runRanks(mpi, 2, compile(mpi, "bindings.f90", "-fallow-argument-mismatch"));
@@ -178,7 +179,8 @@ class MpiProgramsLongIT extends MpiCase {
             spool().fragments().stream()
                 .filter(Fragment::last)
                 .collect(
-                    groupingBy(Fragment::job, mapping(f -> f.rank() + "/" + f.rankCount(), toSet())))
+                    groupingBy(
+                        Fragment::job, mapping(f -> f.rank() + "/" + f.rankCount(), toSet())))
                 .values())
         .containsExactlyInAnyOrder(Set.of("0/1"), Set.of("0/2", "1/2"));
   }
