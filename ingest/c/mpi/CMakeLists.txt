@@ -16,13 +16,5 @@ target_link_libraries(rankgrove_mpi PUBLIC rankgrove PRIVATE Threads::Threads ${
 target_link_options(rankgrove_mpi
   PRIVATE LINKER:--hash-style=both LINKER:-z,nodelete
   INTERFACE LINKER:--no-as-needed)
-# Its hundreds of functions only store their arguments, and compile in half the time so.
+# Its hundreds of small functions take most of the time to compile.
 set_source_files_properties(wrappers.c PROPERTIES COMPILE_OPTIONS -O1)
-
-# The tests that need an MPI are built with its own compiler wrapper, by the module cli.
-if(RANKGROVE_TESTS)
-  add_executable(call_ranges_test test/call_ranges_test.c ../src/call_ranges.c)
-  target_compile_definitions(call_ranges_test PRIVATE _GNU_SOURCE)
-  target_include_directories(call_ranges_test PRIVATE .. ../src ../include)
-  add_test(NAME call_ranges COMMAND call_ranges_test)
-endif()

@@ -11,15 +11,17 @@
 #include "call.h"
 
 /* All local, and none of them wrapped. */
-#define RG_QUERIES(X)                                                                         \
-  X(Initialized)                                                                              \
-  X(Comm_rank)                                                                                \
-  X(Comm_size)                                                                                \
-  X(Comm_remote_size)                                                                         \
-  X(Comm_test_inter) X(Comm_get_name) X(Comm_group) X(Comm_remote_group) X(Win_get_group)     \
-      X(Group_rank) X(Group_size) X(Group_translate_ranks) X(Group_free) X(Topo_test)         \
-          X(Cartdim_get) X(Cart_shift) X(Graph_neighbors_count) X(Dist_graph_neighbors_count) \
-              X(Type_size_x) X(Get_elements_x) X(Test_cancelled)
+#define RG_QUERIES(X)                                                                             \
+  X(Initialized)                                                                                  \
+  X(Comm_rank)                                                                                    \
+  X(Comm_size)                                                                                    \
+  X(Comm_remote_size)                                                                             \
+  X(Comm_test_inter)                                                                              \
+  X(Comm_get_name)                                                                                \
+  X(Comm_group) X(Comm_remote_group) X(Win_get_group) X(Group_rank) X(Group_size)                 \
+      X(Group_translate_ranks) X(Group_free) X(Topo_test) X(Cartdim_get) X(Cart_shift)            \
+          X(Graph_neighbors_count) X(Dist_graph_neighbors_count) X(Type_size_x) X(Get_elements_x) \
+              X(Test_cancelled)
 
 typedef int rg_query(rg_word, rg_word, rg_word, rg_word, rg_word);
 
@@ -50,12 +52,12 @@ rg_mpi_abi rg_abi_of(void *library);
   (query((rg_word)(a), (rg_word)(b), (rg_word)(c), (rg_word)(d), (rg_word)(e)) == RG_MPI_SUCCESS)
 
 /* The upper half of a word that holds an int is undefined. */
-static inline rg_word rg_handle_argument(const rg_call *call, rg_role role) {
+RG_INLINE rg_word rg_handle_argument(const rg_call *call, rg_role role) {
   rg_word word = rg_argument(call, role);
   return rg_abi.handle_size == sizeof(uint32_t) ? (uint32_t)word : word;
 }
 
-static inline rg_word rg_handle_at(const void *handles, size_t index) {
+RG_INLINE rg_word rg_handle_at(const void *handles, size_t index) {
   if (rg_abi.handle_size == sizeof(uint32_t)) {
     uint32_t handle;
     memcpy(&handle, (const uint32_t *)handles + index, sizeof handle);

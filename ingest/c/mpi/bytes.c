@@ -60,20 +60,22 @@ static bool only_reads(const rg_call *call) {
 }
 
 static rg_bytes of_one_peer(const rg_call *call) {
-  if (is_nobody(call, DESTINATION)) {
-    return (rg_bytes){0};
-  }
+  bool sends = !is_nobody(call, DESTINATION) && !only_reads(call);
+  bool receives =
+      rg_has(call, RECEIVE_BUFFER) && !is_nobody(call, rg_has(call, SOURCE) ? SOURCE : DESTINATION);
   int parts = rg_has(call, PARTITION_COUNT) ? rg_int_argument(call, PARTITION_COUNT) : 1;
   switch (call->function->family) {
     case MESSAGE:
-      return (rg_bytes){block(call, SENT, 0), 0};
-    case FIXED_SIZE:
-      return (rg_bytes){only_reads(call) ? 0 : blocks(call, SENT, parts, 0),
-                        is_nobody(call, SOURCE) ? 0 : blocks(call, RECEIVED, parts, 0)};
+      return (rg_bytes){sends ? block(call, SENT, 0) : 0, 0};
+    case FIXED_SIZE: {
+      side received = rg_has(call, RECEIVE_COUNT) ? RECEIVED : SENT;
+      return (rg_bytes){sends ? blocks(call, SENT, parts, 0) : 0,
+                        receives ? blocks(call, received, parts, 0) : 0};
+    }
     case FETCH_AND_OP:
     case COMPARE_AND_SWAP: {
-      int64_t element = bytes_of(1, rg_handle_argument(call, SEND_TYPE));
-      int operands = call->function->family == COMPARE_AND_SWAP ? 2 : !only_reads(call);
+      int64_t element = receives ? bytes_of(1, rg_handle_argument(call, SEND_TYPE)) : 0;
+      int operands = call->function->family == COMPARE_AND_SWAP ? 2 : sends;
       return (rg_bytes){operands * element, element};
     }
     default:

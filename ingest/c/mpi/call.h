@@ -10,6 +10,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* In a poll's wrapper, the description is a constant, and so most of these vanish. */
+#define RG_INLINE __attribute__((always_inline)) static inline
+
 typedef uintptr_t rg_word;
 
 enum { RG_MPI_SUCCESS = 0, RG_MAX_ARGUMENTS = 13 };
@@ -106,24 +109,24 @@ typedef struct {
   rg_word arguments[1 + RG_MAX_ARGUMENTS];
 } rg_call;
 
-static inline bool rg_has(const rg_call *call, rg_role role) {
+RG_INLINE bool rg_has(const rg_call *call, rg_role role) {
   return call->function->position[role] != 0;
 }
 
-static inline rg_word rg_argument(const rg_call *call, rg_role role) {
+RG_INLINE rg_word rg_argument(const rg_call *call, rg_role role) {
   return call->arguments[call->function->position[role]];
 }
 
-static inline int rg_int_argument(const rg_call *call, rg_role role) {
+RG_INLINE int rg_int_argument(const rg_call *call, rg_role role) {
   return (int)rg_argument(call, role);
 }
 
-static inline void *rg_pointer_argument(const rg_call *call, rg_role role) {
+RG_INLINE void *rg_pointer_argument(const rg_call *call, rg_role role) {
   return (void *)rg_argument(call, role);
 }
 
 /* Only for a role that the function has. */
-static inline void rg_replace_argument(rg_call *call, rg_role role, void *value) {
+RG_INLINE void rg_replace_argument(rg_call *call, rg_role role, void *value) {
   call->arguments[call->function->position[role]] = (rg_word)value;
 }
 
@@ -131,8 +134,13 @@ static inline void rg_replace_argument(rg_call *call, rg_role role, void *value)
 typedef int rg_real_function(rg_word, rg_word, rg_word, rg_word, rg_word, rg_word, rg_word, rg_word,
                              rg_word, rg_word, rg_word, rg_word, rg_word);
 
-static inline int rg_pass_on(const rg_call *call, rg_real_function *real) {
+typedef int rg_real_poll(rg_word, rg_word, rg_word, rg_word, rg_word, rg_word);
+
+RG_INLINE int rg_pass_on(const rg_call *call, rg_real_function *real) {
   const rg_word *a = call->arguments;
+  if (call->function->family == POLL || call->function->family == TEST) {
+    return ((rg_real_poll *)(void (*)(void))real)(a[1], a[2], a[3], a[4], a[5], a[6]);
+  }
   return real(a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12], a[13]);
 }
 

@@ -20,7 +20,7 @@ typedef struct {
   const int *indices;
 } rg_completed;
 
-static inline rg_completed rg_completed_by(const rg_call *call, size_t request_count) {
+RG_INLINE rg_completed rg_completed_by(const rg_call *call, size_t request_count) {
   const int *flag = rg_pointer_argument(call, DONE_FLAG);
   if (flag && !*flag) {
     return (rg_completed){0};
@@ -33,14 +33,24 @@ static inline rg_completed rg_completed_by(const rg_call *call, size_t request_c
   return (rg_completed){index ? *index >= 0 : (int)request_count, index};
 }
 
+/* For a few handles, this is faster than a call of memcpy. The size is a multiple of 4. */
+RG_INLINE void rg_copy_handles(void *to, const void *from, size_t size) {
+  if (size > 16) {
+    memcpy(to, from, size);
+    return;
+  }
+  for (size_t at = 0; at < size; at += 4) {
+    memcpy((char *)to + at, (const char *)from + at, 4);
+  }
+}
+
 typedef struct {
   int result;
   bool has_completed;
   int64_t bytes_received;
 } rg_completion;
 
-__attribute__((always_inline)) static inline rg_completion rg_complete(rg_call *call,
-                                                                       rg_real_function *real) {
+RG_INLINE rg_completion rg_complete(rg_call *call, rg_real_function *real) {
   rg_word few_handles[RG_REQUESTS_ON_STACK];
   rg_status few_statuses[RG_REQUESTS_ON_STACK];
   size_t count = rg_abi.is_known ? rg_request_count(call) : 0;
@@ -49,13 +59,7 @@ __attribute__((always_inline)) static inline rg_completion rg_complete(rg_call *
   if (count == 0 || !handles) {
     return (rg_completion){.result = rg_pass_on(call, real)};
   }
-  if (count == 1 && rg_abi.handle_size == sizeof(uint32_t)) {
-    memcpy(handles, rg_pointer_argument(call, REQUESTS), sizeof(uint32_t));
-  } else if (count == 1) {
-    memcpy(handles, rg_pointer_argument(call, REQUESTS), sizeof(rg_word));
-  } else {
-    memcpy(handles, rg_pointer_argument(call, REQUESTS), count * rg_abi.handle_size);
-  }
+  rg_copy_handles(handles, rg_pointer_argument(call, REQUESTS), count * rg_abi.handle_size);
   rg_role status_role = rg_has(call, STATUS) ? STATUS : STATUSES;
   if (rg_argument(call, status_role) == rg_abi.status_ignore) {
     rg_replace_argument(call, status_role, are_few ? (void *)few_statuses : handles + count);

@@ -18,7 +18,7 @@ typedef struct {
   bool has_succeeded;
 } rg_outcome;
 
-static inline rg_outcome rg_try(const rg_call *call, rg_real_function *real) {
+RG_INLINE rg_outcome rg_try(const rg_call *call, rg_real_function *real) {
   rg_has_handled_error = false;
   int result = rg_pass_on(call, real);
   return (rg_outcome){result, result == RG_MPI_SUCCESS && !rg_has_handled_error};

@@ -28,7 +28,7 @@ typedef struct {
 /* Its function is NULL if the process has none of that name. */
 rg_target rg_find_target(rg_symbol *symbol, uintptr_t caller);
 
-static inline const rg_target *rg_known_target(rg_symbol *symbol, uintptr_t caller) {
+RG_INLINE const rg_target *rg_known_target(rg_symbol *symbol, uintptr_t caller) {
   const rg_target *target = atomic_load_explicit(&symbol->targets, memory_order_acquire);
   while (target && caller - target->callers_start >= target->callers_size) {
     target = target->next;

@@ -2,21 +2,12 @@
 
 #include <stdio.h>
 
-#include "completion.h"
-#include "lifetime.h"
-#include "polls.h"
+#include "polling.h"
 
 /* Any code but 0 is an error. This one is MPI_ERR_OTHER in Open MPI and in the standard ABI. */
 enum { NO_SUCH_FUNCTION = 16 };
 
-/* An envelope costs more than a poll may, so it is made only for a poll that is repeated. */
-enum { REPEATS_BEFORE_ENVELOPE = 64 };
-
-static RG_THREAD_LOCAL struct {
-  rg_word key;
-  int count;
-  rg_envelope envelope;
-} repeats;
+RG_THREAD_LOCAL rg_repeated_poll rg_repeats;
 
 static rg_envelope envelope_of(const rg_call *call, const rg_communicator *communicator) {
   rg_envelope envelope = {RG_UNKNOWN, RG_UNKNOWN, communicator->name};
@@ -34,7 +25,7 @@ static rg_envelope envelope_of(const rg_call *call, const rg_communicator *commu
 }
 
 static bool enter(const rg_call *call, const rg_envelope *envelope) {
-  repeats.count = 0;
+  rg_repeats.count = 0;
   return rankgrove_internal_enter_call(call->function->name, call->function->name_size, call->frame,
                                        envelope);
 }
@@ -94,58 +85,15 @@ static int record_operation(rg_call *call, rg_real_function *real) {
   return outcome.result;
 }
 
-__attribute__((noinline)) static void describe_repeated_poll(const rg_call *call) {
-  if (rg_has(call, REQUESTS)) {
-    repeats.envelope = rg_requests_envelope(call);
+void rg_describe_repeated_poll(rg_call call) {
+  if (!rg_abi.is_known) {
+    rg_repeats.envelope = (rg_envelope){RG_UNKNOWN, RG_UNKNOWN, NULL};
+  } else if (rg_has(&call, REQUESTS)) {
+    rg_repeats.envelope = rg_requests_envelope(&call);
   } else {
-    rg_communicator communicator = rg_communicator_of(call);
-    repeats.envelope = envelope_of(call, &communicator);
+    rg_communicator communicator = rg_communicator_of(&call);
+    rg_repeats.envelope = envelope_of(&call, &communicator);
   }
-}
-
-/* The key is the same for polls that ask the same. */
-__attribute__((always_inline)) static inline bool enter_poll(const rg_call *call, rg_word key) {
-  const rg_envelope *envelope = NULL;
-  if (key != repeats.key) {
-    repeats.key = key;
-    repeats.count = 0;
-  } else if (repeats.count == REPEATS_BEFORE_ENVELOPE) {
-    envelope = &repeats.envelope;
-  } else if (rg_abi.is_known && ++repeats.count == REPEATS_BEFORE_ENVELOPE) {
-    describe_repeated_poll(call);
-  }
-  return rg_enter_poll(call->function->name, call->function->name_size, call->frame, envelope);
-}
-
-/* All but the status of a probe, a window's test or a request's status is in the first three. */
-__attribute__((always_inline)) static inline int record_poll(const rg_call *call,
-                                                             rg_real_function *real) {
-  const rg_word *a = call->arguments;
-  bool entered = enter_poll(call, (a[1] << 32 | (uint32_t)a[2]) * 31 + (uint32_t)a[3]);
-  int result = real(a[1], a[2], a[3], a[4], a[5], a[6], 0, 0, 0, 0, 0, 0, 0);
-  if (entered) {
-    rg_leave_poll(0, 0);
-  }
-  return result;
-}
-
-__attribute__((always_inline)) static inline int record_test(rg_call *call,
-                                                             rg_real_function *real) {
-  const void *requests = rg_pointer_argument(call, REQUESTS);
-  size_t count = rg_abi.is_known ? rg_request_count(call) : 0;
-  if (!enter_poll(call, count > 0 ? rg_handle_at(requests, 0) * 31 + count : 0)) {
-    return rg_pass_on(call, real);
-  }
-  rg_completion completion = rg_complete(call, real);
-  if (completion.has_completed) {
-    repeats.count = 0;
-  }
-  rg_leave_poll(0, completion.bytes_received);
-  return completion.result;
-}
-
-static bool is_recorded(const rg_target *target) {
-  return target->library && target->library == rg_running_library;
 }
 
 static int record(rg_call *call, const rg_target *target) {
@@ -163,14 +111,14 @@ static int record(rg_call *call, const rg_target *target) {
   if (family == MAKE_HANDLER && target->library) {
     rg_watch_error_handler(call);
   }
-  if (family == MAKE_HANDLER || !is_recorded(target)) {
+  if (family == MAKE_HANDLER || !rg_is_recorded(target)) {
     return rg_pass_on(call, target->real);
   }
   if (family == FINALIZE) {
     return rg_finalize(call, target);
   }
   if (family == POLL || family == TEST) {
-    return family == POLL ? record_poll(call, target->real) : record_test(call, target->real);
+    return rg_record_poll(call, target->real);
   }
   if (!rg_abi.is_known) {
     return record_time_only(call, target->real);
@@ -202,16 +150,4 @@ int rg_record_call(rg_call *call, rg_symbol *symbol, uintptr_t caller) {
     return NO_SUCH_FUNCTION;
   }
   return record(call, &found);
-}
-
-int rg_record_poll(rg_call *call, rg_symbol *symbol, uintptr_t caller) {
-  const rg_target *target = rg_known_target(symbol, caller);
-  return target && is_recorded(target) ? record_poll(call, target->real)
-                                       : rg_record_call(call, symbol, caller);
-}
-
-int rg_record_test(rg_call *call, rg_symbol *symbol, uintptr_t caller) {
-  const rg_target *target = rg_known_target(symbol, caller);
-  return target && is_recorded(target) ? record_test(call, target->real)
-                                       : rg_record_call(call, symbol, caller);
 }

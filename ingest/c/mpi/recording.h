@@ -7,8 +7,4 @@
 /* The caller is the wrapper's return address. May change the call's arguments. */
 int rg_record_call(rg_call *call, rg_symbol *symbol, uintptr_t caller);
 
-/* The same for the families POLL and TEST, at less cost. */
-int rg_record_poll(rg_call *call, rg_symbol *symbol, uintptr_t caller);
-int rg_record_test(rg_call *call, rg_symbol *symbol, uintptr_t caller);
-
 #endif

@@ -14,6 +14,9 @@ typedef struct {
   rg_bytes bytes;
 } request;
 
+/* A loop of MPI_Waitany would otherwise look up each of its requests for each of them. */
+enum { MAX_DESCRIBED_REQUESTS = 64 };
+
 _Atomic uint64_t rg_requests_made;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -68,8 +71,9 @@ static const request *request_at(const rg_call *call, size_t index) {
 rg_envelope rg_requests_envelope(const rg_call *call) {
   rg_envelope common = {RG_UNKNOWN, RG_UNKNOWN, NULL};
   bool is_first = true;
+  size_t count = rg_request_count(call);
   pthread_mutex_lock(&lock);
-  for (size_t i = 0, count = rg_request_count(call); i < count; i++) {
+  for (size_t i = 0; i < count && count <= MAX_DESCRIBED_REQUESTS; i++) {
     const request *next = request_at(call, i);
     if (next) {
       const rg_envelope *own = &next->envelope;

@@ -19,7 +19,7 @@ rg_envelope rg_requests_envelope(const rg_call *call);
 rg_bytes rg_requests_started(const rg_call *call);
 
 /* Of a call with REQUESTS. 0 if its arguments are bad. */
-static inline size_t rg_request_count(const rg_call *call) {
+RG_INLINE size_t rg_request_count(const rg_call *call) {
   int count = rg_has(call, REQUEST_COUNT) ? rg_int_argument(call, REQUEST_COUNT) : 1;
   return count > 0 && rg_argument(call, REQUESTS) ? (size_t)count : 0;
 }

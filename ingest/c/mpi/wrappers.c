@@ -3,8 +3,7 @@
  * Fortran bindings call, with handles, statuses and MPI_IN_PLACE turned into those of C, so one
  * wrapper serves mpif.h, both modules, and every compiler's way to name a subroutine.
  */
-#include "rankgrove.h"
-#include "recording.h"
+#include "polling.h"
 
 /* EACH(f, x, y) is f(x, 1), f(y, 2). */
 #define EACH(f, ...)                                                                          \
@@ -39,11 +38,10 @@
 #define WRAPPER(exported, described, family, ...)                                              \
   RANKGROVE_API int exported(EACH(PARAMETER, __VA_ARGS__)) {                                   \
     static rg_symbol symbol = {.name = #exported};                                             \
+    uintptr_t caller = (uintptr_t)__builtin_return_address(0);                                 \
     rg_call call = {&described, __builtin_frame_address(0), {0, EACH(ARGUMENT, __VA_ARGS__)}}; \
-    return (family == POLL ? rg_record_poll                                                    \
-            : family == TEST                                                                   \
-                ? rg_record_test                                                               \
-                : rg_record_call)(&call, &symbol, (uintptr_t)__builtin_return_address(0));     \
+    return family == POLL || family == TEST ? rg_poll(call, &symbol, caller)                   \
+                                            : rg_record_call(&call, &symbol, caller);          \
   }
 
 #define DESCRIPTION(name, has_large_counts, family, ...) \

@@ -46,15 +46,17 @@ int main(int argc, char **argv) {
   TRY(MPI_Allreduce(out, in, 1, MPI_INT, MPI_OP_NULL, WORLD));
   TRY(MPI_Allgather(out, 1, MPI_INT, in, 1, MPI_DATATYPE_NULL, WORLD));
   TRY(MPI_Put(out, 1, MPI_INT, 0, 0, 1, MPI_INT, MPI_WIN_NULL));
-  TRY(MPI_File_read(MPI_FILE_NULL, in, 1, MPI_INT, &status));
   TRY(MPI_Comm_free(&null));
   TRY(MPI_Comm_free(&world));
   TRY(MPI_Comm_set_name(MPI_COMM_NULL, "none"));
+#ifndef MPI_ABI_VERSION /* MPICH's translation of that ABI crashes on these by itself. */
+  TRY(MPI_File_read(MPI_FILE_NULL, in, 1, MPI_INT, &status));
   TRY(MPI_Wait(NULL, &status));
   TRY(MPI_Test(NULL, &flag, &status));
   TRY(MPI_Waitall(-1, requests, no_statuses));
   TRY(MPI_Testany(2, NULL, &index, &flag, &status));
   TRY(MPI_Request_free(NULL));
+#endif
   for (int i = 0; i < 100; i++) {
     MPI_Iprobe(1 << 20, 0, copy, &flag, &status);
   }

@@ -104,13 +104,19 @@ static void messages(void) {
   CASE("inactive", 0, 0, MPI_Waitall(2, pair, statuses));
   MPI_Request_free(&pair[0]);
   MPI_Request_free(&pair[1]);
+/* MPICH 4.0 crashes by itself on MPI_INFO_NULL here. */
 #if MPI_VERSION >= 4
-  CASE("partitioned", 6, 6,
-       MPI_Psend_init(out, 2, 3, MPI_INT, right, 8, WORLD, MPI_INFO_NULL, pair),
-       MPI_Precv_init(in, 2, 3, MPI_INT, left, 8, WORLD, MPI_INFO_NULL, pair + 1),
-       MPI_Startall(2, pair), MPI_Pready_range(0, 1, pair[0]), MPI_Waitall(2, pair, statuses));
+  MPI_Info info;
+  MPI_Info_create(&info);
+  CASE("partitioned", 6, 6, MPI_Psend_init(out, 2, 3, MPI_INT, right, 8, WORLD, info, pair),
+       MPI_Precv_init(in, 2, 3, MPI_INT, left, 8, WORLD, info, pair + 1), MPI_Startall(2, pair),
+       MPI_Pready_range(0, 1, pair[0]), MPI_Waitall(2, pair, statuses));
   MPI_Request_free(&pair[0]);
   MPI_Request_free(&pair[1]);
+  MPI_Info_free(&info);
+  CASE("Isendrecv_replace", 2, 2,
+       MPI_Isendrecv_replace(INTS(in, 2), right, 10, left, 10, WORLD, &request),
+       wait_for_request());
   CASE("Isendrecv", 3, 3,
        MPI_Isendrecv(INTS(out, 3), right, 9, INTS(in, 3), left, 9, WORLD, &request),
        wait_for_request());

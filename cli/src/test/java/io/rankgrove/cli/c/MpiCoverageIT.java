@@ -23,7 +23,7 @@ class MpiCoverageIT extends MpiCase {
   private static final Map<String, String> DECLARATIONS =
       Map.ofEntries(
           entry("OTHER", "(?!double|float).*"),
-          entry("SEND_BUFFER", "void\\* (send|origin_)?(buf|addr)"),
+          entry("SEND_BUFFER", "void\\* (send|origin_|i)?(buf|addr)"),
           entry("RECEIVE_BUFFER", "void\\* (recv|origin_|result_)?(buf|buffer|addr)"),
           entry("SEND_COUNT", COUNT + " (send|origin_)?count"),
           entry("SEND_COUNTS", COUNT + "\\* sendcounts"),
