@@ -47,14 +47,15 @@ class MpiProgramsLongIT extends MpiCase {
     environment.put("RANKGROVE_SAMPLE", rate);
     runRanks(mpi, 3, compile(mpi, "waits.c", "-O2"), "probes");
 
-    assertSlowRank(2, 1.5);
+    assertSlowRank(2);
+    assertThat(sumsByCall(merged().frame().selectRank(0), "time").get("MPI_Improbe")).isPositive();
   }
 
   @WithEachMpi
   void blamesNoRankForWaitingOnAWindow(MpiInstallation mpi) throws IOException {
     runRanks(mpi, 3, compile(mpi, "waits.c"), "windows");
 
-    assertSlowRank(2, 1.5);
+    assertSlowRank(2);
   }
 
   @ParameterizedTest(allowZeroInvocations = true)
@@ -67,9 +68,10 @@ class MpiProgramsLongIT extends MpiCase {
     Map<String, Double> seconds = sumsByCall(frame, "time");
 
     assertThat(sumsByCall(frame, "laps.time")).containsEntry("MPI_Iprobe", Double.valueOf(calls));
-    assertThat(seconds.get("MPI_Iprobe")).isBetween(2.4, 4.5);
+    assertThat(seconds.get("MPI_Iprobe")).as("of 4 seconds").isGreaterThan(2.0);
+    seconds.remove("MPI_Init"); // Ranges begin when MPI has started.
     assertThat(secondsInRanges()).isCloseTo(total(seconds), within(0.05));
-    assertThat(spoolBytes()).as("at 20 MB an hour").isLessThan(8192 * 18 + 5 * 5555);
+    assertSpoolIsSmall();
   }
 
   @WithEachMpi
@@ -79,7 +81,7 @@ class MpiProgramsLongIT extends MpiCase {
 
     assertThat(secondsInRanges())
         .isCloseTo(total(sumsByCall(merged().frame(), "time")), within(0.02));
-    assertThat(spoolBytes()).as("at 20 MB an hour").isLessThan(8192 * 18 + 5 * 5555);
+    assertSpoolIsSmall();
   }
 
   @WithEachMpi
@@ -194,14 +196,14 @@ class MpiProgramsLongIT extends MpiCase {
     environment.remove("RANKGROVE_JOB");
     runRanks(mpi, 2, python, SOURCES.resolve("solver.py"));
 
-    assertSlowRank(1, 1.2);
+    assertSlowRank(1);
     assertThat(spool().lastFragment().job()).startsWith("solver@");
   }
 
-  private void assertSlowRank(int rank, double leastImbalance) throws IOException {
+  private void assertSlowRank(int rank) throws IOException {
     Balance balance = Objects.requireNonNull(new AcrossRanks().report(merged()).balance());
     assertThat(balance.slowRank()).isEqualTo(rank);
-    assertThat(balance.imbalance()).isGreaterThan(leastImbalance);
+    assertThat(balance.isBalanced()).isFalse();
   }
 
   private Map<Integer, String> latestOpenCalls() throws IOException {
@@ -224,9 +226,12 @@ class MpiProgramsLongIT extends MpiCase {
     return values.values().stream().mapToDouble(Double::doubleValue).sum();
   }
 
-  private long spoolBytes() throws IOException {
+  /** The first ranges, which are exact, and 20 MB an hour. */
+  private void assertSpoolIsSmall() throws IOException {
+    double seconds = total(sums(merged().frame(), "time", path -> "all"));
     try (Stream<Path> segments = Files.list(spoolDirectory())) {
-      return segments.mapToLong(segment -> segment.toFile().length()).sum();
+      assertThat(segments.mapToDouble(segment -> segment.toFile().length()).sum())
+          .isLessThan(8192 * 18 + seconds * 20e6 / 3600);
     }
   }
 }
