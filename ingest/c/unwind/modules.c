@@ -7,6 +7,7 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
+#include "hashing.h"
 #include "memory.h"
 #include "registers.h"
 
@@ -39,11 +40,11 @@ static atomic_flag refreshing = ATOMIC_FLAG_INIT;
 static struct link_map *_Atomic program_link;
 
 static struct {
-  char paths[PATH_POOL_BYTES], path[PATH_MAX], program_path[PATH_MAX];
+  char paths[PATH_POOL_BYTES], path[PATH_MAX], path_again[PATH_MAX], program_path[PATH_MAX];
   size_t path_bytes;
   unsigned failures;
   bool settled;
-  /* The loader only appends, so no module has come while the last one stays the same. */
+  /* The loader only appends, so a module that comes is at first the last one. */
   struct link_map *last, last_content;
   placement last_placement;
 } list;
@@ -95,7 +96,12 @@ static unsigned number_module(rg_module module) {
   return module_count = count + 1;
 }
 
-/* The link map may have been freed, so the path counts only if the map is the same afterwards. */
+static bool has_path(const struct link_map *content) {
+  return rg_read_string((uintptr_t)content->l_name, list.path_again, sizeof list.path_again) &&
+         strcmp(list.path, list.path_again) == 0;
+}
+
+/* The link map may be freed and used again meanwhile, so all of it is read twice. */
 static placement place_module(const struct link_map *link, const struct link_map *content) {
   bool is_program = link == program_link;
   rg_module module;
@@ -104,7 +110,8 @@ static placement place_module(const struct link_map *link, const struct link_map
                           is_program ? getauxval(AT_PHNUM) : 0, &module) ||
       !rg_read_string((uintptr_t)content->l_name, list.path, sizeof list.path) ||
       !rg_read((uintptr_t)link, &again, sizeof again) || again.l_addr != content->l_addr ||
-      again.l_name != content->l_name || !rg_module_is_at(&module, content->l_addr)) {
+      again.l_name != content->l_name || !rg_module_is_at(&module, content->l_addr) ||
+      !has_path(content)) {
     return 0;
   }
   module.path = is_program ? list.program_path : list.path;
@@ -289,6 +296,24 @@ bool rg_find_mapping(rg_module_view *view, uintptr_t address, rg_mapping *out) {
   view->outdated = !refresh(place != 0);
   place = placement_at(address);
   return place && check(view, place, out);
+}
+
+bool rg_find_overlooked_mapping(rg_module_view *view, uintptr_t address, rg_mapping *out) {
+  enum { REGION_BITS = 20, SLOT_BITS = 8 };
+  static _Atomic uintptr_t regions_without_module[1 << SLOT_BITS];
+  uintptr_t region = (address >> REGION_BITS) + 1;
+  _Atomic uintptr_t *slot = &regions_without_module[rg_hash_word(0, region) >> (64 - SLOT_BITS)];
+  if (view->outdated || *slot == region) {
+    return false;
+  }
+  view->outdated = !refresh(true);
+  if (rg_find_mapping(view, address, out)) {
+    return true;
+  }
+  if (!view->outdated) {
+    *slot = region;
+  }
+  return false;
 }
 
 bool rg_find_bias(unsigned number, uintptr_t *bias) {

@@ -59,6 +59,13 @@ typedef struct {
 /* Finds the module that has code at the address now. */
 bool rg_find_mapping(rg_module_view *view, uintptr_t address, rg_mapping *out);
 
+/*
+ * For code that rg_find_mapping missed. That looks only at the end of the loader's list, which is
+ * the same again if the last library has been reloaded behind a new one. This reads the whole list,
+ * once for each megabyte of a JIT compiler's code.
+ */
+bool rg_find_overlooked_mapping(rg_module_view *view, uintptr_t address, rg_mapping *out);
+
 /* Whether it came with the program, and so cannot be unloaded. */
 bool rg_is_permanent(const rg_mapping *mapping);
 

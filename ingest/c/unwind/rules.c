@@ -80,7 +80,10 @@ static bool read_rule(const rg_mapping *mapping, uintptr_t pc, bool interrupted,
   if (rule->kind == RG_NOT_CODE && (lookup == RG_NOT_FOUND || mapping->module->is_c_library)) {
     rule->kind = RG_COROUTINE_START;
   }
-  return lookup != RG_UNREADABLE && rg_is_still_mapped(mapping);
+  /* Code may look like none because it was unloaded for a moment. */
+  bool is_certain =
+      rule->kind == RG_HAS_TABLE || rule->kind == RG_NO_TABLE || rg_is_permanent(mapping);
+  return is_certain && lookup != RG_UNREADABLE && rg_is_still_mapped(mapping);
 }
 
 rg_rule rg_rule_at(rg_module_view *view, uintptr_t pc, bool interrupted) {
@@ -88,8 +91,10 @@ rg_rule rg_rule_at(rg_module_view *view, uintptr_t pc, bool interrupted) {
   rg_mapping mapping;
   if (!rg_find_mapping(view, instruction, &mapping)) {
     rg_code_kind kind = kind_of_code(pc, interrupted);
-    return (rg_rule){.function = RG_UNKNOWN_CODE,
-                     .kind = kind == RG_NO_TABLE && view->outdated ? RG_UNDECIDED : kind};
+    if (kind != RG_NO_TABLE || !rg_find_overlooked_mapping(view, instruction, &mapping)) {
+      return (rg_rule){.function = RG_UNKNOWN_CODE,
+                       .kind = kind == RG_NO_TABLE && view->outdated ? RG_UNDECIDED : kind};
+    }
   }
   rg_function inside = rg_function_in(mapping.number, instruction - mapping.bias);
   uint64_t key = interrupted ? inside | RG_INSIDE_FUNCTION : inside;

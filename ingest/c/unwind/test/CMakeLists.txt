@@ -51,6 +51,7 @@ plugin(one in_one 200 LINKER:--build-id)
 plugin(two in_two 600 LINKER:--build-id)
 plugin(one_without_id in_one 200 LINKER:--build-id=none)
 plugin(two_without_id in_two 600 LINKER:--build-id=none LINKER:-Ttext-segment=0x30000000)
+plugin(placed in_placed 200 LINKER:-Ttext-segment=0x31000000)
 
 foreach(name one one_without_id)
   add_custom_command(TARGET ${name} POST_BUILD

@@ -38,8 +38,24 @@ FRAME static uintptr_t visit(const char *path, const char *inner) {
   return inner_pc / 4096;
 }
 
+/* The end of the loader's list is as it was, but another library now comes before it. */
+FRAME static void new_library_before_the_same_last_one(void) {
+  const char *const paths[] = {"./libone_without_id.so", "./libtwo_without_id.so"};
+  const char *const inners[] = {"in_one", "in_two"};
+  /* The loader's allocations repeat only every few loads, so not every load is looked at. */
+  for (int round = 0; round < 200; round++) {
+    size_t which = random_below(2);
+    plugin first = open_plugin(paths[which]), last = open_plugin("./libplaced.so");
+    if (random_below(3) == 0) {
+      first.enter(look);
+      CHECK_TEXT(rg_function_name(stack.frames[1].function), inners[which]);
+    }
+    CHECK(dlclose(last.handle) == 0 && dlclose(first.handle) == 0);
+  }
+}
+
 static _Atomic bool stopping;
-static _Atomic long visits, complete_samples, wrong_names;
+static _Atomic long visits, complete_samples;
 static _Atomic uintptr_t recent_pc;
 
 static void sample(int number, siginfo_t *info, void *context) {
@@ -55,8 +71,9 @@ static void check_caller(void) {
   rg_stack here = NEW_STACK(64);
   recent_pc = (uintptr_t)__builtin_return_address(0);
   rg_unwind_here(__builtin_return_address(0), &here);
-  wrong_names +=
-      here.count > 0 && strcmp(rg_function_name(here.frames[0].function), expected_inner);
+  if (here.count > 0) {
+    CHECK_TEXT(rg_function_name(here.frames[0].function), expected_inner);
+  }
   visits += here.complete;
 }
 
@@ -101,7 +118,6 @@ static void sample_while_threads_load_and_unload(void) {
   }
   stopping = true;
   CHECK(pthread_join(threads[0], NULL) == 0 && pthread_join(threads[1], NULL) == 0);
-  CHECK(wrong_names == 0);
 }
 
 /* As some containers do. */
@@ -134,6 +150,7 @@ FRAME int main(int argc, char **argv) {
 #ifndef EMULATED /* QEMU does not use an address again so soon. */
   CHECK(replaced > 0);
 #endif
+  new_library_before_the_same_last_one();
   sample_while_threads_load_and_unload();
   rg_call_sites_free(sites);
   return 0;
