@@ -11,11 +11,11 @@
 #include "executable.h"
 #include "samples.h"
 
-/* The user time that makes a process a program. */
-enum { PROGRAM_CPU_MS = 100, INSTALLED_PROGRAM_CPU_MS = 1000 };
+/* The user time that makes a process a program, and the age at which an idle one records too. */
+enum { PROGRAM_CPU_MS = 100, INSTALLED_PROGRAM_CPU_MS = 1000, PROGRAM_AGE_MS = 1000 };
 
-/* The age at which a user's program records although it is idle, and a wrapper is none any more. */
-enum { PROGRAM_AGE_MS = 1000, WRAPPER_AGE_MS = 5000 };
+/* A wrapper has called exec before it reaches either. */
+enum { WRAPPER_CPU_MS = 2000, WRAPPER_AGE_MS = 10000 };
 
 enum { SHORTEST_PAUSE_MS = 50, LONGEST_PAUSE_MS = 1000, ENDING_PATIENCE_MS = 2000 };
 
@@ -24,7 +24,7 @@ enum { SHORTEST_PAUSE_MS = 50, LONGEST_PAUSE_MS = 1000, ENDING_PATIENCE_MS = 200
 static const char RANK_THREAD_NAME[] = "rankgrove";
 
 static rg_executable executable;
-static bool is_command; /* The first process to have the variable, or what that has become. */
+static bool is_command; /* The first process to have the library, or what that has become. */
 static bool is_ranks_child;
 static int64_t started_ns, user_ms_at_start;
 static long child_faults_at_start;
@@ -51,12 +51,16 @@ static bool has_rank_thread(long process) {
   return found;
 }
 
-static bool is_in_launch(const rg_ancestor *process) {
+static bool has_rate(const rg_ancestor *process) {
   return rg_ancestor_variable(process, "RANKGROVE_SAMPLE").size > 0;
 }
 
+static bool is_preloaded(const rg_ancestor *process) {
+  return strstr(rg_ancestor_variable(process, "LD_PRELOAD").bytes, "librankgrove") != NULL;
+}
+
 static bool descends_from_rank(const rg_ancestry *ancestry) {
-  for (int i = 1; i < ancestry->count && is_in_launch(&ancestry->processes[i]); i++) {
+  for (int i = 1; i < ancestry->count && has_rate(&ancestry->processes[i]); i++) {
     if (has_rank_thread(atol(ancestry->processes[i].id))) {
       return true;
     }
@@ -89,8 +93,9 @@ static bool has_had_children(void) {
 static bool has_proved_itself(bool at_end) {
   int64_t needed_ms =
       executable.is_installed && !is_command ? INSTALLED_PROGRAM_CPU_MS : PROGRAM_CPU_MS;
-  bool has_worked = user_ms() - user_ms_at_start >= needed_ms;
-  if (executable.may_exec && !at_end && age_ms() < WRAPPER_AGE_MS) {
+  int64_t used_ms = user_ms() - user_ms_at_start;
+  bool has_worked = used_ms >= needed_ms;
+  if (executable.may_exec && !at_end && used_ms < WRAPPER_CPU_MS && age_ms() < WRAPPER_AGE_MS) {
     return false;
   }
   if (has_worked || executable.is_installed || (executable.may_exec && has_had_children())) {
@@ -111,6 +116,14 @@ static void record_unless_child(void) {
   rg_ancestry_free(&ancestry);
 }
 
+static void decide(bool at_end) {
+  bool is_proved = !rg_has_started_recording() && has_proved_itself(at_end);
+  if (is_proved) {
+    record_unless_child();
+  }
+  is_over = at_end || is_proved || rg_has_started_recording();
+}
+
 static void await_proof(rg_background *self) {
   while (!is_over && !self->must_stop) {
     int64_t pause_ms = SHORTEST_PAUSE_MS + age_ms() / 10;
@@ -118,12 +131,7 @@ static void await_proof(rg_background *self) {
     if (!is_ending) {
       rg_doorbell_await(&self->doorbell, rg_now_ns() + pause_ms * RG_NS_PER_MS);
     }
-    bool at_end = is_ending;
-    bool is_proved = !rg_has_started_recording() && has_proved_itself(at_end);
-    if (is_proved) {
-      record_unless_child();
-    }
-    is_over = at_end || is_proved || rg_has_started_recording();
+    decide(is_ending);
   }
 }
 
@@ -136,7 +144,8 @@ bool rg_probation_begin(void) {
   }
   rg_ancestry ancestry;
   rg_ancestry_read(&ancestry);
-  is_command = ancestry.count < 2 || !is_in_launch(&ancestry.processes[1]);
+  const rg_ancestor *parent = &ancestry.processes[1];
+  is_command = ancestry.count < 2 || !(has_rate(parent) && is_preloaded(parent));
   is_ranks_child = descends_from_rank(&ancestry);
   rg_ancestry_free(&ancestry);
   /* An exec keeps these counts. */
@@ -160,5 +169,11 @@ void rg_probation_end(void) {
   int64_t until_ns = rg_now_ns() + ENDING_PATIENCE_MS * RG_NS_PER_MS;
   while (!is_over && !thread.must_stop && rg_now_ns() < until_ns) {
     rg_sleep_ns(RG_NS_PER_MS / 10);
+  }
+}
+
+void rg_probation_end_without_thread(void) {
+  if (!is_over && thread.must_stop) {
+    decide(true);
   }
 }

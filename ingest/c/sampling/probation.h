@@ -16,4 +16,7 @@ rg_background *rg_probation_thread(void);
 /* For a process that ends: has that thread decide now, and waits. Safe in a signal handler. */
 void rg_probation_end(void);
 
+/* For an exit after that thread has been stopped, as when the last thread returns. */
+void rg_probation_end_without_thread(void);
+
 #endif

@@ -136,9 +136,16 @@ static bool is_off(rg_text setting) {
   return strtod(setting.bytes, &end) == 0 && end == setting.bytes + setting.size;
 }
 
+static void before_exit(void) {
+  rankgrove_internal_end_probation();
+  if (is_sampling()) {
+    rg_probation_end_without_thread();
+  }
+}
+
 static void start(void) {
   static const rg_sampler_hooks hooks = {.ignore_new_threads = ignore_new_threads,
-                                         .before_exit = rankgrove_internal_end_probation};
+                                         .before_exit = before_exit};
   rg_text setting = rg_variable("RANKGROVE_SAMPLE");
   if (is_off(setting) || !rg_probation_begin()) {
     return;

@@ -198,7 +198,7 @@ static pthread_t main_thread;
 
 static void *outlive_main(void *unused) {
   join(main_thread);
-  burn(130);
+  burn(20);
   printf("done\n");
   return unused;
 }

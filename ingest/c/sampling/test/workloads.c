@@ -12,7 +12,7 @@ KEPT static void compute(void) {
 }
 
 KEPT static void rest(void) {
-  sleep_us(300000);
+  sleep_us(500000);
 }
 
 KEPT static void nap(void) {

@@ -91,7 +91,7 @@ class SamplingIT extends SamplingCase {
   }
 
   @ParameterizedTest
-  @CsvSource({"exec, 200", "fork, 0"})
+  @CsvSource({"exec, 150", "fork, 0"})
   void takesNoWrapperForARank(String how, int cpuMs) throws IOException {
     run(program("cc", "wrapper.c"), how, cpuMs, workloads, "compute");
 

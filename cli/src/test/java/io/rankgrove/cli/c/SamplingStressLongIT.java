@@ -80,7 +80,7 @@ class SamplingStressLongIT extends SamplingCase {
   @Test
   void finishesARankThatTurnsIntoAnotherProgram() throws IOException {
     sampleWith(CBuild.library("rankgrove"));
-    run(program("cc", "wrapper.c"), "exec", 7000, "true");
+    run(program("cc", "wrapper.c"), "exec", 3000, "true");
 
     assertThat(recordedPrograms()).containsExactly("wrapper");
     assertThat(spooled().ending()).isEqualTo("complete");
