@@ -37,12 +37,15 @@ class SampledProgramsLongIT extends SamplingCase {
     CBuild.assumeInstalled("mpirun", "lmp");
     Path input = SOURCES.resolve("unbalanced.lammps");
     Run run;
-    try (ChildProcess command = record("mpirun", "-n", 4, "lmp", "-in", input, "-v", "steps", 1500)) {
+    ChildProcess command = record("mpirun", "-n", 4, "lmp", "-in", input, "-v", "steps", 1500);
+    try {
       await()
           .atMost(Duration.ofMinutes(3))
           .pollInterval(Duration.ofSeconds(1))
           .untilAsserted(this::assertThatPairsHoldRankTwoUp);
       run = command.awaitExit().succeeded();
+    } finally {
+      command.terminate();
     }
     JsonNode frame = ask("show");
 
@@ -115,9 +118,12 @@ class SampledProgramsLongIT extends SamplingCase {
     return start(words.toArray());
   }
 
+  /** SIGKILL would leave the program running. */
   private static Run finish(ChildProcess command) {
-    try (command) {
+    try {
       return command.awaitExit().succeeded();
+    } finally {
+      command.terminate();
     }
   }
 
