@@ -102,6 +102,7 @@ rg_reap() {
 }
 
 rg_stop() {
+  [ -n "$1" ] || return
   kill -s KILL "$1"
   rg_reap "$1"
 } 2>/dev/null
@@ -135,7 +136,7 @@ rg_on_signal() {
       rg_say "saving the job; press Ctrl-C again to leave it in the spool"
       rg_phase=hurried
       ;;
-    hurried.INT) kill -s KILL "$rg_supervisor" ;;
+    hurried.INT) kill -s KILL "$rg_supervisor" 2>/dev/null ;;
   esac
 }
 
@@ -163,6 +164,8 @@ rg_run_command() {
   ulimit -c 0
   while rg_is_alive "$rg_command"; do
     if [ -n "$rg_queue" ]; then rg_forward_signals; else rg_pause 0.2; fi
+    # Its id may go to another process.
+    rg_is_alive "$rg_supervisor" || rg_supervisor=''
   done 2>/dev/null
   rg_reap "$rg_command"
   rg_status=$rg_code
@@ -173,21 +176,40 @@ rg_run_command() {
 rg_finish() {
   rg_phase=saving
   # The command may have emptied or filled the temporary directory.
-  (umask 077 && mkdir -p "$rg_directory" && : >"$rg_directory/ended") || kill -s KILL "$rg_supervisor"
+  (umask 077 && mkdir -p "$rg_directory" && : >"$rg_directory/ended") || rg_stop "$rg_supervisor"
   while [ ! -e "$rg_directory/done" ] && rg_is_alive "$rg_supervisor"; do rg_pause 0.05; done
   rg_phase=finished
   rg_stop "$rg_supervisor"
   if [ ! -e "$rg_directory/done" ] && [ -n "$rg_spool" ]; then
     rg_say "the job was not saved; what it recorded is in $rg_spool: read that with 'rankgrove ranks DIR', or send it with 'rankgrove watch --once DIR'"
   fi
-  if [ -e "$rg_directory/server-needed" ]; then
-    # Sites clear a node's own disk when the allocation ends.
-    rg_data=$rg_spool/.server
-    mv "$rg_directory/server" "$rg_data" || rg_data=$rg_directory/server
-    rg_say "the private server has what is no longer in the spool; start it with 'rankgrove serve --data $rg_data', and then send the spool"
-    [ "$rg_data" = "$rg_spool/.server" ] || return
-  fi
   rm -rf "$rg_directory"
+}
+
+# It gives up after five minutes or more, which leaves time for a first build on a busy node.
+rg_await_environment() {
+  rg_pauses=6000
+  while [ ! -e "$rg_directory/environment" ] && [ -z "$rg_signal" ] && rg_is_alive "$rg_supervisor"; do
+    rg_pause 0.05
+    if [ $((rg_pauses -= 1)) -eq 0 ]; then
+      : >"$rg_directory/ended"
+      rg_pause 2
+      kill -s KILL "$rg_supervisor" 2>/dev/null
+      rm -f "$rg_directory/environment"
+    fi
+  done
+}
+
+# Sets $rg_rank if a launcher has started several of us. A shell from "srun --pty" is no rank.
+rg_is_one_of_several_ranks() {
+  [ -n "$SLURM_PTY_PORT" ] || rg_step=$SLURM_STEP_NUM_TASKS
+  for rg_place in "$OMPI_COMM_WORLD_RANK/$OMPI_COMM_WORLD_SIZE" "$PMI_RANK/$PMI_SIZE" \
+    "$FLUX_TASK_RANK/$FLUX_JOB_SIZE" "$PALS_RANKID/$PALS_LOCAL_SIZE" "$SLURM_PROCID/$rg_step" \
+    "$RANK/${TORCHELASTIC_RUN_ID:+$WORLD_SIZE}"; do
+    rg_rank=${rg_place%/*}
+    if [ -n "$rg_rank" ] && [ "${rg_place#*/}" -gt 1 ]; then return 0; fi 2>/dev/null
+  done
+  return 1
 }
 
 rg_main() {
@@ -198,6 +220,12 @@ rg_main() {
     rg_say "$rg_program: command not found"
     exit 127
   }
+  if rg_is_one_of_several_ranks; then
+    [ "$rg_rank" != 0 ] ||
+      rg_run_unrecorded "put 'rankgrove run --' before the launcher, not after it" "$@"
+    shift "$rg_skipped"
+    exec "$@"
+  fi
   case $0 in */*) rg_launcher=$0 ;; *) rg_launcher=./$0 ;; esac
   RANKGROVE_RUN_STAGE=build "$rg_launcher" run </dev/null >/dev/null || rg_run_unrecorded "Rankgrove cannot start" "$@"
   rg_directory=$(mktemp -d "${TMPDIR:-/tmp}/rankgrove-run-XXXXXX" 2>/dev/null || mktemp -d /tmp/rankgrove-run-XXXXXX) ||
@@ -212,12 +240,14 @@ rg_main() {
   (
     # shellcheck disable=SC2086
     trap '' $rg_signals
+    # These are the job's, and may name its heap or a debugger's port.
     unset LD_PRELOAD JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
+    export JAVA_OPTS="$RANKGROVE_JAVA_OPTS"
     RANKGROVE_RUN_STAGE=supervise RANKGROVE_RUN_DIRECTORY=$rg_directory RANKGROVE_RUN_SHELL=$$ \
       _JAVA_SR_SIGNUM=60 exec "$rg_launcher" "$@"
   ) </dev/null >/dev/null &
   rg_supervisor=$!
-  while [ ! -e "$rg_directory/environment" ] && [ -z "$rg_signal" ] && rg_is_alive "$rg_supervisor"; do rg_pause 0.05; done
+  rg_await_environment
 
   if [ -n "$rg_signal" ]; then
     rg_finish

@@ -7,6 +7,7 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
+#include "hashing.h"
 #include "memory.h"
 #include "registers.h"
 
@@ -39,11 +40,11 @@ static atomic_flag refreshing = ATOMIC_FLAG_INIT;
 static struct link_map *_Atomic program_link;
 
 static struct {
-  char paths[PATH_POOL_BYTES], path[PATH_MAX], program_path[PATH_MAX];
+  char paths[PATH_POOL_BYTES], path[PATH_MAX], path_again[PATH_MAX], program_path[PATH_MAX];
   size_t path_bytes;
   unsigned failures;
   bool settled;
-  /* The loader only appends, so no module has come while the last one stays the same. */
+  /* The loader only appends, so a module that comes is at first the last one. */
   struct link_map *last, last_content;
   placement last_placement;
 } list;
@@ -89,12 +90,18 @@ static unsigned number_module(rg_module module) {
   }
   module.path = memcpy(list.paths + list.path_bytes, module.path, size);
   module.is_c_library = is_c_library(rg_module_name(&module));
+  module.is_vdso = strncmp(module.path, "linux-vdso", 10) == 0;
   list.path_bytes += size;
   modules[count] = module;
   return module_count = count + 1;
 }
 
-/* The link map may have been freed, so the path counts only if the map is the same afterwards. */
+static bool has_path(const struct link_map *content) {
+  return rg_read_string((uintptr_t)content->l_name, list.path_again, sizeof list.path_again) &&
+         strcmp(list.path, list.path_again) == 0;
+}
+
+/* The link map may be freed and used again meanwhile, so all of it is read twice. */
 static placement place_module(const struct link_map *link, const struct link_map *content) {
   bool is_program = link == program_link;
   rg_module module;
@@ -103,7 +110,8 @@ static placement place_module(const struct link_map *link, const struct link_map
                           is_program ? getauxval(AT_PHNUM) : 0, &module) ||
       !rg_read_string((uintptr_t)content->l_name, list.path, sizeof list.path) ||
       !rg_read((uintptr_t)link, &again, sizeof again) || again.l_addr != content->l_addr ||
-      again.l_name != content->l_name || !rg_module_is_at(&module, content->l_addr)) {
+      again.l_name != content->l_name || !rg_module_is_at(&module, content->l_addr) ||
+      !has_path(content)) {
     return 0;
   }
   module.path = is_program ? list.program_path : list.path;
@@ -173,9 +181,12 @@ static bool is_list_unchanged(void) {
          place_module(list.last, &last) == list.last_placement;
 }
 
-/* Returns whether the table is now up to date. */
+/* Returns whether the table is now as good as it gets. */
 static bool refresh(bool known_to_differ) {
-  if (!program_link || atomic_flag_test_and_set(&refreshing)) {
+  if (!program_link) {
+    return true;
+  }
+  if (atomic_flag_test_and_set(&refreshing)) {
     return false;
   }
   if (known_to_differ || !is_list_unchanged()) {
@@ -198,8 +209,10 @@ static void after_fork_in_child(void) {
   atomic_flag_clear(&refreshing);
 }
 
-static void start(void) {
-#ifndef RG_NO_UNWINDER
+void rg_modules_start(void) {
+#ifdef RG_NO_UNWINDER
+  return;
+#endif
   struct link_map *link;
   void *program = dlopen(NULL, RTLD_LAZY);
   if (!program || dlinfo(program, RTLD_DI_LINKMAP, &link) != 0) {
@@ -218,14 +231,6 @@ static void start(void) {
       permanent_count = number_of(load(table, i));
     }
   }
-#else
-  (void)after_fork_in_child;
-#endif
-}
-
-void rg_unwind_start(void) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, start);
 }
 
 /* A table that is rewritten meanwhile is searched again. */
@@ -254,13 +259,17 @@ static placement placement_at(uintptr_t address) {
   return linked >= mapping.module->code_start && linked < mapping.module->code_end ? found : 0;
 }
 
+bool rg_is_permanent(const rg_mapping *mapping) {
+  return mapping->number <= permanent_count;
+}
+
 bool rg_is_still_mapped(const rg_mapping *mapping) {
-  return mapping->number <= permanent_count || rg_module_is_at(mapping->module, mapping->bias);
+  return rg_is_permanent(mapping) || rg_module_is_at(mapping->module, mapping->bias);
 }
 
 static bool check(rg_module_view *view, placement place, rg_mapping *out) {
   *out = mapping_of(place);
-  if (out->number <= permanent_count) {
+  if (rg_is_permanent(out)) {
     return true;
   }
   for (size_t i = 0; i < RG_CHECKED_MAPPINGS; i++) {
@@ -287,6 +296,24 @@ bool rg_find_mapping(rg_module_view *view, uintptr_t address, rg_mapping *out) {
   view->outdated = !refresh(place != 0);
   place = placement_at(address);
   return place && check(view, place, out);
+}
+
+bool rg_find_overlooked_mapping(rg_module_view *view, uintptr_t address, rg_mapping *out) {
+  enum { REGION_BITS = 20, SLOT_BITS = 8 };
+  static _Atomic uintptr_t regions_without_module[1 << SLOT_BITS];
+  uintptr_t region = (address >> REGION_BITS) + 1;
+  _Atomic uintptr_t *slot = &regions_without_module[rg_hash_word(0, region) >> (64 - SLOT_BITS)];
+  if (view->outdated || *slot == region) {
+    return false;
+  }
+  view->outdated = !refresh(true);
+  if (rg_find_mapping(view, address, out)) {
+    return true;
+  }
+  if (!view->outdated) {
+    *slot = region;
+  }
+  return false;
 }
 
 bool rg_find_bias(unsigned number, uintptr_t *bias) {

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What describes a launch. Of the environment it takes only the variables that are listed here. */
 final class LaunchMetadata {
@@ -36,7 +37,7 @@ final class LaunchMetadata {
 
   private LaunchMetadata() {}
 
-  /** The value of RANKGROVE_METADATA. */
+  /** The value of RANKGROVE_METADATA, with those of the inherited entries that have other names. */
   static String encode(List<String> command, Instant start, JobEnvironment environment) {
     Map<String, String> metadata = new LinkedHashMap<>();
     metadata.put("command", commandLine(command));
@@ -49,14 +50,17 @@ final class LaunchMetadata {
       }
     }
     THREAD_COUNTS.forEach(name -> metadata.put(name, environment.inherited(name)));
-    return metadata.entrySet().stream()
+    Stream<String> ours = metadata.entrySet().stream()
         .filter(entry -> !entry.getValue().isEmpty())
         .map(
             entry ->
                 entry.getKey()
                     + "="
-                    + URLEncoder.encode(entry.getValue(), UTF_8).replace("+", "%20"))
-        .collect(Collectors.joining(","));
+                    + URLEncoder.encode(entry.getValue(), UTF_8).replace("+", "%20"));
+    Stream<String> inherited =
+        Stream.of(environment.inherited("RANKGROVE_METADATA").split(",", -1))
+            .filter(entry -> !entry.isEmpty() && !metadata.containsKey(entry.split("=", 2)[0]));
+    return Stream.concat(ours, inherited).collect(Collectors.joining(","));
   }
 
   private static String commandLine(List<String> command) {

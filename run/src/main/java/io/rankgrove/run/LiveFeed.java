@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Follows the spool on a thread of its own, and sends it to the user's server or a private one.
  *
- * <p>It leaves the first segments in place after sending them. Most jobs can therefore be saved
- * from the spool, whatever becomes of the server, while a long one cannot fill the disk.
+ * <p>A private server keeps nothing, so every segment stays in place. For the user's server the first
+ * ones do: most jobs can be saved without it, while a long one cannot fill the disk.
  */
 final class LiveFeed implements WatchListener {
   private static final long KEPT_BYTES = Long.getLong("rankgrove.keptSpoolBytes", 128L << 20);
@@ -42,7 +42,6 @@ final class LiveFeed implements WatchListener {
   private static final Duration LONGEST_SILENCE = Duration.ofSeconds(30);
 
   private final Path spool;
-  private final ShellChannel shell;
   private final PrivateServer privateServer;
   private final Messages messages;
   private final List<String> jobs = new CopyOnWriteArrayList<>();
@@ -55,12 +54,11 @@ final class LiveFeed implements WatchListener {
   private volatile boolean isPrivate;
   private volatile boolean isCommandOver;
   private volatile long lastProgressNs;
-  private long keptBytes;
+  private long finishedBytes;
   private boolean hasRemoved;
 
-  LiveFeed(Path spool, ShellChannel shell, PrivateServer privateServer, Messages messages) {
+  LiveFeed(Path spool, PrivateServer privateServer, Messages messages) {
     this.spool = spool;
-    this.shell = shell;
     this.privateServer = privateServer;
     this.messages = messages;
   }
@@ -76,6 +74,11 @@ final class LiveFeed implements WatchListener {
     isCommandOver = true;
     privateServer.withdraw();
     return !hasRemoved;
+  }
+
+  /** Whether merging the spool once more would take long. */
+  synchronized boolean isSpoolLarge() {
+    return finishedBytes > KEPT_BYTES;
   }
 
   /** Whether the server outlives this run. That is known within moments of the start. */
@@ -145,19 +148,10 @@ final class LiveFeed implements WatchListener {
 
   @Override
   public synchronized boolean keepsSegmentOf(long bytes) {
-    if (isCommandOver || keptBytes + bytes <= KEPT_BYTES) {
-      keptBytes += bytes;
-      return true;
-    }
-    try {
-      if (isPrivate && !hasRemoved) {
-        shell.setServerNeeded(true);
-      }
-      hasRemoved = true;
-      return false;
-    } catch (IOException e) {
-      return true;
-    }
+    finishedBytes += bytes;
+    boolean keeps = isPrivate || isCommandOver || finishedBytes <= KEPT_BYTES;
+    hasRemoved |= !keeps;
+    return keeps;
   }
 
   /** The counts of fragments are no news among a job's own output. */

@@ -48,7 +48,8 @@ final class Locations {
   Path createSpool(Path current) throws IOException {
     String chosen = environment.getOrDefault("RANKGROVE_SPOOL", "");
     List<Parent> parents = new ArrayList<>();
-    if (!chosen.isEmpty()) {
+    // The spool of a run around this one is removed when that ends.
+    if (!chosen.isEmpty() && !chosen.contains("/" + SPOOL_PREFIX)) {
       parents.add(() -> createIfMissing(current.resolve(chosen)));
     }
     if (isOfOneNode(current) && !isOfOneNode(cache.path())) {
@@ -74,6 +75,7 @@ final class Locations {
       Path kept = cache.folder("recorders");
       return Files.isWritable(kept) ? kept : scratch;
     } catch (IOException e) {
+      messages.warn("the recorders are built for this run alone, since the cache cannot be used: " + messages.describe(e));
       return scratch;
     }
   }

@@ -81,7 +81,8 @@ final class OtherNodes {
 
   /** Whether a word of the command does, or the script that it names. */
   private boolean mentionsUsersList(String word) {
-    File file = Programs.find(word, environment.inherited("PATH")).map(Path::toFile).orElse(new File(word));
+    File file =
+        Programs.find(word, environment.inherited("PATH")).map(Path::toFile).orElse(new File(word));
     if (!file.isFile()) {
       return word.contains(OPEN_MPI_LIST);
     }

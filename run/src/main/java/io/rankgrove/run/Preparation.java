@@ -30,10 +30,7 @@ record Preparation(RunRequest request, ShellChannel shell, Locations locations, 
     if (request.job() != null) {
       environment.set("RANKGROVE_JOB", request.job());
     }
-    environment.prepend(
-        "RANKGROVE_METADATA",
-        LaunchMetadata.encode(request.command(), Instant.now(), environment),
-        ",");
+    environment.set("RANKGROVE_METADATA", LaunchMetadata.encode(request.command(), Instant.now(), environment));
     OtherNodes.passOn(environment, request.command());
     return environment;
   }

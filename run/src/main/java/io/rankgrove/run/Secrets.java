@@ -23,7 +23,8 @@ final class Secrets {
       Pattern.compile("(?<![\\w.-])([\\w.-]++)([\\\\\"'\\]]*+)(\\s*+[=:]\\s*+|[\\s,]++)");
 
   /** A value that a shell or an interpreter would end where this does. */
-  private static final Pattern PLAIN_WORD = Pattern.compile("(?!-)[^\\s\"'`\\\\(){}\\[\\]]++(?=\\s|$)");
+  private static final Pattern PLAIN_WORD =
+      Pattern.compile("(?!-)[^\\s\"'`\\\\(){}\\[\\]]++(?=\\s|$)");
 
   private static final Pattern NUMBER = Pattern.compile("\\d{1,5}([.,]\\d{1,5}){0,16}(?=[\\s;]|$)");
   private static final Pattern URL_LOGIN =
@@ -138,7 +139,8 @@ final class Secrets {
 
   private static boolean changesOften(String word) {
     long changes = CHANGE_OF_KIND.matcher(word).results().count();
-    boolean hasManyCapitals = word.chars().filter(Character::isUpperCase).count() * 4 > word.length();
+    boolean hasManyCapitals =
+        word.chars().filter(Character::isUpperCase).count() * 4 > word.length();
     return changes * (hasManyCapitals ? 12 : 5) > word.length();
   }
 }

@@ -24,7 +24,6 @@ import org.apache.commons.io.FileUtils;
  * environment    from here   shell commands that set the command's variables; it may now start
  * pid            from run.sh the command's process
  * ended          from run.sh the command has ended, or will not be started
- * server-needed  from here   server/ has records that are neither in the spool nor saved
  * done           from here   run.sh may kill this process and remove the directory
  * </pre>
  */
@@ -98,23 +97,13 @@ final class ShellChannel {
     }
   }
 
-  void setServerNeeded(boolean needed) throws IOException {
-    if (needed) {
-      Files.writeString(directory.resolve("server-needed"), "");
-    } else {
-      Files.deleteIfExists(directory.resolve("server-needed"));
-    }
-  }
-
   /** Returns only if the shell is gone and so cannot kill this process. */
   void finish() throws IOException, InterruptedException {
     Files.writeString(directory.resolve("done"), "");
     while (isShellAlive()) {
       Thread.sleep(POLL.toMillis());
     }
-    if (!Files.exists(directory.resolve("server-needed"))) {
-      FileUtils.deleteQuietly(directory.toFile());
-    }
+    FileUtils.deleteQuietly(directory.toFile());
   }
 
   /** It may linger as a zombie, but then it is no ancestor any more. */

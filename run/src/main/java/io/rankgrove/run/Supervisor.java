@@ -3,6 +3,7 @@ package io.rankgrove.run;
 import io.rankgrove.intake.watch.WatchListener;
 import io.rankgrove.model.internal.base.OperationFailedException;
 import io.rankgrove.remote.PrivateServers;
+import io.rankgrove.remote.RefusedException;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.apache.commons.io.FileUtils;
@@ -70,7 +71,7 @@ public final class Supervisor {
     }
     try {
       PrivateServer fallback = new PrivateServer(shell.serverData(), PrivateServers.ofThisUser());
-      LiveFeed started = new LiveFeed(spoolPath, shell, fallback, messages);
+      LiveFeed started = new LiveFeed(spoolPath, fallback, messages);
       started.start(request.server().get());
       feed = started;
     } catch (RuntimeException e) {
@@ -86,10 +87,9 @@ public final class Supervisor {
     if (feed != null && (!hasAllSegments || spool.hasSegmentsAside())) {
       isAllSent = feed.finish();
       files.save(feed.savedJobs());
-      shell.setServerNeeded(false);
     } else if (spool.isEmpty()) {
       messages.say(NOTHING_RECORDED);
-    } else {
+    } else if (!isSavedFromServer(files)) {
       files.save(spool.savedJobs());
       try {
         isAllSent = feed == null || !feed.isToUsersServer() || feed.finish();
@@ -104,6 +104,19 @@ public final class Supervisor {
       keepSpool("processes of the command are still recording");
     } else {
       spool.remove();
+    }
+  }
+
+  /** Spares a large job its second merge, if the server has all of it. */
+  private boolean isSavedFromServer(JobFiles files) throws IOException, InterruptedException {
+    try {
+      if (feed == null || !feed.isSpoolLarge() || !feed.finish()) {
+        return false;
+      }
+      files.save(feed.savedJobs());
+      return true;
+    } catch (OperationFailedException | RefusedException e) {
+      return false;
     }
   }
 

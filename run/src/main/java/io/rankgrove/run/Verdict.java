@@ -44,8 +44,7 @@ final class Verdict {
 
   private static Optional<String> costliestWork(String job) throws IOException {
     JsonNode report =
-        new ObjectMapper()
-            .readTree(ask(job, Map.of("format", "json", "sort", "sum")));
+        new ObjectMapper().readTree(ask(job, Map.of("format", "json", "sort", "sum")));
     return report
         .path("rows")
         .valueStream()
@@ -56,7 +55,11 @@ final class Verdict {
                 "most work is in %s, %s a rank"
                     .formatted(
                         TextTable.path(
-                            row.path("path").valueStream().map(JsonNode::asText).filter(name -> !name.equals("(blocked)")).toList()),
+                            row.path("path")
+                                .valueStream()
+                                .map(JsonNode::asText)
+                                .filter(name -> !name.equals("(blocked)"))
+                                .toList()),
                         TextTable.withUnit(
                             row.path("mean").asDouble(), report.path("unit").asText())));
   }

@@ -102,7 +102,7 @@ class JobEnvironmentTest {
   void metadataIsEncodedAndHasOnlyTheListedVariables() {
     JobEnvironment environment =
         new JobEnvironment(
-            Map.of("LSB_JOBID", "77", "OMP_NUM_THREADS", "4,2", "HOME", "/home/ada"));
+            Map.of("LSB_JOBID", "77", "OMP_NUM_THREADS", "4,2", "HOME", "/home/ada", "RANKGROVE_METADATA", "command=outer,mesh=fine"));
 
     assertThat(
             LaunchMetadata.encode(
@@ -111,7 +111,7 @@ class JobEnvironmentTest {
                 environment))
         .isEqualTo(
             "command=%27.%2Fgr%C3%B6%C3%9Fe%27%20%27a%20b%2Bc%27%20--token%20***,"
-                + "started=2026-03-04T05%3A06%3A07Z,scheduler=lsf,scheduler.job=77,OMP_NUM_THREADS=4%2C2");
+                + "started=2026-03-04T05%3A06%3A07Z,scheduler=lsf,scheduler.job=77,OMP_NUM_THREADS=4%2C2,mesh=fine");
   }
 
   private Map<String, String> variablesWith(String... namesAndValues) throws IOException {

@@ -7,12 +7,12 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.internal.heap.HeapJob;
-import java.time.Duration;
 import io.rankgrove.schemas.internal.SavedJobFile;
 import io.rankgrove.views.api.Answer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -55,7 +55,8 @@ class JobFilesTest {
   }
 
   private static Answer.Body job(String name, int ranks) {
-    InMemoryJob job = new InMemoryJob(HeapJob.asServedAt(name, Limits.DEFAULT, 1_000, Duration.ofMinutes(1)));
+    InMemoryJob job =
+        new InMemoryJob(HeapJob.asServedAt(name, Limits.DEFAULT, 1_000, Duration.ofMinutes(1)));
     for (int rank = 0; rank < ranks; rank++) {
       job.add(Fragment.builder(name, "source", 0).rank(rank).build());
     }

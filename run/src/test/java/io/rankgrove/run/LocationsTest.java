@@ -65,6 +65,24 @@ class LocationsTest {
     assertThat(told.lines).isEmpty();
   }
 
+  @Test
+  void aNestedRunKeepsItsSpoolOutOfThatOfTheOuterOne() throws IOException {
+    environment.put("RANKGROVE_SPOOL", locations.createSpool(shared).toString());
+
+    assertThat(locations.createSpool(shared)).hasParent(shared);
+  }
+
+  @Test
+  void noCodeIsLoadedFromACacheThatOthersCanWriteTo() throws IOException {
+    Path cache = shared.resolve("home/.cache/rankgrove");
+    assertThat(locations.recorders()).hasParent(cache);
+
+    Files.setPosixFilePermissions(cache, PosixFilePermissions.fromString("rwxrwxrwx"));
+
+    assertThat(locations.recorders()).isEqualTo(local.resolve("scratch"));
+    assertThat(told.lines).singleElement().asString().contains("other users can write");
+  }
+
   private static Path recorder(Path directory) throws IOException {
     Files.writeString(Files.createDirectories(directory).resolve("library"), "code");
     return directory;

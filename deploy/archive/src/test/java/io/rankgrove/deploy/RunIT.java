@@ -34,7 +34,7 @@ class RunIT {
       umask 027
       ulimit -S -n 900
       echo nine >../nine
-      echo input | env --ignore-signal=HUP,PIPE --block-signal=USR2 LC_ALL=C home=mine target=mine \\
+      echo input | env --ignore-signal=HUP,PIPE --block-signal=USR2 LC_ALL=C JAVA_OPTS=-XX:+OfTheJob home=mine target=mine \\
         'BASH_FUNC_module%%=() { :; }' odd.name=1 "PYTHONPATH=$bytes" \\
         LAUNCHER probe=1 "$bytes" @../nine '' '*' "it's" --help -- 9<../nine
       """;
@@ -103,6 +103,16 @@ class RunIT {
   }
 
   @Test
+  void afterALauncherItOnlyStartsTheRankAndTheFirstSaysWhy() throws IOException {
+    RunUser user = RunUser.withoutCompiler();
+
+    Run ranks = user.run("for rank in 0 1; do PMI_RANK=$rank PMI_SIZE=2 rankgrove run -- touch $rank; done").succeeded();
+
+    assertThat(ranks.err()).contains("before the launcher").hasLineCount(1);
+    user.assertLeftOnly("0", "1");
+  }
+
+  @Test
   void badUsageKeepsTheCommandFromRunningButOurOwnFailureDoesNot() throws IOException {
     RunUser user = RunUser.withoutCompiler();
 
@@ -110,7 +120,7 @@ class RunIT {
         .contains("absent", "-o");
     user.assertLeftOnly();
 
-    Run run = user.run("JAVA_OPTS=-XX:+NoSuchOption rankgrove run -- touch ran").succeeded();
+    Run run = user.run("RANKGROVE_JAVA_OPTS=-XX:+NoSuchOption rankgrove run -- touch ran").succeeded();
     assertThat(run.err()).contains("runs without being recorded");
     assertThat(run.out()).isEmpty();
     user.assertLeftOnly("ran");

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 class RunServersLongIT {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
   private static final String KEEPING_NO_SEGMENT =
-      "JAVA_OPTS=\"$JAVA_OPTS -Drankgrove.keptSpoolBytes=0\" ";
+      "RANKGROVE_JAVA_OPTS=\"$RANKGROVE_JAVA_OPTS -Drankgrove.keptSpoolBytes=0\" ";
 
   @Test
   void eachOfTwoRunsHasAPrivateServerThatOtherCommandsFind() throws IOException {
@@ -83,20 +83,23 @@ class RunServersLongIT {
   @Test
   void aJobWhoseSegmentsWereRemovedIsSavedFromTheServer() throws IOException {
     RunUser user = RunUser.withoutCompiler();
-    try (ChildProcess run = startWithRemovedSegments(user)) {
+    user.variables.put("RANKGROVE_SERVER", SharedService.get().url());
+    try (ChildProcess run = startLargeJobs(user)) {
+      Path spool = user.directory.resolve(user.files().get(0));
+      await().atMost(PATIENCE).until(() -> spool.toFile().list().length == 1);
       Files.createFile(user.root.resolve("end"));
       run.awaitExit().succeeded();
     }
-    user.assertLeftOnly("early.rankgrove", "late.rankgrove");
+    user.assertLeftOnly("early.rankgrove", "later.rankgrove");
     assertThat(RunUser.ranksOf("recorded", user.frame("early.rankgrove"))).containsExactly(0);
-    assertThat(RunUser.ranksOf("recorded", user.frame("late.rankgrove"))).containsExactly(0);
+    assertThat(RunUser.ranksOf("recorded", user.frame("later.rankgrove"))).containsExactly(0);
   }
 
   @Test
-  void theJobOutlivesItsPrivateServerWhoseDataIsKept() throws IOException {
+  void theJobOutlivesItsPrivateServerAndAllOfItIsInTheSpool() throws IOException {
     RunUser user = RunUser.withoutCompiler();
     Run ended;
-    try (ChildProcess run = startWithRemovedSegments(user)) {
+    try (ChildProcess run = startLargeJobs(user)) {
       ProcessHandle.of(run.pid())
           .orElseThrow()
           .children()
@@ -106,15 +109,9 @@ class RunServersLongIT {
       ended = run.awaitExit().succeeded();
     }
 
-    String data = find("'rankgrove serve --data (\\S+)'", ended.err());
     String spool = find("what it recorded is in (\\S+):", ended.err());
-    try (ChildProcess server =
-        user.start("exec rankgrove serve --port 0 --kafka-port 0 --data " + data)) {
-      user.variables.put("RANKGROVE_SERVER", server.awaitOutput("HTTP +(\\S+)\n").group(1));
-      user.run("rankgrove watch --once " + spool).succeeded();
-      assertThat(user.run("rankgrove jobs").out())
-          .containsPattern("early@\\S+ +complete")
-          .containsPattern("late@\\S+ +complete");
+    for (String job : new String[] {"early", "later"}) {
+      assertThat(RunUser.ranksOf("recorded", user.frame(spool + "#" + job))).containsExactly(0);
     }
   }
 
@@ -144,22 +141,13 @@ class RunServersLongIT {
     assertThat(RunUser.ranksOf("recorded", user.frame(spool))).containsExactly(0);
   }
 
-  /** One job has ended and is only in the private server, and another waits for the file "end". */
-  private static ChildProcess startWithRemovedSegments(RunUser user) throws IOException {
+  /** One job has ended, and another waits for the file "end". Both count as large. */
+  private static ChildProcess startLargeJobs(RunUser user) throws IOException {
     ChildProcess run =
         user.start(
             KEEPING_NO_SEGMENT
-                + "exec rankgrove run -- sh -c 'RANKGROVE_JOB=early $SOLVER; RANKGROVE_JOB=late $SOLVER ../end'");
-    run.awaitMessage("recording job late@");
-    Path spool = user.directory.resolve(user.files().get(0));
-    await()
-        .atMost(PATIENCE)
-        .until(
-            () -> {
-              try (Stream<Path> files = Files.list(spool)) {
-                return files.filter(file -> file.toString().endsWith(".spool")).count() == 1;
-              }
-            });
+                + "exec rankgrove run -- sh -c 'RANKGROVE_JOB=early $SOLVER; RANKGROVE_JOB=later $SOLVER ../end'");
+    run.awaitMessage("recording job later@");
     return run;
   }
 

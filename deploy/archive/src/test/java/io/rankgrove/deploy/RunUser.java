@@ -63,6 +63,7 @@ final class RunUser {
     install(
         "java",
         JAVA_WITH_OTHER_PORT.formatted(TEST_CLASSES, OtherDefaultPort.class.getName(), JAVA));
+    variables.put("RANKGROVE_JAVA_OPTS", "-Xshare:auto");
     variables.putAll(
         Map.of(
             "HOME", root.toString(),

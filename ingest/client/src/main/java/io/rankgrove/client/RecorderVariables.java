@@ -2,7 +2,10 @@ package io.rankgrove.client;
 
 import static java.util.function.Predicate.not;
 
+import io.rankgrove.client.internal.jvm.RecorderLog;
 import java.io.IOException;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -11,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLSocketFactory;
@@ -19,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 /** What users tell a recorder through the environment, besides its job and rank. */
 record RecorderVariables(Map<String, String> environment) {
   private static final Pattern DECIMAL = Pattern.compile("(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?");
+
+  private static final Pattern BROKEN_ESCAPE = Pattern.compile("%(?!\\p{XDigit}{2})");
 
   /** From {@code n=20,mesh=fine}. */
   Map<String, String> parameters() {
@@ -32,6 +38,31 @@ record RecorderVariables(Map<String, String> environment) {
       }
     }
     return parameters;
+  }
+
+  /** From {@code name=value,name=value}, percent-encoded. */
+  Map<String, String> metadata() {
+    Map<String, String> metadata = new HashMap<>();
+    for (String item : list("RANKGROVE_METADATA")) {
+      int sign = item.indexOf('=');
+      if (sign > 0 && !BROKEN_ESCAPE.matcher(item).find()) {
+        metadata.put(decode(item.substring(0, sign)), decode(item.substring(sign + 1)));
+      } else {
+        ignore("RANKGROVE_METADATA", item, "write it like mesh=fine,note=100%25");
+      }
+    }
+    return metadata;
+  }
+
+  /** Samples a second; 0 for none. */
+  OptionalDouble sampleRate() {
+    Optional<String> text = value("RANKGROVE_SAMPLE");
+    if (text.isPresent() && DECIMAL.matcher(text.get()).matches()) {
+      return OptionalDouble.of(Double.parseDouble(text.get()));
+    }
+    text.ifPresent(
+        wrong -> ignore("RANKGROVE_SAMPLE", wrong, "give samples a second, such as 100"));
+    return OptionalDouble.empty();
   }
 
   List<String> ranges() {
@@ -92,11 +123,13 @@ record RecorderVariables(Map<String, String> environment) {
     }
   }
 
+  /** A plus sign is a blank only in forms. */
+  private static String decode(String text) {
+    return URLDecoder.decode(text.replace("+", "%2B"), StandardCharsets.UTF_8);
+  }
+
   private static void ignore(String variable, String text, String advice) {
-    System.getLogger(Recorder.class.getName())
-        .log(
-            System.Logger.Level.WARNING,
-            "Rankgrove ignores '" + text + "' in " + variable + "; " + advice);
+    RecorderLog.warn("Rankgrove ignores '" + text + "' in " + variable + "; " + advice);
   }
 
   private List<String> list(String name) {
