@@ -59,8 +59,10 @@ class JvmAgentLongIT {
     assertThat(sent.stream().map(it -> it.job() + it.source()).distinct()).hasSize(1);
     assertThat(job.ending()).isEqualTo("complete");
     assertThat(job.merged().status().warnings()).isEmpty();
+    assertThat(sent.stream().filter(it -> it.thread() == 1).map(Fragment::sequence)).contains(0L);
     assertThat(job.laps())
-        .containsExactly("program/step=10", "program/step/load=10", "program/step/solve=10");
+        .containsExactlyInAnyOrder(
+            "program/help=1", "program/step=10", "program/step/load=10", "program/step/solve=10");
     GraphFrame main = job.merged().frame(Scope.ALL.withThread(0));
     AgentLaunch.assertAddsUp(main);
     assertThat(seconds(main, "program > step > solve > \\S*compute")).isPositive();

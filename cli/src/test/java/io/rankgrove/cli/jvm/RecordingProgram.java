@@ -9,6 +9,9 @@ public final class RecordingProgram {
   public static void main(String[] name) throws InterruptedException {
     PlainProgram.nap(300);
     try (Recorder recorder = Recorder.builder().job(name[0]).start()) {
+      Thread helper = new Thread(() -> recorder.region("help").close());
+      helper.start();
+      helper.join();
       for (int step = 0; step < 10; step++) {
         step(recorder);
       }

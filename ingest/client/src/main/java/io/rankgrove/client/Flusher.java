@@ -29,6 +29,7 @@ final class Flusher {
 
   private final ThreadTrees trees;
   private final Fragment template;
+  private final List<Long> firstSequences;
   private final LongSupplier clock;
   private final long clockToEpochNs;
   private final Duration interval;
@@ -39,15 +40,20 @@ final class Flusher {
   private boolean discarded;
   private boolean warnedOfOverflow;
 
-  /** The template is an empty fragment whose span starts now. */
+  /**
+   * The template is an empty fragment whose span starts now. Threads beyond the given sequences
+   * count from 0.
+   */
   Flusher(
       ThreadTrees trees,
       Fragment template,
+      List<Long> firstSequences,
       LongSupplier clock,
       Duration interval,
       FragmentSink sink) {
     this.trees = trees;
     this.template = template;
+    this.firstSequences = firstSequences;
     this.clock = clock;
     this.interval = interval;
     clockToEpochNs = template.startNs() - clock.getAsLong();
@@ -91,9 +97,9 @@ final class Flusher {
     return true;
   }
 
-  /** Above every sequence that a thread has used. */
-  synchronized long unusedSequence() {
-    return deltas.stream().mapToLong(ThreadDeltas::unusedSequence).max().orElse(0);
+  /** By thread number. */
+  synchronized List<Long> unusedSequences() {
+    return deltas.stream().map(ThreadDeltas::unusedSequence).toList();
   }
 
   /** Without the lock, which a flush holds while it waits for samples. */
@@ -171,7 +177,8 @@ final class Flusher {
 
   private ThreadDeltas deltasOf(ThreadTree tree) {
     if (tree.number == deltas.size()) {
-      deltas.add(new ThreadDeltas(tree, template, clock));
+      long first = tree.number < firstSequences.size() ? firstSequences.get(tree.number) : 0;
+      deltas.add(new ThreadDeltas(tree, template, clock, first));
     }
     return deltas.get(tree.number);
   }

@@ -49,13 +49,16 @@ public final class Recorder implements AutoCloseable {
 
   private Recorder(
       Builder builder,
-      Fragment template,
-      @Nullable JvmSampler sampler,
+      Handover.Identity own,
+      Handover agent,
+      boolean maySample,
       FragmentSink sink,
       boolean ownsSink) {
-    this.template = template;
+    template = builder.template(own, agent);
+    JvmSampler sampler = maySample ? builder.sampler(agent) : null;
     trees = new ThreadTrees(builder.clock, new RangeChoice(builder.ranges), sampler);
-    flusher = new Flusher(trees, template, builder.clock, builder.flushInterval, sink);
+    flusher =
+        new Flusher(trees, template, agent.sequences(), builder.clock, builder.flushInterval, sink);
     ending = new RankEnding(flusher, template, sink, ownsSink, builder.closeTimeout);
     places = ThreadPosition.perThread(trees);
   }
@@ -121,12 +124,10 @@ public final class Recorder implements AutoCloseable {
     boolean continued =
         successor.equals(new Handover.Identity(ownName, template.rank(), template.rankCount()));
     boolean sent = ending.handOver(continued);
-    return new Handover(
-        continued ? template.job() : "",
-        template.source(),
-        flusher.unusedSequence(),
-        sent,
-        sampleRate);
+    return continued
+        ? new Handover(
+            template.job(), template.source(), flusher.unusedSequences(), sent, sampleRate)
+        : new Handover("", "", List.of(), sent, sampleRate);
   }
 
   private Recorder start(Duration silence) {
@@ -231,9 +232,8 @@ public final class Recorder implements AutoCloseable {
      */
     public Recorder start(FragmentSink sink) {
       // An agent goes on with its own job, and a JVM has one sampler.
-      JvmSampler sampler = Handover.isAgentRecording() ? null : sampler(Handover.NONE);
-      return new Recorder(
-              this, template(identity(), Handover.NONE), sampler, requireNonNull(sink), false)
+      boolean maySample = !Handover.isAgentRecording();
+      return new Recorder(this, identity(), Handover.NONE, maySample, requireNonNull(sink), false)
           .start(Duration.ZERO);
     }
 
@@ -251,8 +251,7 @@ public final class Recorder implements AutoCloseable {
     /** The same, but it sends nothing for a while unless it is closed. */
     Recorder startSilent(Duration silence) {
       Handover.Identity own = identity();
-      Handover agent = Handover.fromAgent(own);
-      return new Recorder(this, template(own, agent), sampler(agent), variables.sink(), true)
+      return new Recorder(this, own, Handover.fromAgent(own), true, variables.sink(), true)
           .start(silence);
     }
 
@@ -288,7 +287,7 @@ public final class Recorder implements AutoCloseable {
       }
       Fragment.Builder first =
           agent.isContinued()
-              ? Fragment.builder(agent.job(), agent.source(), agent.sequence())
+              ? Fragment.builder(agent.job(), agent.source(), 0)
               : Fragment.builder(
                   JobIdentity.ofThisProcess().claimJob(own.name(), own.rank(), own.rankCount()),
                   UUID.randomUUID().toString(),

@@ -55,13 +55,13 @@ final class ThreadDeltas {
     }
   }
 
-  ThreadDeltas(ThreadTree tree, Fragment template, LongSupplier clock) {
+  ThreadDeltas(ThreadTree tree, Fragment template, LongSupplier clock, long firstSequence) {
     this.tree = tree;
     this.clock = clock;
     this.template = template;
     reportedUntilNs = template.startNs();
-    sequence = template.sequence();
-    rangesSequence = template.sequence();
+    sequence = firstSequence;
+    rangesSequence = firstSequence;
   }
 
   /** The next delta, unless it would say nothing. */

@@ -216,7 +216,8 @@ class RecorderTest extends RecorderFixture {
 
   @Test
   void stopsAddingPathsWhenLabelsNeverRepeat() {
-    ThreadTree tree = new ThreadTrees(nowNs::get, new RangeChoice(List.of()), null).claim(Thread.currentThread());
+    ThreadTree tree =
+        new ThreadTrees(nowNs::get, new RangeChoice(List.of()), null).claim(Thread.currentThread());
     for (int i = 0; i < ThreadTree.MAX_PATHS + 10; i++) {
       tree.enter("step " + i).close();
     }

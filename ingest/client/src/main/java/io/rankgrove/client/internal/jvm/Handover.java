@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,12 +14,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param job empty unless the successor is the same rank of the same job. It then goes on with the
  *     agent's source, so that the rank has one life
- * @param sequence the first that the source has not used
+ * @param sequences by thread number, the first that the source has not used
  * @param sent whether the agent has sent the time up to now
  * @param sampleRate the agent's samples a second
  */
-public record Handover(String job, String source, long sequence, boolean sent, double sampleRate) {
-  public static final Handover NONE = new Handover("", "", 0, false, 0);
+public record Handover(
+    String job, String source, List<Long> sequences, boolean sent, double sampleRate) {
+  public static final Handover NONE = new Handover("", "", List.of(), false, 0);
 
   /** What a recorder is, before it has a run. */
   public record Identity(String name, int rank, int rankCount) {}
@@ -43,8 +45,11 @@ public record Handover(String job, String source, long sequence, boolean sent, d
                           asked.get(0),
                           Integer.parseInt(asked.get(1)),
                           Integer.parseInt(asked.get(2))));
-              return List.of(
-                  left.job, left.source, "" + left.sequence, "" + left.sent, "" + left.sampleRate);
+              return Stream.concat(
+                      Stream.of(left.job, left.source, left.sent, left.sampleRate),
+                      left.sequences.stream())
+                  .map(String::valueOf)
+                  .toList();
             });
   }
 
@@ -60,9 +65,9 @@ public record Handover(String job, String source, long sequence, boolean sent, d
                 new Handover(
                     left.get(0),
                     left.get(1),
-                    Long.parseLong(left.get(2)),
-                    Boolean.parseBoolean(left.get(3)),
-                    Double.parseDouble(left.get(4))))
+                    left.stream().skip(4).map(Long::valueOf).toList(),
+                    Boolean.parseBoolean(left.get(2)),
+                    Double.parseDouble(left.get(3))))
         .orElse(NONE);
   }
 
