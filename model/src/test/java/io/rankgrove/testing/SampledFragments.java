@@ -20,7 +20,7 @@ public final class SampledFragments {
    * From entries such as {@code "program > ~main > ~(blocked)=2.5"}, where {@code ~} marks a frame.
    * The last entry is the open node, and nothing has finished a lap.
    */
-  public static Fragment.Builder of(int rank, int thread, String... entries) {
+  public static Fragment.Builder delta(int rank, int thread, String... entries) {
     Shape.Builder shape = Shape.builder();
     Map<List<Object>, Integer> positions = new HashMap<>();
     List<Double> seconds = new ArrayList<>();

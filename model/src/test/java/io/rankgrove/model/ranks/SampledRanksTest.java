@@ -1,7 +1,7 @@
 package io.rankgrove.model.ranks;
 
 import static io.rankgrove.testing.Fragments.merge;
-import static io.rankgrove.testing.SampledFragments.of;
+import static io.rankgrove.testing.SampledFragments.delta;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -22,12 +22,12 @@ class SampledRanksTest {
   void judgesByTheMainThreadAndListsLoaderWorkersLast() {
     InMemoryJob job =
         merge(
-            of(0, 0, "program > train > forward > ~(blocked)=6", BACKWARD + 6),
-            of(0, 1, "(other threads) > ~_worker_loop > ~(blocked)=48"),
-            of(0, 1000, "program > train > getitem=30"),
-            of(1, 0, "program > train > forward > ~(blocked)=12", BACKWARD + 0.1),
-            of(1, 1, "(other threads) > ~_worker_loop > ~(blocked)=2"),
-            of(1, 1000, "program > train > getitem=1"));
+            delta(0, 0, "program > train > forward > ~(blocked)=6", BACKWARD + 6),
+            delta(0, 1, "(other threads) > ~_worker_loop > ~(blocked)=48"),
+            delta(0, 1000, "program > train > getitem=30"),
+            delta(1, 0, "program > train > forward > ~(blocked)=12", BACKWARD + 0.1),
+            delta(1, 1, "(other threads) > ~_worker_loop > ~(blocked)=2"),
+            delta(1, 1000, "program > train > getitem=1"));
 
     RankReport report = new AcrossRanks().report(job);
 
@@ -64,7 +64,7 @@ class SampledRanksTest {
   })
   void knowsWhereARankWaitsForAnother(String path, boolean waits) {
     Balance balance =
-        new AcrossRanks().report(merge(of(0, 0, "program > " + path + "=3"))).balance();
+        new AcrossRanks().report(merge(delta(0, 0, "program > " + path + "=3"))).balance();
 
     assertThat(requireNonNull(balance).slowWaiting()).isEqualTo(waits ? 3 : 0);
     assertThat(balance.slowWork()).isEqualTo(waits ? 0 : 3);
@@ -78,14 +78,14 @@ class SampledRanksTest {
         new AcrossRanks()
             .report(
                 merge(
-                    of(0, 0, parallel + "~solve._omp_fn.0=3", "program > ~main > MPI_Barrier=7"),
-                    of(0, 1, worker + "~solve._omp_fn.0=3", worker + "~libgomp.so.1+0x1f0c0=7"),
-                    of(
+                    delta(0, 0, parallel + "~solve._omp_fn.0=3", "program > ~main > MPI_Barrier=7"),
+                    delta(0, 1, worker + "~solve._omp_fn.0=3", worker + "~libgomp.so.1+0x1f0c0=7"),
+                    delta(
                         1,
                         0,
                         parallel + "~solve._omp_fn.0=2",
                         parallel + "~libgomp.so.1+0x1f2a0 > ~(blocked)=8"),
-                    of(1, 1, worker + "~solve._omp_fn.0=10")));
+                    delta(1, 1, worker + "~solve._omp_fn.0=10")));
 
     assertThat(verdict(report)).isEqualTo("1: program > main > solve");
     assertThat(report.rows().stream().filter(row -> row.distribution().max() > 0))
@@ -111,7 +111,7 @@ class SampledRanksTest {
   })
   void namesTheFunctionThatExplainsTheExcess(String extra, String function) {
     String[] slow = ("program > ~main > " + extra.replace("|", "|program > ~main > ")).split("\\|");
-    InMemoryJob job = merge(of(0, 0, "program > ~main > MPI_Barrier=10"), of(1, 0, slow));
+    InMemoryJob job = merge(delta(0, 0, "program > ~main > MPI_Barrier=10"), delta(1, 0, slow));
 
     assertThat(verdict(new AcrossRanks().report(job))).isEqualTo("1: program > main > " + function);
   }
@@ -122,8 +122,8 @@ class SampledRanksTest {
         new AcrossRanks()
             .report(
                 merge(
-                    of(0, 0, "program > ~solve=5", "program > ~write=4"),
-                    of(1, 0, "program > ~solve=6")));
+                    delta(0, 0, "program > ~solve=5", "program > ~write=4"),
+                    delta(1, 0, "program > ~solve=6")));
 
     PathRow first = report.rows().get(0);
     assertThat(report.graph().path(first.node())).containsExactly("program", "write");
@@ -134,9 +134,9 @@ class SampledRanksTest {
   void aJobWithoutSamplesIsJudgedByAllItsThreads() {
     InMemoryJob job =
         merge(
-            of(0, 0, "program > solve=1"),
-            of(0, 1, "program > load=9"),
-            of(1, 0, "program > solve=2"));
+            delta(0, 0, "program > solve=1"),
+            delta(0, 1, "program > load=9"),
+            delta(1, 0, "program > solve=2"));
 
     assertThat(verdict(new AcrossRanks().report(job))).isEqualTo("0: program > load");
   }

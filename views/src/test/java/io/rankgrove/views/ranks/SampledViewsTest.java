@@ -1,7 +1,7 @@
 package io.rankgrove.views.ranks;
 
 import static io.rankgrove.testing.Fragments.merge;
-import static io.rankgrove.testing.SampledFragments.of;
+import static io.rankgrove.testing.SampledFragments.delta;
 import static io.rankgrove.views.frame.Shows.json;
 import static io.rankgrove.views.frame.Shows.show;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -23,7 +23,7 @@ class SampledViewsTest {
 
   @Test
   void showMarksSampledNodesAndLeadsWithTime() {
-    JobData job = merge(of(0, 0, "program > ~main=2", RECEIVE)).data();
+    JobData job = merge(delta(0, 0, "program > ~main=2", RECEIVE)).data();
 
     assertThat(show(job, "format=tree").lines())
         .containsSubsequence(
@@ -47,9 +47,9 @@ class SampledViewsTest {
         "program > ~main > ~" + function + " > ~fread > ~_IO_file_xsgetn > ~__read > ~(blocked)=";
     JobData job =
         merge(
-                of(0, 0, load + 1, "program > ~main > MPI_Barrier=4"),
-                of(1, 0, load + 5),
-                of(1, 1, "(other threads) > ~helper > ~(blocked)=50"))
+                delta(0, 0, load + 1, "program > ~main > MPI_Barrier=4"),
+                delta(1, 0, load + 5),
+                delta(1, 1, "(other threads) > ~helper > ~(blocked)=50"))
             .data();
 
     List<String> lines = ranks(job, "format=table").lines().toList();
@@ -70,7 +70,7 @@ class SampledViewsTest {
     List<Fragment> sent = new ArrayList<>();
     sent.addAll(seconds(i -> receiving(0, "peer=1;tag=" + (9 - i) + ";communicator=a;b")));
     sent.addAll(seconds(i -> receiving(1, "peer=any")));
-    sent.addAll(seconds(i -> i < 2 ? receiving(2, "peer=5") : of(2, 0, RECEIVE)));
+    sent.addAll(seconds(i -> i < 2 ? receiving(2, "peer=5") : delta(2, 0, RECEIVE)));
     JobData job = Fragments.merge(sent).data();
 
     assertThat(ranks(job, "where-now", "format=table").lines())
@@ -92,11 +92,11 @@ class SampledViewsTest {
   @Test
   void whereNowTellsAHealthyLoopFromABlockedThread() {
     List<Fragment> sent = new ArrayList<>();
-    sent.addAll(seconds(i -> of(0, 1, "(other threads) > ~idle > ~(blocked)=1")));
-    sent.addAll(seconds(i -> of(0, 0, "program > ~compute=1")));
+    sent.addAll(seconds(i -> delta(0, 1, "(other threads) > ~idle > ~(blocked)=1")));
+    sent.addAll(seconds(i -> delta(0, 0, "program > ~compute=1")));
     sent.addAll(
-        seconds(i -> of(1, 0, "program > ~compute=0.5", "program > ~nap > ~(blocked)=0.5")));
-    sent.addAll(seconds(i -> of(2, 0, "program > ~lock > ~(blocked)=1")));
+        seconds(i -> delta(1, 0, "program > ~compute=0.5", "program > ~nap > ~(blocked)=0.5")));
+    sent.addAll(seconds(i -> delta(2, 0, "program > ~lock > ~(blocked)=1")));
 
     assertThat(ranks(Fragments.merge(sent).data(), "where-now", "format=table").lines())
         .endsWith(
@@ -111,7 +111,7 @@ class SampledViewsTest {
   }
 
   private static Fragment.Builder receiving(int rank, String call) {
-    return of(rank, 0, RECEIVE).metadata(Map.of(Fragment.OPEN_CALL, call));
+    return delta(rank, 0, RECEIVE).metadata(Map.of(Fragment.OPEN_CALL, call));
   }
 
   /** Three deltas of a second each. */

@@ -52,7 +52,7 @@ class PartialTest {
 
   @Test
   void theMergedTreeSaysWhichPathsAreSampled() {
-    Fragment delta = SampledFragments.of(0, 0, "program > ~main > MPI_Recv=1").build();
+    Fragment delta = SampledFragments.delta(0, 0, "program > ~main > MPI_Recv=1").build();
 
     MergedTree tree =
         tree(List.of(partial(List.of(delta), Publishing.plenty())), Publishing.plenty());

@@ -109,7 +109,7 @@ class SavedJobTest {
   void shouldKeepWhatIsSampledAndAnOpenCall() throws IOException {
     HeapJob job = newJob(Limits.DEFAULT);
     job.add(
-        SampledFragments.of(0, 0, "program > ~main > MPI_Recv=1")
+        SampledFragments.delta(0, 0, "program > ~main > MPI_Recv=1")
             .metadata(Map.of(Fragment.OPEN_CALL, "peer=1;tag=7"))
             .build(),
         START_MS);
