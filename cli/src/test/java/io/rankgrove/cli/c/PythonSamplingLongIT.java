@@ -128,7 +128,8 @@ class PythonSamplingLongIT extends MpiCase {
     environment.put("JAVA_HOME", System.getProperty("java.home"));
     environment.put("XDG_CACHE_HOME", ChildProcess.HOME.resolve("cli/target/cache").toString());
     List<Object> words =
-        new ArrayList<>(List.of(ChildProcess.HOME.resolve("rankgrove"), "run", "--no-server", "--"));
+        new ArrayList<>(
+            List.of(ChildProcess.HOME.resolve("rankgrove"), "run", "--no-server", "--"));
     words.addAll(List.of(command));
     run(words.toArray());
     try (Stream<Path> files = Files.list(directory)) {
