@@ -42,6 +42,35 @@ static bool is_wanted(const char *agent) {
   return agent && rate && strtod(rate, NULL) > 0 && !strchr(agent, '=') && access(agent, R_OK) == 0;
 }
 
+/* A JVM with one of these may end if it has an agent. A file of options may hold any of them. */
+static bool excludes_agents(const char *options) {
+  static const char *const words[] = {"ArchiveClassesAtExit",
+                                      "AutoCreateSharedArchive",
+                                      "RecordDynamicDumpInfo",
+                                      "-Xshare:dump",
+                                      "-XX:AOT",
+                                      "java.system.class.loader",
+                                      "java.security.manager",
+                                      "-XX:VMOptionsFile",
+                                      "-XX:Flags"};
+  for (size_t i = 0; options && i < sizeof words / sizeof *words; i++) {
+    if (strstr(options, words[i])) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/* The launcher's main has put argument files and JDK_JAVA_OPTIONS among the arguments. */
+static bool options_allow_agents(int argc, char **argv) {
+  for (int i = 1; i < argc; i++) {
+    if (excludes_agents(argv[i])) {
+      return false;
+    }
+  }
+  return !excludes_agents(getenv("JAVA_TOOL_OPTIONS")) && !excludes_agents(getenv("_JAVA_OPTIONS"));
+}
+
 /* Null if the arguments are to stay. The launcher may execute itself again, with ours. */
 static char **with_agent(int argc, char **argv, const char *agent) {
   char *option = NULL;
@@ -71,7 +100,7 @@ int JLI_Launch(int argc, char **argv, int tool_argc, const char **tool_argv, int
   const char *agent = getenv("RANKGROVE_JAVA_AGENT");
   /* Tools such as javac are no job. */
   bool adds = !is_tool && version && atoi(version) >= FIRST_RELEASE && is_wanted(agent) &&
-              loads_agents(next);
+              loads_agents(next) && options_allow_agents(argc, argv);
   char **more = adds ? with_agent(argc, argv, agent) : NULL;
   return ((launcher *)next)(more ? argc + 1 : argc, more ? more : argv, tool_argc, tool_argv,
                             class_count, classes, version, short_version, program, name, is_tool,

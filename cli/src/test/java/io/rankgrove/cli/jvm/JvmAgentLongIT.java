@@ -156,6 +156,9 @@ class JvmAgentLongIT {
     preloaded(launch.java("-version"), library).succeeded();
     preloaded(launch.java().command(bin.resolve("javac").toString(), "-version"), library)
         .succeeded();
+    String archive = "-XX:ArchiveClassesAtExit=" + launch.directory().resolve("classes.jsa");
+    Path options = Files.writeString(launch.directory().resolve("options"), archive);
+    preloaded(launch.java("@" + options, PLAIN), library).succeeded();
     assertThat(launch.spool()).doesNotExist();
     assertThat(preloaded(launch.java(PLAIN, "nap=1000"), library)).isEqualTo(SILENT);
     assertThat(launch.spooled().ending()).isEqualTo("complete");
