@@ -158,7 +158,8 @@ class JvmAgentLongIT {
         .succeeded();
     String archive = "-XX:ArchiveClassesAtExit=" + launch.directory().resolve("classes.jsa");
     Path options = Files.writeString(launch.directory().resolve("options"), archive);
-    preloaded(launch.java("@" + options, PLAIN), library).succeeded();
+    Run archiving = preloaded(launch.java("@" + options, PLAIN, "hello"), library);
+    assertThat(archiving.out()).startsWith("hello\n");
     assertThat(launch.spool()).doesNotExist();
     assertThat(preloaded(launch.java(PLAIN, "nap=1000"), library)).isEqualTo(SILENT);
     assertThat(launch.spooled().ending()).isEqualTo("complete");
