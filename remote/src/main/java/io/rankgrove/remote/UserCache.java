@@ -3,9 +3,9 @@ package io.rankgrove.remote;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.nio.file.attribute.UserPrincipal;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +22,9 @@ public record UserCache(Path path) {
     return new UserCache(caches.toAbsolutePath().resolve("rankgrove"));
   }
 
-  /** A folder in it, made if need be. Code is loaded from there, so no other user may write to it. */
+  /**
+   * A folder in it, made if need be. Code is loaded from there, so no other user may write to it.
+   */
   public Path folder(String name) throws IOException {
     Path folder = path.resolve(name);
     // JDK 17 refuses to create a directory that is there already as a link.
@@ -38,7 +40,9 @@ public record UserCache(Path path) {
           || found.permissions().contains(PosixFilePermission.GROUP_WRITE)
           || found.permissions().contains(PosixFilePermission.OTHERS_WRITE)) {
         throw new IOException(
-            "other users can write to " + directory + "; close it with chmod, or set XDG_CACHE_HOME");
+            "other users can write to "
+                + directory
+                + "; close it with chmod, or set XDG_CACHE_HOME");
       }
     }
     return folder;

@@ -50,13 +50,14 @@ final class LaunchMetadata {
       }
     }
     THREAD_COUNTS.forEach(name -> metadata.put(name, environment.inherited(name)));
-    Stream<String> ours = metadata.entrySet().stream()
-        .filter(entry -> !entry.getValue().isEmpty())
-        .map(
-            entry ->
-                entry.getKey()
-                    + "="
-                    + URLEncoder.encode(entry.getValue(), UTF_8).replace("+", "%20"));
+    Stream<String> ours =
+        metadata.entrySet().stream()
+            .filter(entry -> !entry.getValue().isEmpty())
+            .map(
+                entry ->
+                    entry.getKey()
+                        + "="
+                        + URLEncoder.encode(entry.getValue(), UTF_8).replace("+", "%20"));
     Stream<String> inherited =
         Stream.of(environment.inherited("RANKGROVE_METADATA").split(",", -1))
             .filter(entry -> !entry.isEmpty() && !metadata.containsKey(entry.split("=", 2)[0]));

@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Follows the spool on a thread of its own, and sends it to the user's server or a private one.
  *
- * <p>A private server keeps nothing, so every segment stays in place. For the user's server the first
- * ones do: most jobs can be saved without it, while a long one cannot fill the disk.
+ * <p>A private server keeps nothing, so every segment stays in place. For the user's server the
+ * first ones do: most jobs can be saved without it, while a long one cannot fill the disk.
  */
 final class LiveFeed implements WatchListener {
   private static final long KEPT_BYTES = Long.getLong("rankgrove.keptSpoolBytes", 128L << 20);

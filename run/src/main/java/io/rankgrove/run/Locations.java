@@ -75,7 +75,9 @@ final class Locations {
       Path kept = cache.folder("recorders");
       return Files.isWritable(kept) ? kept : scratch;
     } catch (IOException e) {
-      messages.warn("the recorders are built for this run alone, since the cache cannot be used: " + messages.describe(e));
+      messages.warn(
+          "the recorders are built for this run alone, since the cache cannot be used: "
+              + messages.describe(e));
       return scratch;
     }
   }

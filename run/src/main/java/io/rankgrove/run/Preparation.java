@@ -30,7 +30,8 @@ record Preparation(RunRequest request, ShellChannel shell, Locations locations, 
     if (request.job() != null) {
       environment.set("RANKGROVE_JOB", request.job());
     }
-    environment.set("RANKGROVE_METADATA", LaunchMetadata.encode(request.command(), Instant.now(), environment));
+    environment.set(
+        "RANKGROVE_METADATA", LaunchMetadata.encode(request.command(), Instant.now(), environment));
     OtherNodes.passOn(environment, request.command());
     return environment;
   }

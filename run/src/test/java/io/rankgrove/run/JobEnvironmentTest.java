@@ -102,7 +102,15 @@ class JobEnvironmentTest {
   void metadataIsEncodedAndHasOnlyTheListedVariables() {
     JobEnvironment environment =
         new JobEnvironment(
-            Map.of("LSB_JOBID", "77", "OMP_NUM_THREADS", "4,2", "HOME", "/home/ada", "RANKGROVE_METADATA", "command=outer,mesh=fine"));
+            Map.of(
+                "LSB_JOBID",
+                "77",
+                "OMP_NUM_THREADS",
+                "4,2",
+                "HOME",
+                "/home/ada",
+                "RANKGROVE_METADATA",
+                "command=outer,mesh=fine"));
 
     assertThat(
             LaunchMetadata.encode(

@@ -106,7 +106,9 @@ class RunIT {
   void afterALauncherItOnlyStartsTheRankAndTheFirstSaysWhy() throws IOException {
     RunUser user = RunUser.withoutCompiler();
 
-    Run ranks = user.run("for rank in 0 1; do PMI_RANK=$rank PMI_SIZE=2 rankgrove run -- touch $rank; done").succeeded();
+    Run ranks =
+        user.run("for rank in 0 1; do PMI_RANK=$rank PMI_SIZE=2 rankgrove run -- touch $rank; done")
+            .succeeded();
 
     assertThat(ranks.err()).contains("before the launcher").hasLineCount(1);
     user.assertLeftOnly("0", "1");
@@ -120,7 +122,8 @@ class RunIT {
         .contains("absent", "-o");
     user.assertLeftOnly();
 
-    Run run = user.run("RANKGROVE_JAVA_OPTS=-XX:+NoSuchOption rankgrove run -- touch ran").succeeded();
+    Run run =
+        user.run("RANKGROVE_JAVA_OPTS=-XX:+NoSuchOption rankgrove run -- touch ran").succeeded();
     assertThat(run.err()).contains("runs without being recorded");
     assertThat(run.out()).isEmpty();
     user.assertLeftOnly("ran");
