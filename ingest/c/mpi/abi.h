@@ -11,17 +11,13 @@
 #include "call.h"
 
 /* All local, and none of them wrapped. */
-#define RG_QUERIES(X)                                                                             \
-  X(Initialized)                                                                                  \
-  X(Comm_rank)                                                                                    \
-  X(Comm_size)                                                                                    \
-  X(Comm_remote_size)                                                                             \
-  X(Comm_test_inter)                                                                              \
-  X(Comm_get_name)                                                                                \
-  X(Comm_group) X(Comm_remote_group) X(Win_get_group) X(Group_rank) X(Group_size)                 \
-      X(Group_translate_ranks) X(Group_free) X(Topo_test) X(Cartdim_get) X(Cart_shift)            \
-          X(Graph_neighbors_count) X(Dist_graph_neighbors_count) X(Type_size_x) X(Get_elements_x) \
-              X(Test_cancelled)
+// clang-format off
+#define RG_QUERIES(X)                                                                              \
+  X(Comm_rank) X(Comm_size) X(Comm_remote_size) X(Comm_test_inter) X(Comm_get_name) X(Comm_group)  \
+  X(Comm_remote_group) X(Win_get_group) X(Group_rank) X(Group_size) X(Group_translate_ranks)       \
+  X(Group_free) X(Topo_test) X(Cartdim_get) X(Cart_shift) X(Graph_neighbors_count)                 \
+  X(Dist_graph_neighbors_count) X(Type_size_x) X(Get_elements_x) X(Test_cancelled)
+// clang-format on
 
 typedef int rg_query(rg_word, rg_word, rg_word, rg_word, rg_word);
 

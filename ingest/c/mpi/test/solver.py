@@ -1,4 +1,4 @@
-"""Rank 1 is slow. mpi4py loads its MPI late, and calls the large-count forms where there are any."""
+"""Rank 1 is slow. mpi4py loads its MPI late, and calls the large-count forms if it can."""
 
 import array
 import importlib
