@@ -4,6 +4,7 @@
 #include <sys/prctl.h>
 
 #include "cpu_clock.h"
+#include "own_thread.h"
 
 enum { EXIT_POLL_NS = 50000, EXIT_PATIENCE_SECONDS = 1 };
 
@@ -24,7 +25,7 @@ bool rg_background_start(rg_background *background) {
     sigfillset(&all);
     background->must_stop = background->is_reaped = false;
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    background->is_started = pthread_create(&background->thread, NULL, run, background) == 0;
+    background->is_started = rg_create_own_thread(&background->thread, run, background) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
   }
   return background->is_started;

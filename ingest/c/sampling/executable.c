@@ -6,7 +6,6 @@
 #include <limits.h>
 #include <link.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -107,23 +106,4 @@ bool rg_is_behind_thread_sanitizer(void) {
   const void *first = module_that_defines("pthread_create");
   return first == module_that_defines("pthread_barrier_wait") &&
          first != module_that_defines("pthread_attr_setstacksize");
-}
-
-bool rg_can_execute(const char *file, bool searches_path) {
-  if (!searches_path || strchr(file, '/')) {
-    return access(file, X_OK) == 0;
-  }
-  const char *directories = getenv("PATH");
-  for (rg_text rest = rg_text_of(directories ? directories : "/bin:/usr/bin"); rest.size > 0;) {
-    rg_text directory = rg_text_take(&rest, ':');
-    char path[PATH_MAX];
-    if (directory.size + strlen(file) + 2 <= sizeof path) {
-      char *end = mempcpy(path, directory.bytes, directory.size);
-      strcpy(stpcpy(end, directory.size > 0 ? "/" : ""), file);
-      if (access(path, X_OK) == 0) {
-        return true;
-      }
-    }
-  }
-  return false;
 }

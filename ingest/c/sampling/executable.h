@@ -20,7 +20,4 @@ rg_executable rg_executable_of_process(void);
 /* Our code would then run on each new thread before the sanitizer knows it, and crash. */
 bool rg_is_behind_thread_sanitizer(void);
 
-/* Whether an exec of this file is likely to work. Safe in a signal handler. */
-bool rg_can_execute(const char *file, bool searches_path);
-
 #endif

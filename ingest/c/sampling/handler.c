@@ -74,7 +74,7 @@ static void call_on_stack(void (*function)(void *), void *argument, char *top) {
 #endif
 }
 
-/* Its frames must not be part of the handler's, which may be on a small stack of the program's. */
+/* Its frames must not be part of the handler's, which may be on a signal stack of Go's. */
 __attribute__((noinline)) static void take_sample(void *context) {
   int callers_errno = errno;
   rg_tree *tree = own.tree;
@@ -101,7 +101,7 @@ static void on_signal(int number, siginfo_t *info, void *context) {
   if (!own.tree || !top) {
     return;
   }
-  if ((uintptr_t)top - (uintptr_t)__builtin_frame_address(0) < RG_SIGNAL_STACK_BYTES) {
+  if ((uintptr_t)top - (uintptr_t)__builtin_frame_address(0) < rg_signal_stack_bytes()) {
     take_sample(context);
   } else {
     call_on_stack(take_sample, context, top);
@@ -137,31 +137,6 @@ void rg_handler_attach(rg_tree *tree) {
   own.tree = NULL;
   own.sampled_until_cpu_ns = rg_cpu_clock_ns(CLOCK_THREAD_CPUTIME_ID);
   own.tree = tree;
-}
-
-/* sigaddset refuses the signal too. */
-static void set_masked(struct sigaction *action, bool masked) {
-  enum { WORD_BITS = 8 * sizeof(unsigned long) };
-  unsigned long *word = (unsigned long *)&action->sa_mask + (SAMPLE_SIGNAL - 1) / WORD_BITS;
-  unsigned long bit = 1UL << (SAMPLE_SIGNAL - 1) % WORD_BITS;
-  *word = masked ? *word | bit : *word & ~bit;
-}
-
-/* A handler with SA_NODEFER may jump out without restoring the mask. */
-static bool needs_shield(const struct sigaction *action) {
-  return installed && (action->sa_flags & (SA_ONSTACK | SA_NODEFER)) == SA_ONSTACK;
-}
-
-void rankgrove_internal_shield_action(struct sigaction *action) {
-  if (needs_shield(action)) {
-    set_masked(action, true);
-  }
-}
-
-void rankgrove_internal_unshield_action(struct sigaction *action) {
-  if (needs_shield(action)) {
-    set_masked(action, false);
-  }
 }
 
 bool rankgrove_internal_has_overtaken_signal(const sigset_t *mask) {

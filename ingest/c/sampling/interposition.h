@@ -16,18 +16,17 @@ RANKGROVE_API void rankgrove_internal_restart_own_threads(void);
 
 /* The rest is safe in a signal handler, and in the child of a vfork. */
 
-/* The file is NULL if it is not known by a name. */
-RANKGROVE_API void rankgrove_internal_before_exec(const char *file, bool searches_path);
+/* The file is NULL if it is not known by a name. A rank that finishes here takes a lock. */
+RANKGROVE_API void rankgrove_internal_before_exec(const char *file, bool searches_path,
+                                                  char *const arguments[], char *const variables[]);
 RANKGROVE_API void rankgrove_internal_after_failed_exec(void);
 
 /* Gives a process that is still on probation its last chance to record. */
 RANKGROVE_API void rankgrove_internal_end_probation(void);
 
-/* Keeps samples from nesting in a handler that runs on a signal stack, which may be small. */
-RANKGROVE_API void rankgrove_internal_shield_action(struct sigaction *action);
-RANKGROVE_API void rankgrove_internal_unshield_action(struct sigaction *action);
-
-/* The former stack becomes the program's own, or none. */
+/* Around a sigaltstack. The former stack, which is NULL if the call failed, becomes the program's.
+ */
+RANKGROVE_API void rankgrove_internal_before_sigaltstack(bool changes);
 RANKGROVE_API void rankgrove_internal_after_sigaltstack(bool changed, stack_t *former);
 
 /*

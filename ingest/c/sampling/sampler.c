@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "cpu_clock.h"
+#include "exec_check.h"
 #include "executable.h"
 #include "handler.h"
-#include "hooks.h"
 #include "interposition.h"
 #include "launch.h"
 #include "observer.h"
@@ -16,9 +16,6 @@
 #include "unwind/stack.h"
 
 enum { DEFAULT_RATE = 100, MAX_RATE = 1000 };
-
-/* The kernel's frame for a signal with AVX-512 registers, and the handler's first function. */
-enum { SMALLEST_SIGNAL_STACK_BYTES = 5120 };
 
 #if defined(__GLIBC__) && (defined(__x86_64__) || defined(__aarch64__))
 static const bool IS_SUPPORTED = true;
@@ -88,9 +85,8 @@ static void release_slot(void) {
   adjust_own_threads_and_unlock(cancel_state);
 }
 
-/* The kernel puts a signal's frame on the program's signal stack, and kills it if that is full. */
 static void adjust_timer(void) {
-  if (rg_signal_stack_present_bytes() >= SMALLEST_SIGNAL_STACK_BYTES) {
+  if (rg_signal_stack_take_over()) {
     rg_timer_start();
   } else {
     rg_timer_stop();
@@ -227,16 +223,21 @@ void rankgrove_internal_restart_own_threads(void) {
   change_stop_count(-1, rg_resume_flusher);
 }
 
-/* A rank that turns into another program has finished. One that is on probation was a wrapper. */
-void rankgrove_internal_before_exec(const char *file, bool searches_path) {
-  int callers_errno = errno;
-  if (is_sampling() && (!file || rg_can_execute(file, searches_path))) {
+/*
+ * A rank that turns into another program has finished. One that is on probation was a wrapper. If
+ * the exec fails against all signs, a failure is still reported, as after any finish.
+ */
+void rankgrove_internal_before_exec(const char *file, bool searches_path, char *const arguments[],
+                                    char *const variables[]) {
+  if (is_sampling()) {
+    int callers_errno = errno;
     rg_timer_stop();
-    if (rg_has_started_recording()) {
-      rankgrove_internal_before_exit(0);
+    if (rg_has_started_recording() &&
+        rg_exec_will_work(file, searches_path, arguments, variables)) {
+      rankgrove_finish();
     }
+    errno = callers_errno;
   }
-  errno = callers_errno;
 }
 
 static void resume_sampled_thread(void) {
@@ -251,8 +252,16 @@ void rankgrove_internal_after_failed_exec(void) {
   resume_sampled_thread();
 }
 
+void rankgrove_internal_before_sigaltstack(bool changes) {
+  if (changes && is_sampling()) {
+    rg_timer_stop();
+  }
+}
+
 void rankgrove_internal_after_sigaltstack(bool changed, stack_t *former) {
+  int callers_errno = errno;
   rg_signal_stack_hide(changed, former);
+  errno = callers_errno;
   if (changed) {
     resume_sampled_thread();
   }

@@ -54,17 +54,9 @@ __attribute__((constructor)) static void find_functions(void) {
 }
 
 RANKGROVE_API int sigaction(int number, const struct sigaction *action, struct sigaction *former) {
-  struct sigaction shielded;
-  if (action) {
-    shielded = *action;
-    rankgrove_internal_shield_action(&shielded);
-  }
-  int result = NEXT(sigaction)(number, action ? &shielded : NULL, former);
+  int result = NEXT(sigaction)(number, action, former);
   if (result == 0) {
     rankgrove_internal_after_sigaction(number, action != NULL, former);
-    if (former) {
-      rankgrove_internal_unshield_action(former);
-    }
   }
   return result;
 }
@@ -72,10 +64,9 @@ RANKGROVE_API int sigaction(int number, const struct sigaction *action, struct s
 /* ThreadSanitizer calls it before code that it has instrumented can run. */
 #ifndef __SANITIZE_THREAD__
 RANKGROVE_API int sigaltstack(const stack_t *stack, stack_t *former) {
+  rankgrove_internal_before_sigaltstack(stack != NULL);
   int result = NEXT(sigaltstack)(stack, former);
-  if (result == 0) {
-    rankgrove_internal_after_sigaltstack(stack != NULL, former);
-  }
+  rankgrove_internal_after_sigaltstack(stack != NULL, result == 0 ? former : NULL);
   return result;
 }
 #endif
@@ -219,10 +210,10 @@ RANKGROVE_API int capset(void *header, const void *data) {
   WITHOUT_OWN_THREADS(NEXT(capset)(header, data));
 }
 
-#define EXEC(file, searches_path, call)                \
-  rankgrove_internal_before_exec(file, searches_path); \
-  int result = call;                                   \
-  rankgrove_internal_after_failed_exec();              \
+#define EXEC(file, searches_path, call)                                      \
+  rankgrove_internal_before_exec(file, searches_path, arguments, variables); \
+  int result = call;                                                         \
+  rankgrove_internal_after_failed_exec();                                    \
   return result
 
 RANKGROVE_API int execve(const char *path, char *const arguments[], char *const variables[]) {

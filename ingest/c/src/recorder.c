@@ -3,6 +3,8 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#include "own_thread.h"
+
 enum { ENDING_PATIENCE_SECONDS = 2, ENDING_POLL_NS = 200000 };
 
 /* A process that lives on for longer after its rank has finished has turned to other work. */
@@ -144,7 +146,7 @@ void rg_recorder_run(rg_recorder *recorder) {
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
   rg_recorder_ignore_new_threads(recorder, true);
-  int error = pthread_create(&thread, NULL, run_flusher, recorder);
+  int error = rg_create_own_thread(&thread, run_flusher, recorder);
   rg_recorder_ignore_new_threads(recorder, false);
   pthread_sigmask(SIG_SETMASK, &before, NULL);
   recorder->flusher_runs = error == 0;

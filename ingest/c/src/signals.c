@@ -13,7 +13,9 @@
 #include "clock.h"
 #include "hooks.h"
 
-enum { GUARD_BYTES = 1 << 16, SIGNAL_FRAME_BYTES = 2048, YIELD_MS = 3000 };
+/* The program's handlers run on this stack too. Untouched pages cost no memory. */
+enum { STACK_BYTES = 1 << 20, GUARD_BYTES = 1 << 16 };
+enum { SIGNAL_FRAME_BYTES = 2048, YIELD_MS = 3000 };
 
 /* glibc's sigaction, past ours in interposed.c. Without it, no signal is watched. */
 __attribute__((weak)) int __sigaction(int, const struct sigaction *, struct sigaction *);
@@ -36,6 +38,8 @@ static void (*_Atomic report_signal)(const char *name);
 static _Atomic pid_t watched_process, dying_process;
 static _Atomic bool aborting;
 static RG_HANDLER_LOCAL char *_Atomic own_stack; /* Above its guard. */
+static RG_HANDLER_LOCAL size_t own_stack_bytes;
+static RG_HANDLER_LOCAL stack_t replaced_stack; /* The program's, if its size is not 0. */
 
 static void on_signal(int number, siginfo_t *info, void *context);
 
@@ -260,48 +264,80 @@ static stack_t present_stack(void) {
   return present;
 }
 
-static void use_own_stack_if_none(void) {
-  if (own_stack && present_stack().ss_flags & SS_DISABLE) {
-    set_stack((stack_t){.ss_sp = own_stack, .ss_size = RG_SIGNAL_STACK_BYTES});
+static stack_t programs_stack(void) {
+  return replaced_stack.ss_size > 0 ? replaced_stack : (stack_t){.ss_flags = SS_DISABLE};
+}
+
+static bool use_own_stack(void) {
+  return own_stack && set_stack((stack_t){.ss_sp = own_stack, .ss_size = own_stack_bytes});
+}
+
+static void map_own_stack(size_t bytes) {
+  char *memory = mmap(NULL, GUARD_BYTES + bytes, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  if (memory != MAP_FAILED) {
+    mprotect(memory, GUARD_BYTES, PROT_NONE);
+    own_stack_bytes = bytes;
+    own_stack = memory + GUARD_BYTES;
   }
 }
 
 void rg_signal_stack_add(void) {
-  if (own_stack) {
-    return;
-  }
-  char *memory = mmap(NULL, GUARD_BYTES + RG_SIGNAL_STACK_BYTES, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-  if (memory != MAP_FAILED) {
-    mprotect(memory, GUARD_BYTES, PROT_NONE);
-    own_stack = memory + GUARD_BYTES;
-    use_own_stack_if_none();
+  if (!own_stack) {
+    map_own_stack(STACK_BYTES);
+    if (present_stack().ss_flags & SS_DISABLE) {
+      use_own_stack();
+    }
   }
 }
 
 void rg_signal_stack_remove(void) {
   char *stack = own_stack;
-  if (stack && (present_stack().ss_sp != stack || set_stack((stack_t){.ss_flags = SS_DISABLE}))) {
+  if (stack && (present_stack().ss_sp != stack || set_stack(programs_stack()))) {
     own_stack = NULL;
-    munmap(stack - GUARD_BYTES, GUARD_BYTES + RG_SIGNAL_STACK_BYTES);
+    munmap(stack - GUARD_BYTES, GUARD_BYTES + own_stack_bytes);
   }
 }
 
 char *rg_signal_stack_top(void) {
   char *stack = own_stack;
-  return stack ? stack + RG_SIGNAL_STACK_BYTES : NULL;
+  return stack ? stack + own_stack_bytes : NULL;
 }
 
-size_t rg_signal_stack_present_bytes(void) {
+size_t rg_signal_stack_bytes(void) {
+  return own_stack ? own_stack_bytes : 0;
+}
+
+/* Some libraries make a coroutine by raising one of these signals on its stack, and need that. */
+static bool may_make_coroutine(void) {
+  return __sigaction &&
+         (installed_action(SIGUSR1).sa_flags | installed_action(SIGUSR2).sa_flags) & SA_ONSTACK;
+}
+
+bool rg_signal_stack_take_over(void) {
   stack_t present = present_stack();
-  return present.ss_flags & SS_DISABLE ? 0 : present.ss_size;
+  if (!own_stack || present.ss_sp == own_stack) {
+    return own_stack != NULL;
+  }
+  if (may_make_coroutine()) {
+    return false;
+  }
+  if (present.ss_size > own_stack_bytes / 2) {
+    rg_signal_stack_remove();
+    map_own_stack(present.ss_size + STACK_BYTES);
+  }
+  replaced_stack = present;
+  return use_own_stack();
 }
 
 void rg_signal_stack_hide(bool changed, stack_t *former) {
   if (own_stack && former && former->ss_sp == own_stack) {
-    *former = (stack_t){.ss_flags = SS_DISABLE};
+    int in_use = replaced_stack.ss_size > 0 ? former->ss_flags & SS_ONSTACK : 0;
+    *former = programs_stack();
+    former->ss_flags |= in_use;
   }
-  if (changed) {
-    use_own_stack_if_none();
+  if (changed && own_stack && present_stack().ss_flags & SS_DISABLE) {
+    replaced_stack.ss_size = 0;
+    use_own_stack();
   }
 }

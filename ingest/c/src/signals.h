@@ -20,9 +20,6 @@ void rg_signals_watch_early(void (*before_report)(void));
 /* For a thread that would end the process: a signal that is being reported must get there first. */
 void rg_signals_yield(void);
 
-/* The program's handler of SIGSEGV runs on this stack too. Untouched pages cost no memory. */
-enum { RG_SIGNAL_STACK_BYTES = 1 << 20 };
-
 /*
  * Gives the calling thread a stack for samples, and on which an overflow of its own can be
  * reported. The kernel uses it whenever the program has set none.
@@ -30,13 +27,17 @@ enum { RG_SIGNAL_STACK_BYTES = 1 << 20 };
 void rg_signal_stack_add(void);
 void rg_signal_stack_remove(void);
 
-/* NULL if the thread has not been given one. Safe in a signal handler, as is the rest. */
+/* NULL and 0 if the thread has not been given one. Safe in a signal handler, as is the rest. */
 char *rg_signal_stack_top(void);
+size_t rg_signal_stack_bytes(void);
 
-/* The size of the stack that the kernel uses now, ours or the program's. 0 if there is none. */
-size_t rg_signal_stack_present_bytes(void);
+/*
+ * Has the kernel use our stack in place of the program's, which may be too small for a sample, or
+ * be freed without a word. No sample may come meanwhile. Returns whether ours is in use.
+ */
+bool rg_signal_stack_take_over(void);
 
-/* After the program's sigaltstack: ours shows as none, and comes back if the program's is gone. */
+/* After the program's sigaltstack: ours shows as the program's, and is used if that has none. */
 void rg_signal_stack_hide(bool changed, stack_t *former);
 
 #endif

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sched.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -137,33 +138,59 @@ static void full_stack(void) {
   CHECK(swapcontext(&caller, &coroutine) == 0);
 }
 
-static stack_t signal_stack;
+static jmp_buf recovery;
 
-static void fill_signal_stack(int number) {
-  size_t left = (size_t)((char *)__builtin_frame_address(0) - (char *)signal_stack.ss_sp);
-  CHECK(left < signal_stack.ss_size);
-  *(volatile char *)alloca(left - 1024) = 1;
+static void jump_out(int number) {
+  stack_t present;
+  CHECK(sigaltstack(NULL, &present) == 0 && present.ss_flags == SS_ONSTACK);
   burn(20);
-  count(number);
+  longjmp(recovery, number);
 }
 
-static void own_signal_stack(void) {
-  stack_t former;
-  signal_stack = (stack_t){.ss_sp = guarded_stack(2 * PAGE), .ss_size = 2 * PAGE};
-  CHECK(sigaltstack(&signal_stack, &former) == 0 && former.ss_flags == SS_DISABLE);
-  burn(30);
-  handle(SIGUSR1, fill_signal_stack, SA_ONSTACK);
-  raise(SIGUSR1);
-  struct sigaction action;
-  CHECK(sigaction(SIGUSR1, NULL, &action) == 0 && received[SIGUSR1] == 1);
-  CHECK(memcmp(&action.sa_mask, &(uint64_t){0}, sizeof(uint64_t)) == 0);
+static void *set_user(void *unused) {
+  CHECK(setuid(getuid()) == 0);
+  return unused;
+}
 
-  /* The kernel may accept a stack that is too small for any signal. */
-  sigaltstack(&(stack_t){.ss_sp = signal_stack.ss_sp, .ss_size = 2048}, NULL);
-  burn(20);
+/* A program may reuse the memory of a signal stack on which it expects no more signals. */
+static void own_signal_stack(void) {
+  static char memory[8 * PAGE], zeros[sizeof memory];
+  stack_t own = {.ss_sp = memory, .ss_size = sizeof memory}, former, present;
+  CHECK(sigaltstack(&own, &former) == 0 && former.ss_flags == SS_DISABLE);
+  burn(30);
+  CHECK(memcmp(memory, zeros, sizeof memory) == 0);
+  CHECK(sigaltstack(NULL, &present) == 0 && present.ss_flags == 0);
+  CHECK(present.ss_sp == memory && present.ss_size == sizeof memory);
+
+  handle(SIGHUP, jump_out, SA_ONSTACK);
+  if (setjmp(recovery) == 0) {
+    raise(SIGHUP);
+  }
+  join(start_thread(set_user));
+
   CHECK(sigaltstack(&former, NULL) == 0);
   full_stack();
   CHECK(sigaltstack(NULL, &former) == 0 && former.ss_flags == SS_DISABLE);
+}
+
+static char *volatile handlers_frame;
+
+static void use_two_mebibytes(int number) {
+  handlers_frame = memset(alloca(2 << 20), number, 2 << 20);
+}
+
+static void large_signal_stack(void) {
+  stack_t own = {.ss_sp = guarded_stack(3 << 20), .ss_size = 3 << 20};
+  CHECK(sigaltstack(&own, NULL) == 0);
+  handle(SIGHUP, use_two_mebibytes, SA_ONSTACK);
+  raise(SIGHUP);
+  burn(30);
+
+  /* As a library does that makes coroutines so. */
+  handle(SIGUSR2, use_two_mebibytes, SA_ONSTACK);
+  CHECK(sigaltstack(&own, NULL) == 0);
+  raise(SIGUSR2);
+  CHECK((uintptr_t)handlers_frame - (uintptr_t)own.ss_sp < own.ss_size);
 }
 
 static void await_success(pid_t child) {
@@ -282,6 +309,7 @@ int main(int argc, char **argv) {
                                  SCENARIO(keeps_errno),
                                  SCENARIO(full_stack),
                                  SCENARIO(own_signal_stack),
+                                 SCENARIO(large_signal_stack),
                                  SCENARIO(starts_children),
                                  SCENARIO(main_leaves_first),
                                  SCENARIO(exits_while_threads_run),

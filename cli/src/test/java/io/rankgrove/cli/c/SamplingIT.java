@@ -100,6 +100,21 @@ class SamplingIT extends SamplingCase {
   }
 
   @Test
+  void goesOnAfterAnExecThatFails() throws IOException {
+    start("sh", "-c", "ulimit -c 0; exec \"$0\"", program("cc", "failed_exec.c", "-ldl")).awaitExit();
+
+    assertThat(tree().samplesIn("go_on")).isPositive();
+    assertThat(spooled().ending()).endsWith("SIGABRT");
+  }
+
+  @Test
+  void leavesItsThreadsAStackBesideLargeThreadLocalData() throws IOException {
+    run(program("cc", "large_tls.c"));
+
+    assertThat(tree().samplesIn("main > compute")).isPositive();
+  }
+
+  @Test
   void staysOffAtTheRateZero() throws IOException {
     environment.put("RANKGROVE_SAMPLE", "0");
 

@@ -21,6 +21,7 @@ class SamplingIsHarmlessIT extends SamplingCase {
         "keeps_errno",
         "full_stack",
         "own_signal_stack",
+        "large_signal_stack",
         "starts_children",
         "main_leaves_first",
         "exits_while_threads_run",
