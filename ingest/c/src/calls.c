@@ -55,10 +55,32 @@ bool rankgrove_internal_find_poll(const char *label, size_t bytes, void *frame,
   return poll != NULL;
 }
 
+/* The least of a few rounds, so that an interruption does not count. */
+static int64_t coarse_reading_ns(void) {
+  enum { ROUNDS = 8, READINGS = 128 };
+  static _Atomic int64_t known_ns = -1;
+  if (known_ns < 0) {
+    int64_t least_ns = INT64_MAX;
+    for (int round = 0; round < ROUNDS; round++) {
+      int64_t start_ns = rg_now_ns();
+      for (int i = 0; i < READINGS; i++) {
+        rg_clock_ns(CLOCK_MONOTONIC_COARSE);
+      }
+      int64_t ns = (rg_now_ns() - start_ns) / READINGS;
+      least_ns = ns < least_ns ? ns : least_ns;
+    }
+    known_ns = least_ns;
+  }
+  return known_ns;
+}
+
+/* Half of each of a poll's two readings lies outside of them, and is no work of the program's. */
 void rankgrove_internal_add_tick(int64_t now_ns) {
   rg_tree *tree = rg_own_tree;
   rg_node *poll = RG_OWN(tree->call);
-  int64_t ns = now_ns - tree->poll_entered_ns;
+  int64_t laps = RG_OWN(poll->timer.laps);
+  int64_t ns = now_ns - tree->poll_entered_ns + (laps - poll->laps_at_tick) * coarse_reading_ns();
+  poll->laps_at_tick = laps;
   RG_ADD(poll->timer.abandoned_ns, ns);
   RG_ADD(tree->call_ns, ns);
   rg_tree_note_poll(tree, poll, ns);

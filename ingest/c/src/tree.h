@@ -71,6 +71,7 @@ struct rankgrove_path {
   rg_origin origin;
   _Atomic uint64_t peer_and_tag;
   const char *_Atomic communicator;
+  int64_t laps_at_tick;
 
   rg_kind kind;
   int level;         /* 0 for the top of a tree, which is not a region. */
