@@ -104,7 +104,8 @@ class SampledProgramsLongIT extends SamplingCase {
     assertThat(row.find()).as(run.out()).isTrue();
     double mean = treeOf(frame, any -> true).secondsIn(part) / 4;
     double slowest = treeOfRank(frame, 2).secondsIn(part);
-    System.out.printf("%s: mean %.3f, rank 2 %.3f; LAMMPS: %s%n", timer, mean, slowest, row.group());
+    System.out.printf(
+        "%s: mean %.3f, rank 2 %.3f; LAMMPS: %s%n", timer, mean, slowest, row.group());
 
     assertThat(mean).as(timer).isCloseTo(Double.parseDouble(row.group(1)), withinPercentage(10));
     assertThat(slowest).as(timer).isCloseTo(Double.parseDouble(row.group(2)), withinPercentage(10));

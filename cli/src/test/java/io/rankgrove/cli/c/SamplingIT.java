@@ -101,7 +101,8 @@ class SamplingIT extends SamplingCase {
 
   @Test
   void goesOnAfterAnExecThatFails() throws IOException {
-    start("sh", "-c", "ulimit -c 0; exec \"$0\"", program("cc", "failed_exec.c", "-ldl")).awaitExit();
+    start("sh", "-c", "ulimit -c 0; exec \"$0\"", program("cc", "failed_exec.c", "-ldl"))
+        .awaitExit();
 
     assertThat(tree().samplesIn("go_on")).isPositive();
     assertThat(spooled().ending()).endsWith("SIGABRT");

@@ -45,8 +45,16 @@ class SamplingStressLongIT extends SamplingCase {
     String option = "-fsanitize=" + sanitizers;
     Path build = directory.resolve("build");
     Path source = ChildProcess.HOME.resolve("ingest/c");
-    run("cmake", "-S", source, "-B", build, "-DCMAKE_C_FLAGS=-g -O1 " + option,
-        "-DCMAKE_BUILD_TYPE=None", "-DRANKGROVE_MPI=OFF", "-DRANKGROVE_FORTRAN=OFF");
+    run(
+        "cmake",
+        "-S",
+        source,
+        "-B",
+        build,
+        "-DCMAKE_C_FLAGS=-g -O1 " + option,
+        "-DCMAKE_BUILD_TYPE=None",
+        "-DRANKGROVE_MPI=OFF",
+        "-DRANKGROVE_FORTRAN=OFF");
     run("cmake", "--build", build, "--target", "rankgrove", "-j2");
     Path stress = stress(List.of(option));
     sampleWith(build.resolve("librankgrove.so"));
