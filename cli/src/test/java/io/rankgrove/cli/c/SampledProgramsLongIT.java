@@ -59,7 +59,8 @@ class SampledProgramsLongIT extends SamplingCase {
   @Test
   void namesTheSlowRankAndProcedureOfAFortranProgram() throws IOException {
     CBuild.assumeInstalled("mpirun");
-    Run run = finish(record("mpirun", "-n", 2, program("mpif90", "solver.f90")));
+    Path solver = program("mpif90", "solver.f90", "-fno-inline");
+    Run run = finish(record("mpirun", "-n", 2, solver));
     JsonNode ranks = ask("ranks");
     JsonNode frame = ask("show");
 
