@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.testing.Fragments;
+import io.rankgrove.testing.SampledFragments;
 import io.rankgrove.views.api.AnswerHeaders;
 import io.rankgrove.views.option.Option;
 import io.rankgrove.views.ranks.RanksView;
@@ -44,6 +45,7 @@ class RanksRoutesTest {
     api.add(
         thread(0, 1, "main/write=1").job("run").host("node0").build(),
         thread(0, 0, "=cmd\u001b[2J=1").job("hostile").build(),
+        SampledFragments.delta(0, 0, "program > ~solve=1").job("sampled").build(),
         Fragments.tree(300, node -> node - 1).job("deep").build());
   }
 
@@ -152,7 +154,7 @@ class RanksRoutesTest {
   void theOpenApiDocumentHasEveryParameterAndField() throws Exception {
     JsonNode document = json(api.get("/api/v1/openapi.json"));
     JsonNode described = document.at("/components/schemas/Ranks/properties");
-    JsonNode view = json(api.get(RANKS + "path=solve&scaling=weak"));
+    JsonNode view = json(api.get("/api/v1/jobs/sampled/ranks?path=solve&scaling=weak"));
     JsonNode grid = json(api.get(RANKS + "grid&top=1"));
 
     assertThat(document.path("paths").path("/api/v1/jobs/{name}/ranks").findValuesAsText("name"))
