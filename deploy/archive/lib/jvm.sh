@@ -110,7 +110,7 @@ run() {
   case $chosen in
     *+Use*GC*) ;;
     *-Xm* | *RAM* | *HeapSize*) options="$options -XX:+UseSerialGC" ;;
-    *) options="$options -XX:+UseSerialGC -Xms384m -Xmn192m -XX:SurvivorRatio=3 -XX:PretenureSizeThreshold=24m" ;;
+    *) options="$options -XX:+UseSerialGC -Xms384m -Xmn192m -XX:SurvivorRatio=6 -XX:PretenureSizeThreshold=24m" ;;
   esac
   # The merge streams through the young generation, which in small pages thrashes the TLB.
   if [ -d /sys/kernel/mm/transparent_hugepage ]; then options="$options -XX:+UseTransparentHugePages"; fi

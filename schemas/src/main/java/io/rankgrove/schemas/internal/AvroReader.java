@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.apache.avro.Schema;
 
@@ -113,10 +114,17 @@ public final class AvroReader {
 
   /** An array of doubles, copied in bulk. */
   public double[] readDoubles() {
+    return readDoubles(double[]::new);
+  }
+
+  /** Takes what gives an array for the first block, which is usually the only one. */
+  double[] readDoubles(IntFunction<double[]> ofLength) {
     double[] numbers = NO_DOUBLES;
     int size = 0;
     for (int count; (count = readBlockCount(Double.BYTES)) > 0; size += count) {
-      if (size + count > numbers.length) {
+      if (size == 0) {
+        numbers = ofLength.apply(count);
+      } else if (size + count > numbers.length) {
         numbers = Arrays.copyOf(numbers, capacity(numbers.length, size + count));
       }
       buffer.asDoubleBuffer().get(numbers, size, count);

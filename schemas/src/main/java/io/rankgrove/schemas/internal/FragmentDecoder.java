@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 
 /** Reads and checks {@code Fragment.avsc}. Thread-safe. */
 public final class FragmentDecoder {
@@ -24,8 +25,18 @@ public final class FragmentDecoder {
 
   /** Throws {@link InvalidFragmentException} for any bytes that are not a well-formed fragment. */
   public Fragment decode(byte[] record) {
+    return decodeWith(record, double[]::new);
+  }
+
+  /** The same, but the fragment's numbers last only until these arrays are used again. */
+  public Fragment decode(byte[] record, RecycledArrays arrays) {
+    arrays.recycle();
+    return decodeWith(record, arrays::take);
+  }
+
+  private Fragment decodeWith(byte[] record, IntFunction<double[]> arrays) {
     AvroReader in = RecordType.FRAGMENT.open(record);
-    return readHead(in).columns(readColumns(in)).shape(readShape(in)).build();
+    return readHead(in).columns(readColumns(in, arrays)).shape(readShape(in)).build();
   }
 
   private static Fragment.Builder readHead(AvroReader in) {
@@ -61,21 +72,21 @@ public final class FragmentDecoder {
     shapes.clear();
   }
 
-  private List<MetricColumn> readColumns(AvroReader in) {
+  private List<MetricColumn> readColumns(AvroReader in, IntFunction<double[]> arrays) {
     List<MetricColumn> columns = new ArrayList<>();
     in.forEachItem(
         () -> {
           limits.check(Limit.METRICS, columns.size() + 1L, "the metric count, at least,");
-          columns.add(readColumn(in));
+          columns.add(readColumn(in, arrays));
         });
     return columns;
   }
 
-  private static MetricColumn readColumn(AvroReader in) {
+  private static MetricColumn readColumn(AvroReader in, IntFunction<double[]> arrays) {
     Metric metric = ModelCodec.readMetric(in);
     Map<Field, double[]> fields = new EnumMap<>(Field.class);
     for (Field field : Field.ALL) {
-      double[] numbers = in.readDoubles();
+      double[] numbers = in.readDoubles(arrays);
       boolean required = field == Field.VALUE || (field == Field.DENOMINATOR && metric.ratio());
       if (required || numbers.length > 0) {
         fields.put(field, numbers);

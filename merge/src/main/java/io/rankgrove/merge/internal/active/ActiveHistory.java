@@ -134,10 +134,14 @@ final class ActiveHistory extends Checkpoints.Unit implements HistoryStorage {
     job.written();
   }
 
-  /** All threads add to the same windows, and a replay reads about as many for their totals. */
+  /**
+   * All threads add to the same windows, so with many a checkpoint can be rarer. But not by much,
+   * since a replay has to add every fragment after it.
+   */
   @Override
   int fragmentsPerCheckpoint() {
-    return Checkpoints.EVERY_FRAGMENTS * Math.max(1, job.layers.size() / 2);
+    int times = Math.min(Checkpoints.EVERY_FRAGMENTS, job.layers.size() / 2);
+    return Checkpoints.EVERY_FRAGMENTS * Math.max(1, times);
   }
 
   private void store(Layer layer, int metricId, int number, Cells cells) {

@@ -105,7 +105,7 @@ public final class JobWriter implements AutoCloseable {
     return unpublished;
   }
 
-  /** Throws {@link InvalidFragmentException} with nothing written. */
+  /** Keeps none of its arrays. Throws {@link InvalidFragmentException} with nothing written. */
   public Outcome merge(Fragment fragment, long offset, long arrivalMs) {
     return jobs.change(
         fragment.job(),

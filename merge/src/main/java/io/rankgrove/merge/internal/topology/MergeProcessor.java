@@ -22,6 +22,7 @@ import io.rankgrove.schemas.internal.Receipt;
 import io.rankgrove.schemas.internal.RecordAddress;
 import io.rankgrove.schemas.internal.RecordKeys;
 import io.rankgrove.schemas.internal.RecordType;
+import io.rankgrove.schemas.internal.RecycledArrays;
 import io.rankgrove.schemas.internal.Restoration;
 import java.util.Arrays;
 import java.util.Objects;
@@ -37,6 +38,10 @@ import org.slf4j.LoggerFactory;
 final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> {
   private static final Logger LOG = LoggerFactory.getLogger(MergeProcessor.class);
   private static final int MAX_MESSAGE_LENGTH = 8192;
+
+  /** One set serves all of a thread's tasks. */
+  private static final ThreadLocal<RecycledArrays> ARRAYS =
+      ThreadLocal.withInitial(RecycledArrays::new);
 
   private final TopologySettings settings;
   private final FragmentDecoder decoder;
@@ -168,7 +173,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         return jobs.restore(restoration, restoration.decodePiece(decoder), arrivalMs);
       }
       return type == RecordType.FRAGMENT
-          ? jobs.merge(decoder.decode(record), offset, arrivalMs)
+          ? jobs.merge(decoder.decode(record, ARRAYS.get()), offset, arrivalMs)
           : jobs.merge(RangesCodec.decode(record), arrivalMs);
     }
 

@@ -46,7 +46,12 @@ final class Recovery implements AutoCloseable {
     this.changed = changed;
     partition = context.taskId().partition();
     reader =
-        new ReplayReader(settings.kafka(), context.applicationId(), partition, replay.offsets());
+        new ReplayReader(
+            settings.kafka(),
+            context.applicationId(),
+            partition,
+            settings.partitions().count(),
+            replay.offsets());
     if (replay.isUnderWay()) {
       decoder = new FragmentDecoder(noLimits());
     } else {

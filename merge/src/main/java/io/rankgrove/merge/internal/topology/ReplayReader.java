@@ -7,9 +7,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -34,7 +35,12 @@ import org.slf4j.LoggerFactory;
 final class ReplayReader implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ReplayReader.class);
   private static final Duration POLL = Duration.ofMillis(100);
-  private static final int READ_AHEAD = 8;
+  private static final int RECORDS_PER_POLL = 8;
+
+  /** For all partitions together. With little read ahead, a replay mostly waits for the broker. */
+  private static final int READ_AHEAD_BYTES = 16 << 20;
+
+  private static final int LEAST_READ_AHEAD_BYTES = 1 << 20;
 
   /** Fewer records than this are read past, since a seek discards what is being fetched. */
   private static final int WORTH_A_SEEK = 32;
@@ -49,8 +55,9 @@ final class ReplayReader implements AutoCloseable {
 
   private final TopicPartition partition;
   private final long[] wanted;
-  private final BlockingQueue<ConsumerRecord<byte[], byte[]>> records =
-      new ArrayBlockingQueue<>(READ_AHEAD);
+  private final int readAheadBytes;
+  private final Semaphore freeBytes;
+  private final BlockingQueue<ConsumerRecord<byte[], byte[]>> records = new LinkedBlockingQueue<>();
   private final CompletableFuture<Start> start = new CompletableFuture<>();
   private final CompletableFuture<long[]> gone = new CompletableFuture<>();
   private final Thread thread;
@@ -60,7 +67,9 @@ final class ReplayReader implements AutoCloseable {
   private int next;
 
   /** Takes the offsets to read, ascending. */
-  ReplayReader(KafkaSettings kafka, String group, int number, long[] wanted) {
+  ReplayReader(KafkaSettings kafka, String group, int number, int partitions, long[] wanted) {
+    readAheadBytes = Math.max(LEAST_READ_AHEAD_BYTES, READ_AHEAD_BYTES / partitions);
+    freeBytes = new Semaphore(readAheadBytes);
     this.wanted = wanted;
     partition = new TopicPartition(kafka.topics().fragments(), number);
     thread = new Thread(() -> run(kafka, group), "rankgrove-replay-" + number);
@@ -76,7 +85,12 @@ final class ReplayReader implements AutoCloseable {
   /** The next wanted record, or null if none comes within a moment. */
   @Nullable ConsumerRecord<byte[], byte[]> next() {
     try {
-      return gone.isDone() ? records.poll() : records.poll(5, TimeUnit.MILLISECONDS);
+      ConsumerRecord<byte[], byte[]> record =
+          gone.isDone() ? records.poll() : records.poll(5, TimeUnit.MILLISECONDS);
+      if (record != null) {
+        freeBytes.release(queuedBytes(record));
+      }
+      return record;
     } catch (InterruptedException e) {
       throw new InterruptException(e);
     }
@@ -154,7 +168,8 @@ final class ReplayReader implements AutoCloseable {
       for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
         passBefore(record.offset());
         if (next < wanted.length && wanted[next] == record.offset()) {
-          records.put(record);
+          freeBytes.acquire(queuedBytes(record));
+          records.add(record);
           next++;
         }
       }
@@ -165,6 +180,11 @@ final class ReplayReader implements AutoCloseable {
       }
     }
     passBefore(Long.MAX_VALUE);
+  }
+
+  /** A record of any size fits when it is alone. */
+  private int queuedBytes(ConsumerRecord<byte[], byte[]> record) {
+    return Math.min(readAheadBytes, record.value().length);
   }
 
   private void passBefore(long offset) {
@@ -178,7 +198,7 @@ final class ReplayReader implements AutoCloseable {
   }
 
   /** It names the group only to ask for its offset, and neither joins nor commits. */
-  private static Consumer<byte[], byte[]> connect(KafkaSettings kafka, String group) {
+  private Consumer<byte[], byte[]> connect(KafkaSettings kafka, String group) {
     Map<String, Object> properties = kafka.propertiesFor("consumer");
     properties.remove(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG);
     properties.put(ConsumerConfig.GROUP_ID_CONFIG, group);
@@ -187,7 +207,8 @@ final class ReplayReader implements AutoCloseable {
     properties.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
     properties.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
     properties.put(ConsumerConfig.ENABLE_METRICS_PUSH_CONFIG, false);
-    properties.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, READ_AHEAD);
+    properties.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, RECORDS_PER_POLL);
+    properties.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, readAheadBytes);
     properties.put(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
     // A fetch at the end of the log would otherwise hold up the next request for half a second.
     properties.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 10);

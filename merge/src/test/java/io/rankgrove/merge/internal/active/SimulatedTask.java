@@ -8,6 +8,7 @@ import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Outcome;
+import io.rankgrove.schemas.FragmentCodec;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -112,13 +113,21 @@ final class SimulatedTask {
         continue;
       }
       try {
-        last = writer.merge(entry.fragment, nextOffset, entry.arrivalMs);
+        last = mergeAndOverwrite(entry);
       } catch (InvalidFragmentException refused) {
         writer.countRejected(entry.job, entry.arrivalMs);
         last = null;
       }
     }
     return last;
+  }
+
+  /** The pipeline recycles a fragment's arrays, so the writer must keep none of them. */
+  private Outcome mergeAndOverwrite(Entry entry) {
+    Fragment copy = FragmentCodec.decode(FragmentCodec.encode(entry.fragment));
+    Outcome outcome = writer.merge(copy, nextOffset, entry.arrivalMs);
+    copy.columns().forEach(column -> column.fields().values().forEach(it -> Arrays.fill(it, -1)));
+    return outcome;
   }
 
   private void start(long heapBytes, String logId) {
