@@ -63,7 +63,7 @@ public final class RankScan implements AutoCloseable {
     this.edges = edges;
   }
 
-  public void run(Consumer<RankCells> action) {
+  public void run(Predicate<Metric> kept, Consumer<RankCells> action) {
     BlockScan blocks = new BlockScan(keys, values);
     BlockScan extras = new BlockScan(keys, statistics);
     KeyValue<Bytes, byte[]> calls = edges.next();
@@ -77,7 +77,7 @@ public final class RankScan implements AutoCloseable {
         takeStored(blocks, extras, rank);
       }
       while (nextOnHeap() == next) {
-        rank.entries().add(copy(onHeap.removeFirst()));
+        rank.entries().add(entryOf(onHeap.removeFirst(), kept));
       }
       for (; calls != null && rankOf(calls) == next; calls = edges.next()) {
         if (hasEdges(keys.layerOf(calls.key))) {
@@ -121,8 +121,9 @@ public final class RankScan implements AutoCloseable {
     rank.entries().add(new RankCells.Entry(layer, metric, cells));
   }
 
-  /** A reader may keep the numbers after the snapshot is closed, when the merger adds in place. */
-  private RankCells.Entry copy(HeapColumn column) {
+  /** Numbers that are kept are copied: once the snapshot is closed, the merger adds in place. */
+  private RankCells.Entry entryOf(HeapColumn column, Predicate<Metric> kept) {
+    Metric metric = metrics.get(column.metricId());
     List<Cells> blocks = column.blocks();
     if (!withStatistics) {
       blocks.replaceAll(block -> block.keeping(field -> !Field.STATISTICS.contains(field)));
@@ -131,9 +132,9 @@ public final class RankScan implements AutoCloseable {
     lastNodes = Arrays.equals(nodes, lastNodes) ? lastNodes : nodes;
     Cells cells =
         blocks.size() == 1
-            ? blocks.get(0).mapFields(lastNodes, double[]::clone)
+            ? blocks.get(0).mapFields(lastNodes, kept.test(metric) ? double[]::clone : same -> same)
             : Cells.concatenate(blocks, lastNodes);
-    return new RankCells.Entry(column.layer(), metrics.get(column.metricId()), cells);
+    return new RankCells.Entry(column.layer(), metric, cells);
   }
 
   private long nextOnHeap() {

@@ -21,6 +21,8 @@ import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobHistory;
 import io.rankgrove.model.internal.read.JobSnapshot;
+import io.rankgrove.model.internal.read.ResolvedRank;
+import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.testing.Fragments;
 import io.rankgrove.testing.IndependentMerge;
 import java.util.ArrayList;
@@ -126,6 +128,19 @@ class WriteBehindTest {
 
     IndependentMerge.of(sent)
         .assertMatches(FrameAssembler.assemble(scope -> before, Scope.ALL, Limits.DEFAULT));
+  }
+
+  @Test
+  void numbersThatAReaderWantedStayAsTheyWereAfterTheSnapshotIsClosed() {
+    task.send(Fragments.of(Fragments.TIME, "main=1").build());
+    List<ResolvedRank> kept = new ArrayList<>();
+    try (JobSnapshot snapshot = SampleJob.data(task.writer, "job").open(Scope.ALL)) {
+      snapshot.forEachRank(CallTree.merged(), Fragments.TIME::equals, kept::add);
+    }
+
+    task.send(Fragments.of(Fragments.TIME, "main=2").sequence(1).build());
+
+    assertThat(kept.get(0).threads().get(0).get(Fragments.TIME).values()).containsExactly(1);
   }
 
   @Test

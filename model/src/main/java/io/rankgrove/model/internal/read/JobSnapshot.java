@@ -31,6 +31,7 @@ public record JobSnapshot(JobStatus status, boolean live, List<JobPart> parts)
     for (JobPart part : parts) {
       RankResolver resolver = new RankResolver(part.dictionary(), tree, wanted);
       part.forEachRank(
+          metric -> wanted.test(metric) || wanted.test(metric.partner()),
           rank -> {
             Interruption.check();
             action.accept(resolver.resolve(rank));
