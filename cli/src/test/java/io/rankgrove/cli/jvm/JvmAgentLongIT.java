@@ -59,8 +59,10 @@ class JvmAgentLongIT {
     assertThat(sent.stream().map(it -> it.job() + it.source()).distinct()).hasSize(1);
     assertThat(job.ending()).isEqualTo("complete");
     assertThat(job.merged().status().warnings()).isEmpty();
+    assertThat(sent.stream().filter(it -> it.thread() == 1).map(Fragment::sequence)).contains(0L);
     assertThat(job.laps())
-        .containsExactly("program/step=10", "program/step/load=10", "program/step/solve=10");
+        .containsExactlyInAnyOrder(
+            "program/help=1", "program/step=10", "program/step/load=10", "program/step/solve=10");
     GraphFrame main = job.merged().frame(Scope.ALL.withThread(0));
     AgentLaunch.assertAddsUp(main);
     assertThat(seconds(main, "program > step > solve > \\S*compute")).isPositive();
@@ -154,6 +156,10 @@ class JvmAgentLongIT {
     preloaded(launch.java("-version"), library).succeeded();
     preloaded(launch.java().command(bin.resolve("javac").toString(), "-version"), library)
         .succeeded();
+    String archive = "-XX:ArchiveClassesAtExit=" + launch.directory().resolve("classes.jsa");
+    Path options = Files.writeString(launch.directory().resolve("options"), archive);
+    Run archiving = preloaded(launch.java("@" + options, PLAIN, "hello"), library);
+    assertThat(archiving.out()).startsWith("hello\n");
     assertThat(launch.spool()).doesNotExist();
     assertThat(preloaded(launch.java(PLAIN, "nap=1000"), library)).isEqualTo(SILENT);
     assertThat(launch.spooled().ending()).isEqualTo("complete");
