@@ -2,6 +2,8 @@
 
 #include <stdatomic.h>
 
+#include "polls.h"
+
 /* MPI gives a handler two arguments, and up to two of its own. */
 typedef void handler(rg_word, rg_word, rg_word, rg_word);
 
@@ -14,8 +16,19 @@ enum { RELAY_COUNT = 16 };
 
 static handler *_Atomic handlers[RELAY_COUNT];
 
+/* A handler may never return, but throw or jump. If it does return, the call is not left twice. */
+static void leave_open_call(void) {
+  const rg_node *call = rg_own_tree ? RG_OWN(rg_own_tree->call) : NULL;
+  if (call && call->kind == RG_POLL) {
+    rg_leave_poll(0, 0);
+  } else if (call) {
+    rankgrove_internal_leave_call(0, 0);
+  }
+}
+
 #define DEFINE_RELAY(number)                                               \
   static void relay_##number(rg_word a, rg_word b, rg_word c, rg_word d) { \
+    leave_open_call();                                                     \
     handlers[number](a, b, c, d);                                          \
     rg_has_handled_error = true;                                           \
   }

@@ -1,5 +1,6 @@
 /* For one rank. Prints what each bad call returns, and how many errors it raises. */
 #include <mpi.h>
+#include <setjmp.h>
 #include <stdio.h>
 
 #define WORLD MPI_COMM_WORLD
@@ -9,6 +10,29 @@ static int raised;
 static void count_error(MPI_Comm *comm, int *code, ...) {
   (void)comm, (void)code;
   raised++;
+}
+
+static jmp_buf escape;
+
+static void jump_out(MPI_Comm *comm, int *code, ...) {
+  (void)comm, (void)code;
+  longjmp(escape, 1);
+}
+
+/* As a C++ handler that throws. Each call that follows is one of its own. */
+static void leave_calls_by_jumps(void) {
+  MPI_Errhandler handler;
+  MPI_Message message;
+  int value = 0;
+  MPI_Comm_create_errhandler(jump_out, &handler);
+  MPI_Comm_set_errhandler(WORLD, handler);
+  if (setjmp(escape) == 0) {
+    MPI_Ssend(&value, 1, MPI_INT, 1 << 20, 0, WORLD);
+  }
+  if (setjmp(escape) == 0) {
+    MPI_Improbe(1 << 20, 0, WORLD, &value, &message, MPI_STATUS_IGNORE);
+  }
+  MPI_Scan(MPI_IN_PLACE, &value, 1, MPI_INT, MPI_SUM, WORLD);
 }
 
 static void report(const char *call, int code) {
@@ -67,5 +91,6 @@ int main(int argc, char **argv) {
   MPI_Isend(out, 4, MPI_INT, 0, 0, copy, &requests[1]);
   TRY(MPI_Waitall(2, requests, no_statuses));
   TRY(MPI_Barrier(WORLD));
+  leave_calls_by_jumps();
   return MPI_Finalize();
 }

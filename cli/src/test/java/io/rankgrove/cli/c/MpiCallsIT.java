@@ -55,6 +55,11 @@ class MpiCallsIT extends MpiCase {
     String unrecorded = run(mpi.bin().resolve("mpirun"), "-n", 1, program).out();
 
     assertThat(runRanks(mpi, 1, program).out()).isEqualTo(unrecorded).contains("1 raised");
-    assertThat(sumsByCall(merged().frame(), "laps.time")).containsEntry("MPI_Send", 7.0);
+    assertThat(sumsByCall(merged().frame(), "laps.time"))
+        .containsEntry("MPI_Send", 7.0)
+        .as("calls that a handler jumps out of, and the next")
+        .containsEntry("MPI_Ssend", 1.0)
+        .containsEntry("MPI_Improbe", 1.0)
+        .containsEntry("MPI_Scan", 1.0);
   }
 }
