@@ -59,7 +59,8 @@ class SampledProgramsLongIT extends SamplingCase {
   @Test
   void namesTheSlowRankAndProcedureOfAFortranProgram() throws IOException {
     CBuild.assumeInstalled("mpirun");
-    Run run = finish(record("mpirun", "-n", 2, program("mpif90", "solver.f90")));
+    Path solver = program("mpif90", "solver.f90", "-fno-inline");
+    Run run = finish(record("mpirun", "-n", 2, solver));
     JsonNode ranks = ask("ranks");
     JsonNode frame = ask("show");
 
@@ -104,7 +105,8 @@ class SampledProgramsLongIT extends SamplingCase {
     assertThat(row.find()).as(run.out()).isTrue();
     double mean = treeOf(frame, any -> true).secondsIn(part) / 4;
     double slowest = treeOfRank(frame, 2).secondsIn(part);
-    System.out.printf("%s: mean %.3f, rank 2 %.3f; LAMMPS: %s%n", timer, mean, slowest, row.group());
+    System.out.printf(
+        "%s: mean %.3f, rank 2 %.3f; LAMMPS: %s%n", timer, mean, slowest, row.group());
 
     assertThat(mean).as(timer).isCloseTo(Double.parseDouble(row.group(1)), withinPercentage(10));
     assertThat(slowest).as(timer).isCloseTo(Double.parseDouble(row.group(2)), withinPercentage(10));
