@@ -30,6 +30,22 @@ static char **find_argument(int count, char **arguments, const char *name) {
   return NULL;
 }
 
+/* Given the name of a variable whose value has an equals sign, mpirun passes that value on as
+ * NAME=VALUE. So run lists carriers for such variables, which a script may have changed since. */
+static void refresh_carriers(void) {
+  static const char *const names[] = {"RANKGROVE_SPOOL", "RANKGROVE_METADATA", "RANKGROVE_PARAMS",
+                                      "RANKGROVE_RANGES", "ASAN_OPTIONS"};
+  for (size_t at = 0; at < sizeof names / sizeof *names; at++) {
+    char carrier[64], *assignment;
+    snprintf(carrier, sizeof carrier, "RANKGROVE_PASSED_%s", names[at]);
+    const char *value = getenv(names[at]);
+    if (getenv(carrier) && asprintf(&assignment, "%s=%s", names[at], value ? value : "") >= 0) {
+      setenv(carrier, assignment, 1);
+      free(assignment);
+    }
+  }
+}
+
 /* Ours come first, so that a value in the user's list wins. */
 static char *join(const char *ours, const char *users, char delimiter) {
   char *joined;
@@ -43,8 +59,12 @@ static char *join(const char *ours, const char *users, char delimiter) {
 }
 
 __attribute__((constructor)) static void join_lists(int count, char **arguments) {
+  if (!is_launcher(program_invocation_short_name)) {
+    return;
+  }
+  refresh_carriers();
   const char *ours = getenv(OUR_LIST);
-  if (!ours || !strstr(ours, "RANKGROVE_SPOOL") || !is_launcher(program_invocation_short_name)) {
+  if (!ours || !strstr(ours, "RANKGROVE_SPOOL")) {
     return;
   }
   char **typed = find_argument(count, arguments, USERS_LIST);

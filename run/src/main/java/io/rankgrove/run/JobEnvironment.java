@@ -39,6 +39,11 @@ final class JobEnvironment {
     export(name, "\"${%s:+$%s%s}\"".formatted(name, name, separator) + quote(value));
   }
 
+  /** Sets a variable to the text NAME=VALUE of another, as that is by now. */
+  void carry(String carrier, String name) {
+    export(carrier, "\"%s=$%s\"".formatted(name, name));
+  }
+
   List<String> changedNames() {
     return List.copyOf(changed);
   }

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.commons.io.file.PathUtils;
 
 /** Chooses places that the job's other nodes see, and that its lists of paths can name. */
 final class Locations {
@@ -96,7 +95,11 @@ final class Locations {
           "only this node's ranks are recorded, since LD_PRELOAD can name neither the cache nor this directory; set XDG_CACHE_HOME to a shared directory without blanks and colons");
     }
     Path copy = (canBeListed(spool) ? spool : scratch).resolve("." + recorder.getFileName());
-    PathUtils.copyDirectory(recorder, copy, LinkOption.NOFOLLOW_LINKS);
+    try (Stream<Path> files = Files.walk(recorder)) {
+      for (Path file : files.toList()) {
+        Files.copy(file, copy.resolve(recorder.relativize(file)), LinkOption.NOFOLLOW_LINKS);
+      }
+    }
     return copy;
   }
 
@@ -104,9 +107,12 @@ final class Locations {
     return Files.isDirectory(directory) ? directory : Files.createDirectories(directory);
   }
 
-  /** The loader splits at blanks and colons, and expands $; Kokkos splits at semicolons. */
+  /**
+   * The loader splits at blanks and colons, and expands $; Kokkos splits at semicolons, and Open
+   * MPI at equals signs.
+   */
   private static boolean canBeListed(Path path) {
-    return path.toString().matches("[^\\s:;$]*");
+    return path.toString().matches("[^\\s:;$=]*");
   }
 
   private boolean isOfOneNode(Path path) {

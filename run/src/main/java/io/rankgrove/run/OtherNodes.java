@@ -35,6 +35,14 @@ final class OtherNodes {
           "PBS_JOBID",
           "LSB_JOBID");
 
+  private static final List<String> WITH_EQUALS_SIGNS =
+      List.of(
+          "RANKGROVE_SPOOL",
+          "RANKGROVE_METADATA",
+          "RANKGROVE_PARAMS",
+          "RANKGROVE_RANGES",
+          "ASAN_OPTIONS");
+
   private static final String OPEN_MPI_LIST = "mca_base_env_list";
   private static final int LONGEST_SCRIPT_BYTES = 1 << 16;
   private static final String OPEN_MPI_PREFIX = "OMPI_MCA_";
@@ -67,16 +75,33 @@ final class OtherNodes {
    * the two inside mpirun (open_mpi_variables.c).
    */
   private void underOpenMpi4(List<String> command) {
+    List<String> listed =
+        names.stream()
+            .filter(name -> !name.equals("JDK_JAVA_OPTIONS"))
+            .map(this::nameOrCarrier)
+            .toList();
     Optional<String> usersList = openMpiParameter(OPEN_MPI_LIST);
     if (usersList.isPresent()) {
       String delimiter = openMpiParameter(OPEN_MPI_LIST + "_delimiter").orElse(";");
       environment.set(
           OPEN_MPI_PREFIX + OPEN_MPI_LIST,
-          String.join(delimiter, names) + delimiter + usersList.get());
+          String.join(delimiter, listed) + delimiter + usersList.get());
     } else if (names.contains("LD_PRELOAD")
         || command.stream().noneMatch(this::mentionsUsersList)) {
-      environment.set(OPEN_MPI_PREFIX + OPEN_MPI_LIST + "_internal", String.join(";", names));
+      environment.set(OPEN_MPI_PREFIX + OPEN_MPI_LIST + "_internal", String.join(";", listed));
     }
+  }
+
+  /**
+   * Version 4 takes a value with an equals sign for NAME=VALUE, and passes that on instead. So it
+   * gets a variable with that text, which open_mpi_variables.c brings up to date.
+   */
+  private String nameOrCarrier(String name) {
+    if (!WITH_EQUALS_SIGNS.contains(name)) {
+      return name;
+    }
+    environment.carry("RANKGROVE_PASSED_" + name, name);
+    return "RANKGROVE_PASSED_" + name;
   }
 
   /** Whether a word of the command does, or the script that it names. */

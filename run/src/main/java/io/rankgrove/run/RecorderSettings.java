@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -18,6 +19,10 @@ record RecorderSettings(JobEnvironment environment, Messages messages) {
 
   /** Kokkos 3 reads only the second. */
   private static final List<String> KOKKOS = List.of("KOKKOS_TOOLS_LIBS", "KOKKOS_PROFILE_LIBRARY");
+
+  private static final Pattern WITHOUT_AGENTS =
+      Pattern.compile(
+          "(^|\\s)@|ArchiveClassesAtExit|AutoCreateSharedArchive|RecordDynamicDumpInfo|-Xshare:dump|-XX:AOT|java\\.system\\.class\\.loader|java\\.security\\.manager|-XX:VMOptionsFile|-XX:Flags");
 
   void recordInto(Path spool) {
     environment.set("RANKGROVE_SPOOL", spool.toString());
@@ -71,11 +76,22 @@ record RecorderSettings(JobEnvironment environment, Messages messages) {
     try (DirectoryStream<Path> agents = Files.newDirectoryStream(jars, "rankgrove-agent-*.jar")) {
       for (Path agent : agents) {
         environment.set("RANKGROVE_JAVA_AGENT", agent.toString());
-        if (!hasNativeLibrary && command.stream().anyMatch(this::isJavaWithAgents)) {
+        if (!hasNativeLibrary
+            && allowsAgents(command)
+            && command.stream().anyMatch(this::isJavaWithAgents)) {
           environment.append("JDK_JAVA_OPTIONS", "\"-javaagent:" + agent + "\"", " ");
         }
       }
     }
+  }
+
+  /** By the rules of java_launcher.c, but for argument files, which are not read here. */
+  private boolean allowsAgents(List<String> command) {
+    return Stream.concat(
+            command.stream(),
+            Stream.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
+                .map(environment::inherited))
+        .noneMatch(options -> WITHOUT_AGENTS.matcher(options).find());
   }
 
   private boolean isJavaWithAgents(String word) {

@@ -62,12 +62,14 @@ class JobEnvironmentTest {
         variablesWith("PBS_JOBID", "7", "RANKGROVE_TOKEN", "t", "SLURM_EXPORT_ENV", "MINE");
 
     for (String list : List.of(OUR_LIST, "PMIX_MCA_pmdl_ompi_include_envars", "SLURM_EXPORT_ENV")) {
-      assertThat(variables.get(list).split("[;,]"))
+      assertThat(variables.get(list).replace("RANKGROVE_PASSED_", "").split("[;,]"))
           .contains("LD_PRELOAD", "PYTHONPATH", "RANKGROVE_SPOOL", "RANKGROVE_SAMPLE", "PBS_JOBID")
           .doesNotContain("RANKGROVE_TOKEN", "LSB_JOBID");
     }
     assertThat(variables.get("SLURM_EXPORT_ENV")).startsWith("MINE,");
-    assertThat(variables).doesNotContainKey(USERS_LIST);
+    assertThat(variables)
+        .containsEntry("RANKGROVE_PASSED_ASAN_OPTIONS", "ASAN_OPTIONS=verify_asan_link_order=0")
+        .doesNotContainKey(USERS_LIST);
     assertThat(variablesWith("SLURM_EXPORT_ENV", "ALL")).containsEntry("SLURM_EXPORT_ENV", "ALL");
   }
 
@@ -75,14 +77,14 @@ class JobEnvironmentTest {
   void theUsersListForOpenMpiIsJoinedWhetherItIsInAVariableOrAFile() throws IOException {
     Map<String, String> fromVariable =
         variablesWith(USERS_LIST, "A+B", USERS_LIST + "_delimiter", "+");
-    assertThat(fromVariable.get(USERS_LIST)).contains("+RANKGROVE_SPOOL+").endsWith("+A+B");
+    assertThat(fromVariable.get(USERS_LIST)).contains("+LD_PRELOAD+").endsWith("+A+B");
     assertThat(fromVariable).doesNotContainKey(OUR_LIST);
 
     Files.writeString(
         Files.createDirectory(home.resolve(".openmpi")).resolve("mca-params.conf"),
         "# mca_base_env_list = OLD\nmca_base_env_list = A=1;B \n");
     Map<String, String> fromFile = variablesWith();
-    assertThat(fromFile.get(USERS_LIST)).contains(";RANKGROVE_SPOOL;").endsWith(";A=1;B");
+    assertThat(fromFile.get(USERS_LIST)).contains(";LD_PRELOAD;").endsWith(";A=1;B");
     assertThat(fromFile).doesNotContainKey(OUR_LIST);
   }
 

@@ -84,7 +84,8 @@ class LocationsTest {
   }
 
   private static Path recorder(Path directory) throws IOException {
-    Files.writeString(Files.createDirectories(directory).resolve("library"), "code");
+    Files.writeString(Files.createDirectories(directory).resolve("library.0"), "code");
+    Files.createSymbolicLink(directory.resolve("library"), Path.of("library.0"));
     return directory;
   }
 }

@@ -43,7 +43,7 @@ class RunProgramsLongIT {
       }
       """;
 
-  /** It sends no message, so that nodes which are only pretended need no network between them. */
+  /** It sends no message, since the nodes are only pretended. */
   private static final String PARALLEL =
       """
       #include <mpi.h>
@@ -86,17 +86,33 @@ class RunProgramsLongIT {
     user.install("remote", REMOTE_SHELL);
     user.variables.putAll(
         Map.of(
-            "OMPI_ALLOW_RUN_AS_ROOT", "1",
-            "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1",
-            "OMPI_MCA_plm_rsh_agent", "remote",
-            "PRTE_MCA_plm_ssh_agent", "remote",
-            "OMPI_MCA_pml", "ob1",
-            "OMPI_MCA_btl", "self",
-            "OMPI_MCA_oob_tcp_if_include", "lo",
-            "HYDRA_LAUNCHER_EXEC", user.bin.resolve("remote").toString(),
-            "MINE", "mine"));
+            "OMPI_ALLOW_RUN_AS_ROOT",
+            "1",
+            "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM",
+            "1",
+            "OMPI_MCA_plm_rsh_agent",
+            "remote",
+            "PRTE_MCA_plm_ssh_agent",
+            "remote",
+            "OMPI_MCA_pml",
+            "ob1",
+            "OMPI_MCA_btl",
+            "self,tcp",
+            "OMPI_MCA_btl_tcp_if_include",
+            "lo",
+            "OMPI_MCA_oob_tcp_if_include",
+            "lo",
+            "HYDRA_LAUNCHER_EXEC",
+            user.bin.resolve("remote").toString(),
+            "MINE",
+            "mine"));
     Files.writeString(user.root.resolve("parallel.c"), PARALLEL);
-    user.run("OMPI_CC=cc MPICH_CC=cc " + bin + "mpicc -o ../parallel ../parallel.c").succeeded();
+    user.run(
+            "OMPI_CC=cc MPICH_CC=cc "
+                + bin
+                + "mpicc -o ../parallel ../parallel.c"
+                + (bin.isEmpty() ? "" : " -Wl,-rpath," + bin + "../lib"))
+        .succeeded();
     boolean isOpenMpi = user.run(bin + "mpirun --version").out().contains("Open MPI");
     String launch = bin + "mpirun -n 2 -host 127.0.0.2,127.0.0.3 ";
     Map<String, String> scripts =
