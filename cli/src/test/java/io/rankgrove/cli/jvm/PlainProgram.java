@@ -8,7 +8,8 @@ import java.util.logging.LogManager;
 
 /** Knows nothing of Rankgrove, and does what its arguments say, in their order. */
 public final class PlainProgram {
-  private static volatile long result;
+  /** Keeps the compiler from removing the loops. */
+  static volatile long result;
 
   private PlainProgram() {}
 
