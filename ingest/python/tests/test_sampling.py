@@ -114,6 +114,16 @@ class DivisionTest(SamplingTest):
         rankgrove.start(sample=100, interval=3600)
         return _recorder.own_tree()
 
+    def test_the_root_does_not_carry_over_into_a_later_run_without_sampling(self):
+        self.begin()
+        with rankgrove.region("sampled"):
+            self.tick(1)
+        rankgrove.start("later")
+        with rankgrove.region("plain"):
+            self.tick(1)
+        labels = [fragment["shape"]["labels"] for fragment in self.finish().fragments]
+        self.assertEqual([shape for shape in labels if "plain" in shape], [["plain"]])
+
     def test_what_is_left_after_children_and_blocked_time_is_divided_by_weight(self):
         tree = self.begin()
         with rankgrove.region("step"):

@@ -72,7 +72,9 @@ def call_in(tree: Tree) -> Call:
     call = current.get()
     if call.timer.tree is not tree:
         labels = path()
-        if not (tree.is_sampled and list(labels) in ([], [PROGRAM], [OTHER_THREADS])):
+        # A sampled run's root is no region, so it must not carry over into a later run.
+        has_root = tree.is_sampled or call.timer.tree.is_sampled
+        if not (has_root and list(labels) in ([], [PROGRAM], [OTHER_THREADS])):
             call = Call.marking(tree.stand_in(labels), call)
         elif tree.root:
             # One call for all tasks, so that their overlap is known.
