@@ -26,6 +26,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 
@@ -177,7 +178,15 @@ final class Cluster implements AutoCloseable {
     }
   }
 
+  /** A broker that has just started may not know the group yet. */
   private Collection<MemberDescription> members() throws InterruptedException, ExecutionException {
-    return admin.describeConsumerGroups(List.of(GROUP)).all().get().get(GROUP).members();
+    try {
+      return admin.describeConsumerGroups(List.of(GROUP)).all().get().get(GROUP).members();
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof GroupIdNotFoundException) {
+        return List.of();
+      }
+      throw e;
+    }
   }
 }
