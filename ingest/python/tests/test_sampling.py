@@ -19,12 +19,12 @@ class TreeTest(SamplingTest):
             import threading, decimal
 
             def helper():
-                burn(0.1)
-                nap(0.15)
+                burn(0.3)
+                nap(0.3)
 
             began = time.monotonic()
-            burn(0.1)
-            nap(0.15)
+            burn(0.3)
+            nap(0.3)
             thread = threading.Thread(target=helper)
             thread.start()
             thread.join()
@@ -56,7 +56,7 @@ class TreeTest(SamplingTest):
 
             def train():
                 with rankgrove.region("step"), phase("load"):
-                    burn(0.1)
+                    burn(0.3)
                     rankgrove.metric("samples").record(1000)
 
             rankgrove.start(parameters={"n": 20})
@@ -80,9 +80,9 @@ class TreeTest(SamplingTest):
         job = self.sample("""
             import multiprocessing
 
-            def fork(): nap(0.1)
-            def spawn(): nap(0.1)
-            def forkserver(): nap(0.1)
+            def fork(): nap(0.3)
+            def spawn(): nap(0.3)
+            def forkserver(): nap(0.3)
 
             if __name__ == "__main__":
                 workers = [
