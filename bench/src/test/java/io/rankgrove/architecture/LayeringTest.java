@@ -48,7 +48,7 @@ class LayeringTest {
       model.query model.internal.merge
       model.internal.history model.internal.files
       model.internal.read
-      model.internal.saved
+      model.internal.saved model.internal.verdict
       model.internal.heap model.internal.assemble model.internal.summary
       model.ranks model.diff model.scaling model.internal.timeline
       model.scaling.internal

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -71,6 +72,19 @@ public record JobStatus(
   /** The ranks whose values are the sum of several lives. */
   public List<Integer> ranksWithSeveralLives() {
     return ranksThat(rank -> rank.lives() > 1);
+  }
+
+  /** The host of all of these ranks; empty if they have several or none. */
+  @Internal
+  public String sharedHost(List<Integer> some) {
+    Set<Integer> wanted = Set.copyOf(some);
+    List<String> hosts =
+        ranks.stream()
+            .filter(rank -> wanted.contains(rank.rank()))
+            .map(RankStatus::host)
+            .distinct()
+            .toList();
+    return hosts.size() == 1 ? hosts.get(0) : "";
   }
 
   /** The ranks that have not ended, and had been quiet for longer at {@link #mergedUntilMs}. */

@@ -1,16 +1,12 @@
 package io.rankgrove.model.internal.merge;
 
-import io.rankgrove.model.Field;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Layer;
-import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.RankFailure;
 import io.rankgrove.model.RejectReason;
 import io.rankgrove.model.Sender;
-import io.rankgrove.model.Shape;
 import io.rankgrove.model.internal.base.IntegerSet;
 import io.rankgrove.model.internal.base.TextMaps;
-import io.rankgrove.model.internal.tree.SampledNodes;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashSet;
@@ -175,7 +171,9 @@ public final class SenderLedger {
   private void keepPosition(Fragment fragment, int openId) {
     if (fragment.sequence() > latestSequence) {
       boolean sameCall =
-          openId == openNode && fragment.sequence() == latestSequence + 1 && !mayHaveLeft(fragment);
+          openId == openNode
+              && fragment.sequence() == latestSequence + 1
+              && !ThreadProgress.mayHaveMoved(fragment);
       openSinceNs = sameCall ? openSinceNs : fragment.endNs();
       latestSequence = fragment.sequence();
       host = fragment.host();
@@ -229,48 +227,5 @@ public final class SenderLedger {
       parameters = fragment.parameters();
     }
     return !parameters.equals(before);
-  }
-
-  /** Only a delta's laps can show that a region was not left and entered again. */
-  private static boolean mayHaveLeft(Fragment fragment) {
-    int open = fragment.openNode();
-    if (open != Fragment.NOTHING_OPEN && !fragment.cumulative()) {
-      if (fragment.shape().node(open).isSampled()) {
-        return !wasOnlyBlocked(fragment);
-      }
-      for (MetricColumn column : fragment.columns()) {
-        double[] laps = column.fields().get(Field.LAPS);
-        if (laps != null) {
-          return laps[open] > 0;
-        }
-      }
-    }
-    return true;
-  }
-
-  /**
-   * Frames have no laps, and a loop is sampled at the same stack again and again. So a thread is
-   * known to have stayed only if it was blocked there, and was seen nowhere else.
-   */
-  private static boolean wasOnlyBlocked(Fragment fragment) {
-    Shape shape = fragment.shape();
-    int open = fragment.openNode();
-    if (fragment.partCount() > 1 || !SampledNodes.isBlocked(shape.node(open))) {
-      return false;
-    }
-    for (MetricColumn column : fragment.columns()) {
-      double[] values = column.fields().get(Field.VALUE);
-      double[] laps = column.fields().get(Field.LAPS);
-      boolean exclusive = !column.metric().inclusive();
-      for (int node = 0; node < shape.size(); node++) {
-        // Rounding leaves crumbs in the exclusive values of the frames above.
-        boolean ran =
-            exclusive && values != null && values[node] > 1e-6 && shape.node(node).isSampled();
-        if (node != open && (ran || (laps != null && laps[node] > 0))) {
-          return false;
-        }
-      }
-    }
-    return true;
   }
 }

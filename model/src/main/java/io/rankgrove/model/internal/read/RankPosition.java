@@ -1,0 +1,49 @@
+package io.rankgrove.model.internal.read;
+
+import io.rankgrove.model.Node;
+import io.rankgrove.model.internal.tree.Activity;
+import io.rankgrove.model.internal.tree.Load;
+import io.rankgrove.model.internal.tree.SampledNodes;
+import java.util.List;
+
+/**
+ * Where the main thread of an unfinished rank was when it last sent.
+ *
+ * @param callName the call in which it waits, or else its innermost function outside the runtime
+ * @param stayedMs for how long, at least, it had been in that one call
+ * @param silent whether other ranks have been heard from long after it
+ */
+public record RankPosition(
+    int rank,
+    List<String> path,
+    String callName,
+    Load load,
+    long stayedMs,
+    boolean silent,
+    OpenCall call) {
+  public static final int NO_PEER = -1;
+
+  /** What the ranks on one path have in common. */
+  record Site(List<String> path, String callName, Load load) {
+    static Site of(List<Node> path) {
+      Activity activity = Activity.WORK;
+      Node call = path.get(0);
+      for (Node node : path) {
+        if (activity.load() != Load.WAITING && !SampledNodes.isRuntime(node)) {
+          call = node;
+        }
+        activity = Activity.of(node, activity);
+      }
+      return new Site(path.stream().map(Node::name).toList(), call.name(), activity.load());
+    }
+  }
+
+  public boolean mayWait() {
+    return load != Load.WORK;
+  }
+
+  /** The one rank that it waits for, or {@link #NO_PEER}. */
+  public int peer() {
+    return call.peer().matches("\\d{1,9}") ? Integer.parseInt(call.peer()) : NO_PEER;
+  }
+}

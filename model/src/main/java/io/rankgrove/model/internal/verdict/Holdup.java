@@ -1,0 +1,37 @@
+package io.rankgrove.model.internal.verdict;
+
+import java.util.List;
+
+/**
+ * Ranks that have stayed in one waiting call, and why.
+ *
+ * @param ranks the cause, ascending; empty if none is known
+ * @param waitingRanks those that wait because of it
+ * @param path where the cause is, or where the ranks wait if that is not known
+ * @param lastedMs for how long, at least, all of the waiting ranks have waited
+ * @param message one sentence on who waits for whom, without the time
+ */
+public record Holdup(
+    Kind kind,
+    List<Integer> ranks,
+    List<Integer> waitingRanks,
+    List<String> path,
+    long lastedMs,
+    String message) {
+
+  public enum Kind {
+    /** All others wait for ranks that do not wait, and may still go on. */
+    HELD_UP,
+    /** Ranks wait for each other in a cycle. */
+    DEADLOCK,
+    /** Ranks wait for some that have finished, or that wait in another call. */
+    NEVER_ENTERED,
+    /** Every rank waits, and their calls do not say for whom. */
+    ALL_WAITING
+  }
+
+  /** Whether no rank can make progress. */
+  public boolean isHang() {
+    return kind != Kind.HELD_UP;
+  }
+}

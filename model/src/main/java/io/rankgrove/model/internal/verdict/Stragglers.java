@@ -1,0 +1,168 @@
+package io.rankgrove.model.internal.verdict;
+
+import io.rankgrove.model.internal.read.RankLoads;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Finds the episodes in which a rank is slow. An episode starts with several windows in a row in
+ * each of which the rank is ahead of the median by a like ratio, and in whose sum it stands out
+ * from the noise. A burst of work, such as a checkpoint, does not meet that.
+ */
+public final class Stragglers {
+  /** A rank's work over that of the median rank. */
+  public static final double DEFAULT_RATIO = 1.25;
+
+  public static final Duration DEFAULT_DURATION = Duration.ofSeconds(15);
+
+  private static final int WINDOWS_TO_START = 3;
+  private static final int WINDOWS_TO_END = 2;
+
+  /** Between the ratios of the windows that start an episode. */
+  private static final double MOST_VARIATION = 3;
+
+  /** Steps that outlast a window leave some windows even, so wider ones are looked at too. */
+  private static final long WIDE_WINDOW_MS = 30_000;
+
+  private final List<WindowWork> windows;
+  private final double leastRatio;
+  private final long leastMs;
+
+  /** The sums of the windows that may start an episode, by the first of them. */
+  private final Map<Integer, WindowWork> starts = new HashMap<>();
+
+  private Stragglers(List<WindowWork> windows, double leastRatio, Duration least) {
+    this.windows = windows;
+    this.leastRatio = leastRatio;
+    leastMs = least.toMillis();
+  }
+
+  /** The ongoing episodes come first, and within both kinds those that cost most. */
+  public static List<Straggler> find(RankLoads loads, double leastRatio, Duration least) {
+    List<Straggler> found = find(loads, true, leastRatio, least);
+    // Where a mixed region hides the waiting, only the work outside it differs.
+    if (loads.ranks().stream().anyMatch(rank -> Arrays.stream(rank.mixed()).anyMatch(s -> s > 0))) {
+      found = joined(found, find(loads, false, leastRatio, least));
+    }
+    return found.stream()
+        .sorted(
+            Comparator.comparing(Straggler::ongoing)
+                .thenComparingDouble(Straggler::excessSeconds)
+                .reversed())
+        .toList();
+  }
+
+  private static List<Straggler> find(
+      RankLoads loads, boolean mixedIsWork, double leastRatio, Duration least) {
+    List<WindowWork> windows = WindowWork.of(loads, mixedIsWork);
+    Stragglers narrow = new Stragglers(windows, leastRatio, least);
+    Stragglers wide =
+        new Stragglers(WindowWork.widened(windows, WIDE_WINDOW_MS), leastRatio, least);
+    List<Straggler> found = new ArrayList<>();
+    for (int position = 0; position < loads.ranks().size(); position++) {
+      int rank = loads.ranks().get(position).rank();
+      found.addAll(joined(narrow.episodes(rank, position), wide.episodes(rank, position)));
+    }
+    return found;
+  }
+
+  /** Takes one of the other episodes in place of those in it, unless they cover a third of it. */
+  private static List<Straggler> joined(List<Straggler> preferred, List<Straggler> others) {
+    List<Straggler> joined = new ArrayList<>(preferred);
+    for (Straggler other : others) {
+      long coveredMs = preferred.stream().mapToLong(one -> overlapMs(one, other)).sum();
+      if (3 * coveredMs < other.untilMs() - other.sinceMs()) {
+        joined.removeIf(one -> overlapMs(one, other) > 0);
+        joined.add(other);
+      }
+    }
+    return joined;
+  }
+
+  private static long overlapMs(Straggler a, Straggler b) {
+    return a.rank() != b.rank()
+        ? 0
+        : Math.max(0, Math.min(a.untilMs(), b.untilMs()) - Math.max(a.sinceMs(), b.sinceMs()));
+  }
+
+  private List<Straggler> episodes(int rank, int position) {
+    List<Straggler> episodes = new ArrayList<>();
+    int first = 0;
+    while (first < windows.size()) {
+      if (!startsAt(first, position)) {
+        first++;
+        continue;
+      }
+      int last = first;
+      int normal = 0;
+      for (int at = first; at < windows.size() && normal < WINDOWS_TO_END; at++) {
+        double ratio = windows.get(at).ratio(position);
+        if (ratio >= shareOfTheWay(0.5)) {
+          last = at;
+          normal = 0;
+        } else if (!Double.isNaN(ratio)) {
+          normal++;
+        }
+      }
+      episodes.add(
+          episode(rank, position, windows.subList(first, last + 1), normal < WINDOWS_TO_END));
+      first = last + 1;
+    }
+    return episodes;
+  }
+
+  private boolean startsAt(int first, int position) {
+    double lowest = Double.POSITIVE_INFINITY;
+    double highest = 0;
+    long lengthMs = 0;
+    int end = first;
+    for (; end - first < WINDOWS_TO_START || lengthMs < leastMs; end++) {
+      if (end == windows.size() || !isAhead(windows.get(end), position)) {
+        return false;
+      }
+      lowest = Math.min(lowest, windows.get(end).ratio(position));
+      highest = Math.max(highest, windows.get(end).ratio(position));
+      lengthMs += windows.get(end).lengthMs();
+    }
+    List<WindowWork> parts = windows.subList(first, end);
+    WindowWork sum = starts.computeIfAbsent(first, unused -> WindowWork.sum(parts));
+    return highest <= MOST_VARIATION * lowest
+        && sum.ratio(position) >= leastRatio
+        && sum.work()[position] > sum.spread().slowAbove();
+  }
+
+  private boolean isAhead(WindowWork window, int position) {
+    return window.ratio(position) >= shareOfTheWay(0.7);
+  }
+
+  /** A ratio between 1 and the least one. */
+  private double shareOfTheWay(double share) {
+    return 1 + share * (leastRatio - 1);
+  }
+
+  private static Straggler episode(int rank, int position, List<WindowWork> slow, boolean ongoing) {
+    double work = 0;
+    double median = 0;
+    double mean = 0;
+    for (WindowWork window : slow) {
+      if (!Double.isNaN(window.work()[position])) {
+        work += window.work()[position];
+        median += window.spread().median();
+        mean += window.spread().mean();
+      }
+    }
+    return new Straggler(
+        rank,
+        slow.get(0).span().startMs(),
+        slow.get(slow.size() - 1).span().endMs(),
+        ongoing,
+        work / median,
+        work / mean,
+        work - median);
+  }
+}

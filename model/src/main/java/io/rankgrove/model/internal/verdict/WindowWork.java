@@ -1,0 +1,96 @@
+package io.rankgrove.model.internal.verdict;
+
+import io.rankgrove.model.internal.history.Interval;
+import io.rankgrove.model.internal.read.RankLoads;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The work of the ranks in a stretch of time in which they can be compared.
+ *
+ * @param lengthMs less than the span where windows were left out
+ * @param work seconds, by position among the job's ranks; NaN for one that has not sent all of it
+ */
+record WindowWork(Interval span, long lengthMs, double[] work, WorkSpread spread) {
+  /** With fewer of the ranks, the median may be that of a master or of idle ranks. */
+  private static final double LEAST_SHARE_OF_RANKS = 0.75;
+
+  /** Below this share of a window, the ranks stand still, as during one rank's checkpoint. */
+  private static final double LEAST_WORK = 0.02;
+
+  /** The windows that say something about the ranks' speed, oldest first. */
+  static List<WindowWork> of(RankLoads loads, boolean mixedIsWork) {
+    List<WindowWork> windows = new ArrayList<>();
+    for (int at = 0; at < loads.windows().size(); at++) {
+      Interval span = loads.windows().get(at);
+      double[] work = new double[loads.ranks().size()];
+      for (int position = 0; position < work.length; position++) {
+        RankLoads.Rank rank = loads.ranks().get(position);
+        work[position] =
+            rank.mergedUntilMs() < span.endMs()
+                ? Double.NaN
+                : rank.work()[at] + (mixedIsWork ? rank.mixed()[at] : 0);
+      }
+      addIfTelling(windows, span, span.lengthMs(), work);
+    }
+    return windows;
+  }
+
+  /** Adds up the windows that start in the same multiple of a width. */
+  static List<WindowWork> widened(List<WindowWork> windows, long widthMs) {
+    List<WindowWork> wide = new ArrayList<>();
+    for (int first = 0, end = 0; first < windows.size(); first = end) {
+      long block = windows.get(first).span.startMs() / widthMs;
+      while (end < windows.size() && windows.get(end).span.startMs() / widthMs == block) {
+        end++;
+      }
+      List<WindowWork> parts = windows.subList(first, end);
+      // Part of a block may hold only one phase of a long step.
+      if (lengthMs(parts) >= widthMs / 2) {
+        addIfTelling(wide, span(parts), lengthMs(parts), sums(parts));
+      }
+    }
+    return wide;
+  }
+
+  /** Consecutive windows as one. Some rank must have work in all of them. */
+  static WindowWork sum(List<WindowWork> parts) {
+    return of(span(parts), lengthMs(parts), sums(parts));
+  }
+
+  /** A rank's work over the median rank's. */
+  double ratio(int position) {
+    return work[position] / spread.median();
+  }
+
+  private static void addIfTelling(
+      List<WindowWork> windows, Interval span, long lengthMs, double[] work) {
+    long known = Arrays.stream(work).filter(Double::isFinite).count();
+    if (known >= Math.max(2, LEAST_SHARE_OF_RANKS * work.length)) {
+      WindowWork window = of(span, lengthMs, work);
+      if (window.spread.median() > LEAST_WORK * window.spread.elapsed()) {
+        windows.add(window);
+      }
+    }
+  }
+
+  private static WindowWork of(Interval span, long lengthMs, double[] work) {
+    double[] known = Arrays.stream(work).filter(Double::isFinite).toArray();
+    return new WindowWork(span, lengthMs, work, WorkSpread.of(known, lengthMs / 1e3));
+  }
+
+  private static Interval span(List<WindowWork> parts) {
+    return new Interval(parts.get(0).span.startMs(), parts.get(parts.size() - 1).span.endMs());
+  }
+
+  private static long lengthMs(List<WindowWork> parts) {
+    return parts.stream().mapToLong(WindowWork::lengthMs).sum();
+  }
+
+  private static double[] sums(List<WindowWork> parts) {
+    double[] sums = new double[parts.get(0).work.length];
+    parts.forEach(part -> Arrays.setAll(sums, position -> sums[position] + part.work[position]));
+    return sums;
+  }
+}

@@ -1,0 +1,57 @@
+package io.rankgrove.model.internal.verdict;
+
+import java.util.Arrays;
+
+/**
+ * How the work of two or more ranks is spread in one stretch of time, and so how much work is slow.
+ *
+ * @param median the lower of the middle two, so that half of the ranks may be slow. Unlike the
+ *     mean, it is not lowered by a master rank that mostly waits.
+ * @param noise the standard deviation that the ranks near the median have
+ * @param elapsed a rank's work and waiting together
+ */
+public record WorkSpread(int ranks, double median, double mean, double noise, double elapsed) {
+  /** Turns a median absolute deviation into the standard deviation of a normal distribution. */
+  private static final double NORMAL_SCALE = 1.4826;
+
+  /** Ranks that differ by more than this share of the median have unequal work, not noise. */
+  private static final double MOST_NOISE = 0.12;
+
+  /** An excess below this share of the elapsed time is not worth a search. */
+  private static final double LEAST_COST = 0.05;
+
+  /** Takes a finite number for each rank. */
+  public static WorkSpread of(double[] work, double elapsed) {
+    double median = lowerMedian(work);
+    double[] gaps = Arrays.stream(work).map(value -> Math.abs(value - median)).toArray();
+    return new WorkSpread(
+        work.length,
+        median,
+        Arrays.stream(work).average().orElseThrow(),
+        NORMAL_SCALE * lowerMedian(gaps),
+        elapsed);
+  }
+
+  /** Whether the ranks differ too widely for noise, as when work grows with the rank's number. */
+  public boolean isUneven() {
+    return noise > MOST_NOISE * median;
+  }
+
+  /**
+   * The work above which a rank is slow. The largest of n normal values is about sqrt(2 ln n)
+   * deviations above their median, and few ranks say little about their noise, so both widen the
+   * margin.
+   */
+  public double slowAbove() {
+    double deviations = Math.sqrt(2 * Math.log(ranks)) + 1.5;
+    double byNoise = deviations * Math.min(noise, MOST_NOISE * median);
+    double byFewRanks = (0.04 + 0.16 / ranks) * median;
+    return median + Math.max(Math.max(byNoise, byFewRanks), LEAST_COST * elapsed);
+  }
+
+  private static double lowerMedian(double[] values) {
+    double[] sorted = values.clone();
+    Arrays.sort(sorted);
+    return sorted[(sorted.length - 1) / 2];
+  }
+}

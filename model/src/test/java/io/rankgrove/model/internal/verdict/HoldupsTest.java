@@ -1,0 +1,104 @@
+package io.rankgrove.model.internal.verdict;
+
+import static io.rankgrove.testing.Fragments.TIME;
+import static io.rankgrove.testing.SampledFragments.delta;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rankgrove.model.Field;
+import io.rankgrove.model.Fragment;
+import io.rankgrove.model.MetricColumn;
+import io.rankgrove.model.internal.read.OpenPaths;
+import io.rankgrove.testing.Fragments;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class HoldupsTest {
+  private static final long SECOND_NS = 1_000_000_000;
+  private static final String REDUCE = "MPI_Allreduce communicator=MPI_COMM_WORLD";
+
+  @Test
+  void namesACycleOfReceivesAndNotThoseWhoWaitForIt() {
+    assertThat(holdup(REDUCE, "MPI_Recv peer=2;tag=7", "MPI_Recv peer=1;tag=7", "MPI_Recv peer=1"))
+        .isEqualTo(
+            "DEADLOCK [1, 2]: ranks 1-2 are in a deadlock: rank 1 waits in MPI_Recv for rank 2 (tag 7),"
+                + " rank 2 waits in MPI_Recv for rank 1 (tag 7)");
+    assertThat(holdup("polls peer=1", "polls peer=0", "~solve")).startsWith("DEADLOCK [0, 1]");
+    assertThat(holdup("MPI_Send peer=1;tag=1", "MPI_Recv peer=0;tag=2")).startsWith("DEADLOCK");
+  }
+
+  @Test
+  void namesTheRankThatNeverEnteredACollective() {
+    assertThat(holdup(REDUCE, "MPI_Finalize", REDUCE))
+        .isEqualTo(
+            "NEVER_ENTERED [1]: ranks 0, 2 wait in MPI_Allreduce for rank 1, which never entered the"
+                + " matching call and has gone on to MPI_Finalize");
+    assertThat(holdup("ended", REDUCE)).startsWith("NEVER_ENTERED [0]");
+    assertThat(holdup("ended", "ended", "MPI_Recv peer=1")).startsWith("NEVER_ENTERED [1]");
+    assertThat(holdup(REDUCE, REDUCE, "MPI_Recv peer=0")).startsWith("NEVER_ENTERED [2]");
+  }
+
+  @Test
+  void namesNoRankWhereTheCallsDoNotTell() {
+    assertThat(holdup(REDUCE, REDUCE)).startsWith("ALL_WAITING []");
+    assertThat(holdup(REDUCE, "MPI_Bcast communicator=MPI_COMM_WORLD"))
+        .startsWith("ALL_WAITING []");
+    assertThat(holdup("MPI_Send peer=1;tag=1", "MPI_Recv peer=0;tag=1")).startsWith("ALL_WAITING");
+  }
+
+  @Test
+  void namesTheRankThatAllOthersWaitFor() {
+    assertThat(holdup(REDUCE, REDUCE, "~spin", REDUCE))
+        .isEqualTo("HELD_UP [2]: ranks 0-1, 3 wait in MPI_Allreduce for rank 2, which is in spin");
+  }
+
+  @Test
+  void findsNothingInAJobThatMakesProgress() {
+    assertThat(holdup("loops", "loops")).isEmpty();
+    assertThat(holdup("MPI_Recv peer=any", "task", "task")).as("a master").isEmpty();
+    assertThat(holdup("~deal", "~task", REDUCE, REDUCE, REDUCE)).as("idle workers").isEmpty();
+    assertThat(holdup("write_checkpoint", REDUCE, REDUCE)).isEmpty();
+    assertThat(holdup("MPI_File_write_all", "MPI_File_write_all")).isEmpty();
+    assertThat(holdup("backward", "backward")).isEmpty();
+  }
+
+  @Test
+  void aRegionWhoseCalleesFinishIsNoCallInWhichARankStays() {
+    assertThat(where("loops").groups()).map(OpenPaths.Group::stayedNs).containsExactly(0L);
+  }
+
+  private static String holdup(String... callsByRank) {
+    return Holdups.find(where(callsByRank), Duration.ofSeconds(5))
+        .map(found -> found.kind() + " " + found.ranks() + ": " + found.message())
+        .orElse("");
+  }
+
+  /** Each rank has been for 20 seconds in a call, which its description may follow. */
+  private static OpenPaths where(String... callsByRank) {
+    List<Fragment> sent = new ArrayList<>();
+    for (int rank = 0; rank < callsByRank.length; rank++) {
+      String[] call = (callsByRank[rank] + " ").split(" ", -1);
+      for (int step = 0; step < 3; step++) {
+        sent.add(
+            in(rank, call[0])
+                .metadata(call[1].isEmpty() ? Map.of() : Map.of(Fragment.OPEN_CALL, call[1]))
+                .sequence(step)
+                .span(10 * step * SECOND_NS, 10 * (step + 1) * SECOND_NS)
+                .last(call[0].equals("ended") && step == 2)
+                .build());
+      }
+    }
+    return OpenPaths.of(Fragments.merge(sent).data(), Duration.ofMinutes(1));
+  }
+
+  private static Fragment.Builder in(int rank, String call) {
+    MetricColumn manyLaps = MetricColumn.of(TIME, 1, 9).with(Field.LAPS, new double[] {0, 500});
+    return switch (call) {
+      case "loops" -> delta(rank, 0, "program > MPI_Allreduce=9").columns(manyLaps).openNode(0);
+      case "polls" -> delta(rank, 0, "program > MPI_Test=9").columns(manyLaps);
+      default -> delta(rank, 0, "program > " + call + "=10");
+    };
+  }
+}
