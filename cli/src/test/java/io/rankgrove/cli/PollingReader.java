@@ -72,7 +72,13 @@ final class PollingReader implements AutoCloseable {
   }
 
   private List<Supplier<Question>> questions(Instance instance) {
-    return List.of(() -> seen.frame(instance), seen::history, seen::counters, seen::rebornJob);
+    return List.of(
+        () -> seen.frame(instance),
+        seen::history,
+        seen::loads,
+        seen::pathsOfRanks,
+        seen::counters,
+        seen::rebornJob);
   }
 
   private boolean keepAsking(Instance instance) throws IOException, InterruptedException {

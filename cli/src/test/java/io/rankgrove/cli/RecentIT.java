@@ -12,12 +12,14 @@ import io.rankgrove.model.MetricColumn;
 import io.rankgrove.testing.Fragments;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * What a job did lately and where it is now. Its 70 ranks, in several partitions, set up for 30 s
@@ -143,9 +145,52 @@ class RecentIT {
   }
 
   @Test
+  void aStretchKeepsTheRanksApartInAJobASavedJobAndARestoredOne(@TempDir Path directory) {
+    Path saved = directory.resolve("recent.rankgrove");
+    String restored = newJob("restored");
+    rankgrove("jobs", "export", JOB, "-o", saved).succeeded();
+    rankgrove("ingest", saved, "--job", restored).succeeded();
+
+    for (Object source : List.of(SOURCE, saved, "job:" + restored)) {
+      assertThat(
+              rankgrove("show", source, "--last", "30s", "--rank", 40, "--format", "folded").out())
+          .isEqualTo("main 0\nmain;solve 10\nmain;write 20\n");
+      assertThat(rankgrove("ranks", source, "--until", "start+40s").succeeded().out())
+          .contains("in the 40s from " + start, "main > setup")
+          .doesNotContain("write", "MPI_Barrier");
+    }
+  }
+
+  @Test
+  void twoStretchesOfOneJobAreComparedAsIfEquallyLong() {
+    String[] stretches = {"--base-until", "start+40s", "--since", "start+30s", "--until", "20s"};
+    List<Object> command = new ArrayList<>(List.of("diff", SOURCE, SOURCE));
+    command.addAll(List.of(stretches));
+
+    assertThat(rankgrove(command.toArray()).succeeded().out())
+        .contains("times 0.5 to be as long as the new", "total: 20 to 20")
+        .containsPattern("\\+15 +\\+300.0% +5 +20 .* main > solve")
+        .containsPattern("-15 +vanished +15 +- .* main > setup")
+        .doesNotContain("too low");
+  }
+
+  @Test
+  void theApiGivesEachRanksWorkAndWaitingOverTime() throws IOException {
+    URI uri = URI.create(SharedService.get().url() + "/api/v1/jobs/" + JOB + "/loads?last=25s");
+    JsonNode loads = new ObjectMapper().readTree(uri.toURL().openStream());
+
+    assertThat(loads.at("/windows/0/startMs").asLong())
+        .isEqualTo(start.plusSeconds(45).toEpochMilli());
+    assertThat(loads.get("ranks")).hasSize(70);
+    assertThat(loads.at("/ranks/40/work").toString()).isEqualTo("[5.0,5.0,5.0,5.0,5.0]");
+    assertThat(loads.at("/ranks/41/work").toString()).isEqualTo("[5.0,0.0,0.0,0.0,0.0]");
+    assertThat(loads.at("/ranks/41/waiting").toString()).isEqualTo("[0.0,5.0,5.0,5.0,5.0]");
+  }
+
+  @Test
   void whatCannotBeAskedOfAHistoryIsRefusedWithTheReason() {
-    assertThat(rankgrove("show", SOURCE, "--last", "5m", "--rank", 1).failedWith(2))
-        .contains("summed over its ranks");
+    assertThat(rankgrove("ranks", SOURCE, "--last", "5m", "--metric", "cpu").failedWith(2))
+        .contains("only wall-clock time");
     assertThat(rankgrove("show", SOURCE, "--since", "noon").failedWith(2))
         .contains("'noon' is not a moment");
     assertThat(rankgrove("show", SOURCE, "--since", "10s", "--until", "20s").failedWith(2))

@@ -86,6 +86,44 @@ final class SeenAnswers {
         });
   }
 
+  /** Each window of a rank has just the work of its deltas so far, which frames may have shown. */
+  Question loads() {
+    Map<Integer, Integer> before = Map.copyOf(deltasByRank);
+    return new Question(
+        STEADY + "/loads",
+        answer -> {
+          JsonNode loads = JSON.readTree(body(answer));
+          assertThat(loads.path("ranks")).hasSameSizeAs(SteadyLoad.RANKS);
+          for (JsonNode rank : loads.path("ranks")) {
+            int deltas = load.roundAt(rank.path("mergedUntilMs").asLong());
+            assertThat(deltas)
+                .as("deltas in %s", rank)
+                .isGreaterThanOrEqualTo(before.getOrDefault(rank.path("rank").asInt(), 0));
+            for (int i = 0; i < loads.path("windows").size(); i++) {
+              JsonNode window = loads.path("windows").get(i);
+              int from = Math.min(deltas, load.roundAt(window.path("startMs").asLong()));
+              int until = Math.min(deltas, load.roundAt(window.path("endMs").asLong()));
+              assertThat(rank.path("work").get(i).asDouble())
+                  .as("work of rank %s in %s", rank.path("rank"), window)
+                  .isEqualTo(SteadyLoad.workAfter(until) - SteadyLoad.workAfter(from));
+            }
+          }
+        });
+  }
+
+  /** The windows of each rank's paths add up to a whole frame, which is not behind. */
+  Question pathsOfRanks() {
+    Map<Integer, Integer> before = Map.copyOf(deltasByRank);
+    List<Integer> ranks = SteadyLoad.RANKS;
+    int rank = ranks.get(load.rounds() % ranks.size());
+    return new Question(
+        STEADY + "/frame?format=json&since=start%2B0s&rank=" + rank,
+        answer ->
+            assertThat(SteadyLoad.deltasOf(rank, ServeProcess.rowsOf(body(answer))))
+                .as("deltas in the history of rank %d", rank)
+                .isGreaterThanOrEqualTo(before.getOrDefault(rank, 0)));
+  }
+
   Question counters() {
     Map<String, Long> before = Map.copyOf(counters);
     long deltas = deltasByRank.values().stream().mapToLong(Integer::longValue).sum();

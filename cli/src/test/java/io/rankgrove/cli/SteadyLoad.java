@@ -115,19 +115,25 @@ final class SteadyLoad implements AutoCloseable {
     Map<Integer, List<Row>> byRank = frame.stream().collect(groupingBy(Row::rank));
     assertThat(byRank.keySet()).as("ranks").containsExactlyInAnyOrderElementsOf(RANKS);
     Map<Integer, Integer> counts = new HashMap<>();
-    byRank.forEach(
-        (rank, rows) -> {
-          Map<String, Double> times =
-              rows.stream()
-                  .collect(
-                      toMap(
-                          row -> row.path().get(row.path().size() - 1),
-                          row -> row.values().get("time")));
-          int count = times.get("main").intValue();
-          assertThat(times).as("rank %d after %d deltas", rank, count).isEqualTo(timesAfter(count));
-          counts.put(rank, count);
-        });
+    byRank.forEach((rank, rows) -> counts.put(rank, deltasOf(rank, rows)));
     return counts;
+  }
+
+  /** The same for the rows of one rank. */
+  static int deltasOf(int rank, List<Row> rows) {
+    Map<String, Double> times =
+        rows.stream()
+            .collect(
+                toMap(
+                    row -> row.path().get(row.path().size() - 1), row -> row.values().get("time")));
+    int count = times.get("main").intValue();
+    assertThat(times).as("rank %d after %d deltas", rank, count).isEqualTo(timesAfter(count));
+    return count;
+  }
+
+  /** All of a rank's time in so many deltas. */
+  static double workAfter(int count) {
+    return timesAfter(count).values().stream().mapToDouble(Double::doubleValue).sum();
   }
 
   @Override

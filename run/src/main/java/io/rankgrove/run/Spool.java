@@ -3,7 +3,7 @@ package io.rankgrove.run;
 import io.rankgrove.model.JobState;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.frame.Scope;
-import io.rankgrove.model.internal.history.Interval;
+import io.rankgrove.model.internal.history.HistoryQuery;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobSnapshot;
 import io.rankgrove.model.internal.read.RangeSnapshot;
@@ -155,8 +155,8 @@ final class Spool {
     }
 
     @Override
-    public JobSnapshot history(Interval starts) {
-      return job.history(starts);
+    public JobSnapshot history(HistoryQuery query) {
+      return job.history(query);
     }
   }
 }

@@ -4,6 +4,7 @@ import io.rankgrove.views.api.View;
 import io.rankgrove.views.diff.DiffView;
 import io.rankgrove.views.frame.FrameView;
 import io.rankgrove.views.history.HistoryView;
+import io.rankgrove.views.history.LoadsView;
 import io.rankgrove.views.ranks.RanksView;
 import io.rankgrove.views.scaling.ScalingView;
 import io.rankgrove.views.timeline.TimelineView;
@@ -19,6 +20,7 @@ public final class Views {
           new DiffView(),
           new TimelineView(),
           new HistoryView(),
+          new LoadsView(),
           new ScalingView());
 
   private Views() {}

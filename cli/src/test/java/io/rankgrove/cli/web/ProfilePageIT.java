@@ -67,6 +67,10 @@ class ProfilePageIT extends BrowserCase {
         .contains("main;solve;flux 6");
 
     page.locator("select[aria-label=Time]").selectOption("10s");
+    expect(row("flux")).containsText("flux2 s");
+    page.getByLabel("Rank", new Page.GetByLabelOptions().setExact(true)).fill("");
+    page.keyboard().press("Enter");
+    page.locator("select[aria-label=Ranks]").selectOption("");
     expect(row("flux")).containsText("38 s");
     button("Exclusive").click();
     button("Flat").click();

@@ -6,7 +6,7 @@ import io.rankgrove.merge.internal.topology.NotReadyException;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.frame.Scope;
-import io.rankgrove.model.internal.history.Interval;
+import io.rankgrove.model.internal.history.HistoryQuery;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobSnapshot;
 import io.rankgrove.model.internal.read.RangeSnapshot;
@@ -180,8 +180,8 @@ public final class Merger implements AutoCloseable {
       }
 
       @Override
-      public JobSnapshot history(Interval starts) {
-        return jobs.history(name, starts);
+      public JobSnapshot history(HistoryQuery query) {
+        return jobs.history(name, query);
       }
 
       @Override

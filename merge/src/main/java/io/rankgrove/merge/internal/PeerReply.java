@@ -29,7 +29,7 @@ import java.util.List;
  * JOBS      a frame per job: name, progress
  * PROGRESS  at most one frame: progress
  * OPEN      nothing, or a frame of progress, dictionary and marks and then a frame per rank
- * HISTORY   the same, with a frame per window
+ * HISTORY   the same, with a frame per window unless it is of paths
  * RANGES    nothing, or a frame of progress and captures and then a frame per block of ranges
  * </pre>
  */
@@ -56,7 +56,7 @@ final class PeerReply {
                 .ifPresent(progress -> reply.send(withProgress(new AvroWriter(), progress)));
         case OPEN -> source.open(request.job(), request.scope()).ifPresent(reply::sendAndClose);
         case HISTORY ->
-            source.history(request.job(), request.starts()).ifPresent(reply::sendAndClose);
+            source.history(request.job(), request.historyQuery()).ifPresent(reply::sendAndClose);
         case RANGES -> source.ranges(request.job(), request.scope()).ifPresent(reply::sendRanges);
       }
       reply.send(new AvroWriter());

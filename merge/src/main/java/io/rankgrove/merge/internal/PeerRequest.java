@@ -4,6 +4,8 @@ import io.rankgrove.merge.internal.store.JobSource;
 import io.rankgrove.merge.internal.store.StoredFormat;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.history.HistoryQuery;
+import io.rankgrove.model.internal.history.HistoryTable;
 import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.schemas.internal.AvroReader;
 import java.util.List;
@@ -12,10 +14,16 @@ import java.util.List;
  * What one instance asks another about a partition: one call of {@link JobSource}.
  *
  * @param installation the id of the fragments topic
- * @param starts of the windows, for a history
+ * @param table this and the starts of its windows are for a history
  */
 record PeerRequest(
-    Kind kind, String installation, int partition, String job, Scope scope, Interval starts) {
+    Kind kind,
+    String installation,
+    int partition,
+    String job,
+    Scope scope,
+    HistoryTable table,
+    Interval starts) {
   private static final int EVERY_RANK = -1;
 
   enum Kind {
@@ -54,7 +62,12 @@ record PeerRequest(
         partition,
         job,
         rank < 0 ? scope : scope.withRank(rank),
+        in.readEnum(List.of(HistoryTable.values())),
         new Interval(in.readLong(), in.readLong()));
+  }
+
+  HistoryQuery historyQuery() {
+    return new HistoryQuery(table, starts, scope.rank());
   }
 
   byte[] encode() {
@@ -65,6 +78,7 @@ record PeerRequest(
         .writeString(job)
         .writeInt(scope.rank().orElse(EVERY_RANK))
         .writeBoolean(scope.statistics())
+        .writeInt(table.ordinal())
         .writeLong(starts.startMs())
         .writeLong(starts.endMs())
         .toBytes();

@@ -12,6 +12,8 @@ import io.rankgrove.merge.internal.topology.NotReadyException;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.history.HistoryQuery;
+import io.rankgrove.model.internal.history.HistoryTable;
 import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.merge.CaptureWindow;
 import io.rankgrove.model.internal.merge.JobProgress;
@@ -61,12 +63,23 @@ record RemotePartition(
 
   @Override
   public Optional<OpenJobPart> open(String job, Scope scope) {
-    return readPart(ask(PeerRequest.Kind.OPEN, job, scope), maxRanks());
+    return readPart(
+        ask(PeerRequest.Kind.OPEN, job, scope),
+        (rank, tree) -> PeerDataChecks.check(rank, tree, maxRanks()));
   }
 
   @Override
-  public Optional<OpenJobPart> history(String job, Interval starts) {
-    return readPart(ask(PeerRequest.Kind.HISTORY, job, Scope.ALL, starts), Integer.MAX_VALUE);
+  public Optional<OpenJobPart> history(String job, HistoryQuery query) {
+    Scope scope =
+        query.rank().isPresent() ? Scope.ALL.withRank(query.rank().getAsInt()) : Scope.ALL;
+    return readPart(
+        ask(PeerRequest.Kind.HISTORY, job, scope, query.table(), query.starts()),
+        (stored, tree) ->
+            switch (query.table()) {
+              case SUMS -> PeerDataChecks.check(stored, tree, Integer.MAX_VALUE);
+              case LOADS -> PeerDataChecks.checkLoads(stored, maxRanks());
+              case PATHS -> PeerDataChecks.check(stored, tree, maxRanks());
+            });
   }
 
   @Override
@@ -80,13 +93,13 @@ record RemotePartition(
                 reply));
   }
 
-  private Optional<OpenJobPart> readPart(Reply reply, long numbersBelow) {
+  private Optional<OpenJobPart> readPart(Reply reply, RankCheck check) {
     return reply.headOrClose(
         in -> {
           JobProgress progress = readProgress(in);
           CallTree dictionary = PeerDataChecks.check(TreeCodec.read(in, CallTree.dictionary()));
           PartMarks marks = PeerDataChecks.check(MarksCodec.read(in), dictionary, maxRanks());
-          return new Part(progress, dictionary, marks, numbersBelow, reply);
+          return new Part(progress, dictionary, marks, check, reply);
         });
   }
 
@@ -100,14 +113,16 @@ record RemotePartition(
   }
 
   private Reply ask(PeerRequest.Kind kind, String job, Scope scope) {
-    return ask(kind, job, scope, Interval.NEVER);
+    return ask(kind, job, scope, HistoryTable.SUMS, Interval.NEVER);
   }
 
-  private Reply ask(PeerRequest.Kind kind, String job, Scope scope, Interval starts) {
+  private Reply ask(
+      PeerRequest.Kind kind, String job, Scope scope, HistoryTable table, Interval starts) {
     try {
       InputStream bytes =
           peers.ask(
-              address, new PeerRequest(kind, installation, partition, job, scope, starts).encode());
+              address,
+              new PeerRequest(kind, installation, partition, job, scope, table, starts).encode());
       return new Reply(new DataInputStream(bytes), this);
     } catch (IOException e) {
       throw failed(e);
@@ -123,13 +138,16 @@ record RemotePartition(
         "the instance at " + address + " did not give partition " + partition + ": " + why, cause);
   }
 
+  private interface RankCheck {
+    RankCells passed(RankCells rank, CallTree dictionary);
+  }
+
   private record Part(
-      JobProgress progress, CallTree dictionary, PartMarks marks, long numbersBelow, Reply reply)
+      JobProgress progress, CallTree dictionary, PartMarks marks, RankCheck check, Reply reply)
       implements OpenJobPart {
     @Override
     public void forEachRank(Consumer<RankCells> action) {
-      reply.forEach(
-          in -> PeerDataChecks.check(PeerReply.readRank(in), dictionary, numbersBelow), action);
+      reply.forEach(in -> check.passed(PeerReply.readRank(in), dictionary), action);
     }
 
     @Override

@@ -6,7 +6,7 @@ import io.rankgrove.merge.internal.store.OpenJobPart;
 import io.rankgrove.merge.internal.topology.NotReadyException;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.frame.Scope;
-import io.rankgrove.model.internal.history.Interval;
+import io.rankgrove.model.internal.history.HistoryQuery;
 import io.rankgrove.model.internal.merge.Backlog;
 import io.rankgrove.model.internal.merge.JobProgress;
 import io.rankgrove.model.internal.read.JobSnapshot;
@@ -71,8 +71,8 @@ final class WholeJobs {
     return open(job, partition -> partition.open(job, scope));
   }
 
-  JobSnapshot history(String job, Interval starts) {
-    return open(job, partition -> partition.history(job, starts));
+  JobSnapshot history(String job, HistoryQuery query) {
+    return open(job, partition -> partition.history(job, query));
   }
 
   RangeSnapshot ranges(String job, Scope scope) {

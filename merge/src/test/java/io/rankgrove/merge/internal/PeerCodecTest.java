@@ -15,6 +15,8 @@ import io.rankgrove.model.RankFailure;
 import io.rankgrove.model.frame.Collapse;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.assemble.FrameAssembler;
+import io.rankgrove.model.internal.history.HistoryQuery;
+import io.rankgrove.model.internal.history.HistoryTable;
 import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.read.JobSnapshot;
 import io.rankgrove.model.internal.read.RangePart;
@@ -54,6 +56,7 @@ class PeerCodecTest {
             3,
             "job",
             Scope.ALL.withRank(7),
+            HistoryTable.PATHS,
             new Interval(5, 10));
 
     assertThat(PeerRequest.decode(request.encode())).isEqualTo(request);
@@ -94,7 +97,8 @@ class PeerCodecTest {
   private static byte[] reply(PeerRequest.Kind kind) throws IOException {
     ByteArrayOutputStream reply = new ByteArrayOutputStream();
     PeerReply.write(
-        new PeerRequest(kind, "", 0, SampleJob.NAME, Scope.ALL, new Interval(0, 5_000)),
+        new PeerRequest(
+            kind, "", 0, SampleJob.NAME, Scope.ALL, HistoryTable.SUMS, new Interval(0, 5_000)),
         SampleJob.source(),
         reply);
     return reply.toByteArray();
@@ -113,7 +117,9 @@ class PeerCodecTest {
               .ifPresent(it -> it.status("", 0, Duration.ZERO).warnings());
       case OPEN -> remote.open(SampleJob.NAME, Scope.ALL).ifPresent(PeerCodecTest::summarize);
       case HISTORY ->
-          remote.history(SampleJob.NAME, new Interval(0, 5_000)).ifPresent(PeerCodecTest::addUp);
+          remote
+              .history(SampleJob.NAME, new HistoryQuery(HistoryTable.SUMS, new Interval(0, 5_000)))
+              .ifPresent(PeerCodecTest::addUp);
       case RANGES -> remote.ranges(SampleJob.NAME, Scope.ALL).ifPresent(PeerCodecTest::unite);
     }
   }

@@ -2,16 +2,20 @@ package io.rankgrove.model.diff;
 
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.Internal;
+import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.frame.ColumnInfo;
 import io.rankgrove.model.internal.assemble.MetricScan;
 import io.rankgrove.model.internal.read.JobData;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One number per call path of one run, where a path is its names alone. Immutable. */
 public final class RunProfile {
   private final String source;
+  private final JobStatus status;
   private final ColumnInfo column;
   private final int ranks;
   private final double total;
@@ -28,12 +32,14 @@ public final class RunProfile {
 
   RunProfile(
       String source,
+      JobStatus status,
       ColumnInfo column,
       int ranks,
       double total,
       List<String> warnings,
       Paths paths) {
     this.source = source;
+    this.status = status;
     this.column = column;
     this.ranks = ranks;
     this.total = total;
@@ -72,6 +78,11 @@ public final class RunProfile {
     return source;
   }
 
+  @Internal
+  public JobStatus status() {
+    return status;
+  }
+
   public String metric() {
     return column.name();
   }
@@ -103,6 +114,21 @@ public final class RunProfile {
    */
   public String metricToMatch() {
     return column.spelledOut();
+  }
+
+  /** The same run with every number multiplied. */
+  @Internal
+  public RunProfile times(double factor) {
+    UnaryOperator<double[]> scaled = all -> Arrays.stream(all).map(x -> x * factor).toArray();
+    return new RunProfile(
+        source,
+        status,
+        column,
+        ranks,
+        total * factor,
+        warnings,
+        new Paths(
+            paths.parents, paths.names, scaled.apply(paths.values), scaled.apply(paths.exclusive)));
   }
 
   Paths paths() {

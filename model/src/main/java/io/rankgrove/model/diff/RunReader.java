@@ -65,6 +65,7 @@ final class RunReader implements Consumer<ResolvedRank> {
     }
     return new RunProfile(
         source,
+        subject.status(),
         info,
         Math.max(chosen.ranks, statistics.reducedRanks()),
         subject.metric().exclusive() == null

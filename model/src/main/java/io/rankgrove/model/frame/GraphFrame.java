@@ -109,7 +109,9 @@ public final class GraphFrame {
   /** The error for a name that is neither a column nor one of the other names that would do. */
   @Internal
   public BadInputException unknownColumn(String name, Collection<String> otherNames) {
-    return names.unknown(name, otherNames);
+    BadInputException unknown = names.unknown(name, otherNames);
+    String why = run.metadata().get(RunInfo.MISSING_METRICS);
+    return why == null ? unknown : unknown.after(why + ", so ");
   }
 
   /** The names of the inclusive metrics, sorted. Laps and statistics are not among them. */

@@ -21,6 +21,9 @@ public record RunInfo(
     List<String> warnings) {
   @Internal public static final RunInfo NONE = new RunInfo(Map.of(), Map.of(), null, List.of());
 
+  /** The metadata that says why a frame lacks some of its job's metrics. */
+  @Internal public static final String MISSING_METRICS = "missing_metrics";
+
   /** Copies what it is given, in the order given. */
   @Internal
   public RunInfo {

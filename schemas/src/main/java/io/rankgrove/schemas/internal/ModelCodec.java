@@ -4,6 +4,7 @@ import io.rankgrove.model.Combine;
 import io.rankgrove.model.Edge;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.Node;
+import io.rankgrove.model.internal.history.HistoryExtent;
 import java.util.Collection;
 import java.util.List;
 
@@ -32,6 +33,19 @@ public final class ModelCodec {
         in.readBoolean(),
         in.readEnum(COMBINES),
         in.readBoolean());
+  }
+
+  public static AvroWriter writeExtent(AvroWriter out, HistoryExtent extent) {
+    return out.writeLong(extent.firstMs())
+        .writeLong(extent.newestMs())
+        .writeBoolean(extent.partial())
+        .writeLong(extent.ranksFromMs())
+        .writeBoolean(extent.large());
+  }
+
+  public static HistoryExtent readExtent(AvroReader in) {
+    return new HistoryExtent(
+        in.readLong(), in.readLong(), in.readBoolean(), in.readLong(), in.readBoolean());
   }
 
   public static void writeNode(AvroWriter out, Node node) {

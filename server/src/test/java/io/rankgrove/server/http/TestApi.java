@@ -12,7 +12,7 @@ import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.Scope;
-import io.rankgrove.model.internal.history.Interval;
+import io.rankgrove.model.internal.history.HistoryQuery;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobSnapshot;
 import io.rankgrove.model.internal.read.RangeSnapshot;
@@ -216,7 +216,7 @@ public final class TestApi implements AutoCloseable {
 
         /** Empty, as on a server that keeps none. */
         @Override
-        public JobSnapshot history(Interval starts) {
+        public JobSnapshot history(HistoryQuery query) {
           return new JobSnapshot(jobs.get(job).status(), true, List.of());
         }
       };

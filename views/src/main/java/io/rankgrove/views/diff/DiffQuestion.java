@@ -6,7 +6,9 @@ import io.rankgrove.model.diff.Gate;
 import io.rankgrove.model.diff.OverRanks;
 import io.rankgrove.model.diff.PathChange;
 import io.rankgrove.model.diff.RunProfile;
+import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.model.internal.read.JobStretch;
 import io.rankgrove.views.api.Answer;
 import io.rankgrove.views.api.Question;
 import io.rankgrove.views.api.SourceParameter;
@@ -57,13 +59,17 @@ final class DiffQuestion implements Question {
           value -> value.percent(100));
 
   static final List<View.OptionGroup> OPTIONS =
-      View.OptionGroup.ofReport(
-          CommonOptions.METRIC,
-          REDUCE,
-          FAIL_ABOVE,
-          MIN_SHARE,
-          CommonOptions.TOP,
-          ReportFormat.OPTION);
+      List.of(
+          new View.OptionGroup(
+              "The report",
+              List.of(
+                  CommonOptions.METRIC,
+                  REDUCE,
+                  FAIL_ABOVE,
+                  MIN_SHARE,
+                  CommonOptions.TOP,
+                  ReportFormat.OPTION)),
+          DiffStretches.OPTIONS);
 
   private final ReportFormat format;
   private final OverRanks over;
@@ -71,9 +77,11 @@ final class DiffQuestion implements Question {
   private final @Nullable Gate gate;
   private final double listedFromPercent;
   private final int top;
+  private final Optional<DiffStretches> stretches;
 
   DiffQuestion(Arguments given) {
     format = ReportFormat.of(given);
+    stretches = DiffStretches.parse(given);
     over = given.get(REDUCE).orElse(OverRanks.MEAN);
     metric = given.get(CommonOptions.METRIC).orElse(null);
     Optional<Double> minShare = given.get(MIN_SHARE);
@@ -96,19 +104,28 @@ final class DiffQuestion implements Question {
   public Answer answer(Function<SourceParameter, List<String>> named, Sources sources) {
     List<String> baseSources = without(named.apply(BASE), named.apply(NEW));
     List<String> newSources = without(named.apply(NEW), named.apply(BASE));
-    List<RunProfile> runs = new ArrayList<>();
+    List<ComparedRun> runs = new ArrayList<>();
     CompleteRuns complete = new CompleteRuns(FAIL_ABOVE.mention());
     for (String source : Stream.concat(baseSources.stream(), newSources.stream()).toList()) {
-      JobData job = sources.open(source);
+      boolean isBase = runs.size() < baseSources.size();
       runs.add(
           read(
               source,
-              gate == null ? job : complete.checking(job),
-              runs.isEmpty() ? metric : runs.get(0).metricToMatch()));
+              sources.open(source),
+              stretches.map(isBase ? DiffStretches::ofBase : DiffStretches::ofNew),
+              runs.isEmpty() ? metric : runs.get(0).profile().metricToMatch(),
+              complete));
     }
+    // Time passes alike in two stretches of one run, so their lengths say nothing of its speed.
+    if (runs.size() == 2 && runs.get(0).isOfSameRunAs(runs.get(1))) {
+      runs.set(0, runs.get(0).scaledTo(runs.get(1)));
+    }
+    List<RunProfile> profiles = runs.stream().map(ComparedRun::profile).toList();
     Diff diff =
-        Diff.of(runs.subList(0, baseSources.size()), runs.subList(baseSources.size(), runs.size()));
-    GatedDiff comparison = new GatedDiff(diff, over, gate, rows(diff));
+        Diff.of(
+            profiles.subList(0, baseSources.size()),
+            profiles.subList(baseSources.size(), runs.size()));
+    GatedDiff comparison = new GatedDiff(diff, runs, over, gate, rows(diff));
     if (format == ReportFormat.TABLE) {
       return ReportFormat.table(new DiffTable(comparison).lines())
           .withFailedGate(comparison.failed());
@@ -128,9 +145,18 @@ final class DiffQuestion implements Question {
         : side;
   }
 
-  private RunProfile read(String source, JobData job, @Nullable String name) {
+  private ComparedRun read(
+      String source,
+      JobData job,
+      Optional<Stretch> stretch,
+      @Nullable String name,
+      CompleteRuns complete) {
+    JobStretch part = stretch.map(time -> new JobStretch(job, time)).orElse(null);
+    JobData data = part == null ? job : part;
     try {
-      return RunProfile.read(source, job, name, over);
+      RunProfile profile =
+          RunProfile.read(source, gate == null ? data : complete.checking(data), name, over);
+      return new ComparedRun(profile, part == null ? null : part.coverage(), 1);
     } catch (BadInputException e) {
       throw e.after("in " + source + ", ");
     }

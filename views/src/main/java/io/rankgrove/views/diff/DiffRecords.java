@@ -1,11 +1,13 @@
 package io.rankgrove.views.diff;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rankgrove.model.diff.Change;
 import io.rankgrove.model.diff.Diff;
 import io.rankgrove.model.diff.Gate;
 import io.rankgrove.model.diff.PathChange;
-import io.rankgrove.model.diff.RunProfile;
 import io.rankgrove.views.option.EnumWords;
+import io.rankgrove.views.option.Stretches;
 import io.rankgrove.views.text.Records;
 import io.rankgrove.views.text.UnitScales;
 import java.io.IOException;
@@ -52,8 +54,8 @@ final class DiffRecords {
     document.put("unit", comparison.reference().unit());
     document.put(UnitScales.FIELD, UnitScales.of(Stream.of(comparison.reference().unit())));
     document.put("reduce", EnumWords.of(comparison.over()));
-    document.put("baseRuns", runs(diff.baseRuns()));
-    document.put("newRuns", runs(diff.newRuns()));
+    document.put("baseRuns", runs(comparison.baseRuns()));
+    document.put("newRuns", runs(comparison.newRuns()));
     document.put("baseMatchedPercent", diff.matchedPercentOfBase());
     document.put("newMatchedPercent", diff.matchedPercentOfNew());
     document.put("total", diff.total().map(DiffRecords::numbers).orElse(null));
@@ -84,10 +86,16 @@ final class DiffRecords {
     return rows.field("sharePercent", PathChange::sharePercent).field("fails", comparison::fails);
   }
 
-  private static Records<RunProfile> runs(List<RunProfile> runs) {
-    return new Records<>(runs)
-        .field("source", RunProfile::source)
-        .field("ranks", RunProfile::ranks);
+  private static Records<ComparedRun> runs(List<ComparedRun> runs) {
+    Records<ComparedRun> records =
+        new Records<>(runs)
+            .field("source", run -> run.profile().source())
+            .field("ranks", run -> run.profile().ranks());
+    return runs.get(0).stretch() == null
+        ? records
+        : records
+            .field("stretch", run -> Stretches.fields(requireNonNull(run.stretch())))
+            .field("scale", ComparedRun::scale);
   }
 
   private static Map<String, Object> numbers(Change change) {

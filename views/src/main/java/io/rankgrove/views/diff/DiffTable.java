@@ -7,6 +7,7 @@ import io.rankgrove.model.diff.OverRanks;
 import io.rankgrove.model.diff.RunProfile;
 import io.rankgrove.model.internal.assemble.MetricNames;
 import io.rankgrove.views.option.EnumWords;
+import io.rankgrove.views.option.Stretches;
 import io.rankgrove.views.text.Text;
 import io.rankgrove.views.text.TextTable;
 import java.util.ArrayList;
@@ -36,8 +37,8 @@ final class DiffTable {
             + ", "
             + EnumWords.of(comparison.over())
             + " over ranks");
-    lines.add("base: " + side(diff.baseRuns()));
-    lines.add("new:  " + side(diff.newRuns()));
+    lines.add("base: " + side(diff.baseRuns()) + stretch(comparison.baseRuns()));
+    lines.add("new:  " + side(diff.newRuns()) + stretch(comparison.newRuns()));
     if (comparison.over() == OverRanks.MEAN
         && !rankCounts(diff.baseRuns()).equals(rankCounts(diff.newRuns()))) {
       lines.add(
@@ -114,6 +115,21 @@ final class DiffTable {
         + (counts.size() > 1 ? " (" + counts.get(0) + " to " : " (")
         + TextTable.counted(counts.get(counts.size() - 1), "rank")
         + ")";
+  }
+
+  private static String stretch(List<ComparedRun> runs) {
+    ComparedRun first = runs.get(0);
+    if (first.stretch() == null) {
+      return "";
+    }
+    if (runs.size() > 1) {
+      return ", a stretch of each";
+    }
+    return ", "
+        + Stretches.describe(first.stretch())
+        + (first.scale() == 1
+            ? ""
+            : ", times " + TextTable.number(first.scale()) + " to be as long as the new");
   }
 
   private static List<Integer> rankCounts(List<RunProfile> runs) {

@@ -17,7 +17,7 @@ public final class DiffView implements View {
   public Help help() {
     return new Help(
         "Diff",
-        "Show what changed between two runs, and fail on a regression.",
+        "Show what changed between two runs or stretches, and fail on a regression.",
         "BASE NEW [OPTIONS]",
         """
         rankgrove diff before.json after.json
@@ -25,6 +25,7 @@ public final class DiffView implements View {
         rankgrove diff 'job:main-*' 'job:branch-*' --format json
         rankgrove diff ranks16/ ranks64/ --reduce sum
 
+        rankgrove diff job:run1 job:run1 --base-until start+5m --last 5m
         Exit codes: 0 passed or no gate, 3 a regression, 2 bad input or nothing comparable.
         """);
   }

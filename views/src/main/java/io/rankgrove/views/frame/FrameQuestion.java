@@ -1,6 +1,5 @@
 package io.rankgrove.views.frame;
 
-import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Message;
 import io.rankgrove.model.Metric;
@@ -13,6 +12,8 @@ import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobHistory;
+import io.rankgrove.model.internal.read.JobStretch;
+import io.rankgrove.model.internal.read.StretchData;
 import io.rankgrove.views.api.Answer;
 import io.rankgrove.views.api.Question;
 import io.rankgrove.views.api.SourceParameter;
@@ -39,7 +40,7 @@ final class FrameQuestion implements Question {
   static final List<View.OptionGroup> OPTIONS =
       List.of(
           new View.OptionGroup(
-              "A stretch of a job, summed over ranks",
+              "A stretch of a job, summed over ranks unless --rank or --reduce is given",
               List.of(Stretches.LAST, Stretches.SINCE, Stretches.UNTIL)),
           new View.OptionGroup("Steps, applied in the order typed", StepOptions.STEPS),
           new View.OptionGroup("Modifiers of steps", StepOptions.MODIFIERS),
@@ -61,15 +62,6 @@ final class FrameQuestion implements Question {
     style = OutputOptions.style(arguments, format);
     steps = StepOptions.parse(arguments);
     stretch = Stretches.parse(arguments);
-    if (stretch.isPresent()
-        && (arguments.has(StepOptions.RANK) || arguments.has(StepOptions.REDUCE))) {
-      throw new BadInputException(
-          Message.of(
-              "a job's history is summed over its ranks, so %s and %s do not go with %s",
-              StepOptions.RANK.mention(),
-              StepOptions.REDUCE.mention(),
-              Message.anyOption("last", "since", "until")));
-    }
     listsMetrics = arguments.has(OutputOptions.LIST_METRICS);
   }
 
@@ -142,17 +134,25 @@ final class FrameQuestion implements Question {
         oneLocation ? withThreadsMerged(result.frame()) : result.frame(), result.caption(), style);
   }
 
-  /** A history presents its time windows as ranks, so the first step always adds them up. */
+  /**
+   * The history of single ranks has only their wall time, so it is read only for steps that need
+   * ranks. The summed one presents its windows as ranks, which a first step adds up.
+   */
   private Evaluation.Result evaluateStretch(
       JobData job, Function<String, JobData> operands, List<Step> asked, Limits limits) {
-    Function<JobData, JobHistory> narrow = whole -> new JobHistory(whole, stretch.orElseThrow());
-    JobHistory history = narrow.apply(job);
+    boolean byRank = arguments.has(StepOptions.RANK) || arguments.has(StepOptions.REDUCE);
+    Stretch time = stretch.orElseThrow();
+    Function<JobData, StretchData> narrow =
+        whole -> byRank ? new JobStretch(whole, time) : new JobHistory(whole, time);
+    StretchData history = narrow.apply(job);
     List<Step> all = new ArrayList<>(asked);
-    all.add(0, new Step.Merge(Collapse.RANKS));
+    if (!byRank) {
+      all.add(0, new Step.Merge(Collapse.RANKS));
+    }
     Evaluation.Result result =
         new Evaluation(history, operands.andThen(narrow), Scope.ALL.withoutStatistics(), limits)
             .run(all);
-    String when = Stretches.describe(history);
+    String when = Stretches.describe(history.coverage());
     return new Evaluation.Result(
         result.frame(), result.caption().isEmpty() ? when : result.caption() + ", " + when);
   }

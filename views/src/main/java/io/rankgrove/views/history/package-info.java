@@ -1,4 +1,4 @@
-/** One call path's value over time. */
+/** A job over time: one call path's value, and each rank's work and waiting. */
 @NullMarked
 package io.rankgrove.views.history;
 

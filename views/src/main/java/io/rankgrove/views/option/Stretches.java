@@ -2,10 +2,10 @@ package io.rankgrove.views.option;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Message;
+import io.rankgrove.model.internal.history.Coverage;
 import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.history.Stretch.Moment;
-import io.rankgrove.model.internal.read.JobHistory;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,7 +15,9 @@ import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -33,16 +35,16 @@ public final class Stretches {
           "Only this much before the job's newest data, such as 5m.",
           OptionValue::duration);
   public static final Option<Moment> SINCE =
-      Option.of(
-          Option.Kind.MOMENT,
-          "since",
-          "MOMENT",
-          "From 14:30, 2026-03-01T13:30:00Z, 10m before the newest data, or start+10m.",
-          Stretches::moment);
-  public static final Option<Moment> UNTIL =
-      Option.of(Option.Kind.MOMENT, "until", "MOMENT", "Up to such a moment.", Stretches::moment);
+      moment(
+          "since", "From 14:30, 2026-03-01T13:30:00Z, 10m before the newest data, or start+10m.");
+
+  public static final Option<Moment> UNTIL = moment("until", "Up to such a moment.");
 
   private Stretches() {}
+
+  public static Option<Moment> moment(String name, String description) {
+    return Option.of(Option.Kind.MOMENT, name, "MOMENT", description, Stretches::parseMoment);
+  }
 
   /** The stretch that the three options give, if any is there. */
   public static Optional<Stretch> parse(Arguments given) {
@@ -54,7 +56,11 @@ public final class Stretches {
           Message.of(
               "give either %s, or %s and %s", LAST.mention(), SINCE.mention(), UNTIL.mention()));
     }
-    Optional<Moment> start = last.or(() -> since);
+    return between(last.or(() -> since), until);
+  }
+
+  /** Empty if neither end is given. */
+  public static Optional<Stretch> between(Optional<Moment> start, Optional<Moment> until) {
     Stretch asked =
         new Stretch(start.orElse(Stretch.WHOLE.since()), until.orElse(Stretch.WHOLE.until()));
     return start.isEmpty() && until.isEmpty() ? Optional.empty() : Optional.of(asked);
@@ -67,14 +73,23 @@ public final class Stretches {
         .orElse(moment);
   }
 
-  public static String describe(JobHistory history) {
-    Interval covered = history.covered();
+  public static String describe(Coverage coverage) {
+    Interval covered = coverage.time();
     return "the %s from %s to %s, at a resolution of %s"
         .formatted(
             Durations.describe(Duration.ofMillis(covered.lengthMs())),
             toTheSecond(covered.startMs()),
             toTheSecond(covered.endMs()),
-            Durations.describe(Duration.ofMillis(history.resolutionMs())));
+            Durations.describe(Duration.ofMillis(coverage.resolutionMs())));
+  }
+
+  /** The same for JSON. */
+  public static Map<String, Long> fields(Coverage coverage) {
+    Map<String, Long> fields = new LinkedHashMap<>();
+    fields.put("sinceMs", coverage.time().startMs());
+    fields.put("untilMs", coverage.time().endMs());
+    fields.put("resolutionMs", coverage.resolutionMs());
+    return fields;
   }
 
   private static String toTheSecond(long epochMs) {
@@ -82,7 +97,7 @@ public final class Stretches {
         Instant.ofEpochMilli(epochMs).truncatedTo(ChronoUnit.SECONDS));
   }
 
-  private static Moment moment(OptionValue value) {
+  private static Moment parseMoment(OptionValue value) {
     String text = value.stripped();
     return clockTime(text, ZonedDateTime.now(ZoneId.systemDefault()))
         .map(Moment::at)

@@ -2,7 +2,10 @@ package io.rankgrove.views.ranks;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Message;
+import io.rankgrove.model.internal.history.Coverage;
+import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.model.internal.read.JobStretch;
 import io.rankgrove.model.internal.read.OpenPaths;
 import io.rankgrove.model.ranks.AcrossRanks;
 import io.rankgrove.model.ranks.RankReport;
@@ -17,6 +20,7 @@ import io.rankgrove.views.option.CommonOptions;
 import io.rankgrove.views.option.EnumWords;
 import io.rankgrove.views.option.Option;
 import io.rankgrove.views.option.OptionValue;
+import io.rankgrove.views.option.Stretches;
 import io.rankgrove.views.source.Sources;
 import io.rankgrove.views.text.ReportFormat;
 import java.time.Duration;
@@ -88,6 +92,9 @@ final class RanksQuestion implements Question {
           PATH,
           HOT_PATH,
           WHERE_NOW,
+          Stretches.LAST,
+          Stretches.SINCE,
+          Stretches.UNTIL,
           SORT,
           ASCENDING,
           CommonOptions.TOP,
@@ -106,6 +113,7 @@ final class RanksQuestion implements Question {
   private final Duration staleAfter;
   private final Optional<Integer> top;
   private final boolean whereNow;
+  private final Optional<Stretch> stretch;
   private final List<String> fields;
   private final List<Message> unused;
 
@@ -127,6 +135,7 @@ final class RanksQuestion implements Question {
         given.has(HOT_PATH)
             ? given.unused("on the hot path, which is in the order of its calls", SORT, ASCENDING)
             : given.has(PATH) ? given.unused("on a single path", SORT, ASCENDING) : List.of();
+    stretch = Stretches.parse(given);
     whereNow = given.has(WHERE_NOW);
     if (whereNow) {
       given.refuseAllBut(WHERE_NOW, CommonOptions.TOP, STALE_AFTER, ReportFormat.OPTION);
@@ -167,11 +176,13 @@ final class RanksQuestion implements Question {
     if (whereNow) {
       return new WhereNowReport(OpenPaths.of(job, staleAfter), staleAfter).as(format, top);
     }
-    RankReport report = view.report(job);
+    JobStretch part = stretch.map(time -> new JobStretch(job, time)).orElse(null);
+    RankReport report = view.report(part == null ? job : part);
+    Coverage covered = part == null ? null : part.coverage();
     if (format == ReportFormat.TABLE) {
-      return ReportFormat.table(new RanksTable(report, layout).lines());
+      return ReportFormat.table(new RanksTable(report, layout, covered).lines());
     }
-    RanksRecords records = new RanksRecords(report, layout, fields);
+    RanksRecords records = new RanksRecords(report, layout, fields, covered);
     return format.forPrograms(
         records.estimateBytes(), report.warnings(), records::writeCsv, records::writeJson);
   }

@@ -3,6 +3,7 @@ package io.rankgrove.views.ranks;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.frame.Graph;
 import io.rankgrove.model.internal.assemble.TreeGraphs;
+import io.rankgrove.model.internal.history.Coverage;
 import io.rankgrove.model.ranks.Balance;
 import io.rankgrove.model.ranks.PathRow;
 import io.rankgrove.model.ranks.Place;
@@ -10,6 +11,7 @@ import io.rankgrove.model.ranks.RankReport;
 import io.rankgrove.model.ranks.Statistic;
 import io.rankgrove.model.ranks.ValueGrid;
 import io.rankgrove.views.option.EnumWords;
+import io.rankgrove.views.option.Stretches;
 import io.rankgrove.views.text.Records;
 import io.rankgrove.views.text.UnitScales;
 import java.io.IOException;
@@ -22,7 +24,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The view across ranks as JSON or CSV, unrounded. Rows get the named fields, or else all. */
-record RanksRecords(RankReport report, RanksLayout layout, List<String> fields) {
+record RanksRecords(
+    RankReport report, RanksLayout layout, List<String> fields, @Nullable Coverage stretch) {
   private static final int NUMBER_BYTES = 20;
 
   long estimateBytes() {
@@ -50,6 +53,9 @@ record RanksRecords(RankReport report, RanksLayout layout, List<String> fields) 
       document.put("job", status.job());
       document.put("state", status.state().word());
       document.put("ageMs", status.ageMs());
+    }
+    if (stretch != null) {
+      document.put("stretch", Stretches.fields(stretch));
     }
     document.put("metric", report.metric().name());
     document.put("unit", report.metric().unit());

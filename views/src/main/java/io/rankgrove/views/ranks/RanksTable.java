@@ -4,6 +4,7 @@ import io.rankgrove.model.RankStatus;
 import io.rankgrove.model.frame.ColumnInfo;
 import io.rankgrove.model.frame.Quantity;
 import io.rankgrove.model.internal.assemble.MetricNames;
+import io.rankgrove.model.internal.history.Coverage;
 import io.rankgrove.model.internal.tree.Units;
 import io.rankgrove.model.ranks.Balance;
 import io.rankgrove.model.ranks.Distribution;
@@ -14,6 +15,7 @@ import io.rankgrove.model.ranks.Scaling;
 import io.rankgrove.model.ranks.Statistic;
 import io.rankgrove.views.format.TreeHeader;
 import io.rankgrove.views.option.EnumWords;
+import io.rankgrove.views.option.Stretches;
 import io.rankgrove.views.text.ReportFormat;
 import io.rankgrove.views.text.TextTable;
 import java.util.ArrayList;
@@ -23,9 +25,10 @@ import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The view across ranks for people. */
-record RanksTable(RankReport report, RanksLayout layout) {
+record RanksTable(RankReport report, RanksLayout layout, @Nullable Coverage stretch) {
   private static final int WAITING_ROWS = 5;
   private static final int OUTLIERS_SHOWN = 3;
   private static final int BAR_WIDTH = 30;
@@ -37,6 +40,9 @@ record RanksTable(RankReport report, RanksLayout layout) {
       lines.add(TreeHeader.state(report.status()));
     }
     lines.add(MetricNames.withUnit(metric.name(), metric.unit()) + " across " + subject());
+    if (stretch != null) {
+      lines.add("in " + Stretches.describe(stretch));
+    }
     if (report.balance() != null && report.status().ranks().size() > 1) {
       lines.addAll(verdict(report.balance()));
     }

@@ -21,6 +21,7 @@ public final class RanksView implements View {
         """
         rankgrove ranks job:run1
         rankgrove ranks job:run1 --path 'main > solve'
+        rankgrove ranks job:run1 --last 1m
         rankgrove ranks job:run1 --hot-path
         rankgrove ranks job:run1 --where-now
         rankgrove ranks wall.json --sort p99 --top 5 --format csv

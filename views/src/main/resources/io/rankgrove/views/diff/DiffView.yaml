@@ -29,6 +29,8 @@ components:
         properties:
           source: {type: string}
           ranks: {type: integer}
+          stretch: {$ref: "#/components/schemas/Stretch"}
+          scale: {type: number, description: What a stretch's numbers were multiplied by.}
     Diff:
       type: object
       properties:

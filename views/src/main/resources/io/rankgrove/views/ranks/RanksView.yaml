@@ -24,6 +24,7 @@ components:
         rankCount: {type: integer}
         missingRanks: {type: array, items: {type: integer}}
         staleRanks: {type: array, items: {type: integer}}
+        stretch: {$ref: "#/components/schemas/Stretch"}
         reduced:
           description: Whether the rows are a profiler's own statistics over ranks, which name no rank.
           type: boolean

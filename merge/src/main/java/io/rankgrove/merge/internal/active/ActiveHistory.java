@@ -7,20 +7,26 @@ import io.rankgrove.merge.internal.store.MarksCodec;
 import io.rankgrove.merge.internal.store.StoreKeys;
 import io.rankgrove.merge.internal.store.StoreKeys.Kind;
 import io.rankgrove.merge.internal.store.StoreView;
-import io.rankgrove.merge.internal.store.StoredFormat;
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Layer;
 import io.rankgrove.model.internal.history.HistoryExtent;
+import io.rankgrove.model.internal.history.HistoryQuery;
 import io.rankgrove.model.internal.history.HistoryStorage;
+import io.rankgrove.model.internal.history.HistoryTable;
 import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.tree.Cells;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
  * The windows of one job of one partition. What they have gained since their last checkpoint is on
- * the heap, and a reader adds it to what the store has.
+ * the heap, and a reader adds it to what the store has. A thread's paths go with the checkpoint of
+ * its totals, and all else with this one.
  */
 final class ActiveHistory extends Checkpoints.Unit implements HistoryStorage {
   /** A checkpoint writes them in one go, which must not hold up the other jobs. */
@@ -30,7 +36,7 @@ final class ActiveHistory extends Checkpoints.Unit implements HistoryStorage {
   private final PartitionState partition;
   private final SnapshotPins pins;
   private final StoreKeys keys;
-  private final SortedMap<Layer, LayerSums> gains = new TreeMap<>();
+  private final Map<Kind, SortedMap<Layer, LayerSums>> gains = new EnumMap<>(Kind.class);
   private HistoryExtent extent;
   private HistoryExtent storedExtent;
   private long heapBytes;
@@ -47,7 +53,12 @@ final class ActiveHistory extends Checkpoints.Unit implements HistoryStorage {
 
   static HistoryExtent readExtent(StoreView store, StoreKeys keys) {
     byte[] value = store.get(keys.all(Kind.EXTENT));
-    return value == null ? HistoryExtent.NONE : MarksCodec.readExtent(StoredFormat.open(value));
+    return value == null ? HistoryExtent.NONE : MarksCodec.decodeExtent(value);
+  }
+
+  /** Where sums or loads are stored. */
+  static Kind kindOf(HistoryTable table) {
+    return table == HistoryTable.LOADS ? Kind.LOADS : Kind.WINDOW;
   }
 
   @Override
@@ -61,12 +72,13 @@ final class ActiveHistory extends Checkpoints.Unit implements HistoryStorage {
   }
 
   @Override
-  public void addCells(Layer layer, int metricId, Cells cells) {
-    LayerSums sums = gains.get(layer);
+  public void addCells(HistoryTable table, Layer layer, int metricId, Cells cells) {
+    Map<Layer, LayerSums> layers = gains.computeIfAbsent(kindOf(table), kind -> new TreeMap<>());
+    LayerSums sums = layers.get(layer);
     long before = sums == null ? 0 : sums.heapBytes();
     if (sums == null) {
       sums = new LayerSums(pins);
-      gains.put(layer, sums);
+      layers.put(layer, sums);
     }
     sums.add(metricId, cells, combineOf(metricId));
     account(sums.heapBytes() - before);
@@ -76,14 +88,40 @@ final class ActiveHistory extends Checkpoints.Unit implements HistoryStorage {
   @Override
   public void moveWindow(int from, int to) {
     partition.checkpoints.write(this);
-    partition.store.forEach(
-        keys.numbered(Kind.WINDOW, from),
-        (key, block) -> {
-          Layer layer = keys.layerOf(key);
-          Layer wider = new Layer(to, layer.thread(), layer.number());
-          store(wider, keys.metricOf(key), keys.blockOf(key), CellsCodec.decode(block));
-          partition.store.put(key, null);
-        });
+    for (Kind kind : List.of(Kind.WINDOW, Kind.LOADS)) {
+      partition.store.forEach(
+          keys.numbered(kind, from),
+          (key, block) -> {
+            Layer layer = keys.layerOf(key);
+            Layer wider = new Layer(to, layer.thread(), layer.number());
+            store(kind, wider, keys.metricOf(key), keys.blockOf(key), CellsCodec.decode(block));
+            partition.store.put(key, null);
+          });
+    }
+  }
+
+  @Override
+  public void addPaths(Layer layer, int metricId, Cells cells) {
+    if (!job.layers.addPaths(layer, metricId, cells)) {
+      storePaths(new HeapColumn(layer, metricId, List.of(cells)));
+    }
+  }
+
+  /** What threads still have on the heap finds its wider window when it is stored. */
+  @Override
+  public void movePaths(List<Integer> from, int to) {
+    storeExtent();
+    job.stored.paths.move(from, to, job.stored.metrics());
+  }
+
+  /** Stored paths are found by the extent's windows, so that must be stored with them. */
+  void storePaths(HeapColumn gain) {
+    storeExtent();
+    Layer layer = gain.layer();
+    int window = extent.windowAt(HistoryTable.PATHS, layer.number() * Interval.TICK_MS).number();
+    for (Cells cells : gain.blocks()) {
+      job.stored.paths.add(new Layer(layer.rank(), layer.thread(), window), gain.metricId(), cells);
+    }
   }
 
   /** Ends a delta. */
@@ -109,29 +147,36 @@ final class ActiveHistory extends Checkpoints.Unit implements HistoryStorage {
     account(-heapBytes);
   }
 
-  /** Adds the gains of the windows that start in an interval to a snapshot. */
-  void snapshot(Interval starts, Collection<HeapColumn> columns) {
-    gains.forEach(
-        (layer, sums) -> {
-          if (starts.holds(layer.rank())) {
-            sums.snapshot(layer, columns);
-          }
-        });
+  /** Adds the gains that a query chooses to a snapshot. */
+  void snapshot(HistoryQuery query, Collection<HeapColumn> columns) {
+    if (query.table() == HistoryTable.PATHS) {
+      job.layers.snapshotPaths(query, columns);
+      return;
+    }
+    gains
+        .getOrDefault(kindOf(query.table()), Collections.emptySortedMap())
+        .forEach(
+            (layer, sums) -> {
+              if (query.starts().holds(layer.rank())) {
+                sums.snapshot(layer, columns);
+              }
+            });
   }
 
   @Override
   void write() {
-    gains.forEach(
-        (layer, sums) ->
-            sums.takeChanged((metricId, number, cells) -> store(layer, metricId, number, cells)));
+    gains.forEach((kind, layers) -> layers.forEach((layer, sums) -> store(kind, layer, sums)));
     gains.clear();
     account(-heapBytes);
+    storeExtent();
+    job.written();
+  }
+
+  private void storeExtent() {
     if (!extent.equals(storedExtent)) {
       storedExtent = extent;
-      partition.store.put(
-          keys.all(Kind.EXTENT), MarksCodec.write(StoredFormat.start(), extent).toBytes());
+      partition.store.put(keys.all(Kind.EXTENT), MarksCodec.encode(extent));
     }
-    job.written();
   }
 
   /**
@@ -144,9 +189,12 @@ final class ActiveHistory extends Checkpoints.Unit implements HistoryStorage {
     return Checkpoints.EVERY_FRAGMENTS * Math.max(1, times);
   }
 
-  private void store(Layer layer, int metricId, int number, Cells cells) {
-    partition.blocks.add(
-        keys.block(Kind.WINDOW, layer, metricId, number), cells, combineOf(metricId));
+  private void store(Kind kind, Layer layer, LayerSums sums) {
+    sums.takeChanged((metricId, number, cells) -> store(kind, layer, metricId, number, cells));
+  }
+
+  private void store(Kind kind, Layer layer, int metricId, int number, Cells cells) {
+    partition.blocks.add(keys.block(kind, layer, metricId, number), cells, combineOf(metricId));
   }
 
   private Combine combineOf(int metricId) {

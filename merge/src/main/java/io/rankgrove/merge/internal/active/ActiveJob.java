@@ -40,7 +40,7 @@ final class ActiveJob {
 
   private final PartitionState partition;
   private final MergeMemory memory;
-  private final JobMerger.Follower historyWriter;
+  private final HistoryWriter windows;
   private @Nullable JobProgress progress;
   private long countedBytes;
 
@@ -53,11 +53,10 @@ final class ActiveJob {
     layers = new ResidentLayers(this, partition, pins);
     stored = new StoredJob(partition.store, partition.blocks, name, layers::add);
     history = new ActiveHistory(this, partition, pins);
-    HistoryWriter writer = new HistoryWriter(history);
-    historyWriter = partition.settings.keepsHistory() ? writer : writer.leavingAllOut();
-    merger = new JobMerger(stored, limits, historyWriter);
+    windows = new HistoryWriter(history, stored::dictionary);
+    merger = new JobMerger(stored, limits, ifHistoryIsKept(windows));
     ranges = new RangeMerger(stored, stored.ranges, limits);
-    restorer = new JobRestorer(stored, stored.ranges, writer, merger, limits);
+    restorer = new JobRestorer(stored, stored.ranges, windows, merger, limits);
     files = new FileMerger(stored.files, stored, merger, ranges);
   }
 
@@ -84,16 +83,24 @@ final class ActiveJob {
     Layer layer = fragment.stamp().sender().layer(Layer.DELTAS);
     if (targets.contains(Target.TOTALS)) {
       layers.tryAdmit(layer);
+      JobMerger.Follower paths = ifHistoryIsKept(windows::addPaths);
       merger.replay(
           fragment,
           arrivalMs,
-          (same, sameMs, metricId, metric, cells) -> stored.addCells(layer, metricId, cells));
+          (same, sameMs, metricId, metric, cells) -> {
+            stored.addCells(layer, metricId, cells);
+            paths.added(fragment, arrivalMs, metricId, metric, cells);
+          });
       layers.added(layer, offset, fragment.part() == 0);
     }
     if (targets.contains(Target.HISTORY)) {
-      merger.replay(fragment, arrivalMs, historyWriter);
+      merger.replay(fragment, arrivalMs, ifHistoryIsKept(windows::addSumsAndLoads));
       history.added(offset, fragment.part() == 0);
     }
+  }
+
+  private JobMerger.Follower ifHistoryIsKept(JobMerger.Follower writer) {
+    return partition.settings.keepsHistory() ? writer : windows.leavingAllOut();
   }
 
   /** Refuses a fragment whose new paths or thread would take memory that other jobs need. */
@@ -176,6 +183,7 @@ final class ActiveJob {
 
   void releaseDictionary() {
     stored.nodes.release();
+    windows.releaseDictionary();
     account();
   }
 

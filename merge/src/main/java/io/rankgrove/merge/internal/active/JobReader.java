@@ -12,12 +12,15 @@ import io.rankgrove.model.Layer;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.files.CountedSources;
 import io.rankgrove.model.internal.history.HistoryExtent;
+import io.rankgrove.model.internal.history.HistoryQuery;
+import io.rankgrove.model.internal.history.HistoryTable;
 import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.merge.JobProgress;
 import io.rankgrove.model.internal.merge.RangeLedger;
 import io.rankgrove.model.internal.merge.SenderLedger;
 import io.rankgrove.model.internal.read.PartMarks;
 import io.rankgrove.model.internal.read.RangePart;
+import io.rankgrove.model.internal.tree.CallTree;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -69,8 +72,8 @@ final class JobReader implements JobSource {
   }
 
   @Override
-  public Optional<OpenJobPart> history(String job, Interval starts) {
-    return read(job, (stored, active) -> windows(stored, active, starts)).map(PartSnapshot::loaded);
+  public Optional<OpenJobPart> history(String job, HistoryQuery query) {
+    return read(job, (stored, active) -> windows(stored, active, query)).map(PartSnapshot::loaded);
   }
 
   @Override
@@ -116,38 +119,65 @@ final class JobReader implements JobSource {
             scanRanks(stored, Kind.EDGES, scope)));
   }
 
-  private PartSnapshot windows(StoredJob stored, @Nullable ActiveJob active, Interval starts) {
+  private PartSnapshot windows(StoredJob stored, @Nullable ActiveJob active, HistoryQuery query) {
     Deque<HeapColumn> gains = new ArrayDeque<>();
     if (active != null) {
-      active.history.snapshot(starts, gains);
+      active.history.snapshot(query, gains);
     }
-    return part(
-        stored,
-        active,
-        new RankScan(
-            stored.keys,
-            List.copyOf(stored.metrics()),
-            layer -> !starts.holds(layer.rank()),
-            gains,
-            false,
-            scan(stored.keys.all(Kind.WINDOW)),
+    HistoryExtent extent = extent(stored, active);
+    RankScan windows =
+        RankScan.ofHistory(stored.keys, stored.metrics(), gains, scan(stored, extent, query));
+    // Loads are read every few seconds for every running job, and name no node.
+    return query.table() == HistoryTable.LOADS
+        ? new PartSnapshot(
+            progress(stored, active),
+            new PartMarks(List.of(), extent),
+            CallTree.dictionary(),
             Cursor.EMPTY,
-            Cursor.EMPTY));
+            windows,
+            pins(active),
+            partition.settings.memory())
+        : part(stored, active, windows);
+  }
+
+  private Cursor scan(StoredJob stored, HistoryExtent extent, HistoryQuery query) {
+    Interval starts = query.starts();
+    if (query.table() == HistoryTable.PATHS) {
+      List<Integer> windows =
+          extent.windows(query.table(), Interval.ALWAYS).stream()
+              .map(Interval::number)
+              .filter(starts::holds)
+              .toList();
+      return lock.share(stored.paths.scan(windows, query.rank()));
+    }
+    Kind kind = ActiveHistory.kindOf(query.table());
+    return starts.endMs() <= starts.startMs()
+        ? Cursor.EMPTY
+        : lock.share(
+            partition.store.scan(
+                stored.keys.numbered(kind, Interval.numberFrom(starts.startMs())),
+                stored.keys.numbered(kind, Interval.numberFrom(starts.endMs()))));
+  }
+
+  private HistoryExtent extent(StoredJob stored, @Nullable ActiveJob active) {
+    return active == null
+        ? ActiveHistory.readExtent(partition.store, stored.keys)
+        : active.history.extent();
+  }
+
+  private SnapshotPins pins(@Nullable ActiveJob active) {
+    return active == null ? new SnapshotPins(partition.settings.memory()) : active.pins;
   }
 
   private PartSnapshot part(StoredJob stored, @Nullable ActiveJob active, RankScan ranks) {
-    HistoryExtent extent =
-        active == null
-            ? ActiveHistory.readExtent(partition.store, stored.keys)
-            : active.history.extent();
     boolean isLoaded = stored.nodes.isLoaded();
     return new PartSnapshot(
         progress(stored, active),
-        PartMarks.of(stored.ledgers.all(), extent),
+        PartMarks.of(stored.ledgers.all(), extent(stored, active)),
         isLoaded ? stored.dictionary().snapshot() : null,
         isLoaded ? Cursor.EMPTY : scan(stored.keys.all(Kind.NODES)),
         ranks,
-        active == null ? new SnapshotPins(partition.settings.memory()) : active.pins,
+        pins(active),
         partition.settings.memory());
   }
 

@@ -142,6 +142,8 @@ public final class JobWriter implements AutoCloseable {
           job.restorer.requireRoomFor(record.savedId());
           if (piece instanceof SavedPiece.Totals totals) {
             job.requireRoom(totals.fragment());
+          } else if (piece instanceof SavedPiece.RankWindows windows) {
+            job.requireRoom(windows.nodes());
           }
           // A refused delta may have left an empty layer there, and a piece cannot be replayed.
           job.layers.discard();

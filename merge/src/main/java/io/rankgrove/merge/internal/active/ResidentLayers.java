@@ -9,6 +9,8 @@ import io.rankgrove.merge.internal.store.StoreKeys.Kind;
 import io.rankgrove.merge.internal.store.StoreView.Cursor;
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Layer;
+import io.rankgrove.model.internal.history.HistoryQuery;
+import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.tree.Cells;
 import java.util.Collection;
 import java.util.HashMap;
@@ -32,6 +34,7 @@ final class ResidentLayers {
   private final class Resident extends Checkpoints.Unit {
     final Layer layer;
     final LayerSums sums = new LayerSums(pins);
+    final PathGains paths = new PathGains();
 
     /** Patches in the store that are part of the sums, and so go at the next checkpoint. */
     final Map<Bytes, Bytes> patchesByBlock = new HashMap<>(0);
@@ -47,6 +50,9 @@ final class ResidentLayers {
           (metricId, number, cells) ->
               Blocks.byKind(
                   cells, (kind, part) -> write(keys().block(kind, layer, metricId, number), part)));
+      paths.forEach(layer, Interval.ALWAYS, job.history::storePaths);
+      memory.addSums(-paths.heapBytes());
+      paths.clear();
       partition.settings.checkpoints().increment();
       job.written();
     }
@@ -103,6 +109,17 @@ final class ResidentLayers {
     return resident != null;
   }
 
+  /** The same for the paths of a window, whose number the layer has as its own. */
+  boolean addPaths(Layer window, int metricId, Cells cells) {
+    Resident resident = layers.get(new Layer(window.rank(), window.thread(), Layer.DELTAS));
+    if (resident != null) {
+      long before = resident.paths.heapBytes();
+      resident.paths.add((int) window.number(), metricId, cells);
+      memory.addSums(resident.paths.heapBytes() - before);
+    }
+    return resident != null;
+  }
+
   /** Ends a record that was added to the layer. */
   void added(Layer layer, long offset, boolean startsFragment) {
     Resident resident = layers.get(layer);
@@ -110,6 +127,8 @@ final class ResidentLayers {
       partition.checkpoints.added(resident, offset, startsFragment);
       if (memory.isExceeded() || resident.sums.heapBytes() > LARGEST_BYTES) {
         spill(resident);
+      } else if (resident.paths.heapBytes() > LARGEST_BYTES) {
+        partition.checkpoints.write(resident);
       }
     }
   }
@@ -127,7 +146,7 @@ final class ResidentLayers {
   void discard() {
     for (Resident resident : layers.values()) {
       partition.checkpoints.forget(resident);
-      memory.addSums(-resident.sums.heapBytes());
+      memory.addSums(-resident.sums.heapBytes() - resident.paths.heapBytes());
     }
     layers.clear();
   }
@@ -150,6 +169,16 @@ final class ResidentLayers {
                 new Layer(rank.getAsInt(), Integer.MAX_VALUE, Layer.DELTAS), true);
     resident.addAll(chosen.keySet());
     chosen.forEach((layer, it) -> it.sums.snapshot(layer, columns));
+  }
+
+  /** Adds the paths that are not written yet to a snapshot. */
+  void snapshotPaths(HistoryQuery query, Collection<HeapColumn> columns) {
+    layers.forEach(
+        (layer, resident) -> {
+          if (query.wantsRank(layer.rank())) {
+            resident.paths.forEach(layer, query.starts(), columns::add);
+          }
+        });
   }
 
   private void spill(Resident resident) {

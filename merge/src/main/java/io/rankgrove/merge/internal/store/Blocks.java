@@ -34,18 +34,22 @@ public final class Blocks {
   }
 
   /** Gives the cells of each block that has any, with the block's number. */
-  static void split(Cells cells, ObjIntConsumer<Cells> action) {
+  static void split(Cells cells, int blockNodes, ObjIntConsumer<Cells> action) {
     int[] nodes = cells.nodes();
     for (int from = 0, to; from < nodes.length; from = to) {
-      to = endOfBlock(nodes, from);
-      action.accept(cells.slice(from, to), nodes[from] / NODES);
+      to = endOfBlock(nodes, from, blockNodes);
+      action.accept(cells.slice(from, to), nodes[from] / blockNodes);
     }
   }
 
   /** The first position after this one whose id is in another block. */
   public static int endOfBlock(int[] nodes, int from) {
-    int next = (nodes[from] / NODES + 1) * NODES;
-    int found = Arrays.binarySearch(nodes, from, Math.min(nodes.length, from + NODES), next);
+    return endOfBlock(nodes, from, NODES);
+  }
+
+  private static int endOfBlock(int[] nodes, int from, int blockNodes) {
+    int next = (nodes[from] / blockNodes + 1) * blockNodes;
+    int found = Arrays.binarySearch(nodes, from, Math.min(nodes.length, from + blockNodes), next);
     return found < 0 ? -found - 1 : found;
   }
 

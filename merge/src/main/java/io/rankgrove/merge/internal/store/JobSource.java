@@ -1,7 +1,7 @@
 package io.rankgrove.merge.internal.store;
 
 import io.rankgrove.model.frame.Scope;
-import io.rankgrove.model.internal.history.Interval;
+import io.rankgrove.model.internal.history.HistoryQuery;
 import io.rankgrove.model.internal.merge.JobProgress;
 import io.rankgrove.model.internal.read.RangePart;
 import java.util.Map;
@@ -17,8 +17,8 @@ public interface JobSource {
   /** The caller closes the part. Of the scope, only the rank and the statistics count. */
   Optional<OpenJobPart> open(String job, Scope scope);
 
-  /** The same for the windows of its history that start in an interval. */
-  Optional<OpenJobPart> history(String job, Interval starts);
+  /** The same for some windows of its history. */
+  Optional<OpenJobPart> history(String job, HistoryQuery query);
 
   /** The same for its time ranges. */
   Optional<RangePart> ranges(String job, Scope scope);

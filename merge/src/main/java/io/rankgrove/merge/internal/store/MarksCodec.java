@@ -5,6 +5,7 @@ import io.rankgrove.model.internal.read.PartMarks;
 import io.rankgrove.model.internal.read.PartMarks.OpenRegion;
 import io.rankgrove.schemas.internal.AvroReader;
 import io.rankgrove.schemas.internal.AvroWriter;
+import io.rankgrove.schemas.internal.ModelCodec;
 
 /** Open regions and the extent of a history, in Avro's binary encoding. */
 public final class MarksCodec {
@@ -20,7 +21,7 @@ public final class MarksCodec {
                 .writeLong(open.stayedNs())
                 .writeLong(open.heardMs())
                 .writeString(open.call()));
-    write(out, marks.history());
+    ModelCodec.writeExtent(out, marks.history());
   }
 
   public static PartMarks read(AvroReader in) {
@@ -34,16 +35,18 @@ public final class MarksCodec {
                     in.readLong(),
                     in.readLong(),
                     in.readString())),
-        readExtent(in));
+        ModelCodec.readExtent(in));
   }
 
-  public static AvroWriter write(AvroWriter out, HistoryExtent extent) {
-    return out.writeLong(extent.firstMs())
-        .writeLong(extent.newestMs())
-        .writeBoolean(extent.partial());
+  public static byte[] encode(HistoryExtent extent) {
+    return ModelCodec.writeExtent(StoredFormat.start(), extent).toBytes();
   }
 
-  public static HistoryExtent readExtent(AvroReader in) {
-    return new HistoryExtent(in.readLong(), in.readLong(), in.readBoolean());
+  /** Format 1 has no history of single ranks. */
+  public static HistoryExtent decodeExtent(byte[] value) {
+    AvroReader in = StoredFormat.open(value);
+    return StoredFormat.versionOf(value) == 1
+        ? HistoryExtent.withoutRanks(in.readLong(), in.readLong(), in.readBoolean())
+        : ModelCodec.readExtent(in);
   }
 }

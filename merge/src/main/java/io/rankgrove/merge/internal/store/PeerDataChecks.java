@@ -4,6 +4,7 @@ import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Edge;
 import io.rankgrove.model.Field;
 import io.rankgrove.model.Shape;
+import io.rankgrove.model.internal.history.LoadCells;
 import io.rankgrove.model.internal.merge.CaptureWindow;
 import io.rankgrove.model.internal.merge.JobProgress;
 import io.rankgrove.model.internal.read.PartMarks;
@@ -40,9 +41,17 @@ public final class PeerDataChecks {
 
   public static RankCells check(RankCells rank, CallTree tree, long maxRanks) {
     checkRank(rank.rank(), maxRanks);
-    rank.entries().forEach(entry -> check(entry.cells(), tree));
+    rank.entries().forEach(entry -> check(entry.cells(), tree.size()));
     check(rank.edges(), tree);
     return rank;
+  }
+
+  public static RankCells checkLoads(RankCells window, long maxRanks) {
+    for (RankCells.Entry entry : window.entries()) {
+      check(entry.cells(), maxRanks);
+      require(new LoadCells(entry.cells()).isWhole(), "a rank's load is not whole");
+    }
+    return window;
   }
 
   public static PartMarks check(PartMarks marks, CallTree tree, long maxRanks) {
@@ -75,10 +84,10 @@ public final class PeerDataChecks {
     }
   }
 
-  private static void check(Cells cells, CallTree tree) {
+  private static void check(Cells cells, long idsBelow) {
     int last = -1;
     for (int node : cells.nodes()) {
-      require(node > last && node < tree.size(), "a value is of an unknown node");
+      require(node > last && node < idsBelow, "a value is of an unknown node");
       last = node;
     }
     require(cells.fields().containsKey(Field.VALUE), "a column has no values");

@@ -63,6 +63,20 @@ public final class RankScan implements AutoCloseable {
     this.edges = edges;
   }
 
+  /** One of windows, where what is on the heap adds to what is stored. */
+  public static RankScan ofHistory(
+      StoreKeys keys, List<Metric> metrics, Deque<HeapColumn> gains, Cursor stored) {
+    return new RankScan(
+        keys,
+        List.copyOf(metrics),
+        layer -> false,
+        gains,
+        true,
+        stored,
+        Cursor.EMPTY,
+        Cursor.EMPTY);
+  }
+
   public void run(Predicate<Metric> kept, Consumer<RankCells> action) {
     BlockScan blocks = new BlockScan(keys, values);
     BlockScan extras = new BlockScan(keys, statistics);

@@ -7,6 +7,7 @@ import io.rankgrove.model.Sender;
 import io.rankgrove.model.internal.merge.RangeStorage;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.OptionalInt;
 import org.apache.kafka.common.utils.Bytes;
 
 /**
@@ -29,6 +30,8 @@ import org.apache.kafka.common.utils.Bytes;
  * 'J' job 00 'E' layer callee:4                 the callers of a call graph's node
  * 'J' job 00 'X'                                the extent of the history
  * 'J' job 00 'W' window metric:4 block:4        values, denominators and laps of a stretch of time
+ * 'J' job 00 'O' window metric:4 block:4        the work and waiting of 1,024 ranks in it
+ * 'J' job 00 'Q' start:8 rank:4 thread:4 metric:4 block:4    a thread's time and laps in it
  * 'J' job 00 'U' length:4 source rank:4 thread:4    a sender's ledger of time ranges
  * 'J' job 00 'T' layer length:4 source block:8      some of those ranges
  *
@@ -60,7 +63,9 @@ public final class StoreKeys {
     STATISTICS('S'),
     EDGES('E'),
     EXTENT('X'),
-    WINDOW('W');
+    WINDOW('W'),
+    LOADS('O'),
+    PATHS('Q');
 
     private final byte letter;
 
@@ -108,6 +113,34 @@ public final class StoreKeys {
 
   public Bytes block(Kind kind, Layer layer, int metricId, int block) {
     return finish(start(kind, layer, 2 * Integer.BYTES).putInt(metricId).putInt(block));
+  }
+
+  /** Takes a layer that has a window's number as its own. */
+  Bytes paths(Layer layer, int metricId, int block) {
+    return finish(
+        start(Kind.PATHS, COLUMN_BYTES + Integer.BYTES)
+            .putLong(layer.number())
+            .putInt(layer.rank())
+            .putInt(layer.thread())
+            .putInt(metricId)
+            .putInt(block));
+  }
+
+  /** The prefix of the paths of one rank, or of all, in a window. */
+  Bytes paths(int window, OptionalInt rank) {
+    ByteBuffer key =
+        start(Kind.PATHS, Long.BYTES + (rank.isPresent() ? Integer.BYTES : 0)).putLong(window);
+    rank.ifPresent(key::putInt);
+    return finish(key);
+  }
+
+  /** Reorders a key of paths into one that has a layer. */
+  Bytes withRankFirst(Bytes pathsKey) {
+    int at = prefix.length + 1;
+    byte[] key = pathsKey.get().clone();
+    System.arraycopy(pathsKey.get(), at + Long.BYTES, key, at, Long.BYTES);
+    System.arraycopy(pathsKey.get(), at, key, at + Long.BYTES, Long.BYTES);
+    return Bytes.wrap(key);
   }
 
   Bytes callers(Layer layer, int callee) {

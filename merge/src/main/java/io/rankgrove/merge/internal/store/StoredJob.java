@@ -38,6 +38,7 @@ public final class StoredJob implements JobStorage {
   public final StoredLedgers<SenderLedger> ledgers;
   public final StoredRanges ranges;
   public final StoredFiles files;
+  public final StoredPaths paths;
 
   private final TaskStore store;
   private final Blocks blocks;
@@ -65,6 +66,7 @@ public final class StoredJob implements JobStorage {
     ledgers = new StoredLedgers<>(store, keys, LEDGERS);
     ranges = new StoredRanges(store, keys);
     files = new StoredFiles(store, keys);
+    paths = new StoredPaths(store, blocks, keys);
     byte[] value = store.get(keys.header());
     storedHeader = value == null ? null : JobHeader.decode(value);
     header = Objects.requireNonNullElse(storedHeader, JobHeader.NEW);
@@ -201,6 +203,7 @@ public final class StoredJob implements JobStorage {
     Combine combine = metrics().get(metricId).combine();
     Blocks.split(
         cells,
+        Blocks.NODES,
         (slice, block) ->
             Blocks.byKind(
                 slice,

@@ -29,7 +29,15 @@ public final class TaskStore implements StoreView {
 
   @Override
   public Cursor scan(Bytes prefix) {
-    KeyValueIterator<Bytes, byte[]> entries = store.prefixScan(prefix, new BytesSerializer());
+    return cursor(store.prefixScan(prefix, new BytesSerializer()));
+  }
+
+  /** The same for the keys from one up to another, both included. */
+  public Cursor scan(Bytes first, Bytes last) {
+    return cursor(store.range(first, last));
+  }
+
+  private static Cursor cursor(KeyValueIterator<Bytes, byte[]> entries) {
     return new Cursor() {
       @Override
       public @Nullable KeyValue<Bytes, byte[]> next() {

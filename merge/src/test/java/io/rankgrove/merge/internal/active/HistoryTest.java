@@ -20,7 +20,7 @@ import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.assemble.FrameAssembler;
 import io.rankgrove.model.internal.assemble.PathHistory;
-import io.rankgrove.model.internal.history.Interval;
+import io.rankgrove.model.internal.history.HistoryQuery;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.history.Stretch.Moment;
 import io.rankgrove.model.internal.merge.JobProgress;
@@ -58,8 +58,8 @@ class HistoryTest {
         }
 
         @Override
-        public JobSnapshot history(Interval starts) {
-          return snapshot(reader -> reader.history("job", starts));
+        public JobSnapshot history(HistoryQuery query) {
+          return snapshot(reader -> reader.history("job", query));
         }
       };
 

@@ -11,7 +11,7 @@ import io.rankgrove.model.Shape;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.assemble.FrameAssembler;
-import io.rankgrove.model.internal.history.Interval;
+import io.rankgrove.model.internal.history.HistoryQuery;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobSnapshot;
 import io.rankgrove.model.time.TimeRanges;
@@ -78,8 +78,8 @@ public final class SampleJob {
       }
 
       @Override
-      public JobSnapshot history(Interval starts) {
-        return new JobSnapshot(status, true, List.of(reader.history(job, starts).orElseThrow()));
+      public JobSnapshot history(HistoryQuery query) {
+        return new JobSnapshot(status, true, List.of(reader.history(job, query).orElseThrow()));
       }
     };
   }

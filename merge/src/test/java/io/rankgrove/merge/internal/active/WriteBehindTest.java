@@ -21,15 +21,19 @@ import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobHistory;
 import io.rankgrove.model.internal.read.JobSnapshot;
+import io.rankgrove.model.internal.read.JobStretch;
+import io.rankgrove.model.internal.read.RankLoads;
 import io.rankgrove.model.internal.read.ResolvedRank;
 import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.testing.Fragments;
 import io.rankgrove.testing.IndependentMerge;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -301,6 +305,28 @@ class WriteBehindTest {
     JobData history = new JobHistory(SampleJob.data(task.writer, job), Stretch.WHOLE);
     assertThat(Fragments.entries(collapsed(history), "time"))
         .isEqualTo(Fragments.entries(Fragments.merge(sent).frame(COLLAPSED), "time"));
+    assertHoldsByRank(SampleJob.data(task.writer, job), sent);
+  }
+
+  private static void assertHoldsByRank(JobData job, List<Fragment> sent) {
+    List<RankLoads.Rank> loads = RankLoads.of(job, Stretch.WHOLE).ranks();
+    for (int rank : sent.stream().map(Fragment::rank).distinct().toList()) {
+      Scope own = COLLAPSED.withRank(rank);
+      GraphFrame paths =
+          FrameAssembler.assemble(new JobStretch(job, Stretch.WHOLE), own, Limits.DEFAULT);
+      assertThat(Fragments.entries(paths, "time"))
+          .isEqualTo(Fragments.entries(Fragments.merge(sent).frame(own), "time"));
+      assertThat(total(loads.stream().filter(it -> it.rank() == rank).map(RankLoads.Rank::work)))
+          .isEqualTo(
+              total(
+                  sent.stream()
+                      .filter(delta -> delta.rank() == rank && delta.thread() == 0)
+                      .map(delta -> delta.columns().get(0).fields().get(Field.VALUE))));
+    }
+  }
+
+  private static double total(Stream<double[]> numbers) {
+    return numbers.flatMapToDouble(Arrays::stream).filter(x -> !Double.isNaN(x)).sum();
   }
 
   private static GraphFrame collapsed(JobData job) {

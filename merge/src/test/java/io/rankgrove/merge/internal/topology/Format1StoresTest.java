@@ -9,14 +9,17 @@ import io.rankgrove.merge.internal.active.SampleJob;
 import io.rankgrove.merge.internal.publish.Publishing;
 import io.rankgrove.merge.internal.publish.TreeStore;
 import io.rankgrove.merge.internal.store.TaskStore;
+import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.Limits;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Outcome;
 import io.rankgrove.model.Sender;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.assemble.FrameAssembler;
 import io.rankgrove.model.internal.assemble.PathHistory;
 import io.rankgrove.model.internal.files.FileEffect;
 import io.rankgrove.model.internal.files.FileNotice;
@@ -24,7 +27,9 @@ import io.rankgrove.model.internal.files.SnapshotMark;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobHistory;
+import io.rankgrove.model.internal.read.JobStretch;
 import io.rankgrove.model.internal.read.RangePart;
+import io.rankgrove.model.internal.read.RankLoads;
 import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.model.time.Track;
 import io.rankgrove.model.time.Window;
@@ -88,6 +93,23 @@ class Format1StoresTest {
     assertThat(mpi.extent()).isEqualTo(new Window(10, 40));
     assertThat(mpi.name(1)).isEqualTo("MPI_Recv");
     assertThat(mpi.weight(1)).isEqualTo(2);
+  }
+
+  @Test
+  void theHistoryOfSingleRanksBeginsWithWhatArrivesNowAndSaysSo() {
+    JobData job = SampleJob.data(writer, "live");
+    assertThat(RankLoads.read(job, Stretch.WHOLE)).isEmpty();
+    assertThatThrownBy(() -> new JobStretch(job, Stretch.WHOLE).open(Scope.ALL))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContainingAll("no history of single ranks", "an earlier release stored it");
+
+    Fragment.Builder delta = Fragments.of(Fragments.TIME, "later=1").job("live").source("b");
+    writer.merge(delta.build(), 7, START_MS + 60_000);
+    GraphFrame frame =
+        FrameAssembler.assemble(new JobStretch(job, Stretch.WHOLE), Scope.ALL, Limits.DEFAULT);
+
+    assertThat(Fragments.entries(frame, "time")).containsExactly("later=1");
+    assertThat(frame.run().warnings()).anyMatch(text -> text.contains("begins later"));
   }
 
   @Test

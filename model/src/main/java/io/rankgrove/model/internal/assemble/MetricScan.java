@@ -6,6 +6,7 @@ import io.rankgrove.model.JobState;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.history.Coverage;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobSnapshot;
 import io.rankgrove.model.internal.read.ResolvedRank;
@@ -52,7 +53,9 @@ public final class MetricScan {
 
     /** The same for a comparison of whole runs, to which it matters that a job has not ended. */
     public List<String> warningsAsWholeRun() {
-      if (!live || status.state() == JobState.COMPLETE) {
+      if (!live
+          || status.state() == JobState.COMPLETE
+          || status.metadata().containsKey(Coverage.SINCE)) {
         return warnings();
       }
       String unfinished =

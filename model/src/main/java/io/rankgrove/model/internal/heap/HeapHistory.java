@@ -3,8 +3,9 @@ package io.rankgrove.model.internal.heap;
 import io.rankgrove.model.Layer;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.internal.history.HistoryExtent;
+import io.rankgrove.model.internal.history.HistoryQuery;
 import io.rankgrove.model.internal.history.HistoryStorage;
-import io.rankgrove.model.internal.history.Interval;
+import io.rankgrove.model.internal.history.HistoryTable;
 import io.rankgrove.model.internal.read.JobPart;
 import io.rankgrove.model.internal.read.PartMarks;
 import io.rankgrove.model.internal.read.RankCells;
@@ -12,25 +13,34 @@ import io.rankgrove.model.internal.read.RankGatherer;
 import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.model.internal.tree.Cells;
 import io.rankgrove.model.internal.tree.CellsSum;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /** A job's windows of time kept on the heap. */
 final class HeapHistory implements HistoryStorage {
+  private static final Comparator<Column> READING_ORDER =
+      Comparator.comparing(Column::layer).thenComparingInt(Column::metricId);
+
   private final List<Metric> metrics;
-  private final NavigableMap<Layer, Map<Integer, CellsSum>> layers = new TreeMap<>();
+  private final Map<Window, Map<Column, CellsSum>> windows = new HashMap<>();
   private HistoryExtent extent = HistoryExtent.NONE;
+
+  private record Window(HistoryTable table, int number) {}
+
+  private record Column(Layer layer, int metricId) {}
 
   /** The list of metrics is the job's own, and grows with it. */
   HeapHistory(List<Metric> metrics) {
     this.metrics = metrics;
   }
 
-  /** The windows that start in an interval, beside the job's totals. Valid until the next write. */
-  JobPart part(JobPart totals, Interval starts) {
+  /** The chosen windows, beside the job's totals. Valid until the next write. */
+  JobPart part(JobPart totals, HistoryQuery query) {
     return new JobPart() {
       @Override
       public CallTree dictionary() {
@@ -44,19 +54,31 @@ final class HeapHistory implements HistoryStorage {
 
       @Override
       public void forEachRank(Consumer<RankCells> action) {
-        RankGatherer windows = new RankGatherer(action);
-        layers.forEach(
-            (layer, sums) -> {
-              if (starts.holds(layer.rank())) {
-                sums.forEach((id, sum) -> windows.add(layer, metrics.get(id), sum.total()));
-              }
-            });
-        windows.finish();
+        RankGatherer gatherer = new RankGatherer(action);
+        chosen(query)
+            .forEach(
+                (column, sum) ->
+                    gatherer.add(column.layer, metrics.get(column.metricId), sum.total()));
+        gatherer.finish();
       }
 
       @Override
       public void close() {}
     };
+  }
+
+  private Map<Column, CellsSum> chosen(HistoryQuery query) {
+    Map<Column, CellsSum> chosen = new TreeMap<>(READING_ORDER);
+    windows.forEach(
+        (window, columns) -> {
+          if (window.table == query.table() && query.starts().holds(window.number)) {
+            chosen.putAll(columns);
+          }
+        });
+    if (query.table() == HistoryTable.PATHS) {
+      chosen.keySet().removeIf(column -> !query.wantsRank(column.layer.rank()));
+    }
+    return chosen;
   }
 
   @Override
@@ -70,23 +92,48 @@ final class HeapHistory implements HistoryStorage {
   }
 
   @Override
-  public void addCells(Layer layer, int metricId, Cells cells) {
-    layers
-        .computeIfAbsent(layer, unused -> new TreeMap<>())
-        .computeIfAbsent(metricId, id -> new CellsSum(metrics.get(id).combine()))
-        .add(cells);
+  public void addCells(HistoryTable table, Layer layer, int metricId, Cells cells) {
+    add(new Window(table, layer.rank()), new Column(layer, metricId), cells);
   }
 
   @Override
   public void moveWindow(int from, int to) {
-    Map<Layer, Map<Integer, CellsSum>> window =
-        layers.subMap(new Layer(from, 0, 0), new Layer(from + 1, 0, 0));
-    Map<Layer, Map<Integer, CellsSum>> moved = new TreeMap<>(window);
-    window.clear();
-    moved.forEach(
-        (layer, sums) ->
-            sums.forEach(
-                (id, sum) ->
-                    addCells(new Layer(to, layer.thread(), layer.number()), id, sum.total())));
+    for (HistoryTable table : List.of(HistoryTable.SUMS, HistoryTable.LOADS)) {
+      move(new Window(table, from), to, layer -> new Layer(to, layer.thread(), layer.number()));
+    }
+  }
+
+  @Override
+  public void addPaths(Layer layer, int metricId, Cells cells) {
+    add(new Window(HistoryTable.PATHS, (int) layer.number()), new Column(layer, metricId), cells);
+  }
+
+  @Override
+  public void movePaths(List<Integer> from, int to) {
+    for (int number : from) {
+      move(
+          new Window(HistoryTable.PATHS, number),
+          to,
+          layer -> new Layer(layer.rank(), layer.thread(), to));
+    }
+  }
+
+  private void move(Window from, int to, UnaryOperator<Layer> renumber) {
+    Map<Column, CellsSum> moved = windows.remove(from);
+    if (moved != null) {
+      moved.forEach(
+          (column, sum) ->
+              add(
+                  new Window(from.table, to),
+                  new Column(renumber.apply(column.layer), column.metricId),
+                  sum.total()));
+    }
+  }
+
+  private void add(Window window, Column column, Cells cells) {
+    windows
+        .computeIfAbsent(window, unused -> new HashMap<>())
+        .computeIfAbsent(column, unused -> new CellsSum(metrics.get(column.metricId).combine()))
+        .add(cells);
   }
 }

@@ -7,8 +7,8 @@ import io.rankgrove.model.Limits;
 import io.rankgrove.model.Outcome;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.files.FileMerger;
+import io.rankgrove.model.internal.history.HistoryQuery;
 import io.rankgrove.model.internal.history.HistoryWriter;
-import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.merge.JobMerger;
 import io.rankgrove.model.internal.merge.JobProgress;
 import io.rankgrove.model.internal.merge.RangeMerger;
@@ -48,7 +48,7 @@ public final class HeapJob implements JobData {
     this.live = live;
     this.nowMs = nowMs;
     this.stallAfter = stallAfter;
-    HistoryWriter windows = new HistoryWriter(history);
+    HistoryWriter windows = new HistoryWriter(history, storage::dictionary);
     merger = new JobMerger(storage, limits, live ? windows : JobMerger.Follower.NONE);
     rangeMerger = new RangeMerger(storage, ranges, limits);
     files = new FileMerger(storage.files(), storage, merger, rangeMerger);
@@ -116,10 +116,10 @@ public final class HeapJob implements JobData {
   }
 
   @Override
-  public JobSnapshot history(Interval starts) {
+  public JobSnapshot history(HistoryQuery query) {
     return live
-        ? new JobSnapshot(status(), true, List.of(history.part(storage.part(Scope.ALL), starts)))
-        : JobData.super.history(starts);
+        ? new JobSnapshot(status(), true, List.of(history.part(storage.part(Scope.ALL), query)))
+        : JobData.super.history(query);
   }
 
   private Outcome counted(Supplier<Outcome> merge, long arrivalMs) {

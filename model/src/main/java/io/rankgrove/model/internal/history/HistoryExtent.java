@@ -10,9 +10,15 @@ import java.util.List;
  * those of any partition.
  *
  * @param partial whether the job also has values without a time span, which history leaves out
+ * @param ranksFromMs up to when an earlier release kept only the sums; 0 if none did
+ * @param large whether the ranks send so many values that their paths get fewer windows
  */
-public record HistoryExtent(long firstMs, long newestMs, boolean partial) {
-  public static final HistoryExtent NONE = new HistoryExtent(Long.MAX_VALUE, 0, false);
+public record HistoryExtent(
+    long firstMs, long newestMs, boolean partial, long ranksFromMs, boolean large) {
+  public static final HistoryExtent NONE = new HistoryExtent(Long.MAX_VALUE, 0, false, 0, false);
+
+  static final HistoryExtent PARTIAL = new HistoryExtent(Long.MAX_VALUE, 0, true, 0, false);
+  static final HistoryExtent LARGE = new HistoryExtent(Long.MAX_VALUE, 0, false, 0, true);
 
   private static final long[] WIDTHS_MS = {
     Interval.TICK_MS,
@@ -30,37 +36,67 @@ public record HistoryExtent(long firstMs, long newestMs, boolean partial) {
     Duration.ofDays(3).toMillis()
   };
 
+  /** The same for the paths of a large job, which have no windows of the first width. */
+  private static final long[] LARGE_REACHES_MS = {
+    0,
+    Duration.ofMinutes(10).toMillis(),
+    Duration.ofMinutes(30).toMillis(),
+    Duration.ofHours(3).toMillis()
+  };
+
+  static HistoryExtent of(Interval time) {
+    return new HistoryExtent(time.startMs(), time.endMs(), false, 0, false);
+  }
+
+  /** That of a history which has only the sums. */
+  public static HistoryExtent withoutRanks(long firstMs, long newestMs, boolean partial) {
+    return new HistoryExtent(firstMs, newestMs, partial, newestMs, false);
+  }
+
   public boolean isEmpty() {
     return newestMs <= firstMs;
   }
 
   /** Whether its windows can be numbered, as those of every extent that the merge makes can. */
   public boolean isPossible() {
-    return firstMs >= 0 && newestMs >= 0 && newestMs <= Interval.END_OF_TIME_MS;
+    return firstMs >= 0
+        && ranksFromMs >= 0
+        && ranksFromMs <= newestMs
+        && newestMs >= 0
+        && newestMs <= Interval.END_OF_TIME_MS;
   }
 
   public HistoryExtent plus(HistoryExtent other) {
     return new HistoryExtent(
         Math.min(firstMs, other.firstMs),
         Math.max(newestMs, other.newestMs),
-        partial || other.partial);
+        partial || other.partial,
+        Math.max(ranksFromMs, other.ranksFromMs),
+        large || other.large);
   }
 
-  Interval windowAt(long ms) {
-    int level = 0;
-    while (level < REACHES_MS.length && ms < startOfLevel(level)) {
+  public Interval windowAt(HistoryTable table, long ms) {
+    boolean fewer = large && table == HistoryTable.PATHS;
+    long[] reaches = fewer ? LARGE_REACHES_MS : REACHES_MS;
+    int level = fewer ? 1 : 0;
+    while (level < reaches.length && ms < startOfLevel(reaches, level)) {
       level++;
     }
     long start = floor(ms, WIDTHS_MS[level]);
     return new Interval(start, start + WIDTHS_MS[level]);
   }
 
+  /** Whether the window that holds a moment has any of the data's time. */
+  public boolean hasWindowAt(HistoryTable table, long ms) {
+    return ms < newestMs && windowAt(table, ms).endMs() > firstMs;
+  }
+
   /** The windows that overlap both the data and the given range, oldest first. */
-  public List<Interval> windows(Interval stretch) {
+  public List<Interval> windows(HistoryTable table, Interval stretch) {
     List<Interval> windows = new ArrayList<>();
     long end = Math.min(stretch.endMs(), newestMs);
     for (long ms = Math.max(stretch.startMs(), firstMs); ms < end; ) {
-      Interval window = windowAt(ms);
+      Interval window = windowAt(table, ms);
       windows.add(window);
       ms = window.endMs();
     }
@@ -69,11 +105,11 @@ public record HistoryExtent(long firstMs, long newestMs, boolean partial) {
 
   /** A wider level's edge moves only when the finest one's does. */
   boolean hasWindowsOf(HistoryExtent other) {
-    return startOfLevel(0) == other.startOfLevel(0);
+    return large == other.large && startOfLevel(REACHES_MS, 0) == other.startOfLevel(REACHES_MS, 0);
   }
 
-  private long startOfLevel(int level) {
-    return floor(newestMs - REACHES_MS[level], WIDTHS_MS[level + 1]);
+  private long startOfLevel(long[] reaches, int level) {
+    return floor(newestMs - reaches[level], WIDTHS_MS[level + 1]);
   }
 
   private static long floor(long ms, long width) {

@@ -2,19 +2,23 @@ package io.rankgrove.model.internal.history;
 
 import io.rankgrove.model.Layer;
 import io.rankgrove.model.internal.tree.Cells;
+import java.util.List;
 
-/**
- * Where a {@link HistoryWriter} keeps one job's windows. A layer here has a window's number in
- * place of a rank. Used by one thread at a time.
- */
+/** Where a {@link HistoryWriter} keeps one job's windows. Used by one thread at a time. */
 public interface HistoryStorage {
   HistoryExtent extent();
 
   void saveExtent(HistoryExtent extent);
 
-  /** Combines cells into a layer by the metric's rules. */
-  void addCells(Layer layer, int metricId, Cells cells);
+  /** Combines sums or loads into a layer that has a window's number in place of a rank. */
+  void addCells(HistoryTable table, Layer layer, int metricId, Cells cells);
 
-  /** Combines every layer of one window into the same layer of another, and removes it. */
+  /** Combines the sums and loads of one window into those of another, and removes them. */
   void moveWindow(int from, int to);
+
+  /** Adds to a thread's paths, in a layer that has a window's number as its own. */
+  void addPaths(Layer layer, int metricId, Cells cells);
+
+  /** Combines every rank's paths in some windows into those of another, and removes them. */
+  void movePaths(List<Integer> from, int to);
 }

@@ -6,13 +6,20 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Layer;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.RejectReason;
+import io.rankgrove.model.Sender;
 import io.rankgrove.model.internal.merge.JobMerger;
+import io.rankgrove.model.internal.tree.Activities;
+import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.model.internal.tree.Cells;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.ObjIntConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adds each delta to the windows that its time span touches, in proportion. It refuses nothing and
@@ -32,40 +39,79 @@ public final class HistoryWriter implements JobMerger.Follower {
 
   private static final long WITH_PARTNER = 1;
 
-  private final HistoryStorage storage;
+  /** A job is large if its rank count times the values of one delta's wall time is more. */
+  private static final long LARGE_JOB_VALUES = 50_000;
 
-  public HistoryWriter(HistoryStorage storage) {
+  private final HistoryStorage storage;
+  private final Supplier<CallTree> dictionary;
+  private final WallClocks clocks = new WallClocks();
+  private @Nullable LoadMeter meter;
+
+  public HistoryWriter(HistoryStorage storage, Supplier<CallTree> dictionary) {
     this.storage = storage;
+    this.dictionary = dictionary;
   }
 
   @Override
   public void added(Fragment fragment, long arrivalMs, int metricId, Metric metric, Cells cells) {
-    if (fragment.cumulative() || !fragment.shape().edges().isEmpty()) {
-      leaveOut();
-      return;
-    }
+    addSumsAndLoads(fragment, arrivalMs, metricId, metric, cells);
+    addPaths(fragment, arrivalMs, metricId, metric, cells);
+  }
+
+  /** The half of {@link #added} that all threads share. A replay may need only one half. */
+  public void addSumsAndLoads(
+      Fragment fragment, long arrivalMs, int metricId, Metric metric, Cells cells) {
     Interval span = span(fragment, arrivalMs);
-    HistoryExtent covered = new HistoryExtent(span.startMs(), span.endMs(), false);
-    List<Interval> windows = storage.extent().plus(covered).windows(span);
-    if ((windows.size() - 1L) * fragment.shape().size() * fragment.columns().size() > MOST_SHARES) {
-      leaveOut();
+    List<Interval> windows = cover(fragment, span);
+    if (windows.isEmpty()) {
       return;
     }
-    extend(covered);
     String partner = Metric.partnerName(metric.name(), metric.inclusive());
     boolean paired = fragment.columns().stream().anyMatch(c -> c.metric().name().equals(partner));
     Cells kept = cells.keeping(field -> !Field.STATISTICS.contains(field));
     for (Interval window : windows) {
       storage.addCells(
+          HistoryTable.SUMS,
           new Layer(window.number(), fragment.thread(), paired ? WITH_PARTNER : WITHOUT_PARTNER),
           metricId,
-          windows.size() == 1 ? kept : share(kept, metric.combine(), span, window));
+          share(kept, metric.combine(), span, window));
+    }
+    if (fragment.thread() == Activities.MAIN_THREAD && clocks.isChosen(metric, fragment)) {
+      Cells loads = meter().measure(fragment.rank(), metric, kept, span.endMs()).cells();
+      for (Interval window : windows) {
+        addLoads(window, metricId, share(loads, Combine.SUM, span, window));
+      }
+    }
+  }
+
+  /** The other half, which is the thread's own. */
+  public void addPaths(
+      Fragment fragment, long arrivalMs, int metricId, Metric metric, Cells cells) {
+    Interval span = span(fragment, arrivalMs);
+    if (!clocks.isChosen(metric, fragment) || cover(fragment, span).isEmpty()) {
+      return;
+    }
+    long ranks = Math.max(fragment.rankCount(), fragment.rank() + 1L);
+    HistoryExtent extent =
+        ranks * cells.size() > LARGE_JOB_VALUES ? extend(HistoryExtent.LARGE) : storage.extent();
+    Cells kept =
+        cells.keeping(field -> field == Field.VALUE || (field == Field.LAPS && !extent.large()));
+    for (Interval window : extent.windows(HistoryTable.PATHS, span)) {
+      storage.addPaths(
+          new Layer(fragment.rank(), fragment.thread(), window.number()),
+          metricId,
+          share(kept, Combine.SUM, span, window));
     }
   }
 
   /** Stores no history, but marks it incomplete, since another instance or start may store it. */
   public JobMerger.Follower leavingAllOut() {
-    return (fragment, arrivalMs, metricId, metric, cells) -> leaveOut();
+    return (fragment, arrivalMs, metricId, metric, cells) -> extend(HistoryExtent.PARTIAL);
+  }
+
+  /** Lets go of the dictionary, of which the next delta may bring another copy. */
+  public void releaseDictionary() {
+    meter = null;
   }
 
   /**
@@ -73,18 +119,55 @@ public final class HistoryWriter implements JobMerger.Follower {
    *
    * @throws InvalidFragmentException if the history does not cover that window
    */
-  public ObjIntConsumer<Cells> window(long startMs, int thread, long layer) {
-    HistoryExtent extent = storage.extent();
-    Interval window = extent.windowAt(startMs);
-    if (startMs >= extent.newestMs() || window.endMs() <= extent.firstMs()) {
-      throw RejectReason.BAD_FIELD.because("a window lies outside the job's history");
-    }
-    return (cells, metricId) ->
-        storage.addCells(new Layer(window.number(), thread, layer), metricId, cells);
+  public ObjIntConsumer<Cells> sumsOf(long startMs, int thread, long layer) {
+    Layer place = new Layer(covered(startMs).number(), thread, layer);
+    return (cells, metricId) -> storage.addCells(HistoryTable.SUMS, place, metricId, cells);
   }
 
-  private void leaveOut() {
-    extend(new HistoryExtent(Long.MAX_VALUE, 0, true));
+  /** The same for {@link LoadCells}. */
+  public ObjIntConsumer<Cells> loadsOf(long startMs) {
+    Interval window = covered(startMs);
+    return (cells, metricId) -> addLoads(window, metricId, cells);
+  }
+
+  /** Takes a thread's paths that an earlier history had in a window, which this one must cover. */
+  public void restorePaths(Sender thread, long startMs, int metricId, Cells cells) {
+    int window = storage.extent().windowAt(HistoryTable.PATHS, startMs).number();
+    storage.addPaths(thread.layer(window), metricId, cells);
+  }
+
+  private Interval covered(long startMs) {
+    if (!storage.extent().hasWindowAt(HistoryTable.SUMS, startMs)) {
+      throw RejectReason.BAD_FIELD.because("a window lies outside the job's history");
+    }
+    return storage.extent().windowAt(HistoryTable.SUMS, startMs);
+  }
+
+  private void addLoads(Interval window, int metricId, Cells loads) {
+    Layer layer = new Layer(window.number(), Activities.MAIN_THREAD, WITHOUT_PARTNER);
+    storage.addCells(HistoryTable.LOADS, layer, metricId, loads);
+  }
+
+  private LoadMeter meter() {
+    if (meter == null) {
+      meter = new LoadMeter(dictionary.get());
+    }
+    return meter;
+  }
+
+  /** Makes the history cover a span, and returns its windows: none if the fragment is left out. */
+  private List<Interval> cover(Fragment fragment, Interval span) {
+    if (!fragment.cumulative() && fragment.shape().edges().isEmpty()) {
+      HistoryExtent covered = HistoryExtent.of(span);
+      List<Interval> windows = storage.extent().plus(covered).windows(HistoryTable.SUMS, span);
+      if ((windows.size() - 1L) * fragment.shape().size() * fragment.columns().size()
+          <= MOST_SHARES) {
+        extend(covered);
+        return windows;
+      }
+    }
+    extend(HistoryExtent.PARTIAL);
+    return List.of();
   }
 
   /** The sender's span, moved to end on arrival if it is unknown or cannot be true. Never empty. */
@@ -107,20 +190,33 @@ public final class HistoryWriter implements JobMerger.Follower {
       storage.saveExtent(after);
     }
     if (!after.hasWindowsOf(before)) {
-      for (Interval window : before.windows(new Interval(0, Long.MAX_VALUE))) {
-        int wider = after.windowAt(window.startMs()).number();
-        if (wider != window.number()) {
-          storage.moveWindow(window.number(), wider);
-        }
-      }
+      joins(HistoryTable.SUMS, before, after)
+          .forEach((to, from) -> from.forEach(window -> storage.moveWindow(window, to)));
+      joins(HistoryTable.PATHS, before, after).forEach((to, from) -> storage.movePaths(from, to));
     }
     return after;
+  }
+
+  /** For each window that has grown, the others that it takes in. */
+  private static Map<Integer, List<Integer>> joins(
+      HistoryTable table, HistoryExtent before, HistoryExtent after) {
+    Map<Integer, List<Integer>> joins = new TreeMap<>();
+    for (Interval window : before.windows(table, Interval.ALWAYS)) {
+      int wider = after.windowAt(table, window.startMs()).number();
+      if (wider != window.number()) {
+        joins.computeIfAbsent(wider, unused -> new ArrayList<>()).add(window.number());
+      }
+    }
+    return joins;
   }
 
   /** Each share is a difference of running totals, so the shares add up and laps stay whole. */
   private static Cells share(Cells cells, Combine combine, Interval span, Interval window) {
     double from = fractionBefore(window.startMs(), span);
     double to = fractionBefore(window.endMs(), span);
+    if (to - from == 1) {
+      return cells;
+    }
     Map<Field, double[]> shares = new EnumMap<>(cells.fields());
     shares.replaceAll(
         (field, numbers) -> {

@@ -24,6 +24,26 @@ public record Stretch(Moment since, Moment until) {
     }
   }
 
+  public static Stretch last(Duration length) {
+    return new Stretch(Moment.beforeNewest(length), WHOLE.until);
+  }
+
+  public static Stretch of(Interval time) {
+    return new Stretch(extent -> time.startMs(), extent -> time.endMs());
+  }
+
+  /** The part of this stretch in another, whose end then counts as the newest data. */
+  public Stretch inside(Stretch outer) {
+    return new Stretch(
+        extent -> Math.max(since.applyAsLong(outer.cut(extent)), outer.since.applyAsLong(extent)),
+        extent -> Math.min(until.applyAsLong(outer.cut(extent)), outer.until.applyAsLong(extent)));
+  }
+
+  private HistoryExtent cut(HistoryExtent extent) {
+    return HistoryExtent.of(
+        new Interval(extent.firstMs(), Math.min(extent.newestMs(), until.applyAsLong(extent))));
+  }
+
   public Interval within(HistoryExtent extent) {
     return new Interval(since.applyAsLong(extent), until.applyAsLong(extent));
   }

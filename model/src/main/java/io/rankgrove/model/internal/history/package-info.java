@@ -1,4 +1,4 @@
-/** A job's numbers by stretch of time, summed over ranks, in windows that widen with age. */
+/** A job's numbers by stretch of time, in windows that widen with age. */
 @NullMarked
 package io.rankgrove.model.internal.history;
 

@@ -115,6 +115,23 @@ public final class JobMerger {
   }
 
   /**
+   * Stores a fragment's nodes, and a metric for numbers that come apart from it.
+   *
+   * @throws InvalidFragmentException with nothing written
+   */
+  public CellPlacement loadNodes(Fragment fragment, Metric metric) {
+    limits.check(fragment);
+    checkNodeCount(fragment.shape());
+    metrics.number(metric);
+    return placements.computeIfAbsent(fragment.shape(), this::intern);
+  }
+
+  /** Stores the metric if it is new. Throws {@link InvalidFragmentException} past the limit. */
+  public int metricId(Metric metric) {
+    return metrics.number(metric);
+  }
+
+  /**
    * Hands out again the numbers of a fragment that was applied, to a storage that has kept all else
    * of it. No limit applies, since the limits may have been others then.
    */

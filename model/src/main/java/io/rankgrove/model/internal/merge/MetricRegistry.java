@@ -49,6 +49,11 @@ final class MetricRegistry {
     return metrics.stream().mapToInt(this::idOf).toArray();
   }
 
+  int number(Metric metric) {
+    addNew(List.of(metric));
+    return idOf(metric);
+  }
+
   private void addNew(List<Metric> metrics) {
     List<Metric> newToJob = metrics.stream().filter(m -> !ids.containsKey(m)).toList();
     if (!newToJob.isEmpty()) {

@@ -3,7 +3,8 @@ package io.rankgrove.model.internal.read;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Message;
 import io.rankgrove.model.frame.Scope;
-import io.rankgrove.model.internal.history.Interval;
+import io.rankgrove.model.internal.history.HistoryQuery;
+import io.rankgrove.model.internal.history.Stretch;
 
 /** A merged job that can be read, wherever it is kept. */
 @FunctionalInterface
@@ -19,12 +20,17 @@ public interface JobData {
     throw new BadInputException("this source keeps no time ranges");
   }
 
+  /** The part of its history that the job's numbers are of. */
+  default Stretch stretch() {
+    return Stretch.WHOLE;
+  }
+
   /**
-   * Opens the stored windows that start in an interval, each as a rank with the window's number.
-   * {@link JobHistory} makes sense of them.
+   * Opens stored windows. {@link JobHistory}, {@link JobStretch} and {@link RankLoads} make sense
+   * of them.
    */
-  default JobSnapshot history(Interval starts) {
-    throw new BadInputException(
+  default JobSnapshot history(HistoryQuery query) {
+    throw new NoHistoryException(
         Message.of(
             "a file has no history; %s, %s and %s are for job:NAME, a saved job or a spool",
             Message.option("last"), Message.option("since"), Message.option("until")));

@@ -3,6 +3,7 @@ package io.rankgrove.model.internal.read;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.internal.base.Interruption;
+import io.rankgrove.model.internal.history.HistoryExtent;
 import io.rankgrove.model.internal.tree.CallTree;
 import java.util.List;
 import java.util.function.Consumer;
@@ -37,6 +38,13 @@ public record JobSnapshot(JobStatus status, boolean live, List<JobPart> parts)
             action.accept(resolver.resolve(rank));
           });
     }
+  }
+
+  /** That of all parts together. */
+  public HistoryExtent historyExtent() {
+    return parts.stream()
+        .map(part -> part.marks().history())
+        .reduce(HistoryExtent.NONE, HistoryExtent::plus);
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.rankgrove.model.internal.read;
 
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Metric;
+import io.rankgrove.model.internal.merge.InclusiveExclusiveDeriver;
 import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.model.internal.tree.Cells;
 import io.rankgrove.model.internal.tree.Edges;

@@ -2,9 +2,11 @@ package io.rankgrove.model.internal.saved;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rankgrove.model.Combine;
 import io.rankgrove.model.Counters;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Layer;
+import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Outcome;
 import io.rankgrove.model.RejectReason;
@@ -15,6 +17,8 @@ import io.rankgrove.model.internal.merge.JobStorage;
 import io.rankgrove.model.internal.merge.RangeLedger;
 import io.rankgrove.model.internal.merge.RangeStorage;
 import io.rankgrove.model.internal.merge.SenderLedger;
+import io.rankgrove.model.internal.tree.CellPlacement;
+import io.rankgrove.model.internal.tree.Cells;
 import io.rankgrove.model.time.TimeRanges;
 
 /**
@@ -111,11 +115,31 @@ public final class JobRestorer {
       history.extend(extent.extent());
     } else if (piece instanceof SavedPiece.WindowSums sums) {
       merger.load(
-          sums.fragment(), history.window(sums.startMs(), sums.fragment().thread(), sums.layer()));
+          sums.fragment(), history.sumsOf(sums.startMs(), sums.fragment().thread(), sums.layer()));
+    } else if (piece instanceof SavedPiece.WindowLoads window) {
+      Cells loads = window.loads();
+      limits.check(Limit.RANKS, loads.nodes()[loads.size() - 1] + 1L, "the rank count");
+      history.loadsOf(window.startMs()).accept(loads, merger.metricId(window.metric()));
+    } else if (piece instanceof SavedPiece.RankWindows windows) {
+      restorePaths(windows);
     } else if (piece instanceof SavedPiece.Ranges some) {
       restoreRanges(some, sequence);
     } else if (piece instanceof SavedPiece.SenderState state) {
       restoreSender(state);
+    }
+  }
+
+  private void restorePaths(SavedPiece.RankWindows piece) {
+    CellPlacement placement = merger.loadNodes(piece.nodes(), piece.metric());
+    int metricId = merger.metricId(piece.metric());
+    history.extend(piece.extent());
+    for (SavedPiece.RankWindow window : piece.windows()) {
+      Cells given = window.cells();
+      // Windows that have every node then share one array of ids.
+      boolean hasAll = given.size() == piece.nodes().shape().size();
+      Cells cells =
+          (hasAll ? placement : placement.select(given.nodes())).place(given.fields(), Combine.SUM);
+      history.restorePaths(piece.nodes().stamp().sender(), window.startMs(), metricId, cells);
     }
   }
 

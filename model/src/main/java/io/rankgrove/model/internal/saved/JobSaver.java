@@ -10,6 +10,8 @@ import io.rankgrove.model.Sender;
 import io.rankgrove.model.SequenceStamp;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.history.HistoryExtent;
+import io.rankgrove.model.internal.history.HistoryQuery;
+import io.rankgrove.model.internal.history.HistoryTable;
 import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.merge.CaptureWindow;
 import io.rankgrove.model.internal.read.JobData;
@@ -20,6 +22,7 @@ import io.rankgrove.model.internal.read.RangeSnapshot;
 import io.rankgrove.model.internal.read.RankCells;
 import io.rankgrove.model.internal.split.FragmentSplitter;
 import io.rankgrove.model.internal.split.RangesSplitter;
+import io.rankgrove.model.internal.tree.Cells;
 import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.model.time.Track;
 import java.util.ArrayList;
@@ -28,6 +31,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 
@@ -35,6 +39,9 @@ import java.util.function.Consumer;
 public final class JobSaver {
   /** The source of every fragment that holds numbers. */
   private static final String SOURCE = "saved";
+
+  /** A rank's number and its four of a window. */
+  private static final int LOAD_BYTES = 37;
 
   private final String job;
   private final PieceSizes sizes;
@@ -74,9 +81,10 @@ public final class JobSaver {
         part.forEachRank(rank -> saver.saveRank(rank, subtrees));
       }
     }
-    try (JobSnapshot history = data.history(new Interval(0, Long.MAX_VALUE))) {
-      saver.saveHistory(history);
-    }
+    saver.saveHistory(data, HistoryTable.SUMS, (part, extent) -> saver.saveSums(part));
+    saver.saveHistory(
+        data, HistoryTable.LOADS, (part, extent) -> part.forEachRank(saver::saveLoads));
+    saver.saveHistory(data, HistoryTable.PATHS, saver::savePaths);
     try (RangeSnapshot ranges = data.ranges(Scope.ALL)) {
       ranges.parts().forEach(saver::saveRanges);
     }
@@ -92,24 +100,59 @@ public final class JobSaver {
     }
   }
 
-  private void saveHistory(JobSnapshot history) {
-    pieces.accept(
-        new SavedPiece.Extent(
-            history.parts().stream()
-                .map(part -> part.marks().history())
-                .reduce(HistoryExtent.NONE, HistoryExtent::plus)));
-    for (JobPart part : history.parts()) {
-      Subtrees subtrees = new Subtrees(part.dictionary());
-      part.forEachRank(
-          window ->
-              forEachLayer(
-                  window,
-                  0,
-                  subtrees,
-                  (layer, sums) ->
-                      new SavedPiece.WindowSums(
-                          layer.rank() * Interval.TICK_MS, layer.number(), sums)));
+  /** Each table comes after its own extent, since a running job's grows between the readings. */
+  private void saveHistory(
+      JobData data, HistoryTable table, BiConsumer<JobPart, HistoryExtent> saveWindows) {
+    try (JobSnapshot history = data.history(new HistoryQuery(table, Interval.ALWAYS))) {
+      HistoryExtent extent = history.historyExtent();
+      pieces.accept(new SavedPiece.Extent(extent));
+      history.parts().forEach(part -> saveWindows.accept(part, extent));
     }
+  }
+
+  private void saveSums(JobPart part) {
+    Subtrees subtrees = new Subtrees(part.dictionary());
+    part.forEachRank(
+        window ->
+            forEachLayer(
+                window,
+                0,
+                subtrees,
+                (layer, sums) ->
+                    new SavedPiece.WindowSums(
+                        layer.rank() * Interval.TICK_MS, layer.number(), sums)));
+  }
+
+  private void saveLoads(RankCells window) {
+    int ranksPerPiece = Math.max(1, sizes.targetBytes / LOAD_BYTES);
+    for (RankCells.Entry entry : window.entries()) {
+      Cells loads = entry.cells();
+      for (int from = 0; from < loads.size(); from += ranksPerPiece) {
+        pieces.accept(
+            new SavedPiece.WindowLoads(
+                window.rank() * Interval.TICK_MS,
+                entry.metric(),
+                loads.slice(from, Math.min(loads.size(), from + ranksPerPiece))));
+      }
+    }
+  }
+
+  private void savePaths(JobPart part, HistoryExtent extent) {
+    RankWindowsSaver saver =
+        new RankWindowsSaver(extent, new Subtrees(part.dictionary()), sizes, pieces);
+    part.forEachRank(
+        rank -> {
+          Map<List<Object>, List<RankCells.Entry>> series = new LinkedHashMap<>();
+          for (RankCells.Entry window : rank.entries()) {
+            series
+                .computeIfAbsent(
+                    List.of(window.layer().thread(), window.metric()), key -> new ArrayList<>())
+                .add(window);
+          }
+          for (List<RankCells.Entry> windows : series.values()) {
+            saver.save(start(rank.rank()).thread(windows.get(0).layer().thread()), windows);
+          }
+        });
   }
 
   /** No reader tells a rank's senders of ranges apart, so the first of each thread stands in. */

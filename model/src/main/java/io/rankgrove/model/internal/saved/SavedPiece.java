@@ -1,12 +1,20 @@
 package io.rankgrove.model.internal.saved;
 
+import io.rankgrove.model.Combine;
 import io.rankgrove.model.Counters;
+import io.rankgrove.model.Field;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.JobNames;
+import io.rankgrove.model.Metric;
 import io.rankgrove.model.RejectReason;
 import io.rankgrove.model.internal.history.HistoryExtent;
+import io.rankgrove.model.internal.history.HistoryTable;
+import io.rankgrove.model.internal.history.LoadCells;
+import io.rankgrove.model.internal.tree.Cells;
 import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.model.time.Window;
+import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
@@ -64,6 +72,42 @@ public sealed interface SavedPiece {
     }
   }
 
+  /** The work and waiting of some ranks in one window, as {@link LoadCells}. */
+  record WindowLoads(long startMs, Metric metric, Cells loads) implements SavedPiece {
+    public WindowLoads {
+      require(isTime(startMs) && isSum(metric), "window");
+      require(areSound(loads, Integer.MAX_VALUE) && new LoadCells(loads).isWhole(), "load");
+    }
+  }
+
+  /**
+   * One thread's time on some paths, in any number of windows.
+   *
+   * @param extent comes with each, since no other piece tells it to the rank's partition
+   * @param nodes a fragment without numbers, which has the rank, the thread and the paths
+   */
+  record RankWindows(HistoryExtent extent, Metric metric, Fragment nodes, List<RankWindow> windows)
+      implements SavedPiece {
+    public RankWindows {
+      require(extent.isPossible(), "extent of its history");
+      require(isSum(metric) && nodes.columns().isEmpty(), "history of a rank");
+      for (RankWindow window : windows) {
+        require(
+            isTime(window.startMs) && extent.hasWindowAt(HistoryTable.PATHS, window.startMs),
+            "window");
+        require(areSound(window.cells, nodes.shape().size()), "history of a rank");
+      }
+    }
+
+    @Override
+    public int rank() {
+      return nodes.rank();
+    }
+  }
+
+  /** Its cells are at positions of the piece's shape. */
+  record RankWindow(long startMs, Cells cells) {}
+
   /** Time ranges of one sender, with the rest of its {@link CaptureWindow}. */
   record Ranges(long resolutionNs, long coarseUntilNs, TimeRanges ranges) implements SavedPiece {
     public Ranges {
@@ -97,6 +141,20 @@ public sealed interface SavedPiece {
     public int rank() {
       return fragment.rank();
     }
+  }
+
+  private static boolean isSum(Metric metric) {
+    return metric.combine() == Combine.SUM && !metric.ratio();
+  }
+
+  private static boolean areSound(Cells cells, int idsBelow) {
+    int[] ids = cells.nodes();
+    return ids.length > 0
+        && ids[0] >= 0
+        && ids[ids.length - 1] < idsBelow
+        && IntStream.range(1, ids.length).allMatch(i -> ids[i - 1] < ids[i])
+        && cells.fields().containsKey(Field.VALUE)
+        && cells.fields().values().stream().allMatch(numbers -> numbers.length == ids.length);
   }
 
   private static boolean isTime(long epochMs) {

@@ -34,12 +34,23 @@ final class Subtrees {
 
   /** Gives a fragment these numbers, and the nodes that they need. */
   Fragment.Builder fill(Fragment.Builder fragment, List<RankCells.Entry> entries) {
+    return fragment.shape(shapeOf(entries)).columns(entries.stream().map(this::column).toList());
+  }
+
+  /** The nodes that these numbers need. */
+  Shape shapeOf(List<RankCells.Entry> entries) {
     BitSet ids = withAncestors(entries.stream().flatMapToInt(e -> IntStream.of(e.cells().nodes())));
     if (!ids.equals(lastIds)) {
       lastShape = start(ids).build();
       lastIds = ids;
     }
-    return fragment.shape(lastShape).columns(entries.stream().map(this::column).toList());
+    return lastShape;
+  }
+
+  /** Cells at their positions in the shape that was built last. */
+  Cells byPosition(Cells cells) {
+    return new Cells(
+        IntStream.of(cells.nodes()).map(id -> positions[id]).toArray(), cells.fields());
   }
 
   /** The nodes from a root or a bookmark down to this one. */

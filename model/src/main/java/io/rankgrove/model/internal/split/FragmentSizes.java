@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Estimates, from above, the bytes that the pieces of a fragment take in Avro. */
-final class FragmentSizes {
+public final class FragmentSizes {
   static final int EDGE = 10;
 
   /** Parent, depth, two hashes, and the lengths of the label and of two maps. */
@@ -24,7 +24,7 @@ final class FragmentSizes {
 
   private FragmentSizes() {}
 
-  static long of(Fragment fragment) {
+  public static long of(Fragment fragment) {
     Shape shape = fragment.shape();
     long bytes = header(fragment, fragment.columns()) + notes(fragment);
     for (int position = 0; position < shape.size(); position++) {

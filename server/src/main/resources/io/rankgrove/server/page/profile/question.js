@@ -28,8 +28,8 @@ export function hasStretch() {
  * @returns {[string, string | boolean][]}
  */
 export function frameSteps() {
-  const rank = hasStretch() ? "" : param("rank");
-  const reduce = hasStretch() || rank ? "" : param("across");
+  const rank = param("rank");
+  const reduce = rank ? "" : param("across");
   return [
     ["since", param("since")],
     ["until", param("until")],

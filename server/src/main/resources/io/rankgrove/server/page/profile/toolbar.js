@@ -2,7 +2,6 @@ import { el, spacer } from "../core/dom.js";
 import { param, setParams } from "../core/router.js";
 import { formSwitch, STRETCHES } from "../widgets/bound.js";
 import { dropDown, field, textBox } from "../widgets/controls.js";
-import { hasStretch } from "./question.js";
 
 const BETWEEN = "between";
 
@@ -34,14 +33,14 @@ export function toolbar(download) {
   const since = textBox({ ...moment, placeholder: "the start" }, (since) => setParams({ since }));
   const until = textBox({ ...moment, placeholder: "now" }, (until) => setParams({ until }));
   const between = el("span", { class: "row" }, field("From", since.element), field("to", until.element));
-  const byRank = [across.element, field("Rank", rank.element)];
   return {
     element: el(
       "div",
       { class: "toolbar" },
       metric.element,
       form.element,
-      byRank,
+      across.element,
+      field("Rank", rank.element),
       field("Thread", thread.element),
       stretch.element,
       between,
@@ -58,8 +57,6 @@ export function toolbar(download) {
       until.show(param("until"));
       between.hidden = !param("until") && STRETCHES.some(([value]) => value === param("since"));
       stretch.show(between.hidden ? param("since") : BETWEEN);
-      // A history is summed over ranks.
-      for (const control of byRank) control.hidden = hasStretch();
     },
   };
 }

@@ -21,10 +21,12 @@ import io.rankgrove.model.internal.heap.HeapJob;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobHistory;
+import io.rankgrove.model.internal.read.JobStretch;
 import io.rankgrove.model.internal.read.OpenCall;
 import io.rankgrove.model.internal.read.OpenPaths;
 import io.rankgrove.model.internal.read.RangePart;
 import io.rankgrove.model.internal.read.RangeSnapshot;
+import io.rankgrove.model.internal.read.RankLoads;
 import io.rankgrove.model.internal.saved.SavedPiece;
 import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.model.time.Track;
@@ -79,7 +81,9 @@ class SavedJobTest {
       }
       RangeScenario.generate("job", seed).records().forEach(ranges -> job.add(ranges, START_MS));
 
-      assertThat(answers(read(save(job)))).as("seed %d", seed).isEqualTo(answers(job));
+      JobData saved = read(save(job));
+      assertThat(answers(saved)).as("seed %d", seed).isEqualTo(answers(job));
+      assertThat(ranksOverTime(saved)).as("seed %d", seed).isEqualTo(ranksOverTime(job));
     }
   }
 
@@ -90,6 +94,7 @@ class SavedJobTest {
     JobData saved = read(save(job));
 
     assertThat(answers(saved)).isEqualTo(answers(job));
+    assertThat(ranksOverTime(saved)).isEqualTo(ranksOverTime(job));
     assertThat(answers(read(save(saved)))).as("saved again").isEqualTo(answers(job));
   }
 
@@ -127,6 +132,7 @@ class SavedJobTest {
     for (int rank = 0; rank < 2; rank++) {
       job.add(
           Fragments.tree(rank == 0 ? 40_000 : 1, node -> node / 8)
+              .span((START_MS - 4_000) * NS_PER_MS, START_MS * NS_PER_MS)
               .rank(rank)
               .metadata(Map.of("note" + rank, "x".repeat(200_000)))
               .build(),
@@ -136,6 +142,7 @@ class SavedJobTest {
     InMemoryJob saved = Reading.job(save(job));
 
     assertThat(Samples.total(saved.frame(), "time")).isEqualTo(40_001);
+    assertThat(ranksOverTime(saved.data())).isEqualTo(ranksOverTime(job));
     assertThat(saved.status()).isEqualTo(job.status());
   }
 
@@ -150,6 +157,7 @@ class SavedJobTest {
         .containsEntry("0.0 main/solve", 6.0)
         .containsEntry("0.3 main/solve/task", 7.0);
     assertThat(saved.status().state()).isEqualTo(JobState.STALLED);
+    assertThat(RankLoads.read(saved.data(), Stretch.WHOLE)).isEmpty();
     assertThat(saved.status().missingRanks()).containsExactly(3);
     assertThat(saved.status().ranksWithSeveralLives()).containsExactly(1);
     assertThat(OpenPaths.of(saved.data(), Duration.ofDays(1)).groups())
@@ -298,6 +306,22 @@ class SavedJobTest {
       ranges.forEachRank(
           (rank, blocks) ->
               answers.add(blocks.stream().flatMap(SavedJobTest::texts).sorted().toList()));
+    }
+    return answers;
+  }
+
+  private static List<Object> ranksOverTime(JobData job) {
+    List<Object> answers = new ArrayList<>();
+    for (Stretch stretch : List.of(Stretch.WHOLE, Stretch.last(Duration.ofSeconds(20)))) {
+      GraphFrame frame =
+          FrameAssembler.assemble(new JobStretch(job, stretch), Scope.ALL, Limits.DEFAULT);
+      answers.add(frame.run());
+      frame.columns().forEach(c -> answers.add(Map.of(c.info(), Reading.column(frame, c.name()))));
+    }
+    for (RankLoads.Rank rank :
+        RankLoads.read(job, Stretch.WHOLE).map(RankLoads::ranks).orElse(List.of())) {
+      answers.add(List.of(rank.rank(), rank.mergedUntilMs()));
+      answers.add(Arrays.deepToString(new double[][] {rank.work(), rank.waiting(), rank.mixed()}));
     }
     return answers;
   }

@@ -1,7 +1,6 @@
-package io.rankgrove.model.internal.read;
+package io.rankgrove.model.internal.merge;
 
 import io.rankgrove.model.Field;
-import io.rankgrove.model.internal.merge.AbsentCells;
 import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.model.internal.tree.Cells;
 import java.util.Arrays;
@@ -10,7 +9,7 @@ import java.util.Arrays;
  * Derives exclusive values from inclusive ones, or the reverse, for one thread at a time. Each node
  * is set against its nearest descendants that have values; a node without one stays absent.
  */
-final class InclusiveExclusiveDeriver {
+public final class InclusiveExclusiveDeriver {
   private static final int NONE = -1;
   private static final int UNKNOWN = -2;
 
@@ -21,11 +20,11 @@ final class InclusiveExclusiveDeriver {
   /** By id, the position of the node or else of its nearest ancestor. Unknown between calls. */
   private int[] positions = {};
 
-  InclusiveExclusiveDeriver(CallTree tree) {
+  public InclusiveExclusiveDeriver(CallTree tree) {
     this.tree = tree;
   }
 
-  Cells derive(Cells given, boolean fromInclusive) {
+  public Cells derive(Cells given, boolean fromInclusive) {
     Cells parts = given.keeping(field -> field == Field.VALUE || field == Field.DENOMINATOR);
     if (parts.size() == 0) {
       return parts;

@@ -1,0 +1,34 @@
+package io.rankgrove.model.internal.history;
+
+import io.rankgrove.model.Metric;
+import io.rankgrove.model.internal.merge.InclusiveExclusiveDeriver;
+import io.rankgrove.model.internal.tree.Activities;
+import io.rankgrove.model.internal.tree.CallTree;
+import io.rankgrove.model.internal.tree.Cells;
+import io.rankgrove.model.internal.tree.Load;
+
+/** Divides a delta's time into work and waiting, for one dictionary. Not thread-safe. */
+final class LoadMeter {
+  private static final int LOADS = Load.values().length;
+
+  private final Activities activities;
+  private final InclusiveExclusiveDeriver deriver;
+
+  LoadMeter(CallTree dictionary) {
+    activities = new Activities(dictionary);
+    deriver = new InclusiveExclusiveDeriver(dictionary);
+  }
+
+  LoadCells measure(int rank, Metric metric, Cells cells, long untilMs) {
+    Cells exclusive = metric.inclusive() ? deriver.derive(cells, true) : cells;
+    int[] nodes = exclusive.nodes();
+    double[] values = exclusive.values();
+    double[] times = new double[LOADS];
+    for (int i = 0; i < nodes.length; i++) {
+      if (!Double.isNaN(values[i])) {
+        times[activities.of(nodes[i]).load().ordinal()] += values[i];
+      }
+    }
+    return LoadCells.of(rank, times, untilMs);
+  }
+}

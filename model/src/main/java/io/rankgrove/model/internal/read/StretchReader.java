@@ -1,0 +1,175 @@
+package io.rankgrove.model.internal.read;
+
+import io.rankgrove.model.Fragment;
+import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.Message;
+import io.rankgrove.model.frame.RunInfo;
+import io.rankgrove.model.internal.history.Coverage;
+import io.rankgrove.model.internal.history.HistoryExtent;
+import io.rankgrove.model.internal.history.HistoryQuery;
+import io.rankgrove.model.internal.history.HistoryTable;
+import io.rankgrove.model.internal.history.Interval;
+import io.rankgrove.model.internal.history.Stretch;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+
+/**
+ * Opens one table of a job's history for a stretch, which it widens to whole windows. The stretch's
+ * ends are fixed at the first opening. Not thread-safe.
+ */
+final class StretchReader {
+  private static final String PARTIAL =
+      "files, other cumulative sources, call graphs, very large deltas over long spans and what was merged with history turned off have no history, so their numbers are left out";
+
+  private final JobData job;
+  private final HistoryTable table;
+  private final Stretch stretch;
+  private HistoryExtent extent = HistoryExtent.NONE;
+  private Interval asked = Interval.NEVER;
+  private Interval opened = Interval.NEVER;
+  private List<Interval> windows = List.of();
+
+  StretchReader(JobData job, HistoryTable table, Stretch stretch) {
+    this.job = job;
+    this.table = table;
+    this.stretch = stretch;
+  }
+
+  /**
+   * The first query only learns the job's extent. Another is needed beyond the second only if
+   * windows were joined across one of the stretch's ends in between.
+   */
+  JobSnapshot open(OptionalInt rank) {
+    while (true) {
+      JobSnapshot snapshot = job.history(new HistoryQuery(table, opened, rank));
+      boolean handedOver = false;
+      try {
+        extent = snapshot.historyExtent();
+        findWindows(snapshot.status().job());
+        Interval needed = around(windows);
+        handedOver = opened.startMs() <= needed.startMs() && needed.endMs() <= opened.endMs();
+        if (handedOver) {
+          return new JobSnapshot(described(snapshot.status()), true, snapshot.parts());
+        }
+        opened =
+            new Interval(
+                needed.startMs(),
+                asked.endMs() > extent.newestMs() ? Long.MAX_VALUE : needed.endMs());
+      } finally {
+        if (!handedOver) {
+          snapshot.close();
+        }
+      }
+    }
+  }
+
+  /** This and what follows are of the latest {@link #open}. */
+  HistoryExtent extent() {
+    return extent;
+  }
+
+  /** Cut to the time that has data. */
+  List<Interval> windows() {
+    return windows.stream()
+        .map(
+            w ->
+                new Interval(
+                    Math.max(w.startMs(), extent.firstMs()),
+                    Math.min(w.endMs(), extent.newestMs())))
+        .toList();
+  }
+
+  Coverage coverage() {
+    return new Coverage(around(windows()), windows.get(0).lengthMs());
+  }
+
+  /** The position of the window that holds a stored one; negative if that is outside. */
+  int positionOf(int number) {
+    if (!around(windows).holds(number)) {
+      return -1;
+    }
+    int found =
+        Collections.binarySearch(
+            windows,
+            new Interval(number * Interval.TICK_MS, 0),
+            Comparator.comparingLong(Interval::startMs));
+    return found < 0 ? -found - 2 : found;
+  }
+
+  private void findWindows(String name) {
+    if (extent.isEmpty()) {
+      throw new NoHistoryException(
+          Message.of(
+              "job '%s' has no history: only deltas, which recorders send, tell when their time was spent, and a server started with %s drops that",
+              name, Message.option("no-history")));
+    }
+    asked = asked.equals(Interval.NEVER) ? stretch.within(extent) : asked;
+    windows = extent.windows(table, asked);
+    if (windows.isEmpty()) {
+      throw new NoHistoryException(
+          Message.of(
+              "job '%s' has nothing in that stretch; its history runs from %s to %s",
+              name, instant(extent.firstMs()), instant(extent.newestMs())));
+    }
+    windows = windows.stream().filter(window -> !lacksRanks(window.startMs())).toList();
+    if (windows.isEmpty()) {
+      throw new NoHistoryException(
+          Message.of(
+              "job '%s' has no history of single ranks in that stretch, since %s; ask for the whole run, or for the stretch's tree summed over ranks",
+              name, earlierRelease()));
+    }
+  }
+
+  private boolean lacksRanks(long ms) {
+    return table != HistoryTable.SUMS && extent.ranksFromMs() > 0 && ms < extent.ranksFromMs();
+  }
+
+  private String earlierRelease() {
+    return "an earlier release stored it up to " + instant(extent.ranksFromMs());
+  }
+
+  private JobStatus described(JobStatus status) {
+    Map<String, String> metadata = new LinkedHashMap<>(status.metadata());
+    metadata.putAll(coverage().asMetadata());
+    if (table == HistoryTable.PATHS) {
+      metadata.put(RunInfo.MISSING_METRICS, "the history of single ranks has only wall-clock time");
+    }
+    if (extent.partial()) {
+      warn(metadata, PARTIAL);
+    }
+    if (lacksRanks(asked.startMs())) {
+      warn(metadata, "the history of single ranks begins later, since " + earlierRelease());
+    }
+    return new JobStatus(
+        status.job(),
+        status.state(),
+        status.rankCount(),
+        status.ranks(),
+        status.missingRanks(),
+        status.counters(),
+        status.startedMs(),
+        status.updatedMs(),
+        status.ageMs(),
+        status.mergerBehindMs(),
+        status.mergedUntilMs(),
+        status.parameters(),
+        metadata);
+  }
+
+  private static void warn(Map<String, String> metadata, String warning) {
+    metadata.merge(Fragment.WARNING, warning, (own, ours) -> own + "; " + ours);
+  }
+
+  private static String instant(long epochMs) {
+    return Instant.ofEpochMilli(epochMs).toString();
+  }
+
+  private static Interval around(List<Interval> windows) {
+    return new Interval(windows.get(0).startMs(), windows.get(windows.size() - 1).endMs());
+  }
+}
