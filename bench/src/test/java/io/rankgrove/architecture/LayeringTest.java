@@ -63,7 +63,8 @@ class LayeringTest {
       client.internal
       readers
       readers.internal
-      readers.internal.calls readers.internal.trace
+      readers.internal.calls
+      readers.internal.trace readers.internal.v8
       readers.internal.*
       readers.internal.runs
       intake

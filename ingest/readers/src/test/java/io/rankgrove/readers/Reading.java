@@ -4,6 +4,7 @@ import static io.rankgrove.testing.Flags.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Fragment;
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.time.TimeRanges;
@@ -30,6 +31,11 @@ public final class Reading {
 
   public static Map<String, Double> column(GraphFrame frame, String name) {
     return TimemoryFiles.values(frame, name);
+  }
+
+  /** What the source's reader warns of; empty if nothing. */
+  public static String warning(Path source) {
+    return job(source).frame().run().metadata().getOrDefault(Fragment.WARNING, "");
   }
 
   /** The records of time ranges, in the order that the files give them. */

@@ -21,7 +21,7 @@ public final class Samples {
 
   /** A copy that the test may change. */
   public static Path copy(String name, Path directory) throws IOException {
-    Path copy = directory.resolve(name);
+    Path copy = directory.resolve(Path.of(name).getFileName());
     try (InputStream sample = Samples.class.getResourceAsStream("/samples/" + name)) {
       Files.copy(sample, copy);
     }

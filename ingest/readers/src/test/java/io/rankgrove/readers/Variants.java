@@ -1,5 +1,6 @@
 package io.rankgrove.readers;
 
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -22,12 +23,16 @@ import java.util.zip.GZIPOutputStream;
 public final class Variants {
   private Variants() {}
 
-  /** CRLF, a byte-order mark, blank lines, gzip and spaces in the path; for a file or directory. */
+  /**
+   * CRLF, a byte-order mark, UTF-16, blank lines, gzip and spaces in the path; for a file or
+   * directory.
+   */
   public static void checkText(Path source, Path scratch) throws IOException {
     checkGzip(source, scratch);
     check(source, scratch.resolve("with crlf"), "", text(text -> text.replace("\n", "\r\n")));
     check(source, scratch.resolve("with cr"), "", text(text -> text.replace("\n", "\r")));
     check(source, scratch.resolve("with a mark"), "", text(text -> "\ufeff" + text));
+    check(source, scratch.resolve("in UTF-16"), "", Variants::asPowerShellWrites);
     check(
         source,
         scratch.resolve("with blank lines"),
@@ -58,6 +63,10 @@ public final class Variants {
       throw new UncheckedIOException(e);
     }
     return bytes.toByteArray();
+  }
+
+  private static byte[] asPowerShellWrites(byte[] text) {
+    return ("\ufeff" + new String(text, UTF_8)).getBytes(UTF_16LE);
   }
 
   private static UnaryOperator<byte[]> text(UnaryOperator<String> change) {

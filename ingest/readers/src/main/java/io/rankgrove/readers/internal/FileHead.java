@@ -1,10 +1,12 @@
 package io.rankgrove.readers.internal;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Set;
+import org.apache.commons.io.IOUtils;
 
 /** The start of a file's decompressed content, by which formats recognise it. */
 public final class FileHead {
@@ -14,10 +16,10 @@ public final class FileHead {
   private final String text;
   private final Set<String> jsonKeys;
 
-  FileHead(byte[] bytes) {
+  FileHead(byte[] bytes) throws IOException {
     this.bytes = bytes;
-    text = Lines.withoutByteOrderMark(new String(bytes, UTF_8)).stripLeading();
-    jsonKeys = Json.outerKeys(bytes);
+    text = IOUtils.toString(Input.decoded(new ByteArrayInputStream(bytes))).stripLeading();
+    jsonKeys = Json.outerKeys(text);
   }
 
   /** Up to 64 KiB, big-endian and at position 0. */
@@ -31,7 +33,7 @@ public final class FileHead {
         && new String(bytes, offset, magic.length(), ISO_8859_1).equals(magic);
   }
 
-  /** As UTF-8, without a byte-order mark and the white space before the first word. */
+  /** As {@link Input#text} has it, without the white space before the first word. */
   public String text() {
     return text;
   }

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -27,6 +28,9 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.Charsets;
+import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A file, a pipe or standard input, which can be read any number of times. */
@@ -159,19 +163,24 @@ public final class Input {
     return new LimitedStream(decompressed(), limits);
   }
 
-  /** The content as UTF-8, after its byte-order mark if it has one. */
+  /** The content as UTF-8, or as UTF-16 if a byte-order mark says so. The mark is left out. */
   public BufferedReader text() throws IOException {
-    BufferedReader text = new BufferedReader(new InputStreamReader(open(), UTF_8));
+    InputStream in = open();
     try {
-      text.mark(1);
-      if (text.read() != '\ufeff') {
-        text.reset();
-      }
-      return text;
+      return new BufferedReader(decoded(in));
     } catch (IOException | RuntimeException e) {
-      text.close();
+      in.close();
       throw e;
     }
+  }
+
+  static Reader decoded(InputStream in) throws IOException {
+    BOMInputStream marked =
+        BOMInputStream.builder()
+            .setInputStream(in)
+            .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+            .get();
+    return new InputStreamReader(marked, Charsets.toCharset(marked.getBOMCharsetName(), UTF_8));
   }
 
   public Lines lines() throws IOException {

@@ -8,9 +8,11 @@ import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.TSFBuilder;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.rankgrove.model.Limit;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashSet;
@@ -53,10 +55,30 @@ public final class Json {
 
   /** Like {@link #read}, for a reader that may stop before the end. */
   public static <T> T readStart(Input input, Reader<T> reader) throws IOException {
+    try (InputStream in = input.open()) {
+      return run(input, nesting -> settings(nesting).build().createParser(in), reader);
+    }
+  }
+
+  /**
+   * Like {@link #readStart}, for a writer that escapes nothing. A stray backslash is dropped, and a
+   * byte that is no UTF-8 becomes U+FFFD.
+   */
+  public static <T> T readLeniently(Input input, Reader<T> reader) throws IOException {
+    try (BufferedReader text = input.text()) {
+      return run(input, nesting -> lenient(nesting).createParser(text), reader);
+    }
+  }
+
+  @FunctionalInterface
+  private interface Opener {
+    JsonParser open(int nesting) throws IOException;
+  }
+
+  private static <T> T run(Input input, Opener opener, Reader<T> reader) throws IOException {
     long depth = Math.min(input.limits().get(Limit.DEPTH), Integer.MAX_VALUE / 4);
     int nesting = (int) (2 * depth + SPARE_NESTING);
-    try (InputStream in = input.open();
-        JsonParser parser = factory(nesting).createParser(in)) {
+    try (JsonParser parser = opener.open(nesting)) {
       try {
         parser.nextToken();
         return reader.read(parser);
@@ -101,6 +123,22 @@ public final class Json {
     }
   }
 
+  /** The current token as text, which is empty for null. Refuses an object or a list. */
+  public static String text(JsonParser parser) throws IOException {
+    if (!parser.currentToken().isScalarValue()) {
+      throw problem(parser, "'" + parser.currentName() + "' must be text or a number");
+    }
+    return parser.getValueAsString("");
+  }
+
+  /** Refuses a current token that is no finite number. */
+  public static double finiteNumber(JsonParser parser, String what) throws IOException {
+    if (!parser.currentToken().isNumeric() || !Double.isFinite(parser.getDoubleValue())) {
+      throw problem(parser, what + " must be a finite number");
+    }
+    return parser.getDoubleValue();
+  }
+
   /** Moves to the value of an object's next field, or to the object's end and returns false. */
   public static boolean nextField(JsonParser parser) throws IOException {
     return parser.nextFieldName() != null && parser.nextToken() != null;
@@ -122,9 +160,9 @@ public final class Json {
   }
 
   /** The pointers to the outer keys in the first bytes of a file; none if it is not JSON. */
-  static Set<String> outerKeys(byte[] head) {
+  static Set<String> outerKeys(String head) {
     Set<String> keys = new HashSet<>();
-    try (JsonParser parser = factory(head.length).createParser(head)) {
+    try (JsonParser parser = lenient(head.length()).createParser(head)) {
       while (parser.nextToken() != null && !parser.getParsingContext().inRoot()) {
         JsonStreamContext context = parser.getParsingContext();
         if (parser.hasToken(JsonToken.FIELD_NAME) && context.getNestingDepth() <= OUTER_LEVELS) {
@@ -145,11 +183,18 @@ public final class Json {
     return pointer.toString();
   }
 
-  private static JsonFactory factory(int nesting) {
+  private static JsonFactory lenient(int nesting) {
+    return settings(nesting)
+        .enable(JsonReadFeature.ALLOW_BACKSLASH_ESCAPING_ANY_CHARACTER)
+        .enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)
+        .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
+        .build();
+  }
+
+  private static TSFBuilder<?, ?> settings(int nesting) {
     return JsonFactory.builder()
         .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
         .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
-        .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(nesting).build())
-        .build();
+        .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(nesting).build());
   }
 }

@@ -6,12 +6,10 @@ import java.io.IOException;
 import java.io.Reader;
 import org.jspecify.annotations.Nullable;
 
-/** The lines of a UTF-8 text with their numbers. Blank lines and a byte-order mark are skipped. */
+/** The lines of a text with their numbers. Blank lines are skipped. */
 public final class Lines implements Closeable {
   /** Far above a call path at the limits' depth with labels of a usual size. */
   private static final int MOST_CHARACTERS = 32 << 20;
-
-  private static final String BYTE_ORDER_MARK = "\ufeff";
 
   private final Reader text;
   private final char[] buffer = new char[1 << 14];
@@ -69,10 +67,6 @@ public final class Lines implements Closeable {
   @Override
   public void close() throws IOException {
     text.close();
-  }
-
-  static String withoutByteOrderMark(String text) {
-    return text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
   }
 
   private boolean readLine() throws IOException {

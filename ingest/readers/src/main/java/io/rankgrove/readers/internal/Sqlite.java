@@ -7,6 +7,8 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import org.sqlite.SQLiteConfig;
@@ -53,6 +55,25 @@ public final class Sqlite implements AutoCloseable {
 
   public boolean has(String table) {
     return tables.contains(table);
+  }
+
+  /** The tables that have these columns, and names in capitals which need no quoting. */
+  public List<String> tablesWith(String... columns) throws IOException {
+    List<String> found = new ArrayList<>();
+    String query =
+        "SELECT count(*) FROM pragma_table_xinfo('%s') WHERE hidden = 0 AND name IN ('%s')";
+    for (String table : tables.stream().filter(name -> name.matches("[A-Z][A-Z0-9_]*")).toList()) {
+      try (Statement statement = connection.createStatement();
+          ResultSet count =
+              statement.executeQuery(query.formatted(table, String.join("', '", columns)))) {
+        if (count.next() && count.getInt(1) == columns.length) {
+          found.add(table);
+        }
+      } catch (SQLException e) {
+        throw problem("table " + table, e);
+      }
+    }
+    return found;
   }
 
   /**

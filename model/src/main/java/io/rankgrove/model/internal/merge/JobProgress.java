@@ -47,7 +47,7 @@ public record JobProgress(
     for (SenderLedger ledger : ledgers) {
       byRank.computeIfAbsent(ledger.sender.rank(), rank -> new ArrayList<>()).add(ledger);
       parameters = TextMaps.unite(parameters, ledger.parameters);
-      metadata = TextMaps.unite(metadata, ledger.metadata);
+      metadata = SenderWarnings.unite(metadata, ledger.metadata);
       declaredRanks = Math.max(declaredRanks, ledger.rankCount);
     }
     List<RankStatus> ranks = byRank.values().stream().map(RankStatuses::status).toList();
@@ -63,7 +63,7 @@ public record JobProgress(
             .sorted(Comparator.comparingInt(RankStatus::rank))
             .toList(),
         TextMaps.unite(parameters, other.parameters),
-        TextMaps.unite(metadata, other.metadata));
+        SenderWarnings.unite(metadata, other.metadata));
   }
 
   /** With a warning of the merger's own, before any that a sender gave. */
@@ -98,12 +98,12 @@ public record JobProgress(
       state = JobState.COMPLETE;
     }
     int rankCount = Math.max(declaredRanks, heard.length());
-    Map<String, String> shown = metadata;
+    Map<String, String> shown = SenderWarnings.shown(metadata);
     if (state == JobState.COMPLETE
         && declaredRanks < rankCount
         && metadata.containsKey(Fragment.UNKNOWN_RANK_COUNT)) {
       state = unfinished;
-      shown = TextMaps.unite(metadata, Map.of(Fragment.WARNING, COUNT_IS_UNKNOWN));
+      shown = TextMaps.unite(shown, Map.of(Fragment.WARNING, COUNT_IS_UNKNOWN));
     }
     if (metadata.containsKey(MERGER_WARNING)) {
       shown = new HashMap<>(shown);

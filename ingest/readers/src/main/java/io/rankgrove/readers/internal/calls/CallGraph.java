@@ -9,6 +9,7 @@ import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Node;
 import io.rankgrove.model.Shape;
 import io.rankgrove.readers.internal.FragmentMaker;
+import io.rankgrove.readers.internal.StableNames;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -23,7 +24,6 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
-import java.util.regex.Pattern;
 
 /**
  * Collects functions, their values and their calls in any order.
@@ -35,9 +35,6 @@ public final class CallGraph<K> {
   public static final String OWN_TIME = "time";
 
   public static final String TOTAL_TIME = "time (inc)";
-
-  /** Python names a type's {@code __new__} by an address, which differs in every process. */
-  private static final Pattern ADDRESS = Pattern.compile(" at 0x\\p{XDigit}++(?=>$)");
 
   private static final class Vertex {
     final int position;
@@ -109,7 +106,7 @@ public final class CallGraph<K> {
     Shape.Builder shape = Shape.builder();
     Map<Callee, Integer> copies = new HashMap<>();
     for (Vertex vertex : vertices.values()) {
-      String label = ADDRESS.matcher(vertex.function.label()).replaceAll("");
+      String label = StableNames.of(vertex.function.label());
       Callee function = new Callee(label, vertex.function.attributes());
       // Nodes merge by their hashes, and overloads can have equal names.
       int copy = copies.merge(function, 1, Integer::sum) - 1;

@@ -6,17 +6,22 @@ import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Node;
 import io.rankgrove.model.Shape;
+import io.rankgrove.readers.internal.StableNames;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
 /**
  * Folds call stacks into a tree. Every node has a value of every metric, 0 unless one is added,
- * because a sampler that saw nothing in a function did measure it.
+ * because a sampler that saw nothing in a function did measure it. Names become {@link StableNames
+ * stable}.
  */
 public final class StackTree {
+  public static final Metric SAMPLES = Metric.exclusive("samples", "");
+
   /** Comparable, so that names with equal hash codes cannot make the map slow. */
   private record Step(int parent, Callee callee) implements Comparable<Step> {
     @Override
@@ -31,7 +36,7 @@ public final class StackTree {
   private final Shape.Builder shape = Shape.builder();
   private final Map<Step, Integer> positions = new HashMap<>();
   private final Map<Callee, Callee> callees = new HashMap<>();
-  private final Map<Metric, double[]> values = new HashMap<>();
+  private final Map<Metric, double[]> values = new LinkedHashMap<>();
 
   public StackTree(Limits limits) {
     this.limits = limits;
@@ -48,15 +53,19 @@ public final class StackTree {
     if (known != null) {
       return known;
     }
-    Callee shared = callees.computeIfAbsent(callee, Function.identity());
+    Callee stable = new Callee(StableNames.of(callee.label()), callee.attributes());
+    Callee shared = callees.computeIfAbsent(stable, Function.identity());
+    return positions.computeIfAbsent(
+        new Step(parent, shared), unused -> addNode(parent, shared, annotations));
+  }
+
+  private int addNode(int parent, Callee shared, Map<String, String> annotations) {
     Node node =
         Node.under(shape.parentNode(parent), shared.label(), shared.attributes(), annotations);
     limits.check(Limit.DEPTH, node.depth() + 1L, "the depth reached so far");
     limits.check(Limit.LABEL_BYTES, shared.label().length(), "the length of a label");
     limits.check(Limit.NODES, shape.size() + 1L, "the node count so far");
-    int position = shape.add(parent, node);
-    positions.put(new Step(parent, shared), position);
-    return position;
+    return shape.add(parent, node);
   }
 
   /** The position of the last of some frames, outermost first. */
@@ -72,10 +81,20 @@ public final class StackTree {
     double[] column = values.get(metric);
     if (column == null || position >= column.length) {
       checkSize(values.size());
+      limits.check(Limit.METRICS, values.size(), "the metric count so far");
       column = column == null ? new double[shape.size()] : Arrays.copyOf(column, 2 * position);
       values.put(metric, column);
     }
     column[position] += value;
+  }
+
+  /** Those that have a value, in the order of their first. */
+  public List<Metric> metrics() {
+    return List.copyOf(values.keySet());
+  }
+
+  public int size() {
+    return shape.size();
   }
 
   public Shape shape() {

@@ -1,20 +1,15 @@
 package io.rankgrove.readers.internal.chrome;
 
-import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.core.JsonParseException;
-import com.fasterxml.jackson.core.JsonParser;
-import io.rankgrove.model.BadInputException;
-import io.rankgrove.readers.internal.Json;
 import io.rankgrove.readers.internal.trace.Lane;
-import io.rankgrove.readers.internal.trace.RankTrace;
-import java.io.IOException;
+import io.rankgrove.readers.internal.trace.Trace;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
-/** Adds the duration events to a rank's trace, and passes over the other kinds. */
+/** Adds the events that mark ranges of time to a trace. */
 final class EventReader {
   /** PyTorch's categories of device work, old and new. Their pid and tid are device and stream. */
   private static final Set<String> ON_DEVICE =
@@ -31,121 +26,111 @@ final class EventReader {
   /** Past this many digits on either side of the point, exact arithmetic would take long. */
   private static final int MOST_DIGITS = 400;
 
-  private final RankTrace trace;
+  private static final BigDecimal LATEST_NS = BigDecimal.valueOf(Long.MAX_VALUE);
 
-  private static final class Event {
-    String phase = "";
-    String name = "";
-    String category = "";
-    String process = "";
-    String thread = "";
-    String start = "";
-    String duration = "";
-
-    Lane lane() {
-      return ON_DEVICE.contains(category)
-          ? Lane.ofStream("", process, thread.replace("stream ", ""))
-          : Lane.ofThread(process, thread);
-    }
-
-    /** PyTorch states when the profiler ran as an event of a made-up process. */
-    boolean isWindow() {
-      return category.equals("Trace") && name.startsWith("PyTorch Profiler");
-    }
-  }
+  private final Trace trace;
 
   /** An E event need not repeat its category, which says whether the lane is a device's. */
-  private final Map<Lane, Lane> lanes = new HashMap<>();
+  private final Map<Lane, Lane> begunOn = new HashMap<>();
 
-  EventReader(RankTrace trace) {
+  /** An operation with a global id belongs to the first process that mentions it. */
+  private final Map<String, Lane> globalOperations = new HashMap<>();
+
+  EventReader(Trace trace) {
     this.trace = trace;
   }
 
-  /** Reads the event that starts at the parser's token. */
-  void read(JsonParser parser) throws IOException {
-    Json.expectObject(parser, "an event");
-    JsonLocation place = parser.currentTokenLocation();
-    Event event = new Event();
-    while (Json.nextField(parser)) {
-      switch (parser.currentName()) {
-        case "ph" -> event.phase = text(parser);
-        case "name" -> event.name = text(parser);
-        case "cat" -> event.category = text(parser);
-        case "pid" -> event.process = text(parser);
-        case "tid" -> event.thread = text(parser);
-        case "ts" -> event.start = text(parser);
-        case "dur" -> event.duration = text(parser);
-        default -> parser.skipChildren();
+  void add(Event event) {
+    switch (event.phase) {
+      case "X", "B", "E", "b", "e", "S", "F" ->
+          microseconds(event, "ts", event.start).ifPresent(start -> add(event, start));
+      default -> {
+        if (!event.duration.isEmpty() && !event.duration.equals("0")) {
+          trace
+              .omissions()
+              .count(
+                  "events with a 'dur' and a phase that takes none are left out",
+                  () -> "on line " + event.line);
+        }
       }
-    }
-    try {
-      switch (event.phase) {
-        case "X", "B", "E" -> add(event);
-        default -> {}
-      }
-    } catch (BadInputException e) {
-      throw new JsonParseException(parser, e.getMessage(), place, e);
     }
   }
 
-  private void add(Event event) {
-    BigDecimal start = microseconds(event.start, "ts");
+  private void add(Event event, BigDecimal start) {
     long startNs = nanoseconds(start);
-    Lane lane =
-        lanes.computeIfAbsent(Lane.ofThread(event.process, event.thread), k -> event.lane());
     String category = event.category.isEmpty() ? "other" : event.category;
-    String name = event.name.isEmpty() ? RankTrace.UNNAMED : event.name;
-    if (event.phase.equals("B")) {
-      trace.begin(lane, category, name, startNs);
-    } else if (event.phase.equals("E")) {
-      trace.end(lane, startNs);
-    } else if (event.duration.isEmpty()) {
-      trace.addUnfinished(lane, category, name, startNs);
+    Lane thread = Lane.ofThread(event.process, event.thread);
+    Lane lane =
+        ON_DEVICE.contains(category)
+            ? Lane.ofStream(event.process, event.process, event.thread.replace("stream ", ""))
+            : thread;
+    switch (event.phase) {
+      case "B" -> trace.begin(begunOn(thread, lane), category, event.name, startNs);
+      case "E" -> trace.end(begunOn.getOrDefault(thread, lane), event.name, startNs);
+      case "b", "S" -> trace.begin(operationOf(event), category, event.name, startNs);
+      case "e", "F" -> trace.end(operationOf(event), event.name, startNs);
+      default -> addWhole(event, lane, category, start);
+    }
+  }
+
+  private void addWhole(Event event, Lane lane, String category, BigDecimal start) {
+    long startNs = nanoseconds(start);
+    if (event.duration.isEmpty()) {
+      trace.addUnfinished(lane, category, event.name, startNs);
+      return;
+    }
+    Optional<BigDecimal> duration = microseconds(event, "dur", event.duration);
+    if (duration.isEmpty()) {
+      return;
+    }
+    // Rounding the sum, not its terms, keeps a callee inside a caller that ends with it.
+    long endNs = nanoseconds(start.add(duration.get()));
+    // PyTorch states when the profiler ran as an event of a made-up process.
+    if (category.equals("Trace") && event.name.startsWith("PyTorch Profiler")) {
+      trace.window(startNs, endNs);
     } else {
-      // Rounding the sum, not its terms, keeps a callee inside a caller that ends with it.
-      long endNs = nanoseconds(start.add(microseconds(event.duration, "dur")));
-      if (event.isWindow()) {
-        trace.window(startNs, endNs);
-      } else {
-        trace.add(lane, category, name, startNs, endNs);
-      }
+      trace.add(lane, category, event.name, startNs, endNs);
     }
   }
 
-  /** Numbers stay text: microseconds since the epoch with a fraction do not fit a double. */
-  private static String text(JsonParser parser) throws IOException {
-    if (!parser.currentToken().isScalarValue()) {
-      throw Json.problem(parser, "'" + parser.currentName() + "' must be text or a number");
-    }
-    return parser.getValueAsString("");
+  private Lane begunOn(Lane thread, Lane lane) {
+    return begunOn.computeIfAbsent(thread, unused -> lane);
   }
 
-  private static BigDecimal microseconds(String text, String field) {
+  /** The older S and F events do not nest, so their name is a part of their identity. */
+  private Lane operationOf(Event event) {
+    boolean nests = event.phase.equals("b") || event.phase.equals("e");
+    String id = String.join("\n", event.category, event.scope, event.id, nests ? "" : event.name);
+    Lane own = Lane.ofOperation(event.process, id);
+    return event.hasGlobalId ? globalOperations.computeIfAbsent(id, unused -> own) : own;
+  }
+
+  private Optional<BigDecimal> microseconds(Event event, String field, String text) {
+    Optional<BigDecimal> number = number(text);
+    if (number.isEmpty()) {
+      trace
+          .omissions()
+          .count(
+              "events whose '" + field + "' is no number are left out",
+              () -> "'%.40s' on line %d".formatted(text, event.line));
+    }
+    return number;
+  }
+
+  private static Optional<BigDecimal> number(String text) {
     try {
-      BigDecimal number = text.length() > MOST_DIGITS ? null : new BigDecimal(text);
-      if (number != null && -MOST_DIGITS <= number.scale() && number.scale() <= MOST_DIGITS) {
-        return number;
-      }
+      return Optional.of(text)
+          .filter(digits -> digits.length() <= MOST_DIGITS)
+          .map(BigDecimal::new)
+          .filter(number -> -MOST_DIGITS <= number.scale() && number.scale() <= MOST_DIGITS);
     } catch (NumberFormatException e) {
-      throw notATime(text, field);
+      return Optional.empty();
     }
-    throw notATime(text, field);
   }
 
-  private static BadInputException notATime(String text, String field) {
-    return new BadInputException(
-        text.isEmpty()
-            ? "the event has no '" + field + "'"
-            : "'%s' must be a number of microseconds, not '%.40s'".formatted(field, text));
-  }
-
+  /** A time that fits no long becomes one that is still past the trace's limit. */
   private static long nanoseconds(BigDecimal microseconds) {
-    try {
-      return microseconds.scaleByPowerOfTen(3).setScale(0, RoundingMode.HALF_UP).longValueExact();
-    } catch (ArithmeticException e) {
-      throw new BadInputException(
-          "the time %.3g is past the limit of 2^62 ns; give microseconds".formatted(microseconds),
-          e);
-    }
+    BigDecimal ns = microseconds.scaleByPowerOfTen(3).setScale(0, RoundingMode.HALF_UP);
+    return ns.min(LATEST_NS).max(LATEST_NS.negate()).longValue();
   }
 }

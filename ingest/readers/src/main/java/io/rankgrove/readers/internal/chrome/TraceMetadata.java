@@ -22,14 +22,7 @@ final class TraceMetadata {
   private OptionalInt rank = OptionalInt.empty();
   private int rankCount;
   private long originNs;
-
-  static TraceMetadata readUpToRank(JsonParser parser) throws IOException {
-    TraceMetadata description = new TraceMetadata();
-    while (description.rank.isEmpty() && Json.nextField(parser)) {
-      description.readField(parser);
-    }
-    return description;
-  }
+  private long systemLines;
 
   void readField(JsonParser parser) throws IOException {
     String name = parser.currentName();
@@ -43,9 +36,17 @@ final class TraceMetadata {
       }
     } else if (name.equals("baseTimeNanoseconds")) {
       originNs = wholeNumber(parser, Window.TIME_LIMIT_NS - 1);
+    } else if (name.equals("systemTraceEvents")) {
+      systemLines = parser.getText().lines().filter(line -> !line.startsWith("#")).count();
+      parser.skipChildren();
     } else {
       keep(parser, metadata);
     }
+  }
+
+  /** Of a kernel's trace that is enclosed as text. */
+  long systemLines() {
+    return systemLines;
   }
 
   OptionalInt rank() {

@@ -1,7 +1,6 @@
 package io.rankgrove.readers.internal.folded;
 
 import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.Metric;
 import io.rankgrove.readers.internal.FileHead;
 import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
@@ -16,8 +15,6 @@ import java.util.regex.Pattern;
 
 /** A line per stack: its frames from the outermost with {@code ;} between, a space and a number. */
 public final class FoldedFormat implements ProcessFormat {
-  private static final Metric SAMPLES = Metric.exclusive("samples", "");
-
   /** As in prose, in a shell script or in a terminal's code for a colour. */
   private static final Pattern LOOSE_SEMICOLON = Pattern.compile(";\\s|\\e");
 
@@ -79,13 +76,13 @@ public final class FoldedFormat implements ProcessFormat {
           "every stack ends in two numbers, of which the first was taken as part of a name; to"
               + " compare two profiles, give both to diff");
     }
-    OneProcess.send(rank, tree.shape(), tree.columns(List.of(SAMPLES)), out);
+    OneProcess.send(rank, tree.shape(), tree.columns(List.of(StackTree.SAMPLES)), out);
   }
 
   private static FoldedLine add(String text, StackTree tree, Lines lines) {
     FoldedLine line = FoldedLine.parse(text).orElseThrow(() -> noCount(text, lines));
     try {
-      tree.add(line.leafIn(tree), SAMPLES, line.count());
+      tree.add(line.leafIn(tree), StackTree.SAMPLES, line.count());
       return line;
     } catch (BadInputException e) {
       throw lines.problem(e);

@@ -6,17 +6,21 @@ import io.rankgrove.model.time.Window;
 import io.rankgrove.readers.internal.FileRanks;
 import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Sqlite;
-import io.rankgrove.readers.internal.trace.RankTrace;
+import io.rankgrove.readers.internal.trace.Lane;
+import io.rankgrove.readers.internal.trace.Trace;
 import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -30,11 +34,8 @@ final class Export {
   private final Sqlite database;
   private final OptionalInt givenRank;
   private final Limits limits;
-  private final Map<Long, Integer> statedRanks;
+  private final Map<String, Integer> statedRanks;
   private final Map<String, String> metadata = new HashMap<>();
-
-  /** By rank, or by process where no rank is known. */
-  private final SortedMap<Long, RankTrace> traces = new TreeMap<>();
 
   private long originNs;
   private long durationNs;
@@ -53,8 +54,8 @@ final class Export {
   }
 
   /** Older exports have no table of ranks, and name the main thread after its rank. */
-  static Map<Long, Integer> ranksByProcess(Sqlite database) throws IOException {
-    Map<Long, Integer> ranks = new HashMap<>();
+  static Map<String, Integer> ranksByProcess(Sqlite database) throws IOException {
+    Map<String, Integer> ranks = new HashMap<>();
     database.forEach(
         "NVTX_EVENTS",
         "globalTid, text",
@@ -80,42 +81,34 @@ final class Export {
   }
 
   void handOver(FragmentMaker out) throws IOException {
-    new RangeTables(database, originNs, this::traceOf).read();
-    if (traces.isEmpty() && durationNs == 0) {
+    Trace trace = new Trace("nsec", 1, limits);
+    trace.window(0, durationNs);
+    Strings strings = new Strings(database);
+    new RangeTables(database, originNs, strings, trace).read();
+    Set<String> traced = new HashSet<>(trace.processes());
+    traced.addAll(statedRanks.keySet());
+    SampleTables.read(
+        database, strings, process -> traced.isEmpty() || traced.contains(process), trace);
+    if (trace.isEmpty()) {
       throw new BadInputException(
-          "no table has kernels, copies, NVTX ranges or MPI calls; profile with --trace=cuda,nvtx,mpi");
-    }
-    statedRanks.keySet().forEach(this::traceOf);
-    if (traces.isEmpty()) {
-      traceOf(0);
+          "no table has kernels, copies, NVTX ranges, MPI calls or samples; profile with --trace=cuda,nvtx,mpi");
     }
     metadata.forEach(out::metadata);
-    boolean ranksAreKnown = givenRank.isPresent() || !statedRanks.isEmpty();
-    int counted = 0;
-    for (Map.Entry<Long, RankTrace> trace : traces.entrySet()) {
-      int rank = ranksAreKnown ? trace.getKey().intValue() : counted++;
-      trace.getValue().handOver(rank, originNs, "", out);
-    }
+    trace.handOver(ranksOf(trace.processes()), originNs, out);
   }
 
   /** A helper process without a rank joins the file's first. With no ranks, each is its own. */
-  private RankTrace traceOf(long process) {
-    long key = process;
-    if (givenRank.isPresent()) {
-      key = givenRank.getAsInt();
-    } else if (!statedRanks.isEmpty()) {
-      Integer stated = statedRanks.get(process);
-      key = stated != null ? stated : Collections.min(statedRanks.values());
+  private Map<String, Integer> ranksOf(Set<String> found) {
+    SortedSet<String> processes = new TreeSet<>(Lane.NUMBERS);
+    processes.addAll(found.isEmpty() ? Set.of("") : found);
+    processes.addAll(statedRanks.keySet());
+    Optional<Integer> first = statedRanks.values().stream().min(Comparator.naturalOrder());
+    Map<String, Integer> ranks = new HashMap<>();
+    for (String process : processes) {
+      int own = statedRanks.getOrDefault(process, first.orElse(ranks.size()));
+      ranks.put(process, givenRank.orElse(own));
     }
-    return traces.computeIfAbsent(key, unused -> newTrace());
-  }
-
-  private RankTrace newTrace() {
-    RankTrace trace = new RankTrace("nsec", 1, limits);
-    if (durationNs > 0) {
-      trace.window(0, durationNs);
-    }
-    return trace;
+    return ranks;
   }
 
   private void readCapture() throws IOException {

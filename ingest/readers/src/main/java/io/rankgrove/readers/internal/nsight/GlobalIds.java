@@ -16,11 +16,12 @@ final class GlobalIds {
   private GlobalIds() {}
 
   /** With its machine. */
-  static long process(long id) {
-    return id >>> BITS;
+  static String process(long id) {
+    return Long.toString(id >>> BITS);
   }
 
+  /** With its machine too, so that a main thread has the number of its process. */
   static Lane thread(long id) {
-    return Lane.ofThread(Long.toString(process(id) & MASK), Long.toString(id & MASK));
+    return Lane.ofThread(process(id), Long.toString(((id >>> BITS) & ~MASK) | (id & MASK)));
   }
 }

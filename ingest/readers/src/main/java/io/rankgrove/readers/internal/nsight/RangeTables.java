@@ -1,18 +1,14 @@
 package io.rankgrove.readers.internal.nsight;
 
-import io.rankgrove.model.BadInputException;
 import io.rankgrove.readers.internal.Sqlite;
 import io.rankgrove.readers.internal.trace.Lane;
-import io.rankgrove.readers.internal.trace.RankTrace;
+import io.rankgrove.readers.internal.trace.Trace;
 import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.function.LongFunction;
 import java.util.stream.Stream;
 
 /** Reads the tables that hold time ranges. Each query starts with the start, end and global id. */
@@ -44,6 +40,9 @@ final class RangeTables {
   /** Push and pop, start and end, and the same two from NVTX text files. */
   private static final String NVTX_RANGES = "59, 60, 70, 71";
 
+  /** These may end on any thread, and need not nest. */
+  private static final Set<Integer> START_AND_END = Set.of(60, 71);
+
   private static final int NVTX_DOMAIN = 75;
 
   /** No capture lasts three years: {@code --ts-normalize} made such a time count from the epoch. */
@@ -51,24 +50,24 @@ final class RangeTables {
 
   private final Sqlite database;
   private final long originNs;
-  private final LongFunction<RankTrace> traceOfProcess;
-  private final Map<Long, String> strings = new HashMap<>();
+  private final Strings strings;
+  private final Trace trace;
+  private final Set<String> tablesRead = new HashSet<>();
 
   @FunctionalInterface
   private interface Naming {
     String of(ResultSet row) throws SQLException;
   }
 
-  RangeTables(Sqlite database, long originNs, LongFunction<RankTrace> traceOfProcess) {
+  RangeTables(Sqlite database, long originNs, Strings strings, Trace trace) {
     this.database = database;
     this.originNs = originNs;
-    this.traceOfProcess = traceOfProcess;
+    this.strings = strings;
+    this.trace = trace;
   }
 
   /** Of two equal ranges the one read first is the caller, so the outer kinds come first. */
   void read() throws IOException {
-    database.forEach(
-        "StringIds", "id, value", "", row -> strings.put(row.getLong(1), row.getString(2)));
     readNvtx();
     for (String table : MPI_TABLES) {
       // A call has a row for each of its requests or messages.
@@ -76,16 +75,26 @@ final class RangeTables {
     }
     readCalls("CUPTI_ACTIVITY_KIND_RUNTIME", "nameId", "", "cuda_runtime");
     readStreams("GRAPH_TRACE", "0", "kernel", row -> "CUDA graph");
-    readStreams("KERNEL", "demangledName", "kernel", row -> string(row, 4));
+    readStreams("KERNEL", "demangledName", "kernel", row -> strings.at(row, 4));
     readStreams("MEMCPY", "copyKind", "memcpy", row -> copyName(row.getInt(4)));
     readStreams("MEMSET", "0", "memset", row -> "Memset");
+    for (String table : database.tablesWith("start", "end")) {
+      if (!tablesRead.contains(table)) {
+        database.forEach(
+            table,
+            "count(*)",
+            "WHERE end > start",
+            row -> trace.omissions().count("ranges of " + table + " are left out", row.getLong(1)));
+      }
+    }
   }
 
   /** Older exports have MPI calls as ranges of a domain named MPI. */
   private void readNvtx() throws IOException {
-    record Domain(long process, long id) {}
+    record Domain(String process, long id) {}
     Set<Domain> mpi = new HashSet<>();
-    String columns = "start, end, globalTid, textId, text, domainId";
+    String columns = "start, end, globalTid, textId, text, domainId, eventType";
+    tablesRead.add("NVTX_EVENTS");
     database.forEach(
         "NVTX_EVENTS",
         columns,
@@ -102,34 +111,40 @@ final class RangeTables {
         row -> {
           long id = row.getLong(3);
           boolean isMpi = mpi.contains(new Domain(GlobalIds.process(id), row.getLong(6)));
-          add(row, GlobalIds.thread(id), isMpi ? "mpi" : "nvtx", nvtxText(row));
+          Lane lane =
+              START_AND_END.contains(row.getInt(7)) && !isMpi
+                  ? Lane.asynchronous(GlobalIds.process(id))
+                  : GlobalIds.thread(id);
+          add(row, lane, isMpi ? "mpi" : "nvtx", nvtxText(row));
         });
   }
 
   private void readCalls(String table, String name, String clauses, String category)
       throws IOException {
+    tablesRead.add(table);
     database.forEach(
         table,
         "start, end, globalTid, " + name,
         clauses,
-        row -> add(row, GlobalIds.thread(row.getLong(3)), category, string(row, 4)));
+        row -> add(row, GlobalIds.thread(row.getLong(3)), category, strings.at(row, 4)));
   }
 
   private void readStreams(String kind, String name, String category, Naming naming)
       throws IOException {
+    String table = "CUPTI_ACTIVITY_KIND_" + kind;
+    tablesRead.add(table);
     database.forEach(
-        "CUPTI_ACTIVITY_KIND_" + kind,
+        table,
         "start, end, globalPid, " + name + ", deviceId, streamId",
         "",
         row -> {
-          String process = Long.toString(GlobalIds.process(row.getLong(3)));
+          String process = GlobalIds.process(row.getLong(3));
           Lane lane = Lane.ofStream(process, "" + row.getLong(5), "" + row.getLong(6));
           add(row, lane, category, naming.of(row));
         });
   }
 
   private void add(ResultSet row, Lane lane, String category, String name) throws SQLException {
-    RankTrace trace = traceOfProcess.apply(GlobalIds.process(row.getLong(3)));
     if (row.getObject(2) == null) {
       trace.addUnfinished(lane, category, name, time(row, 1));
     } else {
@@ -144,18 +159,7 @@ final class RangeTables {
 
   private String nvtxText(ResultSet row) throws SQLException {
     String text = row.getString(5);
-    return text == null ? string(row, 4) : text;
-  }
-
-  private String string(ResultSet row, int column) throws SQLException {
-    if (row.getObject(column) == null) {
-      return RankTrace.UNNAMED;
-    }
-    String text = strings.get(row.getLong(column));
-    if (text == null) {
-      throw new BadInputException("StringIds has no name with the id " + row.getLong(column));
-    }
-    return text;
+    return text == null ? strings.at(row, 4) : text;
   }
 
   private static String copyName(int kind) {

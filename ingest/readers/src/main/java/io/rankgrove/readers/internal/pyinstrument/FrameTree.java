@@ -69,6 +69,10 @@ final class FrameTree {
     StackTree tree = new StackTree(limits);
     for (Frame frame : parentsFirst) {
       int parent = frame.parent == null ? Shape.ROOT : frame.parent.position;
+      // The frame of a thread has the thread's id for a line.
+      if ("<thread>".equals(frame.attributes.get("file"))) {
+        frame.attributes.remove("line");
+      }
       Callee callee = Callee.function(requireNonNull(frame.function), frame.attributes);
       frame.position = tree.child(parent, callee, frame.annotations);
       tree.add(frame.position, TOTAL_TIME, frame.time);

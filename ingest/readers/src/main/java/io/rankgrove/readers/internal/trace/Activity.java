@@ -1,4 +1,8 @@
 package io.rankgrove.readers.internal.trace;
 
-/** What a range was spent on. */
-record Activity(String category, String name) {}
+/**
+ * What a range was spent on.
+ *
+ * @param canCall false for a kernel, and for any other range that holds others only by chance
+ */
+record Activity(String category, String name, boolean canCall) {}

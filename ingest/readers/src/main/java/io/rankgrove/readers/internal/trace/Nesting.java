@@ -1,33 +1,30 @@
 package io.rankgrove.readers.internal.trace;
 
 import io.rankgrove.model.Field;
-import io.rankgrove.model.Limit;
-import io.rankgrove.model.Limits;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
+import io.rankgrove.readers.internal.calls.Callee;
+import io.rankgrove.readers.internal.calls.StackTree;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The call tree of one lane. A range is called by the latest one that contains it whole, so ranges
- * that overlap in part are siblings. A caller's own time is what its callees together leave
- * uncovered.
+ * Adds the ranges of one lane to its call tree. A range is called by the latest one that contains
+ * it whole and can call, so ranges that overlap in part are siblings. A caller's own time is what
+ * its callees together leave uncovered.
  */
 final class Nesting {
-  private final Limits limits;
-  private final Metric inclusive;
-  private final Shape.Builder shape = Shape.builder();
-  private final Map<Step, Totals> paths = new LinkedHashMap<>();
+  private final StackTree tree;
+  private final Map<Integer, Totals> paths = new HashMap<>();
   private final Map<String, Map<String, String>> annotations = new HashMap<>();
   private final Deque<Call> open = new ArrayDeque<>();
-
-  private record Step(int parent, String name) {}
 
   /** Doubles hold whole nanoseconds exactly for 104 days. */
   private static final class Totals {
@@ -65,20 +62,20 @@ final class Nesting {
     }
   }
 
-  /** The metric's raw values are nanoseconds. */
-  Nesting(Spans spans, Metric inclusive, Limits limits) {
-    this.limits = limits;
-    this.inclusive = inclusive;
+  Nesting(Spans spans, StackTree tree) {
+    this.tree = tree;
+    int operation = 0;
     for (int span : spans.outermostFirst()) {
+      if (spans.operation(span) != operation) {
+        operation = spans.operation(span);
+        open.clear();
+      }
       enter(spans.startNs(span), spans.endNs(span), spans.activity(span));
     }
   }
 
-  Shape shape() {
-    return shape.build();
-  }
-
-  List<MetricColumn> columns() {
+  /** The metric's raw values are nanoseconds. A node that was only sampled has none. */
+  List<MetricColumn> columns(Metric inclusive) {
     double scale = inclusive.scale();
     return List.of(
         MetricColumn.of(inclusive, column(path -> path.inclusiveNs))
@@ -92,28 +89,41 @@ final class Nesting {
   }
 
   private void enter(long startNs, long endNs, Activity activity) {
-    while (!open.isEmpty() && (endNs > open.element().endNs || startNs >= open.element().endNs)) {
-      open.pop();
-    }
-    Call caller = open.peek();
+    Call caller = callerOf(startNs, endNs, activity.canCall());
     if (caller != null && endNs > caller.coveredUntilNs) {
       caller.path.exclusiveNs -= (double) (endNs - Math.max(startNs, caller.coveredUntilNs));
       caller.coveredUntilNs = endNs;
     }
-    Step step = new Step(caller == null ? Shape.ROOT : caller.path.position, activity.name());
-    Totals path = paths.computeIfAbsent(step, unused -> addPath(step, activity.category()));
+    int position =
+        tree.child(
+            caller == null ? Shape.ROOT : caller.path.position,
+            Callee.named(activity.name()),
+            annotations.computeIfAbsent(activity.category(), own -> Map.of("category", own)));
+    Totals path = paths.computeIfAbsent(position, Totals::new);
     path.add((double) (endNs - startNs));
-    open.push(new Call(path, startNs, endNs));
+    if (activity.canCall()) {
+      open.push(new Call(path, startNs, endNs));
+    }
   }
 
-  private Totals addPath(Step step, String category) {
-    limits.check(Limit.DEPTH, open.size() + 1L, "the depth to which ranges nest");
-    limits.check(Limit.NODES, shape.size() + 1L, "the node count so far");
-    Map<String, String> about = annotations.computeIfAbsent(category, c -> Map.of("category", c));
-    return new Totals(shape.add(step.parent, step.name, Map.of(), about));
+  /** A range that outlasts open ones takes their place, but only if it can call. */
+  private @Nullable Call callerOf(long startNs, long endNs, boolean canCall) {
+    while (!open.isEmpty()
+        && (startNs >= open.element().endNs || (canCall && endNs > open.element().endNs))) {
+      open.pop();
+    }
+    for (Call call : open) {
+      if (endNs <= call.endNs) {
+        return call;
+      }
+    }
+    return null;
   }
 
   private double[] column(ToDoubleFunction<Totals> number) {
-    return paths.values().stream().mapToDouble(number).toArray();
+    double[] column = new double[tree.size()];
+    Arrays.fill(column, Double.NaN);
+    paths.forEach((position, path) -> column[position] = number.applyAsDouble(path));
+    return column;
   }
 }

@@ -6,11 +6,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
- * One lane's ranges in the file's order, in 20 bytes each. They lie in blocks, so that neither
- * growing nor handing them over needs memory for a second copy.
+ * One lane's ranges in the file's order, in 20 bytes each, or 24 if asynchronous. They lie in
+ * blocks, so that neither growing nor handing them over needs memory for a second copy.
  */
 final class Spans {
   private static final int BLOCK_BITS = 15;
@@ -24,6 +25,9 @@ final class Spans {
     long[] ends = {};
     Activity[] activities = {};
 
+    /** Empty while all are 0. */
+    int[] operations = {};
+
     void resize(int capacity) {
       starts = Arrays.copyOf(starts, capacity);
       ends = Arrays.copyOf(ends, capacity);
@@ -31,8 +35,8 @@ final class Spans {
     }
   }
 
-  /** Returns the range's position. */
-  int add(long startNs, long endNs, Activity activity) {
+  /** Returns the range's position. Only ranges of one operation nest. */
+  int add(int operation, long startNs, long endNs, Activity activity) {
     int offset = size % BLOCK_SIZE;
     if (offset == 0) {
       blocks.add(new Block());
@@ -41,14 +45,30 @@ final class Spans {
     if (offset == block.starts.length) {
       block.resize(size < BLOCK_SIZE ? Math.max(4, 2 * size) : BLOCK_SIZE);
     }
-    block.starts[offset] = startNs;
-    block.ends[offset] = endNs;
-    block.activities[offset] = activity;
+    set(size, operation, startNs, endNs, activity);
     return size++;
+  }
+
+  /** Returns how many it removed. No range can be added afterwards. */
+  int removeIf(IntPredicate isUnwanted) {
+    int kept = 0;
+    for (int span = 0; span < size; span++) {
+      if (!isUnwanted.test(span)) {
+        set(kept++, operation(span), startNs(span), endNs(span), activity(span));
+      }
+    }
+    int removed = size - kept;
+    size = kept;
+    return removed;
   }
 
   int size() {
     return size;
+  }
+
+  int operation(int span) {
+    int[] operations = blockOf(span).operations;
+    return span % BLOCK_SIZE < operations.length ? operations[span % BLOCK_SIZE] : 0;
   }
 
   long startNs(int span) {
@@ -67,7 +87,7 @@ final class Spans {
     blockOf(span).ends[span % BLOCK_SIZE] = endNs;
   }
 
-  /** The positions by start, the longer first, and otherwise in the file's order. */
+  /** The positions by operation and start; then the longer, a possible caller, the file's first. */
   int[] outermostFirst() {
     int[] order = IntStream.range(0, size).toArray();
     int[] merged = new int[size];
@@ -109,7 +129,29 @@ final class Spans {
   }
 
   private boolean precedes(int a, int b) {
-    return startNs(a) == startNs(b) ? endNs(a) > endNs(b) : startNs(a) < startNs(b);
+    if (operation(a) != operation(b)) {
+      return operation(a) < operation(b);
+    }
+    if (startNs(a) != startNs(b)) {
+      return startNs(a) < startNs(b);
+    }
+    return endNs(a) == endNs(b)
+        ? activity(a).canCall() && !activity(b).canCall()
+        : endNs(a) > endNs(b);
+  }
+
+  private void set(int span, int operation, long startNs, long endNs, Activity activity) {
+    Block block = blockOf(span);
+    int offset = span % BLOCK_SIZE;
+    block.starts[offset] = startNs;
+    block.ends[offset] = endNs;
+    block.activities[offset] = activity;
+    if (operation != operation(span)) {
+      if (offset >= block.operations.length) {
+        block.operations = Arrays.copyOf(block.operations, block.starts.length);
+      }
+      block.operations[offset] = operation;
+    }
   }
 
   private Block blockOf(int span) {

@@ -5,10 +5,10 @@ import static io.rankgrove.readers.Reading.column;
 import static io.rankgrove.readers.Reading.job;
 import static io.rankgrove.readers.Reading.rangeTexts;
 import static io.rankgrove.readers.Reading.ranges;
+import static io.rankgrove.readers.Reading.warning;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
-import io.rankgrove.model.Fragment;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.model.time.Window;
@@ -73,10 +73,6 @@ class ChromeTest {
     return "{'ph':'%s','name':'%s','pid':1,'tid':%s,'ts':%s}".formatted(phase, name, thread, time);
   }
 
-  private static String warning(Path file) {
-    return job(file).frame().run().metadata().get(Fragment.WARNING);
-  }
-
   @Test
   void shouldGiveRangesWithTheStatedRankAndWindow() throws IOException {
     Path file = write("rank0.json", PYTORCH);
@@ -132,7 +128,7 @@ class ChromeTest {
 
     assertThat(column(file, "time"))
         .isEqualTo(Map.of("0.0 a", 0.0, "0.0 a/b", 8.0, "0.0 a/b/c", 1.0, "0.1 w", 3.0));
-    assertThat(warning(file)).isNull();
+    assertThat(warning(file)).isEmpty();
   }
 
   @Test
@@ -174,15 +170,8 @@ class ChromeTest {
   }
 
   @Test
-  void shouldRefuseABadEventWithItsPlace() throws IOException {
-    assertRefusal(list(whole("a", 0, 1), whole("b", 5, -2)))
-        .endsWith("trace.json: line 3, column 1: 'b' ends at 3000 ns, before its start at 5000 ns");
-    assertRefusal(list(edge("B", "a", 1, 5), edge("E", "", 1, 4)))
-        .contains("line 3, column 1: 'a' ends at 4000 ns");
-    assertRefusal(list(whole("a", "NaN", 1))).contains("line 2", "'ts' must be a number");
-    assertRefusal(list(whole("a", 1, "1e-999999999"))).contains("'dur' must be a number");
-    assertRefusal(list(whole("a", BASE_NS, 1))).contains("past the limit", "give microseconds");
-    assertRefusal(list(edge("i", "a", 1, 1))).contains("no X or B event");
+  void shouldRefuseATraceThatIsCutOrHasNoTimes() throws IOException {
+    assertRefusal(list(edge("i", "a", 1, 1))).contains("no range of time");
     assertRefusal(write("cut.json", "[" + whole("a", 0, 2) + ",{'ph':'X'")).contains("too early");
     assertRefusal(write("cut.json", "{'traceEvents':[" + whole("a", 0, 2))).contains("too early");
   }

@@ -5,6 +5,7 @@ import static io.rankgrove.readers.Reading.column;
 import static io.rankgrove.readers.Reading.job;
 import static io.rankgrove.readers.Reading.rangeTexts;
 import static io.rankgrove.readers.Reading.ranges;
+import static io.rankgrove.readers.Reading.warning;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
@@ -40,7 +41,7 @@ class NsightTest {
       INSERT INTO MPI_RANKS VALUES (5 << 24 | 5, 3);
       CREATE TABLE NVTX_EVENTS (start, end, eventType, text, textId, globalTid, domainId);
       INSERT INTO NVTX_EVENTS VALUES (100, 400, 59, NULL, 4, 5 << 24 | 5, 0),
-        (150, NULL, 34, 'a mark', NULL, 5 << 24 | 5, 0), (10, 30, 60, 'load', NULL, 5 << 24 | 2, 0);
+        (150, NULL, 34, 'a mark', NULL, 5 << 24 | 5, 0), (10, 30, 59, 'load', NULL, 5 << 24 | 2, 0);
       CREATE TABLE MPI_START_WAIT_EVENTS (start, end, globalTid, textId, requestHandle);
       INSERT INTO MPI_START_WAIT_EVENTS VALUES (300, 380, 5 << 24 | 5, 2, 1), (300, 380, 5 << 24 | 5, 2, 2);
       CREATE TABLE CUPTI_ACTIVITY_KIND_RUNTIME (start, end, globalTid, nameId);
@@ -140,12 +141,60 @@ class NsightTest {
   }
 
   @Test
+  void shouldKeepStartAndEndRangesOutOfTheCallStack() throws Exception {
+    Path file =
+        export(
+            """
+            INSERT INTO NVTX_EVENTS VALUES (105, 900, 60, 'prefetch', NULL, 5 << 24 | 5, 0),
+              (200, 300, 60, 'upload', NULL, 5 << 24 | 5, 0);
+            """);
+
+    assertThat(column(file, "time (inc)"))
+        .contains(
+            entry("3.0 step/MPI_Waitall", 80.0),
+            entry("3.4 prefetch", 795.0),
+            entry("3.4 upload", 100.0));
+    assertThat(rangeTexts(file, START_NS)).contains("3.4 nvtx@asynchronous prefetch 105-900");
+  }
+
+  @Test
+  void shouldLetNoKernelCallAnother() throws Exception {
+    Path file = export("UPDATE CUPTI_ACTIVITY_KIND_KERNEL SET end = 600 WHERE rowid = 1;");
+
+    assertThat(column(file, "time")).hasSize(6).containsEntry("3.3 saxpy(int)", 510.0);
+  }
+
+  @Test
+  void shouldReadSamplesAndCountWhatItLeavesOut() throws Exception {
+    Path file =
+        export(
+            """
+            UPDATE CUPTI_ACTIVITY_KIND_KERNEL SET end = 205 WHERE rowid = 2;
+            INSERT INTO StringIds VALUES (5, 'main'), (6, '/opt/app'), (7, '0x7f3c0a1b2740');
+            CREATE TABLE OSRT_API (start, end);
+            INSERT INTO OSRT_API VALUES (1, 2), (3, 4);
+            CREATE TABLE COMPOSITE_EVENTS (id, globalTid, cpuCycles);
+            INSERT INTO COMPOSITE_EVENTS VALUES (1, 5 << 24 | 5, 1), (2, 5 << 24 | 5, 1),
+              (3, 5 << 24 | 5, 0), (4, 2 << 24 | 2, 1), (5, 5 << 24 | 5, 1);
+            CREATE TABLE SAMPLING_CALLCHAINS (id, symbol, module, stackDepth);
+            INSERT INTO SAMPLING_CALLCHAINS VALUES (1, 7, 6, 0), (1, 5, 6, 1), (2, 5, 6, 0), (3, 5, 6, 0);
+            """);
+
+    assertThat(column(file, "samples"))
+        .contains(
+            entry("3.0 main", 1.0), entry("3.0 main/[app]", 1.0), entry("3.0 [no stack]", 1.0));
+    assertThat(warning(file))
+        .contains(
+            "end before they start are left out: 1 (first 'saxpy(int)'",
+            "ranges of OSRT_API are left out: 2",
+            "samples of processes without ranges are left out: 1");
+  }
+
+  @Test
   void shouldRefuseABadRowWithItsPlace() throws Exception {
     String change = "UPDATE CUPTI_ACTIVITY_KIND_KERNEL SET %s WHERE rowid = 2;";
     String place = "?.sqlite: table CUPTI_ACTIVITY_KIND_KERNEL, row 2: ";
 
-    assertRefusal(export(change.formatted("end = 205")))
-        .endsWith(place + "'saxpy(int)' ends at 205 ns, before its start at 210 ns");
     assertRefusal(export(change.formatted("start = 'soon'")))
         .endsWith(place + "'start' must be a whole number, not soon");
     assertRefusal(export(change.formatted("demangledName = 9")))
