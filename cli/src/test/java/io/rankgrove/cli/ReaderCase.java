@@ -4,11 +4,14 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -50,7 +53,7 @@ record ReaderCase(String source, String answer, Consumer<ObjectNode> amend, List
         hatchet("literal/graph-literal-duplicate-first").without("_hatchet_nid"),
         hatchet("literal/small-mock2"),
         hatchet("literal/small-mock3"),
-        hatchet("hpctoolkit/cpi"),
+        hatchet("hpctoolkit/cpi").amended(ReaderCase::nameLinesAfterTheirOwnFiles),
         tripOnly("hpctoolkit-v4/cpi"),
         cube("btmz_p2_t4"),
         cube("kripke_p8"),
@@ -117,6 +120,20 @@ record ReaderCase(String source, String answer, Consumer<ObjectNode> amend, List
           answer.withArrayProperty("exclusive").removeIf(name -> gone.contains(name.asText()));
           answer.required("rows").forEach(row -> row.withObjectProperty("values").remove(gone));
         });
+  }
+
+  /** Hatchet names a line after the file that the XML mentioned last. */
+  private static void nameLinesAfterTheirOwnFiles(ObjectNode answer) {
+    Map<JsonNode, String> files = new HashMap<>();
+    for (JsonNode row : answer.required("rows")) {
+      ArrayNode path = (ArrayNode) row.required("path");
+      if (row.at("/attributes/type").asText().equals("S")) {
+        path.remove(path.size() - 1);
+        path.add(files.get(path) + ":" + row.at("/attributes/line").asInt());
+      } else {
+        files.put(path, row.at("/attributes/file").asText().replaceFirst(".*/", ""));
+      }
+    }
   }
 
   /** Skips the test where the reference files are absent. */

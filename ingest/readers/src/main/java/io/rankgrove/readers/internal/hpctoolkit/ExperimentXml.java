@@ -42,9 +42,6 @@ final class ExperimentXml {
   private final boolean wantsInlineValues;
   private final Map<String, Map<String, String>> tables = new HashMap<>();
 
-  /** Hatchet names a statement after the last file seen in the XML, wherever that was. */
-  private String lastFile = "";
-
   /** An inclusive metric in a column of the metric-db files whose names start so. */
   record Stored(String name, int column, String filePrefix) {}
 
@@ -123,16 +120,12 @@ final class ExperimentXml {
     String file = parent.file;
     if (!xml.attribute("f").isEmpty() && !xml.name().equals("C")) {
       file = lookUp("File", "f");
-      lastFile = file;
     }
     CallingContext context =
         switch (xml.name()) {
           case "PF", "Pr" -> procedure(parent.line, file, line);
           case "L" -> CallingContext.loop(file, line);
-          case "S" ->
-              new CallingContext(
-                  CallingContext.statement(lastFile, line).label(),
-                  CallingContext.statement(file, line).annotations());
+          case "S" -> CallingContext.statement(file, line);
           case "C" -> null;
           default -> throw new BadInputException("<" + xml.name() + "> is no part of a call tree");
         };

@@ -110,6 +110,14 @@ class XmlDatabaseTest {
   }
 
   @Test
+  void shouldNameALineAfterItsOwnFileAndNotAnEarlierCallees() throws IOException {
+    String xml = EXPERIMENT.replace("</L>", "<S i=\"9\" l=\"9\"><M n=\"2\" v=\"3\"/></S></L>");
+
+    assertThat(column(experiment(xml), "REALTIME (usec)"))
+        .containsEntry("0.0 " + LOOP + "/app.c:9", 3.0);
+  }
+
+  @Test
   void shouldTakeThreadsFromTheNamesOfMetrics() throws IOException {
     String xml =
         EXPERIMENT
