@@ -15,13 +15,17 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Makes one node of all that share a column's value, linked wherever its members were. */
+/**
+ * Makes one node of all that share a column's value, linked wherever its members were. A sum of
+ * inclusive values counts nested members once.
+ */
 final class Grouping {
   private static final String NO_VALUE = "(none)";
 
   private final GraphFrame frame;
   private final Graph graph;
   private final RowMapping mapping;
+  private final NestedMembers nested;
 
   Grouping(GraphFrame frame, String by) {
     this.frame = frame;
@@ -50,14 +54,16 @@ final class Grouping {
     GraphBuilder.Numbered numbered = builder.build().through(handles);
     graph = numbered.graph();
     mapping = RowLayout.map(graph, RowSource.of(frame).toNodes(numbered.ids()));
+    nested = new NestedMembers(frame, numbered.ids());
   }
 
   GraphFrame merge() {
-    return of(MetricColumnGroups.merge(measuredColumns(), mapping));
+    return of(MetricColumnGroups.merge(countedOnce(measuredColumns(), Aggregate.SUM), mapping));
   }
 
   GraphFrame aggregate(Reduction reduction) {
-    return of(MetricColumnGroups.reduce(measuredColumns(), mapping, reduction));
+    return of(
+        MetricColumnGroups.reduce(countedOnce(measuredColumns(), reduction), mapping, reduction));
   }
 
   /** A metric brings its laps and statistics along, unless those are named themselves. */
@@ -70,12 +76,30 @@ final class Grouping {
       Reduction reduction = byName.get(column.name());
       if (reduction != null && column.info().isMetric()) {
         ofMetrics.addAll(
-            MetricColumnGroups.reduce(frame.select(column.name()).columns(), mapping, reduction));
+            MetricColumnGroups.reduce(
+                countedOnce(frame.select(column.name()).columns(), reduction), mapping, reduction));
       } else if (reduction != null) {
         others.add(new Column(column.info(), mapping.reduce(column.values(), reduction)));
       }
     }
     return of(MetricColumnGroups.replace(ofMetrics, others));
+  }
+
+  /** Per-call statistics stay as they are, since they describe every call. */
+  private List<Column> countedOnce(List<Column> columns, Reduction reduction) {
+    return columns.stream()
+        .map(
+            column ->
+                reduction == Aggregate.SUM && addsCallees(column.info())
+                    ? new Column(column.info(), nested.leftOutOf(column.values()))
+                    : column)
+        .toList();
+  }
+
+  private static boolean addsCallees(ColumnInfo info) {
+    return info.inclusive()
+        && (info.isAmount() || info.isRatioPart())
+        && info.combine().equals(Optional.of(Combine.SUM));
   }
 
   private List<Column> measuredColumns() {

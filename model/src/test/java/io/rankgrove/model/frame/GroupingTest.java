@@ -22,6 +22,34 @@ class GroupingTest {
   }
 
   @Test
+  void aSumOfInclusiveValuesCountsNestedMembersOnce() {
+    GraphFrame frame =
+        tree("m=1 m/f=2 m/f/g=4 m/f/g/f=8 m/f/g/f/f=16 m/g=32 m/g/f=64").updateInclusive();
+
+    for (GraphFrame grouped :
+        List.of(
+            frame.groupBy("name"),
+            frame.groupBy("name", Aggregate.SUM),
+            frame.groupBy("name", Map.of("time (inc)", Aggregate.SUM)))) {
+      assertThat(show(grouped, "time (inc)")).isEqualTo("m=127 f=94 g=124");
+    }
+    assertThat(show(frame.groupBy("name"), "time")).isEqualTo("m=1 f=90 g=36");
+    assertThat(show(frame.groupBy("name", Aggregate.MIN), "time (inc)")).contains("f=16");
+  }
+
+  @Test
+  void aNestedMemberCountsOnARankWhereNoOuterOneHasAValue() {
+    FrameBuilder builder = new FrameBuilder().metric(TIME.partner());
+    int outer = builder.add(Graph.NO_PARENT, "f");
+    int inner = builder.add(builder.add(outer, "f"), "f");
+    builder.row(outer, new Location(0, 0)).set("time (inc)", 5);
+    builder.row(inner, new Location(0, 0)).set("time (inc)", 2);
+    builder.row(inner, new Location(1, 0)).set("time (inc)", 3);
+
+    assertThat(show(builder.build().groupBy("name"), "time (inc)")).isEqualTo("f=5,3");
+  }
+
+  @Test
   void nodesWithoutTheAttributeFormAGroupOfTheirOwn() {
     FrameBuilder builder = new FrameBuilder().metric(TIME);
     int main = builder.add(Graph.NO_PARENT, "main");
