@@ -38,6 +38,7 @@ public record Analysis(
   private static final int ENOUGH_POINTS = 5;
   private static final double POOR_SMAPE_PERCENT = 10;
   private static final double POOR_R_SQUARED = 0.8;
+  private static final double NEGLIGIBLE_PERCENT = 1;
 
   /**
    * Fits and ranks.
@@ -46,7 +47,8 @@ public record Analysis(
    */
   public Findings of(Experiment experiment) {
     Point target = target(experiment);
-    BitSet small = minSharePercent == 0 ? new BitSet() : smallPaths(experiment);
+    BitSet small =
+        minSharePercent == 0 ? new BitSet() : smallPaths(experiment.series(), minSharePercent);
     Modeler modeler = negativeExponents ? Modeler.withNegativeExponents() : new Modeler();
     int[] varying =
         IntStream.range(0, experiment.parameters().size())
@@ -70,7 +72,7 @@ public record Analysis(
         Set<Finding.Caveat> caveats = caveats(experiment, varying, series, model, predicted);
         findings.add(new Finding(series, model, Growth.of(model), predicted, share, caveats));
       }
-      findings.sort(order());
+      findings.sort(order(smallPaths(group, NEGLIGIBLE_PERCENT)));
       ranked.addAll(findings);
     }
     return new Findings(
@@ -78,24 +80,23 @@ public record Analysis(
   }
 
   /**
-   * The paths whose first metric is below the minimum share at every point. Shares are of the sum
-   * over paths, or of the largest value if the metric does not add up.
+   * The paths whose first metric is below a share at every point. Shares are of the sum over paths,
+   * or of the largest value if the metric does not add up.
    */
-  private BitSet smallPaths(Experiment experiment) {
-    Series.Subject metric = experiment.series().get(0).metric();
-    List<Series> deciding =
-        experiment.series().stream().filter(series -> series.metric().equals(metric)).toList();
+  private BitSet smallPaths(List<Series> all, double percent) {
+    Series.Subject metric = all.get(0).metric();
+    List<Series> deciding = all.stream().filter(series -> series.metric().equals(metric)).toList();
     Combine combine = metric.addsUp() ? Combine.SUM : Combine.MAX;
     Map<Point, Double> totals = new HashMap<>();
     deciding.stream()
         .flatMap(series -> series.measurements().stream())
         .forEach(m -> totals.merge(m.point(), Math.abs(estimator.of(m)), combine::apply));
     BitSet small = new BitSet();
-    experiment.series().forEach(series -> small.set(series.path()));
+    all.forEach(series -> small.set(series.path()));
     for (Series series : deciding) {
       for (Measurement m : series.measurements()) {
         double size = Math.abs(estimator.of(m));
-        if (size > 0 && 100 * size >= minSharePercent * totals.getOrDefault(m.point(), 0.0)) {
+        if (size > 0 && 100 * size >= percent * totals.getOrDefault(m.point(), 0.0)) {
           small.clear(series.path());
         }
       }
@@ -129,12 +130,20 @@ public record Analysis(
             .toArray());
   }
 
-  /** Negating puts NaN last. */
-  private Comparator<Finding> order() {
+  /**
+   * Noise fits any formula, so a poor fit of a negligible path comes last. So does NaN, negated.
+   */
+  private Comparator<Finding> order(BitSet negligible) {
     Comparator<Finding> byValue = Comparator.comparingDouble(finding -> -finding.predicted());
-    return byPrediction
-        ? byValue
-        : Comparator.comparing(Finding::growth, Growth.ORDER.reversed()).thenComparing(byValue);
+    return Comparator.comparing(
+            (Finding finding) ->
+                negligible.get(finding.series().path())
+                    && finding.caveats().contains(Finding.Caveat.POOR_FIT))
+        .thenComparing(
+            byPrediction
+                ? byValue
+                : Comparator.comparing(Finding::growth, Growth.ORDER.reversed())
+                    .thenComparing(byValue));
   }
 
   private static Set<Finding.Caveat> caveats(

@@ -65,6 +65,24 @@ class AnalysisTest {
     assertThat(predicted.get("falling").caveats()).containsExactly(Caveat.BELOW_ZERO);
   }
 
+  @Test
+  void shouldRankPoorFitsOfNegligiblePathsLast() {
+    DoubleUnaryOperator erratic = p -> p * p * (p == 4 || p == 16 ? 1.6 : 1);
+    add("flat", p -> 1_000);
+    add("noise", p -> 1e-3 * erratic.applyAsDouble(p));
+    add("large", erratic);
+    add("small", p -> 1e-3 * p);
+
+    Map<String, Finding> predicted =
+        byPath(new Analysis(Estimator.MEAN, false, 0, Map.of("p", 1e7), true));
+
+    assertThat(predicted.get("noise").predicted())
+        .isGreaterThan(predicted.get("small").predicted());
+    assertThat(predicted.get("large").caveats()).contains(Caveat.POOR_FIT);
+    assertThat(predicted.keySet()).containsExactly("large", "small", "flat", "noise");
+    assertThat(byPath(BY_GROWTH).keySet()).containsExactly("large", "small", "flat", "noise");
+  }
+
   @ParameterizedTest
   @CsvSource({"MIN, constant", "MEDIAN, p", "MAX, p^2"})
   void shouldFitTheChosenMeasure(Estimator estimator, String growth) {
