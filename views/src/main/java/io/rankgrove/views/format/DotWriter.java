@@ -25,7 +25,7 @@ final class DotWriter {
     IntFunction<String> names = NodeTexts.labels(view);
     BitSet drawn = new BitSet();
     IntPredicate reaching = Walk.reaching(graph, values, style.threshold())::get;
-    Walk.over(graph, reaching, style.depth(), visit -> drawn.set(visit.node()));
+    Walk.over(graph, reaching, Walk.AS_STORED, style.depth(), visit -> drawn.set(visit.node()));
     String title = columns.isEmpty() ? "" : Text.printable(TreeHeader.titled(columns.get(0)));
 
     Writer out = Text.writer(stream);
@@ -33,7 +33,7 @@ final class DotWriter {
     out.append("edge [penwidth=2];\n\n");
     for (int id : drawn.stream().toArray()) {
       String color = Double.isNaN(values[id]) ? "gray" : palette.hex(values[id]);
-      String value = Text.rounded(values[id], style.precision());
+      String value = Text.rounded(values[id], style.decimals());
       out.append("\"" + id + "\" [color=\"" + color + "\", label=" + quoted(names.apply(id)));
       out.append(", tooltip=" + quoted(title + ": " + value) + "];\n");
     }

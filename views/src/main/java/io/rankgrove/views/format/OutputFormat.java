@@ -74,7 +74,7 @@ public enum OutputFormat {
         new OutputSize(view.frame().graph(), view.frame().rows(), view.style().depth());
     return switch (this) {
       case JSON, CSV -> size.withPaths(ColumnChoice.all(view));
-      case FOLDED -> size.withPaths(ColumnChoice.leading(view, false));
+      case FOLDED -> size.folded(view);
       case TREE, DOT -> size.indented(ColumnChoice.leading(view, true));
       case COMPACT -> size.dense(ColumnChoice.inBothForms(view));
       case HTML -> HtmlWriter.FRAME_BYTES + size.dense(HtmlWriter.columns(view));

@@ -12,12 +12,23 @@ record OutputSize(Graph graph, Rows rows, int levels) {
   private static final int SEPARATOR_BYTES = 3;
 
   long withPaths(List<Column> columns) {
+    return withPaths(nodeOfEachRow(), columns);
+  }
+
+  long folded(StyledFrame view) {
+    List<Column> columns = ColumnChoice.leading(view, false);
+    double[] values = ColumnChoice.firstByNode(view.frame(), columns);
+    return withPaths(FoldedWriter.nodesWithALine(graph, values).stream(), columns);
+  }
+
+  private long withPaths(IntStream nodes, List<Column> columns) {
+    long values = valueBytes(columns);
     long[] paths = new long[graph.size()];
     for (int id = 0; id < paths.length; id++) {
       boolean below = graph.parent(id) != Graph.NO_PARENT;
       paths[id] = nameBytes(id) + (below ? paths[graph.parent(id)] : 0);
     }
-    return nodeOfEachRow().mapToLong(id -> paths[id]).sum() + rows.size() * valueBytes(columns);
+    return nodes.mapToLong(id -> paths[id] + values).sum();
   }
 
   long indented(List<Column> columns) {

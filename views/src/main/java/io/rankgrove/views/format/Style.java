@@ -4,6 +4,7 @@ import io.rankgrove.views.text.ColorScale;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.OptionalInt;
 
 /**
  * How to present a frame. Only {@code metrics} concerns every format.
@@ -11,6 +12,7 @@ import java.util.OptionalDouble;
  * @param metrics the columns to write; none leaves the choice to the format
  * @param depth the number of levels to draw
  * @param threshold the share of the largest value below which a node is not drawn
+ * @param precision the decimals; if empty, a tree may give each number a unit of its own
  */
 public record Style(
     List<String> metrics,
@@ -18,8 +20,15 @@ public record Style(
     Coloring coloring,
     int depth,
     double threshold,
-    int precision,
-    boolean header) {
+    OptionalInt precision,
+    boolean header,
+    boolean heaviestFirst,
+    boolean wholeNumbers) {
+  private static final int DEFAULT_DECIMALS = 3;
+
+  int decimals() {
+    return precision.orElse(DEFAULT_DECIMALS);
+  }
 
   /** The columns that stand for a node, after it and before it. */
   public record Labels(

@@ -9,8 +9,11 @@ import io.rankgrove.views.text.Text;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Writer;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.DoubleFunction;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** Draws a frame of one location as an indented tree, a node to a line. */
 final class TreeWriter {
@@ -26,6 +29,7 @@ final class TreeWriter {
   private final Style style;
   private final List<Column> columns;
   private final List<double[]> values;
+  private final List<DoubleFunction<String>> numbers;
   private final double[] leading;
   private final Palette palette;
   private final IntFunction<String> names;
@@ -42,6 +46,7 @@ final class TreeWriter {
     style = view.style();
     columns = ColumnChoice.leading(view, true);
     values = columns.stream().map(column -> ColumnChoice.byNode(frame, column)).toList();
+    numbers = columns.stream().map(column -> numbersIn(column.info().unit())).toList();
     leading = ColumnChoice.firstByNode(frame, columns);
     palette = new Palette(leading, style.coloring(), ColorScale.HEAT);
     names = NodeTexts.labels(view);
@@ -57,6 +62,19 @@ final class TreeWriter {
     out.flush();
   }
 
+  private DoubleFunction<String> numbersIn(String unit) {
+    double largest =
+        IntStream.range(0, columns.size())
+            .filter(at -> columns.get(at).info().unit().equals(unit))
+            .mapToObj(values::get)
+            .flatMapToDouble(Arrays::stream)
+            .filter(Double::isFinite)
+            .map(Math::abs)
+            .max()
+            .orElse(0);
+    return ReadableNumbers.of(unit, largest, style);
+  }
+
   private void draw(StyledFrame view) throws IOException {
     if (style.header()) {
       for (String line : TreeHeader.lines(view, columns)) {
@@ -64,7 +82,11 @@ final class TreeWriter {
       }
     }
     Walk.over(
-        graph, Walk.reaching(graph, leading, style.threshold())::get, style.depth(), this::line);
+        graph,
+        Walk.reaching(graph, leading, style.threshold())::get,
+        style.heaviestFirst() ? Walk.heaviestFirst(leading) : Walk.AS_STORED,
+        style.depth(),
+        this::line);
     if (style.coloring().terminal() && !columns.isEmpty()) {
       legend();
     }
@@ -82,8 +104,8 @@ final class TreeWriter {
     if (graph.node(id).isSampled()) {
       out.append(painted(color, TreeHeader.SAMPLED_MARK));
     }
-    for (double[] column : values) {
-      out.append(painted(color, Text.rounded(column[id], style.precision()))).append(' ');
+    for (int at = 0; at < values.size(); at++) {
+      out.append(painted(color, numbers.get(at).apply(values.get(at)[id]))).append(' ');
       color = FAINT;
     }
     String annotation = annotations.apply(id);
@@ -124,9 +146,9 @@ final class TreeWriter {
     out.append("\nLegend: ").append(Text.printable(TreeHeader.titled(columns.get(0)))).append('\n');
     for (int step = ColorScale.STEPS - 1; step >= 0; step--) {
       out.append(painted(palette.escapeCode(step), "█ "))
-          .append(Text.rounded(palette.start(step), style.precision()))
+          .append(numbers.get(0).apply(palette.start(step)))
           .append(" to ")
-          .append(Text.rounded(palette.start(step + 1), style.precision()))
+          .append(numbers.get(0).apply(palette.start(step + 1)))
           .append('\n');
     }
   }

@@ -5,12 +5,17 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.PrimitiveIterator;
 import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** Unfolds a graph into a tree. A shared node's children appear under it only once. */
 final class Walk {
+  static final UnaryOperator<IntStream> AS_STORED = siblings -> siblings;
+
   private Walk() {}
 
   /**
@@ -29,14 +34,15 @@ final class Walk {
   }
 
   static void over(Graph graph, Visitor visitor) throws IOException {
-    over(graph, id -> true, Integer.MAX_VALUE, visitor);
+    over(graph, id -> true, AS_STORED, Integer.MAX_VALUE, visitor);
   }
 
-  static void over(Graph graph, IntPredicate shown, int levels, Visitor visitor)
+  static void over(
+      Graph graph, IntPredicate shown, UnaryOperator<IntStream> order, int levels, Visitor visitor)
       throws IOException {
     BitSet opened = new BitSet();
     Deque<PrimitiveIterator.OfInt> open = new ArrayDeque<>();
-    open.push(Arrays.stream(graph.roots()).filter(shown).iterator());
+    open.push(order.apply(Arrays.stream(graph.roots()).filter(shown)).iterator());
     while (!open.isEmpty()) {
       PrimitiveIterator.OfInt siblings = open.element();
       if (!siblings.hasNext()) {
@@ -48,7 +54,7 @@ final class Walk {
       int[] children =
           repeated || open.size() >= levels
               ? new int[0]
-              : Arrays.stream(graph.children(node)).filter(shown).toArray();
+              : order.apply(Arrays.stream(graph.children(node)).filter(shown)).toArray();
       visitor.visit(
           new Visit(node, open.size() - 1, !siblings.hasNext(), children.length > 0, repeated));
       if (children.length > 0) {
@@ -56,6 +62,15 @@ final class Walk {
         open.push(Arrays.stream(children).iterator());
       }
     }
+  }
+
+  /** Orders siblings by the size of their values, with those that have none last. */
+  static UnaryOperator<IntStream> heaviestFirst(double[] values) {
+    return siblings ->
+        siblings
+            .boxed()
+            .sorted(Comparator.comparingDouble(id -> -Math.abs(values[id])))
+            .mapToInt(Integer::intValue);
   }
 
   /**

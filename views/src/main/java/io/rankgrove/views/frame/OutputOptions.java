@@ -17,11 +17,11 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.OptionalInt;
 import java.util.Set;
 
 /** The options that say how a frame is written. */
 final class OutputOptions {
-  private static final int DEFAULT_PRECISION = 3;
   private static final int MAX_PRECISION = 30;
 
   static final Option<OutputFormat> FORMAT =
@@ -42,7 +42,12 @@ final class OutputOptions {
           "Hide nodes below this share of the largest value: 0.05 or 5%.",
           OutputOptions::share);
   private static final Option<Integer> PRECISION =
-      Option.integer("precision", 0, MAX_PRECISION, "Decimals in a tree (default: 3).");
+      Option.integer(
+          "precision", 0, MAX_PRECISION, "Plain numbers with this many decimals in a tree.");
+  private static final Option<Boolean> HEAVIEST_FIRST =
+      Option.flag("heaviest-first", "Order a tree's callees by their first number.");
+  private static final Option<Boolean> WHOLE_NUMBERS =
+      Option.flag("whole-numbers", "Scale folded stacks to whole numbers, as speedscope needs.");
   private static final Option<String> NAME_COLUMN =
       column("name-column", "What to call a node (default: name).");
   private static final Option<String> CONTEXT_COLUMN =
@@ -78,6 +83,8 @@ final class OutputOptions {
           DEPTH,
           THRESHOLD,
           PRECISION,
+          HEAVIEST_FIRST,
+          WHOLE_NUMBERS,
           NAME_COLUMN,
           CONTEXT_COLUMN,
           ANNOTATION_COLUMN,
@@ -117,8 +124,10 @@ final class OutputOptions {
             range.get(1)),
         given.get(DEPTH).orElse(Integer.MAX_VALUE),
         given.get(THRESHOLD).orElse(0.0),
-        given.get(PRECISION).orElse(DEFAULT_PRECISION),
-        !given.has(NO_HEADER));
+        given.get(PRECISION).map(OptionalInt::of).orElse(OptionalInt.empty()),
+        !given.has(NO_HEADER),
+        given.has(HEAVIEST_FIRST),
+        given.has(WHOLE_NUMBERS));
   }
 
   /** Options that only change the looks get a warning where they change nothing. */
@@ -134,13 +143,23 @@ final class OutputOptions {
     List<Message> unused = new ArrayList<>();
     if (format != OutputFormat.TREE) {
       unused.addAll(
-          given.unused(where, CONTEXT_COLUMN, ANNOTATION_COLUMN, EXPAND_NAMES, NO_HEADER, COLOR));
+          given.unused(
+              where,
+              CONTEXT_COLUMN,
+              ANNOTATION_COLUMN,
+              EXPAND_NAMES,
+              NO_HEADER,
+              COLOR,
+              HEAVIEST_FIRST));
     } else if (!given.has(COLOR)) {
       unused.addAll(
           given.unused("on a tree without colour", COLOR_SCALE, COLOR_RANGE, INVERT_COLORS));
     }
     if (format != OutputFormat.TREE && format != OutputFormat.DOT) {
       unused.addAll(given.unused(where, PRECISION, COLOR_SCALE, COLOR_RANGE, INVERT_COLORS));
+    }
+    if (format != OutputFormat.FOLDED) {
+      unused.addAll(given.unused(where, WHOLE_NUMBERS));
     }
     if (!NAMING_FORMATS.contains(format)) {
       unused.addAll(given.unused(where, NAME_COLUMN));

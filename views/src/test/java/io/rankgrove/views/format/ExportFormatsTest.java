@@ -90,6 +90,24 @@ class ExportFormatsTest {
   }
 
   @Test
+  void foldedStacksHaveAZeroOnlyForALeaf() {
+    assertThat(show(times("a=0", "a/b=0", "a/b/c=2", "d=0", "d/e=0"), "format=folded"))
+        .isEqualTo("a;b;c 2\nd;e 0\n");
+  }
+
+  @Test
+  void foldedStacksCanBeScaledToWholeNumbersOfAStatedUnit() {
+    assertThat(show(times("a=2", "a/b=0.25"), "format=folded", "whole-numbers="))
+        .isEqualTo("# time [ms]\na 2000\na;b 250\n");
+    assertThat(
+            show(times("a=3", "a/b=0.1234567891234", "a/c=-1"), "format=folded", "whole-numbers="))
+        .isEqualTo(
+            "# time [ns], with 1 negative values written as zero\na 3000000000\na;b 123456789\na;c 0\n");
+    assertThat(show(times("a=7"), "format=folded", "whole-numbers="))
+        .isEqualTo("# time [sec]\na 7\n");
+  }
+
+  @Test
   void foldedStacksCountASharedNodeOnce() {
     assertThat(show(DIAMOND, "format=folded")).isEqualTo("a 1\na;b 2\na;b;d 8\na;c 4\n");
   }

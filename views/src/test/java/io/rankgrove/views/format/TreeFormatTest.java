@@ -60,6 +60,41 @@ class TreeFormatTest {
         .isEqualTo("# time [sec]: " + caption + "\n" + value + " f\n");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      nanoseconds | 610000000 | 1234.56 | 610ms       | 1.235us
+      usec        | 2585555.7 | -999.99 | 2.586s      | -1ms
+      sec         | 0.0042    | 0       | 4.2ms       | 0
+      sec         | 86400.4   | 2e-10   | 86,400s     | 0.2ns
+      bytes       | 3221225472| 300     | 3GiB        | 300B
+      ''          | 610000000 | 0.5     | 610,000,000 | 0.5
+      samples     | 9999      | 0.001   | 9999.000    | 0.001
+      """)
+  void givesNumbersThatWouldBeHardToReadAUnitEach(
+      String unit, String first, String second, String firstShown, String secondShown) {
+    JobData job =
+        Fragments.merge(Fragments.of(Metric.exclusive("m", unit), "a=" + first, "b=" + second))
+            .data();
+
+    assertThat(show(job, "metric=m")).endsWith(firstShown + " a\n" + secondShown + " b\n");
+  }
+
+  @Test
+  void givesPlainNumbersIfAPrecisionIsGiven() {
+    assertThat(show(times("a=12345"), "metric=time", "precision=1")).endsWith("\n12345.0 a\n");
+  }
+
+  @Test
+  void canListTheHeaviestCalleeFirst() {
+    JobData job = times("a=1", "b=1", "b/x=2", "b/y=1", "b/y/z=4", "c=-3");
+
+    assertThat(show(job, "heaviest-first=", "no-header=", "precision=0"))
+        .isEqualTo("8 1 b\n├─ 5 1 y\n│  └─ 4 4 z\n└─ 2 2 x\n-3 -3 c\n1 1 a\n");
+  }
+
   @Test
   void addsUpTheThreadsOfAThreadScopedMetric() {
     Metric cpu = new Metric("cpu", "sec", 1, false, true, Combine.SUM, false);
