@@ -47,6 +47,10 @@ class HatchetOperationsTest {
       last = step.required("op").asText();
     }
 
+    if (recorded.at("/format/0").asText().equals("hpctoolkit")) {
+      ReaderCase.nameLinesAfterTheirOwnFiles(recorded.required("expected"));
+    }
+
     String out = rankgrove(command.toArray()).succeeded().out();
 
     assertSameOutput(

@@ -1,5 +1,6 @@
 package io.rankgrove.cli;
 
+import java.io.UncheckedIOException;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -122,16 +123,29 @@ record ReaderCase(String source, String answer, Consumer<ObjectNode> amend, List
         });
   }
 
-  /** Hatchet names a line after the file that the XML mentioned last. */
-  private static void nameLinesAfterTheirOwnFiles(ObjectNode answer) {
+  /**
+   * Hatchet names a line after the file that the XML mentioned last. Its reading of the profile has
+   * the right file, at the line's function.
+   */
+  static void nameLinesAfterTheirOwnFiles(JsonNode answer) {
     Map<JsonNode, String> files = new HashMap<>();
+    Map<JsonNode, String> lines = new HashMap<>();
+    try {
+      for (JsonNode row : hatchet("hpctoolkit/cpi").expected().required("rows")) {
+        ArrayNode caller = row.withArrayProperty("path").deepCopy();
+        caller.remove(caller.size() - 1);
+        files.put(row.get("path"), row.at("/attributes/file").asText().replaceFirst(".*/", ""));
+        if (row.at("/attributes/type").asText().equals("S")) {
+          lines.put(row.get("path"), files.get(caller) + ":" + row.at("/attributes/line").asInt());
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
     for (JsonNode row : answer.required("rows")) {
-      ArrayNode path = (ArrayNode) row.required("path");
-      if (row.at("/attributes/type").asText().equals("S")) {
-        path.remove(path.size() - 1);
-        path.add(files.get(path) + ":" + row.at("/attributes/line").asInt());
-      } else {
-        files.put(path, row.at("/attributes/file").asText().replaceFirst(".*/", ""));
+      ArrayNode path = row.withArrayProperty("path");
+      if (lines.containsKey(path)) {
+        path.set(path.size() - 1, lines.get(path));
       }
     }
   }

@@ -120,7 +120,7 @@ class RecentIT {
             .succeeded()
             .out();
 
-    assertThat(byClock).isEqualTo("main 0\nmain;setup 700\nmain;solve 700\n");
+    assertThat(byClock).isEqualTo("main;setup 700\nmain;solve 700\n");
     assertThat(
             rankgrove(
                     "show", SOURCE, "--since", "start+20s", "--until", "30s", "--format", "folded")

@@ -66,7 +66,7 @@ class ShowTest {
           --rank=0  --plus=SELF                          | main 2, main;solve 4, main;solve;wait 8
           --rank=0  --times=SELF                         | main 1, main;solve 4, main;solve;wait 16
           --over=SELF                                    | main 1, main;solve 1, main;solve;wait 1
-          --where=depth = 0  --minus=SELF                | main 0, main;solve -22, main;solve;wait -7
+          --where=depth = 0  --minus=SELF                | main;solve -22, main;solve;wait -7
           """)
   void stepsApplyInTheOrderTyped(String options, String stacks) {
     assertThat(show(options + "  --format=folded").succeeded().out().lines())

@@ -57,13 +57,13 @@ public final class ChromeFormat extends TraceFormat {
     if (trace.isEmpty()) {
       throw new BadInputException(
           "the trace holds no range of time, such as an X or B event, and no sample"
-              + (trace.omissions().isEmpty() ? "" : "; " + trace.omissions()));
+              + (trace.leftOut().isEmpty() ? "" : "; " + trace.leftOut()));
     }
     if (!closed) {
       out.warn("the trace's list of events is not closed, and may be incomplete");
     }
     TraceMetadata description = document.description;
-    trace.omissions().count("lines of 'systemTraceEvents' are left out", description.systemLines());
+    trace.leftOut().count("lines of 'systemTraceEvents' are left out", description.systemLines());
     Map<String, Integer> ranks = ranksOf(trace.processes(), document, rank);
     if (ranks.values().stream().allMatch(placed -> placed < description.rankCount())) {
       out.partOf(description.rankCount());

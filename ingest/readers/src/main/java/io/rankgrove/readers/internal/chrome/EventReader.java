@@ -47,7 +47,7 @@ final class EventReader {
       default -> {
         if (!event.duration.isEmpty() && !event.duration.equals("0")) {
           trace
-              .omissions()
+              .leftOut()
               .count(
                   "events with a 'dur' and a phase that takes none are left out",
                   () -> "on line " + event.line);
@@ -109,7 +109,7 @@ final class EventReader {
     Optional<BigDecimal> number = number(text);
     if (number.isEmpty()) {
       trace
-          .omissions()
+          .leftOut()
           .count(
               "events whose '" + field + "' is no number are left out",
               () -> "'%.40s' on line %d".formatted(text, event.line));

@@ -111,14 +111,14 @@ final class SampleReader {
         (id, thread) -> {
           CpuProfile profile = profiles.get(id);
           if (profile != null) {
-            profile.addTo(trace.samplesOf(thread), SAMPLED_TIME, trace.omissions());
+            profile.addTo(trace.samplesOf(thread), SAMPLED_TIME, trace.leftOut());
           }
         });
   }
 
   private void add(Stack stack, DoubleSummaryStatistics weight, StackTree tree, Trace trace) {
     if (!Double.isFinite(weight.getSum())) {
-      trace.omissions().count("samples whose weights give no sum are left out", weight.getCount());
+      trace.leftOut().count("samples whose weights give no sum are left out", weight.getCount());
     } else if (stack.frame.isEmpty()) {
       tree.add(tree.leaf(stack.frames), stack.metric, weight.getSum());
     } else {
@@ -126,7 +126,7 @@ final class SampleReader {
           .leafIn(tree, stack.frame)
           .ifPresentOrElse(
               leaf -> tree.add(leaf, stack.metric, weight.getSum()),
-              () -> trace.omissions().count(LinkedFrames.BROKEN, weight.getCount()));
+              () -> trace.leftOut().count(LinkedFrames.BROKEN, weight.getCount()));
     }
   }
 

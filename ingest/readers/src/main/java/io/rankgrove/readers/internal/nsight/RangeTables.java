@@ -84,7 +84,7 @@ final class RangeTables {
             table,
             "count(*)",
             "WHERE end > start",
-            row -> trace.omissions().count("ranges of " + table + " are left out", row.getLong(1)));
+            row -> trace.leftOut().count("ranges of " + table + " are left out", row.getLong(1)));
       }
     }
   }

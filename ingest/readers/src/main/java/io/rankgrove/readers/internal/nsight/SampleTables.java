@@ -36,7 +36,7 @@ final class SampleTables {
           if (isWanted.test(thread.process())) {
             samples.threads.put(row.getLong(1), thread);
           } else {
-            trace.omissions().count("samples of processes without ranges are left out", 1);
+            trace.leftOut().count("samples of processes without ranges are left out", 1);
           }
         });
     database.forEach(

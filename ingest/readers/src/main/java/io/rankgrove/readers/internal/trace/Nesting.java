@@ -70,7 +70,7 @@ final class Nesting {
         operation = spans.operation(span);
         open.clear();
       }
-      enter(spans.startNs(span), spans.endNs(span), spans.activity(span));
+      enter(spans.startNs(span), spans.endNs(span), spans.kind(span));
     }
   }
 
@@ -88,8 +88,8 @@ final class Nesting {
         MetricColumn.of(inclusive.partner(), column(path -> path.exclusiveNs)));
   }
 
-  private void enter(long startNs, long endNs, Activity activity) {
-    Call caller = callerOf(startNs, endNs, activity.canCall());
+  private void enter(long startNs, long endNs, RangeKind kind) {
+    Call caller = callerOf(startNs, endNs, kind.canCall());
     if (caller != null && endNs > caller.coveredUntilNs) {
       caller.path.exclusiveNs -= (double) (endNs - Math.max(startNs, caller.coveredUntilNs));
       caller.coveredUntilNs = endNs;
@@ -97,11 +97,11 @@ final class Nesting {
     int position =
         tree.child(
             caller == null ? Shape.ROOT : caller.path.position,
-            Callee.named(activity.name()),
-            annotations.computeIfAbsent(activity.category(), own -> Map.of("category", own)));
+            Callee.named(kind.name()),
+            annotations.computeIfAbsent(kind.category(), own -> Map.of("category", own)));
     Totals path = paths.computeIfAbsent(position, Totals::new);
     path.add((double) (endNs - startNs));
-    if (activity.canCall()) {
+    if (kind.canCall()) {
       open.push(new Call(path, startNs, endNs));
     }
   }

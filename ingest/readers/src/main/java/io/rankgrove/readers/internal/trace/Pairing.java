@@ -34,11 +34,11 @@ final class Pairing {
 
   void begin(int span) {
     unended.set(span);
-    names.add(spans.activity(span).name());
+    names.add(spans.kind(span).name());
   }
 
-  void end(int operation, long timeNs, Activity activity) {
-    ends.add(operation, timeNs, timeNs, activity);
+  void end(int operation, long timeNs, RangeKind kind) {
+    ends.add(operation, timeNs, timeNs, kind);
     spansBefore.add(spans.size());
   }
 
@@ -58,7 +58,7 @@ final class Pairing {
         open.clear();
         openByName.clear();
       }
-      String name = ends.activity(end).name();
+      String name = ends.kind(end).name();
       boolean isNamed = names.contains(name);
       Deque<Integer> candidates = isNamed ? openAs(name) : open;
       for (; next < begins.length && spans.operation(begins[next]) <= operation; next++) {
@@ -71,7 +71,7 @@ final class Pairing {
             break;
           }
           push(open, begin);
-          push(openAs(spans.activity(begin).name()), begin);
+          push(openAs(spans.kind(begin).name()), begin);
         }
       }
       if (hasOpen(candidates)) {

@@ -23,7 +23,7 @@ final class Spans {
   private static final class Block {
     long[] starts = {};
     long[] ends = {};
-    Activity[] activities = {};
+    RangeKind[] kinds = {};
 
     /** Empty while all are 0. */
     int[] operations = {};
@@ -31,12 +31,12 @@ final class Spans {
     void resize(int capacity) {
       starts = Arrays.copyOf(starts, capacity);
       ends = Arrays.copyOf(ends, capacity);
-      activities = Arrays.copyOf(activities, capacity);
+      kinds = Arrays.copyOf(kinds, capacity);
     }
   }
 
   /** Returns the range's position. Only ranges of one operation nest. */
-  int add(int operation, long startNs, long endNs, Activity activity) {
+  int add(int operation, long startNs, long endNs, RangeKind kind) {
     int offset = size % BLOCK_SIZE;
     if (offset == 0) {
       blocks.add(new Block());
@@ -45,7 +45,7 @@ final class Spans {
     if (offset == block.starts.length) {
       block.resize(size < BLOCK_SIZE ? Math.max(4, 2 * size) : BLOCK_SIZE);
     }
-    set(size, operation, startNs, endNs, activity);
+    set(size, operation, startNs, endNs, kind);
     return size++;
   }
 
@@ -54,7 +54,7 @@ final class Spans {
     int kept = 0;
     for (int span = 0; span < size; span++) {
       if (!isUnwanted.test(span)) {
-        set(kept++, operation(span), startNs(span), endNs(span), activity(span));
+        set(kept++, operation(span), startNs(span), endNs(span), kind(span));
       }
     }
     int removed = size - kept;
@@ -79,8 +79,8 @@ final class Spans {
     return blockOf(span).ends[span % BLOCK_SIZE];
   }
 
-  Activity activity(int span) {
-    return blockOf(span).activities[span % BLOCK_SIZE];
+  RangeKind kind(int span) {
+    return blockOf(span).kinds[span % BLOCK_SIZE];
   }
 
   void setEnd(int span, long endNs) {
@@ -109,8 +109,8 @@ final class Spans {
       Map<String, Track.Builder> byCategory = new TreeMap<>();
       for (int span = from; span < Math.min(from + BLOCK_SIZE, size); span++) {
         byCategory
-            .computeIfAbsent(activity(span).category(), category -> Track.builder(category, stream))
-            .add(originNs + startNs(span), originNs + endNs(span), activity(span).name());
+            .computeIfAbsent(kind(span).category(), category -> Track.builder(category, stream))
+            .add(originNs + startNs(span), originNs + endNs(span), kind(span).name());
       }
       byCategory.values().forEach(track -> tracks.add(track.build()));
       blockOf(from).resize(0);
@@ -136,16 +136,16 @@ final class Spans {
       return startNs(a) < startNs(b);
     }
     return endNs(a) == endNs(b)
-        ? activity(a).canCall() && !activity(b).canCall()
+        ? kind(a).canCall() && !kind(b).canCall()
         : endNs(a) > endNs(b);
   }
 
-  private void set(int span, int operation, long startNs, long endNs, Activity activity) {
+  private void set(int span, int operation, long startNs, long endNs, RangeKind kind) {
     Block block = blockOf(span);
     int offset = span % BLOCK_SIZE;
     block.starts[offset] = startNs;
     block.ends[offset] = endNs;
-    block.activities[offset] = activity;
+    block.kinds[offset] = kind;
     if (operation != operation(span)) {
       if (offset >= block.operations.length) {
         block.operations = Arrays.copyOf(block.operations, block.starts.length);

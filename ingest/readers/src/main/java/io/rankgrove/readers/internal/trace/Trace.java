@@ -14,7 +14,7 @@ import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
 import io.rankgrove.model.time.Window;
 import io.rankgrove.readers.internal.FragmentMaker;
-import io.rankgrove.readers.internal.Omissions;
+import io.rankgrove.readers.internal.LeftOut;
 import io.rankgrove.readers.internal.StableNames;
 import io.rankgrove.readers.internal.calls.StackTree;
 import java.time.Duration;
@@ -44,10 +44,10 @@ public final class Trace {
 
   private final Metric time;
   private final Limits limits;
-  private final Omissions omissions = new Omissions();
+  private final LeftOut leftOut = new LeftOut();
   private final Map<Lane, Content> lanes = new HashMap<>();
   private final Map<Lane, Integer> operations = new HashMap<>();
-  private final Map<Activity, Activity> activities = new HashMap<>();
+  private final Map<RangeKind, RangeKind> kinds = new HashMap<>();
   private Window window = Window.NONE;
   private long firstAfterZeroNs = Long.MAX_VALUE;
   private long lastNs = Long.MIN_VALUE;
@@ -84,7 +84,7 @@ public final class Trace {
   /** The name may be empty. */
   public void end(Lane lane, String name, long endNs) {
     if (admit(name, endNs, endNs)) {
-      contentOf(lane).pairing.end(operationOf(lane), endNs, activity(lane, "", name));
+      contentOf(lane).pairing.end(operationOf(lane), endNs, kind(lane, "", name));
     }
   }
 
@@ -101,8 +101,8 @@ public final class Trace {
   }
 
   /** For the reader to count what it leaves out itself. */
-  public Omissions omissions() {
-    return omissions;
+  public LeftOut leftOut() {
+    return leftOut;
   }
 
   public boolean isEmpty() {
@@ -132,7 +132,7 @@ public final class Trace {
     lanes.entrySet().removeIf(lane -> isBlank(lane.getValue()));
     lanes.keySet().removeIf(lane -> !ranks.containsKey(lane.process()));
     SortedSet<Integer> all = new TreeSet<>(ranks.values());
-    omissions.warn(all.size() == 1 ? "the trace of rank " + all.first() : "the trace", out);
+    leftOut.warn(all.size() == 1 ? "the trace of rank " + all.first() : "the trace", out);
     out.metadata(Fragment.DEFAULT_METRIC, defaultMetric().name());
     Window stated =
         window.isEmpty()
@@ -165,19 +165,19 @@ public final class Trace {
   private void complete(Content content, boolean hasRank) {
     Spans spans = content.spans;
     if (!hasRank) {
-      omissions.count("ranges of processes that are no rank are left out", spans.size());
-      omissions.count(
+      leftOut.count("ranges of processes that are no rank are left out", spans.size());
+      leftOut.count(
           "sampled threads of such processes are left out",
           content.tree.metrics().isEmpty() ? 0 : 1);
       return;
     }
-    omissions.count("ends without a start are left out", content.pairing.pair());
-    omissions.count(
+    leftOut.count("ends without a start are left out", content.pairing.pair());
+    leftOut.count(
         "ranges with the time 0, far from all others, are left out",
         spans.removeIf(span -> lacksTime(spans.startNs(span), spans.endNs(span))));
     for (int span = 0; span < spans.size(); span++) {
       if (spans.endNs(span) == UNFINISHED) {
-        omissions.count("ranges that never end count to the end", 1);
+        leftOut.count("ranges that never end count to the end", 1);
         spans.setEnd(span, lastNs);
       }
       hasTime |= spans.endNs(span) > spans.startNs(span);
@@ -210,13 +210,13 @@ public final class Trace {
   }
 
   private int addSpan(Lane lane, String category, String name, long startNs, long endNs) {
-    Activity activity = activity(lane, category, name.isEmpty() ? UNNAMED : name);
-    return contentOf(lane).spans.add(operationOf(lane), startNs, endNs, activity);
+    RangeKind kind = kind(lane, category, name.isEmpty() ? UNNAMED : name);
+    return contentOf(lane).spans.add(operationOf(lane), startNs, endNs, kind);
   }
 
   private boolean admit(String name, long startNs, long endNs) {
     if (endNs < startNs || !isTime(startNs) || !isTime(endNs)) {
-      omissions.count(
+      leftOut.count(
           endNs < startNs
               ? "ranges that end before they start are left out"
               : "ranges with a time past the limit of 2^62 ns are left out",
@@ -250,19 +250,19 @@ public final class Trace {
   }
 
   /** A step keeps its number, for the timeline. It loses it in the tree. */
-  private Activity activity(Lane lane, String category, String name) {
-    Activity written = new Activity(category, name, lane.canCall(category));
-    Activity known = activities.get(written);
+  private RangeKind kind(Lane lane, String category, String name) {
+    RangeKind written = new RangeKind(category, name, lane.canCall(category));
+    RangeKind known = kinds.get(written);
     if (known != null) {
       return known;
     }
     String stable = StableNames.of(name);
-    Activity activity =
+    RangeKind kind =
         stable.equals(StableNames.STEP)
             ? written
-            : new Activity(category, stable, written.canCall());
-    Activity shared = activities.computeIfAbsent(activity, first -> first);
-    limits.check(Limit.NODES, activities.size(), "the number of names so far");
+            : new RangeKind(category, stable, written.canCall());
+    RangeKind shared = kinds.computeIfAbsent(kind, first -> first);
+    limits.check(Limit.NODES, kinds.size(), "the number of names so far");
     return shared;
   }
 }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Metric;
 import io.rankgrove.readers.internal.Json;
-import io.rankgrove.readers.internal.Omissions;
+import io.rankgrove.readers.internal.LeftOut;
 import io.rankgrove.readers.internal.calls.Callee;
 import io.rankgrove.readers.internal.calls.LinkedFrames;
 import io.rankgrove.readers.internal.calls.StackTree;
@@ -57,7 +57,7 @@ public final class CpuProfile {
   }
 
   /** Adds the samples and the time that they stand for. It can be called only once. */
-  public void addTo(StackTree tree, Metric time, Omissions omissions) {
+  public void addTo(StackTree tree, Metric time, LeftOut leftOut) {
     long[] sampled = samples.build().toArray();
     double[] gaps = deltas.build().toArray();
     Map<Long, Double> counts = new LinkedHashMap<>();
@@ -83,7 +83,7 @@ public final class CpuProfile {
                         tree.add(leaf, time, lengths.getOrDefault(id, 0.0));
                       }
                     },
-                    () -> omissions.count(LinkedFrames.BROKEN, count.longValue())));
+                    () -> leftOut.count(LinkedFrames.BROKEN, count.longValue())));
   }
 
   /** A sample lasts until the next. V8's can be out of order, and then no time counts twice. */

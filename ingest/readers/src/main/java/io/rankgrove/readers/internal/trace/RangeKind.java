@@ -5,4 +5,4 @@ package io.rankgrove.readers.internal.trace;
  *
  * @param canCall false for a kernel, and for any other range that holds others only by chance
  */
-record Activity(String category, String name, boolean canCall) {}
+record RangeKind(String category, String name, boolean canCall) {}

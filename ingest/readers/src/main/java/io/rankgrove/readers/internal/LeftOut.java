@@ -6,7 +6,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Counts what a reader leaves out or must complete, by reason, for one warning. */
-public final class Omissions {
+public final class LeftOut {
   private final Map<String, Tally> byReason = new LinkedHashMap<>();
 
   private static final class Tally {
