@@ -36,7 +36,7 @@ class SmallHeapLongIT {
       assertThat(large.warnings()).singleElement().asString().contains("no paths", "-Xmx");
       assertThat(awaitTree(server, "small", tree -> true).paths()).hasSize(3);
       assertThat(server.rankgrove("show", "job:large", "--depth", 1).succeeded().out())
-          .contains("600000.000");
+          .contains("600,000");
     }
     try (ServeProcess server = serve(data, "-Xmx2g")) {
       assertThat(awaitTree(server, "large", tree -> tree.warnings().isEmpty()).paths())
