@@ -1,7 +1,9 @@
 package io.rankgrove.bench;
 
+import io.rankgrove.model.Node;
 import io.rankgrove.model.Shape;
 import java.util.BitSet;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.IntFunction;
 
@@ -36,7 +38,7 @@ final class SampledPaths {
       }
       parents[node] = parent;
       levels[node] = node == 0 ? 1 : levels[parent] + 1;
-      tree.add(parent, labels.apply(node));
+      tree.add(parent, labels.apply(node), Map.of(), Map.of(Node.SAMPLED, "true"));
     }
     shape = tree.build();
   }

@@ -42,11 +42,17 @@ public final class Shape {
     int[] level = new int[parents.length];
     int deepest = 0;
     long longest = 0;
+    Map<String, String> annotations = Map.of();
+    long annotationChars = 0;
     for (int i = 0; i < parents.length; i++) {
       Node node = nodes[i];
+      if (!node.annotations().equals(annotations)) {
+        annotations = node.annotations();
+        annotationChars = chars(annotations);
+      }
       level[i] = parents[i] < 0 ? 1 : level[parents[i]] + 1;
       deepest = Math.max(deepest, Math.max(level[i], node.depth() + 1));
-      long chars = node.label().length() + chars(node.attributes()) + chars(node.annotations());
+      long chars = node.label().length() + chars(node.attributes()) + annotationChars;
       longest = Math.max(longest, chars);
     }
     levels = deepest;

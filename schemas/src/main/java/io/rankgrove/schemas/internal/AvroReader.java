@@ -102,6 +102,18 @@ public final class AvroReader {
     return start;
   }
 
+  /** Passes over the next bytes if they equal that range of the {@link #array}. */
+  boolean skipRepeatOf(int from, int to) {
+    int start = take(0);
+    boolean repeats =
+        to - from <= buffer.remaining()
+            && Arrays.equals(array(), from, to, array(), start, start + to - from);
+    if (repeats) {
+      skipBytes(to - from);
+    }
+    return repeats;
+  }
+
   public byte[] readBytes() {
     return readRaw(readCount(1));
   }

@@ -12,11 +12,19 @@ public final class RecycledArrays {
 
   private static final int LONGEST = 4_096;
 
+  private static final ThreadLocal<RecycledArrays> OF_THREAD =
+      ThreadLocal.withInitial(RecycledArrays::new);
+
   private final double[][] arrays = new double[MOST_ARRAYS][];
   private int taken;
 
   public RecycledArrays() {
     Arrays.fill(arrays, new double[0]);
+  }
+
+  /** One set serves all of a stream thread's tasks. */
+  public static RecycledArrays ofThisThread() {
+    return OF_THREAD.get();
   }
 
   /** Takes back every array that was given out. */

@@ -8,13 +8,9 @@ import io.rankgrove.model.Limits;
 import io.rankgrove.model.Node;
 import io.rankgrove.model.RejectReason;
 import io.rankgrove.model.Shape;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -35,8 +31,8 @@ final class ShapeCodec {
         (node, parent) -> Hashes.ofNode(node.label(), node.attributes(), node.depth()));
     writeKeyPart(
         out, shape, Node::rollingHash, (node, parent) -> rollingHashUnder(parent, node.hash()));
-    writeNodeTexts(out, shape, Node::attributes);
-    writeNodeTexts(out, shape, Node::annotations);
+    NodeTextsCodec.write(out, shape, Node::attributes);
+    NodeTextsCodec.write(out, shape, Node::annotations);
     ModelCodec.writeEdges(out, shape.edges());
     return out.toBytes();
   }
@@ -52,19 +48,18 @@ final class ShapeCodec {
     checkLength("depths", depths.length, size, true);
     checkLength("hashes", hashes.length, size, true);
     checkLength("rolling hashes", rollingHashes.length, size, true);
-    Map<Integer, Map<String, String>> attributes = readNodeTexts(in, size);
-    Map<Integer, Map<String, String>> annotations = readNodeTexts(in, size);
+    List<Map<String, String>> attributes = NodeTextsCodec.read(in, size);
+    List<Map<String, String>> annotations = NodeTextsCodec.read(in, size);
     Shape.Builder shape = Shape.builder(size);
     for (int i = 0; i < size; i++) {
       Node parent = shape.parentNode(parents[i]);
-      Map<String, String> own = textsOf(i, attributes);
+      Map<String, String> own = attributes.get(i);
       int depth = depths.length > 0 ? depths[i] : depthUnder(parent);
       long hash = hashes.length > 0 ? hashes[i] : Hashes.ofNode(labels.hashes[i], own, depth);
       long rollingHash =
           rollingHashes.length > 0 ? rollingHashes[i] : rollingHashUnder(parent, hash);
       shape.add(
-          parents[i],
-          new Node(depth, hash, rollingHash, labels.texts[i], own, textsOf(i, annotations)));
+          parents[i], new Node(depth, hash, rollingHash, labels.texts[i], own, annotations.get(i)));
     }
     ModelCodec.readEdges(in).forEach(edge -> shape.link(edge.caller(), edge.callee()));
     return shape.build();
@@ -104,10 +99,6 @@ final class ShapeCodec {
     }
   }
 
-  private static Map<String, String> textsOf(int node, Map<Integer, Map<String, String>> byNode) {
-    return byNode.isEmpty() ? Map.of() : byNode.getOrDefault(node, Map.of());
-  }
-
   private interface Derivation {
     long of(Node node, @Nullable Node parent);
   }
@@ -129,37 +120,6 @@ final class ShapeCodec {
 
   private static long rollingHashUnder(@Nullable Node parent, long hash) {
     return (parent == null ? 0 : parent.rollingHash()) + hash;
-  }
-
-  private static void writeNodeTexts(
-      AvroWriter out, Shape shape, Function<Node, Map<String, String>> kind) {
-    record NodeText(int node, String name, String value) {}
-    List<NodeText> texts = new ArrayList<>();
-    for (int i = 0; i < shape.size(); i++) {
-      int node = i;
-      new TreeMap<>(kind.apply(shape.node(i)))
-          .forEach((name, value) -> texts.add(new NodeText(node, name, value)));
-    }
-    out.writeList(
-        texts, text -> out.writeInt(text.node).writeString(text.name).writeString(text.value));
-  }
-
-  private static Map<Integer, Map<String, String>> readNodeTexts(AvroReader in, int size) {
-    Map<Integer, Map<String, String>> byNode = new HashMap<>();
-    in.forEachItem(
-        () -> {
-          int node = in.readInt();
-          if (node < 0 || node >= size) {
-            throw RejectReason.BAD_SHAPE.because(
-                "an attribute or annotation names node %d, but the shape has %,d; positions count"
-                    + " from 0",
-                node, size);
-          }
-          byNode
-              .computeIfAbsent(node, unused -> new HashMap<>())
-              .put(in.readString(), in.readString());
-        });
-    return byNode;
   }
 
   private static void checkLength(String what, int length, int labels, boolean optional) {

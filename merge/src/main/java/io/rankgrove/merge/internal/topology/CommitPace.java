@@ -3,13 +3,13 @@ package io.rankgrove.merge.internal.topology;
 /**
  * When a stream thread may next be asked to commit. If commits are slow and always wanted, Kafka
  * Streams merges a single record between two of them, and falls behind for good. So each is
- * followed by a rest of twice its length.
+ * followed by a rest of five times its length.
  */
 final class CommitPace {
   /** One commit serves all of a thread's tasks. */
   private static final ThreadLocal<CommitPace> OF_THREAD = ThreadLocal.withInitial(CommitPace::new);
 
-  private static final int REST_PER_WORK = 2;
+  private static final int REST_PER_WORK = 5;
 
   /** The regular commit comes by then in any case. */
   private static final long LONGEST_REST_MS = 500;

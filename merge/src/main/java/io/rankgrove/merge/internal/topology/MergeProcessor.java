@@ -39,10 +39,6 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
   private static final Logger LOG = LoggerFactory.getLogger(MergeProcessor.class);
   private static final int MAX_MESSAGE_LENGTH = 8192;
 
-  /** One set serves all of a thread's tasks. */
-  private static final ThreadLocal<RecycledArrays> ARRAYS =
-      ThreadLocal.withInitial(RecycledArrays::new);
-
   private final TopologySettings settings;
   private final FragmentDecoder decoder;
   private @Nullable Task task;
@@ -173,7 +169,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         return jobs.restore(restoration, restoration.decodePiece(decoder), arrivalMs);
       }
       return type == RecordType.FRAGMENT
-          ? jobs.merge(decoder.decode(record, ARRAYS.get()), offset, arrivalMs)
+          ? jobs.merge(decoder.decode(record, RecycledArrays.ofThisThread()), offset, arrivalMs)
           : jobs.merge(RangesCodec.decode(record), arrivalMs);
     }
 

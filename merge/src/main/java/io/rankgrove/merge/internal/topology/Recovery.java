@@ -5,6 +5,7 @@ import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.schemas.internal.FragmentDecoder;
 import io.rankgrove.schemas.internal.RecordAddress;
+import io.rankgrove.schemas.internal.RecycledArrays;
 import java.time.Duration;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -109,7 +110,7 @@ final class Recovery implements AutoCloseable {
             place,
             () ->
                 replay.add(
-                    unlimited.decode(record.value()),
+                    unlimited.decode(record.value(), RecycledArrays.ofThisThread()),
                     record.offset(),
                     Math.max(0, record.timestamp())));
     settings.listener().replayed();

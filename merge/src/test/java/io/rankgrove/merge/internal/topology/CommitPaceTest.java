@@ -8,14 +8,14 @@ class CommitPaceTest {
   private final CommitPace pace = new CommitPace();
 
   @Test
-  void aCommitOfSeveralTasksCountsOnceAndIsFollowedByTwiceItsLength() {
+  void aCommitOfSeveralTasksCountsOnceAndIsFollowedByFiveTimesItsLength() {
     pace.began(1_000);
     pace.began(1_040);
-    pace.ended(1_100);
+    pace.ended(1_060);
     pace.ended(1_120);
 
     assertThat(pace.commits()).isEqualTo(1);
-    assertThat(pace.restsUntilMs()).isEqualTo(1_300);
+    assertThat(pace.restsUntilMs()).isEqualTo(1_360);
   }
 
   @Test

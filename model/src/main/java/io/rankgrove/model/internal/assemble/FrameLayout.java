@@ -16,6 +16,7 @@ import io.rankgrove.model.frame.Quantity;
 import io.rankgrove.model.frame.Rows;
 import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.model.internal.tree.Cells;
+import io.rankgrove.model.internal.tree.IdUnion;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.EnumMap;
@@ -139,7 +140,7 @@ final class FrameLayout {
   private static int[] nodesOf(Map<Metric, Cells> cellsByMetric) {
     return cellsByMetric.values().stream()
         .map(Cells::nodes)
-        .reduce((a, b) -> Arrays.equals(a, b) ? a : Cells.union(a, b))
+        .reduce((a, b) -> Arrays.equals(a, b) ? a : IdUnion.of(a, b).ids())
         .orElseThrow();
   }
 }

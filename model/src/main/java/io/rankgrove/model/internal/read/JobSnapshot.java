@@ -32,7 +32,7 @@ public record JobSnapshot(JobStatus status, boolean live, List<JobPart> parts)
     for (JobPart part : parts) {
       RankResolver resolver = new RankResolver(part.dictionary(), tree, wanted);
       part.forEachRank(
-          metric -> wanted.test(metric) || wanted.test(metric.partner()),
+          resolver::mayNeed,
           rank -> {
             Interruption.check();
             action.accept(resolver.resolve(rank));

@@ -30,6 +30,15 @@ public final class RankResolver {
     deriver = new InclusiveExclusiveDeriver(tree);
   }
 
+  /** Whether a stored metric is wanted, or one that may be derived from it. */
+  boolean mayNeed(Metric metric) {
+    return wanted.test(metric) || wanted.test(partnerOf(metric));
+  }
+
+  private Metric partnerOf(Metric metric) {
+    return partners.computeIfAbsent(metric, Metric::partner);
+  }
+
   public ResolvedRank resolve(RankCells rank) {
     mapping.startRank(rank);
     SortedMap<Integer, List<RankCells.Entry>> byThread = new TreeMap<>();
@@ -52,7 +61,7 @@ public final class RankResolver {
     MetricSums withoutPartner = new MetricSums();
     for (RankCells.Entry entry : entries) {
       Metric metric = entry.metric();
-      Metric partner = partners.computeIfAbsent(metric, Metric::partner);
+      Metric partner = partnerOf(metric);
       boolean lacksPartner =
           derives
               && metric.combine() == Combine.SUM
@@ -68,7 +77,7 @@ public final class RankResolver {
         .forEach(
             (metric, cells) -> {
               all.add(metric, cells);
-              Metric partner = partners.computeIfAbsent(metric, Metric::partner);
+              Metric partner = partnerOf(metric);
               all.add(
                   partner,
                   deriver.derive(

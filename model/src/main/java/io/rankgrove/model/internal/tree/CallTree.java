@@ -125,7 +125,8 @@ public final class CallTree {
   }
 
   private int slotOf(int parent, Node node) {
-    int slot = slotAt(node.hash() * 31 + parent);
+    // Without the parent's id, the processor can fetch a shape's nodes side by side.
+    int slot = slotAt(node.hash() * 31 + node.rollingHash());
     if (slots[slot] == 0 || matches(slots[slot] - 1, parent, node)) {
       return slot;
     }
@@ -144,7 +145,11 @@ public final class CallTree {
 
   private boolean matches(int id, int parent, Node node) {
     Node known = nodes[id];
-    return parents[id] == parent && (byKeyAlone ? known.hasSameKey(node) : known.equals(node));
+    return parents[id] == parent
+        && known.hasSameKey(node)
+        && (byKeyAlone
+            || (known.attributes().equals(node.attributes())
+                && known.annotations().equals(node.annotations())));
   }
 
   private void rehash() {

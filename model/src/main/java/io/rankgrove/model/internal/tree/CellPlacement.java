@@ -4,11 +4,15 @@ import io.rankgrove.model.Combine;
 import io.rankgrove.model.Field;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.IntSummaryStatistics;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Maps a shape's positions to node ids. The merge computes it once per shape and reuses it. */
 public final class CellPlacement {
+  /** For ids that lie farther apart, a bitmap is slower than comparing them. */
+  private static final int MOST_WORDS_PER_ID = 8;
+
   private final int[] ids;
 
   /** Made when first needed, since a sparse fragment has only a few of its ids sorted. */
@@ -53,6 +57,35 @@ public final class CellPlacement {
   }
 
   private static Order sort(int[] ids) {
+    IntSummaryStatistics range = Arrays.stream(ids).summaryStatistics();
+    long words = ((long) range.getMax() - range.getMin()) / Long.SIZE + 1;
+    return words <= (long) MOST_WORDS_PER_ID * ids.length
+        ? sortByBitmap(ids, range.getMin(), (int) words)
+        : sortByComparing(ids);
+  }
+
+  /** An id's place is the number of bits that are set below its own. */
+  private static Order sortByBitmap(int[] ids, int least, int words) {
+    long[] bits = new long[words];
+    for (int id : ids) {
+      bits[(id - least) / Long.SIZE] |= 1L << (id - least);
+    }
+    int[] before = new int[words + 1];
+    for (int word = 0; word < words; word++) {
+      before[word + 1] = before[word] + Long.bitCount(bits[word]);
+    }
+    int[] distinct = new int[before[words]];
+    int[] targets = new int[ids.length];
+    for (int position = 0; position < ids.length; position++) {
+      int bit = ids[position] - least;
+      int word = bit / Long.SIZE;
+      targets[position] = before[word] + Long.bitCount(bits[word] & ((1L << bit) - 1));
+      distinct[targets[position]] = ids[position];
+    }
+    return new Order(distinct, targets);
+  }
+
+  private static Order sortByComparing(int[] ids) {
     long[] withPositions = new long[ids.length];
     Arrays.setAll(withPositions, position -> (long) ids[position] << Integer.SIZE | position);
     Arrays.sort(withPositions);

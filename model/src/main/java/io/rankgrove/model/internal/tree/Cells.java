@@ -30,8 +30,14 @@ public record Cells(int[] nodes, Map<Field, double[]> fields) {
 
   /** Combines two sets of cells by the merge rules, into new number arrays. */
   public Cells plus(Cells other, Combine combine) {
-    Cells sum = spreadOver(Arrays.equals(nodes, other.nodes) ? nodes : union(nodes, other.nodes));
-    sum.tryAbsorb(other, 0, other.size(), combine);
+    if (Arrays.equals(nodes, other.nodes)) {
+      Cells sum = copy();
+      sum.absorb(other, 0, null, combine);
+      return sum;
+    }
+    IdUnion union = IdUnion.of(nodes, other.nodes);
+    Cells sum = mapFields(union.ids(), numbers -> spread(numbers, union));
+    sum.absorb(other, 0, union.placesOfSecond(), combine);
     return sum;
   }
 
@@ -45,11 +51,19 @@ public record Cells(int[] nodes, Map<Field, double[]> fields) {
    * node that these lack. Only the maker of these arrays may call it.
    */
   public boolean tryAbsorb(Cells other, int from, int to, Combine combine) {
-    boolean sameNodes = Arrays.equals(nodes, 0, nodes.length, other.nodes, from, to);
-    int[] places = sameNodes ? nodes : positionsOf(other.nodes, from, to);
-    if (places == null) {
-      return false;
+    if (Arrays.equals(nodes, 0, nodes.length, other.nodes, from, to)) {
+      absorb(other, from, null, combine);
+      return true;
     }
+    int[] places = positionsOf(other.nodes, from, to);
+    if (places != null) {
+      absorb(other, from, places, combine);
+    }
+    return places != null;
+  }
+
+  /** Takes where the other's cells go from that position on, or null if the nodes are the same. */
+  private void absorb(Cells other, int from, int @Nullable [] places, Combine combine) {
     for (Map.Entry<Field, double[]> added : other.fields.entrySet()) {
       double[] numbers = fields.get(added.getKey());
       if (numbers == null) {
@@ -57,13 +71,12 @@ public record Cells(int[] nodes, Map<Field, double[]> fields) {
         fields.put(added.getKey(), numbers);
       }
       Combine rule = added.getKey().combine(combine);
-      if (sameNodes) {
+      if (places == null) {
         combineInto(numbers, added.getValue(), from, rule);
       } else {
         combineAt(places, numbers, added.getValue(), from, rule);
       }
     }
-    return true;
   }
 
   /** Where some ascending ids stand among the nodes, or null if one of them is not there. */
@@ -161,35 +174,13 @@ public record Cells(int[] nodes, Map<Field, double[]> fields) {
     return new Cells(newNodes, changed);
   }
 
-  /** A copy over a superset of the nodes, absent at the others. */
-  private Cells spreadOver(int[] superset) {
-    if (superset.length == nodes.length) {
-      return copy();
+  private static double[] spread(double[] ofFirst, IdUnion union) {
+    double[] all = absent(union.ids().length);
+    int[] places = union.placesOfFirst();
+    for (int i = 0; i < places.length; i++) {
+      all[places[i]] = ofFirst[i];
     }
-    Cells spread = new Cells(superset, new EnumMap<>(Field.class));
-    int[] places = requireNonNull(spread.positionsOf(nodes, 0, nodes.length));
-    fields.forEach(
-        (field, numbers) -> {
-          double[] all = absent(superset.length);
-          for (int i = 0; i < places.length; i++) {
-            all[places[i]] = numbers[i];
-          }
-          spread.fields.put(field, all);
-        });
-    return spread;
-  }
-
-  /** The ids in either ascending array, ascending. */
-  public static int[] union(int[] a, int[] b) {
-    int[] both = new int[a.length + b.length];
-    int size = 0;
-    for (int i = 0, j = 0; i < a.length || j < b.length; ) {
-      int next = j == b.length || (i < a.length && a[i] <= b[j]) ? a[i] : b[j];
-      both[size++] = next;
-      i += i < a.length && a[i] == next ? 1 : 0;
-      j += j < b.length && b[j] == next ? 1 : 0;
-    }
-    return Arrays.copyOf(both, size);
+    return all;
   }
 
   private static void combineAt(
