@@ -103,6 +103,13 @@ run() {
   options="-Xlog:disable -XX:+VerifySharedSpaces -Dsun.misc.unsafe.memory.access=allow"
   # Inlining as deeply as Java does by default, the compiler takes a quarter of a busy server's CPU.
   options="$options -XX:MaxInlineLevel=6 -XX:FreqInlineSize=120 -XX:InlineSmallCode=1000"
+  # The broker's and the web server's code mostly waits for memory, so optimising it gains nothing
+  # and is half of the compiler's work. A method past the node limit keeps its quickly compiled form.
+  options="$options -XX:CompileCommand=quiet"
+  for package in kafka scala org/apache/kafka/server org/apache/kafka/storage org/apache/kafka/network \
+    org/apache/kafka/coordinator org/eclipse/jetty io/javalin; do
+    options="$options -XX:CompileCommand=MaxNodeLimit,$package/*.*,1"
+  done
   if [ -t 1 ]; then options="$options -Drankgrove.terminal=true"; fi
   if [ -t 1 ] && [ ! -t 2 ]; then options="$options -Drankgrove.redirectedErrors=true"; fi
 
