@@ -41,6 +41,7 @@ final class Workload {
   static final String FIRST_METRIC = "wall";
 
   private static final long NS_PER_SECOND = 1_000_000_000;
+  private static final Scope COLLAPSED = Scope.ALL.withoutStatistics().collapsed(Collapse.ALL);
   private static final long SEED = 1;
   private static final int PARENT_WITHIN = 40;
   private static final int MAX_LAPS = 100;
@@ -104,9 +105,8 @@ final class Workload {
 
   /** Throws unless each job, collapsed over all ranks, holds just what was made. */
   void check(Function<String, JobData> jobs, double relativeTolerance) {
-    Scope scope = Scope.ALL.withoutStatistics().collapsed(Collapse.ALL);
     for (int job = 0; job < load.jobs(); job++) {
-      GraphFrame frame = FrameAssembler.assemble(jobs.apply(name(job)), scope, Limits.DEFAULT);
+      GraphFrame frame = FrameAssembler.assemble(jobs.apply(name(job)), COLLAPSED, Limits.DEFAULT);
       check(job, metric -> totalsByLabel(frame, metric), relativeTolerance);
     }
   }
@@ -114,16 +114,24 @@ final class Workload {
   /** Throws unless a job's totals, by metric and label, are just what was made. */
   void check(int job, Function<String, Map<String, Double>> merged, double relativeTolerance) {
     for (int metric = 0; metric < metrics.size(); metric++) {
-      String name = metrics.get(metric).name();
-      Map<String, Double> byLabel = merged.apply(name);
-      for (int node = 0; node < load.nodes(); node++) {
-        double total = byLabel.getOrDefault(label(node), 0.0);
-        double sent = totals[job][metric][node] / NS_PER_SECOND;
-        if (!(Math.abs(total - sent) <= relativeTolerance * sent)) {
-          throw new OperationFailedException(
-              "the merge is wrong: %s of %s is %s, but %s was sent"
-                  .formatted(name, label(node), total, sent));
-        }
+      check(job, metric, merged.apply(metrics.get(metric).name()), relativeTolerance);
+    }
+  }
+
+  /** The same for data of the first job that has only the first metric. */
+  void checkFirstMetric(JobData job, double relativeTolerance) {
+    GraphFrame frame = FrameAssembler.assemble(job, COLLAPSED, Limits.DEFAULT);
+    check(0, 0, totalsByLabel(frame, FIRST_METRIC), relativeTolerance);
+  }
+
+  private void check(int job, int metric, Map<String, Double> byLabel, double relativeTolerance) {
+    for (int node = 0; node < load.nodes(); node++) {
+      double total = byLabel.getOrDefault(label(node), 0.0);
+      double sent = totals[job][metric][node] / NS_PER_SECOND;
+      if (!(Math.abs(total - sent) <= relativeTolerance * sent)) {
+        throw new OperationFailedException(
+            "the merge is wrong: %s of %s is %s, but %s was sent"
+                .formatted(metrics.get(metric).name(), label(node), total, sent));
       }
     }
   }
