@@ -55,6 +55,7 @@ public final class BenchCommand implements Subcommand {
           Part.inProcess("unkind", new UnkindBench(UnkindBench.keys())),
           new Part("live", true, LiveBench::new),
           new Part("capacity", true, CapacityBench::new),
+          new Part("flood", true, FloodBench::new),
           Part.inProcess("history", new HistoryBench()),
           Part.inProcess("watch", new WatchBench()),
           Part.inProcess("regions", new RegionBench()),
@@ -92,7 +93,7 @@ public final class BenchCommand implements Subcommand {
       names = "--launcher",
       paramLabel = "FILE",
       description =
-          "Measure the server of the installation that this script starts, to compare releases. For intake, live and capacity.")
+          "Measure the server of the installation that this script starts, to compare releases. For intake, live, capacity and flood.")
   @Nullable Path launcher;
 
   @Override
@@ -142,7 +143,7 @@ public final class BenchCommand implements Subcommand {
     for (Part part : chosen) {
       if (!part.takesLauncher) {
         throw new BadInputException(
-            "the part '%s' measures this program itself; with --launcher, give --only and some of intake, live and capacity"
+            "the part '%s' measures this program itself; with --launcher, give --only and some of intake, live, capacity and flood"
                 .formatted(part.name));
       }
     }
