@@ -18,8 +18,11 @@ import io.rankgrove.model.internal.assemble.FrameAssembler;
 import io.rankgrove.model.internal.history.HistoryQuery;
 import io.rankgrove.model.internal.history.HistoryTable;
 import io.rankgrove.model.internal.history.Interval;
+import io.rankgrove.model.internal.history.LoadCells;
+import io.rankgrove.model.internal.read.JobPart;
 import io.rankgrove.model.internal.read.JobSnapshot;
 import io.rankgrove.model.internal.read.RangePart;
+import io.rankgrove.model.internal.read.RankCells;
 import io.rankgrove.model.internal.summary.TreeSummary;
 import io.rankgrove.model.time.RangeSet;
 import io.rankgrove.testing.Mutations;
@@ -28,8 +31,10 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -70,6 +75,40 @@ class PeerCodecTest {
   }
 
   @ParameterizedTest
+  @EnumSource(
+      value = HistoryTable.class,
+      names = {"LOADS", "PATHS"})
+  void aMutatedHistoryOfRanksIsUsableOrMeansNotReady(HistoryTable table) throws IOException {
+    HistoryQuery query = new HistoryQuery(table, Interval.ALWAYS);
+    byte[] whole = reply(PeerRequest.Kind.HISTORY, query);
+    List<Integer> ids = new ArrayList<>();
+    Consumer<byte[]> use =
+        bytes ->
+            remote(bytes)
+                .history(SampleJob.NAME, query)
+                .ifPresent(part -> part.forEachRank(rank -> readIds(table, part, rank, ids)));
+
+    use.accept(whole);
+
+    assertThat(ids).isNotEmpty();
+    Mutations.assertReadOrRefused(whole, use::accept, NotReadyException.class);
+  }
+
+  private static void readIds(HistoryTable table, JobPart part, RankCells rank, List<Integer> ids) {
+    for (RankCells.Entry entry : rank.entries()) {
+      int[] nodes = entry.cells().nodes();
+      for (int id : nodes) {
+        if (table == HistoryTable.LOADS) {
+          assertThat(new LoadCells(entry.cells()).untilMs()).hasSameSizeAs(nodes);
+        } else {
+          assertThat(part.dictionary().node(id)).isNotNull();
+        }
+        ids.add(id);
+      }
+    }
+  }
+
+  @ParameterizedTest
   @EnumSource(PeerRequest.Kind.class)
   void aReplyThatIsCutAnywhereCountsForNothing(PeerRequest.Kind kind) throws IOException {
     byte[] whole = reply(kind);
@@ -95,10 +134,17 @@ class PeerCodecTest {
   }
 
   private static byte[] reply(PeerRequest.Kind kind) throws IOException {
+    return reply(kind, new HistoryQuery(HistoryTable.SUMS, new Interval(0, 5_000)));
+  }
+
+  private static JobSource remote(byte[] reply) {
+    return new RemotePartition(new Replying(reply), "owner.invalid:1", "", 0, Limits.DEFAULT);
+  }
+
+  private static byte[] reply(PeerRequest.Kind kind, HistoryQuery query) throws IOException {
     ByteArrayOutputStream reply = new ByteArrayOutputStream();
     PeerReply.write(
-        new PeerRequest(
-            kind, "", 0, SampleJob.NAME, Scope.ALL, HistoryTable.SUMS, new Interval(0, 5_000)),
+        new PeerRequest(kind, "", 0, SampleJob.NAME, Scope.ALL, query.table(), query.starts()),
         SampleJob.source(),
         reply);
     return reply.toByteArray();
@@ -106,8 +152,7 @@ class PeerCodecTest {
 
   /** Goes on as a query would, since a false number may do its harm only then. */
   private static void use(PeerRequest.Kind kind, byte[] reply) {
-    JobSource remote =
-        new RemotePartition(new Replying(reply), "owner.invalid:1", "", 0, Limits.DEFAULT);
+    JobSource remote = remote(reply);
     switch (kind) {
       case JOBS ->
           remote.jobs("").forEach((job, progress) -> progress.status(job, 0, Duration.ZERO));

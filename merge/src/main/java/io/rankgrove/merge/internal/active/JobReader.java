@@ -125,8 +125,11 @@ final class JobReader implements JobSource {
       active.history.snapshot(query, gains);
     }
     HistoryExtent extent = extent(stored, active);
+    Cursor scan = scan(stored, extent, query);
     RankScan windows =
-        RankScan.ofHistory(stored.keys, stored.metrics(), gains, scan(stored, extent, query));
+        query.table() == HistoryTable.PATHS
+            ? RankScan.ofPaths(stored.keys, stored.metrics(), gains, scan)
+            : RankScan.ofHistory(stored.keys, stored.metrics(), gains, scan);
     // Loads are read every few seconds for every running job, and name no node.
     return query.table() == HistoryTable.LOADS
         ? new PartSnapshot(

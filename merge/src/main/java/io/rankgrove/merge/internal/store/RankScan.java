@@ -31,6 +31,9 @@ public final class RankScan implements AutoCloseable {
 
   private static final long NO_RANK = Long.MAX_VALUE;
 
+  /** All windows of a rank's paths may be a hundred times the size of its totals. */
+  private static final long PATH_CELLS_AT_ONCE = 500_000;
+
   private final StoreKeys keys;
   private final List<Metric> metrics;
   private final Predicate<Layer> skipped;
@@ -39,6 +42,8 @@ public final class RankScan implements AutoCloseable {
   private final Cursor values;
   private final Cursor statistics;
   private final Cursor edges;
+
+  private long cellsAtOnce = Long.MAX_VALUE;
 
   /** Readers are quicker with ranks that share one array of nodes. */
   private int[] lastNodes = {};
@@ -77,6 +82,14 @@ public final class RankScan implements AutoCloseable {
         Cursor.EMPTY);
   }
 
+  /** The same for paths, which gives a large rank in portions. */
+  public static RankScan ofPaths(
+      StoreKeys keys, List<Metric> metrics, Deque<HeapColumn> gains, Cursor stored) {
+    RankScan scan = ofHistory(keys, metrics, gains, stored);
+    scan.cellsAtOnce = PATH_CELLS_AT_ONCE;
+    return scan;
+  }
+
   public void run(Predicate<Metric> kept, Consumer<RankCells> action) {
     BlockScan blocks = new BlockScan(keys, values);
     BlockScan extras = new BlockScan(keys, statistics);
@@ -87,8 +100,8 @@ public final class RankScan implements AutoCloseable {
         return;
       }
       RankCells rank = new RankCells((int) next, new ArrayList<>(), new HashSet<>());
-      while (rankOf(blocks.nextKey()) == next) {
-        takeStored(blocks, extras, rank);
+      for (long cells = 0; cells < cellsAtOnce && rankOf(blocks.nextKey()) == next; ) {
+        cells += takeStored(blocks, extras, rank);
       }
       while (nextOnHeap() == next) {
         rank.entries().add(entryOf(onHeap.removeFirst(), kept));
@@ -119,13 +132,14 @@ public final class RankScan implements AutoCloseable {
     return layer.number() == Layer.DELTAS || !skipped.test(layer);
   }
 
-  private void takeStored(BlockScan blocks, BlockScan extras, RankCells rank) {
+  /** Returns how many cells that added. */
+  private int takeStored(BlockScan blocks, BlockScan extras, RankCells rank) {
     Bytes column = requireNonNull(blocks.nextKey());
     Layer layer = keys.layerOf(column);
     if (skipped.test(layer)) {
       blocks.skip(column);
       extras.skip(column);
-      return;
+      return 0;
     }
     Metric metric = metrics.get(keys.metricOf(column));
     Cells cells = blocks.take(metric.combine());
@@ -133,6 +147,7 @@ public final class RankScan implements AutoCloseable {
       cells = cells.absorbing(extras.take(metric.combine()), metric.combine());
     }
     rank.entries().add(new RankCells.Entry(layer, metric, cells));
+    return cells.size();
   }
 
   /** Numbers that are kept are copied: once the snapshot is closed, the merger adds in place. */

@@ -45,10 +45,10 @@ public final class StoredPaths {
         (slice, block) -> blocks.add(keys.paths(layer, metricId, block), slice, Combine.SUM));
   }
 
-  /** Combines some windows into another, with one write for each thread. */
+  /** Combines some windows into another, mostly with one write for each thread. */
   public void move(List<Integer> from, int to, List<Metric> metrics) {
     try (RankScan ranks =
-        RankScan.ofHistory(keys, metrics, new ArrayDeque<>(), scan(from, OptionalInt.empty()))) {
+        RankScan.ofPaths(keys, metrics, new ArrayDeque<>(), scan(from, OptionalInt.empty()))) {
       ranks.run(metric -> true, rank -> addUp(rank, to, metrics));
     }
     from.forEach(window -> store.deleteAll(keys.paths(window, OptionalInt.empty())));

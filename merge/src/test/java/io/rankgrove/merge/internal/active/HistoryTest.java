@@ -71,7 +71,7 @@ class HistoryTest {
       }
     }
 
-    GraphFrame frame = frame(last(Duration.ofSeconds(10)));
+    GraphFrame frame = frame(Stretch.last(Duration.ofSeconds(10)));
 
     assertThat(Fragments.entries(frame, "time")).containsExactly("main/solve=20");
     assertThat(frame.run().metadata())
@@ -270,10 +270,6 @@ class HistoryTest {
     JobWriter writer = SampleJob.writer(stores.get(fragment.rank() % 2), keepsHistory);
     writer.merge(fragment, offset++, arrivalSecond * 1_000);
     SampleJob.stop(writer);
-  }
-
-  private static Stretch last(Duration length) {
-    return new Stretch(Moment.beforeNewest(length), Stretch.WHOLE.until());
   }
 
   private GraphFrame frame(Stretch stretch) {

@@ -14,9 +14,12 @@ import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.assemble.FrameAssembler;
 import io.rankgrove.model.internal.heap.HeapJob;
+import io.rankgrove.model.internal.history.HistoryQuery;
+import io.rankgrove.model.internal.history.HistoryTable;
 import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.model.internal.read.JobSnapshot;
 import io.rankgrove.model.internal.read.JobStretch;
 import io.rankgrove.model.internal.read.RankLoads;
 import io.rankgrove.testing.Fragments;
@@ -105,6 +108,25 @@ class RankHistoryTest {
     JobData job = SampleJob.data(SampleJob.writer(store, true), "job");
     assertThat(times(job, Stretch.WHOLE, Scope.ALL))
         .containsExactly(new double[] {3_000, 59 * 3_000}, within(1e-6));
+  }
+
+  @Test
+  void aRankWithVeryManyNumbersIsReadInPortionsAndStillComesOnce() {
+    Fragment.Builder delta = Fragments.tree(30_000, node -> 0).rankCount(2);
+    for (int step = 0; step < 20; step++) {
+      task.nowMs += 30_000;
+      delta.sequence(step).span((task.nowMs - 30_000) * NS_PER_MS, task.nowMs * NS_PER_MS);
+      task.send(delta.build());
+      task.maintain();
+    }
+    JobData job = SampleJob.data(task.writer, "job");
+    List<Integer> portions = new ArrayList<>();
+    try (JobSnapshot stored = job.history(new HistoryQuery(HistoryTable.PATHS, Interval.ALWAYS))) {
+      stored.parts().get(0).forEachRank(portion -> portions.add(portion.rank()));
+    }
+
+    assertThat(portions).containsExactly(0, 0);
+    assertThat(times(job, Stretch.WHOLE, Scope.ALL)).hasSize(30_000).containsOnly(20);
   }
 
   private static MetricColumn withStatistics(double[] values) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.rankgrove.model.Counters;
 import io.rankgrove.model.Field;
 import io.rankgrove.model.Fragment;
+import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.MetricColumn;
@@ -310,12 +311,13 @@ class WriteBehindTest {
 
   private static void assertHoldsByRank(JobData job, List<Fragment> sent) {
     List<RankLoads.Rank> loads = RankLoads.of(job, Stretch.WHOLE).ranks();
+    InMemoryJob expected = Fragments.merge(sent);
     for (int rank : sent.stream().map(Fragment::rank).distinct().toList()) {
       Scope own = COLLAPSED.withRank(rank);
       GraphFrame paths =
           FrameAssembler.assemble(new JobStretch(job, Stretch.WHOLE), own, Limits.DEFAULT);
       assertThat(Fragments.entries(paths, "time"))
-          .isEqualTo(Fragments.entries(Fragments.merge(sent).frame(own), "time"));
+          .isEqualTo(Fragments.entries(expected.frame(own), "time"));
       assertThat(total(loads.stream().filter(it -> it.rank() == rank).map(RankLoads.Rank::work)))
           .isEqualTo(
               total(

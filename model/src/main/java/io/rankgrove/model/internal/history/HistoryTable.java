@@ -6,6 +6,9 @@ public enum HistoryTable {
   SUMS,
   /** Each rank's {@link LoadCells work and waiting}, which come by window in the same way. */
   LOADS,
-  /** Each thread's time by call path. They come by rank, with a window's number as the layer's. */
+  /**
+   * Each thread's time by call path. They come by rank, with a window's number as the layer's. A
+   * rank with very many numbers comes in several portions in a row.
+   */
   PATHS
 }

@@ -7,7 +7,7 @@ import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.history.Stretch;
 import java.util.List;
 import java.util.OptionalInt;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 
 /**
  * A stretch of a job, summed over ranks, as a job whose ranks are the positions of its windows. A
@@ -35,8 +35,13 @@ public final class JobHistory implements StretchData {
     return MappedPart.each(reader.open(OptionalInt.empty()), this::byPosition);
   }
 
-  private @Nullable RankCells byPosition(RankCells window) {
-    int position = reader.positionOf(window.rank());
-    return position < 0 ? null : new RankCells(position, window.entries(), window.edges());
+  private void byPosition(JobPart part, Consumer<RankCells> action) {
+    part.forEachRank(
+        window -> {
+          int position = reader.positionOf(window.rank());
+          if (position >= 0) {
+            action.accept(new RankCells(position, window.entries(), window.edges()));
+          }
+        });
   }
 }

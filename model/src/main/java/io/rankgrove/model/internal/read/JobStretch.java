@@ -8,12 +8,10 @@ import io.rankgrove.model.internal.history.HistoryQuery;
 import io.rankgrove.model.internal.history.HistoryTable;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.tree.MetricSums;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.NavigableMap;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 
 /**
  * A job with only the time that each rank and thread spent in a stretch, which is widened to whole
@@ -52,25 +50,35 @@ public final class JobStretch implements StretchData {
     return stretch;
   }
 
-  private @Nullable RankCells addUpWindows(RankCells rank) {
-    // A job that turned large has laps only in its earlier windows.
-    boolean hasLaps = !reader.extent().large();
-    Map<Layer, MetricSums> sums = new TreeMap<>();
-    for (RankCells.Entry window : rank.entries()) {
-      if (reader.positionOf((int) window.layer().number()) >= 0) {
-        // Forms of one metric in one layer would be taken for a pair, and neither be derived.
-        long form = window.metric().inclusive() ? 1 : 0;
-        sums.computeIfAbsent(
-                new Layer(rank.rank(), window.layer().thread(), form), layer -> new MetricSums())
-            .add(window.metric(), window.cells().keeping(field -> hasLaps || field == Field.VALUE));
-      }
+  private void addUpWindows(JobPart part, Consumer<RankCells> action) {
+    NavigableMap<Layer, MetricSums> ofRank = new TreeMap<>();
+    part.forEachRank(
+        portion -> {
+          if (!ofRank.isEmpty() && ofRank.firstKey().rank() != portion.rank()) {
+            handOver(ofRank, action);
+          }
+          portion.entries().forEach(window -> add(window, ofRank));
+        });
+    handOver(ofRank, action);
+  }
+
+  private void add(RankCells.Entry window, Map<Layer, MetricSums> sums) {
+    Layer stored = window.layer();
+    if (reader.positionOf((int) stored.number()) >= 0) {
+      // A job that turned large has laps only in its earlier windows.
+      boolean hasLaps = !reader.extent().large();
+      // Forms of one metric in one layer would be taken for a pair, and neither be derived.
+      long form = window.metric().inclusive() ? 1 : 0;
+      sums.computeIfAbsent(
+              new Layer(stored.rank(), stored.thread(), form), layer -> new MetricSums())
+          .add(window.metric(), window.cells().keeping(field -> hasLaps || field == Field.VALUE));
     }
-    List<RankCells.Entry> entries = new ArrayList<>();
-    sums.forEach(
-        (layer, sum) ->
-            sum.totals()
-                .forEach(
-                    (metric, cells) -> entries.add(new RankCells.Entry(layer, metric, cells))));
-    return entries.isEmpty() ? null : new RankCells(rank.rank(), entries, Set.of());
+  }
+
+  private static void handOver(Map<Layer, MetricSums> sums, Consumer<RankCells> action) {
+    RankGatherer rank = new RankGatherer(action);
+    sums.forEach((layer, sum) -> sum.totals().forEach((m, cells) -> rank.add(layer, m, cells)));
+    sums.clear();
+    rank.finish();
   }
 }

@@ -1,18 +1,17 @@
 package io.rankgrove.model.internal.read;
 
 import io.rankgrove.model.internal.tree.CallTree;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
-/** A part whose ranks are changed on their way to the reader, or dropped where that gives null. */
-record MappedPart(JobPart part, Function<RankCells, @Nullable RankCells> change)
+/** A part whose ranks are read through a function, which may change, join or drop them. */
+record MappedPart(JobPart part, BiConsumer<JobPart, Consumer<RankCells>> reading)
     implements JobPart {
-  static JobSnapshot each(JobSnapshot snapshot, Function<RankCells, @Nullable RankCells> change) {
+  static JobSnapshot each(JobSnapshot snapshot, BiConsumer<JobPart, Consumer<RankCells>> reading) {
     return new JobSnapshot(
         snapshot.status(),
         snapshot.live(),
-        snapshot.parts().stream().<JobPart>map(part -> new MappedPart(part, change)).toList());
+        snapshot.parts().stream().<JobPart>map(part -> new MappedPart(part, reading)).toList());
   }
 
   @Override
@@ -27,13 +26,7 @@ record MappedPart(JobPart part, Function<RankCells, @Nullable RankCells> change)
 
   @Override
   public void forEachRank(Consumer<RankCells> action) {
-    part.forEachRank(
-        stored -> {
-          RankCells changed = change.apply(stored);
-          if (changed != null) {
-            action.accept(changed);
-          }
-        });
+    reading.accept(part, action);
   }
 
   @Override

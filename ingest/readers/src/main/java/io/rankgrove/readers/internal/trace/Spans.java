@@ -135,9 +135,7 @@ final class Spans {
     if (startNs(a) != startNs(b)) {
       return startNs(a) < startNs(b);
     }
-    return endNs(a) == endNs(b)
-        ? kind(a).canCall() && !kind(b).canCall()
-        : endNs(a) > endNs(b);
+    return endNs(a) == endNs(b) ? kind(a).canCall() && !kind(b).canCall() : endNs(a) > endNs(b);
   }
 
   private void set(int span, int operation, long startNs, long endNs, RangeKind kind) {

@@ -12,6 +12,7 @@ import io.rankgrove.model.internal.assemble.FrameAssembler;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.merge.CaptureWindow;
 import io.rankgrove.model.internal.read.JobHistory;
+import io.rankgrove.model.internal.read.JobStretch;
 import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.model.time.Track;
 import io.rankgrove.model.time.Window;
@@ -65,14 +66,19 @@ class JobInSpoolTest {
         .isEqualTo(Map.of("0.0 main", 7.0, "1.0 main", 8.0));
     assertThat(job.status().state()).isEqualTo(JobState.COMPLETE);
     assertThat(job.status().warnings()).isEmpty();
-    Stretch last =
-        new Stretch(Stretch.Moment.beforeNewest(Duration.ofSeconds(20)), Stretch.WHOLE.until());
+    Stretch last = Stretch.last(Duration.ofSeconds(20));
     assertThat(
             Samples.total(
                 FrameAssembler.assemble(
                     new JobHistory(job.data(), last), Scope.ALL, Limits.DEFAULT),
                 "time"))
         .isEqualTo(6);
+    assertThat(
+            Reading.column(
+                FrameAssembler.assemble(
+                    new JobStretch(job.data(), last), Scope.ALL, Limits.DEFAULT),
+                "time"))
+        .isEqualTo(Map.of("0.0 main", 6.0));
     assertThat(job.data().ranges(Scope.ALL).captures())
         .extracting(CaptureWindow::window)
         .containsExactly(new Window(5, 9));
