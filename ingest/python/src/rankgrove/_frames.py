@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, urlencode
 
+from . import _hatchet
 from ._http import Connection, Reply, ServerError
 
 if TYPE_CHECKING:
@@ -50,21 +51,27 @@ def dataframe(
 
 
 def graphframe(
-    job: str, *steps: Step, server: str | None = None, token: str | None = None, **more: object
+    job: str,
+    *steps: Step,
+    server: str | None = None,
+    token: str | None = None,
+    threads: bool = False,
+    **more: object,
 ) -> Any:
-    """The job as a Hatchet GraphFrame. It takes the arguments of `rows`."""
+    """The job as a Hatchet GraphFrame. It takes the arguments of `rows`.
+
+    A rank's threads are merged after the steps unless `threads` is true, because Hatchet cannot
+    filter a table that has both.
+    """
     hatchet = _require("hatchet", "graphframe", "llnl-hatchet")
-    reply = _get(job, [*steps, *more.items()], "hatchet", server, token)
+    merging = [] if threads else [("collapse", "threads")]
+    reply = _get(job, [*steps, *more.items(), *merging], "hatchet", server, token)
     for warning in reply.warnings:
         warnings.warn(warning, stacklevel=2)
     if not json.loads(reply.content)["dataframe"]:
         raise ServerError(f"job {job!r} has no regions yet, and a GraphFrame cannot be empty")
     frame = hatchet.GraphFrame.from_json(reply.content.decode())
-    # from_json assumes a column called 'time', which most profilers do not have.
-    metrics = [*frame.exc_metrics, *frame.inc_metrics]
-    if metrics and frame.default_metric not in metrics:
-        frame.default_metric = metrics[0]
-    return frame
+    return _hatchet.mended(frame, keep_threads=threads)
 
 
 def _require(module: str, function: str, package: str) -> Any:

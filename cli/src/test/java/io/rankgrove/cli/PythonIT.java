@@ -195,6 +195,11 @@ class PythonIT {
                 "graphframe(job, collapse='threads')",
                 "it.graph.roots[0].frame['name'], it.dataframe.shape[0], 'kernel' in it.tree()"))
         .isEqualTo("main 28 True");
+    assertThat(
+            read(
+                "graphframe(job).filter(lambda row: row['name'] != 'work').filter([{'depth': 2}])",
+                "sorted(set(it.dataframe['name'])), len(it.dataframe)"))
+        .isEqualTo("['flush', 'kernel'] 8");
   }
 
   private void ingestExample() {

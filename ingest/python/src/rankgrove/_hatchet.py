@@ -1,0 +1,38 @@
+"""Mends the GraphFrame that Hatchet makes of our JSON, so that its methods work as they are."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any
+
+
+def mended(frame: Any, *, keep_threads: bool) -> Any:
+    # from_json leaves every depth at -1, which queries take for a leaf.
+    frame.graph.enumerate_depth()
+    # It also assumes a column called 'time', which most profilers do not have.
+    metrics = [*frame.exc_metrics, *frame.inc_metrics]
+    if metrics and frame.default_metric not in metrics:
+        frame.default_metric = metrics[0]
+    if not keep_threads and "thread" in frame.dataframe.index.names:
+        frame.dataframe = _without_threads(frame.dataframe, metrics)
+    return _matching_any_rank(frame)
+
+
+def _without_threads(table: Any, metrics: list[str]) -> Any:
+    """The server's merge leaves the threads of a thread-scoped metric apart."""
+    groups = table.groupby(level=[name for name in table.index.names if name != "thread"])
+    merged = groups.first()
+    merged[metrics] = groups[metrics].sum(min_count=1)
+    return merged
+
+
+def _matching_any_rank(frame: Any) -> Any:
+    """Hatchet refuses a query on ranks unless told how to judge them. `show` takes any."""
+    frame.filter = functools.partial(_filter, frame)
+    return frame
+
+
+def _filter(frame: Any, *arguments: Any, **options: Any) -> Any:
+    if frame.dataframe.index.nlevels > 1:
+        options.setdefault("multi_index_mode", "any")
+    return _matching_any_rank(type(frame).filter(frame, *arguments, **options))
