@@ -50,6 +50,16 @@ class LauncherIT {
   }
 
   @Test
+  void readsARecordingOfAsyncProfilersUnderItsOwnJvmOptions() throws IOException {
+    Path recording =
+        ChildProcess.HOME.resolve(
+            "ingest/readers/src/test/resources/samples/jfr/async-profiler.jfr");
+
+    assertThat(shell("./rg show '" + recording + "'").succeeded().out())
+        .contains("ExecutionSample", "App.compute");
+  }
+
+  @Test
   void buildsOnceThroughALinkAndAgainOnlyWhenASourceIsNewer() throws IOException {
     Run together = shell("./rg --version & ./rg --version; wait").succeeded();
     assertThat(together.out()).matches("(rankgrove \\d\\S+\n){2}");

@@ -1,14 +1,13 @@
 package io.rankgrove.readers.internal.jfr;
 
 import io.rankgrove.model.Metric;
-import java.time.Duration;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import jdk.jfr.consumer.RecordedEvent;
 import org.jspecify.annotations.Nullable;
 
 /** The events that become metrics, named after the event. The first found is the default. */
+@SuppressWarnings("ImmutableEnumChecker") // Metric is a record of immutable parts.
 enum EventKind {
   EXECUTION_SAMPLE("jdk.ExecutionSample", Amount.SAMPLE, ""),
   CPU_TIME_SAMPLE("jdk.CPUTimeSample", Amount.TIME, "samplingPeriod"),
@@ -17,29 +16,40 @@ enum EventKind {
   ALLOCATION_SAMPLE("jdk.ObjectAllocationSample", Amount.BYTES, "weight"),
   ALLOCATION_IN_BUFFER("jdk.ObjectAllocationInNewTLAB", Amount.BYTES, "tlabSize"),
   ALLOCATION_OUTSIDE_BUFFER("jdk.ObjectAllocationOutsideTLAB", Amount.BYTES, "allocationSize"),
+  LIVE_OBJECT("profiler.LiveObject", Amount.BYTES, "allocationSize"),
+  MALLOC("profiler.Malloc", Amount.BYTES, "size"),
+  NATIVE_LOCK("profiler.NativeLock"),
   MONITOR_ENTER("jdk.JavaMonitorEnter"),
   MONITOR_WAIT("jdk.JavaMonitorWait"),
   THREAD_PARK("jdk.ThreadPark"),
   THREAD_SLEEP("jdk.ThreadSleep"),
+  VIRTUAL_THREAD_PINNED("jdk.VirtualThreadPinned"),
+  FILE_FORCE("jdk.FileForce"),
   FILE_READ("jdk.FileRead"),
   FILE_WRITE("jdk.FileWrite"),
   SOCKET_READ("jdk.SocketRead"),
   SOCKET_WRITE("jdk.SocketWrite");
 
   private enum Amount {
-    SAMPLE,
-    COUNT,
-    BYTES,
-    TIME
+    SAMPLE("samples"),
+    COUNT("samples"),
+    BYTES("bytes"),
+    TIME("sec");
+
+    private final String unit;
+
+    Amount(String unit) {
+      this.unit = unit;
+    }
   }
 
-  private static final double NANOSECONDS_PER_SECOND = 1e9;
   private static final Map<String, EventKind> BY_TYPE =
       Stream.of(values()).collect(Collectors.toMap(kind -> kind.type, kind -> kind));
 
   private final String type;
   private final Amount amount;
   private final String field;
+  private final Metric metric;
 
   EventKind(String type) {
     this(type, Amount.TIME, "duration");
@@ -49,6 +59,7 @@ enum EventKind {
     this.type = type;
     this.amount = amount;
     this.field = field;
+    metric = Metric.exclusive(type.substring(type.indexOf('.') + 1), amount.unit);
   }
 
   static @Nullable EventKind ofType(String type) {
@@ -56,24 +67,14 @@ enum EventKind {
   }
 
   Metric metric() {
-    String unit =
-        switch (amount) {
-          case SAMPLE, COUNT -> "samples";
-          case BYTES -> "bytes";
-          case TIME -> "sec";
-        };
-    return Metric.exclusive(type.substring(type.indexOf('.') + 1), unit);
+    return metric;
   }
 
-  double valueOf(RecordedEvent event) {
+  double valueOf(Struct event) {
     return switch (amount) {
       case SAMPLE -> 1;
-      case COUNT, BYTES -> (double) event.getLong(field);
-      case TIME -> seconds(event.getDuration(field));
+      case COUNT, BYTES -> (double) event.number(field);
+      case TIME -> event.seconds(field);
     };
-  }
-
-  private static double seconds(Duration time) {
-    return time.toSeconds() + time.toNanosPart() / NANOSECONDS_PER_SECOND;
   }
 }

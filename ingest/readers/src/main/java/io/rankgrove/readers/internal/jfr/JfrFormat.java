@@ -1,6 +1,5 @@
 package io.rankgrove.readers.internal.jfr;
 
-import io.rankgrove.model.BadInputException;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.DecompressedFile;
 import io.rankgrove.readers.internal.FileRanks;
@@ -9,11 +8,13 @@ import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.ProcessFormat;
 import io.rankgrove.readers.internal.RunPlan;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Consumer;
 
-/** Events with stack traces, which the JDK's parser reads. */
+/** Events with stack traces, in chunks that follow one another. */
 public final class JfrFormat implements ProcessFormat {
   @Override
   public String name() {
@@ -22,7 +23,7 @@ public final class JfrFormat implements ProcessFormat {
 
   @Override
   public boolean recognises(Input input) {
-    return input.head().hasMagic(0, Chunks.MAGIC);
+    return input.head().hasMagic(0, JfrChunk.MAGIC);
   }
 
   @Override
@@ -47,13 +48,19 @@ public final class JfrFormat implements ProcessFormat {
 
   @Override
   public void read(Input input, OptionalInt rank, FragmentMaker out) throws IOException {
-    if (ModuleLayer.boot().findModule("jdk.jfr").isEmpty()) {
-      throw new BadInputException("this Java runtime lacks the module jdk.jfr; run on a full JDK");
-    }
-    try (DecompressedFile file = input.unpacked()) {
-      Chunks.check(file.path());
-      out.moment(Chunks.moment(file.path()));
-      new EventFolder(file.path(), input.limits()).send(rank, out);
+    try (DecompressedFile unpacked = input.unpacked();
+        FileChannel file = FileChannel.open(unpacked.path())) {
+      EventFolder events = new EventFolder(input.limits());
+      for (long start = 0; start < file.size(); ) {
+        JfrChunk chunk = new JfrChunk(file, start);
+        events.add(chunk);
+        start += chunk.size();
+      }
+      // Every dump of a recording starts with the same chunk, and a later one has more after it.
+      out.moment(
+          new FragmentMaker.Moment(
+              JfrChunk.recordingOf(input.head().bytes()), file.size(), Set.of()));
+      events.send(rank, out);
     }
   }
 
@@ -61,7 +68,10 @@ public final class JfrFormat implements ProcessFormat {
   private static boolean areDumpsOfOneRecording(List<Input> inputs) {
     return inputs.size() > 1
         && inputs.stream().map(input -> FileRanks.named(input.fileName())).distinct().count() == 1
-        && inputs.stream().map(input -> Chunks.recordingOf(input.head().bytes())).distinct().count()
+        && inputs.stream()
+                .map(input -> JfrChunk.recordingOf(input.head().bytes()))
+                .distinct()
+                .count()
             == 1;
   }
 }
