@@ -70,6 +70,8 @@ class CaliperTest {
             entry("1.0 main", 5.0), entry("0.0 main/f<a,b=1>\\ü\n", 2.0), entry("1.2 main", 8.0));
     assertThat(frame.exclusiveMetrics()).containsExactly("time");
     assertThat(frame.run().metadata()).containsEntry("cluster", "east");
+    assertThat(frame.run().warnings())
+        .containsExactly("records outside every region are left out: 1, with 52% of the time");
   }
 
   @Test

@@ -26,6 +26,7 @@ final class Profile implements SnapshotHandler {
   private final RegionTree frames;
   private final CaliperMetrics metrics;
   private final SortedMap<Integer, Rank> ranks = new TreeMap<>();
+  private final OutsideRegions outside = new OutsideRegions();
   private boolean hasThreads;
 
   /** Whether the records are as a process took them. Any query over ranks drops the events. */
@@ -64,8 +65,11 @@ final class Profile implements SnapshotHandler {
   public void add(Snapshot record) {
     // Spot's other channels measure the same time again, by blocks of iterations.
     String channel = record.text("spot.channel");
-    int position =
-        channel.isEmpty() || channel.equals("regionprofile") ? frames.place(record) : Shape.ROOT;
+    if (!channel.isEmpty() && !channel.equals("regionprofile")) {
+      return;
+    }
+    int position = frames.place(record);
+    outside.add(record, position == Shape.ROOT);
     if (position == Shape.ROOT) {
       return;
     }
@@ -104,6 +108,7 @@ final class Profile implements SnapshotHandler {
     }
     FileRanks.checkGiven(options.rank(), ranks.size());
     RunMetadata.send(globals, out);
+    outside.report(out);
     metrics.describe(reduced, out);
     out.metadata(Fragment.INDEX, (reduced ? "node" : "node,rank") + (hasThreads ? ",thread" : ""));
     boolean ofOneProcess = hasEvents || "false".equals(globals.get("opts:use.mpi"));

@@ -51,7 +51,8 @@ public final class ChromeFormat extends TraceFormat {
   @Override
   protected void read(Input input, OptionalInt rank, FragmentMaker out) throws IOException {
     Trace trace = new Trace("usec", NS_PER_MICROSECOND, input.limits());
-    Document document = new Document(input.limits(), new EventReader(trace)::add);
+    EventReader events = new EventReader(trace);
+    Document document = new Document(input.limits(), events::add);
     boolean closed = Json.readLeniently(input, parser -> document.read(parser, false));
     document.samples.addTo(trace);
     if (trace.isEmpty()) {
@@ -69,6 +70,7 @@ public final class ChromeFormat extends TraceFormat {
       out.partOf(description.rankCount());
     }
     description.metadata().forEach(out::metadata);
+    out.metadata("eventsWithoutDuration", Long.toString(events.untimed()));
     trace.handOver(ranks, description.originNs(), out);
   }
 

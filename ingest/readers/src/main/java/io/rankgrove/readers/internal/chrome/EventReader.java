@@ -36,6 +36,8 @@ final class EventReader {
   /** An operation with a global id belongs to the first process that mentions it. */
   private final Map<String, Lane> globalOperations = new HashMap<>();
 
+  private long untimed;
+
   EventReader(Trace trace) {
     this.trace = trace;
   }
@@ -51,9 +53,16 @@ final class EventReader {
               .count(
                   "events with a 'dur' and a phase that takes none are left out",
                   () -> "on line " + event.line);
+        } else if (!event.phase.equals("M") && !event.phase.equals("P")) {
+          untimed++;
         }
       }
     }
+  }
+
+  /** The number of instants, counters, flows and other events that take no time. */
+  long untimed() {
+    return untimed;
   }
 
   private void add(Event event, BigDecimal start) {

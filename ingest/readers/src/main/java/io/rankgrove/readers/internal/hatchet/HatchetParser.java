@@ -47,6 +47,8 @@ final class HatchetParser {
       absent.remove(parser.currentName());
       switch (parser.currentName()) {
         case "graph" -> graph.read(parser);
+        case "dataframe_indices" ->
+            Json.forEachItem(parser, "'dataframe_indices'", this::checkLevel);
         case "dataframe" -> Json.forEachItem(parser, "'dataframe'", this::readRow);
         case "inclusive_metrics" -> readNames(inclusive);
         case "exclusive_metrics" -> readNames(exclusive);
@@ -74,6 +76,14 @@ final class HatchetParser {
     Metric listed = TableFragments.listed(name, inclusive, exclusive, units.getOrDefault(name, ""));
     Combine combine = new ToolStatistics(metadata).combineOf(name);
     return new Metric(name, listed.unit(), 1, listed.inclusive(), false, combine, false);
+  }
+
+  /** Thicket has Hatchet's layout, with the rows of many runs that must not be added. */
+  private void checkLevel() throws IOException {
+    if (parser.getText().equals("profile")) {
+      throw new BadInputException(
+          "it is Thicket's JSON, which is not read; name the profiles that it was made from, or save each run with Hatchet's to_json");
+    }
   }
 
   private void readNames(Set<String> names) throws IOException {

@@ -54,6 +54,7 @@ final class Discovery {
 
   private void addFile(Input input) {
     notEmpty(input);
+    UnreadFormats.refuse(input);
     Format format =
         forced.or(() -> Formats.recognise(input, options)).orElseThrow(() -> unrecognised(input));
     if (add(format, input)) {
@@ -74,6 +75,9 @@ final class Discovery {
             .map(entry -> entry.getFileName() + (Files.isDirectory(entry) ? "/" : ""))
             .toList();
     if (skipped.size() == entries.size()) {
+      entries.stream()
+          .filter(Files::isRegularFile)
+          .forEach(file -> UnreadFormats.refuse(Input.of(file, options.limits())));
       throw ReadErrors.in(
           directory.toString(),
           entries.isEmpty()

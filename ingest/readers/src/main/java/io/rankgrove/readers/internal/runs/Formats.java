@@ -19,11 +19,14 @@ import io.rankgrove.readers.internal.jfr.JfrFormat;
 import io.rankgrove.readers.internal.jobs.SavedJobFormat;
 import io.rankgrove.readers.internal.jobs.SegmentFormat;
 import io.rankgrove.readers.internal.nsight.NsightFormat;
+import io.rankgrove.readers.internal.perf.PerfScriptFormat;
 import io.rankgrove.readers.internal.pprof.PprofFormat;
 import io.rankgrove.readers.internal.pstats.PstatsFormat;
 import io.rankgrove.readers.internal.pyinstrument.PyinstrumentFormat;
+import io.rankgrove.readers.internal.speedscope.SpeedscopeFormat;
 import io.rankgrove.readers.internal.tau.TauFormat;
 import io.rankgrove.readers.internal.timemory.TimemoryFormat;
+import io.rankgrove.readers.internal.v8.CpuProfileFormat;
 import java.util.List;
 import java.util.Optional;
 
@@ -39,6 +42,8 @@ public final class Formats {
           new HpcToolkitFormat(),
           new NsightFormat(),
           new ChromeFormat(),
+          new CpuProfileFormat(),
+          new SpeedscopeFormat(),
           new JfrFormat(),
           new Hdf5Format(),
           new PstatsFormat(),
@@ -53,6 +58,7 @@ public final class Formats {
           new HatchetFormat(),
           new LiteralFormat(),
           new Gprof2dotFormat(),
+          new PerfScriptFormat(),
           new FoldedFormat());
 
   private Formats() {}
@@ -80,7 +86,11 @@ public final class Formats {
   }
 
   static Optional<Format> recognise(Input input, ReadOptions options) {
-    return allowedBy(options).stream().filter(format -> format.recognises(input)).findFirst();
+    // The loosest formats would take some of those that are not read.
+    return allowedBy(options).stream()
+        .filter(format -> format.recognises(input))
+        .findFirst()
+        .filter(format -> !UnreadFormats.has(input));
   }
 
   /** The same for a file that nobody named, and that may well be no profile. */

@@ -159,6 +159,7 @@ public final class ScalingInputs {
     } else if (!input.isBlank()
         && options.format().isEmpty()
         && Formats.recognise(input, options).isEmpty()) {
+      UnreadFormats.refuse(input);
       throw ReadErrors.in(
           input.name(),
           "it is no profile, nor Extra-P's text (with PARAMETER and POINTS lines), JSON (with measurements) or JSON Lines (with params)");

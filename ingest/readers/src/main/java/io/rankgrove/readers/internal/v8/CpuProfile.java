@@ -30,7 +30,7 @@ public final class CpuProfile {
   }
 
   /** Reads the object that the parser is on. */
-  public void read(JsonParser parser) throws IOException {
+  public CpuProfile read(JsonParser parser) throws IOException {
     Json.expectObject(parser, "a CPU profile");
     while (Json.nextField(parser)) {
       switch (parser.currentName()) {
@@ -42,6 +42,7 @@ public final class CpuProfile {
         default -> parser.skipChildren();
       }
     }
+    return this;
   }
 
   /** A trace has these beside the profile. */

@@ -82,6 +82,19 @@ class FoldedTest {
   }
 
   @Test
+  void shouldMergeRanksWhoseProcessesAndThreadsHaveOtherIds() throws IOException {
+    String line =
+        "process %1$d1:\"python app.py\";process %1$d2:\"python -c from a import b; b(fd=%1$d)\";"
+            + "thread (%1$d2): MainThread;solve (app.py) 3\n";
+    write("rank0.folded", line.formatted(7));
+    write("rank1.folded", line.formatted(8));
+
+    assertThat(Reading.column(directory, "samples"))
+        .containsEntry("0.0 process/process/thread: MainThread/solve (app.py)", 3.0)
+        .containsEntry("1.0 process/process/thread: MainThread/solve (app.py)", 3.0);
+  }
+
+  @Test
   void shouldNotSumFilesWhoseNamesGiveNoRanks() throws IOException {
     Reading.assertRefusal(write("before.txt", "a;b 1\n"), write("after.txt", "a;b 2\n"))
         .contains("before", "after");

@@ -1,0 +1,5 @@
+/** The text that {@code perf script} prints. */
+@NullMarked
+package io.rankgrove.readers.internal.perf;
+
+import org.jspecify.annotations.NullMarked;
