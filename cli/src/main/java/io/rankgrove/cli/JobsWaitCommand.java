@@ -6,6 +6,9 @@ import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.cli.internal.options.ServerOption;
 import io.rankgrove.model.JobState;
 import io.rankgrove.model.internal.base.OperationFailedException;
+import io.rankgrove.remote.AwaitedJob;
+import io.rankgrove.remote.AwaitedJob.Sighting;
+import io.rankgrove.remote.AwaitedJob.Source;
 import io.rankgrove.remote.JobsClient;
 import io.rankgrove.server.json.JobSummary;
 import io.rankgrove.views.option.Durations;
@@ -53,11 +56,14 @@ final class JobsWaitCommand implements Subcommand {
   @Override
   public int run(Terminal terminal) throws IOException, InterruptedException {
     JobsClient client = jobs.client(server);
+    AwaitedJob awaited = jobs.chosen(server).servers().await(job);
     long startNs = System.nanoTime();
     String stateTold = "";
     while (true) {
-      Optional<JobSummary> found = client.find(job);
-      if (found.filter(this::endsTheWait).isPresent()) {
+      Optional<Sighting> sighting = awaited.find();
+      Optional<JobSummary> found = sighting.map(Sighting::summary);
+      Source source = sighting.map(Sighting::source).orElse(Source.USUAL_SERVER);
+      if (source == Source.USUAL_SERVER && found.filter(this::endsTheWait).isPresent()) {
         found = Optional.of(onceMerged(client, startNs));
       }
       String state = found.map(JobSummary::state).orElse("not known yet");
@@ -75,7 +81,7 @@ final class JobsWaitCommand implements Subcommand {
         throw new OperationFailedException(
             "'" + found.orElseThrow().job() + "'" + detail(found.orElseThrow()));
       }
-      if (failOnStall && state.equals(JobState.STALLED.word())) {
+      if (source == Source.SAVED_JOB || (failOnStall && state.equals(JobState.STALLED.word()))) {
         throw new OperationFailedException("job " + news);
       }
       if (timeout != null

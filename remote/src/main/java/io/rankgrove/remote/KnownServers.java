@@ -42,6 +42,10 @@ public final class KnownServers {
         .orElse(usual);
   }
 
+  public AwaitedJob await(String job) throws IOException {
+    return new AwaitedJob(job, usual, privateServers);
+  }
+
   public List<JobSummary> jobs() throws IOException, InterruptedException {
     Map<ApiClient, List<JobSummary>> listings = listings();
     return listings.isEmpty() ? new JobsClient(usual).list() : allOf(listings);

@@ -27,6 +27,7 @@ final class JobFiles {
   private final Path directory;
   private final @Nullable Path named;
   private final Messages messages;
+  private final List<Path> saved = new ArrayList<>();
 
   JobFiles(@Nullable Path output, Messages messages) {
     this.messages = messages;
@@ -69,6 +70,7 @@ final class JobFiles {
       for (int at = 0; at < drafts.size(); at++) {
         SavedJobDraft draft = drafts.get(at);
         Path file = at == 0 && named != null ? replace(named, draft) : takeFreeName(draft);
+        saved.add(file);
         if (at < VERDICTS) {
           Verdict.of(file, messages).forEach(messages::say);
           messages.say(
@@ -85,6 +87,10 @@ final class JobFiles {
         draft.close();
       }
     }
+  }
+
+  List<Path> saved() {
+    return List.copyOf(saved);
   }
 
   private static Path replace(Path file, SavedJobDraft draft) throws IOException {

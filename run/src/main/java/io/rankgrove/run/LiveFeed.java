@@ -72,7 +72,7 @@ final class LiveFeed implements WatchListener {
   /** From now on no segment is removed. Returns whether the spool still has them all. */
   synchronized boolean freezeSpool() {
     isCommandOver = true;
-    privateServer.withdraw();
+    privateServer.publishEnd();
     return !hasRemoved;
   }
 
@@ -173,6 +173,9 @@ final class LiveFeed implements WatchListener {
   private void run(ApiClient usual) {
     try {
       isPrivate = !usual.target().isNamed() && !answers(usual);
+      if (!isPrivate) {
+        privateServer.withdraw();
+      }
       ApiClient chosen = isPrivate ? privateServer.start() : usual;
       server = chosen;
       Watch watch =
@@ -192,7 +195,7 @@ final class LiveFeed implements WatchListener {
       }
       sent.complete(watch.follow(INTERVAL, stop));
     } catch (IOException | InterruptedException | RuntimeException | Error e) {
-      privateServer.withdraw();
+      privateServer.publishEnd();
       if (!isCommandOver) {
         warn("the job is recorded but not shown live: " + describe(e));
       }

@@ -6,6 +6,8 @@ import io.rankgrove.server.MergePolicy;
 import io.rankgrove.server.Service;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.io.function.IORunnable;
 
 /**
  * A server in this process, on free loopback ports that admit only this user. It is never stopped,
@@ -18,7 +20,8 @@ final class PrivateServer {
 
   private final Path data;
   private final PrivateServers registry;
-  private boolean withdrawn;
+  private boolean isListed = true;
+  private boolean hasEnded;
 
   PrivateServer(Path data, PrivateServers registry) {
     this.data = data;
@@ -26,38 +29,43 @@ final class PrivateServer {
   }
 
   ApiClient start() throws IOException, InterruptedException {
-    announce();
     return new ApiClient(Service.startOnFreePorts(data, POLICY).url());
   }
 
-  /** Lets the user's other commands find it, and returns whether they can. */
+  /** Has the user's other commands wait for it, until it is published or withdrawn. */
+  synchronized void announce() {
+    tell(registry::announce);
+  }
+
+  /** Lets them find it, and returns whether they can. */
   synchronized boolean publish(String url) {
+    return hasEnded || tell(() -> registry.publish(url));
+  }
+
+  /** There is and will be no server. */
+  synchronized void withdraw() {
+    tell(registry::withdraw);
+    isListed = false;
+  }
+
+  synchronized void publishEnd() {
+    hasEnded = true;
+    tell(registry::publishEnd);
+  }
+
+  synchronized void publishSaved(List<Path> files) {
+    tell(() -> registry.publishSaved(files));
+  }
+
+  /** The job goes on without the registry, which ignores the entry of a process that has ended. */
+  private boolean tell(IORunnable change) {
     try {
-      if (!withdrawn) {
-        registry.publish(url);
+      if (isListed) {
+        change.run();
       }
       return true;
     } catch (IOException e) {
       return false;
-    }
-  }
-
-  synchronized void withdraw() {
-    withdrawn = true;
-    try {
-      registry.withdraw();
-    } catch (IOException e) {
-      // The entry of a process that has ended is ignored.
-    }
-  }
-
-  private synchronized void announce() {
-    try {
-      if (!withdrawn) {
-        registry.announce();
-      }
-    } catch (IOException e) {
-      // Publishing fails too, and that is reported.
     }
   }
 }

@@ -21,13 +21,22 @@ public final class Supervisor {
   private final ShellChannel shell;
   private final Messages messages;
   private final Path spoolPath;
+  private final PrivateServer privateServer;
+  private final JobFiles files;
   private @Nullable LiveFeed feed;
 
-  private Supervisor(RunRequest request, ShellChannel shell, Messages messages, Path spoolPath) {
+  private Supervisor(
+      RunRequest request,
+      ShellChannel shell,
+      Messages messages,
+      Path spoolPath,
+      PrivateServer privateServer) {
     this.request = request;
     this.shell = shell;
     this.messages = messages;
     this.spoolPath = spoolPath;
+    this.privateServer = privateServer;
+    files = new JobFiles(request.output(), messages);
   }
 
   /** If it throws an {@link OperationFailedException} at the start, the command runs unrecorded. */
@@ -35,6 +44,13 @@ public final class Supervisor {
       throws IOException, InterruptedException {
     ShellChannel shell = ShellChannel.open();
     Messages messages = new Messages(terminal);
+    PrivateServer privateServer =
+        new PrivateServer(shell.serverData(), PrivateServers.ofThisUser());
+    if (request.server() == null) {
+      privateServer.withdraw();
+    } else {
+      privateServer.announce();
+    }
     Path spool = null;
     try {
       Locations locations = new Locations(shell.userEnvironment(), shell.directory(), messages);
@@ -50,7 +66,7 @@ public final class Supervisor {
       // The exit code of bad input would keep the command from running.
       throw new OperationFailedException(messages.describe(e), e);
     }
-    new Supervisor(request, shell, messages, spool).follow();
+    new Supervisor(request, shell, messages, spool, privateServer).follow();
     shell.finish();
   }
 
@@ -62,6 +78,7 @@ public final class Supervisor {
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
       keepSpool("the job was not saved: " + messages.describe(e));
     }
+    privateServer.publishSaved(files.saved());
   }
 
   private void startFeed() {
@@ -70,11 +87,11 @@ public final class Supervisor {
       return;
     }
     try {
-      PrivateServer fallback = new PrivateServer(shell.serverData(), PrivateServers.ofThisUser());
-      LiveFeed started = new LiveFeed(spoolPath, fallback, messages);
+      LiveFeed started = new LiveFeed(spoolPath, privateServer, messages);
       started.start(request.server().get());
       feed = started;
     } catch (RuntimeException e) {
+      privateServer.withdraw();
       messages.warn("the job is recorded but not shown live: " + messages.describe(e));
     }
   }
@@ -82,14 +99,13 @@ public final class Supervisor {
   private void conclude() throws IOException, InterruptedException {
     boolean hasAllSegments = feed == null || feed.freezeSpool();
     Spool spool = Spool.onceSettled(spoolPath);
-    JobFiles files = new JobFiles(request.output(), messages);
     boolean isAllSent = true;
     if (feed != null && (!hasAllSegments || spool.hasSegmentsAside())) {
       isAllSent = feed.finish();
       files.save(feed.savedJobs());
     } else if (spool.isEmpty()) {
       messages.say(NOTHING_RECORDED);
-    } else if (!isSavedFromServer(files)) {
+    } else if (!isSavedFromServer()) {
       files.save(spool.savedJobs());
       try {
         isAllSent = feed == null || !feed.isToUsersServer() || feed.finish();
@@ -108,7 +124,7 @@ public final class Supervisor {
   }
 
   /** Spares a large job its second merge, if the server has all of it. */
-  private boolean isSavedFromServer(JobFiles files) throws IOException, InterruptedException {
+  private boolean isSavedFromServer() throws IOException, InterruptedException {
     try {
       if (feed == null || !feed.isSpoolLarge() || !feed.finish()) {
         return false;

@@ -53,6 +53,29 @@ class RunServersLongIT {
   }
 
   @Test
+  void jobsWaitFollowsARunFromItsStartPastTheEndOfItsPrivateServer() throws IOException {
+    RunUser user = RunUser.withoutCompiler();
+    user.run("rankgrove run --job waited -- $SOLVER").succeeded();
+
+    try (ChildProcess run = user.start("exec rankgrove run --job waited -- $SOLVER ../end");
+        ChildProcess wait = user.start("exec rankgrove jobs wait waited")) {
+      String job = run.awaitMessage("recording job (waited@\\w+)").group(1);
+      wait.awaitMessage(job + "' is running");
+      Files.createFile(user.root.resolve("end"));
+
+      assertThat(wait.awaitExit().succeeded().err()).contains(job + "' is complete");
+      run.awaitExit().succeeded();
+    }
+
+    String killed =
+        "rankgrove run --job killed -- sh -c '$SOLVER ../never & until ls $RANKGROVE_SPOOL/*.spool;"
+            + " do sleep 1; done; sleep 2; kill -9 $!' & rankgrove jobs wait killed; code=$?; wait; exit $code";
+    Run stalled = user.run(killed);
+    assertThat(stalled.exitCode()).isOne();
+    assertThat(stalled.err()).containsPattern("job 'killed@\\w+' is stalled");
+  }
+
+  @Test
   void theUsersServerOnTheDefaultPortGetsAllOfEvenAShortJob() throws IOException {
     RunUser user = RunUser.withoutCompiler();
     String url = SharedService.get().url();
