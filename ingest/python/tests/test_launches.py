@@ -80,7 +80,7 @@ class LaunchesTest(RecorderTest):
             self.skipTest("ancestors are known on Linux only")
         program = self.directory / "app.py"
         program.write_text("import rankgrove\nrankgrove.start()")
-        os.environ["PYTHONPYCACHEPREFIX"] = str(self.directory / "cache")
+        os.environ.setdefault("PYTHONPYCACHEPREFIX", str(self.directory / "cache"))
         for title, processes in cases():
             with self.subTest(title):
                 shutil.rmtree(self.temporary)

@@ -1,24 +1,27 @@
 package io.rankgrove.cli.c;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.rankgrove.cli.ChildProcess;
 import io.rankgrove.cli.Run;
-import io.rankgrove.cli.internal.TemporaryDirectory;
 import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
- * Builds and installs ingest/c, and builds its test programs against that, once for a JVM. CFLAGS
- * and LDFLAGS of the environment are added, which is how a sanitizer gets in.
+ * Builds and installs ingest/c, and builds its test programs against that. The JVMs of a test run
+ * share the build. CFLAGS and LDFLAGS of the environment are added, which is how a sanitizer gets
+ * in.
  */
 final class CBuild {
   private static final Path SOURCE = ChildProcess.HOME.resolve("ingest/c");
@@ -49,29 +52,28 @@ final class CBuild {
     assumeTrue(System.getProperty("os.name").equals("Linux"), "the C library needs Linux");
     assumeInstalled("cmake", "make", "cc");
     if (directory == null) {
-      TemporaryDirectory scratch = TemporaryDirectory.create("rankgrove-c-");
-      Runtime.getRuntime().addShutdownHook(new Thread(() -> remove(scratch)));
-      Path fresh = scratch.path();
-      Path prefix = fresh.resolve("prefix");
-      Path library = fresh.resolve("library");
-      cmake("-S", SOURCE, "-B", library, "-DCMAKE_INSTALL_LIBDIR=lib");
-      cmake("--build", library, "-j2");
-      cmake("--install", library, "--prefix", prefix);
-      Path programs = fresh.resolve("programs");
-      cmake("-S", SOURCE.resolve("test"), "-B", programs, "-DCMAKE_PREFIX_PATH=" + prefix);
-      cmake("--build", programs, "-j2");
-      directory = fresh;
+      int flags = Objects.hash(System.getenv("CFLAGS"), System.getenv("LDFLAGS"));
+      Path shared = ChildProcess.HOME.resolve("cli/target/c-" + Integer.toHexString(flags));
+      try (FileChannel lock =
+          FileChannel.open(Files.createDirectories(shared).resolve("lock"), CREATE, WRITE)) {
+        lock.lock();
+        bringUpToDate(shared);
+      }
+      directory = shared;
     }
     assertThat(directory.resolve(name)).exists();
     return directory.resolve(name);
   }
 
-  private static void remove(TemporaryDirectory scratch) {
-    try {
-      scratch.close();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  private static void bringUpToDate(Path root) throws IOException {
+    Path prefix = root.resolve("prefix");
+    Path library = root.resolve("library");
+    cmake("-S", SOURCE, "-B", library, "-DCMAKE_INSTALL_LIBDIR=lib");
+    cmake("--build", library, "-j3");
+    cmake("--install", library, "--prefix", prefix);
+    Path programs = root.resolve("programs");
+    cmake("-S", SOURCE.resolve("test"), "-B", programs, "-DCMAKE_PREFIX_PATH=" + prefix);
+    cmake("--build", programs, "-j3");
   }
 
   private static void cmake(Object... arguments) throws IOException {
