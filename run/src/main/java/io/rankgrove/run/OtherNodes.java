@@ -2,10 +2,7 @@ package io.rankgrove.run;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.io.File;
-import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -44,7 +41,6 @@ final class OtherNodes {
           "ASAN_OPTIONS");
 
   private static final String OPEN_MPI_LIST = "mca_base_env_list";
-  private static final int LONGEST_SCRIPT_BYTES = 1 << 16;
   private static final String OPEN_MPI_PREFIX = "OMPI_MCA_";
 
   private final JobEnvironment environment;
@@ -72,7 +68,8 @@ final class OtherNodes {
    * Version 4 refuses to start if it has the user's list together with -x, or with the list that
    * stands for the -x lines of a tuning file. So we join the user's list if there is one, and else
    * use the other. Where a script brings a list that is not seen here, the preloaded library joins
-   * the two inside mpirun (open_mpi_variables.c).
+   * the two inside mpirun (open_mpi_variables.c). Without that library, ours must not meet any such
+   * list.
    */
   private void underOpenMpi4(List<String> command) {
     List<String> listed =
@@ -86,8 +83,7 @@ final class OtherNodes {
       environment.set(
           OPEN_MPI_PREFIX + OPEN_MPI_LIST,
           String.join(delimiter, listed) + delimiter + usersList.get());
-    } else if (names.contains("LD_PRELOAD")
-        || command.stream().noneMatch(this::mentionsUsersList)) {
+    } else if (names.contains("LD_PRELOAD") || isLaunchWithoutList(command)) {
       environment.set(OPEN_MPI_PREFIX + OPEN_MPI_LIST + "_internal", String.join(";", listed));
     }
   }
@@ -104,19 +100,11 @@ final class OtherNodes {
     return "RANKGROVE_PASSED_" + name;
   }
 
-  /** Whether a word of the command does, or the script that it names. */
-  private boolean mentionsUsersList(String word) {
-    File file =
-        Programs.find(word, environment.inherited("PATH")).map(Path::toFile).orElse(new File(word));
-    if (!file.isFile()) {
-      return word.contains(OPEN_MPI_LIST);
-    }
-    try (InputStream script = new FileInputStream(file)) {
-      String text = new String(script.readNBytes(LONGEST_SCRIPT_BYTES), ISO_8859_1);
-      return text.contains(OPEN_MPI_LIST) && !text.contains("\0");
-    } catch (IOException unreadable) {
-      return false;
-    }
+  /** A script, or a file of parameters that the launcher is given, may bring a list. */
+  private static boolean isLaunchWithoutList(List<String> command) {
+    return command.get(0).matches("(.*/)?(mpirun|mpiexec|orterun|oshrun)(\\.openmpi)?")
+        && command.stream()
+            .noneMatch(word -> word.matches("(?s)--?(am|tune|app)|.*(env_list|param_file).*"));
   }
 
   /** PMIx collects the variables that match this list, whose default is the first two. */

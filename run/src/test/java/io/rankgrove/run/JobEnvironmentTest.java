@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -89,15 +90,20 @@ class JobEnvironmentTest {
   }
 
   @Test
-  void withoutTheLibraryThatJoinsThemOurListYieldsToThatOfAScript() throws IOException {
-    for (String launch : List.of("mpirun -x A", "mpirun --mca mca_base_env_list A")) {
-      JobEnvironment environment = new JobEnvironment(Map.of("HOME", home.toString()));
-      Path script = Files.writeString(home.resolve("job.sh"), launch);
-
-      OtherNodes.passOn(environment, List.of("sh", script.toString()));
-
-      assertThat(environment.changedNames().contains(OUR_LIST)).isEqualTo(launch.contains("-x"));
-    }
+  void withoutTheLibraryThatJoinsThemOurListIsSetOnlyWhereNoOtherCanMeetIt() {
+    assertThat(
+            Stream.of(
+                    "/opt/bin/mpirun -x A solver",
+                    "mpirun --mca mca_base_env_list A solver",
+                    "mpirun --tune site.conf solver",
+                    "sh job.sh")
+                .filter(
+                    launch -> {
+                      JobEnvironment changes = new JobEnvironment(Map.of("HOME", home.toString()));
+                      OtherNodes.passOn(changes, List.of(launch.split(" ")));
+                      return changes.changedNames().contains(OUR_LIST);
+                    }))
+        .containsExactly("/opt/bin/mpirun -x A solver");
   }
 
   @Test
