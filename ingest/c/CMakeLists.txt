@@ -17,6 +17,7 @@ set(CMAKE_INSTALL_RPATH "$ORIGIN")
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 find_package(Threads REQUIRED)
+include(old_glibc.cmake)
 
 function(rankgrove_library name exported_name)
   add_library(Rankgrove::${exported_name} ALIAS ${name})
@@ -31,8 +32,8 @@ add_library(rankgrove SHARED
   src/avro.c src/deltas.c src/fragment.c src/notes.c src/patterns.c src/process.c src/ranges.c
   src/call_ranges.c
   src/recorder.c src/regions.c src/settings.c src/spool.c src/text.c src/tree.c src/writer.c
-  src/calls.c src/combined.c src/division.c src/frame_labels.c src/open_node.c src/program.c
-  src/sampled_threads.c src/samples.c src/sites.c src/threads.c
+  src/calls.c src/combined.c src/division.c src/frame_labels.c src/gaps.c src/open_node.c
+  src/program.c src/sampled_threads.c src/samples.c src/sites.c src/threads.c
   src/endings.c src/interposed.c src/java_launcher.c src/signals.c
   src/ancestry.c src/job_name.c src/launch.c src/open_mpi_variables.c src/runs.c)
 rankgrove_library(rankgrove rankgrove)
@@ -68,6 +69,8 @@ add_subdirectory(unwind)
 add_subdirectory(sampling)
 add_subdirectory(mpi)
 target_link_libraries(rankgrove PRIVATE rankgrove_unwind)
+rankgrove_load_with_old_glibc(rankgrove)
+rankgrove_load_with_old_glibc(rankgrove_kokkos)
 
 add_executable(rankgrove_region_cost bench/region_cost.c)
 target_compile_definitions(rankgrove_region_cost PRIVATE _GNU_SOURCE)

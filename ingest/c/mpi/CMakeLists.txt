@@ -11,10 +11,11 @@ rankgrove_library(rankgrove_mpi mpi)
 target_compile_definitions(rankgrove_mpi PRIVATE _GNU_SOURCE)
 target_include_directories(rankgrove_mpi PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(rankgrove_mpi PUBLIC rankgrove PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+rankgrove_load_with_old_glibc(rankgrove_mpi)
 # absent.c counts the symbols by the System V hash table. A program that finds all of its MPI
 # functions here must still load its MPI.
 target_link_options(rankgrove_mpi
   PRIVATE LINKER:--hash-style=both LINKER:-z,nodelete
   INTERFACE LINKER:--no-as-needed)
-# Its hundreds of small functions take most of the time to compile.
-set_source_files_properties(wrappers.c PROPERTIES COMPILE_OPTIONS -O1)
+# -O3 takes long over its hundreds of small functions, and a poll notices every indirection.
+set_source_files_properties(wrappers.c PROPERTIES COMPILE_OPTIONS "-O2;-fno-plt")

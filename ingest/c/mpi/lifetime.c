@@ -4,12 +4,15 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "abi.h"
 #include "absent.h"
 #include "communicators.h"
 #include "errors.h"
 #include "hooks.h"
+#include "java_launcher.h"
+#include "polls.h"
 
 /* The largest MPI_MAX_LIBRARY_VERSION_STRING, and how much of its first line is kept. */
 enum { VERSION_STRING_BYTES = 8192, LIBRARY_NAME_BYTES = 200 };
@@ -26,6 +29,11 @@ static _Thread_local bool is_inside;
 
 __attribute__((constructor)) static void announce(void) {
   rankgrove_internal_await_mpi();
+  /* A program may ask for a function before it starts MPI. */
+  void *linked = rg_linked_library();
+  if (linked) {
+    rg_withdraw_absent_functions(linked);
+  }
 }
 
 /* The first line, with single spaces. */
@@ -91,6 +99,14 @@ static bool has_started_world(void *library) {
   return initialized && initialized(&has_started) == RG_MPI_SUCCESS && has_started;
 }
 
+static void speed_polls_up(void) {
+  void *kernel = dlopen("linux-vdso.so.1", RTLD_LAZY | RTLD_NOLOAD);
+  void *read_clock = kernel ? dlsym(kernel, "__vdso_clock_gettime") : NULL;
+  if (read_clock) {
+    rankgrove_internal_read_clock = (int (*)(clockid_t, struct timespec *))read_clock;
+  }
+}
+
 /* With the lock. */
 static void start(const rg_call *call, void *library) {
   bool is_session = rg_has(call, NEW_SESSION);
@@ -101,6 +117,7 @@ static void start(const rg_call *call, void *library) {
     chosen_library = library;
     rg_abi = rg_abi_of(library);
     rg_withdraw_absent_functions(library);
+    speed_polls_up();
     describe(library);
   } else if (library != chosen_library) {
     return;
@@ -125,8 +142,31 @@ static bool enter(const rg_call *call) {
                                        NULL);
 }
 
+/*
+ * The agent of a JVM sends the rank's tree, in which the methods of Open MPI's Java bindings count
+ * as waiting. Of the calls of other native code it knows nothing, and so those are a job of their
+ * own.
+ */
+static bool is_left_to_java_agent(const rg_call *call) {
+  Dl_info caller;
+  if (!rg_jvm_has_agent) {
+    return false;
+  }
+  if (dladdr(rg_return_address_of(call->frame), &caller) && caller.dli_fname &&
+      strstr(caller.dli_fname, "libmpi_java")) {
+    return true;
+  }
+  const char *job = getenv("RANKGROVE_JOB");
+  char name[1024];
+  if (job && *job && !chosen_library) {
+    snprintf(name, sizeof name, "mpi-%s", job);
+    rankgrove_set_job(name);
+  }
+  return false;
+}
+
 int rg_initialize(const rg_call *call, const rg_target *target) {
-  if (is_inside || !target->library) {
+  if (is_inside || !target->library || is_left_to_java_agent(call)) {
     return rg_pass_on(call, target->real);
   }
   /* Without samples, the root opens only when MPI has started. */

@@ -47,6 +47,12 @@ static void *keep_object_of(const void *address) {
   return address && find_object(&search) ? open_loaded(&search) : NULL;
 }
 
+void *rg_linked_library(void) {
+  void *library = keep_object_of(dlsym(RTLD_NEXT, "PMPI_Comm_rank"));
+  dlerror();
+  return library;
+}
+
 static bool is_our_own(const void *function) {
   object_search search = {.address = (uintptr_t)match_object};
   return find_object(&search) && (uintptr_t)function - search.segment_start < search.segment_size;

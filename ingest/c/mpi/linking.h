@@ -25,6 +25,9 @@ typedef struct {
   const rg_target *_Atomic targets;
 } rg_symbol;
 
+/* A dlopen handle of the MPI in the global scope, or NULL. */
+void *rg_linked_library(void);
+
 /* Its function is NULL if the process has none of that name. */
 rg_target rg_find_target(rg_symbol *symbol, uintptr_t caller);
 

@@ -11,6 +11,7 @@ typedef struct {
   uint64_t number;
   rg_envelope envelope;
   bool is_persistent, is_receive;
+  bool is_of_file; /* Open MPI leaves it undefined whether such a request was cancelled. */
   rg_bytes bytes;
 } request;
 
@@ -42,6 +43,7 @@ void rg_request_add(const rg_call *call, const rg_envelope *envelope, rg_bytes b
                 .envelope = *envelope,
                 .is_persistent = is_persistent,
                 .is_receive = call->function->family == MESSAGE && rg_has(call, RECEIVE_BUFFER),
+                .is_of_file = rg_has(call, OPEN_FILE),
                 .bytes = is_persistent ? bytes : (rg_bytes){0}};
   pthread_mutex_lock(&lock);
   /* A handle keeps two entries at most: requests that fail are never seen to end. */
@@ -108,11 +110,12 @@ int64_t rg_request_completed(rg_word handle, uint64_t made_before, const void *s
   while (ended && ended->number >= made_before) {
     ended = rg_handles_older(&ended->entry);
   }
-  bool is_receive = ended && ended->is_receive;
+  bool is_receive = ended && ended->is_receive, is_of_file = ended && ended->is_of_file;
   drop(ended && !ended->is_persistent ? ended : NULL);
   pthread_mutex_unlock(&lock);
   int is_cancelled;
-  return is_receive && RG_ASK(Test_cancelled, status, &is_cancelled) && !is_cancelled
+  return is_receive &&
+                 (is_of_file || (RG_ASK(Test_cancelled, status, &is_cancelled) && !is_cancelled))
              ? rg_bytes_of_status(status)
              : 0;
 }

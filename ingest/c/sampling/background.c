@@ -1,12 +1,10 @@
 #include "background.h"
 
-#include <signal.h>
 #include <sys/prctl.h>
 
-#include "cpu_clock.h"
 #include "own_thread.h"
 
-enum { EXIT_POLL_NS = 50000, EXIT_PATIENCE_SECONDS = 1 };
+enum { EXIT_PATIENCE_SECONDS = 1 };
 
 static void *run(void *argument) {
   rg_background *background = argument;
@@ -21,12 +19,8 @@ static void *run(void *argument) {
 
 bool rg_background_start(rg_background *background) {
   if (!background->is_started) {
-    sigset_t all, before;
-    sigfillset(&all);
     background->must_stop = background->is_reaped = false;
-    pthread_sigmask(SIG_SETMASK, &all, &before);
     background->is_started = rg_create_own_thread(&background->thread, run, background) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
   }
   return background->is_started;
 }
@@ -39,9 +33,6 @@ void rg_background_stop(rg_background *background) {
       pthread_join(background->thread, NULL);
     }
     background->is_started = false;
-    int64_t until_ns = rg_now_ns() + EXIT_PATIENCE_SECONDS * RG_NS_PER_SEC;
-    while (syscall(SYS_tgkill, getpid(), background->id, 0) == 0 && rg_now_ns() < until_ns) {
-      rg_sleep_ns(EXIT_POLL_NS);
-    }
+    rg_await_thread_gone(background->id, rg_now_ns() + EXIT_PATIENCE_SECONDS * RG_NS_PER_SEC);
   }
 }

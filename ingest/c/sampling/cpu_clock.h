@@ -2,10 +2,7 @@
 #ifndef RG_CPU_CLOCK_H
 #define RG_CPU_CLOCK_H
 
-#include <sys/syscall.h>
-#include <unistd.h>
-
-#include "clock.h"
+#include "own_thread.h"
 
 typedef enum { RG_USER_TIME = 1, RG_USER_AND_SYSTEM_TIME = 2 } rg_cpu_time;
 
@@ -18,12 +15,7 @@ static inline clockid_t rg_cpu_clock_of(pid_t thread_id, rg_cpu_time kind) {
 /* -1 if the thread has ended. It passes by a sanitizer, whose own code a sample may interrupt. */
 static inline int64_t rg_cpu_clock_ns(clockid_t clock) {
   struct timespec time;
-  return syscall(SYS_clock_gettime, clock, &time) == 0 ? time.tv_sec * RG_NS_PER_SEC + time.tv_nsec
-                                                       : -1;
-}
-
-static inline pid_t rg_thread_id(void) {
-  return (pid_t)syscall(SYS_gettid);
+  return syscall(SYS_clock_gettime, clock, &time) == 0 ? rg_ns_of(time) : -1;
 }
 
 #endif

@@ -9,6 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "program.h"
 #include "text.h"
 
 /* Wherever they are installed. Some change credentials or namespaces, which needs a single thread.
@@ -54,30 +55,10 @@ static bool is_installed(const char *path, const char *name) {
          access(neighbour, X_OK) == 0;
 }
 
-static bool refers_to_exec(const struct dl_phdr_info *module) {
-  uintptr_t names = 0;
-  size_t size = 0;
-  for (int i = 0; i < module->dlpi_phnum; i++) {
-    if (module->dlpi_phdr[i].p_type == PT_DYNAMIC) {
-      const ElfW(Dyn) *entry = (const void *)(module->dlpi_addr + module->dlpi_phdr[i].p_vaddr);
-      for (; entry->d_tag != DT_NULL; entry++) {
-        names = entry->d_tag == DT_STRTAB ? entry->d_un.d_ptr : names;
-        size = entry->d_tag == DT_STRSZ ? entry->d_un.d_val : size;
-      }
-    }
-  }
-  /* The loader adds the module's address, unless the table is read-only. */
-  const char *table = (const char *)(names < module->dlpi_addr ? names + module->dlpi_addr : names);
-  return names != 0 && (memmem(table, size, "execv", 5) || memmem(table, size, "execl", 5));
-}
-
-/* The executable is the module without a name. Every launcher of a JVM links libjli. */
-static int inspect_module(struct dl_phdr_info *module, size_t size, void *result) {
-  (void)size;
-  rg_executable *executable = result;
-  executable->may_exec |= module->dlpi_name[0] == '\0' && refers_to_exec(module);
-  executable->is_excluded |= strstr(module->dlpi_name, "/libjli.so") != NULL;
-  return 0;
+/* Every launcher of a JVM links libjli. */
+static int is_of_java(struct dl_phdr_info *module, size_t size, void *unused) {
+  (void)size, (void)unused;
+  return strstr(module->dlpi_name, "/libjli.so") != NULL;
 }
 
 rg_executable rg_executable_of_process(void) {
@@ -87,12 +68,13 @@ rg_executable rg_executable_of_process(void) {
   }
   const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
   rg_executable executable = {
-      .is_excluded = is_listed(name, LAUNCHERS) || is_listed(name, INTERPRETERS),
-      .is_installed = is_installed(path, name)};
+      .is_excluded = is_listed(name, LAUNCHERS) || is_listed(name, INTERPRETERS) ||
+                     dl_iterate_phdr(is_of_java, NULL),
+      .is_installed = is_installed(path, name),
+      .may_exec = rg_program_refers_to("execv") || rg_program_refers_to("execl")};
   /* One file may be all the basic tools, and tell by its first argument which it is. */
   executable.is_tool = executable.is_installed &&
                        (is_listed(name, TOOLS) || is_listed(program_invocation_short_name, TOOLS));
-  dl_iterate_phdr(inspect_module, &executable);
   return executable;
 }
 

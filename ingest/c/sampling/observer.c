@@ -21,20 +21,12 @@ enum { COLLECT_MS = 50 };
 
 static int64_t sample_period_ns;
 
-static int64_t larger(int64_t a, int64_t b) {
-  return a > b ? a : b;
-}
-
-static int64_t smaller(int64_t a, int64_t b) {
-  return a < b ? a : b;
-}
-
 /* It varies by a quarter, or a program with a period of its own might always be seen in one phase.
  */
 static int64_t pause_ns(int64_t quiet_ns, int64_t cost_ns, unsigned *seed) {
-  int64_t wanted_ns = smaller(larger(sample_period_ns, quiet_ns / QUIET_TIME_PER_PAUSE),
-                              LONGEST_PAUSE_MS * RG_NS_PER_MS);
-  return larger(wanted_ns, cost_ns * 100 / CPU_PERCENT) * (75 + rand_r(seed) % 51) / 100;
+  int64_t wanted_ns = rg_min(rg_max(sample_period_ns, quiet_ns / QUIET_TIME_PER_PAUSE),
+                             LONGEST_PAUSE_MS * RG_NS_PER_MS);
+  return rg_max(wanted_ns, cost_ns * 100 / CPU_PERCENT) * (75 + rand_r(seed) % 51) / 100;
 }
 
 static void observe(rg_background *self) {
@@ -54,7 +46,7 @@ static void observe(rg_background *self) {
       rg_collect_samples();
       collect_ns = rg_now_ns() + COLLECT_MS * RG_NS_PER_MS;
     }
-    rg_doorbell_await(&self->doorbell, smaller(look_ns, collect_ns + COLLECT_MS * RG_NS_PER_MS));
+    rg_doorbell_await(&self->doorbell, rg_min(look_ns, collect_ns + COLLECT_MS * RG_NS_PER_MS));
   }
 }
 

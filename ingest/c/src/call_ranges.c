@@ -14,14 +14,6 @@ typedef struct {
   int64_t start_ns, end_ns;
 } window;
 
-static int64_t larger(int64_t a, int64_t b) {
-  return a > b ? a : b;
-}
-
-static int64_t smaller(int64_t a, int64_t b) {
-  return a < b ? a : b;
-}
-
 static int by_start(const void *a, const void *b) {
   int64_t first = ((const rg_range *)a)->start_ns, second = ((const rg_range *)b)->start_ns;
   return (first > second) - (first < second);
@@ -61,10 +53,10 @@ static int64_t fill_gaps(rg_range_list *calls, const rg_range *notes, size_t not
       node = notes[--note_count].node;
       owed_ns += note_end_ns - notes[note_count].start_ns;
     } else if (call_end_ns >= at_ns) {
-      at_ns = smaller(at_ns, calls->items[--calls_left].start_ns);
+      at_ns = rg_min(at_ns, calls->items[--calls_left].start_ns);
     } else {
-      int64_t next_ns = larger(span.start_ns, larger(note_end_ns, call_end_ns));
-      int64_t filled_ns = smaller(owed_ns, at_ns - next_ns);
+      int64_t next_ns = rg_max(span.start_ns, rg_max(note_end_ns, call_end_ns));
+      int64_t filled_ns = rg_min(owed_ns, at_ns - next_ns);
       if (filled_ns > 0) {
         calls->items[calls->count++] = (rg_range){node, at_ns - filled_ns, at_ns};
       }
@@ -159,11 +151,11 @@ static size_t join(const rg_range_list *calls, int64_t span_ns, rg_range *out) {
     rg_range first = calls->items[next++], longest = first;
     int64_t end_ns = first.end_ns, busy_ns = first.end_ns - first.start_ns;
     for (; next < calls->count &&
-           calls->items[next].end_ns <= larger(end_ns, first.start_ns + span_ns);
+           calls->items[next].end_ns <= rg_max(end_ns, first.start_ns + span_ns);
          next++) {
       rg_range call = calls->items[next];
-      busy_ns += larger(0, call.end_ns - larger(call.start_ns, end_ns));
-      end_ns = larger(end_ns, call.end_ns);
+      busy_ns += rg_max(0, call.end_ns - rg_max(call.start_ns, end_ns));
+      end_ns = rg_max(end_ns, call.end_ns);
       longest = call.end_ns - call.start_ns > longest.end_ns - longest.start_ns ? call : longest;
     }
     if (out) {
@@ -181,9 +173,9 @@ static bool are_unasked(const rg_range_list *calls) {
 
 static void keep_to_budget(rg_range_list *calls, rg_range_budget *budget, window span) {
   double seconds = (double)(span.end_ns - span.start_ns) / RG_NS_PER_SEC;
-  budget->spent -= seconds * RG_CALL_RANGES_PER_SECOND / (double)larger(1, exceeding_count);
+  budget->spent -= seconds * RG_CALL_RANGES_PER_SECOND / (double)rg_max(1, exceeding_count);
   budget->spent = budget->spent > 0 ? budget->spent : 0;
-  size_t allowed = (size_t)larger(1, RG_EXACT_CALL_RANGES - (int64_t)budget->spent);
+  size_t allowed = (size_t)rg_max(1, RG_EXACT_CALL_RANGES - (int64_t)budget->spent);
   bool is_exceeded = calls->count > allowed;
   exceeding_count += is_exceeded - budget->is_exceeded;
   budget->is_exceeded = is_exceeded;
@@ -198,7 +190,7 @@ static void keep_to_budget(rg_range_list *calls, rg_range_budget *budget, window
 }
 
 void rg_settle_call_ranges(rg_tree *tree, rg_ring *ring, int64_t started_ns, rg_range_list *all) {
-  window span = {larger(started_ns, ring->budget.until_ns), tree->reported_until_ns};
+  window span = {rg_max(started_ns, ring->budget.until_ns), tree->reported_until_ns};
   ring->budget.until_ns = span.end_ns;
   size_t other_count = put_calls_last(all);
   qsort(all->items + other_count, all->count - other_count, sizeof(rg_range), by_start);

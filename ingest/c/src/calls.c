@@ -8,6 +8,8 @@
  */
 enum { POLL_SITE_USES = 61 };
 
+int (*_Atomic rankgrove_internal_read_clock)(clockid_t, struct timespec *) = clock_gettime;
+
 static rg_node *find_call(rg_tree *tree, rg_text label, rg_kind kind, void *frame) {
   rg_origin origin = {0};
   rg_call_site_finder *find_named;
@@ -64,7 +66,7 @@ static int64_t coarse_reading_ns(void) {
     for (int round = 0; round < ROUNDS; round++) {
       int64_t start_ns = rg_now_ns();
       for (int i = 0; i < READINGS; i++) {
-        rg_clock_ns(CLOCK_MONOTONIC_COARSE);
+        rg_read_coarse_clock(&(struct timespec){0});
       }
       int64_t ns = (rg_now_ns() - start_ns) / READINGS;
       least_ns = ns < least_ns ? ns : least_ns;
@@ -75,11 +77,13 @@ static int64_t coarse_reading_ns(void) {
 }
 
 /* Half of each of a poll's two readings lies outside of them, and is no work of the program's. */
-void rankgrove_internal_add_tick(int64_t now_ns) {
+void rankgrove_internal_add_tick(void) {
   rg_tree *tree = rg_own_tree;
   rg_node *poll = RG_OWN(tree->call);
   int64_t laps = RG_OWN(poll->timer.laps);
-  int64_t ns = now_ns - tree->poll_entered_ns + (laps - poll->laps_at_tick) * coarse_reading_ns();
+  int64_t now_ns = rg_ns_of(tree->poll_left);
+  int64_t ns =
+      now_ns - rg_ns_of(tree->poll_entered) + (laps - poll->laps_at_tick) * coarse_reading_ns();
   poll->laps_at_tick = laps;
   RG_ADD(poll->timer.abandoned_ns, ns);
   RG_ADD(tree->call_ns, ns);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "frame_labels.h"
+#include "gaps.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static size_t process_frame_count;
@@ -118,23 +119,26 @@ void rg_combined_forget_latest(rg_combined *combined) {
 }
 
 /* Two regions can claim one node, such as a region and a function of the same name. */
-static rg_share *share_of(rg_node *region, rg_node *target) {
+static rg_share *share_of(rg_node *region, rg_node *gap_after, rg_node *target) {
   rg_share *share = target->progress.shares;
-  while (share && share->region != region) {
+  while (share && (share->region != region || share->gap_after != gap_after)) {
     share = share->next_of_target;
   }
   if (!share && (share = malloc(sizeof *share))) {
-    *share =
-        (rg_share){.region = region, .target = target, .next_of_target = target->progress.shares};
+    *share = (rg_share){.region = region,
+                        .target = target,
+                        .gap_after = gap_after,
+                        .next_of_target = target->progress.shares};
     target->progress.shares = share;
   }
   return share;
 }
 
-static rg_share *add_sample(rg_tree *exact, rg_node *region, rg_node *target, int64_t weight_ns,
+static rg_share *add_sample(rg_tree *exact, rg_sampled_at at, rg_node *target, int64_t weight_ns,
                             int64_t blocked_ns) {
   rg_combined *combined = RG_OWN(exact->combined);
-  rg_share *share = region ? share_of(region, target) : NULL;
+  rg_node *gap_after = rg_gap_add_sample(exact, at.gap_after, weight_ns, blocked_ns);
+  rg_share *share = at.region ? share_of(at.region, gap_after, target) : NULL;
   int64_t advanced_ns = blocked_ns < combined->advanced_ns ? blocked_ns : combined->advanced_ns;
   int64_t still_advanced_ns = combined->advanced_ns - advanced_ns;
   rg_combined_forget_latest(combined);
@@ -152,19 +156,20 @@ static rg_share *add_sample(rg_tree *exact, rg_node *region, rg_node *target, in
   return share;
 }
 
-void rg_combined_add_running(rg_tree *exact, rg_node *region, rg_node *frame, int64_t weight_ns) {
-  add_sample(exact, region, frame, weight_ns, 0);
+void rg_combined_add_running(rg_tree *exact, rg_sampled_at at, rg_node *frame, int64_t weight_ns) {
+  add_sample(exact, at, frame, weight_ns, 0);
 }
 
-void rg_combined_add_blocked(rg_tree *exact, rg_node *region, rg_node *frame, int64_t blocked_ns) {
+void rg_combined_add_blocked(rg_tree *exact, rg_sampled_at at, rg_node *frame, int64_t blocked_ns) {
   rg_combined *combined = RG_OWN(exact->combined);
-  add_sample(exact, region, leaf_or_parent(combined, frame, rg_text_of("(blocked)"), RG_FRAME), 0,
+  add_sample(exact, at, leaf_or_parent(combined, frame, rg_text_of("(blocked)"), RG_FRAME), 0,
              blocked_ns);
 }
 
-void rg_combined_add_polling(rg_tree *exact, rg_node *poll, int64_t weight_ns, int64_t blocked_ns) {
-  rg_share *share = add_sample(exact, rg_enclosing_region(exact, poll), poll->progress.combined,
-                               weight_ns, blocked_ns);
+void rg_combined_add_polling(rg_tree *exact, rg_node *poll, rg_node *gap_after, int64_t weight_ns,
+                             int64_t blocked_ns) {
+  rg_sampled_at at = {rg_enclosing_region(exact, poll), gap_after};
+  rg_share *share = add_sample(exact, at, poll->progress.combined, weight_ns, blocked_ns);
   if (share) {
     share->poll = poll;
   }

@@ -14,7 +14,8 @@ enum { RG_MAX_FRAMES = 20000, RG_MAX_PROCESS_FRAMES = 100000 };
 /* The claim of one combined node on the time of one region, until the next division. */
 typedef struct rg_share {
   rg_node *region, *target;
-  rg_node *poll; /* The exact tree's, if the target is one. */
+  rg_node *poll;      /* The exact tree's, if the target is one. */
+  rg_node *gap_after; /* The call whose gap's factor applies to running_ns, or NULL. */
   int64_t running_ns, blocked_ns;
   bool is_listed; /* With its region. */
   struct rg_share *next_of_region, *next_of_target;
@@ -48,10 +49,17 @@ bool rg_combined_catch_up(rg_tree *exact);
 /* The frame of this label, or NULL past a limit. */
 rg_node *rg_combined_frame(rg_combined *combined, rg_node *parent, rg_text label);
 
-/* These add a sample, taken in a region of the exact tree, with these frames or in a poll. */
-void rg_combined_add_running(rg_tree *exact, rg_node *region, rg_node *frame, int64_t weight_ns);
-void rg_combined_add_blocked(rg_tree *exact, rg_node *region, rg_node *frame, int64_t blocked_ns);
-void rg_combined_add_polling(rg_tree *exact, rg_node *poll, int64_t weight_ns, int64_t blocked_ns);
+/* Where in the exact tree a sample was taken. */
+typedef struct {
+  rg_node *region;
+  rg_node *gap_after; /* NULL if unknown. */
+} rg_sampled_at;
+
+/* These add a sample, with these frames or in a poll. */
+void rg_combined_add_running(rg_tree *exact, rg_sampled_at at, rg_node *frame, int64_t weight_ns);
+void rg_combined_add_blocked(rg_tree *exact, rg_sampled_at at, rg_node *frame, int64_t blocked_ns);
+void rg_combined_add_polling(rg_tree *exact, rg_node *poll, rg_node *gap_after, int64_t weight_ns,
+                             int64_t blocked_ns);
 
 /* Counts the latest in the column of samples. */
 void rg_combined_count_latest(rg_combined *combined);

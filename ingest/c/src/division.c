@@ -1,5 +1,6 @@
 #include "division.h"
 
+#include "gaps.h"
 #include "readings.h"
 
 /* A program that keeps making paths must not keep the flusher reading. */
@@ -7,10 +8,6 @@ enum { MAX_READING_ROUNDS = 4 };
 
 /* A thread that was blocked at its latest sample is taken to stay so for at most this long. */
 #define MAX_ADVANCE_NS (100 * RG_NS_PER_MS)
-
-static int64_t smaller(int64_t a, int64_t b) {
-  return a < b ? a : b;
-}
 
 /*
  * Parents first. A child then has at least the time that it had within its parent's reading, so a
@@ -36,7 +33,7 @@ static void advance_blocked_time(const rg_tree *exact, rg_combined *combined) {
   rg_share *share = combined->latest;
   if (share && combined->blocked_at_ns != 0 && share->region == rg_tree_region(exact) &&
       combined->call_ns == rg_call_ns(exact)) {
-    int64_t since_ns = smaller(rg_now_ns() - combined->blocked_at_ns, MAX_ADVANCE_NS);
+    int64_t since_ns = rg_min(rg_now_ns() - combined->blocked_at_ns, MAX_ADVANCE_NS);
     if (since_ns > combined->advanced_ns) {
       rg_share_list(share);
       share->blocked_ns += since_ns - combined->advanced_ns;
@@ -55,7 +52,7 @@ static void add_counts(const rg_progress *exact, rg_reading *sum) {
   const rg_reading *after = &exact->latest;
   if (after->laps > before->laps) {
     sum->shortest_ns =
-        sum->laps ? smaller(sum->shortest_ns, after->shortest_ns) : after->shortest_ns;
+        sum->laps ? rg_min(sum->shortest_ns, after->shortest_ns) : after->shortest_ns;
     sum->longest_ns = sum->longest_ns > after->longest_ns ? sum->longest_ns : after->longest_ns;
     sum->laps += after->laps - before->laps;
     sum->laps_ns += after->laps_ns - before->laps_ns;
@@ -67,7 +64,7 @@ static void add_counts(const rg_progress *exact, rg_reading *sum) {
 
 /* A tick can be longer than the region that it fell into. The rest waits for the next division. */
 static int64_t pay_poll(rg_node *poll, int64_t available_ns) {
-  int64_t ns = smaller(poll->progress.balance_ns, available_ns);
+  int64_t ns = rg_min(poll->progress.balance_ns, available_ns);
   poll->progress.balance_ns -= ns;
   poll->progress.polled_ns += ns;
   give(poll->progress.combined, ns);
@@ -85,7 +82,7 @@ static int64_t draw(pool *from, int64_t weight_ns) {
       : weight_ns == from->weight_ns
           ? from->amount_ns
           : (int64_t)((double)from->amount_ns * (double)weight_ns / (double)from->weight_ns);
-  ns = smaller(ns, from->amount_ns);
+  ns = rg_min(ns, from->amount_ns);
   from->amount_ns -= ns;
   from->weight_ns -= weight_ns;
   return ns;
@@ -95,10 +92,14 @@ static int64_t draw(pool *from, int64_t weight_ns) {
 static int64_t pay_shares(rg_node *region, int64_t ns) {
   pool blocked = {0}, running = {0};
   for (rg_share *share = region->progress.shares; share; share = share->next_of_region) {
+    if (share->gap_after) {
+      double factor = share->gap_after->progress.gap.factor;
+      share->running_ns = (int64_t)(factor * (double)share->running_ns + 0.5);
+    }
     blocked.weight_ns += share->blocked_ns;
     running.weight_ns += share->running_ns;
   }
-  blocked.amount_ns = smaller(blocked.weight_ns, ns);
+  blocked.amount_ns = rg_min(blocked.weight_ns, ns);
   running.amount_ns = ns - blocked.amount_ns;
   for (rg_share *share = region->progress.shares; share; share = share->next_of_region) {
     int64_t paid_ns = draw(&blocked, share->blocked_ns) + draw(&running, share->running_ns);
@@ -121,7 +122,7 @@ static int64_t divide_own_time(rg_tree *exact, rg_node *node) {
   progress->balance_ns -= own_ns;
 
   rg_combined *combined = RG_OWN(exact->combined);
-  int64_t kept_ns = node == RG_LOAD(combined->root) ? smaller(combined->unsampled_ns, own_ns) : 0;
+  int64_t kept_ns = node == RG_LOAD(combined->root) ? rg_min(combined->unsampled_ns, own_ns) : 0;
   combined->unsampled_ns -= kept_ns;
   int64_t left_ns = own_ns - kept_ns;
   for (rg_node *poll = progress->first_child; poll; poll = poll->progress.next_sibling) {
@@ -147,6 +148,11 @@ void rg_divide(rg_tree *exact) {
   rg_combined *combined = RG_OWN(exact->combined);
   read_timers(exact);
   advance_blocked_time(exact, combined);
+  for (rg_node *node = combined->newest_known; node->parent; node = node->previous) {
+    if (node->kind == RG_CALL) {
+      rg_gap_settle(exact, node);
+    }
+  }
   for (rg_node *node = combined->newest_known; node->parent; node = node->previous) {
     if (node->kind == RG_STAND_IN) {
       continue;

@@ -3,9 +3,10 @@
  * function that its main calls. JAVA_TOOL_OPTIONS would make every JVM print a line, and would end
  * one that cannot load agents. Like interposed.c, this is also part of the MPI library.
  */
+#include "java_launcher.h"
+
 #include <dlfcn.h>
 #include <limits.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,6 +23,8 @@ typedef int launcher(int argc, char **argv, int tool_argc, const char **tool_arg
                      unsigned char expands_class_path, unsigned char is_windowed, int ergonomics);
 
 RANKGROVE_API launcher JLI_Launch;
+
+bool rg_jvm_has_agent;
 
 /* A runtime that jlink made may lack the library, which lies beside the launcher's. */
 static bool loads_agents(void *launch) {
@@ -102,6 +105,10 @@ int JLI_Launch(int argc, char **argv, int tool_argc, const char **tool_argv, int
   bool adds = !is_tool && version && atoi(version) >= FIRST_RELEASE && is_wanted(agent) &&
               loads_agents(next) && options_allow_agents(argc, argv);
   char **more = adds ? with_agent(argc, argv, agent) : NULL;
+  rg_jvm_has_agent = more != NULL;
+  for (int i = 1; i < argc; i++) {
+    rg_jvm_has_agent |= strstr(argv[i], "-javaagent:") && strstr(argv[i], "rankgrove-agent");
+  }
   return ((launcher *)next)(more ? argc + 1 : argc, more ? more : argv, tool_argc, tool_argv,
                             class_count, classes, version, short_version, program, name, is_tool,
                             expands_class_path, is_windowed, ergonomics);

@@ -16,7 +16,10 @@ RANKGROVE_API bool rankgrove_internal_find_poll(const char *label, size_t bytes,
                                                 rg_poll_site *site);
 
 /* Gives the open poll the time by which the coarse clock has moved. */
-RANKGROVE_API void rankgrove_internal_add_tick(int64_t now_ns);
+RANKGROVE_API void rankgrove_internal_add_tick(void);
+
+/* clock_gettime, or the kernel's function behind it. The way there costs as much as the reading. */
+RANKGROVE_API extern int (*_Atomic rankgrove_internal_read_clock)(clockid_t, struct timespec *);
 
 static inline const void *rg_return_address_of(void *frame) {
   uintptr_t address = ((const uintptr_t *)frame)[1];
@@ -26,16 +29,22 @@ static inline const void *rg_return_address_of(void *frame) {
   return (const void *)address;
 }
 
+#define RG_POLL_INLINE __attribute__((always_inline)) static inline
+
+RG_POLL_INLINE void rg_read_coarse_clock(struct timespec *now) {
+  RG_OWN(rankgrove_internal_read_clock)(CLOCK_MONOTONIC_COARSE, now);
+}
+
 /* As rankgrove_internal_enter_call. */
-static inline bool rg_enter_poll(const char *label, size_t bytes, void *frame,
-                                 const rg_envelope *envelope) {
+RG_POLL_INLINE bool rg_enter_poll(const char *label, size_t bytes, void *frame,
+                                  const rg_envelope *envelope) {
   rg_tree *tree = rg_own_tree ? rg_own_tree : rankgrove_internal_claim_tree();
   if (!tree || RG_OWN(tree->call)) {
     return false;
   }
   /* First, so that our own time counts as polling too. */
   if (!tree->sites) {
-    tree->poll_entered_ns = rg_clock_ns(CLOCK_MONOTONIC_COARSE);
+    rg_read_coarse_clock(&tree->poll_entered);
   }
   const void *return_address = rg_return_address_of(frame);
   uint64_t key = (uintptr_t)return_address + (uintptr_t)frame + (uintptr_t)label;
@@ -55,15 +64,17 @@ static inline bool rg_enter_poll(const char *label, size_t bytes, void *frame,
   return true;
 }
 
-static inline void rg_leave_poll(int64_t bytes_sent, int64_t bytes_received) {
+RG_POLL_INLINE void rg_leave_poll(int64_t bytes_sent, int64_t bytes_received) {
   rg_tree *tree = rg_own_tree;
   rg_node *poll = tree ? RG_OWN(tree->call) : NULL;
   if (poll) {
     RG_ADD(poll->timer.laps, 1);
     rg_timer_add_bytes(&poll->timer, bytes_sent, bytes_received);
-    int64_t now_ns;
-    if (!tree->sites && (now_ns = rg_clock_ns(CLOCK_MONOTONIC_COARSE)) != tree->poll_entered_ns) {
-      rankgrove_internal_add_tick(now_ns);
+    if (!tree->sites) {
+      rg_read_coarse_clock(&tree->poll_left);
+      if (memcmp(&tree->poll_left, &tree->poll_entered, sizeof tree->poll_left) != 0) {
+        rankgrove_internal_add_tick();
+      }
     }
     RG_STORE(tree->call, NULL);
   }

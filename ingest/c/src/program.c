@@ -1,7 +1,9 @@
 #include "program.h"
 
 #include <link.h>
-#include <string.h>
+#include <stdint.h>
+
+#include "text.h"
 
 /* Every MPI has it, and our MPI library does not stand in for it. */
 __attribute__((weak)) int PMPI_Get_version(int *version, int *subversion);
@@ -11,7 +13,7 @@ bool rg_program_has_mpi(void) {
 }
 
 /* Looks at the first module only, which is the executable. */
-static int find_naming(struct dl_phdr_info *module, size_t size, void *found) {
+static int find_symbol_names(struct dl_phdr_info *module, size_t size, void *found) {
   (void)size;
   uintptr_t names = 0;
   size_t names_size = 0;
@@ -26,14 +28,13 @@ static int find_naming(struct dl_phdr_info *module, size_t size, void *found) {
     }
   }
   /* Some loaders leave the address as it is in the file. */
-  const void *table = (const void *)(names < module->dlpi_addr ? module->dlpi_addr + names : names);
-  *(bool *)found = names && (memmem(table, names_size, "rankgrove_set_job", 17) ||
-                             memmem(table, names_size, "rankgrove_set_rank", 18));
+  uintptr_t table = names < module->dlpi_addr ? module->dlpi_addr + names : names;
+  *(rg_text *)found = names ? (rg_text){(const char *)table, names_size} : rg_text_of(NULL);
   return 1;
 }
 
-bool rg_program_names_itself(void) {
-  bool found = false;
-  dl_iterate_phdr(find_naming, &found);
-  return found;
+bool rg_program_refers_to(const char *symbol) {
+  rg_text names = rg_text_of(NULL);
+  dl_iterate_phdr(find_symbol_names, &names);
+  return memmem(names.bytes, names.size, symbol, strlen(symbol)) != NULL;
 }

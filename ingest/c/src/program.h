@@ -7,7 +7,7 @@
 /* Whether an MPI library was loaded with the program. */
 bool rg_program_has_mpi(void);
 
-/* Whether the executable calls rankgrove_set_job or rankgrove_set_rank. Takes the loader's lock. */
-bool rg_program_names_itself(void);
+/* Whether a dynamic symbol of the executable has this in its name. Takes the loader's lock. */
+bool rg_program_refers_to(const char *symbol);
 
 #endif

@@ -1,6 +1,5 @@
 #include "recorder.h"
 
-#include <signal.h>
 #include <stdlib.h>
 
 #include "own_thread.h"
@@ -16,18 +15,23 @@ rg_recorder *rg_recorder_new(pthread_mutex_t *lock, const rg_settings *settings)
     recorder->lock = lock;
     recorder->settings = settings;
     recorder->writer.sender.started_ns = rg_now_ns();
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&recorder->changed, &attributes);
-    pthread_condattr_destroy(&attributes);
   }
   return recorder;
 }
 
+/* A condition variable, but glibc's oldest cannot wait by the monotonic clock. */
 static void await_change(rg_recorder *recorder, int64_t until_ns) {
   struct timespec until = rg_timespec(until_ns);
-  pthread_cond_timedwait(&recorder->changed, recorder->lock, &until);
+  uint32_t seen = recorder->change_count;
+  pthread_mutex_unlock(recorder->lock);
+  syscall(SYS_futex, &recorder->change_count, FUTEX_WAIT_BITSET_PRIVATE, seen, &until, NULL,
+          FUTEX_BITSET_MATCH_ANY);
+  pthread_mutex_lock(recorder->lock);
+}
+
+static void announce_change(rg_recorder *recorder) {
+  recorder->change_count++;
+  syscall(SYS_futex, &recorder->change_count, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
 }
 
 static bool is_ending(const rg_recorder *recorder) {
@@ -102,7 +106,7 @@ static void *run_flusher(void *argument) {
     bool due = await_turn(recorder);
     if (recorder->pauses > 0) {
       recorder->flusher_runs = false;
-      pthread_cond_broadcast(&recorder->changed);
+      announce_change(recorder);
       break;
     }
     uint64_t asked = recorder->asked;
@@ -124,7 +128,7 @@ static void *run_flusher(void *argument) {
     bool idle = deserted && hold_count == recorder->threads.hold_count && asked == recorder->asked;
     recorder->finished_ns = finishing ? rg_now_ns() : 0;
     recorder->flusher_runs = !finishing && !idle;
-    pthread_cond_broadcast(&recorder->changed);
+    announce_change(recorder);
   }
   pthread_mutex_unlock(recorder->lock);
   return NULL;
@@ -136,19 +140,14 @@ void rg_recorder_ignore_new_threads(const rg_recorder *recorder, bool ignore) {
   }
 }
 
-/* It is born with all signals blocked, so none that is meant for the job can reach it. */
 void rg_recorder_run(rg_recorder *recorder) {
   if (recorder->flusher_runs || recorder->pauses > 0) {
     return;
   }
-  sigset_t all, before;
   pthread_t thread;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
   rg_recorder_ignore_new_threads(recorder, true);
   int error = rg_create_own_thread(&thread, run_flusher, recorder);
   rg_recorder_ignore_new_threads(recorder, false);
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
   recorder->flusher_runs = error == 0;
   if (error == 0) {
     pthread_detach(thread);
@@ -164,10 +163,7 @@ void rg_recorder_pause(rg_recorder *recorder) {
   while (recorder->flusher_runs && rg_now_ns() < until_ns) {
     await_change(recorder, until_ns);
   }
-  while (recorder->flusher_id != 0 && rg_now_ns() < until_ns &&
-         syscall(SYS_tgkill, getpid(), recorder->flusher_id, 0) == 0) {
-    rg_sleep_ns(ENDING_POLL_NS);
-  }
+  rg_await_thread_gone(recorder->flusher_id, until_ns);
   recorder->flusher_id = 0;
 }
 

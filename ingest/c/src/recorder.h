@@ -23,8 +23,8 @@ typedef struct {
 typedef struct {
   pthread_mutex_t *lock;
   const rg_settings *settings;
-  pthread_cond_t changed; /* Tells those who have asked of an answer. */
-  rg_doorbell doorbell;   /* Wakes the flusher. */
+  uint32_t change_count; /* Tells those who have asked of an answer. */
+  rg_doorbell doorbell;  /* Wakes the flusher. */
 
   rg_threads threads;
   const rg_sampler_hooks *sampler; /* NULL without native samples. */

@@ -58,7 +58,8 @@ rg_tree *rg_sampling_begin(const rg_sampler_hooks *hooks) {
   if (rg_has_started_recording()) {
     return NULL;
   }
-  bool names_itself = rg_program_names_itself();
+  bool names_itself =
+      rg_program_refers_to("rankgrove_set_job") || rg_program_refers_to("rankgrove_set_rank");
   rg_caller saved = rg_lock_process();
   rg_recorder *recorder = rg_has_started_recording() ? NULL : rg_prepared_recorder();
   rg_tree *tree = NULL;

@@ -10,7 +10,8 @@
 /* What a thread was in, and the count of its frames, which follow in the queue. */
 typedef struct {
   rg_node *region, *poll; /* Without a region, the sample counts for nothing. */
-  rg_node *latest_poll;   /* If that was the latest call, and made in this region. */
+  rg_node *gap_after;
+  rg_node *latest_poll; /* If that was the latest call, and made in this region. */
   const rg_site *region_entry;
   int64_t ns;
   uint32_t count;
@@ -61,6 +62,7 @@ static sample describe(const rg_tree *tree, const rg_stack *stack, int64_t ns) {
     return (sample){0};
   }
   sample taken = {.region = region, .poll = call, .region_entry = RG_LOAD(region->entry), .ns = ns};
+  taken.gap_after = RG_LOAD(tree->gap_after);
   rg_node *latest = RG_LOAD(tree->latest_call);
   if (latest && latest->kind == RG_POLL && latest->parent == RG_LOAD(tree->current)) {
     taken.latest_poll = latest;
@@ -118,16 +120,16 @@ static void add_native(rg_tree *tree, const sample *taken, const rg_function *fu
       rg_is_around_call(functions, taken->count, taken->latest_poll->label)) {
     poll = taken->latest_poll;
   }
-  if (!taken->region) {
+  rg_sampled_at at = {taken->region, taken->gap_after};
+  if (!at.region) {
     rg_combined_forget_latest(combined);
   } else if (poll) {
-    rg_combined_add_polling(tree, poll, blocked ? 0 : taken->ns, blocked ? taken->ns : 0);
+    rg_combined_add_polling(tree, poll, at.gap_after, blocked ? 0 : taken->ns,
+                            blocked ? taken->ns : 0);
   } else if (blocked) {
-    rg_combined_add_blocked(tree, taken->region, deepest_frame(combined, taken, functions),
-                            taken->ns);
+    rg_combined_add_blocked(tree, at, deepest_frame(combined, taken, functions), taken->ns);
   } else {
-    rg_combined_add_running(tree, taken->region, deepest_frame(combined, taken, functions),
-                            taken->ns);
+    rg_combined_add_running(tree, at, deepest_frame(combined, taken, functions), taken->ns);
   }
   rg_combined_count_latest(combined);
 }
@@ -181,15 +183,16 @@ void rg_add_named_sample(rg_tree *tree, rankgrove_place place, rg_named_stack st
        i < stack.count && (frame = rg_combined_frame(combined, deepest, *stack.labels[i])); i++) {
     deepest = frame;
   }
+  rg_sampled_at at = {.region = region};
   /* The greater part comes last, and so is the thread's latest state. */
   if (blocked_ns > 0 && blocked_ns < running_ns) {
-    rg_combined_add_blocked(tree, region, deepest, blocked_ns);
+    rg_combined_add_blocked(tree, at, deepest, blocked_ns);
   }
   if (running_ns > 0) {
-    rg_combined_add_running(tree, region, deepest, running_ns);
+    rg_combined_add_running(tree, at, deepest, running_ns);
   }
   if (blocked_ns > 0 && blocked_ns >= running_ns) {
-    rg_combined_add_blocked(tree, region, deepest, blocked_ns);
+    rg_combined_add_blocked(tree, at, deepest, blocked_ns);
   }
   rg_combined_count_latest(combined);
   rg_combined_unlock();

@@ -3,40 +3,17 @@
 #include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "clock.h"
+#include "unwind/crc32.h"
 
 enum { MAX_SEGMENT_BYTES = 4 << 20, MAX_SEGMENT_SECONDS = 300 };
 
 typedef struct {
   uint32_t length, crc;
 } frame_header;
-
-static uint32_t crc_table[256];
-
-static void fill_crc_table(void) {
-  for (uint32_t byte = 0; byte < 256; byte++) {
-    uint32_t crc = byte;
-    for (int bit = 0; bit < 8; bit++) {
-      crc = (crc >> 1) ^ (crc & 1 ? 0xEDB88320 : 0);
-    }
-    crc_table[byte] = crc;
-  }
-}
-
-/* Linking zlib for this would preload one zlib into programs that bring another. */
-static uint32_t crc32_of(const unsigned char *bytes, size_t size) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, fill_crc_table);
-  uint32_t crc = UINT32_MAX;
-  for (size_t i = 0; i < size; i++) {
-    crc = (crc >> 8) ^ crc_table[(crc ^ bytes[i]) & 0xFF];
-  }
-  return ~crc;
-}
 
 size_t rg_frame_begin(rg_buffer *frames) {
   rg_buffer_add(frames, &(frame_header){0}, sizeof(frame_header));
@@ -47,7 +24,7 @@ void rg_frame_end(rg_buffer *frames, size_t begun) {
   if (!frames->failed) {
     size_t length = frames->size - begun;
     frame_header header = {htole32((uint32_t)length),
-                           htole32(crc32_of(frames->bytes + begun, length))};
+                           htole32(rg_crc32(0, frames->bytes + begun, length))};
     memcpy(frames->bytes + begun - sizeof header, &header, sizeof header);
   }
 }

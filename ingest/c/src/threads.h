@@ -2,9 +2,7 @@
 #ifndef RG_THREADS_H
 #define RG_THREADS_H
 
-#include <sys/syscall.h>
-#include <unistd.h>
-
+#include "own_thread.h"
 #include "tree.h"
 
 typedef enum { RG_UNSAMPLED, RG_NATIVE_SAMPLES, RG_NAMED_SAMPLES } rg_sampling;
@@ -19,10 +17,6 @@ typedef struct {
   uint64_t hold_count;
   rg_sampling sampling;
 } rg_threads;
-
-static inline pid_t rg_thread_id(void) {
-  return (pid_t)syscall(SYS_gettid);
-}
 
 /* Makes sure that there is a first tree. False if memory has run out. */
 bool rg_threads_add_first(rg_threads *threads);

@@ -177,7 +177,12 @@ void rg_tree_enter_call(rg_tree *tree, rg_node *call) {
   RG_STORE(tree->latest_call, call);
   RG_STORE(tree->call, call);
   RG_STORE(tree->current, call);
-  rg_timer_start(&call->timer, rg_now_ns());
+  int64_t now_ns = rg_now_ns(), gap_started_ns = RG_OWN(tree->gap_started_ns);
+  rg_timer_start(&call->timer, now_ns);
+  if (gap_started_ns != 0) {
+    RG_STORE(tree->gap_started_ns, 0);
+    RG_ADD(RG_OWN(tree->gap_after)->gap_ns, now_ns - gap_started_ns);
+  }
 }
 
 static bool is_open(const rg_node *node) {
@@ -202,6 +207,8 @@ static void end_current(rg_tree *tree, bool is_lap) {
   }
   if (node->kind == RG_CALL) {
     RG_ADD(tree->call_ns, now_ns - entered_ns);
+    RG_STORE(tree->gap_after, node);
+    RG_STORE(tree->gap_started_ns, now_ns);
   }
   RG_STORE(tree->current, node->parent);
 }
@@ -297,6 +304,8 @@ void rg_tree_abandon(rg_tree *tree) {
   RG_STORE(tree->current, &tree->top);
   RG_STORE(tree->call, NULL);
   RG_STORE(tree->latest_call, NULL);
+  RG_STORE(tree->gap_started_ns, 0);
+  RG_STORE(tree->gap_after, NULL);
   RG_STORE(tree->root, NULL);
   tree->unrecorded_levels = 0;
   tree->root_holds = 0;

@@ -33,6 +33,14 @@ typedef enum {
   RG_FRAME, /* Only in a combined tree. */
 } rg_kind;
 
+/* The account of the gap after a call. See gaps.h. */
+typedef struct {
+  bool is_timed;
+  int64_t running_ns;           /* The weight of its samples since the last division. */
+  int64_t blocked_ns, given_ns; /* Of all its time: what was blocked, and what samples have had. */
+  double factor;
+} rg_gap;
+
 /* What the flusher notes on a node. Whoever else touches it holds the lock of combined.h. */
 typedef struct {
   rg_reading reported, latest;
@@ -46,6 +54,7 @@ typedef struct {
   rg_node *combined;       /* The node of the combined tree that this one counts for. */
   struct rg_share *shares; /* A region's claimants in this interval, or a combined node's own. */
   int64_t balance_ns;      /* Measured but not handed on yet. Negative if handed on too early. */
+  rg_gap gap;
 } rg_progress;
 
 /* Where an MPI call was made. All are NULL without samples. */
@@ -72,6 +81,7 @@ struct rankgrove_path {
   _Atomic uint64_t peer_and_tag;
   const char *_Atomic communicator;
   int64_t laps_at_tick;
+  _Atomic int64_t gap_ns; /* From its ends to the next calls. */
 
   rg_kind kind;
   int level;         /* 0 for the top of a tree, which is not a region. */
@@ -100,12 +110,13 @@ struct rg_tree {
   int root_holds;
   rg_node *_Atomic root;
   const char *root_label;
-  rg_sites *sites;         /* NULL unless the owner has native samples. */
-  _Atomic int64_t call_ns; /* Of the calls and polls that have ended. */
+  rg_sites *sites;                /* NULL unless the owner has native samples. */
+  _Atomic int64_t call_ns;        /* Of the calls and polls that have ended. */
+  rg_node *_Atomic gap_after;     /* The exact call that has ended last, */
+  _Atomic int64_t gap_started_ns; /* and when. 0 while the next is open. */
 
-  /* Without native samples: the coarse clock at the open poll, and the last one that it moved in.
-   */
-  int64_t poll_entered_ns;
+  /* Without native samples: the coarse clock at the latest poll, and the last that it moved in. */
+  struct timespec poll_entered, poll_left;
   _Atomic int64_t tick_ns;
   rg_node *_Atomic ticked_poll;
 

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/random.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "deltas.h"
@@ -18,6 +18,16 @@ enum { NOTES_EVERY = 30 };
 /* Above that of any delta, so that the report need not know how far the flusher has come. */
 #define FAILURE_SEQUENCE (INT64_C(1) << 52)
 
+/* The time and the process stay if there are no random bytes. Old systems lack getrandom. */
+static void make_source(rg_sender *sender) {
+  uint64_t id[2] = {(uint64_t)rg_clock_ns(CLOCK_REALTIME), (uint64_t)getpid()};
+#ifdef SYS_getrandom
+  enum { WITHOUT_BLOCKING = 1 };
+  syscall(SYS_getrandom, id, sizeof id, WITHOUT_BLOCKING);
+#endif
+  snprintf(sender->source, sizeof sender->source, "%016" PRIx64 "%016" PRIx64, id[0], id[1]);
+}
+
 static void take_identity(rg_writer *writer, const rg_settings *settings) {
   rg_sender *sender = &writer->sender;
   sender->identity = settings->identity;
@@ -25,11 +35,7 @@ static void take_identity(rg_writer *writer, const rg_settings *settings) {
                sender->identity.rank_count);
   gethostname(sender->host, sizeof sender->host - 1);
   sender->clock_to_epoch_ns = rg_clock_ns(CLOCK_REALTIME) - rg_now_ns();
-  /* The time and the process stay if the kernel has no random bytes yet. */
-  uint64_t id[2] = {(uint64_t)rg_clock_ns(CLOCK_REALTIME), (uint64_t)getpid()};
-  ssize_t random_bytes = getrandom(id, sizeof id, GRND_NONBLOCK);
-  (void)random_bytes;
-  snprintf(sender->source, sizeof sender->source, "%016" PRIx64 "%016" PRIx64, id[0], id[1]);
+  make_source(sender);
   snprintf(writer->spool.stem, sizeof writer->spool.stem, "r%d-%s", sender->identity.rank,
            sender->source);
   strcpy(writer->spool.directory, settings->spool_directory);

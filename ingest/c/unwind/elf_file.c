@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "crc32.h"
 #include "memory.h"
 #include "modules.h"
 
@@ -139,22 +140,14 @@ static build_id build_id_of(const rg_elf *file) {
 }
 
 static uint32_t crc32_of(const rg_elf *file) {
-  uint32_t table[256], crc = UINT32_MAX;
-  for (uint32_t byte = 0; byte < 256; byte++) {
-    table[byte] = byte;
-    for (int bit = 0; bit < 8; bit++) {
-      table[byte] = table[byte] >> 1 ^ (table[byte] & 1 ? 0xEDB88320 : 0);
-    }
-  }
+  uint32_t crc = 0;
   unsigned char page[RG_PAGE_BYTES];
   for (size_t at = 0; at < file->size; at += sizeof page) {
     size_t left = file->size - at;
     size_t size = rg_read_some(file->image + at, page, left < sizeof page ? left : sizeof page);
-    for (size_t i = 0; i < size; i++) {
-      crc = crc >> 8 ^ table[(crc ^ page[i]) & 0xFF];
-    }
+    crc = rg_crc32(crc, page, size);
   }
-  return ~crc;
+  return crc;
 }
 
 /* The checksum reads all of a file, and so counts only where there is no build id. */

@@ -3,8 +3,8 @@ cmake_minimum_required(VERSION 3.16)
 project(RankgroveTreeTest LANGUAGES C)
 
 set(library ${PROJECT_SOURCE_DIR}/../..)
-set(parts avro calls combined deltas division fragment frame_labels open_node patterns samples sites
-  spool text threads tree)
+set(parts avro calls combined deltas division fragment frame_labels gaps open_node patterns samples
+  sites spool text threads tree)
 list(TRANSFORM parts REPLACE ".+" "${library}/src/\\0.c")
 add_compile_definitions(_GNU_SOURCE)
 include_directories(${library} ${library}/include ${library}/src)

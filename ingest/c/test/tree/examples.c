@@ -50,6 +50,35 @@ static void divides_what_calls_and_blocking_leave(rg_sampling sampling) {
   CHECK(own_ms("program > f1 > f5 > MPI_Recv") == 500 && own_ms("program > f1 > f5") == 0);
 }
 
+/* One gap waits for a CPU for twice as long as it runs. Of the other, every second one is missed.
+ */
+static void gives_samples_the_time_between_their_two_calls(void) {
+  begin(RG_NATIVE_SAMPLES, true);
+  int64_t before_ms[2] = {0};
+  for (int step = 1; step <= 40; step++) {
+    go_to("1");
+    enter_call("MPI_Recv", NULL);
+    rankgrove_internal_leave_call(0, 0);
+    run("1 2", 10);
+    now_ns += 20 * MS;
+    go_to("1");
+    enter_call("MPI_Send", NULL);
+    rankgrove_internal_leave_call(0, 0);
+    now_ns += step % 2 * 10 * MS;
+    if (step % 2 == 0) {
+      run("1 3", 10);
+    }
+    if (step == 12 || step == 20) {
+      flush();
+      before_ms[0] = total_at(&all, "program > f1 > f2")->exclusive_ns / MS;
+      before_ms[1] = total_at(&all, "program > f1 > f3")->exclusive_ns / MS;
+    }
+  }
+  flush();
+  CHECK(total_at(&all, "program > f1 > f2")->exclusive_ns / MS - before_ms[0] == 600);
+  CHECK(total_at(&all, "program > f1 > f3")->exclusive_ns / MS - before_ms[1] == 200);
+}
+
 static void leaves_time_without_a_sample_in_its_region(void) {
   begin(RG_NATIVE_SAMPLES, true);
   run("1", 10);
@@ -212,6 +241,7 @@ static void keeps_time_in_the_deepest_frame_past_the_bound(void) {
 void check_examples(void) {
   divides_what_calls_and_blocking_leave(RG_NATIVE_SAMPLES);
   divides_what_calls_and_blocking_leave(RG_NAMED_SAMPLES);
+  gives_samples_the_time_between_their_two_calls();
   leaves_time_without_a_sample_in_its_region();
   hangs_frames_below_a_region_that_a_helper_entered();
   leaves_out_our_frames_and_those_inside_mpi();

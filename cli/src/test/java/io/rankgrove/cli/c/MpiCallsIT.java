@@ -19,6 +19,8 @@ class MpiCallsIT extends MpiCase {
     Path program =
         compile(mpi, "bytes.c", "-I" + include, "-L" + lib, "-Wl,-rpath," + lib, "-lrankgrove");
     sample();
+    // What an MPI leaves unset in new memory is then never 0.
+    environment.put("MALLOC_PERTURB_", "85");
     runRanks(mpi, 3, program);
     InMemoryJob job = merged();
 

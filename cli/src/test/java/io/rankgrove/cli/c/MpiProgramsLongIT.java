@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.rankgrove.cli.ChildProcess;
 import io.rankgrove.cli.SpooledJob;
+import io.rankgrove.cli.jvm.AgentLaunch;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.frame.GraphFrame;
@@ -68,7 +69,9 @@ class MpiProgramsLongIT extends MpiCase {
     Map<String, Double> seconds = sumsByCall(frame, "time");
 
     assertThat(sumsByCall(frame, "laps.time")).containsEntry("MPI_Iprobe", Double.valueOf(calls));
-    assertThat(seconds.get("MPI_Iprobe")).as("of 4 seconds").isGreaterThan(2.0);
+    assertThat(seconds.get("MPI_Iprobe"))
+        .as("of 4 seconds")
+        .isGreaterThan(rate.equals("0") ? 2.8 : 3.4);
     seconds.remove("MPI_Init"); // Ranges begin when MPI has started.
     assertThat(secondsInRanges()).isCloseTo(total(seconds), within(0.05));
     assertSpoolIsSmall();
@@ -173,6 +176,18 @@ class MpiProgramsLongIT extends MpiCase {
   }
 
   @WithEachMpi
+  void showsAProgramOnlyTheFunctionsThatItsMpiHas(MpiInstallation mpi) throws IOException {
+    for (String linking : List.of("-Wl,-z,relro,-z,now", "-Wl,-z,norelro,-z,lazy", "-no-pie")) {
+      environment.remove("LD_PRELOAD");
+      Path program = compile(mpi, "optional_functions.c", "-fPIC", linking, "-ldl");
+      String unrecorded = run(mpi.bin().resolve("mpirun"), "-n", 1, program).out();
+
+      assertThat(runRanks(mpi, 1, program).out()).isEqualTo(unrecorded).contains("MPI 1: 111");
+    }
+    assertThat(spool().fragments()).filteredOn(Fragment::last).hasSize(3);
+  }
+
+  @WithEachMpi
   void keepsSpawnedProcessesApart(MpiInstallation mpi) throws IOException {
     environment.putAll(Map.of("OMPI_MCA_btl", "self,tcp", "OMPI_MCA_btl_tcp_if_include", "lo"));
     runRanks(mpi, 1, compile(mpi, "waits.c"), "spawn");
@@ -198,6 +213,31 @@ class MpiProgramsLongIT extends MpiCase {
 
     assertSlowRank(1);
     assertThat(spool().lastFragment().job()).startsWith("solver@");
+  }
+
+  @WithEachMpi
+  void sendsOneTreeForARankInJava(MpiInstallation mpi) throws IOException {
+    assumeTrue(mpi.isOpenMpi(), "only Open MPI has bindings for Java");
+    Path bin = Path.of(System.getProperty("java.home"), "bin");
+    Path other = compile(mpi, "java_bindings.c", "-shared", "-fPIC");
+    Path bindings = Files.copy(other, directory.resolve("libmpi_java.so"));
+    run(bin.resolve("javac"), "-d", directory, SOURCES.resolve("Solver.java"));
+    sample();
+    environment.put("RANKGROVE_JAVA_AGENT", AgentLaunch.agent().toString());
+
+    runRanks(mpi, 2, bin.resolve("java"), "-XX:TieredStopAtLevel=1", "mpi.Solver", bindings);
+
+    assertThat(spool().fragments()).filteredOn(Fragment::last).hasSize(2);
+    assertThat(merged().status().warnings()).isEmpty();
+    assertSlowRank(1);
+
+    environment.put("RANKGROVE_SPOOL", "other");
+    runRanks(mpi, 1, bin.resolve("java"), "-XX:TieredStopAtLevel=1", "mpi.Solver", other);
+
+    assertThat(SpoolContents.read(directory.resolve("other")).fragments())
+        .filteredOn(Fragment::last)
+        .map(fragment -> fragment.job().replaceAll("@.*", ""))
+        .containsExactlyInAnyOrder(job, "mpi-" + job);
   }
 
   private void assertSlowRank(int rank) throws IOException {

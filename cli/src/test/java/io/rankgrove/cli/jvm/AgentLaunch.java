@@ -15,11 +15,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Starts JVMs that record into one spool, and whose temporary files are kept apart. */
-record AgentLaunch(Path directory) {
+public record AgentLaunch(Path directory) {
   static final String PLAIN = PlainProgram.class.getName();
   static final Path CLASSES = ChildProcess.HOME.resolve("cli/target/test-classes");
 
-  static Path agent() throws IOException {
+  public static Path agent() throws IOException {
     try (Stream<Path> jars = Files.list(ChildProcess.JAR.resolveSibling("lib"))) {
       return jars.filter(jar -> jar.getFileName().toString().startsWith("rankgrove-agent-"))
           .findAny()

@@ -142,6 +142,77 @@ class RunProgramsLongIT {
   }
 
   @Test
+  void withoutACompilerANestedScriptStillGivesOpenMpiItsOwnList() throws IOException {
+    RunUser user = RunUser.withoutCompiler();
+    String launcher = RunUser.withTools("ompi_info").run("command -v mpirun").out().strip();
+    user.install("outer", "#!/bin/sh\ninner\n");
+    user.install(
+        "inner",
+        """
+        #!/bin/sh
+        PATH=$PATH:/usr/bin OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 \\
+          %s -n 1 --mca mca_base_env_list MINE=mine sh -c 'echo $MINE; $SOLVER'
+        """
+            .formatted(launcher));
+
+    Run run = user.run("rankgrove run --no-server --job nested -- outer").succeeded();
+
+    assertThat(run.out()).isEqualTo("mine\nsolving\n");
+    assertThat(RunUser.ranksOf("recorded", user.frame("nested.rankgrove"))).containsExactly(0);
+  }
+
+  /** The loader of an old glibc, such as conda-forge's sysroot_linux-64=2.17, is the container. */
+  @Test
+  void aProgramWithAnOlderGlibcThanThatOfOurBuildIsRecorded() throws IOException {
+    String root = System.getenv("RANKGROVE_TEST_SYSROOT");
+    assumeTrue(root != null, "RANKGROVE_TEST_SYSROOT does not name the root of an old glibc");
+    RunUser user = withSerialProgram();
+    user.run(
+            ("cc -O1 -o ../old ../serial.c --sysroot=@ -B@/usr/lib64 -L@/lib64 -L@/usr/lib64"
+                    + " -Wl,--dynamic-linker=@/lib64/ld-linux-x86-64.so.2,-rpath,@/lib64,--disable-new-dtags")
+                .replace("@", root))
+        .succeeded();
+    assertThat(user.run("LD_TRACE_LOADED_OBJECTS=1 ../old").out())
+        .contains(root + "/lib64/libc.so");
+
+    Run run = user.run("rankgrove run --no-server -- ../old").succeeded();
+
+    assertThat(run.out()).isEqualTo("crunched\n");
+    assertThat(run.err()).contains("complete").containsPattern("most work is in .* crunch, ");
+  }
+
+  @Test
+  void aJavaProgramIsSampledAndNamedAfterItsClass() throws IOException {
+    RunUser user = RunUser.withTools();
+    Files.writeString(
+        user.root.resolve("Heat.java"),
+        """
+        public class Heat {
+          static volatile double sum;
+
+          static void sweep() {
+            for (long end = System.nanoTime() + 3_000_000_000L; System.nanoTime() < end; ) {
+              for (int i = 0; i < 100_000; i++) sum += Math.sqrt(i);
+            }
+          }
+
+          public static void main(String[] arguments) {
+            sweep();
+          }
+        }
+        """);
+
+    Run run =
+        user.run(
+                "rankgrove run --no-server -- sh -c '%sc ../Heat.java && %s -cp .. Heat'"
+                    .formatted(RunUser.JAVA, RunUser.JAVA))
+            .succeeded();
+
+    assertThat(run.err()).contains("complete").containsPattern("most work is in .*Heat.sweep, ");
+    user.assertLeftOnly("Heat.rankgrove");
+  }
+
+  @Test
   void runsThatStartTogetherBuildSafelyInACacheThatLdPreloadCannotName() throws IOException {
     RunUser user = withSerialProgram();
     user.variables.put("XDG_CACHE_HOME", user.root.resolve("my cache: $LIB").toString());
