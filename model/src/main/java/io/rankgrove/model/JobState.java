@@ -10,7 +10,15 @@ public enum JobState {
   /** Not complete, and quiet for too long. */
   STALLED,
   /** A rank has said that it died, and has not been restarted. */
-  FAILED;
+  FAILED,
+  /** Still sending, but every rank waits and none progresses. Only a server says so. */
+  HUNG;
+
+  /** Whether its ranks are still sending. */
+  @Internal
+  public boolean isSending() {
+    return this == RUNNING || this == HUNG;
+  }
 
   /** The state as users read it. */
   @Internal

@@ -3,12 +3,14 @@ package io.rankgrove.model;
 import io.rankgrove.model.internal.base.IntegerSet;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -117,7 +119,7 @@ public record JobStatus(
   public List<String> stateWarnings() {
     List<String> warnings = new ArrayList<>();
     failure().map(this::explain).ifPresent(warnings::add);
-    if (state == JobState.RUNNING && mergerBehindMs >= NOTABLE_LAG_MS) {
+    if (state.isSending() && mergerBehindMs >= NOTABLE_LAG_MS) {
       warnings.add(
           "the merger is %s s behind, so newer data of this job may still be waiting"
               .formatted(mergerBehindMs / 1_000));
@@ -125,7 +127,33 @@ public record JobStatus(
     return warnings;
   }
 
-  private String explain(RankFailure first) {
+  /** A running job as hung, with the reason as a warning. Any other state says more, and stays. */
+  @Internal
+  public JobStatus hung(String reason) {
+    if (state != JobState.RUNNING) {
+      return this;
+    }
+    Map<String, String> warned = new TreeMap<>(metadata);
+    warned.merge(Fragment.WARNING, reason, (own, ours) -> ours + "; " + own);
+    return new JobStatus(
+        job,
+        JobState.HUNG,
+        rankCount,
+        ranks,
+        missingRanks,
+        counters,
+        startedMs,
+        updatedMs,
+        ageMs,
+        mergerBehindMs,
+        mergedUntilMs,
+        parameters,
+        Collections.unmodifiableMap(warned));
+  }
+
+  /** The sentence on this job's {@link #failure}. */
+  @Internal
+  public String explain(RankFailure first) {
     StringBuilder text = new StringBuilder("the job failed: ").append(first.describe());
     List<Integer> others = failedRanks().stream().filter(rank -> rank != first.rank()).toList();
     if (!others.isEmpty()) {

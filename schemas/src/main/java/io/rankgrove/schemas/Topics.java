@@ -33,6 +33,11 @@ public record Topics(String prefix) {
     return prefix + ".merged";
   }
 
+  /** Each alert as JSON, whenever it begins, changes or ends. Compacted. */
+  public String alerts() {
+    return prefix + ".alerts";
+  }
+
   /** Records that were not merged, with the reason. */
   public String rejected() {
     return prefix + ".rejected";

@@ -21,10 +21,13 @@ import java.util.function.Supplier;
 /** Reads and writes {@code MergedTree.avsc}. */
 public final class MergedTreeCodec {
   /**
-   * Consumers of format 1 refuse a state that they do not know. So a failed job travels as stalled,
-   * and this metadata entry has its true state.
+   * Consumers of format 1 refuse a state that they do not know. So a failed job travels as stalled
+   * and a hung one as running, and this metadata entry has its true state.
    */
   private static final String STATE_KEY = "rankgrove.state";
+
+  private static final Map<JobState, JobState> IN_FORMAT_1 =
+      Map.of(JobState.FAILED, JobState.STALLED, JobState.HUNG, JobState.RUNNING);
 
   private MergedTreeCodec() {}
 
@@ -80,14 +83,14 @@ public final class MergedTreeCodec {
 
   private static AvroWriter writeHead(MergedTree tree) {
     AvroWriter out = RecordType.MERGED_TREE.start();
-    boolean failed = tree.state() == JobState.FAILED;
+    JobState written = IN_FORMAT_1.getOrDefault(tree.state(), tree.state());
     Map<String, String> metadata = new LinkedHashMap<>(tree.metadata());
-    if (failed) {
+    if (written != tree.state()) {
       metadata.put(STATE_KEY, tree.state().word());
     }
     out.writeString(tree.job())
         .writeLong(tree.version())
-        .writeString((failed ? JobState.STALLED : tree.state()).word())
+        .writeString(written.word())
         .writeInt(tree.rankCount())
         .writeList(tree.missingRanks(), out::writeInt)
         .writeLong(tree.updatedMs())
@@ -114,8 +117,9 @@ public final class MergedTreeCodec {
     long publishedMs = in.readLong();
     Map<String, String> parameters = in.readTexts();
     Map<String, String> metadata = new LinkedHashMap<>(in.readTexts());
-    if (JobState.FAILED.word().equals(metadata.remove(STATE_KEY))) {
-      state = JobState.FAILED;
+    String trueState = metadata.remove(STATE_KEY);
+    for (JobState newer : IN_FORMAT_1.keySet()) {
+      state = newer.word().equals(trueState) ? newer : state;
     }
     List<String> warnings = in.readList(in::readString);
     List<MergedMetric> metrics =

@@ -18,6 +18,8 @@ import io.rankgrove.model.internal.read.RangeSnapshot;
 import io.rankgrove.model.internal.saved.JobRestorer;
 import io.rankgrove.model.time.TimeRanges;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -38,15 +40,16 @@ public final class HeapJob implements JobData {
   private final FileMerger files;
   private final JobRestorer restorer;
   private final boolean live;
-  private final long nowMs;
+  private final InstantSource clock;
   private final Duration stallAfter;
   private final Set<String> warnings = new LinkedHashSet<>();
 
-  private HeapJob(String name, Limits limits, boolean live, long nowMs, Duration stallAfter) {
+  private HeapJob(
+      String name, Limits limits, boolean live, InstantSource clock, Duration stallAfter) {
     this.name = name;
     this.limits = limits;
     this.live = live;
-    this.nowMs = nowMs;
+    this.clock = clock;
     this.stallAfter = stallAfter;
     HistoryWriter windows = new HistoryWriter(history, storage::dictionary);
     merger = new JobMerger(storage, limits, live ? windows : JobMerger.Follower.NONE);
@@ -57,12 +60,18 @@ public final class HeapJob implements JobData {
 
   /** One in which no time passes, so that it has no history and is never stalled. */
   public static HeapJob timeless(String name, Limits limits) {
-    return new HeapJob(name, limits, false, 0, Duration.ofMillis(1));
+    return new HeapJob(name, limits, false, () -> Instant.EPOCH, Duration.ofMillis(1));
   }
 
   /** One that answers as a server would at a moment, with its state, age and history. */
   public static HeapJob asServedAt(String name, Limits limits, long nowMs, Duration stallAfter) {
-    return new HeapJob(name, limits, true, nowMs, stallAfter);
+    return asServedBy(name, limits, () -> Instant.ofEpochMilli(nowMs), stallAfter);
+  }
+
+  /** The same at whichever moment it is asked. */
+  public static HeapJob asServedBy(
+      String name, Limits limits, InstantSource clock, Duration stallAfter) {
+    return new HeapJob(name, limits, true, clock, stallAfter);
   }
 
   /** Throws {@link InvalidFragmentException} after counting the fragment as rejected. */
@@ -97,7 +106,7 @@ public final class HeapJob implements JobData {
             progress.ranks(),
             progress.parameters(),
             Collections.unmodifiableMap(metadata))
-        .status(name, nowMs, stallAfter);
+        .status(name, clock.millis(), stallAfter);
   }
 
   public Limits limits() {

@@ -1,0 +1,129 @@
+package io.rankgrove.model.internal.alerts;
+
+import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.internal.alerts.Symptom.Evidence;
+import io.rankgrove.model.internal.history.Interval;
+import io.rankgrove.model.internal.history.Stretch;
+import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.model.internal.read.JobStretch;
+import io.rankgrove.model.internal.read.RankLoads;
+import io.rankgrove.model.internal.verdict.Straggler;
+import io.rankgrove.model.internal.verdict.Stragglers;
+import io.rankgrove.model.ranks.AcrossRanks;
+import io.rankgrove.model.ranks.Balance;
+import io.rankgrove.model.ranks.RankReport;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/**
+ * What the ranks' work and waiting of the last minutes show. No call tree is read for it.
+ *
+ * @param stragglers also those that are back to normal
+ */
+record RecentWork(List<Straggler> stragglers, double imbalance, double waitingShare) {
+
+  static final RecentWork NONE = new RecentWork(List.of(), Double.NaN, Double.NaN);
+
+  private static final Duration LEAST_STRETCH = Duration.ofMinutes(5);
+  private static final long FIGURES_OF_LAST_MS = 30_000;
+
+  /** Ranks that turn slow within this time of each other are one episode, as of one host. */
+  private static final long TOGETHER_MS = 10_000;
+
+  static RecentWork of(JobData job, AlertThresholds thresholds) {
+    Duration stretch = LEAST_STRETCH.plus(thresholds.stragglerAfter());
+    return RankLoads.read(job, Stretch.last(stretch))
+        .map(
+            loads ->
+                of(
+                    loads,
+                    Stragglers.find(
+                        loads, thresholds.stragglerRatio(), thresholds.stragglerAfter())))
+        .orElse(NONE);
+  }
+
+  /** Ranks are compared per second, since their newest whole windows differ. */
+  private static RecentWork of(RankLoads loads, List<Straggler> stragglers) {
+    List<Interval> windows = loads.windows();
+    long fromMs =
+        windows.isEmpty() ? 0 : windows.get(windows.size() - 1).endMs() - FIGURES_OF_LAST_MS;
+    DoubleSummaryStatistics rates = new DoubleSummaryStatistics();
+    double waitingRates = 0;
+    for (RankLoads.Rank rank : loads.ranks()) {
+      double work = 0;
+      double waiting = 0;
+      long lengthMs = 0;
+      for (int at = windows.size() - 1; at >= 0 && windows.get(at).endMs() > fromMs; at--) {
+        if (windows.get(at).endMs() <= rank.mergedUntilMs() && !Double.isNaN(rank.work()[at])) {
+          work += rank.work()[at] + rank.mixed()[at];
+          waiting += rank.waiting()[at];
+          lengthMs += windows.get(at).lengthMs();
+        }
+      }
+      if (lengthMs > 0) {
+        rates.accept(work / lengthMs);
+        waitingRates += waiting / lengthMs;
+      }
+    }
+    return new RecentWork(
+        stragglers,
+        rates.getSum() > 0 ? rates.getMax() / rates.getAverage() : Double.NaN,
+        waitingRates / (waitingRates + rates.getSum()));
+  }
+
+  /** A rank that has finished or is silent is never seen back to normal, and so is left out. */
+  List<Symptom> symptoms(JobData job, JobStatus status, Set<Integer> gone) {
+    List<Straggler> ongoing =
+        stragglers.stream()
+            .filter(it -> it.ongoing() && !gone.contains(it.rank()))
+            .sorted(Comparator.comparingLong(Straggler::sinceMs))
+            .toList();
+    List<Symptom> symptoms = new ArrayList<>();
+    for (int first = 0, end = 0; first < ongoing.size(); first = end) {
+      long sinceMs = ongoing.get(first).sinceMs();
+      while (end < ongoing.size() && ongoing.get(end).sinceMs() - sinceMs <= TOGETHER_MS) {
+        end++;
+      }
+      List<Straggler> together = ongoing.subList(first, end);
+      symptoms.add(
+          new Symptom(
+              AlertKind.STRAGGLER,
+              together.stream().map(Straggler::rank).distinct().sorted().toList(),
+              sinceMs,
+              () -> new Evidence(pathOf(together, job), Straggler.describe(together, status))));
+    }
+    return symptoms;
+  }
+
+  /** When the ranks of a straggler's alert were last slow. */
+  OptionalLong endOf(Alert alert) {
+    return stragglers.stream()
+        .filter(it -> alert.kind() == AlertKind.STRAGGLER && alert.ranks().contains(it.rank()))
+        .mapToLong(Straggler::untilMs)
+        .max();
+  }
+
+  private static List<String> pathOf(List<Straggler> together, JobData job) {
+    Straggler worst =
+        Collections.max(together, Comparator.comparingDouble(Straggler::excessSeconds));
+    try {
+      Stretch episode = Stretch.of(new Interval(worst.sinceMs(), worst.untilMs()));
+      RankReport report = new AcrossRanks().top(1).report(new JobStretch(job, episode));
+      Balance balance = report.balance();
+      return balance != null
+              && balance.slowRank() == worst.rank()
+              && balance.excessNode().isPresent()
+          ? report.graph().path(balance.excessNode().getAsInt())
+          : List.of();
+    } catch (RuntimeException unreadable) {
+      // The rank is worth telling without its function.
+      return List.of();
+    }
+  }
+}

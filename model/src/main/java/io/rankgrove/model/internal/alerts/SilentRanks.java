@@ -1,0 +1,58 @@
+package io.rankgrove.model.internal.alerts;
+
+import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.RankStatus;
+import io.rankgrove.model.internal.names.JobSelector;
+import io.rankgrove.model.internal.read.OpenPaths;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Finds the ranks of one job that should have been heard from. Not thread-safe. */
+final class SilentRanks {
+
+  /** A rank that sends seldom is late only after so many of its own intervals. */
+  private static final int INTERVALS_MISSED = 2;
+
+  private final Duration after;
+  private long[] heardMs = {};
+  private long[] intervalMs = {};
+
+  SilentRanks(Duration after) {
+    this.after = after;
+  }
+
+  /** Ascending. It must be given every look, from which it learns how often each rank sends. */
+  List<RankStatus> among(OpenPaths where) {
+    JobStatus status = where.status();
+    learnIntervals(status);
+    Set<Integer> stale = new HashSet<>(status.staleRanks(after));
+    // The recorders, whose jobs are runs, send nothing while a rank is in no region.
+    if (JobSelector.namesRuns(status.job())) {
+      where.outside().forEach(stale::remove);
+    }
+    return status.ranks().stream()
+        .filter(rank -> stale.contains(rank.rank()))
+        .filter(
+            rank ->
+                status.mergedUntilMs() - rank.updatedMs()
+                    > INTERVALS_MISSED * intervalMs[rank.rank()])
+        .toList();
+  }
+
+  private void learnIntervals(JobStatus status) {
+    if (heardMs.length < status.rankCount()) {
+      heardMs = Arrays.copyOf(heardMs, status.rankCount());
+      intervalMs = Arrays.copyOf(intervalMs, status.rankCount());
+    }
+    for (RankStatus rank : status.ranks()) {
+      int at = rank.rank();
+      if (heardMs[at] > 0 && rank.updatedMs() > heardMs[at]) {
+        intervalMs[at] = rank.updatedMs() - heardMs[at];
+      }
+      heardMs[at] = rank.updatedMs();
+    }
+  }
+}
