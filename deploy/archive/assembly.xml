@@ -30,6 +30,7 @@
         <include>ingest/c/**</include>
         <include>ingest/python/**</include>
         <include>deploy/rankgrove.*</include>
+        <include>deploy/monitoring/**</include>
       </includes>
       <excludes>
         <exclude>**/__pycache__/**</exclude>

@@ -51,7 +51,7 @@ class LayeringTest {
       model.internal.saved model.internal.verdict
       model.internal.heap model.internal.assemble model.internal.summary
       model.ranks model.diff model.scaling model.internal.timeline
-      model.scaling.internal
+      model.scaling.internal model.internal.alerts
       schemas
       schemas.internal
       broker.internal
@@ -84,7 +84,7 @@ class LayeringTest {
       views
       server.pressure
       server.access server.backend server.json server.page server.demo
-      server.routes
+      server.alerts server.routes
       server.http
       server
       remote

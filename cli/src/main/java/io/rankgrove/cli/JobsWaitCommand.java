@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,6 +39,8 @@ final class JobsWaitCommand implements Subcommand {
   /** Even a merger that keeps up needs a moment. */
   private static final Duration LEAST_PATIENCE = Duration.ofSeconds(5);
 
+  private static final Set<String> STUCK = Set.of(JobState.STALLED.word(), JobState.HUNG.word());
+
   @ParentCommand JobsCommand jobs;
   @Mixin ServerOption server;
 
@@ -50,7 +53,7 @@ final class JobsWaitCommand implements Subcommand {
       description = "Give up after this long, such as 30s or 2h (default: never).")
   @Nullable Duration timeout;
 
-  @Option(names = "--fail-on-stall", description = "Give up when the job is stalled.")
+  @Option(names = "--fail-on-stall", description = "Give up when the job is stalled or hung.")
   boolean failOnStall;
 
   @Override
@@ -81,7 +84,7 @@ final class JobsWaitCommand implements Subcommand {
         throw new OperationFailedException(
             "'" + found.orElseThrow().job() + "'" + detail(found.orElseThrow()));
       }
-      if (source == Source.SAVED_JOB || (failOnStall && state.equals(JobState.STALLED.word()))) {
+      if (source == Source.SAVED_JOB || (failOnStall && STUCK.contains(state))) {
         throw new OperationFailedException("job " + news);
       }
       if (timeout != null
@@ -99,7 +102,7 @@ final class JobsWaitCommand implements Subcommand {
 
   private boolean endsTheWait(JobSummary found) {
     return !found.state().equals(JobState.RUNNING.word())
-        && (failOnStall || !found.state().equals(JobState.STALLED.word()));
+        && (failOnStall || !STUCK.contains(found.state()));
   }
 
   /** The run that has ended may be an earlier one, while the latest is in the backlog. */

@@ -40,7 +40,11 @@ public final class Main {
                     JobsCommand.class)
                 .map(CommandEntry::of),
             ViewCommand.entries(),
-            Stream.of(TailCommand.class, RejectedCommand.class, CompletionCommand.class)
+            Stream.of(
+                    AlertsCommand.class,
+                    TailCommand.class,
+                    RejectedCommand.class,
+                    CompletionCommand.class)
                 .map(CommandEntry::of))
         .flatMap(Function.identity());
   }

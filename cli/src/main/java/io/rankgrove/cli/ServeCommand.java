@@ -7,6 +7,7 @@ import io.rankgrove.cli.internal.StopRequest;
 import io.rankgrove.cli.internal.Subcommand;
 import io.rankgrove.cli.internal.TemporaryDirectory;
 import io.rankgrove.cli.internal.Terminal;
+import io.rankgrove.cli.internal.options.AlertOptions;
 import io.rankgrove.cli.internal.options.ClusterOptions;
 import io.rankgrove.cli.internal.options.LimitOptions;
 import io.rankgrove.cli.internal.options.MergerOptions;
@@ -61,6 +62,8 @@ final class ServeCommand implements Subcommand {
   @Mixin NetworkOptions network;
   @Mixin ClusterOptions cluster;
   @Mixin MergerOptions merging;
+  @Mixin AlertOptions alerts;
+
   @Mixin LimitOptions limits;
 
   @Override
@@ -78,7 +81,11 @@ final class ServeCommand implements Subcommand {
     }
     ServiceSettings settings =
         new ServiceSettings(
-            network.network(embedded), cluster.cluster(), merging.policy(), limits.limits());
+            network.network(embedded),
+            cluster.cluster(),
+            merging.policy(),
+            limits.limits(),
+            alerts.settings(merging.policy().stallAfter()));
     if (settings.network().http().tls() == null) {
       TypedOptions.warnOfUnused(
           command, "without --tls-cert or --tls-keystore", terminal, "--tls-password", "--tls-ca");

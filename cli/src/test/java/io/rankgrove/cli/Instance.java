@@ -8,6 +8,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.common.utils.Utils;
 
@@ -45,21 +46,12 @@ final class Instance implements AutoCloseable {
   }
 
   /** Returns before it is ready. */
-  void start(int standbys) throws IOException {
+  void start(int standbys, Object... options) throws IOException {
     replayed = 0;
-    process =
-        new ChildProcess(
-            ChildProcess.command(
-                javaOptions,
-                "serve",
-                "--data",
-                data,
-                "--port",
-                port,
-                "--kafka-config",
-                properties,
-                "--standbys",
-                standbys));
+    List<Object> arguments = new ArrayList<>(List.of("serve", "--data", data, "--port", port));
+    arguments.addAll(List.of("--kafka-config", properties, "--standbys", standbys));
+    arguments.addAll(List.of(options));
+    process = new ChildProcess(ChildProcess.command(javaOptions, arguments.toArray()));
   }
 
   ServeProcess ready() {

@@ -70,6 +70,11 @@ class ServeOptionsTest {
   void wrongValuesAreNamed() {
     assertThat(refusal("--advertise", "http://node7")).contains("--advertise 'http://node7'");
     assertThat(refusal("--topic-prefix", "a b")).contains("'a b'");
+    assertThat(refusal("--straggler-ratio", "NaN")).contains("--straggler-ratio must be above 1");
+    assertThat(refusal("--hung-after", 0)).contains("--hung-after");
+    assertThat(refusal(Map.of("RANKGROVE_WEBHOOK", "hooks/secret")))
+        .contains("webhook")
+        .doesNotContain("secret");
     assertThat(refusal("--store-memory", 1)).contains("--store-memory");
     assertThat(refusal("--expire-after", 0)).contains("--expire-after");
     assertThat(refusal("--kafka-config", directory.resolve("absent")))

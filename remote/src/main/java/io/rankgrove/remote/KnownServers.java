@@ -46,6 +46,12 @@ public final class KnownServers {
     return new AwaitedJob(job, usual, privateServers);
   }
 
+  /** Those that answer, or else the one that will say why not. */
+  public List<ApiClient> all() throws IOException, InterruptedException {
+    Map<ApiClient, List<JobSummary>> listings = listings();
+    return listings.isEmpty() ? List.of(usual) : List.copyOf(listings.keySet());
+  }
+
   public List<JobSummary> jobs() throws IOException, InterruptedException {
     Map<ApiClient, List<JobSummary>> listings = listings();
     return listings.isEmpty() ? new JobsClient(usual).list() : allOf(listings);

@@ -193,6 +193,7 @@ final class LiveFeed implements WatchListener {
       if (isPrivate && !privateServer.publish(url())) {
         warn("the cache cannot be written to, so other commands need --server " + url());
       }
+      new AlertFeed(chosen, jobs, () -> isCommandOver, messages).start();
       sent.complete(watch.follow(INTERVAL, stop));
     } catch (IOException | InterruptedException | RuntimeException | Error e) {
       privateServer.publishEnd();

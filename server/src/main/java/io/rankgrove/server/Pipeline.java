@@ -8,10 +8,13 @@ import io.rankgrove.merge.internal.Merger;
 import io.rankgrove.merge.internal.MergerSettings;
 import io.rankgrove.merge.internal.topology.NotReadyException;
 import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.internal.alerts.Alert;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.schemas.Rejection;
 import io.rankgrove.schemas.internal.InputRecords;
+import io.rankgrove.server.alerts.Alerting;
+import io.rankgrove.server.alerts.WatchedJobs;
 import io.rankgrove.server.backend.ClusterAccess;
 import io.rankgrove.server.backend.Jobs;
 import io.rankgrove.server.pressure.PacedIntake;
@@ -26,15 +29,23 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The merger and the way to it, as the HTTP API sees them. The API may ask before they exist. */
-final class Pipeline implements Jobs, PacedIntake.Topic, ClusterAccess, AutoCloseable {
+final class Pipeline implements Jobs, PacedIntake.Topic, ClusterAccess, WatchedJobs, AutoCloseable {
   private volatile @Nullable Started started;
   private volatile String waitingFor = "the server is starting; try again in a moment";
   private volatile @Nullable KafkaIntake intake;
 
-  private record Started(KafkaSettings kafka, String advertisedBootstrap, Merger merger) {}
+  private record Started(
+      KafkaSettings kafka, String advertisedBootstrap, Merger merger, Alerting alerting) {}
 
-  void start(MergerSettings settings, String advertisedBootstrap) {
-    started = new Started(settings.kafka(), advertisedBootstrap, Merger.start(settings));
+  /** Takes over the alerting, which is the watcher of those settings. */
+  void start(MergerSettings settings, String advertisedBootstrap, Alerting alerting) {
+    try {
+      started =
+          new Started(settings.kafka(), advertisedBootstrap, Merger.start(settings), alerting);
+    } catch (RuntimeException e) {
+      alerting.close();
+      throw e;
+    }
   }
 
   /** Says why it cannot be started yet. */
@@ -67,6 +78,23 @@ final class Pipeline implements Jobs, PacedIntake.Topic, ClusterAccess, AutoClos
   @Override
   public List<Rejection> rejections(Predicate<Rejection> wanted, int count) {
     return Rejections.latest(withTopics(), wanted, count);
+  }
+
+  @Override
+  public List<Alert> alerts(Predicate<Alert> wanted, int count) throws InterruptedException {
+    return started().alerting().latest(wanted, count);
+  }
+
+  @Override
+  public void refused(String job) {
+    if (isStarted()) {
+      started().alerting().refused(job);
+    }
+  }
+
+  @Override
+  public Optional<Long> writtenMs(String job) {
+    return merger().writtenMs(job);
   }
 
   @Override
@@ -117,6 +145,7 @@ final class Pipeline implements Jobs, PacedIntake.Topic, ClusterAccess, AutoClos
       intake.close();
     }
     if (started != null) {
+      started().alerting().close();
       merger().close();
     }
   }

@@ -17,6 +17,8 @@ import io.rankgrove.model.internal.base.OperationFailedException;
 import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.schemas.Topics;
 import io.rankgrove.server.access.Tokens;
+import io.rankgrove.server.alerts.AlertSettings;
+import io.rankgrove.server.alerts.Alerting;
 import io.rankgrove.server.backend.Backend;
 import io.rankgrove.server.backend.ServerMetrics;
 import io.rankgrove.server.http.ApiServer;
@@ -75,7 +77,11 @@ public final class Service implements AutoCloseable {
         start(
             DataDirectory.open(data),
             new ServiceSettings(
-                Network.onFreePorts(), KafkaCluster.EMBEDDED, merging, Limits.DEFAULT));
+                Network.onFreePorts(),
+                KafkaCluster.EMBEDDED,
+                merging,
+                Limits.DEFAULT,
+                AlertSettings.DEFAULT));
     try {
       Executor late =
           CompletableFuture.delayedExecutor(READY_PATIENCE.toSeconds(), TimeUnit.SECONDS);
@@ -207,6 +213,8 @@ public final class Service implements AutoCloseable {
     }
     Peers peers = new HttpPeers(advertisedAddress(), network.http());
     MergePolicy policy = settings.merging();
+    Alerting alerting =
+        new Alerting(settings.alerts(), pipeline, pipeline::withTopics, requireNonNull(metrics));
     pipeline.start(
         new MergerSettings(
             kafka,
@@ -220,8 +228,10 @@ public final class Service implements AutoCloseable {
             peers,
             policy.standbys(),
             (long) policy.storeMib() << 20,
-            requireNonNull(metrics)),
-        broker == null ? kafka.bootstrap() : broker.bootstrap());
+            metrics,
+            alerting),
+        broker == null ? kafka.bootstrap() : broker.bootstrap(),
+        alerting);
     expiry = policy.expireAfter() == null ? null : new Expiry(pipeline, policy.expireAfter());
     return true;
   }

@@ -72,6 +72,10 @@ class JobsPageIT extends BrowserCase {
     expect(".job-bar .badge").containsText(new String[] {"rank 0: SIGSEGV", "failed"});
     open("#/jobs?search=" + name);
     expect(".job-list tbody tr").hasCount(2);
+    expect(
+            page.locator(".alerts tbody tr")
+                .filter(new Locator.FilterOptions().setHasText(name + "@b")))
+        .containsText("failedThe job failed: rank 0 was ended by SIGSEGV");
     page.getByText(name, new Page.GetByTextOptions().setExact(true)).click();
     expect(".job-bar").containsText("complete");
   }

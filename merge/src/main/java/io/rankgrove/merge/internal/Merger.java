@@ -75,7 +75,7 @@ public final class Merger implements AutoCloseable {
     topics = new TopicSetup(admin, settings);
     cleaning = new TopicCleaning(admin, topics.compactedTopics());
     lag = new MergerLag(settings.kafka());
-    jobs = new WholeJobs(this::partitions, lag::now, settings.stallAfter());
+    jobs = new WholeJobs(this::partitions, lag::now, settings.stallAfter(), settings.watcher());
     waitingFor = "Kafka at " + settings.kafka().bootstrap() + " has not answered yet";
   }
 

@@ -1,5 +1,6 @@
 package io.rankgrove.merge.internal;
 
+import io.rankgrove.merge.internal.topology.JobWatcher;
 import io.rankgrove.merge.internal.topology.MergeListener;
 import io.rankgrove.model.Limits;
 import io.rankgrove.schemas.KafkaSettings;
@@ -30,4 +31,5 @@ public record MergerSettings(
     Peers peers,
     int standbyReplicas,
     long storeMemoryBytes,
-    MergeListener listener) {}
+    MergeListener listener,
+    JobWatcher watcher) {}

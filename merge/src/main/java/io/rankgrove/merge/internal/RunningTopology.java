@@ -78,6 +78,7 @@ final class RunningTopology implements AutoCloseable {
             owned,
             new JobFailures(),
             settings.listener(),
+            settings.watcher(),
             onDeletion);
     streams =
         new KafkaStreams(MergeTopology.build(topology, TopicRules.COMPACTED_SEGMENTS), config);

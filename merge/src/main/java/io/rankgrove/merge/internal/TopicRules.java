@@ -96,6 +96,7 @@ record TopicRules(
         new TopicRules(topics.fragments(), merging, fragments, segments),
         new TopicRules(MergeTopology.partialsTopic(topics), publishing, queue, segments),
         new TopicRules(topics.merged(), publishing, compacted, COMPACTED_SEGMENTS),
+        new TopicRules(topics.alerts(), 1, compacted, COMPACTED_SEGMENTS),
         new TopicRules(topics.rejected(), 1, expiring, week),
         new TopicRules(Receipt.topic(topics), 1, expiring, hour),
         // Kafka Streams would create these itself, a round trip later and one at a time.

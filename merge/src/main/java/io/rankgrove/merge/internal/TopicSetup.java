@@ -95,7 +95,11 @@ final class TopicSetup {
 
   /** The topics in which a deleted job stays until Kafka compacts them. */
   List<String> compactedTopics() {
-    return List.of(topics.merged(), changelog(MergeTopology.JOBS), changelog(MergeTopology.TREES));
+    return List.of(
+        topics.merged(),
+        topics.alerts(),
+        changelog(MergeTopology.JOBS),
+        changelog(MergeTopology.TREES));
   }
 
   private void checkAgainstStore(String topic, String store)

@@ -3,6 +3,7 @@ package io.rankgrove.merge.internal;
 import io.rankgrove.merge.internal.active.JobWriter;
 import io.rankgrove.merge.internal.store.JobSource;
 import io.rankgrove.merge.internal.store.OpenJobPart;
+import io.rankgrove.merge.internal.topology.JobWatcher;
 import io.rankgrove.merge.internal.topology.NotReadyException;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.frame.Scope;
@@ -33,9 +34,15 @@ final class WholeJobs {
   private final Supplier<List<JobSource>> partitions;
   private final Supplier<Backlog> backlog;
   private final Duration stallAfter;
+  private final JobWatcher watcher;
 
   /** The supplier gives every partition, or throws {@link NotReadyException}. */
-  WholeJobs(Supplier<List<JobSource>> partitions, Supplier<Backlog> backlog, Duration stallAfter) {
+  WholeJobs(
+      Supplier<List<JobSource>> partitions,
+      Supplier<Backlog> backlog,
+      Duration stallAfter,
+      JobWatcher watcher) {
+    this.watcher = watcher;
     this.backlog = backlog;
     this.partitions = partitions;
     this.stallAfter = stallAfter;
@@ -110,7 +117,8 @@ final class WholeJobs {
   }
 
   private JobStatus status(String job, JobProgress progress) {
-    return progress.status(job, System.currentTimeMillis(), backlog.get(), stallAfter);
+    return watcher.judge(
+        progress.status(job, System.currentTimeMillis(), backlog.get(), stallAfter));
   }
 
   private <T> T patiently(Function<List<JobSource>, T> read) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankgrove.client.internal.ReceiptedProducer;
 import io.rankgrove.merge.internal.rocksdb.StoreDirectory;
+import io.rankgrove.merge.internal.topology.JobWatcher;
 import io.rankgrove.merge.internal.topology.MergeTopology;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limits;
@@ -58,7 +59,8 @@ final class OwnTopics implements AutoCloseable {
             new Pipeline.NoPeers(),
             0,
             32L << 20,
-            (outcome, reason, sinceArrival) -> {}));
+            (outcome, reason, sinceArrival) -> {},
+            JobWatcher.NONE));
   }
 
   Merger ready(String instance, String... sharedOptions) throws InterruptedException {

@@ -9,6 +9,7 @@ import io.rankgrove.client.internal.Delivery;
 import io.rankgrove.client.internal.DeliveryReport;
 import io.rankgrove.client.internal.KafkaClients;
 import io.rankgrove.client.internal.ReceiptedProducer;
+import io.rankgrove.merge.internal.topology.JobWatcher;
 import io.rankgrove.merge.internal.topology.MergeListener;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limits;
@@ -81,7 +82,8 @@ final class Pipeline {
                 new NoPeers(),
                 0,
                 32L << 20,
-                listener));
+                listener,
+                JobWatcher.NONE));
     assertThat(started.awaitReady(PATIENCE)).as("ready: %s", started.failure()).isTrue();
     return started;
   }

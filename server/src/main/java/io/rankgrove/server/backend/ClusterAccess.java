@@ -1,5 +1,6 @@
 package io.rankgrove.server.backend;
 
+import io.rankgrove.model.internal.alerts.Alert;
 import io.rankgrove.schemas.Rejection;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -18,6 +19,9 @@ public interface ClusterAccess {
 
   /** The latest rejected records that are wanted, newest first. */
   List<Rejection> rejections(Predicate<Rejection> wanted, int count);
+
+  /** The alerts that are wanted, the latest news first. */
+  List<Alert> alerts(Predicate<Alert> wanted, int count) throws InterruptedException;
 
   /** Answers what {@code HttpPeers} of another instance has sent. */
   void answerPeer(byte[] request, OutputStream reply) throws IOException;

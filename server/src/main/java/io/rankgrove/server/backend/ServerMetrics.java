@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
@@ -47,6 +48,8 @@ public final class ServerMetrics implements MergeListener {
           .description("From the broker's receiving a fragment until queries see it")
           .serviceLevelObjectives(BUCKETS)
           .register(registry);
+
+  private volatile Runnable beforeScrape = () -> {};
 
   /** Takes the number of records that wait to be merged. */
   public ServerMetrics(LongSupplier lag, Admission admission) {
@@ -112,8 +115,21 @@ public final class ServerMetrics implements MergeListener {
     requireNonNull(refused.get(shortage)).increment();
   }
 
-  public synchronized String scrape() {
-    return registry.scrape();
+  /** For the meters of other parts. */
+  public MeterRegistry registry() {
+    return registry;
+  }
+
+  /** For series that come and go. */
+  public void beforeEachScrape(Runnable update) {
+    beforeScrape = update;
+  }
+
+  public String scrape() {
+    beforeScrape.run();
+    synchronized (this) {
+      return registry.scrape();
+    }
   }
 
   private static Counter.Builder fragments(String outcome, String description) {

@@ -8,6 +8,7 @@ import io.javalin.http.Header;
 import io.javalin.json.JavalinJackson;
 import io.javalin.util.JavalinException;
 import io.rankgrove.server.backend.Backend;
+import io.rankgrove.server.routes.AlertRoutes;
 import io.rankgrove.server.routes.ExportRoutes;
 import io.rankgrove.server.routes.IntakeRoutes;
 import io.rankgrove.server.routes.JobRoutes;
@@ -86,6 +87,7 @@ public final class ApiServer implements AutoCloseable {
     Views.ALL.forEach(view -> routes.add(new ViewRoutes(view, backend, gate, memory)));
     routes.add(new IntakeRoutes(backend));
     routes.add(new ProfileRoutes(backend));
+    routes.add(new AlertRoutes(backend));
     routes.add(new RejectionRoutes(backend.cluster(), backend.jobs(), gate));
     routes.add(new PeerRoutes(backend));
     routes.add(new ServerRoutes(backend));

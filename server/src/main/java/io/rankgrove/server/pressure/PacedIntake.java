@@ -50,6 +50,9 @@ public final class PacedIntake {
 
     /** Whether all that has been stored so far, of any job, was merged in time. */
     CompletableFuture<Boolean> whenMerged(Duration timeout);
+
+    /** Hears that records of this job were turned away. */
+    default void refused(String job) {}
   }
 
   public PacedIntake(Topic topic, Admission admission) {
@@ -73,11 +76,13 @@ public final class PacedIntake {
     boolean isEnding =
         weight(records) <= MOST_ENDING_WEIGHT
             && records.stream().anyMatch(FragmentDecoder::endsRank);
-    return submit(
-        isEnding ? admission::admitEnding : admission::admit,
-        heaviestJob(records),
-        records,
-        patience);
+    String job = heaviestJob(records);
+    try {
+      return submit(isEnding ? admission::admitEnding : admission::admit, job, records, patience);
+    } catch (OverloadedException refusal) {
+      topic.refused(job);
+      throw refusal;
+    }
   }
 
   /** For an upload that has passed {@link #check}. It blocks while the job has no room. */

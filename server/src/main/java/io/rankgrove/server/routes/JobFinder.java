@@ -86,7 +86,7 @@ record JobFinder(Jobs jobs, List<String> choices) {
     return found;
   }
 
-  private List<JobStatus> required(String text) {
+  List<JobStatus> required(String text) {
     List<JobStatus> found = find(text);
     if (found.isEmpty()) {
       throw noSuchJob(text);

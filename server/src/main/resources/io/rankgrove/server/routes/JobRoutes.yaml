@@ -49,7 +49,7 @@ components:
       type: object
       properties:
         job: {type: string}
-        state: {type: string, enum: [running, complete, failed, stalled]}
+        state: {type: string, enum: [running, complete, failed, stalled, hung]}
         rankCount: {type: integer, description: "As declared, and above the highest rank seen."}
         ranksSeen: {type: integer, description: How many ranks have sent something.}
         threadCount: {type: integer, description: Of all those ranks together.}

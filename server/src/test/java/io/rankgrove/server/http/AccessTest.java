@@ -94,6 +94,7 @@ class AccessTest {
     "GET /api/v1/jobs/a,reader",
     "GET /api/v1/jobs/a/frame,reader",
     "POST /api/v1/diff,reader",
+    "GET /api/v1/alerts,reader",
     "GET /api/v1/rejections,reader",
     "GET /api/v1/openapi.json,reader",
     "GET /metrics,reader",

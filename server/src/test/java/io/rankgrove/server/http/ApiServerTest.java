@@ -125,6 +125,7 @@ class ApiServerTest {
         "/metrics",
         "/api/v1/kafka",
         "/api/v1/openapi.json",
+        "/api/v1/alerts",
         "/api/v1/rejections",
         "/api/v1/jobs",
         "/api/v1/jobs/headed",

@@ -12,6 +12,7 @@ import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.alerts.Alert;
 import io.rankgrove.model.internal.history.HistoryQuery;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobSnapshot;
@@ -65,6 +66,7 @@ public final class TestApi implements AutoCloseable {
   volatile Runnable afterStoring = () -> {};
 
   final List<Rejection> rejections = new CopyOnWriteArrayList<>();
+  final List<Alert> alerts = new CopyOnWriteArrayList<>();
   private final HttpClient client = HttpClient.newHttpClient();
   final AtomicLong freeDataBytes = new AtomicLong(Long.MAX_VALUE / 2);
   final AtomicLong freeUploadBytes = new AtomicLong(Long.MAX_VALUE / 2);
@@ -178,6 +180,11 @@ public final class TestApi implements AutoCloseable {
     @Override
     public List<Rejection> rejections(Predicate<Rejection> wanted, int count) {
       return rejections.stream().filter(wanted).limit(count).toList();
+    }
+
+    @Override
+    public List<Alert> alerts(Predicate<Alert> wanted, int count) {
+      return alerts.stream().filter(wanted).limit(count).toList();
     }
 
     @Override

@@ -37,14 +37,20 @@ public final class Credentials {
   }
 
   /** The secret of an option, or of the one with {@code -file} after its name. */
-  static @Nullable String token(
+  static @Nullable String secret(
       CommandSpec command, String option, @Nullable String given, @Nullable Path file) {
     String fileOption = option + "-file";
     boolean typed = TypedOptions.anyOf(command, option);
     if (typed && TypedOptions.anyOf(command, fileOption)) {
       throw new BadInputException("give %s or %s, not both".formatted(option, fileOption));
     }
-    String text = file == null || typed ? given : TextFiles.read(fileOption, file);
+    return file == null || typed ? given : TextFiles.read(fileOption, file);
+  }
+
+  /** The same for a token. */
+  static @Nullable String token(
+      CommandSpec command, String option, @Nullable String given, @Nullable Path file) {
+    String text = secret(command, option, given, file);
     if (text != null && !text.strip().matches("[ -~]{1,1024}")) {
       throw new BadInputException(
           "the %s must be one line of 1 to 1,024 printable ASCII characters; 'openssl rand -hex 24' makes one"

@@ -1,5 +1,6 @@
 package io.rankgrove.merge.internal.publish;
 
+import io.rankgrove.merge.internal.publish.TopPaths.TopPath;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.internal.base.TextMaps;
 import io.rankgrove.model.internal.merge.JobProgress;
@@ -31,7 +32,11 @@ public record MergedTreeMaker(Function<JobProgress, JobStatus> statusOf, long ve
    * @param lackedMemory whether a larger allowance might give it paths
    */
   public record Made(
-      JobStatus status, Deque<byte[]> payloads, String omission, boolean lackedMemory) {}
+      JobStatus status,
+      Deque<byte[]> payloads,
+      List<TopPath> top,
+      String omission,
+      boolean lackedMemory) {}
 
   /** Uses the partials up. A fault in them, or a lack of memory, becomes a warning in the tree. */
   public Made make(StoredPartials stored, MemoryAllowance memory) {
@@ -74,15 +79,20 @@ public record MergedTreeMaker(Function<JobProgress, JobStatus> statusOf, long ve
     MergedTreeCodec.Encoder tree =
         new MergedTreeCodec.Encoder(
             head(status, paths.warnings(), paths.metrics()), payloads::write);
-    paths.forEachPath(tree::add);
+    TopPaths top = new TopPaths(status, paths.metrics());
+    paths.forEachPath(
+        path -> {
+          tree.add(path);
+          top.add(path);
+        });
     tree.finish(paths.calls());
-    return new Made(status, payloads.finish(), "", false);
+    return new Made(status, payloads.finish(), top.result(), "", false);
   }
 
   private Made withoutPaths(JobStatus status, String omission, boolean lackedMemory) {
     PayloadWriter payloads = new PayloadWriter(new MemoryAllowance(Long.MAX_VALUE));
     payloads.write(MergedTreeCodec.encode(head(status, List.of(omission), List.of())));
-    return new Made(status, payloads.finish(), omission, lackedMemory);
+    return new Made(status, payloads.finish(), List.of(), omission, lackedMemory);
   }
 
   private MergedTree head(JobStatus status, List<String> warnings, List<MergedMetric> metrics) {

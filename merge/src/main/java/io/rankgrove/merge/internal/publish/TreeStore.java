@@ -8,16 +8,22 @@ import io.rankgrove.merge.internal.store.TaskStore;
 import io.rankgrove.schemas.internal.AvroReader;
 import io.rankgrove.schemas.internal.Chunk;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The second stage's store: each partition's latest partial of each job.
+ * The second stage's store: each partition's latest partial of each job, and the job's alerts.
  *
  * <pre>
  * 'T' job                              what was last published, and when to publish next
  * 'P' job 00 partition:4 index:4       a chunk of a partial
+ * 'W' job                              it is being watched
+ * 'A' job 00 id                        an alert, as it was last sent
  * </pre>
  */
 public final class TreeStore {
@@ -58,6 +64,36 @@ public final class TreeStore {
     store.put(headKey(job), null);
   }
 
+  public List<String> watchedJobs() {
+    List<String> jobs = new ArrayList<>();
+    store.forEach(key("W"), (key, value) -> jobs.add(new String(key.get(), UTF_8).substring(1)));
+    return jobs;
+  }
+
+  public void setWatched(String job, boolean isWatched) {
+    store.put(key('W' + job), isWatched ? StoredFormat.start().toBytes() : null);
+  }
+
+  /** By id. */
+  public Map<String, byte[]> alerts(String job) {
+    String prefix = alertPrefix(job);
+    Map<String, byte[]> alerts = new HashMap<>();
+    store.forEach(
+        key(prefix),
+        (key, value) ->
+            alerts.put(
+                new String(key.get(), UTF_8).substring(prefix.length()),
+                StoredFormat.open(value).readBytes()));
+    return alerts;
+  }
+
+  /** Null removes it. */
+  public void saveAlert(String job, String id, byte @Nullable [] alert) {
+    store.put(
+        key(alertPrefix(job) + id),
+        alert == null ? null : StoredFormat.start().writeBytes(alert).toBytes());
+  }
+
   /** A partial replaces the one before it chunk by chunk; their versions tell the two apart. */
   public void saveChunk(int partition, Chunk chunk) {
     if (chunk.index() == 0
@@ -93,7 +129,15 @@ public final class TreeStore {
   }
 
   private static Bytes headKey(String job) {
-    return Bytes.wrap(('T' + job).getBytes(UTF_8));
+    return key('T' + job);
+  }
+
+  private static String alertPrefix(String job) {
+    return 'A' + job + '\0';
+  }
+
+  private static Bytes key(String text) {
+    return Bytes.wrap(text.getBytes(UTF_8));
   }
 
   private static Bytes partialKey(String job, int... numbers) {

@@ -29,7 +29,7 @@ import org.apache.kafka.streams.state.Stores;
  *
  * <pre>
  * fragments ─▶ merge [jobs] ─▶ partials ─▶ publish [trees] ─▶ merged
- *     ▲          │  └─▶ rejected, receipts      └─▶ receipts of deletions
+ *     ▲          │  └─▶ rejected, receipts      └─▶ alerts, receipts of deletions
  *     └──────────┘ those in the wrong partition
  * </pre>
  */
@@ -72,6 +72,7 @@ public final class MergeTopology {
         .addProcessor(PUBLISH, () -> new PublishProcessor(settings), "partials")
         .addStateStore(CommitHookStore.builder(store(TREES, changelogConfig)), PUBLISH)
         .addSink(Sink.MERGED.name(), topics.merged(), byJob, PUBLISH)
+        .addSink(Sink.ALERTS.name(), topics.alerts(), PUBLISH)
         .addSink(Sink.DELETION_RECEIPTS.name(), Receipt.topic(topics), PUBLISH);
   }
 

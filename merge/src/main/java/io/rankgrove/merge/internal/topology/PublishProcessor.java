@@ -39,6 +39,7 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
     if (task != null) {
       task.timers.close();
       task.jobs.values().forEach(TreePublisher::cancel);
+      task.alerts.close();
       task.reclaimer.close();
       task = null;
     }
@@ -50,6 +51,7 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
     final TreeStore trees;
     final JobScheduler steps;
     final DiskReclaimer reclaimer;
+    final AlertPublisher alerts;
     final Map<String, TreePublisher> jobs = new HashMap<>();
 
     Task(ProcessorContext<byte[], byte[]> context) {
@@ -60,6 +62,7 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
       trees = new TreeStore(new TaskStore(store.wrapped()));
       steps = timers.perJob(job -> requireNonNull(jobs.get(job)).step());
       reclaimer = new DiskReclaimer(timers, store, this::deleteAgain);
+      alerts = new AlertPublisher(settings.watcher(), trees, forwarder, timers);
       trees.forEachHead((job, head) -> publisherOf(job).resume(head));
     }
 
@@ -74,6 +77,8 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
         return;
       }
       trees.removePartial(job, key.number());
+      // For each partition, since the others may have the job's next life by the time of the last.
+      alerts.deleted(job);
       if (trees.hasPartials(job)) {
         publisherOf(job).lost(key.number());
       } else {
@@ -93,7 +98,7 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
 
     TreePublisher publisherOf(String job) {
       return jobs.computeIfAbsent(
-          job, unused -> new TreePublisher(job, settings, trees, forwarder, steps));
+          job, unused -> new TreePublisher(job, settings, trees, forwarder, steps, alerts));
     }
   }
 }

@@ -17,6 +17,7 @@ public record TopologySettings(
     OwnedPartitions partitions,
     JobFailures failures,
     MergeListener listener,
+    JobWatcher watcher,
     Runnable onDeletion) {
   Topics topics() {
     return kafka.topics();

@@ -8,7 +8,6 @@ import io.rankgrove.merge.internal.publish.SummaryLane;
 import io.rankgrove.merge.internal.publish.TreeStore;
 import io.rankgrove.merge.internal.publish.TreeStore.Head;
 import io.rankgrove.merge.internal.topology.RecordForwarder.Sink;
-import io.rankgrove.model.JobState;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.internal.merge.Backlog;
 import io.rankgrove.schemas.internal.Chunk;
@@ -40,6 +39,7 @@ final class TreePublisher {
   private final TreeStore trees;
   private final RecordForwarder forwarder;
   private final JobScheduler steps;
+  private final AlertPublisher alerts;
 
   /** The partitions with a partial that no publication has begun to read. */
   private final BitSet changed = new BitSet();
@@ -58,12 +58,14 @@ final class TreePublisher {
       TopologySettings settings,
       TreeStore trees,
       RecordForwarder forwarder,
-      JobScheduler steps) {
+      JobScheduler steps,
+      AlertPublisher alerts) {
     this.job = job;
     this.settings = settings;
     this.trees = trees;
     this.forwarder = forwarder;
     this.steps = steps;
+    this.alerts = alerts;
   }
 
   void resume(Head stored) {
@@ -162,7 +164,7 @@ final class TreePublisher {
 
   /** When the job's state may change without a new fragment. */
   private long nextChangeMs(JobStatus status, long nowMs) {
-    if (status.state() != JobState.RUNNING) {
+    if (!status.state().isSending()) {
       return TreeStore.NEVER;
     }
     long unmergedMs = status.updatedMs() + status.ageMs() - status.mergedUntilMs();
@@ -203,7 +205,10 @@ final class TreePublisher {
       // The clock keeps versions rising across a deletion, which forgets the last one.
       maker =
           new MergedTreeMaker(
-              progress -> progress.status(job, nowMs, backlog, settings.stallAfter()),
+              progress ->
+                  settings
+                      .watcher()
+                      .judge(progress.status(job, nowMs, backlog, settings.stallAfter())),
               Math.max(head.version() + 1, nowMs),
               nowMs);
     }
@@ -250,6 +255,7 @@ final class TreePublisher {
       // A tree without paths stays due, so that a restart with a larger heap gives it them.
       save(new Head(maker.version(), count, tree.omission().isEmpty() ? dueMs : maker.nowMs()));
       steps.move(job, dueMs);
+      alerts.published(tree.status(), tree.top());
       if (!tree.omission().isEmpty() && !tree.omission().equals(lastOmission)) {
         LOG.warn("Job '{}' is published with the warning: {}", job, tree.omission());
       }

@@ -10,7 +10,7 @@ import { learnUnits } from "./format.js";
 /**
  * @typedef {object} Job
  * @property {string} job
- * @property {"running" | "complete" | "failed" | "stalled"} state
+ * @property {"running" | "complete" | "failed" | "stalled" | "hung"} state
  * @property {number} rankCount
  * @property {number} ranksSeen
  * @property {number} threadCount

@@ -9,6 +9,7 @@ import { Panel } from "../widgets/panel.js";
 import { plainTable } from "../widgets/plain-table.js";
 import { notice } from "../widgets/states.js";
 import { factList } from "../widgets/tooltip.js";
+import { alertsCard } from "./alerts.js";
 import { rejectionsCard } from "./rejections.js";
 
 /** @typedef {{rank: number, host: string, threads: number, lives: number, finished: boolean, updatedMs: number}} Progress */
@@ -25,7 +26,7 @@ export function mount(root, { job, signal, onData }) {
   const panel = new Panel(signal);
   const rejections = rejectionsCard(signal);
   const [facts, ranks] = [el("div", { class: "stack" }), el("section", { class: "card" })];
-  panel.body.append(el("div", { class: "stack" }, facts, rejections.element, ranks));
+  panel.body.append(el("div", { class: "stack" }, alertsCard(signal, job), facts, rejections.element, ranks));
   root.append(el("div", { class: "narrow" }, panel.element));
   panel.load(
     (asking) => Promise.all([getJson(jobPath(job), {}, asking), countPaths(job, asking)]),

@@ -9,6 +9,7 @@ import { searchBox } from "../widgets/bound.js";
 import { Panel } from "../widgets/panel.js";
 import { plainTable } from "../widgets/plain-table.js";
 import { emptyState } from "../widgets/states.js";
+import { alertsCard } from "./alerts.js";
 import { rejectionsCard } from "./rejections.js";
 import { acceptProfiles } from "./upload.js";
 import { welcome } from "./welcome.js";
@@ -39,7 +40,8 @@ export function mount(root, { signal, onParams }) {
     "Add a profile…",
   );
   const heading = el("div", { class: "row" }, el("h1", {}, "Jobs"), count, spacer(), search.element, add);
-  root.append(el("div", { class: "stack narrow" }, heading, upload.element, panel.element, rejections.element));
+  const cards = [upload.element, alertsCard(signal), panel.element, rejections.element];
+  root.append(el("div", { class: "stack narrow" }, heading, cards));
 
   onParams(() => {
     search.show();
@@ -49,7 +51,8 @@ export function mount(root, { signal, onParams }) {
     (asking) => getJson("jobs", {}, asking),
     (/** @type {{jobs: Job[]}} */ answer) => {
       // A running job's place must not change with each update.
-      const recency = (/** @type {Job} */ job) => (job.state === "running" ? Number.MAX_SAFE_INTEGER : job.updatedMs);
+      const recency = (/** @type {Job} */ job) =>
+        ["running", "hung"].includes(job.state) ? Number.MAX_SAFE_INTEGER : job.updatedMs;
       jobs = answer.jobs.toSorted((a, b) => recency(b) - recency(a));
       heading.hidden = jobs.length === 0;
       rejections.showIfChanged(jobs.reduce((sum, job) => sum + job.counters.rejected, 0));

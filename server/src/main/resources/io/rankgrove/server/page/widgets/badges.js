@@ -1,8 +1,14 @@
 import { el } from "../core/dom.js";
 import { rankList, shortened } from "../core/format.js";
 
-const STATES = { running: "● running", complete: "✓ complete", failed: "✕ failed", stalled: "▲ stalled" };
-const STATE_KINDS = { running: "good", complete: "", failed: "danger", stalled: "warning" };
+const STATES = {
+  running: "● running",
+  complete: "✓ complete",
+  failed: "✕ failed",
+  stalled: "▲ stalled",
+  hung: "■ hung",
+};
+const STATE_KINDS = { running: "good", complete: "", failed: "danger", stalled: "warning", hung: "danger" };
 
 /** @param {import("../core/api.js").Job} job */
 export function stateBadge({ state }) {

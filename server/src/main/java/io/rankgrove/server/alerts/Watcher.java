@@ -1,0 +1,134 @@
+package io.rankgrove.server.alerts;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Has each job of this instance looked at in its turn. Costly looks have a thread of their own, so
+ * that a huge job delays no other. Thread-safe.
+ */
+final class Watcher implements AutoCloseable {
+
+  private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+
+  private static final long TICK_MS = 250;
+
+  /** A tick that comes this late shows that the process was paused, and took in nothing. */
+  private static final long PAUSE_MS = 2_000;
+
+  private static final long QUIET_REST_MS = 10_000;
+  private static final double COSTLY_MS = 100;
+  private static final int THREADS_FOR_CHEAP_LOOKS = 4;
+
+  private final Map<String, Turn> turns = new ConcurrentHashMap<>();
+  private final ScheduledExecutorService ticker =
+      Executors.newSingleThreadScheduledExecutor(named("rankgrove-watcher"));
+  private final ExecutorService cheap =
+      Executors.newFixedThreadPool(THREADS_FOR_CHEAP_LOOKS, named("rankgrove-watcher-cheap"));
+  private final ExecutorService costly =
+      Executors.newSingleThreadExecutor(named("rankgrove-watcher-costly"));
+  private final Counter cpuSeconds;
+  private long lastTickMs = System.currentTimeMillis();
+
+  private final class Turn {
+    final JobLookout lookout;
+    volatile boolean isLooking;
+    volatile long lookedMs;
+
+    /** The less of the last two, since one look now and then reads trees or loads classes. */
+    volatile double costMs;
+
+    private double lastCostMs;
+
+    Turn(JobLookout lookout) {
+      this.lookout = lookout;
+    }
+
+    void look() {
+      long startNs = THREADS.getCurrentThreadCpuTime();
+      try {
+        lookout.look();
+      } finally {
+        double tookMs = (THREADS.getCurrentThreadCpuTime() - startNs) / 1e6;
+        cpuSeconds.increment(tookMs / 1e3);
+        costMs = Math.min(lastCostMs, tookMs);
+        lastCostMs = tookMs;
+        lookedMs = System.currentTimeMillis();
+        isLooking = false;
+      }
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // A tick throws only once it is closed.
+  Watcher(MeterRegistry registry) {
+    cpuSeconds =
+        Counter.builder("rankgrove.watcher.cpu.seconds")
+            .description("CPU time of looking at jobs")
+            .register(registry);
+    Gauge.builder("rankgrove.watcher.jobs", turns::size)
+        .description("Jobs that this instance watches")
+        .register(registry);
+    ticker.scheduleWithFixedDelay(this::tick, TICK_MS, TICK_MS, TimeUnit.MILLISECONDS);
+  }
+
+  void add(JobLookout lookout) {
+    turns.put(lookout.job().name(), new Turn(lookout));
+  }
+
+  List<JobLookout> lookouts() {
+    return turns.values().stream()
+        .map(turn -> turn.lookout)
+        .filter(it -> !it.job().isOver())
+        .toList();
+  }
+
+  void refused(String job) {
+    Turn turn = turns.get(job);
+    if (turn != null) {
+      turn.lookout.wasUnreachable();
+    }
+  }
+
+  @Override
+  public void close() {
+    List.of(ticker, cheap, costly).forEach(ExecutorService::shutdownNow);
+  }
+
+  private void tick() {
+    long nowMs = System.currentTimeMillis();
+    turns.values().removeIf(turn -> turn.lookout.job().isOver());
+    if (nowMs - lastTickMs > PAUSE_MS) {
+      lookouts().forEach(JobLookout::wasUnreachable);
+    }
+    lastTickMs = nowMs;
+    LookBudget budget =
+        new LookBudget(turns.values().stream().mapToDouble(turn -> turn.costMs).toArray());
+    for (Turn turn : turns.values()) {
+      long restMs =
+          Math.max(budget.restMs(turn.costMs), turn.lookout.isQuiet() ? QUIET_REST_MS : 0);
+      if (!turn.isLooking && Math.abs(nowMs - turn.lookedMs) >= restMs) {
+        turn.isLooking = true;
+        (turn.costMs < COSTLY_MS ? cheap : costly).execute(turn::look);
+      }
+    }
+  }
+
+  private static ThreadFactory named(String name) {
+    return task -> {
+      Thread thread = new Thread(task, name);
+      thread.setDaemon(true);
+      return thread;
+    };
+  }
+}
