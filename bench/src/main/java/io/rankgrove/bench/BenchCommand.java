@@ -56,6 +56,7 @@ public final class BenchCommand implements Subcommand {
           new Part("live", true, LiveBench::new),
           new Part("capacity", true, CapacityBench::new),
           new Part("flood", true, FloodBench::new),
+          Part.inProcess("alerts", new AlertBench()),
           Part.inProcess("history", new HistoryBench()),
           Part.inProcess("watch", new WatchBench()),
           Part.inProcess("regions", new RegionBench()),

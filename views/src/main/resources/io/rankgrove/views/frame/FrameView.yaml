@@ -38,7 +38,7 @@ components:
         metadata: {type: object, additionalProperties: {type: string}}
         warnings: {type: array, items: {type: string}}
         job: {type: string}
-        state: {type: string, enum: [running, complete, failed, stalled]}
+        state: {type: string, enum: [running, complete, failed, stalled, hung]}
         rankCount: {type: integer}
         missingRanks: {type: array, items: {type: integer}}
         ageMs: {type: integer}
