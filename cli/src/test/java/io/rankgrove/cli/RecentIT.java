@@ -154,7 +154,7 @@ class RecentIT {
     for (Object source : List.of(SOURCE, saved, "job:" + restored)) {
       assertThat(
               rankgrove("show", source, "--last", "30s", "--rank", 40, "--format", "folded").out())
-          .isEqualTo("main 0\nmain;solve 10\nmain;write 20\n");
+          .isEqualTo("main;solve 10\nmain;write 20\n");
       assertThat(rankgrove("ranks", source, "--until", "start+40s").succeeded().out())
           .contains("in the 40s from " + start, "main > setup")
           .doesNotContain("write", "MPI_Barrier");

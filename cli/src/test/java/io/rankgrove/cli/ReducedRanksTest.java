@@ -21,10 +21,11 @@ class ReducedRanksTest {
         .isEqualTo(
             """
             Avg time/rank [sec] across 4 ranks, callees included, as the profiler reduced them
+            unknown: the profiler kept only statistics over the ranks; a profile with each rank's values is needed
 
             saving  max/mean  ranks  mean  min  max  path
                  3         2      4     3    2    6  main > solve
-                 1       1.5      2     2    1    3  main > write
+                 2       1.5      2     2    1    3  main > write
                  0         1      4    20   20   20  main
             """);
   }

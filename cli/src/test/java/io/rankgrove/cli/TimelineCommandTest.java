@@ -59,10 +59,10 @@ class TimelineCommandTest {
                 0   800 us
             · none   ▁ ▂ ▃ ▄ ▅ ▆ ▇ █ eighths, rounded up   blank: not observed
 
-            rank  observed           busy           idle      compute   comm hidden   comm exposed
-               0    400 us    325 us  81%     75 us  19%  200 us  50%    75 us  38%    125 us  63%
-               1    800 us    400 us  50%    400 us  50%  200 us  25%        0   0%    200 us 100%
-            mean    600 us  362.5 us  60%  237.5 us  40%  200 us  33%  37.5 us  19%  162.5 us  81%
+            rank  observed         busy         idle      compute   comm hidden   comm exposed
+               0    400 us  200 us  50%  200 us  50%  200 us  50%    75 us  38%    125 us  63%
+               1    800 us  200 us  25%  600 us  75%  200 us  25%        0   0%    200 us 100%
+            mean    600 us  200 us  33%  400 us  67%  200 us  33%  37.5 us  19%  162.5 us  81%
             """);
   }
 
@@ -104,7 +104,7 @@ class TimelineCommandTest {
         "--ranges --rank 1 --category x --define x:compute=.;1,x,0,200000",
         "--ranges --rank 1 --category nccl --define nccl:nccl=e;1,nccl,600000,800000",
         "--ranges --rank 1 --category compute --define nccl=gemm;1,compute,600000,800000",
-        "--summary --rank 0;0,0,400000,400000,325000,75000,200000,200000,75000,125000"
+        "--summary --rank 0;0,0,400000,400000,200000,200000,200000,200000,75000,125000"
       })
   void optionsChooseWhatIsCounted(String options, String rows) {
     assertThat(timeline(options + " --format csv").succeeded().out().lines().skip(1))
@@ -157,6 +157,34 @@ class TimelineCommandTest {
     assertThat(timeline("--summary --trim").succeeded().out()).doesNotContain("warning");
     assertThat(timeline("--summary --stream 9").succeeded().out())
         .contains("warning: no range is on the chosen threads and streams");
+  }
+
+  /** Each event is a thread, a category, a name, a start and a length. All span 100 us. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      value = {
+        "1 mpi MPI_Send 0 10|1 mpi MPI_Recv 70 30;10-70",
+        "1 app main 0 100|1 app MPI_Recv 20 50;0-20 70-100",
+        "1 app solve 0 100|2 app MPI_Recv 0 100;0-100",
+        "1 app solve 0 30|1 app barrier 60 40;0-30",
+        "1 user_annotation ProfilerStep#3 0 100|1 cpu_op aten::mm 10 20;10-30",
+        "1 user_annotation train 0 100|1 cpu_op aten::mm 30 20|2 user_annotation gloo:all_reduce 40 50;0-50 90-100",
+        "1 user_annotation enumerate(DataLoader)#_MultiProcessingDataLoaderIter.__next__ 0 80|1 cpu_op aten::mm 80 20;80-100"
+      })
+  void computingIsBusyAndWaitingIsNot(String events, String busy) throws IOException {
+    String event = "{'ph':'X','pid':1,'tid':%s,'cat':'%s','name':'%s','ts':%s,'dur':%s}";
+    Files.delete(directory.resolve("b.json"));
+    Files.writeString(
+        directory.resolve("a.json"),
+        Stream.of(events.split("\\|"))
+            .map(one -> event.formatted((Object[]) one.split(" ")).replace('\'', '"'))
+            .toList()
+            .toString());
+
+    assertThat(timeline("--ranges --category busy --format csv").succeeded().out().lines().skip(1))
+        .map(row -> row.replaceAll("^0,busy,(\\d+?)(?:000)?,(\\d+)000$", "$1-$2"))
+        .containsExactly(busy.split(" "));
   }
 
   @Test

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.junit.jupiter.api.BeforeEach;
@@ -24,6 +25,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Builds the programs of ingest/c/mpi/test with an MPI, and runs them under the one library. */
 abstract class MpiCase extends CJobCase {
   static final Path SOURCES = ChildProcess.HOME.resolve("ingest/c/mpi/test");
+
+  /** The torchrun of an environment with PyTorch, if that is not on the PATH. */
+  private static final String TORCHRUN = "RANKGROVE_TEST_TORCHRUN";
 
   @Retention(RetentionPolicy.RUNTIME)
   @ParameterizedTest(allowZeroInvocations = true)
@@ -70,6 +74,20 @@ abstract class MpiCase extends CJobCase {
     try (ChildProcess launcher = launch(mpi, rankCount, command)) {
       return launcher.awaitExit().succeeded();
     }
+  }
+
+  /** The command that runs a script on two ranks of this machine. */
+  Object[] torchrun(Object... script) throws IOException {
+    String torchrun = Objects.requireNonNullElse(System.getenv(TORCHRUN), "torchrun");
+    assumeTrue(
+        start("sh", "-c", "command -v \"$0\"", torchrun).awaitExit().exitCode() == 0,
+        "needs PyTorch: torchrun on the PATH, or in " + TORCHRUN);
+    environment.put("GLOO_SOCKET_IFNAME", "lo");
+    List<Object> words = new ArrayList<>(List.of(torchrun, "--nproc-per-node=2"));
+    words.addAll(
+        List.of("--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"));
+    words.addAll(List.of(script));
+    return words.toArray();
   }
 
   /** Bytes and call sites come with samples. */

@@ -15,7 +15,6 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.ranks.AcrossRanks;
-import io.rankgrove.model.ranks.Balance;
 import io.rankgrove.model.time.Track;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -241,9 +240,7 @@ class MpiProgramsLongIT extends MpiCase {
   }
 
   private void assertSlowRank(int rank) throws IOException {
-    Balance balance = Objects.requireNonNull(new AcrossRanks().report(merged()).balance());
-    assertThat(balance.slowRank()).isEqualTo(rank);
-    assertThat(balance.isBalanced()).isFalse();
+    assertThat(new AcrossRanks().report(merged()).verdict().slowRanks()).containsExactly(rank);
   }
 
   private Map<Integer, String> latestOpenCalls() throws IOException {

@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -26,9 +25,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PythonSamplingLongIT extends MpiCase {
   private static final Path PACKAGE = ChildProcess.HOME.resolve("ingest/python");
   private static final Path PROGRAMS = PACKAGE.resolve("tests/programs");
-
-  /** The torchrun of an environment with PyTorch, if that is not on the PATH. */
-  private static final String TORCHRUN = "RANKGROVE_TEST_TORCHRUN";
 
   @ParameterizedTest
   @CsvSource({
@@ -88,21 +84,7 @@ class PythonSamplingLongIT extends MpiCase {
 
   @Test
   void namesTheStragglerOfDistributedDataParallelUnderTorchrun() throws IOException {
-    String torchrun = Objects.requireNonNullElse(System.getenv(TORCHRUN), "torchrun");
-    assumeTrue(
-        start("sh", "-c", "command -v \"$0\"", torchrun).awaitExit().exitCode() == 0,
-        "needs PyTorch: torchrun on the PATH, or in " + TORCHRUN);
-    environment.put("GLOO_SOCKET_IFNAME", "lo");
-
-    Path saved =
-        record(
-            "ddp_straggler",
-            torchrun,
-            "--nproc-per-node=2",
-            "--rdzv-backend=c10d",
-            "--rdzv-endpoint=127.0.0.1:0",
-            "--local-addr=127.0.0.1",
-            PROGRAMS.resolve("ddp_straggler.py"));
+    Path saved = record("ddp_straggler", torchrun(PROGRAMS.resolve("ddp_straggler.py")));
 
     assertRank1IsSlowIn(saved, "forward (ddp_straggler.py)");
     assertThat(ask("show", saved).get("rows").valueStream())

@@ -4,10 +4,14 @@ import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.Internal;
 import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.model.internal.read.ResolvedRank;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.SortedSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
@@ -32,6 +36,7 @@ public final class AcrossRanks {
   @Nullable ToDoubleFunction<PathRow> sortKey;
   final SortedSet<Double> percents = new TreeSet<>(List.of(90.0, 99.0));
   @Nullable Predicate<String> waiting;
+  @Nullable Integer thread;
   Duration staleAfter = Duration.ofSeconds(30);
   int nodeCount;
   int top = Integer.MAX_VALUE;
@@ -44,6 +49,12 @@ public final class AcrossRanks {
   /** A metric, or its laps, by the name that it has in a frame. */
   public AcrossRanks metric(String name) {
     metric = name;
+    return this;
+  }
+
+  /** Looks at one thread of each rank, and leaves out the ranks that lack it. */
+  public AcrossRanks thread(int number) {
+    thread = number;
     return this;
   }
 
@@ -121,7 +132,7 @@ public final class AcrossRanks {
     return this;
   }
 
-  /** Which names are waiting, in place of MPI and NCCL calls, collectives and barriers. */
+  /** Which names are waiting, in place of the known calls of MPI, NCCL, gloo and others. */
   public AcrossRanks waiting(Predicate<String> names) {
     waiting = names;
     return this;
@@ -159,6 +170,18 @@ public final class AcrossRanks {
       throw new BadInputException("choose one path or the hot path, not both");
     }
     return new RankAnalysis(this, job).report();
+  }
+
+  /** A rank with only the chosen thread; empty if it lacks that. */
+  Optional<ResolvedRank> narrow(ResolvedRank rank) {
+    Integer only = thread;
+    if (only == null) {
+      return Optional.of(rank);
+    }
+    return Optional.ofNullable(rank.threads().get(only))
+        .map(
+            cells ->
+                new ResolvedRank(rank.rank(), new TreeMap<>(Map.of(only, cells)), rank.edges()));
   }
 
   private void addPercentile(double percent) {

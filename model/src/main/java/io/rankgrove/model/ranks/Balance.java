@@ -4,12 +4,14 @@ import io.rankgrove.model.Internal;
 import java.util.OptionalInt;
 
 /**
- * Work and waiting of whole ranks, in the unit of the report's metric, with threads added up. A
- * sampled job's are those of the main threads.
+ * Work and waiting of one rank beside those of all, in the unit of the report's metric. For a time
+ * they are those of each rank's synchronising thread; any other metric adds the threads up.
  *
- * @param slowRank the rank that works longest; the lowest of equals
- * @param excessNode the node of the report's graph at which the slow rank's work is farthest above
- *     the mean of all ranks, which in a sampled job includes callees; empty if it is nowhere above
+ * @param slowRank the first rank to look at if the {@link RankVerdict} is slow. Else it is only the
+ *     one with the most work, and the lowest of equals.
+ * @param medianWork the lower of the middle two
+ * @param excessNode the node of the report's graph at which that rank's work is farthest above the
+ *     mean of all ranks, which in a sampled job includes callees; empty if it is nowhere above
  */
 public record Balance(
     int slowRank,
@@ -18,17 +20,10 @@ public record Balance(
     double slowWaiting,
     double meanWork,
     double meanWaiting,
+    double medianWork,
     OptionalInt excessNode) {
-  /** Below this imbalance, calling a rank slow would send people after noise. */
-  @Internal public static final double BALANCED_BELOW = 1.02;
-
   @Internal
   public Balance {}
-
-  /** Whether the slow rank is too near the mean to be called slow. */
-  public boolean isBalanced() {
-    return Double.isNaN(imbalance()) || imbalance() < BALANCED_BELOW;
-  }
 
   /** The slow rank's work over the mean; NaN unless the mean is positive. */
   public double imbalance() {

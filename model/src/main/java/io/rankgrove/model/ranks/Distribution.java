@@ -10,6 +10,7 @@ import java.util.SortedMap;
  * it did not write is NaN, empty or {@link Place#UNKNOWN}.
  *
  * @param count how many values there are, the zeros of weak scaling included
+ * @param absent how many more places there are, which did not run the path
  * @param minAt the first of the places that hold the minimum
  * @param stddev divided by the count, since the places are all that there are
  * @param percentiles by percent, ascending
@@ -17,6 +18,7 @@ import java.util.SortedMap;
  */
 public record Distribution(
     int count,
+    @Internal int absent,
     double sum,
     double min,
     Place minAt,
@@ -47,8 +49,8 @@ public record Distribution(
     return mean() > 0 ? max / mean() : Double.NaN;
   }
 
-  /** What the place with the maximum would gain if every place had the mean. */
+  /** What the place with the maximum would gain if all shared the sum, the absent ones too. */
   public double saving() {
-    return max - mean();
+    return absent == 0 ? max - mean() : Math.max(0, max) - sum / (count + absent);
   }
 }

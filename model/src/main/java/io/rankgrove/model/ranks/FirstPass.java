@@ -7,9 +7,11 @@ import io.rankgrove.model.internal.assemble.MetricChoice;
 import io.rankgrove.model.internal.assemble.MetricScan;
 import io.rankgrove.model.internal.assemble.ValueBatch;
 import io.rankgrove.model.internal.read.ResolvedRank;
+import io.rankgrove.model.internal.tree.Activities;
 import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.model.internal.tree.Cells;
 import java.util.HashSet;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -22,41 +24,33 @@ final class FirstPass implements Consumer<ResolvedRank> {
   final NodeTotals exclusive;
   final NodeTotals inclusive = new NodeTotals();
   final WorkTotals work;
-  final MainThreads mainThreads;
   final Set<Edge> edges = new HashSet<>();
   final ValueBatch<Place> firstBatch;
 
   private final AcrossRanks settings;
 
-  FirstPass(MetricScan.Subject subject, AcrossRanks settings, CallTree tree, WaitingCalls waiting) {
+  FirstPass(
+      MetricScan.Subject subject, AcrossRanks settings, CallTree tree, Activities activities) {
     this.subject = subject;
     this.settings = settings;
     exclusive = choseExclusive() ? chosen : new NodeTotals();
-    work = new WorkTotals(tree, waiting);
-    mainThreads = new MainThreads(tree, waiting);
+    work = new WorkTotals(tree, activities, subject.metric().exclusive(), OptionalInt.empty());
     firstBatch = newBatch(0);
   }
 
   @Override
   public void accept(ResolvedRank rank) {
+    settings.narrow(rank).ifPresent(this::add);
+  }
+
+  private void add(ResolvedRank rank) {
     MetricChoice metric = subject.metric();
     edges.addAll(rank.edges());
     if (!choseExclusive()) {
       read(metric.chosen(), rank, chosen::add);
     }
-    Measure own = metric.exclusive();
-    MainThreads.Values main = own == null ? null : mainThreads.read(rank, own);
-    read(
-        own,
-        rank,
-        (nodes, values) -> {
-          exclusive.add(nodes, values);
-          if (main == null) {
-            work.add(rank.rank(), nodes, values);
-          } else {
-            work.addMainThread(rank.rank(), main);
-          }
-        });
+    read(metric.exclusive(), rank, exclusive::add);
+    work.accept(rank);
     read(settings.hotPath ? metric.inclusive() : null, rank, inclusive::add);
     fill(firstBatch, rank);
   }

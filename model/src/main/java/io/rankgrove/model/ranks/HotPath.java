@@ -56,7 +56,7 @@ final class HotPath {
     boolean addsUp = metric.exclusive() != null && (graph.isTree() || metric.inclusive() == null);
     double[] weights = new double[graph.size()];
     for (int id = weights.length - 1; id >= 0; id--) {
-      if (firstPass.mainThreads.isBackground(treeIds[id])) {
+      if (firstPass.work.threads.isBackground(treeIds[id])) {
         weights[id] = Double.NEGATIVE_INFINITY;
         continue;
       }

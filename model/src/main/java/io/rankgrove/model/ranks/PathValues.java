@@ -51,7 +51,8 @@ record PathValues(List<Place> places, double[] values, int[] positions, int zero
         .toArray();
   }
 
-  Distribution distribution(SortedSet<Double> percents) {
+  /** With {@code sharesWithAll}, the places that did not run the path count for its saving. */
+  Distribution distribution(SortedSet<Double> percents, boolean sharesWithAll) {
     int count = values.length + zeros;
     double sum = 0;
     double min = zeros > 0 ? 0 : values[0];
@@ -68,6 +69,7 @@ record PathValues(List<Place> places, double[] values, int[] positions, int zero
     int[] outliers = outliers(order, median, Math.max(max - median, median - min));
     return new Distribution(
         count,
+        sharesWithAll ? places.size() - count : 0,
         sum,
         min,
         firstWith(min),

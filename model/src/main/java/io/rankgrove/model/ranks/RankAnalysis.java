@@ -1,6 +1,9 @@
 package io.rankgrove.model.ranks;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Hashes;
+import io.rankgrove.model.Message;
+import io.rankgrove.model.Node;
 import io.rankgrove.model.frame.Graph;
 import io.rankgrove.model.frame.GraphBuilder;
 import io.rankgrove.model.internal.assemble.MetricScan;
@@ -9,7 +12,10 @@ import io.rankgrove.model.internal.assemble.TreeGraphs;
 import io.rankgrove.model.internal.assemble.ValueBatch;
 import io.rankgrove.model.internal.base.IntegerSet;
 import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.model.internal.tree.Activities;
+import io.rankgrove.model.internal.tree.Activity;
 import io.rankgrove.model.internal.tree.CallTree;
+import io.rankgrove.model.internal.tree.Load;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -19,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
@@ -28,15 +35,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes one {@link RankReport}. Nodes have a tree id while they are read, and a graph id after. */
 final class RankAnalysis {
+  private static final String ONLY_STATISTICS =
+      "the profiler kept only statistics over the ranks; a profile with each rank's values is needed";
+
   private final AcrossRanks settings;
   private final MetricScan scan;
-  private final WaitingCalls waiting;
+  private final Activities activities;
   private final FirstPass firstPass;
   private final @Nullable ReducedRanks reduced;
   private final Graph graph;
   private final int[] graphIds;
   private final int[] treeIds;
   private final long[] pathIds;
+  private final List<Integer> stale;
+  private final JobJudge.Judgement judgement;
   private final SortedMap<Place, Double> valuesOfPath = new TreeMap<>();
 
   /** For a grid: by graph id, of the rows that may still be among the top ones. */
@@ -46,13 +58,23 @@ final class RankAnalysis {
     this.settings = settings;
     scan = new MetricScan(job);
     CallTree tree = scan.tree();
-    WaitingCalls calls = new WaitingCalls(tree, settings.waiting);
-    waiting = calls;
+    Activities classified =
+        settings.waiting == null
+            ? new Activities(tree)
+            : Activities.waitingIn(tree, settings.waiting);
+    activities = classified;
     firstPass =
         scan.read(
             settings.metric,
             settings.hotPath,
-            subject -> new FirstPass(subject, settings, tree, calls));
+            chosen -> new FirstPass(chosen, settings, tree, classified));
+    if (settings.thread != null && firstPass.firstBatch.places().isEmpty()) {
+      throw new BadInputException(
+              Message.of(
+                  "no rank has a thread %s; leave out %s to see all that there are",
+                  settings.thread, Message.option("thread")))
+          .forOption("thread");
+    }
     reduced = ReducedRanks.read(settings, scan, firstPass.subject);
     BitSet used = firstPass.chosen.nodesWithValues();
     used.or(firstPass.exclusive.nodesWithValues());
@@ -66,14 +88,18 @@ final class RankAnalysis {
         treeIds[graphIds[id]] = id;
       }
     }
+    MetricScan.Subject subject = firstPass.subject;
+    stale = subject.live() ? subject.status().staleRanks(settings.staleAfter) : List.of();
+    judgement =
+        reduced == null
+            ? new JobJudge(settings, job, tree, firstPass).judge(stale)
+            : JobJudge.Judgement.unknown(Message.text(ONLY_STATISTICS), null);
   }
 
   RankReport report() {
     MetricScan.Subject subject = firstPass.subject;
     List<PathRow> rows = rows();
     List<PathRow> top = rows.subList(0, Math.min(rows.size(), settings.top));
-    List<Integer> stale =
-        subject.live() ? subject.status().staleRanks(settings.staleAfter) : List.of();
     List<String> warnings = new ArrayList<>(subject.warnings());
     if (reduced == null) {
       warnings.addAll(ReducedRanks.warnings(subject));
@@ -88,9 +114,10 @@ final class RankAnalysis {
         reduced == null ? subject.metric().chosen().info() : reduced.metric(),
         subject.status(),
         subject.live(),
-        waiting.isSampled(),
+        firstPass.work.threads.isSampled(),
         stale,
-        reduced == null ? balance() : null,
+        judgement.verdict(),
+        balance(),
         graph,
         top,
         rows.size(),
@@ -101,15 +128,55 @@ final class RankAnalysis {
   }
 
   private @Nullable Balance balance() {
-    Balance balance =
-        firstPass.work.balance(firstPass.subject.status(), firstPass.exclusive, graphIds);
+    RankComparison ranks = judgement.ranks();
     // The bytes of messages are all in waiting calls, and say nothing of work.
-    boolean onlyMessages =
-        balance != null
-            && balance.meanWork() == 0
-            && balance.meanWaiting() > 0
-            && firstPass.subject.metric().chosen().info().unit().equals("bytes");
-    return onlyMessages ? null : balance;
+    if (ranks == null
+        || (!firstPass.subject.metric().chosen().isTime()
+            && ranks.mean(RankTime::work) == 0
+            && ranks.mean(RankTime::waiting) > 0)) {
+      return null;
+    }
+    int rank = judgement.shownRank();
+    RankTime shown =
+        ranks.times.stream()
+            .filter(time -> time.rank() == rank)
+            .findAny()
+            .orElse(new RankTime(rank, 0, 0, 0));
+    OptionalInt excess = judgement.path().isEmpty() ? excessOf(rank) : find(judgement.path());
+    return new Balance(
+        rank,
+        firstPass.subject.status().sharedHost(List.of(rank)),
+        shown.work(),
+        shown.waiting(),
+        ranks.mean(RankTime::work),
+        ranks.mean(RankTime::waiting),
+        ranks.spread.median(),
+        excess.stream()
+            .filter(id -> id < graphIds.length && graphIds[id] != Graph.NO_PARENT)
+            .map(id -> graphIds[id])
+            .findAny());
+  }
+
+  /** Only the rank with the most work was kept, so any other takes a second reading. */
+  private OptionalInt excessOf(int rank) {
+    if (firstPass.work.hasKept(rank)) {
+      return firstPass.work.excessNode();
+    }
+    WorkTotals again =
+        new WorkTotals(
+            scan.tree(), activities, firstPass.subject.metric().exclusive(), OptionalInt.of(rank));
+    scan.readAgain(next -> settings.narrow(next).ifPresent(again));
+    return again.excessNode();
+  }
+
+  /** The tree id of a path of another tree. */
+  private OptionalInt find(List<Node> path) {
+    long wanted = 0;
+    for (Node node : path) {
+      wanted = Hashes.ofPath(wanted, node);
+    }
+    long pathId = wanted;
+    return IntStream.range(0, pathIds.length).filter(id -> pathIds[id] == pathId).findFirst();
   }
 
   private List<PathRow> rows() {
@@ -126,7 +193,20 @@ final class RankAnalysis {
       }
       return rows;
     }
-    return sorted(measure(IntStream.range(0, graph.size()).boxed().toList()).stream());
+    return sorted(withoutZeros(measure(IntStream.range(0, graph.size()).boxed().toList())));
+  }
+
+  /** Most frames only call others. A scaling rule says for itself what zeros mean. */
+  private Stream<PathRow> withoutZeros(List<PathRow> rows) {
+    ToDoubleFunction<PathRow> size =
+        row -> Math.max(Math.abs(row.distribution().max()), Math.abs(row.distribution().min()));
+    // Deriving an exclusive time by subtraction leaves crumbs.
+    double crumb =
+        firstPass.subject.metric().chosen().isTime()
+            ? 1e-14 * rows.stream().mapToDouble(size).filter(Double::isFinite).sum()
+            : 0;
+    return rows.stream()
+        .filter(row -> settings.scaling != null || !(size.applyAsDouble(row) <= crumb));
   }
 
   private List<PathRow> sorted(Stream<PathRow> rows) {
@@ -187,7 +267,7 @@ final class RankAnalysis {
       return null;
     }
     ValueBatch<Place> batch = firstPass.newBatch(first);
-    scan.readAgain(rank -> firstPass.fill(batch, rank));
+    scan.readAgain(rank -> settings.narrow(rank).ifPresent(part -> firstPass.fill(batch, part)));
     return batch;
   }
 
@@ -198,18 +278,32 @@ final class RankAnalysis {
     if (settings.grid) {
       samples.put(graphIds[treeId], sample);
     }
-    return row(treeId, firstPass.chosen.ranks(treeId), sample.distribution(settings.percents));
+    boolean sharesWithAll =
+        settings.scaling == null && firstPass.subject.metric().chosen().isAdditive();
+    return row(
+        treeId,
+        firstPass.chosen.ranks(treeId),
+        sample.distribution(settings.percents, sharesWithAll));
   }
 
   private PathRow row(int treeId, int ranks, Distribution values) {
     return new PathRow(
         graphIds[treeId],
         pathIds[treeId],
-        waiting.waits(treeId),
+        waits(treeId),
         scan.tree().node(treeId).isSampled(),
-        firstPass.mainThreads.isBackground(treeId),
+        firstPass.work.threads.isBackground(treeId),
         ranks,
         values);
+  }
+
+  /** A mixed region waits where the verdict has found the waiting in it. */
+  private boolean waits(int treeId) {
+    RankComparison ranks = judgement.ranks();
+    Activity activity = activities.of(treeId);
+    return activity.load() == Load.MIXED
+        ? ranks != null && (ranks.mixedWaits || firstPass.work.threads.offloads())
+        : activity.waits();
   }
 
   /** Has no places where the profiler reduced the ranks itself. */

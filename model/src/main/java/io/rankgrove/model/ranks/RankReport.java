@@ -4,6 +4,7 @@ import io.rankgrove.model.Internal;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.frame.ColumnInfo;
 import io.rankgrove.model.frame.Graph;
+import io.rankgrove.model.internal.assemble.Measure;
 import java.util.List;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,7 @@ public record RankReport(
     boolean live,
     boolean sampled,
     List<Integer> staleRanks,
+    RankVerdict verdict,
     @Nullable Balance balance,
     Graph graph,
     List<PathRow> rows,
@@ -38,4 +40,10 @@ public record RankReport(
     List<String> warnings) {
   @Internal
   public RankReport {}
+
+  /** Whether the metric is a time, or a count of samples or cycles that stands for one. */
+  @Internal
+  public boolean isOfTime() {
+    return new Measure(metric.metric(), metric).isTime();
+  }
 }

@@ -109,19 +109,21 @@ final class ReducedRanks {
     double total = value(Role.SUM, node);
     double sum = Double.isNaN(total) ? ran * value(Role.MEAN, node) : total;
     if (settings.scaling == Scaling.STRONG) {
-      return summary(1, sum, sum, sum, 0);
+      return summary(1, 0, sum, sum, sum, 0);
     }
+    int absent = settings.scaling == null ? Math.max(0, rankCount - ran) : 0;
     double min = value(Role.MIN, node);
     double max = value(Role.MAX, node);
     return settings.scaling == Scaling.WEAK && ran < rankCount
-        ? summary(rankCount, sum, Math.min(0, min), max, Double.NaN)
-        : summary(ran, sum, min, max, Math.sqrt(value(Role.VARIANCE, node)));
+        ? summary(rankCount, 0, sum, Math.min(0, min), max, Double.NaN)
+        : summary(ran, absent, sum, min, max, Math.sqrt(value(Role.VARIANCE, node)));
   }
 
   private static Distribution summary(
-      int count, double sum, double min, double max, double stddev) {
+      int count, int absent, double sum, double min, double max, double stddev) {
     return new Distribution(
         count,
+        absent,
         sum,
         min,
         Place.UNKNOWN,

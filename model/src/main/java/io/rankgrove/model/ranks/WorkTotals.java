@@ -1,104 +1,114 @@
 package io.rankgrove.model.ranks;
 
-import io.rankgrove.model.JobStatus;
-import io.rankgrove.model.RankStatus;
+import io.rankgrove.model.internal.assemble.Measure;
+import io.rankgrove.model.internal.read.ResolvedRank;
+import io.rankgrove.model.internal.tree.Activities;
 import io.rankgrove.model.internal.tree.CallTree;
+import io.rankgrove.model.internal.tree.Load;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Adds up each rank's work and waiting, and remembers the rank that works longest. */
-final class WorkTotals {
+/** Adds up each rank's work and waiting, and keeps the values of one rank to explain its excess. */
+final class WorkTotals implements Consumer<ResolvedRank> {
+  /** The most work comes last, and of equals the lowest rank. */
+  static final Comparator<RankTime> BY_WORK =
+      Comparator.comparingDouble((RankTime time) -> time.work() + time.mixed())
+          .thenComparing(RankTime::rank, Comparator.reverseOrder());
+
+  final JudgedThreads threads;
+
   private final CallTree tree;
-  private final WaitingCalls waiting;
-  private final NodeTotals ofMainThreads = new NodeTotals();
-  private int mainThreads;
-  private int ranks;
-  private double allWork;
-  private double allWaiting;
-  private @Nullable Load slowest;
+  private final Activities activities;
+  private final @Nullable Measure exclusive;
+  private final OptionalInt wanted;
+  private final List<RankTime> times = new ArrayList<>();
+  private final NodeTotals totals = new NodeTotals();
+  private final NodeExtremes extremes = new NodeExtremes();
+  private JudgedThreads.@Nullable Reading kept;
 
-  private record Load(int rank, double work, double waiting, int[] nodes, double[] values) {}
+  /** The node of work at which some rank is farthest from the mean, and by how much. */
+  record Difference(int node, double size) {}
 
-  WorkTotals(CallTree tree, WaitingCalls waiting) {
+  /** Keeps the wanted rank, or else the one that works longest. */
+  WorkTotals(
+      CallTree tree, Activities activities, @Nullable Measure exclusive, OptionalInt wanted) {
     this.tree = tree;
-    this.waiting = waiting;
+    this.activities = activities;
+    this.exclusive = exclusive;
+    this.wanted = wanted;
+    threads = new JudgedThreads(tree, activities);
   }
 
-  /** Takes a rank of a sampled job. */
-  void addMainThread(int rank, MainThreads.Values main) {
-    add(rank, main.nodes(), main.values());
-    ofMainThreads.add(main.nodes(), main.values());
-    mainThreads++;
-  }
-
-  /** Takes a rank's exclusive values. */
-  void add(int rank, int[] nodes, double[] values) {
-    BitSet waits = waiting.forRanks();
-    double work = 0;
-    double waited = 0;
-    for (int i = 0; i < nodes.length; i++) {
-      double value = Double.isNaN(values[i]) ? 0 : values[i];
-      if (waits.get(nodes[i])) {
-        waited += value;
-      } else {
-        work += value;
-      }
+  @Override
+  public void accept(ResolvedRank rank) {
+    JudgedThreads.Reading reading = exclusive == null ? null : threads.read(rank, exclusive);
+    if (reading == null) {
+      return;
     }
-    ranks++;
-    allWork += work;
-    allWaiting += waited;
-    if (slowest == null || work > slowest.work || (work == slowest.work && rank < slowest.rank)) {
-      slowest = new Load(rank, work, waited, nodes, values);
+    times.add(reading.time());
+    totals.add(reading.nodes(), reading.values());
+    extremes.add(reading.nodes(), reading.values());
+    if (wanted.isPresent()
+        ? rank.rank() == wanted.getAsInt()
+        : kept == null || BY_WORK.compare(reading.time(), kept.time()) > 0) {
+      kept = reading;
     }
   }
 
-  /** Null if no rank was added. */
-  @Nullable Balance balance(JobStatus status, NodeTotals exclusive, int[] graphIds) {
-    Load slow = slowest;
+  /** Ascending by rank. */
+  List<RankTime> times() {
+    return times.stream().sorted(Comparator.comparingInt(RankTime::rank)).toList();
+  }
+
+  boolean hasKept(int rank) {
+    return kept != null && kept.time().rank() == rank;
+  }
+
+  /** The tree id that explains the kept rank's excess over the mean, if it has any. */
+  OptionalInt excessNode() {
+    JudgedThreads.Reading slow = kept;
     if (slow == null) {
-      return null;
+      return OptionalInt.empty();
     }
+    double[] excess = new double[tree.size()];
+    Arrays.setAll(excess, node -> -totals.sum(node) / times.size());
+    for (int i = 0; i < slow.nodes().length; i++) {
+      excess[slow.nodes()[i]] += Double.isNaN(slow.values()[i]) ? 0 : slow.values()[i];
+    }
+    // What the rank has less of in a mixed region, the others have waited there.
+    Arrays.setAll(
+        excess,
+        node ->
+            switch (activities.of(node).load()) {
+              case WORK -> excess[node];
+              case WAITING -> 0;
+              case MIXED -> Math.max(0, excess[node]);
+            });
     // Below this, an excess is only the rounding of the mean.
-    double least = 1e-9 * Math.abs(slow.work);
-    int excess =
-        mainThreads > 0
-            ? ExcessFunction.find(tree, excessOverMainThreads(slow, graphIds.length), least)
-            : largestExcess(slow, exclusive, least);
-    OptionalInt excessNode = excess < 0 ? OptionalInt.empty() : OptionalInt.of(graphIds[excess]);
-    String host =
-        status.ranks().stream()
-            .filter(r -> r.rank() == slow.rank)
-            .map(RankStatus::host)
-            .findAny()
-            .orElse("");
-    return new Balance(
-        slow.rank, host, slow.work, slow.waiting, allWork / ranks, allWaiting / ranks, excessNode);
+    double least = 1e-9 * Math.abs(slow.time().total());
+    int found =
+        threads.isSampled()
+            ? ExcessFunction.find(tree, excess, least)
+            : ExcessFunction.findExact(tree, activities, excess, least);
+    return found < 0 ? OptionalInt.empty() : OptionalInt.of(found);
   }
 
-  /** Negative if there is none. */
-  private int largestExcess(Load slow, NodeTotals exclusive, double least) {
-    int found = -1;
-    double largest = least;
-    for (int i = 0; i < slow.nodes.length; i++) {
-      int node = slow.nodes[i];
-      double excess = slow.values[i] - exclusive.sum(node) / ranks;
-      if (excess > largest && !waiting.forRanks().get(node)) {
-        largest = excess;
-        found = node;
+  /** Of size 0 if the waiting that hides in the main threads is known from their collectives. */
+  Difference largestDifference() {
+    Difference largest = new Difference(0, 0);
+    for (int node = 0; node < tree.size() && !threads.offloads(); node++) {
+      if (totals.ranks(node) > 0 && activities.of(node).load() == Load.WORK) {
+        double mean = totals.sum(node) / times.size();
+        double min = totals.ranks(node) < times.size() ? 0 : extremes.min(node);
+        double size = Math.max(extremes.max(node) - mean, mean - min);
+        largest = size > largest.size ? new Difference(node, size) : largest;
       }
     }
-    return found;
-  }
-
-  private double[] excessOverMainThreads(Load slow, int nodeCount) {
-    double[] excess = new double[nodeCount];
-    Arrays.setAll(excess, node -> -ofMainThreads.sum(node) / mainThreads);
-    for (int i = 0; i < slow.nodes.length; i++) {
-      excess[slow.nodes[i]] += Double.isNaN(slow.values[i]) ? 0 : slow.values[i];
-    }
-    waiting.forRanks().stream().filter(node -> node < nodeCount).forEach(node -> excess[node] = 0);
-    return excess;
+    return largest;
   }
 }

@@ -1,5 +1,6 @@
 package io.rankgrove.model.time;
 
+import io.rankgrove.model.Internal;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -48,6 +49,18 @@ public final class RangeSet {
       }
     }
     return new RangeSet(commonStarts, commonEnds, size);
+  }
+
+  /** The instants that are in this set and not in the other. */
+  @Internal
+  public RangeSet minus(RangeSet other) {
+    int gaps = other.size() + 1;
+    long[] gapStarts = new long[gaps];
+    long[] gapEnds = Arrays.copyOf(other.starts, gaps);
+    gapStarts[0] = Long.MIN_VALUE;
+    System.arraycopy(other.ends, 0, gapStarts, 1, other.size());
+    gapEnds[gaps - 1] = Long.MAX_VALUE;
+    return overlap(new RangeSet(gapStarts, gapEnds, gaps));
   }
 
   /** The number of ranges. */

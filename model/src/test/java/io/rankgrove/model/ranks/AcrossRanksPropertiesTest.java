@@ -51,6 +51,7 @@ class AcrossRanksPropertiesTest {
         }
       }
     }
+    expected.values().removeIf(all -> !weak && Arrays.stream(all).noneMatch(v -> Math.abs(v) > 0));
 
     RankReport report = (weak ? view.scaling(Scaling.WEAK) : view).report(job.data());
 

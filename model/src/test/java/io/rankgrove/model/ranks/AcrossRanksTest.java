@@ -43,6 +43,7 @@ class AcrossRanksTest {
         .isEqualTo(
             new Distribution(
                 4,
+                1,
                 20,
                 1,
                 rank(1),
@@ -54,7 +55,7 @@ class AcrossRanksTest {
                 0,
                 List.of()));
     assertThat(row.distribution().imbalance()).isEqualTo(2);
-    assertThat(row.distribution().saving()).isEqualTo(5);
+    assertThat(row.distribution().saving()).isEqualTo(10 - 20 / 5.0);
   }
 
   @Test
@@ -79,7 +80,7 @@ class AcrossRanksTest {
     assertThat(report.balance())
         .isEqualTo(
             new Balance(
-                2, "node2", 10, 0, 4.75, 5.25, OptionalInt.of(report.rows().get(0).node())));
+                2, "node2", 10, 0, 4.75, 5.25, 3, OptionalInt.of(report.rows().get(0).node())));
     assertThat(names(report)).containsExactly("compute", "main", "poll", "MPI_Allreduce");
     assertThat(report.rows())
         .extracting(PathRow::waiting)
@@ -102,24 +103,6 @@ class AcrossRanksTest {
 
     assertThat(new AcrossRanks().report(job).balance().slowRank()).isZero();
     assertThat(new AcrossRanks().waiting("idle"::equals).report(job).balance().slowRank()).isOne();
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "MPI_Wait(),true",
-    "mpi_recv_,true",
-    "ncclAllReduce,true",
-    "Barrier,true",
-    "all_reduce,true",
-    "AllToAll,true",
-    "gloo:all_gather,true",
-    "reduce_scatter,true",
-    "all_reduce_inputs,false",
-    "mpi_stencil,false",
-    "waiter,false"
-  })
-  void knowsTheUsualWaitingCalls(String name, boolean waits) {
-    assertThat(WaitingCalls.isKnown(name)).isEqualTo(waits);
   }
 
   @Test

@@ -42,34 +42,6 @@ class SampledRanksTest {
         .containsExactly("program", "train", "forward", "(blocked)");
   }
 
-  @ParameterizedTest
-  @CsvSource({
-    "~main > MPI_Recv, true",
-    "~main > ~MPI_Iprobe, true",
-    "~main > ~PMPI_Win_sync > ~opal_progress, true",
-    "~_engine_run_backward (torch/autograd/graph.py) > ~(blocked), true",
-    "~broadcast (torch/distributed/distributed_c10d.py) > ~(blocked), true",
-    "~_distributed_broadcast_coalesced (torch/nn/parallel/distributed.py) > ~(blocked), true",
-    "~c10d::Reducer::finalize_backward > ~pthread_cond_wait > ~(blocked), true",
-    "~gloo::allreduce > ~libc.so.6+0x85f16 > ~(blocked), true",
-    "~ncclAllReduce > ~(blocked), true",
-    "~_engine_run_backward (torch/autograd/graph.py), false",
-    "~_engine_run_backward (torch/autograd/graph.py) > ~backward (train.py) > ~(blocked), false",
-    "~forward (torch/nn/parallel/distributed.py) > ~forward (train.py) > ~(blocked), false",
-    "~wrapper (torch/distributed/elastic/errors.py) > ~main (train.py) > ~(blocked), false",
-    "~_try_get_data (torch/utils/data/dataloader.py) > ~wait (threading.py) > ~(blocked), false",
-    "~main > ~usleep > ~(blocked), false",
-    "~main > ~GOMP_barrier > ~libgomp.so.1+0x1f0c0, false",
-    "~main > ~pthread_barrier_wait > ~(blocked), false"
-  })
-  void knowsWhereARankWaitsForAnother(String path, boolean waits) {
-    Balance balance =
-        new AcrossRanks().report(merge(delta(0, 0, "program > " + path + "=3"))).balance();
-
-    assertThat(requireNonNull(balance).slowWaiting()).isEqualTo(waits ? 3 : 0);
-    assertThat(balance.slowWork()).isEqualTo(waits ? 0 : 3);
-  }
-
   @Test
   void aMainThreadThatWaitsForItsOwnWorkersHoldsTheOthersUp() {
     String parallel = "program > ~main > ~solve > ~GOMP_parallel > ";
@@ -131,17 +103,6 @@ class SampledRanksTest {
   }
 
   @Test
-  void aJobWithoutSamplesIsJudgedByAllItsThreads() {
-    InMemoryJob job =
-        merge(
-            delta(0, 0, "program > solve=1"),
-            delta(0, 1, "program > load=9"),
-            delta(1, 0, "program > solve=2"));
-
-    assertThat(verdict(new AcrossRanks().report(job))).isEqualTo("0: program > load");
-  }
-
-  @Test
   void theBytesOfMessagesNameNoRank() {
     Metric sent = Metric.exclusive("bytes sent", "bytes");
     InMemoryJob job =
@@ -154,7 +115,7 @@ class SampledRanksTest {
 
   private static String verdict(RankReport report) {
     Balance balance = requireNonNull(report.balance());
-    assertThat(balance.isBalanced()).isFalse();
+    assertThat(report.verdict().slowRanks()).containsExactly(balance.slowRank());
     return balance.slowRank()
         + ": "
         + String.join(" > ", report.graph().path(balance.excessNode().orElseThrow()));

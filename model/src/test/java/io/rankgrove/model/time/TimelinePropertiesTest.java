@@ -83,8 +83,7 @@ class TimelinePropertiesTest {
           .isEqualTo(length.applyAsLong(communicates.and(open -> has(open, "compute"))));
       assertThat(summary.exposedNs())
           .isEqualTo(length.applyAsLong(communicates.and(open -> !has(open, "compute"))));
-      assertThat(summary.idleNs())
-          .isEqualTo(length.applyAsLong(communicates.negate().and(open -> !has(open, "compute"))));
+      assertThat(summary.idleNs()).isEqualTo(length.applyAsLong(open -> !has(open, "compute")));
     }
   }
 

@@ -58,6 +58,7 @@ class RanksRoutesTest {
   void namesTheRankThatComputesLongestWithItsHostAndFlagsMissingRanks() throws Exception {
     JsonNode view = json(api.get(RANKS));
 
+    assertThat(view.path("verdict").asText()).isEqualTo("slow");
     assertThat(view.at("/slowRank/rank").asInt()).isEqualTo(2);
     assertThat(view.at("/slowRank/host").asText()).isEqualTo("node1");
     assertThat(view.at("/slowRank/path")).hasToString("[\"main\",\"solve\"]");
@@ -85,6 +86,7 @@ class RanksRoutesTest {
     "sort=p99&top=1, MPI_Barrier",
     "sort=ranks&ascending&top=1, write",
     "waiting=solve&top=1, MPI_Barrier",
+    "thread=1, write",
     "hot-path, main MPI_Barrier"
   })
   void choosesAndOrdersRows(String query, String names) throws Exception {
@@ -119,6 +121,7 @@ class RanksRoutesTest {
     "scaling=linear, weak-threaded",
     "waiting=(, regular expression",
     "metric=tiem, time (inc)",
+    "thread=9, no rank has a thread 9",
     "path=nowhere, no call path",
     "path=solve&hot-path, not both"
   })

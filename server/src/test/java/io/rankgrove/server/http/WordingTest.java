@@ -92,7 +92,8 @@ class WordingTest {
   void answersSayWhatThePageWouldOtherwiseWorkOut() throws Exception {
     JsonNode ranks = json(api.get(JOB + "ranks"));
 
-    assertThat(ranks.at("/slowRank/balanced").asBoolean()).isTrue();
+    assertThat(ranks.path("verdict").asText()).isEqualTo("unknown");
+    assertThat(ranks.path("reason").asText()).endsWith("with --waiting");
     assertThat(ranks.at("/unitScales/" + ranks.path("unit").asText() + "/s").asDouble())
         .isEqualTo(1);
   }

@@ -1,12 +1,14 @@
 package io.rankgrove.views.ranks;
 
 import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.Wording;
 import io.rankgrove.model.frame.Graph;
 import io.rankgrove.model.ranks.Place;
 import io.rankgrove.model.ranks.Scaling;
 import io.rankgrove.views.text.Text;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -18,7 +20,12 @@ import org.jspecify.annotations.Nullable;
  * @param showsAllRows whether the request chose the rows, so that a table must not cut them
  */
 record RanksLayout(
-    @Nullable Scaling scaling, boolean grouped, boolean showsAllRows, boolean sorted) {
+    @Nullable Scaling scaling,
+    boolean grouped,
+    boolean showsAllRows,
+    boolean sorted,
+    Optional<Integer> thread,
+    Wording wording) {
   boolean placesAreThreads() {
     return scaling != null && !placesAreGroups();
   }

@@ -37,6 +37,8 @@ final class RanksQuestion implements Question {
   private static final int MOST_PERCENTILES = 101;
   private static final int MOST_GRID_ROWS = 200;
 
+  private static final Option<Integer> THREAD =
+      Option.integer("thread", 0, Integer.MAX_VALUE, "Look at this thread of each rank alone.");
   private static final Option<String> PATH =
       Option.text(
           "path",
@@ -69,7 +71,7 @@ final class RanksQuestion implements Question {
       Option.of(
           "waiting",
           "REGEX",
-          "Names with a match are waiting, not work (default: MPI and NCCL calls, barriers, all_reduce).",
+          "Names with a match are waiting, not work (default: calls of MPI, NCCL and gloo, barriers, all_reduce).",
           OptionValue::regex);
   private static final Option<Duration> STALE_AFTER =
       Option.of(
@@ -89,6 +91,7 @@ final class RanksQuestion implements Question {
   static final List<View.OptionGroup> OPTIONS =
       View.OptionGroup.ofReport(
           CommonOptions.METRIC,
+          THREAD,
           PATH,
           HOT_PATH,
           WHERE_NOW,
@@ -122,6 +125,7 @@ final class RanksQuestion implements Question {
     Optional<Scaling> scaling = given.get(SCALING);
     scaling.ifPresent(view::scaling);
     given.get(CommonOptions.METRIC).ifPresent(view::metric);
+    given.get(THREAD).ifPresent(view::thread);
     given.get(PATH).ifPresent(view::path);
     given.get(CommonOptions.TOP).ifPresent(view::top);
     given.get(NODE_COUNT).ifPresent(view::nodeCount);
@@ -167,7 +171,9 @@ final class RanksQuestion implements Question {
             scaling.orElse(null),
             given.get(NODE_COUNT).isPresent(),
             given.has(HOT_PATH) || given.get(CommonOptions.TOP).isPresent(),
-            given.get(SORT).isPresent());
+            given.get(SORT).isPresent(),
+            given.get(THREAD),
+            given.wording());
   }
 
   @Override

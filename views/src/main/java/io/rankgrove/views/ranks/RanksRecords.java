@@ -8,6 +8,8 @@ import io.rankgrove.model.ranks.Balance;
 import io.rankgrove.model.ranks.PathRow;
 import io.rankgrove.model.ranks.Place;
 import io.rankgrove.model.ranks.RankReport;
+import io.rankgrove.model.ranks.RankVerdict;
+import io.rankgrove.model.ranks.RankVerdict.Episode;
 import io.rankgrove.model.ranks.Statistic;
 import io.rankgrove.model.ranks.ValueGrid;
 import io.rankgrove.views.option.EnumWords;
@@ -69,6 +71,13 @@ record RanksRecords(
     document.put("missingRanks", status.missingRanks());
     document.put("staleRanks", report.staleRanks());
     document.put("warnings", report.warnings());
+    RankVerdict verdict = report.verdict();
+    document.put("verdict", EnumWords.of(verdict.kind()));
+    document.put(
+        "reason", verdict.reason().isEmpty() ? null : verdict.explanation().in(layout.wording()));
+    document.put("slowRanks", verdict.slowRanks());
+    document.put("slowHost", verdict.slowHost());
+    document.put("episodes", episodes());
     document.put("slowRank", report.balance() == null ? null : slowRank(report.balance()));
     document.put("pathCount", report.pathCount());
     document.put("rows", rows());
@@ -94,11 +103,22 @@ record RanksRecords(
     slow.put("work", balance.slowWork());
     slow.put("waiting", balance.slowWaiting());
     slow.put("meanWork", balance.meanWork());
+    slow.put("medianWork", balance.medianWork());
     slow.put("meanWaiting", balance.meanWaiting());
     slow.put("imbalance", balance.imbalance());
-    slow.put("balanced", balance.isBalanced());
-    slow.put("balancedBelow", Balance.BALANCED_BELOW);
+    slow.put("balanced", report.verdict().kind() == RankVerdict.Kind.BALANCED);
     return slow;
+  }
+
+  private Records<Episode> episodes() {
+    return new Records<>(report.verdict().episodes())
+        .field("ranks", Episode::ranks)
+        .field("host", Episode::host)
+        .field("sinceMs", Episode::sinceMs)
+        .field("untilMs", Episode::untilMs)
+        .field("ongoing", Episode::ongoing)
+        .field("imbalance", Episode::imbalance)
+        .field("path", episode -> new Records.CallPath(episode.path()));
   }
 
   private Records<PathRow> rows() {

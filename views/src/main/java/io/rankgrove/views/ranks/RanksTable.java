@@ -2,11 +2,8 @@ package io.rankgrove.views.ranks;
 
 import io.rankgrove.model.RankStatus;
 import io.rankgrove.model.frame.ColumnInfo;
-import io.rankgrove.model.frame.Quantity;
 import io.rankgrove.model.internal.assemble.MetricNames;
 import io.rankgrove.model.internal.history.Coverage;
-import io.rankgrove.model.internal.tree.Units;
-import io.rankgrove.model.ranks.Balance;
 import io.rankgrove.model.ranks.Distribution;
 import io.rankgrove.model.ranks.PathRow;
 import io.rankgrove.model.ranks.Place;
@@ -22,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -43,8 +41,8 @@ record RanksTable(RankReport report, RanksLayout layout, @Nullable Coverage stre
     if (stretch != null) {
       lines.add("in " + Stretches.describe(stretch));
     }
-    if (report.balance() != null && report.status().ranks().size() > 1) {
-      lines.addAll(verdict(report.balance()));
+    if (Math.max(report.status().rankCount(), report.reducedRanks()) > 1) {
+      lines.addAll(new VerdictLines(report, layout.wording()).lines());
     }
     report.warnings().forEach(warning -> lines.add("warning: " + warning));
     List<PathRow> rows = shownRows();
@@ -72,59 +70,27 @@ record RanksTable(RankReport report, RanksLayout layout, @Nullable Coverage stre
       String callees = report.metric().metric().inclusive() ? ", callees included" : "";
       return text + callees + ", as the profiler reduced them";
     }
+    if (layout.thread().isPresent()) {
+      text += ", thread " + layout.thread().get();
+    }
     if (layout.placesAreThreads()) {
       return text + ", by rank.thread";
     }
     if (layout.grouped()) {
       return text + ", added up in groups";
     }
-    return text + (ranks.stream().anyMatch(rank -> rank.threads() > 1) ? ", threads added up" : "");
+    boolean addsThreads =
+        layout.thread().isEmpty() && ranks.stream().anyMatch(rank -> rank.threads() > 1);
+    return text + (addsThreads ? ", threads added up" : "");
   }
 
   private boolean isReduced() {
     return report.reducedRanks() > 0;
   }
 
-  private List<String> verdict(Balance balance) {
-    String unit = report.metric().unit();
-    boolean isTime =
-        report.metric().quantity() == Quantity.VALUE && Units.factor(unit, "sec").isPresent();
-    String rank =
-        "rank "
-            + balance.slowRank()
-            + (balance.slowHost().isEmpty() ? "" : " on " + balance.slowHost());
-    boolean uneven = !balance.isBalanced();
-    List<String> lines = new ArrayList<>();
-    lines.add(
-        "%s: %s %s %s, %s times the mean"
-            .formatted(
-                uneven ? isTime ? "slow" : "heavy" : "balanced",
-                rank,
-                isTime ? "works longest," : "has most,",
-                TextTable.withUnit(balance.slowWork(), unit),
-                TextTable.number(balance.imbalance())));
-    if (uneven) {
-      balance
-          .excessNode()
-          .ifPresent(node -> lines.add("  its largest excess is in " + path(node, false)));
-    }
-    if (isTime && balance.meanWaiting() > 0) {
-      lines.add(
-          "  it waits %s; the mean is %s"
-              .formatted(
-                  TextTable.withUnit(balance.slowWaiting(), unit),
-                  TextTable.withUnit(balance.meanWaiting(), unit)));
-    }
-    return lines;
-  }
-
   /** Waiting paths sort last by default, so a few of the table's rows are reserved for them. */
   private List<PathRow> shownRows() {
     List<PathRow> rows = report.rows();
-    if (!layout.showsAllRows() && report.values().isEmpty()) {
-      // Most frames only call others.
-      rows = rows.stream().filter(row -> !row.sampled() || row.distribution().max() != 0).toList();
-    }
     if (layout.showsAllRows() || rows.size() <= ReportFormat.TABLE_ROWS) {
       return rows;
     }
@@ -147,6 +113,7 @@ record RanksTable(RankReport report, RanksLayout layout, @Nullable Coverage stre
   }
 
   private List<String> paths(List<PathRow> rows) {
+    Function<PathRow, String> label = PathLabels.of(report, rows);
     TextTable<PathRow> table = new TextTable<>(rows);
     if (layout.scaling() == Scaling.STRONG) {
       table.number("sum", Statistic.SUM::of).number("ranks", PathRow::ranks);
@@ -178,7 +145,7 @@ record RanksTable(RankReport report, RanksLayout layout, @Nullable Coverage stre
         .text(
             "path",
             row ->
-                path(row.node(), row.waiting())
+                label.apply(row)
                     + (row.waiting() ? " [waiting]" : "")
                     + (row.background() ? " [other threads]" : ""))
         .lines();
@@ -217,11 +184,5 @@ record RanksTable(RankReport report, RanksLayout layout, @Nullable Coverage stre
             .map(Place::describe)
             .collect(Collectors.joining(","))
         + (others > 0 ? " +" + others : "");
-  }
-
-  private String path(int node, boolean waiting) {
-    return report.sampled() && report.graph().isTree()
-        ? StackTexts.end(report.graph(), node, waiting)
-        : TextTable.path(RanksLayout.path(report.graph(), node));
   }
 }

@@ -33,6 +33,11 @@ final class StackTexts {
     return TextTable.path(names);
   }
 
+  /** The end of a path that ends in a function. */
+  static String end(List<String> path) {
+    return TextTable.path(shortNames(path));
+  }
+
   /** The outermost and the innermost names. */
   static String bothEnds(List<String> path) {
     List<String> names = shortNames(path);

@@ -10,8 +10,11 @@ import io.rankgrove.model.internal.read.OpenCall;
 import io.rankgrove.model.internal.read.OpenPaths;
 import io.rankgrove.model.internal.read.OpenPaths.Group;
 import io.rankgrove.model.internal.tree.SampledNodes;
+import io.rankgrove.model.internal.verdict.Holdup;
+import io.rankgrove.model.internal.verdict.Holdups;
 import io.rankgrove.views.api.Answer;
 import io.rankgrove.views.option.Durations;
+import io.rankgrove.views.option.EnumWords;
 import io.rankgrove.views.text.Records;
 import io.rankgrove.views.text.ReportFormat;
 import io.rankgrove.views.text.TextTable;
@@ -35,11 +38,16 @@ final class WhereNowReport {
   private final Map<Integer, String> hostByRank;
   private final List<Integer> stale;
   private final List<String> warnings;
+  private final Optional<Holdup> holdup;
 
   WhereNowReport(OpenPaths where, Duration staleAfter) {
     this.where = where;
     JobStatus status = where.status();
     hostByRank = status.ranks().stream().collect(toMap(RankStatus::rank, RankStatus::host));
+    // All ranks may be in one collective for some seconds.
+    holdup =
+        Holdups.find(where, Holdups.NOTABLE_STAY)
+            .filter(found -> found.isSerious() || !found.isHang());
     stale = status.staleRanks(staleAfter);
     warnings = new ArrayList<>(status.warnings());
     if (!stale.isEmpty()) {
@@ -74,7 +82,7 @@ final class WhereNowReport {
                   ? String.join("; ", describe(group.calls()))
                   : records(group.calls()));
     }
-    Map<String, Object> document = new LinkedHashMap<>();
+    Map<String, @Nullable Object> document = new LinkedHashMap<>();
     document.put("job", where.status().job());
     document.put("state", where.status().state().word());
     document.put("ageMs", where.status().ageMs());
@@ -84,6 +92,7 @@ final class WhereNowReport {
     document.put("finishedRanks", where.finished());
     document.put("outsideRanks", where.outside());
     document.put("warnings", warnings);
+    document.put("holdup", holdup.map(WhereNowReport::fields).orElse(null));
     document.put("groups", groups);
     long pathBytes =
         shown.stream().flatMap(group -> group.path().stream()).mapToLong(String::length).sum();
@@ -95,6 +104,7 @@ final class WhereNowReport {
     List<String> lines = new ArrayList<>();
     String ranks = TextTable.counted(status.rankCount(), "rank");
     lines.add(status.job() + " is " + status.state().word() + ", with " + ranks);
+    holdup.map(WhereNowReport::describe).ifPresent(lines::add);
     warnings.forEach(warning -> lines.add("warning: " + warning));
     lines.add("");
     for (Group group : shown) {
@@ -114,6 +124,25 @@ final class WhereNowReport {
       lines.add(IntegerSet.describeRanks(where.finished()) + ": finished");
     }
     return lines;
+  }
+
+  private static String describe(Holdup holdup) {
+    return "%s for at least %s: %s"
+        .formatted(
+            holdup.isHang() ? "hung" : "held up",
+            Durations.describe(Duration.ofMillis(holdup.lastedMs())),
+            holdup.message());
+  }
+
+  private static Map<String, Object> fields(Holdup holdup) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    fields.put("kind", EnumWords.of(holdup.kind()));
+    fields.put("ranks", holdup.ranks());
+    fields.put("waitingRanks", holdup.waitingRanks());
+    fields.put("path", holdup.path());
+    fields.put("lastedMs", holdup.lastedMs());
+    fields.put("message", holdup.message());
+    return fields;
   }
 
   private String heading(Group group) {

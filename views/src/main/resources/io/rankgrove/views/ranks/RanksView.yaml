@@ -15,7 +15,7 @@ components:
       type: object
       properties:
         job: {type: string, description: "Like state and ageMs, absent for an upload."}
-        state: {type: string, enum: [running, complete, stalled]}
+        state: {type: string, enum: [running, complete, failed, hung, stalled]}
         ageMs: {type: integer}
         metric: {type: string}
         unit: {type: string}
@@ -28,10 +28,29 @@ components:
         reduced:
           description: Whether the rows are a profiler's own statistics over ranks, which name no rank.
           type: boolean
-        sampled: {type: boolean, description: "Only for a sampled job, whose ranks are judged by their main threads."}
+        sampled: {type: boolean, description: "Only for a sampled job."}
         warnings: {type: array, items: {type: string}}
+        verdict: {enum: [slow, balanced, unknown], description: Whether any rank holds the others up.}
+        reason:
+          description: Why the verdict is unknown and what would settle it, or where a slow rank holds all others up at this moment.
+          type: [string, "null"]
+        slowRanks: {type: array, items: {type: integer}, description: Empty unless the verdict is slow.}
+        slowHost: {type: string, description: The host of all slow ranks; empty if they have several or none.}
+        episodes:
+          description: Up to 20 times in which ranks were slow together, the ongoing ones first and then the costliest.
+          type: array
+          items:
+            type: object
+            properties:
+              ranks: {type: array, items: {type: integer}}
+              host: {type: string}
+              sinceMs: {type: integer}
+              untilMs: {type: integer}
+              ongoing: {type: boolean, description: Whether they were still slow in the job's newest data.}
+              imbalance: {type: number, description: The slowest one's work in that time over the mean.}
+              path: {type: array, items: {type: string}, description: Where its excess was. Empty after the first three.}
         slowRank:
-          description: The rank that works longest. Null if the metric does not add up.
+          description: The first rank to look at if the verdict is slow, and else only the one with the most work. Null if the metric does not add up.
           type: [object, "null"]
           properties:
             rank: {type: integer}
@@ -43,10 +62,10 @@ components:
             work: {type: number}
             waiting: {type: number}
             meanWork: {type: number}
+            medianWork: {type: number}
             meanWaiting: {type: number}
             imbalance: {$ref: "#/components/schemas/Measured"}
-            balanced: {type: boolean, description: Whether this rank is too near the mean to be called slow.}
-            balancedBelow: {type: number, description: The imbalance below which it is.}
+            balanced: {type: boolean, description: Whether the verdict is balanced.}
         pathCount: {type: integer, description: How many rows there are without `top`.}
         rows:
           type: array
@@ -61,7 +80,7 @@ components:
               background: {type: boolean, description: Whether no main thread ran it.}
               ranks: {type: integer, description: How many ranks ran the path.}
               count: {type: integer, description: How many values the statistics cover.}
-              saving: {type: number, description: The maximum less the mean.}
+              saving: {type: number, description: "The maximum less the mean of all ranks, with zero for those that did not run the path."}
               imbalance: {$ref: "#/components/schemas/Measured"}
               sum: {type: number}
               mean: {type: number}
@@ -108,6 +127,16 @@ components:
         finishedRanks: {type: array, items: {type: integer}}
         outsideRanks: {type: array, items: {type: integer}, description: "Unfinished, and in no region."}
         warnings: {type: array, items: {type: string}}
+        holdup:
+          description: Who waits for whom. Null while the job makes progress.
+          type: [object, "null"]
+          properties:
+            kind: {enum: [held-up, deadlock, never-entered, all-waiting]}
+            ranks: {type: array, items: {type: integer}, description: The cause; empty if it is not known.}
+            waitingRanks: {type: array, items: {type: integer}}
+            path: {type: array, items: {type: string}, description: "Where the cause is, or else where the ranks wait."}
+            lastedMs: {type: integer}
+            message: {type: string}
         groups:
           type: array
           description: One for each open path, that with the fewest ranks first.

@@ -13,7 +13,7 @@ components:
       description: Times are nanoseconds since originNs.
       properties:
         job: {type: string, description: "Like state and ageMs, absent for an upload."}
-        state: {type: string, enum: [running, complete, stalled]}
+        state: {type: string, enum: [running, complete, failed, hung, stalled]}
         ageMs: {type: integer}
         originNs: {type: integer, description: "The start of the earliest window, since the epoch."}
         startNs: {type: integer, description: Where the first bin starts.}

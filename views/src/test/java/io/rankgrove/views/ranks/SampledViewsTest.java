@@ -110,15 +110,46 @@ class SampledViewsTest {
             "  (other threads) > idle > (blocked)");
   }
 
+  @Test
+  void whereNowExplainsADeadlock() {
+    List<Fragment> sent = new ArrayList<>();
+    for (int second = 0; second < 12; second++) {
+      for (int rank = 0; rank < 2; rank++) {
+        sent.add(at(second, receiving(rank, "peer=" + (1 - rank))));
+      }
+    }
+    JobData job = Fragments.merge(sent).data();
+
+    assertThat(ranks(job, "where-now", "format=table"))
+        .contains("hung for at least 11s: ranks 0-1 are in a deadlock: rank 0 waits in MPI_Recv");
+    assertThat(json(ranks(job, "where-now")).at("/holdup/kind").asText()).isEqualTo("deadlock");
+  }
+
+  @Test
+  void pathsThatAreShortenedAlikeStillReadDifferently() {
+    String tail = "/" + "a".repeat(40) + "/" + "b".repeat(40) + "=";
+    JobData job =
+        merge(
+                Fragments.of(
+                    Fragments.TIME, "main/east" + tail + 2, "main/west" + tail + 1, "idle=0"))
+            .data();
+
+    assertThat(ranks(job, "format=table").lines().skip(3))
+        .map(line -> line.substring(line.lastIndexOf('b')))
+        .containsExactly("b (via east)", "b (via west)");
+  }
+
+  private static Fragment at(int second, Fragment.Builder delta) {
+    return delta.sequence(second).span(second * SECOND_NS, (second + 1) * SECOND_NS).build();
+  }
+
   private static Fragment.Builder receiving(int rank, String call) {
     return delta(rank, 0, RECEIVE).metadata(Map.of(Fragment.OPEN_CALL, call));
   }
 
   /** Three deltas of a second each. */
   private static List<Fragment> seconds(IntFunction<Fragment.Builder> delta) {
-    return List.of(0, 1, 2).stream()
-        .map(i -> delta.apply(i).sequence(i).span(i * SECOND_NS, (i + 1) * SECOND_NS).build())
-        .toList();
+    return List.of(0, 1, 2).stream().map(i -> at(i, delta.apply(i))).toList();
   }
 
   private static String ranks(JobData job, String... words) {

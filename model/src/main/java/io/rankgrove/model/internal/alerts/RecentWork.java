@@ -5,13 +5,10 @@ import io.rankgrove.model.internal.alerts.Symptom.Evidence;
 import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobData;
-import io.rankgrove.model.internal.read.JobStretch;
 import io.rankgrove.model.internal.read.RankLoads;
 import io.rankgrove.model.internal.verdict.Straggler;
 import io.rankgrove.model.internal.verdict.Stragglers;
-import io.rankgrove.model.ranks.AcrossRanks;
-import io.rankgrove.model.ranks.Balance;
-import io.rankgrove.model.ranks.RankReport;
+import io.rankgrove.model.ranks.StragglerPaths;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -113,14 +110,7 @@ record RecentWork(List<Straggler> stragglers, double imbalance, double waitingSh
     Straggler worst =
         Collections.max(together, Comparator.comparingDouble(Straggler::excessSeconds));
     try {
-      Stretch episode = Stretch.of(new Interval(worst.sinceMs(), worst.untilMs()));
-      RankReport report = new AcrossRanks().top(1).report(new JobStretch(job, episode));
-      Balance balance = report.balance();
-      return balance != null
-              && balance.slowRank() == worst.rank()
-              && balance.excessNode().isPresent()
-          ? report.graph().path(balance.excessNode().getAsInt())
-          : List.of();
+      return StragglerPaths.of(job, worst);
     } catch (RuntimeException unreadable) {
       // The rank is worth telling without its function.
       return List.of();

@@ -8,6 +8,7 @@ import io.rankgrove.model.frame.Quantity;
 import io.rankgrove.model.internal.read.ResolvedRank;
 import io.rankgrove.model.internal.tree.Cells;
 import io.rankgrove.model.internal.tree.CellsSum;
+import io.rankgrove.model.internal.tree.TimeMetrics;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
@@ -23,6 +24,11 @@ public record Measure(Metric stored, ColumnInfo info) {
   /** Whether its numbers may be added over nodes. */
   public boolean isAdditive() {
     return isLaps() || (stored.combine() == Combine.SUM && !stored.ratio());
+  }
+
+  /** Whether it is a time, or a count of samples or cycles that stands for one. */
+  public boolean isTime() {
+    return !isLaps() && TimeMetrics.isTime(stored);
   }
 
   public Combine combine() {

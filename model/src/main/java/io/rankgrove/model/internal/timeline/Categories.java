@@ -1,5 +1,6 @@
 package io.rankgrove.model.internal.timeline;
 
+import io.rankgrove.model.internal.tree.Activity;
 import io.rankgrove.model.time.Track;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -7,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,16 +19,20 @@ public final class Categories {
   static final String MPI = "mpi";
   static final String COMPUTE = "compute";
   static final String COMMUNICATION = "communication";
+  static final String WAITING = "waiting";
   static final String BUSY = "busy";
-  static final List<String> BUILT_IN = List.of(COMPUTE, NCCL, MPI, COMMUNICATION, BUSY);
+  static final List<String> BUILT_IN = List.of(COMPUTE, NCCL, MPI, COMMUNICATION, WAITING, BUSY);
 
   /** The others only serve the summary, unless they are asked for. */
   static final List<String> SHOWN_UNASKED = List.of(COMPUTE, NCCL, MPI);
 
   private static final String KERNEL = "kernel";
 
-  /** The demangled name of a template starts with its return type. */
-  private static final Pattern NCCL_NAME = Pattern.compile("(?i)(void )?nccl");
+  /** PyTorch's range around a whole step. */
+  private static final String STEP_MARKER = "ProfilerStep";
+
+  /** In this, PyTorch's main thread waits for its loader's worker processes. */
+  private static final String LOADER_WAIT = "_MultiProcessingDataLoaderIter.__next__";
 
   /** A definition looks within these, so that no definitions can depend on each other. */
   private static final Categories UNDEFINED = new Categories();
@@ -75,6 +79,10 @@ public final class Categories {
     return tracks.stream().anyMatch(track -> isKernel(track.category()));
   }
 
+  static boolean isGloo(String range) {
+    return range.startsWith("gloo:");
+  }
+
   private boolean holds(String name, String category, String range, boolean hasKernels) {
     List<Definition> definitions = defined.get(name);
     if (definitions != null) {
@@ -83,13 +91,20 @@ public final class Categories {
     Predicate<String> in = other -> holds(other, category, range, hasKernels);
     return category.equals(name)
         || switch (name) {
-          case NCCL -> isKernel(category) && NCCL_NAME.matcher(range).lookingAt();
+          case NCCL -> isKernel(category) && Activity.isNcclKernel(range);
           case MPI -> range.startsWith("MPI_");
-          case COMMUNICATION -> in.test(NCCL) || in.test(MPI);
+          case COMMUNICATION -> in.test(NCCL) || in.test(MPI) || isGloo(range);
+          case WAITING ->
+              in.test(COMMUNICATION)
+                  || (!isKernel(category) && Activity.ofRegion(range).waits())
+                  || range.contains(LOADER_WAIT);
           case COMPUTE -> isKernel(category) && !in.test(NCCL) && !in.test(COMMUNICATION);
           // A GPU's host has some range open nearly always, which would hide all idleness.
           case BUSY ->
-              !hasKernels || isKernel(category) || in.test(COMPUTE) || in.test(COMMUNICATION);
+              in.test(COMPUTE)
+                  || ((!hasKernels || isKernel(category))
+                      && !in.test(WAITING)
+                      && !range.startsWith(STEP_MARKER));
           default -> false;
         };
   }

@@ -15,20 +15,29 @@ import java.util.stream.Stream;
 final class RankRanges {
   private final TimelineQuery query;
   private final boolean hasBlocks;
+  private final Window window;
+  private final boolean wrapsMpi;
+  private final List<RangePart.Block> blocks;
   private final List<Track> tracks;
   private final Map<String, List<Track>> asSent;
   private final Map<String, List<Track>> selections = new HashMap<>();
   private final Map<String, RangeSet> unions = new HashMap<>();
 
-  RankRanges(List<RangePart.Block> blocks, TimelineQuery query) {
+  /** For {@code observed} and {@code wrapsMpi}, see {@link BusyTime#of}. */
+  RankRanges(List<RangePart.Block> all, TimelineQuery query, Window observed, boolean wrapsMpi) {
     this.query = query;
-    hasBlocks = !blocks.isEmpty();
-    tracks =
-        blocks.stream()
+    window = observed;
+    this.wrapsMpi = wrapsMpi;
+    hasBlocks = !all.isEmpty();
+    blocks =
+        all.stream()
             .filter(block -> query.filter().threads().test(block.thread()))
-            .flatMap(block -> block.tracks().stream())
-            .filter(track -> query.filter().streams().test(track.stream()))
+            .map(
+                block ->
+                    new RangePart.Block(
+                        block.rank(), block.thread(), onChosenStreams(block, query)))
             .toList();
+    tracks = blocks.stream().flatMap(block -> block.tracks().stream()).toList();
     asSent = tracks.stream().collect(Collectors.groupingBy(Track::category));
   }
 
@@ -62,8 +71,25 @@ final class RankRanges {
 
   List<Track> tracks(String category) {
     return query.categories().hasRule(category)
-        ? selections.computeIfAbsent(category, name -> query.categories().select(name, tracks))
+        ? selections.computeIfAbsent(category, this::select)
         : asSent.getOrDefault(category, List.of());
+  }
+
+  private List<Track> select(String category) {
+    Categories categories = query.categories();
+    if (!category.equals(Categories.BUSY)
+        || categories.defined().contains(category)
+        || Categories.hasKernels(tracks)) {
+      return categories.select(category, tracks);
+    }
+    Track busy = BusyTime.of(blocks, categories, window, wrapsMpi);
+    return busy.size() == 0 ? List.of() : List.of(busy);
+  }
+
+  private static List<Track> onChosenStreams(RangePart.Block block, TimelineQuery query) {
+    return block.tracks().stream()
+        .filter(track -> query.filter().streams().test(track.stream()))
+        .toList();
   }
 
   RangeSet union(String category) {

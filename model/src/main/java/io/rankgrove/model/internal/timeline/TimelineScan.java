@@ -8,6 +8,7 @@ import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.base.IntegerSet;
 import io.rankgrove.model.internal.base.Interruption;
 import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.model.internal.read.RangePart;
 import io.rankgrove.model.internal.read.RangeSnapshot;
 import io.rankgrove.model.internal.timeline.TimelineQuery.Content;
 import io.rankgrove.model.time.RangeSet;
@@ -27,6 +28,9 @@ import java.util.stream.Stream;
 public final class TimelineScan {
   private static final Message NARROWING =
       Message.of("with %s", Message.anyOption("category", "rank", "rows", "bins", "last"));
+
+  /** The metadata that the MPI recorder sends. */
+  private static final String MPI_VERSION = "mpi.version";
 
   private final RangeSnapshot snapshot;
   private final TimelineQuery query;
@@ -90,7 +94,8 @@ public final class TimelineScan {
     Map<Integer, Window> extents = new HashMap<>();
     try (RangeSnapshot snapshot = job.ranges(Scope.ALL)) {
       snapshot.forEachRank(
-          (rank, blocks) -> extents.put(rank, new RankRanges(blocks, query).extent()));
+          (rank, blocks) ->
+              extents.put(rank, new RankRanges(blocks, query, Window.NONE, false).extent()));
     }
     extents.values().removeIf(Window::isEmpty);
     return extents;
@@ -103,12 +108,10 @@ public final class TimelineScan {
     snapshot.forEachRank(
         (rank, blocks) -> {
           if (query.filter().ranks().test(rank)) {
-            add(rank, new RankRanges(blocks, query));
+            add(rank, blocks);
           }
         });
-    ranks.stream()
-        .filter(rank -> !summary.containsKey(rank))
-        .forEach(rank -> add(rank, new RankRanges(List.of(), query)));
+    ranks.stream().filter(rank -> !summary.containsKey(rank)).forEach(rank -> add(rank, List.of()));
 
     List<String> categories = tracker.shown();
     Map<String, Integer> order = new HashMap<>();
@@ -145,8 +148,10 @@ public final class TimelineScan {
     }
   }
 
-  private void add(int rank, RankRanges ranges) {
+  private void add(int rank, List<RangePart.Block> blocks) {
     RangeSet observed = axis.observed(rank);
+    boolean wrapsMpi = snapshot.status().metadata().containsKey(MPI_VERSION);
+    RankRanges ranges = new RankRanges(blocks, query, observed.extent(), wrapsMpi);
     summary.put(rank, ranges.summary(rank, observed, axis.zeroNs(rank)));
     warnings.add(ranges, observed);
     checkSize((long) groups.size() * tracker.add(ranges) * axis.bins.count());

@@ -20,7 +20,10 @@ public enum Activity {
    * in it waits, since these files also wrap the program's own code.
    */
   TORCH_CALL(Load.WORK),
-  /** A backward pass without samples. Under DDP it ends by waiting for all ranks' gradients. */
+  /**
+   * A backward pass without samples, which under DDP ends by waiting for all ranks' gradients; or
+   * PyTorch's marker of a step, which holds that wait where the pass has no range.
+   */
   BACKWARD(Load.MIXED),
   RANK_WAIT(Load.WAITING),
   /** A collective that gloo or NCCL runs for the main thread, on a thread or stream of its own. */
@@ -40,7 +43,10 @@ public enum Activity {
       Pattern.compile(LIBRARIES + "|c10d::|((torch\\.)?dist(ributed)?\\.)?(" + COLLECTIVES + ")");
 
   private static final Pattern OFFLOADED_REGIONS =
-      Pattern.compile("gloo:\\w|(void )?[nr]ccl(Dev)?Kernel|nccl\\w+Kernel");
+      Pattern.compile("(gloo|nccl):\\w|(void )?nccl(Dev)?Kernel");
+
+  /** The demangled name of a template starts with its return type. */
+  private static final Pattern NCCL_KERNELS = Pattern.compile("(?i)(void )?nccl");
 
   private static final Pattern THREAD_WAIT_REGIONS =
       Pattern.compile(
@@ -52,7 +58,7 @@ public enum Activity {
           "(?i)data[_ ]?load|^(data|input|prefetch|(load|get|next|fetch)[_ ]?(data|batch))$");
 
   private static final Pattern BACKWARD_REGIONS =
-      Pattern.compile("(?i)(^|[. ]|run_)(backward([_ ]?(pass|step))?|bwd)( |$)");
+      Pattern.compile("(?i)(^|[. ]|run_)(backward([_ ]?(pass|step))?|bwd)( |$)|^ProfilerStep");
 
   /** A region's name is chosen, but a function called {@code barrier} may wait for anything. */
   private static final Pattern WAITING_FRAMES =
@@ -86,10 +92,27 @@ public enum Activity {
     if (parent.load == Load.WAITING) {
       return parent;
     }
+    if (isKernel(node) && isNcclKernel(node.name())) {
+      return OFFLOADED_WAIT;
+    }
     if (OWN_FILE_ACCESS.matcher(node.name()).matches()) {
       return INPUT;
     }
     return node.isSampled() ? ofFrame(node, parent) : ofRegion(node.name(), parent);
+  }
+
+  /** Whether a trace has it as a kernel on a device. */
+  public static boolean isKernel(Node node) {
+    return "kernel".equalsIgnoreCase(node.annotations().get("category"));
+  }
+
+  public static boolean isNcclKernel(String kernel) {
+    return NCCL_KERNELS.matcher(kernel).lookingAt();
+  }
+
+  /** Of a region whose callers are not known. */
+  public static Activity ofRegion(String name) {
+    return ofRegion(name, WORK);
   }
 
   private static Activity ofRegion(String name, Activity parent) {

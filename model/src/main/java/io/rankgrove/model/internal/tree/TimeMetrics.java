@@ -34,8 +34,11 @@ public final class TimeMetrics {
 
   /** Whether it is elapsed time, in a unit that converts to seconds. */
   public static boolean isWallTime(Metric metric) {
-    return isTime(metric)
-        && !isCpuTime(metric)
-        && !COUNT_UNITS.matcher(metric.unit().strip()).matches();
+    return hasTimeUnit(metric) && !isCpuTime(metric);
+  }
+
+  /** Whether it is a time in a unit that converts to seconds. */
+  public static boolean hasTimeUnit(Metric metric) {
+    return isTime(metric) && !COUNT_UNITS.matcher(metric.unit().strip()).matches();
   }
 }

@@ -18,6 +18,7 @@ public record Holdup(
     List<String> path,
     long lastedMs,
     String message) {
+  private static final long LONG_WAIT_MS = 30_000;
 
   public enum Kind {
     /** All others wait for ranks that do not wait, and may still go on. */
@@ -28,6 +29,11 @@ public record Holdup(
     NEVER_ENTERED,
     /** Every rank waits, and their calls do not say for whom. */
     ALL_WAITING
+  }
+
+  /** Whether it is more than a long step: its calls show that it cannot end, or it has lasted. */
+  public boolean isSerious() {
+    return (isHang() && !ranks.isEmpty()) || lastedMs >= LONG_WAIT_MS;
   }
 
   /** Whether no rank can make progress. */

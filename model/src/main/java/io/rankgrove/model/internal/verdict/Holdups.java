@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out from the calls that the ranks' main threads have open who waits for whom. */
 public final class Holdups {
+  /** From this stay in one call on, the views say who waits for whom. */
+  public static final Duration NOTABLE_STAY = Duration.ofSeconds(3);
+
   /** Calls in which a healthy job may stay for minutes. */
   private static final Pattern LONG_CALLS =
       Pattern.compile(
@@ -183,7 +186,7 @@ public final class Holdups {
     Set<Integer> gone = new HashSet<>(where.finished());
     stuck.values().stream().filter(Holdups::hasLeft).forEach(rank -> gone.add(rank.rank()));
     List<Integer> awaited =
-        waiting.stream().anyMatch(rank -> rank.call().peer().isEmpty())
+        waiting.stream().anyMatch(rank -> rank.call().peer().isEmpty() && !isInSubgroup(rank))
             ? gone.stream().sorted().toList()
             : waiting.stream()
                 .map(RankPosition::peer)
@@ -200,7 +203,10 @@ public final class Holdups {
     Set<Integer> entered = Set.copyOf(ranksOf(most));
     List<RankPosition> rest =
         stuck.values().stream().filter(rank -> !entered.contains(rank.rank())).toList();
-    if (rest.isEmpty() || rest.size() >= most.size()) {
+    // Several ranks outside the collective may be in a long exchange with each other.
+    boolean mayProgress =
+        rest.size() > 1 && rest.stream().anyMatch(rank -> isInSubgroup(rank) || sends(rank));
+    if (rest.isEmpty() || rest.size() >= most.size() || mayProgress) {
       return holdup(
           Kind.ALL_WAITING,
           List.of(),
@@ -209,6 +215,10 @@ public final class Holdups {
     }
     return neverEntered(
         ranksOf(rest), most, (rest.size() == 1 ? "waits in " : "wait in ") + callNames(rest));
+  }
+
+  private static boolean isInSubgroup(RankPosition rank) {
+    return !rank.call().communicator().isEmpty() && !rank.call().communicator().equals(WORLD);
   }
 
   private static boolean hasLeft(RankPosition rank) {

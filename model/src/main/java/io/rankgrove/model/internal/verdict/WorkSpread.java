@@ -44,7 +44,8 @@ public record WorkSpread(int ranks, double median, double mean, double noise, do
    */
   public double slowAbove() {
     double deviations = Math.sqrt(2 * Math.log(ranks)) + 1.5;
-    double byNoise = deviations * Math.min(noise, MOST_NOISE * median);
+    // No noise excuses more than a quarter among 4 ranks, or a half among 1,024.
+    double byNoise = Math.min(deviations * noise, (0.2 + 0.043 * Math.log(ranks)) * median);
     double byFewRanks = (0.04 + 0.16 / ranks) * median;
     return median + Math.max(Math.max(byNoise, byFewRanks), LEAST_COST * elapsed);
   }

@@ -31,8 +31,7 @@
  * @property {number} work
  * @property {number} meanWork
  * @property {number | null} imbalance
- * @property {boolean} balanced
- * @property {number} balancedBelow
+ * @property {number} medianWork
  */
 
 /** @typedef {{rank: number, host: string}} Place */
@@ -44,6 +43,11 @@
  * @property {number} rankCount
  * @property {boolean} reduced
  * @property {string[]} warnings
+ * @property {"slow" | "balanced" | "unknown"} verdict
+ * @property {string | null} reason
+ * @property {number[]} slowRanks
+ * @property {string} slowHost
+ * @property {{ranks: number[], sinceMs: number, untilMs: number, ongoing: boolean, imbalance: number}[]} episodes
  * @property {SlowRank | null} slowRank
  * @property {number} pathCount
  * @property {PathRow[]} rows
@@ -56,6 +60,7 @@
 /**
  * @typedef {object} WhereNow
  * @property {{path: string[], ranks: number[], stayedMs: number, sampled?: boolean, calls?: OpenCall[]}[]} groups
+ * @property {{message: string} | null} holdup
  * @property {number[]} finishedRanks
  * @property {number[]} outsideRanks
  * @property {number[]} staleRanks

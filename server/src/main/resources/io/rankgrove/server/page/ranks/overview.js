@@ -35,7 +35,7 @@ export class Overview {
       el(
         "section",
         { class: "card" },
-        el("header", {}, el("h2", {}, "Balance"), el("span", { class: "muted" }, "over the whole run")),
+        el("header", {}, el("h2", {}, "Balance")),
         this.#balance.element,
       ),
       this.#whereNowCard,
@@ -71,7 +71,8 @@ export class Overview {
 }
 
 /** @param {import("./answers.js").Ranks} answer */
-function balance({ slowRank, rows, unit, rankCount, reduced }) {
+function balance(answer) {
+  const { rows, unit, reduced } = answer;
   const uneven = rows.filter(({ saving, background }) => saving > 0 && !background);
   const paths = uneven.map(({ id, path, saving, imbalance, waiting }) =>
     el(
@@ -91,44 +92,44 @@ function balance({ slowRank, rows, unit, rankCount, reduced }) {
       el("span", { class: "number saving" }, quantity(saving, unit)),
     ),
   );
-  const alone =
-    rankCount === 1
-      ? "The job has one rank."
-      : reduced
-        ? `The profiler kept only statistics over the ${counted(rankCount, "rank")}.`
-        : "This metric gives no amount of work, so no rank is called slow.";
   return [
-    slowRank?.imbalance && rankCount > 1 ? verdict(slowRank, unit) : el("p", { class: "padded muted" }, alone),
+    verdict(answer),
     paths.length > 0 && el("div", { class: "choices" }, el("h3", {}, "Where balance would save most"), paths),
   ];
 }
 
-/**
- * @param {import("./answers.js").SlowRank} slow
- * @param {string} unit
- */
-function verdict({ rank, host, path, id, work, meanWork, imbalance, balanced, balancedBelow }, unit) {
-  const ofSize = isSize(unit);
-  if (balanced) {
+/** @param {import("./answers.js").Ranks} answer */
+function verdict(answer) {
+  const { slowRank, unit, reason } = answer;
+  if (answer.rankCount === 1) {
+    return el("p", { class: "padded muted" }, "The job has one rank.");
+  }
+  if (slowRank && answer.verdict === "balanced") {
+    const [median, most] = [slowRank.medianWork, slowRank.work].map((work) => quantity(work, unit));
     return el(
       "div",
       { class: "verdict" },
       el("strong", {}, "The ranks are balanced"),
-      el(
-        "p",
-        {},
-        `They ${ofSize ? "use" : "work"} ${quantity(meanWork, unit)} on average, and none over ${Math.round(100 * (balancedBelow - 1))}% more.`,
-      ),
+      el("p", {}, `The median rank works ${median}, and none over ${most}.`),
     );
   }
+  if (!slowRank?.imbalance || (answer.verdict === "unknown" && !isSize(unit))) {
+    return el("div", { class: "verdict" }, el("strong", {}, "No verdict"), el("p", {}, sentence(reason ?? "")));
+  }
+  const { rank, host, path, id, work, imbalance } = slowRank;
+  const isSlow = answer.verdict === "slow";
+  const episode = answer.episodes.find(({ ranks }) => ranks.includes(rank));
+  const others = answer.slowRanks.length > 1 && `Ranks ${rankList(answer.slowRanks, 4)} are slow`;
   return el(
     "div",
-    { class: "verdict slow" },
-    el("strong", { class: "clip" }, `${placeName({ rank, host })} ${ofSize ? "uses the most" : "is slow"}`),
+    { class: isSlow ? "verdict slow" : "verdict" },
+    el("strong", { class: "clip" }, `${placeName({ rank, host })} ${isSlow ? "is slow" : "uses the most"}`),
+    reason && isSlow && el("p", {}, sentence(reason)),
+    episode && el("p", {}, episodeText(episode)),
     el(
       "p",
       {},
-      `It ${ofSize ? "uses" : "works"} ${quantity(work, unit)} outside waiting calls, ${ratio(imbalance)} the mean.`,
+      `In all, it ${isSlow ? "works" : "uses"} ${quantity(work, unit)} outside waiting calls, ${ratio(imbalance)} the mean.`,
     ),
     path &&
       el(
@@ -137,7 +138,19 @@ function verdict({ rank, host, path, id, work, meanWork, imbalance, balanced, ba
         "Its largest excess is in ",
         el("button", { type: "button", class: "link", value: id, onclick: choosePath }, pathText(path, 120)),
       ),
+    others && el("p", {}, `${others}${answer.slowHost && `, all on ${answer.slowHost}`}.`),
   );
+}
+
+/** @param {import("./answers.js").Ranks["episodes"][number]} episode */
+function episodeText({ sinceMs, untilMs, imbalance }) {
+  const [since, until] = [sinceMs, untilMs].map((ms) => new Date(ms).toLocaleTimeString());
+  return `From ${since} to ${until} it worked ${ratio(imbalance)} the mean.`;
+}
+
+/** @param {string} text */
+function sentence(text) {
+  return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
 }
 
 /** @param {Event} event */
@@ -153,7 +166,7 @@ function callText({ rank, peer, tag, communicator }) {
 }
 
 /** @param {import("./answers.js").WhereNow} answer */
-function whereNow({ groups, finishedRanks, outsideRanks, staleRanks }) {
+function whereNow({ holdup, groups, finishedRanks, outsideRanks, staleRanks }) {
   /** @type {(ranks: number[], what: string, stay?: string, calls?: string[]) => HTMLElement | false} */
   const line = (ranks, what, stay = "", calls = []) =>
     ranks.length > 0 &&
@@ -171,6 +184,7 @@ function whereNow({ groups, finishedRanks, outsideRanks, staleRanks }) {
       [what, ...calls].map((text) => el("p", { class: "muted wrap" }, text)),
     );
   return [
+    holdup && el("p", { class: "whereabouts wrap" }, el("strong", {}, sentence(holdup.message))),
     ...groups.slice(0, LISTED).map(({ ranks, path, stayedMs, sampled, calls = [] }) => {
       // Helper threads are idle in a healthy job too.
       const stuck = stayedMs >= 1000 && path[0] !== "(other threads)";

@@ -9,7 +9,7 @@ import { figures } from "../widgets/runs.js";
 
 /** @type {Share[]} */
 const SHARES = [
-  ["idle", "Idle", "Observed time that is not busy", "idleNs", "observedNs"],
+  ["idle", "Idle", "Observed time without work, waiting included", "idleNs", "observedNs"],
   ["compute", "Compute", "Of the observed time", "computeNs", "observedNs"],
   ["hidden", "Hidden", "Communication that overlaps compute, of all communication", "hiddenNs", "communicationNs"],
   [

@@ -1,0 +1,203 @@
+package io.rankgrove.model.ranks;
+
+import io.rankgrove.model.JobState;
+import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.Message;
+import io.rankgrove.model.Metric;
+import io.rankgrove.model.Node;
+import io.rankgrove.model.RankStatus;
+import io.rankgrove.model.internal.assemble.Measure;
+import io.rankgrove.model.internal.assemble.MetricScan;
+import io.rankgrove.model.internal.history.Stretch;
+import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.model.internal.read.OpenPaths;
+import io.rankgrove.model.internal.read.RankLoads;
+import io.rankgrove.model.internal.tree.CallTree;
+import io.rankgrove.model.internal.tree.TimeMetrics;
+import io.rankgrove.model.internal.tree.Units;
+import io.rankgrove.model.internal.verdict.Holdup;
+import io.rankgrove.model.internal.verdict.Holdups;
+import io.rankgrove.model.internal.verdict.Straggler;
+import io.rankgrove.model.ranks.RankVerdict.Kind;
+import io.rankgrove.model.ranks.TotalsJudge.Finding;
+import java.util.Collections;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes one verdict of a job's open calls, its totals and its history, in that order of weight. */
+final class JobJudge {
+  private final AcrossRanks settings;
+  private final JobData job;
+  private final MetricScan.Subject subject;
+  private final JobStatus status;
+  private final CallTree tree;
+  private final WorkTotals totals;
+
+  /**
+   * A verdict, and the rank to show beside it.
+   *
+   * @param ranks null if no rank has work to compare
+   * @param path where the shown rank is slow, if the totals do not show that
+   */
+  record Judgement(
+      RankVerdict verdict, @Nullable RankComparison ranks, int shownRank, List<Node> path) {
+    static Judgement unknown(Message reason, @Nullable RankComparison ranks) {
+      return new Judgement(
+          new RankVerdict(Kind.UNKNOWN, List.of(), "", List.of(), reason),
+          ranks,
+          ranks == null ? 0 : ranks.mostWork().rank(),
+          List.of());
+    }
+  }
+
+  JobJudge(AcrossRanks settings, JobData job, CallTree tree, FirstPass firstPass) {
+    this.settings = settings;
+    this.job = job;
+    this.tree = tree;
+    subject = firstPass.subject;
+    status = subject.status();
+    totals = firstPass.work;
+  }
+
+  Judgement judge(List<Integer> stale) {
+    List<RankTime> times = totals.times();
+    RankComparison ranks = times.isEmpty() ? null : RankComparison.of(times);
+    Measure metric = subject.metric().chosen();
+    if (!metric.isTime()) {
+      return Judgement.unknown(
+          Message.of(
+              "'%s' is no time, so it does not tell who waits for whom; choose a time with %s",
+              metric.info().name(), Message.option("metric")),
+          ranks);
+    }
+    if (ranks == null) {
+      return Judgement.unknown(
+          Message.of(
+              "'%s' has no exclusive values, so waiting cannot be told from work; choose another with %s",
+              metric.info().name(), Message.option("metric")),
+          null);
+    }
+    boolean unfinished = subject.live() && status.state() != JobState.COMPLETE;
+    Optional<Holdup> holdup = unfinished ? holdup() : Optional.empty();
+    if (holdup.isPresent()) {
+      return ofHoldup(holdup.get(), ranks);
+    }
+    if (times.size() == 1) {
+      return status.rankCount() == 1 && !status.metadata().containsKey(MetricScan.COLLAPSED_RANKS)
+          ? conclude(Finding.BALANCED, ranks, new JobEpisodes(job, Optional.empty()))
+          : Judgement.unknown(
+              Message.text("there are values of only one rank; those of the others are needed too"),
+              ranks);
+    }
+    Optional<RankLoads> loads =
+        subject.live() ? RankLoads.read(job, Stretch.WHOLE) : Optional.empty();
+    TotalsJudge judge = new TotalsJudge(subject, tree, totals, ranks);
+    return conclude(
+        unfinished ? judge.ofUnfinished(lag(loads, metric.stored()), stale) : judge.ofEnded(),
+        ranks,
+        new JobEpisodes(job, loads.filter(this::areOfThisView)));
+  }
+
+  /** The history was divided into work and waiting by the default rules, for the main threads. */
+  private boolean areOfThisView(RankLoads loads) {
+    return settings.waiting == null
+        && settings.thread == null
+        && Metric.baseName(subject.metric().chosen().stored().name()).equals(loads.metric().name());
+  }
+
+  private Optional<Holdup> holdup() {
+    if (!job.stretch().equals(Stretch.WHOLE) || settings.thread != null) {
+      return Optional.empty();
+    }
+    return Holdups.find(OpenPaths.of(job, settings.staleAfter), Holdups.NOTABLE_STAY)
+        .filter(Holdup::isSerious);
+  }
+
+  private Judgement ofHoldup(Holdup holdup, RankComparison ranks) {
+    Set<Integer> cause = Set.copyOf(holdup.ranks());
+    List<RankTime> holding = ranks.times.stream().filter(t -> cause.contains(t.rank())).toList();
+    long silentBeforeMs = status.updatedMs() - settings.staleAfter.toMillis();
+    boolean isSilent =
+        status.ranks().stream()
+            .anyMatch(rank -> cause.contains(rank.rank()) && rank.updatedMs() < silentBeforeMs);
+    if (holdup.isHang() || holding.isEmpty() || isSilent) {
+      return Judgement.unknown(
+          Message.of(
+              "%s: %s; %s shows every rank's call",
+              holdup.isHang() ? "the job hangs" : "the job is held up",
+              holdup.message(),
+              Message.option("where-now")),
+          ranks);
+    }
+    return new Judgement(
+        slow(holdup.ranks(), List.of(), Message.text(holdup.message())),
+        ranks,
+        Collections.max(holding, WorkTotals.BY_WORK).rank(),
+        List.of());
+  }
+
+  private Judgement conclude(Finding finding, RankComparison ranks, JobEpisodes history) {
+    List<RankVerdict.Episode> episodes = history.described(status);
+    List<Straggler> stragglers = history.weighty();
+    SortedSet<Integer> slow = new TreeSet<>();
+    finding.slow().forEach(time -> slow.add(time.rank()));
+    stragglers.forEach(straggler -> slow.add(straggler.rank()));
+    if (slow.isEmpty()) {
+      Kind kind = finding.equals(Finding.BALANCED) ? Kind.BALANCED : Kind.UNKNOWN;
+      return new Judgement(
+          new RankVerdict(kind, List.of(), "", episodes, finding.doubt()),
+          ranks,
+          ranks.mostWork().rank(),
+          List.of());
+    }
+    RankVerdict verdict = slow(List.copyOf(slow), episodes, Message.text(""));
+    // What is slow now matters more than what has been.
+    if (finding.slow().isEmpty() || (!stragglers.isEmpty() && stragglers.get(0).ongoing())) {
+      Straggler first = stragglers.get(0);
+      return new Judgement(verdict, ranks, first.rank(), history.pathOf(first));
+    }
+    return new Judgement(
+        verdict, ranks, Collections.max(finding.slow(), WorkTotals.BY_WORK).rank(), List.of());
+  }
+
+  private RankVerdict slow(List<Integer> ranks, List<RankVerdict.Episode> episodes, Message why) {
+    return new RankVerdict(Kind.SLOW, ranks, status.sharedHost(ranks), episodes, why);
+  }
+
+  /** By the senders' clocks if there is a history, and else by the times of arrival. */
+  private double lag(Optional<RankLoads> loads, Metric metric) {
+    if (!TimeMetrics.hasTimeUnit(metric)) {
+      return 0;
+    }
+    Set<Integer> going =
+        status.ranks().stream()
+            .filter(rank -> !rank.finished())
+            .map(RankStatus::rank)
+            .collect(Collectors.toSet());
+    LongSummaryStatistics untilMs =
+        loads
+            .map(all -> mergedUntilMs(all, going))
+            .orElseGet(
+                () ->
+                    status.ranks().stream()
+                        .filter(r -> !r.finished())
+                        .mapToLong(r -> r.updatedMs()))
+            .summaryStatistics();
+    double lagMs = untilMs.getCount() == 0 ? 0 : (double) (untilMs.getMax() - untilMs.getMin());
+    return lagMs * Units.factor("ms", metric.unit()).orElseThrow();
+  }
+
+  private static LongStream mergedUntilMs(RankLoads loads, Set<Integer> ranks) {
+    long endMs = loads.windows().get(loads.windows().size() - 1).endMs();
+    return loads.ranks().stream()
+        .filter(rank -> ranks.contains(rank.rank()))
+        .mapToLong(rank -> Math.min(endMs, rank.mergedUntilMs()));
+  }
+}

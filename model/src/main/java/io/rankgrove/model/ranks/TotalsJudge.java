@@ -1,0 +1,123 @@
+package io.rankgrove.model.ranks;
+
+import static io.rankgrove.model.internal.base.IntegerSet.describeRanks;
+
+import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.Message;
+import io.rankgrove.model.internal.assemble.MetricScan;
+import io.rankgrove.model.internal.tree.CallTree;
+import io.rankgrove.model.internal.tree.TimeMetrics;
+import io.rankgrove.model.internal.verdict.WorkSpread;
+import java.util.List;
+
+/** Judges two or more ranks by their totals of a time, and says so where those do not tell. */
+final class TotalsJudge {
+  /** Ranks whose measured times differ by less than this share can still be compared. */
+  private static final double MOST_LAG = 0.2;
+
+  /** Ranks whose totals are this close keep step with each other, so some of them wait. */
+  private static final double IN_STEP = 0.02;
+
+  /** The share of a rank's time from which a difference needs an explanation. */
+  private static final double NOTABLE = 0.1;
+
+  private static final Message WAITING = Message.option("waiting");
+
+  private final MetricScan.Subject subject;
+  private final CallTree tree;
+  private final WorkTotals totals;
+  private final RankComparison ranks;
+  private final WorkSpread spread;
+  private final boolean hasWaiting;
+
+  /** Slow ranks, a doubt, or neither for ranks that are balanced. */
+  record Finding(List<RankTime> slow, Message doubt) {
+    static final Finding BALANCED = slow(List.of());
+
+    static Finding slow(List<RankTime> ranks) {
+      return new Finding(ranks, Message.text(""));
+    }
+
+    static Finding unknown(String template, Object... arguments) {
+      return new Finding(List.of(), Message.of(template, arguments));
+    }
+  }
+
+  TotalsJudge(MetricScan.Subject subject, CallTree tree, WorkTotals totals, RankComparison ranks) {
+    this.subject = subject;
+    this.tree = tree;
+    this.totals = totals;
+    this.ranks = ranks;
+    spread = ranks.spread;
+    hasWaiting = totals.times().stream().anyMatch(time -> time.waiting() + time.mixed() > 0);
+  }
+
+  /** Judges ranks that have all ended. */
+  Finding ofEnded() {
+    if (!ranks.waitedFor().isEmpty()) {
+      return Finding.slow(ranks.waitedFor());
+    }
+    if (ranks.unexplainedWaiting() > NOTABLE * spread.elapsed()) {
+      return Finding.unknown(
+          "rank %s waits least, but what it does instead was not recorded; record the whole program, as 'rankgrove run' does",
+          ranks.leastWaiting().rank());
+    }
+    return ranks.standingOut(0).isEmpty() ? ofEvenWork() : Finding.slow(ranks.standingOut(0));
+  }
+
+  /**
+   * Judges ranks of which more is to come, or was lost.
+   *
+   * @param lag by how much the moments differ up to which they are merged, in the metric's unit
+   */
+  Finding ofUnfinished(double lag, List<Integer> stale) {
+    List<RankTime> slow = hasWaiting ? ranks.waitedFor() : ranks.standingOut(lag);
+    if (!slow.isEmpty()) {
+      return Finding.slow(slow);
+    }
+    if (!stale.isEmpty()) {
+      return Finding.unknown(
+          "the ranks are merged up to different moments, since %s fell silent; ask with %s for the time before that",
+          describeRanks(stale), Message.option("until"));
+    }
+    RankComparison aligned = hasWaiting ? ranks.scaledToOneLength() : ranks;
+    double apart = hasWaiting ? Math.max(lag, ranks.range(RankTime::total)) : lag;
+    return apart <= MOST_LAG * spread.elapsed() && aligned.standingOut(0).isEmpty()
+        ? ofEvenWork()
+        : Finding.unknown(
+            "the ranks are merged up to different moments; ask again when more has arrived, or with %s for a time that all have reached",
+            Message.option("until"));
+  }
+
+  /** No rank's work stands out, which means balance only if no waiting can hide in the work. */
+  private Finding ofEvenWork() {
+    JobStatus status = subject.status();
+    if (!status.missingRanks().isEmpty()) {
+      return Finding.unknown(
+          "none of the ranks that have data is slow, but the data of %s is needed too",
+          describeRanks(status.missingRanks()));
+    }
+    if (spread.isUneven()) {
+      return Finding.unknown(
+          "the ranks' work differs widely, and none stands out from the rest; %s shows how a path is spread",
+          Message.option("path"));
+    }
+    WorkTotals.Difference difference = totals.largestDifference();
+    double least = Math.max(NOTABLE * spread.median(), ranks.mean(RankTime::waiting));
+    if (difference.size() > least && ranks.range(RankTime::work) < difference.size()) {
+      return Finding.unknown(
+          "waiting cannot be told from work: the ranks take equally long, but in different places, such as '%s'; name the calls that wait with %s",
+          tree.node(difference.node()).name(), WAITING);
+    }
+    boolean seesEveryFunction =
+        totals.threads.isSampled() || TimeMetrics.isCpuTime(subject.metric().chosen().stored());
+    if (!hasWaiting
+        && !seesEveryFunction
+        && ranks.range(RankTime::total) <= IN_STEP * spread.elapsed()) {
+      return Finding.unknown(
+          "waiting cannot be told from work: the ranks take equally long, and no call is known to wait; record with 'rankgrove run', or name such calls with %s",
+          WAITING);
+    }
+    return Finding.BALANCED;
+  }
+}
