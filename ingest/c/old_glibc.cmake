@@ -16,7 +16,8 @@ function(rankgrove_load_with_old_glibc library)
   # A sanitizer needs the libraries that the compiler would add.
   if(RANKGROVE_HAS_RECENT_GLIBC AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize|--coverage")
     target_sources(${library} PRIVATE ${PROJECT_SOURCE_DIR}/src/old_glibc.c)
-    target_link_options(${library} PRIVATE -nodefaultlibs)
+    # A DT_RUNPATH here would hide the DT_RPATH by which a program may bring its own glibc.
+    target_link_options(${library} PRIVATE -nodefaultlibs LINKER:--disable-new-dtags)
     # An old glibc has its threads and dlsym in these two.
     target_link_libraries(${library} PRIVATE
       -Wl,--no-as-needed,-l:libpthread.so.0,-l:libdl.so.2 -l:libc_nonshared.a gcc)
