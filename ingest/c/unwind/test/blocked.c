@@ -157,7 +157,7 @@ static void random_chains(void) {
     if (has_recursion(chain)) {
       continue;
     }
-    explicit_bzero(memory, sizeof memory);
+    memset(memory, 0, sizeof memory);
     CHECK(pthread_create(&thread, &attributes, indirect_calls, chain) == 0);
     expect_and_wake(strcat(expected, " > last > wait_here"));
     CHECK(pthread_join(thread, NULL) == 0);

@@ -223,6 +223,7 @@ class MpiProgramsLongIT extends MpiCase {
     run(bin.resolve("javac"), "-d", directory, SOURCES.resolve("Solver.java"));
     sample();
     environment.put("RANKGROVE_JAVA_AGENT", AgentLaunch.agent().toString());
+    environment.put("RANKGROVE_SPOOL", spoolDirectory().toString());
 
     runRanks(mpi, 2, bin.resolve("java"), "-XX:TieredStopAtLevel=1", "mpi.Solver", bindings);
 
