@@ -5,8 +5,10 @@ import io.rankgrove.bench.part.BenchSection;
 import io.rankgrove.bench.part.Figure;
 import io.rankgrove.cli.internal.TemporaryDirectory;
 import io.rankgrove.schemas.KafkaSettings;
+import io.rankgrove.server.MergePolicy;
 import io.rankgrove.server.Service;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -15,6 +17,12 @@ import java.util.function.Consumer;
 final class UnkindBench implements BenchSection {
   /** With a different tree on each rank, a total is a floating-point sum over many rows. */
   private static final double TOLERANCE = 1e-9;
+
+  /**
+   * Making a large batch takes long, and checkpoints that fell due meanwhile would go uncounted.
+   */
+  private static final MergePolicy POLICY =
+      MergePolicy.DEFAULT.withCheckpointWithin(Duration.ofHours(1));
 
   private static final int FULL = MergeCost.CHECKPOINT_ROUNDS;
 
@@ -87,7 +95,9 @@ final class UnkindBench implements BenchSection {
         progress.accept(unkind.label);
         MergeCost result = measure(unkind);
         figures.addAll(ownFigures(unkind, result));
-        figures.add(comparison(unkind, result, baseline));
+        Figure comparison = comparison(unkind, result, baseline);
+        figures.add(comparison);
+        progress.accept("%.2f, %s".formatted(comparison.value(), comparison.label().strip()));
       }
     }
     return figures;
@@ -129,7 +139,7 @@ final class UnkindBench implements BenchSection {
 
   private static MergeCost measure(Case measured) throws IOException, InterruptedException {
     try (TemporaryDirectory data = TemporaryDirectory.create("rankgrove-bench");
-        Service service = Service.startOnFreePorts(data.path());
+        Service service = Service.startOnFreePorts(data.path(), POLICY);
         HeldBatch batch = new HeldBatch(KafkaSettings.of(service.bootstrap()))) {
       Workload workload = new Workload(measured.load);
       batch.fill(workload, measured.firstRounds);

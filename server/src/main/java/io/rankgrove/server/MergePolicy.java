@@ -1,5 +1,6 @@
 package io.rankgrove.server;
 
+import io.rankgrove.merge.internal.active.WriterSettings;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.views.option.Durations;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * How jobs are merged and kept.
  *
  * @param expireAfter the silence after which a job is deleted; null for never
+ * @param checkpointWithin how long sums may stay on the heap alone, however few fragments come
  */
 public record MergePolicy(
     int partitions,
@@ -20,7 +22,8 @@ public record MergePolicy(
     int storeMib,
     Duration stallAfter,
     @Nullable Duration expireAfter,
-    boolean history) {
+    boolean history,
+    Duration checkpointWithin) {
   public static final MergePolicy DEFAULT =
       new MergePolicy(4, 0, 192, Duration.ofMinutes(1), null, true);
 
@@ -28,6 +31,23 @@ public record MergePolicy(
   private static final List<Limit> LIMITS_OF_MERGING =
       List.of(
           Limit.DEPTH, Limit.LABEL_BYTES, Limit.NODES, Limit.METRICS, Limit.RANKS, Limit.RANGES);
+
+  public MergePolicy(
+      int partitions,
+      int standbys,
+      int storeMib,
+      Duration stallAfter,
+      @Nullable Duration expireAfter,
+      boolean history) {
+    this(
+        partitions,
+        standbys,
+        storeMib,
+        stallAfter,
+        expireAfter,
+        history,
+        WriterSettings.CHECKPOINT_WITHIN);
+  }
 
   /** The options that all instances must share, where they are not the defaults. */
   List<String> sharedOptions(Limits limits) {
@@ -57,6 +77,12 @@ public record MergePolicy(
   }
 
   public MergePolicy withoutHistory() {
-    return new MergePolicy(partitions, standbys, storeMib, stallAfter, expireAfter, false);
+    return new MergePolicy(
+        partitions, standbys, storeMib, stallAfter, expireAfter, false, checkpointWithin);
+  }
+
+  public MergePolicy withCheckpointWithin(Duration within) {
+    return new MergePolicy(
+        partitions, standbys, storeMib, stallAfter, expireAfter, history, within);
   }
 }

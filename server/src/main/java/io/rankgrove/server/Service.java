@@ -222,6 +222,7 @@ public final class Service implements AutoCloseable {
             settings.limits(),
             policy.stallAfter(),
             policy.history(),
+            policy.checkpointWithin(),
             policy.partitions(),
             policy.sharedOptions(settings.limits()),
             broker != null,

@@ -25,6 +25,7 @@ public record MergerSettings(
     Limits limits,
     Duration stallAfter,
     boolean keepsHistory,
+    Duration checkpointWithin,
     int partitions,
     List<String> sharedOptions,
     boolean ownBroker,

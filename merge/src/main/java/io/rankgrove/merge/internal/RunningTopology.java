@@ -70,6 +70,7 @@ final class RunningTopology implements AutoCloseable {
             new WriterSettings(
                 limits,
                 settings.keepsHistory(),
+                settings.checkpointWithin(),
                 new MergeMemory(Runtime.getRuntime().maxMemory()),
                 installation,
                 checkpoints),

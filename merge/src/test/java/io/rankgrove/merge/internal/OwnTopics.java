@@ -3,6 +3,7 @@ package io.rankgrove.merge.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankgrove.client.internal.ReceiptedProducer;
+import io.rankgrove.merge.internal.active.WriterSettings;
 import io.rankgrove.merge.internal.rocksdb.StoreDirectory;
 import io.rankgrove.merge.internal.topology.JobWatcher;
 import io.rankgrove.merge.internal.topology.MergeTopology;
@@ -53,6 +54,7 @@ final class OwnTopics implements AutoCloseable {
             Limits.DEFAULT,
             Pipeline.STALL_AFTER,
             true,
+            WriterSettings.CHECKPOINT_WITHIN,
             1,
             List.of(sharedOptions),
             false,

@@ -9,6 +9,7 @@ import io.rankgrove.client.internal.Delivery;
 import io.rankgrove.client.internal.DeliveryReport;
 import io.rankgrove.client.internal.KafkaClients;
 import io.rankgrove.client.internal.ReceiptedProducer;
+import io.rankgrove.merge.internal.active.WriterSettings;
 import io.rankgrove.merge.internal.topology.JobWatcher;
 import io.rankgrove.merge.internal.topology.MergeListener;
 import io.rankgrove.model.Fragment;
@@ -76,6 +77,7 @@ final class Pipeline {
                 Limits.DEFAULT,
                 STALL_AFTER,
                 true,
+                WriterSettings.CHECKPOINT_WITHIN,
                 partitions,
                 List.of(),
                 true,

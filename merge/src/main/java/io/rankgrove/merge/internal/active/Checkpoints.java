@@ -1,6 +1,7 @@
 package io.rankgrove.merge.internal.active;
 
 import io.rankgrove.merge.internal.active.PendingOffsets.Target;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.NavigableSet;
@@ -16,16 +17,16 @@ final class Checkpoints {
   /** A checkpoint costs about as much as merging four fragments, and a replay reads this many. */
   static final int EVERY_FRAGMENTS = 16;
 
-  /** Bounds what the fragments topic must keep, and so the replay of a job that sends seldom. */
-  static final long EVERY_MS = 30_000;
-
   /** Sums that are written together. */
   abstract static class Unit {
     private final Target target;
     private long[] offsets = new long[4];
     private int pending;
     private int fragmentsLeft;
-    private long waitMs;
+
+    /** How many sixteenths of the longest wait it has until its next checkpoint. */
+    private int waitShare;
+
     private long dueMs;
     private long ticket;
 
@@ -33,7 +34,7 @@ final class Checkpoints {
     Unit(Target target, int seed) {
       this.target = target;
       fragmentsLeft = 1 + Math.floorMod(seed, EVERY_FRAGMENTS);
-      waitMs = EVERY_MS * fragmentsLeft / EVERY_FRAGMENTS;
+      waitShare = fragmentsLeft;
     }
 
     /** Writes all that was added since the last call. */
@@ -49,6 +50,7 @@ final class Checkpoints {
   }
 
   private final PendingOffsets offsets;
+  private final long withinMs;
   private final LongSupplier clockMs;
   private final NavigableSet<Unit> byTime =
       new TreeSet<>(
@@ -58,7 +60,8 @@ final class Checkpoints {
   private long tickets;
   private boolean writesAtOnce;
 
-  Checkpoints(PendingOffsets offsets, LongSupplier clockMs) {
+  Checkpoints(PendingOffsets offsets, Duration within, LongSupplier clockMs) {
+    withinMs = within.toMillis();
     this.offsets = offsets;
     this.clockMs = clockMs;
   }
@@ -76,7 +79,7 @@ final class Checkpoints {
       return;
     }
     if (unit.pending == 0) {
-      unit.dueMs = clockMs.getAsLong() + unit.waitMs;
+      unit.dueMs = clockMs.getAsLong() + withinMs * unit.waitShare / EVERY_FRAGMENTS;
       unit.ticket = tickets++;
       byTime.add(unit);
     } else if (unit.pending == unit.offsets.length) {
@@ -89,7 +92,7 @@ final class Checkpoints {
     unit.write();
     forget(unit);
     unit.fragmentsLeft = unit.fragmentsPerCheckpoint();
-    unit.waitMs = EVERY_MS;
+    unit.waitShare = EVERY_FRAGMENTS;
   }
 
   /** For sums that will never be needed again. */

@@ -63,7 +63,9 @@ public final class JobWriter implements AutoCloseable {
     pending = sameLog ? found : new PendingOffsets(settings.log());
     storedPending = found.encode();
 
-    partition = new PartitionState(store, settings, new Checkpoints(pending, clockMs));
+    partition =
+        new PartitionState(
+            store, settings, new Checkpoints(pending, settings.checkpointWithin(), clockMs));
     lock = new PartitionLock(whenClosed);
     Set<String> behind = new HashSet<>();
     jobs = new ActiveJobs(partition, lock, clockMs, behind);

@@ -16,7 +16,7 @@ public final class Replay {
   private static final String LOST =
       "the server restarted and found fragments of this job gone from Kafka, so the totals may lack"
           + " up to %d s from before that; do not delete or expire records of the fragments topic"
-              .formatted(Checkpoints.EVERY_MS / 1000);
+              .formatted(WriterSettings.CHECKPOINT_WITHIN.toSeconds());
 
   private final ActiveJobs jobs;
   private final PendingOffsets pending;

@@ -49,7 +49,13 @@ public final class SampleJob {
 
   public static JobWriter writer(TaskStore store, boolean keepsHistory, MergeMemory memory) {
     WriterSettings settings =
-        new WriterSettings(Limits.DEFAULT, keepsHistory, memory, "log", new LongAdder());
+        new WriterSettings(
+            Limits.DEFAULT,
+            keepsHistory,
+            WriterSettings.CHECKPOINT_WITHIN,
+            memory,
+            "log",
+            new LongAdder());
     return new JobWriter(store, settings, () -> 0, IllegalStateException::new);
   }
 

@@ -162,7 +162,8 @@ final class SimulatedTask {
     writer =
         new JobWriter(
             new TaskStore(store),
-            new WriterSettings(Limits.DEFAULT, true, memory, logId, checkpoints),
+            new WriterSettings(
+                Limits.DEFAULT, true, WriterSettings.CHECKPOINT_WITHIN, memory, logId, checkpoints),
             () -> nowMs,
             IllegalStateException::new);
     toReplay.clear();
