@@ -4,10 +4,8 @@ tests:
   - name: a straggler's alert goes on when its job moves, and ends with its episode
     interval: 1m
     input_series:
-      - {series: 'rankgrove_job_alert{rankgrove_job="a",kind="straggler",instance="one"}', values: _ 1 stale}
-      - {series: 'rankgrove_job_slow_rank{rankgrove_job="a",instance="one"}', values: _ 0 stale}
-      - {series: 'rankgrove_job_alert{rankgrove_job="a",kind="straggler",instance="two"}', values: _ _ 1 stale}
-      - {series: 'rankgrove_job_slow_rank{rankgrove_job="a",instance="two"}', values: _ _ 0 stale}
+      - {series: 'rankgrove_job_slow_rank{rankgrove_job="a",kind="straggler",instance="one"}', values: _ 0 stale}
+      - {series: 'rankgrove_job_slow_rank{rankgrove_job="a",kind="straggler",instance="two"}', values: _ _ 0 stale}
     alert_rule_test:
       - eval_time: 0m
         alertname: RankgroveStraggler
@@ -31,8 +29,8 @@ tests:
   - name: each other kind fires its own rule
     interval: 1m
     input_series:
-      - {series: 'rankgrove_job_alert{rankgrove_job="b",kind="held-up"}', values: 1 1}
-      - {series: 'rankgrove_job_slow_rank{rankgrove_job="b"}', values: 2 2}
+      - {series: 'rankgrove_job_slow_rank{rankgrove_job="b",kind="held-up"}', values: 2 2}
+      - {series: 'rankgrove_job_slow_rank{rankgrove_job="b",kind="straggler"}', values: 5 5}
       - {series: 'rankgrove_job_alert{rankgrove_job="c",kind="hung"}', values: 1 1}
       - {series: 'rankgrove_job_alert{rankgrove_job="d",kind="failed"}', values: 1 1}
       - {series: 'rankgrove_job_alert{rankgrove_job="e",kind="silent"}', values: 1 1}

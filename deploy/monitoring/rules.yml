@@ -4,14 +4,12 @@ groups:
   - name: rankgrove-jobs
     rules:
       - alert: RankgroveStraggler
-        expr: max by (rankgrove_job) (rankgrove_job_slow_rank)
-          and on (rankgrove_job) rankgrove_job_alert{kind="straggler"}
+        expr: max by (rankgrove_job) (rankgrove_job_slow_rank{kind="straggler"})
         labels: {severity: warning}
         annotations:
           summary: "Rank {{ $value }} slows job {{ $labels.rankgrove_job }} down"
       - alert: RankgroveJobHeldUp
-        expr: max by (rankgrove_job) (rankgrove_job_slow_rank)
-          and on (rankgrove_job) rankgrove_job_alert{kind="held-up"}
+        expr: max by (rankgrove_job) (rankgrove_job_slow_rank{kind="held-up"})
         labels: {severity: warning}
         annotations:
           summary: "Rank {{ $value }} holds job {{ $labels.rankgrove_job }} up"

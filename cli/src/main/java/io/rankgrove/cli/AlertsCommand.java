@@ -1,6 +1,7 @@
 package io.rankgrove.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rankgrove.cli.internal.ExitCode;
@@ -22,6 +23,7 @@ import io.rankgrove.views.text.TextTable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -90,8 +92,14 @@ final class AlertsCommand implements Subcommand {
   private List<AlertList.Entry> ask() throws IOException, InterruptedException {
     KnownServers known = server.servers();
     List<AlertList.Entry> alerts = new ArrayList<>();
-    for (ApiClient one : job == null ? known.all() : List.of(known.holderOf(job))) {
+    List<ApiClient> servers = job == null ? known.all() : List.of(known.holderOf(job));
+    for (ApiClient one : servers) {
       alerts.addAll(new AlertsClient(job, onlyOpen, last).ask(one));
+    }
+    if (servers.size() > 1) {
+      alerts.sort(
+          Comparator.comparingLong(
+              it -> -Math.max(it.raisedMs(), requireNonNullElse(it.untilMs(), 0L))));
     }
     return alerts.subList(0, Math.min(last, alerts.size()));
   }

@@ -28,8 +28,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Scores the verdict and the alerts on jobs whose fault is known. Each job's fragments are merged in
- * the order of their time, under a clock that follows them, with every default.
+ * Scores the verdict and the alerts on jobs whose fault is known. Each job's fragments are merged
+ * in the order of their time, under a clock that follows them, with every default.
  */
 public final class Scorecard {
   private static final long LOOK_MS = 2_000;
@@ -83,7 +83,11 @@ public final class Scorecard {
    * @param lastNamed by the view in the end
    */
   public record Result(
-      Truth truth, Set<Integer> everNamed, Set<Integer> lastNamed, RankReport last, List<Alert> alerts) {
+      Truth truth,
+      Set<Integer> everNamed,
+      Set<Integer> lastNamed,
+      RankReport last,
+      List<Alert> alerts) {
     boolean namesAWrongRank() {
       return !truth.ranks.containsAll(everNamed);
     }
@@ -92,7 +96,10 @@ public final class Scorecard {
       List<String> path =
           last.balance() == null
               ? List.of()
-              : last.balance().excessNode().stream().mapToObj(last.graph()::path).findAny().orElse(List.of());
+              : last.balance().excessNode().stream()
+                  .mapToObj(last.graph()::path)
+                  .findAny()
+                  .orElse(List.of());
       return lastNamed.equals(truth.ranks) && String.join(" > ", path).contains(truth.function);
     }
 
@@ -174,7 +181,10 @@ public final class Scorecard {
   }
 
   private long countFaults(Predicate<Result> wanted) {
-    return results.stream().filter(result -> result.truth.fault != Fault.NONE).filter(wanted).count();
+    return results.stream()
+        .filter(result -> result.truth.fault != Fault.NONE)
+        .filter(wanted)
+        .count();
   }
 
   /** The slow ranks, the cause of a hang, and the rank whose failure the warning tells of. */

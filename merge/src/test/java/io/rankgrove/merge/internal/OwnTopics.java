@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rankgrove.client.internal.ReceiptedProducer;
 import io.rankgrove.merge.internal.active.WriterSettings;
 import io.rankgrove.merge.internal.rocksdb.StoreDirectory;
-import io.rankgrove.merge.internal.topology.JobWatcher;
 import io.rankgrove.merge.internal.topology.MergeTopology;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limits;
@@ -62,7 +61,7 @@ final class OwnTopics implements AutoCloseable {
             0,
             32L << 20,
             (outcome, reason, sinceArrival) -> {},
-            JobWatcher.NONE));
+            new Pipeline.NoWatcher()));
   }
 
   Merger ready(String instance, String... sharedOptions) throws InterruptedException {

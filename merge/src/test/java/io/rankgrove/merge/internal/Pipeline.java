@@ -12,7 +12,9 @@ import io.rankgrove.client.internal.ReceiptedProducer;
 import io.rankgrove.merge.internal.active.WriterSettings;
 import io.rankgrove.merge.internal.topology.JobWatcher;
 import io.rankgrove.merge.internal.topology.MergeListener;
+import io.rankgrove.merge.internal.topology.WatchedJob;
 import io.rankgrove.model.Fragment;
+import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Scope;
@@ -85,9 +87,19 @@ final class Pipeline {
                 0,
                 32L << 20,
                 listener,
-                JobWatcher.NONE));
+                new NoWatcher()));
     assertThat(started.awaitReady(PATIENCE)).as("ready: %s", started.failure()).isTrue();
     return started;
+  }
+
+  static final class NoWatcher implements JobWatcher {
+    @Override
+    public void watch(WatchedJob job) {}
+
+    @Override
+    public JobStatus judge(JobStatus status) {
+      return status;
+    }
   }
 
   static final class NoPeers implements Peers {

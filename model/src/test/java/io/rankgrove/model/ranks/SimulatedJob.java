@@ -69,7 +69,9 @@ final class SimulatedJob {
     return this;
   }
 
-  /** Gives each rank a worker thread, of which rank 0's is busy all the time and the others idle. */
+  /**
+   * Gives each rank a worker thread, of which rank 0's is busy all the time and the others idle.
+   */
   SimulatedJob withLoaders() {
     withLoaders = true;
     return this;
@@ -178,7 +180,8 @@ final class SimulatedJob {
         .metadata(open.envelope.isEmpty() ? Map.of() : Map.of(Fragment.OPEN_CALL, open.envelope));
   }
 
-  private Fragment stamped(Fragment.Builder delta, int rank, long sequence, double from, double to) {
+  private Fragment stamped(
+      Fragment.Builder delta, int rank, long sequence, double from, double to) {
     long startNs = START_MS * 1_000_000;
     return delta
         .rankCount(ranks)

@@ -1,6 +1,7 @@
 package io.rankgrove.server.alerts;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.client.internal.KafkaClients;
 import io.rankgrove.merge.internal.topology.NotReadyException;
@@ -8,12 +9,12 @@ import io.rankgrove.model.internal.alerts.Alert;
 import io.rankgrove.model.internal.alerts.AlertKind;
 import io.rankgrove.server.json.AlertList;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -34,8 +35,16 @@ final class AlertLog {
   private static final Duration POLL = Duration.ofMinutes(1);
   private static final Duration START_PATIENCE = Duration.ofSeconds(2);
 
-  /** By key, in the order of their latest records. */
-  private final Map<String, Alert> alerts = new LinkedHashMap<>();
+  /** Of all jobs together. The older ones are only in the topic. */
+  private static final int MOST_ALERTS = 10_000;
+
+  /** By their numbers, which count the records. */
+  private final NavigableMap<Long, Kept> alerts = new TreeMap<>();
+
+  private final Map<String, Long> numberByKey = new HashMap<>();
+  private long records;
+
+  private record Kept(String key, Alert alert) {}
 
   /** By job. It has no lock, since every reading of a job's state asks. */
   private final Map<String, Alert> openHangs = new ConcurrentHashMap<>();
@@ -64,12 +73,13 @@ final class AlertLog {
     if (!caughtUp.await(START_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
       throw new NotReadyException("the alerts are being read from Kafka; try again in a moment");
     }
-    List<Alert> all;
     synchronized (this) {
-      all = new ArrayList<>(alerts.values());
+      return alerts.descendingMap().values().stream()
+          .map(Kept::alert)
+          .filter(wanted)
+          .limit(count)
+          .toList();
     }
-    Collections.reverse(all);
-    return all.stream().filter(wanted).limit(count).toList();
   }
 
   Optional<Alert> openHangOf(String job) {
@@ -94,14 +104,19 @@ final class AlertLog {
   }
 
   private synchronized void replace(String key, @Nullable Alert alert) {
-    Alert before = alerts.remove(key);
-    if (alert != null) {
-      alerts.put(key, alert);
-    }
     if (alert != null && alert.kind() == AlertKind.HUNG && alert.isOpen()) {
       openHangs.put(alert.job(), alert);
-    } else if (before != null) {
-      openHangs.remove(before.job(), before);
+    } else {
+      openHangs.values().removeIf(hang -> key.equals(hang.job() + '/' + hang.id()));
+    }
+    alerts.remove(numberByKey.getOrDefault(key, -1L));
+    numberByKey.remove(key);
+    if (alert != null) {
+      numberByKey.put(key, records);
+      alerts.put(records++, new Kept(key, alert));
+    }
+    if (alerts.size() > MOST_ALERTS) {
+      numberByKey.remove(requireNonNull(alerts.pollFirstEntry()).getValue().key);
     }
   }
 }

@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The series that {@code /metrics} has for each watched job. Thread-safe. */
 final class JobSeries {
@@ -83,7 +84,7 @@ final class JobSeries {
       case STATE -> row(job.and("state", figures.status().state().word()), 1);
       case RANKS -> row(job, figures.status().rankCount());
       case IMBALANCE -> row(job, figures.imbalance());
-      case SLOW_RANK -> row(job, slowRank(sample.openAlerts));
+      case SLOW_RANK -> slowRanks(job, sample.openAlerts);
       case WAITING -> row(job, figures.waitingShare());
       case OPEN_CALL -> row(job, figures.longestCallSeconds());
       case PATH ->
@@ -103,13 +104,12 @@ final class JobSeries {
     return Double.isNaN(value) ? List.of() : List.of(MultiGauge.Row.of(tags, value));
   }
 
-  private static double slowRank(List<Alert> open) {
-    return open.stream()
-        .filter(alert -> alert.kind() == AlertKind.STRAGGLER || alert.kind() == AlertKind.HELD_UP)
-        .flatMap(alert -> alert.ranks().stream())
-        .mapToDouble(rank -> rank)
-        .findFirst()
-        .orElse(Double.NaN);
+  /** Of each kind, the first rank of the oldest alert. */
+  private static List<MultiGauge.Row<Number>> slowRanks(Tags job, List<Alert> open) {
+    return Stream.of(AlertKind.STRAGGLER, AlertKind.HELD_UP)
+        .flatMap(kind -> open.stream().filter(alert -> alert.kind() == kind).limit(1))
+        .map(it -> MultiGauge.Row.of(job.and("kind", it.kind().word()), it.ranks().get(0)))
+        .toList();
   }
 
   /** The id keeps paths apart whose shortened texts are equal. */

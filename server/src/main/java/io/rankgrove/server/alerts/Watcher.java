@@ -7,18 +7,24 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Has each job of this instance looked at in its turn. Costly looks have a thread of their own, so
  * that a huge job delays no other. Thread-safe.
  */
 final class Watcher implements AutoCloseable {
+
+  private static final Logger LOG = LoggerFactory.getLogger(Watcher.class);
 
   private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
@@ -43,7 +49,7 @@ final class Watcher implements AutoCloseable {
 
   private final class Turn {
     final JobLookout lookout;
-    volatile boolean isLooking;
+    Future<?> latestLook = CompletableFuture.completedFuture(null);
     volatile long lookedMs;
 
     /** The less of the last two, since one look now and then reads trees or loads classes. */
@@ -65,12 +71,11 @@ final class Watcher implements AutoCloseable {
         costMs = Math.min(lastCostMs, tookMs);
         lastCostMs = tookMs;
         lookedMs = System.currentTimeMillis();
-        isLooking = false;
       }
     }
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // A tick throws only once it is closed.
+  @SuppressWarnings("FutureReturnValueIgnored") // A tick catches what it throws.
   Watcher(MeterRegistry registry) {
     cpuSeconds =
         Counter.builder("rankgrove.watcher.cpu.seconds")
@@ -105,7 +110,16 @@ final class Watcher implements AutoCloseable {
     List.of(ticker, cheap, costly).forEach(ExecutorService::shutdownNow);
   }
 
+  /** A scheduled task that throws is never run again. */
   private void tick() {
+    try {
+      startDueLooks();
+    } catch (RuntimeException | OutOfMemoryError e) {
+      LOG.debug("no look could be started", e);
+    }
+  }
+
+  private void startDueLooks() {
     long nowMs = System.currentTimeMillis();
     turns.values().removeIf(turn -> turn.lookout.job().isOver());
     if (nowMs - lastTickMs > PAUSE_MS) {
@@ -117,9 +131,8 @@ final class Watcher implements AutoCloseable {
     for (Turn turn : turns.values()) {
       long restMs =
           Math.max(budget.restMs(turn.costMs), turn.lookout.isQuiet() ? QUIET_REST_MS : 0);
-      if (!turn.isLooking && Math.abs(nowMs - turn.lookedMs) >= restMs) {
-        turn.isLooking = true;
-        (turn.costMs < COSTLY_MS ? cheap : costly).execute(turn::look);
+      if (turn.latestLook.isDone() && Math.abs(nowMs - turn.lookedMs) >= restMs) {
+        turn.latestLook = (turn.costMs < COSTLY_MS ? cheap : costly).submit(turn::look);
       }
     }
   }

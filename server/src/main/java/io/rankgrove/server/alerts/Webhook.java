@@ -60,6 +60,8 @@ final class Webhook {
   /** Of the record in hand. */
   private int tries;
 
+  private int faults;
+
   Webhook(WebhookAddress address, MeterRegistry registry) {
     this.address = address;
     delivered = posts("delivered", registry);
@@ -91,6 +93,7 @@ final class Webhook {
         Duration age = Duration.ofMillis(System.currentTimeMillis() - record.timestamp());
         if (alert.isEmpty() || isDoneWith(alert.get().id(), record.value(), age)) {
           tries = 0;
+          faults = 0;
           consumer.commitSync();
         } else {
           consumer.seek(new TopicPartition(record.topic(), record.partition()), record.offset());
@@ -104,6 +107,8 @@ final class Webhook {
   boolean isDoneWith(String id, byte[] json, Duration age) throws InterruptedException {
     boolean isNews = age.compareTo(OLDEST) < 0;
     if (!isNews && tries == 0) {
+      LOG.warn("Alert {} is over an hour old, and is not posted to the webhook", id);
+      dropped.increment();
       return true;
     }
     tries++;
@@ -120,7 +125,7 @@ final class Webhook {
       return true;
     }
     boolean isAway = status == NO_ANSWER || TRY_LATER.contains(status);
-    if (isNews && (isAway || (status / 100 == 5 && tries < MOST_TRIES_AFTER_FAULT))) {
+    if (isNews && (isAway || (status / 100 == 5 && ++faults < MOST_TRIES_AFTER_FAULT))) {
       if (tries == 1) {
         LOG.warn("The webhook did not take alert {} ({}); trying again", id, outcome);
       }

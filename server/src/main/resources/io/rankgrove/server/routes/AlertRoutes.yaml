@@ -34,4 +34,4 @@ components:
         sinceMs: {type: integer, description: "When the trouble began, since the epoch."}
         raisedMs: {type: integer, description: When the server found it.}
         untilMs: {type: [integer, "null"], description: When it was over. Null while it lasts.}
-        message: {type: string, description: The evidence as of when it was raised or last named more ranks.}
+        message: {type: string, description: The evidence as of when it was raised or its ranks last changed.}

@@ -54,7 +54,7 @@ class JobSeriesTest {
             "open_call_seconds{rankgrove_job=\"a\\\"b\"} 7.0",
             "path_seconds{path=\"main > so?lve\",path_id=\"00000000000000ff\",rankgrove_job=\"a\\\"b\"} 12.5",
             "ranks{rankgrove_job=\"a\\\"b\"} 4.0",
-            "slow_rank{rankgrove_job=\"a\\\"b\"} 2.0",
+            "slow_rank{kind=\"straggler\",rankgrove_job=\"a\\\"b\"} 2.0",
             "state{rankgrove_job=\"a\\\"b\",state=\"running\"} 1.0",
             "waiting_ratio{rankgrove_job=\"a\\\"b\"} 0.25");
 

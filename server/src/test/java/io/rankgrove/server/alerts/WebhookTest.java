@@ -100,6 +100,15 @@ class WebhookTest {
     assertThat(tryOnce(Duration.ofDays(1))).isTrue();
 
     assertThat(received).isEmpty();
+    assertThat(posts("dropped")).isEqualTo(1);
+  }
+
+  @Test
+  void triesWhileTheReceiverWasAwayAreNotCountedAsItsFaults() throws InterruptedException {
+    for (int answer : new int[] {503, 503, 503, 503, 503, 500}) {
+      status = answer;
+      assertThat(tryOnce(Duration.ZERO)).isFalse();
+    }
   }
 
   @ParameterizedTest

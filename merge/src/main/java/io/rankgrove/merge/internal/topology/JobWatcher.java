@@ -8,17 +8,6 @@ import io.rankgrove.model.JobStatus;
  */
 public interface JobWatcher {
 
-  JobWatcher NONE =
-      new JobWatcher() {
-        @Override
-        public void watch(WatchedJob job) {}
-
-        @Override
-        public JobStatus judge(JobStatus status) {
-          return status;
-        }
-      };
-
   /** From now until {@link WatchedJob#isOver}. */
   void watch(WatchedJob job);
 

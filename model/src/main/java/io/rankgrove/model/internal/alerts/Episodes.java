@@ -25,25 +25,33 @@ final class Episodes {
   private static final int MOST_NAME_LENGTH = 300;
   private static final int MOST_MESSAGE_LENGTH = 2_000;
 
-  /** A symptom whose ranks keep changing is raised after this long anyway. */
+  /**
+   * A symptom whose ranks keep changing is raised after this long anyway, and an alert drops ranks
+   * only when it has had the same others for this long.
+   */
   private static final long SETTLE_MS = 10_000;
 
   private final InstantSource clock;
   private final List<Episode> episodes = new ArrayList<>();
   private List<Candidate> candidates = List.of();
 
-  /** A symptom of the last look that is no episode yet. */
-  private record Candidate(AlertKind kind, List<Integer> ranks, long firstSeenMs) {}
+  /**
+   * A symptom of the last look that no alert tells yet.
+   *
+   * @param sameSinceMs since when it has had just these ranks
+   */
+  private record Candidate(
+      AlertKind kind, List<Integer> ranks, long firstSeenMs, long sameSinceMs) {}
 
   private static final class Episode {
     Alert alert;
 
-    /** Every rank that it has named, so that ranks which come and go are news only once. */
-    final Set<Integer> named;
-
     Episode(Alert alert) {
       this.alert = alert;
-      named = new HashSet<>(alert.ranks());
+    }
+
+    boolean goesOnAs(Symptom symptom) {
+      return continues(symptom, alert.kind(), alert.ranks());
     }
   }
 
@@ -74,29 +82,30 @@ final class Episodes {
    * @param endMs gives the end of an open alert that has no symptom any more
    */
   List<Alert> update(String job, List<Symptom> symptoms, ToLongFunction<Alert> endMs) {
+    long nowMs = clock.millis();
     List<Alert> news = new ArrayList<>();
     List<Episode> open = open();
     List<Episode> unseen = new ArrayList<>(open);
     List<Candidate> waiting = new ArrayList<>();
     for (Symptom symptom : symptoms) {
       List<Integer> ranks = symptom.ranks().stream().limit(MOST_RANKS).toList();
-      List<Episode> same =
-          open.stream()
-              .filter(it -> continues(symptom, it.alert.kind(), it.alert.ranks()))
-              .toList();
+      List<Episode> same = open.stream().filter(it -> it.goesOnAs(symptom)).toList();
       unseen.removeAll(same);
-      if (!same.isEmpty()
-          && ranks.stream()
-              .allMatch(rank -> same.stream().anyMatch(it -> it.named.contains(rank)))) {
+      Set<Integer> named = new HashSet<>();
+      same.forEach(episode -> named.addAll(episode.alert.ranks()));
+      boolean addsNone = !same.isEmpty() && named.containsAll(ranks);
+      // Stragglers are grouped anew at each look, so one alert may have several symptoms.
+      if (addsNone
+          && (named.size() == ranks.size()
+              || same.size() > 1
+              || symptoms.stream().filter(same.get(0)::goesOnAs).count() > 1)) {
         continue;
       }
-      Optional<Candidate> before =
-          candidates.stream().filter(it -> continues(symptom, it.kind, it.ranks)).findFirst();
-      if (isConfirmed(symptom, before)) {
-        news.add(same.isEmpty() ? begin(job, symptom, ranks) : widen(same.get(0), symptom, ranks));
+      Candidate seen = candidate(symptom, nowMs);
+      if (addsNone ? nowMs - seen.sameSinceMs >= SETTLE_MS : isConfirmed(seen, nowMs)) {
+        news.add(same.isEmpty() ? begin(job, symptom, ranks) : change(same.get(0), symptom, ranks));
       } else {
-        long firstSeenMs = before.map(Candidate::firstSeenMs).orElse(clock.millis());
-        waiting.add(new Candidate(symptom.kind(), symptom.ranks(), firstSeenMs));
+        waiting.add(seen);
       }
     }
     candidates = waiting;
@@ -117,14 +126,23 @@ final class Episodes {
    * News of ranks arrives one by one, so the first look may show a victim and not the cause. A
    * straggler has been judged over many windows already.
    */
-  private boolean isConfirmed(Symptom symptom, Optional<Candidate> before) {
-    return symptom.kind() == AlertKind.STRAGGLER
-        || before
-            .filter(
-                it ->
-                    it.ranks.equals(symptom.ranks())
-                        || clock.millis() - it.firstSeenMs >= SETTLE_MS)
-            .isPresent();
+  private static boolean isConfirmed(Candidate seen, long nowMs) {
+    return seen.kind == AlertKind.STRAGGLER
+        || seen.sameSinceMs < nowMs
+        || nowMs - seen.firstSeenMs >= SETTLE_MS;
+  }
+
+  private Candidate candidate(Symptom symptom, long nowMs) {
+    Optional<Candidate> before =
+        candidates.stream().filter(it -> continues(symptom, it.kind, it.ranks)).findFirst();
+    return before
+        .filter(it -> it.ranks.equals(symptom.ranks()))
+        .orElse(
+            new Candidate(
+                symptom.kind(),
+                symptom.ranks(),
+                before.map(Candidate::firstSeenMs).orElse(nowMs),
+                nowMs));
   }
 
   private Alert begin(String job, Symptom symptom, List<Integer> ranks) {
@@ -138,10 +156,9 @@ final class Episodes {
     return alert;
   }
 
-  private Alert widen(Episode episode, Symptom symptom, List<Integer> ranks) {
+  private static Alert change(Episode episode, Symptom symptom, List<Integer> ranks) {
     Alert was = episode.alert;
     episode.alert = describe(was.id(), was.job(), symptom, ranks, was.sinceMs(), was.raisedMs());
-    episode.named.addAll(ranks);
     return episode.alert;
   }
 

@@ -17,6 +17,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * What the ranks' work and waiting of the last minutes show. No call tree is read for it.
@@ -30,26 +31,34 @@ record RecentWork(List<Straggler> stragglers, double imbalance, double waitingSh
   private static final Duration LEAST_STRETCH = Duration.ofMinutes(5);
   private static final long FIGURES_OF_LAST_MS = 30_000;
 
+  /** Where ranks work less than this share of their waiting, its imbalance says nothing. */
+  private static final double LEAST_WORK = 0.001;
+
   /** Ranks that turn slow within this time of each other are one episode, as of one host. */
   private static final long TOGETHER_MS = 10_000;
 
-  static RecentWork of(JobData job, AlertThresholds thresholds) {
+  /** An open alert's start may lie before those minutes. Its ranks are slow until seen normal. */
+  static RecentWork of(JobData job, AlertThresholds thresholds, List<Alert> alerts) {
     Duration stretch = LEAST_STRETCH.plus(thresholds.stragglerAfter());
-    return RankLoads.read(job, Stretch.last(stretch))
-        .map(
-            loads ->
-                of(
-                    loads,
-                    Stragglers.find(
-                        loads, thresholds.stragglerRatio(), thresholds.stragglerAfter())))
-        .orElse(NONE);
+    RankLoads loads = RankLoads.read(job, Stretch.last(stretch)).orElse(null);
+    if (loads == null || loads.windows().isEmpty()) {
+      return NONE;
+    }
+    Set<Integer> started =
+        alerts.stream()
+            .filter(it -> it.isOpen() && it.kind() == AlertKind.STRAGGLER)
+            .filter(it -> it.sinceMs() < loads.windows().get(0).endMs())
+            .flatMap(it -> it.ranks().stream())
+            .collect(Collectors.toSet());
+    return of(
+        loads,
+        Stragglers.find(loads, thresholds.stragglerRatio(), thresholds.stragglerAfter(), started));
   }
 
   /** Ranks are compared per second, since their newest whole windows differ. */
   private static RecentWork of(RankLoads loads, List<Straggler> stragglers) {
     List<Interval> windows = loads.windows();
-    long fromMs =
-        windows.isEmpty() ? 0 : windows.get(windows.size() - 1).endMs() - FIGURES_OF_LAST_MS;
+    long fromMs = windows.get(windows.size() - 1).endMs() - FIGURES_OF_LAST_MS;
     DoubleSummaryStatistics rates = new DoubleSummaryStatistics();
     double waitingRates = 0;
     for (RankLoads.Rank rank : loads.ranks()) {
@@ -70,7 +79,9 @@ record RecentWork(List<Straggler> stragglers, double imbalance, double waitingSh
     }
     return new RecentWork(
         stragglers,
-        rates.getSum() > 0 ? rates.getMax() / rates.getAverage() : Double.NaN,
+        rates.getSum() > LEAST_WORK * waitingRates
+            ? rates.getMax() / rates.getAverage()
+            : Double.NaN,
         waitingRates / (waitingRates + rates.getSum()));
   }
 

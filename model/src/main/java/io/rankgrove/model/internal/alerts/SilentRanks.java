@@ -18,6 +18,9 @@ final class SilentRanks {
 
   private final Duration after;
   private long[] heardMs = {};
+  private long[] lastGapMs = {};
+
+  /** The less of the last two gaps, since one of them may have been a silence. */
   private long[] intervalMs = {};
 
   SilentRanks(Duration after) {
@@ -45,12 +48,15 @@ final class SilentRanks {
   private void learnIntervals(JobStatus status) {
     if (heardMs.length < status.rankCount()) {
       heardMs = Arrays.copyOf(heardMs, status.rankCount());
+      lastGapMs = Arrays.copyOf(lastGapMs, status.rankCount());
       intervalMs = Arrays.copyOf(intervalMs, status.rankCount());
     }
     for (RankStatus rank : status.ranks()) {
       int at = rank.rank();
       if (heardMs[at] > 0 && rank.updatedMs() > heardMs[at]) {
-        intervalMs[at] = rank.updatedMs() - heardMs[at];
+        long gapMs = rank.updatedMs() - heardMs[at];
+        intervalMs[at] = lastGapMs[at] == 0 ? gapMs : Math.min(gapMs, lastGapMs[at]);
+        lastGapMs[at] = gapMs;
       }
       heardMs[at] = rank.updatedMs();
     }

@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Finds the episodes in which a rank is slow. An episode starts with several windows in a row in
@@ -44,10 +45,16 @@ public final class Stragglers {
 
   /** The ongoing episodes come first, and within both kinds those that cost most. */
   public static List<Straggler> find(RankLoads loads, double leastRatio, Duration least) {
-    List<Straggler> found = find(loads, true, leastRatio, least);
+    return find(loads, leastRatio, least, Set.of());
+  }
+
+  /** The same, where episodes of some ranks have started before the first window. */
+  public static List<Straggler> find(
+      RankLoads loads, double leastRatio, Duration least, Set<Integer> started) {
+    List<Straggler> found = find(loads, true, leastRatio, least, started);
     // Where a mixed region hides the waiting, only the work outside it differs.
     if (loads.ranks().stream().anyMatch(rank -> Arrays.stream(rank.mixed()).anyMatch(s -> s > 0))) {
-      found = joined(found, find(loads, false, leastRatio, least));
+      found = joined(found, find(loads, false, leastRatio, least, started));
     }
     return found.stream()
         .sorted(
@@ -58,7 +65,11 @@ public final class Stragglers {
   }
 
   private static List<Straggler> find(
-      RankLoads loads, boolean mixedIsWork, double leastRatio, Duration least) {
+      RankLoads loads,
+      boolean mixedIsWork,
+      double leastRatio,
+      Duration least,
+      Set<Integer> started) {
     List<WindowWork> windows = WindowWork.of(loads, mixedIsWork);
     Stragglers narrow = new Stragglers(windows, leastRatio, least);
     Stragglers wide =
@@ -66,7 +77,9 @@ public final class Stragglers {
     List<Straggler> found = new ArrayList<>();
     for (int position = 0; position < loads.ranks().size(); position++) {
       int rank = loads.ranks().get(position).rank();
-      found.addAll(joined(narrow.episodes(rank, position), wide.episodes(rank, position)));
+      boolean isSlow = started.contains(rank);
+      found.addAll(
+          joined(narrow.episodes(rank, position, isSlow), wide.episodes(rank, position, isSlow)));
     }
     return found;
   }
@@ -90,11 +103,11 @@ public final class Stragglers {
         : Math.max(0, Math.min(a.untilMs(), b.untilMs()) - Math.max(a.sinceMs(), b.sinceMs()));
   }
 
-  private List<Straggler> episodes(int rank, int position) {
+  private List<Straggler> episodes(int rank, int position, boolean isSlowAtFirst) {
     List<Straggler> episodes = new ArrayList<>();
     int first = 0;
     while (first < windows.size()) {
-      if (!startsAt(first, position)) {
+      if (!(first == 0 && isSlowAtFirst) && !startsAt(first, position)) {
         first++;
         continue;
       }

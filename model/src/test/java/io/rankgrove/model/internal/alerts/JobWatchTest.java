@@ -65,6 +65,37 @@ class JobWatchTest {
   }
 
   @Test
+  void anAlertStopsNamingARankThatHasRecovered() {
+    run(40, rank -> RankSecond.working(rank >= 2 ? 0.9 : 0.5));
+    run(40, rank -> RankSecond.working(rank == 3 ? 0.9 : 0.5));
+
+    assertThat(news)
+        .allMatch(it -> it.isOpen() && it.id().equals(news.get(0).id()))
+        .extracting(Alert::ranks)
+        .containsExactly(List.of(2, 3), List.of(3));
+  }
+
+  @Test
+  void aStragglerGoesOnJustBelowTheThresholdAfterItsStartIsForgotten() {
+    run(40, rank -> RankSecond.working(rank == 2 ? 0.7 : 0.5));
+    run(400, rank -> RankSecond.working(rank == 2 ? 0.6 : 0.5));
+    assertThat(news).hasSize(1);
+
+    run(20, rank -> RankSecond.working(0.5));
+    assertThat(watch.alerts()).extracting(Alert::untilMs).containsExactly(at(440));
+  }
+
+  @Test
+  void anEarlierSilenceIsNotTakenForARanksInterval() {
+    run(10, rank -> RankSecond.working(0.6));
+    run(100, rank -> null);
+    run(2, rank -> RankSecond.working(0.6));
+    run(36, rank -> null);
+
+    assertThat(watch.alerts()).extracting(Alert::isOpen).containsExactly(false, true);
+  }
+
+  @Test
   void aDeadlockIsHungUntilTheRanksGoOn() {
     run(10, rank -> RankSecond.working(0.6));
     run(28, JobWatchTest::deadlocked);

@@ -19,11 +19,12 @@ const POLL_MS = 2000;
  */
 export function alertsCard(signal, job) {
   const panel = new Panel(signal);
-  const header = el("header", {}, el("h2", {}, "Alerts"), el("span", { class: "muted" }, "the latest first"));
+  const header = el("header", {}, el("h2", {}, "Alerts"), el("span", { class: "muted" }, "open ones first"));
   const element = el("section", { class: "card alerts", hidden: true }, header, panel.element);
   panel.load(
-    (asking) => getJson("alerts", { job, last: LISTED }, asking),
-    (/** @type {{alerts: Alert[]}} */ { alerts }) => {
+    (asking) => Promise.all([true, false].map((open) => getJson("alerts", { job, open, last: LISTED }, asking))),
+    (/** @type {{alerts: Alert[]}[]} */ [open, latest]) => {
+      const alerts = [...open.alerts, ...latest.alerts.filter(({ untilMs }) => untilMs !== null)].slice(0, LISTED);
       element.hidden = alerts.length === 0;
       patch(panel.body, [plainTable(["Since", "Lasted", "Job", "Kind", "Evidence"], alerts.map(row))]);
     },
