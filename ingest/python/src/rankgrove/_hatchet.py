@@ -15,7 +15,7 @@ def mended(frame: Any, *, keep_threads: bool) -> Any:
         frame.default_metric = metrics[0]
     if not keep_threads and "thread" in frame.dataframe.index.names:
         frame.dataframe = _without_threads(frame.dataframe, metrics)
-    return _matching_any_rank(frame)
+    return _with_filter_for_ranks(frame)
 
 
 def _without_threads(table: Any, metrics: list[str]) -> Any:
@@ -26,13 +26,23 @@ def _without_threads(table: Any, metrics: list[str]) -> Any:
     return merged
 
 
-def _matching_any_rank(frame: Any) -> Any:
-    """Hatchet refuses a query on ranks unless told how to judge them. `show` takes any."""
-    frame.filter = functools.partial(_filter, frame)
+def _with_filter_for_ranks(frame: Any) -> Any:
+    if frame.dataframe.index.nlevels > 1:
+        frame.filter = functools.partial(_filter, frame)
     return frame
 
 
-def _filter(frame: Any, *arguments: Any, **options: Any) -> Any:
-    if frame.dataframe.index.nlevels > 1:
-        options.setdefault("multi_index_mode", "any")
-    return _matching_any_rank(type(frame).filter(frame, *arguments, **options))
+def _filter(
+    frame: Any, filter_obj: Any, squash: bool = True, update_inc_cols: bool = True, **options: Any
+) -> Any:
+    # Hatchet refuses a query on ranks unless told how to judge them. `show` takes any.
+    options.setdefault("multi_index_mode", "any")
+    filtered = type(frame).filter(frame, filter_obj, squash=False, **options)
+    # Its sums and trees need a node's row on every rank, so those that failed stay, as NaN.
+    passed = filtered.dataframe.index
+    nodes = frame.dataframe.index.get_level_values("node")
+    table = frame.dataframe[nodes.isin(passed.get_level_values("node"))].copy()
+    for metric in [*frame.exc_metrics, *frame.inc_metrics]:
+        table[metric] = table[metric].where(table.index.isin(passed))
+    filtered.dataframe = table
+    return _with_filter_for_ranks(filtered.squash(update_inc_cols) if squash else filtered)

@@ -200,6 +200,11 @@ class PythonIT {
                 "graphframe(job).filter(lambda row: row['name'] != 'work').filter([{'depth': 2}])",
                 "sorted(set(it.dataframe['name'])), len(it.dataframe)"))
         .isEqualTo("['flush', 'kernel'] 8");
+    assertThat(
+            read(
+                "graphframe(job).filter(lambda row: row['rank'] == 2)",
+                "it.dataframe['wall_clock'].count(), 'kernel' in it.tree()"))
+        .isEqualTo("7 True");
   }
 
   private void ingestExample() {

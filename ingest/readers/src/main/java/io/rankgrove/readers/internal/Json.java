@@ -131,6 +131,14 @@ public final class Json {
     return parser.getValueAsString("");
   }
 
+  /** Like {@link #text}, but 7.0 is 7, as which a script that rewrote the file had read it. */
+  public static String id(JsonParser parser) throws IOException {
+    String text = text(parser);
+    return parser.currentToken().isNumeric() && text.endsWith(".0")
+        ? text.substring(0, text.length() - 2)
+        : text;
+  }
+
   /** Refuses a current token that is no finite number. */
   public static double finiteNumber(JsonParser parser, String what) throws IOException {
     if (!parser.currentToken().isNumeric() || !Double.isFinite(parser.getDoubleValue())) {

@@ -109,6 +109,6 @@ final class Event {
   }
 
   private static String text(JsonParser parser) throws IOException {
-    return parser.currentToken().isScalarValue() ? parser.getValueAsString("") : "";
+    return parser.currentToken().isScalarValue() ? Json.id(parser) : "";
   }
 }

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 /** Finds which processes of a trace are ranks, as in one that was merged from those of a job. */
 final class ProcessRanks {
   private static final Pattern RANK =
-      Pattern.compile("(?i)(?<![a-z]|local[-_ ]?)rank[-_.:=# ]{0,2}(\\d{1,9})(?!\\d)");
+      Pattern.compile("(?i)(?<![a-z]|local[-_ ]?)rank[-_.:=#\\h]{0,2}(\\d{1,9})(?!\\d)");
 
   private final Map<String, Integer> named = new HashMap<>();
   private final Set<String> seen = new HashSet<>();

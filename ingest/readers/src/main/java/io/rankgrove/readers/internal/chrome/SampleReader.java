@@ -87,7 +87,7 @@ final class SampleReader {
       while (Json.nextField(parser)) {
         switch (parser.currentName()) {
           case "name" -> name = Json.text(parser);
-          case "parent" -> link(Json.text(parser), id);
+          case "parent" -> link(Json.id(parser), id);
           default -> parser.skipChildren();
         }
       }

@@ -1,7 +1,6 @@
 package io.rankgrove.readers.internal.speedscope;
 
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.Shape;
@@ -136,8 +135,8 @@ final class ThreadProfile {
   }
 
   private int frameIndex(JsonParser parser) throws IOException {
-    double index = parser.hasToken(JsonToken.VALUE_NUMBER_INT) ? parser.getDoubleValue() : -1;
-    if (index < 0 || index >= frames.size()) {
+    double index = parser.currentToken().isNumeric() ? parser.getDoubleValue() : -1;
+    if (index < 0 || index >= frames.size() || index != Math.rint(index)) {
       throw Json.problem(
           parser,
           "'%.20s' is no index of the file's %d frames".formatted(parser.getText(), frames.size()));

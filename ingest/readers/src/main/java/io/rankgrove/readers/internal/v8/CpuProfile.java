@@ -87,12 +87,17 @@ public final class CpuProfile {
                     () -> leftOut.count(LinkedFrames.BROKEN, count.longValue())));
   }
 
-  /** A sample lasts until the next. V8's can be out of order, and then no time counts twice. */
+  /**
+   * A sample lasts until the next, and the last until the end, but no longer than the longest. V8's
+   * can be out of order, and then no time counts twice.
+   */
   private void measure(long[] sampled, double[] gaps, Map<Long, Double> lengths) {
+    double longest = DoubleStream.of(gaps).skip(1).max().orElse(gaps[0]);
     double elapsed = gaps[0];
     double counted = elapsed;
     for (int at = 0; at < sampled.length; at++) {
-      elapsed = at + 1 < gaps.length ? elapsed + gaps[at + 1] : endTime - startTime;
+      elapsed +=
+          at + 1 < gaps.length ? gaps[at + 1] : Math.min(longest, endTime - startTime - elapsed);
       if (elapsed > counted) {
         lengths.merge(sampled[at], elapsed - counted, Double::sum);
         counted = elapsed;

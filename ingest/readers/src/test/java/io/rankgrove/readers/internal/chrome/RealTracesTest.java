@@ -37,7 +37,7 @@ class RealTracesTest {
        'ph': 'P', 'name': 'ProfileChunk', 'id': '0x1', 'pid': 4, 'tid': 9, 'ts': 5},
       {'args': {'data': {'cpuProfile': {'samples': [2, 2]}, 'timeDeltas': [10, 20]}},
        'ph': 'P', 'name': 'ProfileChunk', 'id': '0x1', 'pid': 4, 'tid': 9, 'ts': 35}],
-      'samples': [{'tid': 5, 'name': 'cycles', 'sf': 2, 'weight': '700'}, {'tid': 5, 'sf': 8}, {'tid': 5, 'sf': 3}],
+      'samples': [{'tid': 5, 'name': 'cycles', 'sf': 2.0, 'weight': '700'}, {'tid': 5, 'sf': 8}, {'tid': 5, 'sf': 3}],
       'stackFrames': {'1': {'name': 'main'}, '2': {'name': 'solve', 'parent': '1'}, '3': {'name': 'loop', 'parent': 3}}}
       """;
 

@@ -44,7 +44,7 @@ class CpuProfileTest {
     assertThat(column(frame, "time"))
         .containsOnly(
             entry("0.0 (anonymous)", 0.0),
-            entry("0.0 (anonymous)/solve", 350.0),
+            entry("0.0 (anonymous)/solve", 310.0),
             entry("0.0 (garbage collector)", 0.0));
     assertThat(Samples.byName(frame, "samples"))
         .contains(entry("solve", 3.0), entry("(garbage collector)", 1.0));
