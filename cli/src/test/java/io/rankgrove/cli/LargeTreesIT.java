@@ -60,7 +60,7 @@ class LargeTreesIT {
         .isEqualTo(IntStream.range(0, depth).toArray());
     assertThat(numbers("\"time \\(inc\\)\": ?(\\d+)", shown).toArray())
         .isEqualTo(IntStream.range(0, depth).map(level -> depth - level).toArray());
-    assertThat(show("--depth", 1)).contains("10,000s 1s n0");
+    assertThat(show("--depth", 1)).contains("10,000 1 n0");
   }
 
   private String show(String option, Object value) {

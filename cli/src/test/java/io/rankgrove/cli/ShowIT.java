@@ -27,9 +27,9 @@ class ShowIT {
   static final List<String> REQUESTS =
       List.of(
           "--rank=2  --thread=1  --format=csv",
-          "--collapse=threads  --reduce=median  --depth=3  --threshold=5%  --precision=6",
+          "--collapse=threads  --reduce=median  --depth=3  --threshold=5%  --precision=6  --heaviest-first",
           "--where=wall_clock > 0.001  --no-squash  --squash  --keep-inclusive  --format=csv",
-          "--query=MATCH (p)->(\"*\") WHERE p.name = 'work'  --match=any  --format=folded",
+          "--query=MATCH (p)->(\"*\") WHERE p.name = 'work'  --match=any  --format=folded  --whole-numbers",
           "--query={\"not\": [[{\"name\": \"f.*\"}]]}  --format=dot",
           "--group-by=name  --aggregate=wall_clock=max  --format=literal",
           "--columns=wall_clock  --update-inclusive  --update-exclusive  --list-metrics",
