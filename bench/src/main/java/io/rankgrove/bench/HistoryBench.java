@@ -98,6 +98,8 @@ final class HistoryBench implements BenchSection {
 
     void mergeBatch(boolean measured) throws InterruptedException {
       batch.fill(workload, ROUNDS_PER_BATCH);
+      // As in the pipeline's benchmark, since a first reading from the page cache is erratic.
+      batch.consume();
       MergeCost merged = batch.mergeOn(service.merger());
       if (measured) {
         cost = cost.plus(merged);

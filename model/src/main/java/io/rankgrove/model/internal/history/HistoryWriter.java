@@ -223,17 +223,27 @@ public final class HistoryWriter implements JobMerger.Follower {
           if (field.combine(combine) != Combine.SUM) {
             return numbers;
           }
-          double[] share = new double[numbers.length];
-          for (int i = 0; i < share.length; i++) {
-            double number = numbers[i];
-            share[i] =
-                field == Field.LAPS && number == Math.rint(number)
-                    ? Math.rint(number * to) - Math.rint(number * from)
-                    : number * to - number * from;
-          }
-          return share;
+          return field == Field.LAPS ? shareOfLaps(numbers, from, to) : share(numbers, from, to);
         });
     return new Cells(cells.nodes(), shares);
+  }
+
+  private static double[] share(double[] numbers, double from, double to) {
+    double[] share = new double[numbers.length];
+    for (int i = 0; i < share.length; i++) {
+      share[i] = numbers[i] * to - numbers[i] * from;
+    }
+    return share;
+  }
+
+  private static double[] shareOfLaps(double[] laps, double from, double to) {
+    double[] share = share(laps, from, to);
+    for (int i = 0; i < share.length; i++) {
+      if (laps[i] == Math.rint(laps[i])) {
+        share[i] = Math.rint(laps[i] * to) - Math.rint(laps[i] * from);
+      }
+    }
+    return share;
   }
 
   private static double fractionBefore(long ms, Interval span) {

@@ -24,11 +24,18 @@ final class LoadMeter {
     int[] nodes = exclusive.nodes();
     double[] values = exclusive.values();
     double[] times = new double[LOADS];
+    // Most nodes are work, and a sum in a register is several times as fast as one in the array.
+    double work = 0;
     for (int i = 0; i < nodes.length; i++) {
-      if (!Double.isNaN(values[i])) {
-        times[activities.of(nodes[i]).load().ordinal()] += values[i];
+      double value = Double.isNaN(values[i]) ? 0 : values[i];
+      Load load = activities.of(nodes[i]).load();
+      if (load == Load.WORK) {
+        work += value;
+      } else {
+        times[load.ordinal()] += value;
       }
     }
+    times[Load.WORK.ordinal()] = work;
     return LoadCells.of(rank, times, untilMs);
   }
 }

@@ -143,8 +143,13 @@ public record Cells(int[] nodes, Map<Field, double[]> fields) {
 
   /** These cells without the fields that fail the test. */
   public Cells keeping(Predicate<Field> wanted) {
-    Map<Field, double[]> kept = new EnumMap<>(fields);
-    kept.keySet().removeIf(wanted.negate());
+    Map<Field, double[]> kept = new EnumMap<>(Field.class);
+    for (Field field : Field.ALL) {
+      double[] numbers = fields.get(field);
+      if (numbers != null && wanted.test(field)) {
+        kept.put(field, numbers);
+      }
+    }
     return new Cells(nodes, kept);
   }
 
