@@ -91,7 +91,7 @@ class PeerCodecTest {
     use.accept(whole);
 
     assertThat(ids).isNotEmpty();
-    Mutations.assertReadOrRefused(whole, use::accept, NotReadyException.class);
+    Mutations.assertReadOrRefused(whole, use, NotReadyException.class);
   }
 
   private static void readIds(HistoryTable table, JobPart part, RankCells rank, List<Integer> ids) {

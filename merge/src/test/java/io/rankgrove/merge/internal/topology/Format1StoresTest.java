@@ -24,6 +24,7 @@ import io.rankgrove.model.internal.assemble.PathHistory;
 import io.rankgrove.model.internal.files.FileEffect;
 import io.rankgrove.model.internal.files.FileNotice;
 import io.rankgrove.model.internal.files.SnapshotMark;
+import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobHistory;
@@ -110,6 +111,12 @@ class Format1StoresTest {
 
     assertThat(Fragments.entries(frame, "time")).containsExactly("later=1");
     assertThat(frame.run().warnings()).anyMatch(text -> text.contains("begins later"));
+
+    writer.merge(delta.sequence(1).build(), 8, START_MS + Duration.ofDays(9).toMillis());
+    Stretch firstHour = Stretch.of(new Interval(START_MS + 50_000, START_MS + 3_600_000));
+    assertThat(RankLoads.of(job, firstHour).ranks().get(0).work())
+        .as("in a window that begins before the upgrade")
+        .containsExactly(1);
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.rankgrove.model.internal.heap;
 
+import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Layer;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.internal.history.HistoryExtent;
@@ -26,6 +27,12 @@ final class HeapHistory implements HistoryStorage {
   private static final Comparator<Column> READING_ORDER =
       Comparator.comparing(Column::layer).thenComparingInt(Column::metricId);
 
+  /** A value or a count of laps, with its part of the node's id. */
+  private static final int NUMBER_BYTES = 12;
+
+  private final long roomForPathsBytes;
+  private long pathBytes;
+  private boolean droppedPaths;
   private final List<Metric> metrics;
   private final Map<Window, Map<Column, CellsSum>> windows = new HashMap<>();
   private HistoryExtent extent = HistoryExtent.NONE;
@@ -34,13 +41,23 @@ final class HeapHistory implements HistoryStorage {
 
   private record Column(Layer layer, int metricId) {}
 
-  /** The list of metrics is the job's own, and grows with it. */
-  HeapHistory(List<Metric> metrics) {
+  /**
+   * Paths that outgrow their room are dropped, so that they cost no other answer.
+   *
+   * @param metrics the job's own list, which grows with it
+   */
+  HeapHistory(List<Metric> metrics, long roomForPathsBytes) {
+    this.roomForPathsBytes = roomForPathsBytes;
     this.metrics = metrics;
   }
 
   /** The chosen windows, beside the job's totals. Valid until the next write. */
   JobPart part(JobPart totals, HistoryQuery query) {
+    if (droppedPaths && query.table() == HistoryTable.PATHS) {
+      throw new BadInputException(
+          "the history of single ranks does not fit in %,d MB of the heap; give Rankgrove more with JAVA_OPTS=-Xmx..., or ingest the job and ask the server"
+              .formatted(roomForPathsBytes >> 20));
+    }
     return new JobPart() {
       @Override
       public CallTree dictionary() {
@@ -105,7 +122,14 @@ final class HeapHistory implements HistoryStorage {
 
   @Override
   public void addPaths(Layer layer, int metricId, Cells cells) {
+    if (droppedPaths) {
+      return;
+    }
     add(new Window(HistoryTable.PATHS, (int) layer.number()), new Column(layer, metricId), cells);
+    if (pathBytes > roomForPathsBytes) {
+      droppedPaths = true;
+      windows.keySet().removeIf(window -> window.table == HistoryTable.PATHS);
+    }
   }
 
   @Override
@@ -121,6 +145,7 @@ final class HeapHistory implements HistoryStorage {
   private void move(Window from, int to, UnaryOperator<Layer> renumber) {
     Map<Column, CellsSum> moved = windows.remove(from);
     if (moved != null) {
+      moved.values().forEach(sum -> account(from, -sum.numbers()));
       moved.forEach(
           (column, sum) ->
               add(
@@ -131,9 +156,17 @@ final class HeapHistory implements HistoryStorage {
   }
 
   private void add(Window window, Column column, Cells cells) {
-    windows
-        .computeIfAbsent(window, unused -> new HashMap<>())
-        .computeIfAbsent(column, unused -> new CellsSum(metrics.get(column.metricId).combine()))
-        .add(cells);
+    CellsSum sum =
+        windows
+            .computeIfAbsent(window, unused -> new HashMap<>())
+            .computeIfAbsent(
+                column, unused -> new CellsSum(metrics.get(column.metricId).combine()));
+    long before = sum.numbers();
+    sum.add(cells);
+    account(window, sum.numbers() - before);
+  }
+
+  private void account(Window window, long numbers) {
+    pathBytes += window.table == HistoryTable.PATHS ? NUMBER_BYTES * numbers : 0;
   }
 }

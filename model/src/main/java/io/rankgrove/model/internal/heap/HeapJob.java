@@ -34,7 +34,8 @@ public final class HeapJob implements JobData {
   private final Limits limits;
   private final HeapStorage storage = new HeapStorage();
   private final HeapRanges ranges = new HeapRanges();
-  private final HeapHistory history = new HeapHistory(storage.metrics());
+  private final HeapHistory history =
+      new HeapHistory(storage.metrics(), Runtime.getRuntime().maxMemory() / 3);
   private final JobMerger merger;
   private final RangeMerger rangeMerger;
   private final FileMerger files;

@@ -39,8 +39,11 @@ public final class HistoryWriter implements JobMerger.Follower {
 
   private static final long WITH_PARTNER = 1;
 
-  /** A job is large if its rank count times the values of one delta's wall time is more. */
+  /** A job is large if its threads times the values of one delta's wall time are more. */
   private static final long LARGE_JOB_VALUES = 50_000;
+
+  /** A rank's threads are numbered from 0, and those of its worker processes from here. */
+  private static final int FIRST_WORKER_THREAD = 1_000;
 
   private final HistoryStorage storage;
   private final Supplier<CallTree> dictionary;
@@ -91,9 +94,12 @@ public final class HistoryWriter implements JobMerger.Follower {
     if (!clocks.isChosen(metric, fragment) || cover(fragment, span).isEmpty()) {
       return;
     }
-    long ranks = Math.max(fragment.rankCount(), fragment.rank() + 1L);
+    // The delta alone decides, so that partitions, replays and spools all agree.
+    double threads =
+        Math.max(fragment.rankCount(), fragment.rank() + 1.0)
+            * (fragment.thread() % FIRST_WORKER_THREAD + 1);
     HistoryExtent extent =
-        ranks * cells.size() > LARGE_JOB_VALUES ? extend(HistoryExtent.LARGE) : storage.extent();
+        threads * cells.size() > LARGE_JOB_VALUES ? extend(HistoryExtent.LARGE) : storage.extent();
     Cells kept =
         cells.keeping(field -> field == Field.VALUE || (field == Field.LAPS && !extent.large()));
     for (Interval window : extent.windows(HistoryTable.PATHS, span)) {

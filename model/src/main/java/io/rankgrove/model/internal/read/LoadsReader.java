@@ -22,9 +22,6 @@ import java.util.TreeMap;
 final class LoadsReader {
   private static final List<Load> LOADS = List.of(Load.values());
 
-  /** Ranks times windows, which take 24 bytes each. */
-  private static final long MOST_CELLS = 4_000_000;
-
   private final int windowCount;
   private final Map<Integer, Row> rows = new TreeMap<>();
 
@@ -45,13 +42,6 @@ final class LoadsReader {
     StretchReader reader = new StretchReader(job, HistoryTable.LOADS, stretch);
     try (JobSnapshot snapshot = reader.open(OptionalInt.empty())) {
       List<Interval> windows = reader.windows();
-      int rankCount = snapshot.status().ranks().size();
-      if ((long) rankCount * windows.size() > MOST_CELLS) {
-        throw new NoHistoryException(
-            Message.of(
-                "%s ranks in %s windows are more than the %s loads that are read at once; ask for a shorter stretch",
-                rankCount, windows.size(), MOST_CELLS));
-      }
       Map<Metric, LoadsReader> byMetric = new TreeMap<>(WallClocks.BEST_FIRST);
       for (JobPart part : snapshot.parts()) {
         part.forEachRank(

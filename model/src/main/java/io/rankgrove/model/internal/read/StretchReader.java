@@ -3,7 +3,9 @@ package io.rankgrove.model.internal.read;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Message;
+import io.rankgrove.model.RankStatus;
 import io.rankgrove.model.frame.RunInfo;
+import io.rankgrove.model.internal.base.IntegerSet;
 import io.rankgrove.model.internal.history.Coverage;
 import io.rankgrove.model.internal.history.HistoryExtent;
 import io.rankgrove.model.internal.history.HistoryQuery;
@@ -26,6 +28,9 @@ final class StretchReader {
   private static final String PARTIAL =
       "files, other cumulative sources, call graphs, very large deltas over long spans and what was merged with history turned off have no history, so their numbers are left out";
 
+  /** Ranks times windows, which take 24 bytes each. */
+  private static final int MOST_LOADS = 4_000_000;
+
   private final JobData job;
   private final HistoryTable table;
   private final Stretch stretch;
@@ -33,6 +38,7 @@ final class StretchReader {
   private Interval asked = Interval.NEVER;
   private Interval opened = Interval.NEVER;
   private List<Interval> windows = List.of();
+  private boolean isCut;
 
   StretchReader(JobData job, HistoryTable table, Stretch stretch) {
     this.job = job;
@@ -51,6 +57,7 @@ final class StretchReader {
       try {
         extent = snapshot.historyExtent();
         findWindows(snapshot.status().job());
+        keepNewestThatFit(snapshot.status().ranks().size());
         Interval needed = around(windows);
         handedOver = opened.startMs() <= needed.startMs() && needed.endMs() <= opened.endMs();
         if (handedOver) {
@@ -79,7 +86,7 @@ final class StretchReader {
         .map(
             w ->
                 new Interval(
-                    Math.max(w.startMs(), extent.firstMs()),
+                    Math.max(w.startMs(), Math.max(extent.firstMs(), keptFromMs())),
                     Math.min(w.endMs(), extent.newestMs())))
         .toList();
   }
@@ -116,7 +123,8 @@ final class StretchReader {
               "job '%s' has nothing in that stretch; its history runs from %s to %s",
               name, instant(extent.firstMs()), instant(extent.newestMs())));
     }
-    windows = windows.stream().filter(window -> !lacksRanks(window.startMs())).toList();
+    windows =
+        extent.windows(table, new Interval(Math.max(asked.startMs(), keptFromMs()), asked.endMs()));
     if (windows.isEmpty()) {
       throw new NoHistoryException(
           Message.of(
@@ -125,8 +133,17 @@ final class StretchReader {
     }
   }
 
-  private boolean lacksRanks(long ms) {
-    return table != HistoryTable.SUMS && extent.ranksFromMs() > 0 && ms < extent.ranksFromMs();
+  /** Loads are read all at once, where the other tables are read in turn. */
+  private void keepNewestThatFit(int ranks) {
+    int most = Math.max(1, MOST_LOADS / Math.max(1, ranks));
+    isCut = table == HistoryTable.LOADS && windows.size() > most;
+    if (isCut) {
+      windows = windows.subList(windows.size() - most, windows.size());
+    }
+  }
+
+  private long keptFromMs() {
+    return table == HistoryTable.SUMS ? 0 : extent.ranksFromMs();
   }
 
   private String earlierRelease() {
@@ -138,11 +155,25 @@ final class StretchReader {
     metadata.putAll(coverage().asMetadata());
     if (table == HistoryTable.PATHS) {
       metadata.put(RunInfo.MISSING_METRICS, "the history of single ranks has only wall-clock time");
+      List<Integer> silent =
+          status.ranks().stream()
+              .filter(rank -> rank.updatedMs() < coverage().time().startMs())
+              .map(RankStatus::rank)
+              .toList();
+      if (!silent.isEmpty()) {
+        warn(metadata, "this stretch has no data from " + IntegerSet.describeRanks(silent));
+      }
+    }
+    if (isCut) {
+      warn(
+          metadata,
+          "with so many ranks, only the newest %d windows of the stretch are read"
+              .formatted(windows.size()));
     }
     if (extent.partial()) {
       warn(metadata, PARTIAL);
     }
-    if (lacksRanks(asked.startMs())) {
+    if (Math.max(0, asked.startMs()) < keptFromMs()) {
       warn(metadata, "the history of single ranks begins later, since " + earlierRelease());
     }
     return new JobStatus(

@@ -23,6 +23,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each rank's loads and paths in a stretch of time. */
 class RanksOverTimeTest {
@@ -112,6 +114,42 @@ class RanksOverTimeTest {
     assertThat(last.coverage()).isEqualTo(new Coverage(seconds(3_000, 3_600), 30_000));
     assertThat(frame.resolveColumn("laps.time")).as("laps of only a part").isEmpty();
     assertThat(RankLoads.of(job, Stretch.last(Duration.ofSeconds(10))).windows()).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 5000", "127, 30000", "1000, 5000"})
+  void manyThreadsMakeAJobLargeButAWorkersHighNumberDoesNot(int thread, long resolutionMs) {
+    send(0, 60, Fragments.tree(100, node -> 0).rankCount(8).thread(thread));
+    JobStretch whole = new JobStretch(job, Stretch.WHOLE);
+
+    whole.open(Scope.ALL).close();
+
+    assertThat(whole.coverage().resolutionMs()).isEqualTo(resolutionMs);
+  }
+
+  @Test
+  void aRankThatSentNothingInTheStretchIsNamed() {
+    send(0, 10, Fragments.of(Fragments.TIME, "main=10").rank(1));
+    send(0, 40, Fragments.of(Fragments.TIME, "main=40"));
+
+    assertThat(
+            frame(new JobStretch(job, Stretch.last(Duration.ofSeconds(10))), Scope.ALL)
+                .run()
+                .warnings())
+        .contains("this stretch has no data from rank 1");
+  }
+
+  @Test
+  void aJobOfVeryManyRanksGivesItsNewestLoadsAndSaysSo() {
+    send(0, 86_400, Fragments.of(Fragments.TIME, "main=86400"));
+    for (int rank = 1; rank < 25_000; rank++) {
+      job.add(Fragment.builder("job", "source", 0).rank(rank).build(), START * 1_000);
+    }
+
+    RankLoads loads = RankLoads.read(job, Stretch.WHOLE).orElseThrow();
+
+    assertThat(loads.windows()).hasSize(160).endsWith(seconds(86_395, 86_400));
+    assertThat(loads.status().warnings()).anyMatch(text -> text.contains("newest 160 windows"));
   }
 
   @Test
