@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.readers.internal.ReadErrors;
-import io.rankgrove.readers.internal.jfr.Types.Field;
-import io.rankgrove.readers.internal.jfr.Types.Type;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -51,7 +49,7 @@ final class JfrChunk {
   private final Types types;
 
   /** Where each constant lies, by its type and key. */
-  private final Map<Type, Map<Long, Integer>> pools = new HashMap<>();
+  private final Map<Types.Type, Map<Long, Integer>> pools = new HashMap<>();
 
   JfrChunk(FileChannel file, long start) throws IOException {
     bytes = file.map(FileChannel.MapMode.READ_ONLY, start, checkedSize(file, start));
@@ -80,7 +78,7 @@ final class JfrChunk {
   }
 
   /** Gives each event's type, and the way to read its fields once. */
-  void forEachEvent(BiConsumer<@Nullable Type, Supplier<Struct>> action) {
+  void forEachEvent(BiConsumer<Types.@Nullable Type, Supplier<Struct>> action) {
     for (ChunkCursor events = whole.at(HEADER_BYTES); events.hasMore(); ) {
       ChunkCursor event = events.event();
       long id = event.number();
@@ -92,14 +90,14 @@ final class JfrChunk {
 
   /** Whether an enum has a value of this name. */
   boolean defines(String enumType, String name) {
-    Type type = types.named(enumType);
+    Types.Type type = types.named(enumType);
     return pools.getOrDefault(type, Map.of()).keySet().stream()
         .map(key -> constant(new Struct.Reference(type, key)))
         .anyMatch(value -> value instanceof Struct struct && struct.text("name").equals(name));
   }
 
   @Nullable Object constant(Struct.Reference reference) {
-    Type type = reference.type();
+    Types.Type type = reference.type();
     Integer offset = pools.getOrDefault(type, Map.of()).get(reference.key());
     return type == null || offset == null ? null : readValue(whole.at(offset), type, 0);
   }
@@ -123,7 +121,7 @@ final class JfrChunk {
     }
     in.nextByte();
     for (int poolsLeft = in.count(); poolsLeft > 0; poolsLeft--) {
-      Type type = type(in.number(), in);
+      Types.Type type = type(in.number(), in);
       Map<Long, Integer> pool = pools.computeIfAbsent(type, unused -> new HashMap<>());
       for (int left = in.count(); left > 0; left--) {
         pool.put(in.number(), in.position());
@@ -133,7 +131,7 @@ final class JfrChunk {
     return distance;
   }
 
-  private @Nullable Object readValue(ChunkCursor in, Type type, int depth) {
+  private @Nullable Object readValue(ChunkCursor in, Types.Type type, int depth) {
     return switch (type.name) {
       case "long", "int", "short", "char" -> in.number();
       case "boolean", "byte" -> (long) in.nextByte();
@@ -149,12 +147,12 @@ final class JfrChunk {
     };
   }
 
-  private Struct readStruct(ChunkCursor in, Type type, int depth) {
+  private Struct readStruct(ChunkCursor in, Types.Type type, int depth) {
     if (type.fields.isEmpty() || depth > DEEPEST_TYPE) {
       throw in.corrupt("the type '%.60s' has no fields, or holds itself".formatted(type.name));
     }
     List<@Nullable Object> values = new ArrayList<>();
-    for (Field field : type.fields) {
+    for (Types.Field field : type.fields) {
       if (field.isArray) {
         List<@Nullable Object> items = new ArrayList<>();
         for (int left = in.count(); left > 0; left--) {
@@ -168,14 +166,14 @@ final class JfrChunk {
     return new Struct(this, type, values);
   }
 
-  private @Nullable Object readField(ChunkCursor in, Field field, int depth) {
+  private @Nullable Object readField(ChunkCursor in, Types.Field field, int depth) {
     return field.isPooled
         ? new Struct.Reference(types.withId(field.type), in.number())
         : readValue(in, type(field.type, in), depth + 1);
   }
 
-  private Type type(long id, ChunkCursor in) {
-    Type type = types.withId(id);
+  private Types.Type type(long id, ChunkCursor in) {
+    Types.Type type = types.withId(id);
     if (type == null) {
       throw in.corrupt("its metadata has no type " + id);
     }
