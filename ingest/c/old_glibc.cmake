@@ -20,6 +20,6 @@ function(rankgrove_load_with_old_glibc library)
     target_link_options(${library} PRIVATE -nodefaultlibs LINKER:--disable-new-dtags)
     # An old glibc has its threads and dlsym in these two.
     target_link_libraries(${library} PRIVATE
-      -Wl,--no-as-needed,-l:libpthread.so.0,-l:libdl.so.2 -l:libc_nonshared.a gcc)
+      -Wl,--no-as-needed,-l:libpthread.so.0,-l:libdl.so.2 gcc)
   endif()
 endfunction()

@@ -10,6 +10,7 @@
 #include "launch.h"
 #include "observer.h"
 #include "probation.h"
+#include "program.h"
 #include "signals.h"
 #include "thread_table.h"
 #include "timers.h"
@@ -146,7 +147,7 @@ static void start(void) {
   if (is_off(setting) || !rg_probation_begin()) {
     return;
   }
-  if (!IS_SUPPORTED) {
+  if (!IS_SUPPORTED || !rg_program_has_glibc()) {
     rg_warn("ignoring RANKGROVE_SAMPLE; native sampling needs glibc on x86-64 or AArch64");
     return;
   }

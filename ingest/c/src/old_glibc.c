@@ -3,6 +3,7 @@
  * libraries also load in a container with an older system. They are hidden from the program.
  * See old_glibc.cmake.
  */
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <stdarg.h>
 #include <sys/syscall.h>
@@ -23,6 +24,19 @@ int rg_lstat(const char *path, void *status) {
 int rg_fstat(int descriptor, void *status) __asm__("fstat");
 int rg_fstat(int descriptor, void *status) {
   return (int)syscall(SYS_fstat, descriptor, status);
+}
+
+/* glibc links this one statically, to a function that musl lacks. */
+
+typedef void fork_handler(void);
+__attribute__((weak)) int __register_atfork(fork_handler *, fork_handler *, fork_handler *, void *);
+
+int pthread_atfork(fork_handler *before, fork_handler *in_parent, fork_handler *in_child) {
+  if (__register_atfork) {
+    return __register_atfork(before, in_parent, in_child, NULL);
+  }
+  return ((__typeof__(pthread_atfork) *)dlsym(RTLD_DEFAULT, "pthread_atfork"))(before, in_parent,
+                                                                               in_child);
 }
 
 /* From 2.38 on, under other names because C23 lets them read binary numbers. */

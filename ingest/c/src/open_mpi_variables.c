@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "program.h"
+
 /* Only glibc gives a constructor the arguments of main. */
 #ifdef __GLIBC__
 
@@ -59,7 +61,7 @@ static char *join(const char *ours, const char *users, char delimiter) {
 }
 
 __attribute__((constructor)) static void join_lists(int count, char **arguments) {
-  if (!is_launcher(program_invocation_short_name)) {
+  if (!rg_program_has_glibc() || !is_launcher(program_invocation_short_name)) {
     return;
   }
   refresh_carriers();

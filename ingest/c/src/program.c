@@ -5,6 +5,12 @@
 
 #include "text.h"
 
+__attribute__((weak)) const char *gnu_get_libc_version(void);
+
+bool rg_program_has_glibc(void) {
+  return gnu_get_libc_version != NULL;
+}
+
 /* Every MPI has it, and our MPI library does not stand in for it. */
 __attribute__((weak)) int PMPI_Get_version(int *version, int *subversion);
 

@@ -4,6 +4,9 @@
 
 #include <stdbool.h>
 
+/* A library that was built with glibc may be preloaded into a program that has musl. */
+bool rg_program_has_glibc(void);
+
 /* Whether an MPI library was loaded with the program. */
 bool rg_program_has_mpi(void);
 

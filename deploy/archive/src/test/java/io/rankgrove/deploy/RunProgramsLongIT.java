@@ -182,6 +182,18 @@ class RunProgramsLongIT {
   }
 
   @Test
+  void aProgramWithMuslRunsUnsampled() throws IOException {
+    RunUser user = RunUser.withTools("musl-gcc");
+    Files.writeString(user.root.resolve("serial.c"), SERIAL);
+    user.run("musl-gcc -O1 -o ../serial ../serial.c").succeeded();
+
+    Run run = user.run("rankgrove run --no-server -- ../serial").succeeded();
+
+    assertThat(run.out()).isEqualTo("crunched\n");
+    assertThat(run.err()).contains("native sampling needs glibc");
+  }
+
+  @Test
   void aJavaProgramIsSampledAndNamedAfterItsClass() throws IOException {
     RunUser user = RunUser.withTools();
     Files.writeString(
