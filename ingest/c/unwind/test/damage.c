@@ -25,7 +25,8 @@ static rg_extent section_of(const char *path, const char *name) {
   CHECK(rg_elf_open(path, &file));
   rg_extent found = {0, file.section_headers, file.section_count * sizeof section};
   if (name) {
-    const unsigned types[] = {SHT_PROGBITS, SHT_SYMTAB, SHT_STRTAB, SHT_X86_64_UNWIND};
+    enum { X86_64_UNWIND = SHT_LOPROC + 1 }; /* Old headers have no name for it. */
+    const unsigned types[] = {SHT_PROGBITS, SHT_SYMTAB, SHT_STRTAB, X86_64_UNWIND};
     for (size_t i = 0; !rg_elf_find_section(&file, types[i], name, &section);) {
       CHECK(++i < sizeof types / sizeof *types);
     }
