@@ -65,7 +65,7 @@ def command_under(layers, command):
     return [shutil.which("env"), *variables, *command]
 
 
-class LaunchesTest(RecorderTest):
+class LaunchTest(RecorderTest):
     def finished(self):
         """Each job's ranks that have finished. It empties the spool."""
         jobs = {}
@@ -75,13 +75,13 @@ class LaunchesTest(RecorderTest):
         shutil.rmtree(self.spool)
         return {job: sorted(ranks) for job, ranks in jobs.items()}
 
-    def test_the_table_of_all_recorders(self):
+    def check_table(self, chosen):
         if not os.path.isdir("/proc/self"):
             self.skipTest("ancestors are known on Linux only")
         program = self.directory / "app.py"
         program.write_text("import rankgrove\nrankgrove.start()")
         os.environ.setdefault("PYTHONPYCACHEPREFIX", str(self.directory / "cache"))
-        for title, processes in cases():
+        for title, processes in chosen:
             with self.subTest(title):
                 shutil.rmtree(self.temporary)
                 self.temporary.mkdir()
@@ -96,6 +96,12 @@ class LaunchesTest(RecorderTest):
                         run = runs.setdefault(run, chr(ord("A") + len(runs)))
                     self.assertEqual([f"{name}@{run}", f"{rank}/{count}"], [job, place])
                     self.assertEqual("rankgrove.unknown_rank_count" in metadata, count == 0)
+
+
+class LaunchesTest(LaunchTest):
+    def test_a_part_of_the_table_of_all_recorders(self):
+        """Each process takes a tenth of a second, so long/test_launch_table.py has the whole."""
+        self.check_table(list(cases())[::5])
 
     def test_ranks_that_lightning_starts_are_one_run_with_their_workers(self):
         for when in ("first", "again", "inside a region"):

@@ -30,6 +30,7 @@ class PythonSamplingLongIT extends MpiCase {
   @CsvSource({
     "test_attribution, false",
     "test_attribution, true",
+    "test_launch_table, false",
     "test_lives, false",
     "test_lives, true",
     "test_sampling, true",
