@@ -171,8 +171,10 @@ class AlertsLongIT {
   private void assertOneEpisode(KafkaSettings kafka) {
     List<String> records = AlertTopic.of(kafka, "stuck");
     await("the webhook").until(() -> posted.contains(records.get(records.size() - 1)));
-    // Compaction may have removed the start from the topic, but the webhook has had it.
-    assertThat(posted).hasSize(2).containsAll(records);
+    // Compaction may have removed the start from the topic, but the webhook has had it. An instance
+    // that is paused between a post and its commit leaves the other to post that record again.
+    assertThat(records).doesNotHaveDuplicates();
+    assertThat(posted.stream().distinct()).hasSize(2).containsAll(records);
     assertThat(
             posted.stream().map(it -> AlertList.Entry.decode(it.getBytes(UTF_8)).id()).distinct())
         .hasSize(1);
