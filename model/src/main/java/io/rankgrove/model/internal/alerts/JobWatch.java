@@ -24,7 +24,6 @@ public final class JobWatch {
 
   private final JobData job;
   private final AlertThresholds thresholds;
-  private final InstantSource clock;
   private final Episodes episodes;
   private final SilentRanks silence;
   private long listeningSinceMs;
@@ -36,7 +35,6 @@ public final class JobWatch {
       JobData job, AlertThresholds thresholds, List<Alert> earlier, InstantSource clock) {
     this.job = job;
     this.thresholds = thresholds;
-    this.clock = clock;
     episodes = new Episodes(earlier, clock);
     silence = new SilentRanks(thresholds.silentAfter());
     listeningSinceMs = clock.millis();
