@@ -14,7 +14,9 @@ static const char *scenario;
 static int rank, size;
 static volatile int calls; /* Counted last, so that no function ends in a tail call. */
 
-static int is(const char *name) { return strcmp(scenario, name) == 0; }
+static int is(const char *name) {
+  return strcmp(scenario, name) == 0;
+}
 
 /* Up to a tenth shorter or longer. */
 static inline __attribute__((always_inline)) void spend(double ms) {
@@ -23,11 +25,17 @@ static inline __attribute__((always_inline)) void spend(double ms) {
   calls++;
 }
 
-APART void solve(double factor) { spend(factor * STEP_MS); }
+APART void solve(double factor) {
+  spend(factor * STEP_MS);
+}
 
-APART void write_output(void) { spend(0.7 * STEP_MS); }
+APART void write_output(void) {
+  spend(0.7 * STEP_MS);
+}
 
-APART void write_checkpoint(void) { spend(120 * STEP_MS); }
+APART void write_checkpoint(void) {
+  spend(120 * STEP_MS);
+}
 
 APART void converge(void) {
   for (;;) {

@@ -77,8 +77,8 @@ final class JudgedThreads {
     // The samplers count blocked time too, which other profilers of CPU time leave out.
     boolean onlyRunning = !sampled && TimeMetrics.isCpuTime(exclusive.stored());
     ThreadSums judged = synchronising(threads, onlyRunning);
-    for (int node : judged.nodes) {
-      for (int at = node; at >= 0 && !reached.get(at); at = tree.parent(at)) {
+    for (int i = 0; sampled && i < judged.nodes.length; i++) {
+      for (int at = judged.nodes[i]; at >= 0 && !reached.get(at); at = tree.parent(at)) {
         reached.set(at);
       }
     }
@@ -99,7 +99,7 @@ final class JudgedThreads {
 
   /** Whether it is a node of a sampled job that no judged thread ran. */
   boolean isBackground(int node) {
-    return sampled && !reached.isEmpty() && !reached.get(node);
+    return !reached.isEmpty() && !reached.get(node);
   }
 
   private static ThreadSums synchronising(List<ThreadSums> threads, boolean onlyRunning) {

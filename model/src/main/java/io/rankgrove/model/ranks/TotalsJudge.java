@@ -62,7 +62,7 @@ final class TotalsJudge {
           "rank %s waits least, but what it does instead was not recorded; record the whole program, as 'rankgrove run' does",
           ranks.leastWaiting().rank());
     }
-    return ranks.standingOut(0).isEmpty() ? ofEvenWork() : Finding.slow(ranks.standingOut(0));
+    return ranks.standingOut(0).isEmpty() ? ofEvenWork(ranks) : Finding.slow(ranks.standingOut(0));
   }
 
   /**
@@ -83,14 +83,14 @@ final class TotalsJudge {
     RankComparison aligned = hasWaiting ? ranks.scaledToOneLength() : ranks;
     double apart = hasWaiting ? Math.max(lag, ranks.range(RankTime::total)) : lag;
     return apart <= MOST_LAG * spread.elapsed() && aligned.standingOut(0).isEmpty()
-        ? ofEvenWork()
+        ? ofEvenWork(aligned)
         : Finding.unknown(
             "the ranks are merged up to different moments; ask again when more has arrived, or with %s for a time that all have reached",
             Message.option("until"));
   }
 
   /** No rank's work stands out, which means balance only if no waiting can hide in the work. */
-  private Finding ofEvenWork() {
+  private Finding ofEvenWork(RankComparison aligned) {
     JobStatus status = subject.status();
     if (!status.missingRanks().isEmpty()) {
       return Finding.unknown(
@@ -117,6 +117,11 @@ final class TotalsJudge {
       return Finding.unknown(
           "waiting cannot be told from work: the ranks take equally long, and no call is known to wait; record with 'rankgrove run', or name such calls with %s",
           WAITING);
+    }
+    if (aligned.mostWork().work() > aligned.spread.evenUpTo()) {
+      return Finding.unknown(
+          "the ranks' work differs by %.0f%%, which among so few ranks may be noise; ask with %s for the time that matters",
+          100 * (aligned.mostWork().work() / aligned.spread.median() - 1), Message.option("last"));
     }
     return Finding.BALANCED;
   }

@@ -43,6 +43,7 @@ class VerdictTest {
           two slow ranks            ; f=2 wait=4 | f=6 | f=2 wait=4 | f=4 wait=2             ; [1, 3] in f
           a master                  ; deal=1 MPI_Recv=9 | f=10 | f=9.9 | f=9.8 MPI_Recv=0.2  ; BALANCED
           little work               ; f=0.2 MPI_Alltoall=9.8 | f=0.1 MPI_Alltoall=9.9        ; BALANCED
+          a small difference        ; f=10 MPI_Barrier=1 | f=11                              ; differs by 10%
           an unknown wait           ; f=3 exchange=7 | f=9 exchange=1                        ; cannot be told from work
           no wait at all            ; step=10 | step=10                                      ; no call is known to wait
           only the waits            ; setup=0.3 MPI_Barrier=9 | setup=0.1 MPI_Barrier=1      ; rank 1 waits least

@@ -22,6 +22,9 @@ import java.util.Optional;
 record VerdictLines(RankReport report, Wording wording) {
   private static final int EPISODES_SHOWN = 3;
 
+  /** An episode leads if its excess is this many times that of the whole run. */
+  private static final double DILUTED = 1.25;
+
   List<String> lines() {
     RankVerdict verdict = report.verdict();
     Balance balance = report.balance();
@@ -59,7 +62,8 @@ record VerdictLines(RankReport report, Wording wording) {
     Optional<Episode> episode =
         verdict.episodes().stream()
             .filter(one -> one.ranks().contains(balance.slowRank()))
-            .findFirst();
+            .findFirst()
+            .filter(one -> one.imbalance() - 1 > DILUTED * (balance.imbalance() - 1));
     if (episode.isPresent()) {
       lines.add("slow: " + describe(episode.get()));
       lines.add("in all, %s works %s".formatted(rank(balance), amount(balance)));

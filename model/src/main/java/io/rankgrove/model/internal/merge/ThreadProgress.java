@@ -5,8 +5,10 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
 import io.rankgrove.model.internal.tree.SampledNodes;
+import io.rankgrove.model.internal.tree.TimeMetrics;
 import java.util.Arrays;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Tells from a delta whether its thread did anything but stay in its open call. */
 final class ThreadProgress {
@@ -32,24 +34,31 @@ final class ThreadProgress {
             return true;
           }
         }
-        return laps[open] > 0 && !wasOnlyPolling(fragment);
+        // A thread that polls for most of its time, and finishes no other call, waits in that poll.
+        return laps[open] > 0 && !(isPoll(fragment) && shareOfOpenCall(fragment) > 0.5);
       }
     }
-    return true;
+    // The native recorder leaves out the laps of a sampled tree in which no call has finished.
+    Shape shape = fragment.shape();
+    return IntStream.range(0, shape.size()).noneMatch(node -> shape.node(node).isSampled())
+        || !(shareOfOpenCall(fragment) > 0.9);
   }
 
-  /** A thread that polls for most of its time, and finishes no other call, waits in that poll. */
-  private static boolean wasOnlyPolling(Fragment fragment) {
-    int open = fragment.openNode();
-    if (POLLS.matcher(fragment.shape().node(open).name()).lookingAt()) {
-      for (MetricColumn column : fragment.columns()) {
-        double[] values = column.fields().get(Field.VALUE);
-        if (values != null && !column.metric().inclusive()) {
-          return 2 * values[open] > Arrays.stream(values).filter(value -> value > 0).sum();
-        }
+  private static boolean isPoll(Fragment fragment) {
+    return POLLS.matcher(fragment.shape().node(fragment.openNode()).name()).lookingAt();
+  }
+
+  /** Of the thread's time in this delta; NaN if that is not known. */
+  private static double shareOfOpenCall(Fragment fragment) {
+    for (MetricColumn column : fragment.columns()) {
+      double[] values = column.fields().get(Field.VALUE);
+      if (values != null
+          && !column.metric().inclusive()
+          && TimeMetrics.isWallTime(column.metric())) {
+        return values[fragment.openNode()] / Arrays.stream(values).filter(v -> v > 0).sum();
       }
     }
-    return false;
+    return Double.NaN;
   }
 
   /**

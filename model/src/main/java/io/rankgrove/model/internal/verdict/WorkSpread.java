@@ -37,17 +37,20 @@ public record WorkSpread(int ranks, double median, double mean, double noise, do
     return noise > MOST_NOISE * median;
   }
 
-  /**
-   * The work above which a rank is slow. The largest of n normal values is about sqrt(2 ln n)
-   * deviations above their median, and few ranks say little about their noise, so both widen the
-   * margin.
-   */
+  /** The work above which a rank is slow. Few ranks say little about their noise. */
   public double slowAbove() {
+    return Math.max(evenUpTo(), (1.04 + 0.16 / ranks) * median);
+  }
+
+  /**
+   * The work that the noise seen explains, or whose excess costs little. The largest of n normal
+   * values is about sqrt(2 ln n) deviations above their median.
+   */
+  public double evenUpTo() {
     double deviations = Math.sqrt(2 * Math.log(ranks)) + 1.5;
     // No noise excuses more than a quarter among 4 ranks, or a half among 1,024.
     double byNoise = Math.min(deviations * noise, (0.2 + 0.043 * Math.log(ranks)) * median);
-    double byFewRanks = (0.04 + 0.16 / ranks) * median;
-    return median + Math.max(Math.max(byNoise, byFewRanks), LEAST_COST * elapsed);
+    return median + Math.max(byNoise, LEAST_COST * elapsed);
   }
 
   private static double lowerMedian(double[] values) {

@@ -26,6 +26,7 @@ class HoldupsTest {
             "DEADLOCK [1, 2]: ranks 1-2 are in a deadlock: rank 1 waits in MPI_Recv for rank 2 (tag 7),"
                 + " rank 2 waits in MPI_Recv for rank 1 (tag 7)");
     assertThat(holdup("polls peer=1", "polls peer=0", "~solve")).startsWith("DEADLOCK [0, 1]");
+    assertThat(holdup("sampled peer=1", "sampled peer=0")).as("no laps").startsWith("DEADLOCK");
     assertThat(holdup("MPI_Send peer=1;tag=1", "MPI_Recv peer=0;tag=2")).startsWith("DEADLOCK");
   }
 
@@ -98,6 +99,8 @@ class HoldupsTest {
     return switch (call) {
       case "loops" -> delta(rank, 0, "program > MPI_Allreduce=9").columns(manyLaps).openNode(0);
       case "polls" -> delta(rank, 0, "program > MPI_Test=9").columns(manyLaps);
+      case "sampled" ->
+          delta(rank, 0, "program > ~main > MPI_Recv=10").columns(MetricColumn.of(TIME, 0, 0, 10));
       default -> delta(rank, 0, "program > " + call + "=10");
     };
   }

@@ -32,12 +32,7 @@ export class Overview {
     this.element = el(
       "div",
       { class: "stack" },
-      el(
-        "section",
-        { class: "card" },
-        el("header", {}, el("h2", {}, "Balance")),
-        this.#balance.element,
-      ),
+      el("section", { class: "card" }, el("header", {}, el("h2", {}, "Balance")), this.#balance.element),
       this.#whereNowCard,
     );
   }
