@@ -18,9 +18,9 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -44,7 +44,7 @@ public final class Holdups {
   private final OpenPaths where;
 
   /** The ranks that have waited in one call for long enough. */
-  private final SortedMap<Integer, RankPosition> stuck = new TreeMap<>();
+  private final NavigableMap<Integer, RankPosition> stuck = new TreeMap<>();
 
   /** The other unfinished ranks that have something open. */
   private final Map<Integer, RankPosition> moving = new HashMap<>();

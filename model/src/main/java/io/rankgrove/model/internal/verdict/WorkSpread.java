@@ -39,17 +39,22 @@ public record WorkSpread(int ranks, double median, double mean, double noise, do
 
   /** The work above which a rank is slow. Few ranks say little about their noise. */
   public double slowAbove() {
-    return Math.max(evenUpTo(), (1.04 + 0.16 / ranks) * median);
+    return Math.max(explainedBy((1 + 8.0 / ranks) * noise), (1.05 + 0.16 / ranks) * median);
+  }
+
+  /** The work up to which a rank is like the others. */
+  public double evenUpTo() {
+    return explainedBy(noise);
   }
 
   /**
-   * The work that the noise seen explains, or whose excess costs little. The largest of n normal
-   * values is about sqrt(2 ln n) deviations above their median.
+   * The work that noise explains, or whose excess costs little. The largest of n normal values is
+   * about sqrt(2 ln n) deviations above their median.
    */
-  public double evenUpTo() {
+  private double explainedBy(double deviation) {
     double deviations = Math.sqrt(2 * Math.log(ranks)) + 1.5;
     // No noise excuses more than a quarter among 4 ranks, or a half among 1,024.
-    double byNoise = Math.min(deviations * noise, (0.2 + 0.043 * Math.log(ranks)) * median);
+    double byNoise = Math.min(deviations * deviation, (0.2 + 0.043 * Math.log(ranks)) * median);
     return median + Math.max(byNoise, LEAST_COST * elapsed);
   }
 

@@ -86,7 +86,7 @@ class HoldupsTest {
             in(rank, call[0])
                 .metadata(call[1].isEmpty() ? Map.of() : Map.of(Fragment.OPEN_CALL, call[1]))
                 .sequence(step)
-                .span(10 * step * SECOND_NS, 10 * (step + 1) * SECOND_NS)
+                .span(10L * step * SECOND_NS, 10L * (step + 1) * SECOND_NS)
                 .last(call[0].equals("ended") && step == 2)
                 .build());
       }
