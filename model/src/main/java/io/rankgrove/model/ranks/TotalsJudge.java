@@ -120,7 +120,7 @@ final class TotalsJudge {
     }
     if (aligned.mostWork().work() > aligned.spread.evenUpTo()) {
       return Finding.unknown(
-          "the ranks' work differs by %.0f%%, which among so few ranks may be noise; ask with %s for the time that matters",
+          "the ranks' work differs by %.0f%%, which among so few ranks may be noise; record a longer run, or ask a job for the time that matters with %s",
           100 * (aligned.mostWork().work() / aligned.spread.median() - 1), Message.option("last"));
     }
     return Finding.BALANCED;
