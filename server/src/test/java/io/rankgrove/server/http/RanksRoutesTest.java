@@ -81,7 +81,7 @@ class RanksRoutesTest {
 
   @ParameterizedTest
   @CsvSource({
-    "'', solve main write MPI_Barrier",
+    "'', solve write main MPI_Barrier",
     "sort=mean&top=2, MPI_Barrier solve",
     "sort=p99&top=1, MPI_Barrier",
     "sort=ranks&ascending&top=1, write",

@@ -93,7 +93,7 @@ class WordingTest {
     JsonNode ranks = json(api.get(JOB + "ranks"));
 
     assertThat(ranks.path("verdict").asText()).isEqualTo("unknown");
-    assertThat(ranks.path("reason").asText()).endsWith("with --waiting");
+    assertThat(ranks.path("reason").asText()).endsWith("with the API's 'waiting'");
     assertThat(ranks.at("/unitScales/" + ranks.path("unit").asText() + "/s").asDouble())
         .isEqualTo(1);
   }
