@@ -27,6 +27,10 @@ import org.jspecify.annotations.Nullable;
 final class FloodBench implements BenchSection {
   private static final WorkloadSpec FLOOD = WorkloadSpec.of(1_950, 1_000).with(Variety.OWN_TREES);
   private static final int ROUNDS = 4;
+
+  /** The rest of the flood is merged in this time, and its tree summed up. */
+  private static final Duration AFTERMATH = Duration.ofSeconds(20);
+
   private static final String SMALL_JOB = "small";
   private static final int SMALL_RANKS = 256;
 
@@ -52,13 +56,12 @@ final class FloodBench implements BenchSection {
       int sent = 0;
       timeUntilVisibleMs(light, jobs, sent++);
       progress.accept("flooding");
-      FutureTask<Workload> flood = new FutureTask<>(() -> flood(heavy));
+      FutureTask<Long> flood = new FutureTask<>(() -> flood(heavy));
       new Thread(flood).start();
       DoubleStream.Builder waits = DoubleStream.builder();
       do {
         waits.add(timeUntilVisibleMs(light, jobs, sent++));
-      } while (!flood.isDone());
-      flood.get();
+      } while (!flood.isDone() || System.nanoTime() - flood.get() < AFTERMATH.toNanos());
       new AppliedTimes(server.api(), POLL_INTERVAL, ROUNDS * FLOOD.ranks() + sent)
           .await(ROUNDS * FLOOD.ranks() + sent);
       double[] waitsMs = waits.build().toArray();
@@ -79,10 +82,10 @@ final class FloodBench implements BenchSection {
     }
   }
 
-  private static Workload flood(HttpSender sender) throws InterruptedException {
-    Workload workload = new Workload(FLOOD);
-    sender.postRounds(workload, ROUNDS);
-    return workload;
+  /** Returns when the server had taken all of it, by {@link System#nanoTime}. */
+  private static long flood(HttpSender sender) throws InterruptedException {
+    sender.postRounds(new Workload(FLOOD), ROUNDS);
+    return System.nanoTime();
   }
 
   private static double timeUntilVisibleMs(HttpSender sender, JobsClient jobs, int number)
