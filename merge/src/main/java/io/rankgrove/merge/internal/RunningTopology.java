@@ -82,7 +82,10 @@ final class RunningTopology implements AutoCloseable {
             settings.watcher(),
             onDeletion);
     streams =
-        new KafkaStreams(MergeTopology.build(topology, TopicRules.COMPACTED_SEGMENTS), config);
+        new KafkaStreams(
+            MergeTopology.build(topology, TopicRules.COMPACTED_SEGMENTS),
+            config,
+            new StreamsClients());
     options = new OptionsCheck(membership, builds);
     streams.setStandbyUpdateListener(builds);
     streams.setGlobalStateRestoreListener(options);
