@@ -114,7 +114,8 @@ static placement place_module(const struct link_map *link, const struct link_map
       !has_path(content)) {
     return 0;
   }
-  module.path = is_program ? list.program_path : list.path;
+  /* An old glibc gives the vDSO no name either. */
+  module.path = is_program ? list.program_path : list.path[0] ? list.path : "linux-vdso.so.1";
   module.is_program = is_program;
   unsigned number = number_module(module);
   uint64_t page = (content->l_addr + module.start) / RG_PAGE_BYTES;
