@@ -100,7 +100,8 @@ final class JobJudge {
         subject.live() ? RankLoads.read(job, Stretch.WHOLE) : Optional.empty();
     TotalsJudge judge = new TotalsJudge(subject, tree, totals, ranks);
     return conclude(
-        unfinished ? judge.ofUnfinished(lag(loads, metric.stored()), stale) : judge.ofEnded(),
+        judge.ifLongEnough(
+            unfinished ? judge.ofUnfinished(lag(loads, metric.stored()), stale) : judge.ofEnded()),
         ranks,
         new JobEpisodes(job, loads.filter(this::areOfThisView)));
   }

@@ -22,7 +22,10 @@ final class RankComparison {
     usualWaiting = sorted(RankTime::waiting)[times.size() / 2];
   }
 
-  /** Mixed time is work, unless a slow rank shows only without it: then it hides the waiting. */
+  /**
+   * Mixed time is work, unless a slow rank shows only without it, or fewer do. Then it hides the
+   * waiting.
+   */
   static RankComparison of(List<RankTime> times) {
     RankComparison asWork =
         new RankComparison(times.stream().map(RankTime::withMixedAsWork).toList(), false);
@@ -31,7 +34,9 @@ final class RankComparison {
     }
     RankComparison asWaiting =
         new RankComparison(times.stream().map(RankTime::withMixedAsWaiting).toList(), true);
-    return asWaiting.waitedFor().isEmpty() ? asWork : asWaiting;
+    List<RankTime> slow = asWaiting.standingOut(0);
+    boolean clearsSome = !slow.isEmpty() && slow.size() < asWork.standingOut(0).size();
+    return clearsSome || !asWaiting.waitedFor().isEmpty() ? asWaiting : asWork;
   }
 
   /** The same ranks as if each had been measured for equally long. */

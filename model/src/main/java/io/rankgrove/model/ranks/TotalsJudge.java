@@ -2,13 +2,16 @@ package io.rankgrove.model.ranks;
 
 import static io.rankgrove.model.internal.base.IntegerSet.describeRanks;
 
+import io.rankgrove.model.JobState;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Message;
 import io.rankgrove.model.internal.assemble.MetricScan;
 import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.model.internal.tree.TimeMetrics;
+import io.rankgrove.model.internal.tree.Units;
 import io.rankgrove.model.internal.verdict.WorkSpread;
 import java.util.List;
+import java.util.OptionalDouble;
 
 /** Judges two or more ranks by their totals of a time, and says so where those do not tell. */
 final class TotalsJudge {
@@ -20,6 +23,8 @@ final class TotalsJudge {
 
   /** The share of a rank's time from which a difference needs an explanation. */
   private static final double NOTABLE = 0.1;
+
+  private static final double LEAST_SAMPLED_SECONDS = 0.1;
 
   private static final Message WAITING = Message.option("waiting");
 
@@ -84,9 +89,29 @@ final class TotalsJudge {
     double apart = hasWaiting ? Math.max(lag, ranks.range(RankTime::total)) : lag;
     return apart <= MOST_LAG * spread.elapsed() && aligned.standingOut(0).isEmpty()
         ? ofEvenWork(aligned)
-        : Finding.unknown(
-            "the ranks are merged up to different moments; ask again when more has arrived, or with %s for a time that all have reached",
-            Message.option("until"));
+        : ofDifferentMoments();
+  }
+
+  private Finding ofDifferentMoments() {
+    return Finding.unknown(
+        subject.status().state() == JobState.FAILED
+            ? "the job failed, and its ranks ended at different moments; ask with %s for a time that all have reached"
+            : "the ranks are merged up to different moments; ask again when more has arrived, or with %s for a time that all have reached",
+        Message.option("until"));
+  }
+
+  /** The finding, unless it rests on less than a program's start varies by. */
+  Finding ifLongEnough(Finding finding) {
+    OptionalDouble second = Units.factor("sec", subject.metric().chosen().stored().unit());
+    boolean isBrief =
+        totals.threads.isSampled()
+            && !finding.slow().isEmpty()
+            && second.isPresent()
+            && ranks.mostWork().work() - spread.median()
+                < LEAST_SAMPLED_SECONDS * second.getAsDouble();
+    return isBrief
+        ? Finding.unknown("the ranks' work differs by only a few samples; record a longer run")
+        : finding;
   }
 
   /** No rank's work stands out, which means balance only if no waiting can hide in the work. */

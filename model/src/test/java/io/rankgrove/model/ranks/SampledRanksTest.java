@@ -103,6 +103,42 @@ class SampledRanksTest {
   }
 
   @Test
+  void aRankThatWaitsForTheRanksThatItStartedIsNotSlow() {
+    String step = "program > step > ~(blocked)=";
+    String join =
+        "program > ~Popen.wait (subprocess.py) > ~Popen._wait (subprocess.py) > ~(blocked)=12";
+    InMemoryJob job =
+        merge(
+            delta(0, 0, step + 5, join),
+            delta(1, 0, step + 5),
+            delta(2, 0, step + 15),
+            delta(3, 0, step + 5));
+
+    assertThat(verdict(new AcrossRanks().report(job))).isEqualTo("2: program > step");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"~run (subprocess.py) > ~Popen.wait (subprocess.py)", "~Popen.wait (subprocess.py)"})
+  void aRankThatWaitsForItsOwnHelperHoldsTheOthersUp(String wait) {
+    InMemoryJob job =
+        merge(
+            delta(0, 0, "program > ~solve=5", "program > MPI_Barrier=10"),
+            delta(1, 0, "program > ~solve=5", "program > ~mesh > " + wait + " > ~(blocked)=10"));
+
+    assertThat(verdict(new AcrossRanks().report(job))).startsWith("1: program > mesh");
+  }
+
+  @Test
+  void aFewSamplesMoreNameNoRank() {
+    InMemoryJob job =
+        merge(
+            delta(0, 0, "program > ~main=0.3", "program > MPI_Barrier=0.01"),
+            delta(1, 0, "program > ~main=0.22", "program > MPI_Barrier=0.09"));
+
+    assertThat(new AcrossRanks().report(job).verdict().kind()).isEqualTo(RankVerdict.Kind.UNKNOWN);
+  }
+
+  @Test
   void theBytesOfMessagesNameNoRank() {
     Metric sent = Metric.exclusive("bytes sent", "bytes");
     InMemoryJob job =

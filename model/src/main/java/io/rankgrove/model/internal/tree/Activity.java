@@ -25,6 +25,10 @@ public enum Activity {
    * PyTorch's marker of a step, which holds that wait where the pass has no range.
    */
   BACKWARD(Load.MIXED),
+  /** Runs a command from start to end, and so waits for no rank. */
+  COMMAND(Load.WORK),
+  /** Waits for a process that it started earlier: its own helper or, under Lightning, a rank. */
+  CHILD_WAIT(Load.MIXED),
   RANK_WAIT(Load.WAITING),
   /** A collective that gloo or NCCL runs for the main thread, on a thread or stream of its own. */
   OFFLOADED_WAIT(Load.WAITING);
@@ -66,6 +70,9 @@ public enum Activity {
 
   private static final Pattern COMMUNICATING_FRAMES =
       Pattern.compile(COLLECTIVES + "|(gloo|c10d)::|lib(gloo|nccl)[_.]");
+
+  private static final Pattern CHILD_WAIT_FRAMES =
+      Pattern.compile("(Popen\\.)?wait \\(subprocess\\.py\\)");
 
   private static final Pattern TORCH_FRAMES =
       Pattern.compile(
@@ -141,6 +148,12 @@ public enum Activity {
         ? parent == COMMUNICATING || parent == TORCH_CALL
         : WAITING_FRAMES.matcher(name).lookingAt()) {
       return RANK_WAIT;
+    }
+    if (parent == CHILD_WAIT || (parent != COMMAND && CHILD_WAIT_FRAMES.matcher(name).matches())) {
+      return CHILD_WAIT;
+    }
+    if (name.endsWith(" (subprocess.py)")) {
+      return COMMAND;
     }
     if (parent == COMMUNICATING || COMMUNICATING_FRAMES.matcher(name).lookingAt()) {
       return COMMUNICATING;
