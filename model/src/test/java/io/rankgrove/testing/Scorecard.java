@@ -130,7 +130,7 @@ public final class Scorecard {
     }
   }
 
-  /** Plays a job, and fails at once if a wrong rank is named or a healthy job alerts. */
+  /** Plays a job, and fails at once on a wrong rank, a repeated alert, or one in a healthy job. */
   public Result play(Truth truth, List<Fragment> fragments) {
     List<Fragment> inOrder =
         fragments.stream().sorted(Comparator.comparingLong(Scorecard::sentMs)).toList();
@@ -155,6 +155,10 @@ public final class Scorecard {
     Result result = new Result(truth, everNamed, named(job, last), last, watch.alerts());
     results.add(result);
     assertThat(result.namesAWrongRank()).as("a wrong rank in %s", result).isFalse();
+    assertThat(result.alerts)
+        .as("one alert for each episode of %s", result)
+        .map(alert -> List.of(alert.kind(), alert.ranks()))
+        .doesNotHaveDuplicates();
     if (truth.fault == Fault.NONE) {
       assertThat(result.alerts).as("the alerts of %s", truth).isEmpty();
     }

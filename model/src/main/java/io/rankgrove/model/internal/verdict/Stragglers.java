@@ -111,7 +111,7 @@ public final class Stragglers {
         first++;
         continue;
       }
-      int last = first;
+      int last = -1;
       int normal = 0;
       for (int at = first; at < windows.size() && normal < WINDOWS_TO_END; at++) {
         double ratio = windows.get(at).ratio(position);
@@ -122,9 +122,13 @@ public final class Stragglers {
           normal++;
         }
       }
-      episodes.add(
-          episode(rank, position, windows.subList(first, last + 1), normal < WINDOWS_TO_END));
-      first = last + 1;
+      // A rank that was slow at first need not be so by this way of counting.
+      boolean isDisproved = last < 0 && normal > 0;
+      int end = Math.max(first, last) + 1;
+      if (!isDisproved) {
+        episodes.add(episode(rank, position, windows.subList(first, end), normal < WINDOWS_TO_END));
+      }
+      first = end;
     }
     return episodes;
   }
