@@ -6,6 +6,12 @@
 /* Where a thread blocks is only sampled, and would leave the rest of such a gap uncertain. */
 enum { MOST_BLOCKED_PERCENT = 10 };
 
+/*
+ * A division pays all of a region's time, whatever the weights. So a pause of the process is paid
+ * at once, and only as much may stay owed as the chance of sampling explains.
+ */
+#define MOST_OWED_NS RG_NS_PER_SEC
+
 /* What lies beyond these is made up for later. */
 static const double LEAST_FACTOR = 0.125, GREATEST_FACTOR = 32;
 
@@ -48,6 +54,7 @@ void rg_gap_settle(const rg_tree *exact, rg_node *call) {
                   : factor > GREATEST_FACTOR ? GREATEST_FACTOR
                                              : factor;
     gap->given_ns += (int64_t)(gap->factor * (double)gap->running_ns);
+    gap->given_ns = rg_max(gap->given_ns, total_ns - gap->blocked_ns - MOST_OWED_NS);
     gap->running_ns = 0;
   }
 }

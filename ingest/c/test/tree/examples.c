@@ -79,6 +79,27 @@ static void gives_samples_the_time_between_their_two_calls(void) {
   CHECK(total_at(&all, "program > f1 > f3")->exclusive_ns / MS - before_ms[1] == 200);
 }
 
+static void pays_a_pause_of_the_process_once(void) {
+  begin(RG_NATIVE_SAMPLES, true);
+  int64_t before_ns = 0;
+  for (int step = 1; step <= 80; step++) {
+    go_to("1");
+    enter_call("MPI_Recv", NULL);
+    rankgrove_internal_leave_call(0, 0);
+    run("1 2", 10);
+    now_ns += step == 30 ? 600 * RG_NS_PER_SEC : 0;
+    go_to("1");
+    enter_call("MPI_Send", NULL);
+    rankgrove_internal_leave_call(0, 0);
+    run("1 3", 90);
+    if (step % 10 == 0) {
+      before_ns = step == 80 ? total_at(&all, "program > f1 > f2")->exclusive_ns : 0;
+      flush();
+    }
+  }
+  CHECK(total_at(&all, "program > f1 > f2")->exclusive_ns - before_ns == 100 * MS);
+}
+
 static void leaves_time_without_a_sample_in_its_region(void) {
   begin(RG_NATIVE_SAMPLES, true);
   run("1", 10);
@@ -242,6 +263,7 @@ void check_examples(void) {
   divides_what_calls_and_blocking_leave(RG_NATIVE_SAMPLES);
   divides_what_calls_and_blocking_leave(RG_NAMED_SAMPLES);
   gives_samples_the_time_between_their_two_calls();
+  pays_a_pause_of_the_process_once();
   leaves_time_without_a_sample_in_its_region();
   hangs_frames_below_a_region_that_a_helper_entered();
   leaves_out_our_frames_and_those_inside_mpi();
