@@ -99,9 +99,15 @@ static bool has_started_world(void *library) {
   return initialized && initialized(&has_started) == RG_MPI_SUCCESS && has_started;
 }
 
+#ifdef __aarch64__
+#define KERNELS_CLOCK "__kernel_clock_gettime"
+#else
+#define KERNELS_CLOCK "__vdso_clock_gettime"
+#endif
+
 static void speed_polls_up(void) {
   void *kernel = dlopen("linux-vdso.so.1", RTLD_LAZY | RTLD_NOLOAD);
-  void *read_clock = kernel ? dlsym(kernel, "__vdso_clock_gettime") : NULL;
+  void *read_clock = kernel ? dlsym(kernel, KERNELS_CLOCK) : NULL;
   if (read_clock) {
     rankgrove_internal_read_clock = (int (*)(clockid_t, struct timespec *))read_clock;
   }
