@@ -4,6 +4,7 @@
 # From 2.32 on, glibc has new versions of functions that they call. They are therefore linked without
 # it, which leaves their references without a version. Such a reference gets a function's oldest
 # version, so they must not call one that has changed, as pthread_cond_wait has.
+# test/unsafe_glibc_calls.sh checks that.
 include(CheckCSourceCompiles)
 check_c_source_compiles([[
   #include <features.h>
