@@ -69,7 +69,8 @@ typedef enum {
   INITIALIZE,
   FINALIZE,
   ABORT,
-  RENAME, /* This and the next two cannot wait, and are not timed. */
+  FATAL_ERROR, /* The library aborts by itself. */
+  RENAME,      /* This and the next two cannot wait, and are not timed. */
   FREE_REQUEST,
   MAKE_HANDLER,
   POLL,

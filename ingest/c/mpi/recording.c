@@ -101,10 +101,10 @@ static int record(rg_call *call, const rg_target *target) {
   if (family == INITIALIZE) {
     return rg_initialize(call, target);
   }
-  if (family == ABORT) {
+  if (family == ABORT || family == FATAL_ERROR) {
     /* Before MPI tells the launcher, which then ends this rank with all the others. */
     if (target->library) {
-      rankgrove_internal_report_abort(rg_int_argument(call, EXIT_CODE));
+      rankgrove_internal_report_abort(rg_int_argument(call, EXIT_CODE), family == FATAL_ERROR);
     }
     return rg_pass_on(call, target->real);
   }

@@ -55,5 +55,9 @@
 
 #include "functions.h"
 
-/* Open MPI's MPI_ERRORS_ARE_FATAL comes here without passing MPI_Abort. */
-WRAPPER(ompi_mpi_abort, about_MPI_Abort, ABORT, COMM, EXIT_CODE)
+/*
+ * Open MPI comes here for MPI_ERRORS_ARE_FATAL, and when its runtime fails. Its MPI_Abort does too,
+ * but has been reported by then.
+ */
+DESCRIPTION(ompi_mpi_abort, false, FATAL_ERROR, COMM, EXIT_CODE)
+WRAPPER(ompi_mpi_abort, about_ompi_mpi_abort, FATAL_ERROR, COMM, EXIT_CODE)

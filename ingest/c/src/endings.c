@@ -65,6 +65,6 @@ void rankgrove_internal_before_exit(int status) {
   end(NULL);
 }
 
-void rankgrove_internal_report_abort(int code) {
-  report_code("abort", code);
+void rankgrove_internal_report_abort(int code, bool is_by_library) {
+  report_code(is_by_library ? "mpi_error" : "abort", code);
 }

@@ -50,8 +50,9 @@ RANKGROVE_API void rankgrove_internal_warn(const char *text);
 RANKGROVE_API void rankgrove_internal_hold_root(void);
 RANKGROVE_API void rankgrove_internal_release_root(void);
 
-/* Reports the call as the rank's failure, with its last interval. */
-RANKGROVE_API void rankgrove_internal_report_abort(int code);
+/* Reports an abort, by the program or by MPI itself, as the rank's failure, with its last interval.
+ */
+RANKGROVE_API void rankgrove_internal_report_abort(int code, bool is_by_library);
 
 /* For interposed.c, and safe in a signal handler. The former action becomes the program's own. */
 struct sigaction;

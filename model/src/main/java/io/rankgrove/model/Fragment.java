@@ -33,8 +33,9 @@ public final class Fragment {
 
   /**
    * The metadata key under which a rank says how it died: {@code exit:N}, {@code signal:SIGNAME},
-   * {@code abort:N} or {@code exception:TYPE}, optionally with a space and the epoch milliseconds.
-   * Like all keys that start with {@code rankgrove.}, it is not part of the job's metadata.
+   * {@code abort:N}, {@code mpi_error:N} or {@code exception:TYPE}, optionally with a space and the
+   * epoch milliseconds. Like all keys that start with {@code rankgrove.}, it is not part of the
+   * job's metadata.
    */
   public static final String FAILURE = "rankgrove.failure";
 

@@ -15,7 +15,9 @@ public record RankFailure(int rank, Kind kind, String detail, long timeMs) {
     ABORT,
     EXCEPTION,
     /** This release does not know the form of the report, which is the detail. */
-    OTHER
+    OTHER,
+    /** The MPI library aborted it, for an error in a call or in its own runtime. */
+    MPI_ERROR
   }
 
   @Internal
@@ -28,6 +30,7 @@ public record RankFailure(int rank, Kind kind, String detail, long timeMs) {
           case EXIT -> "exited with code ";
           case SIGNAL -> "was ended by ";
           case ABORT -> "called MPI_Abort with code ";
+          case MPI_ERROR -> "was aborted by the MPI library with error ";
           case EXCEPTION -> "ended with an uncaught ";
           case OTHER -> "reported: ";
         };

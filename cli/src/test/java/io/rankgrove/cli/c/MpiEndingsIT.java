@@ -26,7 +26,7 @@ class MpiEndingsIT extends CJobCase {
     "abort, 42, rank 2 called MPI_Abort with code 42, ''",
     "segv, 139, rank 2 was ended by SIGSEGV, Signal code: Address not mapped",
     "term, 143, rank 2 was ended by SIGTERM, ''",
-    "error, 2, rank 2 called MPI_Abort with code 2, ''"
+    "error, 2, rank 2 was aborted by the MPI library with error 2, ''"
   })
   void namesTheRankThatDiedFirst(String how, int status, String cause, String mpisOwnReport)
       throws IOException {

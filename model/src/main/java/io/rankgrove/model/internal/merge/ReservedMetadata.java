@@ -22,7 +22,8 @@ public final class ReservedMetadata {
   private static final int MAX_DETAIL_LENGTH = 200;
   private static final Pattern MILLISECONDS = Pattern.compile("\\d{1,18}");
   private static final Pattern FAILURE =
-      Pattern.compile("(exit|signal|abort|exception):(.+?)(?: (\\d{1,18}))?", Pattern.DOTALL);
+      Pattern.compile(
+          "(exit|signal|abort|mpi_error|exception):(.+?)(?: (\\d{1,18}))?", Pattern.DOTALL);
 
   private ReservedMetadata() {}
 

@@ -28,6 +28,7 @@ class JobEndingsTest {
   @CsvSource({
     "exit:3, rank 2 exited with code 3",
     "signal:SIGSEGV 1700, rank 2 was ended by SIGSEGV",
+    "mpi_error:-61 1700, rank 2 was aborted by the MPI library with error -61",
     "abort:0, rank 2 called MPI_Abort with code 0",
     "abort:-1 1700, rank 2 called MPI_Abort with code -1",
     "exception:a.B$C 1700, rank 2 ended with an uncaught a.B$C",
