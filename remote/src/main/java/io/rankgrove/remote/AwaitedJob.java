@@ -7,7 +7,6 @@ import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.server.json.JobSummary;
 import io.rankgrove.views.source.LocalSources;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,7 +28,7 @@ public final class AwaitedJob {
   private final ApiClient usual;
   private final PrivateServers privateServers;
   private final Set<Path> endedBefore;
-  private final Map<Path, JobSummary> saved = new HashMap<>();
+  private final Map<SavedFile, Optional<JobSummary>> saved = new HashMap<>();
   private final long startNs = System.nanoTime();
   private Optional<Sighting> seen = Optional.empty();
 
@@ -42,6 +41,9 @@ public final class AwaitedJob {
 
   /** A job's state, and where it comes from. */
   public record Sighting(JobSummary summary, Source source) {}
+
+  /** A later run may save to the same path. */
+  private record SavedFile(Path path, long modifiedMs) {}
 
   AwaitedJob(String job, ApiClient usual, PrivateServers privateServers) throws IOException {
     this.job = job;
@@ -61,9 +63,9 @@ public final class AwaitedJob {
     }
     List<Sighting> all = new ArrayList<>();
     for (Path file : privateServers.savedJobsExceptOf(endedBefore)) {
-      if (Files.exists(file)) {
-        all.add(new Sighting(saved.computeIfAbsent(file, AwaitedJob::read), Source.SAVED_JOB));
-      }
+      saved
+          .computeIfAbsent(new SavedFile(file, file.toFile().lastModified()), AwaitedJob::read)
+          .ifPresent(summary -> all.add(new Sighting(summary, Source.SAVED_JOB)));
     }
     for (ApiClient server : runs.ready()) {
       try {
@@ -79,7 +81,7 @@ public final class AwaitedJob {
       }
     } catch (OperationFailedException e) {
       boolean mayYetStart = System.nanoTime() - startNs < START_OF_A_RUN.toNanos();
-      if (runs.ready().isEmpty() && !mayYetStart && latest(all).isEmpty()) {
+      if (runs.ready().isEmpty() && !runs.anyFailed() && !mayYetStart && latest(all).isEmpty()) {
         throw e;
       }
     }
@@ -99,10 +101,13 @@ public final class AwaitedJob {
         .findFirst();
   }
 
-  private static JobSummary read(Path savedJob) {
+  private static Optional<JobSummary> read(SavedFile savedJob) {
     LocalSources files = new LocalSources(ReadOptions.DEFAULT, note -> {}, warning -> {});
-    try (JobSnapshot snapshot = files.open(savedJob.toString()).open(Scope.ALL)) {
-      return JobSummary.of(snapshot.status(), false);
+    try (JobSnapshot snapshot = files.open(savedJob.path().toString()).open(Scope.ALL)) {
+      return Optional.of(JobSummary.of(snapshot.status(), false));
+    } catch (RuntimeException e) {
+      // The file may be any run's, and its user is free to move or overwrite it.
+      return Optional.empty();
     }
   }
 }

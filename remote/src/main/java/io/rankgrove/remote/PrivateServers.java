@@ -12,6 +12,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -24,17 +25,22 @@ import java.util.stream.Stream;
  * <pre>
  * nothing                 it may be about to start a server
  * http://127.0.0.1:PORT   its server
+ * failed                  its server has failed, and its command goes on
  * ended                   its server has ended, and its jobs are not saved yet
  * saved, and a URI a line the files of its jobs, if any; this outlasts the process
  * </pre>
  */
 public final class PrivateServers {
-  /** An empty file that is older was left by a killed process whose id is in use again. */
+  /** Nobody waits longer for a server to start. */
   private static final Duration LONGEST_START = Duration.ofMinutes(3);
 
   /** For a command that waits for the job, and looks a few times a second. */
   private static final Duration KEPT_AFTER_END = Duration.ofMinutes(1);
 
+  /** Between a file's time, which a file server may set, and this host's clock. */
+  private static final Duration CLOCK_SKEW = Duration.ofMinutes(3);
+
+  private static final String FAILED = "failed";
   private static final String ENDED = "ended";
   private static final String SAVED = "saved";
 
@@ -44,7 +50,7 @@ public final class PrivateServers {
   private final String folder = "servers/" + JobIdentity.host();
 
   /** What the files say at one moment. */
-  record Found(List<ApiClient> ready, boolean anyStarting, boolean anySaving) {}
+  record Found(List<ApiClient> ready, boolean anyStarting, boolean anyFailed, boolean anySaving) {}
 
   public PrivateServers(UserCache cache) {
     this.cache = cache;
@@ -71,6 +77,10 @@ public final class PrivateServers {
     Files.move(draft, entry, StandardCopyOption.ATOMIC_MOVE);
   }
 
+  public void publishFailure() throws IOException {
+    publish(FAILED);
+  }
+
   public void publishEnd() throws IOException {
     publish(ENDED);
   }
@@ -86,17 +96,19 @@ public final class PrivateServers {
   Found find() throws IOException {
     List<ApiClient> ready = new ArrayList<>();
     boolean anyStarting = false;
+    boolean anyFailed = false;
     boolean anySaving = false;
     for (Path entry : entries().stream().filter(PrivateServers::isOfLiveProcess).toList()) {
       String text = read(entry);
       anyStarting |= text.isEmpty() && !isOlder(entry, LONGEST_START);
+      anyFailed |= text.equals(FAILED);
       anySaving |= text.equals(ENDED);
       if (text.startsWith("http")) {
         // As a server that nobody has named, it is asked only if the port is still this user's.
         ready.add(new ApiClient(new ServerTarget(text, false), null, null));
       }
     }
-    return new Found(ready, anyStarting, anySaving);
+    return new Found(ready, anyStarting, anyFailed, anySaving);
   }
 
   Set<Path> ofEndedProcesses() throws IOException {
@@ -143,7 +155,11 @@ public final class PrivateServers {
     return cache.path().resolve(folder).resolve(Long.toString(ProcessHandle.current().pid()));
   }
 
+  /** A process that started after the file was written has only inherited the id. */
   private static boolean isOfLiveProcess(Path entry) {
-    return ProcessHandle.of(Long.parseLong(entry.getFileName().toString())).isPresent();
+    Instant latestStart = Instant.ofEpochMilli(entry.toFile().lastModified()).plus(CLOCK_SKEW);
+    return ProcessHandle.of(Long.parseLong(entry.getFileName().toString()))
+        .filter(process -> process.info().startInstant().filter(latestStart::isBefore).isEmpty())
+        .isPresent();
   }
 }

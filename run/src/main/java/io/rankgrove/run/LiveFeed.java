@@ -196,7 +196,7 @@ final class LiveFeed implements WatchListener {
       new AlertFeed(chosen, jobs, () -> isCommandOver, messages).start();
       sent.complete(watch.follow(INTERVAL, stop));
     } catch (IOException | InterruptedException | RuntimeException | Error e) {
-      privateServer.publishEnd();
+      privateServer.publishFailure();
       if (!isCommandOver) {
         warn("the job is recorded but not shown live: " + describe(e));
       }

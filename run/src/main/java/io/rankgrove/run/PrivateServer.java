@@ -48,6 +48,13 @@ final class PrivateServer {
     isListed = false;
   }
 
+  /** The job is saved all the same, once the command ends. */
+  synchronized void publishFailure() {
+    if (!hasEnded) {
+      tell(registry::publishFailure);
+    }
+  }
+
   synchronized void publishEnd() {
     hasEnded = true;
     tell(registry::publishEnd);
