@@ -56,12 +56,17 @@ final class OtherNodes {
             .toList();
   }
 
-  /** Call it when all other variables are set. */
-  static void passOn(JobEnvironment environment, List<String> command) {
+  /**
+   * Call it when all other variables are set.
+   *
+   * @return whether Open MPI 4 will pass them on too
+   */
+  static boolean passOn(JobEnvironment environment, List<String> command) {
     OtherNodes nodes = new OtherNodes(environment);
-    nodes.underOpenMpi4(command);
+    boolean isListed = nodes.underOpenMpi4(command);
     nodes.underOpenMpi5();
     nodes.underSlurm();
+    return isListed;
   }
 
   /**
@@ -71,7 +76,7 @@ final class OtherNodes {
    * the two inside mpirun (open_mpi_variables.c). Without that library, ours must not meet any such
    * list.
    */
-  private void underOpenMpi4(List<String> command) {
+  private boolean underOpenMpi4(List<String> command) {
     List<String> listed =
         names.stream()
             .filter(name -> !name.equals("JDK_JAVA_OPTIONS"))
@@ -85,7 +90,10 @@ final class OtherNodes {
           String.join(delimiter, listed) + delimiter + usersList.get());
     } else if (names.contains("LD_PRELOAD") || isLaunchWithoutList(command)) {
       environment.set(OPEN_MPI_PREFIX + OPEN_MPI_LIST + "_internal", String.join(";", listed));
+    } else {
+      return false;
     }
+    return true;
   }
 
   /**

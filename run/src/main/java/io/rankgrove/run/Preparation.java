@@ -32,7 +32,11 @@ record Preparation(RunRequest request, ShellChannel shell, Locations locations, 
     }
     environment.set(
         "RANKGROVE_METADATA", LaunchMetadata.encode(request.command(), Instant.now(), environment));
-    OtherNodes.passOn(environment, request.command());
+    if (!OtherNodes.passOn(environment, request.command())
+        && Programs.find("orterun", environment.inherited("PATH")).isPresent()) {
+      messages.warn(
+          "without the native libraries, ranks that Open MPI 4 starts on other nodes are not recorded here; put mpirun right after 'run --', and any list of variables in OMPI_MCA_mca_base_env_list");
+    }
     return environment;
   }
 

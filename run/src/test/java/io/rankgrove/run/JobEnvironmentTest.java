@@ -100,8 +100,9 @@ class JobEnvironmentTest {
                 .filter(
                     launch -> {
                       JobEnvironment changes = new JobEnvironment(Map.of("HOME", home.toString()));
-                      OtherNodes.passOn(changes, List.of(launch.split(" ")));
-                      return changes.changedNames().contains(OUR_LIST);
+                      boolean isPassedOn = OtherNodes.passOn(changes, List.of(launch.split(" ")));
+                      assertThat(changes.changedNames().contains(OUR_LIST)).isEqualTo(isPassedOn);
+                      return isPassedOn;
                     }))
         .containsExactly("/opt/bin/mpirun -x A solver");
   }
