@@ -40,6 +40,18 @@ class FramesTest(RecorderTest):
         ]
         self.assertEqual(parse_qsl(url.query, keep_blank_values=True), expected)
 
+    def test_threads_are_merged_before_a_ratio_is_taken(self):
+        self.server.reply["dataframe"] = []
+        for steps, expected in [
+            ({"rank": 0, "over": "job:a"}, ["rank", "collapse", "over"]),
+            ({"over": "job:a", "thread": 1}, ["over", "thread", "collapse"]),
+            ({"times": None, "where": "a < 2"}, ["where", "collapse"]),
+        ]:
+            with mock.patch.dict(sys.modules, hatchet=mock.Mock()):
+                self.assertRaises(rankgrove.ServerError, rankgrove.graphframe, "a", **steps)
+            query = parse_qsl(urlsplit(self.server.requests[-1].path).query)
+            self.assertEqual([name for name, _ in query], [*expected, "format"])
+
     def test_a_run_of_a_job_can_be_named(self):
         rankgrove.rows("job:heat@4f2k.2")
         self.assertEqual(

@@ -60,18 +60,29 @@ def graphframe(
 ) -> Any:
     """The job as a Hatchet GraphFrame. It takes the arguments of `rows`.
 
-    A rank's threads are merged after the steps unless `threads` is true, because Hatchet cannot
-    filter a table that has both.
+    A rank's threads are merged unless `threads` is true, because Hatchet cannot filter a table
+    that has both.
     """
     hatchet = _require("hatchet", "graphframe", "llnl-hatchet")
-    merging = [] if threads else [("collapse", "threads")]
-    reply = _get(job, [*steps, *more.items(), *merging], "hatchet", server, token)
+    ordered = [*steps, *more.items()]
+    reply = _get(job, ordered if threads else _merging_threads(ordered), "hatchet", server, token)
     for warning in reply.warnings:
         warnings.warn(warning, stacklevel=2)
     if not json.loads(reply.content)["dataframe"]:
         raise ServerError(f"job {job!r} has no regions yet, and a GraphFrame cannot be empty")
     frame = hatchet.GraphFrame.from_json(reply.content.decode())
     return _hatchet.mended(frame, keep_threads=threads)
+
+
+def _merging_threads(steps: list[Step]) -> list[Step]:
+    """Ratios and products do not add up, so the merge precedes them if threads would remain."""
+    merging: list[Step] = [*_parameters(steps)]
+    names = [name for name, _ in merging]
+    at = next((i for i, name in enumerate(names) if name in ("over", "times")), len(names))
+    if "thread" in names[at:] or "reduce" in names[at:]:
+        at = len(names)
+    merging.insert(at, ("collapse", "threads"))
+    return merging
 
 
 def _require(module: str, function: str, package: str) -> Any:

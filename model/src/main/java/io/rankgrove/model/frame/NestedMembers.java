@@ -1,8 +1,10 @@
 package io.rankgrove.model.frame;
 
+import io.rankgrove.model.internal.base.Interruption;
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.stream.IntStream;
+import java.util.Deque;
 
 /** The nodes that lie below a node of their own group, whose inclusive values hold theirs. */
 final class NestedMembers {
@@ -11,33 +13,41 @@ final class NestedMembers {
   /** For each node, the nearest such node above it, or {@link Graph#NO_PARENT}. */
   private final int[] outer;
 
-  private final int[] nested;
-
   NestedMembers(GraphFrame frame, int[] groups) {
     rows = frame.rows();
     Graph graph = frame.graph();
     outer = graph.isTree() ? inTree(graph, groups) : inGraph(graph, groups);
-    nested = IntStream.range(0, outer.length).filter(id -> outer[id] != Graph.NO_PARENT).toArray();
   }
 
   /** The values without those that an outer member has counted on the same rank and thread. */
   double[] leftOutOf(double[] inclusive) {
-    if (nested.length == 0) {
+    if (Arrays.stream(outer).allMatch(above -> above == Graph.NO_PARENT)) {
       return inclusive;
     }
     double[] outermost = inclusive.clone();
-    BitSet counted = new BitSet();
+    // Whether a node or a member above it has a value, at the location that knownAt gives.
+    boolean[] counted = new boolean[outer.length];
+    int[] knownAt = new int[outer.length];
+    Arrays.fill(knownAt, -1);
     for (int at = 0; at < rows.locations().size(); at++) {
-      counted.clear();
+      Interruption.check();
       for (int row = rows.start(at); row < rows.end(at); row++) {
-        counted.set(rows.node(row), !Double.isNaN(inclusive[row]));
-      }
-      for (int id : nested) {
-        counted.set(id, counted.get(id) || counted.get(outer[id]));
+        if (!Double.isNaN(inclusive[row])) {
+          counted[rows.node(row)] = true;
+          knownAt[rows.node(row)] = at;
+        }
       }
       for (int row = rows.start(at); row < rows.end(at); row++) {
-        int above = outer[rows.node(row)];
-        if (above != Graph.NO_PARENT && counted.get(above)) {
+        int known = outer[rows.node(row)];
+        while (known != Graph.NO_PARENT && knownAt[known] != at) {
+          known = outer[known];
+        }
+        boolean isCounted = known != Graph.NO_PARENT && counted[known];
+        for (int id = outer[rows.node(row)]; id != known; id = outer[id]) {
+          counted[id] = isCounted;
+          knownAt[id] = at;
+        }
+        if (isCounted) {
           outermost[row] = Double.NaN;
         }
       }
@@ -60,18 +70,36 @@ final class NestedMembers {
     return outer;
   }
 
-  /** A call graph does not say which caller had how much, so only whole nodes can be left out. */
+  /**
+   * A call graph does not say which caller had how much, so only whole nodes can be left out: those
+   * that no root reaches without passing a member of their group.
+   */
   private static int[] inGraph(Graph graph, int[] groups) {
+    int[] outer = inTree(graph, groups);
     int[][] callers = graph.callers();
-    int[] outer = new int[graph.size()];
-    Arrays.setAll(
-        outer,
-        id ->
-            Arrays.stream(callers[id]).allMatch(caller -> groups[caller] == groups[id])
-                ? graph.parent(id)
-                : Graph.NO_PARENT);
-    for (int root : graph.roots()) {
-      outer[root] = Graph.NO_PARENT;
+    BitSet roots = new BitSet();
+    Arrays.stream(graph.roots()).forEach(roots::set);
+    int[] seenFrom = new int[outer.length];
+    Arrays.fill(seenFrom, -1);
+    Deque<Integer> pending = new ArrayDeque<>();
+    for (int id = 0; id < outer.length; id++) {
+      if (outer[id] == Graph.NO_PARENT) {
+        continue;
+      }
+      Interruption.check();
+      pending.clear();
+      pending.push(id);
+      while (!pending.isEmpty() && !roots.get(pending.element())) {
+        for (int caller : callers[pending.pop()]) {
+          if (groups[caller] != groups[id] && seenFrom[caller] != id) {
+            seenFrom[caller] = id;
+            pending.push(caller);
+          }
+        }
+      }
+      if (!pending.isEmpty()) {
+        outer[id] = Graph.NO_PARENT;
+      }
     }
     return outer;
   }

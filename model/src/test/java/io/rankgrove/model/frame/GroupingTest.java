@@ -87,4 +87,18 @@ class GroupingTest {
     assertThatThrownBy(() -> tree("a=1").groupBy("module", Aggregate.SUM))
         .hasMessage("no metric is named 'module'; the known ones are: time, name");
   }
+
+  @Test
+  void aCallbackInACallGraphCountsOnceUnlessItIsAlsoCalledFromOutside() {
+    FrameBuilder builder = new FrameBuilder().metric(TIME.partner());
+    int main = builder.add(Graph.NO_PARENT, "main", Map.of(), Map.of("file", "a"));
+    int run = builder.add(main, "run", Map.of(), Map.of("file", "lib"));
+    int callback = builder.add(run, "callback", Map.of(), Map.of("file", "a"));
+    int shared = builder.add(callback, "shared", Map.of(), Map.of("file", "lib"));
+    builder.link(main, shared);
+    Map.of(main, 10, run, 7, callback, 6, shared, 2)
+        .forEach((node, time) -> builder.row(node).set("time (inc)", time));
+
+    assertThat(show(builder.build().groupBy("file"), "time (inc)")).isEqualTo("a=10 lib=9");
+  }
 }

@@ -24,7 +24,11 @@ public final class StableNames {
           new Rule(" at 0x", " at 0x\\p{XDigit}++(?=>)", ""),
           // PyTorch's emit_nvtx: aten::mm, seq = 7, op_id = 312
           new Rule(
-              "=", ", (?:(?:stashed )?seq|op_id) ?= ?\\d++|, input_op_ids = \\[[^]\\[]*+]", ""),
+              "=",
+              ", (?:stashed seq ?= ?|(?:seq|op_id) = )\\d++|, input_op_ids = \\[[^]\\[]*+]",
+              ""),
+          // Its older form has no spaces, like a sequence length in a user's own name.
+          new Rule("aten::", ", seq=\\d++", ""),
           new Rule("ProfilerStep#", "^ProfilerStep#\\d++", STEP),
           // The JVM's hidden classes: App$$Lambda$14/0x00007f3c8c001000.run
           new Rule(

@@ -15,6 +15,8 @@ class StableNamesTest {
           <built-in method item of Tensor object at 0x7f11aa00>|<built-in method item of Tensor object>
           ProfilerStep#12, op_id = 5|ProfilerStep*
           aten::mm, seq = 7, op_id = 312, sizes = [[2, 3]]|aten::mm, sizes = [[2, 3]]
+          aten::mm, seq=7|aten::mm
+          MmBackward, stashed seq=7|MmBackward
           aten::add, op_id = 3, input_op_ids = [(1,0), (2,0)]|aten::add
           App$$Lambda$14/0x00007f3c8c001000.run_[j]|App$$Lambda.run_[j]
           App$$Lambda.0x00007f3c8c001000.run|App$$Lambda.run
@@ -37,6 +39,7 @@ class StableNamesTest {
       strings = {
         "Optimizer.step#SGD.step",
         "layer#3",
+        "attention, seq=512",
         "process (worker.py:12)",
         "thread (pool.py)",
         "libm.so+0x234",

@@ -12,7 +12,7 @@ import java.util.Set;
 /** Adds the events that mark ranges of time to a trace. */
 final class EventReader {
   /** PyTorch's categories of device work, old and new. Their pid and tid are device and stream. */
-  private static final Set<String> ON_DEVICE =
+  static final Set<String> ON_DEVICE =
       Set.of(
           "kernel",
           "gpu_memcpy",
@@ -30,8 +30,7 @@ final class EventReader {
 
   private final Trace trace;
 
-  /** An E event need not repeat its category, which says whether the lane is a device's. */
-  private final Map<Lane, Lane> begunOn = new HashMap<>();
+  private final Map<Lane, BegunRanges> begunByThread = new HashMap<>();
 
   /** An operation with a global id belongs to the first process that mentions it. */
   private final Map<String, Lane> globalOperations = new HashMap<>();
@@ -74,8 +73,8 @@ final class EventReader {
             ? Lane.ofStream(event.process, event.process, event.thread.replace("stream ", ""))
             : thread;
     switch (event.phase) {
-      case "B" -> trace.begin(begunOn(thread, lane), category, event.name, startNs);
-      case "E" -> trace.end(begunOn.getOrDefault(thread, lane), event.name, startNs);
+      case "B" -> trace.begin(begunOn(thread).begin(lane), category, event.name, startNs);
+      case "E" -> trace.end(begunOn(thread).end(lane), event.name, startNs);
       case "b", "S" -> trace.begin(operationOf(event), category, event.name, startNs);
       case "e", "F" -> trace.end(operationOf(event), event.name, startNs);
       default -> addWhole(event, lane, category, start);
@@ -102,8 +101,8 @@ final class EventReader {
     }
   }
 
-  private Lane begunOn(Lane thread, Lane lane) {
-    return begunOn.computeIfAbsent(thread, unused -> lane);
+  private BegunRanges begunOn(Lane thread) {
+    return begunByThread.computeIfAbsent(thread, BegunRanges::new);
   }
 
   /** The older S and F events do not nest, so their name is a part of their identity. */

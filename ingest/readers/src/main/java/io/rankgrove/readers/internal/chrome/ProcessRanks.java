@@ -10,8 +10,11 @@ import java.util.regex.Pattern;
 
 /** Finds which processes of a trace are ranks, as in one that was merged from those of a job. */
 final class ProcessRanks {
+  /** A rank within a node or a group of the job, or that of a matrix. */
+  private static final String OTHER_KIND = "(?:local|node|group|lora|(?<![a-z])[cdept]p)[-_ ]?";
+
   private static final Pattern RANK =
-      Pattern.compile("(?i)(?<![a-z]|local[-_ ]?)rank[-_.:=#\\h]{0,2}(\\d{1,9})(?!\\d)");
+      Pattern.compile("(?i)(?<![a-z]|" + OTHER_KIND + ")rank[-_.:=#\\h]{0,2}(\\d{1,9})(?!\\d)");
 
   private final Map<String, Integer> named = new HashMap<>();
   private final Set<String> seen = new HashSet<>();
@@ -23,7 +26,7 @@ final class ProcessRanks {
     }
     if (event.phase.equals("M") && event.name.startsWith("process_")) {
       noteName(event.process, event.givenName);
-    } else if (!parallel.contains(event.process) && isParallel(event.name)) {
+    } else if (isParallel(event.name) && !EventReader.ON_DEVICE.contains(event.category)) {
       parallel.add(event.process);
     }
   }

@@ -54,7 +54,9 @@ final class Discovery {
 
   private void addFile(Input input) {
     notEmpty(input);
-    UnreadFormats.refuse(input);
+    if (forced.filter(named -> named.recognises(input)).isEmpty()) {
+      UnreadFormats.refuse(input);
+    }
     Format format =
         forced.or(() -> Formats.recognise(input, options)).orElseThrow(() -> unrecognised(input));
     if (add(format, input)) {

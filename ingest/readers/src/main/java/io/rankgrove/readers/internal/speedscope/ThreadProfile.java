@@ -14,9 +14,11 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
@@ -32,6 +34,7 @@ final class ThreadProfile {
   private final IntStream.Builder leaves = IntStream.builder();
   private final DoubleStream.Builder weights = DoubleStream.builder();
   private final Deque<Open> open = new ArrayDeque<>();
+  private final Map<Integer, Integer> timesOpen = new HashMap<>();
   private String name = "";
   private String unit = "none";
   private double now = Double.NEGATIVE_INFINITY;
@@ -52,7 +55,7 @@ final class ThreadProfile {
         case "unit" -> unit = Json.text(parser);
         case "endValue" -> end = parser.skipChildren().getValueAsDouble(end);
         case "samples" -> Json.forEachItem(parser, "'samples'", () -> readStack(parser));
-        case "events" -> Json.forEachItem(parser, "'events'", () -> readEvent(parser));
+        case "events" -> Json.forEachItem(parser, "'events'", () -> readEvent(parser, leftOut));
         case "weights" ->
             Json.forEachItem(
                 parser, "'weights'", () -> weights.add(Json.finiteNumber(parser, "a weight")));
@@ -97,7 +100,7 @@ final class ThreadProfile {
     leaves.add(tree.leaf(stack));
   }
 
-  private void readEvent(JsonParser parser) throws IOException {
+  private void readEvent(JsonParser parser, LeftOut leftOut) throws IOException {
     Json.expectObject(parser, "an event");
     String type = "";
     int frame = -1;
@@ -110,20 +113,31 @@ final class ThreadProfile {
         default -> parser.skipChildren();
       }
     }
-    if (frame < 0 || !(at >= now)) {
-      throw Json.problem(
-          parser, "an event needs a 'frame', and an 'at' that is not before the last");
+    Supplier<String> place = () -> "on line " + parser.currentLocation().getLineNr();
+    boolean closes = type.equals("C") && timesOpen.getOrDefault(frame, 0) > 0;
+    if (frame < 0 || Double.isNaN(at) || !(closes || type.equals("O"))) {
+      leftOut.count("events that lack a field or close no open frame are left out", place);
+      return;
     }
-    advanceTo(at);
-    if (type.equals("O")) {
+    if (at < now) {
+      leftOut.count("events that go back in time count at the latest time before them", place);
+    }
+    advanceTo(Math.max(at, now));
+    if (closes) {
+      while (closeInnermost() != frame) {
+        leftOut.count("frames that are never closed end with their caller", place);
+      }
+    } else {
       int caller = open.isEmpty() ? Shape.ROOT : open.element().position;
       open.push(new Open(frame, tree.child(caller, frames.get(frame))));
-    } else if (type.equals("C") && !open.isEmpty() && open.element().frame == frame) {
-      open.pop();
-    } else {
-      throw Json.problem(
-          parser, "an event must open a frame, or close the one that was opened last");
+      timesOpen.merge(frame, 1, Integer::sum);
     }
+  }
+
+  private int closeInnermost() {
+    int frame = open.pop().frame;
+    timesOpen.merge(frame, -1, Integer::sum);
+    return frame;
   }
 
   private void advanceTo(double time) {

@@ -232,4 +232,51 @@ class ChromeTest {
   void shouldReadOrRefuseEveryMutant() throws IOException {
     Mutations.checkText(write("trace.json", PYTORCH), "\"B\"", "\"E\"", "\"dur\"", "4e15");
   }
+
+  @Test
+  void shouldNotTakeADeviceForARank() throws IOException {
+    Path file =
+        list(
+            whole("nccl:all_reduce", 0, 5),
+            "{'ph':'X','cat':'kernel','name':'ncclDevKernel','pid':0,'tid':7,'ts':1,'dur':3}");
+
+    assertThat(column(file, "time"))
+        .isEqualTo(Map.of("0.0 nccl:all_reduce", 5.0, "0.1 ncclDevKernel", 3.0));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"train.py --node_rank=0", "tp_rank0", "lora_rank 8"})
+  void shouldNotTakeAnotherKindOfRankFromAProcessName(String name) throws IOException {
+    String naming = "{'ph':'M','name':'process_name','pid':1,'args':{'name':'" + name + "'}}";
+    write("run/trace.rank0.json", "[" + naming + "," + whole("a", 0, 2) + "]");
+    write("run/trace.rank1.json", "[" + naming + "," + whole("a", 0, 3) + "]");
+
+    assertThat(column(directory.resolve("run"), "time"))
+        .isEqualTo(Map.of("0.0 a", 2.0, "1.0 a", 3.0));
+  }
+
+  @Test
+  void shouldNestAThreadWhoseFirstRangeHasADeviceCategory() throws IOException {
+    Path file =
+        list(
+            "{'ph':'B','cat':'kernel','name':'init','pid':1,'tid':1,'ts':0}",
+            edge("E", "", 1, 5),
+            edge("B", "main", 1, 10),
+            edge("B", "solve", 1, 20),
+            edge("E", "", 1, 80),
+            edge("E", "", 1, 110));
+
+    assertThat(column(file, "time"))
+        .isEqualTo(Map.of("0.0 main", 40.0, "0.0 main/solve", 60.0, "0.1 init", 5.0));
+  }
+
+  @Test
+  void shouldReadATraceThatLooksLikeAnUnreadFormatOnceItsFormatIsNamed() throws IOException {
+    Path file = write("trace.otf2", PYTORCH);
+
+    assertRefusal(file).contains("OTF2");
+    GraphFrame frame =
+        Profiles.open(List.of(file), ReadOptions.DEFAULT.withFormat("chrome")).merge().frame();
+    assertThat(column(frame, "time")).containsEntry("1.0 step", 14.0);
+  }
 }

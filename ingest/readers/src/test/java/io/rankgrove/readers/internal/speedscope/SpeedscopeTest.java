@@ -73,8 +73,18 @@ class SpeedscopeTest {
         .contains("line 7", "'3' is no index");
     assertRefusal(write(PROFILES.replace("[64]", "[]")))
         .contains("line 8", "1 samples and 0 weights");
-    assertRefusal(write(PROFILES.replace("'at': 500", "'at': 5"))).contains("line 4", "not before");
-    assertRefusal(write(PROFILES.replace("1, 'at': 500", "0, 'at': 500"))).contains("opened last");
+  }
+
+  @Test
+  void shouldReadPastABadEvent() throws IOException {
+    Path file = write(PROFILES.replace("'at': 500", "'at': 5"));
+    assertThat(column(file, "time")).containsEntry("0.1 main", 900.0);
+    assertThat(warning(file)).contains("go back in time", "line 4");
+
+    file = write(PROFILES.replace("1, 'at': 500", "2, 'at': 500"));
+    assertThat(column(file, "time"))
+        .contains(entry("0.1 main", 100.0), entry("0.1 main/solve", 800.0));
+    assertThat(warning(file)).contains("are left out: 1", "end with their caller: 1");
   }
 
   @Test
