@@ -88,6 +88,8 @@ class PartialTest {
                 path -> path.measure(metric.name()).ifPresent(m -> measures.put(path.id(), m)));
         List<PathRow> rows =
             new AcrossRanks().metric(metric.name()).report(Fragments.merge(all)).rows();
+        // The view lists no row of zeros.
+        measures.values().removeIf(it -> Math.max(-it.min(), it.max()) < 1e-12);
         assertThat(measures).hasSameSizeAs(rows);
         rows.forEach(row -> assertSame(measures.get(row.pathId()), row.distribution()));
       }
