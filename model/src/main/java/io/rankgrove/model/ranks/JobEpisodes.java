@@ -1,8 +1,11 @@
 package io.rankgrove.model.ranks;
 
+import io.rankgrove.model.JobState;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Node;
+import io.rankgrove.model.RankStatus;
 import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.model.internal.read.JobStretch;
 import io.rankgrove.model.internal.read.RankLoads;
 import io.rankgrove.model.internal.verdict.Straggler;
 import io.rankgrove.model.internal.verdict.Stragglers;
@@ -11,6 +14,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** What a job's history adds to its verdict: who was slow when, and where. */
 final class JobEpisodes {
@@ -22,36 +27,69 @@ final class JobEpisodes {
   /** Episodes whose ends are within two windows of each other have one cause. */
   private static final long TOGETHER_MS = 10_000;
 
-  /** The share of the time that a rank's past episodes must have cost for it to count as slow. */
+  /** The share of the time that past episodes must have cost for their ranks to count as slow. */
   private static final double LEAST_COST = 0.05;
 
+  /** A rank that has cost less than this share of what the costliest has is no cause. */
+  private static final double LEAST_OF_COSTLIEST = 0.1;
+
   private final JobData job;
+  private final JobStatus status;
   private final List<Straggler> stragglers;
   private final double seconds;
   private final Map<Straggler, List<Node>> paths = new HashMap<>();
 
-  JobEpisodes(JobData job, Optional<RankLoads> loads) {
+  JobEpisodes(JobData job, JobStatus status, Optional<RankLoads> loads) {
     this.job = job;
+    this.status = status;
     stragglers =
         loads
             .map(all -> Stragglers.find(all, Stragglers.DEFAULT_RATIO, Stragglers.DEFAULT_DURATION))
+            .map(this::endedWhereOver)
             .orElse(List.of());
     seconds =
         loads.stream().flatMap(all -> all.windows().stream()).mapToLong(w -> w.lengthMs()).sum()
             / 1e3;
   }
 
-  /** The ongoing episodes, and the past ones too if together they cost the job much. */
+  /** An episode that lasts to the end of a past stretch, or of its rank, is not going on. */
+  private List<Straggler> endedWhereOver(List<Straggler> found) {
+    boolean isPast = job instanceof JobStretch part && part.isPast();
+    Set<Integer> gone =
+        status.ranks().stream()
+            .filter(rank -> rank.failure().isPresent() || (rank.finished() && !isComplete()))
+            .map(RankStatus::rank)
+            .collect(Collectors.toSet());
+    return found.stream()
+        .map(one -> isPast || gone.contains(one.rank()) ? one.ended() : one)
+        .sorted(Straggler.WEIGHTIEST_FIRST)
+        .toList();
+  }
+
+  private boolean isComplete() {
+    return status.state() == JobState.COMPLETE;
+  }
+
+  /** The episodes that may go on, and those of the ranks that have cost the job much. */
   List<Straggler> weighty() {
+    Map<Integer, Double> lostByRank = new HashMap<>();
+    stragglers.forEach(one -> lostByRank.merge(one.rank(), one.excessSeconds(), Double::sum));
+    double most = lostByRank.values().stream().mapToDouble(lost -> lost).max().orElse(0);
+    double least = Math.min(LEAST_OF_COSTLIEST * most, LEAST_COST * seconds);
     boolean costly = lostSeconds() >= LEAST_COST * seconds;
-    return stragglers.stream().filter(one -> one.ongoing() || costly).toList();
+    return stragglers.stream()
+        .filter(
+            one ->
+                (one.ongoing() && !isComplete())
+                    || (costly && lostByRank.getOrDefault(one.rank(), 0.0) >= least))
+        .toList();
   }
 
   List<Node> pathOf(Straggler straggler) {
     return paths.computeIfAbsent(straggler, one -> StragglerPaths.nodes(job, one));
   }
 
-  List<RankVerdict.Episode> described(JobStatus status) {
+  List<RankVerdict.Episode> described() {
     List<RankVerdict.Episode> episodes = new ArrayList<>();
     for (List<Straggler> together : groups()) {
       Straggler first = together.get(0);

@@ -91,7 +91,7 @@ final class JobJudge {
     }
     if (times.size() == 1) {
       return status.rankCount() == 1 && !status.metadata().containsKey(MetricScan.COLLAPSED_RANKS)
-          ? conclude(Finding.BALANCED, ranks, new JobEpisodes(job, Optional.empty()))
+          ? conclude(Finding.BALANCED, ranks, new JobEpisodes(job, status, Optional.empty()))
           : Judgement.unknown(
               Message.text("there are values of only one rank; those of the others are needed too"),
               ranks);
@@ -103,7 +103,7 @@ final class JobJudge {
         judge.ifLongEnough(
             unfinished ? judge.ofUnfinished(lag(loads, metric.stored()), stale) : judge.ofEnded()),
         ranks,
-        new JobEpisodes(job, loads.filter(this::areOfThisView)));
+        new JobEpisodes(job, status, loads.filter(this::areOfThisView)));
   }
 
   /** The history was divided into work and waiting by the default rules, for the main threads. */
@@ -145,7 +145,7 @@ final class JobJudge {
   }
 
   private Judgement conclude(Finding finding, RankComparison ranks, JobEpisodes history) {
-    List<RankVerdict.Episode> episodes = history.described(status);
+    List<RankVerdict.Episode> episodes = history.described();
     List<Straggler> stragglers = history.weighty();
     SortedSet<Integer> slow = new TreeSet<>();
     finding.slow().forEach(time -> slow.add(time.rank()));
@@ -182,6 +182,13 @@ final class JobJudge {
             .filter(rank -> !rank.finished())
             .map(RankStatus::rank)
             .collect(Collectors.toSet());
+    Set<Integer> timed = totals.times().stream().map(RankTime::rank).collect(Collectors.toSet());
+    // A rank that has not reached the stretch is in neither its totals nor its loads.
+    if (!job.stretch().equals(Stretch.WHOLE)
+        && settings.thread == null
+        && !timed.containsAll(going)) {
+      return Double.POSITIVE_INFINITY;
+    }
     LongSummaryStatistics untilMs =
         loads
             .map(all -> mergedUntilMs(all, going))

@@ -2,8 +2,10 @@ package io.rankgrove.model.ranks;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Hashes;
+import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Message;
 import io.rankgrove.model.Node;
+import io.rankgrove.model.RankStatus;
 import io.rankgrove.model.frame.Graph;
 import io.rankgrove.model.frame.GraphBuilder;
 import io.rankgrove.model.internal.assemble.MetricScan;
@@ -12,6 +14,7 @@ import io.rankgrove.model.internal.assemble.TreeGraphs;
 import io.rankgrove.model.internal.assemble.ValueBatch;
 import io.rankgrove.model.internal.base.IntegerSet;
 import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.model.internal.read.JobStretch;
 import io.rankgrove.model.internal.tree.Activities;
 import io.rankgrove.model.internal.tree.Activity;
 import io.rankgrove.model.internal.tree.CallTree;
@@ -26,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
@@ -89,11 +93,25 @@ final class RankAnalysis {
       }
     }
     MetricScan.Subject subject = firstPass.subject;
-    stale = subject.live() ? subject.status().staleRanks(settings.staleAfter) : List.of();
+    stale = subject.live() ? staleIn(job, subject.status()) : List.of();
     judgement =
         reduced == null
             ? new JobJudge(settings, job, tree, firstPass).judge(stale)
             : JobJudge.Judgement.unknown(Message.text(ONLY_STATISTICS), null);
+  }
+
+  /** A rank that fell silent after a stretch lacks nothing in it. */
+  private List<Integer> staleIn(JobData job, JobStatus status) {
+    List<Integer> staleNow = status.staleRanks(settings.staleAfter);
+    if (!(job instanceof JobStretch part && part.isPast())) {
+      return staleNow;
+    }
+    Set<Integer> silent = Set.copyOf(staleNow);
+    long endMs = part.coverage().time().endMs();
+    return status.ranks().stream()
+        .filter(rank -> silent.contains(rank.rank()) && rank.updatedMs() < endMs)
+        .map(RankStatus::rank)
+        .toList();
   }
 
   RankReport report() {

@@ -16,6 +16,12 @@ import java.util.OptionalInt;
 /** Finds where a straggler spent its excess, from the paths of its episode alone. */
 @Internal
 public final class StragglerPaths {
+  /** Windows that are this many times as long as an episode tell of other times. */
+  private static final int MOST_WIDENING = 4;
+
+  /** A large job's newest windows are this wide, and still tell of a shorter episode. */
+  private static final long NARROW_MS = 30_000;
+
   private StragglerPaths() {}
 
   /** The names from a root down; empty if the history does not tell. */
@@ -25,7 +31,8 @@ public final class StragglerPaths {
 
   static List<Node> nodes(JobData job, Straggler straggler) {
     Interval time = new Interval(straggler.sinceMs(), straggler.untilMs());
-    MetricScan scan = new MetricScan(new JobStretch(job, Stretch.of(time)));
+    JobStretch part = new JobStretch(job, Stretch.of(time));
+    MetricScan scan = new MetricScan(part);
     try {
       OptionalInt node =
           scan.read(
@@ -38,7 +45,9 @@ public final class StragglerPaths {
                           subject.metric().exclusive(),
                           OptionalInt.of(straggler.rank())))
               .excessNode();
-      return node.isPresent() ? scan.tree().path(node.getAsInt()) : List.of();
+      boolean isOfEpisode =
+          part.coverage().time().lengthMs() <= MOST_WIDENING * Math.max(NARROW_MS, time.lengthMs());
+      return node.isPresent() && isOfEpisode ? scan.tree().path(node.getAsInt()) : List.of();
     } catch (BadInputException noPaths) {
       return List.of();
     }

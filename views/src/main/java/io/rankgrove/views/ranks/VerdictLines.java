@@ -2,7 +2,6 @@ package io.rankgrove.views.ranks;
 
 import static io.rankgrove.model.internal.base.IntegerSet.describeRanks;
 
-import io.rankgrove.model.JobState;
 import io.rankgrove.model.Wording;
 import io.rankgrove.model.ranks.Balance;
 import io.rankgrove.model.ranks.RankReport;
@@ -84,7 +83,7 @@ record VerdictLines(RankReport report, Wording wording) {
 
   private String describe(Episode episode) {
     boolean one = episode.ranks().size() == 1;
-    boolean goesOn = episode.ongoing() && report.status().state() == JobState.RUNNING;
+    boolean goesOn = episode.ongoing() && report.status().state().isSending();
     return String.format(
         Locale.ROOT,
         "%s %s %.2f times the mean %s%s",

@@ -105,7 +105,10 @@ final class WhereNowReport {
     String ranks = TextTable.counted(status.rankCount(), "rank");
     lines.add(status.job() + " is " + status.state().word() + ", with " + ranks);
     holdup.map(WhereNowReport::describe).ifPresent(lines::add);
-    warnings.forEach(warning -> lines.add("warning: " + warning));
+    warnings.stream()
+        .map(this::withoutHoldup)
+        .filter(warning -> !warning.isEmpty())
+        .forEach(warning -> lines.add("warning: " + warning));
     lines.add("");
     for (Group group : shown) {
       lines.add(heading(group));
@@ -124,6 +127,13 @@ final class WhereNowReport {
       lines.add(IntegerSet.describeRanks(where.finished()) + ": finished");
     }
     return lines;
+  }
+
+  /** A server gives the reason for a hang as one part of the job's warning. */
+  private String withoutHoldup(String warning) {
+    return Stream.of(warning.split("; ", -1))
+        .filter(part -> holdup.filter(told -> part.contains(told.message())).isEmpty())
+        .collect(joining("; "));
   }
 
   private static String describe(Holdup holdup) {

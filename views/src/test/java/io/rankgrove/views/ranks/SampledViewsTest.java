@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.model.internal.read.JobSnapshot;
 import io.rankgrove.testing.Fragments;
 import io.rankgrove.views.frame.Shows;
 import java.util.ArrayList;
@@ -123,6 +124,16 @@ class SampledViewsTest {
     assertThat(ranks(job, "where-now", "format=table"))
         .contains("hung for at least 11s: ranks 0-1 are in a deadlock: rank 0 waits in MPI_Recv");
     assertThat(json(ranks(job, "where-now")).at("/holdup/kind").asText()).isEqualTo("deadlock");
+
+    String reason = json(ranks(job, "where-now")).at("/holdup/message").asText();
+    JobData hung =
+        scope -> {
+          JobSnapshot read = job.open(scope);
+          return new JobSnapshot(read.status().hung(reason), read.live(), read.parts());
+        };
+    assertThat(ranks(hung, "where-now", "format=table"))
+        .contains(" is hung, ")
+        .containsOnlyOnce(reason);
   }
 
   @Test

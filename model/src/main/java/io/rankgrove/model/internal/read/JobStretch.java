@@ -33,6 +33,11 @@ public final class JobStretch implements StretchData {
     return reader.coverage();
   }
 
+  /** Whether the job had newer data than this stretch when it was last opened. */
+  public boolean isPast() {
+    return coverage().time().endMs() < reader.extent().newestMs();
+  }
+
   /** Throws {@link BadInputException}, with the reason, if the job has no such history. */
   @Override
   public JobSnapshot open(Scope scope) {

@@ -136,6 +136,7 @@ public record OpenPaths(
                   site.callName(),
                   site.load(),
                   Duration.ofNanos(open.stayedNs()).toMillis(),
+                  open.heardMs(),
                   snapshot.status().updatedMs() - open.heardMs() > staleAfter.toMillis(),
                   OpenCall.of(open)));
         }

@@ -11,6 +11,7 @@ import java.util.List;
  *
  * @param callName the call in which it waits, or else its innermost function outside the runtime
  * @param stayedMs for how long, at least, it had been in that one call
+ * @param heardMs when that news arrived, since the epoch
  * @param silent whether other ranks have been heard from long after it
  */
 public record RankPosition(
@@ -19,6 +20,7 @@ public record RankPosition(
     String callName,
     Load load,
     long stayedMs,
+    long heardMs,
     boolean silent,
     OpenCall call) {
   public static final int NO_PEER = -1;
@@ -34,7 +36,9 @@ public record RankPosition(
         }
         activity = Activity.of(node, activity);
       }
-      return new Site(path.stream().map(Node::name).toList(), call.name(), activity.load());
+      // A child process ends without any other rank, so waiting for it is no hang.
+      Load load = activity == Activity.CHILD_WAIT ? Load.WORK : activity.load();
+      return new Site(path.stream().map(Node::name).toList(), call.name(), load);
     }
   }
 

@@ -33,8 +33,13 @@ public enum Activity {
   /** A collective that gloo or NCCL runs for the main thread, on a thread or stream of its own. */
   OFFLOADED_WAIT(Load.WAITING);
 
-  /** Fortran's MPI names are in small letters and end in an underscore; a user's own do not. */
-  private static final String LIBRARIES = "P?MPI_[A-Z]|p?mpi_\\w+_$|nccl[A-Z:]|shmem_barrier";
+  /** A user's Fortran routines are spelled as MPI's are, so those are known by their families. */
+  private static final String FORTRAN_MPI =
+      "p?mpi_(i?([bsr]?send|m?recv|m?probe|barrier|bcast|all(gather|reduce|toall)|gather|scatter"
+          + "|reduce|(ex)?scan|neighbor_)|wait|test|init|finalize"
+          + "|(comm|intercomm|cart|graph|dist_graph|win|file)_)\\w*_$";
+
+  private static final String LIBRARIES = "P?MPI_[A-Z]|nccl[A-Z:]|shmem_barrier|" + FORTRAN_MPI;
 
   private static final String COLLECTIVES =
       "(?i:barrier)$|(?i:all[_ ]?(reduce|gather|to[_ ]?all)|reduce[_ ]?scatter)$";

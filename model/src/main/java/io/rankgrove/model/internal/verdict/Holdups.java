@@ -54,10 +54,22 @@ public final class Holdups {
   private Holdups(OpenPaths where, Duration least) {
     this.where = where;
     leastMs = least.toMillis();
+    long oldestNewsMs =
+        where.mainThreads().stream()
+            .filter(this::hasStayed)
+            .mapToLong(RankPosition::heardMs)
+            .min()
+            .orElse(0);
     for (RankPosition position : where.mainThreads()) {
-      boolean stays = position.mayWait() && !position.silent() && position.stayedMs() >= leastMs;
+      // Ranks that take turns seem to wait for each other if the news of one is late.
+      long togetherMs = position.stayedMs() - (position.heardMs() - oldestNewsMs);
+      boolean stays = hasStayed(position) && togetherMs >= leastMs / 2;
       (stays ? stuck : moving).put(position.rank(), position);
     }
+  }
+
+  private boolean hasStayed(RankPosition position) {
+    return position.mayWait() && !position.silent() && position.stayedMs() >= leastMs;
   }
 
   /**
@@ -120,7 +132,8 @@ public final class Holdups {
             && (peer.call().tag().equals(rank.call().tag())
                 || peer.call().tag().equals("any")
                 || rank.call().tag().equals("any"));
-    return transfers ? null : peer;
+    // MPI_Sendrecv names its source, but may be waiting for its send.
+    return transfers || rank.callName().startsWith("MPI_Sendrecv") ? null : peer;
   }
 
   private static boolean sends(RankPosition rank) {

@@ -2,6 +2,7 @@ package io.rankgrove.model.internal.verdict;
 
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.internal.base.IntegerSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 
@@ -22,6 +23,15 @@ public record Straggler(
     double ratio,
     double imbalance,
     double excessSeconds) {
+  /** The ongoing episodes come first, and within both kinds those that cost most. */
+  public static final Comparator<Straggler> WEIGHTIEST_FIRST =
+      Comparator.comparing(Straggler::ongoing)
+          .thenComparingDouble(Straggler::excessSeconds)
+          .reversed();
+
+  public Straggler ended() {
+    return new Straggler(rank, sinceMs, untilMs, false, ratio, imbalance, excessSeconds);
+  }
 
   /** Such as "ranks 8-15, all on node2, have been up to 1.5 times the mean". */
   public static String describe(List<Straggler> together, JobStatus status) {

@@ -4,7 +4,6 @@ import io.rankgrove.model.internal.read.RankLoads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +42,7 @@ public final class Stragglers {
     leastMs = least.toMillis();
   }
 
-  /** The ongoing episodes come first, and within both kinds those that cost most. */
+  /** In the order of {@link Straggler#WEIGHTIEST_FIRST}. */
   public static List<Straggler> find(RankLoads loads, double leastRatio, Duration least) {
     return find(loads, leastRatio, least, Set.of());
   }
@@ -56,12 +55,7 @@ public final class Stragglers {
     if (loads.ranks().stream().anyMatch(rank -> Arrays.stream(rank.mixed()).anyMatch(s -> s > 0))) {
       found = joined(found, find(loads, false, leastRatio, least, started));
     }
-    return found.stream()
-        .sorted(
-            Comparator.comparing(Straggler::ongoing)
-                .thenComparingDouble(Straggler::excessSeconds)
-                .reversed())
-        .toList();
+    return found.stream().sorted(Straggler.WEIGHTIEST_FIRST).toList();
   }
 
   private static List<Straggler> find(

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankgrove.model.Field;
 import io.rankgrove.model.Fragment;
+import io.rankgrove.model.Limits;
 import io.rankgrove.model.MetricColumn;
+import io.rankgrove.model.internal.heap.HeapJob;
 import io.rankgrove.model.internal.read.OpenPaths;
 import io.rankgrove.testing.Fragments;
 import java.time.Duration;
@@ -56,6 +58,34 @@ class HoldupsTest {
   }
 
   @Test
+  void anExchangeThatWaitsForItsSendIsNoDeadlock() {
+    assertThat(holdup("MPI_Sendrecv peer=1", "MPI_Sendrecv peer=0", "~solve"))
+        .startsWith("HELD_UP [2]");
+    assertThat(holdup("MPI_Sendrecv peer=1", "MPI_Sendrecv peer=0")).startsWith("ALL_WAITING []");
+  }
+
+  @Test
+  void waitingForAChildProcessIsNoHang() {
+    assertThat(holdup(REDUCE, "child", REDUCE)).startsWith("HELD_UP [1]");
+    assertThat(Holdups.find(where("child", "child"), Duration.ofMillis(100))).isEmpty();
+  }
+
+  @Test
+  void staysOfDifferentMomentsAreNoDeadlock() {
+    assertThat(deadlocksWithNewsLateBy(1_000)).isTrue();
+    assertThat(deadlocksWithNewsLateBy(25_000)).isFalse();
+  }
+
+  private static boolean deadlocksWithNewsLateBy(long lateMs) {
+    long nowMs = 100_000;
+    HeapJob job = HeapJob.asServedAt("job", Limits.DEFAULT, nowMs, Duration.ofMinutes(1));
+    sent("MPI_Recv peer=1", "MPI_Recv peer=0")
+        .forEach(delta -> job.add(delta, nowMs - delta.rank() * lateMs));
+    return Holdups.find(OpenPaths.of(job, Duration.ofMinutes(1)), Duration.ofSeconds(5))
+        .isPresent();
+  }
+
+  @Test
   void findsNothingInAJobThatMakesProgress() {
     assertThat(holdup("loops", "loops")).isEmpty();
     assertThat(holdup("MPI_Recv peer=any", "task", "task")).as("a master").isEmpty();
@@ -76,8 +106,12 @@ class HoldupsTest {
         .orElse("");
   }
 
-  /** Each rank has been for 20 seconds in a call, which its description may follow. */
   private static OpenPaths where(String... callsByRank) {
+    return OpenPaths.of(Fragments.merge(sent(callsByRank)).data(), Duration.ofMinutes(1));
+  }
+
+  /** Each rank has been for 20 seconds in a call, which its description may follow. */
+  private static List<Fragment> sent(String... callsByRank) {
     List<Fragment> sent = new ArrayList<>();
     for (int rank = 0; rank < callsByRank.length; rank++) {
       String[] call = (callsByRank[rank] + " ").split(" ", -1);
@@ -91,7 +125,7 @@ class HoldupsTest {
                 .build());
       }
     }
-    return OpenPaths.of(Fragments.merge(sent).data(), Duration.ofMinutes(1));
+    return sent;
   }
 
   private static Fragment.Builder in(int rank, String call) {
@@ -99,6 +133,7 @@ class HoldupsTest {
     return switch (call) {
       case "loops" -> delta(rank, 0, "program > MPI_Allreduce=9").columns(manyLaps).openNode(0);
       case "polls" -> delta(rank, 0, "program > MPI_Test=9").columns(manyLaps);
+      case "child" -> delta(rank, 0, "program > ~Popen.wait (subprocess.py) > ~(blocked)=10");
       case "sampled" ->
           delta(rank, 0, "program > ~main > MPI_Recv=10").columns(MetricColumn.of(TIME, 0, 0, 10));
       default -> delta(rank, 0, "program > " + call + "=10");

@@ -1,0 +1,112 @@
+package io.rankgrove.model.ranks;
+
+import static io.rankgrove.testing.Fragments.TIME;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rankgrove.model.Limits;
+import io.rankgrove.model.internal.heap.HeapJob;
+import io.rankgrove.model.internal.history.Interval;
+import io.rankgrove.model.internal.history.Stretch;
+import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.model.internal.read.JobStretch;
+import io.rankgrove.model.internal.verdict.Straggler;
+import io.rankgrove.model.ranks.RankVerdict.Episode;
+import io.rankgrove.model.ranks.RankVerdict.Kind;
+import io.rankgrove.testing.Fragments;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.IntBinaryOperator;
+import org.junit.jupiter.api.Test;
+
+/** Eight ranks send every 5 seconds, of which they work a given percentage. */
+class VerdictOverTimeTest {
+  private static final long START_MS = 1_800_000_000_000L;
+  private static final int EVEN = 40;
+  private static final int UNSENT = -1;
+
+  @Test
+  void aBlipIsNotNamedBesideACostlyRank() {
+    IntBinaryOperator work =
+        (rank, second) -> rank == 3 ? 80 : rank == 7 && second >= 100 && second < 120 ? 56 : EVEN;
+
+    RankVerdict verdict = verdict(job(240, false, work));
+
+    assertThat(verdict.episodes()).map(Episode::ranks).containsExactly(List.of(3), List.of(7));
+    assertThat(verdict.slowRanks()).containsExactly(3);
+  }
+
+  @Test
+  void aBlipAtTheEndCountsOnlyWhileItMayGoOn() {
+    IntBinaryOperator work = (rank, second) -> rank == 0 && second >= 220 ? 56 : EVEN;
+
+    assertThat(verdict(job(240, false, work)).slowRanks()).containsExactly(0);
+    assertThat(verdict(job(240, true, work)).kind()).isEqualTo(Kind.BALANCED);
+  }
+
+  @Test
+  void anEpisodeAtTheEndOfAPastStretchIsNotOngoing() {
+    JobData job = job(120, false, (rank, second) -> rank == 2 && second >= 30 ? 80 : EVEN);
+
+    assertThat(verdict(until(60, job)).episodes()).map(Episode::ongoing).containsExactly(false);
+    assertThat(verdict(until(120, job)).episodes()).map(Episode::ongoing).containsExactly(true);
+  }
+
+  @Test
+  void aStretchThatLacksARankIsNotBalanced() {
+    JobData job = job(60, false, (rank, second) -> rank == 3 && second >= 40 ? UNSENT : EVEN);
+
+    assertThat(verdict(new JobStretch(job, Stretch.last(Duration.ofSeconds(10)))).reason())
+        .contains("different moments");
+  }
+
+  @Test
+  void theTimeBeforeARankFellSilentCanBeJudged() {
+    JobData job = job(200, false, (rank, second) -> rank == 3 && second >= 60 ? UNSENT : EVEN);
+
+    assertThat(verdict(until(100, job)).reason()).contains("rank 3 fell silent");
+    assertThat(verdict(until(50, job)).kind()).isEqualTo(Kind.BALANCED);
+  }
+
+  @Test
+  void anEpisodeGetsNoPathFromAFarWiderWindow() {
+    JobData job = job(2_400, false, (rank, second) -> rank == 2 ? 80 : EVEN);
+
+    assertThat(StragglerPaths.of(job, rankTwoSlowFor(300))).containsExactly("f");
+    assertThat(StragglerPaths.of(job, rankTwoSlowFor(20))).isEmpty();
+  }
+
+  private static Straggler rankTwoSlowFor(int seconds) {
+    return new Straggler(2, START_MS, START_MS + 1_000L * seconds, false, 2, 2, seconds);
+  }
+
+  private static JobData until(int second, JobData job) {
+    return new JobStretch(job, Stretch.of(new Interval(0, START_MS + 1_000L * second)));
+  }
+
+  private static RankVerdict verdict(JobData job) {
+    return new AcrossRanks().report(job).verdict();
+  }
+
+  private static JobData job(int seconds, boolean ends, IntBinaryOperator percentOfWork) {
+    HeapJob job =
+        HeapJob.asServedAt(
+            "job", Limits.DEFAULT, START_MS + 1_000L * seconds, Duration.ofMinutes(1));
+    for (int second = 0; second < seconds; second += 5) {
+      long endMs = START_MS + 1_000L * (second + 5);
+      for (int rank = 0; rank < 8; rank++) {
+        int percent = percentOfWork.applyAsInt(rank, second);
+        if (percent != UNSENT) {
+          job.add(
+              Fragments.of(TIME, "f=" + percent / 20.0, "MPI_Barrier=" + (100 - percent) / 20.0)
+                  .rank(rank)
+                  .sequence(second / 5)
+                  .span((endMs - 5_000) * 1_000_000, endMs * 1_000_000)
+                  .last(ends && second + 5 == seconds)
+                  .build(),
+              endMs);
+        }
+      }
+    }
+    return job;
+  }
+}
