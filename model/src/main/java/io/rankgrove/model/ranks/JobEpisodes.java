@@ -30,6 +30,9 @@ final class JobEpisodes {
   /** The share of the time that past episodes must have cost for their ranks to count as slow. */
   private static final double LEAST_COST = 0.05;
 
+  /** The same for an episode that only the job's end has cut short. */
+  private static final double LEAST_FINAL_COST = 0.01;
+
   /** A rank that has cost less than this share of what the costliest has is no cause. */
   private static final double LEAST_OF_COSTLIEST = 0.1;
 
@@ -80,7 +83,8 @@ final class JobEpisodes {
     return stragglers.stream()
         .filter(
             one ->
-                (one.ongoing() && !isComplete())
+                (one.ongoing()
+                        && (!isComplete() || one.excessSeconds() >= LEAST_FINAL_COST * seconds))
                     || (costly && lostByRank.getOrDefault(one.rank(), 0.0) >= least))
         .toList();
   }

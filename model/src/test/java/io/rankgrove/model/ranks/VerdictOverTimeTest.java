@@ -37,10 +37,10 @@ class VerdictOverTimeTest {
 
   @Test
   void aBlipAtTheEndCountsOnlyWhileItMayGoOn() {
-    IntBinaryOperator work = (rank, second) -> rank == 0 && second >= 220 ? 56 : EVEN;
+    IntBinaryOperator work = (rank, second) -> rank == 0 && second >= 580 ? 56 : EVEN;
 
-    assertThat(verdict(job(240, false, work)).slowRanks()).containsExactly(0);
-    assertThat(verdict(job(240, true, work)).kind()).isEqualTo(Kind.BALANCED);
+    assertThat(verdict(job(600, false, work)).slowRanks()).containsExactly(0);
+    assertThat(verdict(job(600, true, work)).kind()).isEqualTo(Kind.BALANCED);
   }
 
   @Test
