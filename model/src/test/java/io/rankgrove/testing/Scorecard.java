@@ -194,7 +194,7 @@ public final class Scorecard {
   /** The slow ranks, the cause of a hang, and the rank whose failure the warning tells of. */
   private static Set<Integer> named(HeapJob job, RankReport report) {
     Set<Integer> named = new TreeSet<>(report.verdict().slowRanks());
-    Holdups.find(OpenPaths.of(job, QUIET), Holdups.NOTABLE_STAY)
+    Holdups.find(OpenPaths.of(job, QUIET).positions(), Holdups.NOTABLE_STAY)
         .filter(Holdup::isSerious)
         .ifPresent(holdup -> named.addAll(holdup.ranks()));
     report.status().failure().ifPresent(failure -> named.add(failure.rank()));

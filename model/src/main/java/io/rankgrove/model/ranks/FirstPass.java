@@ -6,11 +6,13 @@ import io.rankgrove.model.internal.assemble.Measure;
 import io.rankgrove.model.internal.assemble.MetricChoice;
 import io.rankgrove.model.internal.assemble.MetricScan;
 import io.rankgrove.model.internal.assemble.ValueBatch;
+import io.rankgrove.model.internal.read.JobSnapshot;
+import io.rankgrove.model.internal.read.RankPositions;
 import io.rankgrove.model.internal.read.ResolvedRank;
 import io.rankgrove.model.internal.tree.Activities;
-import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.model.internal.tree.Cells;
 import java.util.HashSet;
+import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -27,14 +29,28 @@ final class FirstPass implements Consumer<ResolvedRank> {
   final Set<Edge> edges = new HashSet<>();
   final ValueBatch<Place> firstBatch;
 
+  /** Of the same moment as the totals; none for a file. */
+  final RankPositions positions;
+
   private final AcrossRanks settings;
+  private final MetricScan scan;
 
   FirstPass(
-      MetricScan.Subject subject, AcrossRanks settings, CallTree tree, Activities activities) {
+      MetricScan.Subject subject,
+      JobSnapshot snapshot,
+      AcrossRanks settings,
+      MetricScan scan,
+      Activities activities) {
+    this.scan = scan;
+    positions =
+        subject.live()
+            ? RankPositions.of(snapshot, settings.staleAfter)
+            : new RankPositions(subject.status(), List.of());
     this.subject = subject;
     this.settings = settings;
     exclusive = choseExclusive() ? chosen : new NodeTotals();
-    work = new WorkTotals(tree, activities, subject.metric().exclusive(), OptionalInt.empty());
+    work =
+        new WorkTotals(scan.tree(), activities, subject.metric().exclusive(), OptionalInt.empty());
     firstBatch = newBatch(0);
   }
 
@@ -53,6 +69,14 @@ final class FirstPass implements Consumer<ResolvedRank> {
     work.accept(rank);
     read(settings.hotPath ? metric.inclusive() : null, rank, inclusive::add);
     fill(firstBatch, rank);
+  }
+
+  /** The tree id that explains a rank's excess. Only one rank is kept, so another is read again. */
+  OptionalInt excessNode(int rank) {
+    if (!work.hasKept(rank)) {
+      scan.readRank(rank, again -> settings.narrow(again).ifPresent(work::keep));
+    }
+    return work.hasKept(rank) ? work.excessNode() : OptionalInt.empty();
   }
 
   ValueBatch<Place> newBatch(int firstNode) {

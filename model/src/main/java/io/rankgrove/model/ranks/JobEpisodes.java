@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 
 /** What a job's history adds to its verdict: who was slow when, and where. */
@@ -24,8 +25,8 @@ final class JobEpisodes {
   /** Each takes a reading of the history. */
   private static final int EPISODES_WITH_PATHS = 3;
 
-  /** Episodes whose ends are within two windows of each other have one cause. */
-  private static final long TOGETHER_MS = 10_000;
+  /** An episode that lasts this share of the time has the path that the totals show. */
+  private static final double NEARLY_ALL = 0.9;
 
   /** The share of the time that past episodes must have cost for their ranks to count as slow. */
   private static final double LEAST_COST = 0.05;
@@ -39,10 +40,17 @@ final class JobEpisodes {
   private final JobData job;
   private final JobStatus status;
   private final List<Straggler> stragglers;
+  private final List<List<Straggler>> groups;
   private final double seconds;
+  private final IntFunction<List<Node>> pathInTotals;
   private final Map<Straggler, List<Node>> paths = new HashMap<>();
 
-  JobEpisodes(JobData job, JobStatus status, Optional<RankLoads> loads) {
+  JobEpisodes(
+      JobData job,
+      JobStatus status,
+      Optional<RankLoads> loads,
+      IntFunction<List<Node>> pathInTotals) {
+    this.pathInTotals = pathInTotals;
     this.job = job;
     this.status = status;
     stragglers =
@@ -50,6 +58,7 @@ final class JobEpisodes {
             .map(all -> Stragglers.find(all, Stragglers.DEFAULT_RATIO, Stragglers.DEFAULT_DURATION))
             .map(this::endedWhereOver)
             .orElse(List.of());
+    groups = Stragglers.groups(stragglers);
     seconds =
         loads.stream().flatMap(all -> all.windows().stream()).mapToLong(w -> w.lengthMs()).sum()
             / 1e3;
@@ -90,12 +99,17 @@ final class JobEpisodes {
   }
 
   List<Node> pathOf(Straggler straggler) {
-    return paths.computeIfAbsent(straggler, one -> StragglerPaths.nodes(job, one));
+    return paths.computeIfAbsent(
+        straggler,
+        one ->
+            (one.untilMs() - one.sinceMs()) / 1e3 >= NEARLY_ALL * seconds
+                ? pathInTotals.apply(one.rank())
+                : StragglerPaths.of(job, status, one, stragglers));
   }
 
   List<RankVerdict.Episode> described() {
     List<RankVerdict.Episode> episodes = new ArrayList<>();
-    for (List<Straggler> together : groups()) {
+    for (List<Straggler> together : groups.subList(0, Math.min(groups.size(), MOST_EPISODES))) {
       Straggler first = together.get(0);
       List<Integer> ranks = together.stream().map(Straggler::rank).distinct().sorted().toList();
       episodes.add(
@@ -114,27 +128,6 @@ final class JobEpisodes {
   }
 
   private double lostSeconds() {
-    return groups().stream().mapToDouble(together -> together.get(0).excessSeconds()).sum();
-  }
-
-  /** In the stragglers' order, so each group's first is its costliest. */
-  private List<List<Straggler>> groups() {
-    List<List<Straggler>> groups = new ArrayList<>();
-    for (Straggler next : stragglers) {
-      Optional<List<Straggler>> home =
-          groups.stream().filter(group -> coincide(group.get(0), next)).findFirst();
-      if (home.isPresent()) {
-        home.get().add(next);
-      } else if (groups.size() < MOST_EPISODES) {
-        groups.add(new ArrayList<>(List.of(next)));
-      }
-    }
-    return groups;
-  }
-
-  private static boolean coincide(Straggler a, Straggler b) {
-    return a.ongoing() == b.ongoing()
-        && Math.abs(a.sinceMs() - b.sinceMs()) <= TOGETHER_MS
-        && Math.abs(a.untilMs() - b.untilMs()) <= TOGETHER_MS;
+    return groups.stream().mapToDouble(together -> together.get(0).excessSeconds()).sum();
   }
 }

@@ -10,7 +10,6 @@ import io.rankgrove.model.internal.assemble.Measure;
 import io.rankgrove.model.internal.assemble.MetricScan;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobData;
-import io.rankgrove.model.internal.read.OpenPaths;
 import io.rankgrove.model.internal.read.RankLoads;
 import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.model.internal.tree.TimeMetrics;
@@ -20,10 +19,12 @@ import io.rankgrove.model.internal.verdict.Holdups;
 import io.rankgrove.model.internal.verdict.Straggler;
 import io.rankgrove.model.ranks.RankVerdict.Kind;
 import io.rankgrove.model.ranks.TotalsJudge.Finding;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -33,7 +34,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes one verdict of a job's open calls, its totals and its history, in that order of weight. */
 final class JobJudge {
+  private static final Stretch NEWEST = Stretch.last(Duration.ofSeconds(15));
+
   private final AcrossRanks settings;
+  private final FirstPass firstPass;
   private final JobData job;
   private final MetricScan.Subject subject;
   private final JobStatus status;
@@ -61,6 +65,7 @@ final class JobJudge {
     this.settings = settings;
     this.job = job;
     this.tree = tree;
+    this.firstPass = firstPass;
     subject = firstPass.subject;
     status = subject.status();
     totals = firstPass.work;
@@ -91,34 +96,45 @@ final class JobJudge {
     }
     if (times.size() == 1) {
       return status.rankCount() == 1 && !status.metadata().containsKey(MetricScan.COLLAPSED_RANKS)
-          ? conclude(Finding.BALANCED, ranks, new JobEpisodes(job, status, Optional.empty()))
+          ? conclude(Finding.BALANCED, ranks, Optional.empty())
           : Judgement.unknown(
               Message.text("there are values of only one rank; those of the others are needed too"),
               ranks);
     }
-    Optional<RankLoads> loads =
-        subject.live() ? RankLoads.read(job, Stretch.WHOLE) : Optional.empty();
     TotalsJudge judge = new TotalsJudge(subject, tree, totals, ranks);
-    return conclude(
-        judge.ifLongEnough(
-            unfinished ? judge.ofUnfinished(lag(loads, metric.stored()), stale) : judge.ofEnded()),
-        ranks,
-        new JobEpisodes(job, status, loads.filter(this::areOfThisView)));
+    boolean wantsEpisodes = subject.live() && mayHaveEpisodes();
+    Optional<RankLoads> loads =
+        wantsEpisodes ? RankLoads.read(job, Stretch.WHOLE) : Optional.empty();
+    List<Integer> absent = unfinished ? absentFromStretch() : List.of();
+    Finding finding;
+    if (!unfinished) {
+      finding = judge.ofEnded();
+    } else if (absent.isEmpty()) {
+      finding = judge.ofUnfinished(() -> lag(wantsEpisodes ? loads : newestLoads()), stale);
+    } else {
+      finding = judge.withoutRanks(absent, stale);
+    }
+    return conclude(judge.ifLongEnough(finding), ranks, loads.filter(this::areOfThisMetric));
   }
 
-  /** The history was divided into work and waiting by the default rules, for the main threads. */
-  private boolean areOfThisView(RankLoads loads) {
-    return settings.waiting == null
-        && settings.thread == null
-        && Metric.baseName(subject.metric().chosen().stored().name()).equals(loads.metric().name());
+  /** The history has one wall time, divided by the default rules, for the default threads. */
+  private boolean mayHaveEpisodes() {
+    return settings.waiting == null && settings.thread == null && TimeMetrics.isWallTime(metric());
+  }
+
+  private boolean areOfThisMetric(RankLoads loads) {
+    return Metric.baseName(metric().name()).equals(loads.metric().name());
+  }
+
+  private Metric metric() {
+    return subject.metric().chosen().stored();
   }
 
   private Optional<Holdup> holdup() {
     if (!job.stretch().equals(Stretch.WHOLE) || settings.thread != null) {
       return Optional.empty();
     }
-    return Holdups.find(OpenPaths.of(job, settings.staleAfter), Holdups.NOTABLE_STAY)
-        .filter(Holdup::isSerious);
+    return Holdups.find(firstPass.positions, Holdups.NOTABLE_STAY).filter(Holdup::isSerious);
   }
 
   private Judgement ofHoldup(Holdup holdup, RankComparison ranks) {
@@ -144,7 +160,8 @@ final class JobJudge {
         List.of());
   }
 
-  private Judgement conclude(Finding finding, RankComparison ranks, JobEpisodes history) {
+  private Judgement conclude(Finding finding, RankComparison ranks, Optional<RankLoads> loads) {
+    JobEpisodes history = new JobEpisodes(job, status, loads, this::pathInTotals);
     List<RankVerdict.Episode> episodes = history.described();
     List<Straggler> stragglers = history.weighty();
     SortedSet<Integer> slow = new TreeSet<>();
@@ -172,40 +189,57 @@ final class JobJudge {
     return new RankVerdict(Kind.SLOW, ranks, status.sharedHost(ranks), episodes, why);
   }
 
+  private List<Node> pathInTotals(int rank) {
+    OptionalInt node = firstPass.excessNode(rank);
+    return node.isPresent() ? tree.path(node.getAsInt()) : List.of();
+  }
+
+  /** The unfinished ranks that have a value in the totals, or those that have none. */
+  private List<RankStatus> going(boolean timed) {
+    Set<Integer> known = totals.times().stream().map(RankTime::rank).collect(Collectors.toSet());
+    return status.ranks().stream()
+        .filter(rank -> !rank.finished() && known.contains(rank.rank()) == timed)
+        .toList();
+  }
+
+  /** A rank that has not reached the stretch is in neither its totals nor its loads. */
+  private List<Integer> absentFromStretch() {
+    return job.stretch().equals(Stretch.WHOLE) || settings.thread != null
+        ? List.of()
+        : going(false).stream().map(RankStatus::rank).toList();
+  }
+
+  /** Enough of them to tell how far each rank is merged. */
+  private Optional<RankLoads> newestLoads() {
+    List<RankStatus> going = going(true);
+    return RankLoads.read(job, NEWEST)
+        .flatMap(
+            newest ->
+                mergedUntilMs(newest, going).count() == going.size()
+                    ? Optional.of(newest)
+                    : RankLoads.read(job, Stretch.WHOLE));
+  }
+
   /** By the senders' clocks if there is a history, and else by the times of arrival. */
-  private double lag(Optional<RankLoads> loads, Metric metric) {
-    if (!TimeMetrics.hasTimeUnit(metric)) {
+  private double lag(Optional<RankLoads> loads) {
+    if (!TimeMetrics.hasTimeUnit(metric())) {
       return 0;
     }
-    Set<Integer> going =
-        status.ranks().stream()
-            .filter(rank -> !rank.finished())
-            .map(RankStatus::rank)
-            .collect(Collectors.toSet());
-    Set<Integer> timed = totals.times().stream().map(RankTime::rank).collect(Collectors.toSet());
-    // A rank that has not reached the stretch is in neither its totals nor its loads.
-    if (!job.stretch().equals(Stretch.WHOLE)
-        && settings.thread == null
-        && !timed.containsAll(going)) {
-      return Double.POSITIVE_INFINITY;
-    }
+    List<RankStatus> going = going(true);
     LongSummaryStatistics untilMs =
         loads
             .map(all -> mergedUntilMs(all, going))
-            .orElseGet(
-                () ->
-                    status.ranks().stream()
-                        .filter(r -> !r.finished())
-                        .mapToLong(r -> r.updatedMs()))
+            .orElseGet(() -> going.stream().mapToLong(RankStatus::updatedMs))
             .summaryStatistics();
     double lagMs = untilMs.getCount() == 0 ? 0 : (double) (untilMs.getMax() - untilMs.getMin());
-    return lagMs * Units.factor("ms", metric.unit()).orElseThrow();
+    return lagMs * Units.factor("ms", metric().unit()).orElseThrow();
   }
 
-  private static LongStream mergedUntilMs(RankLoads loads, Set<Integer> ranks) {
+  private static LongStream mergedUntilMs(RankLoads loads, List<RankStatus> ranks) {
+    Set<Integer> wanted = ranks.stream().map(RankStatus::rank).collect(Collectors.toSet());
     long endMs = loads.windows().get(loads.windows().size() - 1).endMs();
     return loads.ranks().stream()
-        .filter(rank -> ranks.contains(rank.rank()))
+        .filter(rank -> wanted.contains(rank.rank()))
         .mapToLong(rank -> Math.min(endMs, rank.mergedUntilMs()));
   }
 }

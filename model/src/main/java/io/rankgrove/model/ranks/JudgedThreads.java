@@ -11,6 +11,7 @@ import io.rankgrove.model.internal.tree.Cells;
 import io.rankgrove.model.internal.tree.Load;
 import io.rankgrove.model.internal.tree.TimeMetrics;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
@@ -38,6 +39,10 @@ final class JudgedThreads {
   private final BitSet exchanges = new BitSet();
 
   private final BitSet kernels = new BitSet();
+
+  /** Most nodes are work and nothing else, and this is asked for each value of each rank. */
+  private boolean[] isPlain = {};
+
   private boolean sampled;
   private boolean offloads;
   private int known;
@@ -130,12 +135,16 @@ final class JudgedThreads {
   }
 
   private void update() {
+    if (isPlain.length < tree.size()) {
+      isPlain = Arrays.copyOf(isPlain, Math.max(tree.size(), 2 * isPlain.length));
+    }
     for (; known < tree.size(); known++) {
       Node node = tree.node(known);
       sampled |= node.isSampled();
       boolean waits = activities.of(known).load() == Load.WAITING;
       exchanges.set(known, waits && !node.isSampled() && !SET_UP.matcher(node.name()).lookingAt());
       kernels.set(known, !waits && Activity.isKernel(node));
+      isPlain[known] = activities.of(known) == Activity.WORK && !kernels.get(known);
     }
   }
 
@@ -158,11 +167,18 @@ final class JudgedThreads {
     ThreadSums(Cells cells, Measure measure) {
       nodes = cells.nodes();
       values = measure.inUnit(cells);
+      double plainWork = 0;
       for (int i = 0; i < nodes.length; i++) {
-        if (Double.isFinite(values[i])) {
+        if (!Double.isFinite(values[i])) {
+          continue;
+        }
+        if (isPlain[nodes[i]]) {
+          plainWork += values[i];
+        } else {
           add(nodes[i], values[i]);
         }
       }
+      work += plainWork;
     }
 
     private void add(int node, double value) {

@@ -62,16 +62,15 @@ final class RankAnalysis {
     this.settings = settings;
     scan = new MetricScan(job);
     CallTree tree = scan.tree();
-    Activities classified =
+    activities =
         settings.waiting == null
             ? new Activities(tree)
             : Activities.waitingIn(tree, settings.waiting);
-    activities = classified;
     firstPass =
         scan.read(
             settings.metric,
             settings.hotPath,
-            chosen -> new FirstPass(chosen, settings, tree, classified));
+            (chosen, snapshot) -> new FirstPass(chosen, snapshot, settings, scan, activities));
     if (settings.thread != null && firstPass.firstBatch.places().isEmpty()) {
       throw new BadInputException(
               Message.of(
@@ -160,7 +159,8 @@ final class RankAnalysis {
             .filter(time -> time.rank() == rank)
             .findAny()
             .orElse(new RankTime(rank, 0, 0, 0));
-    OptionalInt excess = judgement.path().isEmpty() ? excessOf(rank) : find(judgement.path());
+    OptionalInt excess =
+        judgement.path().isEmpty() ? firstPass.excessNode(rank) : find(judgement.path());
     return new Balance(
         rank,
         firstPass.subject.status().sharedHost(List.of(rank)),
@@ -173,18 +173,6 @@ final class RankAnalysis {
             .filter(id -> id < graphIds.length && graphIds[id] != Graph.NO_PARENT)
             .map(id -> graphIds[id])
             .findAny());
-  }
-
-  /** Only the rank with the most work was kept, so any other takes a second reading. */
-  private OptionalInt excessOf(int rank) {
-    if (firstPass.work.hasKept(rank)) {
-      return firstPass.work.excessNode();
-    }
-    WorkTotals again =
-        new WorkTotals(
-            scan.tree(), activities, firstPass.subject.metric().exclusive(), OptionalInt.of(rank));
-    scan.readAgain(next -> settings.narrow(next).ifPresent(again));
-    return again.excessNode();
   }
 
   /** The tree id of a path of another tree. */

@@ -12,6 +12,7 @@ import io.rankgrove.model.internal.tree.Units;
 import io.rankgrove.model.internal.verdict.WorkSpread;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.function.DoubleSupplier;
 
 /** Judges two or more ranks by their totals of a time, and says so where those do not tell. */
 final class TotalsJudge {
@@ -73,23 +74,43 @@ final class TotalsJudge {
   /**
    * Judges ranks of which more is to come, or was lost.
    *
-   * @param lag by how much the moments differ up to which they are merged, in the metric's unit
+   * @param lagOfRanks by how much the moments differ up to which they are merged, in the metric's
+   *     unit. It may read the history, and so is asked only where it matters.
    */
-  Finding ofUnfinished(double lag, List<Integer> stale) {
-    List<RankTime> slow = hasWaiting ? ranks.waitedFor() : ranks.standingOut(lag);
-    if (!slow.isEmpty()) {
-      return Finding.slow(slow);
+  Finding ofUnfinished(DoubleSupplier lagOfRanks, List<Integer> stale) {
+    if (hasWaiting && !ranks.waitedFor().isEmpty()) {
+      return Finding.slow(ranks.waitedFor());
+    }
+    double lag = lagOfRanks.getAsDouble();
+    if (!hasWaiting && !ranks.standingOut(lag).isEmpty()) {
+      return Finding.slow(ranks.standingOut(lag));
     }
     if (!stale.isEmpty()) {
-      return Finding.unknown(
-          "the ranks are merged up to different moments, since %s fell silent; ask with %s for the time before that",
-          describeRanks(stale), Message.option("until"));
+      return ofSilence(stale);
     }
     RankComparison aligned = hasWaiting ? ranks.scaledToOneLength() : ranks;
     double apart = hasWaiting ? Math.max(lag, ranks.range(RankTime::total)) : lag;
     return apart <= MOST_LAG * spread.elapsed() && aligned.standingOut(0).isEmpty()
         ? ofEvenWork(aligned)
         : ofDifferentMoments();
+  }
+
+  /** Judges a stretch that some unfinished ranks have not reached. */
+  Finding withoutRanks(List<Integer> absent, List<Integer> stale) {
+    if (hasWaiting && !ranks.waitedFor().isEmpty()) {
+      return Finding.slow(ranks.waitedFor());
+    }
+    return stale.isEmpty()
+        ? Finding.unknown(
+            "the ranks are merged up to different moments, and this stretch has nothing of %s; ask with %s for a time that all have reached",
+            describeRanks(absent), Message.option("until"))
+        : ofSilence(stale);
+  }
+
+  private static Finding ofSilence(List<Integer> stale) {
+    return Finding.unknown(
+        "the ranks are merged up to different moments, since %s fell silent; ask with %s for the time before that",
+        describeRanks(stale), Message.option("until"));
   }
 
   private Finding ofDifferentMoments() {

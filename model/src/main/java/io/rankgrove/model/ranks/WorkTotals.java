@@ -62,7 +62,13 @@ final class WorkTotals implements Consumer<ResolvedRank> {
 
   /** Ascending by rank. */
   List<RankTime> times() {
-    return times.stream().sorted(Comparator.comparingInt(RankTime::rank)).toList();
+    times.sort(Comparator.comparingInt(RankTime::rank));
+    return List.copyOf(times);
+  }
+
+  /** Keeps a rank that has been added before, in place of the one kept so far. */
+  void keep(ResolvedRank rank) {
+    kept = exclusive == null ? null : threads.read(rank, exclusive);
   }
 
   boolean hasKept(int rank) {

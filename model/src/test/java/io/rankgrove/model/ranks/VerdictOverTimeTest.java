@@ -4,17 +4,24 @@ import static io.rankgrove.testing.Fragments.TIME;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankgrove.model.Limits;
+import io.rankgrove.model.Node;
+import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.heap.HeapJob;
+import io.rankgrove.model.internal.history.HistoryQuery;
+import io.rankgrove.model.internal.history.HistoryTable;
 import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.model.internal.read.JobSnapshot;
 import io.rankgrove.model.internal.read.JobStretch;
 import io.rankgrove.model.internal.verdict.Straggler;
 import io.rankgrove.model.ranks.RankVerdict.Episode;
 import io.rankgrove.model.ranks.RankVerdict.Kind;
 import io.rankgrove.testing.Fragments;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.function.IntBinaryOperator;
 import org.junit.jupiter.api.Test;
 
@@ -56,7 +63,7 @@ class VerdictOverTimeTest {
     JobData job = job(60, false, (rank, second) -> rank == 3 && second >= 40 ? UNSENT : EVEN);
 
     assertThat(verdict(new JobStretch(job, Stretch.last(Duration.ofSeconds(10)))).reason())
-        .contains("different moments");
+        .contains("different moments, and this stretch has nothing of rank 3");
   }
 
   @Test
@@ -69,14 +76,69 @@ class VerdictOverTimeTest {
 
   @Test
   void anEpisodeGetsNoPathFromAFarWiderWindow() {
-    JobData job = job(2_400, false, (rank, second) -> rank == 2 ? 80 : EVEN);
+    HeapJob job = job(2_400, false, (rank, second) -> rank == 2 ? 80 : EVEN);
 
-    assertThat(StragglerPaths.of(job, rankTwoSlowFor(300))).containsExactly("f");
-    assertThat(StragglerPaths.of(job, rankTwoSlowFor(20))).isEmpty();
+    assertThat(pathOfRankTwo(job, 300)).map(Node::name).containsExactly("f");
+    assertThat(pathOfRankTwo(job, 20)).isEmpty();
   }
 
-  private static Straggler rankTwoSlowFor(int seconds) {
-    return new Straggler(2, START_MS, START_MS + 1_000L * seconds, false, 2, 2, seconds);
+  @Test
+  void aRunningJobIsOpenedOnceAndItsHistoryOnlyAsFarAsNeeded() {
+    HeapJob job = job(600, false, (rank, second) -> rank == 2 ? 80 : EVEN);
+    CountedReads whole = new CountedReads(job);
+    CountedReads ofThread = new CountedReads(job(600, false, (rank, second) -> EVEN));
+
+    assertThat(verdict(whole).episodes()).map(Episode::path).containsExactly(List.of("f"));
+    assertThat(new AcrossRanks().thread(0).report(ofThread).verdict().kind())
+        .isEqualTo(Kind.BALANCED);
+
+    assertThat(whole.opened).containsExactly(OptionalInt.empty());
+    assertThat(whole.queries).map(HistoryQuery::table).containsOnly(HistoryTable.LOADS);
+    assertThat(ofThread.queries).noneMatch(query -> query.starts().holds(windowAt(500)));
+  }
+
+  @Test
+  void thePathOfAnEpisodeAmongManyRanksIsReadFromAFew() {
+    CountedReads job =
+        new CountedReads(
+            job(64, 120, false, (rank, second) -> rank % 2 == 0 && second >= 60 ? 80 : EVEN));
+
+    assertThat(verdict(job).episodes()).map(Episode::path).containsExactly(List.of("f"));
+    assertThat(job.queries)
+        .filteredOn(query -> query.table() == HistoryTable.PATHS)
+        .map(query -> query.rank().orElseThrow())
+        .containsOnly(0, 7, 19, 33, 45, 57);
+  }
+
+  private static final class CountedReads implements JobData {
+    final List<OptionalInt> opened = new ArrayList<>();
+    final List<HistoryQuery> queries = new ArrayList<>();
+    private final JobData job;
+
+    CountedReads(JobData job) {
+      this.job = job;
+    }
+
+    @Override
+    public JobSnapshot open(Scope scope) {
+      opened.add(scope.rank());
+      return job.open(scope);
+    }
+
+    @Override
+    public JobSnapshot history(HistoryQuery query) {
+      queries.add(query);
+      return job.history(query);
+    }
+  }
+
+  private static int windowAt(int second) {
+    return Interval.numberFrom(START_MS + 1_000L * second);
+  }
+
+  private static List<Node> pathOfRankTwo(HeapJob job, int seconds) {
+    Straggler slow = new Straggler(2, START_MS, START_MS + 1_000L * seconds, false, 2, 2, seconds);
+    return StragglerPaths.of(job, job.status(), slow, List.of(slow));
   }
 
   private static JobData until(int second, JobData job) {
@@ -87,13 +149,18 @@ class VerdictOverTimeTest {
     return new AcrossRanks().report(job).verdict();
   }
 
-  private static JobData job(int seconds, boolean ends, IntBinaryOperator percentOfWork) {
+  private static HeapJob job(int seconds, boolean ends, IntBinaryOperator percentOfWork) {
+    return job(8, seconds, ends, percentOfWork);
+  }
+
+  private static HeapJob job(
+      int ranks, int seconds, boolean ends, IntBinaryOperator percentOfWork) {
     HeapJob job =
         HeapJob.asServedAt(
             "job", Limits.DEFAULT, START_MS + 1_000L * seconds, Duration.ofMinutes(1));
     for (int second = 0; second < seconds; second += 5) {
       long endMs = START_MS + 1_000L * (second + 5);
-      for (int rank = 0; rank < 8; rank++) {
+      for (int rank = 0; rank < ranks; rank++) {
         int percent = percentOfWork.applyAsInt(rank, second);
         if (percent != UNSENT) {
           job.add(

@@ -46,7 +46,7 @@ final class WhereNowReport {
     hostByRank = status.ranks().stream().collect(toMap(RankStatus::rank, RankStatus::host));
     // All ranks may be in one collective for some seconds.
     holdup =
-        Holdups.find(where, Holdups.NOTABLE_STAY)
+        Holdups.find(where.positions(), Holdups.NOTABLE_STAY)
             .filter(found -> found.isSerious() || !found.isHang());
     stale = status.staleRanks(staleAfter);
     warnings = new ArrayList<>(status.warnings());

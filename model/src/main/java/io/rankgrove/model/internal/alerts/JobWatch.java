@@ -100,12 +100,14 @@ public final class JobWatch {
   /** Ranks that wait for a silent one are hung, since nothing shows that it will go on. */
   private Optional<Symptom> holdup(OpenPaths where, Set<Integer> gone) {
     JobStatus status = where.status();
-    return Holdups.find(where, least(AlertKind.HUNG, thresholds.hungAfter(), status))
+    return Holdups.find(where.positions(), least(AlertKind.HUNG, thresholds.hungAfter(), status))
         .filter(found -> found.isHang() || gone.containsAll(found.ranks()))
         .map(found -> Symptoms.of(found, AlertKind.HUNG, status))
         .or(
             () ->
-                Holdups.find(where, least(AlertKind.HELD_UP, thresholds.heldUpAfter(), status))
+                Holdups.find(
+                        where.positions(),
+                        least(AlertKind.HELD_UP, thresholds.heldUpAfter(), status))
                     .filter(found -> !found.isHang())
                     .map(found -> Symptoms.of(found, AlertKind.HELD_UP, status)));
   }
@@ -120,6 +122,7 @@ public final class JobWatch {
   }
 
   private static double longestCallSeconds(OpenPaths where) {
-    return where.mainThreads().stream().mapToLong(RankPosition::stayedMs).max().orElse(0) / 1e3;
+    return where.positions().placed().stream().mapToLong(RankPosition::stayedMs).max().orElse(0)
+        / 1e3;
   }
 }

@@ -1,6 +1,7 @@
 package io.rankgrove.model.internal.alerts;
 
 import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.Node;
 import io.rankgrove.model.internal.alerts.Symptom.Evidence;
 import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.history.Stretch;
@@ -10,8 +11,6 @@ import io.rankgrove.model.internal.verdict.Straggler;
 import io.rankgrove.model.internal.verdict.Stragglers;
 import io.rankgrove.model.ranks.StragglerPaths;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
@@ -33,9 +32,6 @@ record RecentWork(List<Straggler> stragglers, double imbalance, double waitingSh
 
   /** Where ranks work less than this share of their waiting, its imbalance says nothing. */
   private static final double LEAST_WORK = 0.001;
-
-  /** Ranks that turn slow within this time of each other are one episode, as of one host. */
-  private static final long TOGETHER_MS = 10_000;
 
   /** An open alert's start may lie before those minutes. Its ranks are slow until seen normal. */
   static RecentWork of(JobData job, AlertThresholds thresholds, List<Alert> alerts) {
@@ -88,25 +84,20 @@ record RecentWork(List<Straggler> stragglers, double imbalance, double waitingSh
   /** A rank that has finished or is silent is never seen back to normal, and so is left out. */
   List<Symptom> symptoms(JobData job, JobStatus status, Set<Integer> gone) {
     List<Straggler> ongoing =
-        stragglers.stream()
-            .filter(it -> it.ongoing() && !gone.contains(it.rank()))
-            .sorted(Comparator.comparingLong(Straggler::sinceMs))
-            .toList();
-    List<Symptom> symptoms = new ArrayList<>();
-    for (int first = 0, end = 0; first < ongoing.size(); first = end) {
-      long sinceMs = ongoing.get(first).sinceMs();
-      while (end < ongoing.size() && ongoing.get(end).sinceMs() - sinceMs <= TOGETHER_MS) {
-        end++;
-      }
-      List<Straggler> together = ongoing.subList(first, end);
-      symptoms.add(
-          new Symptom(
-              AlertKind.STRAGGLER,
-              together.stream().map(Straggler::rank).distinct().sorted().toList(),
-              sinceMs,
-              () -> new Evidence(pathOf(together, job), Straggler.describe(together, status))));
-    }
-    return symptoms;
+        stragglers.stream().filter(it -> it.ongoing() && !gone.contains(it.rank())).toList();
+    return Stragglers.groups(ongoing).stream()
+        .map(
+            together ->
+                new Symptom(
+                    AlertKind.STRAGGLER,
+                    together.stream().map(Straggler::rank).distinct().sorted().toList(),
+                    together.stream().mapToLong(Straggler::sinceMs).min().orElseThrow(),
+                    () ->
+                        new Evidence(
+                            pathOf(together.get(0), job, status),
+                            Straggler.describe(together, status))))
+        .sorted(Comparator.comparingLong(Symptom::sinceMs))
+        .toList();
   }
 
   /** When the ranks of a straggler's alert were last slow. */
@@ -117,11 +108,9 @@ record RecentWork(List<Straggler> stragglers, double imbalance, double waitingSh
         .max();
   }
 
-  private static List<String> pathOf(List<Straggler> together, JobData job) {
-    Straggler worst =
-        Collections.max(together, Comparator.comparingDouble(Straggler::excessSeconds));
+  private List<String> pathOf(Straggler worst, JobData job, JobStatus status) {
     try {
-      return StragglerPaths.of(job, worst);
+      return StragglerPaths.of(job, status, worst, stragglers).stream().map(Node::name).toList();
     } catch (RuntimeException unreadable) {
       // The rank is worth telling without its function.
       return List.of();

@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -33,6 +34,7 @@ public final class MetricScan {
   private static final Scope SCOPE = Scope.ALL.withoutStatistics();
 
   private final JobData job;
+  private final Scope scope;
   private final CallTree tree = CallTree.merged();
   private final MetricCatalog catalog = new MetricCatalog();
 
@@ -81,7 +83,17 @@ public final class MetricScan {
   }
 
   public MetricScan(JobData job) {
+    this(job, SCOPE);
+  }
+
+  private MetricScan(JobData job, Scope scope) {
     this.job = job;
+    this.scope = scope;
+  }
+
+  /** One that reads a single rank, and others only through {@link #readRank}. */
+  public static MetricScan ofRank(JobData job, int rank) {
+    return new MetricScan(job, SCOPE.withRank(rank));
   }
 
   /** The nodes of every rank read so far. Their ids stay the same from one reading to the next. */
@@ -98,9 +110,17 @@ public final class MetricScan {
    */
   public <R extends Consumer<ResolvedRank>> R read(
       @Nullable String name, boolean preferInclusive, Function<Subject, R> newReader) {
+    return read(name, preferInclusive, (subject, snapshot) -> newReader.apply(subject));
+  }
+
+  /** The same for a reader that also wants the marks of the snapshot, while that is open. */
+  public <R extends Consumer<ResolvedRank>> R read(
+      @Nullable String name,
+      boolean preferInclusive,
+      BiFunction<Subject, JobSnapshot, R> newReader) {
     while (true) {
       needed.clear();
-      try (JobSnapshot snapshot = job.open(SCOPE)) {
+      try (JobSnapshot snapshot = job.open(scope)) {
         Attempt<R> attempt = new Attempt<>(name, preferInclusive, snapshot, newReader);
         snapshot.forEachRank(tree, this::isNeeded, attempt);
         if (attempt.choose().metric().equals(attempt.metric)) {
@@ -112,7 +132,16 @@ public final class MetricScan {
 
   /** Reads the job as it is by now. */
   public void readAgain(Consumer<ResolvedRank> reader) {
-    try (JobSnapshot snapshot = job.open(SCOPE)) {
+    readAgain(scope, reader);
+  }
+
+  /** Reads one rank as it is by now. */
+  public void readRank(int rank, Consumer<ResolvedRank> reader) {
+    readAgain(SCOPE.withRank(rank), reader);
+  }
+
+  private void readAgain(Scope wanted, Consumer<ResolvedRank> reader) {
+    try (JobSnapshot snapshot = job.open(wanted)) {
       snapshot.forEachRank(tree, this::isNeeded, reader);
     }
   }
@@ -125,7 +154,7 @@ public final class MetricScan {
     private final @Nullable String name;
     private final boolean withInclusive;
     private final JobSnapshot snapshot;
-    private final Function<Subject, R> newReader;
+    private final BiFunction<Subject, JobSnapshot, R> newReader;
     private boolean started;
     @Nullable MetricChoice metric;
     @Nullable R reader;
@@ -134,7 +163,7 @@ public final class MetricScan {
         @Nullable String name,
         boolean withInclusive,
         JobSnapshot snapshot,
-        Function<Subject, R> newReader) {
+        BiFunction<Subject, JobSnapshot, R> newReader) {
       this.name = name;
       this.withInclusive = withInclusive;
       this.snapshot = snapshot;
@@ -155,7 +184,7 @@ public final class MetricScan {
         Stream.of(metric.chosen(), metric.exclusive(), withInclusive ? metric.inclusive() : null)
             .filter(Objects::nonNull)
             .forEach(measure -> needed.add(measure.stored()));
-        reader = newReader.apply(subject);
+        reader = newReader.apply(subject, snapshot);
       }
       started = true;
       if (reader != null) {

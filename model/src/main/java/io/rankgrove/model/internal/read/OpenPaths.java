@@ -6,7 +6,6 @@ import io.rankgrove.model.RankStatus;
 import io.rankgrove.model.Shape;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.read.PartMarks.OpenRegion;
-import io.rankgrove.model.internal.tree.Activities;
 import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.model.internal.tree.NamePaths;
 import io.rankgrove.model.internal.tree.SampledNodes;
@@ -26,14 +25,13 @@ import java.util.function.Predicate;
  * stacks of sampled threads other than the main ones come last.
  *
  * @param outside unfinished ranks that have no region open
- * @param mainThreads those that have a region open, by rank
  */
 public record OpenPaths(
     JobStatus status,
     List<Group> groups,
     List<Integer> outside,
     List<Integer> finished,
-    List<RankPosition> mainThreads) {
+    RankPositions positions) {
   /**
    * The threads on one path that are silent, or those that are not. A thread inside a region sends
    * at every flush, so a silent one has been killed, frozen or cut off.
@@ -107,43 +105,8 @@ public record OpenPaths(
           groups,
           ranks(status, rank -> !placed.get(rank.rank())),
           finished,
-          mainThreads(snapshot, Set.copyOf(finished), staleAfter));
+          RankPositions.of(snapshot, staleAfter));
     }
-  }
-
-  /** The unfinished ranks whose main thread has nothing open. */
-  public List<Integer> withoutMainThread() {
-    BitSet placed = new BitSet();
-    mainThreads.forEach(position -> placed.set(position.rank()));
-    return ranks(status, rank -> !rank.finished() && !placed.get(rank.rank()));
-  }
-
-  /** Silence counts up to the job's newest news, so that a killed job still shows its hang. */
-  private static List<RankPosition> mainThreads(
-      JobSnapshot snapshot, Set<Integer> finished, Duration staleAfter) {
-    List<RankPosition> positions = new ArrayList<>();
-    for (JobPart part : snapshot.parts()) {
-      Map<Integer, RankPosition.Site> sites = new HashMap<>();
-      for (OpenRegion open : part.marks().open()) {
-        if (open.thread() == Activities.MAIN_THREAD && !finished.contains(open.rank())) {
-          RankPosition.Site site =
-              sites.computeIfAbsent(
-                  open.node(), node -> RankPosition.Site.of(part.dictionary().path(node)));
-          positions.add(
-              new RankPosition(
-                  open.rank(),
-                  site.path(),
-                  site.callName(),
-                  site.load(),
-                  Duration.ofNanos(open.stayedNs()).toMillis(),
-                  open.heardMs(),
-                  snapshot.status().updatedMs() - open.heardMs() > staleAfter.toMillis(),
-                  OpenCall.of(open)));
-        }
-      }
-    }
-    positions.sort(Comparator.comparingInt(RankPosition::rank));
-    return positions;
   }
 
   private static Group group(

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
-import io.rankgrove.model.internal.read.OpenPaths;
 import io.rankgrove.model.internal.read.RankPosition;
+import io.rankgrove.model.internal.read.RankPositions;
 import io.rankgrove.model.internal.tree.Load;
 import io.rankgrove.model.internal.verdict.Holdup.Kind;
 import java.time.Duration;
@@ -41,7 +41,7 @@ public final class Holdups {
   private static final int CYCLE_STEPS_NAMED = 4;
   private static final String WORLD = "MPI_COMM_WORLD";
 
-  private final OpenPaths where;
+  private final RankPositions where;
 
   /** The ranks that have waited in one call for long enough. */
   private final NavigableMap<Integer, RankPosition> stuck = new TreeMap<>();
@@ -51,16 +51,16 @@ public final class Holdups {
 
   private final long leastMs;
 
-  private Holdups(OpenPaths where, Duration least) {
+  private Holdups(RankPositions where, Duration least) {
     this.where = where;
     leastMs = least.toMillis();
     long oldestNewsMs =
-        where.mainThreads().stream()
+        where.placed().stream()
             .filter(this::hasStayed)
             .mapToLong(RankPosition::heardMs)
             .min()
             .orElse(0);
-    for (RankPosition position : where.mainThreads()) {
+    for (RankPosition position : where.placed()) {
       // Ranks that take turns seem to wait for each other if the news of one is late.
       long togetherMs = position.stayedMs() - (position.heardMs() - oldestNewsMs);
       boolean stays = hasStayed(position) && togetherMs >= leastMs / 2;
@@ -77,7 +77,7 @@ public final class Holdups {
    *
    * @param least for how long a rank must have stayed in one call
    */
-  public static Optional<Holdup> find(OpenPaths where, Duration least) {
+  public static Optional<Holdup> find(RankPositions where, Duration least) {
     Holdups holdups = new Holdups(where, least);
     return holdups.stuck.isEmpty() || where.status().rankCount() < 2
         ? Optional.empty()
@@ -86,7 +86,7 @@ public final class Holdups {
 
   private Optional<Holdup> ofWholeJob() {
     List<Integer> others =
-        Stream.of(moving.keySet(), where.withoutMainThread(), where.status().missingRanks())
+        Stream.of(moving.keySet(), where.unplaced(), where.status().missingRanks())
             .flatMap(Collection::stream)
             .sorted()
             .toList();
@@ -171,7 +171,7 @@ public final class Holdups {
     List<RankPosition> known =
         others.stream().filter(moving::containsKey).map(moving::get).toList();
     boolean allStopped =
-        where.withoutMainThread().isEmpty()
+        where.unplaced().isEmpty()
             && known.stream().allMatch(rank -> rank.silent() || rank.stayedMs() >= leastMs);
     if (known.stream().anyMatch(rank -> rank.mayWait() && !rank.silent())
         || (others.size() > 1 && (!allStopped || others.size() > stuck.size()))) {

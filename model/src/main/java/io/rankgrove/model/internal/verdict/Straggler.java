@@ -33,6 +33,11 @@ public record Straggler(
     return new Straggler(rank, sinceMs, untilMs, false, ratio, imbalance, excessSeconds);
   }
 
+  /** For how long both episodes went on together. */
+  public long overlapMs(Straggler other) {
+    return Math.max(0, Math.min(untilMs, other.untilMs) - Math.max(sinceMs, other.sinceMs));
+  }
+
   /** Such as "ranks 8-15, all on node2, have been up to 1.5 times the mean". */
   public static String describe(List<Straggler> together, JobStatus status) {
     List<Integer> ranks = together.stream().map(Straggler::rank).distinct().sorted().toList();

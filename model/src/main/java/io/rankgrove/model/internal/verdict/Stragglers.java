@@ -4,10 +4,12 @@ import io.rankgrove.model.internal.read.RankLoads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 
 /**
  * Finds the episodes in which a rank is slow. An episode starts with several windows in a row in
@@ -28,6 +30,9 @@ public final class Stragglers {
 
   /** Steps that outlast a window leave some windows even, so wider ones are looked at too. */
   private static final long WIDE_WINDOW_MS = 30_000;
+
+  /** Moments within two windows of each other count as one. */
+  private static final long TOGETHER_MS = 10_000;
 
   private final List<WindowWork> windows;
   private final double leastRatio;
@@ -56,6 +61,36 @@ public final class Stragglers {
       found = joined(found, find(loads, false, leastRatio, least, started));
     }
     return found.stream().sorted(Straggler.WEIGHTIEST_FIRST).toList();
+  }
+
+  /**
+   * Groups the episodes that began and ended together, and so have one cause, such as a host. The
+   * groups, and the episodes in each, are in the order of {@link Straggler#WEIGHTIEST_FIRST}.
+   */
+  public static List<List<Straggler>> groups(List<Straggler> stragglers) {
+    List<List<Straggler>> groups = new ArrayList<>();
+    for (List<Straggler> begun : split(stragglers, Straggler::sinceMs)) {
+      // The ends of ongoing episodes only say how far each rank is merged.
+      groups.addAll(split(begun, one -> one.ongoing() ? Long.MAX_VALUE : one.untilMs()));
+    }
+    return groups.stream()
+        .map(group -> group.stream().sorted(Straggler.WEIGHTIEST_FIRST).toList())
+        .sorted(Comparator.comparing(group -> group.get(0), Straggler.WEIGHTIEST_FIRST))
+        .toList();
+  }
+
+  private static List<List<Straggler>> split(
+      List<Straggler> stragglers, ToLongFunction<Straggler> moment) {
+    List<Straggler> sorted = stragglers.stream().sorted(Comparator.comparingLong(moment)).toList();
+    List<List<Straggler>> parts = new ArrayList<>();
+    for (int first = 0, end = 0; first < sorted.size(); first = end) {
+      long firstMs = moment.applyAsLong(sorted.get(first));
+      while (end < sorted.size() && moment.applyAsLong(sorted.get(end)) - firstMs <= TOGETHER_MS) {
+        end++;
+      }
+      parts.add(sorted.subList(first, end));
+    }
+    return parts;
   }
 
   private static List<Straggler> find(
@@ -92,9 +127,7 @@ public final class Stragglers {
   }
 
   private static long overlapMs(Straggler a, Straggler b) {
-    return a.rank() != b.rank()
-        ? 0
-        : Math.max(0, Math.min(a.untilMs(), b.untilMs()) - Math.max(a.sinceMs(), b.sinceMs()));
+    return a.rank() == b.rank() ? a.overlapMs(b) : 0;
   }
 
   private List<Straggler> episodes(int rank, int position, boolean isSlowAtFirst) {

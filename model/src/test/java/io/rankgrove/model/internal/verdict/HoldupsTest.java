@@ -67,7 +67,7 @@ class HoldupsTest {
   @Test
   void waitingForAChildProcessIsNoHang() {
     assertThat(holdup(REDUCE, "child", REDUCE)).startsWith("HELD_UP [1]");
-    assertThat(Holdups.find(where("child", "child"), Duration.ofMillis(100))).isEmpty();
+    assertThat(Holdups.find(where("child", "child").positions(), Duration.ofMillis(100))).isEmpty();
   }
 
   @Test
@@ -81,7 +81,7 @@ class HoldupsTest {
     HeapJob job = HeapJob.asServedAt("job", Limits.DEFAULT, nowMs, Duration.ofMinutes(1));
     sent("MPI_Recv peer=1", "MPI_Recv peer=0")
         .forEach(delta -> job.add(delta, nowMs - delta.rank() * lateMs));
-    return Holdups.find(OpenPaths.of(job, Duration.ofMinutes(1)), Duration.ofSeconds(5))
+    return Holdups.find(OpenPaths.of(job, Duration.ofMinutes(1)).positions(), Duration.ofSeconds(5))
         .isPresent();
   }
 
@@ -101,7 +101,7 @@ class HoldupsTest {
   }
 
   private static String holdup(String... callsByRank) {
-    return Holdups.find(where(callsByRank), Duration.ofSeconds(5))
+    return Holdups.find(where(callsByRank).positions(), Duration.ofSeconds(5))
         .map(found -> found.kind() + " " + found.ranks() + ": " + found.message())
         .orElse("");
   }
