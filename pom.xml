@@ -494,6 +494,15 @@
       </properties>
     </profile>
     <profile>
+      <id>pyroscope</id>
+      <properties>
+        <test>None</test>
+        <it.test>PyroscopeAgentsLongIT</it.test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+        <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
+      </properties>
+    </profile>
+    <profile>
       <id>page</id>
       <properties>
         <test>None</test>

@@ -54,6 +54,7 @@ class LayeringTest {
       model.scaling.internal model.internal.alerts
       schemas
       schemas.internal
+      schemas.internal.push
       broker.internal
       broker
       client.internal.local
@@ -68,10 +69,10 @@ class LayeringTest {
       readers.internal.*
       readers.internal.runs
       intake
-      intake.watch
+      intake.watch intake.pyroscope
       merge.internal.rocksdb
       merge.internal.store
-      merge.internal.publish
+      merge.internal.publish merge.internal.push
       merge.internal.active
       merge.internal.topology
       merge.internal

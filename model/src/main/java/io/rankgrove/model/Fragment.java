@@ -45,6 +45,12 @@ public final class Fragment {
    */
   public static final String OPEN_CALL = "rankgrove.open_call";
 
+  /**
+   * The metadata key for the most seconds that one push has covered, in a job whose ranks send at
+   * intervals and do not say when they end.
+   */
+  @Internal public static final String PUSH_INTERVAL = "push_interval_sec";
+
   private static final int MAX_NOTES_BYTES = 256 * 1024;
 
   private final Builder fields;

@@ -47,11 +47,42 @@ public record JobStatus(
   /** By how much the clocks of two hosts are allowed to differ. */
   private static final long CLOCK_SKEW_MS = 2_000;
 
+  private static final int PUSHES_MISSED = 3;
+
+  /** An agent's first push may be shorter than its later ones. */
+  private static final long LEAST_PUSH_INTERVAL_SEC = 10;
+
   /** From this lag of the merger on, users are told of it. */
   @Internal public static final long NOTABLE_LAG_MS = 5_000;
 
   @Internal
-  public JobStatus {}
+  public JobStatus {
+    Duration silence = endingSilence(metadata).orElse(null);
+    if (silence != null) {
+      long endedBeforeMs = mergedUntilMs - silence.toMillis();
+      ranks = ranks.stream().map(rank -> rank.endedIfQuietSince(endedBeforeMs)).toList();
+      boolean haveEnded = missingRanks.isEmpty() && ranks.stream().allMatch(RankStatus::finished);
+      if (state == JobState.RUNNING || state == JobState.STALLED) {
+        state = haveEnded ? JobState.COMPLETE : missingRanks.isEmpty() ? JobState.RUNNING : state;
+      }
+    }
+  }
+
+  /**
+   * For a job of profiling agents, which send no ending: the silence after which a rank counts as
+   * finished. Until then it is not stale. Empty for other jobs.
+   */
+  @Internal
+  public Optional<Duration> endingSilence() {
+    return endingSilence(metadata);
+  }
+
+  private static Optional<Duration> endingSilence(Map<String, String> metadata) {
+    return Optional.ofNullable(metadata.get(Fragment.PUSH_INTERVAL))
+        .filter(text -> text.matches("\\d{1,12}"))
+        .map(text -> Math.max(Long.parseLong(text), LEAST_PUSH_INTERVAL_SEC))
+        .map(seconds -> Duration.ofSeconds(PUSHES_MISSED * seconds));
+  }
 
   /**
    * The failure that came first, and so caused those of the ranks that the launcher then ended. A
@@ -91,7 +122,7 @@ public record JobStatus(
 
   /** The ranks that have not ended, and had been quiet for longer at {@link #mergedUntilMs}. */
   public List<Integer> staleRanks(Duration quiet) {
-    long sinceMs = mergedUntilMs - quiet.toMillis();
+    long sinceMs = mergedUntilMs - endingSilence().orElse(quiet).toMillis();
     return ranksThat(rank -> !hasEnded(rank) && rank.updatedMs() < sinceMs);
   }
 

@@ -21,4 +21,9 @@ public record RankStatus(
     Optional<RankFailure> failure) {
   @Internal
   public RankStatus {}
+
+  RankStatus endedIfQuietSince(long timeMs) {
+    boolean ended = finished || (failure.isEmpty() && updatedMs <= timeMs);
+    return new RankStatus(rank, host, threads, lives, ended, updatedMs, failure);
+  }
 }

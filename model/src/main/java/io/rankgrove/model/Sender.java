@@ -1,10 +1,18 @@
 package io.rankgrove.model;
 
+import java.util.List;
+
 /** One thread of one rank in one life of a sender: the scope of sequence numbers. */
 @Internal
 public record Sender(String source, int rank, int thread) {
   /** What the sources start with that are named after the content of a profile file. */
   public static final String FILE_PREFIX = "rankgrove.file:";
+
+  /** What the sources start with that the merger gives to the profiles of Pyroscope's agents. */
+  public static final String PUSH_PREFIX = "rankgrove.push:";
+
+  /** The metrics that say where such a sender's time went, the better one first. */
+  public static final List<String> PUSHED_CLOCKS = List.of("cpu", "wall");
 
   /** The name of a revision that voids a source on one rank only. */
   public static String revisionOfRank(String source, int rank) {

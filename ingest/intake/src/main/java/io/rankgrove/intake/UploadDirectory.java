@@ -92,6 +92,11 @@ public final class UploadDirectory implements AutoCloseable {
     return files;
   }
 
+  /** The file that was stored last. */
+  public Path latest() {
+    return files.get(files.size() - 1);
+  }
+
   /** What to give a reader: the only file, or else the directory. */
   public Path source() {
     return files.size() == 1 ? files.get(0) : directory;

@@ -17,6 +17,7 @@ import io.rankgrove.server.routes.OpenApiRoutes;
 import io.rankgrove.server.routes.PageRoutes;
 import io.rankgrove.server.routes.PeerRoutes;
 import io.rankgrove.server.routes.ProfileRoutes;
+import io.rankgrove.server.routes.PyroscopeRoutes;
 import io.rankgrove.server.routes.QueryGate;
 import io.rankgrove.server.routes.RejectionRoutes;
 import io.rankgrove.server.routes.RequestBody;
@@ -87,6 +88,7 @@ public final class ApiServer implements AutoCloseable {
     Views.ALL.forEach(view -> routes.add(new ViewRoutes(view, backend, gate, memory)));
     routes.add(new IntakeRoutes(backend));
     routes.add(new ProfileRoutes(backend));
+    routes.add(new PyroscopeRoutes(backend));
     routes.add(new AlertRoutes(backend));
     routes.add(new RejectionRoutes(backend.cluster(), backend.jobs(), gate));
     routes.add(new PeerRoutes(backend));

@@ -14,6 +14,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.net.InetSocketAddress;
 import java.security.MessageDigest;
+import java.util.Base64;
 import java.util.Objects;
 import java.util.Set;
 import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds out who sent a request: by its token, or else by the user behind its connection. */
 final class Callers {
   private static final String BEARER = "Bearer ";
+  private static final String BASIC = "Basic ";
   private static final String VERDICT = Verdict.class.getName();
 
   private final Tokens tokens;
@@ -35,7 +37,7 @@ final class Callers {
 
   /** Throws 401 where a token would help, and else 403. */
   Caller identify(HttpServletRequest request, HttpServletResponse response) {
-    String given = bearerToken(request);
+    String given = tokenOf(request);
     String from = " from " + request.getRemoteAddr();
     if (matches(given, tokens.full())) {
       return Caller.withAllPermissions("a holder of the token" + from);
@@ -99,8 +101,18 @@ final class Callers {
     return verdict;
   }
 
-  private static @Nullable String bearerToken(HttpServletRequest request) {
+  /** Some agents know only basic authentication. The token is then the password of any user. */
+  private static @Nullable String tokenOf(HttpServletRequest request) {
     String authorization = Objects.toString(request.getHeader(Header.AUTHORIZATION), "");
+    if (authorization.regionMatches(true, 0, BASIC, 0, BASIC.length())) {
+      try {
+        String encoded = authorization.substring(BASIC.length()).strip();
+        String login = new String(Base64.getDecoder().decode(encoded), UTF_8);
+        return login.substring(login.indexOf(':') + 1);
+      } catch (IllegalArgumentException noBase64) {
+        return "";
+      }
+    }
     return authorization.regionMatches(true, 0, BEARER, 0, BEARER.length())
         ? authorization.substring(BEARER.length()).strip()
         : null;

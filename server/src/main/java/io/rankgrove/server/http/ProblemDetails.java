@@ -20,6 +20,7 @@ import io.rankgrove.model.frame.FrameTooLargeException;
 import io.rankgrove.server.backend.ServerMetrics;
 import io.rankgrove.server.pressure.OverloadedException;
 import io.rankgrove.server.routes.CallerWording;
+import io.rankgrove.server.routes.PyroscopeRoutes;
 import io.rankgrove.server.routes.QueryGate;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -28,6 +29,7 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
+import org.eclipse.jetty.ee10.servlet.ServletContextResponse;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.handler.ErrorHandler;
@@ -39,7 +41,7 @@ import org.slf4j.LoggerFactory;
  * Answers every failure as RFC 9457 says: 400 for a {@link BadInputException}, 413 for a body and
  * 422 for a frame that is too large, 429 under load, 503 while the merger or Kafka is away or if
  * load stops a request half way, the status of an {@link HttpResponseException}, and 500 for the
- * rest.
+ * rest. Pyroscope's call gets the same statuses, with a body as the Connect protocol has it.
  */
 final class ProblemDetails {
   private static final Logger LOG = LoggerFactory.getLogger(ProblemDetails.class);
@@ -109,8 +111,12 @@ final class ProblemDetails {
 
   private static void send(HttpServletResponse response, Problem problem) throws IOException {
     response.setStatus(problem.status());
-    response.setContentType(CONTENT_TYPE);
-    response.getOutputStream().write(problem.toJson());
+    boolean isConnect =
+        Request.getPathInContext(
+                ServletContextResponse.getServletContextResponse(response).getRequest())
+            .equals(PyroscopeRoutes.PUSH_PATH);
+    response.setContentType(isConnect ? "application/json" : CONTENT_TYPE);
+    response.getOutputStream().write(isConnect ? problem.toConnectJson() : problem.toJson());
     response.getOutputStream().close();
   }
 
@@ -165,6 +171,23 @@ final class ProblemDetails {
   private record Problem(int status, String detail, Map<String, String> fields) {
     Problem(int status, String detail) {
       this(status, detail, Map.of());
+    }
+
+    /** Its callers retry by the code, so a body that is too large must not be an exhaustion. */
+    byte[] toConnectJson() {
+      String code =
+          switch (HttpStatus.forStatus(status)) {
+            case UNAUTHORIZED -> "unauthenticated";
+            case FORBIDDEN -> "permission_denied";
+            case REQUEST_TIMEOUT -> "deadline_exceeded";
+            case METHOD_NOT_ALLOWED, UNSUPPORTED_MEDIA_TYPE -> "unimplemented";
+            case TOO_MANY_REQUESTS -> "resource_exhausted";
+            case SERVICE_UNAVAILABLE -> "unavailable";
+            case INTERNAL_SERVER_ERROR -> "internal";
+            default -> "invalid_argument";
+          };
+      ObjectNode json = JsonNodeFactory.instance.objectNode();
+      return json.put("code", code).put("message", detail).toString().getBytes(UTF_8);
     }
 
     byte[] toJson() {

@@ -10,6 +10,9 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.eclipse.jetty.http.MultiPart;
 import org.eclipse.jetty.http.MultiPartConfig;
@@ -56,10 +59,28 @@ final class Form implements AutoCloseable {
   void store(Predicate<String> wanted, UploadDirectory directory) throws IOException {
     for (MultiPart.Part part : parts) {
       if (part.getFileName() != null && wanted.test(part.getName())) {
-        try (InputStream content = Content.Source.asInputStream(part.createContentSource())) {
-          directory.store(part.getFileName(), content);
-        }
+        store(part, part.getFileName(), directory);
       }
+    }
+  }
+
+  /** Stores the first part of each of these names, file or not, and says where. */
+  Map<String, Path> storeFields(List<String> names, UploadDirectory directory) throws IOException {
+    Map<String, Path> stored = new HashMap<>();
+    for (String name : names) {
+      MultiPart.Part part = parts.getFirst(name);
+      if (part != null) {
+        store(part, name, directory);
+        stored.put(name, directory.latest());
+      }
+    }
+    return stored;
+  }
+
+  private static void store(MultiPart.Part part, String fileName, UploadDirectory directory)
+      throws IOException {
+    try (InputStream content = Content.Source.asInputStream(part.createContentSource())) {
+      directory.store(fileName, content);
     }
   }
 

@@ -53,7 +53,7 @@ abstract class SendingRoutes implements Routes {
   }
 
   /** Gzip is told by the content, so the header matters only if it names something else. */
-  private static void checkEncoding(Context request) {
+  static void checkEncoding(Context request) {
     String encoding = Objects.toString(request.header(Header.CONTENT_ENCODING), "");
     if (!encoding.matches("(?i)|identity|(x-)?gzip")) {
       throw new UnsupportedMediaTypeResponse(

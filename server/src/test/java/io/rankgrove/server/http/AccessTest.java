@@ -17,6 +17,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -51,6 +52,19 @@ class AccessTest {
   @AfterAll
   static void stop() {
     api.close();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"any:sender, 400, 415", "any:reader, 403, 403", "sender:wrong, 401, 401"})
+  void takesATokenAsThePasswordOfBasicAuthentication(String login, String ingest, String push)
+      throws IOException {
+    String header =
+        "Authorization: Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8));
+
+    assertThat(ask("POST /ingest", "localhost", header)).startsWith(ingest);
+    assertThat(ask("POST " + PushedJobs.PUSH, "localhost", header))
+        .startsWith(push)
+        .contains("{\"code\":");
   }
 
   /** By a plain socket, since Java's clients do not let a caller set Host or Origin. */

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.merge.internal.active.JobWriter;
+import io.rankgrove.merge.internal.push.PushRegister;
 import io.rankgrove.merge.internal.store.TaskStore;
 import io.rankgrove.merge.internal.topology.RecordForwarder.Sink;
+import io.rankgrove.model.Fragment;
 import io.rankgrove.model.InvalidFragmentException;
 import io.rankgrove.model.Outcome;
 import io.rankgrove.model.RejectReason;
@@ -16,6 +18,7 @@ import io.rankgrove.schemas.Rejection;
 import io.rankgrove.schemas.internal.Chunk;
 import io.rankgrove.schemas.internal.FileNoticeCodec;
 import io.rankgrove.schemas.internal.FragmentDecoder;
+import io.rankgrove.schemas.internal.FragmentEncoder;
 import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.schemas.internal.RangesCodec;
 import io.rankgrove.schemas.internal.Receipt;
@@ -24,7 +27,10 @@ import io.rankgrove.schemas.internal.RecordKeys;
 import io.rankgrove.schemas.internal.RecordType;
 import io.rankgrove.schemas.internal.RecycledArrays;
 import io.rankgrove.schemas.internal.Restoration;
+import io.rankgrove.schemas.internal.push.PushClaim;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.IntFunction;
 import org.apache.kafka.streams.processor.api.Processor;
@@ -151,7 +157,17 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         forwarder.passOn(record, Sink.FRAGMENTS, key, record.value());
         return;
       }
-      Outcome outcome = apply(record.value(), address.type(), offset, record.timestamp());
+      Outcome outcome;
+      if (address.type() == RecordType.FRAGMENT) {
+        Fragment fragment = decoder.decode(record.value(), RecycledArrays.ofThisThread());
+        if (PushClaim.isIn(fragment)) {
+          place(record, fragment);
+          return;
+        }
+        outcome = jobs.merge(fragment, offset, record.timestamp());
+      } else {
+        outcome = apply(record.value(), address.type(), record.timestamp());
+      }
       boolean applied = outcome == Outcome.APPLIED;
       if (applied && address.type() != RecordType.RANGES) {
         summaries.changed(address.job());
@@ -163,14 +179,32 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       tracker.report(outcome, null, record.timestamp());
     }
 
-    Outcome apply(byte[] record, RecordType type, long offset, long arrivalMs) {
+    /** A push goes through the topic again under its rank, and is counted and answered then. */
+    void place(Record<byte[], byte[]> record, Fragment pushed) {
+      List<Fragment> placed = new ArrayList<>();
+      jobs.revise(
+          pushed.job(),
+          files -> {
+            placed.addAll(new PushRegister(files::recall, files::remember).place(pushed));
+            return FileEffect.NONE;
+          });
+      for (int i = 0; i < placed.size(); i++) {
+        byte[] key = RecordKeys.of(pushed.job(), placed.get(i).rank());
+        byte[] value = FragmentEncoder.encode(placed.get(i));
+        if (i < placed.size() - 1) {
+          forwarder.send(Sink.FRAGMENTS, key, value);
+        } else {
+          forwarder.passOn(record, Sink.FRAGMENTS, key, value);
+        }
+      }
+    }
+
+    Outcome apply(byte[] record, RecordType type, long arrivalMs) {
       if (type == RecordType.RESTORATION) {
         Restoration restoration = Restoration.decode(record);
         return jobs.restore(restoration, restoration.decodePiece(decoder), arrivalMs);
       }
-      return type == RecordType.FRAGMENT
-          ? jobs.merge(decoder.decode(record, RecycledArrays.ofThisThread()), offset, arrivalMs)
-          : jobs.merge(RangesCodec.decode(record), arrivalMs);
+      return jobs.merge(RangesCodec.decode(record), arrivalMs);
     }
 
     void restore(Record<byte[], byte[]> record, RecordAddress address, long offset) {

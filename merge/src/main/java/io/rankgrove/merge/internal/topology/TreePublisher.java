@@ -168,7 +168,8 @@ final class TreePublisher {
       return TreeStore.NEVER;
     }
     long unmergedMs = status.updatedMs() + status.ageMs() - status.mergedUntilMs();
-    long stallsMs = status.updatedMs() + settings.stallAfter().toMillis() + unmergedMs;
+    long silenceMs = status.endingSilence().orElse(settings.stallAfter()).toMillis();
+    long stallsMs = status.updatedMs() + silenceMs + unmergedMs;
     return unmergedMs > 0 ? Math.max(stallsMs, nowMs + RECHECK_MS) : stallsMs;
   }
 

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides which contents of files count in one job. Used by one thread at a time.
@@ -76,6 +77,15 @@ public final class FileMerger {
       storage.saveKeyUse(use.key(), use.digest());
     }
     return first == null || first.equals(use.digest());
+  }
+
+  /** What the job knows a request by, such as a push, so that its retry counts once. */
+  public @Nullable String recall(String key) {
+    return storage.keyUse(key);
+  }
+
+  public void remember(String key, String text) {
+    storage.saveKeyUse(key, text);
   }
 
   /**

@@ -54,21 +54,26 @@ final class EventFolder {
     unfreed.endChunk();
   }
 
-  void send(OptionalInt rank, FragmentMaker out) {
-    List<Metric> found =
-        new ArrayList<>(metrics.values().stream().flatMap(Collection::stream).toList());
-    if (found.isEmpty()) {
+  void requireSamples() {
+    if (metrics.isEmpty()) {
       throw new BadInputException(
           "none of its %,d events is a sample with a stack; record for longer, with settings=profile%s"
               .formatted(others, leftOut.isEmpty() ? "" : "; " + leftOut));
     }
+  }
+
+  void send(OptionalInt rank, FragmentMaker out) {
+    List<Metric> found =
+        new ArrayList<>(metrics.values().stream().flatMap(Collection::stream).toList());
     if (unfreed.addToTrees()) {
       found.add(UnfreedMemory.METRIC);
     }
     facts.put("eventsWithoutMetric", Long.toString(others));
     RunMetadata.send(facts, out);
     leftOut.warn(OneProcess.subject("recording", rank), out);
-    out.metadata(Fragment.DEFAULT_METRIC, found.get(0).name());
+    found.stream()
+        .findFirst()
+        .ifPresent(first -> out.metadata(Fragment.DEFAULT_METRIC, first.name()));
     OneProcess.sendThreads(rank, threads.inOrder(), found, out);
   }
 

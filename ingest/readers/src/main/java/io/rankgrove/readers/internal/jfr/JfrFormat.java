@@ -48,6 +48,17 @@ public final class JfrFormat implements ProcessFormat {
 
   @Override
   public void read(Input input, OptionalInt rank, FragmentMaker out) throws IOException {
+    EventFolder events = fold(input, out);
+    events.requireSamples();
+    events.send(rank, out);
+  }
+
+  /** Reads one of a process's successive recordings, in which it may have been idle. */
+  public static void readInterval(Input input, FragmentMaker out) throws IOException {
+    fold(input, out).send(OptionalInt.empty(), out);
+  }
+
+  private static EventFolder fold(Input input, FragmentMaker out) throws IOException {
     try (DecompressedFile unpacked = input.unpacked();
         FileChannel file = FileChannel.open(unpacked.path())) {
       EventFolder events = new EventFolder(input.limits());
@@ -60,7 +71,7 @@ public final class JfrFormat implements ProcessFormat {
       out.moment(
           new FragmentMaker.Moment(
               JfrChunk.recordingOf(input.head().bytes()), file.size(), Set.of()));
-      events.send(rank, out);
+      return events;
     }
   }
 

@@ -10,11 +10,11 @@ import java.io.IOException;
 import java.io.InputStream;
 
 /** Walks the fields of a message. Each must be taken or skipped before the next. */
-final class FieldCursor {
+public final class FieldCursor {
   private final CodedInputStream in;
   private int tag;
 
-  FieldCursor(byte[] message) {
+  public FieldCursor(byte[] message) {
     this(CodedInputStream.newInstance(message));
   }
 
@@ -24,12 +24,12 @@ final class FieldCursor {
 
   /** Takes one field of a profile. */
   @FunctionalInterface
-  interface Visitor {
+  public interface Visitor {
     void visit(FieldCursor fields) throws IOException;
   }
 
   /** Streams the outermost fields of a file, and gives a fault the place of its field. */
-  static void visitAll(Input input, Visitor visitor) throws IOException {
+  public static void visitAll(Input input, Visitor visitor) throws IOException {
     try (InputStream content = input.open()) {
       CodedInputStream in = CodedInputStream.newInstance(content);
       FieldCursor fields = new FieldCursor(in);
@@ -49,12 +49,12 @@ final class FieldCursor {
     }
   }
 
-  boolean next() throws IOException {
+  public boolean next() throws IOException {
     tag = in.readTag();
     return tag != 0;
   }
 
-  int field() {
+  public int field() {
     return WireFormat.getTagFieldNumber(tag);
   }
 
@@ -71,7 +71,7 @@ final class FieldCursor {
     return in.readInt64();
   }
 
-  byte[] bytes() throws IOException {
+  public byte[] bytes() throws IOException {
     require(isBytes());
     return in.readByteArray();
   }
@@ -80,13 +80,14 @@ final class FieldCursor {
     return new NestedMessage(bytes());
   }
 
-  void skip() throws IOException {
+  public void skip() throws IOException {
     require(in.skipField(tag));
   }
 
   private void require(boolean rightType) {
     if (!rightType) {
-      throw new BadInputException("field " + field() + " has another type than pprof gives it");
+      throw new BadInputException(
+          "field " + field() + " has another type than its schema gives it");
     }
   }
 

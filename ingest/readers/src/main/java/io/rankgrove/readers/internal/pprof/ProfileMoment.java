@@ -13,10 +13,10 @@ import java.util.stream.Stream;
  * Tells a snapshot of a process from a profile of a period. The format does not say which it is,
  * but its writers agree on the names of sample types, and give only a period a duration.
  */
-final class ProfileMoment {
+public final class ProfileMoment {
   private static final Pattern GAUGE =
       Pattern.compile(
-          "inuse_.*|goroutines?|goroutineleak|threadcreate|objects|space|heap-(space|live-.*)");
+          "inuse_.*|goroutines?|goroutineleak|threadcreate|objects|space|live|heap-(space|live-.*)");
   static final Pattern COUNTED_FROM_START = Pattern.compile("alloc_.*|contentions|delay");
 
   /** Go's block and mutex profiles have the same types. The latter's stacks end at the release. */
@@ -24,6 +24,16 @@ final class ProfileMoment {
       Pattern.compile(".*([Uu]nlock|LostContendedRuntimeLock).*");
 
   private ProfileMoment() {}
+
+  /** Whether a sample type is a level, such as the memory in use. */
+  public static boolean isGauge(String type) {
+    return GAUGE.matcher(type).matches();
+  }
+
+  /** Whether a sample type counts from the process's start, unless its profile has a duration. */
+  public static boolean isCounter(String type) {
+    return COUNTED_FROM_START.matcher(type).matches();
+  }
 
   /** Takes the names of the functions in which its stacks end. */
   static FragmentMaker.Moment of(ProfileTables tables, Stream<String> leaves) throws IOException {

@@ -1,0 +1,70 @@
+package io.rankgrove.cli;
+
+import static io.rankgrove.cli.SharedService.rankgrove;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rankgrove.model.Fragment;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Instant;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Pushes on their way through the real merger. */
+class PyroscopeIT {
+  private static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+  private final String job = SharedService.newJob("pushed");
+  private final long start = Instant.now().getEpochSecond() / 10 * 10 - 100;
+
+  /** A request for ten seconds of folded stacks. */
+  static String target(String name, long from) {
+    return "/ingest?name=%s&from=%s&until=%s"
+        .formatted(URLEncoder.encode(name, UTF_8), from, from + 10);
+  }
+
+  @Test
+  void countsPushesOnceInTheRanksOfAnyPartitionAndStartsAfreshAfterADeletion() throws Exception {
+    push("{pod=a,env=test}", 0, "work 100");
+    push("{rank=500,env=test}", 0, "work 200");
+    push("{pod=b,env=test}", 0, "work 300");
+    push("{pod=a,env=test}", 0, "work 100");
+    push("{rank=500,env=test}", 0, "work 200");
+
+    Cluster.await("all are merged").untilAsserted(() -> assertThat(repeats()).isEqualTo(2));
+    assertThat(Totals.byRank(job, "cpu")).isEqualTo(Map.of(0, 1.0, 500, 2.0, 501, 3.0));
+
+    rankgrove("jobs", "delete", job).succeeded();
+    push("{pod=b}", 0, "work 300");
+    Cluster.await("it is merged")
+        .untilAsserted(() -> assertThat(Totals.byRank(job, "cpu")).isEqualTo(Map.of(0, 3.0)));
+  }
+
+  @Test
+  void rejectsAFragmentThatOnlyLooksLikeAPush() {
+    assertThat(
+            SharedService.send(Fragment.builder(job, "rankgrove.claim:?", 0).build()).rejections())
+        .singleElement()
+        .satisfies(rejection -> assertThat(rejection.message()).contains("reserved"));
+  }
+
+  private long repeats() {
+    return SharedService.get().merger().status(job).map(it -> it.counters().repeated()).orElse(0L);
+  }
+
+  private void push(String labels, long from, String stacks) throws Exception {
+    HttpRequest request =
+        HttpRequest.newBuilder(
+                URI.create(SharedService.get().url() + target(job + labels, start + from)))
+            .POST(HttpRequest.BodyPublishers.ofString(stacks))
+            .build();
+    // Other tests share the service, and may have filled its backlog.
+    Cluster.await("the push is taken")
+        .until(() -> HTTP.send(request, HttpResponse.BodyHandlers.ofString()).statusCode() == 200);
+  }
+}
