@@ -107,7 +107,8 @@ run() {
   # and is half of the compiler's work. A method past the node limit keeps its quickly compiled form.
   options="$options -XX:CompileCommand=quiet"
   for package in kafka scala org/apache/kafka/server org/apache/kafka/storage org/apache/kafka/network \
-    org/apache/kafka/coordinator org/eclipse/jetty io/javalin; do
+    org/apache/kafka/coordinator org/apache/kafka/timeline org/apache/kafka/common/requests \
+    org/apache/kafka/common/message com/yammer org/eclipse/jetty io/javalin; do
     options="$options -XX:CompileCommand=MaxNodeLimit,$package/*.*,1"
   done
   if [ -t 1 ]; then options="$options -Drankgrove.terminal=true"; fi

@@ -100,6 +100,7 @@ public final class BenchCommand implements Subcommand {
   @Override
   public int run(Terminal terminal) throws IOException, InterruptedException {
     Logging.prepareForThreads();
+    HttpSender.keepConnections();
     List<Figure> figures = new ArrayList<>();
     for (Part part : chosen()) {
       figures.addAll(

@@ -50,8 +50,8 @@ final class FloodBench implements BenchSection {
   public List<Figure> run(Consumer<String> progress) throws IOException, InterruptedException {
     progress.accept("starting a server");
     try (ServerProcess server = new ServerProcess(launcher);
-        HttpSender heavy = new HttpSender(server.api());
-        HttpSender light = new HttpSender(server.api())) {
+        HttpSender heavy = new HttpSender(server.api(), 5);
+        HttpSender light = new HttpSender(server.api(), 1)) {
       JobsClient jobs = new JobsClient(server.api());
       int sent = 0;
       timeUntilVisibleMs(light, jobs, sent++);

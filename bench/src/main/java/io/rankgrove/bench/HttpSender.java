@@ -20,18 +20,24 @@ import java.util.function.Consumer;
 
 /** Posts a request for each fragment, as recorders do, and as fast as the server lets it. */
 final class HttpSender implements AutoCloseable {
-  /** As many as Java keeps open to one server. */
-  private static final int CONNECTIONS = 5;
+  /** Java keeps this many connections open to one server, once {@link #keepConnections} has run. */
+  static final int MOST_CONNECTIONS = 32;
 
-  private final ExecutorService connections = Executors.newFixedThreadPool(CONNECTIONS);
+  private final ExecutorService connections;
   private final Intake once;
 
-  HttpSender(ApiClient api) {
+  HttpSender(ApiClient api, int connections) {
+    this.connections = Executors.newFixedThreadPool(connections);
     once =
         (body, patience) ->
             JobsClient.read(
                 api.post("/api/v1/fragments", "application/octet-stream", body, patience),
                 IntakeReport.class);
+  }
+
+  /** Must come before the process's first request. */
+  static void keepConnections() {
+    System.setProperty("http.maxConnections", String.valueOf(MOST_CONNECTIONS));
   }
 
   void postRounds(Workload workload, int rounds) throws InterruptedException {

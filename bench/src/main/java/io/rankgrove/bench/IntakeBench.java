@@ -29,7 +29,7 @@ final class IntakeBench implements BenchSection {
   public List<Figure> run(Consumer<String> progress) throws IOException, InterruptedException {
     progress.accept("starting a server and warming up");
     try (ServerProcess server = new ServerProcess(launcher);
-        HttpSender sender = new HttpSender(server.api())) {
+        HttpSender sender = new HttpSender(server.api(), HttpSender.MOST_CONNECTIONS)) {
       Workload workload = new Workload(WorkloadSpec.BASELINE);
       int warmUp = WARM_UP_ROUNDS * RANKS;
       int all = warmUp + MEASURED_ROUNDS * RANKS;

@@ -107,6 +107,8 @@ final class StreamsProperties {
     all.put(ProducerConfig.SEND_BUFFER_CONFIG, -1);
     // The embedded broker syncs once for each batch.
     all.put(ProducerConfig.BATCH_SIZE_CONFIG, 2 << 20);
+    // A commit sends what is left, and nothing is visible before it.
+    all.put(StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG), 1_000);
     // A killed instance's open transaction holds up every reader of the outputs for this long.
     all.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 20_000);
   }

@@ -29,25 +29,34 @@ public final class AvroReader {
   private static final int VARINT_MASK = (1 << VARINT_BITS) - 1;
   private static final double[] NO_DOUBLES = {};
 
+  private final byte[] bytes;
+  private final int end;
+
+  /** The whole array, for numbers of a fixed width. Its position is not used. */
   private final ByteBuffer buffer;
+
+  private int position;
 
   public AvroReader(byte[] bytes) {
     this(ByteBuffer.wrap(bytes));
   }
 
   /** Reads what remains of a heap buffer, whose own position does not move. */
-  public AvroReader(ByteBuffer bytes) {
-    buffer = bytes.slice().order(ByteOrder.LITTLE_ENDIAN);
+  public AvroReader(ByteBuffer source) {
+    bytes = source.array();
+    position = source.arrayOffset() + source.position();
+    end = position + source.remaining();
+    buffer = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
   }
 
   public int remaining() {
-    return buffer.remaining();
+    return end - position;
   }
 
   public long readLong() {
     long zigzag = 0;
     for (int shift = 0; shift < Long.SIZE; shift += VARINT_BITS) {
-      byte next = require(1).get();
+      byte next = bytes[take(1)];
       zigzag |= (long) (next & VARINT_MASK) << shift;
       if (next >= 0) {
         return (zigzag >>> 1) ^ -(zigzag & 1);
@@ -65,7 +74,7 @@ public final class AvroReader {
   }
 
   public boolean readBoolean() {
-    return checkIndex(2, require(1).get()) == 1;
+    return checkIndex(2, bytes[take(1)]) == 1;
   }
 
   public <E> E readEnum(List<E> symbols) {
@@ -78,38 +87,39 @@ public final class AvroReader {
   }
 
   public double readDouble() {
-    return require(Double.BYTES).getDouble();
+    return buffer.getDouble(take(Double.BYTES));
   }
 
   long readFixedLong() {
-    return require(Long.BYTES).getLong();
+    return buffer.getLong(take(Long.BYTES));
   }
 
   public String readString() {
     int length = readCount(1);
-    return new String(array(), take(length), length, UTF_8);
+    return new String(bytes, take(length), length, UTF_8);
   }
 
   /** The array that is being read, for {@link #take}. */
   byte[] array() {
-    return buffer.array();
+    return bytes;
   }
 
   /** Passes over some bytes, and returns where in the {@link #array} they start. */
   int take(int length) {
-    int start = buffer.arrayOffset() + buffer.position();
-    skipBytes(length);
-    return start;
+    if (remaining() < length) {
+      throw malformed("the record ends early");
+    }
+    position += length;
+    return position - length;
   }
 
   /** Passes over the next bytes if they equal that range of the {@link #array}. */
   boolean skipRepeatOf(int from, int to) {
-    int start = take(0);
     boolean repeats =
-        to - from <= buffer.remaining()
-            && Arrays.equals(array(), from, to, array(), start, start + to - from);
+        to - from <= remaining()
+            && Arrays.equals(bytes, from, to, bytes, position, position + to - from);
     if (repeats) {
-      skipBytes(to - from);
+      take(to - from);
     }
     return repeats;
   }
@@ -119,9 +129,8 @@ public final class AvroReader {
   }
 
   byte[] readRaw(int length) {
-    byte[] bytes = new byte[length];
-    require(length).get(bytes);
-    return bytes;
+    int start = take(length);
+    return Arrays.copyOfRange(bytes, start, start + length);
   }
 
   /** An array of doubles, copied in bulk. */
@@ -139,8 +148,7 @@ public final class AvroReader {
       } else if (size + count > numbers.length) {
         numbers = Arrays.copyOf(numbers, capacity(numbers.length, size + count));
       }
-      buffer.asDoubleBuffer().get(numbers, size, count);
-      skipBytes(count * Double.BYTES);
+      slice(take(count * Double.BYTES)).asDoubleBuffer().get(numbers, size, count);
     }
     return size == numbers.length ? numbers : Arrays.copyOf(numbers, size);
   }
@@ -153,18 +161,17 @@ public final class AvroReader {
       throw RejectReason.MALFORMED.because("%d bytes cannot be dropped from a number", dropped);
     }
     int width = Double.BYTES - dropped;
-    int start = buffer.position();
-    skipBytes(dropped);
+    int start = take(dropped);
     double[] numbers = new double[checkCount(count, width)];
     if (dropped == 0) {
-      buffer.asDoubleBuffer().get(numbers);
+      slice(start).asDoubleBuffer().get(numbers);
     } else {
       long ownBits = -1L << (Byte.SIZE * dropped);
       for (int i = 0; i < numbers.length; i++) {
         numbers[i] = Double.longBitsToDouble(buffer.getLong(start + i * width) & ownBits);
       }
     }
-    skipBytes(numbers.length * width);
+    take(numbers.length * width);
     return numbers;
   }
 
@@ -220,12 +227,16 @@ public final class AvroReader {
 
   /** The bytes that are not read yet, without a copy. */
   ByteBuffer rest() {
-    return buffer.slice();
+    return slice(position);
+  }
+
+  private ByteBuffer slice(int from) {
+    return buffer.slice(from, end - from).order(ByteOrder.LITTLE_ENDIAN);
   }
 
   void expectEnd() {
-    if (buffer.hasRemaining()) {
-      throw malformed(buffer.remaining() + " bytes follow the end of the record");
+    if (remaining() > 0) {
+      throw malformed(remaining() + " bytes follow the end of the record");
     }
   }
 
@@ -235,9 +246,9 @@ public final class AvroReader {
       case RECORD -> schema.getFields().forEach(field -> skip(field.schema()));
       case ARRAY -> skipArray(schema.getElementType());
       case MAP -> readTexts();
-      case STRING, BYTES -> skipBytes(readCount(1));
-      case DOUBLE -> skipBytes(Double.BYTES);
-      case BOOLEAN -> skipBytes(1);
+      case STRING, BYTES -> take(readCount(1));
+      case DOUBLE -> take(Double.BYTES);
+      case BOOLEAN -> take(1);
       case INT, LONG, ENUM -> readLong();
       default -> throw new IllegalArgumentException("no schema of ours has a " + schema.getType());
     }
@@ -249,12 +260,8 @@ public final class AvroReader {
       return;
     }
     for (int count; (count = readBlockCount(Double.BYTES)) > 0; ) {
-      skipBytes(count * Double.BYTES);
+      take(count * Double.BYTES);
     }
-  }
-
-  private void skipBytes(int length) {
-    require(length).position(buffer.position() + length);
   }
 
   /** The number of items in the next block of an array or map; 0 at its end. */
@@ -268,9 +275,9 @@ public final class AvroReader {
   }
 
   private int checkCount(long count, int itemBytes) {
-    if (count < 0 || count > buffer.remaining() / itemBytes) {
+    if (count < 0 || count > remaining() || count * itemBytes > remaining()) {
       throw malformed(
-          "a length of " + count + " is declared where " + buffer.remaining() + " bytes are left");
+          "a length of " + count + " is declared where " + remaining() + " bytes are left");
     }
     return (int) count;
   }
@@ -282,13 +289,6 @@ public final class AvroReader {
     return index;
   }
 
-  private ByteBuffer require(int length) {
-    if (buffer.remaining() < length) {
-      throw malformed("the record ends early");
-    }
-    return buffer;
-  }
-
   /** Doubling keeps an array that comes in many small blocks linear. */
   static int capacity(int length, int needed) {
     return Math.max(needed, 2 * length);
@@ -298,6 +298,6 @@ public final class AvroReader {
     return RejectReason.MALFORMED.because(
         "the record does not follow its schema at byte %,d: %s; write it with an Avro library and"
             + " the unchanged .avsc file",
-        buffer.arrayOffset() + buffer.position(), what);
+        position, what);
   }
 }

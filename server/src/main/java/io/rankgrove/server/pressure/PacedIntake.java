@@ -141,6 +141,7 @@ public final class PacedIntake {
   @SuppressWarnings("FutureReturnValueIgnored") // The sender hears of a failure by the result.
   private CompletableFuture<Submission> write(
       List<byte[]> slice, Admission.Slice turn, Duration patience, long deadlineNs) {
+    // A patience that has run out is not zero, or later slices could overtake earlier ones.
     CompletableFuture<Submission> submitted =
         writers.run(
             () ->
@@ -148,7 +149,7 @@ public final class PacedIntake {
                     slice,
                     patience.isZero()
                         ? patience
-                        : Duration.ofNanos(Math.max(0, deadlineNs - System.nanoTime()))));
+                        : Duration.ofNanos(Math.max(1, deadlineNs - System.nanoTime()))));
     submitted
         .thenCompose(Submission::stored)
         .thenCompose(stored -> topic.whenMerged(LONGEST_BACKLOG))

@@ -28,15 +28,31 @@ public final class KafkaClients {
   /** How long a broker has to answer before a command calls it unreachable. */
   public static final Duration PATIENCE = Duration.ofSeconds(8);
 
+  /**
+   * The embedded broker syncs its disk for each batch, which costs more than merging a fragment.
+   */
+  private static final int GATHER_MS = 50;
+
+  private static final int PROMPT_MS = 5;
+
   private KafkaClients() {}
 
+  /** For the flushes of running jobs, which it gathers into batches. */
   public static Producer<byte[], byte[]> producer(KafkaSettings kafka) {
+    return producer(kafka, GATHER_MS);
+  }
+
+  /** For records whose outcome somebody waits for. */
+  static Producer<byte[], byte[]> promptProducer(KafkaSettings kafka) {
+    return producer(kafka, PROMPT_MS);
+  }
+
+  private static Producer<byte[], byte[]> producer(KafkaSettings kafka, int lingerMs) {
     Map<String, Object> properties =
         KafkaLogins.withGeneratedToken(kafka).propertiesFor("producer");
     properties.putIfAbsent(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
-    // The embedded broker syncs its disk for each batch, which costs more than merging a fragment.
     properties.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, 512 * 1024);
-    properties.putIfAbsent(ProducerConfig.LINGER_MS_CONFIG, 15);
+    properties.putIfAbsent(ProducerConfig.LINGER_MS_CONFIG, lingerMs);
     properties.putIfAbsent(ProducerConfig.MAX_BLOCK_MS_CONFIG, 20_000);
     properties.putIfAbsent(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, 20_000);
     properties.putIfAbsent(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, 45_000);

@@ -1,4 +1,5 @@
 package io.rankgrove.merge.internal.active;
+import io.rankgrove.model.internal.history.HistoryTable;
 
 import io.rankgrove.merge.internal.active.PendingOffsets.Target;
 import io.rankgrove.merge.internal.store.StoredDictionary;
@@ -83,7 +84,7 @@ final class ActiveJob {
     Layer layer = fragment.stamp().sender().layer(Layer.DELTAS);
     if (targets.contains(Target.TOTALS)) {
       layers.tryAdmit(layer);
-      JobMerger.Follower paths = ifHistoryIsKept(windows::addPaths);
+      JobMerger.Follower paths = ifHistoryIsKept(windows.into(HistoryTable.PATHS));
       merger.replay(
           fragment,
           arrivalMs,
@@ -94,7 +95,7 @@ final class ActiveJob {
       layers.added(layer, offset, fragment.part() == 0);
     }
     if (targets.contains(Target.HISTORY)) {
-      merger.replay(fragment, arrivalMs, ifHistoryIsKept(windows::addSumsAndLoads));
+      merger.replay(fragment, arrivalMs, ifHistoryIsKept(windows.into(HistoryTable.SUMS, HistoryTable.LOADS)));
       history.added(offset, fragment.part() == 0);
     }
   }

@@ -36,7 +36,7 @@ final class PathGains {
       heapBytes += SUM_BYTES;
     }
     long before = sum.numbers();
-    sum.add(cells.copy());
+    sum.addCopy(cells);
     heapBytes += NUMBER_BYTES * (sum.numbers() - before);
   }
 

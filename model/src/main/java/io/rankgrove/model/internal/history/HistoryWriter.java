@@ -1,4 +1,6 @@
 package io.rankgrove.model.internal.history;
+import java.util.EnumSet;
+import java.util.Set;
 
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Field;
@@ -45,6 +47,8 @@ public final class HistoryWriter implements JobMerger.Follower {
   /** A rank's threads are numbered from 0, and those of its worker processes from here. */
   private static final int FIRST_WORKER_THREAD = 1_000;
 
+  private static final Set<HistoryTable> EVERY_TABLE = EnumSet.allOf(HistoryTable.class);
+
   private final HistoryStorage storage;
   private final Supplier<CallTree> dictionary;
   private final WallClocks clocks = new WallClocks();
@@ -57,43 +61,59 @@ public final class HistoryWriter implements JobMerger.Follower {
 
   @Override
   public void added(Fragment fragment, long arrivalMs, int metricId, Metric metric, Cells cells) {
-    addSumsAndLoads(fragment, arrivalMs, metricId, metric, cells);
-    addPaths(fragment, arrivalMs, metricId, metric, cells);
+    add(EVERY_TABLE, fragment, arrivalMs, metricId, metric, cells);
   }
 
-  /** The half of {@link #added} that all threads share. A replay may need only one half. */
-  public void addSumsAndLoads(
-      Fragment fragment, long arrivalMs, int metricId, Metric metric, Cells cells) {
+  /** For a replay, since the tables have checkpoints of their own. */
+  public JobMerger.Follower into(HistoryTable first, HistoryTable... others) {
+    Set<HistoryTable> tables = EnumSet.of(first, others);
+    return (fragment, arrivalMs, metricId, metric, cells) ->
+        add(tables, fragment, arrivalMs, metricId, metric, cells);
+  }
+
+  private void add(
+      Set<HistoryTable> tables,
+      Fragment fragment,
+      long arrivalMs,
+      int metricId,
+      Metric metric,
+      Cells cells) {
     Interval span = span(fragment, arrivalMs);
     List<Interval> windows = cover(fragment, span);
     if (windows.isEmpty()) {
       return;
     }
-    String partner = Metric.partnerName(metric.name(), metric.inclusive());
-    boolean paired = fragment.columns().stream().anyMatch(c -> c.metric().name().equals(partner));
     Cells kept = cells.keeping(field -> !Field.STATISTICS.contains(field));
-    for (Interval window : windows) {
-      storage.addCells(
-          HistoryTable.SUMS,
-          new Layer(window.number(), fragment.thread(), paired ? WITH_PARTNER : WITHOUT_PARTNER),
-          metricId,
-          share(kept, metric.combine(), span, window));
+    if (tables.contains(HistoryTable.SUMS)) {
+      long pairing = hasPartner(metric, fragment) ? WITH_PARTNER : WITHOUT_PARTNER;
+      for (Interval window : windows) {
+        storage.addCells(
+            HistoryTable.SUMS,
+            new Layer(window.number(), fragment.thread(), pairing),
+            metricId,
+            share(kept, metric.combine(), span, window));
+      }
     }
-    if (fragment.thread() == Activities.MAIN_THREAD && clocks.isChosen(metric, fragment)) {
+    if (!clocks.isChosen(metric, fragment)) {
+      return;
+    }
+    if (tables.contains(HistoryTable.LOADS) && fragment.thread() == Activities.MAIN_THREAD) {
       Cells loads = meter().measure(fragment.rank(), metric, kept, span.endMs()).cells();
       for (Interval window : windows) {
         addLoads(window, metricId, share(loads, Combine.SUM, span, window));
       }
     }
+    if (tables.contains(HistoryTable.PATHS)) {
+      addPaths(fragment, span, metricId, kept);
+    }
   }
 
-  /** The other half, which is the thread's own. */
-  public void addPaths(
-      Fragment fragment, long arrivalMs, int metricId, Metric metric, Cells cells) {
-    Interval span = span(fragment, arrivalMs);
-    if (!clocks.isChosen(metric, fragment) || cover(fragment, span).isEmpty()) {
-      return;
-    }
+  private static boolean hasPartner(Metric metric, Fragment fragment) {
+    String partner = Metric.partnerName(metric.name(), metric.inclusive());
+    return fragment.columns().stream().anyMatch(column -> column.metric().name().equals(partner));
+  }
+
+  private void addPaths(Fragment fragment, Interval span, int metricId, Cells cells) {
     // The delta alone decides, so that partitions, replays and spools all agree.
     double threads =
         Math.max(fragment.rankCount(), fragment.rank() + 1.0)

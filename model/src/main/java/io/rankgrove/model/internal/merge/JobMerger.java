@@ -14,7 +14,6 @@ import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.model.internal.tree.CellPlacement;
 import io.rankgrove.model.internal.tree.Cells;
 import io.rankgrove.model.internal.tree.Edges;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -106,7 +105,7 @@ public final class JobMerger {
     int[] metricIds = metrics.number(fragment);
     CellPlacement placement = placements.computeIfAbsent(fragment.shape(), this::intern);
     for (int i = 0; i < metricIds.length; i++) {
-      Cells cells = place(fragment.columns().get(i), placement);
+      Cells cells = AbsentCells.placePresent(fragment.columns().get(i), placement);
       if (cells.size() > 0) {
         numbers.accept(cells, metricIds[i]);
       }
@@ -202,8 +201,9 @@ public final class JobMerger {
     CellPlacement placement = placements.computeIfAbsent(fragment.shape(), this::intern);
     write(fragment, ledger.sender.layer(arrival.layer()), placement, metricIds, arrivalMs);
 
-    Arrays.stream(metricIds)
-        .forEach((fragment.cumulative() ? arrival.metrics() : ledger.deltaMetrics)::set);
+    for (int metricId : metricIds) {
+      (fragment.cumulative() ? arrival.metrics() : ledger.deltaMetrics).set(metricId);
+    }
     int open = fragment.openNode();
     ledger.describe(fragment, open == Fragment.NOTHING_OPEN ? open : placement.id(open));
     if (rules(ledger).arrive(arrival, fragment.part())) {
@@ -243,15 +243,11 @@ public final class JobMerger {
       Follower numbers) {
     for (int i = 0; i < metricIds.length; i++) {
       MetricColumn column = fragment.columns().get(i);
-      Cells cells = place(column, placement);
+      Cells cells = AbsentCells.placePresent(column, placement);
       if (cells.size() > 0) {
         numbers.added(fragment, arrivalMs, metricIds[i], column.metric(), cells);
       }
     }
-  }
-
-  private static Cells place(MetricColumn column, CellPlacement placement) {
-    return AbsentCells.placePresent(column, placement);
   }
 
   private void writeEdges(Fragment fragment, Layer layer, CellPlacement placement) {

@@ -16,6 +16,8 @@ import java.util.Objects;
 public final class CallTree {
   static final int ABSENT = -3;
 
+  private static final int PROBES_BY_HASH = 4;
+
   private final boolean byKeyAlone;
   private Node[] nodes = new Node[16];
   private int[] parents = new int[16];
@@ -127,12 +129,14 @@ public final class CallTree {
   private int slotOf(int parent, Node node) {
     // Without the parent's id, the processor can fetch a shape's nodes side by side.
     int slot = slotAt(node.hash() * 31 + node.rollingHash());
-    if (slots[slot] == 0 || matches(slots[slot] - 1, parent, node)) {
-      return slot;
+    int mask = slots.length - 1;
+    for (int probe = 0; probe < PROBES_BY_HASH; probe++, slot = (slot + 1) & mask) {
+      if (slots[slot] == 0 || matches(slots[slot] - 1, parent, node)) {
+        return slot;
+      }
     }
     // A sender may give every node the same hash. Hashing the label is slow, so it comes second.
     slot = slotAt((node.hash() + node.label().hashCode()) * 31 + parent);
-    int mask = slots.length - 1;
     while (slots[slot] != 0 && !matches(slots[slot] - 1, parent, node)) {
       slot = (slot + 1) & mask;
     }

@@ -2,11 +2,10 @@ package io.rankgrove.model.internal.tree;
 
 import io.rankgrove.model.Combine;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /**
- * Adds up any number of {@link Cells}. Equal node sets are added in place. Others are merged only
+ * Adds up any number of {@link Cells}. Nodes that the latest run has are added in place. Others are merged only
  * with runs of a like size, so that many different trees cost n log n and not n squared.
  */
 public final class CellsSum {
@@ -18,13 +17,27 @@ public final class CellsSum {
     this.combine = combine;
   }
 
+  /** May keep the given arrays, and never changes them. */
   public void add(Cells cells) {
-    if (ownsLastRun && Arrays.equals(fromEnd(0).nodes(), cells.nodes())) {
-      runs.set(runs.size() - 1, fromEnd(0).absorbing(cells, combine));
-      return;
+    if (!tryAbsorb(cells)) {
+      append(cells, false);
     }
+  }
+
+  /** For number arrays that the caller will overwrite. */
+  public void addCopy(Cells cells) {
+    if (!tryAbsorb(cells)) {
+      append(cells.copy(), true);
+    }
+  }
+
+  private boolean tryAbsorb(Cells cells) {
+    return ownsLastRun && fromEnd(0).tryAbsorb(cells, 0, cells.size(), combine);
+  }
+
+  private void append(Cells cells, boolean owned) {
     runs.add(cells);
-    ownsLastRun = false;
+    ownsLastRun = owned;
     while (runs.size() > 1 && fromEnd(1).size() <= 2L * fromEnd(0).size()) {
       mergeLastTwo();
     }
