@@ -41,7 +41,7 @@ public final class AbsentCells {
   /** timemory writes zeros for statistics of no calls, and they would pull a minimum down. */
   private static Map<Field, double[]> withoutEmptyStatistics(Map<Field, double[]> fields) {
     double[] counts = fields.get(Field.COUNT);
-    if (counts == null || allPositive(counts)) {
+    if (counts == null || !hasEmptyStatistics(counts, fields)) {
       return fields;
     }
     Map<Field, double[]> cleaned = new EnumMap<>(fields);
@@ -89,12 +89,22 @@ public final class AbsentCells {
     return true;
   }
 
-  private static boolean allPositive(double[] numbers) {
-    for (double number : numbers) {
-      if (!(number > 0)) {
-        return false;
+  /** A mere ancestor has no count either, but needs no cleaning. */
+  private static boolean hasEmptyStatistics(double[] counts, Map<Field, double[]> fields) {
+    for (int i = 0; i < counts.length; i++) {
+      if (!(counts[i] > 0) && hasStatistics(fields, i)) {
+        return true;
       }
     }
-    return true;
+    return false;
+  }
+
+  private static boolean hasStatistics(Map<Field, double[]> fields, int position) {
+    for (Field statistic : Field.STATISTICS) {
+      if (!Double.isNaN(requireNonNull(fields.get(statistic))[position])) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -155,7 +155,10 @@ public record Cells(int[] nodes, Map<Field, double[]> fields) {
 
   /** The cells at these ascending positions. */
   public Cells select(int[] positions) {
-    int[] selected = Arrays.stream(positions).map(position -> nodes[position]).toArray();
+    int[] selected = new int[positions.length];
+    for (int i = 0; i < positions.length; i++) {
+      selected[i] = nodes[positions[i]];
+    }
     return mapFields(selected, numbers -> gather(numbers, positions));
   }
 
