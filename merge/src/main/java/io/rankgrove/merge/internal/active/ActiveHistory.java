@@ -4,6 +4,7 @@ import io.rankgrove.merge.internal.active.PendingOffsets.Target;
 import io.rankgrove.merge.internal.store.CellsCodec;
 import io.rankgrove.merge.internal.store.HeapColumn;
 import io.rankgrove.merge.internal.store.MarksCodec;
+import io.rankgrove.merge.internal.store.PathJoiner;
 import io.rankgrove.merge.internal.store.StoreKeys;
 import io.rankgrove.merge.internal.store.StoreKeys.Kind;
 import io.rankgrove.merge.internal.store.StoreView;
@@ -36,6 +37,7 @@ final class ActiveHistory extends Checkpoints.Unit implements HistoryStorage {
   private final PartitionState partition;
   private final SnapshotPins pins;
   private final StoreKeys keys;
+  private final PathJoiner joiner;
   private final Map<Kind, SortedMap<Layer, LayerSums>> gains = new EnumMap<>(Kind.class);
   private HistoryExtent extent;
   private HistoryExtent storedExtent;
@@ -47,6 +49,7 @@ final class ActiveHistory extends Checkpoints.Unit implements HistoryStorage {
     this.partition = partition;
     this.pins = pins;
     keys = job.stored.keys;
+    joiner = new PathJoiner(job.stored.paths);
     extent = readExtent(partition.store, keys);
     storedExtent = extent;
   }
@@ -110,11 +113,13 @@ final class ActiveHistory extends Checkpoints.Unit implements HistoryStorage {
   /** What threads still have on the heap finds its wider window when it is stored. */
   @Override
   public void movePaths(List<Integer> from, int to) {
-    storeExtent();
-    job.stored.paths.move(from, to, job.stored.metrics());
+    joiner.windowsChanged();
   }
 
-  /** Stored paths are found by the extent's windows, so that must be stored with them. */
+  /**
+   * The extent is stored with the paths, whose windows it explains. Each write also takes a step of
+   * any join, which spreads that over a round of the threads' checkpoints.
+   */
   void storePaths(HeapColumn gain) {
     storeExtent();
     Layer layer = gain.layer();
@@ -122,6 +127,7 @@ final class ActiveHistory extends Checkpoints.Unit implements HistoryStorage {
     for (Cells cells : gain.blocks()) {
       job.stored.paths.add(new Layer(layer.rank(), layer.thread(), window), gain.metricId(), cells);
     }
+    joiner.step(extent);
   }
 
   /** Ends a delta. */

@@ -1,5 +1,4 @@
 package io.rankgrove.merge.internal.active;
-import io.rankgrove.model.internal.history.HistoryTable;
 
 import io.rankgrove.merge.internal.active.PendingOffsets.Target;
 import io.rankgrove.merge.internal.store.StoredDictionary;
@@ -11,6 +10,7 @@ import io.rankgrove.model.Limits;
 import io.rankgrove.model.Outcome;
 import io.rankgrove.model.Shape;
 import io.rankgrove.model.internal.files.FileMerger;
+import io.rankgrove.model.internal.history.HistoryTable;
 import io.rankgrove.model.internal.history.HistoryWriter;
 import io.rankgrove.model.internal.merge.JobMerger;
 import io.rankgrove.model.internal.merge.JobProgress;
@@ -95,7 +95,10 @@ final class ActiveJob {
       layers.added(layer, offset, fragment.part() == 0);
     }
     if (targets.contains(Target.HISTORY)) {
-      merger.replay(fragment, arrivalMs, ifHistoryIsKept(windows.into(HistoryTable.SUMS, HistoryTable.LOADS)));
+      merger.replay(
+          fragment,
+          arrivalMs,
+          ifHistoryIsKept(windows.into(HistoryTable.SUMS, HistoryTable.LOADS)));
       history.added(offset, fragment.part() == 0);
     }
   }

@@ -125,7 +125,7 @@ final class JobReader implements JobSource {
       active.history.snapshot(query, gains);
     }
     HistoryExtent extent = extent(stored, active);
-    Cursor scan = scan(stored, extent, query);
+    Cursor scan = scan(stored, query);
     RankScan windows =
         query.table() == HistoryTable.PATHS
             ? RankScan.ofPaths(stored.keys, stored.metrics(), gains, scan)
@@ -143,15 +143,10 @@ final class JobReader implements JobSource {
         : part(stored, active, windows);
   }
 
-  private Cursor scan(StoredJob stored, HistoryExtent extent, HistoryQuery query) {
+  private Cursor scan(StoredJob stored, HistoryQuery query) {
     Interval starts = query.starts();
     if (query.table() == HistoryTable.PATHS) {
-      List<Integer> windows =
-          extent.windows(query.table(), Interval.ALWAYS).stream()
-              .map(Interval::number)
-              .filter(starts::holds)
-              .toList();
-      return lock.share(stored.paths.scan(windows, query.rank()));
+      return lock.share(stored.paths.scan(stored.paths.windows(starts), query.rank()));
     }
     Kind kind = ActiveHistory.kindOf(query.table());
     return starts.endMs() <= starts.startMs()

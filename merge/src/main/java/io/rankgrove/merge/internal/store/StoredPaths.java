@@ -3,11 +3,10 @@ package io.rankgrove.merge.internal.store;
 import io.rankgrove.merge.internal.store.StoreView.Cursor;
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Layer;
-import io.rankgrove.model.Metric;
-import io.rankgrove.model.internal.read.RankCells;
+import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.tree.Cells;
-import io.rankgrove.model.internal.tree.MetricSums;
-import java.util.ArrayDeque;
+import io.rankgrove.model.internal.tree.CellsSum;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +26,8 @@ public final class StoredPaths {
   /** A window is written about once and seldom changed, so its blocks can be large. */
   private static final int BLOCK_NODES = 16 * Blocks.NODES;
 
+  private static final long MOVED_BYTES = 8L << 20;
+
   private final TaskStore store;
   private final Blocks blocks;
   private final StoreKeys keys;
@@ -45,25 +46,65 @@ public final class StoredPaths {
         (slice, block) -> blocks.add(keys.paths(layer, metricId, block), slice, Combine.SUM));
   }
 
-  /** Combines some windows into another, mostly with one write for each thread. */
-  public void move(List<Integer> from, int to, List<Metric> metrics) {
-    try (RankScan ranks =
-        RankScan.ofPaths(keys, metrics, new ArrayDeque<>(), scan(from, OptionalInt.empty()))) {
-      ranks.run(metric -> true, rank -> addUp(rank, to, metrics));
+  /**
+   * The numbers of the stored windows that start in an interval, ascending. Those that a {@link
+   * PathJoiner} has not reached yet are narrower than the history's own.
+   */
+  public List<Integer> windows(Interval starts) {
+    List<Integer> windows = new ArrayList<>();
+    int end = Interval.numberFrom(starts.endMs());
+    for (int next = Interval.numberFrom(starts.startMs()); next < end; ) {
+      try (Cursor rest = store.scan(start(next), start(end))) {
+        KeyValue<Bytes, byte[]> first = rest.next();
+        if (first == null) {
+          break;
+        }
+        int window = (int) keys.layerOf(keys.withRankFirst(first.key)).number();
+        windows.add(window);
+        next = window + 1;
+      }
     }
-    from.forEach(window -> store.deleteAll(keys.paths(window, OptionalInt.empty())));
+    return windows;
   }
 
-  private void addUp(RankCells rank, int window, List<Metric> metrics) {
-    Map<Layer, MetricSums> sums = new TreeMap<>();
-    for (RankCells.Entry entry : rank.entries()) {
-      sums.computeIfAbsent(
-              new Layer(rank.rank(), entry.layer().thread(), window), layer -> new MetricSums())
-          .add(entry.metric(), entry.cells());
+  /**
+   * Moves the first thread that some windows have, from a rank on, into another window. Of a very
+   * large thread it moves a part.
+   *
+   * @return that thread's rank, or nothing if there is none
+   */
+  OptionalInt moveOneThread(List<Integer> from, int to, int firstRank) {
+    Map<Bytes, CellsSum> sums = new TreeMap<>();
+    Layer target = null;
+    long bytes = 0;
+    List<Cursor> windows =
+        from.stream()
+            .map(it -> store.scan(keys.paths(it, OptionalInt.of(firstRank)), start(it + 1)))
+            .toList();
+    try (Cursor entries = new ByRank(windows)) {
+      for (KeyValue<Bytes, byte[]> entry;
+          bytes < MOVED_BYTES && (entry = entries.next()) != null; ) {
+        Layer source = keys.layerOf(entry.key);
+        Layer wider = new Layer(source.rank(), source.thread(), to);
+        if (target != null && !wider.equals(target)) {
+          break;
+        }
+        target = wider;
+        int metricId = keys.metricOf(entry.key);
+        int block = keys.blockOf(entry.key);
+        sums.computeIfAbsent(keys.paths(wider, metricId, block), key -> new CellsSum(Combine.SUM))
+            .add(CellsCodec.decode(entry.value));
+        Bytes key = keys.paths(source, metricId, block);
+        store.put(keys.isPatch(entry.key) ? StoreKeys.patchOf(key) : key, null);
+        bytes += entry.value.length;
+      }
     }
-    sums.forEach(
-        (layer, sum) ->
-            sum.totals().forEach((metric, cells) -> add(layer, metrics.indexOf(metric), cells)));
+    sums.forEach((key, sum) -> blocks.add(key, sum.total(), Combine.SUM));
+    return target == null ? OptionalInt.empty() : OptionalInt.of(target.rank());
+  }
+
+  private Bytes start(int window) {
+    return keys.paths(window, OptionalInt.empty());
   }
 
   /**

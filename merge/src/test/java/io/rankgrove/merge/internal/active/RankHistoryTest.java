@@ -26,7 +26,9 @@ import io.rankgrove.testing.Fragments;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.utils.Bytes;
@@ -108,6 +110,41 @@ class RankHistoryTest {
     JobData job = SampleJob.data(SampleJob.writer(store, true), "job");
     assertThat(times(job, Stretch.WHOLE, Scope.ALL))
         .containsExactly(new double[] {3_000, 59 * 3_000}, within(1e-6));
+  }
+
+  @Test
+  void aJoinMovesOneThreadAtATimeAndReadersMissNothingMeanwhile() {
+    TaskStore store = SampleJob.emptyStore();
+    JobWriter writer = SampleJob.writer(store, true);
+    writer.stopWritingBehind();
+    int ranks = 50;
+    int offset = 0;
+    int mostRemoved = 0;
+    int removed = 0;
+    Set<Bytes> before = Set.of();
+    for (int round = 0; round < 32; round++) {
+      long endMs = SimulatedTask.START_MS + (round + 1) * 30_000L;
+      for (int rank = 0; rank < ranks; rank++) {
+        Fragment.Builder delta = Fragments.of(Fragments.TIME, "main=1", "main/solve=29");
+        delta.rank(rank).rankCount(30_000).sequence(round);
+        writer.merge(
+            delta.span((endMs - 30_000) * NS_PER_MS, endMs * NS_PER_MS).build(), offset++, endMs);
+        Set<Bytes> now = new HashSet<>();
+        store.forEach(new StoreKeys("job").all(StoreKeys.Kind.PATHS), (key, value) -> now.add(key));
+        int gone = (int) before.stream().filter(key -> !now.contains(key)).count();
+        mostRemoved = Math.max(mostRemoved, gone);
+        removed += gone;
+        before = now;
+        if (gone > 0 && rank % 10 == 0) {
+          JobData job = SampleJob.data(writer, "job");
+          assertThat(Arrays.stream(times(job, Stretch.WHOLE, Scope.ALL)).sum())
+              .isCloseTo(30.0 * offset, within(1e-6));
+        }
+      }
+    }
+
+    assertThat(removed).isGreaterThanOrEqualTo(ranks);
+    assertThat(mostRemoved).as("nine windows in each of two steps").isLessThanOrEqualTo(18);
   }
 
   @Test

@@ -3,6 +3,8 @@ package io.rankgrove.model.internal.history;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * The time that a history covers, which alone decides its windows. Each width divides the next, so
@@ -101,6 +103,18 @@ public record HistoryExtent(
       ms = window.endMs();
     }
     return windows;
+  }
+
+  /** For each of its windows that takes in some earlier, narrower ones, the numbers of those. */
+  public Map<Integer, List<Integer>> joinsOf(HistoryTable table, List<Integer> earlier) {
+    Map<Integer, List<Integer>> joins = new TreeMap<>();
+    for (int window : earlier) {
+      int wider = windowAt(table, window * Interval.TICK_MS).number();
+      if (wider != window) {
+        joins.computeIfAbsent(wider, unused -> new ArrayList<>()).add(window);
+      }
+    }
+    return joins;
   }
 
   /** A wider level's edge moves only when the finest one's does. */

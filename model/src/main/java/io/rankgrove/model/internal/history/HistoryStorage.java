@@ -19,6 +19,6 @@ public interface HistoryStorage {
   /** Adds to a thread's paths, in a layer that has a window's number as its own. */
   void addPaths(Layer layer, int metricId, Cells cells);
 
-  /** Combines every rank's paths in some windows into those of another, and removes them. */
+  /** Has every rank's paths in some windows combined into those of another, now or by and by. */
   void movePaths(List<Integer> from, int to);
 }

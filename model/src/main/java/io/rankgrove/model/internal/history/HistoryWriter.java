@@ -1,6 +1,4 @@
 package io.rankgrove.model.internal.history;
-import java.util.EnumSet;
-import java.util.Set;
 
 import io.rankgrove.model.Combine;
 import io.rankgrove.model.Field;
@@ -14,11 +12,11 @@ import io.rankgrove.model.internal.tree.Activities;
 import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.model.internal.tree.Cells;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -223,17 +221,10 @@ public final class HistoryWriter implements JobMerger.Follower {
     return after;
   }
 
-  /** For each window that has grown, the others that it takes in. */
   private static Map<Integer, List<Integer>> joins(
       HistoryTable table, HistoryExtent before, HistoryExtent after) {
-    Map<Integer, List<Integer>> joins = new TreeMap<>();
-    for (Interval window : before.windows(table, Interval.ALWAYS)) {
-      int wider = after.windowAt(table, window.startMs()).number();
-      if (wider != window.number()) {
-        joins.computeIfAbsent(wider, unused -> new ArrayList<>()).add(window.number());
-      }
-    }
-    return joins;
+    return after.joinsOf(
+        table, before.windows(table, Interval.ALWAYS).stream().map(Interval::number).toList());
   }
 
   /** Each share is a difference of running totals, so the shares add up and laps stay whole. */

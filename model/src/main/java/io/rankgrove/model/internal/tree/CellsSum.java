@@ -5,8 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Adds up any number of {@link Cells}. Nodes that the latest run has are added in place. Others are merged only
- * with runs of a like size, so that many different trees cost n log n and not n squared.
+ * Adds up any number of {@link Cells}. Nodes that the latest run has are added in place. Others are
+ * merged only with runs of a like size, so that many different trees cost n log n and not n
+ * squared.
  */
 public final class CellsSum {
   private final Combine combine;
