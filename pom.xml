@@ -468,7 +468,7 @@
       <id>faults</id>
       <properties>
         <test>None</test>
-        <it.test>AlertsLongIT,FaultsLongIT,OutsideBrokersLongIT,SmallHeapLongIT,StarvedLongIT</it.test>
+        <it.test>AlertsLongIT,FaultsLongIT,JobEditCrashesLongIT,OutsideBrokersLongIT,SmallHeapLongIT,StarvedLongIT</it.test>
         <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
         <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
       </properties>

@@ -10,6 +10,7 @@ import io.rankgrove.bench.analysis.ModelBench;
 import io.rankgrove.bench.analysis.RangesBench;
 import io.rankgrove.bench.part.BenchSection;
 import io.rankgrove.bench.part.Figure;
+import io.rankgrove.bench.recorder.RegionBench;
 import io.rankgrove.cli.internal.ExitCode;
 import io.rankgrove.cli.internal.Logging;
 import io.rankgrove.cli.internal.Subcommand;
@@ -56,6 +57,7 @@ public final class BenchCommand implements Subcommand {
           new Part("live", true, LiveBench::new),
           new Part("capacity", true, CapacityBench::new),
           new Part("flood", true, FloodBench::new),
+          Part.inProcess("listing", new ListingBench()),
           Part.inProcess("alerts", new AlertBench()),
           Part.inProcess("history", new HistoryBench()),
           Part.inProcess("watch", new WatchBench()),

@@ -44,7 +44,7 @@ class LayeringTest {
       model.internal.base
       model
       model.time model.internal.tree model.internal.names
-      model.frame model.internal.split
+      model.frame model.internal.split model.internal.catalog
       model.query model.internal.merge
       model.internal.history model.internal.files
       model.internal.read
@@ -85,6 +85,7 @@ class LayeringTest {
       views
       server.pressure
       server.access server.backend server.json server.page server.demo
+      server.listing
       server.alerts server.routes
       server.http
       server
@@ -95,7 +96,7 @@ class LayeringTest {
       cli.internal.*
       cli
       bench.part
-      bench.analysis
+      bench.analysis bench.recorder
       bench
       """
           .lines()

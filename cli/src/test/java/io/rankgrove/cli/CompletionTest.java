@@ -41,7 +41,8 @@ class CompletionTest {
   @Test
   void offersCommandsAndTheirOptions() throws IOException {
     assertThat(offered("")).contains("serve", "show", "completion");
-    assertThat(offered("jobs ")).containsExactly("wait", "export", "delete");
+    assertThat(offered("jobs "))
+        .containsExactly("wait", "export", "pin", "unpin", "rename", "set", "delete");
     assertThat(offered("jobs wait run1 --fail")).containsExactly("--fail-on-stall");
     assertThat(offered("show a.json --no-")).containsOnly("--no-squash", "--no-header");
   }

@@ -115,6 +115,9 @@ class SecuredInstancesIT {
 
   @Test
   void eitherInstanceAnswersWhatWasSentByAnyWayUntilTheJobExpires() throws IOException {
+    at(second, "ingest", "--job", "draft", PROFILE).succeeded();
+    at(second, "jobs", "pin", "draft").succeeded();
+    at(first, "jobs", "rename", "draft", "kept").succeeded();
     at(second, "ingest", "--job", "http", PROFILE).succeeded();
     String rows = at(first, "show", "job:http", "--format", "csv").succeeded().out();
     at(
@@ -138,6 +141,8 @@ class SecuredInstancesIT {
         .atMost(Duration.ofMinutes(1))
         .pollInterval(Duration.ofSeconds(1))
         .until(() -> !at(first, "jobs").succeeded().out().matches("(?s).*(http|direct).*"));
+    assertThat(at(second, "jobs", "--pinned").out()).containsPattern("kept +complete");
+    assertThat(at(second, "show", "job:kept", "--format", "csv").out()).isEqualTo(rows);
     assertThat(at(first, "tail", "--once").out()).doesNotContain("http");
     assertThat(logs()).containsPattern("Deleting job 'http' by expiry, after \\d+ s");
   }

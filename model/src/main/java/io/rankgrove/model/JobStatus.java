@@ -29,6 +29,11 @@ import java.util.stream.Stream;
  *     last measurement; 0 while the merger keeps up
  * @param mergedUntilMs the time, since the epoch, up to which all that has arrived is known to be
  *     merged
+ * @param endedMs the latest time at which it is known to have run, since the epoch; 0 if unknown,
+ *     as for profile files
+ * @param rankCountKnown false while further ranks may exist, since no sender gave their count
+ * @param pinned whether it is kept from expiring
+ * @param sentAs the name under which its data was sent, which differs once it is renamed
  */
 public record JobStatus(
     String job,
@@ -43,7 +48,11 @@ public record JobStatus(
     long mergerBehindMs,
     long mergedUntilMs,
     Map<String, String> parameters,
-    Map<String, String> metadata) {
+    Map<String, String> metadata,
+    long endedMs,
+    boolean rankCountKnown,
+    boolean pinned,
+    String sentAs) {
   /** By how much the clocks of two hosts are allowed to differ. */
   private static final long CLOCK_SKEW_MS = 2_000;
 
@@ -66,6 +75,7 @@ public record JobStatus(
         state = haveEnded ? JobState.COMPLETE : missingRanks.isEmpty() ? JobState.RUNNING : state;
       }
     }
+    rankCountKnown |= state == JobState.COMPLETE;
   }
 
   /**
@@ -82,6 +92,13 @@ public record JobStatus(
         .filter(text -> text.matches("\\d{1,12}"))
         .map(text -> Math.max(Long.parseLong(text), LEAST_PUSH_INTERVAL_SEC))
         .map(seconds -> Duration.ofSeconds(PUSHES_MISSED * seconds));
+  }
+
+  /** How long it ran, or has run so far. Empty if that is unknown. */
+  public Optional<Duration> duration() {
+    return startedMs > 0 && endedMs >= startedMs
+        ? Optional.of(Duration.ofMillis(endedMs - startedMs))
+        : Optional.empty();
   }
 
   /**
@@ -166,9 +183,15 @@ public record JobStatus(
     }
     Map<String, String> warned = new TreeMap<>(metadata);
     warned.merge(Fragment.WARNING, reason, (own, ours) -> ours + "; " + own);
+    return with(job, JobState.HUNG, Collections.unmodifiableMap(warned));
+  }
+
+  /** The same with another name, state or metadata. */
+  @Internal
+  public JobStatus with(String name, JobState newState, Map<String, String> newMetadata) {
     return new JobStatus(
-        job,
-        JobState.HUNG,
+        name,
+        newState,
         rankCount,
         ranks,
         missingRanks,
@@ -179,7 +202,11 @@ public record JobStatus(
         mergerBehindMs,
         mergedUntilMs,
         parameters,
-        Collections.unmodifiableMap(warned));
+        newMetadata,
+        endedMs,
+        rankCountKnown,
+        pinned,
+        sentAs);
   }
 
   /** The sentence on this job's {@link #failure}. */

@@ -14,7 +14,9 @@ import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The routes of a server that answer in JSON about jobs, fragments and Kafka. */
 public final class JobsClient implements Intake {
@@ -25,6 +27,9 @@ public final class JobsClient implements Intake {
   public static final String JOBS_PATH = "/api/v1/jobs";
   static final String FRAGMENTS_PATH = "/api/v1/fragments";
 
+  /** An edit waits for the backlog, for its decision, and for that to reach every partition. */
+  private static final int EDIT_WAITS = 3;
+
   private final ApiClient api;
 
   public JobsClient(ApiClient api) {
@@ -32,7 +37,13 @@ public final class JobsClient implements Intake {
   }
 
   public List<JobSummary> list() throws InterruptedException {
-    return read(api.get(JOBS_PATH), JobSummary.Listing.class).jobs();
+    return list(List.of()).jobs();
+  }
+
+  /** Takes the options of a {@link JobListQuery}. */
+  public JobSummary.Listing list(List<Map.Entry<String, String>> query)
+      throws InterruptedException {
+    return read(api.get(ApiClient.withQuery(JOBS_PATH, query)), JobSummary.Listing.class);
   }
 
   /** The whole names of those jobs that a user means by a text. */
@@ -90,6 +101,45 @@ public final class JobsClient implements Intake {
         api.delete(ApiClient.jobPath(job) + "?timeout=" + Durations.inSeconds(timeout), timeout)) {
       return reply.status() != HttpURLConnection.HTTP_ACCEPTED;
     }
+  }
+
+  /** This and the next two return the jobs as they are now, or none if the edit is only stored. */
+  public List<JobSummary> pin(String jobs, boolean pinned, Duration timeout)
+      throws InterruptedException {
+    String target = editTarget(jobs, "/pin", Stream.empty(), timeout);
+    return pinned
+        ? edit(target, timeout)
+        : read(api.delete(target, timeout.multipliedBy(EDIT_WAITS)), JobSummary.Listing.class)
+            .jobs();
+  }
+
+  public List<JobSummary> rename(String job, String name, Duration timeout)
+      throws InterruptedException {
+    return edit(editTarget(job, "/rename", Stream.of(Map.entry("to", name)), timeout), timeout);
+  }
+
+  /** Takes each as {@code NAME=VALUE}. */
+  public List<JobSummary> setParameters(String jobs, List<String> parameters, Duration timeout)
+      throws InterruptedException {
+    return edit(
+        editTarget(
+            jobs, "/parameters", parameters.stream().map(one -> Map.entry("param", one)), timeout),
+        timeout);
+  }
+
+  private static String editTarget(
+      String jobs, String route, Stream<Map.Entry<String, String>> query, Duration timeout) {
+    return ApiClient.withQuery(
+        ApiClient.jobPath(jobs) + route,
+        Stream.concat(query, Stream.of(Map.entry("timeout", Durations.inSeconds(timeout))))
+            .toList());
+  }
+
+  private List<JobSummary> edit(String target, Duration timeout) throws InterruptedException {
+    return read(
+            api.post(target, "text/plain", new byte[0], timeout.multipliedBy(EDIT_WAITS)),
+            JobSummary.Listing.class)
+        .jobs();
   }
 
   /** The file of a saved job. The caller closes the reply. */

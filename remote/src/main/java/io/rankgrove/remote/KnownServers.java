@@ -2,12 +2,15 @@ package io.rankgrove.remote;
 
 import io.rankgrove.model.internal.base.OperationFailedException;
 import io.rankgrove.server.json.JobSummary;
+import io.rankgrove.server.listing.JobListQuery;
+import io.rankgrove.views.option.CommandLineWording;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -30,13 +33,14 @@ public final class KnownServers {
    * The server that has the job which a user means by a text, or else one that will say why not.
    */
   public ApiClient holderOf(String job) throws IOException, InterruptedException {
-    Map<ApiClient, List<JobSummary>> listings = listings();
+    Map<ApiClient, JobSummary.Listing> listings = listings(List.of());
     List<String> meant = JobsClient.select(job, allOf(listings));
     return listings.entrySet().stream()
         .filter(
             server ->
                 meant.isEmpty()
-                    || server.getValue().stream().anyMatch(one -> one.job().equals(meant.get(0))))
+                    || server.getValue().jobs().stream()
+                        .anyMatch(one -> one.job().equals(meant.get(0))))
         .map(Map.Entry::getKey)
         .findFirst()
         .orElse(usual);
@@ -48,35 +52,47 @@ public final class KnownServers {
 
   /** Those that answer, or else the one that will say why not. */
   public List<ApiClient> all() throws IOException, InterruptedException {
-    Map<ApiClient, List<JobSummary>> listings = listings();
+    Map<ApiClient, JobSummary.Listing> listings = listings(List.of());
     return listings.isEmpty() ? List.of(usual) : List.copyOf(listings.keySet());
   }
 
-  public List<JobSummary> jobs() throws IOException, InterruptedException {
-    Map<ApiClient, List<JobSummary>> listings = listings();
-    return listings.isEmpty() ? new JobsClient(usual).list() : allOf(listings);
+  /** Takes the options of a {@link JobListQuery}. */
+  public JobSummary.Listing jobs(List<Map.Entry<String, String>> query)
+      throws IOException, InterruptedException {
+    Optional<JobSummary.Listing> joined = joined(query);
+    return joined.isPresent() ? joined.get() : new JobsClient(usual).list(query);
   }
 
   /** A single server's answer is passed on as it is, since a newer one may have more fields. */
-  public void writeJobsAsJson(OutputStream out) throws IOException, InterruptedException {
-    Map<ApiClient, List<JobSummary>> listings = listings();
-    if (listings.isEmpty()) {
-      try (Reply reply = usual.get(JobsClient.JOBS_PATH)) {
+  public void writeJobsAsJson(List<Map.Entry<String, String>> query, OutputStream out)
+      throws IOException, InterruptedException {
+    Optional<JobSummary.Listing> joined = joined(query);
+    if (joined.isPresent()) {
+      out.write(JobsClient.JSON.writeValueAsBytes(joined.get()));
+    } else {
+      try (Reply reply = usual.get(ApiClient.withQuery(JobsClient.JOBS_PATH, query))) {
         reply.copyTo(out);
       }
-    } else {
-      out.write(JobsClient.JSON.writeValueAsBytes(new JobSummary.Listing(allOf(listings))));
     }
   }
 
+  private Optional<JobSummary.Listing> joined(List<Map.Entry<String, String>> query)
+      throws IOException, InterruptedException {
+    JobListQuery checked = new JobListQuery(query, CommandLineWording.FLAGS);
+    return Optional.of(listings(query).values())
+        .filter(pages -> !pages.isEmpty())
+        .map(checked::join);
+  }
+
   /** The jobs of each server that answers. Empty, with nobody asked, if there is no private one. */
-  private Map<ApiClient, List<JobSummary>> listings() throws IOException, InterruptedException {
+  private Map<ApiClient, JobSummary.Listing> listings(List<Map.Entry<String, String>> query)
+      throws IOException, InterruptedException {
     List<ApiClient> others = usual.target().isNamed() ? List.of() : oncePrivateServersAreReady();
-    Map<ApiClient, List<JobSummary>> listings = new LinkedHashMap<>();
+    Map<ApiClient, JobSummary.Listing> listings = new LinkedHashMap<>();
     if (!others.isEmpty()) {
       for (ApiClient server : Stream.concat(Stream.of(usual), others.stream()).toList()) {
         try {
-          listings.put(server, new JobsClient(server).list());
+          listings.put(server, new JobsClient(server).list(query));
         } catch (OperationFailedException | RefusedException e) {
           // As a rule there is no default server, and a run may end at any moment.
         }
@@ -96,7 +112,7 @@ public final class KnownServers {
     return found.ready();
   }
 
-  private static List<JobSummary> allOf(Map<ApiClient, List<JobSummary>> listings) {
-    return listings.values().stream().flatMap(List::stream).toList();
+  private static List<JobSummary> allOf(Map<ApiClient, JobSummary.Listing> listings) {
+    return listings.values().stream().flatMap(page -> page.jobs().stream()).toList();
   }
 }

@@ -131,21 +131,8 @@ final class Spool {
     public JobSnapshot open(Scope scope) {
       JobSnapshot snapshot = job.open(scope);
       JobStatus was = snapshot.status();
-      JobStatus status =
-          new JobStatus(
-              was.job(),
-              was.state() == JobState.RUNNING ? JobState.STALLED : was.state(),
-              was.rankCount(),
-              was.ranks(),
-              was.missingRanks(),
-              was.counters(),
-              was.startedMs(),
-              was.updatedMs(),
-              was.ageMs(),
-              was.mergerBehindMs(),
-              was.mergedUntilMs(),
-              was.parameters(),
-              was.metadata());
+      JobState state = was.state() == JobState.RUNNING ? JobState.STALLED : was.state();
+      JobStatus status = was.with(was.job(), state, was.metadata());
       return new JobSnapshot(status, snapshot.live(), snapshot.parts());
     }
 

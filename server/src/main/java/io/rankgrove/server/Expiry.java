@@ -2,6 +2,7 @@ package io.rankgrove.server;
 
 import io.rankgrove.merge.internal.Merger;
 import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.internal.catalog.ListedJob;
 import io.rankgrove.server.access.DeletionLog;
 import java.time.Duration;
 import java.util.concurrent.Executors;
@@ -10,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Deletes the jobs that have been quiet for too long. */
+/** Deletes the jobs that have been quiet for too long, unless they are pinned. */
 final class Expiry implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Expiry.class);
   private static final long LONGEST_INTERVAL_MS = 60_000;
@@ -46,12 +47,13 @@ final class Expiry implements AutoCloseable {
       if (!merger.isFirstInstance()) {
         return;
       }
-      for (JobStatus job : merger.jobs()) {
+      for (ListedJob listed : pipeline.list("")) {
+        JobStatus job = listed.status();
         // A job whose fragments are waiting to be merged only looks quiet.
         if (isDue(job)
             && !isNewHere(job, merger)
             && merger.awaitCaughtUp(PATIENCE)
-            && merger.status(job.job()).filter(this::isDue).isPresent()) {
+            && pipeline.status(job.job()).filter(this::isDue).isPresent()) {
           DeletionLog.expired(job.job(), Duration.ofMillis(job.ageMs()));
           pipeline.delete(job.job(), PATIENCE).join();
         }
@@ -65,10 +67,10 @@ final class Expiry implements AutoCloseable {
 
   /** A job that was restored is as old as its run, but must stay as long as a new one. */
   private boolean isNewHere(JobStatus job, Merger merger) {
-    return merger.writtenMs(job.job()).orElse(0L) > System.currentTimeMillis() - quietMs;
+    return merger.writtenMs(job.sentAs()).orElse(0L) > System.currentTimeMillis() - quietMs;
   }
 
   private boolean isDue(JobStatus job) {
-    return job.ageMs() >= quietMs;
+    return job.ageMs() >= quietMs && !job.pinned();
   }
 }

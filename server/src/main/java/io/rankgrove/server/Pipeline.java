@@ -9,6 +9,7 @@ import io.rankgrove.merge.internal.MergerSettings;
 import io.rankgrove.merge.internal.topology.NotReadyException;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.internal.alerts.Alert;
+import io.rankgrove.model.internal.catalog.ListedJob;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.schemas.Rejection;
@@ -26,10 +27,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The merger and the way to it, as the HTTP API sees them. The API may ask before they exist. */
-final class Pipeline implements Jobs, PacedIntake.Topic, ClusterAccess, WatchedJobs, AutoCloseable {
+final class Pipeline implements Jobs, PacedIntake.Topic, ClusterAccess, AutoCloseable {
   private volatile @Nullable Started started;
   private volatile String waitingFor = "the server is starting; try again in a moment";
   private volatile @Nullable KafkaIntake intake;
@@ -92,9 +94,26 @@ final class Pipeline implements Jobs, PacedIntake.Topic, ClusterAccess, WatchedJ
     }
   }
 
-  @Override
-  public Optional<Long> writtenMs(String job) {
-    return merger().writtenMs(job);
+  /**
+   * The watcher knows a job by the name that it was sent under, so a rename does not disturb it.
+   */
+  WatchedJobs watched() {
+    return new WatchedJobs() {
+      @Override
+      public Optional<JobStatus> status(String job) {
+        return merger().status(job);
+      }
+
+      @Override
+      public JobData data(String job) {
+        return merger().job(job);
+      }
+
+      @Override
+      public Optional<Long> writtenMs(String job) {
+        return merger().writtenMs(job);
+      }
+    };
   }
 
   @Override
@@ -103,18 +122,18 @@ final class Pipeline implements Jobs, PacedIntake.Topic, ClusterAccess, WatchedJ
   }
 
   @Override
-  public List<JobStatus> list(String prefix) {
-    return merger().jobs(prefix);
+  public List<ListedJob> list(String prefix) {
+    return merger().catalog().list(prefix);
   }
 
   @Override
   public Optional<JobStatus> status(String job) {
-    return merger().status(job);
+    return merger().catalog().status(job);
   }
 
   @Override
   public JobData data(String job) {
-    return merger().job(job);
+    return merger().catalog().data(job);
   }
 
   @Override
@@ -124,7 +143,12 @@ final class Pipeline implements Jobs, PacedIntake.Topic, ClusterAccess, WatchedJ
 
   @Override
   public Optional<Set<String>> unmerged(Duration timeout) throws InterruptedException {
-    return UnmergedJobs.read(withTopics(), merger().catchUp().merged(), timeout);
+    return UnmergedJobs.read(withTopics(), merger().catchUp().merged(), timeout)
+        .map(sent -> sent.stream().map(this::currentName).collect(Collectors.toSet()));
+  }
+
+  private String currentName(String sentAs) {
+    return merger().catalog().statusOfSent(sentAs).map(JobStatus::job).orElse(sentAs);
   }
 
   @Override

@@ -214,7 +214,8 @@ public final class Service implements AutoCloseable {
     Peers peers = new HttpPeers(advertisedAddress(), network.http());
     MergePolicy policy = settings.merging();
     Alerting alerting =
-        new Alerting(settings.alerts(), pipeline, pipeline::withTopics, requireNonNull(metrics));
+        new Alerting(
+            settings.alerts(), pipeline.watched(), pipeline::withTopics, requireNonNull(metrics));
     pipeline.start(
         new MergerSettings(
             kafka,

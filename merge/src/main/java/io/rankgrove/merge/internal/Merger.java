@@ -5,11 +5,7 @@ import io.rankgrove.merge.internal.store.JobSource;
 import io.rankgrove.merge.internal.topology.NotReadyException;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobStatus;
-import io.rankgrove.model.frame.Scope;
-import io.rankgrove.model.internal.history.HistoryQuery;
 import io.rankgrove.model.internal.read.JobData;
-import io.rankgrove.model.internal.read.JobSnapshot;
-import io.rankgrove.model.internal.read.RangeSnapshot;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
@@ -152,14 +148,9 @@ public final class Merger implements AutoCloseable {
     return topology().filter(running -> running.owns(0)).isPresent();
   }
 
-  /** Every job, by name. */
-  public List<JobStatus> jobs() {
-    return jobs("");
-  }
-
-  /** Those whose names have this start. */
-  public List<JobStatus> jobs(String prefix) {
-    return jobs.jobs(prefix);
+  /** The jobs by their current names. The methods below go by those that they were sent under. */
+  public JobCatalog catalog() {
+    return new JobCatalog(jobs.withCurrentNames());
   }
 
   public Optional<JobStatus> status(String job) {
@@ -173,22 +164,7 @@ public final class Merger implements AutoCloseable {
 
   /** Opening it throws {@link NoSuchJobException} if there is no such job by then. */
   public JobData job(String name) {
-    return new JobData() {
-      @Override
-      public JobSnapshot open(Scope scope) {
-        return jobs.open(name, scope);
-      }
-
-      @Override
-      public JobSnapshot history(HistoryQuery query) {
-        return jobs.history(name, query);
-      }
-
-      @Override
-      public RangeSnapshot ranges(Scope scope) {
-        return jobs.ranges(name, scope);
-      }
-    };
+    return jobs.data(name);
   }
 
   /** Answers what another instance sent through {@link Peers#ask}. */

@@ -7,18 +7,20 @@ import io.rankgrove.merge.internal.topology.JobWatcher;
 import io.rankgrove.merge.internal.topology.NotReadyException;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.catalog.ListedJob;
 import io.rankgrove.model.internal.history.HistoryQuery;
 import io.rankgrove.model.internal.merge.Backlog;
 import io.rankgrove.model.internal.merge.JobProgress;
+import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobSnapshot;
 import io.rankgrove.model.internal.read.OpenPart;
 import io.rankgrove.model.internal.read.RangeSnapshot;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -35,6 +37,7 @@ final class WholeJobs {
   private final Supplier<Backlog> backlog;
   private final Duration stallAfter;
   private final JobWatcher watcher;
+  private final boolean givesCurrentNames;
 
   /** The supplier gives every partition, or throws {@link NotReadyException}. */
   WholeJobs(
@@ -42,23 +45,55 @@ final class WholeJobs {
       Supplier<Backlog> backlog,
       Duration stallAfter,
       JobWatcher watcher) {
+    this(partitions, backlog, stallAfter, watcher, false);
+  }
+
+  private WholeJobs(
+      Supplier<List<JobSource>> partitions,
+      Supplier<Backlog> backlog,
+      Duration stallAfter,
+      JobWatcher watcher,
+      boolean givesCurrentNames) {
+    this.givesCurrentNames = givesCurrentNames;
     this.watcher = watcher;
     this.backlog = backlog;
     this.partitions = partitions;
     this.stallAfter = stallAfter;
   }
 
-  List<JobStatus> jobs(String prefix) {
+  /**
+   * The same, asked by the names that jobs were sent under, but answering with their current ones.
+   */
+  WholeJobs withCurrentNames() {
+    return new WholeJobs(partitions, backlog, stallAfter, watcher, true);
+  }
+
+  /** Those whose current names have this start, in no order. */
+  List<ListedJob> jobs(String prefix) {
     return patiently(
         all -> {
-          Map<String, JobProgress> jobs = new TreeMap<>();
+          Map<String, List<JobProgress>> parts = new HashMap<>();
           all.forEach(
               partition ->
                   partition
                       .jobs(prefix)
-                      .forEach((job, part) -> jobs.merge(job, part, JobProgress::plus)));
-          jobs.remove(JobWriter.NO_JOB);
-          return jobs.entrySet().stream().map(job -> status(job.getKey(), job.getValue())).toList();
+                      .forEach(
+                          (job, part) ->
+                              parts.computeIfAbsent(job, unused -> new ArrayList<>()).add(part)));
+          parts.remove(JobWriter.NO_JOB);
+          List<ListedJob> jobs = new ArrayList<>(parts.size());
+          parts.forEach(
+              (job, some) -> {
+                JobProgress sum = JobProgress.sum(some);
+                if (!job.startsWith(prefix)) {
+                  // While a rename is on its way, only some partitions know the job by this name.
+                  sum = progress(job).orElse(sum);
+                }
+                if (sum.edits().nameOr(job).startsWith(prefix)) {
+                  jobs.add(new ListedJob(status(job, sum), sum.tally()));
+                }
+              });
+          return jobs;
         });
   }
 
@@ -67,11 +102,30 @@ final class WholeJobs {
   }
 
   Optional<JobProgress> progress(String job) {
-    return patiently(
-        all ->
-            all.stream()
-                .flatMap(partition -> partition.progress(job).stream())
-                .reduce(JobProgress::plus));
+    List<JobProgress> parts =
+        patiently(
+            all -> all.stream().flatMap(partition -> partition.progress(job).stream()).toList());
+    return parts.isEmpty() ? Optional.empty() : Optional.of(JobProgress.sum(parts));
+  }
+
+  /** Opening it throws {@link NoSuchJobException} if there is no such job by then. */
+  JobData data(String job) {
+    return new JobData() {
+      @Override
+      public JobSnapshot open(Scope scope) {
+        return WholeJobs.this.open(job, scope);
+      }
+
+      @Override
+      public JobSnapshot history(HistoryQuery query) {
+        return WholeJobs.this.history(job, query);
+      }
+
+      @Override
+      public RangeSnapshot ranges(Scope scope) {
+        return WholeJobs.this.ranges(job, scope);
+      }
+    };
   }
 
   JobSnapshot open(String job, Scope scope) {
@@ -103,11 +157,10 @@ final class WholeJobs {
           List<P> parts = new ArrayList<>();
           try {
             all.forEach(partition -> opening.apply(partition).ifPresent(parts::add));
-            JobProgress progress =
-                parts.stream()
-                    .map(OpenPart::progress)
-                    .reduce(JobProgress::plus)
-                    .orElseThrow(() -> new NoSuchJobException(job));
+            if (parts.isEmpty()) {
+              throw new NoSuchJobException(job);
+            }
+            JobProgress progress = JobProgress.sum(parts.stream().map(OpenPart::progress).toList());
             return whole.apply(status(job, progress), parts);
           } catch (RuntimeException | Error e) {
             parts.forEach(OpenPart::close);
@@ -117,8 +170,11 @@ final class WholeJobs {
   }
 
   private JobStatus status(String job, JobProgress progress) {
-    return watcher.judge(
-        progress.status(job, System.currentTimeMillis(), backlog.get(), stallAfter));
+    JobStatus status =
+        watcher.judge(progress.status(job, System.currentTimeMillis(), backlog.get(), stallAfter));
+    return givesCurrentNames && !progress.edits().name().isEmpty()
+        ? status.with(progress.edits().name(), status.state(), status.metadata())
+        : status;
   }
 
   private <T> T patiently(Function<List<JobSource>, T> read) {

@@ -6,10 +6,13 @@ import static org.awaitility.Awaitility.await;
 
 import io.rankgrove.merge.internal.topology.NotReadyException;
 import io.rankgrove.model.Fragment;
+import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.assemble.FrameAssembler;
+import io.rankgrove.model.internal.catalog.JobEdits;
 import io.rankgrove.schemas.internal.InputRecords;
+import io.rankgrove.schemas.internal.JobEditCodec;
 import io.rankgrove.testing.Fragments;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,6 +34,9 @@ class LocalStoresIT {
     try (OwnTopics topics = new OwnTopics("damaged")) {
       try (Merger merger = topics.ready("only")) {
         topics.send(delta("job", 0));
+        topics.send(delta("first", 0));
+        topics.send(List.of(JobEditCodec.encode("first", JobEdits.ofName("second"))));
+        assertThat(merger.awaitCaughtUp(Pipeline.PATIENCE)).isTrue();
         assertEveryNodeHas(1, merger, "job");
       }
       Path store = topics.storeOf("only");
@@ -54,6 +60,7 @@ class LocalStoresIT {
       try (Merger merger = topics.ready("only")) {
         assertEveryNodeHas(2, merger, "job");
         assertThat(merger.status("job").orElseThrow().counters().received()).isEqualTo(2);
+        assertThat(merger.catalog().status("second").map(JobStatus::sentAs)).contains("first");
       }
     }
   }

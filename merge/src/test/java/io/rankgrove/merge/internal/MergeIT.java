@@ -200,8 +200,8 @@ class MergeIT {
 
     pipeline.deleteJob("gone");
 
-    assertThat(pipeline.merger.jobs())
-        .extracting(JobStatus::job)
+    assertThat(pipeline.merger.catalog().list(""))
+        .extracting(job -> job.status().job())
         .contains("gone too")
         .doesNotContain("gone");
     assertThatThrownBy(() -> pipeline.frame("gone")).isInstanceOf(NoSuchJobException.class);

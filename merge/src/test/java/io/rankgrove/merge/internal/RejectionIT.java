@@ -8,7 +8,6 @@ import io.rankgrove.client.internal.DeliveryReport;
 import io.rankgrove.client.internal.KafkaClients;
 import io.rankgrove.model.Counters;
 import io.rankgrove.model.Fragment;
-import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.RejectReason;
 import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.model.time.Track;
@@ -135,6 +134,8 @@ class RejectionIT {
             () ->
                 pipeline.read(pipeline.kafka.topics().rejected()).stream()
                     .anyMatch(record -> Rejection.decode(record.value()).size() == 0));
-    assertThat(pipeline.merger.jobs()).extracting(JobStatus::job).doesNotContain("");
+    assertThat(pipeline.merger.catalog().list(""))
+        .extracting(job -> job.status().job())
+        .doesNotContain("");
   }
 }

@@ -6,7 +6,7 @@ import io.rankgrove.model.JobNames;
 /**
  * Where a record of the fragments topic belongs, read from its first bytes.
  *
- * @param rank {@link #NO_RANK} for a deletion or revision, which goes to every partition
+ * @param rank {@link #NO_RANK} for a deletion, revision or edit, which goes to every partition
  */
 public record RecordAddress(RecordType type, String job, int rank) {
   public static final int NO_RANK = -1;
@@ -14,7 +14,7 @@ public record RecordAddress(RecordType type, String job, int rank) {
   /** Throws {@link InvalidFragmentException} if the type, job or rank cannot be read. */
   public static RecordAddress of(byte[] record) {
     AvroReader in = new AvroReader(record);
-    RecordType type = RecordType.readHeader(in, RecordType.INPUT);
+    RecordType type = RecordType.readHeader(in, RecordType.MERGEABLE);
     String job = JobNames.check(in.readString());
     if (type == RecordType.JOB_DELETION) {
       in.expectEnd();

@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
 
 /** The schemas, and the single-object header by which a record names its own. */
@@ -15,6 +16,7 @@ public enum RecordType {
   JOB_DELETION("JobDeletion", 0xEA1FD05F5F085114L),
   SOURCE_REVISION("SourceRevision", 0x367449B5717ADF1CL),
   RESTORATION("Restoration", 0xA1A1B0E0B4E797E3L),
+  JOB_EDIT("JobEdit", 0x1184369C38EE8CBFL),
   REJECTION("Rejection", 0xEDBA2AFC7BBA68BFL),
   CHUNK("Chunk", 0x3823FD197DB994A1L),
   MERGED_TREE("MergedTree", 0xE9DCD233C2E6AE0FL);
@@ -25,9 +27,13 @@ public enum RecordType {
   /** What users send to the fragments topic, in any encoding. */
   static final List<RecordType> SENDABLE = List.of(FRAGMENT, RANGES, JOB_DELETION, SOURCE_REVISION);
 
-  /** What the fragments topic carries. Each starts with the job's name. */
+  /** What a server takes in. Each starts with the job's name. */
   static final List<RecordType> INPUT =
       List.of(FRAGMENT, RANGES, JOB_DELETION, SOURCE_REVISION, RESTORATION);
+
+  /** What the fragments topic carries: also the edits that a server writes itself. */
+  static final List<RecordType> MERGEABLE =
+      Stream.concat(INPUT.stream(), Stream.of(JOB_EDIT)).toList();
 
   private final String file;
 

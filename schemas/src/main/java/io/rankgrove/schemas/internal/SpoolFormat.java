@@ -127,6 +127,9 @@ public final class SpoolFormat {
       case RESTORATION ->
           throw RejectReason.BAD_FIELD.because(
               "a spool cannot restore the job '%s'; ingest its saved file", address.job());
+      case JOB_EDIT ->
+          throw RejectReason.BAD_FIELD.because(
+              "a spool cannot edit the job '%s'; use 'rankgrove jobs'", address.job());
       default -> address;
     };
   }

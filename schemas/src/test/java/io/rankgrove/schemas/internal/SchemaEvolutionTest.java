@@ -20,7 +20,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Refuses a change of a schema that would break a program written against format 1. */
 class SchemaEvolutionTest {
   @ParameterizedTest
-  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "RESTORATION")
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"RESTORATION", "JOB_EDIT"})
   void todaysSchemaReadsFormat1(RecordType type) {
     assertReads(type.schema(), Format1.schema(type));
   }
@@ -42,7 +44,9 @@ class SchemaEvolutionTest {
 
   /** Even a compatible change gives a new fingerprint, while senders go on naming the old one. */
   @ParameterizedTest
-  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "RESTORATION")
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"RESTORATION", "JOB_EDIT"})
   void theFingerprintOfFormat1IsStillKnown(RecordType type) throws IOException {
     byte[] record = Format1.record(type);
     GenericRecord asNamed =

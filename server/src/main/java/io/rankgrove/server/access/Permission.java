@@ -9,6 +9,6 @@ import io.javalin.security.RouteRole;
 public enum Permission implements RouteRole {
   READ,
   SEND,
-  /** To delete jobs, and to ask as another instance. */
+  /** To delete and edit jobs, and to ask as another instance. */
   MANAGE
 }

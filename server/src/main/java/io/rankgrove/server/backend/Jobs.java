@@ -1,6 +1,7 @@
 package io.rankgrove.server.backend;
 
 import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.internal.catalog.ListedJob;
 import io.rankgrove.model.internal.read.JobData;
 import java.time.Duration;
 import java.util.List;
@@ -8,10 +9,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
-/** The jobs that the API answers for. Thread-safe. Reads may fail until it is ready. */
+/**
+ * The jobs that the API answers for, by their current names. Thread-safe. Reads may fail until it
+ * is ready.
+ */
 public interface Jobs {
-  /** Those whose names have this start, sorted by name. */
-  List<JobStatus> list(String prefix);
+  /** Those whose names have this start, in no order. */
+  List<ListedJob> list(String prefix);
 
   Optional<JobStatus> status(String job);
 

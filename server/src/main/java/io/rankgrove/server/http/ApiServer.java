@@ -11,6 +11,7 @@ import io.rankgrove.server.backend.Backend;
 import io.rankgrove.server.routes.AlertRoutes;
 import io.rankgrove.server.routes.ExportRoutes;
 import io.rankgrove.server.routes.IntakeRoutes;
+import io.rankgrove.server.routes.JobEditRoutes;
 import io.rankgrove.server.routes.JobRoutes;
 import io.rankgrove.server.routes.MemoryBudget;
 import io.rankgrove.server.routes.OpenApiRoutes;
@@ -82,6 +83,7 @@ public final class ApiServer implements AutoCloseable {
   static List<Routes> routes(HttpSettings settings, Backend backend) {
     List<Routes> routes = new ArrayList<>();
     routes.add(new JobRoutes(backend.jobs()));
+    routes.add(new JobEditRoutes(backend));
     routes.add(new ExportRoutes(backend.jobs()));
     QueryGate gate = new QueryGate(settings.maxQueries(), settings.queryTimeout());
     MemoryBudget memory = new MemoryBudget(Runtime.getRuntime().maxMemory());

@@ -32,9 +32,14 @@ public record AlertList(List<Entry> alerts) {
       String message) {
 
     public static Entry of(Alert it) {
+      return of(it, it.job());
+    }
+
+    /** With the name that its job has now. */
+    public static Entry of(Alert it, String job) {
       return new Entry(
           it.id(),
-          it.job(),
+          job,
           it.kind().word(),
           it.ranks(),
           it.path(),

@@ -5,7 +5,10 @@ import io.rankgrove.model.Counters;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.RankFailure;
 import io.rankgrove.model.RankStatus;
+import io.rankgrove.model.internal.catalog.ListedJob;
+import io.rankgrove.model.internal.catalog.RankTally;
 import io.rankgrove.views.option.EnumWords;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,14 +17,18 @@ import org.jspecify.annotations.Nullable;
 /** A job's state as the API gives it. The OpenAPI text has each field. */
 public record JobSummary(
     String job,
+    String sentAs,
     String state,
+    boolean pinned,
     int rankCount,
+    boolean rankCountKnown,
     int ranksSeen,
     int threadCount,
     int hostCount,
     List<Integer> missingRanks,
     List<Integer> ranksWithSeveralLives,
     long startedMs,
+    @Nullable Long durationMs,
     long updatedMs,
     long ageMs,
     long mergerBehindMs,
@@ -65,26 +72,42 @@ public record JobSummary(
   /** Fragments by outcome. */
   public record Received(long received, long applied, long repeated, long rejected) {}
 
-  /** Every job of a server. */
-  public record Listing(List<JobSummary> jobs) {}
+  /**
+   * Some jobs of a server.
+   *
+   * @param total how many there are on all pages
+   * @param next where the next page begins; null on the last
+   */
+  public record Listing(
+      List<JobSummary> jobs,
+      int total,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String next) {}
 
+  public static JobSummary of(ListedJob job) {
+    return of(job.status(), job.tally(), false);
+  }
+
+  /** Takes a status that has every rank. */
   public static JobSummary of(JobStatus status, boolean withRanks) {
+    return of(status, RankTally.of(status.ranks()), withRanks);
+  }
+
+  private static JobSummary of(JobStatus status, RankTally tally, boolean withRanks) {
     Counters counters = status.counters();
     return new JobSummary(
         status.job(),
+        status.sentAs(),
         status.state().word(),
+        status.pinned(),
         status.rankCount(),
-        status.ranks().size(),
-        status.ranks().stream().mapToInt(RankStatus::threads).sum(),
-        (int)
-            status.ranks().stream()
-                .map(RankStatus::host)
-                .filter(host -> !host.isEmpty())
-                .distinct()
-                .count(),
+        status.rankCountKnown(),
+        tally.heard().cardinality(),
+        tally.threads(),
+        tally.hosts().size(),
         status.missingRanks(),
         status.ranksWithSeveralLives(),
         status.startedMs(),
+        status.duration().map(Duration::toMillis).orElse(null),
         status.updatedMs(),
         status.ageMs(),
         status.mergerBehindMs(),

@@ -6,6 +6,7 @@ import io.javalin.http.ConflictResponse;
 import io.javalin.http.NotFoundResponse;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.internal.catalog.ListedJob;
 import io.rankgrove.model.internal.names.JobSelector;
 import io.rankgrove.model.internal.names.Wildcards;
 import io.rankgrove.server.backend.Jobs;
@@ -20,7 +21,7 @@ import java.util.stream.Collectors;
 
 /**
  * Finds the jobs that a request names, as {@link JobSelector} reads names. It answers 404 if there
- * is none.
+ * is none. Their statuses may leave ranks out, as those of a {@link ListedJob} do.
  */
 record JobFinder(Jobs jobs, List<String> choices) {
   private static final int JOBS_LISTED = 5;
@@ -37,6 +38,10 @@ record JobFinder(Jobs jobs, List<String> choices) {
               .formatted(text, found.size(), latest(found)));
     }
     return found.get(0);
+  }
+
+  JobStatus withEveryRank(String text) {
+    return wholeRun(text).or(() -> jobs.status(one(text).job())).orElseThrow(() -> noSuchJob(text));
   }
 
   /** A pattern that matches nothing is a wrong parameter, and so gets 400. */
@@ -71,8 +76,7 @@ record JobFinder(Jobs jobs, List<String> choices) {
     Map<String, JobSelector.Candidate> known = new HashMap<>();
     unmerged.forEach(
         job -> known.put(job, new JobSelector.Candidate(job, Long.MAX_VALUE, Map.of())));
-    jobs.list(selector.prefix())
-        .forEach(job -> known.put(job.job(), JobSelector.Candidate.of(job)));
+    list(selector.prefix()).forEach(job -> known.put(job.job(), JobSelector.Candidate.of(job)));
     List<String> found = selector.selectEveryRun(known.values());
     if (found.isEmpty()) {
       throw noSuchJob(text);
@@ -99,25 +103,42 @@ record JobFinder(Jobs jobs, List<String> choices) {
   }
 
   List<JobStatus> find(String text) {
-    // A page that follows one run asks every second, and need not read the others.
-    Optional<JobStatus> run =
-        SourceNames.checked(text).contains("@") && choices.isEmpty()
-            ? jobs.status(text)
-            : Optional.empty();
+    Optional<JobStatus> run = wholeRun(text);
     if (run.isPresent()) {
       return List.of(run.get());
     }
     JobSelector selector = new JobSelector(text, choices);
     Map<String, JobStatus> known =
-        jobs.list(selector.prefix()).stream().collect(Collectors.toMap(JobStatus::job, job -> job));
+        list(selector.prefix()).stream()
+            .collect(Collectors.toMap(JobStatus::job, job -> job, (one, namesake) -> one));
     return selector.select(known.values().stream().map(JobSelector.Candidate::of).toList()).stream()
         .map(job -> requireNonNull(known.get(job)))
         .toList();
   }
 
+  /** A page that follows one run asks every second, and need not read the others. */
+  private Optional<JobStatus> wholeRun(String text) {
+    return SourceNames.checked(text).contains("@") && choices.isEmpty()
+        ? jobs.status(text)
+        : Optional.empty();
+  }
+
+  List<JobStatus> list(String prefix) {
+    return jobs.list(prefix).stream().map(ListedJob::status).toList();
+  }
+
   /** The text in quotes, and what there is instead. */
   private String notFound(String text) {
-    List<JobStatus> known = jobs.list("");
+    List<JobStatus> known = list("");
+    List<JobStatus> renamed =
+        known.stream()
+            .filter(
+                job ->
+                    !job.job().equals(job.sentAs()) && JobSelector.isAmongRuns(text, job.sentAs()))
+            .toList();
+    if (!renamed.isEmpty()) {
+      return "'" + new JobSelector(text, choices) + "'; it was renamed to " + latest(renamed);
+    }
     String hint =
         known.isEmpty()
             ? "the server has none yet"

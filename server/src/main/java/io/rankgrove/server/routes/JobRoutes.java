@@ -10,6 +10,7 @@ import io.rankgrove.model.internal.names.JobSelector;
 import io.rankgrove.server.access.DeletionLog;
 import io.rankgrove.server.backend.Jobs;
 import io.rankgrove.server.json.JobSummary;
+import io.rankgrove.server.listing.JobListQuery;
 import io.rankgrove.server.pressure.Capacity;
 import io.rankgrove.views.option.Arguments;
 import io.rankgrove.views.option.Option;
@@ -70,18 +71,14 @@ public final class JobRoutes implements Routes {
   @Override
   public void describe(OpenApiDocument document) throws IOException {
     Routes.super.describe(document);
+    document.addOptions("/api/v1/jobs", "get", JobListQuery.OPTIONS);
     document.addOptions(Requests.JOB_PATH, "get", STATUS_OPTIONS);
     document.addOptions(Requests.JOB_PATH, "delete", List.of(Requests.TIMEOUT));
   }
 
   private void list(Context request) {
-    Requests.arguments(request, List.of());
-    Replies.after(request, () -> lookups.run(() -> request.json(listing())));
-  }
-
-  private JobSummary.Listing listing() {
-    return new JobSummary.Listing(
-        jobs.list("").stream().map(job -> JobSummary.of(job, false)).toList());
+    JobListQuery query = new JobListQuery(Requests.query(request), CallerWording.of(request));
+    Replies.after(request, () -> lookups.run(() -> request.json(query.answer(jobs))));
   }
 
   private void status(Context request) {
@@ -91,7 +88,8 @@ public final class JobRoutes implements Routes {
     Callable<Context> describe =
         () ->
             request.json(
-                JobSummary.of(new JobFinder(jobs).one(name), given.get(RANKS).orElse(true)));
+                JobSummary.of(
+                    new JobFinder(jobs).withEveryRank(name), given.get(RANKS).orElse(true)));
     Replies.after(
         request,
         () ->

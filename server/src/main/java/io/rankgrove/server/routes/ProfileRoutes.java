@@ -50,11 +50,7 @@ public final class ProfileRoutes extends SendingRoutes {
       Option.integer("rank", 0, Integer.MAX_VALUE, "The rank of files that hold one process.");
   private static final Option<String[]> PARAM =
       Option.of(
-          Option.Kind.LIST,
-          "param",
-          "NAME=VALUE",
-          "What was varied between runs.",
-          ProfileRoutes::pair);
+          Option.Kind.LIST, "param", "NAME=VALUE", "What was varied between runs.", Requests::pair);
   private static final Option<String> SOURCE =
       Option.of(
           "source",
@@ -292,13 +288,5 @@ public final class ProfileRoutes extends SendingRoutes {
     ReadOptions options = Uploads.readOptions(given, limits).withParameters(parameters);
     options = given.get(FORMAT).map(options::withFormat).orElse(options);
     return given.get(RANK).map(options::withRank).orElse(options);
-  }
-
-  private static String[] pair(OptionValue value) {
-    String[] pair = value.text().split("=", 2);
-    if (pair.length < 2 || pair[0].isEmpty()) {
-      throw value.needs("NAME=VALUE, as in param=size=128");
-    }
-    return pair;
   }
 }

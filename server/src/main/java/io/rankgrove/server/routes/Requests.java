@@ -68,6 +68,15 @@ final class Requests {
     return given.has(wait) ? timeout(given) : Duration.ZERO;
   }
 
+  /** A parameter's name and value. */
+  static String[] pair(OptionValue value) {
+    String[] pair = value.text().split("=", 2);
+    if (pair.length < 2 || pair[0].isEmpty()) {
+      throw value.needs("NAME=VALUE, as in param=size=128");
+    }
+    return pair;
+  }
+
   static Duration timeout(Arguments given) {
     return Collections.min(List.of(given.get(TIMEOUT).orElse(DEFAULT_TIMEOUT), MAX_TIMEOUT));
   }

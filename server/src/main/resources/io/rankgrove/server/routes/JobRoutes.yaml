@@ -2,18 +2,14 @@ paths:
   /api/v1/jobs:
     get:
       operationId: listJobs
-      summary: Every job with its state
+      summary: The jobs with their state
+      description: With no parameters it gives every job, by name and then by start.
       responses:
         "200":
-          description: The jobs by name, without their ranks.
+          description: The jobs, without their ranks.
           content:
             application/json:
-              schema:
-                type: object
-                properties:
-                  jobs:
-                    type: array
-                    items: {$ref: "#/components/schemas/Job"}
+              schema: {$ref: "#/components/schemas/JobList"}
         default: {$ref: "#/components/responses/Problem"}
   /api/v1/jobs/{name}:
     get:
@@ -45,12 +41,23 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
 components:
   schemas:
+    JobList:
+      type: object
+      properties:
+        jobs:
+          type: array
+          items: {$ref: "#/components/schemas/Job"}
+        total: {type: integer, description: How many jobs match on all pages together.}
+        next: {type: string, description: The value of `after` for the next page. The last page has none.}
     Job:
       type: object
       properties:
         job: {type: string}
+        sentAs: {type: string, description: The name that its data was sent under. It differs from `job` after a rename.}
         state: {type: string, enum: [running, complete, failed, stalled, hung]}
+        pinned: {type: boolean, description: Whether it is kept from expiring.}
         rankCount: {type: integer, description: "As declared, and above the highest rank seen."}
+        rankCountKnown: {type: boolean, description: "False while further ranks may exist, since no sender gave their count."}
         ranksSeen: {type: integer, description: How many ranks have sent something.}
         threadCount: {type: integer, description: Of all those ranks together.}
         hostCount: {type: integer, description: How many hosts they have named.}
@@ -60,6 +67,7 @@ components:
           items: {type: integer}
           description: Ranks whose values add up a restart, or two runs under one name.
         startedMs: {type: integer, description: "When its first process started, since the epoch. Runs are ordered by it."}
+        durationMs: {type: [integer, "null"], description: "How long it ran, or has run so far. Null if its data has no times, as with profile files."}
         updatedMs: {type: integer, description: "When the latest fragment came, since the epoch."}
         ageMs: {type: integer, description: The time since then.}
         mergerBehindMs: {type: integer, description: How long the oldest record of any job has been waiting to be merged.}

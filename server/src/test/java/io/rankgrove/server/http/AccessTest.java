@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankgrove.model.Limits;
+import io.rankgrove.model.internal.catalog.JobEdits;
 import io.rankgrove.schemas.internal.InputRecords;
+import io.rankgrove.schemas.internal.JobEditCodec;
 import io.rankgrove.server.access.Tokens;
 import io.rankgrove.testing.Fragments;
 import java.io.ByteArrayOutputStream;
@@ -118,6 +120,10 @@ class AccessTest {
     "POST /api/v1/jobs/a/profiles,sender",
     "DELETE /api/v1/jobs/a,nobody",
     "DELETE /api/v1/jobs/a/,nobody",
+    "POST /api/v1/jobs/a/pin,nobody",
+    "DELETE /api/v1/jobs/a/pin,nobody",
+    "POST /api/v1/jobs/a/rename,nobody",
+    "POST /api/v1/jobs/a/parameters,nobody",
     "POST /internal/partition,nobody"
   })
   void aLimitedTokenOpensOnlyItsOwnRoutes(String request, String allowed) throws IOException {
@@ -129,6 +135,11 @@ class AccessTest {
         assertThat(reply).startsWith("403").contains("this token can only");
       }
     }
+  }
+
+  @Test
+  void anEditIsNotTakenInAsData() throws Exception {
+    assertThat(post(JobEditCodec.encode("a", JobEdits.ofPin(false)), "sender")).isEqualTo(400);
   }
 
   @Test

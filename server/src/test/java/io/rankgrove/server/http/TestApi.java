@@ -13,6 +13,7 @@ import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.alerts.Alert;
+import io.rankgrove.model.internal.catalog.ListedJob;
 import io.rankgrove.model.internal.history.HistoryQuery;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobSnapshot;
@@ -195,10 +196,11 @@ public final class TestApi implements AutoCloseable {
 
   private final class HeapJobs implements Jobs, PacedIntake.Topic {
     @Override
-    public List<JobStatus> list(String prefix) {
+    public List<ListedJob> list(String prefix) {
       return jobs.values().stream()
           .map(InMemoryJob::status)
           .filter(job -> job.job().startsWith(prefix))
+          .map(ListedJob::of)
           .toList();
     }
 

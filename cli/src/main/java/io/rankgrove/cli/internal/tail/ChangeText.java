@@ -2,6 +2,7 @@ package io.rankgrove.cli.internal.tail;
 
 import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.client.MergedTrees;
+import io.rankgrove.client.internal.JobFollower;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.internal.assemble.MetricNames;
 import io.rankgrove.schemas.MergedTree;
@@ -51,7 +52,7 @@ public record ChangeText(@Nullable String chosenMetric, int top) {
         DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT)
             .format(Instant.ofEpochMilli(tree.updatedMs()).atZone(ZoneId.systemDefault()));
     return "job %s: %s, %s paths, updated %s"
-            .formatted(tree.job(), tree.state().word(), tree.paths().size(), time)
+            .formatted(JobFollower.nameOf(tree), tree.state().word(), tree.paths().size(), time)
         + tree.warnings().stream().map(warning -> "; " + warning).collect(Collectors.joining());
   }
 

@@ -39,10 +39,22 @@ public final class JobFollower {
     }
     changes.forEach(change -> change.tree().ifPresent(this::remember));
     Set<String> wanted = Set.copyOf(selector.select(known.values()));
+    List<MergedTrees.Change> kept =
+        changes.stream()
+            .filter(
+                change ->
+                    known.containsKey(change.job())
+                        && wanted.contains(known.get(change.job()).job()))
+            .toList();
     changes.stream()
         .filter(change -> change.tree().isEmpty())
         .forEach(change -> known.remove(change.job()));
-    return changes.stream().filter(change -> wanted.contains(change.job())).toList();
+    return kept;
+  }
+
+  /** What the job is called now. Its tree keeps the name that it was sent under. */
+  public static String nameOf(MergedTree tree) {
+    return tree.metadata().getOrDefault(ReservedMetadata.NAME, tree.job());
   }
 
   private void remember(MergedTree tree) {
@@ -52,6 +64,6 @@ public final class JobFollower {
     long startedMs = ReservedMetadata.startedMs(tree.metadata(), seenMs);
     known.put(
         tree.job(),
-        new JobSelector.Candidate(tree.job(), startedMs, tree.parameters(), tree.metadata()));
+        new JobSelector.Candidate(nameOf(tree), startedMs, tree.parameters(), tree.metadata()));
   }
 }

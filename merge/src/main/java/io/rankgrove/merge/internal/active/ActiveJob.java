@@ -194,6 +194,7 @@ final class ActiveJob {
   /** Ends whatever may have changed the job. */
   void touched() {
     progress = null;
+    partition.listed.remove(name);
     written();
     account();
   }
@@ -205,7 +206,7 @@ final class ActiveJob {
 
   JobProgress progress() {
     if (progress == null) {
-      progress = stored.progress();
+      progress = stored.progress().withEdits(partition.edits.get(name));
     }
     return progress;
   }

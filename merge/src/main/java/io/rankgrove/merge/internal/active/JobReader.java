@@ -21,6 +21,7 @@ import io.rankgrove.model.internal.merge.SenderLedger;
 import io.rankgrove.model.internal.read.PartMarks;
 import io.rankgrove.model.internal.read.RangePart;
 import io.rankgrove.model.internal.tree.CallTree;
+import java.lang.ref.SoftReference;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -30,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 
@@ -58,12 +60,28 @@ final class JobReader implements JobSource {
     List<String> names =
         lock.read(
             () ->
-                partition.names.tailSet(prefix).stream()
-                    .takeWhile(name -> name.startsWith(prefix))
+                Stream.concat(
+                        partition.names.tailSet(prefix).stream()
+                            .takeWhile(name -> name.startsWith(prefix)),
+                        partition.edits.holdersOfPrefix(prefix).filter(partition.names::contains))
                     .toList());
-    Map<String, JobProgress> all = new HashMap<>();
-    names.forEach(job -> progress(job).ifPresent(progress -> all.put(job, progress)));
+    Map<String, JobProgress> all = new HashMap<>(2 * names.size());
+    names.forEach(job -> listed(job).ifPresent(progress -> all.put(job, progress)));
     return all;
+  }
+
+  private Optional<JobProgress> listed(String job) {
+    return Optional.ofNullable(partition.listed.get(job))
+        .map(SoftReference::get)
+        .or(
+            () ->
+                read(
+                    job,
+                    (stored, active) -> {
+                      JobProgress condensed = progress(stored, active).condensed();
+                      partition.listed.put(job, new SoftReference<>(condensed));
+                      return condensed;
+                    }));
   }
 
   @Override
@@ -191,8 +209,10 @@ final class JobReader implements JobSource {
     return true;
   }
 
-  private static JobProgress progress(StoredJob stored, @Nullable ActiveJob active) {
-    return active == null ? stored.progress() : active.progress();
+  private JobProgress progress(StoredJob stored, @Nullable ActiveJob active) {
+    return active == null
+        ? stored.progress().withEdits(partition.edits.get(stored.name))
+        : active.progress();
   }
 
   private interface Reading<T> {

@@ -8,6 +8,7 @@ import io.rankgrove.merge.internal.store.TaskStore;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Outcome;
 import io.rankgrove.model.RejectReason;
+import io.rankgrove.model.internal.catalog.JobEdits;
 import io.rankgrove.model.internal.files.FileEffect;
 import io.rankgrove.model.internal.files.FileMerger;
 import io.rankgrove.model.internal.saved.SavedPiece;
@@ -41,6 +42,7 @@ public final class JobWriter implements AutoCloseable {
   private final Runnable reclaimer;
 
   private final Replay replay;
+  private final JobEditor editor;
 
   private final List<String> unpublished = new ArrayList<>();
 
@@ -70,6 +72,7 @@ public final class JobWriter implements AutoCloseable {
     Set<String> behind = new HashSet<>();
     jobs = new ActiveJobs(partition, lock, clockMs, behind);
     reader = new JobReader(partition, jobs, lock);
+    editor = new JobEditor(partition, jobs, lock);
     store.forEach(
         StoreKeys.HEADERS,
         (key, value) -> {
@@ -96,6 +99,10 @@ public final class JobWriter implements AutoCloseable {
   /** For the task's thread. */
   public SummarySource summaries() {
     return new ActiveSummarySource(jobs, reader, replay);
+  }
+
+  public JobEditor editor() {
+    return editor;
   }
 
   public Replay replay() {
@@ -189,6 +196,8 @@ public final class JobWriter implements AutoCloseable {
     return lock.write(
         () -> {
           jobs.discard(name);
+          partition.listed.remove(name);
+          partition.edits.put(name, JobEdits.NONE);
           replay.deleted(name, offset);
           StoreKeys keys = new StoreKeys(name);
 

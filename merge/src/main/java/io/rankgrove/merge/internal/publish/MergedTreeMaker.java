@@ -48,7 +48,7 @@ public record MergedTreeMaker(Function<JobProgress, JobStatus> statusOf, long ve
         progress = progress.plus(partial.progress());
         partials.add(partial);
       }
-      JobStatus status = statusOf.apply(progress);
+      JobStatus status = status(progress);
       for (Partial partial : partials) {
         if (!partial.omission().isEmpty()) {
           return withoutPaths(status, partial.omission(), false);
@@ -62,9 +62,7 @@ public record MergedTreeMaker(Function<JobProgress, JobStatus> statusOf, long ve
       partials.clear();
       stored.payloads().forEach(Deque::clear);
       return withoutPaths(
-          statusOf.apply(progress),
-          Omissions.explain(e),
-          e instanceof MemoryAllowance.ExceededException);
+          status(progress), Omissions.explain(e), e instanceof MemoryAllowance.ExceededException);
     }
   }
 
@@ -112,9 +110,22 @@ public record MergedTreeMaker(Function<JobProgress, JobStatus> statusOf, long ve
         List.of());
   }
 
+  /** The tree keeps the name that the job was sent under, as its records' keys do. */
+  private JobStatus status(JobProgress progress) {
+    JobStatus status = statusOf.apply(progress);
+    String name = progress.edits().nameOr(status.job());
+    return name.equals(status.job())
+        ? status
+        : status.with(
+            status.job(),
+            status.state(),
+            TextMaps.unite(status.metadata(), Map.of(ReservedMetadata.NAME, name)));
+  }
+
   /** A consumer tells the latest run of a name by its start. */
   private static Map<String, String> metadata(JobStatus status) {
     return JobSelector.namesRuns(status.job())
+            || status.metadata().containsKey(ReservedMetadata.NAME)
         ? TextMaps.unite(
             status.metadata(), Map.of(ReservedMetadata.STARTED, "" + status.startedMs()))
         : status.metadata();

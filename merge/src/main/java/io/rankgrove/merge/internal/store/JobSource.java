@@ -9,7 +9,10 @@ import java.util.Optional;
 
 /** The jobs of one partition, on this instance or another. */
 public interface JobSource {
-  /** The progress of each job whose name has this start, by name. */
+  /**
+   * The {@link JobProgress#condensed} progress of each job whose first or current name has this
+   * start. Here and below, a job goes by the name that it was sent under.
+   */
   Map<String, JobProgress> jobs(String prefix);
 
   Optional<JobProgress> progress(String job);

@@ -25,6 +25,7 @@ public final class PeerDataChecks {
 
   public static JobProgress check(JobProgress progress, long maxRanks) {
     require(progress.declaredRanks() <= maxRanks, "a rank count is past the limit");
+    require(progress.tally().heard().length() <= maxRanks, "a rank is past the limit");
     progress.ranks().forEach(rank -> checkRank(rank.rank(), maxRanks));
     return progress;
   }

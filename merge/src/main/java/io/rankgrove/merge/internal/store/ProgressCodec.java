@@ -3,12 +3,17 @@ package io.rankgrove.merge.internal.store;
 import io.rankgrove.model.Counters;
 import io.rankgrove.model.RankFailure;
 import io.rankgrove.model.RankStatus;
+import io.rankgrove.model.internal.catalog.RankTally;
 import io.rankgrove.model.internal.merge.JobProgress;
 import io.rankgrove.model.internal.merge.PartitionCounters;
 import io.rankgrove.schemas.internal.AvroReader;
 import io.rankgrove.schemas.internal.AvroWriter;
+import io.rankgrove.schemas.internal.JobEditCodec;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** A job's progress in one partition, as it travels to the next stage or to another instance. */
 public final class ProgressCodec {
@@ -23,15 +28,39 @@ public final class ProgressCodec {
         .writeList(progress.ranks(), rank -> write(out, rank))
         .writeTexts(progress.parameters())
         .writeTexts(progress.metadata());
+    RankTally tally = progress.tally();
+    out.writeBytes(tally.heard().toByteArray())
+        .writeInt(tally.threads())
+        .writeList(tally.hosts(), out::writeString)
+        .writeLong(tally.updatedMs())
+        .writeLong(progress.endedMs());
+    JobEditCodec.write(out, progress.edits());
   }
 
   public static JobProgress read(AvroReader in, int format) {
+    PartitionCounters counts = readTally(in, format);
+    int declaredRanks = in.readInt();
+    List<RankStatus> ranks = in.readList(() -> readRank(in, format));
+    Map<String, String> parameters = in.readTexts();
+    Map<String, String> metadata = in.readTexts();
+    if (format == 1) {
+      return new JobProgress(counts, declaredRanks, ranks, parameters, metadata);
+    }
+    RankTally tally =
+        new RankTally(
+            BitSet.valueOf(in.readBytes()),
+            in.readInt(),
+            Set.copyOf(in.readList(in::readString)),
+            in.readLong());
     return new JobProgress(
-        readTally(in, format),
-        in.readInt(),
-        in.readList(() -> readRank(in, format)),
-        in.readTexts(),
-        in.readTexts());
+        counts,
+        declaredRanks,
+        ranks,
+        tally,
+        in.readLong(),
+        parameters,
+        metadata,
+        JobEditCodec.read(in));
   }
 
   static void write(AvroWriter out, PartitionCounters counts) {

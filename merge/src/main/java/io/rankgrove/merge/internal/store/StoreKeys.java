@@ -15,6 +15,8 @@ import org.apache.kafka.common.utils.Bytes;
  *
  * <pre>
  * 'P'                                           the offsets of records whose numbers are not stored yet
+ * 'A' job                                       its edits, as this partition has heard of them
+ * 'B' job                                       its edits, as partition 0 has decided them
  * 'H' job                                       header: counters, a stamp, flags, a warning
  * 'J' job 00 'N' firstId:4                      a run of dictionary nodes
  * 'J' job 00 'M' metric:4                       a metric's declaration
@@ -44,6 +46,8 @@ import org.apache.kafka.common.utils.Bytes;
  */
 public final class StoreKeys {
   public static final Bytes PENDING = Bytes.wrap(new byte[] {'P'});
+  static final char EDITS = 'A';
+  static final char DECIDED_EDITS = 'B';
   public static final Bytes HEADERS = Bytes.wrap(new byte[] {'H'});
 
   /** What follows a job's prefix. */

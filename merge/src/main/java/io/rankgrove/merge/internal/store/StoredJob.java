@@ -33,6 +33,7 @@ public final class StoredJob implements JobStorage {
       new StoredLedgers.Codec<>(
           Kind.LEDGER, LedgerCodec::decode, LedgerCodec::encode, ledger -> ledger);
 
+  public final String name;
   public final StoreKeys keys;
   public final StoredDictionary nodes;
   public final StoredLedgers<SenderLedger> ledgers;
@@ -61,6 +62,7 @@ public final class StoredJob implements JobStorage {
     this.store = store;
     this.blocks = blocks;
     this.resident = resident;
+    name = job;
     keys = new StoreKeys(job);
     nodes = new StoredDictionary(store, keys);
     ledgers = new StoredLedgers<>(store, keys, LEDGERS);

@@ -89,6 +89,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     final PartialPublisher summaries;
     final CommitTracker tracker;
     final Recovery recovery;
+    final EditRelay edits;
     final DiskReclaimer reclaimer;
 
     Task(ProcessorContext<byte[], byte[]> context) {
@@ -107,6 +108,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       store.attach(context, tracker);
       summaries = new PartialPublisher(context, timers, forwarder, settings, jobs.summaries());
       jobs.unpublished().forEach(summaries::changed);
+      edits = new EditRelay(jobs.editor(), forwarder, summaries);
       reclaimer = new DiskReclaimer(timers, store, job -> jobs.rewrite());
       recovery =
           new Recovery(context, timers, settings, jobs.replay(), tracker, summaries::changed);
@@ -129,9 +131,14 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
 
     void processOrSetAside(Record<byte[], byte[]> record, RecordAddress address, long offset) {
       if (address.type() == RecordType.JOB_DELETION) {
-        delete(record, address.job(), offset);
+        delete(record, jobs.editor().sentAs(address.job()), offset);
         return;
       }
+      if (address.type() == RecordType.JOB_EDIT) {
+        edits.process(record, address.job());
+        return;
+      }
+      jobs.editor().requireOpen(address.job());
       JobFailures.Place place = new JobFailures.Place(address.job(), partition, offset);
       String reason = settings.failures().reasonToSetAside(place);
       if (reason != null) {
@@ -258,7 +265,15 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       reclaimer.deleted(job);
       settings.onDeletion().run();
       summaries.deleted(job);
+      edits.deleted(job);
       forwarder.passOn(record, Sink.PARTIALS, new Chunk.Key(job, partition).encode(), null);
+    }
+
+    /** If not, counting its rejection would make a job of its name, or change a renamed one. */
+    boolean isForItsJob(RecordAddress address) {
+      return address.type() != RecordType.JOB_EDIT
+          && address.type() != RecordType.JOB_DELETION
+          && !jobs.editor().isClosed(address.job());
     }
 
     void reject(
@@ -269,7 +284,8 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         InvalidFragmentException e) {
       // A restoration that only asked must leave the job that is in its way as it was.
       if (address.type() != RecordType.RESTORATION || !address.isForEveryPartition()) {
-        jobs.countRejected(address.job(), record.timestamp());
+        jobs.countRejected(
+            isForItsJob(address) ? address.job() : JobWriter.NO_JOB, record.timestamp());
       }
       IntFunction<Rejection> withContent =
           length ->

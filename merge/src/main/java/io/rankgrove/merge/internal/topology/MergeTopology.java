@@ -13,6 +13,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToIntBiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.common.utils.Utils;
@@ -30,7 +32,7 @@ import org.apache.kafka.streams.state.Stores;
  * <pre>
  * fragments ─▶ merge [jobs] ─▶ partials ─▶ publish [trees] ─▶ merged
  *     ▲          │  └─▶ rejected, receipts      └─▶ alerts, receipts of deletions
- *     └──────────┘ those in the wrong partition
+ *     └──────────┘ those in the wrong partition, and edits
  * </pre>
  */
 public final class MergeTopology {
@@ -58,6 +60,12 @@ public final class MergeTopology {
     // Not by the topic's present count: the tasks go by the one that they started with.
     Partitioner byKey =
         new Partitioner((key, count) -> partitionOf(key, settings.partitions().count()));
+    StreamPartitioner<byte[], byte[]> toAll =
+        (topic, key, value, count) ->
+            Optional.of(
+                IntStream.range(0, settings.partitions().count())
+                    .boxed()
+                    .collect(Collectors.toSet()));
     TimestampExtractor arrival = (record, streamTime) -> Math.max(0, record.timestamp());
     FragmentDecoder decoder = new FragmentDecoder(settings.limits());
     return new Topology()
@@ -65,6 +73,7 @@ public final class MergeTopology {
         .addProcessor(MERGE, () -> new MergeProcessor(settings, decoder), "fragments")
         .addStateStore(CommitHookStore.builder(store(JOBS, changelogConfig)), MERGE)
         .addSink(Sink.FRAGMENTS.name(), topics.fragments(), byKey, MERGE)
+        .addSink(Sink.EVERY_PARTITION.name(), topics.fragments(), toAll, MERGE)
         .addSink(Sink.REJECTED.name(), topics.rejected(), MERGE)
         .addSink(Sink.RECEIPTS.name(), Receipt.topic(topics), MERGE)
         .addSink(Sink.PARTIALS.name(), partialsTopic(topics), byJob, MERGE)

@@ -13,6 +13,8 @@ record RecordForwarder(ProcessorContext<byte[], byte[]> context, CommitRequests 
   /** The topology's sinks, each named like its constant. */
   enum Sink {
     FRAGMENTS,
+    /** Of the fragments topic. */
+    EVERY_PARTITION,
     REJECTED,
     RECEIPTS,
     PARTIALS,

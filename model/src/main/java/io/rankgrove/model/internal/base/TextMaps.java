@@ -10,11 +10,21 @@ public final class TextMaps {
 
   /** Both maps' entries, sorted. Where they disagree, the value that sorts first. */
   public static Map<String, String> unite(Map<String, String> a, Map<String, String> b) {
-    if (b.isEmpty()) {
+    // The usual case, since the ranks of a job say the same.
+    if (a.entrySet().containsAll(b.entrySet())) {
       return a;
     }
     Map<String, String> both = new TreeMap<>(a);
     b.forEach((name, text) -> both.merge(name, text, (x, y) -> x.compareTo(y) <= 0 ? x : y));
     return Collections.unmodifiableMap(both);
+  }
+
+  /** The characters of all names and texts. */
+  public static long length(Map<String, String> texts) {
+    long length = 0;
+    for (Map.Entry<String, String> text : texts.entrySet()) {
+      length += text.getKey().length() + text.getValue().length();
+    }
+    return length;
   }
 }

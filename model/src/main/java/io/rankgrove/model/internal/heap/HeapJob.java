@@ -101,12 +101,8 @@ public final class HeapJob implements JobData {
     JobProgress progress = storage.progress();
     Map<String, String> metadata = new TreeMap<>(progress.metadata());
     warnings.forEach(warning -> metadata.merge(Fragment.WARNING, warning, (a, b) -> a + "; " + b));
-    return new JobProgress(
-            progress.counts(),
-            progress.declaredRanks(),
-            progress.ranks(),
-            progress.parameters(),
-            Collections.unmodifiableMap(metadata))
+    return progress
+        .withMetadata(Collections.unmodifiableMap(metadata))
         .status(name, clock.millis(), stallAfter);
   }
 

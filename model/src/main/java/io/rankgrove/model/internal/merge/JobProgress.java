@@ -5,30 +5,35 @@ import io.rankgrove.model.JobState;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.RankStatus;
 import io.rankgrove.model.internal.base.TextMaps;
+import io.rankgrove.model.internal.catalog.JobEdits;
+import io.rankgrove.model.internal.catalog.RankTally;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * How far a job has come in some partitions, without reference to the present time.
  *
  * @param declaredRanks the highest rank count that a sender gave, or 0
+ * @param ranks ascending; fewer than the tally has once it is {@link #condensed}
+ * @param endedMs the latest time at which a sender is known to have run, or 0
  */
 public record JobProgress(
     PartitionCounters counts,
     int declaredRanks,
     List<RankStatus> ranks,
+    RankTally tally,
+    long endedMs,
     Map<String, String> parameters,
-    Map<String, String> metadata) {
-
+    Map<String, String> metadata,
+    JobEdits edits) {
   public static final JobProgress NONE =
       new JobProgress(PartitionCounters.EMPTY, 0, List.of(), Map.of(), Map.of());
 
@@ -39,38 +44,105 @@ public record JobProgress(
       "every rank that was heard from has finished, but none knew the rank count, so others may be"
           + " missing; set WORLD_SIZE for the job, or give the count in the program";
 
+  /** Of a job that nobody has edited, and whose end is unknown. */
+  public JobProgress(
+      PartitionCounters counts,
+      int declaredRanks,
+      List<RankStatus> ranks,
+      Map<String, String> parameters,
+      Map<String, String> metadata) {
+    this(counts, declaredRanks, ranks, RankTally.of(ranks), 0, parameters, metadata, JobEdits.NONE);
+  }
+
   public static JobProgress of(PartitionCounters counts, Collection<SenderLedger> ledgers) {
     Map<Integer, List<SenderLedger>> byRank = new TreeMap<>();
     Map<String, String> parameters = Map.of();
     Map<String, String> metadata = Map.of();
     int declaredRanks = 0;
+    long endedMs = 0;
     for (SenderLedger ledger : ledgers) {
-      byRank.computeIfAbsent(ledger.sender.rank(), rank -> new ArrayList<>()).add(ledger);
+      byRank.computeIfAbsent(ledger.sender.rank(), rank -> new ArrayList<>(1)).add(ledger);
       parameters = TextMaps.unite(parameters, ledger.parameters);
       metadata = SenderWarnings.unite(metadata, ledger.metadata);
       declaredRanks = Math.max(declaredRanks, ledger.rankCount);
+      endedMs = Math.max(endedMs, ledger.endedMs());
     }
     List<RankStatus> ranks = byRank.values().stream().map(RankStatuses::status).toList();
-    return new JobProgress(counts, declaredRanks, ranks, parameters, metadata);
+    return new JobProgress(
+        counts,
+        declaredRanks,
+        ranks,
+        RankTally.of(ranks),
+        endedMs,
+        parameters,
+        metadata,
+        JobEdits.NONE);
   }
 
-  /** Adds the progress of other partitions, which hold other ranks. */
-  public JobProgress plus(JobProgress other) {
+  /** Adds up the progress of one or more partitions, which hold different ranks. */
+  public static JobProgress sum(List<JobProgress> parts) {
+    JobProgress first = parts.get(0);
+    if (parts.size() == 1) {
+      return first;
+    }
+    PartitionCounters counts = PartitionCounters.EMPTY;
+    int declaredRanks = 0;
+    List<RankStatus> ranks = new ArrayList<>();
+    List<RankTally> tallies = new ArrayList<>();
+    long endedMs = 0;
+    Map<String, String> parameters = first.parameters;
+    Map<String, String> metadata = first.metadata;
+    JobEdits edits = JobEdits.NONE;
+    for (JobProgress part : parts) {
+      counts = counts.plus(part.counts);
+      declaredRanks = Math.max(declaredRanks, part.declaredRanks);
+      ranks.addAll(part.ranks);
+      tallies.add(part.tally);
+      endedMs = Math.max(endedMs, part.endedMs);
+      parameters = TextMaps.unite(parameters, part.parameters);
+      metadata = SenderWarnings.unite(metadata, part.metadata);
+      edits = edits.latest(part.edits);
+    }
+    ranks.sort(Comparator.comparingInt(RankStatus::rank));
     return new JobProgress(
-        counts.plus(other.counts),
-        Math.max(declaredRanks, other.declaredRanks),
-        Stream.concat(ranks.stream(), other.ranks.stream())
-            .sorted(Comparator.comparingInt(RankStatus::rank))
-            .toList(),
-        TextMaps.unite(parameters, other.parameters),
-        SenderWarnings.unite(metadata, other.metadata));
+        counts,
+        declaredRanks,
+        Collections.unmodifiableList(ranks),
+        RankTally.sum(tallies),
+        endedMs,
+        parameters,
+        metadata,
+        edits);
+  }
+
+  public JobProgress plus(JobProgress other) {
+    return sum(List.of(this, other));
+  }
+
+  /**
+   * Without the ranks that have ended well in one life. Only the status's list of ranks differs.
+   */
+  public JobProgress condensed() {
+    List<RankStatus> notable =
+        ranks.stream().filter(rank -> !rank.finished() || rank.lives() > 1).toList();
+    return new JobProgress(
+        counts, declaredRanks, notable, tally, endedMs, parameters, metadata, edits);
+  }
+
+  public JobProgress withEdits(JobEdits given) {
+    return new JobProgress(
+        counts, declaredRanks, ranks, tally, endedMs, parameters, metadata, given);
+  }
+
+  public JobProgress withMetadata(Map<String, String> given) {
+    return new JobProgress(counts, declaredRanks, ranks, tally, endedMs, parameters, given, edits);
   }
 
   /** With a warning of the merger's own, before any that a sender gave. */
   public JobProgress warned(String warning) {
     Map<String, String> notes = new HashMap<>(metadata);
     notes.put(MERGER_WARNING, warning);
-    return new JobProgress(counts, declaredRanks, ranks, parameters, notes);
+    return withMetadata(notes);
   }
 
   public JobStatus status(String job, long nowMs, Duration stallAfter) {
@@ -79,20 +151,17 @@ public record JobProgress(
 
   /** The time for which the merger may be behind does not count as silence. */
   public JobStatus status(String job, long nowMs, Backlog backlog, Duration stallAfter) {
-    BitSet heard = new BitSet();
-    ranks.forEach(rank -> heard.set(rank.rank()));
-    List<Integer> missing =
-        IntStream.range(0, declaredRanks).filter(rank -> !heard.get(rank)).boxed().toList();
+    BitSet heard = tally.heard();
+    List<Integer> missing = tally.missingBelow(declaredRanks);
     // A partition that has only rejected records must not make the data look fresh.
-    long updatedMs =
-        ranks.stream().mapToLong(RankStatus::updatedMs).max().orElse(counts.updatedMs());
+    long updatedMs = heard.isEmpty() ? counts.updatedMs() : tally.updatedMs();
     long ageMs = Math.max(0, nowMs - updatedMs);
     boolean silent = ageMs - backlog.possibleMs() >= stallAfter.toMillis();
     JobState unfinished = silent ? JobState.STALLED : JobState.RUNNING;
     JobState state = unfinished;
     if (ranks.stream().anyMatch(rank -> rank.failure().isPresent())) {
       state = JobState.FAILED;
-    } else if (!ranks.isEmpty()
+    } else if (!heard.isEmpty()
         && missing.isEmpty()
         && ranks.stream().allMatch(RankStatus::finished)) {
       state = JobState.COMPLETE;
@@ -121,7 +190,11 @@ public record JobProgress(
         ageMs,
         backlog.measuredMs(),
         updatedMs + ageMs - backlog.possibleMs(),
-        parameters,
-        ReservedMetadata.without(shown));
+        edits.applyTo(parameters),
+        ReservedMetadata.without(shown),
+        endedMs,
+        declaredRanks > 0 && declaredRanks == rankCount,
+        edits.isPinned(metadata.containsKey(ReservedMetadata.PINNED)),
+        job);
   }
 }

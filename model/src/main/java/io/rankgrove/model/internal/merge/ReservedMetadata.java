@@ -17,6 +17,13 @@ import org.jspecify.annotations.Nullable;
 public final class ReservedMetadata {
   private static final String PREFIX = "rankgrove.";
   public static final String STARTED = PREFIX + "started";
+
+  /** Of a saved job that was pinned. */
+  public static final String PINNED = PREFIX + "pinned";
+
+  /** In the merged tree of a renamed job, its current name. */
+  public static final String NAME = PREFIX + "name";
+
   private static final Set<String> IN_FIELDS =
       Set.of(STARTED, Fragment.FAILURE, Fragment.OPEN_CALL);
   private static final int MAX_DETAIL_LENGTH = 200;

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -133,8 +134,9 @@ public final class SenderLedger {
 
   /** Refuses a fragment that could take the parameters and metadata of all so far past a bound. */
   void checkNotes(Fragment fragment) {
-    long added = length(fragment.parameters()) + length(fragment.metadata());
-    if (added > 0 && added + length(parameters) + length(metadata) > MAX_NOTES_LENGTH) {
+    long added = TextMaps.length(fragment.parameters()) + TextMaps.length(fragment.metadata());
+    if (added > 0
+        && added + TextMaps.length(parameters) + TextMaps.length(metadata) > MAX_NOTES_LENGTH) {
       throw RejectReason.LIMIT_EXCEEDED.because(
           "the parameters and metadata of rank %d, thread %d would have more than %,d characters in"
               + " all; send fewer",
@@ -142,12 +144,15 @@ public final class SenderLedger {
     }
   }
 
-  private static long length(Map<String, String> texts) {
-    long length = 0;
-    for (Map.Entry<String, String> text : texts.entrySet()) {
-      length += text.getKey().length() + text.getValue().length();
-    }
-    return length;
+  /**
+   * When it last ran, by its own clock or else by the arrival of a delta or a failure; 0 if
+   * unknown.
+   */
+  long endedMs() {
+    long ownMs =
+        Math.max(TimeUnit.NANOSECONDS.toMillis(endNs), failure == null ? 0 : failure.timeMs());
+    boolean goesByArrival = failure == null ? ownMs == 0 && sentDeltas : failure.timeMs() == 0;
+    return goesByArrival ? updatedMs : ownMs;
   }
 
   /** Keeps what the fragment says about its sender, unless a later one has said it. */

@@ -27,12 +27,15 @@ import org.jspecify.annotations.Nullable;
 public final class JobSelector {
   private static final String PREVIOUS = "prev";
 
-  /** What a selector goes by. The values are the job's metadata and parameters. */
-  public record Candidate(String job, long startedMs, Map<String, String> values) {
-    public Candidate(
-        String job, long startedMs, Map<String, String> parameters, Map<String, String> metadata) {
-      this(job, startedMs, new HashMap<>(metadata));
-      values.putAll(parameters);
+  /** What a selector goes by. */
+  public record Candidate(
+      String job, long startedMs, Map<String, String> parameters, Map<String, String> metadata) {
+    public Candidate(String job, long startedMs, Map<String, String> parameters) {
+      this(job, startedMs, parameters, Map.of());
+    }
+
+    private @Nullable String valueOf(String key) {
+      return parameters.getOrDefault(key, metadata.get(key));
     }
 
     public static Candidate of(JobStatus status) {
@@ -51,7 +54,8 @@ public final class JobSelector {
   }
 
   public static String nameOf(String job) {
-    return job.split("@", 2)[0];
+    int at = job.indexOf('@');
+    return at < 0 ? job : job.substring(0, at);
   }
 
   /** The text that means this job and no other run of its name. */
@@ -100,14 +104,21 @@ public final class JobSelector {
       String run = nameAndRun.length > 1 ? nameAndRun[1] : everyRun ? "*" : null;
       List<Candidate> named = named(jobs, text.substring(0, end), nameAndRun[0], run);
       if (!named.isEmpty()) {
-        RunCriteria all =
+        RunCriteria.Matcher all =
             new RunCriteria(
-                Stream.concat(
-                        choices.stream(), Stream.of(text.substring(end).split("#", -1)).skip(1))
-                    .toList());
+                    Stream.concat(
+                            choices.stream(), Stream.of(text.substring(end).split("#", -1)).skip(1))
+                        .toList())
+                .matcher();
+        Map<String, Predicate<String>> runTests = new HashMap<>();
         Map<String, List<Candidate>> byName =
             named.stream()
-                .filter(job -> all.admit(choice -> isRun(job.job, choice), job.values))
+                .filter(
+                    job ->
+                        all.admit(
+                            choice ->
+                                runTests.computeIfAbsent(choice, JobSelector::isRun).test(job.job),
+                            job::valueOf))
                 .sorted(
                     Comparator.comparingLong(Candidate::startedMs).thenComparing(Candidate::job))
                 .collect(
@@ -146,9 +157,10 @@ public final class JobSelector {
   }
 
   /** Ingest calls the jobs of several runs NAME.RUN. */
-  private static boolean isRun(String job, String choice) {
-    return Wildcards.matching(choice).test(runOf(job))
-        || Wildcards.matching("*." + choice).test("." + job);
+  private static Predicate<String> isRun(String choice) {
+    Predicate<String> run = Wildcards.matching(choice);
+    Predicate<String> ending = Wildcards.matching("*." + choice);
+    return job -> run.test(runOf(job)) || ending.test("." + job);
   }
 
   private static String runOf(String job) {

@@ -1,9 +1,12 @@
 package io.rankgrove.model.internal.names;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a user asks of a run: one of the names, if any are given, and one of the values of each key.
@@ -21,15 +24,37 @@ public record RunCriteria(List<String> choices) {
 
   /** A run may also have a name that looks like {@code KEY=VALUE}. */
   public boolean admit(Predicate<String> isItsName, Map<String, String> values) {
-    Predicate<String> holds = isItsName.or(choice -> hasValue(values, choice));
-    return choices.stream().collect(Collectors.groupingBy(RunCriteria::keyOf)).values().stream()
-        .allMatch(alternatives -> alternatives.stream().anyMatch(holds));
+    return matcher().admit(isItsName, values::get);
   }
 
-  private static boolean hasValue(Map<String, String> values, String choice) {
-    String key = keyOf(choice);
-    String value = key.isEmpty() ? null : values.get(key);
-    return value != null && Wildcards.matching(choice.substring(key.length() + 1)).test(value);
+  /** For many runs, since it reads each choice once. */
+  Matcher matcher() {
+    return new Matcher(
+        choices.stream().map(Choice::of).collect(Collectors.groupingBy(Choice::key)).values());
+  }
+
+  /** Has the choices by their keys. */
+  record Matcher(Collection<List<Choice>> alternatives) {
+    boolean admit(Predicate<String> isItsName, Function<String, @Nullable String> valueOfKey) {
+      for (List<Choice> ofKey : alternatives) {
+        if (ofKey.stream().noneMatch(one -> one.holds(valueOfKey) || isItsName.test(one.text))) {
+          return false;
+        }
+      }
+      return true;
+    }
+  }
+
+  private record Choice(String text, String key, Predicate<String> value) {
+    static Choice of(String text) {
+      return new Choice(
+          text, keyOf(text), Wildcards.matching(text.substring(text.indexOf('=') + 1)));
+    }
+
+    boolean holds(Function<String, @Nullable String> valueOfKey) {
+      String given = key.isEmpty() ? null : valueOfKey.apply(key);
+      return given != null && value.test(given);
+    }
   }
 
   private static String keyOf(String choice) {

@@ -15,6 +15,15 @@ public final class Wildcards {
     if (!isPattern(pattern)) {
       return pattern::equals;
     }
+    // These are tried on every job of a server, where a regular expression takes most of the time.
+    String head = pattern.substring(0, pattern.length() - 1);
+    if (pattern.endsWith("*") && !isPattern(head)) {
+      return text -> text.startsWith(head);
+    }
+    String tail = pattern.substring(1);
+    if (pattern.startsWith("*") && !isPattern(tail)) {
+      return text -> text.endsWith(tail);
+    }
     String regex = Pattern.quote(pattern).replace("\\*", ".*").replace("\\?", ".");
     return Pattern.compile(regex, Pattern.DOTALL)::matches;
   }

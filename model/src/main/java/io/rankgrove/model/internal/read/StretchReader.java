@@ -176,20 +176,7 @@ final class StretchReader {
     if (Math.max(0, asked.startMs()) < keptFromMs()) {
       warn(metadata, "the history of single ranks begins later, since " + earlierRelease());
     }
-    return new JobStatus(
-        status.job(),
-        status.state(),
-        status.rankCount(),
-        status.ranks(),
-        status.missingRanks(),
-        status.counters(),
-        status.startedMs(),
-        status.updatedMs(),
-        status.ageMs(),
-        status.mergerBehindMs(),
-        status.mergedUntilMs(),
-        status.parameters(),
-        metadata);
+    return status.with(status.job(), status.state(), metadata);
   }
 
   private static void warn(Map<String, String> metadata, String warning) {

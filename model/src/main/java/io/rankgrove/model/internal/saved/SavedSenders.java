@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** The fewest senders from whose ledgers a job's status and open paths follow again. */
@@ -32,7 +33,8 @@ final class SavedSenders {
     status.ranks().forEach(rank -> known.set(rank.rank()));
     status.missingRanks().forEach(known::set);
     // A rank that is neither heard from nor missed is beyond what anyone declared.
-    declaredRanks = known.nextClearBit(0);
+    int mostDeclared = status.rankCountKnown() ? status.rankCount() : status.rankCount() - 1;
+    declaredRanks = Math.min(known.nextClearBit(0), mostDeclared);
   }
 
   void addOpen(PartMarks.OpenRegion open, Subtrees subtrees) {
@@ -70,6 +72,15 @@ final class SavedSenders {
   }
 
   private void saveNotes(RankStatus rank, int thread, Consumer<SavedPiece> pieces) {
+    Map<String, String> marks = new HashMap<>();
+    if (status.pinned()) {
+      marks.put(ReservedMetadata.PINNED, "true");
+    }
+    if (!status.rankCountKnown()) {
+      marks.put(Fragment.UNKNOWN_RANK_COUNT, "true");
+    }
+    long endNs = TimeUnit.MILLISECONDS.toNanos(status.endedMs());
+    pieces.accept(state(rank, false, sender(rank, "job", thread).span(0, endNs).metadata(marks)));
     List<Map<String, String>> parameters = chunks(status.parameters());
     for (int i = 0; i < parameters.size(); i++) {
       Fragment.Builder sender = sender(rank, "parameters-" + i, thread);

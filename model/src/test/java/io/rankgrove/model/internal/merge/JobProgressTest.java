@@ -52,6 +52,41 @@ class JobProgressTest {
   }
 
   @Test
+  void knowsTheRankCountOnlyOnceASenderGivesIt() {
+    send(work().metadata(Map.of(Fragment.UNKNOWN_RANK_COUNT, "true")).last(true), 0);
+    send(work().rank(1).last(true), 0);
+    assertThat(at(0).rankCountKnown()).isFalse();
+
+    send(work().rank(2).rankCount(4), 0);
+    assertThat(at(0).rankCountKnown()).isTrue();
+  }
+
+  @Test
+  void ranForAsLongAsItsSendersSayHoweverLateTheirDataCame() {
+    send(work().cumulative(true), 50_000);
+    assertThat(at(0).duration()).isEmpty();
+
+    send(work().rank(1).span(1_000_000_000, 4_000_000_000L), 90_000);
+    send(work().rank(2).span(2_000_000_000, 7_500_000_000L), 90_000);
+    assertThat(at(0).duration()).contains(Duration.ofMillis(6_500));
+  }
+
+  @Test
+  void condensedProgressSaysTheSameWithoutTheRanksThatEndedWell() {
+    send(work().rankCount(6).last(true), 9);
+    send(work().rank(1).last(true), 1);
+    send(work().rank(1).source("restart").last(true), 2);
+    send(work().rank(2).metadata(Map.of(Fragment.FAILURE, "signal:SIGTERM")), 3);
+    send(work().rank(4), 4);
+    JobStatus whole = storage.progress().status("job", 10, Duration.ofMinutes(1));
+    JobStatus condensed = storage.progress().condensed().status("job", 10, Duration.ofMinutes(1));
+
+    assertThat(condensed.ranks()).map(RankStatus::rank).containsExactly(1, 2, 4);
+    assertThat(condensed).usingRecursiveComparison().ignoringFields("ranks").isEqualTo(whole);
+    assertThat(condensed.warnings()).hasSize(3).isEqualTo(whole.warnings());
+  }
+
+  @Test
   void doesNotTrustACountThatHasNoRoomForARankWithoutOne() {
     send(work().rankCount(1).last(true), 0);
     send(work().rank(1).metadata(Map.of(Fragment.UNKNOWN_RANK_COUNT, "true")).last(true), 0);

@@ -152,7 +152,11 @@ class SavedJobTest {
     Path file = Samples.copy("format1.rankgrove", directory);
     InMemoryJob saved = Reading.job(file);
 
-    assertThat(answers(saved.data())).isEqualTo(answers(unusualJob()));
+    // This file does not say when its job ended.
+    assertThat(answers(saved.data()))
+        .usingRecursiveComparison()
+        .ignoringFieldsMatchingRegexes(".*endedMs")
+        .isEqualTo(answers(unusualJob()));
     assertThat(Reading.column(file, "time [sec]"))
         .containsEntry("0.0 main/solve", 6.0)
         .containsEntry("0.3 main/solve/task", 7.0);

@@ -1,4 +1,4 @@
-package io.rankgrove.bench;
+package io.rankgrove.bench.recorder;
 
 import io.rankgrove.bench.part.BenchSection;
 import io.rankgrove.bench.part.Figure;
@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Entering and leaving a region of the Java recorder, beside reading its clock twice. */
-final class RegionBench implements BenchSection {
+public final class RegionBench implements BenchSection {
   private static final int CALLS = 1_000_000;
   private static final int WARM_UP_ROUNDS = 5;
   private static final int MEASURED_ROUNDS = 11;
