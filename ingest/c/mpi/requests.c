@@ -10,7 +10,7 @@ typedef struct {
   rg_entry entry;
   uint64_t number;
   rg_envelope envelope;
-  bool is_persistent, is_receive;
+  bool is_persistent, is_send, is_receive;
   bool is_of_file; /* Open MPI leaves it undefined whether such a request was cancelled. */
   rg_bytes bytes;
 } request;
@@ -23,8 +23,20 @@ _Atomic uint64_t rg_requests_made;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static rg_handles requests;
 
+/* A persistent request counts until it is freed. */
+static int sends, receives;
+
+static void count_pending(const request *one, int change) {
+  if (!one->is_of_file) {
+    sends += one->is_send * change;
+    receives += one->is_receive * change;
+    rankgrove_internal_set_pending(sends > 0, receives > 0);
+  }
+}
+
 static void drop(request *old) {
   if (old) {
+    count_pending(old, -1);
     rg_handles_remove(&requests, &old->entry);
     free(old);
   }
@@ -42,6 +54,7 @@ void rg_request_add(const rg_call *call, const rg_envelope *envelope, rg_bytes b
       (request){.entry.handle = rg_handle_at(made, 0),
                 .envelope = *envelope,
                 .is_persistent = is_persistent,
+                .is_send = call->function->family == MESSAGE && rg_has(call, DESTINATION),
                 .is_receive = call->function->family == MESSAGE && rg_has(call, RECEIVE_BUFFER),
                 .is_of_file = rg_has(call, OPEN_FILE),
                 .bytes = is_persistent ? bytes : (rg_bytes){0}};
@@ -51,7 +64,9 @@ void rg_request_add(const rg_call *call, const rg_envelope *envelope, rg_bytes b
   drop(previous ? rg_handles_older(&previous->entry) : NULL);
   added->number = atomic_load_explicit(&rg_requests_made, memory_order_relaxed);
   atomic_store_explicit(&rg_requests_made, added->number + 1, memory_order_relaxed);
-  if (!rg_handles_add(&requests, &added->entry)) {
+  if (rg_handles_add(&requests, &added->entry)) {
+    count_pending(added, 1);
+  } else {
     free(added);
   }
   pthread_mutex_unlock(&lock);

@@ -40,6 +40,10 @@ RANKGROVE_API bool rankgrove_internal_enter_call(const char *label, size_t bytes
                                                  const rg_envelope *envelope);
 RANKGROVE_API void rankgrove_internal_leave_call(int64_t bytes_sent, int64_t bytes_received);
 
+/* Tells whether the process has point-to-point requests under way, whenever that may have changed.
+ */
+RANKGROVE_API void rankgrove_internal_set_pending(bool sends, bool receives);
+
 /* Prints one line on standard error. */
 RANKGROVE_API void rankgrove_internal_warn(const char *text);
 

@@ -7,6 +7,15 @@
 /* A few ticks of any kernel: a thread in a polling loop is between two polls now and then. */
 #define STILL_POLLING_NS (30 * RG_NS_PER_MS)
 
+/* Beside a call, such a request may be the other end of what a peer waits for. */
+static _Atomic(const char *) pending = "";
+
+void rankgrove_internal_set_pending(bool sends, bool receives) {
+  RG_STORE(pending, sends      ? receives ? "pending=send,receive;" : "pending=send;"
+                    : receives ? "pending=receive;"
+                               : "");
+}
+
 static size_t add_number(char *out, size_t size, const char *name, int number) {
   return number == RG_ANY ? size + (size_t)sprintf(out + size, "%s=any;", name)
          : number >= 0    ? size + (size_t)sprintf(out + size, "%s=%d;", name, number)
@@ -15,7 +24,8 @@ static size_t add_number(char *out, size_t size, const char *name, int number) {
 
 static void describe(const rg_node *call, char out[RG_MAX_OPEN_CALL_BYTES]) {
   rg_envelope envelope = rg_node_envelope(call);
-  size_t size = add_number(out, 0, "peer", envelope.peer);
+  size_t size = envelope.peer >= 0 ? (size_t)sprintf(out, "%s", RG_LOAD(pending)) : 0;
+  size = add_number(out, size, "peer", envelope.peer);
   size = add_number(out, size, "tag", envelope.tag);
   if (envelope.communicator && envelope.communicator[0]) {
     snprintf(out + size, RG_MAX_OPEN_CALL_BYTES - size, "communicator=%s", envelope.communicator);

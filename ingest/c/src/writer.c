@@ -15,6 +15,9 @@ enum { FINISH_TRIES = 10, FINISH_PAUSE_MS = 100 };
 /* With samples, unchanged notes are sent only now and then, for a server that missed the start. */
 enum { NOTES_EVERY = 30 };
 
+/* A longer one is declared, so that the server does not take it for silence. */
+enum { USUAL_INTERVAL_MS = 1000 };
+
 /* Above that of any delta, so that the report need not know how far the flusher has come. */
 #define FAILURE_SEQUENCE (INT64_C(1) << 52)
 
@@ -47,10 +50,12 @@ static void take_identity(rg_writer *writer, const rg_settings *settings) {
 }
 
 /* A block of the metadata's map, which the program's own entries continue. */
-static void encode_own_metadata(const rg_sender *sender, int thread_count, rg_buffer *out) {
+static void encode_own_metadata(const rg_sender *sender, int64_t interval_ms, int thread_count,
+                                rg_buffer *out) {
   char number[24];
   bool is_count_unknown = sender->identity.rank_count == 0;
-  rg_avro_long(out, 1 + is_count_unknown + (thread_count > 0));
+  bool is_seldom = interval_ms > USUAL_INTERVAL_MS;
+  rg_avro_long(out, 1 + is_count_unknown + is_seldom + (thread_count > 0));
   snprintf(number, sizeof number, "%" PRId64,
            (sender->started_ns + sender->clock_to_epoch_ns) / RG_NS_PER_MS);
   rg_avro_string(out, rg_text_of("rankgrove.started"));
@@ -58,6 +63,11 @@ static void encode_own_metadata(const rg_sender *sender, int thread_count, rg_bu
   if (is_count_unknown) {
     rg_avro_string(out, rg_text_of("rankgrove.unknown_rank_count"));
     rg_avro_string(out, rg_text_of("true"));
+  }
+  if (is_seldom) {
+    snprintf(number, sizeof number, "%" PRId64, interval_ms);
+    rg_avro_string(out, rg_text_of("rankgrove.interval"));
+    rg_avro_string(out, rg_text_of(number));
   }
   if (thread_count > 0) {
     snprintf(number, sizeof number, "%d", thread_count);
@@ -77,7 +87,7 @@ void rg_writer_take_settings(rg_writer *writer, const rg_settings *settings, int
   notes->size = 0;
   rg_notes_encode(&settings->parameters, notes);
   sender->metadata_at = notes->size;
-  encode_own_metadata(sender, thread_count, notes);
+  encode_own_metadata(sender, settings->interval_ns / RG_NS_PER_MS, thread_count, notes);
   rg_notes_encode(&settings->metadata, notes);
   rg_buffer_keep(notes, 0);
 

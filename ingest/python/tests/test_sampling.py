@@ -45,6 +45,28 @@ class TreeTest(SamplingTest):
         self.assertEqual(job.ends(), [("train", 0, 1)])
         self.assertEqual((job.metadata()["site"], job.metadata()["threads"]), ("a,b=é", "2"))
 
+    def test_a_backward_pass_is_marked_once_the_process_uses_a_gpu(self):
+        for package in ("torch", "torch/autograd"):
+            self.write("", package + "/__init__.py")
+        self.write("_initialized = False", "torch/cuda.py")
+        self.write("def _engine_run_backward(): time.sleep(0.2)", "torch/autograd/graph.py")
+        job = self.sample("""
+            import torch.cuda
+            from torch.autograd.graph import _engine_run_backward
+
+            def on_cpu():
+                _engine_run_backward()
+
+            def on_gpu():
+                _engine_run_backward()
+
+            on_cpu()
+            torch.cuda._initialized = True
+            on_gpu()
+            """)
+        self.assertGreater(job.seconds("on_cpu", "graph.py)/(blocked)"), 0.05)
+        self.assertGreater(job.seconds("on_gpu", "graph.py)/(GPU backward)/(blocked)"), 0.05)
+
     def test_frames_hang_below_regions_without_those_that_were_there_at_the_entry(self):
         job = self.sample("""
             import contextlib, rankgrove

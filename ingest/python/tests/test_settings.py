@@ -45,6 +45,10 @@ class SettingsTest(RecorderTest):
             with self.subTest(list(wrong)), self.assertRaises(ValueError):
                 rankgrove.start(**wrong)
 
+    def test_a_long_interval_is_announced(self):
+        rankgrove.start("heat", interval=90)
+        self.assertEqual(self.finish().fragments[0]["metadata"]["rankgrove.interval"], "90000")
+
     def test_every_field_of_a_fragment_is_where_the_schema_says(self):
         os.environ.update(RANKGROVE_PARAMS="n=20,mesh=coarse", WORLD_SIZE="100000")
         os.environ["RANKGROVE_RUN"] = "first"

@@ -67,6 +67,12 @@ static void receive_later(int tag, bool polls) {
   MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
+static void send_later(int tag) {
+  MPI_Request request;
+  MPI_Issend(ONE_INT, 2, tag, WORLD, &request);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(WORLD, &rank);
@@ -84,10 +90,12 @@ int main(int argc, char **argv) {
        MPI_Recv(ONE_INT, 1, 8, reversed, MPI_STATUS_IGNORE))
   CASE("peer=2;tag=9;communicator=MPI_Intercomm_create of size 3",
        MPI_Recv(ONE_INT, 0, 9, inter, MPI_STATUS_IGNORE), MPI_Send(ONE_INT, 0, 9, inter))
-  CASE("peer=2;tag=10;communicator=MPI_COMM_WORLD", receive_later(10, false),
+  CASE("pending=receive;peer=2;tag=10;communicator=MPI_COMM_WORLD", receive_later(10, false),
        MPI_Send(ONE_INT, 0, 10, WORLD))
-  CASE("peer=2;tag=11;communicator=MPI_COMM_WORLD", receive_later(11, true),
+  CASE("pending=receive;peer=2;tag=11;communicator=MPI_COMM_WORLD", receive_later(11, true),
        MPI_Send(ONE_INT, 0, 11, WORLD))
+  CASE("pending=send;peer=2;tag=12;communicator=MPI_COMM_WORLD", send_later(12),
+       MPI_Recv(ONE_INT, 0, 12, WORLD, MPI_STATUS_IGNORE))
   MPI_Comm_set_name(reversed, "rows;peer=5");
   CASE("communicator=rows_peer_5", MPI_Barrier(reversed), MPI_Barrier(reversed))
   CASE("peer=2;communicator=rows_peer_5", wait_for_two(reversed),

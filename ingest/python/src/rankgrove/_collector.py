@@ -54,6 +54,9 @@ class Collector:
         metadata = {**settings.metadata, "rankgrove.started": str(self._start_ns // 10**6)}
         if settings.rank_count == 0:
             metadata["rankgrove.unknown_rank_count"] = "true"
+        # The server must not take a long interval for silence.
+        if settings.interval > 1:
+            metadata["rankgrove.interval"] = str(round(settings.interval * 1000))
         return self._empty(parameters=settings.parameters, metadata=metadata)
 
     def note(self, parameters: Mapping[str, str], metadata: Mapping[str, str]) -> None:

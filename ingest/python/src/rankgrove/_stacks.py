@@ -53,6 +53,13 @@ _STARTS = (
     ("finalize", "rankgrove/_endings.py"),
 )
 
+# On a CPU, a thread that is blocked there waits for other ranks. On a GPU it is blocked throughout.
+_BACKWARD_PASSES = (
+    "_engine_run_backward (torch/autograd/graph.py)",
+    "backward (torch/autograd/__init__.py)",
+)
+_GPU_BACKWARD = "(GPU backward)"
+
 # Hashing a code object is slow. The entry keeps it alive, so that its id is not used again.
 _known: dict[int, tuple[int, str, CodeType]] = {}
 
@@ -128,7 +135,15 @@ def labels(stack: Stack, at_entry: Stack) -> tuple[str, ...]:
         elif kind == _START:
             break
         callee = kind
+    if found and found[0] in _BACKWARD_PASSES and _uses_gpu():
+        found.insert(0, _GPU_BACKWARD)
     return tuple(found[: -MAX_LEVELS - 1 : -1])
+
+
+def _uses_gpu() -> bool:
+    """Calls nothing of PyTorch's, which may be half imported."""
+    modules = map(sys.modules.get, ("torch.cuda", "torch.xpu"))
+    return any(getattr(module, "_initialized", False) for module in modules)
 
 
 def _learn(code: CodeType) -> tuple[int, str, CodeType]:

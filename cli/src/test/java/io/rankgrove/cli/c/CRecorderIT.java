@@ -125,6 +125,7 @@ class CRecorderIT extends CJobCase {
 
     assertThat(spool.endings()).containsExactly(Found.END, Found.END);
     assertThat(spool.fragments().get(1).partCount()).isGreaterThan(4);
+    assertThat(spool.fragments().get(0).metadata()).containsEntry("rankgrove.interval", "600000");
     JsonNode frame = watchAndAsk("show");
     assertComplete(frame);
     assertThat(laps(frame)).hasSize(25_002);

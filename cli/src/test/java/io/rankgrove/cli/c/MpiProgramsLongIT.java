@@ -114,7 +114,7 @@ class MpiProgramsLongIT extends MpiCase {
         .filteredOn(fragment -> fragment.rank() == 0)
         .map(fragment -> fragment.metadata().get("rankgrove.open_call"))
         .containsSubsequence(awaited);
-    assertThat(awaited).hasSize(8);
+    assertThat(awaited).hasSize(9);
   }
 
   @WithEachMpi

@@ -285,6 +285,10 @@ public final class Recorder implements AutoCloseable {
       if (own.rankCount() == 0) {
         allMetadata.put(Fragment.UNKNOWN_RANK_COUNT, "true");
       }
+      // The server must not take a long interval for silence.
+      if (flushInterval.toMillis() > 1_000) {
+        allMetadata.put("rankgrove.interval", Long.toString(flushInterval.toMillis()));
+      }
       Fragment.Builder first =
           agent.isContinued()
               ? Fragment.builder(agent.job(), agent.source(), 0)

@@ -42,6 +42,15 @@ class RecorderTest extends RecorderFixture {
   }
 
   @Test
+  void declaresALongIntervalSoThatItIsNotTakenForSilence() {
+    try (var recorder = start(NEVER)) {
+      work(recorder, "solve", 1);
+    }
+
+    assertThat(sink.status().metadata()).containsEntry("flush_interval_ms", "86400000");
+  }
+
+  @Test
   void givesAnOpenRegionAValueAndCountsItsLapOnceFromTheWholeDuration() {
     try (var recorder = start(OFTEN);
         var main = recorder.region("main")) {
