@@ -7,6 +7,7 @@ import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.internal.alerts.Alert;
 import io.rankgrove.schemas.KafkaSettings;
 import io.rankgrove.server.backend.ServerMetrics;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -54,7 +55,7 @@ public final class Alerting implements JobWatcher, AutoCloseable {
 
   @Override
   public void watch(WatchedJob job) {
-    watcher.add(new JobLookout(job, jobs, settings.thresholds()));
+    watcher.add(new JobLookout(job, jobs, settings.thresholds(), InstantSource.system()));
   }
 
   @Override

@@ -38,6 +38,7 @@ final class JobLookout {
   private final WatchedJob job;
   private final WatchedJobs jobs;
   private final AlertThresholds thresholds;
+  private final InstantSource clock;
   private final AtomicLong unreachableUntilMs = new AtomicLong();
   private @Nullable JobWatch watch;
   private Map<String, Alert> stored = Map.of();
@@ -45,7 +46,8 @@ final class JobLookout {
   private volatile JobSeries.@Nullable Sample sample;
   private volatile long quietAtMs = -1;
 
-  JobLookout(WatchedJob job, WatchedJobs jobs, AlertThresholds thresholds) {
+  JobLookout(WatchedJob job, WatchedJobs jobs, AlertThresholds thresholds, InstantSource clock) {
+    this.clock = clock;
     this.job = job;
     this.jobs = jobs;
     this.thresholds = thresholds;
@@ -69,7 +71,7 @@ final class JobLookout {
 
   /** The job's ranks may have been unable to send until now. */
   void wasUnreachable() {
-    unreachableUntilMs.set(System.currentTimeMillis());
+    unreachableUntilMs.set(clock.millis());
   }
 
   /** Throws nothing. */
@@ -103,7 +105,7 @@ final class JobLookout {
       return null;
     }
     stored = byId(earlier);
-    return new JobWatch(jobs.data(job.name()), thresholds, earlier, InstantSource.system());
+    return new JobWatch(jobs.data(job.name()), thresholds, earlier, clock);
   }
 
   private void lookWith(JobWatch watch) {
