@@ -64,6 +64,12 @@ public record JobStatus(
   /** From this lag of the merger on, users are told of it. */
   @Internal public static final long NOTABLE_LAG_MS = 5_000;
 
+  /** The metadata that shows the interval which the job's senders have declared. */
+  @Internal public static final String FLUSH_INTERVAL = "flush_interval_ms";
+
+  /** A rank that sends seldom is late only after so many of its own intervals. */
+  @Internal public static final int INTERVALS_MISSED = 2;
+
   @Internal
   public JobStatus {
     Duration silence = endingSilence(metadata).orElse(null);
@@ -137,10 +143,26 @@ public record JobStatus(
     return hosts.size() == 1 ? hosts.get(0) : "";
   }
 
-  /** The ranks that have not ended, and had been quiet for longer at {@link #mergedUntilMs}. */
+  /**
+   * The ranks that have not ended, and had been quiet for longer at {@link #mergedUntilMs}. A job
+   * that has declared its flush interval may be quiet for two of those.
+   */
   public List<Integer> staleRanks(Duration quiet) {
-    long sinceMs = mergedUntilMs - endingSilence().orElse(quiet).toMillis();
+    long sinceMs = mergedUntilMs - longestQuietMs(quiet);
     return ranksThat(rank -> !hasEnded(rank) && rank.updatedMs() < sinceMs);
+  }
+
+  /** For how long a rank may be quiet: as given, or longer if the job flushes less often. */
+  @Internal
+  public long longestQuietMs(Duration quiet) {
+    return longestQuietMs(endingSilence().orElse(quiet), metadata.getOrDefault(FLUSH_INTERVAL, ""));
+  }
+
+  /** The same for an interval as a sender gave it. One that is no number says nothing. */
+  @Internal
+  public static long longestQuietMs(Duration quiet, String intervalMs) {
+    boolean isKnown = !intervalMs.isEmpty() && intervalMs.matches("\\d{1,9}");
+    return Math.max(quiet.toMillis(), isKnown ? INTERVALS_MISSED * Long.parseLong(intervalMs) : 0);
   }
 
   /** What a reader of this job's numbers must know to trust them, a sentence each. */

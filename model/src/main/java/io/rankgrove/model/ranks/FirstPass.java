@@ -1,11 +1,14 @@
 package io.rankgrove.model.ranks;
 
 import io.rankgrove.model.Edge;
+import io.rankgrove.model.JobState;
 import io.rankgrove.model.frame.Location;
 import io.rankgrove.model.internal.assemble.Measure;
 import io.rankgrove.model.internal.assemble.MetricChoice;
 import io.rankgrove.model.internal.assemble.MetricScan;
 import io.rankgrove.model.internal.assemble.ValueBatch;
+import io.rankgrove.model.internal.history.Stretch;
+import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobSnapshot;
 import io.rankgrove.model.internal.read.RankPositions;
 import io.rankgrove.model.internal.read.ResolvedRank;
@@ -29,7 +32,7 @@ final class FirstPass implements Consumer<ResolvedRank> {
   final Set<Edge> edges = new HashSet<>();
   final ValueBatch<Place> firstBatch;
 
-  /** Of the same moment as the totals; none for a file. */
+  /** Of the same moment as the totals; none where they do not bear on the verdict. */
   final RankPositions positions;
 
   private final AcrossRanks settings;
@@ -37,14 +40,16 @@ final class FirstPass implements Consumer<ResolvedRank> {
 
   FirstPass(
       MetricScan.Subject subject,
+      JobData job,
       JobSnapshot snapshot,
       AcrossRanks settings,
       MetricScan scan,
       Activities activities) {
     this.scan = scan;
+    boolean mayHang = subject.live() && subject.status().state() != JobState.COMPLETE;
     positions =
-        subject.live()
-            ? RankPositions.of(snapshot, settings.staleAfter)
+        mayHang && job.stretch().equals(Stretch.WHOLE) && settings.thread == null
+            ? RankPositions.of(job, snapshot, settings.staleAfter)
             : new RankPositions(subject.status(), List.of());
     this.subject = subject;
     this.settings = settings;

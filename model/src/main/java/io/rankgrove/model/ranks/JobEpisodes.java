@@ -2,6 +2,7 @@ package io.rankgrove.model.ranks;
 
 import io.rankgrove.model.JobState;
 import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.Message;
 import io.rankgrove.model.Node;
 import io.rankgrove.model.RankStatus;
 import io.rankgrove.model.internal.read.JobData;
@@ -9,6 +10,9 @@ import io.rankgrove.model.internal.read.JobStretch;
 import io.rankgrove.model.internal.read.RankLoads;
 import io.rankgrove.model.internal.verdict.Straggler;
 import io.rankgrove.model.internal.verdict.Stragglers;
+import io.rankgrove.model.internal.verdict.TurnTaking;
+import io.rankgrove.model.internal.verdict.WorkWindows;
+import io.rankgrove.model.ranks.TotalsJudge.Finding;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -34,6 +38,9 @@ final class JobEpisodes {
   /** The same for an episode that only the job's end has cut short. */
   private static final double LEAST_FINAL_COST = 0.01;
 
+  /** The same for time that is lost to no rank in particular, which is known less exactly. */
+  private static final double LEAST_COST_OF_TURNS = 0.1;
+
   /** A rank that has cost less than this share of what the costliest has is no cause. */
   private static final double LEAST_OF_COSTLIEST = 0.1;
 
@@ -41,6 +48,7 @@ final class JobEpisodes {
   private final JobStatus status;
   private final List<Straggler> stragglers;
   private final List<List<Straggler>> groups;
+  private final TurnTaking turns;
   private final double seconds;
   private final IntFunction<List<Node>> pathInTotals;
   private final Map<Straggler, List<Node>> paths = new HashMap<>();
@@ -53,9 +61,10 @@ final class JobEpisodes {
     this.pathInTotals = pathInTotals;
     this.job = job;
     this.status = status;
+    Optional<WorkWindows> work = loads.map(WorkWindows::new);
+    turns = work.map(TurnTaking::of).orElse(TurnTaking.NONE);
     stragglers =
-        loads
-            .map(all -> Stragglers.find(all, Stragglers.DEFAULT_RATIO, Stragglers.DEFAULT_DURATION))
+        work.map(all -> Stragglers.find(all, Stragglers.DEFAULT_RATIO, Stragglers.DEFAULT_DURATION))
             .map(this::endedWhereOver)
             .orElse(List.of());
     groups = Stragglers.groups(stragglers);
@@ -87,8 +96,14 @@ final class JobEpisodes {
     Map<Integer, Double> lostByRank = new HashMap<>();
     stragglers.forEach(one -> lostByRank.merge(one.rank(), one.excessSeconds(), Double::sum));
     double most = lostByRank.values().stream().mapToDouble(lost -> lost).max().orElse(0);
-    double least = Math.min(LEAST_OF_COSTLIEST * most, LEAST_COST * seconds);
-    boolean costly = lostSeconds() >= LEAST_COST * seconds;
+    // If the ranks have taken turns all along, the episodes that can still be seen stand for more.
+    boolean wanders =
+        groups.size() > 1
+            && isMuch(turns.lostSeconds(), seconds)
+            && isMuch(turns.seenSeconds(), turns.narrowSeconds());
+    double leastSeconds = LEAST_COST * (wanders ? turns.narrowSeconds() : seconds);
+    double least = Math.min(LEAST_OF_COSTLIEST * most, leastSeconds);
+    boolean costly = lostSeconds() >= leastSeconds;
     return stragglers.stream()
         .filter(
             one ->
@@ -96,6 +111,25 @@ final class JobEpisodes {
                         && (!isComplete() || one.excessSeconds() >= LEAST_FINAL_COST * seconds))
                     || (costly && lostByRank.getOrDefault(one.rank(), 0.0) >= least))
         .toList();
+  }
+
+  /** What even totals mean, given that the ranks may have taken turns at being slow. */
+  Finding ofEvenTotals() {
+    if (!isMuch(turns.lostSeconds(), seconds)) {
+      return Finding.BALANCED;
+    }
+    return Finding.unknown(
+        turns.seenSeconds() > turns.hiddenSeconds()
+            ? "no rank is slow for long, but the ranks take turns at holding the others up, which costs %.0f%% of the time; ask with %s for a few seconds to see whose turn it is"
+            : "the ranks may have taken turns at being slow: they waited for %.0f%% of the time where the history is too coarse to show why; ask with %s for the newest minutes, or look at the job's alerts",
+        100 * turns.lostSeconds() / seconds,
+        Message.option("last"));
+  }
+
+  /** Ranks that start or end a moment apart have not taken turns. */
+  private static boolean isMuch(double lostSeconds, double ofSeconds) {
+    return lostSeconds >= LEAST_COST_OF_TURNS * ofSeconds
+        && lostSeconds >= Stragglers.DEFAULT_DURATION.toSeconds();
   }
 
   List<Node> pathOf(Straggler straggler) {

@@ -90,7 +90,8 @@ final class JobJudge {
           null);
     }
     boolean unfinished = subject.live() && status.state() != JobState.COMPLETE;
-    Optional<Holdup> holdup = unfinished ? holdup() : Optional.empty();
+    Optional<Holdup> holdup =
+        Holdups.find(firstPass.positions, Holdups.NOTABLE_STAY).filter(Holdup::isSerious);
     if (holdup.isPresent()) {
       return ofHoldup(holdup.get(), ranks);
     }
@@ -130,17 +131,10 @@ final class JobJudge {
     return subject.metric().chosen().stored();
   }
 
-  private Optional<Holdup> holdup() {
-    if (!job.stretch().equals(Stretch.WHOLE) || settings.thread != null) {
-      return Optional.empty();
-    }
-    return Holdups.find(firstPass.positions, Holdups.NOTABLE_STAY).filter(Holdup::isSerious);
-  }
-
   private Judgement ofHoldup(Holdup holdup, RankComparison ranks) {
     Set<Integer> cause = Set.copyOf(holdup.ranks());
     List<RankTime> holding = ranks.times.stream().filter(t -> cause.contains(t.rank())).toList();
-    long silentBeforeMs = status.updatedMs() - settings.staleAfter.toMillis();
+    long silentBeforeMs = status.updatedMs() - status.longestQuietMs(settings.staleAfter);
     boolean isSilent =
         status.ranks().stream()
             .anyMatch(rank -> cause.contains(rank.rank()) && rank.updatedMs() < silentBeforeMs);
@@ -168,9 +162,10 @@ final class JobJudge {
     finding.slow().forEach(time -> slow.add(time.rank()));
     stragglers.forEach(straggler -> slow.add(straggler.rank()));
     if (slow.isEmpty()) {
-      Kind kind = finding.equals(Finding.BALANCED) ? Kind.BALANCED : Kind.UNKNOWN;
+      Finding even = finding.equals(Finding.BALANCED) ? history.ofEvenTotals() : finding;
+      Kind kind = even.equals(Finding.BALANCED) ? Kind.BALANCED : Kind.UNKNOWN;
       return new Judgement(
-          new RankVerdict(kind, List.of(), "", episodes, finding.doubt()),
+          new RankVerdict(kind, List.of(), "", episodes, even.doubt()),
           ranks,
           ranks.mostWork().rank(),
           List.of());

@@ -17,7 +17,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,18 +24,9 @@ import org.jspecify.annotations.Nullable;
  * nobody up, unless that thread waits for them, and then its own time shows it.
  */
 final class JudgedThreads {
-  /** A main thread may start and end MPI, and leave all exchanges to another thread. */
-  private static final Pattern SET_UP = Pattern.compile("P?MPI_(Init|Finalize|Comm_|Session_)");
-
-  /** A thread with a smaller share of work only listens for messages. */
-  private static final double LEAST_WORK = 0.01;
-
   private final CallTree tree;
   private final Activities activities;
   private final BitSet reached = new BitSet();
-
-  /** The exact calls in which a thread waits for other ranks, set-up apart. */
-  private final BitSet exchanges = new BitSet();
 
   private final BitSet kernels = new BitSet();
 
@@ -45,6 +35,7 @@ final class JudgedThreads {
 
   private boolean sampled;
   private boolean offloads;
+  private boolean usesGpu;
   private int known;
 
   /** A rank's time, and the exclusive values that explain it, at ascending tree ids. */
@@ -102,6 +93,11 @@ final class JudgedThreads {
     return offloads;
   }
 
+  /** Whether the samples are of a job that trains on GPUs. */
+  boolean usesGpu() {
+    return usesGpu;
+  }
+
   /** Whether it is a node of a sampled job that no judged thread ran. */
   boolean isBackground(int node) {
     return !reached.isEmpty() && !reached.get(node);
@@ -113,7 +109,9 @@ final class JudgedThreads {
       return main;
     }
     return threads.stream()
-        .filter(thread -> thread.exchanged && thread.work > LEAST_WORK * thread.total())
+        .filter(
+            thread ->
+                thread.exchanged && Activities.doesMoreThanListen(thread.work, thread.total()))
         .findFirst()
         .orElseGet(
             () ->
@@ -141,8 +139,8 @@ final class JudgedThreads {
     for (; known < tree.size(); known++) {
       Node node = tree.node(known);
       sampled |= node.isSampled();
+      usesGpu |= activities.of(known) == Activity.GPU_BACKWARD;
       boolean waits = activities.of(known).load() == Load.WAITING;
-      exchanges.set(known, waits && !node.isSampled() && !SET_UP.matcher(node.name()).lookingAt());
       kernels.set(known, !waits && Activity.isKernel(node));
       isPlain[known] = activities.of(known) == Activity.WORK && !kernels.get(known);
     }
@@ -192,7 +190,7 @@ final class JudgedThreads {
         case WAITING -> {
           waiting += value;
           offloaded += activity == Activity.OFFLOADED_WAIT ? value : 0;
-          exchanged |= exchanges.get(node);
+          exchanged |= activities.isExchange(node);
         }
         case MIXED -> mixed += value;
       }

@@ -70,7 +70,7 @@ final class RankAnalysis {
         scan.read(
             settings.metric,
             settings.hotPath,
-            (chosen, snapshot) -> new FirstPass(chosen, snapshot, settings, scan, activities));
+            (chosen, snapshot) -> new FirstPass(chosen, job, snapshot, settings, scan, activities));
     if (settings.thread != null && firstPass.firstBatch.places().isEmpty()) {
       throw new BadInputException(
               Message.of(

@@ -143,6 +143,10 @@ final class TotalsJudge {
           "none of the ranks that have data is slow, but the data of %s is needed too",
           describeRanks(status.missingRanks()));
     }
+    if (totals.threads.usesGpu()) {
+      return Finding.unknown(
+          "no rank is slow on its CPU, but samples cannot tell a GPU's work from its waiting; a trace of PyTorch's profiler with the kernels can");
+    }
     if (spread.isUneven()) {
       return Finding.unknown(
           "the ranks' work differs widely, and none stands out from the rest; %s shows how a path is spread",

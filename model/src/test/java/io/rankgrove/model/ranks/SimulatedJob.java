@@ -33,6 +33,7 @@ final class SimulatedJob {
   private double flushEvery = 1;
   private String waitingCall = "MPI_Allreduce";
   private boolean withLoaders;
+  private int thread;
   private Map<Integer, String> failures = Map.of();
   private boolean ends = true;
 
@@ -74,6 +75,12 @@ final class SimulatedJob {
    */
   SimulatedJob withLoaders() {
     withLoaders = true;
+    return this;
+  }
+
+  /** Moves the program to a second thread, for which the main one waits. */
+  SimulatedJob besideTheMainThread() {
+    thread = 2;
     return this;
   }
 
@@ -131,7 +138,13 @@ final class SimulatedJob {
         if (until == end && !failures.isEmpty()) {
           delta.metadata(Map.of(Fragment.FAILURE, failures.getOrDefault(rank, "signal:SIGTERM")));
         }
-        fragments.add(stamped(delta.last(ends && until == end), rank, sequence, from, until));
+        boolean isLast = ends && until == end;
+        fragments.add(stamped(delta.thread(thread).last(isLast), rank, sequence, from, until));
+        if (thread != 0) {
+          String joining = "program > ~pthread_join > ~(blocked)=" + (until - from);
+          Fragment.Builder main = SampledFragments.delta(rank, 0, joining);
+          fragments.add(stamped(main.last(isLast), rank, sequence, from, until));
+        }
         if (withLoaders) {
           String path = rank == 0 ? "getitem=" + (until - from) : "getitem=0.001";
           Fragment.Builder worker = SampledFragments.delta(rank, 1, "program > " + path);

@@ -80,6 +80,24 @@ class SimulatedScenariosTest {
   }
 
   @Test
+  void ranksThatSynchroniseOnAnotherThread() {
+    play(
+        Truth.of("late, beside the main thread", STRAGGLER, 2).in("solve"),
+        job(4).besideTheMainThread().withLoaders().steps(120, EVEN).steps(30, slow(2, 2)));
+    play(
+        Truth.of("long steps, beside the main thread", STRAGGLER, 2).in("solve"),
+        job(4).besideTheMainThread().noise(0.01, 0.01).steps(180, (r, time) -> r == 2 ? 12 : 8));
+    play(
+        Truth.of("a cycle, beside the main thread", HANG, 0, 1),
+        healthyAtFirst()
+            .besideTheMainThread()
+            .stuck(50, rank -> rank > 1 ? REDUCING : "MPI_Recv peer=" + (1 - rank)));
+    play(
+        Truth.of("steps of 40 s, beside the main thread", NONE),
+        job(8).besideTheMainThread().steps(240, (rank, time) -> 40));
+  }
+
+  @Test
   void slowHostsAreNamed() {
     Cost secondHost = (rank, time) -> rank / 8 == 1 ? 0.3 : 0.2;
     Integer[] itsRanks = {8, 9, 10, 11, 12, 13, 14, 15};

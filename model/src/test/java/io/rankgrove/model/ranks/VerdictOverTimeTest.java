@@ -3,6 +3,7 @@ package io.rankgrove.model.ranks;
 import static io.rankgrove.testing.Fragments.TIME;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Node;
 import io.rankgrove.model.frame.Scope;
@@ -18,12 +19,16 @@ import io.rankgrove.model.internal.verdict.Straggler;
 import io.rankgrove.model.ranks.RankVerdict.Episode;
 import io.rankgrove.model.ranks.RankVerdict.Kind;
 import io.rankgrove.testing.Fragments;
+import io.rankgrove.testing.SampledFragments;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.IntBinaryOperator;
+import java.util.function.IntUnaryOperator;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Eight ranks send every 5 seconds, of which they work a given percentage. */
 class VerdictOverTimeTest {
@@ -50,6 +55,38 @@ class VerdictOverTimeTest {
     assertThat(verdict(job(600, true, work)).kind()).isEqualTo(Kind.BALANCED);
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {20, 45, 120, 300, 900})
+  void aStragglerThatWandersForHoursIsSlowWhateverTheLengthOfItsTurns(int turn) {
+    JobData job = job(4, 14_400, true, (rank, second) -> second / turn % 4 == rank ? 100 : 50);
+
+    assertThat(verdict(job).slowRanks()).containsExactly(0, 1, 2, 3);
+  }
+
+  @Test
+  void turnsThatTheHistoryNoLongerShowsAreNotBalanced() {
+    IntBinaryOperator work =
+        (rank, second) -> second >= 3_600 || second / 25 % 4 == rank ? 100 : 50;
+
+    RankVerdict verdict = verdict(job(4, 7_200, true, work));
+
+    assertThat(verdict.kind()).isEqualTo(Kind.UNKNOWN);
+    assertThat(verdict.reason()).contains("waited for 19% of the time", "too coarse");
+  }
+
+  @Test
+  void turnsThatAreTooShortForAnEpisodeAreNotBalanced() {
+    JobData job = job(4, 120, true, (rank, second) -> second / 5 % 4 == rank ? 100 : 50);
+
+    assertThat(verdict(job).reason()).contains("take turns", "costs 50% of the time");
+  }
+
+  @Test
+  void waitingThatAllRanksShareIsBalancedHoweverLongTheJob() {
+    assertThat(verdict(job(4, 7_200, true, (rank, second) -> EVEN)).kind())
+        .isEqualTo(Kind.BALANCED);
+  }
+
   @Test
   void anEpisodeAtTheEndOfAPastStretchIsNotOngoing() {
     JobData job = job(120, false, (rank, second) -> rank == 2 && second >= 30 ? 80 : EVEN);
@@ -72,6 +109,26 @@ class VerdictOverTimeTest {
 
     assertThat(verdict(until(100, job)).reason()).contains("rank 3 fell silent");
     assertThat(verdict(until(50, job)).kind()).isEqualTo(Kind.BALANCED);
+  }
+
+  @Test
+  void aSampledBackwardPassOnAGpuIsNotTakenForWaiting() {
+    assertThat(verdict(onGpus(rank -> rank == 1 ? 9 : 5)).slowRanks()).containsExactly(1);
+    assertThat(verdict(onGpus(rank -> 9)).reason()).contains("cannot tell a GPU's work");
+  }
+
+  private static JobData onGpus(IntUnaryOperator backwardSeconds) {
+    String backward = "~backward (torch/autograd/__init__.py) > ~(GPU backward) > ~(blocked)=";
+    List<Fragment> ranks = new ArrayList<>();
+    for (int rank = 0; rank < 4; rank++) {
+      int seconds = backwardSeconds.applyAsInt(rank);
+      ranks.add(
+          SampledFragments.delta(
+                  rank, 0, "~forward=1", backward + seconds, "all_reduce=" + (9 - seconds))
+              .last(true)
+              .build());
+    }
+    return Fragments.merge(ranks).data();
   }
 
   @Test

@@ -40,12 +40,12 @@ public final class ModelCodec {
         .writeLong(extent.newestMs())
         .writeBoolean(extent.partial())
         .writeLong(extent.ranksFromMs())
-        .writeBoolean(extent.large());
+        .writeInt(extent.pathLevel());
   }
 
   public static HistoryExtent readExtent(AvroReader in) {
     return new HistoryExtent(
-        in.readLong(), in.readLong(), in.readBoolean(), in.readLong(), in.readBoolean());
+        in.readLong(), in.readLong(), in.readBoolean(), in.readLong(), in.readInt());
   }
 
   public static void writeNode(AvroWriter out, Node node) {

@@ -22,8 +22,8 @@ import java.util.Map;
  * 3 window   startMs, layer, fragment
  * 4 ranges   resolutionNs, coarseUntilNs, ranges
  * 5 sender   heardMs, stayedNs, life, fragment
- * 6 extent   firstMs, newestMs, partial, ranksFromMs, large
- * 7 loads    startMs, metric, cells
+ * 6 extent   firstMs, newestMs, partial, ranksFromMs, pathLevel
+ * 7 loads    startMs, thread, metric, cells
  * 8 paths    the fields of 6, metric, fragment, array of (startMs, cells)
  *
  * cells = array of gaps between ids, array of (field ordinal, array of doubles)
@@ -66,7 +66,7 @@ public final class SavedPieceCodec {
       return ModelCodec.writeExtent(start(Kind.EXTENT), extent.extent()).toBytes();
     }
     if (piece instanceof SavedPiece.WindowLoads loads) {
-      AvroWriter out = start(Kind.LOADS).writeLong(loads.startMs());
+      AvroWriter out = start(Kind.LOADS).writeLong(loads.startMs()).writeInt(loads.thread());
       ModelCodec.writeMetric(out, loads.metric());
       return writeCells(out, loads.loads()).toBytes();
     }
@@ -118,7 +118,8 @@ public final class SavedPieceCodec {
                   HistoryExtent.withoutRanks(in.readLong(), in.readLong(), in.readBoolean()));
           case EXTENT -> new SavedPiece.Extent(ModelCodec.readExtent(in));
           case LOADS ->
-              new SavedPiece.WindowLoads(in.readLong(), ModelCodec.readMetric(in), readCells(in));
+              new SavedPiece.WindowLoads(
+                  in.readLong(), in.readInt(), ModelCodec.readMetric(in), readCells(in));
           case PATHS ->
               new SavedPiece.RankWindows(
                   ModelCodec.readExtent(in),

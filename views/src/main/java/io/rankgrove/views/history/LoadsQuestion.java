@@ -91,7 +91,7 @@ record LoadsQuestion(ReportFormat format, Stretch stretch) implements Question {
     List<Interval> windows = loads.windows();
     List<String> lines = new ArrayList<>();
     lines.add(
-        "%s of each rank's main thread from %s to %s"
+        "%s of each rank from %s to %s"
             .formatted(
                 MetricNames.withUnit(loads.metric().name(), loads.metric().unit()),
                 Instant.ofEpochMilli(windows.get(0).startMs()),

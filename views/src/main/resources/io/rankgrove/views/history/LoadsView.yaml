@@ -2,7 +2,7 @@ components:
   responses:
     Loads:
       description: >-
-        The seconds of each rank's main thread in each window. Older windows are wider. Without a stretch, they cover the
+        The seconds of each rank's synchronising thread in each window. Older windows are wider. Without a stretch, they cover the
         whole job. CSV has a row for each rank and window, and text each rank's totals.
       content:
         application/json:

@@ -82,35 +82,72 @@ final class Episodes {
    * @param endMs gives the end of an open alert that has no symptom any more
    */
   List<Alert> update(String job, List<Symptom> symptoms, ToLongFunction<Alert> endMs) {
-    long nowMs = clock.millis();
-    List<Alert> news = new ArrayList<>();
     List<Episode> open = open();
-    List<Episode> unseen = new ArrayList<>(open);
+    List<Episode> unseen = new ArrayList<>();
+    List<Alert> news = new ArrayList<>();
     List<Candidate> waiting = new ArrayList<>();
-    for (Symptom symptom : symptoms) {
-      List<Integer> ranks = symptom.ranks().stream().limit(MOST_RANKS).toList();
-      List<Episode> same = open.stream().filter(it -> it.goesOnAs(symptom)).toList();
-      unseen.removeAll(same);
-      Set<Integer> named = new HashSet<>();
-      same.forEach(episode -> named.addAll(episode.alert.ranks()));
-      boolean addsNone = !same.isEmpty() && named.containsAll(ranks);
-      // Stragglers are grouped anew at each look, so one alert may have several symptoms.
-      if (addsNone
-          && (named.size() == ranks.size()
-              || same.size() > 1
-              || symptoms.stream().filter(same.get(0)::goesOnAs).count() > 1)) {
+    Set<Integer> told = new HashSet<>();
+    open.stream()
+        .filter(episode -> episode.alert.kind() == AlertKind.STRAGGLER)
+        .forEach(episode -> told.addAll(episode.alert.ranks()));
+    for (Episode episode : open) {
+      List<Symptom> own = symptoms.stream().filter(episode::goesOnAs).toList();
+      if (own.isEmpty()) {
+        unseen.add(episode);
         continue;
       }
-      Candidate seen = candidate(symptom, nowMs);
-      if (addsNone ? nowMs - seen.sameSinceMs >= SETTLE_MS : isConfirmed(seen, nowMs)) {
-        news.add(same.isEmpty() ? begin(job, symptom, ranks) : change(same.get(0), symptom, ranks));
-      } else {
-        waiting.add(seen);
+      Symptom now = own.get(0).of(ranksNow(episode.alert, own, told));
+      Set<Integer> named = Set.copyOf(episode.alert.ranks());
+      boolean narrows = named.containsAll(listed(now));
+      if (!(narrows && named.size() == listed(now).size()) && isDue(now, narrows, waiting)) {
+        news.add(change(episode, now));
+      }
+    }
+    for (Symptom symptom : symptoms) {
+      if (open.stream().noneMatch(it -> it.goesOnAs(symptom)) && isDue(symptom, false, waiting)) {
+        news.add(begin(job, symptom));
       }
     }
     candidates = waiting;
     news.addAll(0, end(unseen, endMs));
     return news;
+  }
+
+  /**
+   * Stragglers are grouped anew at each look, so an alert may have several symptoms, and share
+   * them. It keeps those of its ranks that are still slow, and takes those that no other has.
+   *
+   * @param told the ranks of the open straggler alerts, to which this adds
+   */
+  private static List<Integer> ranksNow(Alert alert, List<Symptom> own, Set<Integer> told) {
+    if (alert.kind() != AlertKind.STRAGGLER) {
+      return own.get(0).ranks();
+    }
+    Set<Integer> named = Set.copyOf(alert.ranks());
+    List<Integer> ranks =
+        own.stream()
+            .flatMap(symptom -> symptom.ranks().stream())
+            .filter(rank -> named.contains(rank) || !told.contains(rank))
+            .distinct()
+            .sorted()
+            .toList();
+    told.addAll(ranks);
+    return ranks;
+  }
+
+  /** A symptom that is not due yet is added to those that wait. */
+  private boolean isDue(Symptom symptom, boolean narrows, List<Candidate> waiting) {
+    long nowMs = clock.millis();
+    Candidate seen = candidate(symptom, nowMs);
+    boolean isDue = narrows ? nowMs - seen.sameSinceMs >= SETTLE_MS : isConfirmed(seen, nowMs);
+    if (!isDue) {
+      waiting.add(seen);
+    }
+    return isDue;
+  }
+
+  private static List<Integer> listed(Symptom symptom) {
+    return symptom.ranks().stream().limit(MOST_RANKS).toList();
   }
 
   /**
@@ -145,33 +182,34 @@ final class Episodes {
                 nowMs));
   }
 
-  private Alert begin(String job, Symptom symptom, List<Integer> ranks) {
+  private Alert begin(String job, Symptom symptom) {
     long nowMs = clock.millis();
     String id =
         UUID.nameUUIDFromBytes(
-                List.of(job, symptom.kind(), ranks, nowMs).toString().getBytes(UTF_8))
+                List.of(job, symptom.kind(), listed(symptom), nowMs).toString().getBytes(UTF_8))
             .toString();
-    Alert alert = describe(id, job, symptom, ranks, Math.min(symptom.sinceMs(), nowMs), nowMs);
+    Alert alert = describe(id, job, symptom, Math.min(symptom.sinceMs(), nowMs), nowMs);
     episodes.add(new Episode(alert));
     return alert;
   }
 
-  private static Alert change(Episode episode, Symptom symptom, List<Integer> ranks) {
+  private static Alert change(Episode episode, Symptom symptom) {
     Alert was = episode.alert;
-    episode.alert = describe(was.id(), was.job(), symptom, ranks, was.sinceMs(), was.raisedMs());
+    episode.alert = describe(was.id(), was.job(), symptom, was.sinceMs(), was.raisedMs());
     return episode.alert;
   }
 
   private static Alert describe(
-      String id, String job, Symptom symptom, List<Integer> ranks, long sinceMs, long raisedMs) {
-    Symptom.Evidence evidence = symptom.evidence().get();
+      String id, String job, Symptom symptom, long sinceMs, long raisedMs) {
+    Symptom.Evidence evidence = symptom.evidence().apply(symptom.ranks());
     List<String> path =
         evidence.path().stream()
             .skip(Math.max(0, evidence.path().size() - MOST_PATH_NAMES))
             .map(name -> cut(name, MOST_NAME_LENGTH))
             .toList();
     String message = cut(evidence.message(), MOST_MESSAGE_LENGTH);
-    return new Alert(id, job, symptom.kind(), ranks, path, sinceMs, raisedMs, null, message);
+    return new Alert(
+        id, job, symptom.kind(), listed(symptom), path, sinceMs, raisedMs, null, message);
   }
 
   private List<Alert> end(List<Episode> unseen, ToLongFunction<Alert> endMs) {

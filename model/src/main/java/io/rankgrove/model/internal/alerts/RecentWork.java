@@ -9,6 +9,7 @@ import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.RankLoads;
 import io.rankgrove.model.internal.verdict.Straggler;
 import io.rankgrove.model.internal.verdict.Stragglers;
+import io.rankgrove.model.internal.verdict.WorkWindows;
 import io.rankgrove.model.ranks.StragglerPaths;
 import java.time.Duration;
 import java.util.Comparator;
@@ -48,7 +49,11 @@ record RecentWork(List<Straggler> stragglers, double imbalance, double waitingSh
             .collect(Collectors.toSet());
     return of(
         loads,
-        Stragglers.find(loads, thresholds.stragglerRatio(), thresholds.stragglerAfter(), started));
+        Stragglers.find(
+            new WorkWindows(loads),
+            thresholds.stragglerRatio(),
+            thresholds.stragglerAfter(),
+            started));
   }
 
   /** Ranks are compared per second, since their newest whole windows differ. */
@@ -92,10 +97,7 @@ record RecentWork(List<Straggler> stragglers, double imbalance, double waitingSh
                     AlertKind.STRAGGLER,
                     together.stream().map(Straggler::rank).distinct().sorted().toList(),
                     together.stream().mapToLong(Straggler::sinceMs).min().orElseThrow(),
-                    () ->
-                        new Evidence(
-                            pathOf(together.get(0), job, status),
-                            Straggler.describe(together, status))))
+                    named -> evidence(ongoing, Set.copyOf(named), job, status)))
         .sorted(Comparator.comparingLong(Symptom::sinceMs))
         .toList();
   }
@@ -106,6 +108,12 @@ record RecentWork(List<Straggler> stragglers, double imbalance, double waitingSh
         .filter(it -> alert.kind() == AlertKind.STRAGGLER && alert.ranks().contains(it.rank()))
         .mapToLong(Straggler::untilMs)
         .max();
+  }
+
+  private Evidence evidence(
+      List<Straggler> ongoing, Set<Integer> named, JobData job, JobStatus status) {
+    List<Straggler> together = ongoing.stream().filter(it -> named.contains(it.rank())).toList();
+    return new Evidence(pathOf(together.get(0), job, status), Straggler.describe(together, status));
   }
 
   private List<String> pathOf(Straggler worst, JobData job, JobStatus status) {

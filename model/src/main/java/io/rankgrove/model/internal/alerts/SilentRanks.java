@@ -13,9 +13,6 @@ import java.util.Set;
 /** Finds the ranks of one job that should have been heard from. Not thread-safe. */
 final class SilentRanks {
 
-  /** A rank that sends seldom is late only after so many of its own intervals. */
-  private static final int INTERVALS_MISSED = 2;
-
   private final Duration after;
   private long[] heardMs = {};
   private long[] lastGapMs = {};
@@ -41,8 +38,19 @@ final class SilentRanks {
         .filter(
             rank ->
                 status.mergedUntilMs() - rank.updatedMs()
-                    > INTERVALS_MISSED * intervalMs[rank.rank()])
+                    > JobStatus.INTERVALS_MISSED * intervalOf(rank, status))
         .toList();
+  }
+
+  /**
+   * Until a gap of the rank has been seen, the job's mean time between a rank's records stands in.
+   */
+  private long intervalOf(RankStatus rank, JobStatus status) {
+    if (intervalMs[rank.rank()] > 0 || status.startedMs() == 0) {
+      return intervalMs[rank.rank()];
+    }
+    long recordsPerRank = Math.max(1, status.counters().applied() / status.ranks().size());
+    return (rank.updatedMs() - status.startedMs()) / recordsPerRank;
   }
 
   private void learnIntervals(JobStatus status) {

@@ -21,7 +21,7 @@ final class Symptoms {
         AlertKind.FAILED,
         List.of(cause.rank()),
         cause.timeMs(),
-        () -> new Evidence(lastPathOf(cause.rank(), where), where.status().explain(cause)));
+        named -> new Evidence(lastPathOf(cause.rank(), where), where.status().explain(cause)));
   }
 
   static Symptom silent(OpenPaths where, List<RankStatus> silent) {
@@ -42,7 +42,7 @@ final class Symptoms {
         AlertKind.SILENT,
         ranks,
         firstMs,
-        () -> new Evidence(lastPathOf(ranks.get(0), where), message));
+        named -> new Evidence(lastPathOf(ranks.get(0), where), message));
   }
 
   static Symptom of(Holdup holdup, AlertKind kind, JobStatus status) {
@@ -50,7 +50,7 @@ final class Symptoms {
         kind,
         holdup.ranks(),
         status.updatedMs() - holdup.lastedMs(),
-        () -> new Evidence(holdup.path(), holdup.message()));
+        named -> new Evidence(holdup.path(), holdup.message()));
   }
 
   private static List<String> lastPathOf(int rank, OpenPaths where) {

@@ -1,12 +1,12 @@
 package io.rankgrove.model.internal.heap;
 
-import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Layer;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.internal.history.HistoryExtent;
 import io.rankgrove.model.internal.history.HistoryQuery;
 import io.rankgrove.model.internal.history.HistoryStorage;
 import io.rankgrove.model.internal.history.HistoryTable;
+import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.read.JobPart;
 import io.rankgrove.model.internal.read.PartMarks;
 import io.rankgrove.model.internal.read.RankCells;
@@ -32,7 +32,6 @@ final class HeapHistory implements HistoryStorage {
 
   private final long roomForPathsBytes;
   private long pathBytes;
-  private boolean droppedPaths;
   private final List<Metric> metrics;
   private final Map<Window, Map<Column, CellsSum>> windows = new HashMap<>();
   private HistoryExtent extent = HistoryExtent.NONE;
@@ -42,7 +41,8 @@ final class HeapHistory implements HistoryStorage {
   private record Column(Layer layer, int metricId) {}
 
   /**
-   * Paths that outgrow their room are dropped, so that they cost no other answer.
+   * Paths that outgrow their room get wider windows, up to a day. A window takes less room than the
+   * job's totals do.
    *
    * @param metrics the job's own list, which grows with it
    */
@@ -53,11 +53,6 @@ final class HeapHistory implements HistoryStorage {
 
   /** The chosen windows, beside the job's totals. Valid until the next write. */
   JobPart part(JobPart totals, HistoryQuery query) {
-    if (droppedPaths && query.table() == HistoryTable.PATHS) {
-      throw new BadInputException(
-          "the history of single ranks does not fit in %,d MB of the heap; give Rankgrove more with JAVA_OPTS=-Xmx..., or ingest the job and ask the server"
-              .formatted(roomForPathsBytes >> 20));
-    }
     return new JobPart() {
       @Override
       public CallTree dictionary() {
@@ -122,14 +117,24 @@ final class HeapHistory implements HistoryStorage {
 
   @Override
   public void addPaths(Layer layer, int metricId, Cells cells) {
-    if (droppedPaths) {
-      return;
+    // The windows may have widened since the delta was divided among them.
+    int window = pathWindowOf((int) layer.number());
+    add(
+        new Window(HistoryTable.PATHS, window),
+        new Column(new Layer(layer.rank(), layer.thread(), window), metricId),
+        cells);
+    while (pathBytes > roomForPathsBytes && !extent.withCoarserPaths().equals(extent)) {
+      extent = extent.withCoarserPaths();
+      for (Window old : List.copyOf(windows.keySet())) {
+        if (old.table == HistoryTable.PATHS && pathWindowOf(old.number) != old.number) {
+          movePaths(List.of(old.number), pathWindowOf(old.number));
+        }
+      }
     }
-    add(new Window(HistoryTable.PATHS, (int) layer.number()), new Column(layer, metricId), cells);
-    if (pathBytes > roomForPathsBytes) {
-      droppedPaths = true;
-      windows.keySet().removeIf(window -> window.table == HistoryTable.PATHS);
-    }
+  }
+
+  private int pathWindowOf(int number) {
+    return extent.windowAt(HistoryTable.PATHS, number * Interval.TICK_MS).number();
   }
 
   @Override

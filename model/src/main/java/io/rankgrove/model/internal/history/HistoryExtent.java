@@ -13,14 +13,15 @@ import java.util.TreeMap;
  *
  * @param partial whether the job also has values without a time span, which history leaves out
  * @param ranksFromMs up to when an earlier release kept only the sums; 0 if none did
- * @param large whether the ranks send so many values that their paths get fewer windows
+ * @param pathLevel which width the newest windows of the paths have: 0 for the narrowest, 1 if the
+ *     ranks send very many values, and more where those did not fit on a heap
  */
 public record HistoryExtent(
-    long firstMs, long newestMs, boolean partial, long ranksFromMs, boolean large) {
-  public static final HistoryExtent NONE = new HistoryExtent(Long.MAX_VALUE, 0, false, 0, false);
+    long firstMs, long newestMs, boolean partial, long ranksFromMs, int pathLevel) {
+  public static final HistoryExtent NONE = new HistoryExtent(Long.MAX_VALUE, 0, false, 0, 0);
 
-  static final HistoryExtent PARTIAL = new HistoryExtent(Long.MAX_VALUE, 0, true, 0, false);
-  static final HistoryExtent LARGE = new HistoryExtent(Long.MAX_VALUE, 0, false, 0, true);
+  static final HistoryExtent PARTIAL = new HistoryExtent(Long.MAX_VALUE, 0, true, 0, 0);
+  static final HistoryExtent LARGE = new HistoryExtent(Long.MAX_VALUE, 0, false, 0, 1);
 
   private static final long[] WIDTHS_MS = {
     Interval.TICK_MS,
@@ -47,12 +48,23 @@ public record HistoryExtent(
   };
 
   static HistoryExtent of(Interval time) {
-    return new HistoryExtent(time.startMs(), time.endMs(), false, 0, false);
+    return new HistoryExtent(time.startMs(), time.endMs(), false, 0, 0);
   }
 
   /** That of a history which has only the sums. */
   public static HistoryExtent withoutRanks(long firstMs, long newestMs, boolean partial) {
-    return new HistoryExtent(firstMs, newestMs, partial, newestMs, false);
+    return new HistoryExtent(firstMs, newestMs, partial, newestMs, 0);
+  }
+
+  /** Whether the paths have fewer windows than the other tables, and no laps. */
+  public boolean large() {
+    return pathLevel > 0;
+  }
+
+  /** With the next wider windows for the newest paths; the same if there are none. */
+  public HistoryExtent withCoarserPaths() {
+    int level = Math.min(pathLevel + 1, WIDTHS_MS.length - 1);
+    return new HistoryExtent(firstMs, newestMs, partial, ranksFromMs, level);
   }
 
   public boolean isEmpty() {
@@ -62,6 +74,8 @@ public record HistoryExtent(
   /** Whether its windows can be numbered, as those of every extent that the merge makes can. */
   public boolean isPossible() {
     return firstMs >= 0
+        && pathLevel >= 0
+        && pathLevel < WIDTHS_MS.length
         && ranksFromMs >= 0
         && ranksFromMs <= newestMs
         && newestMs >= 0
@@ -74,13 +88,12 @@ public record HistoryExtent(
         Math.max(newestMs, other.newestMs),
         partial || other.partial,
         Math.max(ranksFromMs, other.ranksFromMs),
-        large || other.large);
+        Math.max(pathLevel, other.pathLevel));
   }
 
   public Interval windowAt(HistoryTable table, long ms) {
-    boolean fewer = large && table == HistoryTable.PATHS;
-    long[] reaches = fewer ? LARGE_REACHES_MS : REACHES_MS;
-    int level = fewer ? 1 : 0;
+    int level = table == HistoryTable.PATHS ? pathLevel : 0;
+    long[] reaches = level > 0 ? LARGE_REACHES_MS : REACHES_MS;
     while (level < reaches.length && ms < startOfLevel(reaches, level)) {
       level++;
     }
@@ -119,7 +132,8 @@ public record HistoryExtent(
 
   /** A wider level's edge moves only when the finest one's does. */
   boolean hasWindowsOf(HistoryExtent other) {
-    return large == other.large && startOfLevel(REACHES_MS, 0) == other.startOfLevel(REACHES_MS, 0);
+    return pathLevel == other.pathLevel
+        && startOfLevel(REACHES_MS, 0) == other.startOfLevel(REACHES_MS, 0);
   }
 
   private long startOfLevel(long[] reaches, int level) {

@@ -8,7 +8,6 @@ import io.rankgrove.model.Metric;
 import io.rankgrove.model.RejectReason;
 import io.rankgrove.model.Sender;
 import io.rankgrove.model.internal.merge.JobMerger;
-import io.rankgrove.model.internal.tree.Activities;
 import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.model.internal.tree.Cells;
 import java.time.Duration;
@@ -95,10 +94,10 @@ public final class HistoryWriter implements JobMerger.Follower {
     if (!clocks.isChosen(metric, fragment)) {
       return;
     }
-    if (tables.contains(HistoryTable.LOADS) && fragment.thread() == Activities.MAIN_THREAD) {
+    if (tables.contains(HistoryTable.LOADS) && meter().keeps(fragment.thread(), kept)) {
       Cells loads = meter().measure(fragment.rank(), metric, kept, span.endMs()).cells();
       for (Interval window : windows) {
-        addLoads(window, metricId, share(loads, Combine.SUM, span, window));
+        addLoads(window, fragment.thread(), metricId, share(loads, Combine.SUM, span, window));
       }
     }
     if (tables.contains(HistoryTable.PATHS)) {
@@ -149,9 +148,9 @@ public final class HistoryWriter implements JobMerger.Follower {
   }
 
   /** The same for {@link LoadCells}. */
-  public ObjIntConsumer<Cells> loadsOf(long startMs) {
+  public ObjIntConsumer<Cells> loadsOf(long startMs, int thread) {
     Interval window = covered(startMs);
-    return (cells, metricId) -> addLoads(window, metricId, cells);
+    return (cells, metricId) -> addLoads(window, thread, metricId, cells);
   }
 
   /** Takes a thread's paths that an earlier history had in a window, which this one must cover. */
@@ -167,8 +166,8 @@ public final class HistoryWriter implements JobMerger.Follower {
     return storage.extent().windowAt(HistoryTable.SUMS, startMs);
   }
 
-  private void addLoads(Interval window, int metricId, Cells loads) {
-    Layer layer = new Layer(window.number(), Activities.MAIN_THREAD, WITHOUT_PARTNER);
+  private void addLoads(Interval window, int thread, int metricId, Cells loads) {
+    Layer layer = new Layer(window.number(), thread, WITHOUT_PARTNER);
     storage.addCells(HistoryTable.LOADS, layer, metricId, loads);
   }
 

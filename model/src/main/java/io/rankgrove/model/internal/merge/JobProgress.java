@@ -156,8 +156,11 @@ public record JobProgress(
     // A partition that has only rejected records must not make the data look fresh.
     long updatedMs = heard.isEmpty() ? counts.updatedMs() : tally.updatedMs();
     long ageMs = Math.max(0, nowMs - updatedMs);
-    boolean silent = ageMs - backlog.possibleMs() >= stallAfter.toMillis();
-    JobState unfinished = silent ? JobState.STALLED : JobState.RUNNING;
+    String interval = metadata.getOrDefault(ReservedMetadata.INTERVAL, "");
+    boolean silent = ageMs - backlog.possibleMs() >= JobStatus.longestQuietMs(stallAfter, interval);
+    JobState sending =
+        metadata.containsKey(ReservedMetadata.HUNG) ? JobState.HUNG : JobState.RUNNING;
+    JobState unfinished = silent ? JobState.STALLED : sending;
     JobState state = unfinished;
     if (ranks.stream().anyMatch(rank -> rank.failure().isPresent())) {
       state = JobState.FAILED;
@@ -168,6 +171,9 @@ public record JobProgress(
     }
     int rankCount = Math.max(declaredRanks, heard.length());
     Map<String, String> shown = SenderWarnings.shown(metadata);
+    if (!interval.isEmpty()) {
+      shown = TextMaps.unite(shown, Map.of(JobStatus.FLUSH_INTERVAL, interval));
+    }
     if (state == JobState.COMPLETE
         && declaredRanks < rankCount
         && metadata.containsKey(Fragment.UNKNOWN_RANK_COUNT)) {

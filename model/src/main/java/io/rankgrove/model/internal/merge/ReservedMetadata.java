@@ -24,6 +24,12 @@ public final class ReservedMetadata {
   /** In the merged tree of a renamed job, its current name. */
   public static final String NAME = PREFIX + "name";
 
+  /** The milliseconds from one flush of a sender to its next. */
+  public static final String INTERVAL = PREFIX + "interval";
+
+  /** Says of a saved job that it was hung. */
+  public static final String HUNG = PREFIX + "hung";
+
   private static final Set<String> IN_FIELDS =
       Set.of(STARTED, Fragment.FAILURE, Fragment.OPEN_CALL);
   private static final int MAX_DETAIL_LENGTH = 200;

@@ -1,6 +1,5 @@
 package io.rankgrove.model.internal.read;
 
-import io.rankgrove.model.Combine;
 import io.rankgrove.model.Message;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.internal.history.HistoryTable;
@@ -8,34 +7,30 @@ import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.history.LoadCells;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.history.WallClocks;
-import io.rankgrove.model.internal.tree.Cells;
+import io.rankgrove.model.internal.tree.Activities;
 import io.rankgrove.model.internal.tree.Load;
 import io.rankgrove.model.internal.tree.Units;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Turns loads, which are stored by window, into a row for each rank. */
 final class LoadsReader {
   private static final List<Load> LOADS = List.of(Load.values());
 
-  private final int windowCount;
-  private final Map<Integer, Row> rows = new TreeMap<>();
+  /** Bounds the memory for ranks in which every thread but the main one exchanges. */
+  private static final int MOST_FURTHER_THREADS = 4;
 
-  private static final class Row {
-    final double[][] seconds = new double[LOADS.size()][];
-    long untilMs;
+  private final List<Interval> windows;
+  private final Map<Integer, ThreadLoads> mainThreads = new TreeMap<>();
+  private final Map<Integer, Map<Integer, ThreadLoads>> furtherThreads = new HashMap<>();
 
-    Row(int windowCount) {
-      Arrays.setAll(seconds, load -> Cells.absent(windowCount));
-    }
-  }
-
-  private LoadsReader(int windowCount) {
-    this.windowCount = windowCount;
+  private LoadsReader(List<Interval> windows) {
+    this.windows = windows;
   }
 
   static RankLoads read(JobData job, Stretch stretch) {
@@ -52,7 +47,7 @@ final class LoadsReader {
                 byMetric
                     .computeIfAbsent(
                         Metric.exclusive(Metric.baseName(entry.metric().name()), "sec"),
-                        metric -> new LoadsReader(windows.size()))
+                        metric -> new LoadsReader(windows))
                     .add(position, entry);
               }
             });
@@ -77,27 +72,46 @@ final class LoadsReader {
         Units.factor(entry.metric().unit(), "sec").orElse(1) / entry.metric().scale();
     double[][] times = LOADS.stream().map(loads::times).toArray(double[][]::new);
     double[] untilMs = loads.untilMs();
+    double[] exchanging = loads.exchanging();
     for (int i = 0; i < untilMs.length; i++) {
-      Row row = rows.computeIfAbsent(loads.ranks()[i], rank -> new Row(windowCount));
-      row.untilMs = Math.max(row.untilMs, (long) untilMs[i]);
-      for (int load = 0; load < times.length; load++) {
-        double[] seconds = row.seconds[load];
-        seconds[position] = Combine.SUM.apply(seconds[position], times[load][i] * toSeconds);
+      ThreadLoads row = rowOf(loads.ranks()[i], entry.layer().thread());
+      if (row != null) {
+        row.reaches((long) untilMs[i], exchanging[i] > 0);
+        for (int load = 0; load < times.length; load++) {
+          row.add(position, LOADS.get(load), times[load][i] * toSeconds);
+        }
       }
     }
   }
 
+  /** Null for a thread by which the rank will not be judged. */
+  private @Nullable ThreadLoads rowOf(int rank, int thread) {
+    ThreadLoads main = mainThreads.computeIfAbsent(rank, unused -> new ThreadLoads(windows.size()));
+    if (thread == Activities.MAIN_THREAD) {
+      return main;
+    }
+    Map<Integer, ThreadLoads> further =
+        furtherThreads.computeIfAbsent(rank, unused -> new TreeMap<>());
+    return main.synchronises() || further.size() == MOST_FURTHER_THREADS
+        ? further.get(thread)
+        : further.computeIfAbsent(thread, unused -> new ThreadLoads(windows.size()));
+  }
+
   private List<RankLoads.Rank> ranks() {
     List<RankLoads.Rank> ranks = new ArrayList<>();
-    rows.forEach(
-        (rank, row) ->
-            ranks.add(
-                new RankLoads.Rank(
-                    rank,
-                    row.untilMs,
-                    row.seconds[Load.WORK.ordinal()],
-                    row.seconds[Load.WAITING.ordinal()],
-                    row.seconds[Load.MIXED.ordinal()])));
+    mainThreads.forEach((rank, main) -> ranks.add(synchronising(rank, main)));
     return ranks;
+  }
+
+  /** By the rule by which the view across ranks chooses a thread from the totals. */
+  private RankLoads.Rank synchronising(int rank, ThreadLoads main) {
+    for (Map.Entry<Integer, ThreadLoads> thread :
+        furtherThreads.getOrDefault(rank, Map.of()).entrySet()) {
+      if (!main.synchronises() && thread.getValue().doesMoreThanListen()) {
+        thread.getValue().fillGaps(windows, main);
+        return thread.getValue().as(rank, thread.getKey());
+      }
+    }
+    return main.as(rank, Activities.MAIN_THREAD);
   }
 }

@@ -10,8 +10,10 @@ import java.util.regex.Pattern;
  *
  * @param peer a rank of MPI_COMM_WORLD, or {@code any}
  * @param tag a number, or {@code any}
+ * @param pending {@code send}, {@code receive} or both, if the rank has such requests under way
  */
-public record OpenCall(int rank, int thread, String peer, String tag, String communicator) {
+public record OpenCall(
+    int rank, int thread, String peer, String tag, String communicator, String pending) {
   /** A program may put a semicolon into a communicator's name. */
   private static final Pattern SEPARATOR = Pattern.compile(";(?=\\w+=)");
 
@@ -27,7 +29,8 @@ public record OpenCall(int rank, int thread, String peer, String tag, String com
         open.thread(),
         parts.getOrDefault("peer", ""),
         parts.getOrDefault("tag", ""),
-        parts.getOrDefault("communicator", ""));
+        parts.getOrDefault("communicator", ""),
+        parts.getOrDefault("pending", ""));
   }
 
   boolean saysAnything() {

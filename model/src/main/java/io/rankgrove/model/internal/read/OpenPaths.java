@@ -67,6 +67,7 @@ public record OpenPaths(
       NamePaths paths = new NamePaths();
       BitSet sampled = new BitSet();
       long nowMs = status.mergedUntilMs();
+      long quietMs = status.longestQuietMs(staleAfter);
       Map<Place, List<OpenRegion>> byPlace = new HashMap<>();
       for (JobPart part : snapshot.parts()) {
         Map<Integer, Integer> pathIds = new HashMap<>();
@@ -78,7 +79,7 @@ public record OpenPaths(
             if (part.dictionary().node(open.node()).isSampled()) {
               sampled.set(path);
             }
-            boolean silent = nowMs - open.heardMs() > staleAfter.toMillis();
+            boolean silent = nowMs - open.heardMs() > quietMs;
             byPlace.computeIfAbsent(new Place(path, silent), unused -> new ArrayList<>()).add(open);
           }
         }
@@ -105,7 +106,7 @@ public record OpenPaths(
           groups,
           ranks(status, rank -> !placed.get(rank.rank())),
           finished,
-          RankPositions.of(snapshot, staleAfter));
+          RankPositions.of(job, snapshot, staleAfter));
     }
   }
 

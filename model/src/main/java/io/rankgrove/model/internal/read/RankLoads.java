@@ -8,8 +8,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The work and waiting of each rank's main thread in each window of a stretch. Reading them needs
- * no call tree.
+ * The work and waiting of each rank in each window of a stretch. Reading them needs no call tree.
  *
  * @param windows oldest first, cut to the time that has data
  * @param ranks ascending, and only those that have numbers in the stretch
@@ -19,12 +18,13 @@ public record RankLoads(JobStatus status, Metric metric, List<Interval> windows,
   /**
    * Seconds for each window, or NaN where the rank sent nothing.
    *
+   * @param thread the one that synchronises, whose seconds these are
    * @param mergedUntilMs the end of its newest delta that reaches into the stretch
    * @param mixed in calls that both compute and wait
    */
   @SuppressWarnings("ArrayRecordComponent")
   public record Rank(
-      int rank, long mergedUntilMs, double[] work, double[] waiting, double[] mixed) {}
+      int rank, int thread, long mergedUntilMs, double[] work, double[] waiting, double[] mixed) {}
 
   /** Empty where {@link #of} would say that the job has none in the stretch. */
   public static Optional<RankLoads> read(JobData job, Stretch stretch) {

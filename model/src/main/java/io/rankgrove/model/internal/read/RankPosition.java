@@ -7,7 +7,7 @@ import io.rankgrove.model.internal.tree.SampledNodes;
 import java.util.List;
 
 /**
- * Where the main thread of an unfinished rank was when it last sent.
+ * Where the synchronising thread of an unfinished rank was when it last sent.
  *
  * @param callName the call in which it waits, or else its innermost function outside the runtime
  * @param stayedMs for how long, at least, it had been in that one call
@@ -36,14 +36,39 @@ public record RankPosition(
         }
         activity = Activity.of(node, activity);
       }
-      // A child process ends without any other rank, so waiting for it is no hang.
-      Load load = activity == Activity.CHILD_WAIT ? Load.WORK : activity.load();
+      Load load =
+          switch (activity) {
+            // A child process ends without any other rank, so waiting for it is no hang.
+            case CHILD_WAIT -> Load.WORK;
+            // No GPU computes one backward pass for as long as a hang must last.
+            case GPU_BACKWARD -> Load.WAITING;
+            default -> activity.load();
+          };
       return new Site(path.stream().map(Node::name).toList(), call.name(), load);
     }
   }
 
   public boolean mayWait() {
     return load != Load.WORK;
+  }
+
+  /** Whether it may be sending, in its call or by a request that is under way. */
+  public boolean maySend() {
+    return callName.matches("MPI_(Send|[BRS]send)(_c)?") || mayHavePending("send");
+  }
+
+  /** The same for receiving. A probe receives nothing, but waits for a send too. */
+  public boolean mayReceive() {
+    return callName.matches("MPI_(Recv|I?[Mm]?[Pp]robe)(_c)?") || mayHavePending("receive");
+  }
+
+  /** A wait is for requests, also where its recorder does not say of which kind. */
+  public boolean hasRequests() {
+    return !call.pending().isEmpty() || callName.matches("MPI_(Wait|Test).*");
+  }
+
+  private boolean mayHavePending(String kind) {
+    return call.pending().isEmpty() ? hasRequests() : call.pending().contains(kind);
   }
 
   /** The one rank that it waits for, or {@link #NO_PEER}. */

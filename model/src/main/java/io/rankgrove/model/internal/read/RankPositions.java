@@ -2,8 +2,10 @@ package io.rankgrove.model.internal.read;
 
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.RankStatus;
+import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.PartMarks.OpenRegion;
 import io.rankgrove.model.internal.tree.Activities;
+import io.rankgrove.model.internal.tree.Load;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -16,18 +18,25 @@ import java.util.Set;
 /**
  * Where a job's unfinished ranks are.
  *
- * @param placed those whose main thread has a region open, by rank
+ * @param placed those whose synchronising thread has a region open, by rank
  */
 public record RankPositions(JobStatus status, List<RankPosition> placed) {
   /** Silence counts up to the job's newest news, so that a killed job still shows its hang. */
-  public static RankPositions of(JobSnapshot snapshot, Duration staleAfter) {
+  public static RankPositions of(JobData job, JobSnapshot snapshot, Duration staleAfter) {
     JobStatus status = snapshot.status();
+    long quietMs = status.longestQuietMs(staleAfter);
     Set<Integer> finished = Set.copyOf(finished(status));
+    Map<Integer, Integer> threads = new HashMap<>();
+    if (snapshot.parts().stream().anyMatch(RankPositions::waitsBesideMainThread)) {
+      RankLoads.read(job, Stretch.WHOLE)
+          .ifPresent(all -> all.ranks().forEach(rank -> threads.put(rank.rank(), rank.thread())));
+    }
     List<RankPosition> positions = new ArrayList<>();
     for (JobPart part : snapshot.parts()) {
       Map<Integer, RankPosition.Site> sites = new HashMap<>();
       for (OpenRegion open : part.marks().open()) {
-        if (open.thread() == Activities.MAIN_THREAD && !finished.contains(open.rank())) {
+        if (open.thread() == threads.getOrDefault(open.rank(), Activities.MAIN_THREAD)
+            && !finished.contains(open.rank())) {
           RankPosition.Site site =
               sites.computeIfAbsent(
                   open.node(), node -> RankPosition.Site.of(part.dictionary().path(node)));
@@ -39,7 +48,7 @@ public record RankPositions(JobStatus status, List<RankPosition> placed) {
                   site.load(),
                   Duration.ofNanos(open.stayedNs()).toMillis(),
                   open.heardMs(),
-                  status.updatedMs() - open.heardMs() > staleAfter.toMillis(),
+                  status.updatedMs() - open.heardMs() > quietMs,
                   OpenCall.of(open)));
         }
       }
@@ -60,6 +69,17 @@ public record RankPositions(JobStatus status, List<RankPosition> placed) {
         .filter(rank -> !rank.finished() && !known.get(rank.rank()))
         .map(RankStatus::rank)
         .toList();
+  }
+
+  /** Only then does it matter which thread synchronises, which takes a reading of the history. */
+  private static boolean waitsBesideMainThread(JobPart part) {
+    return part.marks().open().stream()
+        .filter(open -> open.thread() != Activities.MAIN_THREAD && open.stayedNs() > 0)
+        .map(OpenRegion::node)
+        .distinct()
+        .filter(node -> !part.dictionary().node(node).isSampled())
+        .anyMatch(
+            node -> RankPosition.Site.of(part.dictionary().path(node)).load() == Load.WAITING);
   }
 
   private static List<Integer> finished(JobStatus status) {

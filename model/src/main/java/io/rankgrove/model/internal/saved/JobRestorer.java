@@ -119,7 +119,9 @@ public final class JobRestorer {
     } else if (piece instanceof SavedPiece.WindowLoads window) {
       Cells loads = window.loads();
       limits.check(Limit.RANKS, loads.nodes()[loads.size() - 1] + 1L, "the rank count");
-      history.loadsOf(window.startMs()).accept(loads, merger.metricId(window.metric()));
+      history
+          .loadsOf(window.startMs(), window.thread())
+          .accept(loads, merger.metricId(window.metric()));
     } else if (piece instanceof SavedPiece.RankWindows windows) {
       restorePaths(windows);
     } else if (piece instanceof SavedPiece.Ranges some) {

@@ -40,8 +40,8 @@ public final class JobSaver {
   /** The source of every fragment that holds numbers. */
   private static final String SOURCE = "saved";
 
-  /** A rank's number and its four of a window. */
-  private static final int LOAD_BYTES = 37;
+  /** A rank's number and its five of a window. */
+  private static final int LOAD_BYTES = 45;
 
   private final String job;
   private final PieceSizes sizes;
@@ -131,6 +131,7 @@ public final class JobSaver {
         pieces.accept(
             new SavedPiece.WindowLoads(
                 window.rank() * Interval.TICK_MS,
+                entry.layer().thread(),
                 entry.metric(),
                 loads.slice(from, Math.min(loads.size(), from + ranksPerPiece))));
       }

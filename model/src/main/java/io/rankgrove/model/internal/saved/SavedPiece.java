@@ -73,9 +73,9 @@ public sealed interface SavedPiece {
   }
 
   /** The work and waiting of some ranks in one window, as {@link LoadCells}. */
-  record WindowLoads(long startMs, Metric metric, Cells loads) implements SavedPiece {
+  record WindowLoads(long startMs, int thread, Metric metric, Cells loads) implements SavedPiece {
     public WindowLoads {
-      require(isTime(startMs) && isSum(metric), "window");
+      require(isTime(startMs) && thread >= 0 && isSum(metric), "window");
       require(areSound(loads, Integer.MAX_VALUE) && new LoadCells(loads).isWhole(), "load");
     }
   }

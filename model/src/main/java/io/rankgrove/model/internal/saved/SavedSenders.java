@@ -1,6 +1,7 @@
 package io.rankgrove.model.internal.saved;
 
 import io.rankgrove.model.Fragment;
+import io.rankgrove.model.JobState;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.RankStatus;
 import io.rankgrove.model.Shape;
@@ -87,6 +88,9 @@ final class SavedSenders {
       pieces.accept(state(rank, false, sender.parameters(parameters.get(i))));
     }
     List<Map<String, String>> metadata = chunks(status.metadata());
+    if (status.state() == JobState.HUNG) {
+      metadata.add(Map.of(ReservedMetadata.HUNG, "true"));
+    }
     for (int i = 0; i < metadata.size(); i++) {
       Fragment.Builder sender = sender(rank, "metadata-" + i, thread);
       pieces.accept(state(rank, false, sender.metadata(metadata.get(i))));

@@ -1,6 +1,7 @@
 package io.rankgrove.model.internal.timeline;
 
 import io.rankgrove.model.internal.tree.Activity;
+import io.rankgrove.model.internal.tree.MpiCalls;
 import io.rankgrove.model.time.Track;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -92,7 +93,7 @@ public final class Categories {
     return category.equals(name)
         || switch (name) {
           case NCCL -> isKernel(category) && Activity.isNcclKernel(range);
-          case MPI -> range.startsWith("MPI_");
+          case MPI -> MpiCalls.includes(range);
           case COMMUNICATION -> in.test(NCCL) || in.test(MPI) || isGloo(range);
           case WAITING ->
               in.test(COMMUNICATION)

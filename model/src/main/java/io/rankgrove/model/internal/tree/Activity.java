@@ -25,6 +25,11 @@ public enum Activity {
    * PyTorch's marker of a step, which holds that wait where the pass has no range.
    */
   BACKWARD(Load.MIXED),
+  /**
+   * A sampled backward pass on a GPU. The thread is blocked while PyTorch's own threads drive the
+   * device, be it to compute or to wait for the other ranks.
+   */
+  GPU_BACKWARD(Load.MIXED),
   /** Runs a command from start to end, and so waits for no rank. */
   COMMAND(Load.WORK),
   /** Waits for a process that it started earlier: its own helper or, under Lightning, a rank. */
@@ -33,13 +38,7 @@ public enum Activity {
   /** A collective that gloo or NCCL runs for the main thread, on a thread or stream of its own. */
   OFFLOADED_WAIT(Load.WAITING);
 
-  /** A user's Fortran routines are spelled as MPI's are, so those are known by their families. */
-  private static final String FORTRAN_MPI =
-      "p?mpi_(i?([bsr]?send|m?recv|m?probe|barrier|bcast|all(gather|reduce|toall)|gather|scatter"
-          + "|reduce|(ex)?scan|neighbor_)|wait|test|init|finalize"
-          + "|(comm|intercomm|cart|graph|dist_graph|win|file)_)\\w*_$";
-
-  private static final String LIBRARIES = "P?MPI_[A-Z]|nccl[A-Z:]|shmem_barrier|" + FORTRAN_MPI;
+  private static final String LIBRARIES = "nccl[A-Z:]|shmem_barrier";
 
   private static final String COLLECTIVES =
       "(?i:barrier)$|(?i:all[_ ]?(reduce|gather|to[_ ]?all)|reduce[_ ]?scatter)$";
@@ -131,7 +130,7 @@ public enum Activity {
     if (OFFLOADED_REGIONS.matcher(name).lookingAt()) {
       return OFFLOADED_WAIT;
     }
-    if (WAITING_REGIONS.matcher(name).lookingAt()) {
+    if (MpiCalls.includes(name) || WAITING_REGIONS.matcher(name).lookingAt()) {
       return RANK_WAIT;
     }
     if (THREAD_WAIT_REGIONS.matcher(name).lookingAt()
@@ -149,9 +148,12 @@ public enum Activity {
 
   private static Activity ofFrame(Node frame, Activity parent) {
     String name = frame.name();
+    if (parent == GPU_BACKWARD || name.equals(SampledNodes.GPU_BACKWARD)) {
+      return GPU_BACKWARD;
+    }
     if (SampledNodes.isBlocked(frame)
         ? parent == COMMUNICATING || parent == TORCH_CALL
-        : WAITING_FRAMES.matcher(name).lookingAt()) {
+        : MpiCalls.includes(name) || WAITING_FRAMES.matcher(name).lookingAt()) {
       return RANK_WAIT;
     }
     if (parent == CHILD_WAIT || (parent != COMMAND && CHILD_WAIT_FRAMES.matcher(name).matches())) {

@@ -16,6 +16,9 @@ public final class SampledNodes {
   /** The leaf for the time that a thread did not run. */
   public static final String BLOCKED = "(blocked)";
 
+  /** The frame that Python's sampler puts below the backward pass of a process that uses a GPU. */
+  static final String GPU_BACKWARD = "(GPU backward)";
+
   public static final Metric SAMPLES = Metric.exclusive("samples", "");
 
   /** Distributions strip these libraries, so most of their frames are an offset. */
@@ -66,6 +69,9 @@ public final class SampledNodes {
     Matcher python = PYTHON_FRAME.matcher(node.name());
     return python.matches()
         ? PYTHON_SYSTEM.matcher(python.group(1)).matches()
-        : isBlocked(node) || isOpenMp(node) || SYSTEM.matcher(node.name()).matches();
+        : isBlocked(node)
+            || node.name().equals(GPU_BACKWARD)
+            || isOpenMp(node)
+            || SYSTEM.matcher(node.name()).matches();
   }
 }

@@ -18,7 +18,7 @@ public record Holdup(
     List<String> path,
     long lastedMs,
     String message) {
-  private static final long LONG_WAIT_MS = 30_000;
+  static final long LONG_WAIT_MS = 30_000;
 
   public enum Kind {
     /** All others wait for ranks that do not wait, and may still go on. */

@@ -26,7 +26,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Works out from the calls that the ranks' main threads have open who waits for whom. */
+/** Works out from the calls that the ranks have open who waits for whom. */
 public final class Holdups {
   /** From this stay in one call on, the views say who waits for whom. */
   public static final Duration NOTABLE_STAY = Duration.ofSeconds(3);
@@ -114,8 +114,9 @@ public final class Holdups {
         walk.add(at);
       }
       int from = walk.indexOf(at);
-      if (from >= 0) {
-        return Optional.of(deadlockOf(walk.subList(from, walk.size())));
+      List<RankPosition> cycle = walk.subList(from < 0 ? walk.size() : from, walk.size());
+      if (!cycle.isEmpty() && (!mayTransfer(cycle) || lastedMs(cycle) >= Holdup.LONG_WAIT_MS)) {
+        return Optional.of(deadlockOf(cycle));
       }
     }
     return Optional.empty();
@@ -127,7 +128,9 @@ public final class Holdups {
     boolean transfers =
         peer != null
             && peer.peer() == rank.rank()
-            && sends(peer) != sends(rank)
+            && rank.maySend() != rank.mayReceive()
+            && rank.maySend() != peer.maySend()
+            && rank.mayReceive() != peer.mayReceive()
             && peer.call().communicator().equals(rank.call().communicator())
             && (peer.call().tag().equals(rank.call().tag())
                 || peer.call().tag().equals("any")
@@ -136,8 +139,17 @@ public final class Holdups {
     return transfers || rank.callName().startsWith("MPI_Sendrecv") ? null : peer;
   }
 
-  private static boolean sends(RankPosition rank) {
-    return rank.callName().matches("MPI_(Send|[BRS]send)(_c)?");
+  /** Whether a request that is under way beside the calls may be the other end of a transfer. */
+  private static boolean mayTransfer(List<RankPosition> cycle) {
+    for (int i = 0; i < cycle.size(); i++) {
+      RankPosition rank = cycle.get(i);
+      RankPosition peer = cycle.get((i + 1) % cycle.size());
+      if (((rank.maySend() && peer.mayReceive()) || (rank.mayReceive() && peer.maySend()))
+          && (rank.hasRequests() || peer.hasRequests())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private Holdup deadlockOf(List<RankPosition> cycle) {
@@ -218,7 +230,7 @@ public final class Holdups {
         stuck.values().stream().filter(rank -> !entered.contains(rank.rank())).toList();
     // Several ranks outside the collective may be in a long exchange with each other.
     boolean mayProgress =
-        rest.size() > 1 && rest.stream().anyMatch(rank -> isInSubgroup(rank) || sends(rank));
+        rest.size() > 1 && rest.stream().anyMatch(rank -> isInSubgroup(rank) || rank.maySend());
     if (rest.isEmpty() || rest.size() >= most.size() || mayProgress) {
       return holdup(
           Kind.ALL_WAITING,

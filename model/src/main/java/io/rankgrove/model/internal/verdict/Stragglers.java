@@ -3,7 +3,6 @@ package io.rankgrove.model.internal.verdict;
 import io.rankgrove.model.internal.read.RankLoads;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -31,6 +30,9 @@ public final class Stragglers {
   /** Steps that outlast a window leave some windows even, so wider ones are looked at too. */
   private static final long WIDE_WINDOW_MS = 30_000;
 
+  /** A window this wide starts or ends an episode alone, so that joining windows loses fewer. */
+  private static final long SUFFICIENT_WINDOW_MS = 300_000;
+
   /** Moments within two windows of each other count as one. */
   private static final long TOGETHER_MS = 10_000;
 
@@ -48,18 +50,15 @@ public final class Stragglers {
   }
 
   /** In the order of {@link Straggler#WEIGHTIEST_FIRST}. */
-  public static List<Straggler> find(RankLoads loads, double leastRatio, Duration least) {
-    return find(loads, leastRatio, least, Set.of());
+  public static List<Straggler> find(WorkWindows work, double leastRatio, Duration least) {
+    return find(work, leastRatio, least, Set.of());
   }
 
   /** The same, where episodes of some ranks have started before the first window. */
   public static List<Straggler> find(
-      RankLoads loads, double leastRatio, Duration least, Set<Integer> started) {
-    List<Straggler> found = find(loads, true, leastRatio, least, started);
-    // Where a mixed region hides the waiting, only the work outside it differs.
-    if (loads.ranks().stream().anyMatch(rank -> Arrays.stream(rank.mixed()).anyMatch(s -> s > 0))) {
-      found = joined(found, find(loads, false, leastRatio, least, started));
-    }
+      WorkWindows work, double leastRatio, Duration least, Set<Integer> started) {
+    List<Straggler> found = find(work.loads, work.withMixedAsWork, leastRatio, least, started);
+    found = joined(found, find(work.loads, work.withMixedAsWaiting, leastRatio, least, started));
     return found.stream().sorted(Straggler.WEIGHTIEST_FIRST).toList();
   }
 
@@ -95,11 +94,10 @@ public final class Stragglers {
 
   private static List<Straggler> find(
       RankLoads loads,
-      boolean mixedIsWork,
+      List<WindowWork> windows,
       double leastRatio,
       Duration least,
       Set<Integer> started) {
-    List<WindowWork> windows = WindowWork.of(loads, mixedIsWork);
     Stragglers narrow = new Stragglers(windows, leastRatio, least);
     Stragglers wide =
         new Stragglers(WindowWork.widened(windows, WIDE_WINDOW_MS), leastRatio, least);
@@ -146,7 +144,7 @@ public final class Stragglers {
           last = at;
           normal = 0;
         } else if (!Double.isNaN(ratio)) {
-          normal++;
+          normal += weight(windows.get(at));
         }
       }
       // A rank that was slow at first need not be so by this way of counting.
@@ -165,19 +163,24 @@ public final class Stragglers {
     double highest = 0;
     long lengthMs = 0;
     int end = first;
-    for (; end - first < WINDOWS_TO_START || lengthMs < leastMs; end++) {
+    for (int count = 0; count < WINDOWS_TO_START || lengthMs < leastMs; end++) {
       if (end == windows.size() || !isAhead(windows.get(end), position)) {
         return false;
       }
       lowest = Math.min(lowest, windows.get(end).ratio(position));
       highest = Math.max(highest, windows.get(end).ratio(position));
       lengthMs += windows.get(end).lengthMs();
+      count += weight(windows.get(end));
     }
     List<WindowWork> parts = windows.subList(first, end);
     WindowWork sum = starts.computeIfAbsent(first, unused -> WindowWork.sum(parts));
     return highest <= MOST_VARIATION * lowest
         && sum.ratio(position) >= leastRatio
         && sum.work()[position] > sum.spread().slowAbove();
+  }
+
+  private static int weight(WindowWork window) {
+    return window.lengthMs() >= SUFFICIENT_WINDOW_MS ? WINDOWS_TO_START : 1;
   }
 
   private boolean isAhead(WindowWork window, int position) {

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
 import io.rankgrove.model.Fragment;
+import io.rankgrove.model.JobState;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.internal.heap.HeapJob;
 import io.rankgrove.testing.RankSecond;
@@ -73,6 +74,39 @@ class JobWatchTest {
         .allMatch(it -> it.isOpen() && it.id().equals(news.get(0).id()))
         .extracting(Alert::ranks)
         .containsExactly(List.of(2, 3), List.of(3));
+  }
+
+  @Test
+  void alertsThatShareASymptomEachNameTheirOwnRanksThatAreStillSlow() {
+    Episodes episodes = new Episodes(List.of(), () -> Instant.ofEpochMilli(nowMs));
+    episodes.update("job", List.of(slow(1, 2), slow(3, 4)), alert -> nowMs);
+
+    for (; nowMs <= at(10); nowMs += 2_000) {
+      episodes.update("job", List.of(slow(1, 3, 5)), alert -> nowMs);
+    }
+
+    assertThat(episodes.alerts())
+        .extracting(Alert::message, Alert::ranks, Alert::isOpen)
+        .containsExactly(tuple("[1, 5]", List.of(1, 5), true), tuple("[3]", List.of(3), true));
+  }
+
+  private static Symptom slow(Integer... ranks) {
+    return new Symptom(
+        STRAGGLER, List.of(ranks), 0, named -> new Symptom.Evidence(List.of(), named.toString()));
+  }
+
+  @Test
+  void aThreadThatOnlyListensMakesNoHang() {
+    for (int second = 0; second < 60; second++) {
+      run(1, rank -> RankSecond.stuckIn("solve"));
+      for (int rank = 0; rank < RANKS; rank++) {
+        Fragment delta =
+            RankSecond.receivingFrom(rank ^ 1).delta("job", rank, RANKS, second, nowMs);
+        job.add(delta.toBuilder().thread(1).build(), nowMs);
+      }
+    }
+
+    assertThat(news).isEmpty();
   }
 
   @Test
@@ -179,7 +213,32 @@ class JobWatchTest {
   }
 
   @Test
-  void aJobThatSendsSeldomIsSilentOnlyUntilThatIsKnown() {
+  void aJobThatDeclaresALongIntervalIsSilentOnlyAfterTwoOfThem() {
+    Map<String, String> declared = Map.of("rankgrove.interval", "100000");
+    job.add(Fragment.builder("job", "source", sequences[0]++).metadata(declared).build(), nowMs);
+
+    run(198, rank -> null);
+    assertThat(news).isEmpty();
+    assertThat(job.status().state()).isEqualTo(JobState.RUNNING);
+
+    run(8, rank -> null);
+    assertThat(news).extracting(Alert::kind).containsExactly(SILENT);
+    assertThat(job.status().state()).isEqualTo(JobState.STALLED);
+  }
+
+  @Test
+  void aJobWhoseDeltasSpanALongTimeIsNotSilentBetweenThem() {
+    for (int flush = 0; flush < 4; flush++) {
+      Fragment.Builder delta = RankSecond.working(0.6).delta("job", 0, 1, flush, nowMs).toBuilder();
+      job.add(delta.span((nowMs - 100_000) * 1_000_000, nowMs * 1_000_000).build(), nowMs);
+      run(100, rank -> null);
+    }
+
+    assertThat(news).isEmpty();
+  }
+
+  @Test
+  void aJobThatDoesNotTellThatItSendsSeldomIsSilentOnlyUntilThatIsKnown() {
     for (int flush = 0; flush < 5; flush++) {
       run(1, rank -> RankSecond.working(0.6));
       run(99, rank -> null);

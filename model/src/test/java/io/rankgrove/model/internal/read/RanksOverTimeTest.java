@@ -158,7 +158,8 @@ class RanksOverTimeTest {
       long newestMs = Duration.ofDays(30).toMillis() + ms;
       for (boolean large : List.of(false, true)) {
         HistoryExtent threeDays =
-            new HistoryExtent(newestMs - Duration.ofDays(3).toMillis(), newestMs, false, 0, large);
+            new HistoryExtent(
+                newestMs - Duration.ofDays(3).toMillis(), newestMs, false, 0, large ? 1 : 0);
         assertThat(threeDays.windows(HistoryTable.PATHS, Interval.ALWAYS).size())
             .isLessThan(large ? 80 : 300);
         assertThat(threeDays.windowAt(HistoryTable.PATHS, newestMs - 600_000).lengthMs())

@@ -27,7 +27,8 @@ class HoldupsTest {
         .isEqualTo(
             "DEADLOCK [1, 2]: ranks 1-2 are in a deadlock: rank 1 waits in MPI_Recv for rank 2 (tag 7),"
                 + " rank 2 waits in MPI_Recv for rank 1 (tag 7)");
-    assertThat(holdup("polls peer=1", "polls peer=0", "~solve")).startsWith("DEADLOCK [0, 1]");
+    assertThat(holdup("polls pending=receive;peer=1", "polls pending=receive;peer=0", "~solve"))
+        .startsWith("DEADLOCK [0, 1]");
     assertThat(holdup("sampled peer=1", "sampled peer=0")).as("no laps").startsWith("DEADLOCK");
     assertThat(holdup("MPI_Send peer=1;tag=1", "MPI_Recv peer=0;tag=2")).startsWith("DEADLOCK");
   }
@@ -65,6 +66,33 @@ class HoldupsTest {
   }
 
   @Test
+  void aWaitThatMayBeALongTransferIsNoDeadlock() {
+    assertThat(holdup("MPI_Wait pending=send;peer=1", "MPI_Wait pending=receive;peer=0"))
+        .startsWith("ALL_WAITING []");
+    assertThat(holdup("MPI_Wait pending=send,receive;peer=1", "MPI_Recv pending=send;peer=0"))
+        .startsWith("ALL_WAITING []");
+    assertThat(holdup("MPI_Wait peer=1", "MPI_Waitall peer=2", "MPI_Wait peer=0"))
+        .startsWith("ALL_WAITING []");
+    assertThat(holdup("MPI_Wait pending=receive;peer=1", "MPI_Recv peer=0")).startsWith("DEADLOCK");
+    assertThat(holdup("MPI_Wait pending=send;peer=1", "MPI_Ssend peer=0")).startsWith("DEADLOCK");
+  }
+
+  @Test
+  void aCycleOfWaitsThatOutlastsAnyTransferIsADeadlock() {
+    String both = "MPI_Waitall pending=send,receive;peer=";
+
+    assertThat(kindAfterForty(both + 1, both + 0)).isEqualTo(Holdup.Kind.DEADLOCK);
+    assertThat(kindAfterForty("MPI_Wait pending=send;peer=1", "MPI_Recv peer=0"))
+        .isEqualTo(Holdup.Kind.ALL_WAITING);
+  }
+
+  private static Holdup.Kind kindAfterForty(String... callsByRank) {
+    OpenPaths where =
+        OpenPaths.of(Fragments.merge(sent(40, callsByRank)).data(), Duration.ofMinutes(1));
+    return Holdups.find(where.positions(), Duration.ofSeconds(5)).orElseThrow().kind();
+  }
+
+  @Test
   void waitingForAChildProcessIsNoHang() {
     assertThat(holdup(REDUCE, "child", REDUCE)).startsWith("HELD_UP [1]");
     assertThat(Holdups.find(where("child", "child").positions(), Duration.ofMillis(100))).isEmpty();
@@ -79,7 +107,7 @@ class HoldupsTest {
   private static boolean deadlocksWithNewsLateBy(long lateMs) {
     long nowMs = 100_000;
     HeapJob job = HeapJob.asServedAt("job", Limits.DEFAULT, nowMs, Duration.ofMinutes(1));
-    sent("MPI_Recv peer=1", "MPI_Recv peer=0")
+    sent(20, "MPI_Recv peer=1", "MPI_Recv peer=0")
         .forEach(delta -> job.add(delta, nowMs - delta.rank() * lateMs));
     return Holdups.find(OpenPaths.of(job, Duration.ofMinutes(1)).positions(), Duration.ofSeconds(5))
         .isPresent();
@@ -107,15 +135,15 @@ class HoldupsTest {
   }
 
   private static OpenPaths where(String... callsByRank) {
-    return OpenPaths.of(Fragments.merge(sent(callsByRank)).data(), Duration.ofMinutes(1));
+    return OpenPaths.of(Fragments.merge(sent(20, callsByRank)).data(), Duration.ofMinutes(1));
   }
 
-  /** Each rank has been for 20 seconds in a call, which its description may follow. */
-  private static List<Fragment> sent(String... callsByRank) {
+  /** Each rank has been for so long in a call, which its description may follow. */
+  private static List<Fragment> sent(int seconds, String... callsByRank) {
     List<Fragment> sent = new ArrayList<>();
     for (int rank = 0; rank < callsByRank.length; rank++) {
       String[] call = (callsByRank[rank] + " ").split(" ", -1);
-      for (int step = 0; step < 3; step++) {
+      for (int step = 0; step <= seconds / 10; step++) {
         sent.add(
             in(rank, call[0])
                 .metadata(call[1].isEmpty() ? Map.of() : Map.of(Fragment.OPEN_CALL, call[1]))

@@ -101,7 +101,7 @@ class StragglersTest {
     RankLoads plain = loads(2, 30, (rank, second) -> rank == 1 ? 0.6 : 0.2);
     List<RankLoads.Rank> ranks =
         plain.ranks().stream()
-            .map(r -> new RankLoads.Rank(r.rank(), 30_000, r.work(), r.mixed(), r.waiting()))
+            .map(r -> new RankLoads.Rank(r.rank(), 0, 30_000, r.work(), r.mixed(), r.waiting()))
             .toList();
 
     assertThat(find(new RankLoads(plain.status(), plain.metric(), plain.windows(), ranks)))
@@ -110,7 +110,8 @@ class StragglersTest {
   }
 
   private static List<Straggler> find(RankLoads loads) {
-    return Stragglers.find(loads, Stragglers.DEFAULT_RATIO, Stragglers.DEFAULT_DURATION);
+    return Stragglers.find(
+        new WorkWindows(loads), Stragglers.DEFAULT_RATIO, Stragglers.DEFAULT_DURATION);
   }
 
   private static RankLoads loads(int ranks, int seconds, Work work) {
@@ -139,6 +140,6 @@ class StragglersTest {
       worked[second / 5] += share;
       waited[second / 5] += 1 - share;
     }
-    return new RankLoads.Rank(rank, untilMs, worked, waited, new double[windows]);
+    return new RankLoads.Rank(rank, 0, untilMs, worked, waited, new double[windows]);
   }
 }

@@ -8,6 +8,7 @@ import io.rankgrove.model.Field;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.JobState;
+import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Metric;
@@ -18,9 +19,11 @@ import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.assemble.FrameAssembler;
 import io.rankgrove.model.internal.heap.HeapJob;
+import io.rankgrove.model.internal.history.HistoryQuery;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobHistory;
+import io.rankgrove.model.internal.read.JobSnapshot;
 import io.rankgrove.model.internal.read.JobStretch;
 import io.rankgrove.model.internal.read.OpenCall;
 import io.rankgrove.model.internal.read.OpenPaths;
@@ -37,6 +40,7 @@ import io.rankgrove.schemas.internal.SavedJobFile;
 import io.rankgrove.schemas.internal.SpoolFormat;
 import io.rankgrove.testing.Fragments;
 import io.rankgrove.testing.RangeScenario;
+import io.rankgrove.testing.RankSecond;
 import io.rankgrove.testing.SampledFragments;
 import io.rankgrove.testing.Scenario;
 import java.io.ByteArrayInputStream;
@@ -123,7 +127,47 @@ class SavedJobTest {
 
     assertThat(answers(saved)).isEqualTo(answers(job));
     assertThat(OpenPaths.of(saved, Duration.ofMinutes(1)).groups().get(0).calls())
-        .containsExactly(new OpenCall(0, 0, "1", "7", ""));
+        .containsExactly(new OpenCall(0, 0, "1", "7", "", ""));
+  }
+
+  @Test
+  void shouldKeepThatAJobWasHung() throws IOException {
+    HeapJob job = HeapJob.asServedAt("job", Limits.DEFAULT, START_MS, Duration.ofMinutes(1));
+    job.add(RankSecond.receivingFrom(1).delta("job", 0, 2, 0, START_MS), START_MS);
+    JobStatus hung = job.status().hung("ranks 0-1 are in a deadlock");
+    JobData served =
+        new JobData() {
+          @Override
+          public JobSnapshot open(Scope scope) {
+            return new JobSnapshot(hung, true, job.open(scope).parts());
+          }
+
+          @Override
+          public JobSnapshot history(HistoryQuery query) {
+            return job.history(query);
+          }
+
+          @Override
+          public RangeSnapshot ranges(Scope scope) {
+            return job.ranges(scope);
+          }
+        };
+
+    assertThat(Reading.job(save(served)).status()).isEqualTo(hung);
+    assertThat(Reading.job(save(read(save(served)))).status().state()).isEqualTo(JobState.HUNG);
+  }
+
+  @Test
+  void shouldKeepTheLoadsOfAFurtherThread() throws IOException {
+    HeapJob job = newJob(Limits.DEFAULT);
+    job.add(
+        RankSecond.working(0.75).delta("job", 0, 1, 0, START_MS).toBuilder().thread(3).build(),
+        START_MS);
+
+    RankLoads.Rank saved = RankLoads.of(read(save(job)), Stretch.WHOLE).ranks().get(0);
+
+    assertThat(saved.thread()).isEqualTo(3);
+    assertThat(saved.waiting()).containsExactly(0.25);
   }
 
   @Test
