@@ -98,7 +98,7 @@ int main(int argc, char **argv) {
        MPI_Recv(ONE_INT, 0, 12, WORLD, MPI_STATUS_IGNORE))
   MPI_Comm_set_name(reversed, "rows;peer=5");
   CASE("communicator=rows_peer_5", MPI_Barrier(reversed), MPI_Barrier(reversed))
-  CASE("peer=2;communicator=rows_peer_5", wait_for_two(reversed),
+  CASE("pending=receive;peer=2;communicator=rows_peer_5", wait_for_two(reversed),
        (MPI_Send(ONE_INT, 1, 1, reversed), MPI_Send(ONE_INT, 1, 2, reversed)))
   return MPI_Finalize();
 }
