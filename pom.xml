@@ -260,6 +260,17 @@
         <version>0.13.0</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.parquet</groupId>
+        <artifactId>parquet-format-structures</artifactId>
+        <version>1.18.2</version>
+        <exclusions>
+          <exclusion>
+            <groupId>javax.annotation</groupId>
+            <artifactId>javax.annotation-api</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
         <groupId>net.razorvine</groupId>
         <artifactId>pickle</artifactId>
         <version>1.5</version>
@@ -477,7 +488,7 @@
       <id>formats</id>
       <properties>
         <test>None</test>
-        <it.test>EveryFormatLongIT</it.test>
+        <it.test>EveryFormatLongIT,PathsTopicLongIT</it.test>
         <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
         <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
       </properties>

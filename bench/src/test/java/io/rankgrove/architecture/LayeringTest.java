@@ -54,7 +54,7 @@ class LayeringTest {
       model.scaling.internal model.internal.alerts
       schemas
       schemas.internal
-      schemas.internal.push
+      schemas.internal.push schemas.internal.paths
       broker.internal
       broker
       client.internal.local
@@ -73,13 +73,15 @@ class LayeringTest {
       merge.internal.rocksdb
       merge.internal.store
       merge.internal.publish merge.internal.push
+      merge.internal.paths
       merge.internal.active
       merge.internal.topology
       merge.internal
       views.option views.source
       views.api
+      views.parquet
       views.text
-      views.format.timemory
+      views.format.timemory views.format.stacks
       views.format
       views.*
       views
@@ -119,7 +121,7 @@ class LayeringTest {
               "(java\\.net\\.(http\\.|Http|URL(?!..coder))|io\\.javalin\\.|org\\.eclipse\\.jetty\\.|jakarta\\.servlet\\.).*",
           "files", "java\\.(nio\\.(file|channels)\\.|io\\.(File|RandomAccessFile)).*",
           "formats",
-              "(com\\.fasterxml|javax\\.xml|java\\.sql|org\\.sqlite|io\\.jhdf|com\\.google\\.protobuf|jdk\\.jfr\\.consumer|org\\.apache\\.avro\\.file|io\\.rankgrove\\.readers)\\..*",
+              "(com\\.fasterxml|javax\\.xml|java\\.sql|org\\.sqlite|io\\.jhdf|org\\.apache\\.parquet|com\\.google\\.protobuf|jdk\\.jfr\\.consumer|org\\.apache\\.avro\\.file|io\\.rankgrove\\.readers)\\..*",
           "stores",
               "(org\\.rocksdb|org\\.apache\\.kafka\\.streams|io\\.rankgrove\\.merge\\.internal\\.store)\\..*",
           "picocli", "picocli\\..*",

@@ -7,6 +7,7 @@ import io.rankgrove.views.frame.FrameView;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -15,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A job, asked over HTTP, gives what the file that it was ingested from gives without a server. */
 class ShowIT {
@@ -60,6 +62,30 @@ class ShowIT {
 
     assertThat(show(saved.toString(), "--format=csv"))
         .isEqualTo(show("job:" + JOB, "--format=csv"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"pprof", "speedscope"})
+  void aJobAndItsSavedFileGiveTheStacksOfItsFile(String format, @TempDir Path directory) {
+    Path saved = directory.resolve("job.rankgrove");
+    rankgrove("jobs", "export", JOB, "-o", saved).succeeded();
+    Path stacks = directory.resolve("stacks");
+
+    List<String> readBack = new ArrayList<>();
+    for (Object source : List.of(FILE, "job:" + JOB, saved)) {
+      rankgrove("show", source, "--format", format, "-o", stacks).succeeded();
+      readBack.add(show(stacks.toString(), "--format=csv"));
+    }
+    assertThat(readBack.get(0)).startsWith("node,rank,").contains("main > parallel > work");
+    assertThat(readBack).containsOnly(readBack.get(0));
+  }
+
+  @Test
+  void aJobGivesTheParquetOfItsFile(@TempDir Path directory) {
+    rankgrove("show", FILE, "--format=parquet", "-o", directory.resolve("file")).succeeded();
+    rankgrove("show", "job:" + JOB, "--format=parquet", "-o", directory.resolve("job")).succeeded();
+
+    assertThat(directory.resolve("job")).hasSameBinaryContentAs(directory.resolve("file"));
   }
 
   @Test

@@ -101,6 +101,11 @@ final class DiffQuestion implements Question {
 
   /** Reads one run at a time. */
   @Override
+  public boolean isBinary() {
+    return format.isBinary();
+  }
+
+  @Override
   public Answer answer(Function<SourceParameter, List<String>> named, Sources sources) {
     List<String> baseSources = without(named.apply(BASE), named.apply(NEW));
     List<String> newSources = without(named.apply(NEW), named.apply(BASE));
@@ -132,8 +137,7 @@ final class DiffQuestion implements Question {
     }
     DiffRecords records = new DiffRecords(comparison);
     return format
-        .forPrograms(
-            records.estimateBytes(), diff.warnings(), records::writeCsv, records::writeJson)
+        .forPrograms(records.estimateBytes(), diff.warnings(), records::rows, records::writeJson)
         .withFailedGate(comparison.failed());
   }
 

@@ -44,10 +44,6 @@ final class DiffRecords {
     return rows().estimateBytes() + Records.pathBytes(ids, diff::parent, diff::name);
   }
 
-  void writeCsv(OutputStream out) throws IOException {
-    rows().writeCsv(out);
-  }
-
   void writeJson(OutputStream out) throws IOException {
     Map<String, @Nullable Object> document = new LinkedHashMap<>();
     document.put("metric", comparison.reference().metric());
@@ -76,7 +72,7 @@ final class DiffRecords {
     return verdict;
   }
 
-  private Records<PathChange> rows() {
+  Records<PathChange> rows() {
     Records<PathChange> rows =
         new Records<>(comparison.rows())
             .field("path", row -> new Records.CallPath(diff.path(row.id())))

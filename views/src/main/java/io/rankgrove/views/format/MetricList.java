@@ -16,7 +16,7 @@ public final class MetricList {
 
   private MetricList() {}
 
-  /** As a list of objects for {@code json}, a table for {@code csv}, and otherwise aligned text. */
+  /** As records in the formats of tables, and otherwise as aligned text. */
   public static void write(GraphFrame frame, OutputFormat format, OutputStream out)
       throws IOException {
     List<Entry> entries = new ArrayList<>();
@@ -30,6 +30,7 @@ public final class MetricList {
     switch (format) {
       case JSON -> Records.writeJson(records, out);
       case CSV -> records.writeCsv(out);
+      case PARQUET -> records.writeParquet(out);
       default -> {
         TextTable<Entry> table = new TextTable<>(entries);
         table.label("name", Entry::name).label("kind", Entry::kind).label("unit", Entry::unit);

@@ -2,8 +2,10 @@ package io.rankgrove.views.format;
 
 import io.rankgrove.views.format.timemory.TimemoryFlatWriter;
 import io.rankgrove.views.format.timemory.TimemoryTreeWriter;
+import io.rankgrove.views.parquet.ParquetFile;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 
 /** The formats in which a frame is written. A new one needs a case in each switch. */
 public enum OutputFormat {
@@ -11,7 +13,10 @@ public enum OutputFormat {
   JSON("application/json", Needs.STATISTICS),
   COMPACT("application/json", Needs.ONE_LOCATION),
   CSV("text/csv; charset=utf-8", Needs.STATISTICS),
+  PARQUET(ParquetFile.CONTENT_TYPE, Needs.STATISTICS),
   FOLDED("text/plain; charset=utf-8", Needs.ONE_LOCATION),
+  PPROF("application/octet-stream", Needs.VALUES),
+  SPEEDSCOPE("application/json", Needs.VALUES),
   DOT("text/vnd.graphviz; charset=utf-8", Needs.ONE_LOCATION),
   HTML("text/html; charset=utf-8", Needs.ONE_LOCATION),
   LITERAL("application/json", Needs.ONE_LOCATION),
@@ -46,6 +51,19 @@ public enum OutputFormat {
     return needs;
   }
 
+  public boolean isBinary() {
+    return this == HDF5 || this == PARQUET || this == PPROF;
+  }
+
+  /** What the format cannot keep of this frame. */
+  public List<String> warnings(StyledFrame view) {
+    return switch (this) {
+      case PPROF -> StackFormats.pprofWarnings(view);
+      case SPEEDSCOPE -> StackFormats.speedscope(view).warnings();
+      default -> List.of();
+    };
+  }
+
   /**
    * Writes and flushes, and leaves the stream open.
    *
@@ -56,7 +74,10 @@ public enum OutputFormat {
       case TREE -> TreeWriter.write(view, out);
       case JSON -> JsonWriter.write(view, out);
       case COMPACT -> CompactWriter.write(view, ColumnChoice.inBothForms(view), out);
-      case CSV -> CsvWriter.write(view, out);
+      case CSV -> TableWriter.writeCsv(view, out);
+      case PARQUET -> TableWriter.writeParquet(view, out);
+      case PPROF -> StackFormats.writePprof(view, out);
+      case SPEEDSCOPE -> StackFormats.writeSpeedscope(view, out);
       case FOLDED -> FoldedWriter.write(view, out);
       case DOT -> DotWriter.write(view, out);
       case HTML -> HtmlWriter.write(view, out);
@@ -73,7 +94,9 @@ public enum OutputFormat {
     OutputSize size =
         new OutputSize(view.frame().graph(), view.frame().rows(), view.style().depth());
     return switch (this) {
-      case JSON, CSV -> size.withPaths(ColumnChoice.all(view));
+      case JSON, CSV, PARQUET -> size.withPaths(ColumnChoice.all(view));
+      case PPROF -> size.stacks(StackFormats.pprofMetrics(view).size());
+      case SPEEDSCOPE -> size.stacks(1);
       case FOLDED -> size.folded(view);
       case TREE, DOT -> size.indented(ColumnChoice.leading(view, true));
       case COMPACT -> size.dense(ColumnChoice.inBothForms(view));

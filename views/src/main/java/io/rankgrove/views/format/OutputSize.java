@@ -39,6 +39,14 @@ record OutputSize(Graph graph, Rows rows, int levels) {
         .sum();
   }
 
+  /** A row refers to each function of its stack by a number. */
+  long stacks(int metrics) {
+    return IntStream.range(0, graph.size()).mapToLong(this::nameBytes).sum()
+        + nodeOfEachRow()
+            .mapToLong(id -> (graph.depth(id) + 1L) * Integer.BYTES + (long) metrics * NUMBER_BYTES)
+            .sum();
+  }
+
   long dense(List<Column> columns) {
     long names = IntStream.range(0, graph.size()).mapToLong(this::nameBytes).sum();
     return rows.locations().size() * (names + graph.size() * valueBytes(columns));

@@ -27,10 +27,12 @@ import io.rankgrove.views.option.Option;
 import io.rankgrove.views.option.Stretches;
 import io.rankgrove.views.source.Sources;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -48,6 +50,9 @@ final class FrameQuestion implements Question {
 
   private static final Pattern NAMES_A_STATISTIC =
       Pattern.compile("(count|sum|sqr|min|max|mean|stddev)\\.");
+
+  private static final Set<OutputFormat> TABLES =
+      EnumSet.of(OutputFormat.JSON, OutputFormat.CSV, OutputFormat.PARQUET);
 
   private final Arguments arguments;
   private final OutputFormat format;
@@ -73,10 +78,14 @@ final class FrameQuestion implements Question {
     StyledFrame styled =
         evaluate(open.apply(named.apply(SourceParameter.ONE).get(0)), open, sources.limits());
     GraphFrame frame = styled.frame();
+    List<String> warnings = new ArrayList<>(writesWarnings() ? List.of() : frame.run().warnings());
+    if (!listsMetrics) {
+      warnings.addAll(format.warnings(styled));
+    }
     return new Answer(
-        contentType(),
+        written().contentType(),
         () -> listsMetrics ? 0 : format.estimateBytes(styled),
-        writesWarnings() ? List.of() : frame.run().warnings(),
+        warnings,
         (long) frame.rows().size() * frame.columns().size(),
         false,
         listsMetrics
@@ -89,9 +98,9 @@ final class FrameQuestion implements Question {
     return OutputOptions.unused(arguments, format);
   }
 
-  private String contentType() {
-    boolean listsAsText = listsMetrics && format != OutputFormat.JSON && format != OutputFormat.CSV;
-    return (listsAsText ? OutputFormat.TREE : format).contentType();
+  /** A list of metrics is text unless a table is asked for. */
+  private OutputFormat written() {
+    return listsMetrics && !TABLES.contains(format) ? OutputFormat.TREE : format;
   }
 
   @Override
@@ -101,7 +110,7 @@ final class FrameQuestion implements Question {
 
   @Override
   public boolean isBinary() {
-    return !listsMetrics && format == OutputFormat.HDF5;
+    return written().isBinary();
   }
 
   /** Whether the format includes the frame's warnings. Otherwise the caller prints them. */
@@ -158,8 +167,7 @@ final class FrameQuestion implements Question {
   }
 
   private boolean needsStatistics() {
-    boolean choosesColumns =
-        !style.metrics().isEmpty() && (format == OutputFormat.JSON || format == OutputFormat.CSV);
+    boolean choosesColumns = !style.metrics().isEmpty() && TABLES.contains(format);
     return listsMetrics
         || (format.needs() == OutputFormat.Needs.STATISTICS && !choosesColumns)
         || arguments.list().stream()

@@ -180,7 +180,7 @@ final class OutputOptions {
               Message.option("where", "depth < 3"),
               Message.option("keep-inclusive")));
     }
-    if ((format == OutputFormat.FOLDED || format == OutputFormat.DOT)
+    if (EnumSet.of(OutputFormat.FOLDED, OutputFormat.SPEEDSCOPE, OutputFormat.DOT).contains(format)
         && given.all(METRIC).size() > 1) {
       throw new BadInputException(
           Message.of("the format %s takes one %s", EnumWords.of(format), METRIC.mention()));

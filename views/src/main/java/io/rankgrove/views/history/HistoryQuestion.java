@@ -59,6 +59,11 @@ final class HistoryQuestion implements Question {
   }
 
   @Override
+  public boolean isBinary() {
+    return format.isBinary();
+  }
+
+  @Override
   public Answer answer(Function<SourceParameter, List<String>> named, Sources sources) {
     JobData job = sources.open(named.apply(SourceParameter.ONE).get(0));
     PathHistory history =

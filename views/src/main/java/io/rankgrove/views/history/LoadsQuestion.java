@@ -34,6 +34,11 @@ record LoadsQuestion(ReportFormat format, Stretch stretch) implements Question {
   private record Cell(RankLoads.Rank rank, int position, Interval window) {}
 
   @Override
+  public boolean isBinary() {
+    return format.isBinary();
+  }
+
+  @Override
   public Answer answer(Function<SourceParameter, List<String>> named, Sources sources) {
     RankLoads loads = RankLoads.of(sources.open(named.apply(SourceParameter.ONE).get(0)), stretch);
     if (format == ReportFormat.TABLE) {
@@ -42,7 +47,7 @@ record LoadsQuestion(ReportFormat format, Stretch stretch) implements Question {
     return format.forPrograms(
         (long) CELL_BYTES * loads.ranks().size() * loads.windows().size(),
         loads.status().warnings(),
-        out -> csv(loads).writeCsv(out),
+        () -> cells(loads),
         out -> Records.writeJson(document(loads), out));
   }
 
@@ -70,7 +75,7 @@ record LoadsQuestion(ReportFormat format, Stretch stretch) implements Question {
     return document;
   }
 
-  private static Records<Cell> csv(RankLoads loads) {
+  private static Records<Cell> cells(RankLoads loads) {
     List<Cell> cells = new ArrayList<>();
     for (RankLoads.Rank rank : loads.ranks()) {
       for (int position = 0; position < loads.windows().size(); position++) {

@@ -148,7 +148,7 @@ final class RanksQuestion implements Question {
     if (format == ReportFormat.TABLE && (given.has(GRID) || !fields.isEmpty())) {
       throw new BadInputException(
           Message.of(
-              "%s and %s go with %s or csv",
+              "%s and %s go with %s, csv or parquet",
               FIELDS.mention(), GRID.mention(), Message.option(CommonOptions.FORMAT, "json")));
     }
     if (given.has(GRID)) {
@@ -177,6 +177,11 @@ final class RanksQuestion implements Question {
   }
 
   @Override
+  public boolean isBinary() {
+    return format.isBinary();
+  }
+
+  @Override
   public Answer answer(Function<SourceParameter, List<String>> named, Sources sources) {
     JobData job = sources.open(named.apply(SourceParameter.ONE).get(0));
     if (whereNow) {
@@ -190,7 +195,7 @@ final class RanksQuestion implements Question {
     }
     RanksRecords records = new RanksRecords(report, layout, fields, covered);
     return format.forPrograms(
-        records.estimateBytes(), report.warnings(), records::writeCsv, records::writeJson);
+        records.estimateBytes(), report.warnings(), records::flat, records::writeJson);
   }
 
   @Override

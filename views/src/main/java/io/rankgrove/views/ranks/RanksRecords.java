@@ -44,8 +44,8 @@ record RanksRecords(
             id -> graph.node(id).name());
   }
 
-  void writeCsv(OutputStream out) throws IOException {
-    (report.values().isEmpty() ? rows() : values()).writeCsv(out);
+  Records<?> flat() {
+    return report.values().isEmpty() ? rows() : values();
   }
 
   void writeJson(OutputStream out) throws IOException {

@@ -78,7 +78,7 @@ final class WhereNowReport {
       groups.field(
           "calls",
           group ->
-              format == ReportFormat.CSV
+              format.isFlat()
                   ? String.join("; ", describe(group.calls()))
                   : records(group.calls()));
     }

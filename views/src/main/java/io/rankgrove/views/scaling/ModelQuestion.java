@@ -39,6 +39,7 @@ final class ModelQuestion implements Question {
     TABLE,
     JSON,
     CSV,
+    PARQUET,
     EXTRAP
   }
 
@@ -141,6 +142,11 @@ final class ModelQuestion implements Question {
   }
 
   @Override
+  public boolean isBinary() {
+    return format == Format.PARQUET;
+  }
+
+  @Override
   public Answer answer(Function<SourceParameter, List<String>> named, Sources sources) {
     Map<Boolean, List<String>> byIsJob =
         named.apply(SOURCES).stream().collect(Collectors.partitioningBy(SourceNames::isJob));
@@ -181,7 +187,8 @@ final class ModelQuestion implements Question {
     return switch (format) {
       case TABLE -> ReportFormat.table(new ModelTable(listing).lines());
       case JSON -> new ModelRecords(listing).json();
-      case CSV -> new ModelRecords(listing).csv();
+      case CSV -> new ModelRecords(listing).flat(ReportFormat.CSV);
+      case PARQUET -> new ModelRecords(listing).flat(ReportFormat.PARQUET);
       case EXTRAP -> new ExtrapText(listing).report();
     };
   }

@@ -34,7 +34,7 @@ final class ModelRecords {
   }
 
   /** A row for each model, without its measurements. */
-  Answer csv() {
+  Answer flat(ReportFormat format) {
     Records<Finding> rows =
         withSubject(new Records<>(listing.rows())).field("model", this::exactFormula);
     return withVerdict(rows)
@@ -42,7 +42,7 @@ final class ModelRecords {
         .field("rss", row -> row.model().rss())
         .field("ar2", row -> row.model().adjustedRSquared())
         .field("points", row -> row.series().measurements().size())
-        .report(ReportFormat.CSV, Map.of(), listing.warnings(), listing.pathBytes());
+        .report(format, Map.of(), listing.warnings(), listing.pathBytes());
   }
 
   Answer json() {

@@ -3,9 +3,12 @@ package io.rankgrove.views.text;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.views.api.Answer;
+import io.rankgrove.views.parquet.ParquetFile;
+import io.rankgrove.views.parquet.TableColumn;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Writer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,8 +21,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows with named fields, written as a JSON array or as CSV. A field is null, a boolean, a number,
- * text, a {@link CallPath}, or a list of numbers or texts.
+ * Rows with named fields, written as a JSON array, CSV or Parquet. A field is null, a boolean, a
+ * number, text, a {@link CallPath}, or a list of numbers or texts.
  */
 public final class Records<R> {
   private static final int FIELD_BYTES = 32;
@@ -82,14 +85,14 @@ public final class Records<R> {
     }
   }
 
-  /** These rows as CSV, or as JSON the document that holds them. */
+  /** These rows in a flat format, or as JSON the document that holds them. */
   public Answer report(
       ReportFormat format,
       Map<String, ? extends @Nullable Object> document,
       List<String> warnings,
       long pathBytes) {
     return format.forPrograms(
-        estimateBytes() + pathBytes, warnings, this::writeCsv, out -> writeJson(document, out));
+        estimateBytes() + pathBytes, warnings, () -> this, out -> writeJson(document, out));
   }
 
   public void writeCsv(OutputStream stream) throws IOException {
@@ -101,6 +104,23 @@ public final class Records<R> {
       out.append(line.toString());
     }
     out.flush();
+  }
+
+  public void writeParquet(OutputStream out) throws IOException {
+    List<TableColumn> table = new ArrayList<>();
+    fields.forEach(
+        (name, field) -> table.add(new TableColumn(name, row -> cell(field.apply(rows.get(row))))));
+    ParquetFile.write(table, rows.size(), Map.of(), out);
+  }
+
+  private static @Nullable Object cell(@Nullable Object value) {
+    if (value instanceof double[] numbers) {
+      return Arrays.stream(numbers).boxed().toList();
+    }
+    if (value instanceof int[] numbers) {
+      return Arrays.stream(numbers).boxed().toList();
+    }
+    return value instanceof CallPath path ? String.join(" > ", path.names) : value;
   }
 
   private static String csv(@Nullable Object value) {

@@ -6,14 +6,17 @@ import io.rankgrove.views.api.Answer;
 import io.rankgrove.views.option.Arguments;
 import io.rankgrove.views.option.CommonOptions;
 import io.rankgrove.views.option.Option;
+import io.rankgrove.views.parquet.ParquetFile;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** How a report is written. */
 public enum ReportFormat {
   TABLE("text/plain; charset=utf-8"),
   JSON("application/json"),
-  CSV("text/csv; charset=utf-8");
+  CSV("text/csv; charset=utf-8"),
+  PARQUET(ParquetFile.CONTENT_TYPE);
 
   public static final Option<ReportFormat> OPTION =
       Option.choice(
@@ -28,11 +31,25 @@ public enum ReportFormat {
     this.contentType = contentType;
   }
 
-  /** CSV or JSON. Only the JSON is expected to hold the warnings. */
+  /** Whether it holds only rows, and no document around them. */
+  public boolean isFlat() {
+    return this == CSV || this == PARQUET;
+  }
+
+  public boolean isBinary() {
+    return this == PARQUET;
+  }
+
+  /** The rows in a flat format, or else the JSON, which alone is expected to hold the warnings. */
   public Answer forPrograms(
-      long estimatedBytes, List<String> warnings, Answer.Body csv, Answer.Body json) {
-    return Answer.of(
-        contentType, estimatedBytes, this == CSV ? warnings : List.of(), this == CSV ? csv : json);
+      long estimatedBytes, List<String> warnings, Supplier<Records<?>> rows, Answer.Body json) {
+    Answer.Body body =
+        switch (this) {
+          case CSV -> out -> rows.get().writeCsv(out);
+          case PARQUET -> out -> rows.get().writeParquet(out);
+          default -> json;
+        };
+    return Answer.of(contentType, estimatedBytes, isFlat() ? warnings : List.of(), body);
   }
 
   /** Lines for a terminal, in which users' text cannot steer it. */

@@ -94,7 +94,9 @@ final class TimelineQuestion implements Question {
     query = TimelineChoices.query(given, content, axis(given), mostRows);
     unused =
         new ArrayList<>(
-            asked == ReportFormat.TABLE ? List.of() : given.unused("on JSON and CSV", COLOR));
+            asked == ReportFormat.TABLE
+                ? List.of()
+                : given.unused("on JSON, CSV and Parquet", COLOR));
     unused.addAll(
         switch (content) {
           case RANGES -> given.unused("on a list of ranges", BINS, BIN_WIDTH, ROWS);
@@ -111,6 +113,11 @@ final class TimelineQuestion implements Question {
   @Override
   public boolean mayHaveColor() {
     return colored;
+  }
+
+  @Override
+  public boolean isBinary() {
+    return format.isBinary();
   }
 
   @Override

@@ -35,14 +35,14 @@ record TimelineRecords(Timeline timeline, List<String> warnings, Content content
   }
 
   Answer report(ReportFormat format) {
-    if (format == ReportFormat.CSV) {
+    if (format.isFlat()) {
       Records<?> rows =
           switch (content) {
             case COVERAGE, LOAD -> cells();
             case RANGES -> ranges();
             case NONE -> summary();
           };
-      return Answer.of(format.contentType, rows.estimateBytes(), warnings, rows::writeCsv);
+      return rows.report(format, Map.of(), warnings, 0);
     }
     long numbers =
         (long) timeline.rows().size() * timeline.binCount()

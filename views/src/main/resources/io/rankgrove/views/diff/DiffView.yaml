@@ -11,6 +11,7 @@ components:
           schema: {$ref: "#/components/schemas/Diff"}
         text/plain: {}
         text/csv: {}
+        application/vnd.apache.parquet: {}
   schemas:
     Change:
       type: object

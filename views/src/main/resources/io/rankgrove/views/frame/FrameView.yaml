@@ -9,6 +9,8 @@ components:
       content:
         text/plain: {}
         text/csv: {}
+        application/vnd.apache.parquet: {}
+        application/octet-stream: {}
         text/html: {}
         text/vnd.graphviz: {}
         application/x-hdf5: {}

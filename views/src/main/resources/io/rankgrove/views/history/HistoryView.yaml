@@ -7,6 +7,7 @@ components:
           schema: {$ref: "#/components/schemas/History"}
         text/plain: {}
         text/csv: {}
+        application/vnd.apache.parquet: {}
   schemas:
     History:
       type: object

@@ -9,6 +9,7 @@ components:
           schema: {$ref: "#/components/schemas/Loads"}
         text/plain: {}
         text/csv: {}
+        application/vnd.apache.parquet: {}
   schemas:
     Stretch:
       description: The time that was read, if a stretch was asked for.

@@ -10,6 +10,7 @@ components:
               - $ref: "#/components/schemas/WhereNow"
         text/plain: {}
         text/csv: {}
+        application/vnd.apache.parquet: {}
   schemas:
     Ranks:
       type: object

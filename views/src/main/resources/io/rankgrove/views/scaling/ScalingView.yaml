@@ -9,6 +9,7 @@ components:
           schema: {$ref: "#/components/schemas/Models"}
         text/plain: {}
         text/csv: {}
+        application/vnd.apache.parquet: {}
   schemas:
     Point:
       description: A value for each parameter.

@@ -7,6 +7,7 @@ components:
           schema: {$ref: "#/components/schemas/Timeline"}
         text/plain: {}
         text/csv: {}
+        application/vnd.apache.parquet: {}
   schemas:
     Timeline:
       type: object

@@ -9,6 +9,7 @@ import { sentence } from "./states.js";
 /** @type {Formats} */
 export const REPORT_FORMATS = [
   ["csv", "csv", "For a spreadsheet"],
+  ["parquet", "parquet", "For DuckDB, pandas or Spark"],
   ["json", "json", "Every digit"],
   ["table", "txt", "As the command prints it"],
 ];

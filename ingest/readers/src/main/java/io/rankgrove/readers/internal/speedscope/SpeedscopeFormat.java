@@ -6,6 +6,7 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Metric;
+import io.rankgrove.model.frame.Location;
 import io.rankgrove.readers.internal.FragmentMaker;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.Json;
@@ -13,6 +14,8 @@ import io.rankgrove.readers.internal.LeftOut;
 import io.rankgrove.readers.internal.ProcessFormat;
 import io.rankgrove.readers.internal.calls.Callee;
 import io.rankgrove.readers.internal.calls.OneProcess;
+import io.rankgrove.readers.internal.calls.StackTree;
+import io.rankgrove.readers.internal.calls.StatedRanks;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,9 +23,18 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** A table of frames, and profiles that refer to it. Each profile is a thread. */
+/**
+ * A table of frames, and profiles that refer to it. Each profile is a thread, or in our own files a
+ * rank.
+ */
 public final class SpeedscopeFormat implements ProcessFormat {
+  private static final Pattern OF_A_RANK = Pattern.compile("(?s).* profile for rank (\\d{1,9})");
+
   @Override
   public String name() {
     return "speedscope";
@@ -63,7 +75,24 @@ public final class SpeedscopeFormat implements ProcessFormat {
     List<Metric> found = List.copyOf(metrics.values());
     out.metadata(Fragment.DEFAULT_METRIC, found.get(0).name());
     leftOut.warn(OneProcess.subject("profile", rank), out);
-    OneProcess.sendThreads(rank, threads, found, out);
+    SortedMap<Location, StackTree> ranks = byStatedRank(threads);
+    if (ranks.size() == threads.size()) {
+      StatedRanks.send(rank, ranks, found, out);
+    } else {
+      OneProcess.sendThreads(rank, threads, found, out);
+    }
+  }
+
+  private static SortedMap<Location, StackTree> byStatedRank(
+      List<OneProcess.NamedThread> profiles) {
+    SortedMap<Location, StackTree> ranks = new TreeMap<>();
+    for (OneProcess.NamedThread profile : profiles) {
+      Matcher name = OF_A_RANK.matcher(profile.name());
+      if (name.matches()) {
+        ranks.put(new Location(Integer.parseInt(name.group(1)), Location.MERGED), profile.tree());
+      }
+    }
+    return ranks;
   }
 
   private static List<Callee> readFrames(JsonParser parser, Limits limits) throws IOException {
