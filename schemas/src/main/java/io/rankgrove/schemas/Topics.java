@@ -33,6 +33,11 @@ public record Topics(String prefix) {
     return prefix + ".merged";
   }
 
+  /** A JSON record for each job, path and metric, if the server is asked for it. Compacted. */
+  public String paths() {
+    return prefix + ".paths";
+  }
+
   /** Each alert as JSON, whenever it begins, changes or ends. Compacted. */
   public String alerts() {
     return prefix + ".alerts";

@@ -23,6 +23,7 @@ public record MergePolicy(
     Duration stallAfter,
     @Nullable Duration expireAfter,
     boolean history,
+    boolean publishesPaths,
     Duration checkpointWithin) {
   public static final MergePolicy DEFAULT =
       new MergePolicy(4, 0, 192, Duration.ofMinutes(1), null, true);
@@ -46,6 +47,7 @@ public record MergePolicy(
         stallAfter,
         expireAfter,
         history,
+        false,
         WriterSettings.CHECKPOINT_WITHIN);
   }
 
@@ -66,6 +68,9 @@ public record MergePolicy(
     if (!history) {
       options.add("--no-history");
     }
+    if (publishesPaths) {
+      options.add("--publish-paths");
+    }
     return options;
   }
 
@@ -78,11 +83,30 @@ public record MergePolicy(
 
   public MergePolicy withoutHistory() {
     return new MergePolicy(
-        partitions, standbys, storeMib, stallAfter, expireAfter, false, checkpointWithin);
+        partitions,
+        standbys,
+        storeMib,
+        stallAfter,
+        expireAfter,
+        false,
+        publishesPaths,
+        checkpointWithin);
+  }
+
+  public MergePolicy publishingPaths(boolean publishes) {
+    return new MergePolicy(
+        partitions,
+        standbys,
+        storeMib,
+        stallAfter,
+        expireAfter,
+        history,
+        publishes,
+        checkpointWithin);
   }
 
   public MergePolicy withCheckpointWithin(Duration within) {
     return new MergePolicy(
-        partitions, standbys, storeMib, stallAfter, expireAfter, history, within);
+        partitions, standbys, storeMib, stallAfter, expireAfter, history, publishesPaths, within);
   }
 }

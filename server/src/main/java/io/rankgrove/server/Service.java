@@ -223,6 +223,7 @@ public final class Service implements AutoCloseable {
             settings.limits(),
             policy.stallAfter(),
             policy.history(),
+            policy.publishesPaths(),
             policy.checkpointWithin(),
             policy.partitions(),
             policy.sharedOptions(settings.limits()),

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.BooleanSupplier;
@@ -190,7 +191,7 @@ public final class Merger implements AutoCloseable {
       InputTopics known = onceKafkaAnswers(() -> inputTopics(fragments));
       queues.complete(known);
       waitingFor = "the stores are being opened";
-      TopologyRunner topology = newRunner(fragments);
+      TopologyRunner topology = newRunner(fragments, onceKafkaAnswers(topics::pathsTopicId));
       while (true) {
         runUntilRebuild(topology, known);
         if (failure.isDone()) {
@@ -282,12 +283,13 @@ public final class Merger implements AutoCloseable {
     }
   }
 
-  private synchronized TopologyRunner newRunner(TopicDescription fragments)
+  private synchronized TopologyRunner newRunner(
+      TopicDescription fragments, OptionalLong pathsTopicId)
       throws IOException, InterruptedException {
     if (closed) {
       throw new InterruptedException();
     }
-    TopologyRunner made = new TopologyRunner(admin, settings, fragments);
+    TopologyRunner made = new TopologyRunner(admin, settings, fragments, pathsTopicId);
     runner = made;
     return made;
   }

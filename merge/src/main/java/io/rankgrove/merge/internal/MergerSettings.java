@@ -25,6 +25,7 @@ public record MergerSettings(
     Limits limits,
     Duration stallAfter,
     boolean keepsHistory,
+    boolean publishesPaths,
     Duration checkpointWithin,
     int partitions,
     List<String> sharedOptions,

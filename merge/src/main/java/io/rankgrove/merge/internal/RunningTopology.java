@@ -14,6 +14,7 @@ import io.rankgrove.model.internal.merge.Backlog;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -50,6 +51,7 @@ final class RunningTopology implements AutoCloseable {
   RunningTopology(
       MergerSettings settings,
       TopicDescription fragments,
+      OptionalLong pathsTopicId,
       StreamsConfig config,
       GroupMembership membership,
       BuildCheck builds,
@@ -75,6 +77,7 @@ final class RunningTopology implements AutoCloseable {
                 installation,
                 checkpoints),
             settings.stallAfter(),
+            pathsTopicId,
             backlog,
             owned,
             new JobFailures(),

@@ -62,7 +62,7 @@ record TopicRules(
   }
 
   /** Every topic of an installation whose fragments topic has this many partitions. */
-  static List<TopicRules> of(Topics topics, int merging) {
+  static List<TopicRules> of(Topics topics, int merging, boolean withPaths) {
     int publishing = Math.max(1, merging / MERGING_PARTITIONS_PER_PUBLISHING);
     // The merger trims its queues, so nothing unmerged ever expires.
     List<Requirement> queue =
@@ -92,22 +92,30 @@ record TopicRules(
     week.put(RETENTION_BYTES_CONFIG, "" + (1 << 30));
     Map<String, String> hour = new HashMap<>(segments);
     hour.put(RETENTION_MS_CONFIG, "" + Duration.ofHours(1).toMillis());
-    return List.of(
-        new TopicRules(topics.fragments(), merging, fragments, segments),
-        new TopicRules(MergeTopology.partialsTopic(topics), publishing, queue, segments),
-        new TopicRules(topics.merged(), publishing, compacted, COMPACTED_SEGMENTS),
-        new TopicRules(topics.alerts(), 1, compacted, COMPACTED_SEGMENTS),
-        new TopicRules(topics.rejected(), 1, expiring, week),
-        new TopicRules(Receipt.topic(topics), 1, expiring, hour),
-        // Kafka Streams would create these itself, a round trip later and one at a time.
-        new TopicRules(
-            changelog(topics, MergeTopology.JOBS), merging, changelog, COMPACTED_SEGMENTS),
-        new TopicRules(
-            changelog(topics, MergeTopology.TREES), publishing, changelog, COMPACTED_SEGMENTS));
+    List<TopicRules> always =
+        List.of(
+            new TopicRules(topics.fragments(), merging, fragments, segments),
+            new TopicRules(MergeTopology.partialsTopic(topics), publishing, queue, segments),
+            new TopicRules(topics.merged(), publishing, compacted, COMPACTED_SEGMENTS),
+            new TopicRules(topics.alerts(), 1, compacted, COMPACTED_SEGMENTS),
+            new TopicRules(topics.rejected(), 1, expiring, week),
+            new TopicRules(Receipt.topic(topics), 1, expiring, hour),
+            // Kafka Streams would create these itself, a round trip later and one at a time.
+            new TopicRules(
+                changelog(topics, MergeTopology.JOBS), merging, changelog, COMPACTED_SEGMENTS),
+            new TopicRules(
+                changelog(topics, MergeTopology.TREES), publishing, changelog, COMPACTED_SEGMENTS));
+    return withPaths
+        ? plus(always, new TopicRules(topics.paths(), 1, compacted, COMPACTED_SEGMENTS))
+        : always;
   }
 
   static String changelog(Topics topics, String store) {
     return StreamsProperties.applicationId(topics) + '-' + store + "-changelog";
+  }
+
+  boolean isCompacted() {
+    return required.stream().anyMatch(rule -> rule.value().equals(CLEANUP_POLICY_COMPACT));
   }
 
   /** With those that hold for every topic. */
@@ -127,7 +135,9 @@ record TopicRules(
     return all;
   }
 
-  private static List<Requirement> plus(List<Requirement> some, Requirement... more) {
+  @SafeVarargs
+  @SuppressWarnings("varargs") // The array is only read.
+  private static <T> List<T> plus(List<T> some, T... more) {
     return Stream.concat(some.stream(), Stream.of(more)).toList();
   }
 }

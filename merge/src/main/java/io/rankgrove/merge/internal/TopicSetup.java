@@ -8,6 +8,7 @@ import io.rankgrove.schemas.Topics;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
@@ -43,7 +44,7 @@ final class TopicSetup {
     for (String topic : List.of(topics.fragments(), changelog(MergeTopology.JOBS))) {
       merging = existing.contains(topic) ? describe(topic).partitions().size() : merging;
     }
-    rules = TopicRules.of(topics, merging);
+    rules = TopicRules.of(topics, merging, settings.publishesPaths());
     List<TopicRules> missing = rules.stream().filter(t -> !existing.contains(t.topic())).toList();
     if (!missing.isEmpty()) {
       create(missing);
@@ -95,11 +96,17 @@ final class TopicSetup {
 
   /** The topics in which a deleted job stays until Kafka compacts them. */
   List<String> compactedTopics() {
-    return List.of(
-        topics.merged(),
-        topics.alerts(),
-        changelog(MergeTopology.JOBS),
-        changelog(MergeTopology.TREES));
+    return TopicRules.of(topics, settings.partitions(), settings.publishesPaths()).stream()
+        .filter(TopicRules::isCompacted)
+        .map(TopicRules::topic)
+        .toList();
+  }
+
+  /** Empty unless paths are published. A topic that is deleted and made again has another. */
+  OptionalLong pathsTopicId() throws InterruptedException, ExecutionException {
+    return settings.publishesPaths()
+        ? OptionalLong.of(describe(topics.paths()).topicId().getMostSignificantBits())
+        : OptionalLong.empty();
   }
 
   private void checkAgainstStore(String topic, String store)

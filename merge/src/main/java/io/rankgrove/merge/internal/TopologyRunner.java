@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -35,6 +36,7 @@ final class TopologyRunner implements AutoCloseable {
 
   private final MergerSettings settings;
   private final TopicDescription fragments;
+  private final OptionalLong pathsTopicId;
   private final StreamsConfig config;
   private final GroupMembership membership;
   private final LocalStores stores;
@@ -44,10 +46,12 @@ final class TopologyRunner implements AutoCloseable {
   private Set<TopicPartition> unbuildable = Set.of();
   private boolean closed;
 
-  TopologyRunner(Admin admin, MergerSettings settings, TopicDescription fragments)
+  TopologyRunner(
+      Admin admin, MergerSettings settings, TopicDescription fragments, OptionalLong pathsTopicId)
       throws IOException {
     this.settings = settings;
     this.fragments = fragments;
+    this.pathsTopicId = pathsTopicId;
     // State belongs to one cluster's topics, and one data directory may be pointed at another.
     Path state = settings.stateDirectory().resolve(fragments.topicId().toString());
     Properties properties = StreamsProperties.of(settings, state);
@@ -103,6 +107,7 @@ final class TopologyRunner implements AutoCloseable {
         new RunningTopology(
             settings,
             fragments,
+            pathsTopicId,
             config,
             membership,
             new BuildCheck(unbuildable),

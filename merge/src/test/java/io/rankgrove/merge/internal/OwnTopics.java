@@ -53,6 +53,7 @@ final class OwnTopics implements AutoCloseable {
             Limits.DEFAULT,
             Pipeline.STALL_AFTER,
             true,
+            List.of(sharedOptions).contains("--publish-paths"),
             WriterSettings.CHECKPOINT_WITHIN,
             1,
             List.of(sharedOptions),

@@ -79,6 +79,7 @@ final class Pipeline {
                 Limits.DEFAULT,
                 STALL_AFTER,
                 true,
+                false,
                 WriterSettings.CHECKPOINT_WITHIN,
                 partitions,
                 List.of(),

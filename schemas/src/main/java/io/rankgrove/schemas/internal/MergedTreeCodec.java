@@ -9,6 +9,7 @@ import io.rankgrove.schemas.MergedTree.Measure;
 import io.rankgrove.schemas.MergedTree.MergedCall;
 import io.rankgrove.schemas.MergedTree.MergedMetric;
 import io.rankgrove.schemas.MergedTree.MergedPath;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -31,6 +32,11 @@ public final class MergedTreeCodec {
 
   private MergedTreeCodec() {}
 
+  /** The parts of an encoded tree: its head, and then blocks of paths with these metrics. */
+  public record Layout(List<MergedMetric> metrics, int headBytes, List<Integer> blockBytes) {
+    public static final Layout WITHOUT_PATHS = new Layout(List.of(), 0, List.of());
+  }
+
   /** Writes a tree path by path, so that it need never be whole in memory. */
   public static final class Encoder {
     private static final int BLOCK_BYTES = 64 << 10;
@@ -38,13 +44,16 @@ public final class MergedTreeCodec {
     private final Consumer<byte[]> out;
     private final Map<MergedMetric, Integer> positions = new HashMap<>();
     private final AvroWriter block = new AvroWriter(4 << 10);
+    private final Layout layout;
     private int pathsInBlock;
 
     /** Writes all of the head but its paths and calls. */
     public Encoder(MergedTree head, Consumer<byte[]> out) {
       this.out = out;
       head.metrics().forEach(metric -> positions.put(metric, positions.size()));
-      out.accept(writeHead(head).toBytes());
+      byte[] headBytes = writeHead(head).toBytes();
+      layout = new Layout(head.metrics(), headBytes.length, new ArrayList<>());
+      out.accept(headBytes);
     }
 
     public void add(MergedPath path) {
@@ -55,17 +64,20 @@ public final class MergedTreeCodec {
       }
     }
 
-    public void finish(List<MergedCall> calls) {
+    public Layout finish(List<MergedCall> calls) {
       endBlock();
       block.writeInt(0);
       block.writeList(calls, call -> block.writeLong(call.callerId()).writeLong(call.calleeId()));
       out.accept(block.toBytes());
+      return layout;
     }
 
     /** An Avro array is a series of blocks, each with its count. */
     private void endBlock() {
       if (pathsInBlock > 0) {
-        out.accept(new AvroWriter().writeInt(pathsInBlock).toBytes());
+        byte[] count = new AvroWriter().writeInt(pathsInBlock).toBytes();
+        layout.blockBytes.add(count.length + block.size());
+        out.accept(count);
         out.accept(block.toBytes());
         block.clear();
         pathsInBlock = 0;
@@ -138,6 +150,11 @@ public final class MergedTreeCodec {
         metrics,
         readPaths(in, metrics),
         in.readList(() -> new MergedCall(in.readLong(), in.readLong())));
+  }
+
+  /** One block of a {@link Layout}. A zero after it ends the array. */
+  public static List<MergedPath> decodeBlock(byte[] block, List<MergedMetric> metrics) {
+    return readPaths(new AvroReader(Arrays.copyOf(block, block.length + 1)), metrics);
   }
 
   private static JobState readState(AvroReader in) {

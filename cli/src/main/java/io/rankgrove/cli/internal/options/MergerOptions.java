@@ -48,6 +48,11 @@ public final class MergerOptions {
       description = "Keep only totals, so that show --last has nothing to go by.")
   private boolean noHistory;
 
+  @Option(
+      names = "--publish-paths",
+      description = "Keep a JSON record for each job, path and metric in the topic PREFIX.paths.")
+  private boolean publishPaths;
+
   public MergePolicy policy() {
     require(
         partitions >= 1 && partitions <= MAX_PARTITIONS,
@@ -60,7 +65,8 @@ public final class MergerOptions {
     require(
         expireAfter == null || !expireAfter.isZero(),
         "--expire-after must be above 0; leave it out to keep jobs");
-    return new MergePolicy(partitions, standbys, storeMib, stallAfter, expireAfter, !noHistory);
+    return new MergePolicy(partitions, standbys, storeMib, stallAfter, expireAfter, !noHistory)
+        .publishingPaths(publishPaths);
   }
 
   private static void require(boolean holds, String otherwise) {

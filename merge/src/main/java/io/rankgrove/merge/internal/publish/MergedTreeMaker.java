@@ -34,6 +34,7 @@ public record MergedTreeMaker(Function<JobProgress, JobStatus> statusOf, long ve
   public record Made(
       JobStatus status,
       Deque<byte[]> payloads,
+      MergedTreeCodec.Layout layout,
       List<TopPath> top,
       String omission,
       boolean lackedMemory) {}
@@ -83,14 +84,20 @@ public record MergedTreeMaker(Function<JobProgress, JobStatus> statusOf, long ve
           tree.add(path);
           top.add(path);
         });
-    tree.finish(paths.calls());
-    return new Made(status, payloads.finish(), top.result(), "", false);
+    MergedTreeCodec.Layout layout = tree.finish(paths.calls());
+    return new Made(status, payloads.finish(), layout, top.result(), "", false);
   }
 
   private Made withoutPaths(JobStatus status, String omission, boolean lackedMemory) {
     PayloadWriter payloads = new PayloadWriter(new MemoryAllowance(Long.MAX_VALUE));
     payloads.write(MergedTreeCodec.encode(head(status, List.of(omission), List.of())));
-    return new Made(status, payloads.finish(), List.of(), omission, lackedMemory);
+    return new Made(
+        status,
+        payloads.finish(),
+        MergedTreeCodec.Layout.WITHOUT_PATHS,
+        List.of(),
+        omission,
+        lackedMemory);
   }
 
   private MergedTree head(JobStatus status, List<String> warnings, List<MergedMetric> metrics) {

@@ -31,7 +31,7 @@ import org.apache.kafka.streams.state.Stores;
  *
  * <pre>
  * fragments ─▶ merge [jobs] ─▶ partials ─▶ publish [trees] ─▶ merged
- *     ▲          │  └─▶ rejected, receipts      └─▶ alerts, receipts of deletions
+ *     ▲          │  └─▶ rejected, receipts      └─▶ paths, alerts, receipts of deletions
  *     └──────────┘ those in the wrong partition, and edits
  * </pre>
  */
@@ -60,6 +60,7 @@ public final class MergeTopology {
     // Not by the topic's present count: the tasks go by the one that they started with.
     Partitioner byKey =
         new Partitioner((key, count) -> partitionOf(key, settings.partitions().count()));
+    @SuppressWarnings("removal") // It is still the one method that has to be given.
     StreamPartitioner<byte[], byte[]> toAll =
         (topic, key, value, count) ->
             Optional.of(
@@ -68,21 +69,25 @@ public final class MergeTopology {
                     .collect(Collectors.toSet()));
     TimestampExtractor arrival = (record, streamTime) -> Math.max(0, record.timestamp());
     FragmentDecoder decoder = new FragmentDecoder(settings.limits());
-    return new Topology()
-        .addSource(arrival, "fragments", topics.fragments())
-        .addProcessor(MERGE, () -> new MergeProcessor(settings, decoder), "fragments")
-        .addStateStore(CommitHookStore.builder(store(JOBS, changelogConfig)), MERGE)
-        .addSink(Sink.FRAGMENTS.name(), topics.fragments(), byKey, MERGE)
-        .addSink(Sink.EVERY_PARTITION.name(), topics.fragments(), toAll, MERGE)
-        .addSink(Sink.REJECTED.name(), topics.rejected(), MERGE)
-        .addSink(Sink.RECEIPTS.name(), Receipt.topic(topics), MERGE)
-        .addSink(Sink.PARTIALS.name(), partialsTopic(topics), byJob, MERGE)
-        .addSource(arrival, "partials", partialsTopic(topics))
-        .addProcessor(PUBLISH, () -> new PublishProcessor(settings), "partials")
-        .addStateStore(CommitHookStore.builder(store(TREES, changelogConfig)), PUBLISH)
-        .addSink(Sink.MERGED.name(), topics.merged(), byJob, PUBLISH)
-        .addSink(Sink.ALERTS.name(), topics.alerts(), PUBLISH)
-        .addSink(Sink.DELETION_RECEIPTS.name(), Receipt.topic(topics), PUBLISH);
+    Topology topology =
+        new Topology()
+            .addSource(arrival, "fragments", topics.fragments())
+            .addProcessor(MERGE, () -> new MergeProcessor(settings, decoder), "fragments")
+            .addStateStore(CommitHookStore.builder(store(JOBS, changelogConfig)), MERGE)
+            .addSink(Sink.FRAGMENTS.name(), topics.fragments(), byKey, MERGE)
+            .addSink(Sink.EVERY_PARTITION.name(), topics.fragments(), toAll, MERGE)
+            .addSink(Sink.REJECTED.name(), topics.rejected(), MERGE)
+            .addSink(Sink.RECEIPTS.name(), Receipt.topic(topics), MERGE)
+            .addSink(Sink.PARTIALS.name(), partialsTopic(topics), byJob, MERGE)
+            .addSource(arrival, "partials", partialsTopic(topics))
+            .addProcessor(PUBLISH, () -> new PublishProcessor(settings), "partials")
+            .addStateStore(CommitHookStore.builder(store(TREES, changelogConfig)), PUBLISH)
+            .addSink(Sink.MERGED.name(), topics.merged(), byJob, PUBLISH)
+            .addSink(Sink.ALERTS.name(), topics.alerts(), PUBLISH)
+            .addSink(Sink.DELETION_RECEIPTS.name(), Receipt.topic(topics), PUBLISH);
+    return settings.pathsTopicId().isEmpty()
+        ? topology
+        : topology.addSink(Sink.PATHS.name(), topics.paths(), PUBLISH);
   }
 
   /** Where Kafka's Java producer puts a key. */

@@ -52,6 +52,7 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
     final JobScheduler steps;
     final DiskReclaimer reclaimer;
     final AlertPublisher alerts;
+    final Optional<PathPublisher> paths;
     final Map<String, TreePublisher> jobs = new HashMap<>();
 
     Task(ProcessorContext<byte[], byte[]> context) {
@@ -59,10 +60,18 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
       forwarder = new RecordForwarder(context, new CommitRequests(context, timers));
       CommitHookStore store = context.getStateStore(MergeTopology.TREES);
       store.attach(context, new CommitHookStore.Hooks() {});
-      trees = new TreeStore(new TaskStore(store.wrapped()));
+      TaskStore entries = new TaskStore(store.wrapped());
+      trees = new TreeStore(entries);
       steps = timers.perJob(job -> requireNonNull(jobs.get(job)).step());
       reclaimer = new DiskReclaimer(timers, store, this::deleteAgain);
       alerts = new AlertPublisher(settings.watcher(), trees, forwarder, timers);
+      paths =
+          settings.pathsTopicId().stream()
+              .mapToObj(
+                  id ->
+                      new PathPublisher(
+                          id, entries, forwarder, timers, trees::hasPartials, this::pathsDone))
+              .findAny();
       trees.forEachHead((job, head) -> publisherOf(job).resume(head));
     }
 
@@ -83,6 +92,7 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
         publisherOf(job).lost(key.number());
       } else {
         Optional.ofNullable(jobs.remove(job)).ifPresent(TreePublisher::delete);
+        paths.ifPresent(publisher -> publisher.delete(job));
         reclaimer.deleted(job);
       }
       forwarder.answer(record, Sink.DELETION_RECEIPTS, Receipt.of(Receipt.Kind.DONE));
@@ -93,12 +103,20 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
         trees.removeHead(job);
         // Not the first chunk, whose tombstone would announce the deletion a second time.
         forwarder.send(Sink.MERGED, new Chunk.Key(job, 1).encode(), null);
+        paths.ifPresent(publisher -> publisher.deleteAgain(job));
       }
+    }
+
+    void pathsDone(String job) {
+      Optional.ofNullable(jobs.get(job)).ifPresent(TreePublisher::catchUpPaths);
     }
 
     TreePublisher publisherOf(String job) {
       return jobs.computeIfAbsent(
-          job, unused -> new TreePublisher(job, settings, trees, forwarder, steps, alerts));
+          job,
+          unused ->
+              new TreePublisher(
+                  job, settings, trees, forwarder, steps, alerts, paths.orElse(null)));
     }
   }
 }

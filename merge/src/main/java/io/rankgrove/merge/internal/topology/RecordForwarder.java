@@ -19,6 +19,7 @@ record RecordForwarder(ProcessorContext<byte[], byte[]> context, CommitRequests 
     RECEIPTS,
     PARTIALS,
     MERGED,
+    PATHS,
     ALERTS,
     /** Receipts again: a sink belongs to one stage, or the stages would be one sub-topology. */
     DELETION_RECEIPTS

@@ -1,8 +1,10 @@
 package io.rankgrove.merge.internal.topology;
 
+import io.rankgrove.merge.internal.paths.PathMirror;
 import io.rankgrove.merge.internal.publish.Lease;
 import io.rankgrove.merge.internal.publish.MergedTreeMaker;
 import io.rankgrove.merge.internal.publish.MergedTreeMaker.Made;
+import io.rankgrove.merge.internal.publish.PathBlocks;
 import io.rankgrove.merge.internal.publish.StoredPartials;
 import io.rankgrove.merge.internal.publish.SummaryLane;
 import io.rankgrove.merge.internal.publish.TreeStore;
@@ -12,6 +14,7 @@ import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.internal.merge.Backlog;
 import io.rankgrove.schemas.internal.Chunk;
 import java.util.BitSet;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -31,6 +34,9 @@ final class TreePublisher {
   /** Behind a backlog, a job that is about to stall may stay so for long. */
   private static final long RECHECK_MS = 2_000;
 
+  /** More than a round, so that a job that still changes needs no extra publication. */
+  private static final long CATCH_UP_MS = 2_000;
+
   /** A large tree is costly even if the partial that changed it was cheap. */
   private static final int REST_PER_WORK = 4;
 
@@ -40,6 +46,7 @@ final class TreePublisher {
   private final RecordForwarder forwarder;
   private final JobScheduler steps;
   private final AlertPublisher alerts;
+  private final @Nullable PathPublisher paths;
 
   /** The partitions with a partial that no publication has begun to read. */
   private final BitSet changed = new BitSet();
@@ -59,18 +66,28 @@ final class TreePublisher {
       TreeStore trees,
       RecordForwarder forwarder,
       JobScheduler steps,
-      AlertPublisher alerts) {
+      AlertPublisher alerts,
+      @Nullable PathPublisher paths) {
     this.job = job;
     this.settings = settings;
     this.trees = trees;
     this.forwarder = forwarder;
     this.steps = steps;
     this.alerts = alerts;
+    this.paths = paths;
   }
 
   void resume(Head stored) {
     head = stored;
     steps.add(job, head.dueMs());
+    catchUpPaths();
+  }
+
+  /** Publishes the tree again if the paths topic has missed it, being off or busy with the job. */
+  void catchUpPaths() {
+    if (paths != null && publication == null && paths.lacks(job, head.version())) {
+      steps.add(job, Math.max(nowMs() + CATCH_UP_MS, restUntilMs));
+    }
   }
 
   void received(int partition, boolean lastChunk) {
@@ -120,6 +137,7 @@ final class TreePublisher {
       if (!changed.isEmpty()) {
         schedule();
       }
+      catchUpPaths();
     }
   }
 
@@ -196,6 +214,7 @@ final class TreePublisher {
     final MergedTreeMaker maker;
     private @Nullable Made made;
     private @Nullable ChunkSender sender;
+    private Optional<PathMirror.Copy> forPaths = Optional.empty();
 
     Publication(SummaryLane lane, Lease<Made> lease, StoredPartials partials) {
       this.lane = lane;
@@ -239,12 +258,18 @@ final class TreePublisher {
     private boolean send(Made tree) {
       if (sender == null) {
         sender = new ChunkSender(job, maker.version(), tree.payloads());
+        if (paths != null) {
+          forPaths =
+              paths.copy(job, maker.version(), new PathBlocks(tree.layout(), tree.payloads()));
+        }
       }
+      boolean copied = forPaths.map(PathMirror.Copy::storeSome).orElse(true);
       int count = sender.count();
       if (!sender.sendSome(
-          chunk ->
-              forwarder.send(
-                  Sink.MERGED, new Chunk.Key(job, chunk.index()).encode(), chunk.encode()))) {
+              chunk ->
+                  forwarder.send(
+                      Sink.MERGED, new Chunk.Key(job, chunk.index()).encode(), chunk.encode()))
+          || !copied) {
         if (head.version() != maker.version()) {
           save(new Head(maker.version(), Math.max(count, head.chunks()), maker.nowMs()));
         }
@@ -256,6 +281,9 @@ final class TreePublisher {
       // A tree without paths stays due, so that a restart with a larger heap gives it them.
       save(new Head(maker.version(), count, tree.omission().isEmpty() ? dueMs : maker.nowMs()));
       steps.move(job, dueMs);
+      if (paths != null) {
+        forPaths.ifPresent(paths::send);
+      }
       alerts.published(tree.status(), tree.top());
       if (!tree.omission().isEmpty() && !tree.omission().equals(lastOmission)) {
         LOG.warn("Job '{}' is published with the warning: {}", job, tree.omission());

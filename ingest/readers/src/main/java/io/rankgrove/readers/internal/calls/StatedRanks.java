@@ -17,6 +17,8 @@ public final class StatedRanks {
   private StatedRanks() {}
 
   /**
+   * Sends them in the order of their ranks and threads.
+   *
    * @param given a rank from the user or the file's name, which replaces the file's only one
    * @param trees with {@link Location#MERGED} for a level that the file never states
    */
