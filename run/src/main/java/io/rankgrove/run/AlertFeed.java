@@ -48,7 +48,7 @@ record AlertFeed(
 
   private List<AlertList.Entry> ofOwnJobs() throws InterruptedException {
     try {
-      return LATEST.ask(server).stream().filter(alert -> jobs.contains(alert.job())).toList();
+      return LATEST.ask(server).stream().filter(alert -> jobs.contains(alert.sentAs())).toList();
     } catch (OperationFailedException e) {
       // The feed of fragments tells of a server that is away.
       return List.of();

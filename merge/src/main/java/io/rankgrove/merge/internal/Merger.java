@@ -46,6 +46,7 @@ public final class Merger implements AutoCloseable {
   private final TopicSetup topics;
   private final MergerLag lag;
   private final WholeJobs jobs;
+  private final JobCatalog catalog;
   private final TopicCleaning cleaning;
   private final Thread keeper = new Thread(this::startAndKeep, "rankgrove-merger");
   private final CompletableFuture<InputTopics> queues = new CompletableFuture<>();
@@ -73,6 +74,7 @@ public final class Merger implements AutoCloseable {
     cleaning = new TopicCleaning(admin, topics.compactedTopics());
     lag = new MergerLag(settings.kafka());
     jobs = new WholeJobs(this::partitions, lag::now, settings.stallAfter(), settings.watcher());
+    catalog = new JobCatalog(jobs.withCurrentNames());
     waitingFor = "Kafka at " + settings.kafka().bootstrap() + " has not answered yet";
   }
 
@@ -151,7 +153,7 @@ public final class Merger implements AutoCloseable {
 
   /** The jobs by their current names. The methods below go by those that they were sent under. */
   public JobCatalog catalog() {
-    return new JobCatalog(jobs.withCurrentNames());
+    return catalog;
   }
 
   public Optional<JobStatus> status(String job) {

@@ -68,32 +68,18 @@ final class WholeJobs {
     return new WholeJobs(partitions, backlog, stallAfter, watcher, true);
   }
 
-  /** Those whose current names have this start, in no order. */
-  List<ListedJob> jobs(String prefix) {
+  /** The condensed progress in each partition, of the jobs whose first or current name has this start. */
+  Map<String, List<JobProgress>> parts(String prefix) {
     return patiently(
         all -> {
           Map<String, List<JobProgress>> parts = new HashMap<>();
-          all.forEach(
-              partition ->
-                  partition
-                      .jobs(prefix)
-                      .forEach(
-                          (job, part) ->
-                              parts.computeIfAbsent(job, unused -> new ArrayList<>()).add(part)));
+          for (JobSource partition : all) {
+            partition
+                .jobs(prefix)
+                .forEach((job, part) -> parts.computeIfAbsent(job, unused -> new ArrayList<>(1)).add(part));
+          }
           parts.remove(JobWriter.NO_JOB);
-          List<ListedJob> jobs = new ArrayList<>(parts.size());
-          parts.forEach(
-              (job, some) -> {
-                JobProgress sum = JobProgress.sum(some);
-                if (!job.startsWith(prefix)) {
-                  // While a rename is on its way, only some partitions know the job by this name.
-                  sum = progress(job).orElse(sum);
-                }
-                if (sum.edits().nameOr(job).startsWith(prefix)) {
-                  jobs.add(new ListedJob(status(job, sum), sum.tally()));
-                }
-              });
-          return jobs;
+          return parts;
         });
   }
 
@@ -169,7 +155,7 @@ final class WholeJobs {
         });
   }
 
-  private JobStatus status(String job, JobProgress progress) {
+  JobStatus status(String job, JobProgress progress) {
     JobStatus status =
         watcher.judge(progress.status(job, System.currentTimeMillis(), backlog.get(), stallAfter));
     return givesCurrentNames && !progress.edits().name().isEmpty()

@@ -1,5 +1,6 @@
 package io.rankgrove.server.json;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -22,8 +23,9 @@ public record AlertList(List<Entry> alerts) {
   /** One alert, as the topic and the webhook have it too. */
   public record Entry(
       String id,
-      String job,
-      String kind,
+ String job,
+ @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String renamedFrom,
+ String kind,
       List<Integer> ranks,
       List<String> path,
       long sinceMs,
@@ -38,8 +40,7 @@ public record AlertList(List<Entry> alerts) {
     /** With the name that its job has now. */
     public static Entry of(Alert it, String job) {
       return new Entry(
-          it.id(),
-          job,
+          it.id(), job, job.equals(it.job()) ? null : it.job(),
           it.kind().word(),
           it.ranks(),
           it.path(),
@@ -47,6 +48,11 @@ public record AlertList(List<Entry> alerts) {
           it.raisedMs(),
           it.untilMs(),
           it.message());
+    }
+
+    /** The name that its job's data was sent under. */
+    public String sentAs() {
+      return renamedFrom == null ? job : renamedFrom;
     }
 
     /** Throws an unchecked exception for anything but an alert of a known kind. */

@@ -1,8 +1,10 @@
 package io.rankgrove.server.listing;
 
+import io.rankgrove.model.ranks.Place;
 import io.rankgrove.model.JobState;
 import io.rankgrove.model.Wording;
 import io.rankgrove.model.internal.catalog.JobFilter;
+import io.rankgrove.model.internal.catalog.ListedJob;
 import io.rankgrove.server.backend.Jobs;
 import io.rankgrove.server.json.JobSummary;
 import io.rankgrove.views.option.Arguments;
@@ -14,7 +16,11 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The options of the list of jobs, read. With none it is every job, by name. Immutable. */
@@ -70,7 +76,7 @@ public final class JobListQuery {
   private final int limit;
   private final JobOrder.@Nullable Place after;
 
-  private record Placed(JobOrder.Place place, JobSummary job) {}
+  private record Placed(JobOrder.Place place, Supplier<JobSummary> job) {}
 
   /** Throws {@link BadInputException}. A filter may be blank, as an empty box sends it. */
   public JobListQuery(List<Map.Entry<String, String>> options, Wording wording) {
@@ -94,33 +100,45 @@ public final class JobListQuery {
   }
 
   public JobSummary.Listing answer(Jobs jobs) {
-    List<JobSummary> kept =
-        filter.apply(jobs.list(filter.prefix())).stream().map(JobSummary::of).toList();
-    return page(kept, kept.size(), false);
+    List<ListedJob> kept = filter.apply(jobs.list(filter.prefix()));
+    return page(
+        kept.stream().map(job -> placed(JobOrder.Row.of(job.outline()), () -> JobSummary.of(job))),
+        kept.size(),
+        false);
   }
 
   /** One page from those that several servers gave for this query. */
   public JobSummary.Listing join(Collection<JobSummary.Listing> pages) {
     return page(
-        pages.stream().flatMap(page -> page.jobs().stream()).toList(),
+        pages.stream()
+            .flatMap(page -> page.jobs().stream())
+            .map(job -> placed(JobOrder.Row.of(job), () -> job)),
         pages.stream().mapToInt(JobSummary.Listing::total).sum(),
         pages.stream().anyMatch(page -> page.next() != null));
   }
 
-  private JobSummary.Listing page(List<JobSummary> jobs, int total, boolean othersFollow) {
+  private Placed placed(JobOrder.Row row, Supplier<JobSummary> summary) {
+    return new Placed(order.placeOf(row), summary);
+  }
+
+  /** Only the jobs of the page are sorted and described. */
+  private JobSummary.Listing page(Stream<Placed> jobs, int total, boolean othersFollow) {
     Comparator<JobOrder.Place> places = order.comparator();
     List<Placed> rest =
-        jobs.stream()
-            .map(job -> new Placed(order.placeOf(job), job))
-            .filter(one -> after == null || places.compare(one.place, after) > 0)
-            .sorted(Comparator.comparing(Placed::place, places))
-            .toList();
-    List<Placed> shown = rest.subList(0, Math.min(limit, rest.size()));
-    boolean more = othersFollow || shown.size() < rest.size();
+        jobs.filter(one -> after == null || places.compare(one.place, after) > 0).toList();
+    NavigableMap<JobOrder.Place, Supplier<JobSummary>> shown = new TreeMap<>(places);
+    for (Placed one : rest) {
+      if (shown.size() < limit || places.compare(one.place, shown.lastKey()) < 0) {
+        shown.put(one.place, one.job);
+        if (shown.size() > limit) {
+          shown.pollLastEntry();
+        }
+      }
+    }
     return new JobSummary.Listing(
-        shown.stream().map(Placed::job).toList(),
+        shown.values().stream().map(Supplier::get).toList(),
         total,
-        more ? order.cursorAt(shown.get(shown.size() - 1).place) : null);
+        othersFollow || rest.size() > limit ? order.cursorAt(shown.lastKey()) : null);
   }
 
   private JobOrder.Place placeAt(String cursor) {

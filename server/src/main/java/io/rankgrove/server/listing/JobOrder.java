@@ -2,11 +2,14 @@ package io.rankgrove.server.listing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.internal.names.JobSelector;
 import io.rankgrove.server.json.JobSummary;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +41,43 @@ record JobOrder(String key, boolean reverse) {
   /** Where a job stands. */
   record Place(Kind kind, double number, String text, long startedMs, String job) {}
 
-  Place placeOf(JobSummary job) {
+  /** What a job can be sorted by. */
+  record Row(
+      String job,
+      String state,
+      long startedMs,
+      long updatedMs,
+      @Nullable Long durationMs,
+      int rankCount,
+      Map<String, String> parameters,
+      Map<String, String> metadata) {
+    static Row of(JobStatus it) {
+      Long durationMs = it.duration().map(Duration::toMillis).orElse(null);
+      return new Row(
+          it.job(),
+          it.state().word(),
+          it.startedMs(),
+          it.updatedMs(),
+          durationMs,
+          it.rankCount(),
+          it.parameters(),
+          it.metadata());
+    }
+
+    static Row of(JobSummary it) {
+      return new Row(
+          it.job(),
+          it.state(),
+          it.startedMs(),
+          it.updatedMs(),
+          it.durationMs(),
+          it.rankCount(),
+          it.parameters(),
+          it.metadata());
+    }
+  }
+
+  Place placeOf(Row job) {
     return switch (key) {
       case "name" -> ofText(JobSelector.nameOf(job.job()), job);
       case "started" -> ofNumber(job.startedMs(), job);
@@ -95,8 +134,9 @@ record JobOrder(String key, boolean reverse) {
     return Integer.toHexString((key + reverse).hashCode());
   }
 
-  private static Place ofValue(String name, JobSummary job) {
-    String value = job.parameters().getOrDefault(name, job.metadata().get(name));
+  private static Place ofValue(String name, Row job) {
+    String value =
+        (job.parameters().containsKey(name) ? job.parameters() : job.metadata()).get(name);
     if (value == null) {
       return ofNumber(null, job);
     }
@@ -105,13 +145,13 @@ record JobOrder(String key, boolean reverse) {
         : ofText(value, job);
   }
 
-  private static Place ofNumber(@Nullable Number number, JobSummary job) {
+  private static Place ofNumber(@Nullable Number number, Row job) {
     return number == null
         ? new Place(Kind.ABSENT, 0, "", job.startedMs(), job.job())
         : new Place(Kind.NUMBER, number.doubleValue(), "", job.startedMs(), job.job());
   }
 
-  private static Place ofText(String text, JobSummary job) {
+  private static Place ofText(String text, Row job) {
     int end =
         text.offsetByCodePoints(
             0, Math.min(MAX_TEXT_LENGTH, text.codePointCount(0, text.length())));

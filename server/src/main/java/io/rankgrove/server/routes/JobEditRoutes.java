@@ -192,7 +192,7 @@ public final class JobEditRoutes implements Routes {
   /** A deletion, or data under the new name, may have come between the check and the edit. */
   private List<JobSummary> edited(List<String> sentAs, JobEdits edits) {
     Map<String, ListedJob> now = new HashMap<>();
-    jobs.list("").forEach(job -> now.put(job.status().sentAs(), job));
+    jobs.list("").forEach(job -> now.put(job.outline().sentAs(), job));
     List<String> gone = sentAs.stream().filter(job -> !now.containsKey(job)).toList();
     if (!gone.isEmpty()) {
       // Or the next job of that name would inherit the edit.

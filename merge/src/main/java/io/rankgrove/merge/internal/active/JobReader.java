@@ -1,5 +1,6 @@
 package io.rankgrove.merge.internal.active;
 
+import java.util.ArrayList;
 import io.rankgrove.merge.internal.store.HeapColumn;
 import io.rankgrove.merge.internal.store.JobSource;
 import io.rankgrove.merge.internal.store.OpenJobPart;
@@ -57,17 +58,20 @@ final class JobReader implements JobSource {
 
   @Override
   public Map<String, JobProgress> jobs(String prefix) {
-    List<String> names =
-        lock.read(
-            () ->
-                Stream.concat(
-                        partition.names.tailSet(prefix).stream()
-                            .takeWhile(name -> name.startsWith(prefix)),
-                        partition.edits.holdersOfPrefix(prefix).filter(partition.names::contains))
-                    .toList());
+    List<String> names = lock.read(() -> namesFrom(prefix));
     Map<String, JobProgress> all = new HashMap<>(2 * names.size());
     names.forEach(job -> listed(job).ifPresent(progress -> all.put(job, progress)));
     return all;
+  }
+
+  /** The whole list is asked for most, and holds the task up only for a copy. */
+  private List<String> namesFrom(String prefix) {
+    return prefix.isEmpty()
+        ? new ArrayList<>(partition.names)
+        : Stream.concat(
+                partition.names.tailSet(prefix).stream().takeWhile(name -> name.startsWith(prefix)),
+                partition.edits.holdersOfPrefix(prefix).filter(partition.names::contains))
+            .toList();
   }
 
   private Optional<JobProgress> listed(String job) {

@@ -45,7 +45,7 @@ public record JobFilter(
       wanted = word.isEmpty() ? wanted : wanted.and(matching(word, jobs));
     }
     Predicate<JobStatus> all = wanted;
-    return jobs.stream().filter(job -> all.test(job.status())).toList();
+    return jobs.stream().filter(job -> all.test(job.outline())).toList();
   }
 
   private static Predicate<JobStatus> matching(String word, List<ListedJob> jobs) {
@@ -75,7 +75,7 @@ public record JobFilter(
         new HashSet<>(
             new JobSelector(text, choices)
                 .selectEveryRun(
-                    jobs.stream().map(job -> JobSelector.Candidate.of(job.status())).toList()));
+                    jobs.stream().map(job -> JobSelector.Candidate.of(job.outline())).toList()));
     return job -> selected.contains(job.job());
   }
 }

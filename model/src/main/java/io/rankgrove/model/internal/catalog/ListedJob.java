@@ -1,17 +1,29 @@
 package io.rankgrove.model.internal.catalog;
 
+import io.rankgrove.model.JobState;
+import java.util.function.Supplier;
 import io.rankgrove.model.JobStatus;
 
 /**
- * A job as a list has it.
+ * A job as a list has it. Its statuses may leave out the ranks that have ended well in one life, of
+ * which no warning speaks.
  *
- * @param status may leave out the ranks that have ended well in one life, of which no warning
- *     speaks
+ * @param outline for choosing and sorting; its age and the merger's lag may be out of date
  * @param tally of all its ranks
+ * @param current makes the status of this moment, which is too costly to do for every job
  */
-public record ListedJob(JobStatus status, RankTally tally) {
+public record ListedJob(JobStatus outline, RankTally tally, Supplier<JobStatus> current) {
   /** Takes a status that has every rank. */
   public static ListedJob of(JobStatus whole) {
-    return new ListedJob(whole, RankTally.of(whole.ranks()));
+    return new ListedJob(whole, RankTally.of(whole.ranks()), () -> whole);
+  }
+
+  /** Whether only new data or an edit can change its outline. */
+  public boolean hasEnded() {
+    return outline.state() == JobState.COMPLETE || outline.state() == JobState.FAILED;
+  }
+
+  public JobStatus status() {
+    return hasEnded() ? current.get() : outline;
   }
 }

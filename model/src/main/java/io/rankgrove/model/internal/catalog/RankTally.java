@@ -47,9 +47,9 @@ public record RankTally(BitSet heard, int threads, Set<String> hosts, long updat
 
   /** The ranks below a count that are not among these. */
   public List<Integer> missingBelow(int count) {
-    return IntStream.range(Math.min(heard.nextClearBit(0), count), count)
-        .filter(rank -> !heard.get(rank))
-        .boxed()
-        .toList();
+    int first = heard.nextClearBit(0);
+    return first >= count
+        ? List.of()
+        : IntStream.range(first, count).filter(rank -> !heard.get(rank)).boxed().toList();
   }
 }

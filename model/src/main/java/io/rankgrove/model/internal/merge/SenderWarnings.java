@@ -32,7 +32,8 @@ final class SenderWarnings {
 
   /** The same metadata with the warnings on one line. */
   static Map<String, String> shown(Map<String, String> united) {
-    List<String> lines = united.getOrDefault(Fragment.WARNING, "").lines().toList();
+    String warning = united.get(Fragment.WARNING);
+    List<String> lines = warning == null ? List.of() : warning.lines().toList();
     if (lines.size() < 2) {
       return united;
     }

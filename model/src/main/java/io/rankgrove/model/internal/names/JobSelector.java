@@ -35,7 +35,7 @@ public final class JobSelector {
     }
 
     private @Nullable String valueOf(String key) {
-      return parameters.getOrDefault(key, metadata.get(key));
+      return (parameters.containsKey(key) ? parameters : metadata).get(key);
     }
 
     public static Candidate of(JobStatus status) {

@@ -15,14 +15,16 @@ public final class Wildcards {
     if (!isPattern(pattern)) {
       return pattern::equals;
     }
-    // These are tried on every job of a server, where a regular expression takes most of the time.
-    String head = pattern.substring(0, pattern.length() - 1);
-    if (pattern.endsWith("*") && !isPattern(head)) {
-      return text -> text.startsWith(head);
-    }
-    String tail = pattern.substring(1);
-    if (pattern.startsWith("*") && !isPattern(tail)) {
-      return text -> text.endsWith(tail);
+    // A pattern is tried on every job of a server, where a regular expression takes most of the
+    // time.
+    String literal = pattern.replaceAll("^\\*|\\*\\z", "");
+    if (!isPattern(literal)) {
+      if (!pattern.startsWith("*")) {
+        return text -> text.startsWith(literal);
+      }
+      return pattern.endsWith("*")
+          ? text -> text.contains(literal)
+          : text -> text.endsWith(literal);
     }
     String regex = Pattern.quote(pattern).replace("\\*", ".*").replace("\\?", ".");
     return Pattern.compile(regex, Pattern.DOTALL)::matches;

@@ -12,6 +12,7 @@ import { learnUnits } from "./format.js";
  * @property {string} job
  * @property {"running" | "complete" | "failed" | "stalled" | "hung"} state
  * @property {number} rankCount
+ * @property {boolean} rankCountKnown
  * @property {number} ranksSeen
  * @property {number} threadCount
  * @property {number} hostCount

@@ -70,7 +70,7 @@ function factCards(job, pathCount) {
   const { received, applied, repeated, rejected } = job.counters;
   return [
     card("Size", [
-      ["Ranks", `${number(job.ranksSeen)} of ${number(job.rankCount)}`],
+      ["Ranks", `${number(job.ranksSeen)} of ${job.rankCountKnown ? number(job.rankCount) : "?"}`],
       ["Missing ranks", rankList(job.missingRanks) || "none"],
       ["Threads", number(job.threadCount)],
       ["Hosts", number(job.hostCount || null)],
