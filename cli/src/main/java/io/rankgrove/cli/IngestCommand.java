@@ -184,7 +184,7 @@ final class IngestCommand implements Subcommand {
       WholeJob content = one.getValue().wholeJob().orElseThrow();
       progress.startPass("merging");
       if (replace) {
-        intake.deliver(InputRecords.deletion(name), timeout);
+        intake.deliver(InputRecords.deletion(name), timeout).requireNoRejection();
       }
       List<String> warnings = new ArrayList<>();
       IntakeReport report =

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -95,7 +96,9 @@ final class JobsCommand implements Subcommand {
       terminal.say(
           list.query().isEmpty()
               ? "No jobs yet. Send one with 'rankgrove ingest --job NAME PATH'."
-              : "No job matches.");
+              : "No job matches "
+                  + list.query().stream().map(Object::toString).collect(Collectors.joining(", "))
+                  + ".");
       return ExitCode.SUCCESS;
     }
     long behindMs = jobs.get(0).mergerBehindMs();

@@ -62,13 +62,22 @@ final class JobsWaitCommand implements Subcommand {
     AwaitedJob awaited = jobs.chosen(server).servers().await(job);
     long startNs = System.nanoTime();
     String stateTold = "";
+    Optional<JobSummary> before = Optional.empty();
     while (true) {
       Optional<Sighting> sighting = awaited.find();
       Optional<JobSummary> found = sighting.map(Sighting::summary);
+      if (before.isPresent() && hasLeftItsName(before.get(), found, client)) {
+        // Its name would now mean an earlier run, or none.
+        job = before.get().sentAs();
+        awaited = jobs.chosen(server).servers().await(job);
+        before = Optional.empty();
+        continue;
+      }
       Source source = sighting.map(Sighting::source).orElse(Source.USUAL_SERVER);
       if (source == Source.USUAL_SERVER && found.filter(this::endsTheWait).isPresent()) {
         found = Optional.of(onceMerged(client, startNs));
       }
+      before = source == Source.USUAL_SERVER ? found : Optional.empty();
       String state = found.map(JobSummary::state).orElse("not known yet");
       String news =
           "'"
@@ -98,6 +107,16 @@ final class JobsWaitCommand implements Subcommand {
       }
       Thread.sleep(POLL.toMillis());
     }
+  }
+
+  private static boolean hasLeftItsName(
+      JobSummary before, Optional<JobSummary> found, JobsClient client)
+      throws InterruptedException {
+    return found.filter(now -> now.job().equals(before.job())).isEmpty()
+        && client
+            .find(before.sentAs())
+            .filter(now -> now.sentAs().equals(before.sentAs()) && !now.job().equals(before.job()))
+            .isPresent();
   }
 
   private boolean endsTheWait(JobSummary found) {

@@ -51,6 +51,9 @@ class Format1DataDirectoryIT {
       assertThat(run(service, List.of("jobs")).out().lines().skip(1))
           .map(line -> line.split(" +", -1)[0])
           .containsExactly("recorded", "trace", "uploaded");
+      assertThat(service.merger().catalog().list(""))
+          .as("no duration, since that release stored no start")
+          .allMatch(job -> job.status().duration().isEmpty());
       QUESTIONS.forEach(
           (name, question) ->
               assertThat(directory.resolve("answers/" + name + ".csv"))

@@ -14,11 +14,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class JobEditsIT {
+  private static final Path PROFILE = ChildProcess.HOME.resolve("examples/spot/small.cali");
+
   private final String name = SharedService.newJob("edited");
   private final String other = SharedService.newJob("renamed");
 
@@ -43,6 +46,12 @@ class JobEditsIT {
         .startsWith("main 3");
     assertThat(rankgrove("show", "job:" + name).failedWith(2))
         .contains("renamed to " + other + "@b");
+    assertThat(find(name + "@x").job()).isEqualTo(job.job());
+    assertThat(rankgrove("jobs", "rename", other, name + "@x").failedWith(2))
+        .contains("first name");
+    assertThat(rankgrove("ingest", "--replace", "--job", name + "@x", PROFILE).err())
+        .contains("was renamed");
+    assertThat(find(job.job()).counters()).isEqualTo(job.counters());
     await()
         .atMost(Duration.ofMinutes(1))
         .until(
@@ -63,13 +72,7 @@ class JobEditsIT {
     assertThat(SharedService.send(strangers).rejections())
         .hasSize(2)
         .allMatch(rejected -> rejected.message().contains("was renamed to '" + other));
-    Run replacing =
-        rankgrove(
-            "ingest",
-            "--replace",
-            "--job",
-            name,
-            ChildProcess.HOME.resolve("examples/spot/small.cali"));
+    Run replacing = rankgrove("ingest", "--replace", "--job", name, PROFILE);
     assertThat(replacing.exitCode()).isNotZero();
     assertThat(replacing.err()).contains("was renamed");
     assertThat(find(other).counters()).isEqualTo(new JobSummary.Received(2, 2, 0, 0));
@@ -99,6 +102,20 @@ class JobEditsIT {
         .containsPattern(other + " +\\w+ +1/\\? .* 0:01:15 .*pinned; size=8");
     rankgrove("jobs", "unpin", other).succeeded();
     assertThat(find(other).pinned()).isFalse();
+  }
+
+  @Test
+  void aWaitFollowsItsRunThroughARename() {
+    SharedService.send(rank(name + "@old", 1).last(true).build(), rank(name + "@new", 2).build());
+    CompletableFuture<Run> waiting =
+        CompletableFuture.supplyAsync(() -> rankgrove("jobs", "wait", name, "--timeout", "1m"));
+
+    // This takes long enough for the wait to have seen the run.
+    rankgrove("jobs", "pin", name).succeeded();
+    rankgrove("jobs", "rename", name, other).succeeded();
+    SharedService.send(rank(name + "@new", 2).sequence(1).last(true).build());
+
+    assertThat(waiting.join().succeeded().err()).endsWith("'" + other + "' is complete.\n");
   }
 
   private static JobSummary find(String job) throws InterruptedException {

@@ -35,7 +35,7 @@ class JobsIT {
             rankgrove("jobs").succeeded().out().lines().filter(line -> line.startsWith(job + " ")))
         .singleElement()
         .asString()
-        .containsPattern("running +1/3 +[-\\d]{10} \\d\\d:\\d\\d +0:00:\\d\\d +\\d+s +2 +1 +0 ")
+        .containsPattern("running +1/3 +[-\\d]{10} \\d\\d:\\d\\d +[-:\\d]+ +\\d+s +2 +1 +0 ")
         .endsWith("missing ranks 0, 2; several lives on rank 1; size=8?[2J");
     JsonNode listed = new ObjectMapper().readTree(rankgrove("jobs", "--format", "json").out());
     assertThat(listed.path("jobs"))

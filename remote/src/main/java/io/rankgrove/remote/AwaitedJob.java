@@ -98,7 +98,8 @@ public final class AwaitedJob {
   private Optional<Sighting> latest(List<Sighting> all) {
     return JobsClient.select(job, all.stream().map(Sighting::summary).toList()).stream()
         .flatMap(name -> all.stream().filter(one -> one.summary().job().equals(name)))
-        .findFirst();
+        .findFirst()
+        .or(() -> all.stream().filter(one -> job.equals(one.summary().sentAs())).findFirst());
   }
 
   private static Optional<JobSummary> read(SavedFile savedJob) {

@@ -52,7 +52,7 @@ final class Expiry implements AutoCloseable {
         // A job whose fragments are waiting to be merged only looks quiet.
         if (isDue(job)
             && !isNewHere(job, merger)
-            && merger.awaitCaughtUp(PATIENCE)
+            && awaitBacklogAndPins(merger)
             && pipeline.status(job.job()).filter(this::isDue).isPresent()) {
           DeletionLog.expired(job.job(), Duration.ofMillis(job.ageMs()));
           pipeline.delete(job.job(), PATIENCE).join();
@@ -63,6 +63,12 @@ final class Expiry implements AutoCloseable {
     } catch (RuntimeException e) {
       LOG.warn("Jobs could not be expired just now: {}", e.toString());
     }
+  }
+
+  /** A pin goes through the topic twice: as a request, and as the decision on it. */
+  private static boolean awaitBacklogAndPins(Merger merger) throws InterruptedException {
+    boolean areRequestsMerged = merger.awaitCaughtUp(PATIENCE);
+    return areRequestsMerged && merger.awaitCaughtUp(PATIENCE);
   }
 
   /** A job that was restored is as old as its run, but must stay as long as a new one. */

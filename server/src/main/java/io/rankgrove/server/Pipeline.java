@@ -23,6 +23,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -143,19 +144,27 @@ final class Pipeline implements Jobs, PacedIntake.Topic, ClusterAccess, AutoClos
 
   @Override
   public Optional<Set<String>> unmerged(Duration timeout) throws InterruptedException {
+    Map<String, String> names = newNames();
     return UnmergedJobs.read(withTopics(), merger().catchUp().merged(), timeout)
-        .map(sent -> sent.stream().map(this::currentName).collect(Collectors.toSet()));
+        .map(
+            sent ->
+                sent.stream().map(job -> names.getOrDefault(job, job)).collect(Collectors.toSet()));
   }
 
-  private String currentName(String sentAs) {
-    return merger().catalog().statusOfSent(sentAs).map(JobStatus::job).orElse(sentAs);
+  @Override
+  public Map<String, String> newNames() {
+    try {
+      return merger().catalog().newNames();
+    } catch (NotReadyException e) {
+      return Map.of();
+    }
   }
 
   @Override
   public CompletableFuture<Boolean> delete(String job, Duration timeout) {
     return submit(List.of(InputRecords.deletion(job)), timeout)
         .report()
-        .thenApply(report -> report.pending() == 0);
+        .thenApply(report -> report.requireNoRejection().pending() == 0);
   }
 
   @Override

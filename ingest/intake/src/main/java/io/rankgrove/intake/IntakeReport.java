@@ -1,6 +1,7 @@
 package io.rankgrove.intake;
 
 import io.rankgrove.client.internal.DeliveryReport;
+import io.rankgrove.model.BadInputException;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -20,6 +21,14 @@ public record IntakeReport(
 
   public static IntakeReport unanswered(int records) {
     return new IntakeReport(0, 0, 0, records, false, false, List.of());
+  }
+
+  /** For a deletion, after which nothing may be sent if it was refused. */
+  public IntakeReport requireNoRejection() {
+    if (!rejections.isEmpty()) {
+      throw new BadInputException(rejections.get(0).message());
+    }
+    return this;
   }
 
   public IntakeReport plus(IntakeReport other) {

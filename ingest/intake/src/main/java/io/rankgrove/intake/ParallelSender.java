@@ -32,7 +32,7 @@ public final class ParallelSender {
 
   /** Erases the job. What is sent later comes after that in every partition. */
   public void startAfresh(String job) throws InterruptedException {
-    deliver(InputRecords.deletion(job));
+    deliver(InputRecords.deletion(job)).requireNoRejection();
   }
 
   /** Sends every profile, and gives the results in their order. */

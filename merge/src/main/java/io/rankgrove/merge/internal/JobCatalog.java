@@ -1,15 +1,15 @@
 package io.rankgrove.merge.internal;
 
-import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
-import io.rankgrove.model.internal.merge.JobProgress;
-import java.util.Map;
-import java.lang.ref.SoftReference;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.internal.catalog.ListedJob;
+import io.rankgrove.model.internal.merge.JobProgress;
 import io.rankgrove.model.internal.read.JobData;
+import java.lang.ref.SoftReference;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The jobs as users know them: asked for, and answered with, their current names. Thread-safe. */
 public final class JobCatalog {
@@ -36,7 +36,13 @@ public final class JobCatalog {
         (sentAs, parts) -> {
           // While a rename is on its way, only some partitions know the job by its new name.
           ListedJob job =
-              listed(sentAs, sentAs.startsWith(prefix) ? parts : jobs.progress(sentAs).map(whole -> List.of(whole.condensed())).orElse(parts));
+              listed(
+                  sentAs,
+                  sentAs.startsWith(prefix)
+                      ? parts
+                      : jobs.progress(sentAs)
+                          .map(whole -> List.of(whole.condensed()))
+                          .orElse(parts));
           if (job.outline().job().startsWith(prefix)) {
             listed.add(job);
           }
@@ -45,7 +51,7 @@ public final class JobCatalog {
   }
 
   public Optional<JobStatus> status(String name) {
-    return statusOfSent(name)
+    return jobs.status(name)
         .filter(status -> status.job().equals(name))
         .or(
             () ->
@@ -53,12 +59,12 @@ public final class JobCatalog {
                     .map(ListedJob::outline)
                     .filter(status -> status.job().equals(name))
                     .findFirst()
-                    .flatMap(renamed -> statusOfSent(renamed.sentAs())));
+                    .flatMap(renamed -> jobs.status(renamed.sentAs())));
   }
 
-  /** Of the job that was sent under this name, whatever it is called now. */
-  public Optional<JobStatus> statusOfSent(String sentAs) {
-    return jobs.status(sentAs);
+  /** The names of the renamed jobs, by those that they were sent under. */
+  public Map<String, String> newNames() {
+    return jobs.newNames();
   }
 
   /** Throws {@link NoSuchJobException} if there is no such job, now or when it is opened. */
@@ -73,7 +79,8 @@ public final class JobCatalog {
       return known.job;
     }
     JobProgress sum = JobProgress.sum(parts);
-    ListedJob job = new ListedJob(jobs.status(sentAs, sum), sum.tally(), () -> jobs.status(sentAs, sum));
+    ListedJob job =
+        new ListedJob(jobs.status(sentAs, sum), sum.tally(), () -> jobs.status(sentAs, sum));
     if (job.hasEnded()) {
       ended.put(sentAs, new SoftReference<>(new Ended(parts, job)));
     }

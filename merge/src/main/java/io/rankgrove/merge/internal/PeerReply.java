@@ -31,6 +31,7 @@ import java.util.List;
  * OPEN      nothing, or a frame of progress, dictionary and marks and then a frame per rank
  * HISTORY   the same, with a frame per window unless it is of paths
  * RANGES    nothing, or a frame of progress and captures and then a frame per block of ranges
+ * NAMES     a frame per renamed job: its first name and its current one
  * </pre>
  */
 final class PeerReply {
@@ -54,6 +55,11 @@ final class PeerReply {
             source
                 .progress(request.job())
                 .ifPresent(progress -> reply.send(withProgress(new AvroWriter(), progress)));
+        case NAMES ->
+            source
+                .newNames()
+                .forEach(
+                    (job, name) -> reply.send(new AvroWriter().writeString(job).writeString(name)));
         case OPEN -> source.open(request.job(), request.scope()).ifPresent(reply::sendAndClose);
         case HISTORY ->
             source.history(request.job(), request.historyQuery()).ifPresent(reply::sendAndClose);

@@ -31,7 +31,8 @@ record PeerRequest(
     PROGRESS,
     OPEN,
     HISTORY,
-    RANGES
+    RANGES,
+    NAMES
   }
 
   /** Throws {@link BadInputException} for anything but a request of this release. */

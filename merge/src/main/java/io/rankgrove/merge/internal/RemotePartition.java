@@ -62,6 +62,17 @@ record RemotePartition(
   }
 
   @Override
+  public Map<String, String> newNames() {
+    Map<String, String> names = new HashMap<>();
+    try (Reply reply = ask(PeerRequest.Kind.NAMES, "", Scope.ALL)) {
+      reply.forEach(
+          in -> Map.entry(in.readString(), in.readString()),
+          job -> names.put(job.getKey(), job.getValue()));
+    }
+    return names;
+  }
+
+  @Override
   public Optional<OpenJobPart> open(String job, Scope scope) {
     return readPart(
         ask(PeerRequest.Kind.OPEN, job, scope),

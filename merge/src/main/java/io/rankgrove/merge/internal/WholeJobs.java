@@ -7,7 +7,6 @@ import io.rankgrove.merge.internal.topology.JobWatcher;
 import io.rankgrove.merge.internal.topology.NotReadyException;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.frame.Scope;
-import io.rankgrove.model.internal.catalog.ListedJob;
 import io.rankgrove.model.internal.history.HistoryQuery;
 import io.rankgrove.model.internal.merge.Backlog;
 import io.rankgrove.model.internal.merge.JobProgress;
@@ -68,7 +67,10 @@ final class WholeJobs {
     return new WholeJobs(partitions, backlog, stallAfter, watcher, true);
   }
 
-  /** The condensed progress in each partition, of the jobs whose first or current name has this start. */
+  /**
+   * The condensed progress in each partition, of the jobs whose first or current name has this
+   * start.
+   */
   Map<String, List<JobProgress>> parts(String prefix) {
     return patiently(
         all -> {
@@ -76,11 +78,18 @@ final class WholeJobs {
           for (JobSource partition : all) {
             partition
                 .jobs(prefix)
-                .forEach((job, part) -> parts.computeIfAbsent(job, unused -> new ArrayList<>(1)).add(part));
+                .forEach(
+                    (job, part) ->
+                        parts.computeIfAbsent(job, unused -> new ArrayList<>(1)).add(part));
           }
           parts.remove(JobWriter.NO_JOB);
           return parts;
         });
+  }
+
+  /** Any one partition knows them all. */
+  Map<String, String> newNames() {
+    return partitions.get().get(0).newNames();
   }
 
   Optional<JobStatus> status(String job) {

@@ -12,6 +12,11 @@ import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.schemas.internal.JobEditCodec;
 import io.rankgrove.testing.Fragments;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.Test;
 
 /** What only the merger can settle, since it happens after a server has checked an edit. */
@@ -51,6 +56,28 @@ class EditRacesIT {
 
     assertThat(pipeline.send(rank("reborn", 0), rank("reborn-2", 0)).applied()).isEqualTo(2);
     awaitNames("reborn", "reborn", "reborn-2");
+  }
+
+  @Test
+  void aDeletionThatOnlyTheDecidingPartitionGetsStillErasesARenamedJob() throws Exception {
+    pipeline.send(
+        IntStream.range(0, 16).mapToObj(group -> rank("torn", 32 * group).build()).toList());
+    send(rename("torn", "torn-2"));
+    assertThat(pipeline.merger.awaitCaughtUp(Pipeline.PATIENCE)).isTrue();
+
+    try (Producer<byte[], byte[]> producer =
+        new KafkaProducer<>(
+            pipeline.kafka.propertiesFor("producer"),
+            new ByteArraySerializer(),
+            new ByteArraySerializer())) {
+      producer
+          .send(
+              new ProducerRecord<>(
+                  pipeline.kafka.topics().fragments(), 0, null, InputRecords.deletion("torn-2")))
+          .get();
+    }
+
+    awaitNames("torn");
   }
 
   private void awaitNames(String prefix, String... names) {

@@ -160,6 +160,7 @@ class PeerCodecTest {
           remote
               .progress(SampleJob.NAME)
               .ifPresent(it -> it.status("", 0, Duration.ZERO).warnings());
+      case NAMES -> remote.newNames();
       case OPEN -> remote.open(SampleJob.NAME, Scope.ALL).ifPresent(PeerCodecTest::summarize);
       case HISTORY ->
           remote

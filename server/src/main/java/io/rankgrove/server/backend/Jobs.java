@@ -5,6 +5,7 @@ import io.rankgrove.model.internal.catalog.ListedJob;
 import io.rankgrove.model.internal.read.JobData;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -18,6 +19,12 @@ public interface Jobs {
   List<ListedJob> list(String prefix);
 
   Optional<JobStatus> status(String job);
+
+  /**
+   * The names of the renamed jobs, by those that they were sent under. Empty while the stores do
+   * not answer, since alerts and rejections are listed then too.
+   */
+  Map<String, String> newNames();
 
   /** The data of a job that has a {@link #status}. */
   JobData data(String job);

@@ -1,8 +1,8 @@
 package io.rankgrove.server.json;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -23,9 +23,9 @@ public record AlertList(List<Entry> alerts) {
   /** One alert, as the topic and the webhook have it too. */
   public record Entry(
       String id,
- String job,
- @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String renamedFrom,
- String kind,
+      String job,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String renamedFrom,
+      String kind,
       List<Integer> ranks,
       List<String> path,
       long sinceMs,
@@ -40,7 +40,9 @@ public record AlertList(List<Entry> alerts) {
     /** With the name that its job has now. */
     public static Entry of(Alert it, String job) {
       return new Entry(
-          it.id(), job, job.equals(it.job()) ? null : it.job(),
+          it.id(),
+          job,
+          job.equals(it.job()) ? null : it.job(),
           it.kind().word(),
           it.ranks(),
           it.path(),

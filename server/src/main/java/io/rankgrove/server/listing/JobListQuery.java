@@ -1,6 +1,5 @@
 package io.rankgrove.server.listing;
 
-import io.rankgrove.model.ranks.Place;
 import io.rankgrove.model.JobState;
 import io.rankgrove.model.Wording;
 import io.rankgrove.model.internal.catalog.JobFilter;
@@ -16,9 +15,8 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
+import java.util.PriorityQueue;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -126,19 +124,20 @@ public final class JobListQuery {
     Comparator<JobOrder.Place> places = order.comparator();
     List<Placed> rest =
         jobs.filter(one -> after == null || places.compare(one.place, after) > 0).toList();
-    NavigableMap<JobOrder.Place, Supplier<JobSummary>> shown = new TreeMap<>(places);
+    Comparator<Placed> byPlace = Comparator.comparing(Placed::place, places);
+    PriorityQueue<Placed> first = new PriorityQueue<>(byPlace.reversed());
     for (Placed one : rest) {
-      if (shown.size() < limit || places.compare(one.place, shown.lastKey()) < 0) {
-        shown.put(one.place, one.job);
-        if (shown.size() > limit) {
-          shown.pollLastEntry();
-        }
+      if (first.size() < limit) {
+        first.add(one);
+      } else if (byPlace.compare(one, first.element()) < 0) {
+        first.remove();
+        first.add(one);
       }
     }
     return new JobSummary.Listing(
-        shown.values().stream().map(Supplier::get).toList(),
+        first.stream().sorted(byPlace).map(one -> one.job.get()).toList(),
         total,
-        othersFollow || rest.size() > limit ? order.cursorAt(shown.lastKey()) : null);
+        othersFollow || rest.size() > limit ? order.cursorAt(first.element().place) : null);
   }
 
   private JobOrder.Place placeAt(String cursor) {

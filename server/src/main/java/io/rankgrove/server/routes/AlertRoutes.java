@@ -1,5 +1,7 @@
 package io.rankgrove.server.routes;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.rankgrove.model.JobStatus;
@@ -13,8 +15,8 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 /** Lists the alerts. */
 public final class AlertRoutes implements Routes {
@@ -59,14 +61,13 @@ public final class AlertRoutes implements Routes {
   }
 
   private AlertList latest(Arguments given) throws InterruptedException {
-    Optional<Map<String, String>> jobs = given.get(JOB).map(this::meantBy);
+    Optional<Set<String>> jobs = given.get(JOB).map(this::meantBy);
     boolean onlyOpen = given.get(OPEN).orElse(false);
     Predicate<Alert> wanted =
         alert ->
-            (alert.isOpen() || !onlyOpen)
-                && jobs.map(it -> it.containsKey(alert.job())).orElse(true);
+            (alert.isOpen() || !onlyOpen) && jobs.map(it -> it.contains(alert.job())).orElse(true);
     List<Alert> alerts = backend.cluster().alerts(wanted, given.get(LAST).orElse(DEFAULT_COUNT));
-    Map<String, String> names = jobs.orElseGet(() -> alerts.isEmpty() ? Map.of() : everyName());
+    Map<String, String> names = alerts.isEmpty() ? Map.of() : backend.jobs().newNames();
     return new AlertList(
         alerts.stream()
             .map(alert -> AlertList.Entry.of(alert, names.getOrDefault(alert.job(), alert.job())))
@@ -74,19 +75,8 @@ public final class AlertRoutes implements Routes {
   }
 
   /** A misspelt name is refused, since no alerts would say that the job is well. */
-  private Map<String, String> meantBy(String text) {
-    return namesBySentAs(new JobFinder(backend.jobs()).required(text));
-  }
-
-  /** Alerts are listed also while the stores do not answer. */
-  private Map<String, String> everyName() {
-    return backend.cluster().whyNotReady().isEmpty()
-        ? namesBySentAs(new JobFinder(backend.jobs()).list(""))
-        : Map.of();
-  }
-
-  /** An alert has the name that its job was sent under. */
-  private static Map<String, String> namesBySentAs(List<JobStatus> jobs) {
-    return jobs.stream().collect(Collectors.toMap(JobStatus::sentAs, JobStatus::job));
+  private Set<String> meantBy(String text) {
+    return new JobFinder(backend.jobs())
+        .required(text).stream().map(JobStatus::sentAs).collect(toSet());
   }
 }

@@ -56,6 +56,7 @@ public final class JobEditRoutes implements Routes {
           "A parameter. An empty value removes it. At least one is required.",
           Requests::pair);
   private static final int AT_ONCE = 8;
+  private static final Duration LONGEST_BACKLOG = Duration.ofDays(1);
 
   private final Capacity lookups =
       new Capacity(AT_ONCE, "the server is slow to edit jobs; ask again soon");
@@ -179,7 +180,14 @@ public final class JobEditRoutes implements Routes {
             applied ->
                 applied
                     ? lookups.run(() -> answer(request, HttpStatus.OK, edited(sentAs, edits)))
-                    : completedFuture(answer(request, HttpStatus.ACCEPTED, List.of())));
+                    : completedFuture(answerAndCheckLater(request, sentAs, edits)));
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The check is for its clean-up, and nobody waits.
+  private Context answerAndCheckLater(Context request, List<String> sentAs, JobEdits edits) {
+    jobs.whenMerged(LONGEST_BACKLOG)
+        .thenCompose(merged -> lookups.run(() -> edited(sentAs, edits)));
+    return answer(request, HttpStatus.ACCEPTED, List.of());
   }
 
   private CompletableFuture<IntakeReport> submit(
@@ -196,7 +204,7 @@ public final class JobEditRoutes implements Routes {
     List<String> gone = sentAs.stream().filter(job -> !now.containsKey(job)).toList();
     if (!gone.isEmpty()) {
       // Or the next job of that name would inherit the edit.
-      submit(gone, JobEdits.NONE, Duration.ZERO).join();
+      submit(gone, JobEdits.NONE, Requests.DEFAULT_TIMEOUT).join();
       throw new ConflictResponse("job '%s' was deleted meanwhile".formatted(gone.get(0)));
     }
     List<JobSummary> edited =

@@ -64,7 +64,9 @@ record JobFinder(Jobs jobs, List<String> choices) {
   }
 
   static boolean isChosenByOrder(String text, JobStatus found) {
-    return JobSelector.namesRuns(found.job()) && !found.job().equals(text);
+    return JobSelector.namesRuns(found.job())
+        && !found.job().equals(text)
+        && !(JobSelector.namesRuns(text) && found.sentAs().equals(text));
   }
 
   /**
@@ -116,10 +118,14 @@ record JobFinder(Jobs jobs, List<String> choices) {
         .toList();
   }
 
-  /** A page that follows one run asks every second, and need not read the others. */
+  /**
+   * A page that follows one run asks every second, and need not read the others. A run still
+   * answers to its first name, by which the command that records it knows it.
+   */
   private Optional<JobStatus> wholeRun(String text) {
     return SourceNames.checked(text).contains("@") && choices.isEmpty()
         ? jobs.status(text)
+            .or(() -> Optional.ofNullable(jobs.newNames().get(text)).flatMap(jobs::status))
         : Optional.empty();
   }
 

@@ -2,7 +2,6 @@ package io.rankgrove.server.routes;
 
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
-import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.internal.names.JobSelector;
 import io.rankgrove.server.backend.ClusterAccess;
 import io.rankgrove.server.backend.Jobs;
@@ -12,9 +11,8 @@ import io.rankgrove.views.option.Option;
 import io.rankgrove.views.option.OptionValue;
 import java.io.IOException;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 /** Lists the records that were not merged. */
 public final class RejectionRoutes implements Routes {
@@ -59,24 +57,17 @@ public final class RejectionRoutes implements Routes {
             rejection -> wanted.test(rejection.job()), given.get(LAST).orElse(DEFAULT_COUNT)));
   }
 
-  /** Rejections outlive their jobs, and have the names that their records were sent under. */
+  /** Rejections outlive their jobs, so the jobs are asked only where names are not enough. */
   private Predicate<String> meantBy(String text) {
     JobSelector selector = new JobSelector(text, List.of());
-    List<JobStatus> known = knownJobs(text, selector.prefix());
-    Set<String> names =
-        Set.copyOf(selector.selectEveryRun(known.stream().map(JobSelector.Candidate::of).toList()));
-    Set<String> selected =
-        known.stream()
-            .filter(job -> names.contains(job.job()))
-            .map(JobStatus::sentAs)
-            .collect(Collectors.toSet());
-    return job -> selected.contains(job) || JobSelector.isAmongRuns(text, job);
-  }
-
-  /** Kafka has the rejections also while the stores do not answer. */
-  private List<JobStatus> knownJobs(String text, String prefix) {
-    return JobSelector.needsMoreThanNames(text) || cluster.whyNotReady().isEmpty()
-        ? new JobFinder(jobs).list(prefix)
-        : List.of();
+    List<String> selected =
+        JobSelector.needsMoreThanNames(text)
+            ? selector.selectEveryRun(
+                new JobFinder(jobs)
+                    .list(selector.prefix()).stream().map(JobSelector.Candidate::of).toList())
+            : List.of();
+    Predicate<String> meant = job -> selected.contains(job) || JobSelector.isAmongRuns(text, job);
+    Map<String, String> names = jobs.newNames();
+    return meant.or(sentAs -> names.containsKey(sentAs) && meant.test(names.get(sentAs)));
   }
 }

@@ -22,6 +22,7 @@ components:
       properties:
         id: {type: string, description: The same from the episode's start to its end.}
         job: {type: string}
+        renamedFrom: {type: string, description: "Only for a renamed job: its first name, which the topic and the webhook give as `job`."}
         kind: {type: string, enum: [straggler, held-up, hung, failed, silent]}
         ranks:
           type: array

@@ -210,6 +210,11 @@ public final class TestApi implements AutoCloseable {
     }
 
     @Override
+    public Map<String, String> newNames() {
+      return Map.of();
+    }
+
+    @Override
     public JobData data(String job) {
       JobData data = jobs.get(job).data();
       return new JobData() {

@@ -35,12 +35,21 @@ public final class JobEditor {
       throw RejectReason.BAD_FIELD.because(
           "there is already a job '%s'; choose another name", request.name());
     }
+    if (decided.isRenamed(request.name()) && !request.name().equals(sentAs)) {
+      throw RejectReason.BAD_FIELD.because(
+          "'%s' is the first name of the job '%s', which keeps it until it is deleted; choose another name",
+          request.name(), decided.nameOf(request.name()));
+    }
     JobEdits next = decided.get(sentAs).then(request);
     return lock.write(
         () -> {
           decided.put(sentAs, next);
           return next;
         });
+  }
+
+  public boolean hasRenamedJob(String sentAs) {
+    return applied.isRenamed(sentAs) && partition.names.contains(sentAs);
   }
 
   public boolean hasDecidedOn(String sentAs) {

@@ -1,6 +1,5 @@
 package io.rankgrove.merge.internal.active;
 
-import java.util.ArrayList;
 import io.rankgrove.merge.internal.store.HeapColumn;
 import io.rankgrove.merge.internal.store.JobSource;
 import io.rankgrove.merge.internal.store.OpenJobPart;
@@ -24,6 +23,7 @@ import io.rankgrove.model.internal.read.RangePart;
 import io.rankgrove.model.internal.tree.CallTree;
 import java.lang.ref.SoftReference;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -72,6 +72,11 @@ final class JobReader implements JobSource {
                 partition.names.tailSet(prefix).stream().takeWhile(name -> name.startsWith(prefix)),
                 partition.edits.holdersOfPrefix(prefix).filter(partition.names::contains))
             .toList();
+  }
+
+  @Override
+  public Map<String, String> newNames() {
+    return lock.read(partition.edits::newNames);
   }
 
   private Optional<JobProgress> listed(String job) {

@@ -17,6 +17,9 @@ public interface JobSource {
 
   Optional<JobProgress> progress(String job);
 
+  /** The current names of all renamed jobs, also of those that are only in other partitions. */
+  Map<String, String> newNames();
+
   /** The caller closes the part. Of the scope, only the rank and the statistics count. */
   Optional<OpenJobPart> open(String job, Scope scope);
 

@@ -56,6 +56,10 @@ public final class StoredEdits {
     return nameBySentAs.containsKey(sentAs);
   }
 
+  public Map<String, String> newNames() {
+    return Map.copyOf(nameBySentAs);
+  }
+
   public String nameOf(String sentAs) {
     return nameBySentAs.getOrDefault(sentAs, sentAs);
   }

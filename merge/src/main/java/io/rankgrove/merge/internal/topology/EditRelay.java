@@ -17,10 +17,18 @@ import org.apache.kafka.streams.processor.api.Record;
 record EditRelay(JobEditor editor, RecordForwarder forwarder, PartialPublisher summaries) {
   private static final int DECIDING_PARTITION = 0;
 
-  /** Throws {@link InvalidFragmentException} with nothing written. */
-  void process(Record<byte[], byte[]> record, String sentAs) {
+  /**
+   * Throws {@link InvalidFragmentException} with nothing written.
+   *
+   * @param delete erases the job in this partition
+   */
+  void process(Record<byte[], byte[]> record, String sentAs, Runnable delete) {
     JobEdits edits = JobEditCodec.decode(record.value());
-    if (edits.version() > 0) {
+    if (edits.version() > 0 && edits.isEmpty() && editor.hasRenamedJob(sentAs)) {
+      // This has overtaken the deletion that caused it, which would then not find the job by its
+      // name.
+      delete.run();
+    } else if (edits.version() > 0) {
       apply(sentAs, edits);
     } else if (forwarder.context().taskId().partition() == DECIDING_PARTITION) {
       send(sentAs, editor.decide(sentAs, edits));

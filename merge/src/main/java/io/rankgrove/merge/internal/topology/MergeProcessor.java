@@ -135,7 +135,8 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         return;
       }
       if (address.type() == RecordType.JOB_EDIT) {
-        edits.process(record, address.job());
+        String job = address.job();
+        edits.process(record, job, () -> delete(record, job, offset));
         return;
       }
       jobs.editor().requireOpen(address.job());

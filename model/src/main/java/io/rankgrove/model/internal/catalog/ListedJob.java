@@ -1,8 +1,8 @@
 package io.rankgrove.model.internal.catalog;
 
 import io.rankgrove.model.JobState;
-import java.util.function.Supplier;
 import io.rankgrove.model.JobStatus;
+import java.util.function.Supplier;
 
 /**
  * A job as a list has it. Its statuses may leave out the ranks that have ended well in one life, of

@@ -60,7 +60,10 @@ public record JobProgress(
     Map<String, String> metadata = Map.of();
     int declaredRanks = 0;
     long endedMs = 0;
+    // Release 0.1 stored no start, and the latest arrival stands in. No duration follows from that.
+    boolean hasStart = counts.startedMs() != counts.updatedMs();
     for (SenderLedger ledger : ledgers) {
+      hasStart |= ledger.startedMs > 0;
       byRank.computeIfAbsent(ledger.sender.rank(), rank -> new ArrayList<>(1)).add(ledger);
       parameters = TextMaps.unite(parameters, ledger.parameters);
       metadata = SenderWarnings.unite(metadata, ledger.metadata);
@@ -73,7 +76,7 @@ public record JobProgress(
         declaredRanks,
         ranks,
         RankTally.of(ranks),
-        endedMs,
+        hasStart ? endedMs : 0,
         parameters,
         metadata,
         JobEdits.NONE);
