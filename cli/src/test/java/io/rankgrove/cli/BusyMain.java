@@ -11,6 +11,7 @@ final class BusyMain {
   private BusyMain() {}
 
   public static void main(String[] arguments) throws InterruptedException {
+    System.out.println("started " + System.currentTimeMillis() + ".");
     double share = Integer.parseInt(arguments[0]) / 100.0;
     long startNs = System.nanoTime() - (long) (THREADS.getCurrentThreadCpuTime() / share);
     while (true) {

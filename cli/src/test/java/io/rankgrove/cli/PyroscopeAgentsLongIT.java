@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.rankgrove.client.ServerTarget;
+import io.rankgrove.remote.ApiClient;
+import io.rankgrove.remote.Reply;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,8 +84,10 @@ class PyroscopeAgentsLongIT {
             .until(() -> run(server, "jobs").out().matches("(?s).*" + job + " +complete.*"));
       }
       System.out.println(run(server, "jobs").out() + run(server, "alerts").out());
-      System.out.println(run(server, "ranks", "job:solver").out());
-      checkJava(server, recent);
+      checkJava(
+          server,
+          recent,
+          Long.parseLong(programs.get(2).awaitOutput("started (\\d+)\\.").group(1)));
       checkNode(server);
     }
   }
@@ -119,7 +123,8 @@ class PyroscopeAgentsLongIT {
     }
   }
 
-  private static void checkJava(ServeProcess server, JsonNode recent) throws IOException {
+  private static void checkJava(ServeProcess server, JsonNode recent, long slowSinceMs)
+      throws Exception {
     Map<Integer, Double> seconds = byRank(server, "solver", "cpu", "computeUntil");
     assertThat(seconds).containsOnlyKeys(0, 1, 2);
     int slow = seconds.entrySet().stream().max(Map.Entry.comparingByValue()).orElseThrow().getKey();
@@ -131,16 +136,19 @@ class PyroscopeAgentsLongIT {
     assertThat(recent.get("slowRank").asInt()).isEqualTo(slow);
     assertThat(recent.get("verdict").asText()).isEqualTo("slow");
 
-    JsonNode stretch =
-        ask(server, "show", "job:solver", "--since", "start+15s", "--until", "15s", "--rank", slow);
-    JsonNode notes = stretch.get("metadata");
-    Duration covered =
-        Duration.between(
-            Instant.parse(notes.get("history_since").asText()),
-            Instant.parse(notes.get("history_until").asText()));
-    double sampled = sumByRank(stretch, "cpu", "BusyMain.main").getOrDefault(slow, 0.0);
-    System.out.printf("30%% of a core for %s was sampled as %.2f s%n", covered, sampled);
-    assertThat(sampled).isCloseTo(0.3 * (double) covered.toSeconds(), withinPercentage(10));
+    try (Reply loads =
+        new ApiClient(ServerTarget.of(server.url()), TOKEN, null)
+            .get("/api/v1/jobs/solver/loads")) {
+      long untilMs =
+          new ObjectMapper()
+              .readTree(loads.body())
+              .at("/ranks/" + slow + "/mergedUntilMs")
+              .asLong();
+      double used = 0.3 * (double) (untilMs - slowSinceMs) / 1e3;
+      double sampled = seconds.getOrDefault(slow, 0.0);
+      System.out.printf("%.2f s of CPU time were sampled as %.2f s%n", used, sampled);
+      assertThat(sampled).isCloseTo(used, withinPercentage(8));
+    }
   }
 
   private static void checkNode(ServeProcess server) throws IOException {

@@ -11,7 +11,10 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 /** Pushes on their way through the real merger. */
@@ -46,6 +49,40 @@ class PyroscopeIT {
   }
 
   @Test
+  void findsTheRankWhoseCpuTimeHasGrownAndSinceWhen() throws Exception {
+    List<CompletableFuture<?>> pushes = new ArrayList<>();
+    for (int i = 0; i < 18; i++) {
+      String labels = "{rank=" + i % 3 + "}";
+      int from = i / 3 * 10;
+      String stacks = "main;solve 400" + (i % 3 == 1 && from >= 30 ? "\nmain;collect 400" : "");
+      pushes.add(
+          CompletableFuture.runAsync(
+              () -> push(labels, from, stacks), work -> new Thread(work).start()));
+    }
+    pushes.forEach(CompletableFuture::join);
+
+    Cluster.await("all are merged")
+        .untilAsserted(() -> assertThat(Totals.byRank(job, "samples (inc)")).isEqualTo(Map.of(0, 2400.0, 1, 3600.0, 2, 2400.0)));
+    assertThat(rankgrove("ranks", "job:" + job, "--last", "30s").succeeded().out())
+        .containsPattern("(?s)slow: rank 1 .* since .*, in main > collect");
+    assertThat(rankgrove("ranks", "job:" + job, "--until", "30s", "--format", "json").out())
+        .containsPattern("\"verdict\" ?: ?\"balanced");
+  }
+
+  @Test
+  void takesNoRankForSlowThatHasOnlyRunLonger() throws Exception {
+    push("{rank=0}", 0, "main 4000");
+    for (int rank = 0; rank < 3; rank++) {
+      push("{rank=" + rank + "}", 10, "main 4000");
+    }
+
+    Cluster.await("all are merged")
+        .untilAsserted(() -> assertThat(Totals.byRank(job, "cpu")).hasSize(3));
+    assertThat(rankgrove("ranks", "job:" + job, "--format", "json").out())
+        .containsPattern("\"verdict\" ?: ?\"unknown");
+  }
+
+  @Test
   void rejectsAFragmentThatOnlyLooksLikeAPush() {
     assertThat(
             SharedService.send(Fragment.builder(job, "rankgrove.claim:?", 0).build()).rejections())
@@ -57,7 +94,7 @@ class PyroscopeIT {
     return SharedService.get().merger().status(job).map(it -> it.counters().repeated()).orElse(0L);
   }
 
-  private void push(String labels, long from, String stacks) throws Exception {
+  private void push(String labels, long from, String stacks) {
     HttpRequest request =
         HttpRequest.newBuilder(
                 URI.create(SharedService.get().url() + target(job + labels, start + from)))

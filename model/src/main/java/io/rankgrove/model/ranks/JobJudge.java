@@ -108,7 +108,9 @@ final class JobJudge {
         wantsEpisodes ? RankLoads.read(job, Stretch.WHOLE) : Optional.empty();
     List<Integer> absent = unfinished ? absentFromStretch() : List.of();
     Finding finding;
-    if (!unfinished) {
+    if (isPushed() && absent.isEmpty() && loads.filter(this::areOfThisMetric).isPresent()) {
+      finding = judge.ofUnfinished(() -> UnequalLives.explainedSeconds(loads.orElseThrow()), stale);
+    } else if (!unfinished) {
       finding = judge.ofEnded();
     } else if (absent.isEmpty()) {
       finding = judge.ofUnfinished(() -> lag(wantsEpisodes ? loads : newestLoads()), stale);
@@ -120,7 +122,13 @@ final class JobJudge {
 
   /** The history has one wall time, divided by the default rules, for the default threads. */
   private boolean mayHaveEpisodes() {
-    return settings.waiting == null && settings.thread == null && TimeMetrics.isWallTime(metric());
+    return settings.waiting == null
+        && settings.thread == null
+        && (TimeMetrics.isWallTime(metric()) || (isPushed() && TimeMetrics.hasTimeUnit(metric())));
+  }
+
+  private boolean isPushed() {
+    return status.endingSilence().isPresent();
   }
 
   private boolean areOfThisMetric(RankLoads loads) {

@@ -76,6 +76,7 @@ final class PushedJob {
         Fragment.builder(placed.job(), SOURCE, sequence)
             .rank(firstRank)
             .host(firstHost)
+            .span(placed.startNs(), placed.endNs())
             .cumulative(true)
             .metadata(metadata)
             .build());

@@ -3,6 +3,7 @@ package io.rankgrove.model.internal.history;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
+import io.rankgrove.model.Sender;
 import io.rankgrove.model.internal.tree.TimeMetrics;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -20,8 +21,22 @@ public final class WallClocks {
 
   WallClocks() {}
 
-  /** That is {@code time} or else the first wall time, and of a pair the exclusive one. */
+  /**
+   * That is {@code time} or else the first wall time, and of a pair the exclusive one. A profiling
+   * agent may have only CPU time, and its other times are those of single waits.
+   */
   boolean isChosen(Metric metric, Fragment fragment) {
+    if (fragment.source().startsWith(Sender.PUSH_PREFIX)) {
+      return TimeMetrics.hasTimeUnit(metric)
+          && metric
+              .name()
+              .equals(
+                  fragment.columns().stream()
+                      .map(column -> column.metric().name())
+                      .filter(Sender.PUSHED_CLOCKS::contains)
+                      .min(Comparator.comparingInt(Sender.PUSHED_CLOCKS::indexOf))
+                      .orElse(""));
+    }
     if (merit(metric) == NO_CLOCK) {
       return false;
     }
