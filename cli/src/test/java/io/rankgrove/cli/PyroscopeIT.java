@@ -62,7 +62,10 @@ class PyroscopeIT {
     pushes.forEach(CompletableFuture::join);
 
     Cluster.await("all are merged")
-        .untilAsserted(() -> assertThat(Totals.byRank(job, "samples (inc)")).isEqualTo(Map.of(0, 2400.0, 1, 3600.0, 2, 2400.0)));
+        .untilAsserted(
+            () ->
+                assertThat(Totals.byRank(job, "samples (inc)"))
+                    .isEqualTo(Map.of(0, 2400.0, 1, 3600.0, 2, 2400.0)));
     assertThat(rankgrove("ranks", "job:" + job, "--last", "30s").succeeded().out())
         .containsPattern("(?s)slow: rank 1 .* since .*, in main > collect");
     assertThat(rankgrove("ranks", "job:" + job, "--until", "30s", "--format", "json").out())

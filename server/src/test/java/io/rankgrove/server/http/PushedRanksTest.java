@@ -148,7 +148,7 @@ class PushedRanksTest {
   @Test
   void keepsTheRankOfAGoProgramThatRestartsAndFlushes() throws Exception {
     long[][] spans = {
-      {ns(3) + 1, ns(18) + 1}, {ns(15), ns(34) + 1}, {ns(34) + 1, ns(30)}, {ns(30), ns(49) + 1}
+      {ns(3) + 1, ns(18) + 1}, {ns(10), ns(34) + 1}, {ns(34) + 1, ns(30)}, {ns(30), ns(49) + 1}
     };
     for (long[] span : spans) {
       String target = "/ingest?name=go&spyName=gospy&format=pprof&from=%s&until=%s";
@@ -156,6 +156,19 @@ class PushedRanksTest {
     }
 
     assertThat(jobs.totals("go", "alloc_space")).isEqualTo(Map.of(0, 4.0));
+  }
+
+  @Test
+  void tellsTwoGoProgramsApartFromTheirFirstPushesThoughTheirStartsAreRounded() throws Exception {
+    for (long bytes = 1; bytes <= 2; bytes++) {
+      String target = "/ingest?name=gos&spyName=gospy&format=pprof&from=%s&until=%s";
+      jobs.send(
+          target.formatted(ns(10), ns(25 + 2 * bytes) + 1),
+          Pprof.of(0, 1, "alloc_space/bytes=" + bytes));
+    }
+
+    assertThat(jobs.totals("gos", "alloc_space")).isEqualTo(Map.of(0, 1.0, 1, 2.0));
+    assertThat(placed("gos")).map(Fragment::startNs).containsExactly(ns(12) + 1, ns(14) + 1);
   }
 
   @Test

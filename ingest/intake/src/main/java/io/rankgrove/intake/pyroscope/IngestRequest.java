@@ -18,6 +18,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 
 /** A request to {@code /ingest}: one profile, which its query describes. */
 public final class IngestRequest {
@@ -65,10 +66,24 @@ public final class IngestRequest {
     // Go's agent rounds down the start of its first profiles, and the end of those that it flushes.
     boolean isGo = query.get("spyName").equals("gospy");
     boolean isRounded = isGo && statedNs % NS_PER_SECOND == 0 && untilNs % NS_PER_SECOND != 0;
-    fromNs = isRounded ? untilNs : statedNs;
+    fromNs = isRounded ? startOfFirstInterval(statedNs, untilNs) : statedNs;
     if (untilNs > 0 && untilNs < fromNs && !isGo) {
       throw query.wrong("until", "a time that is not before 'from'");
     }
+  }
+
+  /**
+   * The start was rounded down to a multiple of the agent's interval, and the end is one interval
+   * after the real start. With an unusual interval, the start is unknown.
+   */
+  private static long startOfFirstInterval(long roundedNs, long untilNs) {
+    return LongStream.of(15, 10, 5, 20, 30, 60)
+        .map(seconds -> seconds * NS_PER_SECOND)
+        .filter(
+            intervalNs -> roundedNs % intervalNs == 0 && (untilNs - roundedNs) / intervalNs == 1)
+        .map(intervalNs -> untilNs - intervalNs)
+        .findFirst()
+        .orElse(untilNs);
   }
 
   /** Takes the files of the form's {@link #FIELDS}, or that of the {@link #BODY}. */
