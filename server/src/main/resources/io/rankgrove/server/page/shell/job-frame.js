@@ -2,6 +2,7 @@ import { getJson, jobPath, poll, reducedRanks } from "../core/api.js";
 import { el, fill, patch, spacer } from "../core/dom.js";
 import { ago, counted, duration } from "../core/format.js";
 import { currentRoute, link } from "../core/router.js";
+import { STRETCH_PARAMS } from "../core/stretch.js";
 import { failureBadge, missingText, stateBadge } from "../widgets/badges.js";
 import { notice } from "../widgets/states.js";
 import { JOB_TABS } from "./views.js";
@@ -9,7 +10,7 @@ import { JOB_TABS } from "./views.js";
 const POLL_MS = 1000;
 const NOTABLE_LAG_MS = 5000;
 /** What the tabs of a job hand on to each other. */
-const SHARED_PARAMS = ["metric", "node"];
+const SHARED_PARAMS = ["metric", "node", ...STRETCH_PARAMS];
 
 /** The bar above the tabs of a job. It follows the job's state, and tells the tab of new data. */
 export class JobFrame {
