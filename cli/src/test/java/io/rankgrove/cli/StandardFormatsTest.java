@@ -90,8 +90,17 @@ class StandardFormatsTest {
     Path measurements =
         Files.writeString(
             directory.resolve("solver.txt"),
-            "PARAMETER p\nPOINTS 1 2 4 8 16\nREGION main\nMETRIC time\n"
-                + "DATA 1\nDATA 2\nDATA 4\nDATA 8\nDATA 16\n");
+            """
+            PARAMETER p
+            POINTS 1 2 4 8 16
+            REGION main
+            METRIC time
+            DATA 1
+            DATA 2
+            DATA 4
+            DATA 8
+            DATA 16
+            """);
     List<Object> arguments = new ArrayList<>();
     for (List<?> request :
         List.of(
