@@ -93,18 +93,6 @@ public record MergePolicy(
         checkpointWithin);
   }
 
-  public MergePolicy publishingPaths(boolean publishes) {
-    return new MergePolicy(
-        partitions,
-        standbys,
-        storeMib,
-        stallAfter,
-        expireAfter,
-        history,
-        publishes,
-        checkpointWithin);
-  }
-
   public MergePolicy withCheckpointWithin(Duration within) {
     return new MergePolicy(
         partitions, standbys, storeMib, stallAfter, expireAfter, history, publishesPaths, within);

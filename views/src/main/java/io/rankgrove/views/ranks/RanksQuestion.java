@@ -83,10 +83,11 @@ final class RanksQuestion implements Question {
       Option.of(
           "fields",
           "NAME,...",
-          "In JSON and CSV, give only these fields of each row, such as id,imbalance.",
+          "In JSON, CSV and Parquet, give only these fields of each row, such as id,imbalance.",
           OptionValue::items);
   private static final Option<Boolean> GRID =
-      Option.flag("grid", "In JSON and CSV, give each row's value on every rank. Needs --top.");
+      Option.flag(
+          "grid", "In JSON, CSV and Parquet, give each row's value on every rank. Needs --top.");
 
   static final List<View.OptionGroup> OPTIONS =
       View.OptionGroup.ofReport(

@@ -65,8 +65,15 @@ public final class MergerOptions {
     require(
         expireAfter == null || !expireAfter.isZero(),
         "--expire-after must be above 0; leave it out to keep jobs");
-    return new MergePolicy(partitions, standbys, storeMib, stallAfter, expireAfter, !noHistory)
-        .publishingPaths(publishPaths);
+    return new MergePolicy(
+        partitions,
+        standbys,
+        storeMib,
+        stallAfter,
+        expireAfter,
+        !noHistory,
+        publishPaths,
+        MergePolicy.DEFAULT.checkpointWithin());
   }
 
   private static void require(boolean holds, String otherwise) {
