@@ -9,6 +9,7 @@ import com.microsoft.playwright.assertions.LocatorAssertions;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
 import io.rankgrove.cli.SharedService;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -19,6 +20,11 @@ import org.junit.jupiter.api.BeforeEach;
  * where the browser reports what the content security policy refused.
  */
 abstract class BrowserCase {
+  /** Never the server's, and off by no whole number of hours from most. */
+  static final ZoneId BROWSER_ZONE =
+      ZoneId.of(
+          ZoneId.systemDefault().getId().startsWith("Asia/") ? "America/St_Johns" : "Asia/Kathmandu");
+
   private static final double PATIENCE_MS = 60_000;
 
   private final List<String> errors = new ArrayList<>();
@@ -28,7 +34,12 @@ abstract class BrowserCase {
 
   @BeforeEach
   void openPage() {
-    page = Chromium.get().newPage(new Browser.NewPageOptions().setViewportSize(1366, 768));
+    page =
+        Chromium.get()
+            .newPage(
+                new Browser.NewPageOptions()
+                    .setViewportSize(1366, 768)
+                    .setTimezoneId(BROWSER_ZONE.getId()));
     page.setDefaultTimeout(PATIENCE_MS);
     PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MS);
     page.onPageError(errors::add);
