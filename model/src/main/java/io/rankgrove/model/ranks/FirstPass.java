@@ -44,7 +44,8 @@ final class FirstPass implements Consumer<ResolvedRank> {
       JobSnapshot snapshot,
       AcrossRanks settings,
       MetricScan scan,
-      Activities activities) {
+      Activities activities,
+      boolean takesListeners) {
     this.scan = scan;
     boolean mayHang = subject.live() && subject.status().state() != JobState.COMPLETE;
     positions =
@@ -55,7 +56,12 @@ final class FirstPass implements Consumer<ResolvedRank> {
     this.settings = settings;
     exclusive = choseExclusive() ? chosen : new NodeTotals();
     work =
-        new WorkTotals(scan.tree(), activities, subject.metric().exclusive(), OptionalInt.empty());
+        new WorkTotals(
+            scan.tree(),
+            activities,
+            subject.metric().exclusive(),
+            OptionalInt.empty(),
+            takesListeners);
     firstBatch = newBatch(0);
   }
 

@@ -5,6 +5,7 @@ import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Message;
 import io.rankgrove.model.Node;
 import io.rankgrove.model.RankStatus;
+import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobStretch;
 import io.rankgrove.model.internal.read.RankLoads;
@@ -13,6 +14,7 @@ import io.rankgrove.model.internal.verdict.Stragglers;
 import io.rankgrove.model.internal.verdict.TurnTaking;
 import io.rankgrove.model.internal.verdict.WorkWindows;
 import io.rankgrove.model.ranks.TotalsJudge.Finding;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -62,7 +64,7 @@ final class JobEpisodes {
     this.job = job;
     this.status = status;
     Optional<WorkWindows> work = loads.map(WorkWindows::new);
-    turns = work.map(TurnTaking::of).orElse(TurnTaking.NONE);
+    turns = work.map(all -> turnsIn(all, job)).orElse(TurnTaking.NONE);
     stragglers =
         work.map(all -> Stragglers.find(all, Stragglers.DEFAULT_RATIO, Stragglers.DEFAULT_DURATION))
             .map(this::endedWhereOver)
@@ -71,6 +73,17 @@ final class JobEpisodes {
     seconds =
         loads.stream().flatMap(all -> all.windows().stream()).mapToLong(w -> w.lengthMs()).sum()
             / 1e3;
+  }
+
+  /** An old stretch has no narrow windows, so the job's newest minutes show the usual waiting. */
+  private static TurnTaking turnsIn(WorkWindows work, JobData job) {
+    TurnTaking own = TurnTaking.of(work, work);
+    if (own.narrowSeconds() == 0 && own.lostSeconds() > 0 && job instanceof JobStretch part) {
+      return RankLoads.read(part.whole(), Stretch.last(Duration.ofMinutes(5)))
+          .map(newest -> TurnTaking.of(work, new WorkWindows(newest)))
+          .orElse(own);
+    }
+    return own;
   }
 
   /** An episode that lasts to the end of a past stretch, or of its rank, is not going on. */

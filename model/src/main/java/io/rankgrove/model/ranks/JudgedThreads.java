@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class JudgedThreads {
   private final CallTree tree;
   private final Activities activities;
+  private final boolean takesListeners;
   private final BitSet reached = new BitSet();
 
   private final BitSet kernels = new BitSet();
@@ -37,11 +38,14 @@ final class JudgedThreads {
   private boolean offloads;
   private boolean usesGpu;
   private int known;
+  private int workingBesideMain;
+  private int listeningBesideMain;
 
   /** A rank's time, and the exclusive values that explain it, at ascending tree ids. */
   record Reading(RankTime time, int[] nodes, double[] values) {}
 
-  JudgedThreads(CallTree tree, Activities activities) {
+  JudgedThreads(CallTree tree, Activities activities, boolean takesListeners) {
+    this.takesListeners = takesListeners;
     this.tree = tree;
     this.activities = activities;
   }
@@ -103,21 +107,30 @@ final class JudgedThreads {
     return !reached.isEmpty() && !reached.get(node);
   }
 
-  private static ThreadSums synchronising(List<ThreadSums> threads, boolean onlyRunning) {
+  /** Whether the ranks must be read again, by one that takes listeners. */
+  boolean hasLeftOutListeners() {
+    return !takesListeners && Activities.takesListeners(workingBesideMain, listeningBesideMain);
+  }
+
+  private ThreadSums synchronising(List<ThreadSums> threads, boolean onlyRunning) {
     ThreadSums main = threads.get(0);
     if (main.exchanged || main.mixed > 0) {
       return main;
     }
-    return threads.stream()
-        .filter(
-            thread ->
-                thread.exchanged && Activities.doesMoreThanListen(thread.work, thread.total()))
-        .findFirst()
-        .orElseGet(
-            () ->
-                onlyRunning
-                    ? Collections.max(threads, Comparator.comparingDouble(ThreadSums::total))
-                    : main);
+    List<ThreadSums> exchanging = threads.stream().filter(thread -> thread.exchanged).toList();
+    for (ThreadSums thread : exchanging) {
+      if (Activities.doesMoreThanListen(thread.work, thread.total())) {
+        workingBesideMain++;
+        return thread;
+      }
+    }
+    listeningBesideMain += exchanging.isEmpty() ? 0 : 1;
+    if (takesListeners && !exchanging.isEmpty()) {
+      return exchanging.get(0);
+    }
+    return onlyRunning
+        ? Collections.max(threads, Comparator.comparingDouble(ThreadSums::total))
+        : main;
   }
 
   /**

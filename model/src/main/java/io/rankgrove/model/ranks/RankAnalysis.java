@@ -66,11 +66,8 @@ final class RankAnalysis {
         settings.waiting == null
             ? new Activities(tree)
             : Activities.waitingIn(tree, settings.waiting);
-    firstPass =
-        scan.read(
-            settings.metric,
-            settings.hotPath,
-            (chosen, snapshot) -> new FirstPass(chosen, job, snapshot, settings, scan, activities));
+    FirstPass first = read(job, false);
+    firstPass = first.work.threads.hasLeftOutListeners() ? read(job, true) : first;
     if (settings.thread != null && firstPass.firstBatch.places().isEmpty()) {
       throw new BadInputException(
               Message.of(
@@ -97,6 +94,14 @@ final class RankAnalysis {
         reduced == null
             ? new JobJudge(settings, job, tree, firstPass).judge(stale)
             : JobJudge.Judgement.unknown(Message.text(ONLY_STATISTICS), null);
+  }
+
+  private FirstPass read(JobData job, boolean takesListeners) {
+    return scan.read(
+        settings.metric,
+        settings.hotPath,
+        (chosen, snapshot) ->
+            new FirstPass(chosen, job, snapshot, settings, scan, activities, takesListeners));
   }
 
   /** A rank that fell silent after a stretch lacks nothing in it. */

@@ -56,7 +56,8 @@ public final class StragglerPaths {
                       scan.tree(),
                       new Activities(scan.tree()),
                       subject.metric().exclusive(),
-                      OptionalInt.of(straggler.rank())));
+                      OptionalInt.of(straggler.rank()),
+                      false));
       if (part.coverage().time().lengthMs()
           > MOST_WIDENING * Math.max(NARROW_MS, time.lengthMs())) {
         return List.of();

@@ -36,12 +36,16 @@ final class WorkTotals implements Consumer<ResolvedRank> {
 
   /** Keeps the wanted rank, or else the one that works longest. */
   WorkTotals(
-      CallTree tree, Activities activities, @Nullable Measure exclusive, OptionalInt wanted) {
+      CallTree tree,
+      Activities activities,
+      @Nullable Measure exclusive,
+      OptionalInt wanted,
+      boolean takesListeners) {
     this.tree = tree;
     this.activities = activities;
     this.exclusive = exclusive;
     this.wanted = wanted;
-    threads = new JudgedThreads(tree, activities);
+    threads = new JudgedThreads(tree, activities, takesListeners);
   }
 
   @Override

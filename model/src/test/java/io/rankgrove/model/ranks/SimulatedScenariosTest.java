@@ -89,12 +89,21 @@ class SimulatedScenariosTest {
         job(4).besideTheMainThread().noise(0.01, 0.01).steps(180, (r, time) -> r == 2 ? 12 : 8));
     play(
         Truth.of("a cycle, beside the main thread", HANG, 0, 1),
-        healthyAtFirst()
+        job(4)
             .besideTheMainThread()
-            .stuck(50, rank -> rank > 1 ? REDUCING : "MPI_Recv peer=" + (1 - rank)));
+            .steps(0.5, EVEN)
+            .stuck(120, rank -> rank > 1 ? REDUCING : "MPI_Recv peer=" + (1 - rank)));
     play(
         Truth.of("steps of 40 s, beside the main thread", NONE),
         job(8).besideTheMainThread().steps(240, (rank, time) -> 40));
+    Result master =
+        play(
+            Truth.of("a master, beside the main thread", NONE),
+            job(4)
+                .besideTheMainThread()
+                .noise(0.3, 0.01)
+                .steps(60, (rank, time) -> rank == 0 ? 0.0005 : 0.2));
+    assertThat(master.last().verdict().kind()).isEqualTo(RankVerdict.Kind.BALANCED);
   }
 
   @Test

@@ -83,8 +83,24 @@ class VerdictOverTimeTest {
 
   @Test
   void waitingThatAllRanksShareIsBalancedHoweverLongTheJob() {
-    assertThat(verdict(job(4, 7_200, true, (rank, second) -> EVEN)).kind())
-        .isEqualTo(Kind.BALANCED);
+    JobData job = job(4, 7_200, true, (rank, second) -> EVEN);
+
+    assertThat(verdict(job).kind()).isEqualTo(Kind.BALANCED);
+    assertThat(verdict(until(1_200, job)).kind()).isEqualTo(Kind.BALANCED);
+  }
+
+  @Test
+  void turnsInAnOldStretchAreNotBalanced() {
+    JobData job = job(4, 3_600, true, (rank, second) -> second / 25 % 4 == rank ? 100 : 50);
+
+    assertThat(verdict(until(1_200, job)).reason()).contains("too coarse");
+  }
+
+  @Test
+  void aCheckpointInAWideWindowIsNoEpisode() {
+    IntBinaryOperator work = (rank, second) -> second >= 70 ? 100 : rank == 0 ? 100 : 0;
+
+    assertThat(verdict(job(4, 3_600, true, work)).episodes()).isEmpty();
   }
 
   @Test

@@ -33,6 +33,10 @@ public final class JobStretch implements StretchData {
     return reader.coverage();
   }
 
+  public JobData whole() {
+    return job;
+  }
+
   /** Whether the job had newer data than this stretch when it was last opened. */
   public boolean isPast() {
     return coverage().time().endMs() < reader.extent().newestMs();

@@ -1,5 +1,8 @@
 package io.rankgrove.model.internal.read;
 
+import static java.util.Objects.requireNonNull;
+
+import io.rankgrove.model.Layer;
 import io.rankgrove.model.Message;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.internal.history.HistoryTable;
@@ -33,7 +36,8 @@ final class LoadsReader {
     this.windows = windows;
   }
 
-  static RankLoads read(JobData job, Stretch stretch) {
+  /** Takes for how long threads have been in their open calls, by their layer number 0. */
+  static RankLoads read(JobData job, Stretch stretch, Map<Layer, Long> stayedNs) {
     StretchReader reader = new StretchReader(job, HistoryTable.LOADS, stretch);
     try (JobSnapshot snapshot = reader.open(OptionalInt.empty())) {
       List<Interval> windows = reader.windows();
@@ -56,7 +60,8 @@ final class LoadsReader {
           .findFirst()
           .map(
               best ->
-                  new RankLoads(snapshot.status(), best.getKey(), windows, best.getValue().ranks()))
+                  new RankLoads(
+                      snapshot.status(), best.getKey(), windows, best.getValue().ranks(stayedNs)))
           .orElseThrow(
               () ->
                   new NoHistoryException(
@@ -97,21 +102,36 @@ final class LoadsReader {
         : further.computeIfAbsent(thread, unused -> new ThreadLoads(windows.size()));
   }
 
-  private List<RankLoads.Rank> ranks() {
-    List<RankLoads.Rank> ranks = new ArrayList<>();
-    mainThreads.forEach((rank, main) -> ranks.add(synchronising(rank, main)));
-    return ranks;
-  }
-
-  /** By the rule by which the view across ranks chooses a thread from the totals. */
-  private RankLoads.Rank synchronising(int rank, ThreadLoads main) {
-    for (Map.Entry<Integer, ThreadLoads> thread :
-        furtherThreads.getOrDefault(rank, Map.of()).entrySet()) {
-      if (!main.synchronises() && thread.getValue().doesMoreThanListen()) {
-        thread.getValue().fillGaps(windows, main);
-        return thread.getValue().as(rank, thread.getKey());
-      }
+  /** By the rule by which the view across ranks chooses each rank's thread from the totals. */
+  private List<RankLoads.Rank> ranks(Map<Layer, Long> stayedNs) {
+    Map<Integer, Integer> working = new HashMap<>();
+    Map<Integer, Integer> listening = new HashMap<>();
+    furtherThreads.forEach(
+        (rank, threads) -> {
+          if (!requireNonNull(mainThreads.get(rank)).synchronises()) {
+            threads.forEach(
+                (thread, loads) -> {
+                  double stayed = stayedNs.getOrDefault(new Layer(rank, thread, 0), 0L) / 1e9;
+                  (loads.doesMoreThanListen(stayed) ? working : listening)
+                      .putIfAbsent(rank, thread);
+                });
+          }
+        });
+    listening.keySet().removeAll(working.keySet());
+    if (Activities.takesListeners(working.size(), listening.size())) {
+      working.putAll(listening);
     }
-    return main.as(rank, Activities.MAIN_THREAD);
+    List<RankLoads.Rank> ranks = new ArrayList<>();
+    mainThreads.forEach(
+        (rank, main) -> {
+          int thread = working.getOrDefault(rank, Activities.MAIN_THREAD);
+          ThreadLoads judged =
+              furtherThreads.getOrDefault(rank, Map.of()).getOrDefault(thread, main);
+          if (thread != Activities.MAIN_THREAD) {
+            judged.fillGaps(windows, main);
+          }
+          ranks.add(judged.as(rank, thread));
+        });
+    return ranks;
   }
 }

@@ -5,6 +5,7 @@ import io.rankgrove.model.Metric;
 import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.history.Stretch;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -37,6 +38,6 @@ public record RankLoads(JobStatus status, Metric metric, List<Interval> windows,
 
   /** Throws {@link BadInputException}, with the reason, if the job has none in the stretch. */
   public static RankLoads of(JobData job, Stretch stretch) {
-    return LoadsReader.read(job, stretch.inside(job.stretch()));
+    return LoadsReader.read(job, stretch.inside(job.stretch()), Map.of());
   }
 }

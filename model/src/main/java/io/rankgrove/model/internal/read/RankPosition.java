@@ -36,14 +36,8 @@ public record RankPosition(
         }
         activity = Activity.of(node, activity);
       }
-      Load load =
-          switch (activity) {
-            // A child process ends without any other rank, so waiting for it is no hang.
-            case CHILD_WAIT -> Load.WORK;
-            // No GPU computes one backward pass for as long as a hang must last.
-            case GPU_BACKWARD -> Load.WAITING;
-            default -> activity.load();
-          };
+      // A child process ends without any other rank, so waiting for it is no hang.
+      Load load = activity == Activity.CHILD_WAIT ? Load.WORK : activity.load();
       return new Site(path.stream().map(Node::name).toList(), call.name(), load);
     }
   }
@@ -52,23 +46,25 @@ public record RankPosition(
     return load != Load.WORK;
   }
 
-  /** Whether it may be sending, in its call or by a request that is under way. */
-  public boolean maySend() {
-    return callName.matches("MPI_(Send|[BRS]send)(_c)?") || mayHavePending("send");
+  /** Whether its call may be waiting for a send of its own. */
+  public boolean sends() {
+    return waitsForRequests() ? hasPending("send") : callName.matches("MPI_(Send|[BRS]send)(_c)?");
   }
 
-  /** The same for receiving. A probe receives nothing, but waits for a send too. */
-  public boolean mayReceive() {
-    return callName.matches("MPI_(Recv|I?[Mm]?[Pp]robe)(_c)?") || mayHavePending("receive");
+  /** The same for a receive. A probe receives nothing, but waits for a message too. */
+  public boolean receives() {
+    return waitsForRequests()
+        ? hasPending("receive")
+        : callName.matches("MPI_(Recv|I?[Mm]?[Pp]robe)(_c)?");
   }
 
-  /** A wait is for requests, also where its recorder does not say of which kind. */
-  public boolean hasRequests() {
-    return !call.pending().isEmpty() || callName.matches("MPI_(Wait|Test).*");
+  /** Whether it may have a request under way to {@code send} or to {@code receive}. */
+  public boolean hasPending(String kind) {
+    return call.pending().isEmpty() ? waitsForRequests() : call.pending().contains(kind);
   }
 
-  private boolean mayHavePending(String kind) {
-    return call.pending().isEmpty() ? hasRequests() : call.pending().contains(kind);
+  private boolean waitsForRequests() {
+    return callName.startsWith("MPI_Wait") || callName.startsWith("MPI_Test");
   }
 
   /** The one rank that it waits for, or {@link #NO_PEER}. */

@@ -1,6 +1,7 @@
 package io.rankgrove.model.internal.read;
 
 import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.Layer;
 import io.rankgrove.model.RankStatus;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.PartMarks.OpenRegion;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Where a job's unfinished ranks are.
@@ -26,11 +28,10 @@ public record RankPositions(JobStatus status, List<RankPosition> placed) {
     JobStatus status = snapshot.status();
     long quietMs = status.longestQuietMs(staleAfter);
     Set<Integer> finished = Set.copyOf(finished(status));
-    Map<Integer, Integer> threads = new HashMap<>();
-    if (snapshot.parts().stream().anyMatch(RankPositions::waitsBesideMainThread)) {
-      RankLoads.read(job, Stretch.WHOLE)
-          .ifPresent(all -> all.ranks().forEach(rank -> threads.put(rank.rank(), rank.thread())));
-    }
+    Map<Integer, Integer> threads =
+        snapshot.parts().stream().anyMatch(RankPositions::waitsBesideIdleMainThread)
+            ? synchronisingThreads(job, snapshot)
+            : Map.of();
     List<RankPosition> positions = new ArrayList<>();
     for (JobPart part : snapshot.parts()) {
       Map<Integer, RankPosition.Site> sites = new HashMap<>();
@@ -71,10 +72,29 @@ public record RankPositions(JobStatus status, List<RankPosition> placed) {
         .toList();
   }
 
+  /** By rank; none if the job has no history. */
+  private static Map<Integer, Integer> synchronisingThreads(JobData job, JobSnapshot snapshot) {
+    Map<Layer, Long> stayedNs = new HashMap<>();
+    snapshot.parts().stream()
+        .flatMap(part -> part.marks().open().stream())
+        .forEach(open -> stayedNs.put(new Layer(open.rank(), open.thread(), 0), open.stayedNs()));
+    try {
+      return LoadsReader.read(job, Stretch.WHOLE, stayedNs).ranks().stream()
+          .collect(Collectors.toMap(RankLoads.Rank::rank, RankLoads.Rank::thread));
+    } catch (NoHistoryException none) {
+      return Map.of();
+    }
+  }
+
   /** Only then does it matter which thread synchronises, which takes a reading of the history. */
-  private static boolean waitsBesideMainThread(JobPart part) {
+  private static boolean waitsBesideIdleMainThread(JobPart part) {
+    BitSet moving = new BitSet();
+    part.marks().open().stream()
+        .filter(open -> open.thread() == Activities.MAIN_THREAD && open.stayedNs() == 0)
+        .forEach(open -> moving.set(open.rank()));
     return part.marks().open().stream()
         .filter(open -> open.thread() != Activities.MAIN_THREAD && open.stayedNs() > 0)
+        .filter(open -> !moving.get(open.rank()))
         .map(OpenRegion::node)
         .distinct()
         .filter(node -> !part.dictionary().node(node).isSampled())

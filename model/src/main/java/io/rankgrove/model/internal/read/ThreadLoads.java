@@ -10,6 +10,9 @@ import java.util.List;
 
 /** One thread's seconds of work and waiting in each window, while they are read. */
 final class ThreadLoads {
+  /** A listener too may work for this long, before it first waits. */
+  private static final double START_SECONDS = 0.1;
+
   private final double[][] seconds = new double[Load.values().length][];
   private long untilMs;
   private boolean synchronises;
@@ -32,9 +35,11 @@ final class ThreadLoads {
     return synchronises;
   }
 
-  boolean doesMoreThanListen() {
+  /** A hang does not turn a thread that has worked before it into a listener. */
+  boolean doesMoreThanListen(double stayedSeconds) {
     double work = sum(Load.WORK);
-    return Activities.doesMoreThanListen(work, work + sum(Load.WAITING) + sum(Load.MIXED));
+    double total = work + sum(Load.WAITING) + sum(Load.MIXED);
+    return Activities.doesMoreThanListen(work, total - (work > START_SECONDS ? stayedSeconds : 0));
   }
 
   /**

@@ -82,4 +82,12 @@ public final class Activities {
   public static boolean doesMoreThanListen(double work, double total) {
     return work > LEAST_WORK * total;
   }
+
+  /**
+   * Whether threads that only listen stand for their ranks too. They do where at least as many
+   * ranks work on such a thread, since they are then masters or idle workers.
+   */
+  public static boolean takesListeners(int workingRanks, int listeningRanks) {
+    return listeningRanks > 0 && workingRanks >= listeningRanks;
+  }
 }

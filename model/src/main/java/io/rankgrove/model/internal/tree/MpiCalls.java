@@ -50,9 +50,12 @@ public final class MpiCalls {
     return SET_UP_CALLS.matcher(name).lookingAt();
   }
 
-  /** With the endings of large counts and of Fortran's bindings. Profilers add more after those. */
+  /**
+   * With the endings of large counts and of Fortran's bindings; profilers add more after those. In
+   * lower case it takes Fortran's underscore, since programs are called {@code mpi_test} too.
+   */
   private static Pattern inAnyBinding(String... families) {
-    return Pattern.compile(
-        "(?i)p?mpi_(" + String.join("|", families) + ")(_c)?(_f(08)?(ts)?)?(_large)?_{0,2}(?!\\w)");
+    String name = "(" + String.join("|", families) + ")(_c)?(_f(08)?(ts)?)?(_large)?";
+    return Pattern.compile("(P?MPI_(?i:" + name + ")|p?mpi_" + name + "__?)(?!\\w)");
   }
 }

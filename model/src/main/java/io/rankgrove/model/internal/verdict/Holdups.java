@@ -128,9 +128,9 @@ public final class Holdups {
     boolean transfers =
         peer != null
             && peer.peer() == rank.rank()
-            && rank.maySend() != rank.mayReceive()
-            && rank.maySend() != peer.maySend()
-            && rank.mayReceive() != peer.mayReceive()
+            && rank.sends() != rank.receives()
+            && rank.sends() != peer.sends()
+            && rank.receives() != peer.receives()
             && peer.call().communicator().equals(rank.call().communicator())
             && (peer.call().tag().equals(rank.call().tag())
                 || peer.call().tag().equals("any")
@@ -144,12 +144,16 @@ public final class Holdups {
     for (int i = 0; i < cycle.size(); i++) {
       RankPosition rank = cycle.get(i);
       RankPosition peer = cycle.get((i + 1) % cycle.size());
-      if (((rank.maySend() && peer.mayReceive()) || (rank.mayReceive() && peer.maySend()))
-          && (rank.hasRequests() || peer.hasRequests())) {
+      if (mayMatch(rank, peer) || mayMatch(peer, rank)) {
         return true;
       }
     }
     return false;
+  }
+
+  private static boolean mayMatch(RankPosition inCall, RankPosition withRequests) {
+    return (inCall.sends() && withRequests.hasPending("receive"))
+        || (inCall.receives() && withRequests.hasPending("send"));
   }
 
   private Holdup deadlockOf(List<RankPosition> cycle) {
@@ -230,7 +234,7 @@ public final class Holdups {
         stuck.values().stream().filter(rank -> !entered.contains(rank.rank())).toList();
     // Several ranks outside the collective may be in a long exchange with each other.
     boolean mayProgress =
-        rest.size() > 1 && rest.stream().anyMatch(rank -> isInSubgroup(rank) || rank.maySend());
+        rest.size() > 1 && rest.stream().anyMatch(rank -> isInSubgroup(rank) || rank.sends());
     if (rest.isEmpty() || rest.size() >= most.size() || mayProgress) {
       return holdup(
           Kind.ALL_WAITING,

@@ -30,9 +30,6 @@ public final class Stragglers {
   /** Steps that outlast a window leave some windows even, so wider ones are looked at too. */
   private static final long WIDE_WINDOW_MS = 30_000;
 
-  /** A window this wide starts or ends an episode alone, so that joining windows loses fewer. */
-  private static final long SUFFICIENT_WINDOW_MS = 300_000;
-
   /** Moments within two windows of each other count as one. */
   private static final long TOGETHER_MS = 10_000;
 
@@ -144,7 +141,7 @@ public final class Stragglers {
           last = at;
           normal = 0;
         } else if (!Double.isNaN(ratio)) {
-          normal += weight(windows.get(at));
+          normal++;
         }
       }
       // A rank that was slow at first need not be so by this way of counting.
@@ -163,24 +160,19 @@ public final class Stragglers {
     double highest = 0;
     long lengthMs = 0;
     int end = first;
-    for (int count = 0; count < WINDOWS_TO_START || lengthMs < leastMs; end++) {
+    for (; end - first < WINDOWS_TO_START || lengthMs < leastMs; end++) {
       if (end == windows.size() || !isAhead(windows.get(end), position)) {
         return false;
       }
       lowest = Math.min(lowest, windows.get(end).ratio(position));
       highest = Math.max(highest, windows.get(end).ratio(position));
       lengthMs += windows.get(end).lengthMs();
-      count += weight(windows.get(end));
     }
     List<WindowWork> parts = windows.subList(first, end);
     WindowWork sum = starts.computeIfAbsent(first, unused -> WindowWork.sum(parts));
     return highest <= MOST_VARIATION * lowest
         && sum.ratio(position) >= leastRatio
         && sum.work()[position] > sum.spread().slowAbove();
-  }
-
-  private static int weight(WindowWork window) {
-    return window.lengthMs() >= SUFFICIENT_WINDOW_MS ? WINDOWS_TO_START : 1;
   }
 
   private boolean isAhead(WindowWork window, int position) {

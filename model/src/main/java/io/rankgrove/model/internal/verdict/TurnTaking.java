@@ -18,10 +18,14 @@ import java.util.stream.IntStream;
 public record TurnTaking(double narrowSeconds, double seenSeconds, double hiddenSeconds) {
   public static final TurnTaking NONE = new TurnTaking(0, 0, 0);
 
-  /** With mixed time as work or as waiting, whichever shows more. */
-  public static TurnTaking of(WorkWindows work) {
-    TurnTaking asWork = of(work.loads, work.withMixedAsWork, true);
-    TurnTaking asWaiting = of(work.loads, work.withMixedAsWaiting, false);
+  /**
+   * With mixed time as work or as waiting, whichever shows more.
+   *
+   * @param usual has the narrow windows that tell the usual waiting; as a rule the same
+   */
+  public static TurnTaking of(WorkWindows work, WorkWindows usual) {
+    TurnTaking asWork = of(work, usual, true);
+    TurnTaking asWaiting = of(work, usual, false);
     return asWaiting.lostSeconds() > asWork.lostSeconds() ? asWaiting : asWork;
   }
 
@@ -29,22 +33,15 @@ public record TurnTaking(double narrowSeconds, double seenSeconds, double hidden
     return seenSeconds + hiddenSeconds;
   }
 
-  private static TurnTaking of(RankLoads loads, List<WindowWork> windows, boolean mixedIsWork) {
-    Sums narrow = new Sums();
-    Sums wide = new Sums();
-    boolean hasWide = windows.stream().anyMatch(TurnTaking::isWide);
-    for (WindowWork window : windows) {
-      Sums sums = isWide(window) ? wide : narrow;
-      sums.seconds += window.lengthMs() / 1e3;
-      sums.excess += excess(window);
-      sums.waiting += hasWide ? medianWaiting(loads, window, mixedIsWork) : 0;
+  private static TurnTaking of(WorkWindows work, WorkWindows usual, boolean mixedIsWork) {
+    Windows narrow = Windows.of(work, mixedIsWork, false);
+    Windows wide = Windows.of(work, mixedIsWork, true);
+    double hidden = wide.excess();
+    if (wide.seconds() > 0) {
+      double usualShare = Windows.of(usual, mixedIsWork, false).shareOfWaitingWithoutExcess();
+      hidden = Math.max(hidden, wide.waiting() - usualShare * wide.seconds());
     }
-    double usualShare =
-        narrow.seconds > 0 ? Math.max(0, narrow.waiting - narrow.excess) / narrow.seconds : 0;
-    return new TurnTaking(
-        narrow.seconds,
-        narrow.excess,
-        Math.max(wide.excess, wide.waiting - usualShare * wide.seconds));
+    return new TurnTaking(narrow.seconds(), narrow.excess(), hidden);
   }
 
   private static boolean isWide(WindowWork window) {
@@ -73,9 +70,28 @@ public record TurnTaking(double narrowSeconds, double seenSeconds, double hidden
     return waiting[waiting.length / 2];
   }
 
-  private static final class Sums {
-    double seconds;
-    double excess;
-    double waiting;
+  /** Either the narrowest windows or the others, with their sums in seconds. */
+  private record Windows(RankLoads loads, boolean mixedIsWork, List<WindowWork> all) {
+    static Windows of(WorkWindows work, boolean mixedIsWork, boolean wide) {
+      List<WindowWork> all = mixedIsWork ? work.withMixedAsWork : work.withMixedAsWaiting;
+      return new Windows(
+          work.loads, mixedIsWork, all.stream().filter(it -> isWide(it) == wide).toList());
+    }
+
+    double seconds() {
+      return all.stream().mapToLong(WindowWork::lengthMs).sum() / 1e3;
+    }
+
+    double excess() {
+      return all.stream().mapToDouble(TurnTaking::excess).sum();
+    }
+
+    double waiting() {
+      return all.stream().mapToDouble(window -> medianWaiting(loads, window, mixedIsWork)).sum();
+    }
+
+    double shareOfWaitingWithoutExcess() {
+      return all.isEmpty() ? 0 : Math.max(0, waiting() - excess()) / seconds();
+    }
   }
 }

@@ -84,6 +84,8 @@ class HoldupsTest {
     assertThat(kindAfterForty(both + 1, both + 0)).isEqualTo(Holdup.Kind.DEADLOCK);
     assertThat(kindAfterForty("MPI_Wait pending=send;peer=1", "MPI_Recv peer=0"))
         .isEqualTo(Holdup.Kind.ALL_WAITING);
+    assertThat(kindAfterForty("MPI_Send pending=receive;peer=1", "MPI_Recv peer=0"))
+        .isEqualTo(Holdup.Kind.ALL_WAITING);
   }
 
   private static Holdup.Kind kindAfterForty(String... callsByRank) {
