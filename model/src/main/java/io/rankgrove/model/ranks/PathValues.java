@@ -79,7 +79,7 @@ record PathValues(List<Place> places, double[] values, int[] positions, int zero
         median,
         Collections.unmodifiableSortedMap(percentiles),
         outliers.length,
-        farthest(outliers, median));
+        outliers.length == 0 ? List.of() : farthest(outliers, median));
   }
 
   private double deviationFrom(double mean) {

@@ -116,10 +116,7 @@ final class ActiveHistory extends Checkpoints.Unit implements HistoryStorage {
     joiner.windowsChanged();
   }
 
-  /**
-   * The extent is stored with the paths, whose windows it explains. Each write also takes a step of
-   * any join, which spreads that over a round of the threads' checkpoints.
-   */
+  /** The extent is stored with the paths, whose windows it explains. */
   void storePaths(HeapColumn gain) {
     storeExtent();
     Layer layer = gain.layer();
@@ -127,11 +124,12 @@ final class ActiveHistory extends Checkpoints.Unit implements HistoryStorage {
     for (Cells cells : gain.blocks()) {
       job.stored.paths.add(new Layer(layer.rank(), layer.thread(), window), gain.metricId(), cells);
     }
-    joiner.step(extent);
+    joiner.windowStored();
   }
 
   /** Ends a delta. */
   void added(long offset, boolean startsFragment) {
+    joiner.maybeStep(extent);
     if (heapBytes > LARGEST_BYTES || partition.settings.memory().isExceeded()) {
       partition.checkpoints.write(this);
     } else {

@@ -21,6 +21,7 @@ public final class PathJoiner {
   private final NavigableMap<Integer, List<Integer>> joins = new TreeMap<>();
 
   private boolean planned;
+  private long earnedSteps;
 
   /** Where the first of the joins goes on. */
   private int nextRank;
@@ -33,7 +34,16 @@ public final class PathJoiner {
     planned = false;
   }
 
-  public void step(HistoryExtent extent) {
+  /** Earns a step, so joins keep pace with the writes and spread over a round of checkpoints. */
+  public void windowStored() {
+    earnedSteps++;
+  }
+
+  public void maybeStep(HistoryExtent extent) {
+    if (earnedSteps == 0) {
+      return;
+    }
+    earnedSteps--;
     if (!planned) {
       planned = true;
       nextRank = 0;
@@ -49,5 +59,6 @@ public final class PathJoiner {
       }
       joins.remove(join.getKey());
     }
+    earnedSteps = 0;
   }
 }

@@ -144,7 +144,7 @@ class RankHistoryTest {
     }
 
     assertThat(removed).isGreaterThanOrEqualTo(ranks);
-    assertThat(mostRemoved).as("nine windows in each of two steps").isLessThanOrEqualTo(18);
+    assertThat(mostRemoved).as("one thread's windows").isLessThanOrEqualTo(9);
   }
 
   @Test
