@@ -188,6 +188,22 @@ class RecentIT {
   }
 
   @Test
+  void aRowOfSeveralRanksShowsItsBusiestInEachWindow() throws IOException {
+    URI uri =
+        URI.create(SharedService.get().url() + "/api/v1/jobs/" + JOB + "/loads?last=25s&rows=6");
+    JsonNode loads = new ObjectMapper().readTree(uri.toURL().openStream());
+
+    assertThat(loads.get("windows").findValuesAsText("medianWork"))
+        .containsExactly("5.0", "0.0", "0.0", "0.0", "0.0");
+    assertThat(loads.get("ranks").findValuesAsText("lastRank"))
+        .containsExactly("11", "23", "35", "47", "59", "69");
+    assertThat(loads.at("/ranks/3/busiest").toString()).isEqualTo("[36,40,40,40,40]");
+    assertThat(loads.at("/ranks/3/work").toString()).isEqualTo("[5.0,5.0,5.0,5.0,5.0]");
+    assertThat(loads.get("ranks").findValuesAsText("host"))
+        .containsExactly("", "", "", "", "", "node6");
+  }
+
+  @Test
   void whatCannotBeAskedOfAHistoryIsRefusedWithTheReason() {
     assertThat(rankgrove("ranks", SOURCE, "--last", "5m", "--metric", "cpu").failedWith(2))
         .contains("only wall-clock time");

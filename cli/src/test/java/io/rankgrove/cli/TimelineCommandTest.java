@@ -67,6 +67,22 @@ class TimelineCommandTest {
   }
 
   @Test
+  void aStretchByTheClockNarrowsTheAxis() throws IOException {
+    String event =
+        "[{'ph':'X','pid':1,'tid':1,'name':'step','ts':1772371800000000,'dur':60000000}]";
+    Files.delete(directory.resolve("b.json"));
+    Files.writeString(directory.resolve("a.json"), event.replace('\'', '"'));
+
+    assertThat(
+            timeline("--since 2026-03-01T13:30:10Z --until start+25s --format json")
+                .succeeded()
+                .out())
+        .containsPattern("\"startNs\": ?10000000000,\\s*\"endNs\": ?25000000000");
+    assertThat(timeline("--since 2026-03-01T13:32:00Z").failedWith(2))
+        .contains("no time ranges in that stretch; they run from 2026-03-01T13:30:00Z");
+  }
+
+  @Test
   void onlyATerminalGetsColour() {
     assertThat(Run.onTerminal("timeline", directory).succeeded().out()).contains("\u001b[38;5;");
     assertThat(Run.onTerminal("timeline", directory, "--color=never").out())

@@ -3,6 +3,7 @@ package io.rankgrove.model.time;
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.timeline.Categories;
 import io.rankgrove.model.internal.timeline.Timeline;
 import io.rankgrove.model.internal.timeline.TimelineQuery;
@@ -22,7 +23,8 @@ final class Timelines {
             List.of(shown),
             shown.length > 1 ? List.of(List.of(shown[0], shown[1])) : List.of(),
             content,
-            new TimelineQuery.Axis(bins, 0, 0, Long.MAX_VALUE, Long.MAX_VALUE, false, false),
+            new TimelineQuery.Axis(
+                bins, 0, 0, Long.MAX_VALUE, Long.MAX_VALUE, Stretch.WHOLE, false, false),
             new TimelineQuery.Filter(Scope.ALL, rank -> true, thread -> true, stream -> true),
             mostRows);
     return TimelineScan.of(job.data(), query, Limits.DEFAULT);

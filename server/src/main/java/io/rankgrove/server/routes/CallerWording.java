@@ -49,6 +49,7 @@ public enum CallerWording implements Wording {
               "last=Time",
               "since=From",
               "until=to",
+              "where-now=Where the ranks are now",
               "metric=Metric",
               "reduce=Ranks",
               "query=Query",

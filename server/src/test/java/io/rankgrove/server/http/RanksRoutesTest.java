@@ -154,6 +154,17 @@ class RanksRoutesTest {
   }
 
   @Test
+  void aGridAsCsvHasAColumnForEachRank() throws Exception {
+    String csv = RANKS + "grid&top=3&format=csv&fields=path";
+
+    assertThat(api.get(csv).body().lines())
+        .startsWith(
+            "path,rank 0,rank 1,rank 2,rank 3", "main > solve,2,2,6,2", "main > write,1,,,");
+    assertThat(api.get(csv + "&node-count=3").body()).startsWith("path,rank 0-1,rank 2-3\n");
+    assertThat(api.get(csv + ",values").body()).startsWith("path,values\nmain > solve,2 2 6 2\n");
+  }
+
+  @Test
   void theOpenApiDocumentHasEveryParameterAndField() throws Exception {
     JsonNode document = json(api.get("/api/v1/openapi.json"));
     JsonNode described = document.at("/components/schemas/Ranks/properties");

@@ -1,13 +1,17 @@
 package io.rankgrove.views.history;
 
+import io.rankgrove.model.Message;
 import io.rankgrove.model.internal.assemble.MetricNames;
 import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.history.Stretch;
+import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.RankLoads;
 import io.rankgrove.views.api.Answer;
 import io.rankgrove.views.api.Question;
 import io.rankgrove.views.api.SourceParameter;
 import io.rankgrove.views.api.View;
+import io.rankgrove.views.option.Arguments;
+import io.rankgrove.views.option.Option;
 import io.rankgrove.views.option.Stretches;
 import io.rankgrove.views.source.Sources;
 import io.rankgrove.views.text.Records;
@@ -16,22 +20,38 @@ import io.rankgrove.views.text.TextTable;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** Each rank's work and waiting in each window of time, as a heat map needs them. */
-record LoadsQuestion(ReportFormat format, Stretch stretch) implements Question {
+final class LoadsQuestion implements Question {
+  private static final Option<Integer> ROWS =
+      Option.count(
+          "rows",
+          "In JSON, join consecutive ranks into at most N rows, each with its busiest rank of every window.");
+
   static final List<View.OptionGroup> OPTIONS =
       View.OptionGroup.ofReport(
-          Stretches.LAST, Stretches.SINCE, Stretches.UNTIL, ReportFormat.OPTION);
+          Stretches.LAST, Stretches.SINCE, Stretches.UNTIL, ROWS, ReportFormat.OPTION);
 
   /** Three numbers, and in CSV a rank and two moments. */
   private static final int CELL_BYTES = 80;
 
   private record Cell(RankLoads.Rank rank, int position, Interval window) {}
+
+  private final ReportFormat format;
+  private final Optional<Stretch> stretch;
+  private final int mostRows;
+  private final List<Message> unused;
+
+  LoadsQuestion(Arguments given) {
+    format = ReportFormat.of(given);
+    stretch = Stretches.parse(given);
+    boolean json = format == ReportFormat.JSON;
+    mostRows = given.get(ROWS).filter(rows -> json).orElse(Integer.MAX_VALUE);
+    unused = json ? List.of() : given.unused("on other formats than JSON", ROWS);
+  }
 
   @Override
   public boolean isBinary() {
@@ -40,39 +60,32 @@ record LoadsQuestion(ReportFormat format, Stretch stretch) implements Question {
 
   @Override
   public Answer answer(Function<SourceParameter, List<String>> named, Sources sources) {
-    RankLoads loads = RankLoads.of(sources.open(named.apply(SourceParameter.ONE).get(0)), stretch);
+    JobData job = sources.open(named.apply(SourceParameter.ONE).get(0));
+    // Clients poll this from a job's start, and for jobs of any kind.
+    Optional<RankLoads> found =
+        format == ReportFormat.JSON && stretch.isEmpty()
+            ? RankLoads.read(job, Stretch.WHOLE)
+            : Optional.of(RankLoads.of(job, stretch.orElse(Stretch.WHOLE)));
+    return found
+        .map(this::report)
+        .orElseGet(
+            () -> new Records<>(List.of()).report(format, LoadsDocument.EMPTY, List.of(), 0));
+  }
+
+  @Override
+  public List<Message> unusedOptions() {
+    return unused;
+  }
+
+  private Answer report(RankLoads loads) {
     if (format == ReportFormat.TABLE) {
       return ReportFormat.table(lines(loads));
     }
     return format.forPrograms(
-        (long) CELL_BYTES * loads.ranks().size() * loads.windows().size(),
+        (long) CELL_BYTES * Math.min(mostRows, loads.ranks().size()) * loads.windows().size(),
         loads.status().warnings(),
         () -> cells(loads),
-        out -> Records.writeJson(document(loads), out));
-  }
-
-  private static Map<String, Object> document(RankLoads loads) {
-    Map<Integer, String> hosts = new HashMap<>();
-    loads.status().ranks().forEach(rank -> hosts.put(rank.rank(), rank.host()));
-    Map<String, Object> document = new LinkedHashMap<>();
-    document.put("metric", loads.metric().name());
-    document.put("unit", loads.metric().unit());
-    document.put("warnings", loads.status().warnings());
-    document.put(
-        "windows",
-        new Records<>(loads.windows())
-            .field("startMs", Interval::startMs)
-            .field("endMs", Interval::endMs));
-    document.put(
-        "ranks",
-        new Records<>(loads.ranks())
-            .field("rank", RankLoads.Rank::rank)
-            .field("host", rank -> hosts.getOrDefault(rank.rank(), ""))
-            .field("mergedUntilMs", RankLoads.Rank::mergedUntilMs)
-            .field("work", RankLoads.Rank::work)
-            .field("waiting", RankLoads.Rank::waiting)
-            .field("mixed", RankLoads.Rank::mixed));
-    return document;
+        out -> Records.writeJson(LoadsDocument.of(loads, mostRows), out));
   }
 
   private static Records<Cell> cells(RankLoads loads) {

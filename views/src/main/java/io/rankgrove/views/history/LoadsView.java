@@ -1,12 +1,10 @@
 package io.rankgrove.views.history;
 
 import io.rankgrove.model.Message;
-import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.views.api.Question;
 import io.rankgrove.views.api.View;
 import io.rankgrove.views.option.Arguments;
 import io.rankgrove.views.option.Stretches;
-import io.rankgrove.views.text.ReportFormat;
 import java.util.List;
 import java.util.Optional;
 
@@ -39,6 +37,6 @@ public final class LoadsView implements View {
 
   @Override
   public Question question(Arguments given) {
-    return new LoadsQuestion(ReportFormat.of(given), Stretches.parse(given).orElse(Stretch.WHOLE));
+    return new LoadsQuestion(given);
   }
 }

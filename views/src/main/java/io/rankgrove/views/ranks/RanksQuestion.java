@@ -87,7 +87,8 @@ final class RanksQuestion implements Question {
           OptionValue::items);
   private static final Option<Boolean> GRID =
       Option.flag(
-          "grid", "In JSON, CSV and Parquet, give each row's value on every rank. Needs --top.");
+          "grid",
+          "Give each row's value on every rank, in CSV and Parquet as columns. Needs --top.");
 
   static final List<View.OptionGroup> OPTIONS =
       View.OptionGroup.ofReport(

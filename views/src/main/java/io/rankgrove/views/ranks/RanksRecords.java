@@ -1,7 +1,9 @@
 package io.rankgrove.views.ranks;
 
 import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.RankFailure;
 import io.rankgrove.model.frame.Graph;
+import io.rankgrove.model.frame.Location;
 import io.rankgrove.model.internal.assemble.TreeGraphs;
 import io.rankgrove.model.internal.history.Coverage;
 import io.rankgrove.model.ranks.Balance;
@@ -22,6 +24,7 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +48,23 @@ record RanksRecords(
   }
 
   Records<?> flat() {
-    return report.values().isEmpty() ? rows() : values();
+    ValueGrid grid = report.grid();
+    if (!report.values().isEmpty()) {
+      return values();
+    }
+    return grid == null || fields.contains("values") ? rows() : withColumnForEachPlace(grid);
+  }
+
+  /** A flat format has no list of places by which to read a list of values. */
+  private Records<PathRow> withColumnForEachPlace(ValueGrid grid) {
+    Records<PathRow> rows = chosen(statistics());
+    for (int i = 0; i < grid.places().size(); i++) {
+      int place = i;
+      rows.field(
+          "rank " + grid.places().get(place).describe(),
+          row -> Objects.requireNonNull(grid.valuesByNode().get(row.node()))[place]);
+    }
+    return rows;
   }
 
   void writeJson(OutputStream out) throws IOException {
@@ -71,6 +90,7 @@ record RanksRecords(
     document.put("missingRanks", status.missingRanks());
     document.put("staleRanks", report.staleRanks());
     document.put("warnings", report.warnings());
+    document.put("failure", status.failure().map(this::failure).orElse(null));
     RankVerdict verdict = report.verdict();
     document.put("verdict", EnumWords.of(verdict.kind()));
     document.put(
@@ -89,6 +109,18 @@ record RanksRecords(
       document.put("places", places(grid.places()));
     }
     Records.writeJson(document, out);
+  }
+
+  private Map<String, Object> failure(RankFailure first) {
+    Map<String, Object> failure = new LinkedHashMap<>();
+    failure.put("rank", first.rank());
+    failure.put(
+        "host",
+        RanksLayout.hosts(report.status())
+            .apply(new Place(first.rank(), first.rank(), Location.MERGED)));
+    failure.put("timeMs", first.timeMs());
+    failure.put("message", report.status().explain(first));
+    return failure;
   }
 
   private Map<String, @Nullable Object> slowRank(Balance balance) {
@@ -127,6 +159,10 @@ record RanksRecords(
     if (grid != null) {
       rows.field("values", row -> grid.valuesByNode().get(row.node()));
     }
+    return chosen(rows);
+  }
+
+  private Records<PathRow> chosen(Records<PathRow> rows) {
     // Without rows, the percentiles' fields are not known.
     return report.rows().isEmpty() ? rows : rows.only(fields);
   }

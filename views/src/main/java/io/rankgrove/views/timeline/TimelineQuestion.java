@@ -3,6 +3,7 @@ package io.rankgrove.views.timeline;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Message;
 import io.rankgrove.model.Wording;
+import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.timeline.Timeline;
 import io.rankgrove.model.internal.timeline.TimelineQuery;
@@ -16,6 +17,7 @@ import io.rankgrove.views.option.Arguments;
 import io.rankgrove.views.option.CommonOptions;
 import io.rankgrove.views.option.Option;
 import io.rankgrove.views.option.OptionValue;
+import io.rankgrove.views.option.Stretches;
 import io.rankgrove.views.source.Sources;
 import io.rankgrove.views.text.ReportFormat;
 import java.util.ArrayList;
@@ -65,6 +67,8 @@ final class TimelineQuestion implements Question {
           START,
           END,
           LAST,
+          Stretches.SINCE,
+          Stretches.UNTIL,
           TRIM,
           ALIGN,
           TimelineChoices.RANK,
@@ -163,6 +167,8 @@ final class TimelineQuestion implements Question {
         given.get(START).orElse(0L),
         given.get(END).orElse(Long.MAX_VALUE),
         given.get(LAST).orElse(Long.MAX_VALUE),
+        Stretches.between(given.get(Stretches.SINCE), given.get(Stretches.UNTIL))
+            .orElse(Stretch.WHOLE),
         given.has(ALIGN),
         given.has(TRIM));
   }

@@ -3,7 +3,7 @@ components:
     Loads:
       description: >-
         The seconds of each rank's synchronising thread in each window. Older windows are wider. Without a stretch, they cover the
-        whole job. CSV has a row for each rank and window, and text each rank's totals.
+        whole job, and JSON has no windows if the job has no history of its ranks. CSV has a row for each rank and window, and text each rank's totals.
       content:
         application/json:
           schema: {$ref: "#/components/schemas/Loads"}
@@ -34,13 +34,16 @@ components:
             properties:
               startMs: {type: integer, description: Since the epoch. The oldest window comes first.}
               endMs: {type: integer}
+              medianWork: {type: [number, "null"], description: Of the ranks that have sent the whole window.}
         ranks:
           type: array
           items:
             type: object
             properties:
               rank: {type: integer}
-              host: {type: string}
+              lastRank: {type: integer, description: Only where `rows` has joined ranks.}
+              busiest: {type: array, items: {type: integer}, description: "With lastRank: for each window, the rank with the most work, whose seconds these are."}
+              host: {type: string, description: Empty if joined ranks have several.}
               mergedUntilMs: {type: integer, description: A window that ends later is not whole for this rank.}
               work: {$ref: "#/components/schemas/SecondsByWindow"}
               waiting: {$ref: "#/components/schemas/SecondsByWindow"}

@@ -31,6 +31,14 @@ components:
           type: boolean
         sampled: {type: boolean, description: "Only for a sampled job."}
         warnings: {type: array, items: {type: string}}
+        failure:
+          description: The first rank that died, if any did.
+          type: [object, "null"]
+          properties:
+            rank: {type: integer}
+            host: {type: string}
+            timeMs: {type: integer, description: Since the epoch.}
+            message: {type: string, description: "How it died, as in `warnings`."}
         verdict: {enum: [slow, balanced, unknown], description: Whether any rank holds the others up.}
         reason:
           description: Why the verdict is unknown and what would settle it, or where a slow rank holds all others up at this moment.

@@ -31,15 +31,17 @@ public record PathFinder(Graph graph, IntToLongFunction pathIds) {
     List<Integer> found = whole.isEmpty() ? ends : whole;
     if (found.isEmpty()) {
       throw new BadInputException(
-          "no call path ends in '"
-              + text
-              + "'; join names as in 'main > solve', or list them without a path");
+              "no call path ends in '"
+                  + text
+                  + "'; join names as in 'main > solve', or list them without a path")
+          .forOption("path");
     }
     if (found.size() > 1) {
       List<String> some = found.stream().limit(SUGGESTED).map(this::describe).toList();
       throw new BadInputException(
-          "%d call paths end in '%s'; give more of the one you mean, or its id: %s"
-              .formatted(found.size(), text, String.join(", ", some)));
+              "%d call paths end in '%s'; give more of the one you mean, or its id: %s"
+                  .formatted(found.size(), text, String.join(", ", some)))
+          .forOption("path");
     }
     return found.get(0);
   }

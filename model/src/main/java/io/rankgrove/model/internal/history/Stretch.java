@@ -44,6 +44,11 @@ public record Stretch(Moment since, Moment until) {
         new Interval(extent.firstMs(), Math.min(extent.newestMs(), until.applyAsLong(extent))));
   }
 
+  /** For data that is no history, and covers this time. */
+  public Interval within(Interval time) {
+    return within(HistoryExtent.of(time));
+  }
+
   public Interval within(HistoryExtent extent) {
     return new Interval(since.applyAsLong(extent), until.applyAsLong(extent));
   }

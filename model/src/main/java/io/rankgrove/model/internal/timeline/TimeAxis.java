@@ -1,11 +1,17 @@
 package io.rankgrove.model.internal.timeline;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Message;
+import io.rankgrove.model.internal.history.Interval;
+import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.merge.CaptureWindow;
 import io.rankgrove.model.time.Bins;
 import io.rankgrove.model.time.RangeSet;
 import io.rankgrove.model.time.Window;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,8 +39,9 @@ final class TimeAxis {
     Window all = windows.values().stream().map(RangeSet::extent).reduce(Window.NONE, Window::hull);
     originNs = all.startNs();
     lengthNs = aligned ? longestWindowNs() : all.lengthNs();
-    endNs = Math.min(asked.endNs(), lengthNs);
-    startNs = Math.max(asked.startNs(), endNs - asked.lastNs());
+    Window stretch = offsets(asked.stretch());
+    endNs = Math.min(asked.endNs(), stretch.endNs());
+    startNs = Math.max(Math.max(asked.startNs(), stretch.startNs()), endNs - asked.lastNs());
     if (startNs >= endNs) {
       throw new BadInputException(
           Message.of(
@@ -48,6 +55,25 @@ final class TimeAxis {
         asked.binWidthNs() == 0
             ? Bins.over(shown, asked.bins())
             : ofWidth(shown, asked.binWidthNs());
+  }
+
+  /** The part of the axis in a stretch, counted from the origin. */
+  private Window offsets(Stretch stretch) {
+    if (stretch.equals(Stretch.WHOLE)) {
+      return new Window(0, lengthNs);
+    }
+    Interval all =
+        new Interval(NANOSECONDS.toMillis(originNs), NANOSECONDS.toMillis(originNs + lengthNs) + 1);
+    Interval asked = stretch.within(all);
+    if (asked.startMs() >= all.endMs()
+        || asked.endMs() <= Math.max(all.startMs(), asked.startMs())) {
+      throw new BadInputException(
+          "there are no time ranges in that stretch; they run from %s to %s"
+              .formatted(Instant.ofEpochMilli(all.startMs()), Instant.ofEpochMilli(all.endMs())));
+    }
+    long sinceNs = MILLISECONDS.toNanos(Math.max(all.startMs(), asked.startMs())) - originNs;
+    long untilNs = MILLISECONDS.toNanos(Math.min(all.endMs(), asked.endMs())) - originNs;
+    return new Window(Math.max(0, sinceNs), Math.min(lengthNs, untilNs));
   }
 
   private static Bins ofWidth(Window shown, long widthNs) {

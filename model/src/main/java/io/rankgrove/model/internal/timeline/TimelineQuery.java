@@ -1,6 +1,7 @@
 package io.rankgrove.model.internal.timeline;
 
 import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.internal.history.Stretch;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -38,6 +39,7 @@ public record TimelineQuery(
    * @param binWidthNs decides the number of bins instead, unless it is 0
    * @param startNs counted from the earliest window, like the end
    * @param lastNs keeps only so much before the end
+   * @param stretch narrows it further, by the clock
    * @param aligned whether each rank's time counts from its own window
    * @param trimmed whether a window is cut to the first start and last end of what is shown
    */
@@ -47,6 +49,7 @@ public record TimelineQuery(
       long startNs,
       long endNs,
       long lastNs,
+      Stretch stretch,
       boolean aligned,
       boolean trimmed) {
     public static final int MOST_BINS = 100_000;
