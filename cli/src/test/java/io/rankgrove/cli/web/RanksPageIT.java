@@ -1,5 +1,6 @@
 package io.rankgrove.cli.web;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
@@ -11,6 +12,11 @@ import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
 import io.rankgrove.model.internal.tree.ToolStatistics;
 import io.rankgrove.model.internal.tree.ToolStatistics.Role;
+import io.rankgrove.testing.Fragments;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -59,6 +65,52 @@ class RanksPageIT extends BrowserCase {
   }
 
   @Test
+  void theDownloadedCsvHasTheCellsOfTheHeatMap() throws IOException {
+    open(job.step().step().address("ranks?last=10s&top=10"));
+    expect(".heat-labels .name").hasText(new String[] {"flux", "main", "solve", "MPI_Barrier"});
+    Locator cells = page.locator(".heat-cells canvas");
+    cells.hover(new Locator.HoverOptions().setPosition(cells.boundingBox().width * 11.5 / 16, 10));
+    expect(".tooltip").containsText("11 on node28 s");
+
+    button("Download").click();
+    List<String> lines =
+        Files.readAllLines(page.waitForDownload(() -> button("csv").click()).path());
+
+    assertThat(lines).hasSize(5);
+    assertThat(lines.get(0)).endsWith("rank 11,rank 12,rank 13,rank 14,rank 15");
+    assertThat(lines.get(1)).startsWith("main > solve > flux,").endsWith(",8,2,2,2,2");
+  }
+
+  @Test
+  void theSelectedPathFollowsThreadAndSquash() {
+    for (int rank = 0; rank < 2; rank++) {
+      SharedService.send(
+          Fragments.of(
+                  Fragments.TIME, "main/a/copy=1", "main/b/copy=2", "main/b/pack=" + (3 + rank))
+              .job(job.name)
+              .rank(rank)
+              .build(),
+          Fragments.of(Fragments.TIME, "main/b/pack=20")
+              .job(job.name)
+              .rank(rank)
+              .thread(1)
+              .build());
+    }
+    String leaves = URLEncoder.encode("MATCH (p) WHERE p IS LEAF", UTF_8);
+    open(job.address("profile?thread=0&squash=true&query=" + leaves));
+
+    page.locator(".tree-row").getByText("pack").click();
+    expect(DETAILS).containsText("thread 0, whole run, as recorded: without the query and Squash");
+    expect(DETAILS + " .tiles").containsText("Max, rank 14 s");
+
+    expectRefusals(400);
+    page.locator(".tree-row").getByText("copy").click();
+    button("Show them without Squash").click();
+    page.locator(".tree-row").getByText("copy").first().click();
+    expect(DETAILS + " .tiles").containsText("Mean2 s");
+  }
+
+  @Test
   void twoRanksOfManyFillTheHeatMapAndMemoryIsNotCalledSlow() {
     SharedService.send(
         mainAlone(column("heap", "MB", 10), column("busy", "%", 30)).rankCount(128).build(),
@@ -68,10 +120,11 @@ class RanksPageIT extends BrowserCase {
             .build());
     open(job.address("ranks?metric=heap"));
 
-    expect(".verdict").containsText("Rank 1 uses the most");
+    expect(".balance .verdict").containsText("Rank 1 uses the most");
     page.locator(".heat-cells canvas").hover(new Locator.HoverOptions().setPosition(500, 10));
     expect(".tooltip").containsText("Rank 130 MB");
     expect(".where-now").isHidden();
+    expect(".headline").containsText("No data from ranks 2-127");
 
     open(job.address("profile?metric=busy&rank=1"));
     expect(".tree-row").hasText("main50 %50 %");
@@ -98,7 +151,7 @@ class RanksPageIT extends BrowserCase {
     open(job.address("profile?metric=total"));
 
     expect(".job-bar").containsText("64 ranks, reduced by the profiler");
-    expect(".path-choice").hasText("main1.50×1 s");
+    expect(".path-choice:visible").hasText("main1.50×1 s");
   }
 
   private Fragment.Builder mainAlone(MetricColumn... columns) {

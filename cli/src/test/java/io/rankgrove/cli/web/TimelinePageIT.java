@@ -9,6 +9,8 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.model.time.Track;
 import io.rankgrove.model.time.Window;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -22,7 +24,7 @@ class TimelinePageIT extends BrowserCase {
   private final String job = SharedService.newJob("timed");
 
   @Test
-  void followsAJobAndZoomsByPointerAndKeys() {
+  void followsAJobAndZoomsByPointerAndKeys() throws IOException {
     SharedService.send(Fragment.builder(job, "a", 0).build());
     expectRefusals(400);
     open("#/jobs/" + job + "/timeline");
@@ -56,6 +58,13 @@ class TimelinePageIT extends BrowserCase {
     page.reload();
     expect(HEADER).containsText("2 ranks over 5.");
     assertThat(page.url()).contains("rank=1-2");
+
+    open("#/jobs/" + job + "/timeline?category=compute&bins=60&since=start%2B6s");
+    expect(HEADER).containsText("4 ranks over 6 s, bins of 100 ms");
+    button("Download").click();
+    assertThat(Files.readAllLines(page.waitForDownload(() -> button("csv").click()).path()))
+        .hasSize(1 + 4 * 60)
+        .contains("1,compute,0,6000000000,6100000000,0", "2,compute,0,6000000000,6100000000,100");
   }
 
   @Test
@@ -64,11 +73,13 @@ class TimelinePageIT extends BrowserCase {
     IntStream.range(0, 300_000).forEach(i -> many.add(1_000L * i, 1_000L * i + 500));
     SharedService.sendRanges(List.of(TimeRanges.builder(job, "b", 0).tracks(many.build()).build()));
     SharedService.sendRanges(IntStream.range(0, 512).mapToObj(this::computeThenWait).toList());
+    // Time ranges alone give no verdict.
+    expectRefusals(400);
     open("#/jobs/" + job + "/timeline?mark=300");
 
     expect(HEADER).containsText("512 ranks in 128 rows");
     expect(".pager").containsText("301–400 of 512 rows");
-    expect(".notice").containsText("rank 0 are coarsened");
+    expect(".view .notice").containsText("rank 0 are coarsened");
     page.setViewportSize(1100, 560);
     expect(".time-axis").isInViewport();
   }

@@ -8,6 +8,7 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.Shape;
+import java.time.Instant;
 import java.util.stream.IntStream;
 
 /**
@@ -33,6 +34,11 @@ final class UnevenJob {
     SharedService.send(IntStream.range(0, RANKS).mapToObj(this::step).toArray(Fragment[]::new));
     steps++;
     return this;
+  }
+
+  /** When a step begins, counting from 0. */
+  Instant startOfStep(int step) {
+    return Instant.EPOCH.plusNanos(startNs + step * STEP_NS);
   }
 
   String address(String tab) {

@@ -18,8 +18,11 @@ const SIZES = [
   ["TB", 1e12],
 ];
 
-/** @type {Map<string, {s?: number, B?: number}>} Each unit in seconds or bytes, as answers have given it. Timelines are always in ns. */
-const scales = new Map([["ns", { s: 1e-9 }]]);
+/** @type {Map<string, {s?: number, B?: number}>} Each unit in seconds or bytes, as answers have given it. Timelines are always in ns, and loads in s. */
+const scales = new Map([
+  ["ns", { s: 1e-9 }],
+  ["s", { s: 1 }],
+]);
 
 const DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });

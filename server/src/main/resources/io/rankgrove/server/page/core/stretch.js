@@ -21,7 +21,16 @@ export function stretchQuery() {
 
 /** @param {Stretch} stretch with nothing in it, the whole run */
 export function setStretch({ last = "", since = "", until = "" }) {
-  setParams({ last, since: zoned(since), until: zoned(until) });
+  // The timeline's zoom may lie outside the new stretch.
+  setParams({ last, since: zoned(since), until: zoned(until), start: null, end: null });
+}
+
+/**
+ * @param {number} [sinceMs] since the epoch; without it, from the start
+ * @param {number | null} [untilMs]
+ */
+export function setStretchMs(sinceMs, untilMs) {
+  setStretch({ since: sinceMs ? instant(sinceMs) : "", until: untilMs ? instant(untilMs) : "" });
 }
 
 /** @param {number} ms since the epoch */

@@ -1,6 +1,7 @@
 // Turns the address into the steps of a frame.
 
 import { param } from "../core/router.js";
+import { stretchQuery } from "../core/stretch.js";
 
 /** @type {import("../widgets/download.js").Formats} */
 export const FRAME_FORMATS = [
@@ -21,10 +22,6 @@ export const FRAME_FORMATS = [
   ["timemory-tree", "tree.json", "timemory's tree layout"],
 ];
 
-export function hasStretch() {
-  return Boolean(param("since") || param("until"));
-}
-
 /**
  * Locations come first, so that the server merges them as it reads and a query tests the numbers that are shown.
  *
@@ -34,8 +31,7 @@ export function frameSteps() {
   const rank = param("rank");
   const reduce = rank ? "" : param("across");
   return [
-    ["since", param("since")],
-    ["until", param("until")],
+    ...Object.entries(stretchQuery()),
     ["rank", rank],
     ["thread", param("thread")],
     ["collapse", reduce || rank ? "threads" : "all"],

@@ -1,9 +1,7 @@
 import { el, spacer } from "../core/dom.js";
 import { param, setParams } from "../core/router.js";
-import { formSwitch, STRETCHES } from "../widgets/bound.js";
+import { formSwitch } from "../widgets/bound.js";
 import { dropDown, field, textBox } from "../widgets/controls.js";
-
-const BETWEEN = "between";
 
 /** @type {import("../widgets/controls.js").Options} */
 const STATISTICS = [
@@ -26,13 +24,6 @@ export function toolbar(download) {
   const whole = { type: "number", min: 0, placeholder: "all", class: "short" };
   const rank = textBox(whole, (rank) => setParams({ rank, across: null }));
   const thread = textBox(whole, (thread) => setParams({ thread }));
-  const stretch = dropDown("Time", [...STRETCHES, [BETWEEN, "Between…"]], (choice) =>
-    setParams({ since: choice === BETWEEN ? "start+0s" : choice, until: null }),
-  );
-  const moment = { class: "moment", title: "Such as 14:30, 10m (before the newest data) or start+10m" };
-  const since = textBox({ ...moment, placeholder: "the start" }, (since) => setParams({ since }));
-  const until = textBox({ ...moment, placeholder: "now" }, (until) => setParams({ until }));
-  const between = el("span", { class: "row" }, field("From", since.element), field("to", until.element));
   return {
     element: el(
       "div",
@@ -42,8 +33,6 @@ export function toolbar(download) {
       across.element,
       field("Rank", rank.element),
       field("Thread", thread.element),
-      stretch.element,
-      between,
       spacer(),
       download,
     ),
@@ -53,10 +42,6 @@ export function toolbar(download) {
       across.show(param("across"));
       rank.show(param("rank"));
       thread.show(param("thread"));
-      since.show(param("since"));
-      until.show(param("until"));
-      between.hidden = !param("until") && STRETCHES.some(([value]) => value === param("since"));
-      stretch.show(between.hidden ? param("since") : BETWEEN);
     },
   };
 }

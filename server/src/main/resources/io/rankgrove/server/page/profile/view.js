@@ -4,6 +4,7 @@ import { getJson, jobPath } from "../core/api.js";
 import { el, fill } from "../core/dom.js";
 import { baseName, metricOptions } from "../core/metrics.js";
 import { link, param } from "../core/router.js";
+import { hasStretch, stretchQuery } from "../core/stretch.js";
 import { RankSide } from "../ranks/side.js";
 import { Profile } from "../tree/profile.js";
 import { downloadMenu } from "../widgets/download.js";
@@ -11,7 +12,7 @@ import { Panel } from "../widgets/panel.js";
 import { emptyState, errorState, noPathsYet, notice, warningList } from "../widgets/states.js";
 import { Explorer } from "./explorer.js";
 import { filterBar } from "./filter-bar.js";
-import { FRAME_FORMATS, frameSteps, hasStretch } from "./question.js";
+import { FRAME_FORMATS, frameSteps } from "./question.js";
 import { toolbar } from "./toolbar.js";
 
 /**
@@ -71,7 +72,7 @@ export function mount(root, context) {
     profile = new Profile(compact);
     filters.showError(null);
     tools.showMetrics(baseName(column()), metricOptions(compact.available));
-    warnings.show(compact.warnings);
+    warnings.show(context.ownWarnings(compact.warnings));
     showRanks();
     if (profile.tree.count > 0) return explorer.showProfile(profile);
     side.rest();
@@ -97,9 +98,10 @@ export function mount(root, context) {
   /** Which column to ask the ranks about is known only from the frame. */
   function showRanks() {
     if (!profile || !column()) return;
-    side.show({ column: column(), exclusive: profile.column("exclusive")?.name ?? "" });
+    const name = profile.tree.names[profile.tree.find(param("node"))];
+    side.show({ column: column(), exclusive: profile.column("exclusive")?.name ?? "", name });
     if (param("color") === "imbalance") {
-      const query = { metric: column(), fields: "id,imbalance" };
+      const query = { metric: column(), fields: "id,imbalance", thread: param("thread"), ...stretchQuery() };
       imbalances.loadIfNew(
         query,
         (asking) => getJson(jobPath(job, "ranks"), query, asking),

@@ -1,4 +1,4 @@
-// What the routes `ranks` and `history` answer, as far as the page reads it.
+// What the routes `ranks`, `loads` and `history` answer, as far as the page reads it.
 
 /**
  * @typedef {object} PathRow
@@ -32,9 +32,13 @@
  * @property {number} meanWork
  * @property {number | null} imbalance
  * @property {number} medianWork
+ * @property {number} waiting
+ * @property {number} meanWaiting
  */
 
 /** @typedef {{rank: number, host: string}} Place */
+/** @typedef {{sinceMs: number, untilMs: number}} Covered */
+/** @typedef {Covered & {ranks: number[], host: string, ongoing: boolean, imbalance: number, path: string[]}} Episode */
 
 /**
  * @typedef {object} Ranks
@@ -47,7 +51,10 @@
  * @property {string | null} reason
  * @property {number[]} slowRanks
  * @property {string} slowHost
- * @property {{ranks: number[], sinceMs: number, untilMs: number, ongoing: boolean, imbalance: number}[]} episodes
+ * @property {Episode[]} episodes
+ * @property {(Place & {timeMs: number, message: string}) | null} failure
+ * @property {string} [state] of a job on a server
+ * @property {Covered} [stretch]
  * @property {SlowRank | null} slowRank
  * @property {number} pathCount
  * @property {PathRow[]} rows
@@ -57,10 +64,13 @@
 
 /** @typedef {{rank: number, peer: number | string | null, tag: number | string | null, communicator: string | null}} OpenCall */
 
+/** @typedef {{path: string[], ranks: number[], stayedMs: number, sampled?: boolean, calls?: OpenCall[]}} Group */
+/** @typedef {{kind: string, ranks: number[], path: string[], lastedMs: number, message: string}} Holdup */
+
 /**
  * @typedef {object} WhereNow
- * @property {{path: string[], ranks: number[], stayedMs: number, sampled?: boolean, calls?: OpenCall[]}[]} groups
- * @property {{message: string} | null} holdup
+ * @property {Group[]} groups
+ * @property {Holdup | null} holdup
  * @property {number[]} finishedRanks
  * @property {number[]} outsideRanks
  * @property {number[]} staleRanks
@@ -71,6 +81,24 @@
  * @property {string} unit
  * @property {string | null} combine
  * @property {{startMs: number, endMs: number, value: number | null}[]} points
+ */
+
+/**
+ * @typedef {object} LoadRow
+ * @property {number} rank
+ * @property {number} [lastRank] where ranks share the row
+ * @property {number[]} [busiest] the rank whose seconds each window has then
+ * @property {string} host
+ * @property {number} mergedUntilMs
+ * @property {(number | null)[]} work
+ * @property {(number | null)[]} waiting
+ * @property {(number | null)[]} mixed
+ */
+
+/**
+ * @typedef {object} Loads
+ * @property {{startMs: number, endMs: number, medianWork: number | null}[]} windows
+ * @property {LoadRow[]} ranks
  */
 
 export {};

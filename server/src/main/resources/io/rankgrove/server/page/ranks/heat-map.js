@@ -1,9 +1,7 @@
-import { d3 } from "../core/d3.js";
 import { cssColor, el, freshContext, onRedraw, patch, spacer } from "../core/dom.js";
 import { pathText, quantity, ratio, shortened } from "../core/format.js";
-import { rankTicks } from "../widgets/bar-chart.js";
 import { addTooltip } from "../widgets/tooltip.js";
-import { placeName } from "./path-charts.js";
+import { placeName, rankTicks } from "./labels.js";
 
 /**
  * @typedef {object} Grid
@@ -71,7 +69,11 @@ export class HeatMap {
         "div",
         { class: "row", role: "option", "aria-selected": String(id === grid.selected), title: pathText(path) },
         el("span", { class: "clip name" }, shortened(path[path.length - 1])),
-        el("span", { class: "clip muted spacer" }, path.length > 1 && `in ${shortened(path[path.length - 2], 80)}`),
+        el(
+          "span",
+          { class: "clip muted spacer caller" },
+          path.length > 1 && `in ${shortened(path[path.length - 2], 80)}`,
+        ),
         el("span", { class: "number muted" }, ratio(imbalance)),
       ),
     );
@@ -111,7 +113,7 @@ export class HeatMap {
     pen.strokeStyle = cssColor("--accent");
     pen.lineWidth = 2;
     if (chosen >= 0) pen.strokeRect(1, chosen * ROW + 1, width - 3, ROW - 3);
-    this.#drawAxis(width, d3.scaleLinear([from, to], [0, width]), rankTicks(from, to, width / 70));
+    this.#drawAxis(width, (rank) => ((rank - from) * width) / (to - from), rankTicks(from, to, width / 70));
   }
 
   /**

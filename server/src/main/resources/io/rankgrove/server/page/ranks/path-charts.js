@@ -2,18 +2,11 @@
 
 import { d3 } from "../core/d3.js";
 import { counted, dateTime, duration, fittingUnit, number, quantity, ratio } from "../core/format.js";
-import { rankTicks } from "../widgets/bar-chart.js";
+import { placeName, rankTicks } from "./labels.js";
 
 /** @typedef {import("../widgets/bar-chart.js").Bars} Bars */
 
 const BINS = 24;
-
-/**
- * @param {import("./answers.js").Place} place
- */
-export function placeName({ rank, host }) {
-  return `Rank ${rank}${host && ` on ${host}`}`;
-}
 
 /**
  * @param {import("./answers.js").Ranks} answer

@@ -2,6 +2,7 @@ import { getJson, jobPath } from "../core/api.js";
 import { el, patch, spacer } from "../core/dom.js";
 import { counted, pathText, quantity, ratio, shortened } from "../core/format.js";
 import { currentRoute, link, param, setParams } from "../core/router.js";
+import { setStretchMs, stretchQuery, stretchText } from "../core/stretch.js";
 import { BarChart } from "../widgets/bar-chart.js";
 import { Panel } from "../widgets/panel.js";
 import { emptyState, loadingState, sentence } from "../widgets/states.js";
@@ -38,10 +39,7 @@ export class PathDetails {
     });
     this.#histogram = new BarChart("Histogram over ranks", signal);
     this.#course = new BarChart("Course over time", signal, (first, last) => {
-      const [since, until] = [this.#points[first].startMs, this.#points[last].endMs].map((ms) =>
-        new Date(ms).toISOString().replace(".000", ""),
-      );
-      location.hash = this.#profileLink({ since, until });
+      setStretchMs(this.#points[first].startMs, this.#points[last].endMs);
     });
     this.#charts = el(
       "div",
@@ -50,7 +48,7 @@ export class PathDetails {
       figure("Histogram", "", this.#histogram.element),
     );
     this.#ranks.body.append(el("div", { class: "stack" }, this.#summary, this.#charts));
-    this.#history.body.append(figure("Over time, all ranks", "drag to narrow", this.#course.element));
+    this.#history.body.append(figure("Over time, all ranks and threads", "drag to narrow", this.#course.element));
     const close = el(
       "button",
       { type: "button", class: "quiet", "aria-label": "Drop the selection", onclick: () => setParams({ node: null }) },
@@ -65,16 +63,19 @@ export class PathDetails {
   }
 
   /**
-   * @param {string} path its id
+   * @param {string} id
+   * @param {string} name
    * @param {string} metric
    */
-  show(path, metric) {
-    const query = { path, metric };
+  show(id, name, metric) {
+    // Squashing changes ids, but a name that only one recorded path ends in still finds it.
+    const path = (isSquashed() && name) || id;
+    const query = { path, metric, thread: param("thread"), ...stretchQuery() };
     this.#ranks.loadIfNew(
       query,
       (signal) => getJson(jobPath(this.#job, "ranks"), query, signal),
-      (answer) => this.#showRanks(answer, query),
-      (error) => this.#explain(error),
+      (answer) => this.#showRanks(answer, { path, metric }),
+      (error) => this.#explain(error, name),
     );
     this.#drawRanks();
   }
@@ -124,7 +125,10 @@ export class PathDetails {
         "p",
         { class: "muted wrap" },
         row.path.length > 1 && [pathText(row.path, 160), el("br")],
-        `${shortened(answer.metric, 60)} on ${counted(row.ranks, "rank")}, whole run`,
+        `${shortened(answer.metric, 60)} on ${counted(row.ranks, "rank")}, `,
+        param("thread") && `thread ${param("thread")}, `,
+        stretchText(),
+        param("query") && `, as recorded: without the query${isSquashed() ? " and Squash" : ""}`,
         row.sampled && "; its time comes from samples",
       ),
       el(
@@ -159,34 +163,38 @@ export class PathDetails {
     this.#histogram.show(histogramBars(answer));
   }
 
-  /** @param {import("../core/api.js").ApiError} error */
-  #explain(error) {
+  /**
+   * @param {import("../core/api.js").ApiError} error
+   * @param {string} name
+   */
+  #explain(error, name) {
     this.#answer = null;
     this.#title.textContent = "Selected path";
     this.#history.rest(el("div"));
     if (error.status !== 400) return undefined;
-    return emptyState(
+    if (!isSquashed() || error.option !== "path") return emptyState("No values by rank", sentence(error));
+    const state = emptyState(
       "No values by rank",
-      param("squash") && param("query")
-        ? "Squashing has moved this path. Turn it off to see the path's ranks."
-        : sentence(error),
+      "Ranks are compared by recorded call paths, and several have this name.",
     );
+    const onclick = () => setParams({ squash: null, node: null, zoom: null, search: name });
+    state.append(el("button", { type: "button", onclick }, "Show them without Squash"));
+    return state;
   }
 
   /** @param {number} rank */
   #rankLink(rank) {
-    return this.#profileLink({ rank, across: null, since: null, until: null });
-  }
-
-  /** @param {import("../core/router.js").Changes} changes */
-  #profileLink(changes) {
     const { view, params } = currentRoute();
     const kept =
       view === "profile"
         ? Object.fromEntries(params)
-        : { metric: param("metric"), node: param("node"), form: param("form") || "exclusive" };
-    return link("profile", { ...kept, ...changes }, this.#job);
+        : { metric: param("metric"), node: param("node"), form: param("form") || "exclusive", ...stretchQuery() };
+    return link("profile", { ...kept, rank, across: null }, this.#job);
   }
+}
+
+function isSquashed() {
+  return Boolean(param("squash") && param("query"));
 }
 
 /**

@@ -11,23 +11,24 @@ export class RankSide {
   #status;
 
   /** @param {import("../shell/views.js").JobContext} context */
-  constructor({ job, signal, status }) {
+  constructor(context) {
+    const { job, signal, status } = context;
     this.#status = status;
-    this.#overview = new Overview(job, signal);
+    this.#overview = new Overview(context);
     this.#details = new PathDetails(job, signal);
     this.#details.element.hidden = true;
     this.element = el("aside", { class: "side" }, this.#overview.element, this.#details.element);
   }
 
-  /** @param {{column: string, exclusive: string}} metric the column in view, and its exclusive form */
-  show({ column, exclusive }) {
+  /** @param {{column: string, exclusive: string, name?: string}} view its column, the exclusive form of that, and the selected name */
+  show({ column, exclusive, name = "" }) {
     const node = param("node");
     this.element.hidden = false;
     this.#overview.element.hidden = Boolean(node);
     this.#details.element.hidden = !node;
     if (node) {
       this.#overview.rest();
-      this.#details.show(node, column);
+      this.#details.show(node, name, column);
     } else {
       this.#details.rest();
       // A profiler's own statistics over ranks have no exclusive form.

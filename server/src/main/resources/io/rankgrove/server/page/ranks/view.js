@@ -7,6 +7,7 @@ import { counted, quantity } from "../core/format.js";
 import { baseName, columnName, metricOptions } from "../core/metrics.js";
 import { param, setParams } from "../core/router.js";
 import { diverging, sequential } from "../core/scales.js";
+import { stretchQuery } from "../core/stretch.js";
 import { formSwitch } from "../widgets/bound.js";
 import { dropDown, legend, segmented } from "../widgets/controls.js";
 import { downloadMenu, REPORT_FORMATS } from "../widgets/download.js";
@@ -56,10 +57,10 @@ export function mount(root, context) {
     ],
     (color) => setParams({ color }),
   );
-  const download = downloadMenu(REPORT_FORMATS, () => ({
+  const download = downloadMenu(REPORT_FORMATS, (format) => ({
     name: `${job}-ranks`,
     path: jobPath(job, "ranks"),
-    query: { metric: answer?.metric, sort: param("sort") },
+    query: { ...question(), metric: answer?.metric, grid: format !== "table" },
   }));
   const zoomOut = el("button", { type: "button", onclick: () => zoom(null) }, "All ranks");
   const [caption, key, warnings] = [el("span", { class: "muted clip" }), el("span", { class: "row" }), warningList()];
@@ -75,7 +76,7 @@ export function mount(root, context) {
     order.show(param("sort"));
     top.show(param("top") || DEFAULT_TOP);
     scale.show(param("color"));
-    panel.loadIfNew([param("metric"), chosenForm(), param("sort"), param("top")], ask, show, () => void side.rest());
+    panel.loadIfNew([param("metric"), chosenForm(), question()], ask, show, () => void side.rest());
     draw();
   });
   onData(() => {
@@ -94,7 +95,7 @@ export function mount(root, context) {
       await listing;
       name = columnName(columns ?? [], param("metric") || (answer ?? (await ranks({ top: 1 }))).metric, chosenForm());
     }
-    return ranks({ metric: name, sort: param("sort"), top: param("top") || DEFAULT_TOP, grid: true });
+    return ranks({ ...question(), metric: name, grid: true });
   }
 
   /** Whatever fails here fails for the heat map too, which says so. */
@@ -126,7 +127,7 @@ export function mount(root, context) {
     caption.textContent = `${rows.length} of ${counted(pathCount, "path")}`;
     zoomOut.hidden = !zoomed;
     fill(key, byValue ? legend(sequential, "0", quantity(most, unit)) : legend(diverging, "−50%", "+50%"));
-    warnings.show(answer.warnings);
+    warnings.show(context.ownWarnings(answer.warnings));
     side.show({
       column: answer.metric,
       exclusive: chosenForm() === "exclusive" ? answer.metric : columnName(columns ?? [], answer.metric, "exclusive"),
@@ -145,6 +146,11 @@ export function mount(root, context) {
     const first = Math.max(low, Math.min((rank ?? 0) - Math.floor(size / 2), high - size));
     setParams({ ranks: rank === null || size >= high - low ? null : `${first}-${first + size - 1}` });
   }
+}
+
+/** All but the metric, whose column is not known from the address alone. */
+function question() {
+  return { sort: param("sort"), top: param("top") || DEFAULT_TOP, ...stretchQuery() };
 }
 
 function chosenForm() {

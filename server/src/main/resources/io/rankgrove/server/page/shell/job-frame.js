@@ -1,18 +1,18 @@
 import { getJson, jobPath, poll, reducedRanks } from "../core/api.js";
 import { el, fill, patch, spacer } from "../core/dom.js";
-import { ago, counted, duration } from "../core/format.js";
+import { ago, counted } from "../core/format.js";
 import { currentRoute, link } from "../core/router.js";
 import { STRETCH_PARAMS } from "../core/stretch.js";
+import { Headline } from "../ranks/headline.js";
 import { failureBadge, missingText, stateBadge } from "../widgets/badges.js";
 import { notice } from "../widgets/states.js";
 import { JOB_TABS } from "./views.js";
 
 const POLL_MS = 1000;
-const NOTABLE_LAG_MS = 5000;
 /** What the tabs of a job hand on to each other. */
 const SHARED_PARAMS = ["metric", "node", ...STRETCH_PARAMS];
 
-/** The bar above the tabs of a job. It follows the job's state, and tells the tab of new data. */
+/** What stands above the tabs of a job. It follows the job's state, and tells the tab of new data. */
 export class JobFrame {
   #job;
   #signal;
@@ -48,6 +48,9 @@ export class JobFrame {
     let status = await this.#ask();
     let told = version(status);
     const data = new EventTarget();
+    const headline = new Headline(this.#job, () => status, this.#signal);
+    this.element.append(headline.element);
+    data.addEventListener("data", () => headline.refresh());
     const check = async () => {
       try {
         status = await this.#ask();
@@ -62,7 +65,13 @@ export class JobFrame {
       }
     };
     setTimeout(() => poll(check, POLL_MS, this.#signal), POLL_MS);
-    return { job: this.#job, status: () => status, onData: (listener) => data.addEventListener("data", listener) };
+    return {
+      job: this.#job,
+      status: () => status,
+      onData: (listener) => data.addEventListener("data", listener),
+      onFindings: (listener) => headline.onFindings(listener),
+      ownWarnings: (warnings) => warnings.filter((warning) => !status.warnings.includes(warning)),
+    };
   }
 
   async #ask() {
@@ -79,8 +88,6 @@ export class JobFrame {
       this.#state,
       missingRanks.length > 0 && el("span", { class: "badge warning" }, missingText(missingRanks)),
       counters.rejected > 0 && el("span", { class: "badge danger" }, `${counters.rejected} rejected`),
-      status.mergerBehindMs >= NOTABLE_LAG_MS &&
-        el("span", { class: "badge warning" }, `merger ${duration(status.mergerBehindMs)} behind`),
       failureBadge(status),
       stateBadge(status),
     );
@@ -107,7 +114,7 @@ export class JobFrame {
 
 /** @param {import("../core/api.js").Job} status */
 function version(status) {
-  return `${status.job} ${status.state} ${status.updatedMs} ${status.counters.received}`;
+  return `${status.job} ${status.state} ${status.updatedMs} ${status.counters.received} ${status.warnings}`;
 }
 
 /** @param {string} job */

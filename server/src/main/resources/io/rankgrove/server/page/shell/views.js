@@ -11,6 +11,8 @@
  * @property {string} job its name
  * @property {() => import("../core/api.js").Job} status the latest
  * @property {(listener: () => void) => void} onData calls it when the job has new data, unless paused
+ * @property {import("../ranks/headline.js").Headline["onFindings"]} onFindings shares the answers behind the verdict
+ * @property {(warnings: string[]) => string[]} ownWarnings leaves out those of the whole job, which stand above the tab
  */
 
 /** @typedef {Context & JobExtras} JobContext */

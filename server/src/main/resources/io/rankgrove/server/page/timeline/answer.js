@@ -1,6 +1,7 @@
 // The timeline as the API gives it, and the question that the address asks.
 
 import { param } from "../core/router.js";
+import { stretchQuery } from "../core/stretch.js";
 
 /** @typedef {{rank: number, lastRank?: number, category: string, coveredNs: number, percent: (number | null)[]}} Row */
 
@@ -32,12 +33,13 @@ import { param } from "../core/router.js";
 export const DEFAULT_BINS = "240";
 
 /** Parameters that have the same name and meaning in the address as in the API. */
-const PASSED_ON = ["category", "overlap", "load", "start", "end", "last", "rank", "thread", "stream", "trim", "align"];
+const PASSED_ON = ["category", "overlap", "load", "start", "end", "rank", "thread", "stream", "trim", "align"];
 
 /** @returns {Record<string, string | string[]>} */
 export function timelineQuery() {
   return {
     ...Object.fromEntries(PASSED_ON.map((name) => [name, param(name)])),
+    ...stretchQuery(),
     bins: param("bins") || DEFAULT_BINS,
     define: definitions(),
   };

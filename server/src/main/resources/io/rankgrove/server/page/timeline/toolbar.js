@@ -1,13 +1,12 @@
 import { el, fill, spacer } from "../core/dom.js";
 import { shortened } from "../core/format.js";
 import { param, setParams } from "../core/router.js";
-import { checkBox, moreControls, paramBox, STRETCHES } from "../widgets/bound.js";
+import { checkBox, moreControls, paramBox } from "../widgets/bound.js";
 import { dropDown, segmented } from "../widgets/controls.js";
 import { DEFAULT_BINS } from "./answer.js";
 
 /** @typedef {import("../widgets/controls.js").Options} Options */
 
-const ZOOMED = "Zoomed";
 const RARE = ["thread", "stream", "define", "trim", "align"];
 /** Past this many categories, their pairs are too many to list. */
 const MOST_PAIRED = 8;
@@ -24,7 +23,6 @@ export function timelineToolbar(download) {
     (load) => setParams({ load }),
   );
   const overlap = dropDown("Overlap", [], (pair) => setParams({ overlap: pair }));
-  const stretch = dropDown("Time", STRETCHES, (last) => setParams({ last, start: null, end: null }));
   const bins = dropDown(
     "Bins",
     ["60", "120", DEFAULT_BINS, "480", "960"].map((count) => [count, count]),
@@ -42,16 +40,7 @@ export function timelineToolbar(download) {
     checkBox("Trim", "trim", "Cut each rank's window to what is shown"),
     checkBox("Align", "align", "Count each rank's time from its own start, for clocks that differ"),
   ]);
-  const main = [
-    chips,
-    overlap.element,
-    measure.element,
-    stretch.element,
-    bins.element,
-    spacer(),
-    rare.button,
-    download,
-  ];
+  const main = [chips, overlap.element, measure.element, bins.element, spacer(), rare.button, download];
   return {
     elements: [el("div", { class: "toolbar" }, main), rare.element],
     /** @param {string[]} occurring the categories that are shown unless some are chosen */
@@ -59,7 +48,6 @@ export function timelineToolbar(download) {
       showChips(chips, occurring);
       overlap.show(param("overlap"), [["", "None"], ...pairsOf(occurring.slice(0, MOST_PAIRED))]);
       measure.show(param("load"));
-      stretch.show(param("start") || param("end") ? ZOOMED : param("last"));
       bins.show(param("bins") || DEFAULT_BINS);
       rare.show();
     },

@@ -25,12 +25,13 @@ const ZOOM = ["start", "end", "rank"];
  * @param {HTMLElement} root
  * @param {import("../shell/views.js").JobContext} context
  */
-export function mount(root, { signal, job, onParams, onData }) {
+export function mount(root, context) {
+  const { signal, job, onParams, onData } = context;
   const path = jobPath(job, "timeline");
   const toolbar = timelineToolbar(
     downloadMenu(REPORT_FORMATS, () => ({ name: `${job}-timeline`, path, query: timelineQuery() })),
   );
-  const sheet = timelineSheet(job, signal);
+  const sheet = timelineSheet(context);
   const panel = new Panel(signal);
   panel.body.append(sheet.element);
   root.append(...toolbar.elements, panel.element);
@@ -84,23 +85,17 @@ function explain(error) {
   );
 }
 
-/** @param {string} warning which may advise a flag of the command */
-function namingControls(warning) {
-  return warning.replace("--trim", "Filters › Trim").replace("--align", "Filters › Align");
-}
-
 /**
  * The map and the summary side by side.
  *
- * @param {string} job
- * @param {AbortSignal} signal
+ * @param {import("../shell/views.js").JobContext} context
  */
-function timelineSheet(job, signal) {
+function timelineSheet({ job, signal, ownWarnings }) {
   const select = (/** @type {string | number} */ mark) => setParams({ mark }, { replace: true });
   const zoomOut = () => setParams(ZOOM.some(param) ? { start: null, end: null, rank: null } : { mark: null });
   /** @param {import("./map.js").Extent} extent */
   const zoom = ({ startNs, endNs, ranks }) =>
-    setParams({ start: `${startNs}ns`, end: `${endNs}ns`, last: null, rank: ranks ?? param("rank") });
+    setParams({ start: `${startNs}ns`, end: `${endNs}ns`, rank: ranks ?? param("rank") });
   const map = new TimelineMap({ zoom, zoomOut, select }, signal);
   /** @type {RecordTable<import("./answer.js").RankSummary>} */
   const table = new RecordTable("Summary of each rank", {
@@ -139,7 +134,7 @@ function timelineSheet(job, signal) {
       const mark = param("mark");
       const ranks = timeline.summary.length;
       const rowCount = timeline.rows.length / timeline.categories.length;
-      warnings.show(timeline.warnings.map(namingControls));
+      warnings.show(ownWarnings(timeline.warnings));
       title.textContent = timeline.measure === "load" ? "Load" : "Coverage";
       extent.textContent = `${counted(ranks, "rank")}${rowCount < ranks ? ` in ${rowCount} rows` : ""} over ${quantity(timeline.endNs - timeline.startNs, "ns")}, bins of ${quantity(timeline.binWidthNs, "ns")}`;
       reset.hidden = !ZOOM.some(param);

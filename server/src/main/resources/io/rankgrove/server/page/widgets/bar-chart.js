@@ -125,17 +125,3 @@ export class BarChart {
     return d3.maxIndex(bars, (bar) => (bar.to > from && bar.from < to ? bar.value || 0 : undefined));
   }
 }
-
-/**
- * Round ranks, each under the middle of its bar.
- *
- * @param {number} from
- * @param {number} to one past the last
- * @returns {[number, string][]}
- */
-export function rankTicks(from, to, count = 5) {
-  return d3
-    .ticks(from, to - 1, count)
-    .filter(Number.isInteger)
-    .map((rank) => [rank + 0.5, String(rank)]);
-}

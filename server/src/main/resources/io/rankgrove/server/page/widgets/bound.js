@@ -12,16 +12,6 @@ const FORMS = [
   ["exclusive", "Exclusive"],
 ];
 
-/** @type {import("./controls.js").Options} */
-export const STRETCHES = [
-  ["", "Whole run"],
-  ["10s", "Last 10 s"],
-  ["1m", "Last minute"],
-  ["5m", "Last 5 min"],
-  ["30m", "Last 30 min"],
-  ["6h", "Last 6 h"],
-];
-
 /**
  * @param {string} label
  * @param {string} name

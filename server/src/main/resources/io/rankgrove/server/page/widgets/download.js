@@ -18,7 +18,7 @@ export const REPORT_FORMATS = [
  * Offers the current view as a file. It is fetched, since a link could not carry the token.
  *
  * @param {Formats} formats
- * @param {() => {name: string, path: string, query: import("../core/api.js").Query}} current
+ * @param {(format: string) => {name: string, path: string, query: import("../core/api.js").Query}} current
  */
 export function downloadMenu(formats, current) {
   return menu("Download", () =>
@@ -34,7 +34,7 @@ export function downloadMenu(formats, current) {
    * @param {string} extension
    */
   async function save(format, extension) {
-    const { name, path, query } = current();
+    const { name, path, query } = current(format);
     const reply = await request(path, Array.isArray(query) ? [...query, ["format", format]] : { ...query, format });
     const href = URL.createObjectURL(await reply.blob());
     el("a", { href, download: `${name}.${extension}` }).click();
