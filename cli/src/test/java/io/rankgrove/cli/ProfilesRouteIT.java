@@ -7,9 +7,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -127,6 +134,48 @@ class ProfilesRouteIT {
   void answersOnceStoredUnlessAskedToWait() throws Exception {
     assertThat(Post.to("/jobs/" + job + "/profiles", profile(1)).status()).isEqualTo(202);
     assertThat(Post.to(route, profile(1)).json().get("repeated").asInt()).isEqualTo(1);
+  }
+
+  @Test
+  void givesEachOfRivalUploadsANewJobOfItsOwn() throws Exception {
+    Post.to(route.replace(job, job + "-2@run"), profile(9)).applied();
+    Post.to(route + "&new", new byte[0]).refusedWith(400);
+    List<Callable<Post>> rivals = new ArrayList<>();
+    for (int time : List.of(110, 205, 205, 7)) {
+      rivals.add(() -> Post.to(route + "&new", profile(time)));
+    }
+    ExecutorService senders = Executors.newCachedThreadPool();
+    Map<String, Double> totals = new LinkedHashMap<>();
+    for (Future<Post> answer : senders.invokeAll(rivals)) {
+      String name = answer.get().json().get("job").asText();
+      totals.put(name, Totals.byRank(name, "time").get(0));
+    }
+    senders.shutdown();
+
+    assertThat(totals).containsOnlyKeys(job, job + "-3", job + "-4", job + "-5");
+    assertThat(totals.values()).containsExactly(110.0, 205.0, 205.0, 7.0);
+    rankgrove("jobs", "delete", job + "-3");
+    rankgrove("jobs", "rename", job, job + "-kept");
+    assertThat(Post.to(route + "&new", profile(1)).json().get("job").asText())
+        .isEqualTo(job + "-3");
+    assertThat(Post.to(route + "&new&source=s", profile(1)).refusedWith(400)).contains("source");
+    assertThat(Post.to("/jobs/a*/profiles?new", profile(1)).refusedWith(400)).contains("choice");
+  }
+
+  @Test
+  void aNewJobHasTheParametersInTheNameOfItsFileOrFolder() throws Exception {
+    Post.to(route + "&new&file=app.p8.n20.r1.json", profile(1)).applied();
+    Post.form(
+            route + "&new&folder=app.p16",
+            Map.of("wall.json", component("wall"), "README", "notes".getBytes(UTF_8)))
+        .applied();
+    Post.to(route + "&new&file=app.p8.json&param=size=3", profile(1)).applied();
+    Post.to(route + "&new&file=app.a1b2a3.json", profile(1)).applied();
+
+    assertThat(Stream.of("", "-2", "-3", "-4"))
+        .map(end -> SharedService.get().merger().status(job + end).orElseThrow().parameters())
+        .containsExactly(
+            Map.of("p", "8", "n", "20"), Map.of("p", "16"), Map.of("size", "3"), Map.of());
   }
 
   static byte[] profile(int time) {

@@ -8,14 +8,17 @@ import io.rankgrove.readers.Profiles;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.readers.internal.ReadErrors;
 import io.rankgrove.readers.internal.runs.ProfileRun;
+import io.rankgrove.readers.internal.runs.RunName;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -28,13 +31,25 @@ public final class UploadDirectory implements AutoCloseable {
 
   private final Path directory;
   private final String name;
+  private final boolean isFolder;
   private final List<Path> files = new ArrayList<>();
+  private final Set<Path> subfolders = new LinkedHashSet<>();
 
   /** The name is what messages call the files together. */
   public UploadDirectory(String name) throws IOException {
+    this(name, false);
+  }
+
+  private UploadDirectory(String name, boolean isFolder) throws IOException {
     this.name = name;
+    this.isFolder = isFolder;
     directory =
         Files.createDirectory(Files.createTempDirectory("rankgrove-upload-").resolve(safe(name)));
+  }
+
+  /** For all that a user's folder holds. It is read as that folder would be. */
+  public static UploadDirectory ofFolder(String name) throws IOException {
+    return new UploadDirectory(name, true);
   }
 
   public static void checkSize(long bytes, Limits limits) {
@@ -77,12 +92,20 @@ public final class UploadDirectory implements AutoCloseable {
     return refusal;
   }
 
-  /** Returns the file's size. */
+  /** Returns the file's size. In a folder, the name may have one subfolder before it. */
   public long store(String fileName, InputStream content) throws IOException {
-    String safe = safe(fileName);
-    Path path = directory.resolve(safe);
+    int slash = isFolder ? fileName.indexOf('/') : -1;
+    Path parent = slash < 0 ? directory : directory.resolve(safe(fileName.substring(0, slash)));
+    if (Files.isRegularFile(parent)) {
+      throw ReadErrors.in(fileName, "its folder has the name of another file of the upload");
+    }
+    if (slash >= 0) {
+      subfolders.add(Files.createDirectories(parent));
+    }
+    String safe = safe(fileName.substring(slash + 1));
+    Path path = parent.resolve(safe);
     for (int number = files.size() + 1; Files.exists(path); number++) {
-      path = directory.resolve(number + "_" + safe);
+      path = parent.resolve(number + "_" + safe);
     }
     files.add(path);
     return Files.copy(content, path);
@@ -99,15 +122,35 @@ public final class UploadDirectory implements AutoCloseable {
 
   /** What to give a reader: the only file, or else the directory. */
   public Path source() {
-    return files.size() == 1 ? files.get(0) : directory;
+    return files.size() == 1 && !isFolder ? files.get(0) : directory;
+  }
+
+  /** Those in the folder's name, or else those that the names of all files agree on. */
+  public Map<String, String> parametersInNames() {
+    Map<String, String> ofFolder = isFolder ? parametersIn(directory) : Map.of();
+    if (!ofFolder.isEmpty()) {
+      return ofFolder;
+    }
+    Map<String, String> common = new LinkedHashMap<>(parametersIn(files.get(0)));
+    files.forEach(file -> common.entrySet().retainAll(parametersIn(file).entrySet()));
+    return common;
+  }
+
+  private static Map<String, String> parametersIn(Path path) {
+    try {
+      return RunName.of(path).parameters();
+    } catch (BadInputException givesOneTwice) {
+      // As a hash in a name does.
+      return Map.of();
+    }
   }
 
   /**
-   * Opens the files as one run. A directory's other files are skipped, but each of these was sent
-   * to be read.
+   * Opens the files as one run. A folder's other files are skipped, but each single one was sent to
+   * be read.
    */
   public Profiles open(ReadOptions options) {
-    if (files.size() > 1) {
+    if (files.size() > 1 && !isFolder) {
       Set<Path> others = new LinkedHashSet<>(files);
       ProfileRun.findDistinct(List.of(source()), options.withRuns(List.of()), note -> {})
           .forEach(run -> run.paths().forEach(others::remove));
@@ -133,6 +176,9 @@ public final class UploadDirectory implements AutoCloseable {
   public void close() throws IOException {
     for (Path file : files) {
       Files.deleteIfExists(file);
+    }
+    for (Path subfolder : subfolders) {
+      Files.delete(subfolder);
     }
     Files.delete(directory);
     Files.delete(directory.resolveSibling(""));

@@ -58,6 +58,9 @@ public enum CallerWording implements Wording {
               "parameter=Parameters",
               "min-share=Least share",
               "negative-exponents=Falling terms",
+              "by=Order by",
+              "group=Group by",
+              "min-change=Least change",
               "fail-above=Fail above")
           .map(pair -> pair.split("=", 2))
           .collect(Collectors.toUnmodifiableMap(pair -> pair[0], pair -> pair[1]));

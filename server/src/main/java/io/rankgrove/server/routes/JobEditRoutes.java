@@ -15,7 +15,6 @@ import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.internal.catalog.JobEdits;
 import io.rankgrove.model.internal.catalog.ListedJob;
 import io.rankgrove.model.internal.names.JobSelector;
-import io.rankgrove.model.internal.names.Wildcards;
 import io.rankgrove.schemas.internal.JobEditCodec;
 import io.rankgrove.server.backend.Backend;
 import io.rankgrove.server.backend.Jobs;
@@ -107,11 +106,7 @@ public final class JobEditRoutes implements Routes {
             .get(TO)
             .orElseThrow(
                 () -> new BadInputException("give the new name in the query, as in to=baseline"));
-    if (Wildcards.isPattern(name) || JobSelector.needsMoreThanNames(name) || name.startsWith("@")) {
-      throw new BadInputException(
-          "'%s' would be read as a choice among jobs; give a name without *, ?, # and @prev, and with something before its @"
-              .formatted(name));
-    }
+    NewJobName.checkIsNoChoice(name);
     edit(request, given, JobEdits.ofName(name), text -> List.of(renamable(text, name)));
   }
 

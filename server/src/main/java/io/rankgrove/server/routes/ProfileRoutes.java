@@ -1,5 +1,6 @@
 package io.rankgrove.server.routes;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -69,9 +70,18 @@ public final class ProfileRoutes extends SendingRoutes {
           "file",
           "NAME",
           "The name of a file that is the whole body, for formats that read ranks from it.");
+  private static final Option<String> FOLDER =
+      Option.text(
+          "folder",
+          "NAME",
+          "The form holds a folder of this name, with each file under its path in it. What is no profile is skipped.");
+  private static final Option<Boolean> NEW =
+      Option.flag(
+          "new",
+          "Make a new job, under the name or else the first free one of NAME-2, NAME-3 and so on. Without param, it gets the parameters in the names of the folder or files.");
   private static final List<Option<?>> OPTIONS =
       Stream.concat(
-              Uploads.OPTIONS.stream(), Stream.of(FORMAT, RANK, PARAM, SOURCE, SEQUENCE, FILE))
+              Uploads.OPTIONS.stream(), Stream.of(FORMAT, RANK, PARAM, SOURCE, SEQUENCE, FILE, FOLDER, NEW))
           .toList();
 
   private static final String KEY_HEADER = "Idempotency-Key";
@@ -86,8 +96,8 @@ public final class ProfileRoutes extends SendingRoutes {
   private final Backend backend;
   private final Limits limits;
 
-  /** The answer: what became of the records, and how the files were read. */
-  record UploadReport(@JsonUnwrapped IntakeReport report, List<String> notes) {}
+  /** The answer: where the records went, what became of them, and how the files were read. */
+  record UploadReport(String job, @JsonUnwrapped IntakeReport report, List<String> notes) {}
 
   /**
    * Sends what has been read. It blocks for as long as the job's records wait their turn or for the
@@ -117,7 +127,9 @@ public final class ProfileRoutes extends SendingRoutes {
                 Futures.using(
                         Uploads.receive(request, backend),
                         body -> reading.run(() -> upload.read(body)))
-                    .thenCompose(read -> sendingOfJob.run(job, () -> sending.run(read::send))))
+                    .thenCompose(upload::withOwnName)
+                    .thenCompose(
+                        read -> sendingOfJob.run(upload.job, () -> sending.run(read::send))))
         .thenAccept(answer -> request.status(status(answer.report())).json(answer));
   }
 
@@ -126,11 +138,11 @@ public final class ProfileRoutes extends SendingRoutes {
     private final long arrivalNs = ReadingTime.next();
     private final Context request;
     private final Arguments given;
-    private final String job;
     private final Duration patience;
-    private final ReadOptions options;
     private final Optional<String> key;
-    private final Intake intake;
+    private final @Nullable NewJobName newName;
+    private String job;
+    private ReadOptions options;
     private @Nullable UploadDirectory files;
     private @Nullable Staging records;
 
@@ -144,16 +156,53 @@ public final class ProfileRoutes extends SendingRoutes {
           Optional.ofNullable(request.header(KEY_HEADER))
               .filter(text -> !text.isBlank())
               .map(text -> UploadSources.ofKey(text, options));
-      intake = backend.intake().forUploadTo(job);
+      newName = given.has(NEW) ? new NewJobName(backend.jobs(), job) : null;
     }
 
     Sending read(RequestBody body) throws IOException {
       // Much may have changed while the body arrived.
       backend.intake().check(job, body.size());
       Uploads.requireRoomFor(body.size(), backend);
-      UploadDirectory upload = new UploadDirectory("the upload");
+      UploadDirectory upload =
+          given.has(FOLDER)
+              ? UploadDirectory.ofFolder(given.get(FOLDER).orElseThrow())
+              : new UploadDirectory("the upload");
       files = upload;
       store(body, upload);
+      if (newName != null) {
+        job = newName.likely();
+        options = given.has(PARAM) ? options : options.withParameters(upload.parametersInNames());
+      }
+      return prepare(upload);
+    }
+
+    /**
+     * The name is claimed once the files are known to be good, so a bad upload uses none up. The
+     * records hold it, and so are made again if it is not the likely one.
+     */
+    CompletableFuture<Sending> withOwnName(Sending read) {
+      NewJobName name = newName;
+      if (name == null) {
+        return completedFuture(read);
+      }
+      return sending
+          .run(() -> name.claim(backend.intake().forUploadTo(job), keyPatience(patience)))
+          .thenCompose(
+              claimed ->
+                  claimed.equals(job)
+                      ? completedFuture(read)
+                      : reading.run(() -> prepareFor(claimed)));
+    }
+
+    private Sending prepareFor(String otherJob) throws IOException {
+      try (Staging outdated = records) {
+        records = null;
+      }
+      job = otherJob;
+      return prepare(requireNonNull(files));
+    }
+
+    private Sending prepare(UploadDirectory upload) throws IOException {
       try {
         Profiles found = upload.open(options);
         return found.wholeJob().isPresent()
@@ -208,6 +257,7 @@ public final class ProfileRoutes extends SendingRoutes {
                   () -> stager.addUpload(found.files(), job, key.orElse(content), key.isPresent()));
       List<String> notes = found.notes().stream().map(upload::reword).toList();
       return () -> {
+        Intake intake = backend.intake().forUploadTo(job);
         if (key.isPresent()) {
           claimKey(
               job,
@@ -215,7 +265,7 @@ public final class ProfileRoutes extends SendingRoutes {
               intake,
               patience);
         }
-        return new UploadReport(staging.send(entry, intake, patience), notes);
+        return new UploadReport(job, staging.send(entry, intake, patience), notes);
       };
     }
 
@@ -225,11 +275,12 @@ public final class ProfileRoutes extends SendingRoutes {
       }
       content.check();
       return () -> {
+        Intake intake = backend.intake().forUploadTo(job);
         List<String> notes = new ArrayList<>();
         String remedy = "name another job, or delete this one first";
         try {
           return new UploadReport(
-              WholeJobSender.send(content, job, intake, patience, remedy, notes::add), notes);
+              job, WholeJobSender.send(content, job, intake, patience, remedy, notes::add), notes);
         } catch (BadInputException e) {
           throw UploadDirectory.refusal(e, upload::reword, limits);
         }
@@ -242,7 +293,7 @@ public final class ProfileRoutes extends SendingRoutes {
       throws InterruptedException {
     IntakeReport answer =
         intake.deliver(
-            FileNoticeCodec.encode(job, use), Collections.max(List.of(patience, KEY_PATIENCE)));
+            FileNoticeCodec.encode(job, use), keyPatience(patience));
     if (answer.outdated()) {
       throw new UnprocessableContentResponse(
           "nothing was stored: this Idempotency-Key was used for an upload with other files or parameters; give each upload a key of its own");
@@ -251,6 +302,10 @@ public final class ProfileRoutes extends SendingRoutes {
       throw new ServiceUnavailableResponse(
           "nothing was stored: the merger is too far behind to check the Idempotency-Key; send the upload again");
     }
+  }
+
+  private static Duration keyPatience(Duration patience) {
+    return Collections.max(List.of(patience, KEY_PATIENCE));
   }
 
   /** Of all that a retry must repeat. */
@@ -269,7 +324,13 @@ public final class ProfileRoutes extends SendingRoutes {
     if (given.has(SEQUENCE) && !given.has(SOURCE)) {
       throw new BadInputException("sequence orders the uploads of one source; give source too");
     }
-
+    if (given.has(NEW) && (given.has(SOURCE) || request.header(KEY_HEADER) != null)) {
+      throw new BadInputException(
+          "with new, each upload is a job of its own and replaces or repeats none; leave out source and the Idempotency-Key");
+    }
+    if (given.has(FOLDER) && !request.isMultipartFormData()) {
+      throw new BadInputException("a folder is sent as a form; for one file, leave folder out");
+    }
     if (given.has(FILE) && request.isMultipartFormData()) {
       throw new BadInputException(
           "file names a body that is one file, and a form names its own; leave file out");

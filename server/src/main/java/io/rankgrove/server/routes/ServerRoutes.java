@@ -3,12 +3,15 @@ package io.rankgrove.server.routes;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.ServiceUnavailableResponse;
+import io.rankgrove.server.access.Caller;
 import io.rankgrove.server.access.Permission;
 import io.rankgrove.server.backend.Backend;
 import io.rankgrove.server.pressure.Capacity;
+import io.rankgrove.views.option.EnumWords;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Tells of the server itself. */
 public final class ServerRoutes implements Routes {
@@ -40,9 +43,15 @@ public final class ServerRoutes implements Routes {
         request -> request.json(backend.cluster().kafka()),
         Permission.READ,
         Permission.SEND);
+    routes.get("/api/v1/caller", ServerRoutes::describeCaller, Permission.values());
     routes.get(
         "/metrics",
         request -> request.contentType(PROMETHEUS_TEXT).result(backend.metrics().scrape()));
+  }
+
+  private static void describeCaller(Context request) {
+    Set<Permission> permissions = Caller.of(request).permissions();
+    request.json(Map.of("permissions", permissions.stream().sorted().map(EnumWords::of).toList()));
   }
 
   private Context ready(Context request) {

@@ -41,6 +41,7 @@ components:
         - $ref: "#/components/schemas/IntakeReport"
         - type: object
           properties:
+            job: {type: string, description: "The job that has the files; with `new`, the name that it was given."}
             notes:
               type: array
               description: How the files were grouped, and which were left out.

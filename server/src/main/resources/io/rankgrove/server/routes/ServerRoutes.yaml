@@ -29,6 +29,20 @@ paths:
                   bootstrap: {type: string, description: A value for bootstrap.servers.}
                   topicPrefix: {type: string, description: What the topics' names start with.}
         default: {$ref: "#/components/responses/Problem"}
+  /api/v1/caller:
+    get:
+      operationId: getCaller
+      summary: What the caller may do
+      responses:
+        "200":
+          description: What its token allows, or all for the owner of a server without one.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  permissions: {type: array, items: {enum: [read, send, manage]}}
+        default: {$ref: "#/components/responses/Problem"}
   /metrics:
     get:
       operationId: getMetrics

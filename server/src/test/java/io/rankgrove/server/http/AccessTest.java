@@ -115,6 +115,7 @@ class AccessTest {
     "GET /api/v1/openapi.json,reader",
     "GET /metrics,reader",
     "GET /api/v1/kafka,reader sender",
+    "GET /api/v1/caller,reader sender",
     "POST /api/v1/fragments,sender",
     "POST /api/v1/fragments/,sender",
     "POST /api/v1/jobs/a/profiles,sender",
