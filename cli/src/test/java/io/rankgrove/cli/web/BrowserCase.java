@@ -9,6 +9,8 @@ import com.microsoft.playwright.assertions.LocatorAssertions;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
 import io.rankgrove.cli.SharedService;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,6 +78,19 @@ abstract class BrowserCase {
 
   Locator button(String name) {
     return page.getByRole(AriaRole.BUTTON, new Page.GetByRoleOptions().setName(name)).first();
+  }
+
+  /** The text of a file that the view's Download menu saves. */
+  String downloaded(String format) throws IOException {
+    button("Download").click();
+    return Files.readString(page.waitForDownload(() -> button(format).click()).path());
+  }
+
+  /** Narrows the window to a phone's, and checks that nothing scrolls the page sideways. */
+  void expectToFitAPhone() {
+    page.setViewportSize(390, 844);
+    page.waitForFunction(
+        "[...document.querySelectorAll('html, .view')].every((it) => it.scrollWidth <= 390)");
   }
 
   /** These assertions wait until they hold. */

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
 import io.rankgrove.cli.SharedService;
+import io.rankgrove.model.Fragment;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -46,12 +46,45 @@ class DiffPageIT extends BrowserCase {
     page.getByLabel("Fail above").fill("10");
     page.keyboard().press("Enter");
     expect(".totals").containsText("Failed 1 path");
-    button("Download").click();
-    assertThat(Files.readString(page.waitForDownload(() -> button("csv").click()).path()))
-        .contains("write,new,");
+    assertThat(downloaded("csv")).contains("write,new,").containsPattern("solve,both,100\\S*,80");
+    expectToFitAPhone();
 
     expectRefusals(404);
     open("#/diff?base=" + base + "&new=absent");
     expect("[role=alert]").containsText("no job 'absent'");
+  }
+
+  @Test
+  void theSlowestRankOfACallerIsNotTheSumOfItsCalleesSlowest() throws IOException {
+    String base = SharedService.newJob("uneven");
+    String changed = SharedService.newJob("even");
+    SharedService.send(
+        rank(base, 0, 10, 0), rank(base, 1, 2, 8), rank(changed, 0, 11, 1), rank(changed, 1, 11, 1));
+    open("#/diff?reduce=max&base=" + base + "&new=" + changed);
+
+    // Each rank spends a second in main itself.
+    expect(".totals").containsText("Base11 s 2 ranksNew13 s 2 ranksChange+18.2%");
+    page.locator(".flame-graph canvas").hover(new Locator.HoverOptions().setPosition(50, 33));
+    expect(".tooltip").containsText("mainWith callees11 s → 13 s (+18.2%)");
+
+    page.getByLabel("Metric").selectOption("time (inc)");
+    expect(ROWS).containsText(new String[] {"wait", "main11 s13 s"});
+    assertThat(downloaded("csv")).containsPattern("(?m)^main,both,11\\S*,13");
+    page.getByLabel("Metric").selectOption("");
+    expect(ROWS).containsText(new String[] {"wait", "solve", "main1 s1 s"});
+
+    expectRefusals(404);
+    SharedService.rankgrove("jobs", "delete", changed);
+    expect("[role=alert]").containsText("no job '" + changed);
+    expect(".totals").isHidden();
+    SharedService.send(rank(changed, 0, 21, 0), rank(changed, 1, 1, 1));
+    expect(".totals").containsText("New22 s");
+  }
+
+  private static Fragment rank(String job, int rank, double solve, double wait) {
+    return SmallRuns.run(job, Map.of(), Map.of("solve", solve, "wait", wait)).toBuilder()
+        .rank(rank)
+        .rankCount(2)
+        .build();
   }
 }

@@ -8,6 +8,7 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.BoundingBox;
 import io.rankgrove.cli.SharedService;
 import io.rankgrove.model.Fragment;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -18,10 +19,13 @@ class ModelPageIT extends BrowserCase {
   private static final String SELECTED = ".model-plots .card:first-child ";
 
   @Test
-  void ranksThePathThatWillNotScaleFirstAndPlotsItsPrediction() {
+  void ranksThePathThatWillNotScaleFirstAndPlotsItsPrediction() throws IOException {
     SharedService.send(SIZES.stream().map(p -> run("plotted-" + p, p, 1)).toArray(Fragment[]::new));
+    SharedService.send(run("plotted-debug", 64, 1));
     open("#/model");
-    button("plotted-* (5 jobs)").click();
+    button("plotted-* without plotted-debug (5 jobs)").click();
+    expect(".runs-used a")
+        .hasText(SIZES.stream().map(p -> "plotted-" + p + ": p = " + p).toArray(String[]::new));
     page.getByLabel("Predict at").fill("p=100");
     page.keyboard().press("Enter");
 
@@ -36,6 +40,9 @@ class ModelPageIT extends BrowserCase {
     expect(SELECTED + "h2").hasText(MARKUP);
     expect(SELECTED + "svg .prediction").hasText("50 s");
     expect(SELECTED + "svg .tick").containsText(new String[] {"50 s"});
+    assertThat(downloaded("json")).contains("plotted-32").doesNotContain("plotted-debug");
+    assertThat(downloaded("csv")).containsPattern("repartition.*,(103|102\\.9999)");
+    expectToFitAPhone();
   }
 
   @Test

@@ -11,6 +11,7 @@ import { learnUnits } from "./format.js";
  * @typedef {object} Job
  * @property {string} job
  * @property {"running" | "complete" | "failed" | "stalled" | "hung"} state
+ * @property {boolean} pinned
  * @property {number} rankCount
  * @property {boolean} rankCountKnown
  * @property {number} ranksSeen
@@ -19,6 +20,7 @@ import { learnUnits } from "./format.js";
  * @property {number[]} missingRanks
  * @property {number[]} ranksWithSeveralLives
  * @property {number} startedMs
+ * @property {number | null} durationMs
  * @property {number} updatedMs
  * @property {number} mergerBehindMs
  * @property {Failure | null} failure
@@ -28,6 +30,8 @@ import { learnUnits } from "./format.js";
  * @property {Record<string, string>} metadata
  * @property {string[]} warnings
  */
+
+/** @typedef {{jobs: Job[], total: number, next?: string}} Listing */
 
 const TOKEN_KEY = "rankgrove.token";
 const BUSY_PATIENCE_MS = 20000;
@@ -54,7 +58,16 @@ export function noAnswer() {
 export const session = {
   token: () => sessionStorage.getItem(TOKEN_KEY),
   /** @param {string} token */
-  signIn: (token) => sessionStorage.setItem(TOKEN_KEY, token),
+  signIn(token) {
+    sessionStorage.setItem(TOKEN_KEY, token);
+    session.signedInMs = performance.now();
+  },
+  /** By `performance.now()`. A request that is older has waited for the user. */
+  signedInMs: 0,
+  /** @type {string[]} Set by the shell. */
+  permissions: [],
+  /** @param {"send" | "manage"} action */
+  allows: (action) => session.permissions.includes(action),
   signOut: () => sessionStorage.removeItem(TOKEN_KEY),
   /** @type {(wasWrong: boolean, reason: string) => Promise<void>} Set by the shell; resolves once there is a new token. */
   askForToken: () => Promise.reject(new ApiError(401, "the server needs its token")),
@@ -72,10 +85,11 @@ export function jobPath(job, route) {
  * What names this job and no other. A bare name stands for its latest run, if it has any.
  *
  * @param {string} job
- * @param {string[]} all
+ * @param {string[]} [all] the server's jobs, if they are known
  */
 export function exactly(job, all) {
-  return all.some((other) => other.startsWith(`${job}@`)) && !job.includes("@") ? `${job}@` : job;
+  const mayHaveRuns = all?.some((other) => other.startsWith(`${job}@`)) ?? true;
+  return mayHaveRuns && !job.includes("@") ? `${job}@` : job;
 }
 
 /**

@@ -112,6 +112,15 @@ export function duration(ms) {
 }
 
 /**
+ * How long a job ran, as `1:05:30`.
+ *
+ * @param {number | null} ms
+ */
+export function elapsed(ms) {
+  return ms === null ? NO_VALUE : `${Math.floor(ms / 3600000)}${new Date(ms).toISOString().slice(13, 19)}`;
+}
+
+/**
  * Local time as `2026-03-01 14:30:00`, which is how Swedish writes it.
  *
  * @param {number} ms

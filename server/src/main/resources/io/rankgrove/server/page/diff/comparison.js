@@ -41,38 +41,30 @@ export class Comparison {
   #trees = new Map();
   /** @type {(PathChange | undefined)[]} by node */
   own = [];
+  /** @type {(PathChange | undefined)[]} by node, with callees where the metric has such a form */
+  whole = [];
 
   /**
    * @param {Diff} diff
-   * @param {boolean} inclusive whether its values cover callees already
+   * @param {Diff | null} inclusive the same for the metric's inclusive form; `diff` itself if that is its form
    */
   constructor(diff, inclusive) {
     this.diff = diff;
     this.inclusive = inclusive;
-    this.rows = diff.rows.map((row) => ({
-      row,
-      node: row.path.reduce((parent, name) => this.#child(parent, name), ALL),
-    }));
+    this.hasBothForms = inclusive !== null && inclusive !== diff;
+    this.rows = diff.rows.map((row) => ({ row, node: this.#nodeOf(row) }));
     for (const { row, node } of this.rows) this.own[node] = row;
-    /** @type {Sides[]} by node, with callees */
-    this.whole = this.#names.map((_, node) => ({
-      base: this.own[node]?.base ?? null,
-      new: this.own[node]?.new ?? null,
-      withinSpread: this.own[node]?.withinSpread ?? true,
-    }));
-    for (let node = this.whole.length - 1; node >= 0; node--) {
-      const [callee, caller] = [this.whole[node], this.whole[this.#parents[node]]];
-      if (!caller || (inclusive && this.own[this.#parents[node]])) continue;
-      if (callee.base !== null) caller.base = (caller.base ?? 0) + callee.base;
-      if (callee.new !== null) caller.new = (caller.new ?? 0) + callee.new;
-      caller.withinSpread &&= callee.withinSpread || callee.base === callee.new;
-    }
+    for (const row of (inclusive ?? diff).rows) this.whole[this.#nodeOf(row)] = row;
   }
 
   /** @param {string} side `base` or `new`; else both together, so that every path has a width */
   tree(side) {
-    const size = (/** @type {number} */ node) =>
-      (side === "new" ? 0 : (this.whole[node].base ?? 0)) + (side === "base" ? 0 : (this.whole[node].new ?? 0));
+    const amount = (/** @type {Sides | undefined} */ row) =>
+      (side === "new" ? 0 : (row?.base ?? 0)) + (side === "base" ? 0 : (row?.new ?? 0));
+    // The functions of a call graph stand side by side, and their inclusive values overlap.
+    const nested = this.inclusive !== null && this.#parents.some((parent) => parent !== ALL);
+    /** @type {(node: number, childrenWidth: number) => number} */
+    const size = (node, childrenWidth) => (nested ? amount(this.whole[node]) : childrenWidth + amount(this.own[node]));
     const tree =
       this.#trees.get(side) ?? new CallTree({ names: this.#names, parents: this.#parents, ids: this.#ids, size });
     this.#trees.set(side, tree);
@@ -87,13 +79,19 @@ export class Comparison {
     const { unit } = this.diff;
     const line = (/** @type {Sides} */ sides) =>
       `${quantity(sides.base, unit)} → ${quantity(sides.new, unit)} (${growthText(sides)})`;
-    const own = this.own[node];
+    const [own, whole] = [this.own[node], this.whole[node]];
     /** @type {import("../widgets/tooltip.js").Facts} */
-    const facts = [["With callees", line(this.whole[node])]];
-    if (own && !this.inclusive) facts.push(["Own", line(own)]);
+    const facts = [];
+    if (whole && this.inclusive) facts.push(["With callees", line(whole)]);
+    if (own && this.inclusive !== this.diff) facts.push(["Own", line(own)]);
     if (own?.baseSpread || own?.newSpread)
       facts.push(["Spread", `${quantity(own.baseSpread, unit)} and ${quantity(own.newSpread, unit)}`]);
     return { title: this.#names[node], facts };
+  }
+
+  /** @param {PathChange} row */
+  #nodeOf({ path }) {
+    return path.reduce((parent, name) => this.#child(parent, name), ALL);
   }
 
   /**

@@ -7,7 +7,7 @@ import { FlameGraph } from "../tree/flame-graph.js";
 import { paramChoice, searchBox } from "../widgets/bound.js";
 import { legend } from "../widgets/controls.js";
 import { RecordTable } from "../widgets/record-table.js";
-import { figures } from "../widgets/runs.js";
+import { figures, jobOf } from "../widgets/runs.js";
 import { warningList } from "../widgets/states.js";
 import { changeColumns } from "./columns.js";
 import { changeColor, FULL_COLOR_SHARE, growthText, signed } from "./comparison.js";
@@ -83,7 +83,7 @@ export function diffSheet(signal) {
       fill(totals, totalFigures(diff));
       widths.show();
       colors.show();
-      colors.element.hidden = comparison.inclusive;
+      colors.element.hidden = !comparison.hasBothForms;
       search.show();
       reset.hidden = zoom === ALL;
       const count =
@@ -140,5 +140,9 @@ function totalFigures({ total, unit, gate, baseRuns, newRuns, baseMatchedPercent
 
 /** @param {import("./comparison.js").Runs} runs */
 function runsText(runs) {
-  return runs.length === 1 ? counted(runs[0].ranks, "rank") : `median of ${runs.length} runs`;
+  return el(
+    "span",
+    { title: shortened(runs.map(({ source }) => jobOf(source)).join(", "), 2000) },
+    runs.length === 1 ? counted(runs[0].ranks, "rank") : `median of ${runs.length} runs`,
+  );
 }

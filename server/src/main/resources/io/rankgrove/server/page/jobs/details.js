@@ -1,8 +1,8 @@
 // What is known of a job besides its numbers.
 
-import { getJson, jobPath } from "../core/api.js";
+import { getJson, jobPath, poll } from "../core/api.js";
 import { el, patch } from "../core/dom.js";
-import { ago, dateTime, number, rankList, shortened } from "../core/format.js";
+import { ago, dateTime, elapsed, number, rankList, shortened } from "../core/format.js";
 import { link } from "../core/router.js";
 import { failureText } from "../widgets/badges.js";
 import { Panel } from "../widgets/panel.js";
@@ -11,22 +11,27 @@ import { notice } from "../widgets/states.js";
 import { factList } from "../widgets/tooltip.js";
 import { alertsCard } from "./alerts.js";
 import { rejectionsCard } from "./rejections.js";
+import { runsCard } from "./runs.js";
 
 /** @typedef {{rank: number, host: string, threads: number, lives: number, finished: boolean, updatedMs: number}} Progress */
 /** @typedef {Progress & {failure: import("../core/api.js").Failure | null}} Rank */
 /** @typedef {import("../core/api.js").Job & {ranks: Rank[]}} JobWithRanks */
 
 const MOST_RANKS = 256;
+const TICK_MS = 1000;
 
 /**
  * @param {HTMLElement} root
  * @param {import("../shell/views.js").JobContext} context
  */
-export function mount(root, { job, signal, onData }) {
+export function mount(root, { job, signal, status: latest, onData }) {
   const panel = new Panel(signal);
   const rejections = rejectionsCard(signal);
-  const [facts, ranks] = [el("div", { class: "stack" }), el("section", { class: "card" })];
-  panel.body.append(el("div", { class: "stack" }, alertsCard(signal, job), facts, rejections.element, ranks));
+  const [facts, ranks] = [el("div", { class: "stack" }), el("section", { class: "card rank-states" })];
+  const runs = runsCard(() => latest().job, signal);
+  /** @type {JobWithRanks | null} */
+  let shown = null;
+  panel.body.append(el("div", { class: "stack" }, alertsCard(signal, job), facts, runs, rejections.element, ranks));
   root.append(el("div", { class: "narrow" }, panel.element));
   panel.load(
     (asking) => Promise.all([getJson(jobPath(job), {}, asking), countPaths(job, asking)]),
@@ -35,11 +40,18 @@ export function mount(root, { job, signal, onData }) {
         ...status.warnings.map((warning) => notice(warning)),
         el("div", { class: "fact-cards" }, factCards(status, pathCount)),
       ]);
+      shown = status;
       patch(ranks, rankTable(job, status));
-      rejections.showIfChanged(status.counters.rejected, status.job);
+      rejections.showIfChanged(status.counters.rejected, status);
     },
   );
   onData(() => panel.refresh());
+  // A job without news still ages.
+  const age = async () => {
+    const { updatedMs, ageMs } = latest();
+    if (shown?.updatedMs === updatedMs && ageMs > shown.ageMs) patch(ranks, rankTable(job, { ...shown, ageMs }));
+  };
+  poll(age, TICK_MS, signal);
 }
 
 /**
@@ -69,7 +81,9 @@ function factCards(job, pathCount) {
     );
   const { received, applied, repeated, rejected } = job.counters;
   return [
-    card("Size", [
+    card("Run", [
+      ["Started", dateTime(job.startedMs)],
+      ["Ran", elapsed(job.durationMs)],
       ["Ranks", `${number(job.ranksSeen)} of ${job.rankCountKnown ? number(job.rankCount) : "?"}`],
       ["Missing ranks", rankList(job.missingRanks) || "none"],
       ["Threads", number(job.threadCount)],
@@ -81,7 +95,6 @@ function factCards(job, pathCount) {
       ["Applied", number(applied)],
       ["Repeated", number(repeated)],
       ["Rejected", number(rejected)],
-      ["Started", dateTime(job.startedMs)],
       ["Latest", dateTime(job.updatedMs)],
     ]),
     card("Parameters", Object.entries(job.parameters)),

@@ -1,4 +1,4 @@
-import { getJson } from "../core/api.js";
+import { exactly, getJson } from "../core/api.js";
 import { el, fill } from "../core/dom.js";
 import { dateTime, shortened } from "../core/format.js";
 import { Panel } from "../widgets/panel.js";
@@ -22,7 +22,7 @@ export function rejectionsCard(signal) {
     el("h2", {}, "Rejected fragments"),
     el("span", { class: "muted" }, "the latest first"),
   );
-  const element = el("section", { class: "card rejections", hidden: true }, header, panel.element);
+  const element = el("section", { class: "card listing rejections", hidden: true }, header, panel.element);
   const show = (/** @type {{rejections: Rejection[]}} */ { rejections }) => {
     element.hidden = rejections.length === 0;
     fill(panel.body, plainTable(["Received", "Job", "Rank", "Reason", "What to do"], rejections.map(row)));
@@ -30,13 +30,17 @@ export function rejectionsCard(signal) {
   return {
     element,
     /**
+     * Rejections outlive their jobs, so of a job's name only as many are listed as the job itself has counted.
+     *
      * @param {number} count of rejections as the jobs' counters have it, which is cheaper to ask for
-     * @param {string} [run] the whole name of the only job to show
+     * @param {import("../core/api.js").Job} [only] the only job to show
      */
-    showIfChanged(count, run) {
-      const job = run?.includes("@") === false ? `${run}@` : run;
+    showIfChanged(count, only) {
+      const query = only ? { job: exactly(only.job), last: Math.min(count, LISTED) } : { last: LISTED };
+      /** @param {AbortSignal} asking */
+      const ask = async (asking) => (query.last === 0 ? { rejections: [] } : getJson("rejections", query, asking));
       element.hidden &&= count === 0;
-      panel.loadIfNew([count, job], (asking) => getJson("rejections", { job, last: LISTED }, asking), show);
+      panel.loadIfNew([count, query, only?.startedMs], ask, show);
     },
   };
 }
@@ -50,6 +54,6 @@ function row({ job, rank, reason, message, receivedMs }) {
     el("td", { class: "clip" }, shortened(job, 40) || "unknown"),
     el("td", {}, rank < 0 ? "unknown" : String(rank)),
     el("td", {}, el("span", { class: "badge danger" }, reason)),
-    el("td", { class: "wrap" }, sentence(message)),
+    el("td", { class: "wrap whole-line" }, sentence(message)),
   );
 }

@@ -34,7 +34,7 @@ export function welcome(chooseFiles) {
       "button",
       { type: "button", class: "drop-zone", onclick: chooseFiles },
       el("strong", {}, "Drop a profile here"),
-      el("span", { class: "muted" }, "or click to choose the files of one run"),
+      el("span", { class: "muted" }, "or click to choose the files or the folder of one run"),
     ),
     el(
       "div",

@@ -26,7 +26,7 @@ import { number } from "../core/format.js";
  * @typedef {object} Models
  * @property {string[]} parameters
  * @property {number[][]} points
- * @property {{source: string}[]} runs
+ * @property {{source: string, point: number[]}[]} runs
  * @property {Measure} measure
  * @property {number[]} at
  * @property {"growth" | "prediction"} sort

@@ -18,7 +18,7 @@ import { addTooltip } from "../widgets/tooltip.js";
 /** @typedef {import("d3").ScaleContinuousNumeric<number, number>} Scale */
 /** @typedef {import("d3").Selection<SVGSVGElement, undefined, null, undefined>} Drawing */
 
-const MARGIN = { top: 18, right: 28, bottom: 38, left: 76 };
+export const MARGIN = { top: 18, right: 28, bottom: 38, left: 76 };
 const SAMPLES = 80;
 const HOVER_REACH = 24;
 const LEAST_GAP = { x: 42, y: 22 };
@@ -183,7 +183,7 @@ function drawParameterAxis(svg, x, values, parameter, height) {
  * @param {string} unit
  * @param {number} width
  */
-function drawValueAxis(svg, y, unit, width) {
+export function drawValueAxis(svg, y, unit, width) {
   const logarithmic = y.domain()[0] > 0;
   const ticks = logarithmic
     ? spaced(roundValues(y, [1, 5, 2]), y, LEAST_GAP.y)

@@ -1,9 +1,9 @@
 import { el, fill, spacer } from "../core/dom.js";
 import { counted, pathText, percentage, quantity, shortened } from "../core/format.js";
-import { param, setParams } from "../core/router.js";
+import { link, param, setParams } from "../core/router.js";
 import { dropDown, segmented } from "../widgets/controls.js";
 import { RecordTable } from "../widgets/record-table.js";
-import { figures, pathCell, pathKey } from "../widgets/runs.js";
+import { figures, jobOf, pathCell, pathKey } from "../widgets/runs.js";
 import { warningList } from "../widgets/states.js";
 import { formula, pointText } from "./answer.js";
 import { curvesOfLargest, curvesOfPath } from "./curves.js";
@@ -64,11 +64,13 @@ export function modelSheet(signal) {
     el("h2", { class: "clip" }),
   ];
   const key = el("span", { class: "legend" }, "● measured  ─ fitted  ◇ predicted");
+  const used = el("footer", { class: "runs-used" });
   const list = el(
     "section",
     { class: "card" },
     el("header", {}, el("h2", {}, "Paths"), extent, spacer(), order.element),
     table.element,
+    used,
   );
   const plots = el(
     "div",
@@ -92,6 +94,7 @@ export function modelSheet(signal) {
       const target = pointText(parameters, models.at);
       warnings.show(models.warnings);
       extent.textContent = `${counted(models.runs.length, "run")} at ${counted(models.points.length, "point")}, predicted at ${target}`;
+      fill(used, el("span", { class: "muted" }, "Runs used"), runLinks(models));
       order.show(models.sort);
       axes.show(param("scale"));
       along.show(
@@ -126,6 +129,17 @@ function verdictOn({ model, metric, unit, prediction }, target) {
     ["Mean error", percentage(model.smape)],
     ["Adjusted R²", model.terms.length > 0 && model.ar2 !== null ? model.ar2.toFixed(3) : "–"],
   ]);
+}
+
+/** @param {import("./answer.js").Models} models */
+function runLinks({ runs, parameters }) {
+  return runs.map(({ source, point }) =>
+    el(
+      "a",
+      { class: "badge", href: link("profile", {}, jobOf(source)) },
+      `${shortened(jobOf(source).replace(/@$/, ""), 40)}: ${pointText(parameters, point)}`,
+    ),
+  );
 }
 
 /** @param {Series} series */

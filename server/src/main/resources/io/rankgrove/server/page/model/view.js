@@ -5,8 +5,8 @@ import { el, spacer } from "../core/dom.js";
 import { param, setParams } from "../core/router.js";
 import { checkBox, moreControls, paramBox, paramChoice } from "../widgets/bound.js";
 import { downloadMenu, REPORT_FORMATS } from "../widgets/download.js";
-import { Panel } from "../widgets/panel.js";
-import { familiesOf, jobNames, metricPicker, runPicker, sourcesOf } from "../widgets/runs.js";
+import { jobNames, metricPicker, runPicker, sourcesOf, suggestions } from "../widgets/runs.js";
+import { runsPanel } from "../widgets/runs-panel.js";
 import { emptyState } from "../widgets/states.js";
 import { modelSheet } from "./sheet.js";
 
@@ -15,7 +15,6 @@ import { modelSheet } from "./sheet.js";
 /** Parameters that have the same name and meaning in the address as in the API. */
 const PASSED_ON = ["metric", "at", "sort", "scaling", "measure", "parameter", "min-share", "negative-exponents"];
 const MOST_PATHS = 1000;
-const MOST_SUGGESTIONS = 6;
 
 /** @type {import("../widgets/download.js").Formats} */
 const FORMATS = [...REPORT_FORMATS, ["extrap", "extrap.txt", "The measurements, for Extra-P"]];
@@ -25,8 +24,7 @@ const FORMATS = [...REPORT_FORMATS, ["extrap", "extrap.txt", "The measurements, 
  * @param {import("../shell/views.js").Context} context
  */
 export function mount(root, { signal, onParams }) {
-  const jobs = jobNames(signal);
-  const runs = runPicker("Runs", jobs, (source) => setParams({ source, path: null }));
+  const runs = runPicker("Runs", signal, (source) => setParams({ source, path: null }));
   const metric = metricPicker();
   const common = [
     paramBox("Predict at", "at", { placeholder: "such as p=4096", size: 12 }),
@@ -51,9 +49,13 @@ export function mount(root, { signal, onParams }) {
       checkBox("Falling terms", "negative-exponents", "Also try terms such as 1/p, for a problem of fixed size"),
     ],
   );
-  const download = downloadMenu(FORMATS, () => ({ name: "scaling", path: "model", query: modelQuery() }));
+  const download = downloadMenu(FORMATS, () => ({
+    name: "scaling",
+    path: "model",
+    query: { ...modelQuery(), metric: param("metric") || shown?.series[0].metric },
+  }));
   const sheet = modelSheet(signal);
-  const panel = new Panel(signal);
+  const panel = runsPanel(signal);
   panel.body.append(sheet.element);
   const controls = [runs, metric, ...common].map(({ element }) => element);
   root.append(el("div", { class: "toolbar" }, controls, spacer(), rare.button, download), rare.element, panel.element);
@@ -61,11 +63,14 @@ export function mount(root, { signal, onParams }) {
   /** @type {Models | null} */
   let shown = null;
 
-  /** @param {AbortSignal} asking */
-  async function ask(asking) {
+  /**
+   * @param {AbortSignal} asking
+   * @param {string} version
+   */
+  async function ask(asking, version) {
     /** @type {Models} */
     const models = await getJson("model", { ...modelQuery(), top: MOST_PATHS }, asking);
-    await metric.list(models.runs[0].source, asking);
+    await metric.list(models.runs[0].source, version, asking);
     return models;
   }
 
@@ -84,11 +89,11 @@ export function mount(root, { signal, onParams }) {
 
   onParams(() => {
     runs.show(param("source"));
-    for (const control of [...common, rare]) control.show();
-    if (param("metric") || !shown) metric.show(param("metric"));
-    download.hidden = sourcesOf(param("source")).length === 0;
-    if (download.hidden) return panel.loadIfNew("jobs", jobNames, invitation);
-    panel.loadIfNew(modelQuery(), ask, show);
+    for (const control of [metric, ...common, rare]) control.show();
+    const query = modelQuery();
+    download.hidden = query.source.length === 0;
+    if (download.hidden) return panel.loadIfNew([], "jobs", jobNames, invitation);
+    panel.loadIfNew(query.source, query, ask, show);
     if (shown) sheet.show(shown);
   });
 }
@@ -103,9 +108,6 @@ function invitation(jobs) {
     "Find the path that will not scale",
     "Choose runs of one program at five or more sizes. Each call path gets a formula, and the paths are ranked by how they grow.",
   );
-  const families = familiesOf(jobs).slice(0, MOST_SUGGESTIONS);
-  const choice = (/** @type {[string, number]} */ [source, size]) =>
-    el("button", { type: "button", class: "clip", onclick: () => setParams({ source }) }, `${source} (${size} jobs)`);
-  state.append(el("div", { class: "suggestions" }, families.map(choice)));
+  state.append(suggestions(jobs));
   return state;
 }

@@ -3,6 +3,7 @@ import { el, fill, patch, spacer } from "../core/dom.js";
 import { ago, counted } from "../core/format.js";
 import { currentRoute, link } from "../core/router.js";
 import { STRETCH_PARAMS } from "../core/stretch.js";
+import { shownJobActions } from "../jobs/actions.js";
 import { Headline } from "../ranks/headline.js";
 import { failureBadge, missingText, stateBadge } from "../widgets/badges.js";
 import { notice } from "../widgets/states.js";
@@ -46,6 +47,7 @@ export class JobFrame {
   /** @returns {Promise<import("./views.js").JobExtras>} once the job is known to exist */
   async follow() {
     let status = await this.#ask();
+    this.#pause.after(shownJobActions(() => status));
     let told = version(status);
     const data = new EventTarget();
     const headline = new Headline(this.#job, () => status, this.#signal);

@@ -36,7 +36,7 @@ export function topBar() {
       ),
       el("nav", { class: "tabs", "aria-label": "Pages" }, links),
       spacer(),
-      el("button", { type: "button", class: "quiet", onclick: showKeys }, "Keys"),
+      el("button", { type: "button", class: "quiet keys", onclick: showKeys }, "Keys"),
       themeButton(),
       signOut,
     ),

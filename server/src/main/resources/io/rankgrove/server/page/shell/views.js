@@ -28,7 +28,9 @@
 /** @type {View<Context>[]} */
 export const PAGES = [
   { id: "jobs", title: "Jobs", load: () => import("../jobs/view.js") },
+  { id: "alerts", title: "Alerts", load: () => import("../jobs/alerts-view.js") },
   { id: "diff", title: "Compare", load: () => import("../diff/view.js") },
+  { id: "trend", title: "Trends", load: () => import("../trend/view.js") },
   { id: "model", title: "Scaling", load: () => import("../model/view.js") },
   { id: "api", title: "API", load: () => import("../api/view.js") },
 ];

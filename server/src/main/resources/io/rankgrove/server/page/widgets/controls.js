@@ -4,6 +4,7 @@ import { el, fill } from "../core/dom.js";
 import { shortened } from "../core/format.js";
 
 /** @typedef {[value: string, label: string][]} Options */
+/** @typedef {{label: string | Node, hint?: string, run: () => void}} MenuItem */
 
 /**
  * @param {string} label
@@ -92,14 +93,15 @@ export function textBox(attributes, commit) {
  * A button that opens a list of actions.
  *
  * @param {string} label
- * @param {() => {label: string | Node, hint?: string, run: () => void}[]} items
+ * @param {() => MenuItem[] | Promise<MenuItem[]>} items
  */
 export function menu(label, items) {
   const list = el("div", { class: "menu", popover: true });
-  const button = el("button", { type: "button" }, `${label} ▾`);
+  const button = el("button", { type: "button" }, `${label} ▾`.trim());
   button.popoverTargetElement = list;
-  button.addEventListener("click", () => {
-    const entries = items().map((item) =>
+  button.addEventListener("click", async () => {
+    fill(list);
+    const entries = (await items()).map((item) =>
       el(
         "button",
         {
@@ -114,7 +116,9 @@ export function menu(label, items) {
       ),
     );
     const anchor = button.getBoundingClientRect();
-    fill(list, entries).style.top = `${anchor.bottom + 4}px`;
+    const below = anchor.bottom < innerHeight * 0.6;
+    fill(list, entries).style.top = below ? `${anchor.bottom + 4}px` : "auto";
+    list.style.bottom = below ? "auto" : `${innerHeight - anchor.top + 4}px`;
     const onLeft = anchor.right < innerWidth / 2;
     list.style.left = onLeft ? `${anchor.left}px` : "auto";
     list.style.right = onLeft ? "auto" : `${innerWidth - anchor.right}px`;

@@ -35,11 +35,23 @@ export function downloadMenu(formats, current) {
    */
   async function save(format, extension) {
     const { name, path, query } = current(format);
-    const reply = await request(path, Array.isArray(query) ? [...query, ["format", format]] : { ...query, format });
-    const href = URL.createObjectURL(await reply.blob());
-    el("a", { href, download: `${name}.${extension}` }).click();
-    URL.revokeObjectURL(href);
+    await saveFile(
+      `${name}.${extension}`,
+      path,
+      Array.isArray(query) ? [...query, ["format", format]] : { ...query, format },
+    );
   }
+}
+
+/**
+ * @param {string} fileName
+ * @param {string} path
+ * @param {import("../core/api.js").Query} [query]
+ */
+export async function saveFile(fileName, path, query) {
+  const href = URL.createObjectURL(await (await request(path, query)).blob());
+  el("a", { href, download: fileName }).click();
+  URL.revokeObjectURL(href);
 }
 
 /** @param {unknown} error */

@@ -1,4 +1,4 @@
-import { ApiError, pause } from "../core/api.js";
+import { ApiError, pause, session } from "../core/api.js";
 import { el, fill } from "../core/dom.js";
 import { errorState, loadingState, notice } from "./states.js";
 
@@ -52,7 +52,7 @@ export class Panel {
       }
       this.element.ariaBusy = "false";
       // Live updates of a large job must leave the server and the page time for other work.
-      await pause(2 * (performance.now() - startMs));
+      await pause(2 * (performance.now() - Math.max(startMs, session.signedInMs)));
       if (signal.aborted) return;
       this.#busy = false;
       if (this.#outdated) this.refresh();

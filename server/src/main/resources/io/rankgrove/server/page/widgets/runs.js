@@ -3,10 +3,15 @@
 import { exactly, getJson, jobPath } from "../core/api.js";
 import { el } from "../core/dom.js";
 import { counted, pathText, shortened } from "../core/format.js";
-import { setParams } from "../core/router.js";
+import { param, setParams } from "../core/router.js";
+import { paramChoice } from "./bound.js";
 import { dropDown, field, menu, textBox } from "./controls.js";
+import { familiesOf } from "./job-families.js";
 
-/** @typedef {{name: string, kind: string, unit: string}} Metric */
+/** @typedef {import("../tree/profile.js").ColumnHead} Metric */
+
+const MOST_SUGGESTIONS = 6;
+const MOST_OFFERED = 300;
 
 /**
  * The sources that a text names. A job's name may hold anything but a slash, so that separates them.
@@ -21,20 +26,9 @@ export function sourcesOf(text) {
     .map((name) => `job:${name}`);
 }
 
-/**
- * Patterns for the jobs whose names differ only in their numbers, and for the runs of one name; in the order of the jobs.
- *
- * @param {string[]} jobs
- */
-export function familiesOf(jobs) {
-  /** @type {Map<string, number>} */
-  const sizes = new Map();
-  const names = jobs.map((job) => job.split("@")[0]);
-  const patterns = [...new Set(names)].map((name) => name.replace(/\d+/g, "*"));
-  for (const pattern of [...patterns, ...names.map((name) => `${name}@*`)]) {
-    sizes.set(pattern, (sizes.get(pattern) ?? 0) + 1);
-  }
-  return [...sizes].filter(([, size]) => size > 1);
+/** @param {string} source */
+export function jobOf(source) {
+  return source.replace(/^job:/, "");
 }
 
 /**
@@ -42,62 +36,84 @@ export function familiesOf(jobs) {
  * @returns {Promise<string[]>} the latest first
  */
 export async function jobNames(signal) {
-  /** @type {{jobs: import("../core/api.js").Job[]}} */
-  const { jobs } = await getJson("jobs", {}, signal);
-  return jobs.toSorted((a, b) => b.updatedMs - a.updatedMs).map(({ job }) => job);
+  /** @type {import("../core/api.js").Listing} */
+  const { jobs } = await getJson("jobs", { sort: "started", reverse: true }, signal);
+  return jobs.map(({ job }) => job);
+}
+
+/**
+ * Buttons that set the parameter `source`.
+ *
+ * @param {string[]} jobs
+ */
+export function suggestions(jobs) {
+  const choice = (/** @type {import("./job-families.js").Family} */ { label, source, size }) =>
+    el("button", { type: "button", class: "clip", onclick: () => setParams({ source }) }, `${label} (${size} jobs)`);
+  return el("div", { class: "suggestions" }, familiesOf(jobs).slice(0, MOST_SUGGESTIONS).map(choice));
 }
 
 /**
  * A box for jobs or patterns, with a menu of those that the server has.
  *
  * @param {string} label
- * @param {Promise<string[]>} jobs
+ * @param {AbortSignal} signal
  * @param {(text: string) => void} choose
  */
-export function runPicker(label, jobs, choose) {
+export function runPicker(label, signal, choose) {
   const hint = "A job, a pattern with * and ?, or several with / between them";
   const box = textBox({ class: "runs", placeholder: "job or pattern-*", title: hint, "aria-label": label }, choose);
-  /** @type {string[]} */
-  let names = [];
-  // The view's own request reports a server that is away.
-  jobs.then(
-    (known) => {
-      names = known;
-    },
-    () => {},
-  );
-  const list = menu("Choose", () => [
-    ...familiesOf(names).map(([pattern, size]) => ({
-      label: pattern,
-      hint: counted(size, "job"),
-      run: () => choose(pattern),
-    })),
-    ...names.map((name) => ({ label: name, run: () => choose(exactly(name, names)) })),
-  ]);
+  const list = menu("Choose", async () => {
+    // The view's own request reports a server that is away.
+    const names = await jobNames(signal).catch(() => []);
+    return [
+      ...familiesOf(names).map((family) => ({
+        label: family.label,
+        hint: counted(family.size, "job"),
+        run: () => choose(family.source),
+      })),
+      ...names.slice(0, MOST_OFFERED).map((name) => ({ label: name, run: () => choose(exactly(name, names)) })),
+    ];
+  });
   return { element: el("span", { class: "run-picker" }, field(label, box.element), list), show: box.show };
 }
 
-/** Chooses among the metrics of a run. It asks for them again only for another run. */
+/** Chooses how a run's ranks become one number. */
+export function reduceChoice() {
+  return paramChoice("Ranks", "reduce", [
+    ["", "Mean"],
+    ["max", "Slowest"],
+    ["sum", "Sum"],
+  ]);
+}
+
+/** Chooses among the metrics of a run, or the default. It asks for them again only for another or a changed run. */
 export function metricPicker() {
-  const choice = dropDown("Metric", [["", "Default"]], (metric) => setParams({ metric }));
-  let known = { source: "", metrics: /** @type {Metric[]} */ ([]) };
+  const choice = dropDown("Metric", [], (metric) => setParams({ metric }));
+  let known = { of: "", metrics: /** @type {Metric[]} */ ([]) };
+  let usual = "Default";
   return {
     element: choice.element,
     /**
      * @param {string} source
+     * @param {string} version
      * @param {AbortSignal} signal
      */
-    async list(source, signal) {
-      if (source !== known.source) {
+    async list(source, version, signal) {
+      if (source + version !== known.of) {
         /** @type {Metric[]} */
-        const all = await getJson(jobPath(source.replace(/^job:/, ""), "frame"), { "list-metrics": true }, signal);
-        known = { source, metrics: all.filter(({ name, kind }) => /clusive$/.test(kind) || name.startsWith("laps.")) };
+        const all = await getJson(jobPath(jobOf(source), "frame"), { "list-metrics": true }, signal);
+        const metrics = all.filter(({ name, kind }) => /clusive$/.test(kind) || name.startsWith("laps."));
+        known = { of: source + version, metrics };
       }
       return known.metrics;
     },
-    /** @param {string} metric */
-    show(metric) {
-      choice.show(metric, known.source ? known.metrics.map(({ name }) => [name, name]) : undefined);
+    /** @param {string} [answered] the metric of a new answer */
+    show(answered) {
+      if (param("metric")) usual = "Default";
+      else if (answered) usual = `Default: ${answered}`;
+      /** @type {import("./controls.js").Options} */
+      const metrics = known.metrics.map(({ name }) => [name, name]);
+      choice.show(param("metric"), [["", usual], ...metrics]);
     },
   };
 }
@@ -124,7 +140,7 @@ export function pathCell(path) {
 /**
  * A few large figures in a row.
  *
- * @param {[name: string, value: string | Node, detail?: string][]} list
+ * @param {[name: string, value: string | Node, detail?: string | Node][]} list
  */
 export function figures(list) {
   const figure = (/** @type {(typeof list)[0]} */ [name, value, detail]) =>
@@ -132,7 +148,7 @@ export function figures(list) {
       "div",
       {},
       el("dt", { class: "clip" }, name),
-      el("dd", { class: "clip" }, el("strong", {}, value), detail && ` ${detail}`),
+      el("dd", { class: "clip" }, el("strong", {}, value), detail && [" ", detail]),
     );
   return el("dl", { class: "figures" }, list.map(figure));
 }
