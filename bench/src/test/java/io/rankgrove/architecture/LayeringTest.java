@@ -52,6 +52,7 @@ class LayeringTest {
       model.internal.heap model.internal.assemble model.internal.summary
       model.ranks model.diff model.scaling model.internal.timeline
       model.scaling.internal model.internal.alerts
+      model.internal.trend
       schemas
       schemas.internal
       schemas.internal.push schemas.internal.paths

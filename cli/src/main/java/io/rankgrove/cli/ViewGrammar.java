@@ -41,7 +41,9 @@ record ViewGrammar(View view, CommandSpec spec) {
                 .toArray(String[]::new));
     int index = 0;
     for (SourceParameter source : view.sources()) {
-      boolean many = source.count() == SourceParameter.Count.EXPERIMENT;
+      boolean many =
+          source.count() == SourceParameter.Count.EXPERIMENT
+              || source.count() == SourceParameter.Count.SERIES;
       spec.addPositional(
           PositionalParamSpec.builder()
               .paramLabel(source.label())

@@ -9,6 +9,8 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rankgrove.cli.HttpsRelay.Mode;
+import io.rankgrove.model.Metric;
+import io.rankgrove.testing.Fragments;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -183,6 +185,34 @@ class PythonIT {
                 "dataframe(job, rank=0, collapse='threads')",
                 "it.set_index('name')['laps.wall_clock']['main'], it.attrs['units']['wall_clock']"))
         .isEqualTo("1 sec");
+  }
+
+  @Test
+  void manyJobsBecomeOneDataFrameInOneUnit() throws IOException {
+    Python.assume("pandas");
+    SharedService.send(
+        Fragments.of(Fragments.TIME, "main=2")
+            .job(job)
+            .last(true)
+            .parameters(Map.of("n", "10", "gcc", "13.10", "name", "a"))
+            .metadata(Map.of("rankgrove.started", "1000", "cluster", "east"))
+            .build(),
+        Fragments.of(Metric.exclusive("time", "msec"), "main=3000", "main/io=500")
+            .job(job + "@later")
+            .last(true)
+            .parameters(Map.of("n", "20", "gcc", "13.9"))
+            .build());
+
+    assertThat(
+            read(
+                "ensemble(job, metadata='cluster', collapse='all')",
+                "it[['n', 'gcc', 'param.name', 'cluster', 'name', 'time']].fillna('').values.tolist(),"
+                    + " it.attrs['units']['time']"))
+        .isEqualTo(
+            "[[10, '13.10', 'a', 'east', 'main', 2.0], [20, '13.9', '', '', 'main', 3.0],"
+                + " [20, '13.9', '', '', 'io', 0.5]] sec");
+    assertThat(read("ensemble(job + '#n=20')", "set(it.job) == {job + '@later'}"))
+        .isEqualTo("True");
   }
 
   @Test

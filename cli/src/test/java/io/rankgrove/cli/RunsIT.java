@@ -7,12 +7,16 @@ import static org.awaitility.Awaitility.await;
 
 import io.rankgrove.model.Fragment;
 import io.rankgrove.testing.Fragments;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** How the commands name the runs of a job, and what they make of one that has failed. */
 class RunsIT {
@@ -101,6 +105,39 @@ class RunsIT {
 
     assertThat(model.out()).contains("2 runs at 2 points");
     assertThat(model.err()).contains(name + "@c is left out");
+  }
+
+  @Test
+  void aTrendIsOfAllWholeRunsOfANameInTheOrderOfTheirStarts() {
+    List<Fragment> runs = new ArrayList<>();
+    for (int night = 0; night < 8; night++) {
+      runs.add(run("n" + (9 - night), night < 4 ? 100 : 120, night < 4 ? 10 : 11).build());
+    }
+    runs.add(
+        run("died", 1, 11).last(false).metadata(Map.of("rankgrove.failure", "exit:1")).build());
+    runs.add(run("now", 1, 11).last(false).build());
+    SharedService.send(runs.toArray(Fragment[]::new));
+
+    assertThat(rankgrove("trend", "job:" + name).succeeded().out())
+        .contains("8 runs ordered by their start", "1 path changed", "n from '10' to '11'")
+        .contains("@died: left out, since it failed", "@now: left out, since it is running")
+        .containsPattern("100 +120 +\\+20.0% +" + name + "@n5 +main");
+    assertThat(rankgrove("trend", "job:" + name + "#n=10").succeeded().out()).contains("4 runs");
+  }
+
+  @Test
+  void filesBesideJobsKeepTheirLabelsInATrendAndTheirSelectorInADiff(@TempDir Path directory)
+      throws IOException {
+    for (int night = 1; night <= 3; night++) {
+      Path old = Files.createDirectories(directory.resolve("1969-12-2" + night + "/cc=g++ 9"));
+      Files.writeString(old.resolve("app.json"), DiffCommandTest.profile(night, 0));
+    }
+    SharedService.send(run("a", 1, 10).build());
+
+    assertThat(rankgrove("trend", "job:" + name, directory, "--group=cc").succeeded().out())
+        .contains("cc=g++ 9, 3 runs from 1969-12-21/cc=g++ 9/app to 1969-12-23/cc=g++ 9/app");
+    assertThat(rankgrove("diff", directory + "#cc=g++*", "job:" + name).succeeded().out())
+        .contains("median of 3 runs", "total: 2 to 1");
   }
 
   @Test

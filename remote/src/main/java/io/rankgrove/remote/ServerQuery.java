@@ -3,6 +3,7 @@ package io.rankgrove.remote;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Message;
 import io.rankgrove.model.internal.names.JobSelector;
+import io.rankgrove.readers.internal.runs.FoundRun;
 import io.rankgrove.readers.internal.runs.ScalingInputs;
 import io.rankgrove.views.api.SourceParameter;
 import io.rankgrove.views.api.View;
@@ -75,20 +76,35 @@ public final class ServerQuery {
   private List<String> add(SourceParameter parameter, List<String> sources, UploadBody uploads)
       throws IOException {
     List<String> known = new ArrayList<>();
-    List<String> ofExperiment = new ArrayList<>();
+    List<String> ofManyRuns = new ArrayList<>();
     for (String source : sources) {
-      if (parameter.count() == SourceParameter.Count.EXPERIMENT && !SourceNames.isJob(source)) {
-        ofExperiment.add(source);
+      boolean holdsMany =
+          switch (parameter.count()) {
+            case ONE -> false;
+            case PATTERN -> files.isSelector(source);
+            case EXPERIMENT, SERIES -> !SourceNames.isJob(source);
+          };
+      if (holdsMany) {
+        ofManyRuns.add(source);
       } else {
         known.add(uploads.add(source));
       }
     }
-    if (!ofExperiment.isEmpty()) {
-      ScalingInputs experiment = files.experiment(ofExperiment);
+    if (ofManyRuns.isEmpty()) {
+      return known;
+    }
+    if (parameter.count() == SourceParameter.Count.EXPERIMENT) {
+      ScalingInputs experiment = files.experiment(ofManyRuns);
       experiment.refuseBesideExtrap(Message.text("runs such as " + known.get(0)));
       for (ScalingInputs.Found found : experiment.runs()) {
         known.add(uploads.add(found.run(), found.label()));
       }
+      return known;
+    }
+    boolean isSeries = parameter.count() == SourceParameter.Count.SERIES;
+    for (FoundRun found :
+        isSeries ? files.findSeries(ofManyRuns) : files.findSelected(ofManyRuns)) {
+      known.add(uploads.add(found, isSeries));
     }
     return known;
   }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Limit;
 import io.rankgrove.readers.ReadOptions;
+import io.rankgrove.readers.internal.runs.FoundRun;
 import io.rankgrove.readers.internal.runs.ProfileRun;
 import io.rankgrove.readers.internal.runs.RunChoice;
 import io.rankgrove.views.source.SourceNames;
@@ -65,6 +66,24 @@ final class UploadBody implements AutoCloseable {
     return SourceNames.UPLOAD + part;
   }
 
+  /**
+   * Adds one of many runs, once, and returns it as a source.
+   *
+   * @param keepsLabel whether the server needs the label, which no other run may have
+   */
+  String add(FoundRun found, boolean keepsLabel) throws IOException {
+    if (!partBySource.containsKey(found.name())) {
+      String part =
+          keepsLabel
+              ? SourceNames.partFor(found.label())
+              : partBySource.size() + 1 + "-" + headerSafe(found.name());
+      List<Path> files = filesOf(List.of(found.run()));
+      addFiles(part, files);
+      partBySource.put(found.name(), part + choiceOf(found.run(), files));
+    }
+    return SourceNames.UPLOAD + partBySource.get(found.name());
+  }
+
   boolean isEmpty() {
     return partBySource.isEmpty();
   }
@@ -109,11 +128,14 @@ final class UploadBody implements AutoCloseable {
             ProfileRun.findDistinct(List.of(source), reading, note -> {}), note -> {});
     List<Path> files = filesOf(runs);
     addFiles(part, files);
+    return runs.size() == 1 ? choiceOf(runs.get(0), files) : "";
+  }
+
+  private String choiceOf(ProfileRun run, List<Path> files) {
     boolean sharesFile =
-        runs.size() == 1
-            && (files.size() == 1 || runs.get(0).isJob())
+        (files.size() == 1 || run.isJob())
             && ProfileRun.find(files, reading.withRuns(List.of()), note -> {}).size() > 1;
-    return sharesFile ? "#" + runs.get(0).name() : "";
+    return sharesFile ? "#" + run.name() : "";
   }
 
   private static List<Path> filesOf(List<ProfileRun> runs) {

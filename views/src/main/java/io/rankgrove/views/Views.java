@@ -8,6 +8,7 @@ import io.rankgrove.views.history.LoadsView;
 import io.rankgrove.views.ranks.RanksView;
 import io.rankgrove.views.scaling.ScalingView;
 import io.rankgrove.views.timeline.TimelineView;
+import io.rankgrove.views.trend.TrendView;
 import java.util.List;
 
 /** Where views are registered. */
@@ -18,6 +19,7 @@ public final class Views {
           new FrameView(),
           new RanksView(),
           new DiffView(),
+          new TrendView(),
           new TimelineView(),
           new HistoryView(),
           new LoadsView(),

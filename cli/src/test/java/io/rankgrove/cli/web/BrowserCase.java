@@ -25,7 +25,9 @@ abstract class BrowserCase {
   /** Never the server's, and off by no whole number of hours from most. */
   static final ZoneId BROWSER_ZONE =
       ZoneId.of(
-          ZoneId.systemDefault().getId().startsWith("Asia/") ? "America/St_Johns" : "Asia/Kathmandu");
+          ZoneId.systemDefault().getId().startsWith("Asia/")
+              ? "America/St_Johns"
+              : "Asia/Kathmandu");
 
   private static final double PATIENCE_MS = 60_000;
 

@@ -1,11 +1,15 @@
 package io.rankgrove.model.diff;
 
+import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.InMemoryJob;
 import io.rankgrove.model.Internal;
 import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.Shape;
 import io.rankgrove.model.frame.ColumnInfo;
 import io.rankgrove.model.internal.assemble.MetricScan;
 import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.model.internal.tree.NamePaths;
+import io.rankgrove.model.internal.tree.Units;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -129,6 +133,42 @@ public final class RunProfile {
         warnings,
         new Paths(
             paths.parents, paths.names, scaled.apply(paths.values), scaled.apply(paths.exclusive)));
+  }
+
+  /** The id of each of its paths among those of other runs, to which new ones are added. */
+  @Internal
+  public int[] placeIn(NamePaths shared) {
+    int[] ids = new int[paths.parents.length];
+    for (int i = 0; i < ids.length; i++) {
+      int parent = paths.parents[i];
+      ids[i] = shared.intern(parent < 0 ? Shape.ROOT : ids[parent], paths.names.get(i));
+    }
+    return ids;
+  }
+
+  /** For each of its paths, with NaN for no value. */
+  @Internal
+  public double[] values() {
+    return paths.values.clone();
+  }
+
+  /**
+   * What converts its numbers to another run's unit. Throws {@link BadInputException} if nothing
+   * does.
+   */
+  @Internal
+  public double factorTo(RunProfile reference) {
+    return Units.factor(unit(), reference.unit())
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "'%s' is in %s in %s and in %s in %s, which cannot be converted; choose another metric, or measure both alike"
+                        .formatted(
+                            reference.metric(),
+                            reference.unit(),
+                            reference.source,
+                            unit(),
+                            source)));
   }
 
   Paths paths() {

@@ -1,10 +1,7 @@
 package io.rankgrove.model.diff;
 
-import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.Shape;
 import io.rankgrove.model.internal.base.OrderStatistics;
 import io.rankgrove.model.internal.tree.NamePaths;
-import io.rankgrove.model.internal.tree.Units;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -29,16 +26,11 @@ final class Side {
 
   Side(List<RunProfile> profiles, RunProfile reference, NamePaths paths) {
     for (RunProfile profile : profiles) {
-      int[] ids = new int[profile.paths().parents().length];
-      for (int i = 0; i < ids.length; i++) {
-        int parent = profile.paths().parents()[i];
-        ids[i] =
-            paths.intern(parent < 0 ? Shape.ROOT : ids[parent], profile.paths().names().get(i));
-      }
+      int[] ids = profile.placeIn(paths);
       int[] positions = new int[paths.size()];
       Arrays.fill(positions, -1);
       IntStream.range(0, ids.length).forEach(i -> positions[ids[i]] = i);
-      runs.add(new Run(profile, positions, factor(profile, reference)));
+      runs.add(new Run(profile, positions, profile.factorTo(reference)));
     }
   }
 
@@ -65,19 +57,5 @@ final class Side {
     OrderStatistics order = new OrderStatistics(present, 0, runs.size() - present.length);
     double median = order.median();
     return new Estimate(median, order.medianDistanceFrom(median));
-  }
-
-  private static double factor(RunProfile run, RunProfile reference) {
-    return Units.factor(run.unit(), reference.unit())
-        .orElseThrow(
-            () ->
-                new BadInputException(
-                    "'%s' is in %s in %s and in %s in %s, which cannot be converted; choose another metric, or measure both alike"
-                        .formatted(
-                            reference.metric(),
-                            reference.unit(),
-                            reference.source(),
-                            run.unit(),
-                            run.source())));
   }
 }

@@ -87,7 +87,7 @@ record JobFinder(Jobs jobs, List<String> choices) {
       String all = found.stream().map(JobSelector::exactly).collect(Collectors.joining(", "));
       throw new ConflictResponse(
           "'%s' stands for %s jobs, so nothing was deleted; name one of them, or all as '%s': %s"
-              .formatted(text, found.size(), text.replaceFirst("#|$", "@*$0"), all));
+              .formatted(text, found.size(), JobSelector.withEveryRun(text), all));
     }
     return found;
   }

@@ -12,10 +12,16 @@ import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Message;
 import io.rankgrove.model.frame.FrameTooLargeException;
+import io.rankgrove.model.internal.names.JobSelector;
 import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.model.internal.trend.TrendSource;
+import io.rankgrove.model.scaling.internal.ScalingRun;
 import io.rankgrove.readers.ReadOptions;
+import io.rankgrove.readers.internal.runs.FoundRun;
 import io.rankgrove.readers.internal.runs.ProfileRun;
 import io.rankgrove.readers.internal.runs.ScalingInputs;
+import io.rankgrove.readers.internal.runs.SeriesInputs;
+import io.rankgrove.readers.internal.runs.SeriesInputs.Selection;
 import io.rankgrove.server.backend.Backend;
 import io.rankgrove.views.api.Answer;
 import io.rankgrove.views.api.Question;
@@ -116,6 +122,47 @@ final class RequestSources implements Sources, AutoCloseable {
     return new ScalingInputs(sources.stream().map(this::place).toList(), reading, note -> {});
   }
 
+  /** An upload has no modification time, and its part's name stands for its path. */
+  @Override
+  public List<TrendSource> series(List<String> sources) {
+    return sources.stream()
+        .flatMap(source -> runsOf(source).stream())
+        .map(found -> new TrendSource(toRead(found), found.label(), 0))
+        .toList();
+  }
+
+  @Override
+  public boolean isSelector(String source) {
+    return !SourceNames.isJob(source) && (source.contains("#") || !reading.runs().isEmpty());
+  }
+
+  @Override
+  public List<ScalingRun> selected(List<String> selectors) {
+    return selectors.stream()
+        .flatMap(source -> runsOf(source).stream())
+        .map(RequestSources::toRead)
+        .toList();
+  }
+
+  private List<FoundRun> runsOf(String upload) {
+    List<String> words = List.of(upload.split("#", -1));
+    Selection part = new Selection(place(words.get(0)), words.subList(1, words.size()));
+    String name = SourceNames.labelOfUpload(words.get(0));
+    List<FoundRun> runs = SeriesInputs.side(List.of(part), reading, note -> {});
+    runs.get(0)
+        .run()
+        .unusedOption()
+        .filter(unused -> !warnings.contains(unused))
+        .ifPresent(this::warn);
+    return runs.stream()
+        .map(found -> found.uploadedAs(runs.size() == 1 ? name : name + "/" + found.label()))
+        .toList();
+  }
+
+  private static ScalingRun toRead(FoundRun upload) {
+    return upload.toRead(SourceNames.UPLOAD + upload.label());
+  }
+
   @Override
   public String shown(String text) {
     String shown = text;
@@ -140,6 +187,11 @@ final class RequestSources implements Sources, AutoCloseable {
     Set<String> all = new LinkedHashSet<>();
     for (String source : sources) {
       SourceNames.jobName(source)
+          .map(
+              text ->
+                  parameter.count() == SourceParameter.Count.SERIES
+                      ? JobSelector.withEveryRun(text)
+                      : text)
           .map(this::find)
           .map(
               found ->

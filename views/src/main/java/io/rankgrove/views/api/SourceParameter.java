@@ -17,10 +17,12 @@ public record SourceParameter(String name, Count count, String description) {
   /** How many runs it stands for. */
   public enum Count {
     ONE,
-    /** Those that one pattern matches. */
+    /** Those that one pattern or selector matches. */
     PATTERN,
     /** Any number of patterns, and directories that hold a run for each point of an experiment. */
-    EXPERIMENT
+    EXPERIMENT,
+    /** Any number of patterns and nested directories. A job's name stands for all its runs. */
+    SERIES
   }
 
   public String label() {

@@ -9,6 +9,7 @@ import io.rankgrove.model.diff.RunProfile;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobStretch;
+import io.rankgrove.model.scaling.internal.ScalingRun;
 import io.rankgrove.views.api.Answer;
 import io.rankgrove.views.api.Question;
 import io.rankgrove.views.api.SourceParameter;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,16 +37,11 @@ final class DiffQuestion implements Question {
           "base",
           SourceParameter.Count.PATTERN,
           SourceParameter.ONE.description()
-              + " A quoted pattern with * or ? stands for several runs.");
+              + " A quoted pattern with * or ?, or PATH#KEY=VALUE, stands for several runs.");
   static final SourceParameter NEW =
       new SourceParameter(
           "new", SourceParameter.Count.PATTERN, "What to compare with it, named in the same way.");
 
-  private static final Option<OverRanks> REDUCE =
-      Option.choice(
-          "reduce",
-          OverRanks.values(),
-          "How a run's ranks become one number (default: mean). Take sum where different rank counts share the same work.");
   private static final Option<Double> FAIL_ABOVE =
       Option.of(
           "fail-above",
@@ -64,7 +61,7 @@ final class DiffQuestion implements Question {
               "The report",
               List.of(
                   CommonOptions.METRIC,
-                  REDUCE,
+                  CommonOptions.REDUCE,
                   FAIL_ABOVE,
                   MIN_SHARE,
                   CommonOptions.TOP,
@@ -82,7 +79,7 @@ final class DiffQuestion implements Question {
   DiffQuestion(Arguments given) {
     format = ReportFormat.of(given);
     stretches = DiffStretches.parse(given);
-    over = given.get(REDUCE).orElse(OverRanks.MEAN);
+    over = given.get(CommonOptions.REDUCE).orElse(OverRanks.MEAN);
     metric = given.get(CommonOptions.METRIC).orElse(null);
     Optional<Double> minShare = given.get(MIN_SHARE);
     listedFromPercent = minShare.orElse(0.0);
@@ -107,16 +104,18 @@ final class DiffQuestion implements Question {
 
   @Override
   public Answer answer(Function<SourceParameter, List<String>> named, Sources sources) {
-    List<String> baseSources = without(named.apply(BASE), named.apply(NEW));
-    List<String> newSources = without(named.apply(NEW), named.apply(BASE));
+    List<ScalingRun> namedAsBase = runsOf(named.apply(BASE), sources);
+    List<ScalingRun> namedAsNew = runsOf(named.apply(NEW), sources);
+    List<ScalingRun> baseSources = without(namedAsBase, namedAsNew);
+    List<ScalingRun> newSources = without(namedAsNew, namedAsBase);
     List<ComparedRun> runs = new ArrayList<>();
     CompleteRuns complete = new CompleteRuns(FAIL_ABOVE.mention());
-    for (String source : Stream.concat(baseSources.stream(), newSources.stream()).toList()) {
+    for (ScalingRun source : Stream.concat(baseSources.stream(), newSources.stream()).toList()) {
       boolean isBase = runs.size() < baseSources.size();
       runs.add(
           read(
-              source,
-              sources.open(source),
+              source.name(),
+              source.data().get(),
               stretches.map(isBase ? DiffStretches::ofBase : DiffStretches::ofNew),
               runs.isEmpty() ? metric : runs.get(0).profile().metricToMatch(),
               complete));
@@ -141,11 +140,21 @@ final class DiffQuestion implements Question {
         .withFailedGate(comparison.failed());
   }
 
+  private static List<ScalingRun> runsOf(List<String> side, Sources sources) {
+    List<String> selectors = side.stream().filter(sources::isSelector).toList();
+    List<ScalingRun> runs =
+        new ArrayList<>(selectors.isEmpty() ? List.of() : sources.selected(selectors));
+    side.stream()
+        .filter(source -> !sources.isSelector(source))
+        .forEach(source -> runs.add(new ScalingRun(source, () -> sources.open(source))));
+    return runs;
+  }
+
   /** A pattern may also match the run that it is compared with, which would hide a change. */
-  private static List<String> without(List<String> side, List<String> other) {
-    Set<String> others = Set.copyOf(other);
+  private static List<ScalingRun> without(List<ScalingRun> side, List<ScalingRun> other) {
+    Set<String> others = other.stream().map(ScalingRun::name).collect(Collectors.toSet());
     return side.size() > other.size()
-        ? side.stream().filter(run -> !others.contains(run)).toList()
+        ? side.stream().filter(run -> !others.contains(run.name())).toList()
         : side;
   }
 

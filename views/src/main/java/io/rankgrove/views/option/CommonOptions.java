@@ -1,5 +1,6 @@
 package io.rankgrove.views.option;
 
+import io.rankgrove.model.diff.OverRanks;
 import io.rankgrove.model.ranks.Scaling;
 
 /** Options that several views have. */
@@ -13,6 +14,11 @@ public final class CommonOptions {
   public static final Option<String> METRIC =
       Option.text(
           "metric", "COLUMN", "A metric or its laps (default: the default metric, exclusive).");
+  public static final Option<OverRanks> REDUCE =
+      Option.choice(
+          "reduce",
+          OverRanks.values(),
+          "How a run's ranks become one number (default: mean). Take sum where different rank counts share the same work.");
   public static final Option<Integer> TOP =
       Option.count("top", "Only the first N paths (default: all, but 20 in a table).");
 

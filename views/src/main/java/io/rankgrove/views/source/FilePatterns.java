@@ -14,11 +14,26 @@ import java.util.stream.Stream;
 public final class FilePatterns {
   private FilePatterns() {}
 
-  /** The files and directories that a path stands for, sorted. One of that very name wins. */
+  /**
+   * The files and directories that a path stands for, sorted. One of that very name wins. What
+   * follows a {@code #} that is part of no name chooses among their runs, and stays after each.
+   */
   public static List<String> files(String source) throws IOException {
-    if (!Wildcards.isPattern(source) || Files.exists(Path.of(source))) {
+    if (!Wildcards.isPattern(source)) {
       return List.of(source);
     }
+    for (int end = source.length(); end > 0; end = source.lastIndexOf('#', end - 1)) {
+      String path = source.substring(0, end);
+      String choices = source.substring(end);
+      List<String> found = Files.exists(Path.of(path)) ? List.of(path) : matches(path);
+      if (!found.isEmpty()) {
+        return found.stream().map(match -> match + choices).toList();
+      }
+    }
+    throw new BadInputException("no file or directory matches '" + source + "'");
+  }
+
+  private static List<String> matches(String source) throws IOException {
     Path pattern = Path.of(source);
     List<Path> found = List.of(Objects.requireNonNullElse(pattern.getRoot(), Path.of("")));
     for (Path step : pattern) {
@@ -27,9 +42,6 @@ public final class FilePatterns {
         below.addAll(entries(directory, step.toString()));
       }
       found = below;
-    }
-    if (found.isEmpty()) {
-      throw new BadInputException("no file or directory matches '" + source + "'");
     }
     return found.stream().map(Path::toString).sorted().toList();
   }

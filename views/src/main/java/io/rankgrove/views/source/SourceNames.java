@@ -1,9 +1,13 @@
 package io.rankgrove.views.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobNames;
 import io.rankgrove.model.internal.names.JobSelector;
 import io.rankgrove.model.internal.names.RunCriteria;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -52,6 +56,18 @@ public final class SourceNames {
    */
   public static List<String> choicesForJobs(List<String> choices, boolean besideFiles) {
     return besideFiles ? new RunCriteria(choices).values() : choices;
+  }
+
+  /** The name of a part that carries a run's label whole, slashes included. */
+  public static String partFor(String label) {
+    return URLEncoder.encode(label, UTF_8).replace("+", "%20");
+  }
+
+  /** The reverse, from {@code upload:PART}. A percent sign that escapes nothing stays. */
+  public static String labelOfUpload(String source) {
+    String part = source.substring(UPLOAD.length());
+    return URLDecoder.decode(
+        part.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
   }
 
   /** The path of a source that is no job. A bare word that names no file may be meant as a job. */

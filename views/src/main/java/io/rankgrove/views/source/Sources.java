@@ -3,6 +3,8 @@ package io.rankgrove.views.source;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Message;
 import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.model.internal.trend.TrendSource;
+import io.rankgrove.model.scaling.internal.ScalingRun;
 import io.rankgrove.readers.internal.runs.ScalingInputs;
 import java.util.List;
 
@@ -17,6 +19,15 @@ public interface Sources {
 
   /** Finds the runs, and Extra-P's files, in sources that are no jobs. */
   ScalingInputs experiment(List<String> sources);
+
+  /** Finds the runs, at any depth, in sources that are no jobs. */
+  List<TrendSource> series(List<String> sources);
+
+  /** Whether a source is no job and chooses among the runs that it holds. */
+  boolean isSelector(String source);
+
+  /** All the runs that such sources choose. */
+  List<ScalingRun> selected(List<String> selectors);
 
   /** The name of a run that {@link #experiment} found, as the user knows it. */
   default String shown(String name) {

@@ -3,6 +3,8 @@ package io.rankgrove.views.frame;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Message;
 import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.model.internal.trend.TrendSource;
+import io.rankgrove.model.scaling.internal.ScalingRun;
 import io.rankgrove.readers.internal.runs.ScalingInputs;
 import io.rankgrove.views.source.Sources;
 import java.util.List;
@@ -17,6 +19,21 @@ public record HeapSources(Function<String, JobData> jobs) implements Sources {
 
   @Override
   public ScalingInputs experiment(List<String> sources) {
+    throw new UnsupportedOperationException("there are no files");
+  }
+
+  @Override
+  public List<TrendSource> series(List<String> sources) {
+    throw new UnsupportedOperationException("there are no files");
+  }
+
+  @Override
+  public boolean isSelector(String source) {
+    return false;
+  }
+
+  @Override
+  public List<ScalingRun> selected(List<String> selectors) {
     throw new UnsupportedOperationException("there are no files");
   }
 

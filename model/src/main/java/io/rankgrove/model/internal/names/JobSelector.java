@@ -82,6 +82,11 @@ public final class JobSelector {
     return text.split("#", 2)[0].contains("@");
   }
 
+  /** The text that means all runs where this one means the latest. */
+  public static String withEveryRun(String text) {
+    return namesRuns(text) ? text : text.replaceFirst("#|$", "@*$0");
+  }
+
   /** What the name of every job that it can mean starts with. */
   public String prefix() {
     return text.split("[*?#@]", 2)[0];

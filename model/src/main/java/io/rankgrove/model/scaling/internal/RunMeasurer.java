@@ -12,11 +12,8 @@ import io.rankgrove.model.scaling.Point;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -35,9 +32,7 @@ public final class RunMeasurer {
   private final Map<RunMetrics.Common, SortedMap<Integer, List<Measurement>>> measured =
       new HashMap<>();
 
-  /** The runs that each warning is about. */
-  private final Map<String, Set<String>> runsByWarning = new LinkedHashMap<>();
-
+  private final RunWarnings runWarnings = new RunWarnings();
   private long valuesKept;
 
   public RunMeasurer(Scaling scaling, MetricSelection selection, Limits limits) {
@@ -76,11 +71,7 @@ public final class RunMeasurer {
       throw new BadInputException(runs.get(0).name() + " and the other runs have no values");
     }
     List<Message> warnings = new ArrayList<>(design.warnings);
-    runsByWarning.forEach(
-        (warning, names) -> {
-          String more = names.size() > 1 ? " and " + (names.size() - 1) + " more" : "";
-          warnings.add(Message.text(names.iterator().next() + more + ": " + warning));
-        });
+    warnings.addAll(runWarnings.messages());
     return new Experiment(
         design.parameters,
         List.copyOf(design.runsByPoint.keySet()),
@@ -99,7 +90,8 @@ public final class RunMeasurer {
             .toArray();
     for (int i = 1; i < rankCounts.length; i++) {
       if (rankCounts[i] != rankCounts[0]) {
-        warn(runs.get(i), "taken as a repetition of a run with another rank count");
+        runWarnings.add(
+            runs.get(i).name(), "taken as a repetition of a run with another rank count");
       }
     }
     new PointPool(tree, paths, scaling, batchValues, opened)
@@ -114,13 +106,9 @@ public final class RunMeasurer {
             });
   }
 
-  private void warn(ScalingRun run, String text) {
-    runsByWarning.computeIfAbsent(text, unused -> new LinkedHashSet<>()).add(run.name());
-  }
-
   private PointPool.Repetition open(ScalingRun run) {
     MetricSurvey survey = new MetricSurvey(run.data().get());
-    Consumer<String> warnings = text -> warn(run, text);
+    Consumer<String> warnings = text -> runWarnings.add(run.name(), text);
     try {
       return new PointPool.Repetition(survey, metrics.of(run.name(), survey, scaling, warnings));
     } catch (BadInputException e) {

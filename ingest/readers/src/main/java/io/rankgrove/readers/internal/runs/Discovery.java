@@ -52,6 +52,25 @@ final class Discovery {
     return discovery.found;
   }
 
+  /** Whether any of a directory's entries is a profile, or part of one. */
+  static boolean holdsProfiles(Path directory, List<Path> entries, ReadOptions options) {
+    return entries.stream().anyMatch(entry -> isProfile(entry, options))
+        || (!entries.isEmpty() && entries.stream().allMatch(entry -> mayBeProfile(entry, options)))
+        || Formats.allowedBy(options).stream()
+            .anyMatch(
+                f -> !ReadErrors.naming(directory.toString(), () -> f.claim(directory)).isEmpty());
+  }
+
+  static boolean isProfile(Path file, ReadOptions options) {
+    return Files.isRegularFile(file)
+        && Formats.recogniseUnnamed(Input.of(file, options.limits()), options).isPresent();
+  }
+
+  private static boolean mayBeProfile(Path file, ReadOptions options) {
+    return Files.isRegularFile(file)
+        && Formats.recognise(Input.of(file, options.limits()), options).isPresent();
+  }
+
   private void addFile(Input input) {
     notEmpty(input);
     if (forced.filter(named -> named.recognises(input)).isEmpty()) {

@@ -32,12 +32,15 @@ public final class RunChoice {
       return runs;
     }
     RunCriteria criteria = new RunCriteria(choices);
+    RunCriteria values = new RunCriteria(criteria.values());
     Set<String> jobs = chosenJobs(runs, criteria);
     Predicate<ProfileRun> fits =
         run -> criteria.admit(name -> Wildcards.matching(name).test(run.name()), run.metadata());
     List<ProfileRun> chosen =
         runs.stream()
             .filter(run -> run.isJob() ? jobs.contains(run.name()) : fits.test(run))
+            // Saved jobs of different nights may have one name.
+            .filter(run -> !run.isJob() || values.admit(run.name()::endsWith, run.metadata()))
             .toList();
     if (chosen.isEmpty()) {
       throw new BadInputException(

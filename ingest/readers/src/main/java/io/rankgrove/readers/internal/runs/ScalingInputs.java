@@ -176,9 +176,9 @@ public final class ScalingInputs {
     List<Path> runs =
         entries.stream()
             .filter(entry -> isNamedRun(entry, isNamed))
-            .filter(entry -> Files.isDirectory(entry) || isProfile(entry))
+            .filter(entry -> Files.isDirectory(entry) || Discovery.isProfile(entry, options))
             .toList();
-    if (runs.isEmpty() && !holdsProfiles(directory, entries)) {
+    if (runs.isEmpty() && !Discovery.holdsProfiles(directory, entries, options)) {
       runs = entries.stream().filter(Files::isDirectory).toList();
     }
     if (runs.isEmpty()) {
@@ -228,18 +228,6 @@ public final class ScalingInputs {
           "the runs are modelled together although their names start differently (%s); parameters come after the first dot"
               .formatted(ReadErrors.some(stems)));
     }
-  }
-
-  private boolean holdsProfiles(Path directory, List<Path> entries) {
-    return entries.stream().anyMatch(this::isProfile)
-        || Formats.allowedBy(options).stream()
-            .anyMatch(
-                f -> !ReadErrors.naming(directory.toString(), () -> f.claim(directory)).isEmpty());
-  }
-
-  private boolean isProfile(Path file) {
-    return Files.isRegularFile(file)
-        && Formats.recogniseUnnamed(Input.of(file, options.limits()), options).isPresent();
   }
 
   private static Path whole(Path path) {
