@@ -9,6 +9,7 @@ print(rankgrove.dataframe("train", collapse="all"))
 """
 
 from . import _pools
+from ._ensemble import ensemble
 from ._frames import dataframe, graphframe, rows
 from ._http import ServerError
 from ._metrics import Metric, metric
@@ -20,6 +21,7 @@ __all__ = [
     "Region",
     "ServerError",
     "dataframe",
+    "ensemble",
     "graphframe",
     "job",
     "metric",

@@ -41,11 +41,9 @@ def dataframe(
     job: str, *steps: Step, server: str | None = None, token: str | None = None, **more: object
 ) -> pandas.DataFrame:
     """The `rows` as a pandas DataFrame, with `units`, `parameters` and `metadata` in its attrs."""
-    library = _require("pandas", "dataframe", "pandas")
+    library = require("pandas", "dataframe", "pandas")
     frame = _json_frame(job, [*steps, *more.items()], server, token)
-    table: pandas.DataFrame = library.DataFrame(_rows(frame, absent=math.nan))
-    if table.empty:
-        table = library.DataFrame(columns=["path", "name", *frame["index"][1:], *frame["units"]])
+    table = table_of(frame, library)
     table.attrs.update({name: frame[name] for name in ("units", "parameters", "metadata")})
     return table
 
@@ -63,15 +61,22 @@ def graphframe(
     A rank's threads are merged unless `threads` is true, because Hatchet cannot filter a table
     that has both.
     """
-    hatchet = _require("hatchet", "graphframe", "llnl-hatchet")
+    hatchet = require("hatchet", "graphframe", "llnl-hatchet")
     ordered = [*steps, *more.items()]
-    reply = _get(job, ordered if threads else _merging_threads(ordered), "hatchet", server, token)
+    reply = get(job, ordered if threads else _merging_threads(ordered), "hatchet", server, token)
     for warning in reply.warnings:
         warnings.warn(warning, stacklevel=2)
     if not json.loads(reply.content)["dataframe"]:
         raise ServerError(f"job {job!r} has no regions yet, and a GraphFrame cannot be empty")
     frame = hatchet.GraphFrame.from_json(reply.content.decode())
     return _hatchet.mended(frame, keep_threads=threads)
+
+
+def table_of(frame: Any, library: Any) -> pandas.DataFrame:
+    table: pandas.DataFrame = library.DataFrame(_rows(frame, absent=math.nan))
+    if table.empty:
+        table = library.DataFrame(columns=["path", "name", *frame["index"][1:], *frame["units"]])
+    return table
 
 
 def _merging_threads(steps: list[Step]) -> list[Step]:
@@ -85,7 +90,7 @@ def _merging_threads(steps: list[Step]) -> list[Step]:
     return merging
 
 
-def _require(module: str, function: str, package: str) -> Any:
+def require(module: str, function: str, package: str) -> Any:
     try:
         return importlib.import_module(module)
     except ImportError as error:
@@ -96,15 +101,18 @@ def _require(module: str, function: str, package: str) -> Any:
 
 
 def _json_frame(job: str, steps: list[Step], server: str | None, token: str | None) -> Any:
-    frame = json.loads(_get(job, steps, "json", server, token).content)
+    frame = json.loads(get(job, steps, "json", server, token).content)
     for warning in frame["warnings"]:
         warnings.warn(warning, stacklevel=3)
     return frame
 
 
-def _get(job: str, steps: list[Step], kind: str, server: str | None, token: str | None) -> Reply:
+def get(job: str, steps: list[Step], kind: str, server: str | None, token: str | None) -> Reply:
     query = urlencode([*_parameters(steps), ("format", kind)])
-    target = f"jobs/{quote(job.removeprefix('job:'), safe='')}/frame?{query}"
+    return ask(f"jobs/{quote(job.removeprefix('job:'), safe='')}/frame?{query}", server, token)
+
+
+def ask(target: str, server: str | None, token: str | None) -> Reply:
     address = server or os.environ.get("RANKGROVE_SERVER", "")
     connection = Connection(address, token, _TIMEOUT_SECONDS)
     try:
