@@ -11,10 +11,10 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Pushes on their way through the real merger. */
@@ -50,16 +50,13 @@ class PyroscopeIT {
 
   @Test
   void findsTheRankWhoseCpuTimeHasGrownAndSinceWhen() throws Exception {
-    List<CompletableFuture<?>> pushes = new ArrayList<>();
-    for (int i = 0; i < 18; i++) {
-      String labels = "{rank=" + i % 3 + "}";
-      int from = i / 3 * 10;
-      String stacks = "main;solve 400" + (i % 3 == 1 && from >= 30 ? "\nmain;collect 400" : "");
-      pushes.add(
-          CompletableFuture.runAsync(
-              () -> push(labels, from, stacks), work -> new Thread(work).start()));
-    }
-    pushes.forEach(CompletableFuture::join);
+    pushAtOnce(
+        18,
+        i -> {
+          int from = i / 3 * 10;
+          String more = i % 3 == 1 && from >= 30 ? "\nmain;collect 400" : "";
+          push("{rank=" + i % 3 + "}", from, "main;solve 400" + more);
+        });
 
     Cluster.await("all are merged")
         .untilAsserted(
@@ -86,11 +83,32 @@ class PyroscopeIT {
   }
 
   @Test
+  void findsTheRanksOfARedeploymentBalancedThoughTheNewOnesRanLonger() throws Exception {
+    pushAtOnce(14, i -> push("{rank=" + (i % 2 + (i < 6 ? 0 : 2)) + "}", i / 2 * 10L, "main 400"));
+
+    Cluster.await("all are merged")
+        .untilAsserted(
+            () ->
+                assertThat(Totals.byRank(job, "cpu"))
+                    .isEqualTo(Map.of(0, 12.0, 1, 12.0, 2, 16.0, 3, 16.0)));
+    assertThat(rankgrove("ranks", "job:" + job, "--format", "json").out())
+        .containsPattern("\"verdict\" ?: ?\"balanced");
+  }
+
+  @Test
   void rejectsAFragmentThatOnlyLooksLikeAPush() {
     assertThat(
             SharedService.send(Fragment.builder(job, "rankgrove.claim:?", 0).build()).rejections())
         .singleElement()
         .satisfies(rejection -> assertThat(rejection.message()).contains("reserved"));
+  }
+
+  private static void pushAtOnce(int count, IntConsumer push) {
+    IntStream.range(0, count)
+        .mapToObj(
+            i -> CompletableFuture.runAsync(() -> push.accept(i), work -> new Thread(work).start()))
+        .toList()
+        .forEach(CompletableFuture::join);
   }
 
   private long repeats() {

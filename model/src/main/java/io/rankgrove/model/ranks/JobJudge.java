@@ -17,6 +17,7 @@ import io.rankgrove.model.internal.tree.Units;
 import io.rankgrove.model.internal.verdict.Holdup;
 import io.rankgrove.model.internal.verdict.Holdups;
 import io.rankgrove.model.internal.verdict.Straggler;
+import io.rankgrove.model.internal.verdict.UnequalLives;
 import io.rankgrove.model.ranks.RankVerdict.Kind;
 import io.rankgrove.model.ranks.TotalsJudge.Finding;
 import java.time.Duration;
@@ -109,7 +110,7 @@ final class JobJudge {
     List<Integer> absent = unfinished ? absentFromStretch() : List.of();
     Finding finding;
     if (isPushed() && absent.isEmpty() && loads.filter(this::areOfThisMetric).isPresent()) {
-      finding = judge.ofUnfinished(() -> UnequalLives.explainedSeconds(loads.orElseThrow()), stale);
+      finding = judge.ofEvened(UnequalLives.evenedWork(loads.orElseThrow()));
     } else if (!unfinished) {
       finding = judge.ofEnded();
     } else if (absent.isEmpty()) {

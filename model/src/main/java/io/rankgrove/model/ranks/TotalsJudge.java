@@ -11,8 +11,11 @@ import io.rankgrove.model.internal.tree.TimeMetrics;
 import io.rankgrove.model.internal.tree.Units;
 import io.rankgrove.model.internal.verdict.WorkSpread;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.function.DoubleSupplier;
+import java.util.stream.Collectors;
 
 /** Judges two or more ranks by their totals of a time, and says so where those do not tell. */
 final class TotalsJudge {
@@ -68,7 +71,9 @@ final class TotalsJudge {
           "rank %s waits least, but what it does instead was not recorded; record the whole program, as 'rankgrove run' does",
           ranks.leastWaiting().rank());
     }
-    return ranks.standingOut(0).isEmpty() ? ofEvenWork(ranks) : Finding.slow(ranks.standingOut(0));
+    return ranks.standingOut(0).isEmpty()
+        ? ofEvenWork(ranks, spread)
+        : Finding.slow(ranks.standingOut(0));
   }
 
   /**
@@ -91,8 +96,25 @@ final class TotalsJudge {
     RankComparison aligned = hasWaiting ? ranks.scaledToOneLength() : ranks;
     double apart = hasWaiting ? Math.max(lag, ranks.range(RankTime::total)) : lag;
     return apart <= MOST_LAG * spread.elapsed() && aligned.standingOut(0).isEmpty()
-        ? ofEvenWork(aligned)
+        ? ofEvenWork(aligned, spread)
         : ofDifferentMoments();
+  }
+
+  /** Judges ranks that ran at different times by their work, by rank, as if they had not. */
+  Finding ofEvened(Map<Integer, Double> work) {
+    if (work.isEmpty()) {
+      return ofDifferentMoments();
+    }
+    RankComparison evened =
+        RankComparison.of(
+            work.entrySet().stream()
+                .map(rank -> new RankTime(rank.getKey(), rank.getValue(), 0, 0))
+                .toList());
+    Set<Integer> standingOut =
+        evened.standingOut(0).stream().map(RankTime::rank).collect(Collectors.toSet());
+    List<RankTime> slow =
+        ranks.times.stream().filter(time -> standingOut.contains(time.rank())).toList();
+    return slow.isEmpty() ? ofEvenWork(evened, evened.spread) : Finding.slow(slow);
   }
 
   /** Judges a stretch that some unfinished ranks have not reached. */
@@ -136,7 +158,7 @@ final class TotalsJudge {
   }
 
   /** No rank's work stands out, which means balance only if no waiting can hide in the work. */
-  private Finding ofEvenWork(RankComparison aligned) {
+  private Finding ofEvenWork(RankComparison aligned, WorkSpread ofWork) {
     JobStatus status = subject.status();
     if (!status.missingRanks().isEmpty()) {
       return Finding.unknown(
@@ -147,7 +169,7 @@ final class TotalsJudge {
       return Finding.unknown(
           "no rank is slow on its CPU, but samples cannot tell a GPU's work from its waiting; a trace of PyTorch's profiler with the kernels can");
     }
-    if (spread.isUneven()) {
+    if (ofWork.isUneven()) {
       return Finding.unknown(
           "the ranks' work differs widely, and none stands out from the rest; %s shows how a path is spread",
           Message.option("path"));

@@ -42,6 +42,11 @@ final class Pprof {
     return field(1, series);
   }
 
+  /** With zeros in a field that no reader knows. */
+  static byte[] padded(byte[] profile, int zeros) throws IOException {
+    return join(profile, field(99, new byte[zeros]));
+  }
+
   static byte[] gzip(byte[] content) throws IOException {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try (GZIPOutputStream out = new GZIPOutputStream(packed)) {

@@ -29,6 +29,9 @@ final class PushedJobs implements AutoCloseable {
   /** Tests give times in seconds after this. */
   static final long EPOCH = 1_790_000_000;
 
+  /** When every push arrives. */
+  static final long ARRIVAL = 1_000;
+
   final TestApi api;
 
   /** What the merger has made of the pushes. */
@@ -76,7 +79,9 @@ final class PushedJobs implements AutoCloseable {
     while (!api.stored.isEmpty()) {
       Fragment pushed = FragmentCodec.decode(api.stored.remove());
       Map<String, String> texts = registers.computeIfAbsent(pushed.job(), job -> new HashMap<>());
-      List<Fragment> fragments = new PushRegister(texts::get, texts::put).place(pushed);
+      List<Fragment> fragments =
+          new PushRegister(texts::get, (key, text) -> texts.compute(key, (k, earlier) -> text))
+              .place(pushed, ns(ARRIVAL) / 1_000_000);
       fragments.forEach(api::add);
       placed.add(fragments.get(fragments.size() - 1));
     }

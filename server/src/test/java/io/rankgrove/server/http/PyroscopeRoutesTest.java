@@ -20,6 +20,8 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import jdk.jfr.Event;
+import jdk.jfr.Name;
 import jdk.jfr.Recording;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -129,6 +131,63 @@ class PyroscopeRoutesTest {
     assertThat(jobs.totals("previous", "inuse_space")).isEqualTo(Map.of(0, 120.0));
   }
 
+  @Test
+  void keepsOneLevelWhenOnlyTheFirstProfileLacksThePrevious() throws Exception {
+    jobs.form(ingest("first", 0, 10), Map.of("profile", heap(100)));
+    jobs.form(ingest("first", 10, 20), Map.of("profile", heap(110), "prev_profile", heap(100)));
+
+    assertThat(jobs.totals("first", "alloc_space")).isEqualTo(Map.of(0, 110.0));
+    assertThat(jobs.totals("first", "inuse_space")).isEqualTo(Map.of(0, 110.0));
+    assertThat(jobs.get("first").get("warnings")).isEmpty();
+  }
+
+  @Test
+  void addsTheLevelsOfOneTimeAndDropsThoseOfLabelsThatAreNoLongerSent() throws Exception {
+    String name = "regions.inuse_space{rank=0,region=%s}";
+    for (int attempt = 0; attempt < 2; attempt++) {
+      jobs.folded(name.formatted("a"), 0, 10, 100);
+      jobs.folded(name.formatted("b"), 1, 11, 200);
+    }
+    assertThat(jobs.totals("regions", "inuse_space")).isEqualTo(Map.of(0, 300.0));
+    assertThat(jobs.get("regions").get("warnings")).isEmpty();
+
+    jobs.folded(name.formatted("c"), 10, 20, 40);
+    jobs.folded(name.formatted("b"), 1, 11, 200);
+    assertThat(jobs.totals("regions", "inuse_space")).isEqualTo(Map.of(0, 40.0));
+
+    jobs.folded(name.formatted("a"), 9, 19, 2);
+    assertThat(jobs.totals("regions", "inuse_space")).isEqualTo(Map.of(0, 42.0));
+  }
+
+  @Test
+  void countsEqualPushesWithoutATimeEach() throws Exception {
+    for (int samples : List.of(100, 200, 100)) {
+      jobs.send("/ingest?name=undated", bytes("a " + samples));
+      jobs.send("/ingest?name=undated.inuse_space", bytes("a " + samples));
+    }
+
+    assertThat(jobs.totals("undated", "cpu")).isEqualTo(Map.of(0, 4.0));
+    assertThat(jobs.totals("undated", "inuse_space")).isEqualTo(Map.of(0, 100.0));
+  }
+
+  @Test
+  void takesAStartOfZeroAsUnknown() throws Exception {
+    jobs.send("/ingest?name=zero&from=0&until=" + ns(20), bytes("a 1"));
+
+    assertThat(jobs.placed.get(jobs.placed.size() - 1).startNs()).isEqualTo(ns(5));
+  }
+
+  @Test
+  void holdsAllProfilesOfARequestTogetherToTheLimitOnceUnpacked() throws Exception {
+    byte[] series =
+        Pprof.pushRequest(Pprof.padded(heap(1), UPLOAD_BYTES / 2), "", "service_name=a");
+
+    jobs.send(PUSH, series, TYPE, PROTO);
+    assertThat(error(Pprof.join(series, series), PROTO, 413)).contains("upload-bytes");
+    assertThat(error(Pprof.pushRequest(heap(1), "", "__x=" + "x".repeat(70_000)), PROTO, 400))
+        .contains("labels have 70,003 characters");
+  }
+
   @ParameterizedTest
   @CsvSource({
     "counted, __name__=memory, 120",
@@ -177,6 +236,26 @@ class PyroscopeRoutesTest {
 
     assertThat(samples).containsOnlyKeys(0);
     assertThat(jobs.totals("java", "cpu")).isEqualTo(Map.of(0, samples.getOrDefault(0, 0.0) / 500));
+  }
+
+  @Test
+  void dropsTheLiveObjectsWhenARecordingHasNone(@TempDir Path files) throws Exception {
+    try (Recording recording = new Recording()) {
+      recording.start();
+      new LiveObject().commit();
+      recording.dump(files.resolve("live.jfr"));
+    }
+    jobs.send(ingest("live", 0, 10) + "&format=jfr", Files.readAllBytes(files.resolve("live.jfr")));
+    assertThat(jobs.totals("live", "LiveObject")).isEqualTo(Map.of(0, 64.0));
+
+    jobs.send(ingest("live", 10, 20) + "&format=jfr", recording(files, Duration.ZERO));
+    assertThat(jobs.totals("live", "LiveObject")).isEmpty();
+  }
+
+  /** As async-profiler writes it. */
+  @Name("profiler.LiveObject")
+  static final class LiveObject extends Event {
+    long allocationSize = 64;
   }
 
   @ParameterizedTest

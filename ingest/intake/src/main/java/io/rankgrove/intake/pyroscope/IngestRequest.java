@@ -62,7 +62,7 @@ public final class IngestRequest {
     }
     secondsPerSample = query.secondsPerSample();
     untilNs = query.timeNs("until");
-    long statedNs = query.get("from").isEmpty() ? untilNs : query.timeNs("from");
+    long statedNs = query.timeNs("from") == 0 ? untilNs : query.timeNs("from");
     // Go's agent rounds down the start of its first profiles, and the end of those that it flushes.
     boolean isGo = query.get("spyName").equals("gospy");
     boolean isRounded = isGo && statedNs % NS_PER_SECOND == 0 && untilNs % NS_PER_SECOND != 0;
@@ -114,7 +114,7 @@ public final class IngestRequest {
     PushedProfile profile =
         new PushedProfile(
             Reading.of(input, out -> JfrFormat.readInterval(input, out)),
-            JFR,
+            PushedProfile.JFR,
             event ->
                 JFR_CLOCKS.containsKey(event.name())
                     ? timed(event, JFR_CLOCKS.get(event.name()))

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.UUID;
+import java.util.function.Function;
 
 /**
  * One profile, with all that says whose it is.
@@ -50,16 +51,19 @@ record Push(
     String host = ReadErrors.oneLine(labels.host().orElse(origin.address()));
     Map<String, String> metadata = labels.metadata();
     metadata.putAll(profile.notes());
-    Fragment.Builder whole =
-        Fragment.builder(labels.job(), claim().toSource(), 0)
-            .host(host.substring(0, Math.min(host.length(), LONGEST_HOST)))
-            .metadata(metadata);
-    List<Fragment> fragments = profile.fragments(whole);
+    Function<String, String> sourceOf = sources();
+    List<Fragment> fragments =
+        profile.fragments(
+            series ->
+                Fragment.builder(labels.job(), sourceOf.apply(series), 0)
+                    .host(host.substring(0, Math.min(host.length(), LONGEST_HOST)))
+                    .metadata(metadata));
     fragments.forEach(limits::check);
     return fragments.stream().flatMap(fragment -> InputRecords.of(fragment).stream()).toList();
   }
 
-  private PushClaim claim() {
+  /** The push's claim for each series of its fragments. */
+  private Function<String, String> sources() {
     OptionalInt rank = labels.rank();
     Map<String, String> places = labels.places();
     Map<String, String> processes = labels.processes();
@@ -75,16 +79,28 @@ record Push(
                 profile.processId());
     long endNs = untilNs > 0 ? untilNs : MILLISECONDS.toNanos(System.currentTimeMillis());
     long startNs = untilNs > 0 ? fromNs : endNs;
-    return new PushClaim(
-        rank.orElse(PushClaim.NO_RANK),
-        group,
-        isAnonymous && rank.isEmpty() ? hash(labels.ofEveryType()) : 0,
-        hash(profile.kind(), isAnonymous ? "" : labels.ofEveryType()),
-        origin.connection().isEmpty() ? PushClaim.NO_CONNECTION : hash(origin.connection()),
-        hash(group, labels, profile.kind(), fromNs, untilNs, id, profile.digest()),
-        startNs,
-        endNs,
-        rank.isPresent() ? ANY_OVERLAP : slackNs());
+    // With neither a time nor an id, nothing shows that equal pushes are not two profiles.
+    boolean isUndated = fromNs == 0 && untilNs == 0 && id.isEmpty();
+    String name = isUndated ? UUID.randomUUID().toString() : id;
+    long digest = hash(group, labels, profile.kind(), fromNs, untilNs, name, profile.digest());
+    long varying = isAnonymous && rank.isEmpty() ? hash(labels.ofEveryType()) : 0;
+    long stream = hash(profile.kind(), isAnonymous && rank.isEmpty() ? "" : labels.ofEveryType());
+    long connection =
+        origin.connection().isEmpty() ? PushClaim.NO_CONNECTION : hash(origin.connection());
+    long slackNs = rank.isPresent() ? ANY_OVERLAP : slackNs();
+    return series ->
+        new PushClaim(
+                rank.orElse(PushClaim.NO_RANK),
+                group,
+                varying,
+                stream,
+                hash(series),
+                connection,
+                digest,
+                startNs,
+                endNs,
+                slackNs)
+            .toSource();
   }
 
   private long slackNs() {

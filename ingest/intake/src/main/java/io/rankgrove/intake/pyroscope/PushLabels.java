@@ -61,10 +61,22 @@ final class PushLabels {
           Fragment.WARNING,
           Fragment.PUSH_INTERVAL);
 
+  /** They are hashed for each profile, and a request may have many under the same labels. */
+  private static final int MOST_CHARS = 65_536;
+
   private final SortedMap<String, String> all;
 
   /** As in Pyroscope, a label without a value is none. */
   PushLabels(Map<String, String> labels) {
+    long chars =
+        labels.entrySet().stream()
+            .mapToLong(label -> (long) label.getKey().length() + label.getValue().length())
+            .sum();
+    if (chars > MOST_CHARS) {
+      throw new BadInputException(
+          "a profile's labels have %,d characters, past the limit of %,d; send fewer or shorter ones"
+              .formatted(chars, MOST_CHARS));
+    }
     all = new TreeMap<>(labels);
     all.values().removeIf(String::isBlank);
   }

@@ -16,6 +16,8 @@ import io.rankgrove.readers.internal.ReadErrors;
 import io.rankgrove.readers.internal.pprof.FieldCursor;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -57,6 +59,7 @@ public final class PushRequest {
   public List<byte[]> records(Path body, boolean isJson) {
     Input input = Input.of(body, limits);
     ReadErrors.naming(input.name(), () -> isJson ? Json.read(input, this::read) : read(input));
+    checkUnpackedSize();
     List<byte[]> records = new ArrayList<>();
     long bytes = 0;
     for (Sample sample : samples) {
@@ -67,6 +70,22 @@ public final class PushRequest {
       }
     }
     return records;
+  }
+
+  /** Each profile may be gzipped by itself, and the limit holds for all of them together. */
+  private void checkUnpackedSize() {
+    long bytes = 0;
+    for (Sample sample : samples) {
+      Input profile = Input.of(sample.profile, limits);
+      bytes += ReadErrors.naming(profile.name(), () -> unpackedSize(profile));
+      UploadDirectory.checkSize(bytes, limits);
+    }
+  }
+
+  private static long unpackedSize(Input profile) throws IOException {
+    try (InputStream content = profile.open()) {
+      return content.transferTo(OutputStream.nullOutputStream());
+    }
   }
 
   private Push pushOf(Sample sample) {

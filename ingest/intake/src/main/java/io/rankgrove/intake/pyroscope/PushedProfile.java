@@ -22,7 +22,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -32,6 +34,9 @@ import java.util.stream.Stream;
 final class PushedProfile {
   static final Metric CPU = Metric.exclusive(Sender.PUSHED_CLOCKS.get(0), "sec");
   static final Metric WALL = Metric.exclusive(Sender.PUSHED_CLOCKS.get(1), "sec");
+
+  /** The kind of a flight recording. */
+  static final String JFR = "jfr";
 
   private final Reading reading;
   private final String kind;
@@ -136,19 +141,33 @@ final class PushedProfile {
     return notes;
   }
 
-  /** A delta, and a cumulative fragment if any metric needs one. */
-  List<Fragment> fragments(Fragment.Builder whole) {
+  /**
+   * A delta, and a cumulative fragment for each series of snapshots.
+   *
+   * @param start begins a fragment of a series; a delta's is empty
+   */
+  List<Fragment> fragments(Function<String, Fragment.Builder> start) {
     Shape shape = tree.shape();
-    Fragment delta =
-        whole
-            .shape(adding.isEmpty() ? Shape.EMPTY : shape)
-            .columns(tree.columns(List.copyOf(adding)))
-            .build();
-    if (replacing.isEmpty()) {
-      return List.of(delta);
-    }
-    whole.cumulative(true).shape(shape).columns(tree.columns(List.copyOf(replacing)));
-    return List.of(delta, whole.build());
+    BiFunction<String, List<Metric>, Fragment.Builder> filled =
+        (series, metrics) ->
+            start
+                .apply(series)
+                .shape(metrics.isEmpty() ? Shape.EMPTY : shape)
+                .columns(tree.columns(metrics));
+    List<Fragment> fragments = new ArrayList<>();
+    fragments.add(filled.apply("", List.copyOf(adding)).build());
+    snapshots()
+        .forEach(
+            (series, metrics) ->
+                fragments.add(filled.apply(series, metrics).cumulative(true).build()));
+    return fragments;
+  }
+
+  /** A flight recording has no event of a level that is zero, so it replaces all of its levels. */
+  private Map<String, List<Metric>> snapshots() {
+    return kind.equals(JFR)
+        ? Map.of(JFR, List.copyOf(replacing))
+        : replacing.stream().collect(Collectors.groupingBy(Metric::name));
   }
 
   private int[] place(Shape shape) {

@@ -1,6 +1,7 @@
 package io.rankgrove.merge.internal.push;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Sender;
@@ -19,6 +20,11 @@ import java.util.stream.Stream;
 final class PushedJob {
   private static final String SOURCE = Sender.PUSH_PREFIX + "labels";
 
+  /** A longer span is a backfill or a suspension, and must not keep the job running for days. */
+  private static final long LONGEST_INTERVAL_SEC = 300;
+
+  private static final long INTERVAL_LASTS_MS = SECONDS.toMillis(3 * LONGEST_INTERVAL_SEC);
+
   private long nextRank;
   private int firstRank;
   private String firstHost = "";
@@ -28,6 +34,9 @@ final class PushedJob {
 
   private Map<String, String> metadata = Map.of();
 
+  /** When a push last spanned half of the job's interval or more. */
+  private long intervalSeenMs;
+
   PushedJob() {}
 
   PushedJob(AvroReader in) {
@@ -36,11 +45,12 @@ final class PushedJob {
     firstHost = in.readString();
     sequence = in.readLong();
     metadata = in.readTexts();
+    intervalSeenMs = in.readLong();
   }
 
   void write(AvroWriter out) {
     out.writeLong(nextRank).writeInt(firstRank).writeString(firstHost);
-    out.writeLong(sequence).writeTexts(metadata);
+    out.writeLong(sequence).writeTexts(metadata).writeLong(intervalSeenMs);
   }
 
   /** For a new process: the rank that it names, or else one above all so far. */
@@ -51,7 +61,7 @@ final class PushedJob {
   }
 
   /** Takes the labels of a push, and returns a fragment if the job's metadata changes by them. */
-  Optional<Fragment> describe(Fragment placed, Map<String, String> labels) {
+  Optional<Fragment> describe(Fragment placed, Map<String, String> labels, long arrivalMs) {
     if (placed.part() > 0) {
       return Optional.empty();
     }
@@ -64,9 +74,7 @@ final class PushedJob {
     keepLeast(Fragment.DEFAULT_METRIC, labels, next);
     keepLeast(Fragment.WARNING, labels, next);
     next.put(Fragment.INDEX, "node,rank");
-    long seconds = Math.round((placed.endNs() - placed.startNs()) / 1e9);
-    long longest = Long.parseLong(metadata.getOrDefault(Fragment.PUSH_INTERVAL, "1"));
-    next.put(Fragment.PUSH_INTERVAL, Long.toString(Math.max(seconds, longest)));
+    next.put(Fragment.PUSH_INTERVAL, Long.toString(intervalAfter(placed, arrivalMs)));
     if (next.equals(metadata)) {
       return Optional.empty();
     }
@@ -80,6 +88,19 @@ final class PushedJob {
             .cumulative(true)
             .metadata(metadata)
             .build());
+  }
+
+  /** The longest span, for as long as pushes come near it. Jitter does not change the metadata. */
+  private long intervalAfter(Fragment placed, long arrivalMs) {
+    long spanSec = Math.round((placed.endNs() - placed.startNs()) / 1e9);
+    long seconds = Math.max(1, Math.min(spanSec, LONGEST_INTERVAL_SEC));
+    long longest = Long.parseLong(metadata.getOrDefault(Fragment.PUSH_INTERVAL, "1"));
+    boolean hasLapsed = 2 * seconds < longest && arrivalMs - intervalSeenMs > INTERVAL_LASTS_MS;
+    long interval = hasLapsed ? seconds : Math.max(seconds, longest);
+    if (2 * seconds >= interval) {
+      intervalSeenMs = arrivalMs;
+    }
+    return interval;
   }
 
   /** For entries that only some pushes have. Of the default metrics, CPU time sorts first. */

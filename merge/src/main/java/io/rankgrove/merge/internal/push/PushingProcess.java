@@ -34,6 +34,7 @@ final class PushingProcess {
   final int rank;
   private long nextSequence;
   private long labels;
+  private long heardMs;
   private final List<Long> connections = new ArrayList<>();
   private final List<Covered> stretches = new ArrayList<>();
 
@@ -57,12 +58,13 @@ final class PushingProcess {
     this(in.readLong(), in.readInt());
     nextSequence = in.readLong();
     labels = in.readLong();
+    heardMs = in.readLong();
     connections.addAll(in.readList(in::readLong));
     stretches.addAll(in.readList(() -> new Covered(in.readLong(), in.readLong(), in.readLong())));
   }
 
   void write(AvroWriter out) {
-    out.writeLong(id).writeInt(rank).writeLong(nextSequence).writeLong(labels);
+    out.writeLong(id).writeInt(rank).writeLong(nextSequence).writeLong(labels).writeLong(heardMs);
     out.writeList(connections, out::writeLong);
     out.writeList(
         stretches, it -> out.writeLong(it.stream).writeLong(it.fromNs).writeLong(it.untilNs));
@@ -94,8 +96,14 @@ final class PushingProcess {
     return Math.max(0, push.untilNs() - intervalNs);
   }
 
+  /** When its latest push arrived. */
+  long heardMs() {
+    return heardMs;
+  }
+
   /** Notes a new push, and returns its sequence. */
-  long take(PushClaim push) {
+  long take(PushClaim push, long arrivalMs) {
+    heardMs = arrivalMs;
     labels = push.labels();
     if (push.connection() != PushClaim.NO_CONNECTION) {
       connections.remove(Long.valueOf(push.connection()));

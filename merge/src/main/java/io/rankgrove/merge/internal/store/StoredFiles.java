@@ -100,8 +100,10 @@ public final class StoredFiles implements FileStorage {
   }
 
   @Override
-  public void saveKeyUse(String key, String digest) {
-    store.put(keys.named(Kind.KEY_USE, key), StoredFormat.start().writeString(digest).toBytes());
+  public void saveKeyUse(String key, @Nullable String digest) {
+    store.put(
+        keys.named(Kind.KEY_USE, key),
+        digest == null ? null : StoredFormat.start().writeString(digest).toBytes());
   }
 
   private @Nullable AvroReader open(Kind kind, String name) {

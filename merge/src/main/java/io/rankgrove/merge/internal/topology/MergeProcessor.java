@@ -193,7 +193,8 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
       jobs.revise(
           pushed.job(),
           files -> {
-            placed.addAll(new PushRegister(files::recall, files::remember).place(pushed));
+            placed.addAll(
+                new PushRegister(files::recall, files::remember).place(pushed, record.timestamp()));
             return FileEffect.NONE;
           });
       for (int i = 0; i < placed.size(); i++) {

@@ -53,7 +53,7 @@ public final class JobWatch {
     Set<Integer> gone = new HashSet<>(where.finished());
     silent.forEach(rank -> gone.add(rank.rank()));
     boolean isAlive = status.state().isSending() && gone.size() < status.ranks().size();
-    RecentWork work = isAlive ? RecentWork.of(job, thresholds, alerts()) : RecentWork.NONE;
+    RecentWork work = isAlive ? RecentWork.of(job, status, thresholds, alerts()) : RecentWork.NONE;
     figures =
         new JobFigures(
             status,

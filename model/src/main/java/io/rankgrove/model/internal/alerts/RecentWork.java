@@ -35,8 +35,10 @@ record RecentWork(List<Straggler> stragglers, double imbalance, double waitingSh
   private static final double LEAST_WORK = 0.001;
 
   /** An open alert's start may lie before those minutes. Its ranks are slow until seen normal. */
-  static RecentWork of(JobData job, AlertThresholds thresholds, List<Alert> alerts) {
-    Duration stretch = LEAST_STRETCH.plus(thresholds.stragglerAfter());
+  static RecentWork of(
+      JobData job, JobStatus status, AlertThresholds thresholds, List<Alert> alerts) {
+    Duration stretch =
+        LEAST_STRETCH.plus(Stragglers.leastDuration(status, thresholds.stragglerAfter()));
     RankLoads loads = RankLoads.read(job, Stretch.last(stretch)).orElse(null);
     if (loads == null || loads.windows().isEmpty()) {
       return NONE;

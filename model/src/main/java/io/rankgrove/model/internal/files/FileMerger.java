@@ -84,7 +84,8 @@ public final class FileMerger {
     return storage.keyUse(key);
   }
 
-  public void remember(String key, String text) {
+  /** Null forgets the key. */
+  public void remember(String key, @Nullable String text) {
     storage.saveKeyUse(key, text);
   }
 

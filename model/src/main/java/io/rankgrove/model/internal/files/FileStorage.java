@@ -26,5 +26,6 @@ public interface FileStorage {
   /** The digest of the request that first used an idempotency key. */
   @Nullable String keyUse(String key);
 
-  void saveKeyUse(String key, String digest);
+  /** Null removes it. */
+  void saveKeyUse(String key, @Nullable String digest);
 }

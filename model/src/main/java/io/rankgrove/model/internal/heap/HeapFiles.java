@@ -53,7 +53,7 @@ final class HeapFiles implements FileStorage {
   }
 
   @Override
-  public void saveKeyUse(String key, String digest) {
-    keyUses.put(key, digest);
+  public void saveKeyUse(String key, @Nullable String digest) {
+    keyUses.compute(key, (unused, earlier) -> digest);
   }
 }

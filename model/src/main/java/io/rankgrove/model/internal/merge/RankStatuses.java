@@ -2,6 +2,7 @@ package io.rankgrove.model.internal.merge;
 
 import io.rankgrove.model.RankFailure;
 import io.rankgrove.model.RankStatus;
+import io.rankgrove.model.Sender;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -97,13 +98,19 @@ final class RankStatuses {
         failure);
   }
 
-  /** Files of one run are several sources too, but they hold different metrics or threads. */
+  /**
+   * Files of one run are several sources too, but they hold different metrics or threads. Pushed
+   * snapshots have a source for each set of labels, and outlast a restart.
+   */
   private static int lives(List<SenderLedger> ledgers) {
     if (ledgers.size() == 1) {
       return 1;
     }
     Map<ThreadMetric, Integer> sources = new HashMap<>();
     for (SenderLedger ledger : ledgers) {
+      if (!ledger.sentDeltas && ledger.sender.source().startsWith(Sender.PUSH_PREFIX)) {
+        continue;
+      }
       ledger.visibleMetrics().stream()
           .forEach(
               id -> sources.merge(new ThreadMetric(ledger.sender.thread(), id), 1, Integer::sum));

@@ -1,5 +1,6 @@
 package io.rankgrove.model.internal.verdict;
 
+import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.internal.read.RankLoads;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -53,10 +54,16 @@ public final class Stragglers {
 
   /** The same, where episodes of some ranks have started before the first window. */
   public static List<Straggler> find(
-      WorkWindows work, double leastRatio, Duration least, Set<Integer> started) {
+      WorkWindows work, double leastRatio, Duration given, Set<Integer> started) {
+    Duration least = leastDuration(work.loads.status(), given);
     List<Straggler> found = find(work.loads, work.withMixedAsWork, leastRatio, least, started);
     found = joined(found, find(work.loads, work.withMixedAsWaiting, leastRatio, least, started));
     return found.stream().sorted(Straggler.WEIGHTIEST_FIRST).toList();
+  }
+
+  /** A push is spread evenly over its span, so a burst in one looks like several slow windows. */
+  public static Duration leastDuration(JobStatus status, Duration given) {
+    return status.endingSilence().filter(pushes -> pushes.compareTo(given) > 0).orElse(given);
   }
 
   /**

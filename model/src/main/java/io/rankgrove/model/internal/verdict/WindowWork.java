@@ -11,8 +11,9 @@ import java.util.List;
  *
  * @param lengthMs less than the span where windows were left out
  * @param work seconds, by position among the job's ranks; NaN for one that has not sent all of it
+ * @param expected how many ranks should have work in it
  */
-record WindowWork(Interval span, long lengthMs, double[] work, WorkSpread spread) {
+record WindowWork(Interval span, long lengthMs, double[] work, int expected, WorkSpread spread) {
   /** With fewer of the ranks, the median may be that of a master or of idle ranks. */
   private static final double LEAST_SHARE_OF_RANKS = 0.75;
 
@@ -21,6 +22,12 @@ record WindowWork(Interval span, long lengthMs, double[] work, WorkSpread spread
 
   /** The windows that say something about the ranks' speed, oldest first. */
   static List<WindowWork> of(RankLoads loads, boolean mixedIsWork) {
+    return comparable(loads, mixedIsWork).stream().filter(WindowWork::isBusy).toList();
+  }
+
+  /** The windows for which enough of the ranks have work, oldest first. */
+  static List<WindowWork> comparable(RankLoads loads, boolean mixedIsWork) {
+    RankLives lives = new RankLives(loads);
     List<WindowWork> windows = new ArrayList<>();
     for (int at = 0; at < loads.windows().size(); at++) {
       Interval span = loads.windows().get(at);
@@ -28,11 +35,14 @@ record WindowWork(Interval span, long lengthMs, double[] work, WorkSpread spread
       for (int position = 0; position < work.length; position++) {
         RankLoads.Rank rank = loads.ranks().get(position);
         work[position] =
-            rank.mergedUntilMs() < span.endMs()
-                ? Double.NaN
-                : rank.work()[at] + (mixedIsWork ? rank.mixed()[at] : 0);
+            lives.covers(position, at)
+                ? rank.work()[at] + (mixedIsWork ? rank.mixed()[at] : 0)
+                : Double.NaN;
       }
-      addIfTelling(windows, span, span.lengthMs(), work);
+      int expected = lives.expected(at);
+      if (hasEnough(work, expected)) {
+        windows.add(of(span, span.lengthMs(), work, expected));
+      }
     }
     return windows;
   }
@@ -47,16 +57,16 @@ record WindowWork(Interval span, long lengthMs, double[] work, WorkSpread spread
       }
       List<WindowWork> parts = windows.subList(first, end);
       // Part of a block may hold only one phase of a long step.
-      if (lengthMs(parts) >= widthMs / 2) {
-        addIfTelling(wide, span(parts), lengthMs(parts), sums(parts));
+      if (lengthMs(parts) >= widthMs / 2 && hasEnough(sums(parts), expected(parts))) {
+        wide.add(sum(parts));
       }
     }
-    return wide;
+    return wide.stream().filter(WindowWork::isBusy).toList();
   }
 
   /** Consecutive windows as one. Some rank must have work in all of them. */
   static WindowWork sum(List<WindowWork> parts) {
-    return of(span(parts), lengthMs(parts), sums(parts));
+    return of(span(parts), lengthMs(parts), sums(parts), expected(parts));
   }
 
   /** A rank's work over the median rank's. */
@@ -64,24 +74,26 @@ record WindowWork(Interval span, long lengthMs, double[] work, WorkSpread spread
     return work[position] / spread.median();
   }
 
-  private static void addIfTelling(
-      List<WindowWork> windows, Interval span, long lengthMs, double[] work) {
-    long known = Arrays.stream(work).filter(Double::isFinite).count();
-    if (known >= Math.max(2, LEAST_SHARE_OF_RANKS * work.length)) {
-      WindowWork window = of(span, lengthMs, work);
-      if (window.spread.median() > LEAST_WORK * window.spread.elapsed()) {
-        windows.add(window);
-      }
-    }
+  private boolean isBusy() {
+    return spread.median() > LEAST_WORK * spread.elapsed();
   }
 
-  private static WindowWork of(Interval span, long lengthMs, double[] work) {
+  private static boolean hasEnough(double[] work, int expected) {
+    long known = Arrays.stream(work).filter(Double::isFinite).count();
+    return known >= Math.max(2, LEAST_SHARE_OF_RANKS * expected);
+  }
+
+  private static WindowWork of(Interval span, long lengthMs, double[] work, int expected) {
     double[] known = Arrays.stream(work).filter(Double::isFinite).toArray();
-    return new WindowWork(span, lengthMs, work, WorkSpread.of(known, lengthMs / 1e3));
+    return new WindowWork(span, lengthMs, work, expected, WorkSpread.of(known, lengthMs / 1e3));
   }
 
   private static Interval span(List<WindowWork> parts) {
     return new Interval(parts.get(0).span.startMs(), parts.get(parts.size() - 1).span.endMs());
+  }
+
+  private static int expected(List<WindowWork> parts) {
+    return parts.stream().mapToInt(WindowWork::expected).min().orElseThrow();
   }
 
   private static long lengthMs(List<WindowWork> parts) {

@@ -16,6 +16,7 @@ import java.util.Base64;
  * @param group equal for all pushes of a process, and for processes that look alike
  * @param labels those that may either name a process or vary within one
  * @param stream the kind of profile; a process sends one of a kind for any moment
+ * @param series of a cumulative fragment, equal to that of the earlier ones which it replaces
  * @param connection what it came over, or {@link #NO_CONNECTION}
  * @param digest equal for a push and its retries only
  * @param fromNs not before {@code untilNs} if the push does not say when it began
@@ -26,6 +27,7 @@ public record PushClaim(
     long group,
     long labels,
     long stream,
+    long series,
     long connection,
     long digest,
     long fromNs,
@@ -58,6 +60,7 @@ public record PushClaim(
             in.readLong(),
             in.readLong(),
             in.readLong(),
+            in.readLong(),
             in.readLong());
     if (in.remaining() > 0
         || claim.rank < NO_RANK
@@ -71,7 +74,7 @@ public record PushClaim(
 
   public String toSource() {
     AvroWriter out = new AvroWriter().writeInt(rank).writeLong(group).writeLong(labels);
-    out.writeLong(stream).writeLong(connection).writeLong(digest);
+    out.writeLong(stream).writeLong(series).writeLong(connection).writeLong(digest);
     out.writeLong(fromNs).writeLong(untilNs).writeLong(slackNs);
     return PREFIX + Base64.getEncoder().encodeToString(out.toBytes());
   }
