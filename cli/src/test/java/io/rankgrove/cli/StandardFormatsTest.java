@@ -56,7 +56,7 @@ class StandardFormatsTest {
         .containsPattern("5s .* 31s .* main\n");
     assertThat(pprof(file, "-top", "-tagfocus=rank=0")).containsPattern("1s .* 3s .* main\n");
     assertThat(pprof(file, "-top", "-tagfocus=thread=1")).containsPattern("0 .* 16s .* main\n");
-    assertThat(pprof(file, "-raw")).contains("energy/0.001 J").containsPattern("4000000000 +500:");
+    assertThat(pprof(file, "-top", "-sample_index=energy")).contains(" 750(0.001 J) ");
   }
 
   @Test
@@ -227,6 +227,64 @@ class StandardFormatsTest {
         .contains("has no exclusive form");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"pprof", "speedscope"})
+  void peaksAreNotAddedUp(String format) throws IOException {
+    Path peaks =
+        saved(
+            "peaks",
+            "\"combine\": {\"energy\": \"max\"}, \"metadata\": {\"default_metric\": \"energy\"}");
+
+    assertThat(Run.rankgrove("show", peaks, "--format", format, "--metric=energy").failedWith(2))
+        .contains("'energy' do not add up");
+    assertThat(Run.rankgrove("show", written(format, "show", peaks)).succeeded().out())
+        .contains("time")
+        .doesNotContain("energy");
+  }
+
+  @Test
+  void pprofReadsBackWhereOnlySomeMetricsKeepTheirThreads() throws IOException {
+    Path mixed = saved("mixed", "\"thread_scoped\": [\"energy\"]");
+    Path file = written("pprof", "show", mixed, "--collapse=threads");
+
+    assertThat(
+            Run.rankgrove(
+                    "show",
+                    file,
+                    "--collapse=all",
+                    "--reduce=sum",
+                    "--metric=time",
+                    "--precision=0")
+                .succeeded()
+                .out())
+        .contains("26000000000 glätten");
+  }
+
+  @Test
+  void parquetHasOneSchemaWhateverTheValuesAndNoInfinityThatCsvLacks() throws IOException {
+    Python.assume("duckdb");
+    String script =
+        """
+        import duckdb, sys
+        empty, full, diff = map(duckdb.read_parquet, sys.argv[1:])
+        types = dict(zip(full.columns, full.types))
+        print([name for name, type in zip(empty.columns, empty.types) if type != types[name]])
+        print(types["outliers"], diff.filter("isinf(percent)").count("*").fetchall())
+        """;
+
+    assertThat(
+            Python.run(
+                    Map.of(),
+                    "-c",
+                    script,
+                    written("parquet", "ranks", zeros()),
+                    written("parquet", "ranks", small),
+                    written("parquet", "diff", zeros(), small))
+                .succeeded()
+                .out())
+        .isEqualTo("[]\nBIGINT[] [(0,)]\n");
+  }
+
   @Test
   void aTotalPastALongGetsACoarserUnit() throws IOException {
     Path years =
@@ -252,6 +310,13 @@ class StandardFormatsTest {
   void aTerminalGetsNoBinaryOutput(String command, String format) {
     assertThat(Run.onTerminal(command, small, "--format", format).failedWith(2))
         .contains("-o FILE");
+  }
+
+  /** The small profile with more fields. */
+  private Path saved(String name, String fields) throws IOException {
+    return Files.writeString(
+        directory.resolve(name + ".json"),
+        "{" + fields + ", " + Files.readString(small).substring(1));
   }
 
   private Path zeros() throws IOException {

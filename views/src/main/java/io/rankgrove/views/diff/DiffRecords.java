@@ -28,8 +28,8 @@ final class DiffRecords {
           Map.entry("change", Change::difference),
           Map.entry("percent", Change::percent),
           Map.entry("baseSpread", Change::beforeSpread),
-          Map.entry("newSpread", Change::afterSpread),
-          Map.entry("withinSpread", Change::isWithinSpread));
+          Map.entry("newSpread", Change::afterSpread));
+  private static final String WITHIN_SPREAD = "withinSpread";
 
   private final GatedDiff comparison;
   private final Diff diff;
@@ -75,11 +75,12 @@ final class DiffRecords {
   Records<PathChange> rows() {
     Records<PathChange> rows =
         new Records<>(comparison.rows())
-            .field("path", row -> new Records.CallPath(diff.path(row.id())))
-            .field("presence", row -> EnumWords.of(row.change().presence()));
+            .text("path", row -> new Records.CallPath(diff.path(row.id())))
+            .text("presence", row -> EnumWords.of(row.change().presence()));
     NUMBERS.forEach(
-        number -> rows.field(number.getKey(), number.getValue().compose(PathChange::change)));
-    return rows.field("sharePercent", PathChange::sharePercent).field("fails", comparison::fails);
+        number -> rows.real(number.getKey(), number.getValue().compose(PathChange::change)));
+    rows.flag(WITHIN_SPREAD, row -> row.change().isWithinSpread());
+    return rows.real("sharePercent", PathChange::sharePercent).flag("fails", comparison::fails);
   }
 
   private static Records<ComparedRun> runs(List<ComparedRun> runs) {
@@ -97,6 +98,7 @@ final class DiffRecords {
   private static Map<String, Object> numbers(Change change) {
     Map<String, Object> numbers = new LinkedHashMap<>();
     NUMBERS.forEach(number -> numbers.put(number.getKey(), number.getValue().apply(change)));
+    numbers.put(WITHIN_SPREAD, change.isWithinSpread());
     return numbers;
   }
 }

@@ -24,9 +24,9 @@ public final class MetricList {
     NodeTexts.names(frame.graph()).forEach(name -> entries.add(new Entry(name, "text", "")));
     Records<Entry> records =
         new Records<>(entries)
-            .field("name", Entry::name)
-            .field("kind", Entry::kind)
-            .field("unit", Entry::unit);
+            .text("name", Entry::name)
+            .text("kind", Entry::kind)
+            .text("unit", Entry::unit);
     switch (format) {
       case JSON -> Records.writeJson(records, out);
       case CSV -> records.writeCsv(out);

@@ -1,6 +1,5 @@
 package io.rankgrove.views.format;
 
-import io.rankgrove.model.Combine;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.frame.Column;
@@ -64,14 +63,21 @@ final class StackFormats {
 
   private static Column first(StyledFrame view) {
     List<String> chosen = view.style().metrics();
-    return chosen.isEmpty() ? view.frame().defaultMetric() : view.frame().column(chosen.get(0));
+    if (!chosen.isEmpty()) {
+      return view.frame().column(chosen.get(0));
+    }
+    Column usual = view.frame().defaultMetric();
+    return StackMetric.addsUp(usual)
+        ? usual
+        : ColumnChoice.all(view).stream()
+            .filter(column -> addsUp(view.frame(), column))
+            .findFirst()
+            .orElse(usual);
   }
 
   private static boolean addsUp(GraphFrame frame, Column column) {
-    Metric metric = column.info().metric();
     return column.info().isMetric()
-        && metric.combine() == Combine.SUM
-        && !metric.ratio()
+        && StackMetric.addsUp(column)
         && StackMetric.exclusiveForm(frame, column).isPresent();
   }
 

@@ -1,5 +1,9 @@
 package io.rankgrove.views.format;
 
+import static io.rankgrove.views.parquet.ParquetType.REAL;
+import static io.rankgrove.views.parquet.ParquetType.TEXT;
+import static io.rankgrove.views.parquet.ParquetType.WHOLE;
+
 import io.rankgrove.model.frame.Column;
 import io.rankgrove.model.frame.Graph;
 import io.rankgrove.model.frame.Location;
@@ -51,23 +55,23 @@ final class TableWriter {
     Rows rows = view.frame().rows();
     LocationIndex index = LocationIndex.of(view.frame());
     List<TableColumn> table = new ArrayList<>();
-    table.add(new TableColumn("node", rows::node));
+    table.add(new TableColumn("node", WHOLE, rows::node));
     if (index.ranks()) {
       table.add(level("rank", rows, Location::rank));
     }
     if (index.threads()) {
       table.add(level("thread", rows, Location::thread));
     }
-    table.add(new TableColumn("name", row -> graph.node(rows.node(row)).name()));
-    table.add(new TableColumn("path", row -> String.join(" > ", graph.path(rows.node(row)))));
-    table.add(new TableColumn("depth", row -> graph.depth(rows.node(row))));
+    table.add(new TableColumn("name", TEXT, row -> graph.node(rows.node(row)).name()));
+    table.add(new TableColumn("path", TEXT, row -> String.join(" > ", graph.path(rows.node(row)))));
+    table.add(new TableColumn("depth", WHOLE, row -> graph.depth(rows.node(row))));
     for (Column column : ColumnChoice.all(view)) {
-      table.add(new TableColumn(column.name(), column::get));
+      table.add(new TableColumn(column.name(), REAL, column::get));
     }
     Set<String> texts = NodeTexts.names(graph);
     table.forEach(column -> texts.remove(column.name()));
     texts.forEach(
-        text -> table.add(new TableColumn(text, row -> graph.text(rows.node(row), text))));
+        text -> table.add(new TableColumn(text, TEXT, row -> graph.text(rows.node(row), text))));
     return table;
   }
 
@@ -76,7 +80,7 @@ final class TableWriter {
     for (int at = 0; at < rows.locations().size(); at++) {
       Arrays.fill(byRow, rows.start(at), rows.end(at), level.applyAsInt(rows.locations().get(at)));
     }
-    return new TableColumn(name, row -> byRow[row] == Location.MERGED ? null : byRow[row]);
+    return new TableColumn(name, WHOLE, row -> byRow[row] == Location.MERGED ? null : byRow[row]);
   }
 
   private static String csvField(@Nullable Object value) {

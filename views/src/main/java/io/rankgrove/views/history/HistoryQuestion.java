@@ -73,9 +73,9 @@ final class HistoryQuestion implements Question {
     }
     Records<PathHistory.Point> points =
         new Records<>(history.points())
-            .field("startMs", point -> point.window().startMs())
-            .field("endMs", point -> point.window().endMs())
-            .field("value", PathHistory.Point::value);
+            .whole("startMs", point -> point.window().startMs())
+            .whole("endMs", point -> point.window().endMs())
+            .real("value", PathHistory.Point::value);
     Map<String, @Nullable Object> document = new LinkedHashMap<>();
     document.put("path", history.path());
     document.put("metric", history.metric().name());

@@ -96,12 +96,12 @@ final class LoadsQuestion implements Question {
       }
     }
     return new Records<>(cells)
-        .field("rank", cell -> cell.rank.rank())
-        .field("startMs", cell -> cell.window.startMs())
-        .field("endMs", cell -> cell.window.endMs())
-        .field("work", cell -> cell.rank.work()[cell.position])
-        .field("waiting", cell -> cell.rank.waiting()[cell.position])
-        .field("mixed", cell -> cell.rank.mixed()[cell.position]);
+        .whole("rank", cell -> cell.rank.rank())
+        .whole("startMs", cell -> cell.window.startMs())
+        .whole("endMs", cell -> cell.window.endMs())
+        .real("work", cell -> cell.rank.work()[cell.position])
+        .real("waiting", cell -> cell.rank.waiting()[cell.position])
+        .real("mixed", cell -> cell.rank.mixed()[cell.position]);
   }
 
   /** A reader of text gets each rank's totals, since a row of all windows would be too long. */

@@ -50,13 +50,15 @@ final class ColumnWriter {
   private final BitSet booleans = new BitSet();
   private final byte[] number = new byte[Long.BYTES];
   private int booleanCount;
-  private ParquetType type = ParquetType.NULL;
+  private ParquetType type;
   private boolean holdsLists;
 
-  /** Finds the column's type from its values. */
-  ColumnWriter(String name, IntFunction<@Nullable Object> byRow, int rows) {
+  /** Widens the column's type where its values need that. */
+  ColumnWriter(String name, TableColumn column, int rows) {
     this.name = name;
-    this.byRow = byRow;
+    byRow = column.byRow();
+    type = column.type();
+    holdsLists = column.holdsLists();
     for (int row = 0; row < rows && type != ParquetType.TEXT; row++) {
       Object value = byRow.apply(row);
       holdsLists |= value instanceof List;

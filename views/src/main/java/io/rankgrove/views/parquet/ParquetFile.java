@@ -43,7 +43,7 @@ public final class ParquetFile {
       while (!taken.add(name)) {
         name += "_";
       }
-      columns.add(new ColumnWriter(name, column.byRow(), rows));
+      columns.add(new ColumnWriter(name, column, rows));
     }
   }
 

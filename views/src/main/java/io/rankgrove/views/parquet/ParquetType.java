@@ -10,7 +10,8 @@ import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /** The type of a column's values, or of the items of its lists. */
-enum ParquetType {
+public enum ParquetType {
+  /** Until a value shows another. */
   NULL(Type.INT32),
   BOOLEAN(Type.BOOLEAN),
   WHOLE(Type.INT64),

@@ -157,7 +157,7 @@ record RanksRecords(
     Records<PathRow> rows = statistics();
     ValueGrid grid = report.grid();
     if (grid != null) {
-      rows.field("values", row -> grid.valuesByNode().get(row.node()));
+      rows.reals("values", row -> grid.valuesByNode().get(row.node()));
     }
     return chosen(rows);
   }
@@ -170,14 +170,13 @@ record RanksRecords(
   private Records<PathRow> statistics() {
     Records<PathRow> rows =
         new Records<>(report.rows())
-            .field(
-                "path", row -> new Records.CallPath(RanksLayout.path(report.graph(), row.node())))
-            .field("id", row -> HexFormat.of().toHexDigits(row.pathId()))
-            .field("waiting", PathRow::waiting);
+            .text("path", row -> new Records.CallPath(RanksLayout.path(report.graph(), row.node())))
+            .text("id", row -> HexFormat.of().toHexDigits(row.pathId()))
+            .flag("waiting", PathRow::waiting);
     if (report.sampled()) {
-      rows.field("sampled", PathRow::sampled).field("background", PathRow::background);
+      rows.flag("sampled", PathRow::sampled).flag("background", PathRow::background);
     }
-    rows.field("ranks", PathRow::ranks).field("count", row -> row.distribution().count());
+    rows.whole("ranks", PathRow::ranks).whole("count", row -> row.distribution().count());
     for (Statistic statistic :
         List.of(
             Statistic.SAVING,
@@ -188,24 +187,25 @@ record RanksRecords(
             Statistic.MIN,
             Statistic.MAX,
             Statistic.MEDIAN)) {
-      rows.field(EnumWords.of(statistic), statistic::of);
+      rows.real(EnumWords.of(statistic), statistic::of);
     }
     if (!report.rows().isEmpty()) {
       for (double p : report.rows().get(0).distribution().percentiles().keySet()) {
-        rows.field(RanksLayout.percentileName(p), row -> row.distribution().percentiles().get(p));
+        rows.real(RanksLayout.percentileName(p), row -> row.distribution().percentiles().get(p));
       }
     }
     if (report.reducedRanks() > 0) {
       return rows;
     }
-    rows.field("minRank", row -> row.distribution().minAt().rank())
-        .field("maxRank", row -> row.distribution().maxAt().rank())
-        .field("outlierCount", row -> row.distribution().outlierCount())
-        .field("outliers", row -> row.distribution().outliers().stream().map(Place::rank).toList());
+    rows.whole("minRank", row -> row.distribution().minAt().rank())
+        .whole("maxRank", row -> row.distribution().maxAt().rank())
+        .whole("outlierCount", row -> row.distribution().outlierCount())
+        .wholes(
+            "outliers", row -> row.distribution().outliers().stream().map(Place::rank).toList());
     if (layout.placesAreThreads()) {
-      rows.field("minThread", row -> row.distribution().minAt().thread())
-          .field("maxThread", row -> row.distribution().maxAt().thread())
-          .field(
+      rows.whole("minThread", row -> row.distribution().minAt().thread())
+          .whole("maxThread", row -> row.distribution().maxAt().thread())
+          .wholes(
               "outlierThreads",
               row -> row.distribution().outliers().stream().map(Place::thread).toList());
     }
@@ -214,16 +214,16 @@ record RanksRecords(
 
   private Records<Place> values() {
     return places(List.copyOf(report.values().keySet()))
-        .field("value", place -> report.values().get(place));
+        .real("value", place -> report.values().get(place));
   }
 
   private Records<Place> places(List<Place> all) {
-    Records<Place> places = new Records<>(all).field("rank", Place::rank);
+    Records<Place> places = new Records<>(all).whole("rank", Place::rank);
     if (layout.placesAreThreads()) {
-      places.field("thread", Place::thread);
+      places.whole("thread", Place::thread);
     } else if (layout.placesAreGroups()) {
-      places.field("lastRank", Place::lastRank);
+      places.whole("lastRank", Place::lastRank);
     }
-    return places.field("host", RanksLayout.hosts(report.status()));
+    return places.text("host", RanksLayout.hosts(report.status()));
   }
 }

@@ -65,17 +65,17 @@ final class WhereNowReport {
     }
     Records<Group> groups =
         new Records<>(shown)
-            .field("path", group -> new Records.CallPath(group.path()))
-            .field("ranks", Group::ranks)
-            .field("threads", Group::threads)
-            .field("hosts", this::hosts)
-            .field("stayedMs", group -> Duration.ofNanos(group.stayedNs()).toMillis())
-            .field("silentMs", Group::silentMs);
+            .text("path", group -> new Records.CallPath(group.path()))
+            .wholes("ranks", Group::ranks)
+            .whole("threads", Group::threads)
+            .texts("hosts", this::hosts)
+            .whole("stayedMs", group -> Duration.ofNanos(group.stayedNs()).toMillis())
+            .whole("silentMs", Group::silentMs);
     if (where.groups().stream().anyMatch(Group::sampled)) {
-      groups.field("sampled", Group::sampled);
+      groups.flag("sampled", Group::sampled);
     }
     if (where.groups().stream().anyMatch(group -> !group.calls().isEmpty())) {
-      groups.field(
+      groups.text(
           "calls",
           group ->
               format.isFlat()

@@ -36,12 +36,12 @@ final class ModelRecords {
   /** A row for each model, without its measurements. */
   Answer flat(ReportFormat format) {
     Records<Finding> rows =
-        withSubject(new Records<>(listing.rows())).field("model", this::exactFormula);
+        withSubject(new Records<>(listing.rows())).text("model", this::exactFormula);
     return withVerdict(rows)
-        .field("smape", row -> row.model().smapePercent())
-        .field("rss", row -> row.model().rss())
-        .field("ar2", row -> row.model().adjustedRSquared())
-        .field("points", row -> row.series().measurements().size())
+        .real("smape", row -> row.model().smapePercent())
+        .real("rss", row -> row.model().rss())
+        .real("ar2", row -> row.model().adjustedRSquared())
+        .whole("points", row -> row.series().measurements().size())
         .report(format, Map.of(), listing.warnings(), listing.pathBytes());
   }
 
@@ -83,16 +83,16 @@ final class ModelRecords {
   }
 
   private Records<Finding> withSubject(Records<Finding> rows) {
-    return rows.field("path", row -> new Records.CallPath(listing.path(row)))
-        .field("metric", row -> row.series().metric().name())
-        .field("unit", row -> row.series().metric().unit());
+    return rows.text("path", row -> new Records.CallPath(listing.path(row)))
+        .text("metric", row -> row.series().metric().name())
+        .text("unit", row -> row.series().metric().unit());
   }
 
   private Records<Finding> withVerdict(Records<Finding> rows) {
-    return rows.field("growth", listing::growth)
-        .field("prediction", Finding::predicted)
-        .field("predictedSharePercent", Finding::predictedSharePercent)
-        .field("notes", row -> row.caveats().stream().map(EnumWords::of).toList());
+    return rows.text("growth", listing::growth)
+        .real("prediction", Finding::predicted)
+        .real("predictedSharePercent", Finding::predictedSharePercent)
+        .texts("notes", row -> row.caveats().stream().map(EnumWords::of).toList());
   }
 
   private static Records<Measurement> measurements(Finding row) {

@@ -4,12 +4,14 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.views.api.Answer;
 import io.rankgrove.views.parquet.ParquetFile;
+import io.rankgrove.views.parquet.ParquetType;
 import io.rankgrove.views.parquet.TableColumn;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,13 +24,20 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Rows with named fields, written as a JSON array, CSV or Parquet. A field is null, a boolean, a
- * number, text, a {@link CallPath}, or a list of numbers or texts.
+ * number, text, a {@link CallPath}, or a list of numbers or texts. The methods that name a field's
+ * type are for rows that go to Parquet, where a column needs one even without values.
  */
 public final class Records<R> {
   private static final int FIELD_BYTES = 32;
 
   private final List<R> rows;
   private final Map<String, Function<R, ? extends @Nullable Object>> fields = new LinkedHashMap<>();
+
+  private final Map<String, Declared> types = new HashMap<>();
+
+  private record Declared(ParquetType type, boolean holdsLists) {
+    static final Declared NOTHING = new Declared(ParquetType.NULL, false);
+  }
 
   /** The names from a root down. */
   public record CallPath(List<String> names) {}
@@ -40,6 +49,43 @@ public final class Records<R> {
   public Records<R> field(String name, Function<R, ? extends @Nullable Object> value) {
     fields.put(name, value);
     return this;
+  }
+
+  public Records<R> flag(String name, Function<R, ? extends @Nullable Object> value) {
+    return typed(name, ParquetType.BOOLEAN, false, value);
+  }
+
+  public Records<R> whole(String name, Function<R, ? extends @Nullable Object> value) {
+    return typed(name, ParquetType.WHOLE, false, value);
+  }
+
+  public Records<R> real(String name, Function<R, ? extends @Nullable Object> value) {
+    return typed(name, ParquetType.REAL, false, value);
+  }
+
+  public Records<R> text(String name, Function<R, ? extends @Nullable Object> value) {
+    return typed(name, ParquetType.TEXT, false, value);
+  }
+
+  public Records<R> wholes(String name, Function<R, ? extends @Nullable Object> value) {
+    return typed(name, ParquetType.WHOLE, true, value);
+  }
+
+  public Records<R> reals(String name, Function<R, ? extends @Nullable Object> value) {
+    return typed(name, ParquetType.REAL, true, value);
+  }
+
+  public Records<R> texts(String name, Function<R, ? extends @Nullable Object> value) {
+    return typed(name, ParquetType.TEXT, true, value);
+  }
+
+  private Records<R> typed(
+      String name,
+      ParquetType type,
+      boolean holdsLists,
+      Function<R, ? extends @Nullable Object> value) {
+    types.put(name, new Declared(type, holdsLists));
+    return field(name, value);
   }
 
   /** Keeps these fields, or all if none is named. */
@@ -109,18 +155,31 @@ public final class Records<R> {
   public void writeParquet(OutputStream out) throws IOException {
     List<TableColumn> table = new ArrayList<>();
     fields.forEach(
-        (name, field) -> table.add(new TableColumn(name, row -> cell(field.apply(rows.get(row))))));
+        (name, field) -> {
+          Declared is = types.getOrDefault(name, Declared.NOTHING);
+          table.add(
+              new TableColumn(
+                  name, is.type, is.holdsLists, row -> cell(field.apply(rows.get(row)))));
+        });
     ParquetFile.write(table, rows.size(), Map.of(), out);
   }
 
   private static @Nullable Object cell(@Nullable Object value) {
+    if (value instanceof Double number) {
+      return finiteOrMissing(number);
+    }
     if (value instanceof double[] numbers) {
-      return Arrays.stream(numbers).boxed().toList();
+      return Arrays.stream(numbers).map(Records::finiteOrMissing).boxed().toList();
     }
     if (value instanceof int[] numbers) {
       return Arrays.stream(numbers).boxed().toList();
     }
     return value instanceof CallPath path ? String.join(" > ", path.names) : value;
+  }
+
+  /** As in CSV and JSON, an infinity is no value. */
+  private static double finiteOrMissing(double number) {
+    return Double.isFinite(number) ? number : Double.NaN;
   }
 
   private static String csv(@Nullable Object value) {

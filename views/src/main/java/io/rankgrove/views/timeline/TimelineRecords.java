@@ -95,16 +95,16 @@ record TimelineRecords(Timeline timeline, List<String> warnings, Content content
         view(
             Math.multiplyExact(timeline.rows().size(), bins),
             i -> new Cell(timeline.rows().get(i / bins), i % bins));
-    Records<Cell> cells = new Records<>(all).field("rank", cell -> cell.row.rank());
+    Records<Cell> cells = new Records<>(all).whole("rank", cell -> cell.row.rank());
     if (isGrouped()) {
-      cells.field("lastRank", cell -> cell.row.lastRank());
+      cells.whole("lastRank", cell -> cell.row.lastRank());
     }
     return cells
-        .field("category", cell -> cell.row.category())
-        .field("bin", Cell::bin)
-        .field("startNs", cell -> edgeNs(cell.bin))
-        .field("endNs", cell -> edgeNs(cell.bin + 1))
-        .field("percent", cell -> cell.row.percent()[cell.bin]);
+        .text("category", cell -> cell.row.category())
+        .whole("bin", Cell::bin)
+        .whole("startNs", cell -> edgeNs(cell.bin))
+        .whole("endNs", cell -> edgeNs(cell.bin + 1))
+        .real("percent", cell -> cell.row.percent()[cell.bin]);
   }
 
   private Records<United> unions() {
@@ -135,24 +135,24 @@ record TimelineRecords(Timeline timeline, List<String> warnings, Content content
               return new Range(found.getValue(), i - found.getKey());
             });
     return new Records<>(all)
-        .field("rank", range -> range.of.rank())
-        .field("category", range -> range.of.category())
-        .field("startNs", Range::startNs)
-        .field("endNs", Range::endNs);
+        .whole("rank", range -> range.of.rank())
+        .text("category", range -> range.of.category())
+        .whole("startNs", Range::startNs)
+        .whole("endNs", Range::endNs);
   }
 
   private Records<RankSummary> summary() {
     return new Records<>(timeline.summary())
-        .field("rank", RankSummary::rank)
-        .field("startNs", RankSummary::startNs)
-        .field("endNs", RankSummary::endNs)
-        .field("observedNs", RankSummary::observedNs)
-        .field("busyNs", RankSummary::busyNs)
-        .field("idleNs", RankSummary::idleNs)
-        .field("computeNs", RankSummary::computeNs)
-        .field("communicationNs", RankSummary::communicationNs)
-        .field("hiddenNs", RankSummary::hiddenNs)
-        .field("exposedNs", RankSummary::exposedNs);
+        .whole("rank", RankSummary::rank)
+        .whole("startNs", RankSummary::startNs)
+        .whole("endNs", RankSummary::endNs)
+        .whole("observedNs", RankSummary::observedNs)
+        .whole("busyNs", RankSummary::busyNs)
+        .whole("idleNs", RankSummary::idleNs)
+        .whole("computeNs", RankSummary::computeNs)
+        .whole("communicationNs", RankSummary::communicationNs)
+        .whole("hiddenNs", RankSummary::hiddenNs)
+        .whole("exposedNs", RankSummary::exposedNs);
   }
 
   private long edgeNs(int bin) {

@@ -52,8 +52,13 @@ public final class PprofWriter {
       }
       return new SampleType(
           metric,
-          unit.isBlank() && digits == 0 ? "count" : WholeNumbers.unitOf(unit, digits),
+          unit.isBlank() && digits == 0 ? "count" : apart(WholeNumbers.unitOf(unit, digits)),
           factor * Math.pow(10, digits));
+    }
+
+    /** pprof prints a unit straight after its number, where digits would join the number's. */
+    private static String apart(String unit) {
+      return unit.matches("[\\d.].*") ? "(" + unit + ")" : unit;
     }
 
     long at(int row) {
@@ -73,7 +78,10 @@ public final class PprofWriter {
       GraphFrame frame, List<StackMetric> metrics, boolean byRank, boolean byThread) {
     this.frame = frame;
     this.byRank = byRank;
-    this.byThread = byThread;
+    // Where some metrics are of a whole rank, choosing a thread would lose them.
+    this.byThread =
+        byThread
+            && frame.rows().locations().stream().allMatch(at -> at.thread() != Location.MERGED);
     frames = new StackFrames(frame.graph());
     types = metrics.stream().map(SampleType::of).toList();
   }
@@ -130,7 +138,7 @@ public final class PprofWriter {
     if (byRank && location.rank() != Location.MERGED) {
       labels.add(label("rank", location.rank()));
     }
-    if (byThread && location.thread() != Location.MERGED) {
+    if (byThread) {
       labels.add(label("thread", location.thread()));
     }
     return labels;

@@ -1,6 +1,7 @@
 package io.rankgrove.views.format.stacks;
 
 import io.rankgrove.model.BadInputException;
+import io.rankgrove.model.Combine;
 import io.rankgrove.model.Message;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.frame.Column;
@@ -33,7 +34,19 @@ public record StackMetric(Column column, int rows) {
               "stacks cannot hold the infinite values of '%s'; leave them out with %s",
               chosen.name(), Message.option("where")));
     }
+    if (!addsUp(exclusive)) {
+      throw new BadInputException(
+          Message.of(
+              "the values of '%s' do not add up, but pprof and speedscope add those of all paths; choose another %s, or another %s",
+              chosen.name(), Message.option("metric"), Message.option("format")));
+    }
     return metric;
+  }
+
+  /** False for peaks and ratios. */
+  public static boolean addsUp(Column column) {
+    Metric metric = column.info().metric();
+    return metric.combine() == Combine.SUM && !metric.ratio();
   }
 
   public String name() {
