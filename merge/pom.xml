@@ -70,6 +70,10 @@
         <configuration>
           <!-- These tests mostly wait for the broker, so two at once finish sooner. -->
           <forkCount>2</forkCount>
+          <excludes>
+            <!-- Each has a profile of its own. -->
+            <exclude>**/*LongIT.java</exclude>
+          </excludes>
         </configuration>
         <executions>
           <execution>

@@ -59,7 +59,8 @@ class PathsTopicLongIT {
               union select p.job, p.id, t.path || ' > ' || p.name
                 from paths p join tree t on p.job = t.job and p.parentId = t.id)
             select p.job, t.path, metric, total, mean, stddev, min, minRank, max, maxRank
-            from paths p join tree t on p.job = t.job and p.id = t.id and p.path = t.path\""").fetchall():
+            from paths p join tree t on p.job = t.job and p.id = t.id and p.path = t.path
+            where metric is not null\""").fetchall():
             print(job, path, metric, [struct.unpack("q", struct.pack("d", n))[0] for n in numbers])
         """;
     String query =

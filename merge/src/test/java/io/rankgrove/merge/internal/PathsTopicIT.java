@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.rankgrove.client.MergedTrees;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Shape;
 import io.rankgrove.schemas.internal.InputRecords;
@@ -17,50 +16,26 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.junit.jupiter.api.Test;
 
 class PathsTopicIT {
-  private static final String ON = "--publish-paths";
+  static final String ON = "--publish-paths";
 
-  /** Each start is another instance, which has only the changelogs to go by. */
   @Test
-  void theTopicCatchesUpWithWhatHappenedWhileItWasOff() throws Exception {
-    try (OwnTopics own = new OwnTopics("flat")) {
+  void theTopicIsCompactedAndFollowsJobsThatComeAndGo() throws Exception {
+    try (OwnTopics own = new OwnTopics("flat-on")) {
       String topic = own.kafka.topics().paths();
       own.admin.createTopics(List.of(new NewTopic(topic, 2, (short) 1))).all().get();
-      try (Merger on = own.ready("first", ON)) {
+      try (Merger on = own.ready("only", ON)) {
         assertThat(own.setting(topic, "cleanup.policy")).isEqualTo("compact");
-        List.of("deleted off", "deleted on", "kept", "shrinks")
-            .forEach(job -> own.send(whole(job, job.equals("deleted on") ? 1_500 : 3)));
-        awaitPaths(
-            topic, Map.of("deleted off", 3L, "deleted on", 1_500L, "kept", 3L, "shrinks", 3L));
-        assertThat(on.status("kept")).isPresent();
-      }
-      int sentBefore = Pipeline.get().read(topic).size();
+        own.send(whole("deleted", 3));
+        awaitPaths(topic, Map.of("deleted", 3L));
 
-      try (Merger off = own.ready("second");
-          MergedTrees trees = MergedTrees.connect(own.kafka)) {
-        own.send(List.of(InputRecords.deletion("deleted off")));
-        own.send(whole("shrinks", 1).sequence(1));
-        own.send(whole("new", 2));
-        await()
-            .pollInSameThread()
-            .atMost(Pipeline.PATIENCE)
-            .until(() -> trees.current().containsKey("new"));
-        assertThat(off.status("deleted off")).isEmpty();
+        own.send(List.of(InputRecords.deletion("deleted")));
+        awaitPaths(topic, Map.of());
+        assertThat(on.status("deleted")).isEmpty();
       }
-      assertThat(Pipeline.get().read(topic)).hasSize(sentBefore);
-
-      try (Merger on = own.ready("third", ON)) {
-        own.send(List.of(InputRecords.deletion("deleted on")));
-        awaitPaths(topic, Map.of("kept", 3L, "shrinks", 1L, "new", 2L));
-        assertThat(on.status("deleted on")).isEmpty();
-      }
-      assertThat(Pipeline.get().read(topic))
-          .filteredOn(record -> new String(record.key(), UTF_8).startsWith("kept/"))
-          .as("sent once, in both forms of the metric")
-          .hasSize(2 * 3);
     }
   }
 
-  private static Fragment.Builder whole(String job, int paths) {
+  static Fragment.Builder whole(String job, int paths) {
     return Fragments.tree(paths, node -> Shape.ROOT)
         .job(job)
         .cumulative(true)
@@ -69,7 +44,7 @@ class PathsTopicIT {
   }
 
   /** Until a late reader has both forms of the metric for this many paths of each job. */
-  private static void awaitPaths(String topic, Map<String, Long> pathsByJob) {
+  static void awaitPaths(String topic, Map<String, Long> pathsByJob) {
     Map<String, Long> wanted = new HashMap<>(pathsByJob);
     wanted.replaceAll((job, paths) -> 2 * paths);
     await()

@@ -1,5 +1,6 @@
 package io.rankgrove.merge.internal.paths;
 
+import io.rankgrove.schemas.MergedTree.Measure;
 import io.rankgrove.schemas.MergedTree.MergedMetric;
 import io.rankgrove.schemas.MergedTree.MergedPath;
 import io.rankgrove.schemas.internal.MergedTreeCodec;
@@ -46,8 +47,11 @@ final class RecordCursor {
       if (measure == 0) {
         enter(current);
       }
-      while (measure < current.measures().size()) {
-        if (!action.test(new PathRecord(job, current, names, current.measures().get(measure++)))) {
+      List<Measure> measures = current.measures();
+      while (measure < Math.max(1, measures.size())) {
+        Measure next = measures.isEmpty() ? null : measures.get(measure);
+        measure++;
+        if (!action.test(new PathRecord(job, current, names, next))) {
           return false;
         }
       }

@@ -13,10 +13,7 @@ import java.util.function.Predicate;
 /** Runs a task's {@link PathMirror} for a bounded share of the time of the thread, which merges. */
 final class PathPublisher {
   private static final long STEP_NS = TimeUnit.MILLISECONDS.toNanos(10);
-  private static final int REST_PER_WORK = 4;
-
-  /** A pause of the process is no work. */
-  private static final long LONGEST_REST_MS = 1_000;
+  private static final ThreadLocal<TimeShare> SHARES = ThreadLocal.withInitial(TimeShare::new);
 
   private final PathMirror mirror;
   private final RecordForwarder forwarder;
@@ -55,6 +52,14 @@ final class PathPublisher {
     return mirror.copy(job, version, tree);
   }
 
+  /** Returns whether all is stored. The time that it takes is made up for by a longer rest. */
+  boolean storeSome(PathMirror.Copy copy) {
+    long startNs = System.nanoTime();
+    boolean isStored = copy.storeSome();
+    restAfterWorkSince(startNs);
+    return isStored;
+  }
+
   void send(PathMirror.Copy stored) {
     stored.send();
     wake();
@@ -81,8 +86,12 @@ final class PathPublisher {
     while (!mirror.isIdle() && System.nanoTime() - startNs < STEP_NS) {
       mirror.advance().ifPresent(onDone);
     }
-    long restMs = TimeUnit.NANOSECONDS.toMillis(REST_PER_WORK * (System.nanoTime() - startNs));
-    restUntilMs = System.currentTimeMillis() + Math.min(restMs, LONGEST_REST_MS);
+    restAfterWorkSince(startNs);
     wake();
+  }
+
+  private void restAfterWorkSince(long startNs) {
+    long restNs = SHARES.get().restNsAfter(startNs, System.nanoTime());
+    restUntilMs = System.currentTimeMillis() + TimeUnit.NANOSECONDS.toMillis(restNs);
   }
 }

@@ -263,7 +263,7 @@ final class TreePublisher {
               paths.copy(job, maker.version(), new PathBlocks(tree.layout(), tree.payloads()));
         }
       }
-      boolean copied = forPaths.map(PathMirror.Copy::storeSome).orElse(true);
+      boolean copied = paths == null || forPaths.map(paths::storeSome).orElse(true);
       int count = sender.count();
       if (!sender.sendSome(
               chunk ->

@@ -51,7 +51,12 @@ class PathMirrorTest {
     drain();
 
     assertThat(topic)
-        .containsExactly(
+        .containsOnly(
+            Map.entry(
+                "run@1/9223372036854775807/",
+                """
+                {"job":"run@1","id":"9223372036854775807","parentId":null,"depth":0,\
+                "name":"main","path":"main","file":null,"metric":null}"""),
             Map.entry(
                 "run@1/-9007199254740993/time",
                 """

@@ -19,8 +19,10 @@ import org.jspecify.annotations.Nullable;
  * version, so equal numbers give equal bytes.
  *
  * @param names those from the root down to the path, its own included
+ * @param measure null for a path that has none, which is sent so that its callees have a parent
  */
-public record PathRecord(String job, MergedPath path, List<String> names, Measure measure) {
+public record PathRecord(
+    String job, MergedPath path, List<String> names, @Nullable Measure measure) {
   /** A text of each record would otherwise grow with the depth, past what Kafka takes. */
   private static final int MOST_CHARS = 16_384;
 
@@ -35,7 +37,7 @@ public record PathRecord(String job, MergedPath path, List<String> names, Measur
   }
 
   public String keyInJob() {
-    return path.id() + "/" + measure.metric().name();
+    return path.id() + "/" + (measure == null ? "" : measure.metric().name());
   }
 
   /** Ids are strings, since many readers round large numbers. */
@@ -52,23 +54,31 @@ public record PathRecord(String job, MergedPath path, List<String> names, Measur
       json.writeStringField("name", endOf(path.node().name()));
       json.writeStringField("path", endOf(joinedNames()));
       json.writeStringField("file", file());
-      json.writeStringField("metric", measure.metric().name());
-      json.writeStringField("unit", measure.metric().unit());
-      json.writeBooleanField("inclusive", measure.metric().inclusive());
-      json.writeNumberField("ranks", measure.ranks());
-      number(json, "total", measure.total());
-      number(json, "mean", measure.mean());
-      number(json, "stddev", measure.stddev());
-      number(json, "min", measure.min());
-      json.writeNumberField("minRank", measure.minRank());
-      number(json, "max", measure.max());
-      json.writeNumberField("maxRank", measure.maxRank());
-      number(json, "laps", measure.laps());
+      if (measure == null) {
+        json.writeNullField("metric");
+      } else {
+        write(measure, json);
+      }
       json.writeEndObject();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     return bytes.toByteArray();
+  }
+
+  private static void write(Measure measure, JsonGenerator json) throws IOException {
+    json.writeStringField("metric", measure.metric().name());
+    json.writeStringField("unit", measure.metric().unit());
+    json.writeBooleanField("inclusive", measure.metric().inclusive());
+    json.writeNumberField("ranks", measure.ranks());
+    number(json, "total", measure.total());
+    number(json, "mean", measure.mean());
+    number(json, "stddev", measure.stddev());
+    number(json, "min", measure.min());
+    json.writeNumberField("minRank", measure.minRank());
+    number(json, "max", measure.max());
+    json.writeNumberField("maxRank", measure.maxRank());
+    number(json, "laps", measure.laps());
   }
 
   private @Nullable String file() {
