@@ -266,10 +266,11 @@ class StandardFormatsTest {
     String script =
         """
         import duckdb, sys
-        empty, full, diff = map(duckdb.read_parquet, sys.argv[1:])
+        empty, full, diff, quiet = map(duckdb.read_parquet, sys.argv[1:])
         types = dict(zip(full.columns, full.types))
         print([name for name, type in zip(empty.columns, empty.types) if type != types[name]])
         print(types["outliers"], diff.filter("isinf(percent)").count("*").fetchall())
+        print(quiet.select("change, percent, confirmed").types)
         """;
 
     assertThat(
@@ -279,10 +280,11 @@ class StandardFormatsTest {
                     script,
                     written("parquet", "ranks", zeros()),
                     written("parquet", "ranks", small),
-                    written("parquet", "diff", zeros(), small))
+                    written("parquet", "diff", zeros(), small),
+                    written("parquet", "trend", small, saved("later", "\"parameters\": {}")))
                 .succeeded()
                 .out())
-        .isEqualTo("[]\nBIGINT[] [(0,)]\n");
+        .isEqualTo("[]\nBIGINT[] [(0,)]\n[VARCHAR, DOUBLE, BOOLEAN]\n");
   }
 
   @Test

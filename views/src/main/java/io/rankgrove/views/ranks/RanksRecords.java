@@ -60,7 +60,7 @@ record RanksRecords(
     Records<PathRow> rows = chosen(statistics());
     for (int i = 0; i < grid.places().size(); i++) {
       int place = i;
-      rows.field(
+      rows.real(
           "rank " + grid.places().get(place).describe(),
           row -> Objects.requireNonNull(grid.valuesByNode().get(row.node()))[place]);
     }

@@ -66,19 +66,19 @@ final class TrendRecords {
 
   private Records<Cell> rows(List<Cell> cells) {
     return new Records<>(cells)
-        .field("group", cell -> cell.group.group().name())
-        .field("path", cell -> new Records.CallPath(listing.path(cell.path)))
-        .field("withCallees", cell -> cell.path.series().withCallees())
-        .field("run", Cell::position)
-        .field("source", cell -> cell.run().source())
-        .field("at", cell -> listing.place(cell.run()))
-        .field("timeMs", cell -> timeMs(cell.run()))
-        .field("value", cell -> cell.path.series().values()[cell.position])
-        .field("level", cell -> cell.path.levels()[cell.position])
-        .field("outlier", cell -> cell.path.outliers().contains(cell.position))
-        .field("change", cell -> cell.change().map(it -> EnumWords.of(it.kind())).orElse(null))
-        .field("percent", cell -> cell.change().map(TrendChange::percent).orElse(null))
-        .field("confirmed", cell -> cell.change().map(TrendChange::confirmed).orElse(null));
+        .text("group", cell -> cell.group.group().name())
+        .text("path", cell -> new Records.CallPath(listing.path(cell.path)))
+        .flag("withCallees", cell -> cell.path.series().withCallees())
+        .whole("run", Cell::position)
+        .text("source", cell -> cell.run().source())
+        .text("at", cell -> listing.place(cell.run()))
+        .whole("timeMs", cell -> timeMs(cell.run()))
+        .real("value", cell -> cell.path.series().values()[cell.position])
+        .real("level", cell -> cell.path.levels()[cell.position])
+        .flag("outlier", cell -> cell.path.outliers().contains(cell.position))
+        .text("change", cell -> cell.change().map(it -> EnumWords.of(it.kind())).orElse(null))
+        .real("percent", cell -> cell.change().map(TrendChange::percent).orElse(null))
+        .flag("confirmed", cell -> cell.change().map(TrendChange::confirmed).orElse(null));
   }
 
   private Map<String, @Nullable Object> document() {
