@@ -3,7 +3,7 @@ package io.rankgrove.cli;
 import static io.rankgrove.cli.SharedService.rankgrove;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rankgrove.views.frame.FrameView;
+import io.rankgrove.views.Views;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -92,7 +92,7 @@ class ShowIT {
   void theRequestsUseEveryParameter() {
     String onlyForJobs = " --last --since --until";
     assertThat(String.join(" ", REQUESTS) + " --no-header" + onlyForJobs)
-        .contains(new FrameView().options().stream().map(p -> "--" + p.name()).toList());
+        .contains(Views.FRAME.options().stream().map(p -> "--" + p.name()).toList());
   }
 
   @Test

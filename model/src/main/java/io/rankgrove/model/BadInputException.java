@@ -15,6 +15,7 @@ public class BadInputException extends RuntimeException {
   private @Nullable String option;
   private @Nullable String file;
   private @Nullable String place;
+  private boolean noMatch;
 
   public BadInputException(String message) {
     this(Message.text(message));
@@ -38,6 +39,7 @@ public class BadInputException extends RuntimeException {
       option = inner.option;
       file = inner.file;
       place = inner.place;
+      noMatch = inner.noMatch;
     }
   }
 
@@ -67,7 +69,13 @@ public class BadInputException extends RuntimeException {
     return Optional.ofNullable(place);
   }
 
-  /** Sets a field, and leaves the text as it is. So do the next two. */
+  /** Whether a filter is valid, and only keeps nothing. */
+  @Internal
+  public boolean isNoMatch() {
+    return noMatch;
+  }
+
+  /** Sets a field, and leaves the text as it is. So do the next three. */
   @Internal
   public BadInputException forOption(String name) {
     option = name;
@@ -83,6 +91,12 @@ public class BadInputException extends RuntimeException {
   @Internal
   public BadInputException atPlace(String where) {
     place = where;
+    return this;
+  }
+
+  @Internal
+  public BadInputException asNoMatch() {
+    noMatch = true;
     return this;
   }
 

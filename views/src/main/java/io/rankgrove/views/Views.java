@@ -13,10 +13,12 @@ import java.util.List;
 
 /** Where views are registered. */
 public final class Views {
+  public static final View FRAME = new FrameView(new RanksView(), new LoadsView());
+
   /** In the order of the help. */
   public static final List<View> ALL =
       List.of(
-          new FrameView(),
+          FRAME,
           new RanksView(),
           new DiffView(),
           new TrendView(),

@@ -49,7 +49,31 @@ class ExportedPageIT extends BrowserCase {
         page.request()
             .get(SharedService.get().url() + "/api/v1/jobs/" + job + "/frame?format=html");
     assertThat(overHttp.headers()).containsEntry("content-disposition", "attachment");
-    assertThat(overHttp.text()).isEqualTo(Files.readString(file));
+    // The verdict before the profile has the job's age.
+    String saved = Files.readString(file);
+    assertThat(overHttp.text()).endsWith(saved.substring(saved.indexOf("id=\"profile\"")));
+  }
+
+  @Test
+  void aSavedJobsFileHasTheVerdictTheRanksAndItsQuery() {
+    Path saved = directory.resolve("uneven.rankgrove");
+    Path file = directory.resolve("uneven.html");
+    SharedService.rankgrove("jobs", "export", new UnevenJob().step().step().name, "-o", saved)
+        .succeeded();
+    String query = "MATCH (p)->(*) WHERE p.name = \"solve\"";
+    SharedService.rankgrove(
+            "show", saved, "--reduce", "max", "--query", query, "--format", "html", "-o", file)
+        .succeeded();
+    page.context().setOffline(true);
+    page.setViewportSize(390, 800);
+    page.navigate(file.toUri().toString());
+
+    expect(".verdict.slow").containsText("Rank 11");
+    expect(".load-map").isVisible();
+    expect(".heat-labels").containsText("flux");
+    expect(".options").hasText("Made with --reduce max --query '" + query + "'");
+    expect(ROWS).containsText(new String[] {"solve18 s", "flux16 s"});
+    assertThat(page.evaluate("document.documentElement.scrollWidth")).isEqualTo(390);
   }
 
   @Test

@@ -10,7 +10,8 @@ final class Filtering {
   static GraphFrame filter(GraphFrame frame, BitSet rows, String criterion, Squash squash) {
     if (rows.isEmpty()) {
       throw new BadInputException(
-          "nothing matches " + criterion + ", so the frame would be empty; loosen it");
+              "nothing matches " + criterion + ", so the frame would be empty; loosen it")
+          .asNoMatch();
     }
     return keep(frame, rows, squash);
   }

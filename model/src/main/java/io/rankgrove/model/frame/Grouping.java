@@ -85,21 +85,8 @@ final class Grouping {
     return of(MetricColumnGroups.replace(ofMetrics, others));
   }
 
-  /** Per-call statistics stay as they are, since they describe every call. */
   private List<Column> countedOnce(List<Column> columns, Reduction reduction) {
-    return columns.stream()
-        .map(
-            column ->
-                reduction == Aggregate.SUM && addsCallees(column.info())
-                    ? new Column(column.info(), nested.leftOutOf(column.values()))
-                    : column)
-        .toList();
-  }
-
-  private static boolean addsCallees(ColumnInfo info) {
-    return info.inclusive()
-        && (info.isAmount() || info.isRatioPart())
-        && info.combine().equals(Optional.of(Combine.SUM));
+    return reduction == Aggregate.SUM ? nested.countedOnce(columns) : columns;
   }
 
   private List<Column> measuredColumns() {

@@ -1,10 +1,13 @@
 package io.rankgrove.model.frame;
 
+import io.rankgrove.model.Combine;
 import io.rankgrove.model.internal.base.Interruption;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
 
 /** The nodes that lie below a node of their own group, whose inclusive values hold theirs. */
 final class NestedMembers {
@@ -19,8 +22,23 @@ final class NestedMembers {
     outer = graph.isTree() ? inTree(graph, groups) : inGraph(graph, groups);
   }
 
+  /**
+   * The columns, ready to be added up. Per-call statistics stay, since they describe every call.
+   */
+  List<Column> countedOnce(List<Column> columns) {
+    return columns.stream()
+        .map(c -> addsCallees(c.info()) ? new Column(c.info(), leftOutOf(c.values())) : c)
+        .toList();
+  }
+
+  private static boolean addsCallees(ColumnInfo info) {
+    return info.inclusive()
+        && (info.isAmount() || info.isRatioPart())
+        && info.combine().equals(Optional.of(Combine.SUM));
+  }
+
   /** The values without those that an outer member has counted on the same rank and thread. */
-  double[] leftOutOf(double[] inclusive) {
+  private double[] leftOutOf(double[] inclusive) {
     if (Arrays.stream(outer).allMatch(above -> above == Graph.NO_PARENT)) {
       return inclusive;
     }

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,5 +31,11 @@ public record RunInfo(
     parameters = Collections.unmodifiableMap(new LinkedHashMap<>(parameters));
     metadata = Collections.unmodifiableMap(new LinkedHashMap<>(metadata));
     warnings = List.copyOf(warnings);
+  }
+
+  @Internal
+  public RunInfo withWarning(String warning) {
+    List<String> all = Stream.concat(warnings.stream(), Stream.of(warning)).distinct().toList();
+    return new RunInfo(parameters, metadata, status, all);
   }
 }

@@ -137,6 +137,9 @@ final class ProblemDetails {
                 : HttpStatus.BAD_REQUEST;
     Map<String, String> fields = new LinkedHashMap<>();
     failure.option().ifPresent(option -> fields.put("option", option));
+    if (failure.isNoMatch()) {
+      fields.put("cause", "no-match");
+    }
     failure.limit().ifPresent(limit -> fields.put("limit", limit.option()));
     failure.file().ifPresent(file -> fields.put("file", file));
     failure.place().ifPresent(place -> fields.put("place", place));

@@ -53,6 +53,8 @@ public enum CallerWording implements Wording {
               "metric=Metric",
               "reduce=Ranks",
               "query=Query",
+              "format=Download",
+              "callers=Callers",
               "at=Predict at",
               "scaling=Scaling",
               "parameter=Parameters",

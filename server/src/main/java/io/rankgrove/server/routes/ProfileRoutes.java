@@ -81,7 +81,8 @@ public final class ProfileRoutes extends SendingRoutes {
           "Make a new job, under the name or else the first free one of NAME-2, NAME-3 and so on. Without param, it gets the parameters in the names of the folder or files.");
   private static final List<Option<?>> OPTIONS =
       Stream.concat(
-              Uploads.OPTIONS.stream(), Stream.of(FORMAT, RANK, PARAM, SOURCE, SEQUENCE, FILE, FOLDER, NEW))
+              Uploads.OPTIONS.stream(),
+              Stream.of(FORMAT, RANK, PARAM, SOURCE, SEQUENCE, FILE, FOLDER, NEW))
           .toList();
 
   private static final String KEY_HEADER = "Idempotency-Key";
@@ -291,9 +292,7 @@ public final class ProfileRoutes extends SendingRoutes {
   /** The merger keeps the keys, so they hold across restarts and between instances. */
   private static void claimKey(String job, FileNotice.KeyUse use, Intake intake, Duration patience)
       throws InterruptedException {
-    IntakeReport answer =
-        intake.deliver(
-            FileNoticeCodec.encode(job, use), keyPatience(patience));
+    IntakeReport answer = intake.deliver(FileNoticeCodec.encode(job, use), keyPatience(patience));
     if (answer.outdated()) {
       throw new UnprocessableContentResponse(
           "nothing was stored: this Idempotency-Key was used for an upload with other files or parameters; give each upload a key of its own");

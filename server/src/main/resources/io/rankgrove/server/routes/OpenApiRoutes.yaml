@@ -59,7 +59,7 @@ components:
         detail: {type: string, description: What was wrong and what to do about it.}
         option: {type: string, description: The parameter whose value is at fault.}
         limit: {type: string, description: The server's limit that the request is past.}
-        cause: {type: string, enum: [backlog, disk, busy], description: What the server lacks when it is overloaded.}
+        cause: {type: string, enum: [backlog, disk, busy, no-match], description: "What the server lacks when it is overloaded, or that a valid filter keeps nothing."}
         file: {type: string, description: The uploaded file at fault.}
         place: {type: string, description: "Where in the file or the value, such as `line 3`."}
     Measured:

@@ -11,8 +11,8 @@ import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Shape;
 import io.rankgrove.testing.Fragments;
+import io.rankgrove.views.Views;
 import io.rankgrove.views.api.AnswerHeaders;
-import io.rankgrove.views.frame.FrameView;
 import io.rankgrove.views.option.Option;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -177,7 +177,7 @@ class FrameRoutesTest {
                 .path("/api/v1/jobs/{name}/frame")
                 .at("/get/parameters")
                 .findValuesAsText("name"))
-        .containsExactlyElementsOf(new FrameView().options().stream().map(Option::name).toList());
+        .containsExactlyElementsOf(Views.FRAME.options().stream().map(Option::name).toList());
     assertThat(document.at("/components/schemas/Frame/properties").fieldNames())
         .toIterable()
         .containsAll(json(api.get(FRAME)).properties().stream().map(Map.Entry::getKey).toList());

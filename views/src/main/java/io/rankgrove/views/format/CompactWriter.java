@@ -4,6 +4,7 @@ import io.rankgrove.model.frame.Column;
 import io.rankgrove.model.frame.Graph;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.internal.assemble.TreeGraphs;
+import io.rankgrove.views.format.Derivation.Origin;
 import io.rankgrove.views.text.Records;
 import io.rankgrove.views.text.UnitScales;
 import java.io.IOException;
@@ -13,15 +14,17 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /**
  * Writes a frame of one location as arrays by node, for programs that draw large trees. A shared
  * node is written once, under its first caller.
  */
 final class CompactWriter {
+  private static final List<String> MPI_BYTES = List.of("bytes sent (inc)", "bytes received (inc)");
+
   private CompactWriter() {}
 
   static void write(StyledFrame view, List<Column> columns, OutputStream out) throws IOException {
@@ -39,17 +42,48 @@ final class CompactWriter {
     document.put("labels", List.copyOf(positions.keySet()));
     document.put("names", names);
     document.put("parents", IntStream.range(0, graph.size()).map(graph::parent).toArray());
-    LongStream pathIds = Arrays.stream(TreeGraphs.pathIds(graph));
-    document.put("ids", pathIds.mapToObj(HexFormat.of()::toHexDigits).toList());
-    int[] sampled = NodeTexts.sampled(graph).toArray();
-    if (sampled.length > 0) {
-      document.put("sampled", sampled);
+    putPaths(document, graph, view.derivation().origins());
+    putAny(document, "sampled", NodeTexts.sampled(graph));
+    if (view.derivation().callers()) {
+      document.put("callers", true);
     }
-    document.put("columns", describe(columns).field("values", c -> ColumnChoice.byNode(frame, c)));
+    view.derivation().wholes().ifPresent(wholes -> document.put("wholes", new TreeMap<>(wholes)));
+    document.put("columns", withValues(frame, columns));
+    List<Column> bytes =
+        MPI_BYTES.stream().flatMap(name -> frame.findColumn(name).stream()).toList();
+    if (!bytes.isEmpty()) {
+      document.put("bytes", withValues(frame, bytes));
+    }
     document.put("available", describe(frame.columns()));
     document.put(
         UnitScales.FIELD, UnitScales.of(frame.columns().stream().map(c -> c.info().unit())));
     Records.writeJson(document, out);
+  }
+
+  /** A folded node has the id of the path that it comes from, so that other views can find it. */
+  private static void putPaths(Map<String, Object> document, Graph graph, Map<Long, Origin> known) {
+    List<Origin> origins =
+        Arrays.stream(TreeGraphs.pathIds(graph))
+            .mapToObj(id -> known.getOrDefault(id, new Origin(id, 1, false)))
+            .toList();
+    document.put("ids", origins.stream().map(o -> HexFormat.of().toHexDigits(o.pathId())).toList());
+    int size = graph.size();
+    putAny(
+        document,
+        "folded",
+        IntStream.range(0, size).filter(id -> origins.get(id).hasInnerFrames()));
+    putAny(document, "merged", IntStream.range(0, size).filter(id -> origins.get(id).paths() > 1));
+  }
+
+  private static void putAny(Map<String, Object> document, String field, IntStream nodes) {
+    int[] positions = nodes.toArray();
+    if (positions.length > 0) {
+      document.put(field, positions);
+    }
+  }
+
+  private static Records<Column> withValues(GraphFrame frame, List<Column> columns) {
+    return describe(columns).field("values", column -> ColumnChoice.byNode(frame, column));
   }
 
   private static Records<Column> describe(List<Column> columns) {

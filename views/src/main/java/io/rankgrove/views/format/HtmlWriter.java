@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.frame.Column;
 import io.rankgrove.model.frame.RunInfo;
+import io.rankgrove.views.api.Answer;
 import io.rankgrove.views.text.JsonOutput;
 import java.io.FilterOutputStream;
 import java.io.IOException;
@@ -14,6 +15,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
 
@@ -23,7 +25,7 @@ import java.util.stream.Stream;
  */
 final class HtmlWriter {
   /** About the size of what stands around the data. */
-  static final long FRAME_BYTES = 100_000;
+  static final long FRAME_BYTES = 150_000;
 
   private static final ExportedPage PAGE =
       ServiceLoader.load(ExportedPage.class).findFirst().orElseThrow();
@@ -58,8 +60,12 @@ final class HtmlWriter {
 
   static void write(StyledFrame view, OutputStream out) throws IOException {
     out.write(BEFORE_DATA.getBytes(UTF_8));
-    describe(view.frame().run(), new WithoutTags(out));
-    out.write("</script>\n<script type=\"application/json\" id=\"profile\">\n".getBytes(UTF_8));
+    describe(view, new WithoutTags(out));
+    for (Map.Entry<String, Answer.Body> report : view.derivation().reports().entrySet()) {
+      startData(report.getKey(), out);
+      report.getValue().writeTo(new WithoutTags(out));
+    }
+    startData("profile", out);
     CompactWriter.write(view, columns(view), new WithoutTags(out));
     out.write(AFTER_DATA.getBytes(UTF_8));
     out.flush();
@@ -67,12 +73,22 @@ final class HtmlWriter {
 
   /** The chosen metrics in both forms; or else the default one first, and then all that add up. */
   static List<Column> columns(StyledFrame view) {
-    return Stream.concat(ColumnChoice.inBothForms(view).stream(), ColumnChoice.plain(view).stream())
+    return Stream.of(
+            ColumnChoice.leading(view, true),
+            ColumnChoice.inBothForms(view),
+            ColumnChoice.plain(view))
+        .flatMap(List::stream)
         .distinct()
         .toList();
   }
 
-  private static void describe(RunInfo run, OutputStream out) throws IOException {
+  private static void startData(String id, OutputStream out) throws IOException {
+    out.write(
+        ("</script>\n<script type=\"application/json\" id=\"" + id + "\">\n").getBytes(UTF_8));
+  }
+
+  private static void describe(StyledFrame view, OutputStream out) throws IOException {
+    RunInfo run = view.frame().run();
     try (JsonGenerator json = JsonOutput.open(out)) {
       json.writeStartObject();
       JobStatus status = run.status();
@@ -82,6 +98,7 @@ final class HtmlWriter {
         json.writeNumberField("ranks", status.ranks().size());
       }
       JsonOutput.texts(json, "parameters", run.parameters());
+      json.writeStringField("options", String.join(" ", view.derivation().options()));
       json.writeEndObject();
     }
   }

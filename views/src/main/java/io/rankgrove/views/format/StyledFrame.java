@@ -1,5 +1,6 @@
 package io.rankgrove.views.format;
 
+import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.frame.GraphFrame;
 
 /**
@@ -7,9 +8,13 @@ import io.rankgrove.model.frame.GraphFrame;
  *
  * @param caption which ranks and threads the numbers stand for; empty if there is nothing to say
  */
-public record StyledFrame(GraphFrame frame, String caption, Style style) {
+public record StyledFrame(GraphFrame frame, String caption, Style style, Derivation derivation) {
   public StyledFrame {
-    style.metrics().forEach(frame::column);
+    try {
+      style.metrics().forEach(frame::column);
+    } catch (BadInputException e) {
+      throw e.forOption("metric");
+    }
     Style.Labels labels = style.labels();
     NodeTexts.check(frame, labels.name());
     labels.context().ifPresent(name -> NodeTexts.check(frame, name));

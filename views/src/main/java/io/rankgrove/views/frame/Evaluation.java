@@ -7,17 +7,24 @@ import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Message;
 import io.rankgrove.model.RankStatus;
+import io.rankgrove.model.frame.Aggregate;
 import io.rankgrove.model.frame.FrameTooLargeException;
 import io.rankgrove.model.frame.GraphFrame;
+import io.rankgrove.model.frame.LibraryFolding;
 import io.rankgrove.model.frame.Scope;
+import io.rankgrove.model.frame.Squash;
 import io.rankgrove.model.internal.assemble.FrameAssembler;
 import io.rankgrove.model.internal.base.IntegerSet;
 import io.rankgrove.model.internal.base.Interruption;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobSnapshot;
+import io.rankgrove.views.format.Derivation.Origin;
+import io.rankgrove.views.option.EnumWords;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Runs steps on one source. Leading rank and thread steps are pushed down into the read. */
@@ -28,6 +35,14 @@ final class Evaluation {
   private final Limits limits;
   private @Nullable JobStatus status;
 
+  /** What the frame is reduced from, for as long as every step since could be taken on that. */
+  private Optional<RankStatistic> statistic = Optional.empty();
+
+  /** The statistic of a frame that has been set against another, and so has no ranks behind it. */
+  private Optional<Aggregate> combinedStatistic = Optional.empty();
+
+  private Map<Long, Origin> origins = Map.of();
+
   Evaluation(JobData job, Function<String, JobData> operands, Scope widest, Limits limits) {
     this.job = job;
     this.operands = operands;
@@ -36,7 +51,16 @@ final class Evaluation {
   }
 
   /** A frame, and in words the locations that each of its numbers stands for. */
-  record Result(GraphFrame frame, String caption) {}
+  record Result(
+      GraphFrame frame,
+      String caption,
+      Optional<RankStatistic> statistic,
+      Map<Long, Origin> origins) {
+    Result withPhrase(String phrase) {
+      return new Result(
+          frame, caption.isEmpty() ? phrase : caption + ", " + phrase, statistic, origins);
+    }
+  }
 
   Result run(List<Step> steps) {
     Scope scope = widest;
@@ -63,7 +87,7 @@ final class Evaluation {
         caption.recount(frame.rows());
       }
     }
-    return new Result(frame, caption.text());
+    return new Result(frame, caption.text(), statistic, origins);
   }
 
   /** The source's state when {@link #run} read it. A file's frame does not carry it. */
@@ -97,11 +121,60 @@ final class Evaluation {
 
   private GraphFrame apply(Step step, GraphFrame frame, List<Step> earlier) {
     if (step instanceof Step.Binary binary) {
+      combinedStatistic = statistic.map(RankStatistic::function).or(() -> combinedStatistic);
+      statistic = Optional.empty();
       return binary.operation().apply(frame, operand(binary.operand(), earlier));
     }
-    return step instanceof Step.Transform transform
-        ? transform.operation().apply(frame)
-        : ((Step.Locating) step).apply(frame);
+    if (step instanceof Step.Locating locating) {
+      if (step instanceof Step.Reduce reduce && statistic.isEmpty()) {
+        statistic = RankStatistic.of(frame, reduce.function());
+      }
+      return locating.apply(frame);
+    }
+    if (step instanceof Step.Columns columns) {
+      return withinRanks(frame, columns::apply);
+    }
+    if (step instanceof Step.Filter filter) {
+      GraphFrame kept =
+          statistic.isPresent()
+              ? withinRanks(frame, ranks -> filter.applyAsOn(frame, ranks))
+              : filter.apply(frame);
+      return filter.squash() == Squash.UPDATE_INCLUSIVE ? addedUp(kept) : kept;
+    }
+    if (step instanceof Step.Transform transform) {
+      statistic = statistic.filter(unused -> transform.fitsEachRank().test(frame));
+      return addedUp(withinRanks(frame, transform.operation()));
+    }
+    return addedUp(withinRanks(frame, this::foldLibraries));
+  }
+
+  /**
+   * Changes the rows behind the frame's statistic and takes that anew, or else changes the frame.
+   */
+  private GraphFrame withinRanks(GraphFrame frame, UnaryOperator<GraphFrame> change) {
+    statistic = statistic.map(old -> new RankStatistic(change.apply(old.ranks()), old.function()));
+    return statistic.map(RankStatistic::reduced).orElseGet(() -> change.apply(frame));
+  }
+
+  /** Means add up over the same ranks, but no other statistic does. */
+  private GraphFrame addedUp(GraphFrame frame) {
+    return combinedStatistic
+        .filter(function -> function != Aggregate.MEAN)
+        .map(
+            function ->
+                frame.withRun(
+                    frame
+                        .run()
+                        .withWarning(
+                            "a step after the operand adds up values of paths, whose %s may be that of different ranks"
+                                .formatted(EnumWords.of(function)))))
+        .orElse(frame);
+  }
+
+  private GraphFrame foldLibraries(GraphFrame frame) {
+    Optional<LibraryFolding> folding = LibraryFolding.of(frame);
+    folding.ifPresent(folded -> origins = FoldedPaths.origins(frame.graph(), folded));
+    return folding.map(LibraryFolding::frame).orElse(frame);
   }
 
   private GraphFrame operand(String source, List<Step> earlier) {

@@ -4,6 +4,7 @@ import io.rankgrove.model.Limits;
 import io.rankgrove.model.Message;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.frame.Aggregate;
+import io.rankgrove.model.frame.CallersTree;
 import io.rankgrove.model.frame.Collapse;
 import io.rankgrove.model.frame.Column;
 import io.rankgrove.model.frame.ColumnInfo;
@@ -18,17 +19,19 @@ import io.rankgrove.views.api.Answer;
 import io.rankgrove.views.api.Question;
 import io.rankgrove.views.api.SourceParameter;
 import io.rankgrove.views.api.View;
+import io.rankgrove.views.format.Derivation;
 import io.rankgrove.views.format.MetricList;
 import io.rankgrove.views.format.OutputFormat;
 import io.rankgrove.views.format.Style;
 import io.rankgrove.views.format.StyledFrame;
 import io.rankgrove.views.option.Arguments;
+import io.rankgrove.views.option.CommandLineWording;
+import io.rankgrove.views.option.EnumWords;
 import io.rankgrove.views.option.Option;
 import io.rankgrove.views.option.Stretches;
 import io.rankgrove.views.source.Sources;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,33 +57,56 @@ final class FrameQuestion implements Question {
   private static final Set<OutputFormat> TABLES =
       EnumSet.of(OutputFormat.JSON, OutputFormat.CSV, OutputFormat.PARQUET);
 
+  /** Their readers add the exclusive values up. */
+  private static final Set<OutputFormat> STACKS =
+      EnumSet.of(OutputFormat.FOLDED, OutputFormat.PPROF, OutputFormat.SPEEDSCOPE);
+
   private final Arguments arguments;
+  private final JobReports reports;
   private final OutputFormat format;
   private final Style style;
   private final List<Step> steps;
   private final Optional<Stretch> stretch;
   private final boolean listsMetrics;
+  private final boolean showsCallers;
 
-  FrameQuestion(Arguments arguments) {
+  FrameQuestion(Arguments arguments, JobReports reports) {
     this.arguments = arguments;
+    this.reports = reports;
     format = arguments.get(OutputOptions.FORMAT).orElse(OutputFormat.TREE);
     style = OutputOptions.style(arguments, format);
     steps = StepOptions.parse(arguments);
     stretch = Stretches.parse(arguments);
     listsMetrics = arguments.has(OutputOptions.LIST_METRICS);
+    showsCallers = !listsMetrics && arguments.has(OutputOptions.CALLERS);
   }
 
   @Override
   public Answer answer(Function<SourceParameter, List<String>> named, Sources sources) {
-    // Standard input can be read only once, and a source may be named again as an operand.
-    Map<String, JobData> opened = new HashMap<>();
-    Function<String, JobData> open = source -> opened.computeIfAbsent(source, sources::open);
-    StyledFrame styled =
-        evaluate(open.apply(named.apply(SourceParameter.ONE).get(0)), open, sources.limits());
-    GraphFrame frame = styled.frame();
+    Sources opened = new OpenedSources(sources);
+    String source = named.apply(SourceParameter.ONE).get(0);
+    Evaluation.Result result = evaluate(opened.open(source), opened::open, sources.limits());
+    GraphFrame frame = isOfOneLocation() ? withThreadsMerged(result.frame()) : result.frame();
+    boolean hasReports = written() == OutputFormat.HTML && frame.run().status() != null;
+    Derivation derivation =
+        new Derivation(
+            choosingOptions(),
+            showsCallers,
+            result.statistic().map(statistic -> statistic.wholes(!showsCallers)),
+            showsCallers ? Map.of() : result.origins(),
+            hasReports ? reports.of(source, opened, arguments) : Map.of());
+    StyledFrame styled = new StyledFrame(frame, result.caption(), style, derivation);
     List<String> warnings = new ArrayList<>(writesWarnings() ? List.of() : frame.run().warnings());
     if (!listsMetrics) {
       warnings.addAll(format.warnings(styled));
+      result
+          .statistic()
+          .filter(statistic -> STACKS.contains(format) && statistic.function() != Aggregate.MEAN)
+          .ifPresent(
+              statistic ->
+                  warnings.add(
+                      "stacks hold each path's own %s over ranks, so the totals that a viewer adds up may be those of no rank"
+                          .formatted(EnumWords.of(statistic.function()))));
     }
     return new Answer(
         written().contentType(),
@@ -126,21 +152,44 @@ final class FrameQuestion implements Question {
    *
    * @param operands opens the other sources that steps name
    */
-  private StyledFrame evaluate(JobData job, Function<String, JobData> operands, Limits limits) {
-    boolean oneLocation = listsMetrics || format.needs() == OutputFormat.Needs.ONE_LOCATION;
+  private Evaluation.Result evaluate(
+      JobData job, Function<String, JobData> operands, Limits limits) {
     List<Step> all = new ArrayList<>(steps);
-    if (oneLocation) {
+    if (isOfOneLocation()) {
       // A total of ratios would mean nothing.
       boolean ratios = arguments.has(StepOptions.OVER) || arguments.has(StepOptions.TIMES);
       all.add(ratios ? new Step.Reduce(Aggregate.MEAN) : new Step.Merge(Collapse.ALL));
+    }
+    if (showsCallers) {
+      all.add(new Step.Transform(frame -> turnedOver(new CallersTree(frame, limits))));
     }
     Scope widest = needsStatistics() ? Scope.ALL : Scope.ALL.withoutStatistics();
     Evaluation.Result result =
         stretch.isPresent()
             ? evaluateStretch(job, operands, all, limits)
             : new Evaluation(job, operands, widest, limits).run(all);
-    return new StyledFrame(
-        oneLocation ? withThreadsMerged(result.frame()) : result.frame(), result.caption(), style);
+    return showsCallers ? result.withPhrase("each function above its callers") : result;
+  }
+
+  private boolean isOfOneLocation() {
+    return listsMetrics || format.needs() == OutputFormat.Needs.ONE_LOCATION;
+  }
+
+  private GraphFrame turnedOver(CallersTree callers) {
+    return STACKS.contains(format) ? callers.asStacks() : callers.withFunctionValues();
+  }
+
+  /** The options that choose the numbers, as they are typed on a command line. */
+  private List<String> choosingOptions() {
+    return arguments.withoutFalseFlags().list().stream()
+        .filter(
+            a ->
+                a.option().equals(OutputOptions.CALLERS) || !OutputOptions.ALL.contains(a.option()))
+        .map(
+            a ->
+                CommandLineWording.FLAGS.option(
+                    a.option().name(), a.option().kind() == Option.Kind.FLAG ? "" : a.text()))
+        .toList();
   }
 
   /**
@@ -158,12 +207,9 @@ final class FrameQuestion implements Question {
     if (!byRank) {
       all.add(0, new Step.Merge(Collapse.RANKS));
     }
-    Evaluation.Result result =
-        new Evaluation(history, operands.andThen(narrow), Scope.ALL.withoutStatistics(), limits)
-            .run(all);
-    String when = Stretches.describe(history.coverage());
-    return new Evaluation.Result(
-        result.frame(), result.caption().isEmpty() ? when : result.caption() + ", " + when);
+    return new Evaluation(history, operands.andThen(narrow), Scope.ALL.withoutStatistics(), limits)
+        .run(all)
+        .withPhrase(Stretches.describe(history.coverage()));
   }
 
   private boolean needsStatistics() {

@@ -11,6 +11,13 @@ import java.util.Optional;
 
 /** Declares {@link FrameQuestion}. */
 public final class FrameView implements View {
+  private final JobReports reports;
+
+  /** Takes the views whose answers a job's HTML file carries. */
+  public FrameView(View ranks, View loads) {
+    reports = new JobReports(ranks, loads);
+  }
+
   @Override
   public String route() {
     return "frame";
@@ -42,6 +49,7 @@ public final class FrameView implements View {
         rankgrove show wall.json
         rankgrove show job:run1 --reduce max --depth 3 --threshold 1%
         rankgrove show job:run1 --last 5m
+        rankgrove show job:run1 --fold-libraries --callers --metric time --heaviest-first --depth 2
         rankgrove show job:run1 --rank 0 --where 'name STARTS WITH "MPI_"' --format csv
         rankgrove show job:run1 --query 'MATCH (p)->("*") WHERE p.name = "solve"'
         rankgrove show job:run1 --collapse all --minus baseline.json
@@ -62,6 +70,6 @@ public final class FrameView implements View {
 
   @Override
   public Question question(Arguments given) {
-    return new FrameQuestion(given);
+    return new FrameQuestion(given, reports);
   }
 }

@@ -34,6 +34,8 @@ final class OutputOptions {
       column("metric", "Write this column. May be repeated.").repeatable();
   static final Option<Boolean> LIST_METRICS =
       Option.flag("list-metrics", "List the columns in place of the rows.");
+  static final Option<Boolean> CALLERS =
+      Option.flag("callers", "Turn the tree over: each function, with its callers below it.");
   private static final Option<Integer> DEPTH = Option.count("depth", "Draw this many levels.");
   private static final Option<Double> THRESHOLD =
       Option.of(
@@ -80,6 +82,7 @@ final class OutputOptions {
           FORMAT,
           METRIC,
           LIST_METRICS,
+          CALLERS,
           DEPTH,
           THRESHOLD,
           PRECISION,

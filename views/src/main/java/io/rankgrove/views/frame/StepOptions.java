@@ -89,6 +89,11 @@ final class StepOptions {
           "squash",
           "Remove nodes without rows, and merge equal siblings.",
           modifiers -> new Step.Transform(frame -> frame.squash(squash(modifiers))));
+  private static final Option<TypedStep> FOLD_LIBRARIES =
+      flag(
+          "fold-libraries",
+          "Make one node of each sampled call into a library.",
+          plain(new Step.FoldLibraries()));
   private static final Option<TypedStep> GROUP_BY =
       step(
           "group-by",
@@ -100,7 +105,7 @@ final class StepOptions {
           "columns",
           "A,B",
           "Keep only these columns.",
-          value -> transform(frame -> frame.select(columnNames(frame, value.text()))));
+          value -> plain(new Step.Columns(value.text())));
   private static final Option<TypedStep> UPDATE_INCLUSIVE =
       flag(
           "update-inclusive",
@@ -157,6 +162,7 @@ final class StepOptions {
           WHERE,
           QUERY,
           SQUASH,
+          FOLD_LIBRARIES,
           GROUP_BY,
           COLUMNS,
           UPDATE_INCLUSIVE,
@@ -275,25 +281,12 @@ final class StepOptions {
     return modifiers -> {
       Selection selection = modifiers.get(MATCH).map(matching).orElse(byDefault);
       Squash squash = modifiers.has(NO_SQUASH) ? Squash.NONE : squash(modifiers);
-      return new Step.Transform(
-          frame -> {
-            try {
-              return frame.filter(selection, squash);
-            } catch (BadInputException e) {
-              throw e.forOption(value.option());
-            }
-          });
+      return new Step.Filter(selection, squash, value.option());
     };
   }
 
   private static Squash squash(Arguments modifiers) {
     return modifiers.has(KEEP_INCLUSIVE) ? Squash.KEEP_INCLUSIVE : Squash.UPDATE_INCLUSIVE;
-  }
-
-  private static String[] columnNames(GraphFrame frame, String list) {
-    return frame.findColumn(list).isPresent()
-        ? new String[] {list}
-        : list.strip().split("\\s*,\\s*", -1);
   }
 
   /** Drops the exclusive values that an inclusive metric can give again. */

@@ -76,20 +76,32 @@ components:
         labels: {type: array, items: {type: string}, description: Each distinct name once.}
         names: {type: array, items: {type: integer}, description: Positions in `labels`.}
         parents: {type: array, items: {type: integer}, description: "The position of an earlier node, or -1."}
-        ids: {type: array, items: {type: string}, description: "Path ids, as `path` takes them. Squashing changes them."}
+        ids: {type: array, items: {type: string}, description: "Path ids, as `path` takes them. Squashing changes them, and with `callers` they are of no path."}
         sampled: {type: array, items: {type: integer}, description: "The positions of the nodes whose time comes from samples. Absent if there is none."}
+        folded: {type: array, items: {type: integer}, description: "The positions of the nodes that library frames were folded into, if any."}
+        merged: {type: array, items: {type: integer}, description: "Those of the nodes that stand for several paths after folding, if any. Each has the id of its first."}
+        callers: {type: boolean, description: "Present if each node has its callers below it."}
+        wholes:
+          description: Present if the values are a statistic over ranks, which must not be added up. By column, that statistic of the whole tree.
+          type: object
+          additionalProperties: {type: [number, "null"]}
         columns:
           description: The chosen metrics or else the default one, each in both its forms.
           type: array
-          items:
-            allOf: [{$ref: "#/components/schemas/ColumnHead"}]
-            properties:
-              values: {type: array, items: {type: [number, "null"]}, description: Null where absent or infinite.}
+          items: {$ref: "#/components/schemas/CompactColumn"}
+        bytes:
+          description: The inclusive bytes that MPI calls sent and received, if the frame has them.
+          type: array
+          items: {$ref: "#/components/schemas/CompactColumn"}
         available:
           description: What `metric` can choose, apart from per-call statistics.
           type: array
           items: {$ref: "#/components/schemas/ColumnHead"}
         unitScales: {$ref: "#/components/schemas/UnitScales"}
+    CompactColumn:
+      allOf: [{$ref: "#/components/schemas/ColumnHead"}]
+      properties:
+        values: {type: array, items: {type: [number, "null"]}, description: Null where absent or infinite.}
     ColumnHead:
       type: object
       properties:

@@ -10,6 +10,7 @@ import io.rankgrove.model.Shape;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.readers.ReadOptions;
 import io.rankgrove.testing.Fragments;
+import io.rankgrove.views.Views;
 import io.rankgrove.views.api.Answer;
 import io.rankgrove.views.api.Question;
 import io.rankgrove.views.api.View;
@@ -45,7 +46,7 @@ public final class Shows {
   }
 
   public static Answer answer(JobData job, Function<String, JobData> operands, String... words) {
-    return question(new FrameView(), words)
+    return question(Views.FRAME, words)
         .answer(
             parameter -> List.of(""),
             new HeapSources(source -> source.isEmpty() ? job : operands.apply(source)));

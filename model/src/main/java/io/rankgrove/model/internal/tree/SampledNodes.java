@@ -2,6 +2,7 @@ package io.rankgrove.model.internal.tree;
 
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.Node;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -47,7 +48,30 @@ public final class SampledNodes {
           "<frozen .*|(threading|queue|selectors|socket|ssl|subprocess|contextlib)\\.py"
               + "|(multiprocessing|concurrent|asyncio)/.*|torch/nn/modules/module\\.py");
 
+  /** Where the C library starts a process or a thread. */
+  private static final Pattern START = Pattern.compile("_start|start_thread|clone3?");
+
+  /** A shared library's function without a symbol, or its stub for calls into another. */
+  private static final Pattern NAMELESS = Pattern.compile("(lib\\S+?)(\\+0x\\p{XDigit}+|@plt)");
+
+  private static final String RUNTIME = "runtime";
+
   private SampledNodes() {}
+
+  /**
+   * The library that a frame is known to be part of. All runtimes count as one, and another library
+   * is known only by its functions without a name.
+   */
+  public static Optional<String> library(Node node) {
+    if (!node.isSampled() || isBlocked(node) || node.name().equals(GPU_BACKWARD)) {
+      return Optional.empty();
+    }
+    if (isRuntime(node) || START.matcher(node.name()).matches()) {
+      return Optional.of(RUNTIME);
+    }
+    Matcher nameless = NAMELESS.matcher(node.name());
+    return nameless.matches() ? Optional.of(nameless.group(1)) : Optional.empty();
+  }
 
   public static boolean isBlocked(Node node) {
     return node.isSampled() && node.label().equals(BLOCKED);

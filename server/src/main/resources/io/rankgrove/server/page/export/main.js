@@ -12,21 +12,25 @@ import { parameterBadges } from "../widgets/badges.js";
 import { formSwitch, searchBox } from "../widgets/bound.js";
 import { dropDown } from "../widgets/controls.js";
 import { emptyState, warningList } from "../widgets/states.js";
+import { headline, pathsByRank } from "./job-ranks.js";
 
 /** @param {string} id */
 function embedded(id) {
-  return JSON.parse(document.getElementById(id)?.textContent ?? "");
+  return JSON.parse(document.getElementById(id)?.textContent ?? "null");
 }
 
-/** @type {{job?: string, state?: string, ranks?: number, parameters: Record<string, string>}} */
+/** @type {{job?: string, state?: string, ranks?: number, parameters: Record<string, string>, options: string}} */
 const run = embedded("run");
 /** @type {import("../tree/profile.js").Compact} The metric to show first is the first. */
 const compact = embedded("profile");
 learnUnits(compact);
 
 const metrics = metricOptions(compact.columns);
+const { signal } = new AbortController();
+const ranks = embedded("ranks");
+const byRank = ranks && pathsByRank(ranks, signal);
 const explorer = new Explorer(
-  new AbortController().signal,
+  signal,
   COLORINGS.filter(([id]) => id !== "imbalance"),
 );
 const metric = dropDown("Metric", metrics, (name) => setParams({ metric: name }));
@@ -40,6 +44,8 @@ function show() {
   const name = names.find((known) => known === param("metric")) ?? names[0] ?? "";
   metric.show(name);
   form.show();
+  form.element.hidden = Boolean(compact.callers);
+  byRank?.show();
   search.show();
   if (name === shown) {
     if (nothing.hidden) explorer.draw();
@@ -66,11 +72,19 @@ const bar = el(
   search.element,
 );
 const warnings = warningList();
-warnings.show(compact.warnings);
+// The verdict has those of the job itself.
+warnings.show(compact.warnings.filter((warning) => !ranks?.warnings?.includes(warning)));
+const options = run.options && el("p", { class: "options muted wrap" }, "Made with ", el("code", {}, run.options));
 document.title = `${title} · Rankgrove`;
 fill(
   document.body,
-  el("div", { class: "app" }, bar, el("main", { class: "view" }, warnings.element, nothing, explorer.element)),
+  el(
+    "div",
+    { class: "app exported" },
+    bar,
+    ranks && headline(ranks, embedded("whereNow"), embedded("loads")),
+    el("main", { class: "view" }, options, warnings.element, nothing, explorer.element, byRank?.element),
+  ),
 );
 if (!location.hash) history.replaceState(null, "", link("profile"));
 listenToKeys();

@@ -1,5 +1,6 @@
 import { cssColor, el, freshContext, onRedraw, patch, spacer } from "../core/dom.js";
 import { pathText, quantity, ratio, shortened } from "../core/format.js";
+import { diverging } from "../core/scales.js";
 import { addTooltip } from "../widgets/tooltip.js";
 import { placeName, rankTicks } from "./labels.js";
 
@@ -15,6 +16,9 @@ import { placeName, rankTicks } from "./labels.js";
 
 const ROW = 22;
 const AXIS = 22;
+
+/** @type {Grid["color"]} Its ends are half the mean below and above it. */
+export const againstMean = (value, { mean }) => diverging(value === mean ? 0.5 : 0.5 + (value - mean) / Math.abs(mean));
 
 /** Call paths against ranks. Of the ranks that share a cell, the one farthest from the mean shows. */
 export class HeatMap {

@@ -13,7 +13,7 @@ import { dropDown, legend, segmented } from "../widgets/controls.js";
 import { downloadMenu, REPORT_FORMATS } from "../widgets/download.js";
 import { Panel } from "../widgets/panel.js";
 import { emptyState, noPathsYet, warningList } from "../widgets/states.js";
-import { HeatMap } from "./heat-map.js";
+import { againstMean, HeatMap } from "./heat-map.js";
 import { RankSide } from "./side.js";
 
 /** @type {import("../widgets/controls.js").Options} */
@@ -120,8 +120,7 @@ export function mount(root, context) {
     const { from, to, zoomed } = rankRange(answer);
     const byValue = param("color") === "value";
     /** @type {import("./heat-map.js").Grid["color"]} */
-    const color = (value, { mean }) =>
-      byValue ? sequential(value / most) : diverging(value === mean ? 0.5 : 0.5 + (value - mean) / Math.abs(mean));
+    const color = byValue ? (value) => sequential(value / most) : againstMean;
     map.show({ answer, selected: param("node"), from, to, zoomed, color });
     metric.show(baseName(answer.metric), metricOptions(columns ?? []));
     caption.textContent = `${rows.length} of ${counted(pathCount, "path")}`;
