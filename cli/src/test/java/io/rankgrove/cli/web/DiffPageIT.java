@@ -59,7 +59,10 @@ class DiffPageIT extends BrowserCase {
     String base = SharedService.newJob("uneven");
     String changed = SharedService.newJob("even");
     SharedService.send(
-        rank(base, 0, 10, 0), rank(base, 1, 2, 8), rank(changed, 0, 11, 1), rank(changed, 1, 11, 1));
+        rank(base, 0, 10, 0),
+        rank(base, 1, 2, 8),
+        rank(changed, 0, 11, 1),
+        rank(changed, 1, 11, 1));
     open("#/diff?reduce=max&base=" + base + "&new=" + changed);
 
     // Each rank spends a second in main itself.

@@ -21,7 +21,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 class JobsPageIT extends BrowserCase {
   private static final String TOKEN = "a-token-for-the-page";
-  private static final String LITERAL = "[{\"frame\": {\"name\": \"main\"}, \"metrics\": {\"time\": 7}}]";
+  private static final String LITERAL =
+      "[{\"frame\": {\"name\": \"main\"}, \"metrics\": {\"time\": 7}}]";
 
   @Test
   void aJobIsFollowedFromItsFirstRejectionUntilItOrItsServerIsGone() {

@@ -2,14 +2,17 @@ package io.rankgrove.cli.web;
 
 import static io.rankgrove.cli.web.SmallRuns.MARKUP;
 import static io.rankgrove.cli.web.SmallRuns.TEMPLATE;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Route;
 import com.microsoft.playwright.assertions.LocatorAssertions.IsInViewportOptions;
 import io.rankgrove.cli.SharedService;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -55,6 +58,9 @@ class ProfilePageIT extends BrowserCase {
 
     page.locator("select[aria-label=Ranks]").selectOption("max");
     expect(row("flux")).containsText("24 s");
+    // The maxima of its callees add up to 45 s, but no rank took more than 30.
+    expect(ROWS)
+        .containsText(new String[] {"main30 s100.0%", "solve27 s90.0%", "MPI_Barrier18 s60.0%"});
     page.getByLabel("Rank", new Page.GetByLabelOptions().setExact(true)).fill("3");
     page.keyboard().press("Enter");
     expect(row("flux")).containsText("flux6 s");
@@ -87,6 +93,12 @@ class ProfilePageIT extends BrowserCase {
     page.keyboard().press("/");
     page.keyboard().type("FLUX");
     expect(".found").hasText("1 path found, covering 23.8%");
+    row("solve").dblclick();
+    page.getByLabel("Search").fill("l");
+    expect(".found").hasText("2 paths found, covering 33.8%");
+    page.getByLabel("Search").fill("barrier");
+    expect(".found").hasText("0 paths found; 1 more outside the zoom");
+    button("Zoom out").click();
     page.getByLabel("Search").fill("");
 
     Locator query = page.getByLabel("Call-path query");
@@ -94,6 +106,14 @@ class ProfilePageIT extends BrowserCase {
     query.fill("MATCH (p WHERE");
     query.press("Enter");
     expect("#query-error").containsText("column 10");
+    query.fill("MATCH (p) WHERE p.name = \"absent\"");
+    query.press("Enter");
+    expect(".with-side .state h2").hasText("No call path matches the query");
+    expect(query).hasAttribute("aria-invalid", "false");
+    query.fill("MATCH (p) WHERE p.tiem > 1");
+    query.press("Enter");
+    expect("#query-error").containsText("tiem");
+    expect(query).hasAttribute("aria-invalid", "true");
     query.fill("match (p)->(*) where p.name = \"solve\"");
     query.press("Enter");
     page.getByLabel("Squash").check();
@@ -108,6 +128,66 @@ class ProfilePageIT extends BrowserCase {
           .as(example)
           .isEqualTo(200);
     }
+  }
+
+  @Test
+  void aPausedViewDownloadsTheNumbersOnTheScreen() throws IOException {
+    UnevenJob job = new UnevenJob().step();
+    open(job.address("profile?metric=time&form=exclusive"));
+    expect(row("flux")).containsText("flux38 s");
+    page.waitForResponse("**/api/v1/frame?*", () -> button("Pause").click());
+    job.step();
+
+    assertThat(downloaded("csv").lines())
+        .anyMatch(header -> header.endsWith(",time,time (inc)"))
+        .anyMatch(line -> line.endsWith("main > solve,1,16,54"));
+    assertThat(downloaded("tree As")).contains("54.000 16.000 solve");
+    page.locator("select[aria-label=Ranks]").selectOption("max");
+    expect(row("flux")).containsText("flux8 s");
+    button("Resume").click();
+    expect(row("flux")).containsText("flux16 s");
+    assertThat(downloaded("folded")).contains("main;solve;flux 16");
+
+    expectRefusals(500);
+    page.route("**/export", route -> route.fulfill(new Route.FulfillOptions().setStatus(500)));
+    button("Pause").click();
+    button("Download").click();
+    button("csv").click();
+    expect("dialog").containsText("newer numbers than the screen");
+  }
+
+  @Test
+  void foldsLibrariesAndShowsCallersAndBytesAlsoOnAPhone() throws IOException {
+    String job = SharedService.newJob("sampled");
+    SharedService.send(SmallRuns.sampled(job));
+    expectRefusals(400);
+    open("#/jobs/" + job + "/profile?metric=of+another+job");
+    page.locator("select[aria-label=Metric]").selectOption("");
+
+    expect(row("exp")).containsText("exp7 s35.0%7 s");
+    expect(row("MPI_Send")).containsText("4 s20.0%2.5 MB");
+    expect(ROWS).hasCount(5);
+    row("MPI_Send").click();
+    expect(".path-details .tiles").containsText("4 s");
+    page.getByLabel("Fold libraries").uncheck();
+    expect(row("__exp_fma")).containsText("5 s");
+
+    button("Callers").click();
+    expect(ROWS)
+        .containsText(new String[] {"refine8 s40.0%19 s95.0%", "__exp_fma5 s", "MPI_Send4 s"});
+    row("refine").locator(".twisty").click();
+    expect(ROWS)
+        .containsText(new String[] {"refine8 s", "refine6 s30.0%17 s", "program2 s10.0%19 s"});
+    assertThat(downloaded("tree As")).contains("~8.000 19.000", "~6.000 17.000");
+    assertThat(downloaded("speedscope")).contains("\"refine\"");
+    assertThat(saved("parquet")).content(ISO_8859_1).startsWith("PAR1");
+    assertThat(saved("pprof")).content(ISO_8859_1).startsWith("\u001f\u008b");
+
+    expectToFitAPhone();
+    assertNothingSticksOut(".toolbar, .filter-bar, .explorer .card, .tree-head");
+    assertThat(page.getByLabel("Call-path query").boundingBox().width).isGreaterThan(200);
+    button("Examples").click();
+    expect(button("Object dialect")).isInViewport(new IsInViewportOptions().setRatio(1));
   }
 
   @Test
@@ -141,13 +221,23 @@ class ProfilePageIT extends BrowserCase {
     return page.locator(ROWS).filter(new Locator.FilterOptions().setHasText(name));
   }
 
+  private Path saved(String format) {
+    button("Download").click();
+    return page.waitForDownload(() -> button(format).click()).path();
+  }
+
   private void assertNothingSticksOut() {
     expect("main script, main img, main b").hasCount(0);
+    assertNothingSticksOut("html, .view, .card, .tooltip");
+  }
+
+  private void assertNothingSticksOut(String selector) {
     assertThat(
             page.evaluate(
-                "[...document.querySelectorAll('html, .view, .card, .tooltip')]"
+                "selector => [...document.querySelectorAll(selector)]"
                     + ".filter(e => e.scrollWidth > e.clientWidth + 1 || e.getBoundingClientRect().right > innerWidth)"
-                    + ".map(e => e.className).join()"))
+                    + ".map(e => e.className).join()",
+                selector))
         .isEqualTo("");
   }
 }

@@ -35,6 +35,10 @@ import { learnUnits } from "./format.js";
 
 const TOKEN_KEY = "rankgrove.token";
 const BUSY_PATIENCE_MS = 20000;
+const VIEW_OF_JOB = /^(jobs\/[^/]+)\/(frame|ranks|history|loads|timeline)$/;
+
+/** @type {Map<string, Promise<Blob | null>>} By a paused job's path, its saved copy; null if none could be made. */
+export const pausedCopies = new Map();
 
 /** A refusal, with the server's `detail` as its message. The status is 0 if there was no answer. */
 export class ApiError extends Error {
@@ -42,9 +46,10 @@ export class ApiError extends Error {
    * @param {number} status
    * @param {string} detail
    * @param {string} [option] the parameter at fault
+   * @param {string} [cause] such as `no-match`
    */
-  constructor(status, detail, option) {
-    super(detail);
+  constructor(status, detail, option, cause) {
+    super(detail, { cause });
     this.status = status;
     this.option = option;
   }
@@ -117,13 +122,40 @@ export function apiUrl(path, query = {}) {
 }
 
 /**
+ * @param {Query} query
+ * @param {string} name
+ * @param {string} value
+ * @returns {Query}
+ */
+export function withOption(query, name, value) {
+  return Array.isArray(query) ? [...query, [name, value]] : { ...query, [name]: value };
+}
+
+/**
+ * The copy that answers in place of a paused job's view; null if it has none, and undefined if there is no pause.
+ *
+ * @param {string} path
+ */
+export function pausedCopy(path) {
+  return pausedCopies.get(path.match(VIEW_OF_JOB)?.[1] ?? "");
+}
+
+/**
  * Asks until the answer is a success or a lasting refusal: it waits out Retry-After and sign-in.
  *
  * @param {string} path
  * @param {Query} query
  * @param {RequestInit} init
+ * @returns {Promise<Response>}
  */
 export async function request(path, query = {}, init = {}) {
+  const copy = await pausedCopy(path);
+  if (copy) {
+    const body = new FormData();
+    body.append("paused", copy, "paused.rankgrove");
+    const upload = withOption(query, "source", "upload:paused");
+    return request(path.replace(VIEW_OF_JOB, "$2"), upload, { ...init, method: "POST", body });
+  }
   const giveUpMs = Date.now() + BUSY_PATIENCE_MS;
   for (;;) {
     const token = session.token();
@@ -144,6 +176,7 @@ export async function request(path, query = {}, init = {}) {
         reply.status,
         problem.detail ?? `the server answered with status ${reply.status}`,
         problem.option,
+        problem.cause,
       );
     }
   }

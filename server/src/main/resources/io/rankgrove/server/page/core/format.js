@@ -157,6 +157,15 @@ export function shortened(text, most = 240) {
   return `${text.slice(0, most - tail - 1)}…${text.slice(-tail)}`;
 }
 
+/**
+ * The namespaces or packages before a class and its function, which can go where room is short.
+ *
+ * @param {string} name
+ */
+export function outerScope(name) {
+  return name.match(/^(?:\w+::)+(?=\w+::)|^(?:[a-z]\w*\.)+(?=[A-Z][\w$]*\.)/)?.[0] ?? "";
+}
+
 /** @param {string[]} names from the root down */
 export function pathText(names, most = 240) {
   return shortened(names.map((name) => shortened(name, most)).join(" › "), most);

@@ -2,6 +2,7 @@ import { el, spacer } from "../core/dom.js";
 import { param, setParams } from "../core/router.js";
 import { formSwitch } from "../widgets/bound.js";
 import { dropDown, field, textBox } from "../widgets/controls.js";
+import { shapeSwitches } from "./shape-switches.js";
 
 /** @type {import("../widgets/controls.js").Options} */
 const STATISTICS = [
@@ -24,6 +25,7 @@ export function toolbar(download) {
   const whole = { type: "number", min: 0, placeholder: "all", class: "short" };
   const rank = textBox(whole, (rank) => setParams({ rank, across: null }));
   const thread = textBox(whole, (thread) => setParams({ thread }));
+  const shape = shapeSwitches();
   return {
     element: el(
       "div",
@@ -33,15 +35,19 @@ export function toolbar(download) {
       across.element,
       field("Rank", rank.element),
       field("Thread", thread.element),
+      shape.elements,
       spacer(),
       download,
     ),
     showMetrics: metric.show,
+    showProfile: shape.showProfile,
     showParams() {
       form.show();
+      form.element.hidden = Boolean(param("callers"));
       across.show(param("across"));
       rank.show(param("rank"));
       thread.show(param("thread"));
+      shape.show();
     },
   };
 }

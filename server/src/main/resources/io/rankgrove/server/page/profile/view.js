@@ -1,19 +1,23 @@
 // A job's flame graph and table, beside what its ranks did.
 
 import { getJson, jobPath } from "../core/api.js";
-import { el, fill } from "../core/dom.js";
+import { el, fill, patch } from "../core/dom.js";
 import { baseName, metricOptions } from "../core/metrics.js";
-import { link, param } from "../core/router.js";
+import { link, param, setParams } from "../core/router.js";
 import { hasStretch, stretchQuery } from "../core/stretch.js";
 import { RankSide } from "../ranks/side.js";
 import { Profile } from "../tree/profile.js";
-import { downloadMenu } from "../widgets/download.js";
 import { Panel } from "../widgets/panel.js";
 import { emptyState, errorState, noPathsYet, notice, warningList } from "../widgets/states.js";
+import { profileDownloads } from "./downloads.js";
 import { Explorer } from "./explorer.js";
 import { filterBar } from "./filter-bar.js";
-import { FRAME_FORMATS, frameSteps } from "./question.js";
+import { frameSteps } from "./question.js";
 import { toolbar } from "./toolbar.js";
+
+const UNFOLDED_BESIDE =
+  "this row also has the values of folded frames, but the ranks below are of its own path alone; " +
+  "turn off “Fold libraries” to see each path";
 
 /**
  * @param {HTMLElement} root
@@ -29,18 +33,14 @@ export function mount(root, context) {
   const panel = new Panel(signal);
   const imbalances = new Panel(signal);
   const warnings = warningList();
-  const tools = toolbar(
-    downloadMenu(FRAME_FORMATS, () => ({
-      name: job,
-      path: jobPath(job, "frame"),
-      query: [...frameSteps(), ["metric", chosenColumn()]],
-    })),
-  );
+  const tools = toolbar(profileDownloads(job, () => profile));
+  const foldNote = el("div", { class: "notices" });
   const filters = filterBar(() => ({
     name: exampleName(profile),
     column: profile?.column("exclusive")?.name ?? "time",
   }));
   fill(panel.body, warnings.element, explorer.element);
+  side.element.prepend(foldNote);
   imbalances.element.classList.add("aside");
   root.append(
     tools.element,
@@ -62,22 +62,17 @@ export function mount(root, context) {
     for (const part of [panel, imbalances, side]) part.refresh();
   });
 
-  /** Left to themselves, formats take the columns that suit them. */
-  function chosenColumn() {
-    return param("metric") || param("form") ? column() : "";
-  }
-
   /** @param {import("../tree/profile.js").Compact} compact */
   function showFrame(compact) {
     profile = new Profile(compact);
     filters.showError(null);
+    tools.showProfile(profile);
     tools.showMetrics(baseName(column()), metricOptions(compact.available));
     warnings.show(context.ownWarnings(compact.warnings));
     showRanks();
     if (profile.tree.count > 0) return explorer.showProfile(profile);
     side.rest();
-    if (param("query"))
-      return emptyState("No call path matches the query", "Try one of the examples, or clear the query.");
+    if (param("query")) return noMatch();
     if (hasStretch())
       return emptyState("Nothing ran in this stretch of time", "Files and other cumulative sources have no history.");
     return noPathsYet();
@@ -86,12 +81,21 @@ export function mount(root, context) {
   /** @param {import("../core/api.js").ApiError} error */
   function explain(error) {
     if (!profile) side.rest();
-    const ofQuery = error.option === "query";
-    filters.showError(ofQuery ? error : null);
-    if (ofQuery) return emptyState("The query has a mistake", "Mend it above, or start from one of the examples.");
+    const mistaken = error.option === "query" && error.cause !== "no-match";
+    filters.showError(mistaken ? error : null);
+    if (mistaken) return emptyState("The query has a mistake", "Mend it above, or start from one of the examples.");
+    if (error.cause === "no-match") return noMatch();
     if (error.status !== 400 && error.status !== 422) return undefined;
     const state = errorState(error);
-    state.append(el("a", { href: link("profile", {}, job) }, "Show the whole job"));
+    if (error.option === "metric") {
+      // The metric may have come along from another job, or be one that this stretch of time lacks.
+      tools.showMetrics(param("metric"), [["", "The job's default"]]);
+      state.append(clearing("metric", "Show the default metric"));
+    } else if (error.option === "callers") {
+      state.append(clearing("callers", "Show it top down"));
+    } else {
+      state.append(el("a", { href: link("profile", {}, job) }, "Show the whole job"));
+    }
     return state;
   }
 
@@ -100,8 +104,9 @@ export function mount(root, context) {
     if (!profile || !column()) return;
     const name = profile.tree.names[profile.tree.find(param("node"))];
     side.show({ column: column(), exclusive: profile.column("exclusive")?.name ?? "", name });
-    if (param("color") === "imbalance") {
-      const query = { metric: column(), fields: "id,imbalance", thread: param("thread"), ...stretchQuery() };
+    patch(foldNote, [profile.differsFromPath(param("node"), param("form")) && notice(UNFOLDED_BESIDE)]);
+    if (param("color") === "imbalance" && !profile.callers) {
+      const query = { ...stretchQuery(), thread: param("thread"), metric: column(), fields: "id,imbalance" };
       imbalances.loadIfNew(
         query,
         (asking) => getJson(jobPath(job, "ranks"), query, asking),
@@ -117,6 +122,20 @@ export function mount(root, context) {
   function showImbalances({ rows }) {
     explorer.showImbalances(new Map(rows.map(({ id, imbalance }) => [id, imbalance ?? Number.NaN])));
   }
+}
+
+function noMatch() {
+  const state = emptyState("No call path matches the query", "The query is valid. Loosen it, or try an example.");
+  state.append(clearing("query", "Clear the query"));
+  return state;
+}
+
+/**
+ * @param {string} name of a parameter
+ * @param {string} label
+ */
+function clearing(name, label) {
+  return el("button", { type: "button", onclick: () => setParams({ [name]: null }) }, label);
 }
 
 /**

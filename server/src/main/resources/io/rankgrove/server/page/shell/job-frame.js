@@ -1,6 +1,7 @@
 import { getJson, jobPath, poll, reducedRanks } from "../core/api.js";
 import { el, fill, patch, spacer } from "../core/dom.js";
 import { ago, counted } from "../core/format.js";
+import { pauseJob } from "../core/paused-job.js";
 import { currentRoute, link } from "../core/router.js";
 import { STRETCH_PARAMS } from "../core/stretch.js";
 import { shownJobActions } from "../jobs/actions.js";
@@ -17,7 +18,9 @@ const SHARED_PARAMS = ["metric", "node", ...STRETCH_PARAMS];
 export class JobFrame {
   #job;
   #signal;
-  #paused = false;
+  /** @type {AbortController | null} */
+  #paused = null;
+  #data = new EventTarget();
   #title = el("h1", { class: "clip" });
   #state = el("span", { class: "row" });
   #facts = el("span", { class: "muted clip" });
@@ -49,7 +52,7 @@ export class JobFrame {
     let status = await this.#ask();
     this.#pause.after(shownJobActions(() => status));
     let told = version(status);
-    const data = new EventTarget();
+    const data = this.#data;
     const headline = new Headline(this.#job, () => status, this.#signal);
     this.element.append(headline.element);
     data.addEventListener("data", () => headline.refresh());
@@ -107,10 +110,13 @@ export class JobFrame {
     ]);
   }
 
-  #togglePause() {
-    this.#paused = !this.#paused;
+  async #togglePause() {
+    this.#paused?.abort();
+    this.#paused = this.#paused ? null : new AbortController();
     this.#pause.textContent = this.#paused ? "Resume" : "Pause";
-    this.#pause.classList.toggle("primary", this.#paused);
+    this.#pause.classList.toggle("primary", this.#paused !== null);
+    if (!this.#paused || (await pauseJob(this.#job, AbortSignal.any([this.#signal, this.#paused.signal]))))
+      this.#data.dispatchEvent(new Event("data"));
   }
 }
 

@@ -10,15 +10,17 @@ export class CallTree {
   #children;
 
   /**
-   * A node is as wide as its size, or as its children together if they are wider, as maxima over ranks can be.
+   * A node is as wide as its size, or as its children together if they are wider, as its threads can be.
    *
    * @param {object} nodes
    * @param {string[]} nodes.names
    * @param {number[]} nodes.parents each before its children; -1 for a root
    * @param {string[]} nodes.ids which stay the same from one version of the tree to the next
    * @param {(node: number, childrenWidth: number) => number} nodes.size
+   * @param {boolean} [nodes.squeeze] for sizes that do not add up, such as maxima over ranks: children that are wider
+   *   together than their parent are narrowed to fit
    */
-  constructor({ names, parents, ids, size }) {
+  constructor({ names, parents, ids, size, squeeze = false }) {
     this.names = names;
     this.parents = parents;
     this.ids = ids;
@@ -26,12 +28,16 @@ export class CallTree {
     this.widths = new Float64Array(this.count);
     this.total = 0;
     this.#firstChild = new Int32Array(this.count + 2);
+    const below = new Float64Array(this.count);
     for (let node = this.count - 1; node >= 0; node--) {
-      this.widths[node] = Math.max(this.widths[node], size(node, this.widths[node]) || 0);
+      this.widths[node] = Math.max(squeeze ? 0 : below[node], size(node, below[node]) || 0);
       if (parents[node] === ALL) this.total += this.widths[node];
-      else this.widths[parents[node]] += this.widths[node];
+      else below[parents[node]] += this.widths[node];
       this.#firstChild[parents[node] + 2]++;
     }
+    parents.forEach((parent, node) => {
+      if (below[parent] > this.widths[parent]) this.widths[node] *= this.widths[parent] / below[parent];
+    });
     for (let i = 1; i < this.#firstChild.length; i++) this.#firstChild[i] += this.#firstChild[i - 1];
     this.#children = new Int32Array(this.count);
     const next = this.#firstChild.slice();
@@ -73,20 +79,27 @@ export class CallTree {
    * Finds the names that contain a text, in any letter case.
    *
    * @param {string} text
+   * @param {number} zoom only this node and those below it are searched
    * @returns {Matches | null} null for no text
    */
-  search(text) {
+  search(text, zoom = ALL) {
     if (!text) return null;
     const wanted = text.toLowerCase();
     const found = new Set([...new Set(this.names)].filter((name) => name.toLowerCase().includes(wanted)));
-    const hits = Uint8Array.from(this.names, (name) => Number(found.has(name)));
+    const inside = new Uint8Array(this.count);
+    this.parents.forEach((parent, node) => {
+      inside[node] = Number(zoom === ALL || node === zoom || inside[parent] === 1);
+    });
+    const hits = inside.map((shown, node) => shown & Number(found.has(this.names[node])));
     const leads = hits.slice();
     const covered = new Float64Array(this.count + 1);
     for (let node = this.count - 1; node >= 0; node--) {
       if (leads[node] && this.parents[node] !== ALL) leads[this.parents[node]] = 1;
       covered[this.parents[node] + 1] += hits[node] ? this.widths[node] : covered[node + 1];
     }
-    return { hits, leads, count: hits.reduce((sum, hit) => sum + hit, 0), share: covered[0] / this.total };
+    const count = hits.reduce((sum, hit) => sum + hit, 0);
+    const outside = this.names.filter((name) => found.has(name)).length - count;
+    return { hits, leads, count, outside, share: covered[0] / this.total };
   }
 }
 
@@ -95,6 +108,7 @@ export class CallTree {
  * @property {Uint8Array} hits 1 for a node whose name matches
  * @property {Uint8Array} leads 1 for those and their ancestors
  * @property {number} count
+ * @property {number} outside how many more there are outside the zoom
  * @property {number} share of the whole width that they cover
  */
 

@@ -1,9 +1,9 @@
 import { cssColor, el, freshContext, onRedraw, reveal } from "../core/dom.js";
-import { shortened } from "../core/format.js";
+import { outerScope, shortened } from "../core/format.js";
 import { inkOn } from "../core/scales.js";
 import { addTooltip } from "../widgets/tooltip.js";
 import { ALL } from "./call-tree.js";
-import { layOut, NARROWEST } from "./flame-layout.js";
+import { layOut, NARROWEST, trunkLevels } from "./flame-layout.js";
 
 /** @typedef {import("./call-tree.js").TreeState & {note: (node: number) => string}} FlameState the note follows a name */
 
@@ -42,17 +42,19 @@ export class FlameGraph {
   /** @param {FlameState} state */
   show(state) {
     const moved = this.#state?.tree.ids[this.#state.selected] !== state.tree.ids[state.selected];
+    const zoomed = !this.#state || this.#state.tree.ids[this.#state.zoom] !== state.tree.ids[state.zoom];
     this.#state = state;
-    this.#draw(moved);
+    this.#draw(moved, zoomed);
     if (moved) this.#spoken.textContent = shortened(state.tree.names[state.selected] ?? "");
   }
 
-  #draw(revealSelected = false) {
+  #draw(revealSelected = false, passTrunk = false) {
     if (!this.#state) return;
     const { tree, selected } = this.#state;
     const view = this.element;
     this.#rows = layOut(this.#state, view.clientWidth);
     this.#levels.style.height = `${this.#rows.length * ROW}px`;
+    if (passTrunk) view.scrollTop = (trunkLevels(this.#rows) - 2) * ROW;
     if (revealSelected && selected !== ALL) reveal(view, tree.path(selected).length * ROW, ROW);
     this.#paint();
   }
@@ -166,7 +168,8 @@ function widestChild({ tree, selected, zoom }) {
  * @param {number} room
  */
 function label(pen, name, note, x, y, room) {
-  const text = name.slice(0, Math.ceil(room / 2));
+  const start = name.slice(0, Math.ceil(room / 2));
+  const text = pen.measureText(start).width > room ? name.slice(outerScope(name).length).slice(0, start.length) : start;
   const width = pen.measureText(text).width;
   if (width > room) {
     pen.fillText(`${text.slice(0, Math.max(1, Math.floor((text.length * room) / width) - 2))}…`, x, y, room);

@@ -4,6 +4,7 @@ import { ALL } from "./call-tree.js";
 
 /** Below this, a node is drawn as a sliver and without its callees. */
 export const NARROWEST = 1.5;
+const TRUNK_SHARE = 0.9;
 
 /**
  * Places the zoomed node, its ancestors and as many descendants as can be seen.
@@ -36,4 +37,14 @@ export function layOut({ tree, zoom, selected, matches }, pixels) {
     rows.push(row);
   }
   return rows;
+}
+
+/**
+ * How many rows at the top are all but filled by one frame, and so tell nothing. A sampled tree starts with many.
+ *
+ * @param {Frame[][]} rows
+ */
+export function trunkLevels(rows) {
+  const branching = rows.findIndex((row) => row.every(({ width }) => width < TRUNK_SHARE * rows[0][0].width));
+  return branching < 0 ? rows.length : branching;
 }

@@ -16,6 +16,11 @@ export function tableRows(state, opened) {
   const { tree, zoom, matches, flat } = state;
   const order = comparator(state);
   const least = OPEN_SHARE * tree.width(zoom);
+  /** Below a closed root, opening it shows the heavy part of each chain. */
+  const startsOpen = (/** @type {number} */ node) =>
+    state.closed && zoom === ALL
+      ? tree.parents[node] !== ALL && tree.widths[node] >= tree.widths[tree.parents[node]] / 2
+      : tree.widths[node] >= least;
   /** @type {Row[]} */
   const rows = [];
   /** @type {Row[]} */
@@ -29,7 +34,7 @@ export function tableRows(state, opened) {
   for (let row = pending.pop(); row; row = pending.pop()) {
     const children = tree.children(row.node);
     if (!flat && (matches ? children.some((node) => matches.leads[node]) : children.length > 0)) {
-      row.open = opened.get(tree.ids[row.node]) ?? (matches !== null || tree.widths[row.node] >= least);
+      row.open = opened.get(tree.ids[row.node]) ?? (matches !== null || startsOpen(row.node));
     }
     if (!flat || !matches || matches.hits[row.node]) rows.push(row);
     if (flat || row.open) plan(children, flat ? 0 : row.level + 1);

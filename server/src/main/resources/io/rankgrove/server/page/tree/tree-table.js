@@ -1,5 +1,5 @@
 import { el, fill, onRedraw, reveal } from "../core/dom.js";
-import { percent, shortened } from "../core/format.js";
+import { outerScope, percent, shortened } from "../core/format.js";
 import { ALL } from "./call-tree.js";
 import { tableRows } from "./table-rows.js";
 
@@ -10,6 +10,7 @@ import { tableRows } from "./table-rows.js";
  * @property {(node: number) => number} value NaN for none
  * @property {(node: number) => string} text
  * @property {(node: number) => number} [share] from 0 to 1, shown as a bar
+ * @property {boolean} [minor] whether a narrow table does without it
  */
 
 /**
@@ -17,12 +18,12 @@ import { tableRows } from "./table-rows.js";
  * @property {TableColumn[]} columns
  * @property {string} sort a column's key or `name`, after `-` for the reverse order
  * @property {boolean} flat whether to list the nodes without their hierarchy
+ * @property {boolean} [closed] whether the roots start out closed
  */
 
 /** @typedef {import("./call-tree.js").TreeState & TableLook} TableState */
 
 const ROW = 24;
-const INDENT = 14;
 const DEEPEST_INDENT = 24;
 
 /** A sortable tree table. Only the rows in sight are elements, and those are reused. */
@@ -66,13 +67,17 @@ export class TreeTable {
   /** @param {TableState} state */
   #showHead({ columns, sort }) {
     const heads = [{ key: "name", title: "Call path" }, ...columns];
-    const widths = columns.map(({ share }) => (share ? "150px" : "104px"));
+    const widths = columns.map(
+      ({ share, minor }) => `minmax(0, var(--${minor ? "minor" : share ? "share" : "number"}-column))`,
+    );
     const heading = JSON.stringify([heads, widths, sort]);
     if (heading === this.#heading) return;
     this.#heading = heading;
-    this.element.style.setProperty("--columns", ["minmax(120px, 1fr)", ...widths].join(" "));
+    for (const part of [this.#head, this.#body]) {
+      part.style.setProperty("--columns", ["minmax(120px, 1fr)", ...widths].join(" "));
+    }
     fill(this.#body);
-    const cells = heads.map(({ key, title }) => {
+    const cells = heads.map(({ key, title }, i) => {
       const ascending = (key === "name") === (sort === key);
       const direction = sort.replace(/^-/, "") === key && (ascending ? "ascending" : "descending");
       const onclick = () => {
@@ -81,7 +86,7 @@ export class TreeTable {
       };
       return el(
         "div",
-        { role: "columnheader", "aria-sort": direction },
+        { role: "columnheader", "aria-sort": direction, class: columns[i - 1]?.minor && "minor" },
         el("button", { type: "button", class: "clip", onclick }, title),
       );
     });
@@ -131,8 +136,13 @@ export class TreeTable {
         ondblclick: () => this.#actions.zoom(row().node),
       },
       el("div", { role: "gridcell" }, name),
-      columns.map(({ share }) =>
-        el("div", { role: "gridcell", class: "number" }, el("span"), share && el("span", { class: "share" })),
+      columns.map(({ share, minor }) =>
+        el(
+          "div",
+          { role: "gridcell", class: minor ? "number minor" : "number" },
+          el("span"),
+          share && el("span", { class: "share" }),
+        ),
       ),
     );
     return line;
@@ -194,9 +204,11 @@ function fillLine(line, position, { node, level, open }, { tree, columns, select
   line.ariaSelected = String(node === selected);
   line.ariaExpanded = open === null ? null : String(open);
   line.classList.toggle("match", Boolean(matches?.hits[node]));
-  first.style.paddingLeft = `${4 + Math.min(level, DEEPEST_INDENT) * INDENT}px`;
+  first.style.setProperty("--level", String(Math.min(level, DEEPEST_INDENT)));
   dot.style.background = color(node);
-  name.textContent = name.title = shortened(tree.names[node], 400);
+  name.title = shortened(tree.names[node], 400);
+  const scope = outerScope(name.title);
+  fill(name, el("span", { class: "scope" }, scope), name.title.slice(scope.length));
   caller.textContent = flat && tree.parents[node] !== ALL ? `in ${shortened(tree.names[tree.parents[node]], 80)}` : "";
   columns.forEach(({ text, share }, i) => {
     const [value, bar] = /** @type {HTMLElement[]} */ ([...cells[i].children]);

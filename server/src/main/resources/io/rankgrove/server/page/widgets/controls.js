@@ -6,6 +6,8 @@ import { shortened } from "../core/format.js";
 /** @typedef {[value: string, label: string][]} Options */
 /** @typedef {{label: string | Node, hint?: string, run: () => void}} MenuItem */
 
+const WIDEST_MENU = 560;
+
 /**
  * @param {string} label
  * @param {...HTMLElement} controls
@@ -120,8 +122,10 @@ export function menu(label, items) {
     fill(list, entries).style.top = below ? `${anchor.bottom + 4}px` : "auto";
     list.style.bottom = below ? "auto" : `${innerHeight - anchor.top + 4}px`;
     const onLeft = anchor.right < innerWidth / 2;
-    list.style.left = onLeft ? `${anchor.left}px` : "auto";
-    list.style.right = onLeft ? "auto" : `${innerWidth - anchor.right}px`;
+    const inset = onLeft ? anchor.left : innerWidth - anchor.right;
+    list.style.left = onLeft ? `${inset}px` : "auto";
+    list.style.right = onLeft ? "auto" : `${inset}px`;
+    list.style.maxWidth = `${Math.min(WIDEST_MENU, innerWidth - inset - 8)}px`;
   });
   /** @param {KeyboardEvent} event */
   const onkeydown = (event) => {

@@ -1,4 +1,4 @@
-import { request } from "../core/api.js";
+import { pausedCopy, request, withOption } from "../core/api.js";
 import { el } from "../core/dom.js";
 import { menu } from "./controls.js";
 import { showDialog } from "./dialog.js";
@@ -13,6 +13,10 @@ export const REPORT_FORMATS = [
   ["json", "json", "Every digit"],
   ["table", "txt", "As the command prints it"],
 ];
+
+const NEWER_THAN_SHOWN =
+  "the page could not keep a copy of this paused job, as happens with a large one, so the file would have newer " +
+  "numbers than the screen; press Resume and download again";
 
 /**
  * Offers the current view as a file. It is fetched, since a link could not carry the token.
@@ -35,11 +39,8 @@ export function downloadMenu(formats, current) {
    */
   async function save(format, extension) {
     const { name, path, query } = current(format);
-    await saveFile(
-      `${name}.${extension}`,
-      path,
-      Array.isArray(query) ? [...query, ["format", format]] : { ...query, format },
-    );
+    if ((await pausedCopy(path)) === null) throw new Error(NEWER_THAN_SHOWN);
+    await saveFile(`${name.replace(/@(?=$|-)/, "")}.${extension}`, path, withOption(query, "format", format));
   }
 }
 
