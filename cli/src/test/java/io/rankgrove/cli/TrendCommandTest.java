@@ -142,6 +142,20 @@ class TrendCommandTest {
   }
 
   @Test
+  void aSharedYearStaysInTheDatesAndAnEmptyFileIsNamed() throws IOException {
+    for (String day : List.of("11/29", "11/30", "12/01")) {
+      write(directory.resolve("2026/" + day + ".folded"), "main 5\n");
+    }
+    write(directory.resolve("2026/12/crashed.folded"), "");
+
+    for (String source : List.of(directory + "/2026", directory + "/2026/*/*")) {
+      Run run = rankgrove("trend", source).succeeded();
+      assertThat(run.out()).contains("dates in their names", "from 2026/11/29 to 2026/12/01");
+      assertThat(run.err()).contains("crashed.folded");
+    }
+  }
+
+  @Test
   void mistakesAreExplained() throws IOException {
     writeNights(directory, 1, TrendCommandTest::dated);
 

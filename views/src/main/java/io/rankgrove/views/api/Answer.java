@@ -30,6 +30,10 @@ public record Answer(
     return new Answer(contentType, () -> estimatedBytes, warnings, 0, false, body);
   }
 
+  public Answer holding(long values) {
+    return new Answer(contentType, estimatedBytes, warnings, values, failedGate, body);
+  }
+
   public Answer withFailedGate(boolean failed) {
     return new Answer(contentType, estimatedBytes, warnings, heldValues, failed, body);
   }

@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A trend as JSON, or as a row for each path and run. Nothing is rounded. */
 final class TrendRecords {
+  private static final int NUMBER_BYTES = 20;
+
   private final TrendListing listing;
   private final Trend trend;
 
@@ -44,24 +46,24 @@ final class TrendRecords {
   Answer report(ReportFormat format) {
     NamePaths paths = trend.runs().paths();
     List<Cell> cells = new ArrayList<>();
+    long values = 0;
     for (GroupTrend group : trend.groups()) {
+      int runs = group.group().runs().size();
+      values += 2L * runs * group.paths().size();
       for (PathTrend path : group.first(listing.top())) {
-        IntStream.range(0, path.levels().length)
+        // JSON names a path once, so one cell stands for it in the estimate.
+        IntStream.range(0, format == ReportFormat.JSON ? 1 : runs)
             .forEach(at -> cells.add(new Cell(group, path, at)));
       }
     }
     int[] named =
-        cells.stream()
-            .filter(cell -> !cell.path.series().isTotal())
-            .filter(cell -> format != ReportFormat.JSON || cell.position == 0)
-            .mapToInt(cell -> cell.path.series().path())
-            .toArray();
-    return rows(cells)
-        .report(
-            format,
-            document(),
-            listing.warnings(),
-            Records.pathBytes(named, paths::parent, paths::name));
+        cells.stream().mapToInt(cell -> cell.path.series().path()).filter(id -> id >= 0).toArray();
+    long bytes = Records.pathBytes(named, paths::parent, paths::name);
+    if (format == ReportFormat.JSON) {
+      bytes +=
+          NUMBER_BYTES * cells.stream().mapToLong(cell -> 2L * cell.path.levels().length).sum();
+    }
+    return rows(cells).report(format, document(), listing.warnings(), bytes).holding(values);
   }
 
   private Records<Cell> rows(List<Cell> cells) {

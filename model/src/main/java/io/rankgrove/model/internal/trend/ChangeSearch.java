@@ -29,6 +29,8 @@ final class ChangeSearch {
   /** Callees that have this part of their caller's change are its cause. */
   private static final double CAUSING_PART = 0.5;
 
+  private static final double CHANCE_FOR_A_CAUSE = 0.05;
+
   /** The part of a change that must show in the values as they were measured. */
   private static final double MEASURED_PART = 0.25;
 
@@ -95,11 +97,24 @@ final class ChangeSearch {
         } else if (caller != null) {
           changed.put(at, caller);
         }
-        if (hasChanged
-            || (caller != null
-                && caller.changes().stream().anyMatch(c -> causes(one.values(), c, caller)))) {
+        if (hasChanged) {
           suspects.add(new Subject(one));
+        } else if (caller != null
+            && caller.changes().stream().anyMatch(c -> causes(one.values(), c, caller))) {
+          suspects.add(new Subject(one));
+          acceptAsCause(at, caller);
         }
+      }
+    }
+
+    /** The caller has shown that there is a change, and when, so its cause needs less proof. */
+    private void acceptAsCause(int at, PathTrend caller) {
+      PathTrend cause = fit(series.get(at), CHANCE_FOR_A_CAUSE);
+      List<Integer> runs =
+          caller.changes().stream().filter(TrendChange::confirmed).map(TrendChange::run).toList();
+      if (cause.hasChanged() && cause.changes().stream().allMatch(c -> runs.contains(c.run()))) {
+        trends.set(at, cause);
+        chances[at] = CHANCE_FOR_A_CAUSE;
       }
     }
 
@@ -132,7 +147,7 @@ final class ChangeSearch {
     private PathTrend fit(PathSeries one, double chance) {
       SeriesFit fit = noise.fit(one.values(), chance);
       List<TrendChange> changes =
-          fit.changes().stream()
+          withSmallStepsJoined(fit.changes()).stream()
               .filter(ChangeSearch.this::isLarge)
               // Taking the shared noise out must not give a change to a path that stood still.
               .filter(change -> change.partIn(one.values(), fit.levels()) >= MEASURED_PART)
@@ -170,6 +185,23 @@ final class ChangeSearch {
         }
       }
     }
+  }
+
+  /** Steps in one direction that are each too small to report are together a drift. */
+  private List<TrendChange> withSmallStepsJoined(List<TrendChange> changes) {
+    List<TrendChange> joined = new ArrayList<>();
+    boolean lastWasSmall = false;
+    for (TrendChange change : changes) {
+      boolean isSmall = change.confirmed() && !isLarge(change);
+      int last = joined.size() - 1;
+      if (isSmall && lastWasSmall && joined.get(last).difference() * change.difference() > 0) {
+        joined.set(last, joined.get(last).continuedBy(change));
+      } else {
+        joined.add(change);
+      }
+      lastWasSmall = isSmall;
+    }
+    return joined;
   }
 
   private boolean isLarge(TrendChange change) {

@@ -3,6 +3,7 @@ package io.rankgrove.model.internal.trend;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -101,24 +102,24 @@ final class GroupNoise {
 
   /**
    * Coarse values leave a level for one run and return to exactly that level, which is zero for a
-   * path that was sampled once. That must happen to several paths, and in different runs.
+   * path that was sampled once. That must happen to several paths, and not in the same runs, as it
+   * does to the callees of a weekly checkpoint.
    */
   private static double grain(List<double[]> paths) {
     DoubleStream.Builder heights = DoubleStream.builder();
-    BitSet inPaths = new BitSet();
-    BitSet inRuns = new BitSet();
-    for (int path = 0; path < paths.size(); path++) {
-      double[] values = paths.get(path);
+    Set<BitSet> patterns = new HashSet<>();
+    for (double[] values : paths) {
+      BitSet pattern = new BitSet();
       for (int run = 1; run < values.length - 1; run++) {
         if (values[run - 1] == values[run + 1] && values[run] != values[run - 1]) {
           heights.add(Math.abs(values[run] - values[run - 1]));
-          inPaths.set(path);
-          inRuns.set(run);
+          pattern.set(run);
         }
       }
+      if (!pattern.isEmpty()) {
+        patterns.add(pattern);
+      }
     }
-    return Math.min(inPaths.cardinality(), inRuns.cardinality()) < FEWEST_WITNESSES
-        ? 0
-        : SeriesFit.median(heights.build().toArray());
+    return patterns.size() < FEWEST_WITNESSES ? 0 : SeriesFit.median(heights.build().toArray());
   }
 }

@@ -21,6 +21,10 @@ final class RunLabels {
   private static final Pattern WORD_EDGE =
       Pattern.compile("(?<=[-_/@ ])|(?=[-_/@ ])|(?<=\\.)(?!\\d)|(?=\\.\\D)");
 
+  /** Before the counter, as in {@code 11/20} or {@code week48/day3}, but not {@code gcc12/run3}. */
+  private static final Pattern LARGER_UNIT =
+      Pattern.compile("(?i)(year|month|week|w|day|night)?\\d+");
+
   private static final Pattern DIGITS = Pattern.compile("\\d+(\\.\\d+)*");
 
   /** A word that runs share with fewer others than this, on average, counts them. */
@@ -66,7 +70,18 @@ final class RunLabels {
   /** Compares positions, first by the word that counts the runs. */
   Comparator<Integer> order() {
     Comparator<Integer> whole = ValueOrder.of(NAME, labels);
-    return areNumbered() ? ValueOrder.natural(counter()).thenComparing(whole) : whole;
+    if (!areNumbered()) {
+      return whole;
+    }
+    List<List<String>> columns = columns();
+    List<String> counter = counter();
+    Comparator<Integer> order = ValueOrder.natural(counter).thenComparing(whole);
+    for (int at = columns.indexOf(counter) - 1; at >= 0; at--) {
+      if (columns.get(at).stream().allMatch(LARGER_UNIT.asMatchPredicate())) {
+        order = ValueOrder.natural(columns.get(at)).thenComparing(order);
+      }
+    }
+    return order;
   }
 
   private List<String> names() {

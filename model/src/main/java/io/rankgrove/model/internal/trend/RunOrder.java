@@ -49,6 +49,7 @@ public final class RunOrder {
     RunLabels labels = new RunLabels(given);
     timesMs = new long[given.size()];
     takeStatedTimes();
+    takeArrivals(labels);
     takeModificationTimes(labels);
     Comparator<Integer> byTime =
         Comparator.<Integer>comparingLong(at -> timesMs[at]).thenComparing(labels.order());
@@ -102,8 +103,19 @@ public final class RunOrder {
         place(at, times.startedMs(), Basis.START);
       } else if (datesDiffer && dates[at] != WrittenDates.NONE) {
         place(at, dates[at], Basis.DATE);
-      } else if (times.arrivedMs() > 0) {
-        place(at, times.arrivedMs(), Basis.ARRIVAL);
+      }
+    }
+  }
+
+  /** A shell's loop ingests night-10 before night-2. */
+  private void takeArrivals(RunLabels labels) {
+    if (bases.isEmpty() && labels.areNumbered()) {
+      return;
+    }
+    for (int at = 0; at < timesMs.length; at++) {
+      long arrivedMs = given.get(at).times().arrivedMs();
+      if (timesMs[at] == 0 && arrivedMs > 0) {
+        place(at, arrivedMs, Basis.ARRIVAL);
       }
     }
   }

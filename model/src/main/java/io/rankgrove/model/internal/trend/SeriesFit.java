@@ -39,7 +39,10 @@ final class SeriesFit {
     levels = new double[values.length];
     PathPresence presence = PathPresence.of(values, grain, chance);
     int[] runs = presence.measuredRuns();
-    logarithmic = Arrays.stream(runs).allMatch(run -> values[run] > 0);
+    // An exact timer leaves a trifle to a path in the runs in which no sample met it.
+    double asGoodAsZero =
+        Arrays.stream(values).anyMatch(value -> value > grain / 2) ? grain / 10 : 0;
+    logarithmic = Arrays.stream(runs).allMatch(run -> values[run] > asGoodAsZero);
     outliers.addAll(presence.exceptions());
     if (runs.length > 0) {
       fit(
@@ -50,6 +53,15 @@ final class SeriesFit {
     changes.addAll(presence.changesOf(levels));
     changes.sort(Comparator.comparingInt(TrendChange::run));
     outliers.sort(null);
+    changes.removeIf(this::hasHappenedBefore);
+  }
+
+  /** A weekly checkpoint in the last run is no news: an earlier outlier was of about that size. */
+  private boolean hasHappenedBefore(TrendChange change) {
+    return change.run() == values.length - 1
+        && outliers.stream()
+            .mapToDouble(run -> (values[run] - levels[run]) / change.difference())
+            .anyMatch(ratio -> ratio > 0.5 && ratio < 2);
   }
 
   /** For each run, the value without noise. */
@@ -82,10 +94,12 @@ final class SeriesFit {
       take(points, steps);
       return;
     }
-    StepFit rival = steps.steps() == 0 ? StepFit.single(points) : steps;
+    StepFit single = StepFit.single(points);
+    StepFit rival = steps.steps() == 0 ? single : steps;
     // Schwarz's criterion: each further step has a place and a size to pay for.
     double price = Math.pow(points.size(), 3.0 * (rival.steps() - 1) / points.size());
-    if (points.floored(drift.squares(), 2) < price * points.floored(rival.squares(), 2)) {
+    double left = points.floored(drift.squares(), 2);
+    if (left < price * points.floored(rival.squares(), 2) && left < single.squares()) {
       take(points, drift);
     } else {
       take(points, rival);

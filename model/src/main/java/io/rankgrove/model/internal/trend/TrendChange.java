@@ -37,6 +37,11 @@ public record TrendChange(
     return 100 * difference() / Math.abs(before);
   }
 
+  TrendChange continuedBy(TrendChange next) {
+    return new TrendChange(
+        Kind.DRIFT, from, run, next.until, before, next.after, true, Math.max(chance, next.chance));
+  }
+
   TrendChange withChanceAtMost(double most) {
     return new TrendChange(
         kind, from, run, until, before, after, confirmed, Math.min(chance, most));

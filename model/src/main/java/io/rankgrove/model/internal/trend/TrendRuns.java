@@ -54,14 +54,16 @@ public final class TrendRuns {
    * Leaves out the runs that are unreadable or are not whole, since part of a run would look like a
    * step down. One bad night must not hide the others.
    *
+   * @param sources at least two
    * @param metric null for the first run's default
-   * @throws BadInputException if that leaves none
+   * @throws BadInputException if most cannot be read, or fewer than two are left
    */
   public TrendRuns(
       List<TrendSource> sources, @Nullable String metric, OverRanks over, Limits limits) {
     this.metric = metric;
     this.over = over;
     BadInputException firstFault = null;
+    int faults = 0;
     for (TrendSource source : sources) {
       try {
         read(source);
@@ -73,8 +75,10 @@ public final class TrendRuns {
         if (firstFault == null) {
           firstFault = e.file().isPresent() ? e : e.after("in " + name + ", ");
         }
+        faults++;
         leaveOut(name, e.message().toString());
       }
+      limits.check(Limit.NODES, paths.size(), "the number of different paths");
       limits.check(Limit.FRAME_VALUES, valuesKept, "the number of paths in all runs");
     }
     // Where most never say that they have ended, that is how these jobs are sent.
@@ -82,12 +86,13 @@ public final class TrendRuns {
       runs.stream().filter(stalled::contains).forEach(run -> leaveOut(run.source(), "it stalled"));
       runs.removeIf(stalled::contains);
     }
-    if (runs.isEmpty()) {
-      throw firstFault != null
-          ? firstFault
-          : new BadInputException(
-              "no run is complete, as %s shows: %s; a trend is of whole runs"
-                  .formatted(leftOut.get(0).source, leftOut.get(0).reason));
+    if (firstFault != null && (faults > runs.size() || runs.size() < 2)) {
+      throw firstFault;
+    }
+    if (runs.size() < 2) {
+      throw new BadInputException(
+          "a trend takes at least two whole runs, but %s is left out, since %s"
+              .formatted(leftOut.get(0).source, leftOut.get(0).reason));
     }
   }
 
@@ -156,7 +161,9 @@ public final class TrendRuns {
         TrendRun.RANKS, Integer.toString(Math.max(status.rankCount(), profile.ranks())));
     long stated = statedStartMs(keys);
     // The start of a job that no recorder named may be only the time at which it was ingested.
-    boolean recorded = JobSelector.namesRuns(status.job());
+    boolean recorded =
+        JobSelector.namesRuns(status.job())
+            && WrittenDates.masked(status.job()).equals(status.job());
     TrendRun.Times times =
         new TrendRun.Times(
             stated == 0 && recorded ? status.startedMs() : stated,

@@ -15,7 +15,8 @@ final class ValueOrder {
   private static final Pattern PIECE = Pattern.compile("\\d+|\\p{L}+");
   private static final Pattern PREFIX_V = Pattern.compile("^v(?=\\d)");
   private static final Pattern SIZE = Pattern.compile("(?i)(.*\\d) ?([kmgt])(i?b)?");
-  private static final Pattern VERSION_KEY = Pattern.compile("(?i)version|release|tag|^ver$");
+  private static final Pattern VERSION_KEY =
+      Pattern.compile("(?i)(?<![a-z])(version|ver|release|tag)(?![a-z])");
   private static final Pattern VERSION = Pattern.compile("\\d+(\\.(0|[1-9]\\d*))?");
   private static final List<String> BEFORE_A_RELEASE =
       List.of("snapshot", "dev", "alpha", "a", "beta", "b", "pre", "rc");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.rankgrove.model.internal.trend.Nights.Found;
 import io.rankgrove.model.internal.trend.TrendChange.Kind;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.Stream;
@@ -80,6 +81,32 @@ class ChangeSearchTest {
       assertThat(drift.run()).isCloseTo(start + 1, within(3));
       assertThat(drift.percent()).isCloseTo(100 * Math.pow(1.015, 31 - start) - 100, within(6.0));
     }
+  }
+
+  @Test
+  void smallStepsAddUp() {
+    Nights nights =
+        new Nights(7, 32, 20).plant(1, night -> Math.pow(1.025, Math.min(4, night / 4)));
+
+    assertThat(nights.findingsOfPaths()).containsExactly("gcc f1 DRIFT 4");
+  }
+
+  @Test
+  void aWeeklyCheckpointDoesNotHideANewPath() {
+    Nights nights =
+        new Nights(8, 32, 20)
+            .change((night, c, k, time) -> k < 3 && night % 7 != 3 ? 0 : time)
+            .plant(15, night -> night < 22 ? 0 : 1);
+
+    assertThat(nights.findingsOfPaths()).containsExactly("gcc f15 APPEARS 22");
+  }
+
+  @Test
+  void aTrifleInTheRunsWithoutASampleIsNoLevel() {
+    double[] values = new double[16];
+    Arrays.setAll(values, run -> run >= 4 && run < 8 ? 0.01 : 3e-6);
+
+    assertThat(new SeriesFit(values, 0.01, UsualNoise.UNKNOWN, 1e-4).changes()).isEmpty();
   }
 
   @Test

@@ -22,6 +22,7 @@ class RunOrderTest {
         "n | -2; 0.05; 0.10; 0.5; 9; 10; 1e3",
         "dt | 1.15; 1.2; 1.9",
         "size | 512; 64k; 1M; 2 GiB",
+        "voltage | 0.85; 0.9; 1.1",
         "gcc | 1.2; 1.9; 1.10; 1.11",
         "version | 1.9; 1.11",
         "tag | v1.9.3; 1.10.0-beta; v1.10.0-rc2; v1.10.0-rc10; v1.10.0; v1.10.0-3-gabc; v1.10.1",
@@ -50,6 +51,7 @@ class RunOrderTest {
         "30-11-2026; 01-12-2026; 02-12-2026 | the dates in their names",
         "230906-105532_9_b; 230906-105642_8_a; 230907-000000_1_c | the dates in their names",
         "clang15/run9; gcc12/run9; clang15/run10; gcc12/run10; clang15/run11 | name",
+        "week48/day6; week48/day7; week49/day1 | name",
         "v1.9; v1.10; v2.0 | name"
       })
   void namesOrderFilesWhoseTimesACopyLost(String ascending, String basis) {

@@ -24,6 +24,7 @@ import java.util.stream.StreamSupport;
  */
 public record FoundRun(
     Path place, String choice, String label, Map<String, String> parameters, ProfileRun run) {
+  private static final Pattern YEAR_AND_MONTH = Pattern.compile("/(19|20)\\d\\d(/[01]?\\d)?$");
   private static final Pattern EXTENSION = Pattern.compile("(?<=[^/])\\.[A-Za-z][A-Za-z0-9]*$");
 
   /**
@@ -60,7 +61,9 @@ public record FoundRun(
         shared = shared.getParent();
       }
     }
-    Path top = shared;
+    // The year and month of a date that is spread over directories stay, though all runs share
+    // them.
+    Path top = Path.of(YEAR_AND_MONTH.matcher(shared.toString()).replaceFirst("/"));
     List<FoundRun> brief = runs.stream().map(run -> run.labelledBelow(top, true)).toList();
     return brief.stream().map(FoundRun::label).distinct().count() == runs.size()
         ? brief

@@ -67,7 +67,7 @@ public final class SeriesInputs {
 
   /**
    * The chosen runs, where each file is one or more. It does not look below a directory that holds
-   * profiles, and leaves nothing out, since a gate may rest on them.
+   * profiles, and refuses a run that cannot be read, since a gate may rest on them.
    */
   public static List<FoundRun> side(
       List<Selection> selections, ReadOptions options, Consumer<String> notes) {
@@ -100,6 +100,7 @@ public final class SeriesInputs {
     paths.stream()
         .filter(path -> !Files.isDirectory(path))
         .map(this::requireFile)
+        .filter(file -> !isSeries || !isNotedAsEmpty(file))
         .collect(
             groupingBy(
                 file -> isSeries ? file.resolveSibling("") : file, LinkedHashMap::new, toList()))
@@ -123,6 +124,28 @@ public final class SeriesInputs {
     return path;
   }
 
+  /** A run that crashed may leave an empty file, which ends as those of the other runs do. */
+  private void noteEmptyProfiles(List<Path> entries) {
+    Set<String> endings =
+        entries.stream()
+            .filter(entry -> Discovery.isProfile(entry, unchosen))
+            .map(SeriesInputs::ending)
+            .collect(Collectors.toSet());
+    entries.stream().filter(entry -> endings.contains(ending(entry))).forEach(this::isNotedAsEmpty);
+  }
+
+  private boolean isNotedAsEmpty(Path file) {
+    boolean isEmpty = Files.isRegularFile(file) && Input.of(file, options.limits()).isBlank();
+    if (isEmpty) {
+      notes.accept("skipped " + file + ": the file is empty");
+    }
+    return isEmpty;
+  }
+
+  private static String ending(Path file) {
+    return Input.fileName(file).replaceFirst(".*\\.", "");
+  }
+
   /** Links come last, so that a run is called by its date and not {@code latest}. */
   private void walk(List<Path> given, List<FoundRun> runs) {
     Deque<Path> plain = new ArrayDeque<>();
@@ -144,6 +167,7 @@ public final class SeriesInputs {
             isSeries || !holdsProfiles ? unclaimedDirectories(directory, entries) : List.of();
         below.forEach(queue);
         if (holdsProfiles) {
+          noteEmptyProfiles(entries);
           runs.addAll(runsOf(List.of(directory), !given.equals(List.of(directory))));
         } else if (below.isEmpty() && !given.equals(List.of(directory))) {
           skipped.add(directory.toString());
