@@ -48,7 +48,7 @@ class LargePagesLongIT extends BrowserCase {
         "10,000 ranks, flame graph and slow rank",
         job,
         "profile",
-        ".view:has(.tree-row) .verdict:has-text('Rank 7777')");
+        "main:has(.tree-row) .verdict:has-text('Rank 7777')");
     timeOpening("10,000 ranks, heat map", job, "ranks", ".heat-labels [role=option]");
     Locator map = page.locator(".heat-map");
     time(

@@ -38,7 +38,8 @@ export class Headline {
     this.#loads = new Panel(signal);
     this.#map = new LoadMap({ signal, choose: (stretch) => setStretchMs(stretch?.sinceMs, stretch?.untilMs) });
     this.#loads.body.append(this.#map.element);
-    const header = el("header", {}, el("h2", {}, "Ranks over time"), this.#control.element, spacer(), loadLegend());
+    const hint = el("span", { class: "muted drag-hint" }, "or drag below");
+    const header = el("header", {}, el("h2", {}, "Ranks over time"), this.#control.element, hint, spacer(), loadLegend());
     this.element = el(
       "div",
       { class: "headline" },

@@ -21,7 +21,7 @@ const TOP = MEDIAN_LANE + 3;
 const AXIS = 16;
 const LABEL_HEIGHT = 11;
 const TICK_WIDTH = 90;
-const HINT = "Arrows move, Shift widens, Enter chooses the stretch, Esc drops it.";
+const HINT = "Arrows move, Shift widens, Enter chooses, Esc drops";
 
 export function loadLegend() {
   const key = legend(heat, "Work: median", `+${FULL_EXCESS * 100}% of the time`);
@@ -55,7 +55,7 @@ export class LoadMap {
     onRedraw(this.element, () => this.#draw(), signal);
     addTooltip(this.#canvas, (event) => this.#describe(this.#rowAt(event), this.#columnAt(event)), signal);
     if (!choose) return;
-    this.element.setAttribute("aria-description", HINT);
+    this.element.append(el("div", { class: "load-keys muted" }, HINT));
     this.#chooser = new WindowChooser(this.element, {
       windows: () => this.#loads.windows,
       columnAt: (event) => this.#columnAt(event),
