@@ -204,6 +204,27 @@ class RecentIT {
   }
 
   @Test
+  void theMedianOfAWindowHasRanksThatFinishedInItButNotThoseThatLag() throws IOException {
+    String job = newJob("ending");
+    long startNs = start.getEpochSecond() * 1_000_000_000;
+    for (int rank = 0; rank < 3; rank++) {
+      int seconds = 1 << rank;
+      SharedService.send(
+          Fragments.of(Fragments.TIME, "main=" + seconds)
+              .job(job)
+              .rank(rank)
+              .span(startNs, startNs + seconds * 1_000_000_000L)
+              .last(rank > 0)
+              .build());
+    }
+    URI uri = URI.create(SharedService.get().url() + "/api/v1/jobs/" + job + "/loads");
+    JsonNode loads = new ObjectMapper().readTree(uri.toURL().openStream());
+
+    assertThat(loads.findValuesAsText("medianWork")).containsExactly("3.0");
+    assertThat(loads.findValuesAsText("finished")).containsExactly("false", "true", "true");
+  }
+
+  @Test
   void whatCannotBeAskedOfAHistoryIsRefusedWithTheReason() {
     assertThat(rankgrove("ranks", SOURCE, "--last", "5m", "--metric", "cpu").failedWith(2))
         .contains("only wall-clock time");

@@ -15,7 +15,6 @@ import io.rankgrove.model.internal.tree.ToolStatistics.Role;
 import io.rankgrove.testing.Fragments;
 import java.io.IOException;
 import java.net.URLEncoder;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -72,9 +71,7 @@ class RanksPageIT extends BrowserCase {
     cells.hover(new Locator.HoverOptions().setPosition(cells.boundingBox().width * 11.5 / 16, 10));
     expect(".tooltip").containsText("11 on node28 s");
 
-    button("Download").click();
-    List<String> lines =
-        Files.readAllLines(page.waitForDownload(() -> button("csv").click()).path());
+    List<String> lines = downloaded("csv").lines().toList();
 
     assertThat(lines).hasSize(5);
     assertThat(lines.get(0)).endsWith("rank 11,rank 12,rank 13,rank 14,rank 15");
@@ -106,6 +103,7 @@ class RanksPageIT extends BrowserCase {
     expectRefusals(400);
     page.locator(".tree-row").getByText("copy").click();
     button("Show them without Squash").click();
+    expect(".tree-row:has-text('copy')").hasCount(2);
     page.locator(".tree-row").getByText("copy").first().click();
     expect(DETAILS + " .tiles").containsText("Mean2 s");
   }

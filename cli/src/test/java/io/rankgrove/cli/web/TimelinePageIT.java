@@ -10,7 +10,6 @@ import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.model.time.Track;
 import io.rankgrove.model.time.Window;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -61,10 +60,10 @@ class TimelinePageIT extends BrowserCase {
 
     open("#/jobs/" + job + "/timeline?category=compute&bins=60&since=start%2B6s");
     expect(HEADER).containsText("4 ranks over 6 s, bins of 100 ms");
-    button("Download").click();
-    assertThat(Files.readAllLines(page.waitForDownload(() -> button("csv").click()).path()))
+    assertThat(downloaded("csv").lines())
         .hasSize(1 + 4 * 60)
         .contains("1,compute,0,6000000000,6100000000,0", "2,compute,0,6000000000,6100000000,100");
+    expectToFitAPhone();
   }
 
   @Test

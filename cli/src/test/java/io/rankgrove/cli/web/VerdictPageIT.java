@@ -108,7 +108,7 @@ class VerdictPageIT extends BrowserCase {
   }
 
   @Test
-  void onAPhoneAFingerChoosesTheStretch() {
+  void onAPhoneAFingerChoosesTheStretchAndNothingScrollsSideways() {
     page.setViewportSize(390, 800);
     open(job.step().step().address("ranks"));
     expect(SAVING).hasText("11.3 s");
@@ -121,6 +121,10 @@ class VerdictPageIT extends BrowserCase {
 
     expect(SAVING).hasText("5.63 s");
     assertThat(address()).endsWith("ranks?since=" + job.startOfStep(1));
+    expectToFitAPhone();
+    page.locator(".path-choice").first().click();
+    expect(".path-details .tiles").isVisible();
+    expectToFitAPhone();
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.rankgrove.views.history;
 
+import io.rankgrove.model.RankStatus;
 import io.rankgrove.model.internal.base.OrderStatistics;
 import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.read.RankLoads;
@@ -8,6 +9,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The loads as JSON. */
@@ -20,6 +24,12 @@ final class LoadsDocument {
 
   static Map<String, Object> of(RankLoads loads, int mostRows) {
     List<Interval> windows = loads.windows();
+    Set<Integer> finished =
+        loads.status().ranks().stream()
+            .filter(RankStatus::finished)
+            .map(RankStatus::rank)
+            .collect(Collectors.toSet());
+    Predicate<RankLoads.Rank> hasFinished = rank -> finished.contains(rank.rank());
     Map<String, Object> document = new LinkedHashMap<>();
     document.put("metric", loads.metric().name());
     document.put("unit", loads.metric().unit());
@@ -29,8 +39,10 @@ final class LoadsDocument {
         new Records<>(IntStream.range(0, windows.size()).boxed().toList())
             .field("startMs", at -> windows.get(at).startMs())
             .field("endMs", at -> windows.get(at).endMs())
-            .field("medianWork", at -> medianWork(loads, at)));
-    document.put("ranks", rows(loads, mostRows));
+            .field("medianWork", at -> medianWork(loads, at, hasFinished)));
+    document.put(
+        "ranks",
+        rows(loads, mostRows).field("finished", row -> row.ranks().stream().allMatch(hasFinished)));
     return document;
   }
 
@@ -57,10 +69,12 @@ final class LoadsDocument {
   }
 
   /** Of the ranks that have sent the whole window, so that a backlog makes no rank stand out. */
-  private static double medianWork(RankLoads loads, int window) {
+  private static double medianWork(
+      RankLoads loads, int window, Predicate<RankLoads.Rank> hasFinished) {
+    long endMs = loads.windows().get(window).endMs();
     double[] work =
         loads.ranks().stream()
-            .filter(rank -> rank.mergedUntilMs() >= loads.windows().get(window).endMs())
+            .filter(rank -> rank.mergedUntilMs() >= endMs || hasFinished.test(rank))
             .mapToDouble(rank -> rank.work()[window])
             .filter(Double::isFinite)
             .toArray();

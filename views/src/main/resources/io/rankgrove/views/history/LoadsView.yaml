@@ -44,7 +44,8 @@ components:
               lastRank: {type: integer, description: Only where `rows` has joined ranks.}
               busiest: {type: array, items: {type: integer}, description: "With lastRank: for each window, the rank with the most work, whose seconds these are."}
               host: {type: string, description: Empty if joined ranks have several.}
-              mergedUntilMs: {type: integer, description: A window that ends later is not whole for this rank.}
+              mergedUntilMs: {type: integer, description: A window that ends later is not whole for this rank unless it has finished.}
+              finished: {type: boolean}
               work: {$ref: "#/components/schemas/SecondsByWindow"}
               waiting: {$ref: "#/components/schemas/SecondsByWindow"}
               mixed: {$ref: "#/components/schemas/SecondsByWindow"}

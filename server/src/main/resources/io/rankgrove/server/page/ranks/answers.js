@@ -90,6 +90,7 @@
  * @property {number[]} [busiest] the rank whose seconds each window has then
  * @property {string} host
  * @property {number} mergedUntilMs
+ * @property {boolean} finished
  * @property {(number | null)[]} work
  * @property {(number | null)[]} waiting
  * @property {(number | null)[]} mixed

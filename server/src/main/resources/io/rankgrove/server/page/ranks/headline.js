@@ -39,7 +39,15 @@ export class Headline {
     this.#map = new LoadMap({ signal, choose: (stretch) => setStretchMs(stretch?.sinceMs, stretch?.untilMs) });
     this.#loads.body.append(this.#map.element);
     const hint = el("span", { class: "muted drag-hint" }, "or drag below");
-    const header = el("header", {}, el("h2", {}, "Ranks over time"), this.#control.element, hint, spacer(), loadLegend());
+    const header = el(
+      "header",
+      {},
+      el("h2", {}, "Ranks over time"),
+      this.#control.element,
+      hint,
+      spacer(),
+      loadLegend(),
+    );
     this.element = el(
       "div",
       { class: "headline" },

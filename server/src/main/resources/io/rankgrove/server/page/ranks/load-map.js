@@ -91,10 +91,10 @@ export class LoadMap {
       pen.globalAlpha = 0.55;
       pen.fillStyle = series;
       pen.fillRect(left, MEDIAN_LANE, wide, -MEDIAN_LANE * Math.min(1, (medianWork ?? 0) / seconds));
-      ranks.forEach(({ work, mergedUntilMs }, row) => {
-        const value = work[column];
+      ranks.forEach((loads, row) => {
+        const value = loads.work[column];
         if (value === null) return;
-        pen.globalAlpha = mergedUntilMs < endMs ? 0.5 : 1;
+        pen.globalAlpha = isWhole(loads, endMs) ? 1 : 0.5;
         pen.fillStyle = heat((value - (medianWork ?? value)) / seconds / FULL_EXCESS);
         pen.fillRect(left, y(row), wide, y(row + 1) - y(row) - gapY);
       });
@@ -213,9 +213,17 @@ export class LoadMap {
     facts.push(["Work", quantity(work[column], "s")], ["Waiting", quantity(waiting[column], "s")]);
     if (mixed[column]) facts.push(["In calls that do both", quantity(mixed[column], "s")]);
     if (lastRank > rank) facts.push(["The busiest of ranks", `${rank}–${lastRank}`]);
-    facts.push([loads.mergedUntilMs < window.endMs ? "Part of the window" : "Window", time]);
+    facts.push([isWhole(loads, window.endMs) ? "Window" : "Part of the window", time]);
     return { title: placeName({ rank: busiest?.[column] ?? rank, host }), facts };
   }
+}
+
+/**
+ * @param {import("./answers.js").LoadRow} row
+ * @param {number} endMs of a window
+ */
+function isWhole({ mergedUntilMs, finished }, endMs) {
+  return finished || mergedUntilMs >= endMs;
 }
 
 /**

@@ -50,7 +50,7 @@ export function balanceVerdict(answer, actions) {
   const when = answer.stretch ? " in this stretch" : "";
   if (answer.rankCount === 1) return block("unknown", "The job has one rank", "There is no other to compare it with.");
   if (slowRank && answer.verdict === "balanced") {
-    const [median, most] = [slowRank.medianWork, slowRank.work].map((work) => quantity(work, unit));
+    const [median, most] = [slowRank.medianWork, slowRank.work].map((work) => unbroken(work, unit));
     const evidence = `The median rank works ${median}, and none over ${most}.`;
     return block("balanced", `The ranks are balanced${when}`, evidence, ...episodes);
   }
@@ -61,13 +61,13 @@ export function balanceVerdict(answer, actions) {
     const { work, imbalance, waiting, meanWaiting } = slowRank;
     const who = slowRanks.length === 1 ? "it" : `rank ${slowRank.rank}`;
     const waits =
-      meanWaiting > 0 && ` It waits ${quantity(waiting, unit)}; the mean is ${quantity(meanWaiting, unit)}.`;
-    const total = [`In all, ${who} works ${quantity(work, unit)}, ${ratio(imbalance)} the mean.`, waits];
+      meanWaiting > 0 && ` It waits ${unbroken(waiting, unit)}; the mean is ${unbroken(meanWaiting, unit)}.`;
+    const total = [`In all, ${who} works ${unbroken(work, unit)}, ${ratio(imbalance)} the mean.`, waits];
     const named = answer.episodes.slice(0, EPISODES_SHOWN).some(({ path }) => sameList(path, slowRank.path));
-    return block("slow", title, episodes[0], total, !named && excessLine(slowRank, actions), ...episodes.slice(1));
+    return block("slow", title, episodes[0], !named && excessLine(slowRank, actions), total, ...episodes.slice(1));
   }
   if (slowRank?.imbalance && isSize(unit)) {
-    const amount = `It uses ${quantity(slowRank.work, unit)}, ${ratio(slowRank.imbalance)} the mean.`;
+    const amount = `It uses ${unbroken(slowRank.work, unit)}, ${ratio(slowRank.imbalance)} the mean.`;
     return block("unknown", `${placeName(slowRank)} uses the most`, amount, excessLine(slowRank, actions));
   }
   return block("unknown", "The data does not tell which rank is slow", fullSentence(reason ?? ""), ...episodes);
@@ -137,8 +137,8 @@ function episodeLine({ ranks, host, sinceMs, untilMs, ongoing, imbalance, path }
  * @param {import("./answers.js").SlowRank} slowRank
  * @param {Actions} actions
  */
-function excessLine({ path, id }, actions) {
-  return path && ["Its largest excess is in ", pathLink(path, id, actions)];
+function excessLine({ rank, path, id }, actions) {
+  return path && [`Rank ${rank} has its largest excess in `, pathLink(path, id, actions)];
 }
 
 /**
@@ -187,6 +187,16 @@ function untold(warning, told) {
  */
 function sameList(one, other) {
   return JSON.stringify(one) === JSON.stringify(other);
+}
+
+/**
+ * A quantity whose unit stays on its line.
+ *
+ * @param {number} value
+ * @param {string} unit
+ */
+function unbroken(value, unit) {
+  return quantity(value, unit).replace(" ", "\u00a0");
 }
 
 /** @param {number} ms shown with its date unless that is today */
