@@ -3,6 +3,7 @@ package io.rankgrove.cli;
 import static io.rankgrove.cli.Cluster.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.remote.ApiClient;
 import io.rankgrove.remote.JobsClient;
@@ -15,6 +16,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.TransactionDescription;
@@ -47,6 +52,7 @@ class ClusterIT {
         faults.assertNothingLostOrCountedTwice();
         faults.assertMostStruckBetweenCheckpoints();
       }
+      rivalUploadsToBothInstancesGetJobsOfTheirOwn();
       addedPartitionsAreExplainedAndTheRemedyWorks(frames);
     }
   }
@@ -108,6 +114,22 @@ class ClusterIT {
       HttpResponse<String> answer = cluster.first.post("/internal/partition", request);
       assertThat(answer.statusCode()).as(answer.body()).isEqualTo(400);
     }
+  }
+
+  private void rivalUploadsToBothInstancesGetJobsOfTheirOwn() throws Exception {
+    List<Callable<HttpResponse<String>>> rivals = new ArrayList<>();
+    for (Instance instance :
+        List.of(cluster.first, cluster.second, cluster.first, cluster.second)) {
+      byte[] profile = ProfilesRouteIT.profile(rivals.size() + 1);
+      rivals.add(() -> instance.post("/api/v1/jobs/rival/profiles?new&wait", profile));
+    }
+    ExecutorService senders = Executors.newCachedThreadPool();
+    List<String> names = new ArrayList<>();
+    for (Future<HttpResponse<String>> answer : senders.invokeAll(rivals)) {
+      names.add(new ObjectMapper().readTree(answer.get().body()).path("job").asText());
+    }
+    senders.shutdown();
+    assertThat(names).containsExactlyInAnyOrder("rival", "rival-2", "rival-3", "rival-4");
   }
 
   /** The instance started without state, so it has a store only for what it was given since. */

@@ -65,8 +65,10 @@ export class Comparison {
     const nested = this.inclusive !== null && this.#parents.some((parent) => parent !== ALL);
     /** @type {(node: number, childrenWidth: number) => number} */
     const size = (node, childrenWidth) => (nested ? amount(this.whole[node]) : childrenWidth + amount(this.own[node]));
+    const squeeze = nested && this.diff.reduce === "max";
     const tree =
-      this.#trees.get(side) ?? new CallTree({ names: this.#names, parents: this.#parents, ids: this.#ids, size });
+      this.#trees.get(side) ??
+      new CallTree({ names: this.#names, parents: this.#parents, ids: this.#ids, size, squeeze });
     this.#trees.set(side, tree);
     return tree;
   }

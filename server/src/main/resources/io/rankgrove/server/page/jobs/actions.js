@@ -29,11 +29,13 @@ export function actionsMenu(label, current, changed) {
  * @param {() => Job | undefined} current
  */
 export function shownJobActions(current) {
-  return actionsMenu("Job", current, (name) => {
+  const actions = actionsMenu("Job", current, (name) => {
     const { view, params } = currentRoute();
     if (name === null) location.assign(link("jobs"));
     else if (name !== current()?.job) location.replace(link(view, Object.fromEntries(params), exactly(name)));
   });
+  actions.classList.add("job-actions");
+  return actions;
 }
 
 /** @param {Job} job */

@@ -7,7 +7,6 @@ import { link } from "../core/router.js";
 import { failureText } from "../widgets/badges.js";
 import { Panel } from "../widgets/panel.js";
 import { plainTable } from "../widgets/plain-table.js";
-import { notice } from "../widgets/states.js";
 import { factList } from "../widgets/tooltip.js";
 import { alertsCard } from "./alerts.js";
 import { rejectionsCard } from "./rejections.js";
@@ -27,7 +26,7 @@ const TICK_MS = 1000;
 export function mount(root, { job, signal, status: latest, onData }) {
   const panel = new Panel(signal);
   const rejections = rejectionsCard(signal);
-  const [facts, ranks] = [el("div", { class: "stack" }), el("section", { class: "card rank-states" })];
+  const [facts, ranks] = [el("div", { class: "fact-cards" }), el("section", { class: "card rank-states" })];
   const runs = runsCard(() => latest().job, signal);
   /** @type {JobWithRanks | null} */
   let shown = null;
@@ -36,10 +35,7 @@ export function mount(root, { job, signal, status: latest, onData }) {
   panel.load(
     (asking) => Promise.all([getJson(jobPath(job), {}, asking), countPaths(job, asking)]),
     (/** @type {[JobWithRanks, number | null]} */ [status, pathCount]) => {
-      patch(facts, [
-        ...status.warnings.map((warning) => notice(warning)),
-        el("div", { class: "fact-cards" }, factCards(status, pathCount)),
-      ]);
+      patch(facts, factCards(status, pathCount));
       shown = status;
       patch(ranks, rankTable(job, status));
       rejections.showIfChanged(status.counters.rejected, status);

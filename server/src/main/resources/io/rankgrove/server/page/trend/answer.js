@@ -23,10 +23,8 @@ import { signed } from "../diff/comparison.js";
  * @typedef {object} Trend
  * @property {string} metric
  * @property {string} unit
- * @property {string} reduce
  * @property {string} order
  * @property {string[]} warnings
- * @property {{source: string, reason: string}[]} leftOut
  * @property {Group[]} groups
  */
 

@@ -80,11 +80,10 @@ export function trendSheet(signal) {
  * @param {Trend} trend
  * @param {Group} group
  */
-function remarks({ warnings, leftOut }, { runs, sharedSteps, series, pathCount }) {
+function remarks({ warnings }, { runs, sharedSteps, series, pathCount }) {
   const listed = series.filter(({ path }) => path.length > 0).length;
   return [
     ...warnings,
-    ...leftOut.map(({ source, reason }) => `left out ${jobOf(source)}: ${reason}`),
     ...sharedSteps.map((run) => `most paths step together at ${runs[run].at}`),
     ...(listed < pathCount
       ? [`these are the first ${listed} of ${counted(pathCount, "path")}; a download has all`]

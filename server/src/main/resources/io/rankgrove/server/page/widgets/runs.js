@@ -10,7 +10,6 @@ import { familiesOf } from "./job-families.js";
 
 /** @typedef {import("../tree/profile.js").ColumnHead} Metric */
 
-const MOST_SUGGESTIONS = 6;
 const MOST_OFFERED = 300;
 
 /**
@@ -39,17 +38,6 @@ export async function jobNames(signal) {
   /** @type {import("../core/api.js").Listing} */
   const { jobs } = await getJson("jobs", { sort: "started", reverse: true }, signal);
   return jobs.map(({ job }) => job);
-}
-
-/**
- * Buttons that set the parameter `source`.
- *
- * @param {string[]} jobs
- */
-export function suggestions(jobs) {
-  const choice = (/** @type {import("./job-families.js").Family} */ { label, source, size }) =>
-    el("button", { type: "button", class: "clip", onclick: () => setParams({ source }) }, `${label} (${size} jobs)`);
-  return el("div", { class: "suggestions" }, familiesOf(jobs).slice(0, MOST_SUGGESTIONS).map(choice));
 }
 
 /**
