@@ -347,7 +347,9 @@ class SavedJobsIT {
 
   /** Without what depends on when it is asked, and on the job's name. */
   private static String timeless(String answer) {
+    // An HTML file's verdict says which ranks have been quiet for 30 s.
     return answer
+        .replaceFirst("(?s)id=\"ranks\">.*id=\"profile\">", "")
         .replaceAll("(\"(?:age|mergerBehind)Ms\": ?)\\d+|updated \\d+ \\w+ ago", "$10")
         .replace("stalled", "running")
         .replace(RESTORED, JOB);

@@ -39,6 +39,7 @@ class ShowIT {
           "--unify=OTHER  --name-column=name  --context-column=wall_clock  --expand-names",
           "--rank=1  --minus=OTHER  --plus=FILE  --annotation-column=laps.wall_clock",
           "--times=SELF  --format=hatchet",
+          "--fold-libraries  --reduce=max  --callers",
           "--over=SELF  --format=csv",
           "--color=always  --color-scale=viridis  --color-range=0:1  --invert-colors",
           "--rank=0  --format=timemory",

@@ -48,8 +48,10 @@ public final class SampledNodes {
           "<frozen .*|(threading|queue|selectors|socket|ssl|subprocess|contextlib)\\.py"
               + "|(multiprocessing|concurrent|asyncio)/.*|torch/nn/modules/module\\.py");
 
-  /** Where the C library starts a process or a thread. */
-  private static final Pattern START = Pattern.compile("_start|start_thread|clone3?");
+  /** Where the C library starts a process or a thread, and how it gets memory. */
+  private static final Pattern C_LIBRARY =
+      Pattern.compile(
+          "_start|call_init|start_thread|clone3?|sysmalloc|m(un|re)?map(64)?|madvise|s?brk");
 
   /** A shared library's function without a symbol, or its stub for calls into another. */
   private static final Pattern NAMELESS = Pattern.compile("(lib\\S+?)(\\+0x\\p{XDigit}+|@plt)");
@@ -66,7 +68,7 @@ public final class SampledNodes {
     if (!node.isSampled() || isBlocked(node) || node.name().equals(GPU_BACKWARD)) {
       return Optional.empty();
     }
-    if (isRuntime(node) || START.matcher(node.name()).matches()) {
+    if (isRuntime(node) || C_LIBRARY.matcher(node.name()).matches()) {
       return Optional.of(RUNTIME);
     }
     Matcher nameless = NAMELESS.matcher(node.name());
