@@ -59,15 +59,14 @@ final class NewJobName {
   String claim(Intake intake, Duration patience) throws InterruptedException {
     for (; ; number++) {
       String name = likely();
-      IntakeReport answer = intake.deliver(FileNoticeCodec.encode(name, claim), patience);
+      IntakeReport answer =
+          intake.deliver(FileNoticeCodec.encode(name, claim), patience).requireNoRejection();
       if (answer.pending() > 0) {
         throw new ServiceUnavailableResponse(
             "nothing was stored: the merger is too far behind to tell which names are free; send the upload again");
       }
       // Other senders claim nothing, but what they had sent is merged before the claim.
-      if (!answer.outdated()
-          && answer.rejected() == 0
-          && !taken(job -> job.counters().received() > 0).contains(name)) {
+      if (!answer.outdated() && !taken(job -> job.counters().received() > 0).contains(name)) {
         return name;
       }
     }

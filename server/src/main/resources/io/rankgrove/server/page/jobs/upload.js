@@ -55,7 +55,7 @@ export function acceptProfiles(target, added, signal) {
       else fill(line, "Added ", el("a", { href: address }, job));
     } catch (error) {
       const apart = partsOf(run);
-      const mayBeRuns = apart.length > 1 && error instanceof ApiError && error.status === 400;
+      const mayBeRuns = apart.length > 1 && (!(error instanceof ApiError) || [400, 413].includes(error.status));
       const offer = el(
         "button",
         { type: "button", onclick: () => send(apart) },

@@ -1,4 +1,4 @@
-import { getJson, jobPath, poll, reducedRanks } from "../core/api.js";
+import { exactly, getJson, jobPath, poll, reducedRanks } from "../core/api.js";
 import { el, fill, patch, spacer } from "../core/dom.js";
 import { ago, counted } from "../core/format.js";
 import { pauseJob } from "../core/paused-job.js";
@@ -80,8 +80,10 @@ export class JobFrame {
   }
 
   async #ask() {
+    // The title and the menu stay with a paused run, also when a later one begins.
+    const job = this.#paused ? exactly(this.#title.title) : this.#job;
     /** @type {import("../core/api.js").Job} */
-    const status = await getJson(jobPath(this.#job), { ranks: "false" }, this.#signal);
+    const status = await getJson(jobPath(job), { ranks: "false" }, this.#signal);
     const { missingRanks, counters } = status;
     // A name without a run follows the latest.
     this.#title.textContent = this.#title.title = status.job;
