@@ -151,6 +151,7 @@ class ProfilePageIT extends BrowserCase {
     expectRefusals(500);
     page.route("**/export", route -> route.fulfill(new Route.FulfillOptions().setStatus(500)));
     button("Pause").click();
+    expect(".job-trouble .notice").containsText("could not be copied");
     button("Download").click();
     button("csv").click();
     expect("dialog").containsText("newer numbers than the screen");
@@ -171,6 +172,12 @@ class ProfilePageIT extends BrowserCase {
     expect(".path-details .tiles").containsText("4 s");
     page.getByLabel("Fold libraries").uncheck();
     expect(row("__exp_fma")).containsText("5 s");
+    row("__exp_fma").click();
+    page.getByLabel("Fold libraries").check();
+    expect(ROWS).hasCount(5);
+    // The address now links to a path that folding hides, as a verdict can.
+    page.reload();
+    expect(SELECTED).containsText("__exp_fma5 s");
 
     button("Callers").click();
     expect(ROWS)

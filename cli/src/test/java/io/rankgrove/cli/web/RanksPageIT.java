@@ -100,8 +100,8 @@ class RanksPageIT extends BrowserCase {
     expect(DETAILS).containsText("thread 0, whole run, as recorded: without the query and Squash");
     expect(DETAILS + " .tiles").containsText("Max, rank 14 s");
 
-    expectRefusals(400);
     page.locator(".tree-row").getByText("copy").click();
+    expect(".side .notices").containsText("stands for several paths");
     button("Show them without Squash").click();
     expect(".tree-row:has-text('copy')").hasCount(2);
     page.locator(".tree-row").getByText("copy").first().click();

@@ -104,6 +104,9 @@ class VerdictPageIT extends BrowserCase {
     assertThat(address()).endsWith("until=" + job.startOfStep(3));
 
     page.locator(MAP).press("Escape");
+    page.locator("select[aria-label=Time]").selectOption("between");
+    expect(until).isVisible();
+    assertThat(address()).doesNotContain("since");
     expect(SAVING).hasText("22.5 s");
   }
 
@@ -138,7 +141,7 @@ class VerdictPageIT extends BrowserCase {
                 "at least \\d+ s.*Ranks 0, 2-3 wait in MPI_Barrier for rank 1.*Rank 1: main › MPI_Recv.*peer 2"));
 
     SharedService.send(
-        Fragment.builder(job.name, "ending", 0)
+        Fragment.builder(job.name, "source", 4)
             .rank(1)
             .host("node1")
             .metadata(Map.of(Fragment.FAILURE, "signal:SIGSEGV"))
@@ -146,6 +149,11 @@ class VerdictPageIT extends BrowserCase {
     expect(".verdict.failed")
         .containsText(Pattern.compile("Rank 1 on node1 failed.*ended by SIGSEGV"));
     expect(HEADLINE + " .notice:has-text('SIGSEGV')").hasCount(0);
+
+    expectRefusals(400);
+    open(job.address("details?last=never"));
+    expect(HEADLINE).containsText("No verdict");
+    expect(".verdict.failed").containsText(Pattern.compile("Rank 1 failed.*last seen in main"));
   }
 
   /** Ten seconds in a call that does not return. */

@@ -1,5 +1,6 @@
 package io.rankgrove.model.frame;
 
+import io.rankgrove.model.Internal;
 import io.rankgrove.model.Node;
 import io.rankgrove.model.internal.base.Walks;
 import java.util.ArrayList;
@@ -15,7 +16,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Links each kept node to its nearest kept ancestors, then merges equal siblings downwards. */
-final class GraphSquasher {
+@Internal
+public final class GraphSquasher {
   private final Graph graph;
   private final BitSet kept;
 
@@ -39,7 +41,7 @@ final class GraphSquasher {
   }
 
   /** The squashed graph, with the new id of each kept node. */
-  static GraphBuilder.Numbered squash(Graph graph, BitSet kept) {
+  public static GraphBuilder.Numbered squash(Graph graph, BitSet kept) {
     GraphSquasher squasher = new GraphSquasher(graph, kept);
     for (int id = 0; id < graph.size(); id++) {
       squasher.children.add(kept.get(id) ? squasher.nearestKeptBelow(id) : List.of());

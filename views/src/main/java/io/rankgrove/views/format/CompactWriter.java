@@ -60,7 +60,7 @@ final class CompactWriter {
     Records.writeJson(document, out);
   }
 
-  /** A folded node has the id of the path that it comes from, so that other views can find it. */
+  /** A node has the id of the path that it comes from, so that other views can find it. */
   private static void putPaths(Map<String, Object> document, Graph graph, Map<Long, Origin> known) {
     List<Origin> origins =
         Arrays.stream(TreeGraphs.pathIds(graph))

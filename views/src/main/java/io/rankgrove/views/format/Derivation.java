@@ -11,8 +11,8 @@ import java.util.Optional;
  * @param options those that chose its numbers, as on a command line
  * @param callers whether each node has its callers below it
  * @param wholes present if the numbers are a statistic over ranks, and so do not add up. It has, by
- *     column, that statistic of the whole tree
- * @param origins by the path id of a folded tree's node, where that node comes from
+ *     column, that statistic of the whole tree where it is known
+ * @param origins by the path id of a folded or filtered tree's node, where that node comes from
  * @param reports the answers of other views for the same job, by the name that the page knows
  */
 public record Derivation(
@@ -22,7 +22,7 @@ public record Derivation(
     Map<Long, Origin> origins,
     Map<String, Answer.Body> reports) {
   /**
-   * A folded node's place in its job.
+   * Such a node's place in its job.
    *
    * @param pathId of the first path that it stands for
    * @param paths how many paths it stands for, without the frames that were folded into it

@@ -33,32 +33,49 @@ final class Evaluation {
   private final Function<String, JobData> operands;
   private final Scope widest;
   private final Limits limits;
+  private final boolean tracesPaths;
   private @Nullable JobStatus status;
 
   /** What the frame is reduced from, for as long as every step since could be taken on that. */
   private Optional<RankStatistic> statistic = Optional.empty();
 
-  /** The statistic of a frame that has been set against another, and so has no ranks behind it. */
-  private Optional<Aggregate> combinedStatistic = Optional.empty();
+  /** The statistic of a frame that has lost the ranks behind it, as it does to an operand. */
+  private Optional<Aggregate> detachedStatistic = Optional.empty();
 
-  private Map<Long, Origin> origins = Map.of();
+  private PathOrigins origins = PathOrigins.UNCHANGED;
 
-  Evaluation(JobData job, Function<String, JobData> operands, Scope widest, Limits limits) {
+  /** Only a drawing needs {@code tracesPaths}, which runs each filter twice. */
+  Evaluation(
+      JobData job,
+      Function<String, JobData> operands,
+      Scope widest,
+      Limits limits,
+      boolean tracesPaths) {
     this.job = job;
     this.operands = operands;
     this.widest = widest;
     this.limits = limits;
+    this.tracesPaths = tracesPaths;
   }
 
-  /** A frame, and in words the locations that each of its numbers stands for. */
+  /**
+   * A frame, and in words the locations that each of its numbers stands for.
+   *
+   * @param nonAdditive the statistic over ranks that its numbers are, if they do not add up
+   */
   record Result(
       GraphFrame frame,
       String caption,
       Optional<RankStatistic> statistic,
+      Optional<Aggregate> nonAdditive,
       Map<Long, Origin> origins) {
     Result withPhrase(String phrase) {
       return new Result(
-          frame, caption.isEmpty() ? phrase : caption + ", " + phrase, statistic, origins);
+          frame,
+          caption.isEmpty() ? phrase : caption + ", " + phrase,
+          statistic,
+          nonAdditive,
+          origins);
     }
   }
 
@@ -87,7 +104,20 @@ final class Evaluation {
         caption.recount(frame.rows());
       }
     }
-    return new Result(frame, caption.text(), statistic, origins);
+    return new Result(frame, caption.text(), statistic, nonAdditive(), origins.byPathId());
+  }
+
+  /** Means add up over the same ranks, but no other statistic does. */
+  private Optional<Aggregate> nonAdditive() {
+    return statistic
+        .map(RankStatistic::function)
+        .filter(function -> function != Aggregate.MEAN)
+        .or(() -> detachedStatistic);
+  }
+
+  private void detachStatistic() {
+    detachedStatistic = nonAdditive();
+    statistic = Optional.empty();
   }
 
   /** The source's state when {@link #run} read it. A file's frame does not carry it. */
@@ -121,9 +151,10 @@ final class Evaluation {
 
   private GraphFrame apply(Step step, GraphFrame frame, List<Step> earlier) {
     if (step instanceof Step.Binary binary) {
-      combinedStatistic = statistic.map(RankStatistic::function).or(() -> combinedStatistic);
-      statistic = Optional.empty();
-      return binary.operation().apply(frame, operand(binary.operand(), earlier));
+      Result other = operand(binary.operand(), earlier);
+      detachStatistic();
+      detachedStatistic = detachedStatistic.or(other::nonAdditive);
+      return binary.operation().apply(frame, other.frame());
     }
     if (step instanceof Step.Locating locating) {
       if (step instanceof Step.Reduce reduce && statistic.isEmpty()) {
@@ -139,10 +170,15 @@ final class Evaluation {
           statistic.isPresent()
               ? withinRanks(frame, ranks -> filter.applyAsOn(frame, ranks))
               : filter.apply(frame);
+      if (tracesPaths && filter.squash() != Squash.NONE && frame.graph().isTree()) {
+        origins = origins.squashed(frame.graph(), filter.nodes(frame));
+      }
       return filter.squash() == Squash.UPDATE_INCLUSIVE ? addedUp(kept) : kept;
     }
     if (step instanceof Step.Transform transform) {
-      statistic = statistic.filter(unused -> transform.fitsEachRank().test(frame));
+      if (statistic.isPresent() && !transform.fitsEachRank().test(frame)) {
+        detachStatistic();
+      }
       return addedUp(withinRanks(frame, transform.operation()));
     }
     return addedUp(withinRanks(frame, this::foldLibraries));
@@ -156,31 +192,31 @@ final class Evaluation {
     return statistic.map(RankStatistic::reduced).orElseGet(() -> change.apply(frame));
   }
 
-  /** Means add up over the same ranks, but no other statistic does. */
   private GraphFrame addedUp(GraphFrame frame) {
-    return combinedStatistic
-        .filter(function -> function != Aggregate.MEAN)
+    return detachedStatistic
         .map(
             function ->
                 frame.withRun(
                     frame
                         .run()
                         .withWarning(
-                            "a step after the operand adds up values of paths, whose %s may be that of different ranks"
+                            "a step that cannot be taken within each rank combines paths whose %s may be that of different ranks"
                                 .formatted(EnumWords.of(function)))))
         .orElse(frame);
   }
 
   private GraphFrame foldLibraries(GraphFrame frame) {
     Optional<LibraryFolding> folding = LibraryFolding.of(frame);
-    folding.ifPresent(folded -> origins = FoldedPaths.origins(frame.graph(), folded));
+    if (tracesPaths) {
+      folding.ifPresent(folded -> origins = origins.folded(frame.graph(), folded));
+    }
     return folding.map(LibraryFolding::frame).orElse(frame);
   }
 
-  private GraphFrame operand(String source, List<Step> earlier) {
-    Evaluation operand = new Evaluation(operands.apply(source), operands, widest, limits);
+  private Result operand(String source, List<Step> earlier) {
+    Evaluation operand = new Evaluation(operands.apply(source), operands, widest, limits, false);
     try {
-      return operand.run(earlier.stream().filter(Step.Locating.class::isInstance).toList()).frame();
+      return operand.run(earlier.stream().filter(Step.Locating.class::isInstance).toList());
     } catch (FrameTooLargeException e) {
       throw e;
     } catch (BadInputException e) {

@@ -92,21 +92,21 @@ final class FrameQuestion implements Question {
         new Derivation(
             choosingOptions(),
             showsCallers,
-            result.statistic().map(statistic -> statistic.wholes(!showsCallers)),
-            showsCallers ? Map.of() : result.origins(),
+            wholes(result),
+            result.origins(),
             hasReports ? reports.of(source, opened, arguments) : Map.of());
     StyledFrame styled = new StyledFrame(frame, result.caption(), style, derivation);
     List<String> warnings = new ArrayList<>(writesWarnings() ? List.of() : frame.run().warnings());
     if (!listsMetrics) {
       warnings.addAll(format.warnings(styled));
       result
-          .statistic()
-          .filter(statistic -> STACKS.contains(format) && statistic.function() != Aggregate.MEAN)
+          .nonAdditive()
+          .filter(function -> STACKS.contains(format))
           .ifPresent(
-              statistic ->
+              function ->
                   warnings.add(
                       "stacks hold each path's own %s over ranks, so the totals that a viewer adds up may be those of no rank"
-                          .formatted(EnumWords.of(statistic.function()))));
+                          .formatted(EnumWords.of(function))));
     }
     return new Answer(
         written().contentType(),
@@ -117,6 +117,19 @@ final class FrameQuestion implements Question {
         listsMetrics
             ? out -> MetricList.write(frame, format, out)
             : out -> format.write(styled, out));
+  }
+
+  /** Without the ranks behind a statistic, its wholes are unknown. */
+  private Optional<Map<String, Double>> wholes(Evaluation.Result result) {
+    return result
+        .statistic()
+        .map(statistic -> statistic.wholes(!showsCallers))
+        .or(() -> result.nonAdditive().map(function -> Map.<String, Double>of()));
+  }
+
+  /** Whether the answer has the ids of the job's paths. A chain of callers is no path. */
+  private boolean tracesPaths() {
+    return !showsCallers && (written() == OutputFormat.COMPACT || written() == OutputFormat.HTML);
   }
 
   @Override
@@ -167,7 +180,7 @@ final class FrameQuestion implements Question {
     Evaluation.Result result =
         stretch.isPresent()
             ? evaluateStretch(job, operands, all, limits)
-            : new Evaluation(job, operands, widest, limits).run(all);
+            : new Evaluation(job, operands, widest, limits, tracesPaths()).run(all);
     return showsCallers ? result.withPhrase("each function above its callers") : result;
   }
 
@@ -207,7 +220,8 @@ final class FrameQuestion implements Question {
     if (!byRank) {
       all.add(0, new Step.Merge(Collapse.RANKS));
     }
-    return new Evaluation(history, operands.andThen(narrow), Scope.ALL.withoutStatistics(), limits)
+    return new Evaluation(
+            history, operands.andThen(narrow), Scope.ALL.withoutStatistics(), limits, tracesPaths())
         .run(all)
         .withPhrase(Stretches.describe(history.coverage()));
   }

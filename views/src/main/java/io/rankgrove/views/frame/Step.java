@@ -47,6 +47,10 @@ sealed interface Step {
       return apply(frame, selection);
     }
 
+    BitSet nodes(GraphFrame frame) {
+      return frame.rows().nodesOf(selection.rows(frame));
+    }
+
     /** Keeps all rows of the nodes that are chosen in a reduced frame of the same graph. */
     GraphFrame applyAsOn(GraphFrame reduced, GraphFrame frame) {
       return apply(
@@ -54,7 +58,7 @@ sealed interface Step {
           new Selection() {
             @Override
             public BitSet rows(GraphFrame all) {
-              return all.rows().ofNodes(reduced.rows().nodesOf(selection.rows(reduced)));
+              return all.rows().ofNodes(nodes(reduced));
             }
 
             @Override

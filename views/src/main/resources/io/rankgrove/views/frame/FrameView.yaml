@@ -76,13 +76,13 @@ components:
         labels: {type: array, items: {type: string}, description: Each distinct name once.}
         names: {type: array, items: {type: integer}, description: Positions in `labels`.}
         parents: {type: array, items: {type: integer}, description: "The position of an earlier node, or -1."}
-        ids: {type: array, items: {type: string}, description: "Path ids, as `path` takes them. Squashing changes them, and with `callers` they are of no path."}
+        ids: {type: array, items: {type: string}, description: "Path ids, as `path` takes them. Folding and filters keep them, `squash` and `group-by` change them, and with `callers` they are of no path."}
         sampled: {type: array, items: {type: integer}, description: "The positions of the nodes whose time comes from samples. Absent if there is none."}
         folded: {type: array, items: {type: integer}, description: "The positions of the nodes that library frames were folded into, if any."}
-        merged: {type: array, items: {type: integer}, description: "Those of the nodes that stand for several paths after folding, if any. Each has the id of its first."}
+        merged: {type: array, items: {type: integer}, description: "Those of the nodes that stand for several paths after folding or a filter, if any. Each has the id of its first."}
         callers: {type: boolean, description: "Present if each node has its callers below it."}
         wholes:
-          description: Present if the values are a statistic over ranks, which must not be added up. By column, that statistic of the whole tree.
+          description: Present if the values are a statistic over ranks, which must not be added up. By column, that statistic of the whole tree where it is known.
           type: object
           additionalProperties: {type: [number, "null"]}
         columns:

@@ -67,6 +67,22 @@ class LibraryFoldingTest {
     assertThat(folded.get("merged")).hasToString("[3]");
   }
 
+  @Test
+  void aFilteredNodeHasTheIdOfItsPathInTheJob() {
+    JobData job = merge(delta(0, 0, "solve=1", "main > solve=5")).data();
+    JsonNode whole = json(show(job, "format=compact"));
+    JsonNode inner = json(show(job, "where=name = \"solve\" AND time > 2", "format=compact"));
+    JsonNode both = json(show(job, "where=name = \"solve\"", "format=compact"));
+
+    assertThat(whole.get("parents")).hasToString("[-1,0,-1]");
+    assertThat(namesWithIds(inner)).containsExactly(namesWithIds(whole).get(1));
+    assertThat(inner.has("merged")).isFalse();
+    assertThat(both.get("merged")).hasToString("[0]");
+    assertThat(namesWithIds(json(show(JOB, "format=compact"))))
+        .containsAll(
+            namesWithIds(json(show(JOB, "fold-libraries", "where=time > 1", "format=compact"))));
+  }
+
   private static List<String> namesWithIds(JsonNode compact) {
     List<String> nodes = new ArrayList<>();
     for (int node = 0; node < compact.get("ids").size(); node++) {

@@ -75,6 +75,31 @@ class RankStatisticTest {
         .asString()
         .contains("different ranks");
     assertThat(warnings("reduce=max", "plus=other", "format=csv")).isEmpty();
+    assertThat(warnings("reduce=max", "group-by=time", "format=csv"))
+        .singleElement()
+        .asString()
+        .contains("different ranks");
+    assertThat(
+            warnings(
+                "reduce=max",
+                "subtree-sum=time=all",
+                "aggregate=max",
+                "update-inclusive",
+                "format=csv"))
+        .singleElement()
+        .asString()
+        .contains("different ranks");
+  }
+
+  @Test
+  void maximaDoNotAddUpAfterAnOperandEither() {
+    assertThat(warnings("reduce=max", "plus=other", "format=folded"))
+        .singleElement()
+        .asString()
+        .contains("no rank");
+    assertThat(warnings("reduce=mean", "plus=other", "format=folded")).isEmpty();
+    assertThat(json(show(JOB, "reduce=max", "group-by=time", "format=compact")).get("wholes"))
+        .hasToString("{}");
   }
 
   private static List<String> warnings(String... words) {

@@ -5,7 +5,7 @@ import { learnUnits } from "./format.js";
 /** @typedef {string | number | boolean | null | undefined} Value null, false and "" are left out */
 /** @typedef {Record<string, Value | Value[]> | [string, Value][]} Query pairs keep the order of steps */
 
-/** @typedef {{rank: number, kind: string, detail: string}} Failure */
+/** @typedef {{rank: number, kind: string, detail: string, timeMs: number}} Failure */
 
 /**
  * @typedef {object} Job

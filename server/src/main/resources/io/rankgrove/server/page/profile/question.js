@@ -3,6 +3,10 @@
 import { param } from "../core/router.js";
 import { stretchQuery } from "../core/stretch.js";
 
+export function isSquashed() {
+  return Boolean(param("squash") && param("query"));
+}
+
 /**
  * Locations come first, so that the server merges them as it reads and a query tests the numbers that are shown.
  *

@@ -6,18 +6,21 @@ import { baseName, metricOptions } from "../core/metrics.js";
 import { link, param, setParams } from "../core/router.js";
 import { hasStretch, stretchQuery } from "../core/stretch.js";
 import { RankSide } from "../ranks/side.js";
+import { ALL } from "../tree/call-tree.js";
 import { Profile } from "../tree/profile.js";
 import { Panel } from "../widgets/panel.js";
 import { emptyState, errorState, noPathsYet, notice, warningList } from "../widgets/states.js";
 import { profileDownloads } from "./downloads.js";
 import { Explorer } from "./explorer.js";
 import { filterBar } from "./filter-bar.js";
-import { frameSteps } from "./question.js";
+import { frameSteps, isSquashed } from "./question.js";
 import { toolbar } from "./toolbar.js";
 
 const UNFOLDED_BESIDE =
   "this row also has the values of folded frames, but the ranks below are of its own path alone; " +
   "turn off “Fold libraries” to see each path";
+const ONE_OF_SEVERAL = "this row stands for several paths, but the ranks below are of the first alone";
+const SUMMED_ANEW = "Squash sums inclusive values anew, so only the exclusive ones have a known imbalance";
 
 /**
  * @param {HTMLElement} root
@@ -27,6 +30,7 @@ export function mount(root, context) {
   const { job, signal, onParams, onData } = context;
   /** @type {Profile | null} */
   let profile = null;
+  let revealed = "";
   const column = () => profile?.column(param("form"))?.name ?? "";
   const explorer = new Explorer(signal);
   const side = new RankSide(context);
@@ -57,6 +61,7 @@ export function mount(root, context) {
     panel.loadIfNew(query, (asking) => getJson(jobPath(job, "frame"), asked, asking), showFrame, explain);
     explorer.draw();
     showRanks();
+    revealSelection();
   });
   onData(() => {
     for (const part of [panel, imbalances, side]) part.refresh();
@@ -70,6 +75,7 @@ export function mount(root, context) {
     tools.showMetrics(baseName(column()), metricOptions(compact.available));
     warnings.show(context.ownWarnings(compact.warnings));
     showRanks();
+    revealSelection();
     if (profile.tree.count > 0) return explorer.showProfile(profile);
     side.rest();
     if (param("query")) return noMatch();
@@ -99,13 +105,22 @@ export function mount(root, context) {
     return state;
   }
 
+  /** Verdicts, alerts and other tabs link to paths that folding may hide. Only once, so that the user can fold again. */
+  function revealSelection() {
+    if (!profile || revealed === param("node")) return;
+    revealed = param("node");
+    if (revealed && profile.hasFolds && profile.tree.find(revealed) === ALL)
+      setParams({ libraries: "shown" }, { replace: true });
+  }
+
   /** Which column to ask the ranks about is known only from the frame. */
   function showRanks() {
     if (!profile || !column()) return;
-    const name = profile.tree.names[profile.tree.find(param("node"))];
-    side.show({ column: column(), exclusive: profile.column("exclusive")?.name ?? "", name });
-    patch(foldNote, [profile.differsFromPath(param("node"), param("form")) && notice(UNFOLDED_BESIDE)]);
-    if (param("color") === "imbalance" && !profile.callers) {
+    side.show({ column: column(), exclusive: profile.column("exclusive")?.name ?? "" });
+    patch(foldNote, selectionNote(profile));
+    const wanted = param("color") === "imbalance" && !profile.callers;
+    const summedAnew = isSquashed() && column() === profile.inclusive?.name;
+    if (wanted && !summedAnew) {
       const query = { ...stretchQuery(), thread: param("thread"), metric: column(), fields: "id,imbalance" };
       imbalances.loadIfNew(
         query,
@@ -113,7 +128,7 @@ export function mount(root, context) {
         showImbalances,
         (error) => notice(error),
       );
-    } else if (imbalances.rest(el("div"))) {
+    } else if (imbalances.rest(wanted ? notice(SUMMED_ANEW) : el("div"))) {
       explorer.showImbalances(null);
     }
   }
@@ -122,6 +137,22 @@ export function mount(root, context) {
   function showImbalances({ rows }) {
     explorer.showImbalances(new Map(rows.map(({ id, imbalance }) => [id, imbalance ?? Number.NaN])));
   }
+}
+
+/**
+ * Says so if the selected row has other numbers than the recorded path beside it.
+ *
+ * @param {Profile} profile
+ */
+function selectionNote(profile) {
+  const id = param("node");
+  if (!isSquashed() || !profile.isOfSeveralPaths(id))
+    return profile.differsFromPath(id, param("form")) ? [notice(UNFOLDED_BESIDE)] : [];
+  /** @param {{currentTarget: HTMLButtonElement}} event */
+  const onclick = ({ currentTarget }) =>
+    setParams({ squash: null, node: null, zoom: null, search: currentTarget.value });
+  const value = profile.tree.names[profile.tree.find(id)];
+  return [notice(ONE_OF_SEVERAL), el("button", { type: "button", value, onclick }, "Show them without Squash")];
 }
 
 function noMatch() {

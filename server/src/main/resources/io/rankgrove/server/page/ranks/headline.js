@@ -1,12 +1,11 @@
-import { getJson, jobPath } from "../core/api.js";
+import { ApiError, getJson, jobPath } from "../core/api.js";
 import { el, patch, spacer } from "../core/dom.js";
 import { currentRoute, link, param, setParams } from "../core/router.js";
 import { setStretchMs, stretchQuery } from "../core/stretch.js";
 import { Panel } from "../widgets/panel.js";
-import { notice } from "../widgets/states.js";
 import { stretchControl } from "../widgets/stretch-control.js";
 import { LOAD_ROWS, LoadMap, loadLegend } from "./load-map.js";
-import { verdictView } from "./verdict.js";
+import { noVerdictView, verdictView } from "./verdict.js";
 
 /** @typedef {{ranks: import("./answers.js").Ranks, whereNow: import("./answers.js").WhereNow | null}} Findings */
 
@@ -79,33 +78,35 @@ export class Headline {
     this.#verdict.loadIfNew(
       stretch,
       (asking) => this.#ask(stretch, asking),
-      (findings) => {
-        this.#tell(findings);
-        patch(this.#verdict.body, [verdictView(findings, verdictActions(this.#job))]);
+      ({ ranks, whereNow }) => {
+        if (ranks instanceof ApiError) {
+          this.#tell(null);
+          patch(this.#verdict.body, [noVerdictView(ranks.message, this.#status(), whereNow)]);
+        } else {
+          this.#tell({ ranks, whereNow });
+          patch(this.#verdict.body, [verdictView({ ranks, whereNow }, verdictActions(this.#job))]);
+        }
       },
-      (error) => (error.status === 400 ? this.#explain(error) : undefined),
     );
   }
 
   /**
    * @param {import("../core/stretch.js").Stretch} stretch
    * @param {AbortSignal} asking
-   * @returns {Promise<Findings>}
+   * @returns {Promise<{ranks: Findings["ranks"] | ApiError, whereNow: Findings["whereNow"]}>}
    */
   async #ask(stretch, asking) {
-    const route = jobPath(this.#job, "ranks");
+    // One question may be refused while the other has an answer.
+    const ask = (/** @type {import("../core/api.js").Query} */ query) =>
+      getJson(jobPath(this.#job, "ranks"), query, asking).catch((error) => {
+        if (error.status !== 400) throw error;
+        return error;
+      });
     const [ranks, whereNow] = await Promise.all([
-      getJson(route, { top: LISTED, ...stretch }, asking),
-      this.#status().state === "complete" ? null : getJson(route, { "where-now": true, top: LISTED + 1 }, asking),
+      ask({ top: LISTED, ...stretch }),
+      this.#status().state === "complete" ? null : ask({ "where-now": true, top: LISTED + 1 }),
     ]);
-    return { ranks, whereNow };
-  }
-
-  /** @param {import("../core/api.js").ApiError} error */
-  #explain(error) {
-    this.#tell(null);
-    const warnings = this.#status().warnings.map((warning) => notice(warning));
-    return el("div", { class: "verdicts" }, notice(`no verdict: ${error.message}`), warnings);
+    return { ranks, whereNow: whereNow instanceof ApiError ? null : whereNow };
   }
 
   /** @param {Findings | null} findings */

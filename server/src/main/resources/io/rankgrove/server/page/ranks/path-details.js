@@ -63,19 +63,16 @@ export class PathDetails {
   }
 
   /**
-   * @param {string} id
-   * @param {string} name
+   * @param {string} path its id
    * @param {string} metric
    */
-  show(id, name, metric) {
-    // Squashing changes ids, but a name that only one recorded path ends in still finds it.
-    const path = (isSquashed() && name) || id;
+  show(path, metric) {
     const query = { path, metric, thread: param("thread"), ...stretchQuery() };
     this.#ranks.loadIfNew(
       query,
       (signal) => getJson(jobPath(this.#job, "ranks"), query, signal),
       (answer) => this.#showRanks(answer, { path, metric }),
-      (error) => this.#explain(error, name),
+      (error) => this.#explain(error),
     );
     this.#drawRanks();
   }
@@ -128,7 +125,7 @@ export class PathDetails {
         `${shortened(answer.metric, 60)} on ${counted(row.ranks, "rank")}, `,
         param("thread") && `thread ${param("thread")}, `,
         stretchText(),
-        param("query") && `, as recorded: without the query${isSquashed() ? " and Squash" : ""}`,
+        param("query") && `, as recorded: without the query${param("squash") ? " and Squash" : ""}`,
         row.sampled && "; its time comes from samples",
       ),
       el(
@@ -163,23 +160,12 @@ export class PathDetails {
     this.#histogram.show(histogramBars(answer));
   }
 
-  /**
-   * @param {import("../core/api.js").ApiError} error
-   * @param {string} name
-   */
-  #explain(error, name) {
+  /** @param {import("../core/api.js").ApiError} error */
+  #explain(error) {
     this.#answer = null;
     this.#title.textContent = "Selected path";
     this.#history.rest(el("div"));
-    if (error.status !== 400) return undefined;
-    if (!isSquashed() || error.option !== "path") return emptyState("No values by rank", sentence(error));
-    const state = emptyState(
-      "No values by rank",
-      "Ranks are compared by recorded call paths, and several have this name.",
-    );
-    const onclick = () => setParams({ squash: null, node: null, zoom: null, search: name });
-    state.append(el("button", { type: "button", onclick }, "Show them without Squash"));
-    return state;
+    return error.status === 400 ? emptyState("No values by rank", sentence(error)) : undefined;
   }
 
   /** @param {number} rank */
@@ -191,10 +177,6 @@ export class PathDetails {
         : { metric: param("metric"), node: param("node"), form: param("form") || "exclusive", ...stretchQuery() };
     return link("profile", { ...kept, rank, across: null }, this.#job);
   }
-}
-
-function isSquashed() {
-  return Boolean(param("squash") && param("query"));
 }
 
 /**

@@ -20,15 +20,15 @@ export class RankSide {
     this.element = el("aside", { class: "side" }, this.#overview.element, this.#details.element);
   }
 
-  /** @param {{column: string, exclusive: string, name?: string}} view its column, the exclusive form of that, and the selected name */
-  show({ column, exclusive, name = "" }) {
+  /** @param {{column: string, exclusive: string}} view its column, and the exclusive form of that */
+  show({ column, exclusive }) {
     const node = param("node");
     this.element.hidden = false;
     this.#overview.element.hidden = Boolean(node);
     this.#details.element.hidden = !node;
     if (node) {
       this.#overview.rest();
-      this.#details.show(node, name, column);
+      this.#details.show(node, column);
     } else {
       this.#details.rest();
       // A profiler's own statistics over ranks have no exclusive form.

@@ -25,16 +25,39 @@ const CALLS_SHOWN = 4;
  * @param {Actions} actions
  */
 export function verdictView({ ranks, whereNow }, actions = {}) {
-  const { failure } = ranks;
+  const balance = (/** @type {boolean} */ troubled) =>
+    (!troubled || ranks.verdict === "slow") && balanceVerdict(ranks, actions);
+  return withTroubles(ranks, whereNow, balance);
+}
+
+/**
+ * A job can fail or hang although its balance cannot be judged.
+ *
+ * @param {string} reason
+ * @param {import("../core/api.js").Job} status
+ * @param {import("./answers.js").WhereNow | null} whereNow
+ */
+export function noVerdictView(reason, { failure, warnings }, whereNow) {
+  // The status words the failure only among its warnings.
+  const troubles = { failure: failure && { ...failure, host: "", message: "" }, warnings };
+  return withTroubles(troubles, whereNow, () => notice(`no verdict: ${reason}`));
+}
+
+/**
+ * @param {Pick<Ranks, "failure" | "warnings">} troubles
+ * @param {import("./answers.js").WhereNow | null | undefined} whereNow
+ * @param {(troubled: boolean) => Child} balance
+ */
+function withTroubles({ failure, warnings }, whereNow, balance) {
   const holdup = whereNow?.holdup?.kind === "held-up" ? null : whereNow?.holdup;
-  const told = [failure, holdup].flatMap((trouble) => trouble?.message ?? []);
+  const told = [failure, holdup].flatMap((trouble) => trouble?.message || []);
   return el(
     "div",
     { class: "verdicts" },
     failure && failed(failure, whereNow?.groups ?? []),
     holdup && hung(holdup, whereNow?.groups ?? [], Boolean(failure)),
-    (told.length === 0 || ranks.verdict === "slow") && balanceVerdict(ranks, actions),
-    ranks.warnings.flatMap((warning) => untold(warning, told) || []).map((warning) => notice(warning)),
+    balance(told.length > 0),
+    warnings.flatMap((warning) => untold(warning, told) || []).map((warning) => notice(warning)),
   );
 }
 
@@ -87,7 +110,7 @@ function failed(failure, groups) {
   return block(
     "failed",
     `${placeName(failure)} failed at ${clock(failure.timeMs)}`,
-    fullSentence(failure.message),
+    failure.message && fullSentence(failure.message),
     last && ["It was last seen in ", pathLink(last.path, null, {})],
   );
 }

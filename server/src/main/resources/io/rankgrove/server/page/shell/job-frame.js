@@ -13,6 +13,9 @@ import { JOB_TABS } from "./views.js";
 const POLL_MS = 1000;
 /** What the tabs of a job hand on to each other. */
 const SHARED_PARAMS = ["metric", "node", ...STRETCH_PARAMS];
+const NO_COPY =
+  "the job could not be copied, as one of over 16 MB cannot: what is on the screen stays, " +
+  "but whatever you select or change shows newer numbers";
 
 /** What stands above the tabs of a job. It follows the job's state, and tells the tab of new data. */
 export class JobFrame {
@@ -25,6 +28,7 @@ export class JobFrame {
   #state = el("span", { class: "row" });
   #facts = el("span", { class: "muted clip" });
   #trouble = el("div", { class: "job-trouble" });
+  #pauseTrouble = el("div", { class: "job-trouble" });
   #pause = el(
     "button",
     { type: "button", hidden: true, "aria-keyshortcuts": "p", onclick: () => this.#togglePause() },
@@ -44,7 +48,7 @@ export class JobFrame {
     showTabs();
     this.#title.textContent = job;
     const bar = el("div", { class: "job-bar" }, this.#title, tabs, spacer(), this.#facts, this.#state, this.#pause);
-    this.element = el("div", {}, bar, this.#trouble);
+    this.element = el("div", {}, bar, this.#trouble, this.#pauseTrouble);
   }
 
   /** @returns {Promise<import("./views.js").JobExtras>} once the job is known to exist */
@@ -117,8 +121,10 @@ export class JobFrame {
     this.#paused = this.#paused ? null : new AbortController();
     this.#pause.textContent = this.#paused ? "Resume" : "Pause";
     this.#pause.classList.toggle("primary", this.#paused !== null);
-    if (!this.#paused || (await pauseJob(this.#job, AbortSignal.any([this.#signal, this.#paused.signal]))))
-      this.#data.dispatchEvent(new Event("data"));
+    fill(this.#pauseTrouble);
+    const ended = this.#paused && AbortSignal.any([this.#signal, this.#paused.signal]);
+    if (!ended || (await pauseJob(this.#job, ended))) this.#data.dispatchEvent(new Event("data"));
+    else if (!ended.aborted) fill(this.#pauseTrouble, notice(NO_COPY));
   }
 }
 

@@ -18,7 +18,7 @@ import { ALL, CallTree } from "./call-tree.js";
  * @property {string[]} ids
  * @property {number[]} [sampled] the nodes whose time comes from samples
  * @property {number[]} [folded] those that library frames were folded into
- * @property {number[]} [merged] those that stand for several paths after folding
+ * @property {number[]} [merged] those that stand for several paths after folding or Squash
  * @property {boolean} [callers] whether each node has its callers below it
  * @property {Record<string, number | null>} [wholes] for a statistic over ranks, that of the whole tree by column
  * @property {Column[]} columns
@@ -46,6 +46,7 @@ export class Profile {
     this.#foldedIds = idsOf(compact.folded);
     this.#mergedIds = idsOf(compact.merged);
     this.hasSamples = this.#sampledIds.size > 0;
+    this.hasFolds = this.#foldedIds.size > 0;
     const kept = nodesWorthShowing(compact);
     /** @type {<T>(all: T[]) => T[]} */
     const pick = (all) => (kept.length === all.length ? all : kept.map((node) => all[node]));
@@ -77,14 +78,19 @@ export class Profile {
     this.#whole = this.unit === "%" ? null : compact.wholes ? compact.wholes[this.forms[0]?.name] : this.tree.total;
   }
 
+  /** @param {string} id */
+  isOfSeveralPaths(id) {
+    return this.#mergedIds.has(id);
+  }
+
   /**
-   * Whether folding has given a node another value than its path has in the job.
+   * Whether folding or merging has given a node another value than its path has in the job.
    *
    * @param {string} id
    * @param {string} form
    */
   differsFromPath(id, form) {
-    return this.#mergedIds.has(id) || (this.#foldedIds.has(id) && this.column(form) !== this.inclusive);
+    return this.isOfSeveralPaths(id) || (this.#foldedIds.has(id) && this.column(form) !== this.inclusive);
   }
 
   /**

@@ -18,21 +18,27 @@ const CHOICES = [
 
 /** Chooses the stretch of time in the address. */
 export function stretchControl() {
-  const choice = dropDown("Time", CHOICES, (last) => setStretch(last === BETWEEN ? { since: "start+0s" } : { last }));
+  // Empty boxes stand for the whole run, which the address cannot tell from no boxes.
+  let opened = false;
+  const choice = dropDown("Time", CHOICES, (last) => {
+    opened = last === BETWEEN;
+    setStretch(opened ? {} : { last });
+    show();
+  });
   const moment = { class: "moment", title: "Such as 14:30 by your clock, 10m (before the newest data) or start+10m" };
   const since = textBox({ ...moment, placeholder: "the start" }, (since) =>
     setStretch({ since, until: param("until") }),
   );
   const until = textBox({ ...moment, placeholder: "the end" }, (until) => setStretch({ since: param("since"), until }));
   const ends = [field("From", since.element), field("to", until.element)];
-  return {
-    element: el("span", { class: "stretch" }, choice.element, ends),
-    show() {
-      const between = Boolean(param("since") || param("until"));
-      for (const end of ends) end.hidden = !between;
-      choice.show(between ? BETWEEN : param("last"));
-      since.show(localMoment(param("since")));
-      until.show(localMoment(param("until")));
-    },
-  };
+  return { element: el("span", { class: "stretch" }, choice.element, ends), show };
+
+  function show() {
+    const bounded = Boolean(param("since") || param("until"));
+    opened &&= !bounded && !param("last");
+    for (const end of ends) end.hidden = !(bounded || opened);
+    choice.show(bounded || opened ? BETWEEN : param("last"));
+    since.show(localMoment(param("since")));
+    until.show(localMoment(param("until")));
+  }
 }
