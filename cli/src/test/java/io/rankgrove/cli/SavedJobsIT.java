@@ -1,5 +1,4 @@
 package io.rankgrove.cli;
-import java.util.Set;
 
 import static io.rankgrove.cli.SharedService.newJob;
 import static io.rankgrove.cli.SharedService.rankgrove;
@@ -89,7 +88,8 @@ class SavedJobsIT {
                 "literal",
                 "compact",
                 "timemory",
-                "timemory-tree")
+                "timemory-tree",
+                "html")
             .map(format -> "show --format " + format),
         Stream.of(
             "show --last 200s --format json",
@@ -110,15 +110,6 @@ class SavedJobsIT {
     assertThat(ask(question, file)).as("the file").isEqualTo(answer);
     assertThat(ask(question, "job:" + RESTORED)).as("restored").isEqualTo(answer);
     assertThat(ask(question, spool)).as("the spool").isEqualTo(answer);
-  }
-
-  /** Only the tree, since the ranks before it are stale or not by the clock. */
-  @Test
-  void theHtmlFileHasTheServersTree() {
-    assertThat(Stream.<Object>of("job:" + JOB, file, "job:" + RESTORED, spool))
-        .map(source -> ask("show --format html", source))
-        .map(html -> html.substring(html.indexOf("id=\"profile\">")))
-        .satisfies(trees -> assertThat(Set.copyOf(trees)).hasSize(1));
   }
 
   @Test

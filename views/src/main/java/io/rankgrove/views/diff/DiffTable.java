@@ -1,4 +1,5 @@
 package io.rankgrove.views.diff;
+import io.rankgrove.views.text.DistinctPaths;
 
 import io.rankgrove.model.diff.Change;
 import io.rankgrove.model.diff.Diff;
@@ -73,7 +74,7 @@ final class DiffTable {
         .text(
             "note",
             row -> comparison.fails(row) ? "FAILS" : row.change().isWithinSpread() ? "noise" : "")
-        .text("path", row -> TextTable.path(diff.path(row.id())))
+        .text("path", DistinctPaths.of(comparison.rows(), row -> diff.path(row.id())))
         .lines();
   }
 

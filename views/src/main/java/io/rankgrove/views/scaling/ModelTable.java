@@ -1,4 +1,5 @@
 package io.rankgrove.views.scaling;
+import io.rankgrove.views.text.DistinctPaths;
 
 import io.rankgrove.model.internal.assemble.MetricNames;
 import io.rankgrove.model.scaling.internal.Experiment;
@@ -84,7 +85,7 @@ final class ModelTable {
             .text("SMAPE", row -> percent(row.model().smapePercent()))
             .text("adj. R2", ModelTable::rSquared)
             .text("note", this::notes)
-            .text("path", row -> TextTable.path(listing.path(row)))
+            .text("path", DistinctPaths.of(rows, listing::path))
             .lines());
     List<Finding> ranked = listing.findings().ranked();
     long all = ranked.stream().filter(row -> row.series().metric().equals(metric)).count();

@@ -1,4 +1,5 @@
 package io.rankgrove.views.trend;
+import io.rankgrove.views.text.DistinctPaths;
 
 import io.rankgrove.model.internal.assemble.MetricNames;
 import io.rankgrove.model.internal.trend.GroupTrend;
@@ -84,8 +85,9 @@ final class TrendTable {
   }
 
   private List<String> table(GroupTrend group) {
-    return new TextTable<>(
-            group.first(listing.top()).stream().flatMap(TrendTable::linesOf).toList())
+    List<PathTrend> paths = group.first(listing.top());
+    Function<PathTrend, String> names = DistinctPaths.of(paths, listing::path, this::name);
+    return new TextTable<>(paths.stream().flatMap(TrendTable::linesOf).toList())
         .label(
             "runs",
             line ->
@@ -95,7 +97,7 @@ final class TrendTable {
         .text("change", line -> line.of(TrendTable::percent))
         .label("at", line -> line.of(change -> place(group, change.run())))
         .label("note", line -> line.of(TrendTable::note))
-        .text("path", line -> name(line.path))
+        .text("path", line -> names.apply(line.path))
         .lines();
   }
 
