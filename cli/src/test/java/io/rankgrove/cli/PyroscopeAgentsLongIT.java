@@ -133,7 +133,7 @@ class PyroscopeAgentsLongIT {
     assertThat(alert.get("kind").asText()).isEqualTo("straggler");
     assertThat(alert.get("ranks").toString()).isEqualTo("[" + slow + "]");
     assertThat(alert.get("path").toString()).contains("computeUntil");
-    assertThat(recent.get("slowRank").asInt(-1)).as("%.1500s", recent).isEqualTo(slow);
+    assertThat(recent.at("/slowRank/rank").asInt(-1)).isEqualTo(slow);
     assertThat(recent.get("verdict").asText()).isEqualTo("slow");
 
     try (Reply loads =

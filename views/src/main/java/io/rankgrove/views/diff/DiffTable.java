@@ -1,5 +1,4 @@
 package io.rankgrove.views.diff;
-import io.rankgrove.views.text.DistinctPaths;
 
 import io.rankgrove.model.diff.Change;
 import io.rankgrove.model.diff.Diff;
@@ -9,6 +8,7 @@ import io.rankgrove.model.diff.RunProfile;
 import io.rankgrove.model.internal.assemble.MetricNames;
 import io.rankgrove.views.option.EnumWords;
 import io.rankgrove.views.option.Stretches;
+import io.rankgrove.views.text.DistinctPaths;
 import io.rankgrove.views.text.Text;
 import io.rankgrove.views.text.TextTable;
 import java.util.ArrayList;

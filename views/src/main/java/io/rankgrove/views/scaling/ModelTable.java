@@ -1,5 +1,4 @@
 package io.rankgrove.views.scaling;
-import io.rankgrove.views.text.DistinctPaths;
 
 import io.rankgrove.model.internal.assemble.MetricNames;
 import io.rankgrove.model.scaling.internal.Experiment;
@@ -7,6 +6,7 @@ import io.rankgrove.model.scaling.internal.Finding;
 import io.rankgrove.model.scaling.internal.NumberTexts;
 import io.rankgrove.model.scaling.internal.Series;
 import io.rankgrove.views.option.EnumWords;
+import io.rankgrove.views.text.DistinctPaths;
 import io.rankgrove.views.text.Text;
 import io.rankgrove.views.text.TextTable;
 import java.util.ArrayList;

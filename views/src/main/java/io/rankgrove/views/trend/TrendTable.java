@@ -1,5 +1,4 @@
 package io.rankgrove.views.trend;
-import io.rankgrove.views.text.DistinctPaths;
 
 import io.rankgrove.model.internal.assemble.MetricNames;
 import io.rankgrove.model.internal.trend.GroupTrend;
@@ -7,6 +6,7 @@ import io.rankgrove.model.internal.trend.PathTrend;
 import io.rankgrove.model.internal.trend.TrendChange;
 import io.rankgrove.model.internal.trend.TrendRun;
 import io.rankgrove.views.option.EnumWords;
+import io.rankgrove.views.text.DistinctPaths;
 import io.rankgrove.views.text.TextTable;
 import java.util.ArrayList;
 import java.util.List;
