@@ -84,8 +84,14 @@ public record JobStatus(
     rankCountKnown |= state == JobState.COMPLETE;
   }
 
+  /** Whether its ranks are profiling agents, which start and stop at any time. */
+  @Internal
+  public boolean isPushed() {
+    return endingSilence().isPresent();
+  }
+
   /**
-   * For a job of profiling agents, which send no ending: the silence after which a rank counts as
+   * For a pushed job, whose agents send no ending: the silence after which a rank counts as
    * finished. Until then it is not stale. Empty for other jobs.
    */
   @Internal

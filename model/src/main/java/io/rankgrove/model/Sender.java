@@ -24,6 +24,11 @@ public record Sender(String source, int rank, int thread) {
     return source.startsWith(FILE_PREFIX);
   }
 
+  /** Whether it is a profiling agent, whose profiles the merger has numbered. */
+  public static boolean isPushed(String source) {
+    return source.startsWith(PUSH_PREFIX);
+  }
+
   public Layer layer(long number) {
     return new Layer(rank, thread, number);
   }

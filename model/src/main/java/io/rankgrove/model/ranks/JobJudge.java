@@ -1,5 +1,7 @@
 package io.rankgrove.model.ranks;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rankgrove.model.JobState;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Message;
@@ -24,6 +26,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -107,29 +110,31 @@ final class JobJudge {
     boolean wantsEpisodes = subject.live() && mayHaveEpisodes();
     Optional<RankLoads> loads =
         wantsEpisodes ? RankLoads.read(job, Stretch.WHOLE) : Optional.empty();
-    List<Integer> absent = unfinished ? absentFromStretch() : List.of();
+    Optional<RankLoads> ofMetric = loads.filter(this::areOfThisMetric);
+    Map<Boolean, List<RankStatus>> goingByTimed = going(times);
+    List<Integer> absent =
+        unfinished ? absentFromStretch(requireNonNull(goingByTimed.get(false))) : List.of();
     Finding finding;
-    if (isPushed() && absent.isEmpty() && loads.filter(this::areOfThisMetric).isPresent()) {
-      finding = judge.ofEvened(UnequalLives.evenedWork(loads.orElseThrow()));
+    if (status.isPushed() && absent.isEmpty() && ofMetric.isPresent()) {
+      finding = judge.ofEvened(UnequalLives.evenedWork(ofMetric.orElseThrow()));
     } else if (!unfinished) {
       finding = judge.ofEnded();
     } else if (absent.isEmpty()) {
-      finding = judge.ofUnfinished(() -> lag(wantsEpisodes ? loads : newestLoads()), stale);
+      List<RankStatus> going = requireNonNull(goingByTimed.get(true));
+      finding =
+          judge.ofUnfinished(() -> lag(wantsEpisodes ? loads : newestLoads(going), going), stale);
     } else {
       finding = judge.withoutRanks(absent, stale);
     }
-    return conclude(judge.ifLongEnough(finding), ranks, loads.filter(this::areOfThisMetric));
+    return conclude(judge.ifLongEnough(finding), ranks, ofMetric);
   }
 
   /** The history has one wall time, divided by the default rules, for the default threads. */
   private boolean mayHaveEpisodes() {
     return settings.waiting == null
         && settings.thread == null
-        && (TimeMetrics.isWallTime(metric()) || (isPushed() && TimeMetrics.hasTimeUnit(metric())));
-  }
-
-  private boolean isPushed() {
-    return status.endingSilence().isPresent();
+        && (TimeMetrics.isWallTime(metric())
+            || (status.isPushed() && TimeMetrics.hasTimeUnit(metric())));
   }
 
   private boolean areOfThisMetric(RankLoads loads) {
@@ -198,24 +203,23 @@ final class JobJudge {
     return node.isPresent() ? tree.path(node.getAsInt()) : List.of();
   }
 
-  /** The unfinished ranks that have a value in the totals, or those that have none. */
-  private List<RankStatus> going(boolean timed) {
-    Set<Integer> known = totals.times().stream().map(RankTime::rank).collect(Collectors.toSet());
+  /** The unfinished ranks, by whether they have a value in the totals. */
+  private Map<Boolean, List<RankStatus>> going(List<RankTime> times) {
+    Set<Integer> timed = times.stream().map(RankTime::rank).collect(Collectors.toSet());
     return status.ranks().stream()
-        .filter(rank -> !rank.finished() && known.contains(rank.rank()) == timed)
-        .toList();
+        .filter(rank -> !rank.finished())
+        .collect(Collectors.partitioningBy(rank -> timed.contains(rank.rank())));
   }
 
   /** A rank that has not reached the stretch is in neither its totals nor its loads. */
-  private List<Integer> absentFromStretch() {
+  private List<Integer> absentFromStretch(List<RankStatus> untimed) {
     return job.stretch().equals(Stretch.WHOLE) || settings.thread != null
         ? List.of()
-        : going(false).stream().map(RankStatus::rank).toList();
+        : untimed.stream().map(RankStatus::rank).toList();
   }
 
   /** Enough of them to tell how far each rank is merged. */
-  private Optional<RankLoads> newestLoads() {
-    List<RankStatus> going = going(true);
+  private Optional<RankLoads> newestLoads(List<RankStatus> going) {
     return RankLoads.read(job, NEWEST)
         .flatMap(
             newest ->
@@ -225,11 +229,10 @@ final class JobJudge {
   }
 
   /** By the senders' clocks if there is a history, and else by the times of arrival. */
-  private double lag(Optional<RankLoads> loads) {
+  private double lag(Optional<RankLoads> loads, List<RankStatus> going) {
     if (!TimeMetrics.hasTimeUnit(metric())) {
       return 0;
     }
-    List<RankStatus> going = going(true);
     LongSummaryStatistics untilMs =
         loads
             .map(all -> mergedUntilMs(all, going))

@@ -26,7 +26,7 @@ public final class WallClocks {
    * agent may have only CPU time, and its other times are those of single waits.
    */
   boolean isChosen(Metric metric, Fragment fragment) {
-    if (fragment.source().startsWith(Sender.PUSH_PREFIX)) {
+    if (Sender.isPushed(fragment.source())) {
       return TimeMetrics.hasTimeUnit(metric)
           && metric
               .name()

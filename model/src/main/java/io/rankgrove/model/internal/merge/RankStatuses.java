@@ -108,7 +108,7 @@ final class RankStatuses {
     }
     Map<ThreadMetric, Integer> sources = new HashMap<>();
     for (SenderLedger ledger : ledgers) {
-      if (!ledger.sentDeltas && ledger.sender.source().startsWith(Sender.PUSH_PREFIX)) {
+      if (!ledger.sentDeltas && Sender.isPushed(ledger.sender.source())) {
         continue;
       }
       ledger.visibleMetrics().stream()

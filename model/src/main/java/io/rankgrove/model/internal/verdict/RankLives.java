@@ -3,7 +3,6 @@ package io.rankgrove.model.internal.verdict;
 import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.read.RankLoads;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -22,12 +21,11 @@ final class RankLives {
 
   RankLives(RankLoads loads) {
     this.loads = loads;
-    Optional<Duration> silence = loads.status().endingSilence();
-    arePushed = silence.isPresent();
+    arePushed = loads.status().isPushed();
     firstWindows = loads.ranks().stream().mapToInt(RankLives::firstWindow).toArray();
     stoppedBeforeMs =
         loads.ranks().stream().mapToLong(RankLoads.Rank::mergedUntilMs).max().orElse(0)
-            - silence.orElse(Duration.ZERO).toMillis();
+            - loads.status().endingSilence().orElse(Duration.ZERO).toMillis();
   }
 
   /** Whether a rank's load is that of the whole window, as far as can be known. */
