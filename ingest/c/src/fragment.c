@@ -46,14 +46,14 @@ static bool has_field(const rg_node *node, enum field field) {
   switch (field) {
     case EXCLUSIVE:
     case INCLUSIVE:
+    /* A caller needs its 0 bytes, or the merger derives no inclusive value for it. */
+    case SENT:
+    case RECEIVED:
       return true;
     case LAPS:
       return node->kind != RG_FRAME;
     case SAMPLES:
       return node->kind != RG_CALL;
-    case SENT:
-    case RECEIVED:
-      return node->kind == RG_CALL || node->kind == RG_POLL;
     default:
       return !is_sampled(node);
   }

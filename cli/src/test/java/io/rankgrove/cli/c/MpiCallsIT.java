@@ -45,6 +45,8 @@ class MpiCallsIT extends MpiCase {
           .as("rank %d", rank)
           .filteredOn(counted -> !counted.getKey().endsWith(counted.getValue()))
           .isEmpty();
+      assertThat(sums(frame, "bytes sent (inc)", path -> String.join(" > ", path)))
+          .containsEntry("program", sums(frame, "bytes sent", path -> "all").get("all"));
     }
     assertThat(job.status().metadata().get("mpi.version")).matches("[3-9]\\.\\d");
     assertThat(job.status().metadata().get("mpi.library"))
