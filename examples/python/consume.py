@@ -61,7 +61,8 @@ def changes(consumer: Consumer, schemas: Path) -> Iterator[tuple[str, Any]]:
 
 def show(tree: Any) -> None:
     metrics = tree["metrics"]
-    shown = next((at for at, metric in enumerate(metrics) if metric["inclusive"]), 0)
+    inclusive = {metric["name"]: at for at, metric in enumerate(metrics) if metric["inclusive"]}
+    shown = inclusive.get("time (inc)", min(inclusive.values(), default=0))
     title = f", mean and max of {metrics[shown]['name']}" if metrics else ""
     lines = [f"{tree['job']}: {tree['state']}{title}"]
     for path in tree["paths"]:
@@ -80,7 +81,9 @@ def show(tree: Any) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("job", nargs="?", help="follow this job alone, until it is complete")
+    parser.add_argument(
+        "job", nargs="?", help="follow this job until it is complete, or all runs of this name"
+    )
     parser.add_argument("--bootstrap", default="127.0.0.1:9092")
     parser.add_argument("--schemas", type=Path, default=SCHEMAS, help="where the .avsc files are")
     options = parser.parse_args()
@@ -96,13 +99,13 @@ def main() -> None:
         partitions = consumer.list_topics(TOPIC, timeout=30).topics[TOPIC].partitions
         consumer.assign([TopicPartition(TOPIC, number, OFFSET_BEGINNING) for number in partitions])
         for job, tree in changes(consumer, options.schemas):
-            if options.job not in (None, job):
+            if options.job not in (None, job, job.partition("@")[0]):
                 continue
             if tree is None:
                 print(f"{job}: deleted", flush=True)
                 continue
             show(tree)
-            if options.job and tree["state"] == "complete":
+            if options.job == job and tree["state"] == "complete":
                 return
 
 

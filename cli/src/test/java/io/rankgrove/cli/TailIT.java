@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rankgrove.model.Fragment;
+import io.rankgrove.model.Metric;
 import io.rankgrove.testing.Fragments;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
@@ -44,6 +45,18 @@ class TailIT {
     }
     assertThat(rankgrove("tail", "--job", job, "--once"))
         .isEqualTo(new Run(0, "", "Job '" + job + "' has no merged tree yet.\n"));
+  }
+
+  @Test
+  void showsTheTimeOfAJobThatAlsoHasBytes() throws IOException {
+    Metric bytes = Metric.exclusive("bytes sent", "bytes");
+    SharedService.send(Fragments.of(bytes, "main=64").job(job).rank(1).build(), rank(0, "main=1"));
+
+    try (ChildProcess tail =
+        ChildProcess.rankgrove(
+            "tail", "--job", job, "--bootstrap", SharedService.get().bootstrap())) {
+      assertThat(tail.awaitOutput("time \\(inc\\).*\n(.*)\n").group(1)).matches(" *1.000 .* main");
+    }
   }
 
   private Fragment rank(int rank, String... entries) {

@@ -4,6 +4,7 @@ import io.rankgrove.cli.internal.Terminal;
 import io.rankgrove.client.MergedTrees;
 import io.rankgrove.client.internal.JobFollower;
 import io.rankgrove.model.Fragment;
+import io.rankgrove.model.Metric;
 import io.rankgrove.model.internal.assemble.MetricNames;
 import io.rankgrove.schemas.MergedTree;
 import io.rankgrove.views.text.Text;
@@ -28,6 +29,10 @@ import org.jspecify.annotations.Nullable;
 public record ChangeText(@Nullable String chosenMetric, int top) {
   private static final int MAX_LABEL_LENGTH = 100;
   private static final int MAX_INDENT_LEVELS = 40;
+  private static final Comparator<MergedTree.MergedMetric> TIME_THEN_INCLUSIVE =
+      Comparator.comparing(
+              (MergedTree.MergedMetric metric) -> !Metric.baseName(metric.name()).equals("time"))
+          .thenComparing(metric -> !metric.inclusive());
 
   public void print(MergedTrees.Change change, Terminal terminal) throws IOException {
     if (change.tree().isEmpty()) {
@@ -63,7 +68,7 @@ public record ChangeText(@Nullable String chosenMetric, int top) {
         tree.metrics().stream().filter(m -> m.name().equals(name)).findFirst();
     return named.isPresent() || chosenMetric != null
         ? named
-        : tree.metrics().stream().min(Comparator.comparing(metric -> !metric.inclusive()));
+        : tree.metrics().stream().min(TIME_THEN_INCLUSIVE);
   }
 
   private List<String> table(List<MergedTree.MergedPath> paths, MergedTree.MergedMetric metric) {
