@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Supervisor {
   private static final String NOTHING_RECORDED =
-      "nothing was recorded: shells, launchers and small tools record nothing, nor does a program that is linked statically or has its LD_PRELOAD or PYTHONPATH replaced; docs/run.md has all the cases";
+      "nothing was recorded: either the program did not start, or it is a shell, a launcher or a small tool, is linked statically, or had its LD_PRELOAD or PYTHONPATH replaced; docs/run.md has all the cases";
 
   private final RunRequest request;
   private final ShellChannel shell;
