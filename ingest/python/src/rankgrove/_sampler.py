@@ -12,7 +12,7 @@ from typing import Protocol
 
 from . import _stacks, _switching, _tasks, _threads, _ticks
 from ._log import warn_once
-from ._sampled_thread import SampledThread, Target
+from ._sampled_thread import Sample, SampledThread, Target
 from ._tasks import State
 
 # With many threads or deep stacks, samples are taken less often so that the job keeps its speed.
@@ -55,6 +55,8 @@ class Sampler:
         self._main_id = os.getpid()
         self._sampled_ns = self._changed_ns = perf_counter_ns()
         """The latest sample, and the latest that told more than the clocks and the ticks."""
+        self._hurried: dict[int, SampledThread] = {}
+        """The thread for which the switch interval is short, if there is one."""
         self._started_count = self._stall_ns = self._shortens_from_ns = 0
 
     def start(self) -> None:
@@ -67,7 +69,7 @@ class Sampler:
         is_locked = self._sampling.acquire(timeout=_STOP_PATIENCE_SECONDS)
         try:
             if is_locked and not self._is_stopped:
-                self._sample(has_waited=True)
+                self._sample({}, has_waited=True)
         finally:
             self._is_stopped = True
             self._rest()
@@ -97,18 +99,21 @@ class Sampler:
             pause_ns = self._pause_ns(cost_ns) * (0.5 + jitter)
             due_ns = perf_counter_ns() + int(pause_ns)
             self._awake.acquire(timeout=pause_ns / 1e9)
-            earlier, usage = usage, resource.getrusage(resource.RUSAGE_THREAD)
-            seconds = usage.ru_utime + usage.ru_stime - earlier.ru_utime - earlier.ru_stime
-            cost_ns += (seconds * 1e9 - cost_ns) * _COST_SMOOTHING
             is_review = due_ns >= review_ns
             with self._sampling:
                 if self._is_stopped:
                     return
+                # With the short interval, a thread on another CPU takes the GIL back before a
+                # whole sample is done, and would then be seen only where it next releases it.
+                early = _samples_of(self._hurried)
                 _switching.restore()
+                earlier, usage = usage, resource.getrusage(resource.RUSAGE_THREAD)
+                seconds = usage.ru_utime + usage.ru_stime - earlier.ru_utime - earlier.ru_stime
+                cost_ns += (seconds * 1e9 - cost_ns) * _COST_SMOOTHING
                 if is_review or self._started_count != _thread._count():
                     self._find_threads()
                 # One sleep is the pause, and any other a wait for the GIL.
-                self._sample(has_waited=usage.ru_nvcsw > earlier.ru_nvcsw + 1)
+                self._sample(early, has_waited=usage.ru_nvcsw > earlier.ru_nvcsw + 1)
                 self._choose_switch_interval(seconds)
             if is_review:
                 review_ns = due_ns + _REVIEW_NS
@@ -119,7 +124,7 @@ class Sampler:
         steady_ns = min((self._sampled_ns - self._changed_ns) // 10, _MAX_STEADY_PAUSE_NS)
         return max(self._period_ns, steady_ns, min(cost_ns * _REST_PER_CPU_SECOND, _REVIEW_NS))
 
-    def _sample(self, has_waited: bool) -> None:
+    def _sample(self, early: dict[int, Sample | None], has_waited: bool) -> None:
         """`has_waited` says that some thread held the GIL when the sample was due."""
         self._sampled_ns = now_ns = perf_counter_ns()
         ticks = self._running_ticks()
@@ -136,10 +141,10 @@ class Sampler:
                 moved[ident] = thread
         if not moved:
             return
-        stacks = _stacks.of_threads(moved)
-        samples = [thread.target.here(stack) for thread, stack in zip(moved.values(), stacks)]
+        samples = early | _samples_of({key: moved[key] for key in moved.keys() - early.keys()})
         awake = sum(thread.state is not State.BLOCKED for thread in moved.values())
-        for thread, sample in zip(moved.values(), samples):
+        for ident, thread in moved.items():
+            sample = samples[ident]
             has_ticks = bool(ticks) and thread.id == self._main_id
             if not has_ticks or thread.may_have_blocked():
                 self._changed_ns = now_ns
@@ -171,9 +176,21 @@ class Sampler:
 
     def _choose_switch_interval(self, cpu_seconds: float) -> None:
         """Between several busy threads, a short interval would change how they share the GIL."""
+        self._hurried = {}
         if cpu_seconds > _COSTLY_SECONDS:
             self._shortens_from_ns = self._sampled_ns + _BACKOFF_NS
         if self._changed_ns == self._sampled_ns >= self._shortens_from_ns:
-            busy = [one.id for one in self._threads.values() if 20 * one.ran_ns > one.elapsed_ns]
-            if len(busy) == 1 and not (busy[0] == self._main_id and self._running_ticks()):
+            busy = {
+                ident: one
+                for ident, one in self._threads.items()
+                if 20 * one.ran_ns > one.elapsed_ns
+            }
+            is_main = any(one.id == self._main_id for one in busy.values())
+            if len(busy) == 1 and not (is_main and self._running_ticks()):
+                self._hurried = busy
                 _switching.shorten()
+
+
+def _samples_of(threads: dict[int, SampledThread]) -> dict[int, Sample | None]:
+    stacks = _stacks.of_threads(threads) if threads else []
+    return {ident: threads[ident].target.here(stack) for ident, stack in zip(threads, stacks)}

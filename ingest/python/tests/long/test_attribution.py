@@ -1,7 +1,5 @@
 """Sampled times against what the program has measured itself."""
 
-import os
-
 from sampling_support import SamplingTest
 
 # The measured share of `python_burst` is near 3/4. A thread that waits for the GIL sees it in none.
@@ -43,10 +41,6 @@ class AttributionTest(SamplingTest):
         self.assertAlmostEqual(share, float(self.output), delta=margin)
 
     def test_python_between_calls_that_release_the_gil_gets_its_time(self):
-        # On another CPU the sampler wakes too late for such bursts, as the manual's limits say.
-        cpus = os.sched_getaffinity(0)
-        self.addCleanup(os.sched_setaffinity, 0, cpus)
-        os.sched_setaffinity(0, {max(cpus)})
         for where, margin in (("main", 0.12), ("thread", 0.2), ("wakeup", 0.2)):
             with self.subTest(where):
                 self.next_spool()
