@@ -4,6 +4,8 @@ import static io.rankgrove.cli.SharedService.rankgrove;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rankgrove.model.internal.files.FileNotice;
+import io.rankgrove.schemas.internal.FileNoticeCodec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -160,6 +162,19 @@ class ProfilesRouteIT {
         .isEqualTo(job + "-3");
     assertThat(Post.to(route + "&new&source=s", profile(1)).refusedWith(400)).contains("source");
     assertThat(Post.to("/jobs/a*/profiles?new", profile(1)).refusedWith(400)).contains("choice");
+  }
+
+  @Test
+  void aNameIsFreeAgainOnceItsOwnClaimIsReleased() throws Exception {
+    FileNotice.KeyUse claim = new FileNotice.KeyUse("upload:new", "refused");
+    FileNotice.KeyUse rival = new FileNotice.KeyUse("upload:new", "rival");
+    Post.to("/fragments?wait", FileNoticeCodec.encode(job, claim));
+    Post.to("/fragments?wait", FileNoticeCodec.encode(job, new FileNotice.KeyRelease(rival)));
+    assertThat(Post.to(route + "&new", profile(1)).json().get("job").asText())
+        .isEqualTo(job + "-2");
+
+    Post.to("/fragments?wait", FileNoticeCodec.encode(job, new FileNotice.KeyRelease(claim)));
+    assertThat(Post.to(route + "&new", profile(1)).json().get("job").asText()).isEqualTo(job);
   }
 
   @Test

@@ -17,6 +17,7 @@ public final class FileNoticeCodec {
   private static final String VERSION = "rankgrove.version:";
   private static final String NAMED_UPLOAD = "rankgrove.upload:";
   private static final String KEY_USE = "rankgrove.key:";
+  private static final String KEY_RELEASE = "rankgrove.release:";
 
   private FileNoticeCodec() {}
 
@@ -38,7 +39,11 @@ public final class FileNoticeCodec {
   }
 
   public static byte[] encode(String job, FileNotice.KeyUse use) {
-    return record(job, KEY_USE, new AvroWriter().writeString(use.key()).writeString(use.digest()));
+    return record(job, KEY_USE, fields(use));
+  }
+
+  public static byte[] encode(String job, FileNotice.KeyRelease release) {
+    return record(job, KEY_RELEASE, fields(release.use()));
   }
 
   /**
@@ -49,7 +54,7 @@ public final class FileNoticeCodec {
   public static Optional<FileNotice> decode(InputRecords.Revision revision) {
     String text = revision.source();
     String prefix = text.substring(0, text.indexOf(':') + 1);
-    if (!List.of(VERSION, NAMED_UPLOAD, KEY_USE).contains(prefix)) {
+    if (!List.of(VERSION, NAMED_UPLOAD, KEY_USE, KEY_RELEASE).contains(prefix)) {
       checkNotReserved(text);
       return Optional.empty();
     }
@@ -64,7 +69,8 @@ public final class FileNoticeCodec {
           case VERSION -> readVersion(in);
           case NAMED_UPLOAD ->
               new FileNotice.NamedUpload(in.readString(), in.readList(in::readString));
-          default -> new FileNotice.KeyUse(in.readString(), in.readString());
+          case KEY_RELEASE -> new FileNotice.KeyRelease(readKeyUse(in));
+          default -> readKeyUse(in);
         };
     in.expectEnd();
     if (notice instanceof FileNotice.Version version) {
@@ -96,6 +102,14 @@ public final class FileNoticeCodec {
   private static InvalidFragmentException reserved() {
     return RejectReason.BAD_FIELD.because(
         "sources that start with '%s' are reserved; choose another", RESERVED);
+  }
+
+  private static AvroWriter fields(FileNotice.KeyUse use) {
+    return new AvroWriter().writeString(use.key()).writeString(use.digest());
+  }
+
+  private static FileNotice.KeyUse readKeyUse(AvroReader in) {
+    return new FileNotice.KeyUse(in.readString(), in.readString());
   }
 
   private static FileNotice readVersion(AvroReader in) {

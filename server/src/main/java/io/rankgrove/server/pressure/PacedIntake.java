@@ -28,6 +28,7 @@ public final class PacedIntake {
   private static final int SLICE_WEIGHT = 4 << 20;
   private static final int MOST_ENDING_WEIGHT = 1 << 20;
   private static final int WRITERS = 16;
+  private static final Duration RETRY_PAUSE = Duration.ofSeconds(5);
   private static final Duration LONGEST_BACKLOG = Duration.ofDays(1);
 
   /** Kafka's producer blocks while its buffer is full or a partition has no leader. */
@@ -96,6 +97,24 @@ public final class PacedIntake {
         throw isFirst ? refusal : refusal.afterPartialStore();
       }
     };
+  }
+
+  /**
+   * Stores a small record that cleans up after a refusal, and so is never refused itself. It tries
+   * until Kafka has it, but the result waits only for the first try.
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for a later try.
+  public CompletableFuture<?> insist(byte[] record) {
+    return writers
+        .run(() -> topic.submit(List.of(record), Duration.ZERO))
+        .thenCompose(Submission::stored)
+        .handle(
+            (stored, failure) -> {
+              if (failure != null) {
+                Futures.after(RETRY_PAUSE, () -> insist(record));
+              }
+              return failure == null;
+            });
   }
 
   private Submission submit(

@@ -1,5 +1,7 @@
 package io.rankgrove.server.routes;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import io.javalin.http.ServiceUnavailableResponse;
 import io.rankgrove.intake.Intake;
 import io.rankgrove.intake.IntakeReport;
@@ -12,16 +14,20 @@ import io.rankgrove.model.internal.names.JobSelector;
 import io.rankgrove.model.internal.names.Wildcards;
 import io.rankgrove.schemas.internal.FileNoticeCodec;
 import io.rankgrove.server.backend.Jobs;
+import io.rankgrove.server.pressure.PacedIntake;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Allots one upload the first free name of NAME, NAME-2, NAME-3 and so on. A name is claimed like
- * an idempotency key, of which one partition of the merger keeps the first use until the job is
- * deleted. So of rival uploads one wins, whichever instances they came to. Not thread-safe.
+ * an idempotency key, of which one partition of the merger keeps the first use until it is released
+ * or the job is deleted. So of rival uploads one wins, whichever instances they came to. Not
+ * thread-safe.
  */
 final class NewJobName {
   private static final String CLAIM_KEY = "upload:new";
@@ -31,6 +37,9 @@ final class NewJobName {
   private final FileNotice.KeyUse claim =
       new FileNotice.KeyUse(CLAIM_KEY, UUID.randomUUID().toString());
   private int number = 1;
+
+  /** The name that the merger has given to this upload, or may yet give. */
+  private @Nullable String claimed;
 
   NewJobName(Jobs jobs, String wanted) {
     checkIsNoChoice(wanted);
@@ -59,6 +68,7 @@ final class NewJobName {
   String claim(Intake intake, Duration patience) throws InterruptedException {
     for (; ; number++) {
       String name = likely();
+      claimed = name;
       IntakeReport answer =
           intake.deliver(FileNoticeCodec.encode(name, claim), patience).requireNoRejection();
       if (answer.pending() > 0) {
@@ -70,6 +80,13 @@ final class NewJobName {
         return name;
       }
     }
+  }
+
+  /** Frees the name of an upload that was refused. It is still taken if any data got there. */
+  CompletableFuture<?> release(PacedIntake intake) {
+    return claimed == null
+        ? completedFuture(true)
+        : intake.insist(FileNoticeCodec.encode(claimed, new FileNotice.KeyRelease(claim)));
   }
 
   private String candidate() {

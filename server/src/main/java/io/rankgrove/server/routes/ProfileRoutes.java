@@ -41,6 +41,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -87,6 +88,7 @@ public final class ProfileRoutes extends SendingRoutes {
 
   private static final String KEY_HEADER = "Idempotency-Key";
   private static final Duration KEY_PATIENCE = Duration.ofSeconds(30);
+  private static final int RELEASE_PATIENCE_SECONDS = 2;
   private static final int READ_AT_ONCE = 4;
   private static final int SENT_AT_ONCE = 32;
   private static final int SENT_AT_ONCE_PER_JOB = 8;
@@ -130,7 +132,8 @@ public final class ProfileRoutes extends SendingRoutes {
                         body -> reading.run(() -> upload.read(body)))
                     .thenCompose(upload::withOwnName)
                     .thenCompose(
-                        read -> sendingOfJob.run(upload.job, () -> sending.run(read::send))))
+                        read -> sendingOfJob.run(upload.job, () -> sending.run(read::send)))
+                    .exceptionallyCompose(upload::refused))
         .thenAccept(answer -> request.status(status(answer.report())).json(answer));
   }
 
@@ -193,6 +196,18 @@ public final class ProfileRoutes extends SendingRoutes {
                   claimed.equals(job)
                       ? completedFuture(read)
                       : reading.run(() -> prepareFor(claimed)));
+    }
+
+    /** The name goes back before the answer, so that a retry finds it free. */
+    CompletableFuture<UploadReport> refused(Throwable cause) {
+      CompletableFuture<UploadReport> refusal = CompletableFuture.failedFuture(cause);
+      return newName == null
+          ? refusal
+          : newName
+              .release(backend.intake())
+              .thenApply(tried -> true)
+              .completeOnTimeout(false, RELEASE_PATIENCE_SECONDS, TimeUnit.SECONDS)
+              .thenCompose(tried -> refusal);
     }
 
     private Sending prepareFor(String otherJob) throws IOException {

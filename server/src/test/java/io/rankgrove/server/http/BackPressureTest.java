@@ -8,7 +8,9 @@ import static org.awaitility.Awaitility.await;
 
 import io.rankgrove.intake.IntakeReport;
 import io.rankgrove.model.Fragment;
+import io.rankgrove.model.internal.files.FileNotice;
 import io.rankgrove.schemas.FragmentCodec;
+import io.rankgrove.schemas.internal.FileNoticeCodec;
 import io.rankgrove.schemas.internal.InputRecords;
 import io.rankgrove.schemas.internal.RecordAddress;
 import io.rankgrove.server.pressure.OverloadedException;
@@ -92,6 +94,22 @@ class BackPressureTest {
 
     assertThat(problem(upload("job", 1), 503)).contains("only a part", "nearly full");
     assertThat(api.stored).isNotEmpty();
+  }
+
+  @Test
+  void anUploadThatIsRefusedAfterItsClaimGivesTheNameBackThoughTheDiskIsFull() throws Exception {
+    api.afterStoring = () -> api.freeDataBytes.set(0);
+
+    problem(api.send("POST", "/api/v1/jobs/job/profiles?new", "a;b 3\n".getBytes(UTF_8)), 503);
+
+    List<FileNotice> notices =
+        api.stored.stream()
+            .map(
+                record ->
+                    FileNoticeCodec.decode(InputRecords.Revision.decode(record)).orElseThrow())
+            .toList();
+    assertThat(notices.subList(1, notices.size()))
+        .containsExactly(new FileNotice.KeyRelease((FileNotice.KeyUse) notices.get(0)));
   }
 
   @Test

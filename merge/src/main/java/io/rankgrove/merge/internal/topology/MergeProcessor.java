@@ -249,6 +249,10 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         // One partition decides, as two might see rival requests in different orders.
         return new FileEffect(false, false, holds(job, 0) && !files.add(use));
       }
+      if (notice instanceof FileNotice.KeyRelease release) {
+        files.add(release);
+        return FileEffect.NONE;
+      }
       return files.revise(revision.source(), revision.sequence());
     }
 

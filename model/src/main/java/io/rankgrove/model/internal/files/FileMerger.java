@@ -79,6 +79,13 @@ public final class FileMerger {
     return first == null || first.equals(use.digest());
   }
 
+  public void add(FileNotice.KeyRelease release) {
+    FileNotice.KeyUse use = release.use();
+    if (use.digest().equals(storage.keyUse(use.key()))) {
+      storage.saveKeyUse(use.key(), null);
+    }
+  }
+
   /** What the job knows a request by, such as a push, so that its retry counts once. */
   public @Nullable String recall(String key) {
     return storage.keyUse(key);

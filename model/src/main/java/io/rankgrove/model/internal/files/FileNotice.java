@@ -39,6 +39,9 @@ public sealed interface FileNotice {
   /** Precedes an upload, and binds its idempotency key to the digest of the request. */
   record KeyUse(String key, String digest) implements FileNotice {}
 
+  /** Takes a use back, if the key is still bound to it. */
+  record KeyRelease(KeyUse use) implements FileNotice {}
+
   /**
    * The sources under which release 0.1 sent the same file, and its clients still do.
    *
