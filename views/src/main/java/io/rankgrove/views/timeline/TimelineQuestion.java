@@ -39,13 +39,14 @@ final class TimelineQuestion implements Question {
       Option.flag(
           "load", "Add up the ranges by weight, which may pass 100%, instead of uniting them.");
   private static final Option<Long> START =
-      timeNs("start", "Begin this long after the earliest window, such as 1.5s.");
+      timeNs("start", "Begin this long after the earliest rank's start, such as 1.5s.");
   private static final Option<Long> END = timeNs("end", "End there, counted likewise.");
   private static final Option<Long> LAST = timeNs("last", "Only so much before the end.");
   private static final Option<Boolean> TRIM =
-      Option.flag("trim", "Cut each window to the first start and last end of what is shown.");
+      Option.flag(
+          "trim", "Observe each rank only from the first start to the last end of what is shown.");
   private static final Option<Boolean> ALIGN =
-      Option.flag("align", "Start each rank's window at 0, for clocks that differ.");
+      Option.flag("align", "Start each rank at 0, for clocks that differ.");
   private static final Option<Integer> ROWS =
       Option.count(
           "rows", "Join consecutive ranks into at most N rows (default: none, but 32 in a table).");

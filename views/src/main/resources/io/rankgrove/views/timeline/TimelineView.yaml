@@ -16,7 +16,7 @@ components:
         job: {type: string, description: "Like state and ageMs, absent for an upload."}
         state: {type: string, enum: [running, complete, failed, hung, stalled]}
         ageMs: {type: integer}
-        originNs: {type: integer, description: "The start of the earliest window, since the epoch."}
+        originNs: {type: integer, description: "The earliest rank's start, since the epoch."}
         startNs: {type: integer, description: Where the first bin starts.}
         endNs: {type: integer, description: "Where the stretch shown ends, which the last bin may pass."}
         resolutionNs: {type: integer, description: "1 if the answer is exact, else the distance between the samples of its coarsest data."}

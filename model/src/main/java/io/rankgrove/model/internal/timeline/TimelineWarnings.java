@@ -86,7 +86,7 @@ final class TimelineWarnings {
     if (axis.isMostlyUnobserved()) {
       warnings.add(
           Message.of(
-              "the ranks' windows lie far apart; if their clocks differ, %s starts each at 0",
+              "the ranks' observed times lie far apart; if their clocks differ, %s starts each at 0",
               Message.option("align")));
     }
     if (someFilteredOut && !someChosen) {

@@ -37,7 +37,7 @@ export function timelineToolbar(download) {
       size: 30,
       title: "Categories of the ranges whose names match",
     }),
-    checkBox("Trim", "trim", "Cut each rank's window to what is shown"),
+    checkBox("Trim", "trim", "Cut each rank's observed time to what is shown"),
     checkBox("Align", "align", "Count each rank's time from its own start, for clocks that differ"),
   ]);
   const main = [chips, overlap.element, measure.element, bins.element, spacer(), rare.button, download];
