@@ -120,6 +120,10 @@ class ProfilePageIT extends BrowserCase {
     expect(ROWS).containsText(new String[] {"solve54 s", "flux38 s"});
     expect(ROWS).hasCount(2);
     expect("#query-error").isHidden();
+    button("Imbalance").click();
+    expect(".panel.aside .notice").containsText("only the exclusive ones have a known imbalance");
+    page.waitForResponse("**/ranks?*imbalance*", () -> button("Exclusive").click());
+    expect(".panel.aside .notice").hasCount(0);
 
     for (String example :
         List.of("A subtree", "All but MPI", "Who calls MPI", "Costly leaves", "Object dialect")) {
@@ -148,8 +152,17 @@ class ProfilePageIT extends BrowserCase {
     expect(row("flux")).containsText("flux16 s");
     assertThat(downloaded("folded")).contains("main;solve;flux 16");
 
+    // A job that the browser cannot keep, as a large one, is copied on the server.
     expectRefusals(500);
     page.route("**/export", route -> route.fulfill(new Route.FulfillOptions().setStatus(500)));
+    page.waitForResponse("**/api/v1/frame?*source=copy*", () -> button("Pause").click());
+    job.step();
+    assertThat(downloaded("folded")).contains("main;solve;flux 16");
+    assertThat(page.waitForResponse("**/copies/*", () -> button("Resume").click()).status())
+        .isEqualTo(204);
+    expect(row("flux")).containsText("flux24 s");
+
+    page.route("**/copies", route -> route.fulfill(new Route.FulfillOptions().setStatus(500)));
     button("Pause").click();
     expect(".job-trouble .notice").containsText("could not be copied");
     button("Download").click();

@@ -44,13 +44,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The server's jobs, and the profiles in a request's {@code multipart/form-data} body. Parts of one
- * name are the files of one run. Readers take paths, so the parts lie in a temporary directory
- * until this is closed. A source is never a path of the server's.
+ * The server's jobs and their copies, and the profiles in a request's {@code multipart/form-data}
+ * body. Parts of one name are the files of one run. Readers take paths, so the parts lie in a
+ * temporary directory until this is closed. A source is never a path of the server's.
  */
 final class RequestSources implements Sources, AutoCloseable {
   private final Context request;
   private final Backend backend;
+  private final JobCopies copies;
   private final Limits limits;
   private final ReadOptions reading;
   private final JobFinder finder;
@@ -65,6 +66,7 @@ final class RequestSources implements Sources, AutoCloseable {
   private final RequestBody body;
   private final Map<String, UploadDirectory> storedParts = new LinkedHashMap<>();
   private @Nullable Form form;
+  private JobCopies.@Nullable Copy copy;
 
   /** Only the latest is kept, so that many runs need not be on the heap at once. */
   private Map<String, JobData> latestUpload = Map.of();
@@ -77,11 +79,13 @@ final class RequestSources implements Sources, AutoCloseable {
       RequestBody body,
       Arguments given,
       Backend backend,
+      JobCopies copies,
       boolean mayLackLaterRuns) {
     this.request = request;
     this.body = body;
     this.mayLackLaterRuns = mayLackLaterRuns;
     this.backend = backend;
+    this.copies = copies;
     limits = backend.limits();
     reading = Uploads.readOptions(given, limits);
     finder =
@@ -99,6 +103,9 @@ final class RequestSources implements Sources, AutoCloseable {
           .jobs()
           .data(spelledOut.contains(job.get()) ? job.get() : finder.one(job.get()).job());
     }
+    if (source.startsWith(JobCopies.SOURCE)) {
+      return openCopy(source.substring(JobCopies.SOURCE.length()));
+    }
     JobData upload = latestUpload.get(source);
     if (upload == null) {
       latestUpload = Map.of();
@@ -106,6 +113,16 @@ final class RequestSources implements Sources, AutoCloseable {
       latestUpload = Map.of(source, upload);
     }
     return upload;
+  }
+
+  /** Questions that each took turns at two copies could wait for each other. */
+  private JobData openCopy(String id) {
+    JobCopies.Copy found = copies.find(id);
+    if (copy != null && !copy.equals(found)) {
+      throw new BadInputException("a question takes one copy; export the other job and upload it");
+    }
+    copy = found;
+    return found.enter();
   }
 
   private JobData readUpload(String source) {
@@ -248,6 +265,9 @@ final class RequestSources implements Sources, AutoCloseable {
 
   @Override
   public void close() throws IOException {
+    if (copy != null) {
+      copy.leave();
+    }
     try (Form last = form) {
       for (UploadDirectory directory : storedParts.values()) {
         directory.close();

@@ -39,6 +39,7 @@ import java.util.stream.Stream;
 public final class ViewRoutes implements Routes {
   private final View view;
   private final Backend backend;
+  private final JobCopies copies;
   private final QueryGate gate;
   private final MemoryBudget memory;
 
@@ -49,7 +50,9 @@ public final class ViewRoutes implements Routes {
   private final String getPath;
   private final String postPath;
 
-  public ViewRoutes(View view, Backend backend, QueryGate gate, MemoryBudget memory) {
+  public ViewRoutes(
+      View view, Backend backend, JobCopies copies, QueryGate gate, MemoryBudget memory) {
+    this.copies = copies;
     this.gate = gate;
     this.view = view;
     this.backend = backend;
@@ -156,7 +159,7 @@ public final class ViewRoutes implements Routes {
       warnings.addAll(Uploads.unused(request, given));
       Answer answer;
       try (RequestSources sources =
-          new RequestSources(request, body, given, backend, mayLackLaterRuns)) {
+          new RequestSources(request, body, given, backend, copies, mayLackLaterRuns)) {
         answer =
             sources.answer(
                 question,

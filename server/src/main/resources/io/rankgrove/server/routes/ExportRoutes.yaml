@@ -12,3 +12,30 @@ paths:
             application/octet-stream:
               schema: {type: string, format: binary}
         default: {$ref: "#/components/responses/Problem"}
+  /api/v1/jobs/{name}/copies:
+    post:
+      operationId: copyJob
+      summary: Keep a job as it is now, to ask several questions about one moment
+      description: This instance keeps the 8 copies that were used last, each for up to 12 hours.
+      parameters:
+        - $ref: "#/components/parameters/JobName"
+      responses:
+        "200":
+          description: The views take `copy:ID` as a source.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [id]
+                properties:
+                  id: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/v1/copies/{id}:
+    delete:
+      operationId: deleteCopy
+      summary: Drop a copy of a job
+      parameters:
+        - {name: id, in: path, required: true, description: The copy's id., schema: {type: string}}
+      responses:
+        "204": {description: The copy is gone.}
+        default: {$ref: "#/components/responses/Problem"}

@@ -37,7 +37,7 @@ const TOKEN_KEY = "rankgrove.token";
 const BUSY_PATIENCE_MS = 20000;
 const VIEW_OF_JOB = /^(jobs\/[^/]+)\/(frame|ranks|history|loads|timeline)$/;
 
-/** @type {Map<string, Promise<Blob | null>>} By a paused job's path, its saved copy; null if none could be made. */
+/** @type {Map<string, Promise<Blob | string | null>>} By a paused job's path: its copy, or that copy's source, or null. */
 export const pausedCopies = new Map();
 
 /** A refusal, with the server's `detail` as its message. The status is 0 if there was no answer. */
@@ -151,10 +151,11 @@ export function pausedCopy(path) {
 export async function request(path, query = {}, init = {}) {
   const copy = await pausedCopy(path);
   if (copy) {
+    const view = path.replace(VIEW_OF_JOB, "$2");
+    if (typeof copy === "string") return request(view, withOption(query, "source", copy), { ...init, method: "POST" });
     const body = new FormData();
     body.append("paused", copy, "paused.rankgrove");
-    const upload = withOption(query, "source", "upload:paused");
-    return request(path.replace(VIEW_OF_JOB, "$2"), upload, { ...init, method: "POST", body });
+    return request(view, withOption(query, "source", "upload:paused"), { ...init, method: "POST", body });
   }
   const giveUpMs = Date.now() + BUSY_PATIENCE_MS;
   for (;;) {

@@ -3,26 +3,29 @@
 
 import { jobPath, pausedCopies, request } from "./api.js";
 
-/** Every question sends the copy back to the server. */
+/** A copy in the browser suits any instance, but every question sends it back. A larger one stays on the server. */
 const MOST_BYTES = 16e6;
 
 /**
  * @param {string} job
  * @param {AbortSignal} signal ends the pause
- * @returns {Promise<boolean>} whether there is a copy
+ * @returns {Promise<unknown>} fails with the reason why there is no copy
  */
-export async function pauseJob(job, signal) {
-  const copy = save(job, signal).catch(() => null);
-  pausedCopies.set(jobPath(job), copy);
+export function pauseJob(job, signal) {
+  const copy = saveHere(job, signal).catch(() => saveOnServer(job, signal));
+  pausedCopies.set(
+    jobPath(job),
+    copy.catch(() => null),
+  );
   signal.addEventListener("abort", () => pausedCopies.delete(jobPath(job)));
-  return (await copy) !== null;
+  return copy;
 }
 
 /**
  * @param {string} job
  * @param {AbortSignal} signal
  */
-async function save(job, signal) {
+async function saveHere(job, signal) {
   let bytes = 0;
   const bounded = new TransformStream({
     transform(chunk, stream) {
@@ -33,4 +36,19 @@ async function save(job, signal) {
   });
   const reply = await request(jobPath(job, "export"), {}, { signal });
   return new Response(reply.body?.pipeThrough(bounded)).blob();
+}
+
+/**
+ * @param {string} job
+ * @param {AbortSignal} signal
+ */
+async function saveOnServer(job, signal) {
+  signal.throwIfAborted();
+  // Not aborted, or the copy's id would be lost.
+  const { id } = await (await request(jobPath(job, "copies"), {}, { method: "POST" })).json();
+  // If this fails, the copy expires.
+  const drop = () => request(`copies/${id}`, {}, { method: "DELETE" }).catch(() => {});
+  if (signal.aborted) drop();
+  else signal.addEventListener("abort", drop);
+  return `copy:${id}`;
 }

@@ -13,9 +13,7 @@ import { JOB_TABS } from "./views.js";
 const POLL_MS = 1000;
 /** What the tabs of a job hand on to each other. */
 const SHARED_PARAMS = ["metric", "node", ...STRETCH_PARAMS];
-const NO_COPY =
-  "the job could not be copied, as one of over 16 MB cannot: what is on the screen stays, " +
-  "but whatever you select or change shows newer numbers";
+const NO_COPY = "the job could not be copied, so whatever you select or change shows newer numbers";
 
 /** What stands above the tabs of a job. It follows the job's state, and tells the tab of new data. */
 export class JobFrame {
@@ -123,8 +121,12 @@ export class JobFrame {
     this.#pause.classList.toggle("primary", this.#paused !== null);
     fill(this.#pauseTrouble);
     const ended = this.#paused && AbortSignal.any([this.#signal, this.#paused.signal]);
-    if (!ended || (await pauseJob(this.#job, ended))) this.#data.dispatchEvent(new Event("data"));
-    else if (!ended.aborted) fill(this.#pauseTrouble, notice(NO_COPY));
+    try {
+      if (ended) await pauseJob(this.#job, ended);
+      this.#data.dispatchEvent(new Event("data"));
+    } catch (error) {
+      if (!ended?.aborted) fill(this.#pauseTrouble, notice(`${NO_COPY}: ${/** @type {Error} */ (error).message}`));
+    }
   }
 }
 

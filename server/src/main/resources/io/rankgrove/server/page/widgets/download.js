@@ -15,8 +15,8 @@ export const REPORT_FORMATS = [
 ];
 
 const NEWER_THAN_SHOWN =
-  "the page could not keep a copy of this paused job, as happens with a large one, so the file would have newer " +
-  "numbers than the screen; press Resume and download again";
+  "this paused job could not be copied, so the file would have newer numbers than the screen; " +
+  "press Resume and download again";
 
 /**
  * Offers the current view as a file. It is fetched, since a link could not carry the token.
