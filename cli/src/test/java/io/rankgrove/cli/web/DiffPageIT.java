@@ -84,6 +84,19 @@ class DiffPageIT extends BrowserCase {
     expect(".totals").containsText("New22 s");
   }
 
+  @Test
+  void comparesAStretchOfEachRun() throws IOException {
+    UnevenJob base = new UnevenJob().step().step().step();
+    UnevenJob changed = new UnevenJob().step().step();
+    open("#/diff?base=" + base.name + "&new=" + changed.name);
+    expect(".totals").containsText("Base30 s 16 ranksNew20 s 16 ranks");
+
+    page.locator("select[aria-label=Time]").selectOption("10s");
+
+    expect(".totals").containsText("Base10 s 16 ranksNew10 s 16 ranks");
+    assertThat(downloaded("csv")).containsPattern("flux,both,2.375,2.375");
+  }
+
   private static Fragment rank(String job, int rank, double solve, double wait) {
     return SmallRuns.run(job, Map.of(), Map.of("solve", solve, "wait", wait)).toBuilder()
         .rank(rank)

@@ -2,6 +2,8 @@ package io.rankgrove.cli.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.Gson;
+import com.microsoft.playwright.CDPSession;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Route;
@@ -197,6 +199,33 @@ class JobsPageIT extends BrowserCase {
         .containsExactlyInAnyOrder(name + "-2", name + "-3");
     page.locator(".uploads a").last().click();
     expect(".tree-row").containsText(new String[] {"main205"});
+  }
+
+  @Test
+  void aDroppedFolderIsOneJobWithTheParametersInItsName(@TempDir Path home) throws IOException {
+    String name = SharedService.newJob("folder");
+    Path folder = Files.createDirectory(home.resolve(name + ".p8"));
+    Files.writeString(folder.resolve("tree.json"), LITERAL);
+    Files.writeString(folder.resolve("README"), "no profile");
+    open("#/jobs?search=" + name);
+    expect(button("Add a profile")).isVisible();
+
+    // Only the browser itself can put a folder into a drop.
+    CDPSession browser = page.context().newCDPSession(page);
+    for (String type : List.of("dragEnter", "dragOver", "drop")) {
+      Map<String, Object> data =
+          Map.of("items", List.of(), "files", List.of(folder.toString()), "dragOperationsMask", 1);
+      browser.send(
+          "Input.dispatchDragEvent",
+          new Gson()
+              .toJsonTree(Map.of("type", type, "x", 600, "y", 400, "data", data))
+              .getAsJsonObject());
+    }
+
+    expect(".job-bar h1").hasText(name + "-p8");
+    expect(".tree-row").containsText(new String[] {"main7"});
+    page.locator(".job-bar").getByText("Details").click();
+    expect(".fact-cards").containsText("p8");
   }
 
   @Test

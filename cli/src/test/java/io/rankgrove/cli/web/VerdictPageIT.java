@@ -134,6 +134,16 @@ class VerdictPageIT extends BrowserCase {
   void saysWhoWaitsForWhomAndThenWhichRankDiedHow() {
     SharedService.send(
         IntStream.range(0, 16).mapToObj(i -> waiting(i % 4, i / 4)).toArray(Fragment[]::new));
+    open("#/jobs?search=" + job.name);
+    expect(".job-list tr.hung").containsText("■ hung");
+    page.getByText("who waits for whom").click();
+    expect("aside .whereabouts")
+        .containsText(
+            new Pattern[] {
+              Pattern.compile("Rank 1in one call for .*main › MPI_Recv.*peer 2"),
+              Pattern.compile("Ranks 0, 2.3in one call for .*3 ranksmain › MPI_Barrier")
+            });
+    expectToFitAPhone();
     open(job.address("details"));
     expect(".verdict.hung")
         .containsText(
