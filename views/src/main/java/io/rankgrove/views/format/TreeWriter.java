@@ -21,6 +21,7 @@ final class TreeWriter {
   private static final String RESET = "\u001b[0m";
   private static final String LEFT_ONLY = " ◀ ";
   private static final String RIGHT_ONLY = " ▶ ";
+  private static final String NO_VALUE = "-";
   private static final int INDENT = 3;
   private static final int LONGEST_NAME = 39;
   private static final int NAME_END = 18;
@@ -105,7 +106,9 @@ final class TreeWriter {
       out.append(painted(color, TreeHeader.SAMPLED_MARK));
     }
     for (int at = 0; at < values.size(); at++) {
-      out.append(painted(color, numbers.get(at).apply(values.get(at)[id]))).append(' ');
+      double value = values.get(at)[id];
+      out.append(painted(color, Double.isNaN(value) ? NO_VALUE : numbers.get(at).apply(value)))
+          .append(' ');
       color = FAINT;
     }
     String annotation = annotations.apply(id);

@@ -133,7 +133,7 @@ class TreeFormatTest {
   @Test
   void aFilterWithoutSquashLeavesNodesWithoutNumbers() {
     assertThat(show(APP, "where=time > 1", "no-squash", "metric=time", "precision=0", "no-header"))
-        .isEqualTo("nan main\n├─ nan io\n└─ 2 solve\n   └─ 40 kernel\n");
+        .isEqualTo("- main\n├─ - io\n└─ 2 solve\n   └─ 40 kernel\n");
   }
 
   @Test

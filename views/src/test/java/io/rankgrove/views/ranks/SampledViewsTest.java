@@ -32,6 +32,8 @@ class SampledViewsTest {
             "3.000 0.000 program",
             "└─ ~3.000 2.000 main",
             "   └─ 1.000 1.000 MPI_Recv");
+    assertThat(show(job, "metric=samples", "no-header").lines())
+        .containsExactly("- program", "└─ ~200.000 main", "   └─ - MPI_Recv");
     assertThat(json(show(job, "format=json")).get("rows"))
         .map(row -> row.at("/attributes/sampled").asText())
         .containsExactly("", "true", "");
