@@ -42,6 +42,16 @@ final class Alignment {
         right.moved(both.graph, both.rightSource));
   }
 
+  /** The left frame with the columns of the right one, which has the same rows. */
+  static GraphFrame overlay(GraphFrame left, GraphFrame right) {
+    Alignment both = new Alignment(left, right);
+    List<Column> columns =
+        MetricColumnGroups.replace(
+            MetricColumnGroups.merge(left.columns(), both.left),
+            MetricColumnGroups.merge(right.columns(), both.right));
+    return new GraphFrame(both.graph, both.left.rows(), columns, left.run());
+  }
+
   /** A frame of the aligned rows, with {@link GraphFrame#MISSING_NODE} if a side lacks a node. */
   GraphFrame frame(List<Column> columns, RunInfo run) {
     Rows rows = left.rows();

@@ -2,6 +2,7 @@ package io.rankgrove.model.frame;
 
 import io.rankgrove.model.BadInputException;
 import java.util.BitSet;
+import java.util.stream.IntStream;
 
 /** Keeps some of a frame's rows, and squashes the graph around them. */
 final class Filtering {
@@ -17,13 +18,13 @@ final class Filtering {
   }
 
   static GraphFrame keep(GraphFrame frame, BitSet rows, Squash squash) {
-    RowSource source = RowSource.of(frame).keeping(rows);
     if (squash == Squash.NONE) {
-      return frame.moved(frame.graph(), source);
+      return frame.narrowed(
+          rows, frame.graph(), IntStream.range(0, frame.graph().size()).toArray());
     }
     GraphBuilder.Numbered squashed =
         GraphSquasher.squash(frame.graph(), frame.rows().nodesOf(rows));
-    GraphFrame result = frame.moved(squashed.graph(), source.toNodes(squashed.ids()));
+    GraphFrame result = frame.narrowed(rows, squashed.graph(), squashed.ids());
     return squash == Squash.UPDATE_INCLUSIVE ? result.updateInclusive() : result;
   }
 }

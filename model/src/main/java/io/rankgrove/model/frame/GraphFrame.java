@@ -14,11 +14,17 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A call graph with a table of numbers per node, rank and thread. Immutable and columnar: every
  * operation returns a new frame, and throws {@link BadInputException} if it cannot apply.
+ *
+ * <p>A frame that is reduced by anything but a sum keeps the rows that it came from. Later
+ * operations add values within each rank and thread, and then reduce again.
  */
 public final class GraphFrame {
   /** The column that tells which of two unified frames had a node. Absent if both had all. */
@@ -36,14 +42,25 @@ public final class GraphFrame {
   private final List<Column> columns;
   private final ColumnNames names;
   private final RunInfo run;
+  private final @Nullable RankStatistic statistic;
 
   @Internal
   public GraphFrame(Graph graph, Rows rows, List<Column> columns, RunInfo run) {
+    this(graph, rows, columns, run, null);
+  }
+
+  private GraphFrame(
+      Graph graph,
+      Rows rows,
+      List<Column> columns,
+      RunInfo run,
+      @Nullable RankStatistic statistic) {
     this.graph = graph;
     this.rows = rows;
     this.columns = List.copyOf(columns);
     this.names = new ColumnNames(this.columns);
     this.run = run;
+    this.statistic = statistic;
   }
 
   /**
@@ -141,24 +158,29 @@ public final class GraphFrame {
 
   @Internal
   public GraphFrame withRun(RunInfo other) {
-    return new GraphFrame(graph, rows, columns, other);
+    return new GraphFrame(graph, rows, columns, other, statistic);
   }
 
   /** Adds a column computed row by row, or replaces the one of its name. */
   public GraphFrame withColumn(ColumnInfo info, ToDoubleFunction<Row> formula) {
     double[] values = new double[rows.size()];
     forEachRow(row -> values[row.index()] = formula.applyAsDouble(row));
-    return withColumns(MetricColumnGroups.replace(columns, List.of(new Column(info, values))));
+    GraphFrame added = withColumns(List.of(new Column(info, values)));
+    GraphFrame result = withColumns(MetricColumnGroups.replace(columns, added.columns));
+    // A formula of reduced numbers says nothing of single ranks, but a plain column is never added.
+    return info.quantity() == Quantity.PLAIN
+        ? RankStatistic.combined(result, this, added, Alignment::overlay)
+        : withRanksLost(result);
   }
 
   /** Keeps only these columns. A metric keeps its laps, its statistics and its parts. */
   public GraphFrame select(String... columnNames) {
     List<ColumnInfo> chosen = Arrays.stream(columnNames).map(n -> column(n).info()).toList();
-    return withColumns(
-        columns.stream()
-            .filter(
-                c -> chosen.contains(c.info()) || chosen.contains(ColumnInfo.of(c.info().metric())))
-            .toList());
+    GraphFrame result = keeping(chosen);
+    return result.withStatistic(
+        statistic == null || statistic.isLost()
+            ? statistic
+            : statistic.changed(ranks -> ranks.keeping(chosen)));
   }
 
   /** Visits the rows by location, and within a location in pre-order. */
@@ -192,7 +214,9 @@ public final class GraphFrame {
    * timemory's merge: each column by its own rule, and thread-scoped metrics keep their threads.
    */
   public GraphFrame collapse(Collapse collapse) {
-    return collapse == Collapse.NONE ? this : Collapsing.collapse(this, collapse);
+    return collapse == Collapse.NONE
+        ? this
+        : RankStatistic.apply(this, frame -> Collapsing.collapse(frame, collapse));
   }
 
   /** One row per node, from the rows that it has. Per-call statistics are pooled. */
@@ -202,7 +226,7 @@ public final class GraphFrame {
 
   /** The same over threads alone, or over ranks alone. */
   public GraphFrame reduce(Collapse over, Reduction reduction) {
-    return Collapsing.reduce(this, over, reduction);
+    return RankStatistic.reduce(this, over, reduction);
   }
 
   /** Keeps the rows that pass, squashes, and updates inclusive values. */
@@ -241,8 +265,7 @@ public final class GraphFrame {
 
   /** The same for several columns, each mapped to its output name, which may be its own. */
   public GraphFrame subtreeSum(Map<String, String> outputs, Reduction reduction) {
-    Descendants below = Descendants.of(this);
-    return Sums.total(this, outputs, reduction, values -> below.subtree(values, reduction));
+    return Sums.total(this, outputs, reduction, Descendants::subtree);
   }
 
   /** Adds each distinct descendant to each row once. */
@@ -252,13 +275,12 @@ public final class GraphFrame {
 
   /** The same for several columns, each mapped to its output name, which may be its own. */
   public GraphFrame subgraphSum(Map<String, String> outputs, Reduction reduction) {
-    Descendants below = Descendants.of(this);
-    return Sums.total(this, outputs, reduction, values -> below.subgraph(values, reduction));
+    return Sums.total(this, outputs, reduction, Descendants::subgraph);
   }
 
   /** Writes each exclusive metric's subgraph sum as its inclusive partner. */
   public GraphFrame updateInclusive() {
-    return Sums.inclusive(this);
+    return withinRanks(Sums::inclusive);
   }
 
   /**
@@ -275,44 +297,153 @@ public final class GraphFrame {
 
   /** Puts both frames on the union of their graphs. */
   public Unified unify(GraphFrame right) {
-    return Alignment.unify(this, right);
+    Unified both = Alignment.unify(this, right);
+    return new Unified(
+        RankStatistic.combined(both.left(), this, right, (a, b) -> Alignment.unify(a, b).left()),
+        RankStatistic.combined(both.right(), this, right, (a, b) -> Alignment.unify(a, b).right()));
   }
 
   /** Row by row, in this frame's units. What one side lacks counts as 0. */
   public GraphFrame add(GraphFrame right) {
-    return Arithmetic.ADD.apply(this, right);
+    return RankStatistic.apply(this, right, Arithmetic.ADD::apply);
   }
 
   /** Row by row, in this frame's units. What one side lacks counts as 0. */
   public GraphFrame subtract(GraphFrame right) {
-    return Arithmetic.SUBTRACT.apply(this, right);
+    return RankStatistic.apply(this, right, Arithmetic.SUBTRACT::apply);
   }
 
   /** Row by row. What one side lacks gives NaN. */
   public GraphFrame multiply(GraphFrame right) {
-    return Arithmetic.MULTIPLY.apply(this, right);
+    return RankStatistic.apply(this, right, Arithmetic.MULTIPLY::apply);
   }
 
   /** Row by row. What one side lacks gives NaN, and so does 0/0. */
   public GraphFrame divide(GraphFrame right) {
-    return Arithmetic.DIVIDE.apply(this, right);
+    return RankStatistic.apply(this, right, Arithmetic.DIVIDE::apply);
   }
 
   /** One node per value of a column or node text, with every metric reduced per location. */
   public GraphFrame groupBy(String column, Reduction reduction) {
-    return new Grouping(this, column).aggregate(reduction);
+    return Grouping.aggregate(this, column, reduction);
   }
 
   /**
    * The same with each column's own rule, as in a squash: values add, and extremes stay extreme.
    */
   public GraphFrame groupBy(String column) {
-    return new Grouping(this, column).merge();
+    return Grouping.merge(this, column);
   }
 
   /** The same with a reduction per column. Columns that are not named are left out. */
   public GraphFrame groupBy(String column, Map<String, ? extends Reduction> reductions) {
-    return new Grouping(this, column).aggregate(reductions);
+    return Grouping.aggregate(this, column, reductions);
+  }
+
+  /** The statistic over ranks or threads that its numbers are, unless they are sums or means. */
+  @Internal
+  public Optional<String> nonAdditiveStatistic() {
+    return Optional.ofNullable(statistic)
+        .filter(known -> known.function() != Aggregate.MEAN)
+        .map(RankStatistic::name);
+  }
+
+  /** How many numbers of unreduced frames it keeps for {@link #withinRanks}. */
+  @Internal
+  public long unreducedValues() {
+    return statistic == null
+        ? 0
+        : statistic.inputs().stream()
+            .mapToLong(f -> Math.max((long) f.rows.size() * f.columns.size(), f.unreducedValues()))
+            .sum();
+  }
+
+  /** Lets those go. An operation that would add up statistics is refused from then on. */
+  @Internal
+  public GraphFrame withoutUnreduced() {
+    return withRanksLost(this);
+  }
+
+  /** Takes a change that may add values up: on the rows behind a statistic, if this is one. */
+  @Internal
+  public GraphFrame withinRanks(UnaryOperator<GraphFrame> change) {
+    if (statistic == null) {
+      return change.apply(this);
+    }
+    GraphFrame result = statistic.changed(change).evaluate();
+    RunInfo all = run;
+    for (String warning : result.run.warnings()) {
+      all = all.warnings().contains(warning) ? all : all.withWarning(warning);
+    }
+    return result.withRun(all);
+  }
+
+  /**
+   * Takes a change that combines nodes by these functions. Any but a sum is asked of the numbers as
+   * they are, so that a mean of maxima is just that.
+   */
+  GraphFrame combiningNodes(
+      Collection<? extends Reduction> functions, UnaryOperator<GraphFrame> change) {
+    RankStatistic known = statistic;
+    if (known == null
+        || functions.stream().allMatch(f -> f == Aggregate.SUM || known.commutesWith(f))) {
+      return withinRanks(change);
+    }
+    if (functions.contains(Aggregate.SUM) && known.function() != Aggregate.MEAN) {
+      throw known.refusal();
+    }
+    return withRanksLost(change.apply(this));
+  }
+
+  /** Keeps some rows on another graph, in which their nodes have these ids. */
+  GraphFrame narrowed(BitSet kept, Graph target, int[] ids) {
+    UnaryOperator<GraphFrame> change =
+        frame ->
+            frame.moved(
+                target,
+                RowSource.of(frame)
+                    .keeping(frame.rows == rows ? kept : frame.rows.behind(rows, kept))
+                    .toNodes(ids));
+    if (statistic != null && statistic.isLost()) {
+      GraphFrame result = change.apply(this);
+      if (result.rows.size() == kept.cardinality()) {
+        return withRanksLost(result);
+      }
+    }
+    return withinRanks(change);
+  }
+
+  /** The entries of the columns that it has. An operand may lack some of the result's. */
+  <V> Map<String, V> ofItsColumns(Map<String, V> byName) {
+    Map<String, V> known = new TreeMap<>(byName);
+    known.keySet().removeIf(name -> findColumn(name).isEmpty());
+    return known;
+  }
+
+  @Nullable RankStatistic statistic() {
+    return statistic;
+  }
+
+  GraphFrame withStatistic(@Nullable RankStatistic other) {
+    return new GraphFrame(graph, rows, columns, run, other);
+  }
+
+  private GraphFrame withRanksLost(GraphFrame result) {
+    return statistic == null ? result : result.withStatistic(statistic.lost());
+  }
+
+  /** By name, since the columns behind a statistic may have other units. */
+  private GraphFrame keeping(List<ColumnInfo> chosen) {
+    Set<String> kept = chosen.stream().map(ColumnInfo::name).collect(Collectors.toSet());
+    Set<String> metrics =
+        chosen.stream()
+            .filter(ColumnInfo::isMetric)
+            .map(ColumnInfo::name)
+            .collect(Collectors.toSet());
+    return withColumns(
+        columns.stream()
+            .filter(c -> kept.contains(c.name()) || metrics.contains(c.info().metric().name()))
+            .toList());
   }
 
   GraphFrame withColumns(List<Column> others) {

@@ -17,6 +17,13 @@ final class GraphUnion {
   final int[] rightIds;
 
   GraphUnion(Graph left, Graph right) {
+    if (left.equals(right)) {
+      // Building a call graph again may reorder its equal siblings.
+      graph = left;
+      leftIds = ids(left);
+      rightIds = leftIds;
+      return;
+    }
     GraphBuilder builder = new GraphBuilder();
     int[] leftHandles =
         IntStream.range(0, left.size()).map(id -> builder.add(left.node(id))).toArray();

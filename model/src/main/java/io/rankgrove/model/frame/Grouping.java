@@ -27,13 +27,39 @@ final class Grouping {
   private final RowMapping mapping;
   private final NestedMembers nested;
 
-  Grouping(GraphFrame frame, String by) {
+  private Grouping(GraphFrame frame, GraphBuilder.Numbered groups) {
     this.frame = frame;
+    graph = groups.graph();
+    mapping = RowLayout.map(graph, RowSource.of(frame).toNodes(groups.ids()));
+    nested = new NestedMembers(frame, groups.ids());
+  }
+
+  static GraphFrame merge(GraphFrame frame, String by) {
+    GraphBuilder.Numbered groups = groups(frame, by);
+    return frame.withinRanks(ranks -> new Grouping(ranks, groups).merge());
+  }
+
+  static GraphFrame aggregate(GraphFrame frame, String by, Reduction reduction) {
+    GraphBuilder.Numbered groups = groups(frame, by);
+    return frame.combiningNodes(
+        List.of(reduction), ranks -> new Grouping(ranks, groups).aggregate(reduction));
+  }
+
+  static GraphFrame aggregate(
+      GraphFrame frame, String by, Map<String, ? extends Reduction> reductions) {
+    GraphBuilder.Numbered groups = groups(frame, by);
+    Map<String, Reduction> byName = new HashMap<>();
+    reductions.forEach((name, reduction) -> byName.put(frame.column(name).name(), reduction));
+    return frame.combiningNodes(
+        byName.values(), ranks -> new Grouping(ranks, groups).aggregate(byName));
+  }
+
+  private static GraphBuilder.Numbered groups(GraphFrame frame, String by) {
     Graph old = frame.graph();
     Optional<String> textKey = frame.resolveText(by);
-    String type = textKey.orElseGet(() -> numeric(by).name());
+    String type = textKey.orElseGet(() -> numeric(frame, by).name());
     IntFunction<@Nullable String> values =
-        textKey.isPresent() ? id -> old.text(id, type) : numbersByNode(numeric(by));
+        textKey.isPresent() ? id -> old.text(id, type) : numbersByNode(frame, numeric(frame, by));
     GraphBuilder builder = new GraphBuilder();
     Map<String, Integer> groups = new HashMap<>();
     int[] handles = new int[old.size()];
@@ -51,25 +77,20 @@ final class Grouping {
       }
     }
     Arrays.stream(old.roots()).forEach(root -> builder.markRoot(handles[root]));
-    GraphBuilder.Numbered numbered = builder.build().through(handles);
-    graph = numbered.graph();
-    mapping = RowLayout.map(graph, RowSource.of(frame).toNodes(numbered.ids()));
-    nested = new NestedMembers(frame, numbered.ids());
+    return builder.build().through(handles);
   }
 
-  GraphFrame merge() {
+  private GraphFrame merge() {
     return of(MetricColumnGroups.merge(countedOnce(measuredColumns(), Aggregate.SUM), mapping));
   }
 
-  GraphFrame aggregate(Reduction reduction) {
+  private GraphFrame aggregate(Reduction reduction) {
     return of(
         MetricColumnGroups.reduce(countedOnce(measuredColumns(), reduction), mapping, reduction));
   }
 
   /** A metric brings its laps and statistics along, unless those are named themselves. */
-  GraphFrame aggregate(Map<String, ? extends Reduction> reductions) {
-    Map<String, Reduction> byName = new HashMap<>();
-    reductions.forEach((name, reduction) -> byName.put(frame.column(name).name(), reduction));
+  private GraphFrame aggregate(Map<String, Reduction> byName) {
     List<Column> ofMetrics = new ArrayList<>();
     List<Column> others = new ArrayList<>();
     for (Column column : frame.columns()) {
@@ -102,13 +123,13 @@ final class Grouping {
     return new GraphFrame(graph, mapping.rows(), columns, frame.run());
   }
 
-  private Column numeric(String name) {
+  private static Column numeric(GraphFrame frame, String name) {
     return frame
         .resolveColumn(name)
         .orElseThrow(() -> frame.unknownColumn(name, frame.graph().textKeys()));
   }
 
-  private IntFunction<@Nullable String> numbersByNode(Column column) {
+  private static IntFunction<@Nullable String> numbersByNode(GraphFrame frame, Column column) {
     double[] numbers = Cells.absent(frame.graph().size());
     for (int row = 0; row < frame.rows().size(); row++) {
       int node = frame.rows().node(row);

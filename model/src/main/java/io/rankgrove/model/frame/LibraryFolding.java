@@ -1,11 +1,17 @@
 package io.rankgrove.model.frame;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rankgrove.model.Internal;
+import io.rankgrove.model.Node;
 import io.rankgrove.model.internal.tree.SampledNodes;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -20,7 +26,7 @@ public record LibraryFolding(GraphFrame frame, int[] nodes, BitSet inner) {
   /** Empty if there is nothing to fold, as in a call graph or a tree without samples. */
   public static Optional<LibraryFolding> of(GraphFrame frame) {
     Graph graph = frame.graph();
-    BitSet inner = graph.isTree() ? innerFrames(graph) : new BitSet();
+    BitSet inner = graph.isTree() ? innerFrames(frame) : new BitSet();
     if (inner.isEmpty()) {
       return Optional.empty();
     }
@@ -28,29 +34,63 @@ public record LibraryFolding(GraphFrame frame, int[] nodes, BitSet inner) {
     GraphBuilder.Numbered folded = GraphSquasher.squash(graph, kept);
     int[] nodes = folded.ids();
     inner.stream().forEach(id -> nodes[id] = nodes[graph.parent(id)]);
-    GraphFrame countedOnce =
-        frame.withColumns(new NestedMembers(frame, nodes).countedOnce(frame.columns()));
-    return Optional.of(
-        new LibraryFolding(
-            countedOnce.moved(folded.graph(), RowSource.of(frame).toNodes(nodes)), nodes, inner));
+    GraphFrame result =
+        frame.withinRanks(
+            ranks ->
+                ranks
+                    .withColumns(new NestedMembers(ranks, nodes).countedOnce(ranks.columns()))
+                    .moved(folded.graph(), RowSource.of(ranks).toNodes(nodes)));
+    return Optional.of(new LibraryFolding(result, nodes, inner));
   }
 
-  private static BitSet innerFrames(Graph graph) {
-    Map<String, Optional<String>> byName = new HashMap<>();
-    var libraries =
-        IntStream.range(0, graph.size())
-            .mapToObj(graph::node)
-            .map(
-                node ->
-                    node.isSampled()
-                        ? byName.computeIfAbsent(node.name(), name -> SampledNodes.library(node))
-                        : Optional.<String>empty())
-            .toList();
-    return Bits.where(
-        graph.size(),
-        id ->
-            graph.parent(id) != Graph.NO_PARENT
-                && libraries.get(id).isPresent()
-                && libraries.get(id).equals(libraries.get(graph.parent(id))));
+  private static BitSet innerFrames(GraphFrame frame) {
+    Graph graph = frame.graph();
+    List<Optional<LibraryFrame>> libraries = libraries(frame);
+    BitSet inner = new BitSet();
+    int[] shownAs = new int[graph.size()];
+    for (int id = 0; id < graph.size(); id++) {
+      shownAs[id] = id;
+      LibraryFrame callee = libraries.get(id).orElse(null);
+      if (callee != null && graph.parent(id) != Graph.NO_PARENT) {
+        int caller = shownAs[graph.parent(id)];
+        if (callee.role() == LibraryFrame.Role.WRAPPER
+            || libraries.get(caller).filter(callee::foldsInto).isPresent()) {
+          inner.set(id);
+          shownAs[id] = caller;
+        }
+      }
+    }
+    return inner;
+  }
+
+  /** By node. A region may have any name, so only the frames of stacks are in a library. */
+  private static List<Optional<LibraryFrame>> libraries(GraphFrame frame) {
+    List<Node> nodes =
+        IntStream.range(0, frame.graph().size()).mapToObj(frame.graph()::node).toList();
+    boolean hasOnlyStacks = countsSamples(frame) && nodes.stream().noneMatch(Node::isSampled);
+    Map<String, Optional<LibraryFrame>> byName = new HashMap<>();
+    for (Node node : nodes) {
+      byName.computeIfAbsent(node.name(), LibraryFrame::of);
+    }
+    Set<String> programs =
+        byName.values().stream()
+            .flatMap(Optional::stream)
+            .filter(found -> found.role() == LibraryFrame.Role.MAIN)
+            .map(LibraryFrame::library)
+            .collect(Collectors.toSet());
+    return nodes.stream()
+        .map(
+            node ->
+                requireNonNull(byName.get(node.name()))
+                    .filter(found -> hasOnlyStacks || node.isSampled())
+                    .filter(found -> !programs.contains(found.library())))
+        .toList();
+  }
+
+  /** The files of other samplers do not mark their nodes. */
+  private static boolean countsSamples(GraphFrame frame) {
+    String samples = SampledNodes.SAMPLES.name();
+    return frame.columns().stream()
+        .anyMatch(column -> column.name().equals(samples) || column.info().unit().equals(samples));
   }
 }

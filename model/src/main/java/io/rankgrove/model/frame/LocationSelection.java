@@ -28,7 +28,7 @@ final class LocationSelection {
     }
     Arrays.stream(graph.roots()).filter(kept::get).forEach(id -> builder.markRoot(handles[id]));
     GraphBuilder.Numbered pruned = builder.build().through(handles);
-    return frame.moved(pruned.graph(), RowSource.of(frame).keeping(rows).toNodes(pruned.ids()));
+    return frame.narrowed(rows, pruned.graph(), pruned.ids());
   }
 
   private static BadInputException absent(

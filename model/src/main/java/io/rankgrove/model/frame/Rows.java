@@ -3,8 +3,11 @@ package io.rankgrove.model.frame;
 import io.rankgrove.model.Internal;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * Which node and location each row of a frame belongs to. Immutable.
@@ -73,6 +76,29 @@ public final class Rows {
   @Internal
   public BitSet ofNodes(BitSet ids) {
     return Bits.where(size(), row -> ids.get(nodes[row]));
+  }
+
+  /** The rows that went into some of these, which a reduction left on the same graph. */
+  BitSet behind(Rows reduced, BitSet some) {
+    Map<Location, BitSet> nodesAt = new HashMap<>();
+    for (int at = 0; at < reduced.locations.size(); at++) {
+      BitSet ids = new BitSet();
+      IntStream.range(reduced.start(at), reduced.end(at))
+          .filter(some::get)
+          .forEach(row -> ids.set(reduced.node(row)));
+      nodesAt.put(reduced.locations.get(at), ids);
+    }
+    BitSet found = new BitSet(size());
+    for (int at = 0; at < locations.size(); at++) {
+      BitSet ids = new BitSet();
+      for (Collapse over : Collapse.values()) {
+        ids.or(nodesAt.getOrDefault(over.apply(locations.get(at), false), ids));
+      }
+      for (int row = start(at); row < end(at); row++) {
+        found.set(row, ids.get(nodes[row]));
+      }
+    }
+    return found;
   }
 
   /** Whether the location at this position has rows for the same nodes as the one before it. */

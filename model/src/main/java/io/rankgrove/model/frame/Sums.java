@@ -7,6 +7,7 @@ import io.rankgrove.model.internal.tree.ToolStatistics;
 import io.rankgrove.model.internal.tree.Units;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -19,8 +20,33 @@ import java.util.function.UnaryOperator;
 final class Sums {
   private Sums() {}
 
+  /** One of the sums over descendants. */
+  interface Total {
+    double[] of(Descendants below, double[] values, Reduction reduction);
+  }
+
   /** Writes each input's totals under its output name. A ratio is summed by its parts. */
   static GraphFrame total(
+      GraphFrame frame, Map<String, String> outputs, Reduction reduction, Total total) {
+    Map<String, String> exact = new HashMap<>();
+    outputs.forEach(
+        (input, output) -> {
+          String name = frame.column(input).name();
+          exact.put(name, output.equals(input) ? name : output);
+        });
+    return frame.combiningNodes(
+        List.of(reduction),
+        ranks -> {
+          Descendants below = Descendants.of(ranks);
+          return writeTotals(
+              ranks,
+              ranks.ofItsColumns(exact),
+              reduction,
+              values -> total.of(below, values, reduction));
+        });
+  }
+
+  private static GraphFrame writeTotals(
       GraphFrame frame,
       Map<String, String> outputs,
       Reduction reduction,
@@ -69,13 +95,22 @@ final class Sums {
   }
 
   static GraphFrame exclusive(GraphFrame frame, Collection<String> names) {
+    List<String> exact =
+        names.stream()
+            .map(name -> inclusiveMetric(frame, name))
+            .filter(metric -> metric.combine() == Combine.SUM && addsUp(frame, metric.name()))
+            .filter(metric -> frame.findColumn(metric.partner().name()).isEmpty())
+            .map(Metric::name)
+            .toList();
+    return exact.isEmpty() ? frame : frame.withinRanks(ranks -> writeExclusive(ranks, exact));
+  }
+
+  private static GraphFrame writeExclusive(GraphFrame frame, List<String> names) {
     Descendants descendants = Descendants.of(frame);
     List<Column> written = new ArrayList<>();
-    for (String name : names) {
-      Metric metric = inclusiveMetric(frame, name);
-      if (metric.combine() == Combine.SUM
-          && addsUp(frame, metric.name())
-          && frame.findColumn(metric.partner().name()).isEmpty()) {
+    for (String name : names.stream().filter(frame.inclusiveMetrics()::contains).toList()) {
+      Metric metric = frame.column(name).info().metric();
+      if (frame.findColumn(metric.partner().name()).isEmpty()) {
         written.addAll(partnerColumns(frame, metric, metric.partner(), descendants::lessChildren));
       }
     }

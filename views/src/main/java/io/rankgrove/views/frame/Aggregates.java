@@ -2,7 +2,6 @@ package io.rankgrove.views.frame;
 
 import io.rankgrove.model.frame.Aggregate;
 import io.rankgrove.model.frame.GraphFrame;
-import io.rankgrove.model.frame.Quantity;
 import io.rankgrove.views.option.Arguments;
 import io.rankgrove.views.option.EnumWords;
 import io.rankgrove.views.option.Option;
@@ -11,8 +10,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * The functions given as {@code FUNCTION} and as {@code COLUMN=FUNCTION}, and the steps that take
@@ -51,21 +48,11 @@ record Aggregates(Optional<Aggregate> general, Map<String, Aggregate> byColumn) 
   }
 
   Step grouping(String column) {
-    // A metric differs between ranks, so only the reduced frame can be grouped by it.
-    Predicate<GraphFrame> fitsEachRank =
-        reduced ->
-            onlyAdds()
-                && (reduced.resolveText(column).isPresent()
-                    || reduced
-                        .resolveColumn(column)
-                        .filter(found -> found.info().quantity() == Quantity.PLAIN)
-                        .isPresent());
     if (!byColumn.isEmpty()) {
-      return new Step.Transform(frame -> frame.groupBy(column, spelledOut(frame)), fitsEachRank);
+      return new Step.Transform(frame -> frame.groupBy(column, spelledOut(frame)));
     }
     return new Step.Transform(
-        frame -> general.isEmpty() ? frame.groupBy(column) : frame.groupBy(column, general.get()),
-        fitsEachRank);
+        frame -> general.isEmpty() ? frame.groupBy(column) : frame.groupBy(column, general.get()));
   }
 
   Step sum(OptionValue columns, Sum sum) {
@@ -80,14 +67,7 @@ record Aggregates(Optional<Aggregate> general, Map<String, Aggregate> byColumn) 
             sum.apply(
                 frame,
                 Map.of(input, output),
-                spelledOut(frame).getOrDefault(frame.column(input).name(), Aggregate.SUM)),
-        reduced -> onlyAdds());
-  }
-
-  /** Any other function is asked of the numbers that the steps before have left. */
-  private boolean onlyAdds() {
-    return Stream.concat(general.stream(), byColumn.values().stream())
-        .allMatch(function -> function == Aggregate.SUM);
+                spelledOut(frame).getOrDefault(frame.column(input).name(), Aggregate.SUM)));
   }
 
   /** A function per named column, and the general one, if given, for every other metric. */

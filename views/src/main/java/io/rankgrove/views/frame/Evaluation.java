@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobStatus;
+import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Message;
 import io.rankgrove.model.RankStatus;
-import io.rankgrove.model.frame.Aggregate;
 import io.rankgrove.model.frame.FrameTooLargeException;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.LibraryFolding;
@@ -19,12 +19,10 @@ import io.rankgrove.model.internal.base.Interruption;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobSnapshot;
 import io.rankgrove.views.format.Derivation.Origin;
-import io.rankgrove.views.option.EnumWords;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Runs steps on one source. Leading rank and thread steps are pushed down into the read. */
@@ -35,12 +33,6 @@ final class Evaluation {
   private final Limits limits;
   private final boolean tracesPaths;
   private @Nullable JobStatus status;
-
-  /** What the frame is reduced from, for as long as every step since could be taken on that. */
-  private Optional<RankStatistic> statistic = Optional.empty();
-
-  /** The statistic of a frame that has lost the ranks behind it, as it does to an operand. */
-  private Optional<Aggregate> detachedStatistic = Optional.empty();
 
   private PathOrigins origins = PathOrigins.UNCHANGED;
 
@@ -58,24 +50,10 @@ final class Evaluation {
     this.tracesPaths = tracesPaths;
   }
 
-  /**
-   * A frame, and in words the locations that each of its numbers stands for.
-   *
-   * @param nonAdditive the statistic over ranks that its numbers are, if they do not add up
-   */
-  record Result(
-      GraphFrame frame,
-      String caption,
-      Optional<RankStatistic> statistic,
-      Optional<Aggregate> nonAdditive,
-      Map<Long, Origin> origins) {
+  /** A frame, and in words the locations that each of its numbers stands for. */
+  record Result(GraphFrame frame, String caption, Map<Long, Origin> origins) {
     Result withPhrase(String phrase) {
-      return new Result(
-          frame,
-          caption.isEmpty() ? phrase : caption + ", " + phrase,
-          statistic,
-          nonAdditive,
-          origins);
+      return new Result(frame, caption.isEmpty() ? phrase : caption + ", " + phrase, origins);
     }
   }
 
@@ -97,6 +75,10 @@ final class Evaluation {
         frame = apply(steps.get(at), frame, steps.subList(0, at));
         Interruption.check();
         FrameTooLargeException.check((long) frame.rows().size() * frame.columns().size(), limits);
+        if (frame.unreducedValues() / 2 > limits.get(Limit.FRAME_VALUES)) {
+          // A question has the memory for the ranks of two frames, but not of many operands.
+          frame = frame.withoutUnreduced();
+        }
       }
       if (steps.get(at) instanceof Step.Locating step) {
         caption.add(step);
@@ -104,20 +86,7 @@ final class Evaluation {
         caption.recount(frame.rows());
       }
     }
-    return new Result(frame, caption.text(), statistic, nonAdditive(), origins.byPathId());
-  }
-
-  /** Means add up over the same ranks, but no other statistic does. */
-  private Optional<Aggregate> nonAdditive() {
-    return statistic
-        .map(RankStatistic::function)
-        .filter(function -> function != Aggregate.MEAN)
-        .or(() -> detachedStatistic);
-  }
-
-  private void detachStatistic() {
-    detachedStatistic = nonAdditive();
-    statistic = Optional.empty();
+    return new Result(frame, caption.text(), origins.byPathId());
   }
 
   /** The source's state when {@link #run} read it. A file's frame does not carry it. */
@@ -151,58 +120,21 @@ final class Evaluation {
 
   private GraphFrame apply(Step step, GraphFrame frame, List<Step> earlier) {
     if (step instanceof Step.Binary binary) {
-      Result other = operand(binary.operand(), earlier);
-      detachStatistic();
-      detachedStatistic = detachedStatistic.or(other::nonAdditive);
-      return binary.operation().apply(frame, other.frame());
+      return binary.operation().apply(frame, operand(binary.operand(), earlier).frame());
     }
     if (step instanceof Step.Locating locating) {
-      if (step instanceof Step.Reduce reduce && statistic.isEmpty()) {
-        statistic = RankStatistic.of(frame, reduce.function());
-      }
       return locating.apply(frame);
     }
-    if (step instanceof Step.Columns columns) {
-      return withinRanks(frame, columns::apply);
-    }
     if (step instanceof Step.Filter filter) {
-      GraphFrame kept =
-          statistic.isPresent()
-              ? withinRanks(frame, ranks -> filter.applyAsOn(frame, ranks))
-              : filter.apply(frame);
+      GraphFrame kept = filter.apply(frame);
       if (tracesPaths && filter.squash() != Squash.NONE && frame.graph().isTree()) {
         origins = origins.squashed(frame.graph(), filter.nodes(frame));
       }
-      return filter.squash() == Squash.UPDATE_INCLUSIVE ? addedUp(kept) : kept;
+      return kept;
     }
-    if (step instanceof Step.Transform transform) {
-      if (statistic.isPresent() && !transform.fitsEachRank().test(frame)) {
-        detachStatistic();
-      }
-      return addedUp(withinRanks(frame, transform.operation()));
-    }
-    return addedUp(withinRanks(frame, this::foldLibraries));
-  }
-
-  /**
-   * Changes the rows behind the frame's statistic and takes that anew, or else changes the frame.
-   */
-  private GraphFrame withinRanks(GraphFrame frame, UnaryOperator<GraphFrame> change) {
-    statistic = statistic.map(old -> new RankStatistic(change.apply(old.ranks()), old.function()));
-    return statistic.map(RankStatistic::reduced).orElseGet(() -> change.apply(frame));
-  }
-
-  private GraphFrame addedUp(GraphFrame frame) {
-    return detachedStatistic
-        .map(
-            function ->
-                frame.withRun(
-                    frame
-                        .run()
-                        .withWarning(
-                            "a step that cannot be taken within each rank combines paths whose %s may be that of different ranks"
-                                .formatted(EnumWords.of(function)))))
-        .orElse(frame);
+    return step instanceof Step.Transform transform
+        ? transform.operation().apply(frame)
+        : foldLibraries(frame);
   }
 
   private GraphFrame foldLibraries(GraphFrame frame) {

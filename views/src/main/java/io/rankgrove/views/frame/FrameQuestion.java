@@ -26,7 +26,6 @@ import io.rankgrove.views.format.Style;
 import io.rankgrove.views.format.StyledFrame;
 import io.rankgrove.views.option.Arguments;
 import io.rankgrove.views.option.CommandLineWording;
-import io.rankgrove.views.option.EnumWords;
 import io.rankgrove.views.option.Option;
 import io.rankgrove.views.option.Stretches;
 import io.rankgrove.views.source.Sources;
@@ -86,27 +85,28 @@ final class FrameQuestion implements Question {
     Sources opened = new OpenedSources(sources);
     String source = named.apply(SourceParameter.ONE).get(0);
     Evaluation.Result result = evaluate(opened.open(source), opened::open, sources.limits());
-    GraphFrame frame = isOfOneLocation() ? withThreadsMerged(result.frame()) : result.frame();
+    GraphFrame frame =
+        (isOfOneLocation() ? withThreadsMerged(result.frame()) : result.frame()).withoutUnreduced();
     boolean hasReports = written() == OutputFormat.HTML && frame.run().status() != null;
     Derivation derivation =
         new Derivation(
             choosingOptions(),
             showsCallers,
-            wholes(result),
+            Wholes.of(result.frame(), !showsCallers),
             result.origins(),
             hasReports ? reports.of(source, opened, arguments) : Map.of());
     StyledFrame styled = new StyledFrame(frame, result.caption(), style, derivation);
     List<String> warnings = new ArrayList<>(writesWarnings() ? List.of() : frame.run().warnings());
     if (!listsMetrics) {
       warnings.addAll(format.warnings(styled));
-      result
-          .nonAdditive()
+      frame
+          .nonAdditiveStatistic()
           .filter(function -> STACKS.contains(format))
           .ifPresent(
               function ->
                   warnings.add(
                       "stacks hold each path's own %s over ranks, so the totals that a viewer adds up may be those of no rank"
-                          .formatted(EnumWords.of(function))));
+                          .formatted(function)));
     }
     return new Answer(
         written().contentType(),
@@ -117,14 +117,6 @@ final class FrameQuestion implements Question {
         listsMetrics
             ? out -> MetricList.write(frame, format, out)
             : out -> format.write(styled, out));
-  }
-
-  /** Without the ranks behind a statistic, its wholes are unknown. */
-  private Optional<Map<String, Double>> wholes(Evaluation.Result result) {
-    return result
-        .statistic()
-        .map(statistic -> statistic.wholes(!showsCallers))
-        .or(() -> result.nonAdditive().map(function -> Map.<String, Double>of()));
   }
 
   /** Whether the answer has the ids of the job's paths. A chain of callers is no path. */
@@ -174,7 +166,15 @@ final class FrameQuestion implements Question {
       all.add(ratios ? new Step.Reduce(Aggregate.MEAN) : new Step.Merge(Collapse.ALL));
     }
     if (showsCallers) {
-      all.add(new Step.Transform(frame -> turnedOver(new CallersTree(frame, limits))));
+      all.add(
+          new Step.Transform(
+              frame -> frame.withinRanks(ranks -> turnedOver(new CallersTree(ranks, limits)))));
+    }
+    if (STACKS.contains(format)) {
+      // The writer would derive them too, but from the reduced numbers.
+      all.add(
+          new Step.Transform(
+              frame -> frame.unreducedValues() > 0 ? frame.generateExclusive() : frame));
     }
     Scope widest = needsStatistics() ? Scope.ALL : Scope.ALL.withoutStatistics();
     Evaluation.Result result =

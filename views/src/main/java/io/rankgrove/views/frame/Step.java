@@ -10,67 +10,26 @@ import io.rankgrove.model.frame.Squash;
 import java.util.BitSet;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** One change to a frame. */
 sealed interface Step {
 
-  /**
-   * Computes a frame from another, and may add values up.
-   *
-   * @param fitsEachRank whether it can be taken on the rows behind a {@link RankStatistic}, given
-   *     the reduced frame
-   */
-  record Transform(UnaryOperator<GraphFrame> operation, Predicate<GraphFrame> fitsEachRank)
-      implements Step {
-    Transform(UnaryOperator<GraphFrame> operation) {
-      this(operation, reduced -> true);
-    }
-  }
-
-  /** Keeps the columns that a list names. */
-  record Columns(String list) implements Step {
-    GraphFrame apply(GraphFrame frame) {
-      return frame.findColumn(list).isPresent()
-          ? frame.select(list)
-          : frame.select(list.strip().split("\\s*,\\s*", -1));
-    }
-  }
+  /** Computes a frame from another. */
+  record Transform(UnaryOperator<GraphFrame> operation) implements Step {}
 
   /** Makes one node of each call into a library. */
   record FoldLibraries() implements Step {}
 
   /** Keeps the rows that an option's selection chooses. */
   record Filter(Selection selection, Squash squash, String option) implements Step {
-    GraphFrame apply(GraphFrame frame) {
-      return apply(frame, selection);
-    }
-
     BitSet nodes(GraphFrame frame) {
       return frame.rows().nodesOf(selection.rows(frame));
     }
 
-    /** Keeps all rows of the nodes that are chosen in a reduced frame of the same graph. */
-    GraphFrame applyAsOn(GraphFrame reduced, GraphFrame frame) {
-      return apply(
-          frame,
-          new Selection() {
-            @Override
-            public BitSet rows(GraphFrame all) {
-              return all.rows().ofNodes(nodes(reduced));
-            }
-
-            @Override
-            public String describe() {
-              return selection.describe();
-            }
-          });
-    }
-
-    private GraphFrame apply(GraphFrame frame, Selection chosen) {
+    GraphFrame apply(GraphFrame frame) {
       try {
-        return frame.filter(chosen, squash);
+        return frame.filter(selection, squash);
       } catch (BadInputException e) {
         throw e.forOption(option);
       }

@@ -105,7 +105,7 @@ final class StepOptions {
           "columns",
           "A,B",
           "Keep only these columns.",
-          value -> plain(new Step.Columns(value.text())));
+          value -> transform(frame -> select(frame, value.text())));
   private static final Option<TypedStep> UPDATE_INCLUSIVE =
       flag(
           "update-inclusive",
@@ -115,7 +115,8 @@ final class StepOptions {
       flag(
           "update-exclusive",
           "Compute exclusive metrics from inclusive ones.",
-          transform(frame -> withoutExclusive(frame).generateExclusive()));
+          transform(
+              frame -> frame.withinRanks(ranks -> withoutExclusive(ranks).generateExclusive())));
   private static final Option<TypedStep> SUBTREE_SUM =
       step(
           "subtree-sum",
@@ -258,6 +259,12 @@ final class StepOptions {
 
   private static TypedStep transform(UnaryOperator<GraphFrame> operation) {
     return plain(new Step.Transform(operation));
+  }
+
+  private static GraphFrame select(GraphFrame frame, String list) {
+    return frame.findColumn(list).isPresent()
+        ? frame.select(list)
+        : frame.select(list.strip().split("\\s*,\\s*", -1));
   }
 
   private static int index(OptionValue value) {

@@ -8,9 +8,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rankgrove.model.internal.read.JobData;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class LibraryFoldingTest {
   private static final String SORT = "program > ~main > ~qsort";
@@ -55,6 +60,74 @@ class LibraryFoldingTest {
             "program;GOMP_parallel;libsolver.so+0x10 4",
             "program;dgemm_;libblas.so.3+0x10 2",
             "program;read;write 1");
+  }
+
+  @Test
+  void aPyTorchProgramKeepsItsOwnFunctionsItsLayersAndItsImports() {
+    String call =
+        "Module._wrapped_call_impl (torch/nn/modules/module.py)"
+            + ";Module._call_impl (torch/nn/modules/module.py);";
+
+    assertThat(
+            folded(
+                call
+                    + "Net.forward (models/net.py);"
+                    + call
+                    + "Sequential.forward (torch/nn/modules/container.py);"
+                    + call
+                    + "Dropout.forward (torch/nn/modules/dropout.py);dropout (torch/nn/functional.py)",
+                "Optimizer.profile_hook_step.<locals>.wrapper (torch/optim/optimizer.py)"
+                    + ";Adam.step (torch/optim/adam.py);deepcopy (copy.py);adam (torch/optim/adam.py)",
+                "Adam.__init__ (torch/optim/adam.py);<module> (torch/_dynamo/__init__.py)",
+                "Trainer.fit (lightning/trainer.py);run (lightning/loop.py);Tensor.backward (torch/_tensor.py)",
+                "load (datasets/cats.py);decode (datasets/cats.py);percentile (numpy/lib/a.py);unique (numpy/lib/b.py)",
+                "dumps (json/__init__.py);JSONEncoder.encode (json/encoder.py);(blocked)"))
+        .containsExactlyInAnyOrder(
+            "program;Net.forward (models/net.py);Sequential.forward (torch/nn/modules/container.py)"
+                + ";Dropout.forward (torch/nn/modules/dropout.py) 1",
+            "program;Adam.step (torch/optim/adam.py) 1",
+            "program;Adam.__init__ (torch/optim/adam.py);<module> (torch/_dynamo/__init__.py) 1",
+            "program;Trainer.fit (lightning/trainer.py);Tensor.backward (torch/_tensor.py) 1",
+            "program;load (datasets/cats.py);decode (datasets/cats.py);percentile (numpy/lib/a.py) 1",
+            "program;dumps (json/__init__.py);(blocked) 1");
+  }
+
+  @Test
+  void theLibraryOfAJavaProgramsMainIsItsOwn() {
+    assertThat(
+            folded(
+                "org.apache.maven.Cli.main;org.apache.maven.Cli.run;com.google.inject.Guice.create"
+                    + ";java.util.HashMap.forEach;com.google.inject.Binder$$Lambda.accept"
+                    + ";com.google.inject.Binder.bind;org.apache.maven.Module.configure"))
+        .containsExactly(
+            "program;org.apache.maven.Cli.main;org.apache.maven.Cli.run"
+                + ";com.google.inject.Guice.create;org.apache.maven.Module.configure 1");
+  }
+
+  @Test
+  void theStacksOfOtherSamplersFoldToo(@TempDir Path folder) throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("app.folded"),
+            """
+            App.main;java/util/HashMap.put;java/util/HashMap.resize 3
+            train (a.py:3);unique (numpy/lib/b.py:70);_unique1d (numpy/lib/b.py:90) 4
+            """);
+
+    assertThat(show(Shows.file(file), "fold-libraries", "format=folded").lines())
+        .containsExactly(
+            "App.main;java/util/HashMap.put 3", "train (a.py:3);unique (numpy/lib/b.py:70) 4");
+  }
+
+  /** Each stack has a second. */
+  private static List<String> folded(String... stacks) {
+    String[] entries =
+        Stream.of(stacks)
+            .map(stack -> ("program;" + stack).replace(";", " > ~") + "=1")
+            .toArray(String[]::new);
+    return show(merge(delta(0, 0, entries)).data(), "fold-libraries", "format=folded")
+        .lines()
+        .toList();
   }
 
   @Test

@@ -5,7 +5,9 @@ import static io.rankgrove.views.frame.Shows.json;
 import static io.rankgrove.views.frame.Shows.show;
 import static io.rankgrove.views.frame.Shows.thread;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.rankgrove.model.Fragment;
 import io.rankgrove.model.internal.read.JobData;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -64,42 +66,67 @@ class RankStatisticTest {
     assertThat(json(show(JOB, "reduce=sum", "format=compact")).has("wholes")).isFalse();
   }
 
-  @Test
-  void saysWhereMaximaCannotButBeAdded() {
-    assertThat(warnings("reduce=max", "format=folded"))
-        .singleElement()
-        .asString()
-        .contains("no rank");
-    assertThat(warnings("reduce=max", "plus=other", "squash", "format=csv"))
-        .singleElement()
-        .asString()
-        .contains("different ranks");
-    assertThat(warnings("reduce=max", "plus=other", "format=csv")).isEmpty();
-    assertThat(warnings("reduce=max", "group-by=time", "format=csv"))
-        .singleElement()
-        .asString()
-        .contains("different ranks");
-    assertThat(
-            warnings(
-                "reduce=max",
-                "subtree-sum=time=all",
-                "aggregate=max",
-                "update-inclusive",
-                "format=csv"))
-        .singleElement()
-        .asString()
-        .contains("different ranks");
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "squash",
+        "update-inclusive",
+        "update-exclusive",
+        "where=time >= 0",
+        "group-by=name"
+      })
+  void norDoesAStepAfterAnOperand(String step) {
+    JobData even = merge(even(0), even(1), even(2)).data();
+
+    assertThat(show(JOB, other -> even, "reduce=max", "minus=even", step, "no-header").lines())
+        .containsExactly("6.000 0.000 main", "├─ 7.000 7.000 solve", "└─ 7.000 7.000 wait");
   }
 
   @Test
-  void maximaDoNotAddUpAfterAnOperandEither() {
+  void aFilterOfRatiosGivesTheRatioOfWhatItKeeps() {
+    JobData even = merge(even(0), even(1)).data();
+    String ratios =
+        show(JOB, other -> even, "reduce=max", "over=even", "where=name != \"wait\"", "no-header");
+
+    assertThat(ratios.lines()).containsExactly("3.333 - main", "└─ 3.333 3.333 solve");
+  }
+
+  @Test
+  void groupsOfEqualMaximaAreAddedWithinEachRank() {
+    JobData job = merge(thread(0, 0, "a=5", "b=1"), thread(1, 0, "a=2", "b=5")).data();
+
+    assertThat(show(job, "reduce=max", "group-by=time", "no-header").lines())
+        .containsExactly("7.000 7.000 5");
+  }
+
+  @Test
+  void refusesToAddUpAMeanOfMaxima() {
+    assertThatThrownBy(() -> show(JOB, "reduce=max", "group-by=name", "aggregate=mean", "squash"))
+        .hasMessageContainingAll("each the max", "before you reduce");
+    assertThat(show(JOB, "reduce=max", "group-by=name", "aggregate=max", "squash", "no-header"))
+        .startsWith("10.000 0.000 main");
+  }
+
+  @Test
+  void stacksHoldEachPathsOwnMaximumAndSaySo() {
+    assertThat(show(JOB, "reduce=max", "columns=time (inc)", "format=folded").lines())
+        .containsExactly("main;solve 10", "main;wait 8");
     assertThat(warnings("reduce=max", "plus=other", "format=folded"))
         .singleElement()
         .asString()
         .contains("no rank");
     assertThat(warnings("reduce=mean", "plus=other", "format=folded")).isEmpty();
-    assertThat(json(show(JOB, "reduce=max", "group-by=time", "format=compact")).get("wholes"))
-        .hasToString("{}");
+  }
+
+  @Test
+  void aDrawingIsToldTheWholeAfterAnOperandToo() {
+    String compact = show(JOB, other -> JOB, "reduce=max", "plus=other", "format=compact");
+
+    assertThat(json(compact).get("wholes")).hasToString("{\"time (inc)\":20.0}");
+  }
+
+  private static Fragment.Builder even(int rank) {
+    return thread(rank, 0, "main=0", "main/solve=3", "main/wait=1");
   }
 
   private static List<String> warnings(String... words) {

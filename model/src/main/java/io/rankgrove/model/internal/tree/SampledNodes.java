@@ -2,7 +2,6 @@ package io.rankgrove.model.internal.tree;
 
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.Node;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -48,32 +47,7 @@ public final class SampledNodes {
           "<frozen .*|(threading|queue|selectors|socket|ssl|subprocess|contextlib)\\.py"
               + "|(multiprocessing|concurrent|asyncio)/.*|torch/nn/modules/module\\.py");
 
-  /** Where the C library starts a process or a thread, and how it gets memory. */
-  private static final Pattern C_LIBRARY =
-      Pattern.compile(
-          "_start|call_init|start_thread|clone3?|sysmalloc|m(un|re)?map(64)?|madvise|s?brk");
-
-  /** A shared library's function without a symbol, or its stub for calls into another. */
-  private static final Pattern NAMELESS = Pattern.compile("(lib\\S+?)(\\+0x\\p{XDigit}+|@plt)");
-
-  private static final String RUNTIME = "runtime";
-
   private SampledNodes() {}
-
-  /**
-   * The library that a frame is known to be part of. All runtimes count as one, and another library
-   * is known only by its functions without a name.
-   */
-  public static Optional<String> library(Node node) {
-    if (!node.isSampled() || isBlocked(node) || node.name().equals(GPU_BACKWARD)) {
-      return Optional.empty();
-    }
-    if (isRuntime(node) || C_LIBRARY.matcher(node.name()).matches()) {
-      return Optional.of(RUNTIME);
-    }
-    Matcher nameless = NAMELESS.matcher(node.name());
-    return nameless.matches() ? Optional.of(nameless.group(1)) : Optional.empty();
-  }
 
   public static boolean isBlocked(Node node) {
     return node.isSampled() && node.label().equals(BLOCKED);
@@ -95,9 +69,11 @@ public final class SampledNodes {
     Matcher python = PYTHON_FRAME.matcher(node.name());
     return python.matches()
         ? PYTHON_SYSTEM.matcher(python.group(1)).matches()
-        : isBlocked(node)
-            || node.name().equals(GPU_BACKWARD)
-            || isOpenMp(node)
-            || SYSTEM.matcher(node.name()).matches();
+        : isBlocked(node) || node.name().equals(GPU_BACKWARD) || isRuntimeFunction(node.name());
+  }
+
+  /** The same by the name of a function that is not Python's. */
+  public static boolean isRuntimeFunction(String name) {
+    return OPENMP.matcher(name).lookingAt() || SYSTEM.matcher(name).matches();
   }
 }
