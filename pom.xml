@@ -185,6 +185,12 @@
         <version>${kafka.version}</version>
       </dependency>
       <dependency>
+        <!-- The version that Kafka's broker uses. -->
+        <groupId>com.yammer.metrics</groupId>
+        <artifactId>metrics-core</artifactId>
+        <version>2.2.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.apache.avro</groupId>
         <artifactId>avro</artifactId>
         <version>1.12.2</version>

@@ -108,7 +108,7 @@ run() {
   options="$options -XX:CompileCommand=quiet"
   for package in kafka scala org/apache/kafka/server org/apache/kafka/storage org/apache/kafka/network \
     org/apache/kafka/coordinator org/apache/kafka/timeline org/apache/kafka/common/requests \
-    org/apache/kafka/common/message com/yammer org/eclipse/jetty io/javalin; do
+    org/apache/kafka/common/message org/apache/kafka/common/network com/yammer org/eclipse/jetty io/javalin; do
     options="$options -XX:CompileCommand=MaxNodeLimit,$package/*.*,1"
   done
   if [ -t 1 ]; then options="$options -Drankgrove.terminal=true"; fi

@@ -69,6 +69,7 @@ final class KafkaNode implements AutoCloseable {
 
   /** Throws {@link CompletionException} with the reason if it cannot start. */
   static KafkaNode start(KafkaConfig config, ConnectionGuard guard) {
+    UnsampledHistograms.install();
     KafkaNode node = new KafkaNode(config, guard);
     try {
       // After a fatal fault the start may wait for ever, so it has a thread of its own.
