@@ -1,7 +1,5 @@
 package io.rankgrove.model;
 
-import java.util.Comparator;
-
 /**
  * Numbers of one thread that are replaced together. All deltas share one layer; each cumulative
  * fragment has its own, numbered per job.
@@ -10,13 +8,14 @@ import java.util.Comparator;
 public record Layer(int rank, int thread, long number) implements Comparable<Layer> {
   public static final long DELTAS = 0;
 
-  private static final Comparator<Layer> ORDER =
-      Comparator.comparingInt(Layer::rank)
-          .thenComparingInt(Layer::thread)
-          .thenComparingLong(Layer::number);
-
+  /** Written out, as a chain of comparators is several times slower. */
   @Override
   public int compareTo(Layer other) {
-    return ORDER.compare(this, other);
+    if (rank != other.rank) {
+      return Integer.compare(rank, other.rank);
+    }
+    return thread != other.thread
+        ? Integer.compare(thread, other.thread)
+        : Long.compare(number, other.number);
   }
 }

@@ -1,5 +1,6 @@
 package io.rankgrove.model;
 
+import io.rankgrove.model.internal.base.TextMaps;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
@@ -39,6 +40,9 @@ public record Node(
           .thenComparing((a, b) -> Long.compareUnsigned(a.hash, b.hash))
           .thenComparingInt(Node::depth)
           .thenComparingLong(Node::rollingHash);
+
+  /** A node, its label's two objects and its places in a tree's arrays. */
+  private static final int OWN_BYTES = 120;
 
   public Node {
     attributes = Map.copyOf(attributes);
@@ -86,6 +90,17 @@ public record Node(
     Map<String, String> more = new HashMap<>(annotations);
     more.put(name, value);
     return new Node(depth, hash, rollingHash, label, attributes, more);
+  }
+
+  /** About what it takes with its texts and its place in a tree. */
+  @Internal
+  public long heapBytes() {
+    return heapBytes(label.length() + TextMaps.length(attributes) + TextMaps.length(annotations));
+  }
+
+  /** The same for a caller that has counted the characters. */
+  long heapBytes(long chars) {
+    return OWN_BYTES + chars + TextMaps.ENTRY_BYTES * (attributes.size() + annotations.size());
   }
 
   static long rollingHashOf(@Nullable Node node) {

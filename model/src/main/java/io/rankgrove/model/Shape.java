@@ -2,6 +2,7 @@ package io.rankgrove.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rankgrove.model.internal.base.TextMaps;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -34,6 +35,7 @@ public final class Shape {
   private final List<Edge> edges;
   private final int levels;
   private final long longestTextChars;
+  private final long heapBytes;
 
   private Shape(Builder builder) {
     nodes = Arrays.copyOf(builder.nodes, builder.size);
@@ -42,21 +44,24 @@ public final class Shape {
     int[] level = new int[parents.length];
     int deepest = 0;
     long longest = 0;
+    long bytes = 0;
     Map<String, String> annotations = Map.of();
     long annotationChars = 0;
     for (int i = 0; i < parents.length; i++) {
       Node node = nodes[i];
       if (!node.annotations().equals(annotations)) {
         annotations = node.annotations();
-        annotationChars = chars(annotations);
+        annotationChars = TextMaps.length(annotations);
       }
       level[i] = parents[i] < 0 ? 1 : level[parents[i]] + 1;
       deepest = Math.max(deepest, Math.max(level[i], node.depth() + 1));
-      long chars = node.label().length() + chars(node.attributes()) + annotationChars;
+      long chars = node.label().length() + TextMaps.length(node.attributes()) + annotationChars;
       longest = Math.max(longest, chars);
+      bytes += node.heapBytes(chars);
     }
     levels = deepest;
     longestTextChars = longest;
+    heapBytes = bytes;
   }
 
   public static Builder builder() {
@@ -92,6 +97,12 @@ public final class Shape {
     return levels;
   }
 
+  /** About what its nodes would add to a tree that has none of them. */
+  @Internal
+  public long heapBytes() {
+    return heapBytes;
+  }
+
   /** The UTF-8 size of a node's label, attributes and annotations. */
   @Internal
   public int textBytes(int position) {
@@ -116,16 +127,6 @@ public final class Shape {
 
   int longestLabelBytes() {
     return IntStream.range(0, size()).map(this::textBytes).max().orElse(0);
-  }
-
-  private static long chars(Map<String, String> texts) {
-    long chars = 0;
-    if (!texts.isEmpty()) {
-      for (Map.Entry<String, String> text : texts.entrySet()) {
-        chars += (long) text.getKey().length() + text.getValue().length();
-      }
-    }
-    return chars;
   }
 
   /** Collects nodes, parents first. Each method that adds a node returns its position. */

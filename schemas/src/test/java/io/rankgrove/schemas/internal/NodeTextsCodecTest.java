@@ -7,6 +7,7 @@ import io.rankgrove.model.Shape;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class NodeTextsCodecTest {
@@ -29,7 +30,9 @@ class NodeTextsCodecTest {
 
     AvroReader in = new AvroReader(ByteBuffer.wrap(out.toBytes()));
 
-    assertThat(NodeTextsCodec.read(in, texts.size())).isEqualTo(texts);
+    NodeTextsCodec read = new NodeTextsCodec(in, texts.size());
+
+    assertThat(IntStream.range(0, texts.size()).mapToObj(read::of)).isEqualTo(texts);
     in.expectEnd();
   }
 }

@@ -1,7 +1,6 @@
 package io.rankgrove.merge.internal.active;
 
 import io.rankgrove.merge.internal.active.PendingOffsets.Target;
-import io.rankgrove.merge.internal.store.StoredDictionary;
 import io.rankgrove.merge.internal.store.StoredJob;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.InvalidFragmentException;
@@ -112,7 +111,7 @@ final class ActiveJob {
     loadDictionary(bytes -> require(() -> memory.allowsReload(bytes)));
     Shape shape = fragment.shape();
     boolean isNewSender = stored.ledger(fragment.stamp().sender()) == null;
-    long atMost = merger.hasPlaced(shape) ? 0 : StoredDictionary.heapBytes(shape);
+    long atMost = merger.hasPlaced(shape) ? 0 : shape.heapBytes();
     if ((atMost > 0 || isNewSender) && !memory.allowsGrowth(countedBytes, atMost)) {
       long added = atMost == 0 ? 0 : atMost * stored.dictionary().countNew(shape) / shape.size();
       if (added > 0 || isNewSender) {

@@ -5,10 +5,10 @@ import io.rankgrove.model.internal.merge.SenderLedger;
 import io.rankgrove.model.internal.merge.SenderLedger.Arrival;
 import io.rankgrove.schemas.internal.AvroReader;
 import io.rankgrove.schemas.internal.AvroWriter;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * A ledger's fields in Avro's binary encoding. Its sender is in the key, and an empty open call is
@@ -22,13 +22,12 @@ final class LedgerCodec {
     out.writeList(
         ledger.seen.runs().entrySet(),
         run -> out.writeLong(run.getKey()).writeLong(run.getValue()));
+    List<Arrival> incomplete = new ArrayList<>(ledger.incompleteDeltas.values());
+    incomplete.addAll(ledger.incompleteCumulatives.values());
+    out.writeList(incomplete, arrival -> write(out, arrival));
     out.writeList(
-        Stream.concat(
-                ledger.incompleteDeltas.values().stream(),
-                ledger.incompleteCumulatives.values().stream())
-            .toList(),
-        arrival -> write(out, arrival));
-    out.writeList(Stream.ofNullable(ledger.cumulative).toList(), arrival -> write(out, arrival));
+        ledger.cumulative == null ? List.of() : List.of(ledger.cumulative),
+        (Arrival arrival) -> write(out, arrival));
     write(out, ledger.deltaMetrics);
     out.writeBoolean(ledger.sentDeltas)
         .writeBoolean(ledger.finished)
@@ -84,8 +83,10 @@ final class LedgerCodec {
 
   /** As runs, so that one high part number does not cost kilobytes. */
   static AvroWriter write(AvroWriter out, BitSet bits) {
-    List<Integer> starts =
-        bits.stream().filter(bit -> bit == 0 || !bits.get(bit - 1)).boxed().toList();
+    List<Integer> starts = new ArrayList<>(1);
+    for (int bit = bits.nextSetBit(0); bit >= 0; bit = bits.nextSetBit(bits.nextClearBit(bit))) {
+      starts.add(bit);
+    }
     return out.writeList(starts, start -> out.writeInt(start).writeInt(bits.nextClearBit(start)));
   }
 

@@ -42,7 +42,8 @@ import org.apache.kafka.common.utils.Bytes;
  * </pre>
  *
  * Statistics stand apart because they are most of the bytes and few queries want them. A key that
- * ends in {@code block:4}, followed by a zero byte, is that of the block's patch.
+ * ends in {@code block:4}, followed by a zero byte, is that of the block's patch. A key that ends
+ * with the letter of a kind of ledger holds all of a small job's.
  */
 public final class StoreKeys {
   public static final Bytes PENDING = Bytes.wrap(new byte[] {'P'});

@@ -2,11 +2,8 @@ package io.rankgrove.merge.internal.store;
 
 import io.rankgrove.merge.internal.store.StoreKeys.Kind;
 import io.rankgrove.merge.internal.store.StoreView.Cursor;
-import io.rankgrove.model.Node;
-import io.rankgrove.model.Shape;
 import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.schemas.internal.AvroWriter;
-import java.util.Map;
 import java.util.function.LongConsumer;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KeyValue;
@@ -18,11 +15,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StoredDictionary {
   private static final int RUN_BYTES = 256 * 1024;
-
-  /** A node, its label's two objects and its places in the tree's arrays. */
-  private static final int NODE_BYTES = 120;
-
-  private static final int TEXT_BYTES = 100;
 
   private final TaskStore store;
   private final StoreKeys keys;
@@ -85,36 +77,10 @@ public final class StoredDictionary {
     return heapBytes;
   }
 
-  /** What a shape would add if none of its nodes were known. */
-  public static long heapBytes(Shape shape) {
-    long bytes = 0;
-    for (int position = 0; position < shape.size(); position++) {
-      bytes += heapBytes(shape.node(position));
-    }
-    return bytes;
-  }
-
   private static long heapBytes(CallTree tree, int fromId) {
     long bytes = 0;
     for (int id = fromId; id < tree.size(); id++) {
-      bytes += heapBytes(tree.node(id));
-    }
-    return bytes;
-  }
-
-  private static long heapBytes(Node node) {
-    return NODE_BYTES
-        + node.label().length()
-        + heapBytes(node.attributes())
-        + heapBytes(node.annotations());
-  }
-
-  static long heapBytes(Map<String, String> texts) {
-    long bytes = 0;
-    if (!texts.isEmpty()) {
-      for (Map.Entry<String, String> text : texts.entrySet()) {
-        bytes += TEXT_BYTES + text.getKey().length() + text.getValue().length();
-      }
+      bytes += tree.node(id).heapBytes();
     }
     return bytes;
   }

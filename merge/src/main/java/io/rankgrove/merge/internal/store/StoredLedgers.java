@@ -2,29 +2,36 @@ package io.rankgrove.merge.internal.store;
 
 import io.rankgrove.merge.internal.store.StoreKeys.Kind;
 import io.rankgrove.model.Sender;
+import io.rankgrove.model.internal.base.TextMaps;
 import io.rankgrove.model.internal.merge.SenderLedger;
+import io.rankgrove.schemas.internal.AvroReader;
+import io.rankgrove.schemas.internal.AvroWriter;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One kind of a job's ledgers, read on first use and then changed on the heap. Those that have
- * changed are written once per commit, so a large ledger is not encoded for every record.
+ * changed are written once per commit, so a large ledger is not encoded for every record. While
+ * they are few and small they share one entry, since a write costs as much as merging a small
+ * fragment.
+ *
+ * <pre>
+ * shared entry: array of (source, rank, thread, the ledger's own value)
+ * </pre>
  */
 public final class StoredLedgers<L> {
-  private static final int LEDGER_BYTES = 700;
+  private static final int LEDGER_BYTES = 800;
   private static final int GAP_BYTES = 200;
 
-  private static final Comparator<Sender> BY_SOURCE =
-      Comparator.comparing(Sender::source)
-          .thenComparingInt(Sender::rank)
-          .thenComparingInt(Sender::thread);
+  private static final int MOST_SHARED_BYTES = 8 << 10;
 
   /** How one kind is stored. */
   record Codec<L>(
@@ -38,6 +45,9 @@ public final class StoredLedgers<L> {
     long heapBytes;
     boolean changed;
 
+    /** As it stands in the shared entry, or null if it is not there as it is. */
+    byte @Nullable [] shared;
+
     Entry(L ledger) {
       this.ledger = ledger;
     }
@@ -49,6 +59,9 @@ public final class StoredLedgers<L> {
   private final List<Entry<L>> changed = new ArrayList<>();
   private @Nullable NavigableMap<Sender, Entry<L>> entries;
   private long heapBytes;
+
+  /** Once a ledger has an entry of its own, all have. */
+  private boolean areApart;
 
   StoredLedgers(TaskStore store, StoreKeys keys, Codec<L> codec) {
     this.store = store;
@@ -79,6 +92,7 @@ public final class StoredLedgers<L> {
     entry.ledger = ledger;
     if (!entry.changed) {
       entry.changed = true;
+      entry.shared = null;
       changed.add(entry);
       measure(entry);
     }
@@ -89,19 +103,61 @@ public final class StoredLedgers<L> {
     if (entry != null) {
       entry.changed = false;
       heapBytes -= entry.heapBytes;
-      store.put(keys.ledger(codec.kind, sender), null);
+      if (areApart) {
+        store.put(keys.ledger(codec.kind, sender), null);
+      } else {
+        changed.add(entry);
+      }
     }
   }
 
   void flush() {
+    if (!areApart && !changed.isEmpty() && !tryWriteShared()) {
+      areApart = true;
+      store.put(keys.all(codec.kind), null);
+      entries().values().forEach(this::writeApart);
+    }
     for (Entry<L> entry : changed) {
-      if (entry.changed) {
-        entry.changed = false;
-        Sender sender = codec.sequences.apply(entry.ledger).sender;
-        store.put(keys.ledger(codec.kind, sender), codec.encoder.apply(entry.ledger));
+      if (areApart && entry.changed) {
+        writeApart(entry);
       }
+      entry.changed = false;
     }
     changed.clear();
+  }
+
+  private void writeApart(Entry<L> entry) {
+    entry.changed = false;
+    entry.shared = null;
+    Sender sender = codec.sequences.apply(entry.ledger).sender;
+    store.put(keys.ledger(codec.kind, sender), codec.encoder.apply(entry.ledger));
+  }
+
+  private boolean tryWriteShared() {
+    int bytes = 0;
+    for (Map.Entry<Sender, Entry<L>> each : entries().entrySet()) {
+      bytes += each.getKey().source().length() + sharedValueOf(each.getValue()).length;
+      if (bytes > MOST_SHARED_BYTES) {
+        return false;
+      }
+    }
+    AvroWriter out = StoredFormat.start();
+    out.writeList(
+        entries().entrySet(),
+        each ->
+            out.writeString(each.getKey().source())
+                .writeInt(each.getKey().rank())
+                .writeInt(each.getKey().thread())
+                .writeBytes(sharedValueOf(each.getValue())));
+    store.put(keys.all(codec.kind), out.toBytes());
+    return true;
+  }
+
+  private byte[] sharedValueOf(Entry<L> entry) {
+    if (entry.shared == null) {
+      entry.shared = codec.encoder.apply(entry.ledger);
+    }
+    return entry.shared;
   }
 
   long heapBytes() {
@@ -114,12 +170,23 @@ public final class StoredLedgers<L> {
 
   private NavigableMap<Sender, Entry<L>> entries() {
     if (entries == null) {
-      NavigableMap<Sender, Entry<L>> read = new TreeMap<>(BY_SOURCE);
+      NavigableMap<Sender, Entry<L>> read = new TreeMap<>(StoredLedgers::bySource);
+      BiConsumer<Sender, byte[]> take =
+          (sender, value) -> read.put(sender, new Entry<>(codec.decoder.apply(sender, value)));
+      Bytes sharedKey = keys.all(codec.kind);
       store.forEach(
-          keys.all(codec.kind),
+          sharedKey,
           (key, value) -> {
-            Sender sender = keys.senderOf(key);
-            read.put(sender, new Entry<>(codec.decoder.apply(sender, value)));
+            if (key.equals(sharedKey)) {
+              AvroReader in = StoredFormat.open(value);
+              in.forEachItem(
+                  () ->
+                      take.accept(
+                          new Sender(in.readString(), in.readInt(), in.readInt()), in.readBytes()));
+            } else {
+              areApart = true;
+              take.accept(keys.senderOf(key), value);
+            }
           });
       read.values().forEach(this::measure);
       entries = read;
@@ -127,13 +194,23 @@ public final class StoredLedgers<L> {
     return entries;
   }
 
+  private static int bySource(Sender a, Sender b) {
+    int order = a.source().compareTo(b.source());
+    if (order != 0) {
+      return order;
+    }
+    return a.rank() != b.rank()
+        ? Integer.compare(a.rank(), b.rank())
+        : Integer.compare(a.thread(), b.thread());
+  }
+
   private void measure(Entry<L> entry) {
     SenderLedger ledger = codec.sequences.apply(entry.ledger);
     long bytes =
         LEDGER_BYTES
             + (long) GAP_BYTES * ledger.gaps()
-            + StoredDictionary.heapBytes(ledger.parameters)
-            + StoredDictionary.heapBytes(ledger.metadata);
+            + TextMaps.heapBytes(ledger.parameters)
+            + TextMaps.heapBytes(ledger.metadata);
     heapBytes += bytes - entry.heapBytes;
     entry.heapBytes = bytes;
   }

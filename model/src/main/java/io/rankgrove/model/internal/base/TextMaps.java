@@ -6,6 +6,9 @@ import java.util.TreeMap;
 
 /** Unites named texts in a way that does not depend on their order of arrival. */
 public final class TextMaps {
+  /** What a name and its text take on the heap, besides their characters. */
+  public static final long ENTRY_BYTES = 100;
+
   private TextMaps() {}
 
   /** Both maps' entries, sorted. Where they disagree, the value that sorts first. */
@@ -22,9 +25,16 @@ public final class TextMaps {
   /** The characters of all names and texts. */
   public static long length(Map<String, String> texts) {
     long length = 0;
-    for (Map.Entry<String, String> text : texts.entrySet()) {
-      length += text.getKey().length() + text.getValue().length();
+    // Most nodes have none, and an iterator costs more than all else that is done for a node.
+    if (!texts.isEmpty()) {
+      for (Map.Entry<String, String> text : texts.entrySet()) {
+        length += text.getKey().length() + text.getValue().length();
+      }
     }
     return length;
+  }
+
+  public static long heapBytes(Map<String, String> texts) {
+    return length(texts) + ENTRY_BYTES * texts.size();
   }
 }

@@ -4,7 +4,6 @@ import io.rankgrove.model.Combine;
 import io.rankgrove.model.Field;
 import java.util.Arrays;
 import java.util.EnumMap;
-import java.util.IntSummaryStatistics;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -57,10 +56,15 @@ public final class CellPlacement {
   }
 
   private static Order sort(int[] ids) {
-    IntSummaryStatistics range = Arrays.stream(ids).summaryStatistics();
-    long words = ((long) range.getMax() - range.getMin()) / Long.SIZE + 1;
+    int least = ids[0];
+    int most = ids[0];
+    for (int id : ids) {
+      least = Math.min(least, id);
+      most = Math.max(most, id);
+    }
+    long words = ((long) most - least) / Long.SIZE + 1;
     return words <= (long) MOST_WORDS_PER_ID * ids.length
-        ? sortByBitmap(ids, range.getMin(), (int) words)
+        ? sortByBitmap(ids, least, (int) words)
         : sortByComparing(ids);
   }
 
