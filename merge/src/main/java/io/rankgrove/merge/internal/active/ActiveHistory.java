@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.apache.kafka.common.utils.Bytes;
 
 /**
  * The windows of one job of one partition. What they have gained since their last checkpoint is on
@@ -41,6 +42,10 @@ final class ActiveHistory extends Checkpoints.Unit implements HistoryStorage {
   private final Map<Kind, SortedMap<Layer, LayerSums>> gains = new EnumMap<>(Kind.class);
   private HistoryExtent extent;
   private HistoryExtent storedExtent;
+
+  /** From this window on, the store has no sums or loads. */
+  private int firstUnstoredWindow;
+
   private long heapBytes;
 
   ActiveHistory(ActiveJob job, PartitionState partition, SnapshotPins pins) {
@@ -52,6 +57,7 @@ final class ActiveHistory extends Checkpoints.Unit implements HistoryStorage {
     joiner = new PathJoiner(job.stored.paths);
     extent = readExtent(partition.store, keys);
     storedExtent = extent;
+    firstUnstoredWindow = firstUnusedWindow();
   }
 
   static HistoryExtent readExtent(StoreView store, StoreKeys keys) {
@@ -106,25 +112,42 @@ final class ActiveHistory extends Checkpoints.Unit implements HistoryStorage {
   @Override
   public void addPaths(Layer layer, int metricId, Cells cells) {
     if (!job.layers.addPaths(layer, metricId, cells)) {
-      storePaths(new HeapColumn(layer, metricId, List.of(cells)));
+      storePaths(new HeapColumn(layer, metricId, List.of(cells)), Integer.MAX_VALUE);
     }
   }
 
   /** What threads still have on the heap finds its wider window when it is stored. */
   @Override
-  public void movePaths(List<Integer> from, int to) {
+  public void joinPaths() {
     joiner.windowsChanged();
   }
 
-  /** The extent is stored with the paths, whose windows it explains. */
-  void storePaths(HeapColumn gain) {
+  /** The first window of which no table has anything yet, on the heap or in the store. */
+  int firstUnusedWindow() {
+    return Interval.numberFrom(extent.newestMs());
+  }
+
+  /**
+   * Stores the extent too, which explains the windows.
+   *
+   * @param firstUnstored from this window on, the store has no paths of the gain's thread
+   * @return the same afterwards
+   */
+  int storePaths(HeapColumn gain, int firstUnstored) {
     storeExtent();
-    Layer layer = gain.layer();
-    int window = extent.windowAt(HistoryTable.PATHS, layer.number() * Interval.TICK_MS).number();
+    Layer given = gain.layer();
+    int window = extent.windowAt(HistoryTable.PATHS, given.number() * Interval.TICK_MS).number();
+    Layer layer = new Layer(given.rank(), given.thread(), window);
     for (Cells cells : gain.blocks()) {
-      job.stored.paths.add(new Layer(layer.rank(), layer.thread(), window), gain.metricId(), cells);
+      if (window >= firstUnstored) {
+        job.stored.paths.create(layer, gain.metricId(), cells);
+        firstUnstored = window + 1;
+      } else {
+        job.stored.paths.add(layer, gain.metricId(), cells);
+      }
     }
     joiner.windowStored();
+    return firstUnstored;
   }
 
   /** Ends a delta. */
@@ -171,6 +194,7 @@ final class ActiveHistory extends Checkpoints.Unit implements HistoryStorage {
   void write() {
     gains.forEach((kind, layers) -> layers.forEach((layer, sums) -> store(kind, layer, sums)));
     gains.clear();
+    firstUnstoredWindow = firstUnusedWindow();
     account(-heapBytes);
     storeExtent();
     job.written();
@@ -189,7 +213,7 @@ final class ActiveHistory extends Checkpoints.Unit implements HistoryStorage {
    */
   @Override
   int fragmentsPerCheckpoint() {
-    int times = Math.min(Checkpoints.EVERY_FRAGMENTS, job.layers.size() / 2);
+    int times = Math.min(Checkpoints.EVERY_FRAGMENTS, job.layers.size());
     return Checkpoints.EVERY_FRAGMENTS * Math.max(1, times);
   }
 
@@ -198,7 +222,12 @@ final class ActiveHistory extends Checkpoints.Unit implements HistoryStorage {
   }
 
   private void store(Kind kind, Layer layer, int metricId, int number, Cells cells) {
-    partition.blocks.add(keys.block(kind, layer, metricId, number), cells, combineOf(metricId));
+    Bytes block = keys.block(kind, layer, metricId, number);
+    if (layer.rank() >= firstUnstoredWindow) {
+      partition.blocks.create(block, cells);
+    } else {
+      partition.blocks.add(block, cells, combineOf(metricId));
+    }
   }
 
   private Combine combineOf(int metricId) {

@@ -39,6 +39,9 @@ final class ResidentLayers {
     /** Patches in the store that are part of the sums, and so go at the next checkpoint. */
     final Map<Bytes, Bytes> patchesByBlock = new HashMap<>(0);
 
+    /** From this window on, the store has no paths of the thread. */
+    int firstUnstoredWindow = job.history.firstUnusedWindow();
+
     Resident(Layer layer) {
       super(Target.TOTALS, job.name.hashCode() + layer.rank() + layer.thread());
       this.layer = layer;
@@ -50,7 +53,10 @@ final class ResidentLayers {
           (metricId, number, cells) ->
               Blocks.byKind(
                   cells, (kind, part) -> write(keys().block(kind, layer, metricId, number), part)));
-      paths.forEach(layer, Interval.ALWAYS, job.history::storePaths);
+      paths.forEach(
+          layer,
+          Interval.ALWAYS,
+          gain -> firstUnstoredWindow = job.history.storePaths(gain, firstUnstoredWindow));
       memory.addSums(-paths.heapBytes());
       paths.clear();
       partition.settings.checkpoints().increment();

@@ -66,6 +66,11 @@ public final class Blocks {
     store.put(block, encode(cells));
   }
 
+  /** Like {@link #add} where neither the block nor its patch exists, which saves looking. */
+  public void create(Bytes block, Cells cells) {
+    store.put(cells.size() >= FEW ? block : StoreKeys.patchOf(block), encode(cells));
+  }
+
   public void add(Bytes block, Cells added, Combine combine) {
     if (added.size() >= FEW) {
       store.put(block, encode(sum(store.get(block), added, combine)));

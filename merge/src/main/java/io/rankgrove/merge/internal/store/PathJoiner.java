@@ -40,7 +40,8 @@ public final class PathJoiner {
   }
 
   public void maybeStep(HistoryExtent extent) {
-    if (earnedSteps == 0) {
+    if (earnedSteps == 0 || !extent.hasWidenedPaths()) {
+      earnedSteps = 0;
       return;
     }
     earnedSteps--;

@@ -46,6 +46,14 @@ public final class StoredPaths {
         (slice, block) -> blocks.add(keys.paths(layer, metricId, block), slice, Combine.SUM));
   }
 
+  /** The same for a layer of which nothing is stored. */
+  public void create(Layer layer, int metricId, Cells cells) {
+    Blocks.split(
+        cells,
+        BLOCK_NODES,
+        (slice, block) -> blocks.create(keys.paths(layer, metricId, block), slice));
+  }
+
   /**
    * The numbers of the stored windows that start in an interval, ascending. Those that a {@link
    * PathJoiner} has not reached yet are narrower than the history's own.

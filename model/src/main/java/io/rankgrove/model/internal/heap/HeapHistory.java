@@ -125,11 +125,7 @@ final class HeapHistory implements HistoryStorage {
         cells);
     while (pathBytes > roomForPathsBytes && !extent.withCoarserPaths().equals(extent)) {
       extent = extent.withCoarserPaths();
-      for (Window old : List.copyOf(windows.keySet())) {
-        if (old.table == HistoryTable.PATHS && pathWindowOf(old.number) != old.number) {
-          movePaths(List.of(old.number), pathWindowOf(old.number));
-        }
-      }
+      joinPaths();
     }
   }
 
@@ -138,12 +134,12 @@ final class HeapHistory implements HistoryStorage {
   }
 
   @Override
-  public void movePaths(List<Integer> from, int to) {
-    for (int number : from) {
-      move(
-          new Window(HistoryTable.PATHS, number),
-          to,
-          layer -> new Layer(layer.rank(), layer.thread(), to));
+  public void joinPaths() {
+    for (Window old : List.copyOf(windows.keySet())) {
+      int wider = pathWindowOf(old.number);
+      if (old.table == HistoryTable.PATHS && wider != old.number) {
+        move(old, wider, layer -> new Layer(layer.rank(), layer.thread(), wider));
+      }
     }
   }
 

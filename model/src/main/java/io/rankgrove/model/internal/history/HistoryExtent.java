@@ -67,6 +67,11 @@ public record HistoryExtent(
     return new HistoryExtent(firstMs, newestMs, partial, ranksFromMs, level);
   }
 
+  /** Whether any window of paths is wider than a tick. If not, there is nothing to join. */
+  public boolean hasWidenedPaths() {
+    return large() || firstMs < startOfLevel(REACHES_MS, 0);
+  }
+
   public boolean isEmpty() {
     return newestMs <= firstMs;
   }

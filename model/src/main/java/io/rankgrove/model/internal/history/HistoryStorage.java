@@ -2,7 +2,6 @@ package io.rankgrove.model.internal.history;
 
 import io.rankgrove.model.Layer;
 import io.rankgrove.model.internal.tree.Cells;
-import java.util.List;
 
 /** Where a {@link HistoryWriter} keeps one job's windows. Used by one thread at a time. */
 public interface HistoryStorage {
@@ -19,6 +18,6 @@ public interface HistoryStorage {
   /** Adds to a thread's paths, in a layer that has a window's number as its own. */
   void addPaths(Layer layer, int metricId, Cells cells);
 
-  /** Has every rank's paths in some windows combined into those of another, now or by and by. */
-  void movePaths(List<Integer> from, int to);
+  /** Has the paths joined into the extent's windows, which have changed, now or by and by. */
+  void joinPaths();
 }

@@ -5,6 +5,7 @@ import io.rankgrove.model.Field;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Layer;
 import io.rankgrove.model.Metric;
+import io.rankgrove.model.MetricColumn;
 import io.rankgrove.model.RejectReason;
 import io.rankgrove.model.Sender;
 import io.rankgrove.model.internal.merge.JobMerger;
@@ -107,7 +108,12 @@ public final class HistoryWriter implements JobMerger.Follower {
 
   private static boolean hasPartner(Metric metric, Fragment fragment) {
     String partner = Metric.partnerName(metric.name(), metric.inclusive());
-    return fragment.columns().stream().anyMatch(column -> column.metric().name().equals(partner));
+    for (MetricColumn column : fragment.columns()) {
+      if (column.metric().name().equals(partner)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private void addPaths(Fragment fragment, Interval span, int metricId, Cells cells) {
@@ -213,17 +219,13 @@ public final class HistoryWriter implements JobMerger.Follower {
       storage.saveExtent(after);
     }
     if (!after.hasWindowsOf(before)) {
-      joins(HistoryTable.SUMS, before, after)
+      List<Interval> earlier = before.windows(HistoryTable.SUMS, Interval.ALWAYS);
+      after
+          .joinsOf(HistoryTable.SUMS, earlier.stream().map(Interval::number).toList())
           .forEach((to, from) -> from.forEach(window -> storage.moveWindow(window, to)));
-      joins(HistoryTable.PATHS, before, after).forEach((to, from) -> storage.movePaths(from, to));
+      storage.joinPaths();
     }
     return after;
-  }
-
-  private static Map<Integer, List<Integer>> joins(
-      HistoryTable table, HistoryExtent before, HistoryExtent after) {
-    return after.joinsOf(
-        table, before.windows(table, Interval.ALWAYS).stream().map(Interval::number).toList());
   }
 
   /** Each share is a difference of running totals, so the shares add up and laps stay whole. */
