@@ -78,7 +78,7 @@ public final class JobCatalog {
     if (known != null && known.parts.equals(parts)) {
       return known.job;
     }
-    JobProgress sum = JobProgress.sum(parts);
+    JobProgress sum = JobProgress.sumCondensed(parts);
     ListedJob job =
         new ListedJob(jobs.status(sentAs, sum), sum.tally(), () -> jobs.status(sentAs, sum));
     if (job.hasEnded()) {

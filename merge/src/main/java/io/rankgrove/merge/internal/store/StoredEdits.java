@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.rankgrove.model.internal.catalog.JobEdits;
 import io.rankgrove.schemas.internal.JobEditCodec;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Bytes;
@@ -19,6 +21,10 @@ import org.jspecify.annotations.Nullable;
 public final class StoredEdits {
   private final TaskStore store;
   private final char letter;
+
+  /** The few jobs that have an entry, which spares all others a look into the store. */
+  private final Set<String> edited = new HashSet<>();
+
   private final Map<String, String> nameBySentAs = new HashMap<>();
   private final NavigableMap<String, String> sentAsByName = new TreeMap<>();
 
@@ -39,7 +45,7 @@ public final class StoredEdits {
   }
 
   public JobEdits get(String sentAs) {
-    byte[] value = store.get(keyOf(sentAs));
+    byte[] value = edited.contains(sentAs) ? store.get(keyOf(sentAs)) : null;
     return value == null ? JobEdits.NONE : decode(value);
   }
 
@@ -47,7 +53,7 @@ public final class StoredEdits {
     index(sentAs, edits);
     if (!edits.isEmpty()) {
       store.put(keyOf(sentAs), JobEditCodec.write(StoredFormat.start(), edits).toBytes());
-    } else if (store.get(keyOf(sentAs)) != null) {
+    } else if (edited.remove(sentAs)) {
       store.put(keyOf(sentAs), null);
     }
   }
@@ -77,6 +83,9 @@ public final class StoredEdits {
   }
 
   private void index(String sentAs, JobEdits edits) {
+    if (!edits.isEmpty()) {
+      edited.add(sentAs);
+    }
     String before = nameBySentAs.remove(sentAs);
     if (before != null) {
       sentAsByName.remove(before, sentAs);

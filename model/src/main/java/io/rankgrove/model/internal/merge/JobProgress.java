@@ -126,10 +126,40 @@ public record JobProgress(
    * Without the ranks that have ended well in one life. Only the status's list of ranks differs.
    */
   public JobProgress condensed() {
-    List<RankStatus> notable =
-        ranks.stream().filter(rank -> !rank.finished() || rank.lives() > 1).toList();
+    return withRanks(ranks.stream().filter(rank -> !rank.finished() || rank.lives() > 1).toList());
+  }
+
+  /**
+   * The {@link #sum} of condensed parts. Unless a rank has failed, the one that was heard last
+   * stands for all of a part that still run in their first life, so a list of jobs costs little per
+   * rank.
+   */
+  public static JobProgress sumCondensed(List<JobProgress> parts) {
+    List<JobProgress> brief = new ArrayList<>(parts.size());
+    for (JobProgress part : parts) {
+      List<RankStatus> kept = new ArrayList<>();
+      RankStatus heardLast = null;
+      for (RankStatus rank : part.ranks) {
+        if (rank.failure().isPresent()) {
+          return sum(parts);
+        } else if (rank.lives() > 1) {
+          kept.add(rank);
+        } else if (heardLast == null || rank.updatedMs() > heardLast.updatedMs()) {
+          heardLast = rank;
+        }
+      }
+      if (heardLast != null) {
+        kept.add(heardLast);
+        kept.sort(Comparator.comparingInt(RankStatus::rank));
+      }
+      brief.add(part.withRanks(kept));
+    }
+    return sum(brief);
+  }
+
+  private JobProgress withRanks(List<RankStatus> some) {
     return new JobProgress(
-        counts, declaredRanks, notable, tally, endedMs, parameters, metadata, edits);
+        counts, declaredRanks, some, tally, endedMs, parameters, metadata, edits);
   }
 
   public JobProgress withEdits(JobEdits given) {

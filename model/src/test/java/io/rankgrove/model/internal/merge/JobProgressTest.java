@@ -11,6 +11,7 @@ import io.rankgrove.model.RankStatus;
 import io.rankgrove.model.internal.heap.HeapStorage;
 import io.rankgrove.testing.Fragments;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -84,6 +85,26 @@ class JobProgressTest {
     assertThat(condensed.ranks()).map(RankStatus::rank).containsExactly(1, 2, 4);
     assertThat(condensed).usingRecursiveComparison().ignoringFields("ranks").isEqualTo(whole);
     assertThat(condensed.warnings()).hasSize(3).isEqualTo(whole.warnings());
+  }
+
+  @Test
+  void oneRunningRankStandsForTheOthersUntilOneFails() {
+    send(work().rankCount(5), 1);
+    send(work().rank(1), 7);
+    send(work().rank(2), 2);
+    send(work().rank(3), 3);
+    send(work().rank(3).source("restart"), 4);
+    assertThat(listed().ranks()).map(RankStatus::rank).containsExactly(1, 3);
+    assertThat(listed()).usingRecursiveComparison().ignoringFields("ranks").isEqualTo(at(10));
+    assertThat(listed().warnings()).hasSize(2).isEqualTo(at(10).warnings());
+
+    send(work().rank(4).metadata(Map.of(Fragment.FAILURE, "signal:SIGTERM")), 8);
+    assertThat(listed()).isEqualTo(at(10));
+  }
+
+  private JobStatus listed() {
+    return JobProgress.sumCondensed(List.of(storage.progress().condensed()))
+        .status("job", 10, Duration.ofMinutes(1));
   }
 
   @Test
