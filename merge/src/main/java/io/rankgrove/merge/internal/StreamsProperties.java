@@ -79,8 +79,8 @@ final class StreamsProperties {
         StreamsConfig.CLIENT_ID_CONFIG, applicationId(settings.kafka().topics()) + '-' + instance);
     all.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, (int) SESSION_TIMEOUT.toMillis());
     all.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1_000);
-    // The tasks ask for one sooner when they have output that somebody waits for.
-    all.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 500);
+    // This is for what timers write. The tasks ask for a commit sooner after any record or output.
+    all.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 3_000);
     // A commit that is due waits for the poll to return.
     all.put(StreamsConfig.POLL_MS_CONFIG, 20);
     all.put(

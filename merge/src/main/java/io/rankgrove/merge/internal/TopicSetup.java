@@ -119,7 +119,7 @@ final class TopicSetup {
               Locale.ROOT,
               "topic %s has %d partitions, but the stored jobs are spread over %d, and a rank cannot"
                   + " move between them; delete the topic and start again, which makes it with %d and"
-                  + " loses what is not merged yet (after a crash, also the last 30 s), or start afresh under another --topic-prefix",
+                  + " loses what is not merged yet (after a crash, also the last minute), or start afresh under another --topic-prefix",
               topic,
               now,
               before,

@@ -1,5 +1,6 @@
 package io.rankgrove.merge.internal.active;
 
+import io.rankgrove.merge.internal.push.PushRegister;
 import io.rankgrove.merge.internal.store.JobHeader;
 import io.rankgrove.merge.internal.store.JobSource;
 import io.rankgrove.merge.internal.store.StoreKeys;
@@ -183,6 +184,17 @@ public final class JobWriter implements AutoCloseable {
             job.stored.saveHeader(job.stored.header().changed());
           }
           return effect;
+        });
+  }
+
+  /** Gives a push its rank and sequence, as the fragments that are to be merged for it. */
+  public List<Fragment> place(Fragment pushed, long arrivalMs) {
+    return jobs.change(
+        pushed.job(),
+        job -> {
+          requireOpenToData(job);
+          return new PushRegister(job.stored.files::keyUse, job.stored.files::saveKeyUse)
+              .place(pushed, arrivalMs);
         });
   }
 

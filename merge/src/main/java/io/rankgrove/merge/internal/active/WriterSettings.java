@@ -18,5 +18,5 @@ public record WriterSettings(
     String log,
     LongAdder checkpoints) {
   /** Bounds what the fragments topic must keep, and so the replay of a job that sends seldom. */
-  public static final Duration CHECKPOINT_WITHIN = Duration.ofSeconds(30);
+  public static final Duration CHECKPOINT_WITHIN = Duration.ofSeconds(60);
 }

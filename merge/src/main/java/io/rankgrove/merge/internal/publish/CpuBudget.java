@@ -20,6 +20,9 @@ public final class CpuBudget {
 
   private static final long ADMISSION_EVERY_MS = 10;
 
+  private static final long SKIMPS_FOR_MS = 500;
+  private static final int SKIMPING_FACTOR = 10;
+
   private record Waiting(long deadlineMs, List<Runnable> partitions) {}
 
   private final int timePerWork;
@@ -27,6 +30,7 @@ public final class CpuBudget {
   private final Map<String, Waiting> line = new LinkedHashMap<>();
   private long paidUntilNs;
   private long admittedMs;
+  private volatile long skimpsUntilMs;
 
   /**
    * @param timePerWork the share is one over this number
@@ -68,10 +72,15 @@ public final class CpuBudget {
     }
   }
 
+  /** Cuts the share to a tenth for a moment. */
+  void skimp(long nowMs) {
+    skimpsUntilMs = nowMs + SKIMPS_FOR_MS;
+  }
+
   public synchronized void charge(long cpuNs, long nowMs) {
+    long priceNs = cpuNs * timePerWork * (nowMs < skimpsUntilMs ? SKIMPING_FACTOR : 1);
     long fromNs = Math.max(paidUntilNs, TimeUnit.MILLISECONDS.toNanos(nowMs - savedMs));
-    paidUntilNs =
-        Math.min(fromNs + cpuNs * timePerWork, TimeUnit.MILLISECONDS.toNanos(nowMs + MAX_DEBT_MS));
+    paidUntilNs = Math.min(fromNs + priceNs, TimeUnit.MILLISECONDS.toNanos(nowMs + MAX_DEBT_MS));
   }
 
   private boolean isInDebt(long nowMs) {

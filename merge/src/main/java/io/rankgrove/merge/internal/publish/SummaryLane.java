@@ -66,6 +66,14 @@ public final class SummaryLane {
     return partials.bytes() <= Math.min(LIGHT_PARTIAL_BYTES, LIGHT.bytes / 2) ? LIGHT : HEAVY;
   }
 
+  /**
+   * Leaves more of the merging threads to a backlog. Trees are as old as that anyway, and only the
+   * inline lane works on those threads.
+   */
+  public static void giveWayToBacklog(long nowMs) {
+    INLINE.budget.skimp(nowMs);
+  }
+
   public CpuBudget budget() {
     return budget;
   }

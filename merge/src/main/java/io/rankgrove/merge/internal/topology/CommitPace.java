@@ -11,7 +11,7 @@ final class CommitPace {
 
   private static final int REST_PER_WORK = 5;
 
-  /** The regular commit comes by then in any case. */
+  /** Senders are held back if commits are much rarer. */
   private static final long LONGEST_REST_MS = 500;
 
   private boolean underWay;

@@ -3,12 +3,15 @@ package io.rankgrove.merge.internal.topology;
 import org.apache.kafka.streams.processor.api.ProcessingContext;
 
 /**
- * Asks for a commit within 80 ms, when somebody may be waiting for it and the {@link CommitPace}
- * allows. Otherwise the longer commit interval applies, since a commit costs as much as merging
- * several fragments.
+ * Asks for commits, as the {@link CommitPace} allows. A commit costs as much as merging several
+ * fragments, and Kafka Streams' own interval would add its commits to those that were asked for.
+ * Here any commit answers all requests.
  */
 final class CommitRequests {
   private static final long SOON_MS = 80;
+
+  /** Senders are held back once their records have not been committed for a second. */
+  private static final long IN_TIME_MS = 600;
 
   private final ProcessingContext context;
   private final TaskTimers.Alarm request;
@@ -20,10 +23,23 @@ final class CommitRequests {
     request = timers.alarm(this::commitIfStillWanted);
   }
 
-  /** At a round time, so that one commit serves all of a thread's tasks. */
+  /** For output that somebody may wait for. At a round time, so one commit serves all tasks. */
   void soon() {
-    commitsWhenAsked = pace.commits();
-    request.ringBy((context.currentSystemTimeMs() / SOON_MS + 1) * SOON_MS);
+    by((context.currentSystemTimeMs() / SOON_MS + 1) * SOON_MS);
+  }
+
+  /** For any record that was read. */
+  void inTime() {
+    by(context.currentSystemTimeMs() + IN_TIME_MS);
+  }
+
+  private void by(long dueMs) {
+    if (commitsWhenAsked == pace.commits()) {
+      request.ringBy(dueMs);
+    } else {
+      commitsWhenAsked = pace.commits();
+      request.ringAt(dueMs);
+    }
   }
 
   private void commitIfStillWanted() {

@@ -6,7 +6,7 @@ import org.apache.kafka.streams.processor.StateStore;
 
 /** Gets the disk space of deleted jobs back, even if nothing more arrives. */
 final class DiskReclaimer implements AutoCloseable {
-  /** Many commit intervals, so that the deletion has reached RocksDB. */
+  /** Long after the commit, so that the deletion has reached RocksDB. */
   private static final long COMPACT_AFTER_MS = 2_000;
 
   private static final long ROLL_AFTER_MS = 2 * MergeTopology.COMPACTED_SEGMENT.toMillis();

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.rankgrove.merge.internal.active.JobWriter;
-import io.rankgrove.merge.internal.push.PushRegister;
+import io.rankgrove.merge.internal.publish.SummaryLane;
 import io.rankgrove.merge.internal.store.TaskStore;
 import io.rankgrove.merge.internal.topology.RecordForwarder.Sink;
 import io.rankgrove.model.Fragment;
@@ -28,7 +28,6 @@ import io.rankgrove.schemas.internal.RecordType;
 import io.rankgrove.schemas.internal.RecycledArrays;
 import io.rankgrove.schemas.internal.Restoration;
 import io.rankgrove.schemas.internal.push.PushClaim;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -44,6 +43,9 @@ import org.slf4j.LoggerFactory;
 final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> {
   private static final Logger LOG = LoggerFactory.getLogger(MergeProcessor.class);
   private static final int MAX_MESSAGE_LENGTH = 8192;
+
+  /** A record that has waited this long is part of a backlog. */
+  private static final long BEHIND_MS = 2_000;
 
   private final TopologySettings settings;
   private final FragmentDecoder decoder;
@@ -127,6 +129,10 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         reject(record, bytes, address, offset, e);
       }
       tracker.merged(offset);
+      forwarder.commits().inTime();
+      if (context.currentSystemTimeMs() - record.timestamp() > BEHIND_MS) {
+        SummaryLane.giveWayToBacklog(context.currentSystemTimeMs());
+      }
     }
 
     void processOrSetAside(Record<byte[], byte[]> record, RecordAddress address, long offset) {
@@ -189,14 +195,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
 
     /** A push goes through the topic again under its rank, and is counted and answered then. */
     void place(Record<byte[], byte[]> record, Fragment pushed) {
-      List<Fragment> placed = new ArrayList<>();
-      jobs.revise(
-          pushed.job(),
-          files -> {
-            placed.addAll(
-                new PushRegister(files::recall, files::remember).place(pushed, record.timestamp()));
-            return FileEffect.NONE;
-          });
+      List<Fragment> placed = jobs.place(pushed, record.timestamp());
       for (int i = 0; i < placed.size(); i++) {
         byte[] key = RecordKeys.of(pushed.job(), placed.get(i).rank());
         byte[] value = FragmentEncoder.encode(placed.get(i));

@@ -105,15 +105,33 @@ class WriteBehindTest {
   }
 
   @Test
-  void aQuietJobIsWrittenWithinHalfAMinuteAndThenLeavesTheHeap() {
+  void ledgersKnowTheirRepeatsWhileTheyShareAnEntryAndAfterTheyOutgrowIt() {
+    List<Fragment> sent = new ArrayList<>();
+    for (int rank = 0; rank < 12; rank++) {
+      Map<String, String> notes = Map.of("note", "x".repeat(1_000));
+      for (int sender : new int[] {rank, rank / 2}) {
+        sent.add(delta("a", sender, 0.003).metadata(notes).build());
+        assertThat(task.send(sent.get(sent.size() - 1))).isEqualTo(Outcome.APPLIED);
+      }
+      task.commit();
+      task.crash(AMPLE, "log");
+      task.catchUp();
+
+      assertThat(sent).map(task::send).containsOnly(Outcome.REPEATED);
+    }
+    assertHolds("a", sent);
+  }
+
+  @Test
+  void aQuietJobIsWrittenWithinAMinuteAndThenLeavesTheHeap() {
     List<Fragment> sent = List.of(delta("a", 0, 1).build(), delta("a", 1, 1).build());
     sent.forEach(task::send);
     assertThat(task.writer.firstPending()).isPresent();
 
-    task.nowMs += 30_000;
+    task.nowMs += 60_000;
     task.maintain();
     assertThat(task.writer.firstPending()).isEmpty();
-    task.nowMs += 90_000;
+    task.nowMs += 60_000;
     task.maintain();
 
     assertThat(task.memory.usedBytes()).isZero();
@@ -267,7 +285,7 @@ class WriteBehindTest {
   @Test
   void onlyJobsThatWereBehindAreWarnedWhenTheirTopicIsGone() {
     task.send(delta("written", 0, 1).build());
-    task.nowMs += 30_000;
+    task.nowMs += 60_000;
     task.maintain();
     task.send(delta("behind", 0, 1).build());
     task.send(delta("behind", 1, 1).build());

@@ -34,6 +34,17 @@ class CpuBudgetTest {
   }
 
   @Test
+  void workCostsTenfoldForAMomentAfterABacklogWasSeen() {
+    budget.skimp(START_MS - 500);
+    budget.charge(390 * MS, START_MS);
+    assertThat(enter("a", "0", Long.MAX_VALUE)).isTrue();
+
+    budget.skimp(START_MS);
+    budget.charge(2 * MS, START_MS);
+    assertThat(enter("a", "0", Long.MAX_VALUE)).isFalse();
+  }
+
+  @Test
   void aDeadlineEndsTheWait() {
     budget.charge(5_000 * MS, START_MS);
     enter("a", "0", START_MS + 100);

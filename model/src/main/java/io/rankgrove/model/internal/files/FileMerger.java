@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntPredicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Decides which contents of files count in one job. Used by one thread at a time.
@@ -84,16 +83,6 @@ public final class FileMerger {
     if (use.digest().equals(storage.keyUse(use.key()))) {
       storage.saveKeyUse(use.key(), null);
     }
-  }
-
-  /** What the job knows a request by, such as a push, so that its retry counts once. */
-  public @Nullable String recall(String key) {
-    return storage.keyUse(key);
-  }
-
-  /** Null forgets the key. */
-  public void remember(String key, @Nullable String text) {
-    storage.saveKeyUse(key, text);
   }
 
   /**
