@@ -42,7 +42,9 @@ public final class FieldCursor {
           in.resetSizeCounter();
         }
       } catch (InvalidProtocolBufferException e) {
-        throw ReadErrors.at("byte " + offset, new BadInputException(describe(e), e));
+        // The library's own sentences speak of programming.
+        throw ReadErrors.at(
+            "byte " + offset, new BadInputException("the file is corrupt or was cut short", e));
       } catch (BadInputException e) {
         throw ReadErrors.at("byte " + offset, e);
       }
@@ -89,13 +91,5 @@ public final class FieldCursor {
       throw new BadInputException(
           "field " + field() + " has another type than its schema gives it");
     }
-  }
-
-  /** The library's sentence on truncation speaks of programming. */
-  private static String describe(InvalidProtocolBufferException e) {
-    String message = String.valueOf(e.getMessage());
-    return message.contains("ended unexpectedly")
-        ? "a field is longer than what follows it; the file is corrupt or was cut short"
-        : "the protocol buffer is corrupt: " + message;
   }
 }
