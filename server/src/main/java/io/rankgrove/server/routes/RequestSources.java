@@ -203,32 +203,29 @@ final class RequestSources implements Sources, AutoCloseable {
   List<String> spellOut(SourceParameter parameter, List<String> sources) {
     Set<String> all = new LinkedHashSet<>();
     for (String source : sources) {
-      SourceNames.jobName(source)
-          .map(
-              text ->
-                  parameter.count() == SourceParameter.Count.SERIES
-                      ? JobSelector.withEveryRun(text)
-                      : text)
-          .map(this::find)
-          .map(
-              found ->
-                  parameter.count() == SourceParameter.Count.EXPERIMENT
-                      ? withoutFailed(found)
-                      : found)
-          .ifPresentOrElse(
-              found ->
-                  found.forEach(
-                      job -> {
-                        spelledOut.add(job.job());
-                        all.add(SourceNames.JOB + job.job());
-                      }),
-              () -> all.add(source));
+      Optional<String> pattern = SourceNames.jobName(source);
+      if (pattern.isEmpty()) {
+        all.add(source);
+        continue;
+      }
+      for (JobStatus job : find(parameter.count(), pattern.get())) {
+        spelledOut.add(job.job());
+        all.add(SourceNames.JOB + job.job());
+      }
     }
     return List.copyOf(all);
   }
 
   List<Message> warnings() {
     return warnings;
+  }
+
+  private List<JobStatus> find(SourceParameter.Count count, String text) {
+    return switch (count) {
+      case SERIES -> find(JobSelector.withEveryRun(text));
+      case EXPERIMENT -> withoutFailed(find(text));
+      case ONE, PATTERN -> find(text);
+    };
   }
 
   private List<JobStatus> find(String text) {
