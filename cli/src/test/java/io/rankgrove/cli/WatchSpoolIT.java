@@ -147,7 +147,7 @@ class WatchSpoolIT {
     Run run = rankgrove("watch", "--once", directory);
     assertThat(run.exitCode()).isEqualTo(2);
     assertThat(run.err())
-        .contains("rejected a record of rank 0", "single-object", "does not start as a spool")
+        .contains("rejected a record of rank 0", "single-object", "the segment has format 2")
         .contains("2 merged, 0 repeated, 1 rejected");
     assertThat(directory.toFile().list())
         .containsExactlyInAnyOrder("r1.000000.spool.damaged", "other.000000.spool.damaged");

@@ -2,6 +2,7 @@ package io.rankgrove.merge.internal;
 
 import io.rankgrove.merge.internal.active.JobWriter;
 import io.rankgrove.merge.internal.store.JobSource;
+import io.rankgrove.merge.internal.store.StoredFormat;
 import io.rankgrove.merge.internal.topology.NotReadyException;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.JobStatus;
@@ -368,7 +369,14 @@ public final class Merger implements AutoCloseable {
     } catch (ExecutionException | InterruptedException | RuntimeException e) {
       cause.addSuppressed(e);
     }
-    failure.complete(missingPermission(cause).orElse(cause));
+    failure.complete(missingPermission(cause).or(() -> unknownFormat(cause)).orElse(cause));
+  }
+
+  /** Kafka Streams wraps it in an exception that names only the processor. */
+  private static Optional<Throwable> unknownFormat(Throwable failure) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        .filter(StoredFormat.UnknownFormatException.class::isInstance)
+        .findFirst();
   }
 
   private List<JobSource> partitions() {

@@ -36,6 +36,7 @@ public final class SpoolFormat {
   public static final int FRAME_HEADER_BYTES = 2 * Integer.BYTES;
 
   private static final String MAGIC = "RGSPOOL1";
+  private static final Pattern NEWER_MAGIC = Pattern.compile("RGSPOOL([2-9])");
   private static final int END_CHECKSUM = 0xFFFFFFFF;
   private static final Pattern NAME = Pattern.compile("([\\w-]+)\\.(\\d{6,18})\\.spool");
 
@@ -67,6 +68,15 @@ public final class SpoolFormat {
   /** What a segment starts with. */
   public static byte[] magic() {
     return MAGIC.getBytes(US_ASCII);
+  }
+
+  /** For at least as many bytes as the {@link #magic}, which they do not start with. */
+  public static String whyNoSegment(byte[] start) {
+    Matcher newer = NEWER_MAGIC.matcher(new String(start, 0, MAGIC.length(), US_ASCII));
+    return newer.matches()
+        ? "the segment has format %s, and this release reads up to format 1; use the newer release that wrote it"
+            .formatted(newer.group(1))
+        : "it does not start as a spool segment does";
   }
 
   /** The frames of these records, for one write. */

@@ -8,6 +8,15 @@ public final class StoredFormat {
   /** Format 2 adds starts and failures to headers, ledgers and progress. */
   public static final int VERSION = 2;
 
+  /** A value that a newer release has stored, as it may have on an outside cluster. */
+  public static final class UnknownFormatException extends IllegalStateException {
+    private UnknownFormatException(int version) {
+      super(
+          "a stored value has format %s, and this release reads up to format %s; run the newer release that wrote it"
+              .formatted(version, VERSION));
+    }
+  }
+
   private StoredFormat() {}
 
   public static AvroWriter start() {
@@ -27,12 +36,7 @@ public final class StoredFormat {
     AvroReader in = new AvroReader(value);
     int version = in.readInt();
     if (version < 1 || version > VERSION) {
-      throw new IllegalStateException(
-          "a stored value has format "
-              + version
-              + ", and this release reads up to format "
-              + VERSION
-              + "; run the newer release that wrote it");
+      throw new UnknownFormatException(version);
     }
     return in;
   }

@@ -62,8 +62,7 @@ public record Segment(long offset, State state, @Nullable String damage) {
       }
       if (!Arrays.equals(window, 0, magic.length, magic, 0, magic.length)) {
         return skipDamage
-            ? damaged("it does not start as a spool segment of this release does")
-                .at(0, State.ENDED)
+            ? damaged(SpoolFormat.whyNoSegment(window)).at(0, State.ENDED)
             : at(0, State.UNREADABLE);
       }
       at = magic.length;
