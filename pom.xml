@@ -480,6 +480,14 @@
         </plugins>
       </build>
     </profile>
+    <!-- Writes the samples of today's format into schemas/samples. -->
+    <profile>
+      <id>samples</id>
+      <properties>
+        <test>FormatSamplesWriter</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+      </properties>
+    </profile>
     <!-- The long tests, each alone. -->
     <profile>
       <id>faults</id>
@@ -494,7 +502,7 @@
       <id>formats</id>
       <properties>
         <test>None</test>
-        <it.test>EveryFormatLongIT,PathsTopicLongIT</it.test>
+        <it.test>EveryFormatLongIT,Format2DataDirectoryLongIT,PathsTopicLongIT</it.test>
         <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
         <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
       </properties>

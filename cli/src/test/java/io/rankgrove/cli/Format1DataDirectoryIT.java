@@ -9,6 +9,7 @@ import io.rankgrove.schemas.internal.SpoolFormat;
 import io.rankgrove.server.Service;
 import io.rankgrove.testing.Fragments;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,7 +33,8 @@ class Format1DataDirectoryIT {
 
   @Test
   void givesTheSameAnswersAndStillKnowsRepeats(@TempDir Path directory) throws Exception {
-    unpack(directory);
+    unpack(
+        requireNonNull(getClass().getResourceAsStream("/format1/data-directory.zip")), directory);
     Path spool = Files.createDirectory(directory.resolve("spool"));
     SpoolFile.create(spool, "recorded", 40, 0)
         .append(
@@ -67,16 +69,13 @@ class Format1DataDirectoryIT {
         .succeeded();
   }
 
-  private static void unpack(Path directory) throws IOException {
-    try (ZipInputStream zip =
-        new ZipInputStream(
-            requireNonNull(
-                Format1DataDirectoryIT.class.getResourceAsStream("/format1/data-directory.zip")))) {
+  static void unpack(InputStream archive, Path directory) throws IOException {
+    try (ZipInputStream zip = new ZipInputStream(archive)) {
       for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
-        if (entry.isDirectory()) {
-          Files.createDirectories(directory.resolve(entry.getName()));
-        } else {
-          Files.copy(zip, directory.resolve(entry.getName()));
+        Path target = directory.resolve(entry.getName());
+        Files.createDirectories(entry.isDirectory() ? target : target.getParent());
+        if (!entry.isDirectory()) {
+          Files.copy(zip, target);
         }
       }
     }

@@ -21,8 +21,13 @@ record Post(int status, JsonNode json) {
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   static Post to(String target, byte[] body, String... headers) throws Exception {
+    return toUrl(SharedService.get().url() + "/api/v1" + target, body, headers);
+  }
+
+  /** The same for any server. */
+  static Post toUrl(String url, byte[] body, String... headers) throws Exception {
     HttpRequest.Builder request =
-        HttpRequest.newBuilder(URI.create(SharedService.get().url() + "/api/v1" + target))
+        HttpRequest.newBuilder(URI.create(url))
             .header("Content-Type", "application/x-www-form-urlencoded")
             .POST(HttpRequest.BodyPublishers.ofByteArray(body));
     for (int i = 0; i < headers.length; i += 2) {
@@ -33,7 +38,7 @@ record Post(int status, JsonNode json) {
     // Other tests share the service, and may have filled its backlog.
     if (reply.statusCode() == 429) {
       Thread.sleep(250);
-      return to(target, body, headers);
+      return toUrl(url, body, headers);
     }
     return new Post(reply.statusCode(), new ObjectMapper().readTree(reply.body()));
   }

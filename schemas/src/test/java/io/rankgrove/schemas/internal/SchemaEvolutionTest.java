@@ -4,11 +4,13 @@ import static org.apache.avro.SchemaCompatibility.checkReaderWriterCompatibility
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
+import io.rankgrove.testing.FormatSamples;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaNormalization;
 import org.apache.avro.generic.GenericData;
@@ -16,8 +18,10 @@ import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.message.BinaryMessageDecoder;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Refuses a change of a schema that would break a program written against format 1. */
+/** Refuses a change of a schema that would break a program written against an earlier format. */
 class SchemaEvolutionTest {
   @ParameterizedTest
   @EnumSource(
@@ -62,6 +66,62 @@ class SchemaEvolutionTest {
   @EnumSource(names = {"FRAGMENT", "RANGES"})
   void defaultsStayAsTheyWere(RecordType type) {
     assertThat(defaults(type.schema())).containsAllEntriesOf(defaults(Format1.schema(type)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("namesOfFormat2")
+  void todaysSchemaReadsFormat2AndKeepsItsDefaults(String name) throws IOException {
+    assertReads(today(name), format2(name));
+    assertThat(defaults(today(name))).containsAllEntriesOf(defaults(format2(name)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Rejection", "Chunk", "MergedTree"})
+  void aConsumerOfFormat2ReadsWhatIsPublishedToday(String name) throws IOException {
+    assertReads(format2(name), today(name));
+  }
+
+  @ParameterizedTest
+  @MethodSource("namesOfFormat2")
+  void theFingerprintOfFormat2IsStillKnown(String name) throws IOException {
+    long fingerprint = SchemaNormalization.parsingFingerprint64(format2(name));
+    byte[] header =
+        new AvroWriter()
+            .writeRaw(new byte[] {(byte) 0xC3, 1})
+            .writeFixedLong(fingerprint)
+            .toBytes();
+
+    assertThatCode(() -> typeOf(name).open(header)).doesNotThrowAnyException();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void theNewestSamplesHaveTheSchemaAsItIs(RecordType type) throws IOException {
+    assertThat(frozen(FormatSamples.newest(), type.schema().getName())).isEqualTo(type.schema());
+  }
+
+  static Stream<String> namesOfFormat2() {
+    return Stream.of(FormatSamples.FORMAT_2.file("schemas").toFile().list())
+        .map(file -> file.replace(".avsc", ""));
+  }
+
+  private static Schema format2(String name) throws IOException {
+    return frozen(FormatSamples.FORMAT_2, name);
+  }
+
+  private static Schema frozen(FormatSamples samples, String name) throws IOException {
+    return new Schema.Parser().parse(samples.file("schemas/" + name + ".avsc").toFile());
+  }
+
+  private static Schema today(String name) {
+    return typeOf(name).schema();
+  }
+
+  private static RecordType typeOf(String name) {
+    return Stream.of(RecordType.values())
+        .filter(type -> type.schema().getName().equals(name))
+        .findAny()
+        .orElseThrow();
   }
 
   private static void assertReads(Schema reader, Schema writer) {

@@ -14,6 +14,7 @@ import io.rankgrove.model.internal.assemble.FrameAssembler;
 import io.rankgrove.model.internal.history.HistoryQuery;
 import io.rankgrove.model.internal.read.JobData;
 import io.rankgrove.model.internal.read.JobSnapshot;
+import io.rankgrove.model.internal.read.RangeSnapshot;
 import io.rankgrove.model.time.TimeRanges;
 import io.rankgrove.model.time.Track;
 import io.rankgrove.testing.Fragments;
@@ -48,13 +49,19 @@ public final class SampleJob {
   }
 
   public static JobWriter writer(TaskStore store, boolean keepsHistory, MergeMemory memory) {
+    return writer(store, keepsHistory, memory, "log");
+  }
+
+  /** Takes the id of the fragments topic. */
+  public static JobWriter writer(
+      TaskStore store, boolean keepsHistory, MergeMemory memory, String log) {
     WriterSettings settings =
         new WriterSettings(
             Limits.DEFAULT,
             keepsHistory,
             WriterSettings.CHECKPOINT_WITHIN,
             memory,
-            "log",
+            log,
             new LongAdder());
     return new JobWriter(store, settings, () -> 0, IllegalStateException::new);
   }
@@ -86,6 +93,11 @@ public final class SampleJob {
       @Override
       public JobSnapshot history(HistoryQuery query) {
         return new JobSnapshot(status, true, List.of(reader.history(job, query).orElseThrow()));
+      }
+
+      @Override
+      public RangeSnapshot ranges(Scope scope) {
+        return new RangeSnapshot(status, true, List.of(reader.ranges(job, scope).orElseThrow()));
       }
     };
   }
