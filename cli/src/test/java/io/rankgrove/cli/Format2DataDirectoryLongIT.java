@@ -16,7 +16,6 @@ import io.rankgrove.testing.Format2Jobs;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import org.apache.commons.io.file.PathUtils;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -50,14 +49,7 @@ class Format2DataDirectoryLongIT {
               "restarted",
               "many",
               "wide");
-      for (String job : List.of("baseline", "restored")) {
-        Format2Jobs.assertSolver(jobs.data(job));
-        Format2Jobs.assertSolversEditsAndCounters(jobs.data(job));
-      }
-      Format2Jobs.assertGraph(jobs.data("graph"));
-      Format2Jobs.assertUploaded(jobs.data("uploaded"));
-      Format2Jobs.assertPushed(jobs.data("pushed"));
-      Format2Jobs.assertWide(jobs.data("wide"));
+      Format2Jobs.assertAll("baseline", jobs::data);
       assertThat(sender.rankgrove("alerts", "--open").out())
           .containsPattern("baseline +failed .* MPI_Abort with code 42");
     }

@@ -29,6 +29,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** What the jobs among the samples of format 2 hold, wherever they are read from. */
@@ -40,6 +41,18 @@ public final class Format2Jobs {
   private static final long NS_PER_MS = 1_000_000;
 
   private Format2Jobs() {}
+
+  /** Takes the name under which the solver is found. */
+  public static void assertAll(String solver, Function<String, JobData> jobs) {
+    for (String name : List.of(solver, "restored")) {
+      assertSolver(jobs.apply(name));
+      assertSolversEditsAndCounters(jobs.apply(name));
+    }
+    assertGraph(jobs.apply("graph"));
+    assertUploaded(jobs.apply("uploaded"));
+    assertPushed(jobs.apply("pushed"));
+    assertWide(jobs.apply("wide"));
+  }
 
   /** All that its ranks sent. */
   public static void assertSolver(JobData job) {
@@ -67,7 +80,7 @@ public final class Format2Jobs {
         .containsExactly(tuple("f", 4.0), tuple("g", 5.0));
   }
 
-  public static void assertUploaded(JobData job) {
+  private static void assertUploaded(JobData job) {
     assertThat(values(job, 0, 0, "samples")).contains("main/read=3", "main/write=4");
   }
 
@@ -81,7 +94,7 @@ public final class Format2Jobs {
   }
 
   /** Its values are in two blocks. */
-  public static void assertWide(JobData job) {
+  private static void assertWide(JobData job) {
     assertThat(values(job, 0, 0, "time"))
         .containsExactlyInAnyOrderElementsOf(
             IntStream.range(0, 1_030).mapToObj(id -> "f" + id + "=" + id).toList());

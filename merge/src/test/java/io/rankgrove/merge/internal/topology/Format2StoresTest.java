@@ -88,14 +88,7 @@ class Format2StoresTest {
             "restarted",
             "many",
             "wide");
-    for (String job : List.of(SOLVER, "restored")) {
-      Format2Jobs.assertSolver(SampleJob.data(writer, job));
-      Format2Jobs.assertSolversEditsAndCounters(SampleJob.data(writer, job));
-    }
-    Format2Jobs.assertGraph(SampleJob.data(writer, "graph"));
-    Format2Jobs.assertUploaded(SampleJob.data(writer, "uploaded"));
-    Format2Jobs.assertPushed(SampleJob.data(writer, "pushed"));
-    Format2Jobs.assertWide(SampleJob.data(writer, "wide"));
+    Format2Jobs.assertAll(SOLVER, job -> SampleJob.data(writer, job));
     JobData restarted = SampleJob.data(writer, "restarted");
     assertThat(Format2Jobs.status(restarted).state()).isEqualTo(JobState.COMPLETE);
     assertThat(Format2Jobs.status(restarted).ranksWithSeveralLives()).containsExactly(0);
