@@ -98,7 +98,9 @@ public final class GraphBuilder {
         to++;
       }
       children[parent] =
-          sorted(Arrays.stream(all, from, to).mapToInt(link -> (int) link).distinct(), order);
+          to - from == 1
+              ? new int[] {(int) all[from]}
+              : sorted(Arrays.stream(all, from, to).mapToInt(link -> (int) link).distinct(), order);
     }
     return children;
   }

@@ -9,6 +9,7 @@ import io.rankgrove.model.internal.assemble.MetricScan;
 import io.rankgrove.model.internal.assemble.ValueBatch;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.model.internal.read.JobExtent;
 import io.rankgrove.model.internal.read.JobSnapshot;
 import io.rankgrove.model.internal.read.RankPositions;
 import io.rankgrove.model.internal.read.ResolvedRank;
@@ -18,25 +19,28 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The first reading of a job: totals for every node, and the values of the first batch. */
 final class FirstPass implements Consumer<ResolvedRank> {
   final MetricScan.Subject subject;
-  final NodeTotals chosen = new NodeTotals();
-  final NodeTotals exclusive;
   final NodeTotals inclusive = new NodeTotals();
   final WorkTotals work;
   final Set<Edge> edges = new HashSet<>();
   final ValueBatch<Place> firstBatch;
+  final JobExtent extent;
 
   /** Of the same moment as the totals; none where they do not bear on the verdict. */
   final RankPositions positions;
 
   private final AcrossRanks settings;
   private final MetricScan scan;
+  private final boolean choseExclusive;
+  private final NodeTotals otherChosen = new NodeTotals();
+
+  /** Null while every rank has had one thread, since the totals of the work are then the same. */
+  private @Nullable NodeTotals ofAllThreads;
 
   FirstPass(
       MetricScan.Subject subject,
@@ -54,7 +58,8 @@ final class FirstPass implements Consumer<ResolvedRank> {
             : new RankPositions(subject.status(), List.of());
     this.subject = subject;
     this.settings = settings;
-    exclusive = choseExclusive() ? chosen : new NodeTotals();
+    choseExclusive = subject.metric().chosen().equals(subject.metric().exclusive());
+    extent = JobExtent.of(snapshot);
     work =
         new WorkTotals(
             scan.tree(),
@@ -73,13 +78,26 @@ final class FirstPass implements Consumer<ResolvedRank> {
   private void add(ResolvedRank rank) {
     MetricChoice metric = subject.metric();
     edges.addAll(rank.edges());
-    if (!choseExclusive()) {
-      read(metric.chosen(), rank, chosen::add);
+    if (!choseExclusive) {
+      read(metric.chosen(), rank, otherChosen);
     }
-    read(metric.exclusive(), rank, exclusive::add);
+    if (ofAllThreads == null && rank.threads().size() > 1) {
+      ofAllThreads = work.totals.copy();
+    }
+    if (ofAllThreads != null) {
+      read(metric.exclusive(), rank, ofAllThreads);
+    }
     work.accept(rank);
-    read(settings.hotPath ? metric.inclusive() : null, rank, inclusive::add);
+    read(settings.hotPath ? metric.inclusive() : null, rank, inclusive);
     fill(firstBatch, rank);
+  }
+
+  NodeTotals chosen() {
+    return choseExclusive ? exclusive() : otherChosen;
+  }
+
+  NodeTotals exclusive() {
+    return ofAllThreads == null ? work.totals : ofAllThreads;
   }
 
   /** The tree id that explains a rank's excess. Only one rank is kept, so another is read again. */
@@ -110,15 +128,10 @@ final class FirstPass implements Consumer<ResolvedRank> {
         first, Math.max(first, Math.min(first + size, rankCount) - 1), Location.MERGED);
   }
 
-  private boolean choseExclusive() {
-    return subject.metric().chosen().equals(subject.metric().exclusive());
-  }
-
-  private static void read(
-      @Nullable Measure measure, ResolvedRank rank, BiConsumer<int[], double[]> reader) {
+  private static void read(@Nullable Measure measure, ResolvedRank rank, NodeTotals totals) {
     Cells cells = measure == null ? null : measure.ofRank(rank);
     if (measure != null && cells != null) {
-      reader.accept(cells.nodes(), measure.inUnit(cells));
+      totals.add(cells.nodes(), measure.inUnit(cells));
     }
   }
 }

@@ -36,7 +36,7 @@ final class HotPath {
       int next = heaviest.get();
       path.add(next);
       visited.set(next);
-      toOutweigh = firstPass.exclusive.sum(treeIds[next]);
+      toOutweigh = firstPass.exclusive().sum(treeIds[next]);
       candidates = graph.children(next);
     }
   }
@@ -60,7 +60,7 @@ final class HotPath {
         weights[id] = Double.NEGATIVE_INFINITY;
         continue;
       }
-      weights[id] += (addsUp ? firstPass.exclusive : firstPass.inclusive).sum(treeIds[id]);
+      weights[id] += (addsUp ? firstPass.exclusive() : firstPass.inclusive).sum(treeIds[id]);
       if (addsUp && graph.parent(id) != Graph.NO_PARENT) {
         weights[graph.parent(id)] += weights[id];
       }

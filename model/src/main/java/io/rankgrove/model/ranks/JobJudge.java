@@ -109,7 +109,7 @@ final class JobJudge {
     TotalsJudge judge = new TotalsJudge(subject, tree, totals, ranks);
     boolean wantsEpisodes = subject.live() && mayHaveEpisodes();
     Optional<RankLoads> loads =
-        wantsEpisodes ? RankLoads.read(job, Stretch.WHOLE) : Optional.empty();
+        wantsEpisodes ? RankLoads.read(job, Stretch.WHOLE, firstPass.extent) : Optional.empty();
     Optional<RankLoads> ofMetric = loads.filter(this::areOfThisMetric);
     Map<Boolean, List<RankStatus>> goingByTimed = going(times);
     List<Integer> absent =
@@ -220,12 +220,12 @@ final class JobJudge {
 
   /** Enough of them to tell how far each rank is merged. */
   private Optional<RankLoads> newestLoads(List<RankStatus> going) {
-    return RankLoads.read(job, NEWEST)
+    return RankLoads.read(job, NEWEST, firstPass.extent)
         .flatMap(
             newest ->
                 mergedUntilMs(newest, going).count() == going.size()
                     ? Optional.of(newest)
-                    : RankLoads.read(job, Stretch.WHOLE));
+                    : RankLoads.read(job, Stretch.WHOLE, firstPass.extent));
   }
 
   /** By the senders' clocks if there is a history, and else by the times of arrival. */

@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class JudgedThreads {
   private final CallTree tree;
   private final Activities activities;
+  private final @Nullable Measure exclusive;
+  private final boolean isTime;
+  private final boolean isCpuTime;
   private final boolean takesListeners;
   private final BitSet reached = new BitSet();
 
@@ -44,16 +47,23 @@ final class JudgedThreads {
   /** A rank's time, and the exclusive values that explain it, at ascending tree ids. */
   record Reading(RankTime time, int[] nodes, double[] values) {}
 
-  JudgedThreads(CallTree tree, Activities activities, boolean takesListeners) {
+  JudgedThreads(
+      CallTree tree, Activities activities, @Nullable Measure exclusive, boolean takesListeners) {
+    this.exclusive = exclusive;
+    isTime = exclusive != null && exclusive.isTime();
+    isCpuTime = exclusive != null && TimeMetrics.isCpuTime(exclusive.stored());
     this.takesListeners = takesListeners;
     this.tree = tree;
     this.activities = activities;
   }
 
   /** Null if the rank has no values of the measure. */
-  @Nullable Reading read(ResolvedRank rank, Measure exclusive) {
+  @Nullable Reading read(ResolvedRank rank) {
+    if (exclusive == null) {
+      return null;
+    }
     update();
-    if (!exclusive.isTime()) {
+    if (!isTime) {
       Cells all = exclusive.ofRank(rank);
       return all == null ? null : new ThreadSums(all, exclusive).reading(rank.rank(), true);
     }
@@ -67,7 +77,7 @@ final class JudgedThreads {
     if (threads.isEmpty()) {
       return null;
     }
-    if (threads.stream().skip(1).anyMatch(thread -> thread.offloaded > 0)) {
+    if (threads.size() > 1 && threads.stream().skip(1).anyMatch(thread -> thread.offloaded > 0)) {
       offloads = true;
       Cells all = exclusive.ofRank(rank);
       return all == null
@@ -75,7 +85,7 @@ final class JudgedThreads {
           : new Reading(offloading(rank.rank(), threads), all.nodes(), exclusive.inUnit(all));
     }
     // The samplers count blocked time too, which other profilers of CPU time leave out.
-    boolean onlyRunning = !sampled && TimeMetrics.isCpuTime(exclusive.stored());
+    boolean onlyRunning = !sampled && isCpuTime;
     ThreadSums judged = synchronising(threads, onlyRunning);
     for (int i = 0; sampled && i < judged.nodes.length; i++) {
       for (int at = judged.nodes[i]; at >= 0 && !reached.get(at); at = tree.parent(at)) {
@@ -114,7 +124,7 @@ final class JudgedThreads {
 
   private ThreadSums synchronising(List<ThreadSums> threads, boolean onlyRunning) {
     ThreadSums main = threads.get(0);
-    if (main.exchanged || main.mixed > 0) {
+    if (threads.size() == 1 || main.exchanged || main.mixed > 0) {
       return main;
     }
     List<ThreadSums> exchanging = threads.stream().filter(thread -> thread.exchanged).toList();

@@ -1,9 +1,9 @@
 package io.rankgrove.model.ranks;
 
 import io.rankgrove.model.internal.base.OrderStatistics;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -79,7 +79,7 @@ record PathValues(List<Place> places, double[] values, int[] positions, int zero
         median,
         Collections.unmodifiableSortedMap(percentiles),
         outliers.length,
-        outliers.length == 0 ? List.of() : farthest(outliers, median));
+        farthest(outliers, median));
   }
 
   private double deviationFrom(double mean) {
@@ -94,47 +94,46 @@ record PathValues(List<Place> places, double[] values, int[] positions, int zero
   private int[] outliers(OrderStatistics order, double median, double farthest) {
     double bound = OUTLIER_SHARE_OF_MEDIAN * Math.abs(median);
     if (farthest > bound) {
-      if (isWidelySpread(median, farthest)) {
-        return new int[0];
-      }
       bound = Math.max(bound, OUTLIER_DEVIATIONS * order.medianDistanceFrom(median));
     }
-    IntStream.Builder outliers = IntStream.builder();
-    for (int i = 0; farthest > bound && i < values.length; i++) {
+    int[] stored = farthest > bound ? beyond(bound, median) : new int[0];
+    if (zeros > 0 && Math.abs(median) > bound) {
+      IntStream absent =
+          IntStream.range(0, places.size()).filter(p -> Arrays.binarySearch(positions, p) < 0);
+      return IntStream.concat(Arrays.stream(stored), absent).toArray();
+    }
+    return stored;
+  }
+
+  private int[] beyond(double bound, double median) {
+    int[] found = new int[Distribution.OUTLIERS_NAMED];
+    int count = 0;
+    for (int i = 0; i < values.length; i++) {
       if (Math.abs(values[i] - median) > bound) {
-        outliers.add(positions[i]);
+        found = count < found.length ? found : Arrays.copyOf(found, 2 * count);
+        found[count++] = positions[i];
       }
     }
-    if (zeros > 0 && Math.abs(median) > bound) {
-      IntStream.range(0, places.size())
-          .filter(p -> Arrays.binarySearch(positions, p) < 0)
-          .forEach(outliers);
-    }
-    return outliers.build().toArray();
+    return Arrays.copyOf(found, count);
   }
 
-  /**
-   * Whether the median distance is too large for any outlier, told by counting and not selecting.
-   */
-  private boolean isWidelySpread(double median, double farthest) {
-    long near = OUTLIER_DEVIATIONS * Math.abs(median) < farthest ? zeros : 0;
-    for (double value : values) {
-      // The sign bit, since a branch here would be mispredicted half of the time.
-      near +=
-          Double.doubleToRawLongBits(OUTLIER_DEVIATIONS * Math.abs(value - median) - farthest)
-              >>> 63;
-    }
-    return near <= (values.length + zeros - 1) / 2 && Double.isFinite(farthest);
-  }
-
+  /** The farthest first, and of equals the one that is listed first. */
   private List<Place> farthest(int[] outliers, double median) {
-    record Outlier(int position, double distance) {}
-    return Arrays.stream(outliers)
-        .mapToObj(position -> new Outlier(position, Math.abs(valueAt(position) - median)))
-        .sorted(Comparator.comparingDouble(Outlier::distance).reversed())
-        .limit(Distribution.OUTLIERS_NAMED)
-        .map(outlier -> places.get(outlier.position))
-        .toList();
+    List<Place> named = new ArrayList<>();
+    double[] distances = new double[Distribution.OUTLIERS_NAMED + 1];
+    for (int position : outliers) {
+      double distance = Math.abs(valueAt(position) - median);
+      int at = named.size();
+      for (; at > 0 && distances[at - 1] < distance; at--) {
+        distances[at] = distances[at - 1];
+      }
+      distances[at] = distance;
+      named.add(at, places.get(position));
+      if (named.size() > Distribution.OUTLIERS_NAMED) {
+        named.remove(Distribution.OUTLIERS_NAMED);
+      }
+    }
+    return List.copyOf(named);
   }
 
   private Place firstWith(double value) {

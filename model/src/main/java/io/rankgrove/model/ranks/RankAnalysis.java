@@ -23,7 +23,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,8 +75,8 @@ final class RankAnalysis {
           .forOption("thread");
     }
     reduced = ReducedRanks.read(settings, scan, firstPass.subject);
-    BitSet used = firstPass.chosen.nodesWithValues();
-    used.or(firstPass.exclusive.nodesWithValues());
+    BitSet used = firstPass.chosen().nodesWithValues();
+    used.or(firstPass.exclusive().nodesWithValues());
     GraphBuilder.Numbered numbered = TreeGraphs.of(tree, used, firstPass.edges);
     graph = numbered.graph();
     graphIds = numbered.ids();
@@ -225,10 +224,27 @@ final class RankAnalysis {
         Objects.requireNonNullElse(settings.sortKey, Statistic.SAVING::of);
     // Waiting is a symptom, so by default it follows the work that causes it.
     boolean workFirst = settings.sortKey == null && settings.scaling != Scaling.STRONG;
-    Comparator<PathRow> order =
-        Comparator.comparing((PathRow row) -> workFirst && row.background())
-            .thenComparing(row -> workFirst && row.waiting());
-    return rows.sorted(order.thenComparing(by(key)).thenComparing(by(Statistic.MEAN::of))).toList();
+    int sign = settings.ascending ? 1 : -1;
+    return rows.map(
+            row ->
+                new Keyed(
+                    row,
+                    workFirst ? (row.background() ? 2 : 0) + (row.waiting() ? 1 : 0) : 0,
+                    sign * key.applyAsDouble(row),
+                    sign * Statistic.MEAN.of(row)))
+        .sorted()
+        .map(Keyed::row)
+        .toList();
+  }
+
+  /** A row with what it is sorted by, worked out once. NaN comes last in either direction. */
+  private record Keyed(PathRow row, int group, double key, double mean)
+      implements Comparable<Keyed> {
+    @Override
+    public int compareTo(Keyed other) {
+      int order = group != other.group ? group - other.group : Double.compare(key, other.key);
+      return order != 0 ? order : Double.compare(mean, other.mean);
+    }
   }
 
   /** Rows for those of the graph's nodes that have values, in the order given. */
@@ -244,7 +260,7 @@ final class RankAnalysis {
     BitSet wanted = new BitSet();
     nodes.stream()
         .map(id -> treeIds[id])
-        .filter(id -> firstPass.chosen.ranks(id) > 0)
+        .filter(id -> firstPass.chosen().ranks(id) > 0)
         .forEach(wanted::set);
     PathRow[] rows = new PathRow[graph.size()];
     for (ValueBatch<Place> batch = firstPass.firstBatch;
@@ -293,7 +309,7 @@ final class RankAnalysis {
         settings.scaling == null && firstPass.subject.metric().chosen().isAdditive();
     return row(
         treeId,
-        firstPass.chosen.ranks(treeId),
+        firstPass.chosen().ranks(treeId),
         sample.distribution(settings.percents, sharesWithAll));
   }
 
@@ -326,11 +342,5 @@ final class RankAnalysis {
       values.put(row.node(), sample == null ? new double[0] : sample.at(places));
     }
     return new ValueGrid(places, values);
-  }
-
-  /** NaN comes last in either direction. */
-  private Comparator<PathRow> by(ToDoubleFunction<PathRow> key) {
-    return Comparator.comparingDouble(
-        row -> (settings.ascending ? 1 : -1) * key.applyAsDouble(row));
   }
 }

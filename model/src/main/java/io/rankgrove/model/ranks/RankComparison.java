@@ -1,8 +1,10 @@
 package io.rankgrove.model.ranks;
 
+import io.rankgrove.model.internal.base.OrderStatistics;
 import io.rankgrove.model.internal.verdict.WorkSpread;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 
@@ -18,8 +20,9 @@ final class RankComparison {
   private RankComparison(List<RankTime> times, boolean mixedWaits) {
     this.times = times;
     this.mixedWaits = mixedWaits;
-    spread = WorkSpread.of(sorted(RankTime::work), sorted(RankTime::total)[(times.size() - 1) / 2]);
-    usualWaiting = sorted(RankTime::waiting)[times.size() / 2];
+    spread =
+        WorkSpread.of(all(RankTime::work), new OrderStatistics(all(RankTime::total)).lowerMedian());
+    usualWaiting = new OrderStatistics(all(RankTime::waiting)).upperMedian();
   }
 
   /**
@@ -77,8 +80,8 @@ final class RankComparison {
 
   /** The largest of some number less the smallest. */
   double range(ToDoubleFunction<RankTime> number) {
-    double[] sorted = sorted(number);
-    return sorted[sorted.length - 1] - sorted[0];
+    DoubleSummaryStatistics all = times.stream().mapToDouble(number).summaryStatistics();
+    return all.getMax() - all.getMin();
   }
 
   double mean(ToDoubleFunction<RankTime> number) {
@@ -90,7 +93,7 @@ final class RankComparison {
     return new RankTime(time.rank(), factor * time.work(), factor * time.waiting(), 0);
   }
 
-  private double[] sorted(ToDoubleFunction<RankTime> number) {
-    return times.stream().mapToDouble(number).sorted().toArray();
+  private double[] all(ToDoubleFunction<RankTime> number) {
+    return times.stream().mapToDouble(number).toArray();
   }
 }

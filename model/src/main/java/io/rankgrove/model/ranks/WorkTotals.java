@@ -22,13 +22,13 @@ final class WorkTotals implements Consumer<ResolvedRank> {
 
   final JudgedThreads threads;
 
+  /** Of the threads by which the ranks are judged. */
+  final NodeTotals totals = new NodeTotals();
+
   private final CallTree tree;
   private final Activities activities;
-  private final @Nullable Measure exclusive;
   private final OptionalInt wanted;
   private final List<RankTime> times = new ArrayList<>();
-  private final NodeTotals totals = new NodeTotals();
-  private final NodeExtremes extremes = new NodeExtremes();
   private JudgedThreads.@Nullable Reading kept;
 
   /** The node of work at which some rank is farthest from the mean, and by how much. */
@@ -43,20 +43,18 @@ final class WorkTotals implements Consumer<ResolvedRank> {
       boolean takesListeners) {
     this.tree = tree;
     this.activities = activities;
-    this.exclusive = exclusive;
     this.wanted = wanted;
-    threads = new JudgedThreads(tree, activities, takesListeners);
+    threads = new JudgedThreads(tree, activities, exclusive, takesListeners);
   }
 
   @Override
   public void accept(ResolvedRank rank) {
-    JudgedThreads.Reading reading = exclusive == null ? null : threads.read(rank, exclusive);
+    JudgedThreads.Reading reading = threads.read(rank);
     if (reading == null) {
       return;
     }
     times.add(reading.time());
     totals.add(reading.nodes(), reading.values());
-    extremes.add(reading.nodes(), reading.values());
     if (wanted.isPresent()
         ? rank.rank() == wanted.getAsInt()
         : kept == null || BY_WORK.compare(reading.time(), kept.time()) > 0) {
@@ -72,7 +70,7 @@ final class WorkTotals implements Consumer<ResolvedRank> {
 
   /** Keeps a rank that has been added before, in place of the one kept so far. */
   void keep(ResolvedRank rank) {
-    kept = exclusive == null ? null : threads.read(rank, exclusive);
+    kept = threads.read(rank);
   }
 
   boolean hasKept(int rank) {
@@ -114,8 +112,8 @@ final class WorkTotals implements Consumer<ResolvedRank> {
     for (int node = 0; node < tree.size() && !threads.offloads(); node++) {
       if (totals.ranks(node) > 0 && activities.of(node).load() == Load.WORK) {
         double mean = totals.sum(node) / times.size();
-        double min = totals.ranks(node) < times.size() ? 0 : extremes.min(node);
-        double size = Math.max(extremes.max(node) - mean, mean - min);
+        double min = totals.ranks(node) < times.size() ? 0 : totals.min(node);
+        double size = Math.max(totals.max(node) - mean, mean - min);
         largest = size > largest.size ? new Difference(node, size) : largest;
       }
     }

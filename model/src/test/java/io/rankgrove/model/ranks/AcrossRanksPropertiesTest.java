@@ -16,6 +16,9 @@ import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.DoubleSupplier;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -71,6 +74,36 @@ class AcrossRanksPropertiesTest {
     OrderStatistics order = new OrderStatistics(values, 0, zeros);
 
     percents.forEach(p -> assertThat(order.percentile(p)).isEqualTo(percentile(all, p)));
+  }
+
+  @Property(tries = 300, seed = "20260105")
+  void findsTheQuantilesAndDistancesOfManyValuesHoweverTheyCrowd(@ForAll long seed) {
+    SplittableRandom random = new SplittableRandom(seed);
+    List<DoubleSupplier> kinds =
+        List.of(
+            random::nextGaussian,
+            () -> random.nextInt(-2, 3),
+            () -> random.nextInt(200) == 0 ? 1e6 : 1 + random.nextDouble(),
+            () -> random.nextInt(200) == 0 ? Double.POSITIVE_INFINITY : random.nextDouble(),
+            () -> Math.exp(100 * random.nextGaussian()));
+    double[] values =
+        DoubleStream.generate(kinds.get(random.nextInt(kinds.size())))
+            .limit(random.nextInt(3, 1_500))
+            .toArray();
+    int zeros = random.nextBoolean() ? 0 : random.nextInt(2 * values.length);
+    double[] all = Arrays.stream(Arrays.copyOf(values, values.length + zeros)).sorted().toArray();
+    double median = percentile(all, 50);
+    double[] distances = Arrays.stream(all).map(v -> Math.abs(v - median)).sorted().toArray();
+
+    OrderStatistics order = new OrderStatistics(values, 0, zeros);
+
+    assertThat(order.medianDistanceFrom(median)).isEqualTo(percentile(distances, 50));
+    assertThat(order.lowerMedianDistanceFrom(median)).isEqualTo(distances[(all.length - 1) / 2]);
+    assertThat(order.lowerMedian()).isEqualTo(all[(all.length - 1) / 2]);
+    assertThat(order.upperMedian()).isEqualTo(all[all.length / 2]);
+    for (int percent : new int[] {90, 0, 33, 50}) {
+      assertThat(order.percentile(percent)).isEqualTo(percentile(all, percent));
+    }
   }
 
   private static void assertDescribes(

@@ -6,18 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.Node;
-import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.heap.HeapJob;
 import io.rankgrove.model.internal.history.HistoryQuery;
 import io.rankgrove.model.internal.history.HistoryTable;
 import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobData;
-import io.rankgrove.model.internal.read.JobSnapshot;
 import io.rankgrove.model.internal.read.JobStretch;
 import io.rankgrove.model.internal.verdict.Straggler;
 import io.rankgrove.model.ranks.RankVerdict.Episode;
 import io.rankgrove.model.ranks.RankVerdict.Kind;
+import io.rankgrove.testing.CountedReads;
 import io.rankgrove.testing.Fragments;
 import io.rankgrove.testing.SampledFragments;
 import java.time.Duration;
@@ -166,7 +165,7 @@ class VerdictOverTimeTest {
         .isEqualTo(Kind.BALANCED);
 
     assertThat(whole.opened).containsExactly(OptionalInt.empty());
-    assertThat(whole.queries).map(HistoryQuery::table).containsOnly(HistoryTable.LOADS);
+    assertThat(whole.queries).map(HistoryQuery::table).containsExactly(HistoryTable.LOADS);
     assertThat(ofThread.queries).noneMatch(query -> query.starts().holds(windowAt(500)));
   }
 
@@ -181,28 +180,6 @@ class VerdictOverTimeTest {
         .filteredOn(query -> query.table() == HistoryTable.PATHS)
         .map(query -> query.rank().orElseThrow())
         .containsOnly(0, 7, 19, 33, 45, 57);
-  }
-
-  private static final class CountedReads implements JobData {
-    final List<OptionalInt> opened = new ArrayList<>();
-    final List<HistoryQuery> queries = new ArrayList<>();
-    private final JobData job;
-
-    CountedReads(JobData job) {
-      this.job = job;
-    }
-
-    @Override
-    public JobSnapshot open(Scope scope) {
-      opened.add(scope.rank());
-      return job.open(scope);
-    }
-
-    @Override
-    public JobSnapshot history(HistoryQuery query) {
-      queries.add(query);
-      return job.history(query);
-    }
   }
 
   private static int windowAt(int second) {

@@ -12,6 +12,9 @@ import org.eclipse.jetty.server.Request;
 
 /** Answers requests without holding a thread of the HTTP server. */
 final class Replies {
+  /** The most that Jetty pools, and twice its default. Each write costs more than its bytes do. */
+  private static final int STREAM_BUFFER_BYTES = 64 << 10;
+
   private Replies() {}
 
   /** The request ends when the steps have. They may set its reply from any thread, or fail. */
@@ -27,6 +30,7 @@ final class Replies {
       // Otherwise the headers would give a length of 0.
       request.res().flushBuffer();
     } else {
+      request.res().setBufferSize(STREAM_BUFFER_BYTES);
       body.writeTo(request.res().getOutputStream());
     }
   }

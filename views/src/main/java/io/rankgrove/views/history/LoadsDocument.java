@@ -78,6 +78,6 @@ final class LoadsDocument {
             .mapToDouble(rank -> rank.work()[window])
             .filter(Double::isFinite)
             .toArray();
-    return work.length == 0 ? Double.NaN : new OrderStatistics(work, 0, 0).median();
+    return work.length == 0 ? Double.NaN : new OrderStatistics(work).median();
   }
 }

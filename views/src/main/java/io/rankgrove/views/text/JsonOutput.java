@@ -87,7 +87,10 @@ public final class JsonOutput {
   private static final class RowPerLine extends MinimalPrettyPrinter {
     @Override
     public void writeObjectEntrySeparator(JsonGenerator json) throws IOException {
-      json.writeRaw(json.getOutputContext().getNestingDepth() == 1 ? ",\n" : ",");
+      json.writeRaw(',');
+      if (json.getOutputContext().getNestingDepth() == 1) {
+        json.writeRaw('\n');
+      }
     }
 
     @Override

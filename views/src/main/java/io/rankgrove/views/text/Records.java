@@ -219,10 +219,16 @@ public final class Records<R> {
       json.writeString(text);
     } else if (value instanceof Double number && Double.isFinite(number)) {
       json.writeNumber(number.doubleValue());
+    } else if (value instanceof Integer number) {
+      json.writeNumber(number.intValue());
     } else if (value instanceof Records<?> records) {
       records.writeRows(json);
     } else if (value instanceof CallPath path) {
-      write(path.names, json);
+      json.writeStartArray();
+      for (String name : path.names) {
+        json.writeString(name);
+      }
+      json.writeEndArray();
     } else if (value instanceof double[] numbers) {
       json.writeStartArray();
       for (double number : numbers) {

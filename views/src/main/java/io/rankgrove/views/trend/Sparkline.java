@@ -26,7 +26,7 @@ final class Sparkline {
     for (int bar = 0; bar < count; bar++) {
       int from = (int) ((long) bar * values.length / count);
       int to = (int) ((bar + 1L) * values.length / count);
-      bars[bar] = new OrderStatistics(Arrays.copyOfRange(values, from, to), 0, 0).median();
+      bars[bar] = new OrderStatistics(Arrays.copyOfRange(values, from, to)).median();
     }
     DoubleSummaryStatistics fitted =
         Arrays.stream(levels).filter(level -> level != 0).summaryStatistics();
@@ -35,7 +35,7 @@ final class Sparkline {
             .filter(run -> values[run] != 0)
             .mapToDouble(run -> Math.abs(values[run] - levels[run]))
             .toArray();
-    double noise = misses.length == 0 ? 0 : new OrderStatistics(misses, 0, 0).median();
+    double noise = misses.length == 0 ? 0 : new OrderStatistics(misses).median();
     double middle = (fitted.getMin() + fitted.getMax()) / 2;
     double span =
         Math.max(fitted.getMax() - fitted.getMin() + 6 * noise, LEAST_SPAN * Math.abs(middle));

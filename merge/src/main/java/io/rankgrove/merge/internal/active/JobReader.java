@@ -231,12 +231,16 @@ final class JobReader implements JobSource {
   private <T> Optional<T> read(String job, Reading<T> reading) {
     return lock.read(
         () -> {
+          // A small job is in few of the partitions, and the others need not ask their stores.
+          if (!partition.names.contains(job)) {
+            return Optional.empty();
+          }
           ActiveJob active = jobs.find(job);
           StoredJob stored =
               active != null
                   ? active.stored
                   : new StoredJob(partition.store, partition.blocks, job, StoredJob.DeltaSums.NONE);
-          return stored.exists() ? Optional.of(reading.of(stored, active)) : Optional.empty();
+          return Optional.of(reading.of(stored, active));
         });
   }
 

@@ -4,13 +4,14 @@ import io.rankgrove.merge.internal.store.OpenJobPart;
 import io.rankgrove.merge.internal.store.RankScan;
 import io.rankgrove.merge.internal.store.StoreView.Cursor;
 import io.rankgrove.merge.internal.store.StoredDictionary;
+import io.rankgrove.model.Field;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.internal.merge.JobProgress;
 import io.rankgrove.model.internal.read.PartMarks;
 import io.rankgrove.model.internal.read.RankCells;
 import io.rankgrove.model.internal.tree.CallTree;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A snapshot of one partition's share of a job, for one thread at a time. */
@@ -88,11 +89,11 @@ final class PartSnapshot implements OpenJobPart {
 
   @Override
   public void forEachRank(Consumer<RankCells> action) {
-    forEachRank(metric -> true, action);
+    forEachRank((metric, field) -> true, action);
   }
 
   @Override
-  public void forEachRank(Predicate<Metric> kept, Consumer<RankCells> action) {
+  public void forEachRank(BiPredicate<Metric, Field> kept, Consumer<RankCells> action) {
     ranks.run(kept, action);
   }
 

@@ -13,8 +13,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.kafka.common.utils.Bytes;
@@ -38,7 +43,7 @@ public final class RankScan implements AutoCloseable {
   private final List<Metric> metrics;
   private final Predicate<Layer> skipped;
   private final Deque<HeapColumn> onHeap;
-  private final boolean withStatistics;
+  private final Set<Field> wantedFields = EnumSet.allOf(Field.class);
   private final Cursor values;
   private final Cursor statistics;
   private final Cursor edges;
@@ -62,7 +67,9 @@ public final class RankScan implements AutoCloseable {
     this.metrics = metrics;
     this.skipped = skipped;
     this.onHeap = onHeap;
-    this.withStatistics = withStatistics;
+    if (!withStatistics) {
+      Field.STATISTICS.forEach(wantedFields::remove);
+    }
     this.values = values;
     this.statistics = statistics;
     this.edges = edges;
@@ -90,7 +97,7 @@ public final class RankScan implements AutoCloseable {
     return scan;
   }
 
-  public void run(Predicate<Metric> kept, Consumer<RankCells> action) {
+  public void run(BiPredicate<Metric, Field> kept, Consumer<RankCells> action) {
     BlockScan blocks = new BlockScan(keys, values);
     BlockScan extras = new BlockScan(keys, statistics);
     KeyValue<Bytes, byte[]> calls = edges.next();
@@ -151,19 +158,23 @@ public final class RankScan implements AutoCloseable {
   }
 
   /** Numbers that are kept are copied: once the snapshot is closed, the merger adds in place. */
-  private RankCells.Entry entryOf(HeapColumn column, Predicate<Metric> kept) {
+  private RankCells.Entry entryOf(HeapColumn column, BiPredicate<Metric, Field> kept) {
     Metric metric = metrics.get(column.metricId());
     List<Cells> blocks = column.blocks();
-    if (!withStatistics) {
-      blocks.replaceAll(block -> block.keeping(field -> !Field.STATISTICS.contains(field)));
-    }
     int[] nodes = blocks.size() == 1 ? blocks.get(0).nodes() : Cells.nodesOf(blocks);
     lastNodes = Arrays.equals(nodes, lastNodes) ? lastNodes : nodes;
-    Cells cells =
-        blocks.size() == 1
-            ? blocks.get(0).mapFields(lastNodes, kept.test(metric) ? double[]::clone : same -> same)
-            : Cells.concatenate(blocks, lastNodes);
-    return new RankCells.Entry(column.layer(), metric, cells);
+    if (blocks.size() != 1) {
+      blocks.replaceAll(block -> block.keeping(wantedFields::contains));
+      return new RankCells.Entry(column.layer(), metric, Cells.concatenate(blocks, lastNodes));
+    }
+    Map<Field, double[]> fields = new EnumMap<>(Field.class);
+    for (Field field : wantedFields) {
+      double[] numbers = blocks.get(0).fields().get(field);
+      if (numbers != null) {
+        fields.put(field, kept.test(metric, field) ? numbers.clone() : numbers);
+      }
+    }
+    return new RankCells.Entry(column.layer(), metric, new Cells(lastNodes, fields));
   }
 
   private long nextOnHeap() {

@@ -1,5 +1,6 @@
 package io.rankgrove.merge.internal.active;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,6 +17,7 @@ import io.rankgrove.model.frame.Collapse;
 import io.rankgrove.model.frame.GraphFrame;
 import io.rankgrove.model.frame.Scope;
 import io.rankgrove.model.internal.assemble.FrameAssembler;
+import io.rankgrove.model.internal.assemble.MetricScan;
 import io.rankgrove.model.internal.files.FileEffect;
 import io.rankgrove.model.internal.files.FileMerger;
 import io.rankgrove.model.internal.history.Stretch;
@@ -33,10 +35,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Sums on the heap, their checkpoints and the replay, under crashes and every budget. */
@@ -164,6 +169,29 @@ class WriteBehindTest {
     task.send(Fragments.of(Fragments.TIME, "main=2").sequence(1).build());
 
     assertThat(kept.get(0).threads().get(0).get(Fragments.TIME).values()).containsExactly(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"time, 4", "laps.time, 1"})
+  void theColumnOfAScanStaysAsItWasOnEveryRank(String column, double expected) {
+    Fragment.Builder delta =
+        Fragments.of(Fragments.TIME, "main=4")
+            .columns(
+                List.of(
+                    MetricColumn.of(Fragments.TIME, new double[] {4})
+                        .with(Field.LAPS, new double[] {1})));
+    IntStream.range(0, 2).forEach(rank -> task.send(delta.rank(rank).build()));
+    List<double[]> kept = new ArrayList<>();
+    new MetricScan(SampleJob.data(task.writer, "job"))
+        .<Consumer<ResolvedRank>>read(
+            column,
+            false,
+            subject ->
+                rank -> kept.add(requireNonNull(subject.metric().chosen().ofRank(rank)).values()));
+
+    IntStream.range(0, 2).forEach(rank -> task.send(delta.rank(rank).sequence(1).build()));
+
+    assertThat(kept).map(values -> values[0]).containsExactly(expected, expected);
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.rankgrove.model.internal.alerts;
 
+import io.rankgrove.model.Counters;
 import io.rankgrove.model.JobState;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.RankStatus;
@@ -29,6 +30,11 @@ public final class JobWatch {
   private long listeningSinceMs;
   private @Nullable JobFigures figures;
   private boolean isSettled;
+  private RecentWork latestWork = RecentWork.NONE;
+  private @Nullable WorkInputs latestInputs;
+
+  /** What {@link RecentWork} follows from. The counters and the time stand for the job's data. */
+  private record WorkInputs(Counters counters, long updatedMs, List<Alert> alerts) {}
 
   /** The earlier alerts are those of this job that an earlier watch left; open ones go on. */
   public JobWatch(
@@ -53,7 +59,7 @@ public final class JobWatch {
     Set<Integer> gone = new HashSet<>(where.finished());
     silent.forEach(rank -> gone.add(rank.rank()));
     boolean isAlive = status.state().isSending() && gone.size() < status.ranks().size();
-    RecentWork work = isAlive ? RecentWork.of(job, status, thresholds, alerts()) : RecentWork.NONE;
+    RecentWork work = isAlive ? recentWork(where) : RecentWork.NONE;
     figures =
         new JobFigures(
             status,
@@ -95,6 +101,17 @@ public final class JobWatch {
   /** Whether the latest look has left nothing undecided. */
   public boolean isSettled() {
     return isSettled;
+  }
+
+  /** Many jobs send less often than they are looked at, and their history is not read anew. */
+  private RecentWork recentWork(OpenPaths where) {
+    JobStatus status = where.status();
+    WorkInputs inputs = new WorkInputs(status.counters(), status.updatedMs(), alerts());
+    if (!inputs.equals(latestInputs)) {
+      latestWork = RecentWork.of(job, where, thresholds, inputs.alerts());
+      latestInputs = inputs;
+    }
+    return latestWork;
   }
 
   /** Ranks that wait for a silent one are hung, since nothing shows that it will go on. */

@@ -6,6 +6,7 @@ import io.rankgrove.model.internal.alerts.Symptom.Evidence;
 import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.history.Stretch;
 import io.rankgrove.model.internal.read.JobData;
+import io.rankgrove.model.internal.read.OpenPaths;
 import io.rankgrove.model.internal.read.RankLoads;
 import io.rankgrove.model.internal.verdict.Straggler;
 import io.rankgrove.model.internal.verdict.Stragglers;
@@ -36,10 +37,10 @@ record RecentWork(List<Straggler> stragglers, double imbalance, double waitingSh
 
   /** An open alert's start may lie before those minutes. Its ranks are slow until seen normal. */
   static RecentWork of(
-      JobData job, JobStatus status, AlertThresholds thresholds, List<Alert> alerts) {
+      JobData job, OpenPaths where, AlertThresholds thresholds, List<Alert> alerts) {
     Duration stretch =
-        LEAST_STRETCH.plus(Stragglers.leastDuration(status, thresholds.stragglerAfter()));
-    RankLoads loads = RankLoads.read(job, Stretch.last(stretch)).orElse(null);
+        LEAST_STRETCH.plus(Stragglers.leastDuration(where.status(), thresholds.stragglerAfter()));
+    RankLoads loads = RankLoads.read(job, Stretch.last(stretch), where.extent()).orElse(null);
     if (loads == null || loads.windows().isEmpty()) {
       return NONE;
     }

@@ -39,7 +39,7 @@ public record Measure(Metric stored, ColumnInfo info) {
   public @Nullable Cells ofThread(Map<Metric, Cells> thread) {
     Cells cells = thread.get(stored);
     if (cells == null || !isLaps()) {
-      return cells == null ? null : cells.keeping(f -> f == Field.VALUE || f == Field.DENOMINATOR);
+      return cells == null ? null : cells.keeping(this::reads);
     }
     double[] laps = cells.fields().get(Field.LAPS);
     return laps == null ? null : new Cells(cells.nodes(), new EnumMap<>(Map.of(Field.VALUE, laps)));
@@ -62,7 +62,9 @@ public record Measure(Metric stored, ColumnInfo info) {
   /** The numbers of such cells in the column's unit. The caller must not change them. */
   public double[] inUnit(Cells cells) {
     double[] unscaled = unscaled(cells);
-    return isLaps() || stored.scale() == 1 ? unscaled : scale(unscaled.clone());
+    return isLaps() || stored.scale() == 1
+        ? unscaled
+        : divide(unscaled, stored.scale(), new double[unscaled.length]);
   }
 
   /** The first half of {@link #inUnit}, which copies only a ratio's numbers. */
@@ -79,11 +81,19 @@ public record Measure(Metric stored, ColumnInfo info) {
 
   /** The second half, in place. */
   double[] scale(double[] numbers) {
-    double scale = isLaps() ? 1 : stored.scale();
+    return isLaps() || stored.scale() == 1 ? numbers : divide(numbers, stored.scale(), numbers);
+  }
+
+  private static double[] divide(double[] numbers, double divisor, double[] quotients) {
     for (int i = 0; i < numbers.length; i++) {
-      numbers[i] /= scale;
+      quotients[i] = numbers[i] / divisor;
     }
-    return numbers;
+    return quotients;
+  }
+
+  /** Whether {@link #ofThread} hands out these numbers of the stored metric. */
+  boolean reads(Field field) {
+    return isLaps() ? field == Field.LAPS : field == Field.VALUE || field == Field.DENOMINATOR;
   }
 
   boolean isLaps() {

@@ -2,6 +2,7 @@ package io.rankgrove.model.internal.assemble;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rankgrove.model.Field;
 import io.rankgrove.model.JobState;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Metric;
@@ -12,6 +13,7 @@ import io.rankgrove.model.internal.read.JobSnapshot;
 import io.rankgrove.model.internal.read.ResolvedRank;
 import io.rankgrove.model.internal.tree.CallTree;
 import io.rankgrove.model.internal.tree.ToolStatistics;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -40,6 +42,9 @@ public final class MetricScan {
 
   /** The stored metrics that the reader needs. Empty means all, until the column is chosen. */
   private final Set<Metric> needed = new HashSet<>();
+
+  /** The fields of those that it needs, with the same rule. */
+  private final Set<Field> neededFields = EnumSet.noneOf(Field.class);
 
   /**
    * What a reader is to read.
@@ -120,9 +125,10 @@ public final class MetricScan {
       BiFunction<Subject, JobSnapshot, R> newReader) {
     while (true) {
       needed.clear();
+      neededFields.clear();
       try (JobSnapshot snapshot = job.open(scope)) {
         Attempt<R> attempt = new Attempt<>(name, preferInclusive, snapshot, newReader);
-        snapshot.forEachRank(tree, this::isNeeded, attempt);
+        snapshot.forEachRank(tree, this::isNeeded, this::isNeededField, attempt);
         if (attempt.choose().metric().equals(attempt.metric)) {
           return requireNonNull(attempt.reader);
         }
@@ -142,8 +148,17 @@ public final class MetricScan {
 
   private void readAgain(Scope wanted, Consumer<ResolvedRank> reader) {
     try (JobSnapshot snapshot = job.open(wanted)) {
-      snapshot.forEachRank(tree, this::isNeeded, reader);
+      snapshot.forEachRank(tree, this::isNeeded, this::isNeededField, reader);
     }
+  }
+
+  private void need(Measure measure) {
+    needed.add(measure.stored());
+    Field.ALL.stream().filter(measure::reads).forEach(neededFields::add);
+  }
+
+  private boolean isNeededField(Field field) {
+    return neededFields.isEmpty() || neededFields.contains(field);
   }
 
   private boolean isNeeded(Metric metric) {
@@ -183,7 +198,7 @@ public final class MetricScan {
         metric = subject.metric();
         Stream.of(metric.chosen(), metric.exclusive(), withInclusive ? metric.inclusive() : null)
             .filter(Objects::nonNull)
-            .forEach(measure -> needed.add(measure.stored()));
+            .forEach(MetricScan.this::need);
         reader = newReader.apply(subject, snapshot);
       }
       started = true;

@@ -112,7 +112,7 @@ public final class HeapJob implements JobData {
 
   @Override
   public JobSnapshot open(Scope scope) {
-    return new JobSnapshot(status(), live, List.of(storage.part(scope)));
+    return new JobSnapshot(status(), live, List.of(storage.part(scope, history.extent())));
   }
 
   @Override

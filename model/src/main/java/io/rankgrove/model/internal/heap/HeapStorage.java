@@ -60,6 +60,11 @@ public final class HeapStorage implements JobStorage {
 
   /** A view that is valid until the next write. */
   public JobPart part(Scope scope) {
+    return part(scope, HistoryExtent.NONE);
+  }
+
+  /** The same for a job that has a history. */
+  JobPart part(Scope scope, HistoryExtent history) {
     Set<Layer> hidden = counted().hiddenLayers(ledgers.values());
     return new JobPart() {
       @Override
@@ -69,7 +74,7 @@ public final class HeapStorage implements JobStorage {
 
       @Override
       public PartMarks marks() {
-        return PartMarks.of(ledgers.values(), HistoryExtent.NONE);
+        return PartMarks.of(ledgers.values(), history);
       }
 
       @Override

@@ -80,7 +80,7 @@ public final class AbsentCells {
     return Arrays.copyOf(positions, count);
   }
 
-  static boolean noneAbsent(double[] numbers) {
+  public static boolean noneAbsent(double[] numbers) {
     for (double number : numbers) {
       if (Double.isNaN(number)) {
         return false;

@@ -1,9 +1,10 @@
 package io.rankgrove.model.internal.read;
 
+import io.rankgrove.model.Field;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.internal.tree.CallTree;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 
 /** The ranks of a job that one partition holds, as of one moment. */
 public interface JobPart extends AutoCloseable {
@@ -15,10 +16,10 @@ public interface JobPart extends AutoCloseable {
   void forEachRank(Consumer<RankCells> action);
 
   /**
-   * The same, for a reader that keeps only some metrics' numbers past {@link #close}. The others
-   * may be the merger's own arrays, which spares a copy of the whole job.
+   * The same, for a reader that keeps only some numbers past {@link #close}. The others may be the
+   * merger's own arrays, which spares a copy of the whole job.
    */
-  default void forEachRank(Predicate<Metric> kept, Consumer<RankCells> action) {
+  default void forEachRank(BiPredicate<Metric, Field> kept, Consumer<RankCells> action) {
     forEachRank(action);
   }
 

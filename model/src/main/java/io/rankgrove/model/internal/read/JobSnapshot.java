@@ -1,5 +1,6 @@
 package io.rankgrove.model.internal.read;
 
+import io.rankgrove.model.Field;
 import io.rankgrove.model.JobStatus;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.internal.base.Interruption;
@@ -29,10 +30,19 @@ public record JobSnapshot(JobStatus status, boolean live, List<JobPart> parts)
 
   /** The same, but a metric that is not wanted may come with its fields and no cells. */
   public void forEachRank(CallTree tree, Predicate<Metric> wanted, Consumer<ResolvedRank> action) {
+    forEachRank(tree, wanted, field -> true, action);
+  }
+
+  /** The same, where only the numbers of some fields must last beyond {@link #close}. */
+  public void forEachRank(
+      CallTree tree,
+      Predicate<Metric> wanted,
+      Predicate<Field> kept,
+      Consumer<ResolvedRank> action) {
     for (JobPart part : parts) {
       RankResolver resolver = new RankResolver(part.dictionary(), tree, wanted);
       part.forEachRank(
-          resolver::mayNeed,
+          (metric, field) -> kept.test(field) && resolver.mayNeed(metric),
           rank -> {
             Interruption.check();
             action.accept(resolver.resolve(rank));

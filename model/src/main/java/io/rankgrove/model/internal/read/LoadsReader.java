@@ -14,6 +14,7 @@ import io.rankgrove.model.internal.tree.Activities;
 import io.rankgrove.model.internal.tree.Load;
 import io.rankgrove.model.internal.tree.Units;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,13 +24,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns loads, which are stored by window, into a row for each rank. */
 final class LoadsReader {
-  private static final List<Load> LOADS = List.of(Load.values());
-
   /** Bounds the memory for ranks in which every thread but the main one exchanges. */
   private static final int MOST_FURTHER_THREADS = 4;
 
   private final List<Interval> windows;
-  private final Map<Integer, ThreadLoads> mainThreads = new TreeMap<>();
+  private final Map<Integer, ThreadLoads> mainThreads = new HashMap<>();
   private final Map<Integer, Map<Integer, ThreadLoads>> furtherThreads = new HashMap<>();
 
   private LoadsReader(List<Interval> windows) {
@@ -37,11 +36,13 @@ final class LoadsReader {
   }
 
   /** Takes for how long threads have been in their open calls, by their layer number 0. */
-  static RankLoads read(JobData job, Stretch stretch, Map<Layer, Long> stayedNs) {
+  static RankLoads read(
+      JobData job, Stretch stretch, JobExtent earlier, Map<Layer, Long> stayedNs) {
     StretchReader reader = new StretchReader(job, HistoryTable.LOADS, stretch);
+    reader.expect(earlier);
     try (JobSnapshot snapshot = reader.open(OptionalInt.empty())) {
       List<Interval> windows = reader.windows();
-      Map<Metric, LoadsReader> byMetric = new TreeMap<>(WallClocks.BEST_FIRST);
+      Map<Metric, LoadsReader> byMetric = new HashMap<>();
       for (JobPart part : snapshot.parts()) {
         part.forEachRank(
             window -> {
@@ -57,7 +58,7 @@ final class LoadsReader {
             });
       }
       return byMetric.entrySet().stream()
-          .findFirst()
+          .min(Map.Entry.comparingByKey(WallClocks.BEST_FIRST))
           .map(
               best ->
                   new RankLoads(
@@ -75,23 +76,29 @@ final class LoadsReader {
     LoadCells loads = new LoadCells(entry.cells());
     double toSeconds =
         Units.factor(entry.metric().unit(), "sec").orElse(1) / entry.metric().scale();
-    double[][] times = LOADS.stream().map(loads::times).toArray(double[][]::new);
+    double[] work = loads.times(Load.WORK);
+    double[] waiting = loads.times(Load.WAITING);
+    double[] mixed = loads.times(Load.MIXED);
     double[] untilMs = loads.untilMs();
     double[] exchanging = loads.exchanging();
     for (int i = 0; i < untilMs.length; i++) {
       ThreadLoads row = rowOf(loads.ranks()[i], entry.layer().thread());
       if (row != null) {
         row.reaches((long) untilMs[i], exchanging[i] > 0);
-        for (int load = 0; load < times.length; load++) {
-          row.add(position, LOADS.get(load), times[load][i] * toSeconds);
-        }
+        row.add(position, Load.WORK, work[i] * toSeconds);
+        row.add(position, Load.WAITING, waiting[i] * toSeconds);
+        row.add(position, Load.MIXED, mixed[i] * toSeconds);
       }
     }
   }
 
   /** Null for a thread by which the rank will not be judged. */
   private @Nullable ThreadLoads rowOf(int rank, int thread) {
-    ThreadLoads main = mainThreads.computeIfAbsent(rank, unused -> new ThreadLoads(windows.size()));
+    ThreadLoads main = mainThreads.get(rank);
+    if (main == null) {
+      main = new ThreadLoads(windows.size());
+      mainThreads.put(rank, main);
+    }
     if (thread == Activities.MAIN_THREAD) {
       return main;
     }
@@ -132,6 +139,7 @@ final class LoadsReader {
           }
           ranks.add(judged.as(rank, thread));
         });
+    ranks.sort(Comparator.comparingInt(RankLoads.Rank::rank));
     return ranks;
   }
 }

@@ -31,7 +31,8 @@ public record OpenPaths(
     List<Group> groups,
     List<Integer> outside,
     List<Integer> finished,
-    RankPositions positions) {
+    RankPositions positions,
+    JobExtent extent) {
   /**
    * The threads on one path that are silent, or those that are not. A thread inside a region sends
    * at every flush, so a silent one has been killed, frozen or cut off.
@@ -106,7 +107,8 @@ public record OpenPaths(
           groups,
           ranks(status, rank -> !placed.get(rank.rank())),
           finished,
-          RankPositions.of(job, snapshot, staleAfter));
+          RankPositions.of(job, snapshot, staleAfter),
+          JobExtent.of(snapshot));
     }
   }
 

@@ -29,8 +29,13 @@ public record RankLoads(JobStatus status, Metric metric, List<Interval> windows,
 
   /** Empty where {@link #of} would say that the job has none in the stretch. */
   public static Optional<RankLoads> read(JobData job, Stretch stretch) {
+    return read(job, stretch, JobExtent.UNKNOWN);
+  }
+
+  /** The same, and quicker, for a job that has just been open. */
+  public static Optional<RankLoads> read(JobData job, Stretch stretch, JobExtent earlier) {
     try {
-      return Optional.of(of(job, stretch));
+      return Optional.of(LoadsReader.read(job, stretch.inside(job.stretch()), earlier, Map.of()));
     } catch (NoHistoryException none) {
       return Optional.empty();
     }
@@ -38,6 +43,6 @@ public record RankLoads(JobStatus status, Metric metric, List<Interval> windows,
 
   /** Throws {@link BadInputException}, with the reason, if the job has none in the stretch. */
   public static RankLoads of(JobData job, Stretch stretch) {
-    return LoadsReader.read(job, stretch.inside(job.stretch()), Map.of());
+    return LoadsReader.read(job, stretch.inside(job.stretch()), JobExtent.UNKNOWN, Map.of());
   }
 }

@@ -79,7 +79,7 @@ public record RankPositions(JobStatus status, List<RankPosition> placed) {
         .flatMap(part -> part.marks().open().stream())
         .forEach(open -> stayedNs.put(new Layer(open.rank(), open.thread(), 0), open.stayedNs()));
     try {
-      return LoadsReader.read(job, Stretch.WHOLE, stayedNs).ranks().stream()
+      return LoadsReader.read(job, Stretch.WHOLE, JobExtent.of(snapshot), stayedNs).ranks().stream()
           .collect(Collectors.toMap(RankLoads.Rank::rank, RankLoads.Rank::thread));
     } catch (NoHistoryException none) {
       return Map.of();

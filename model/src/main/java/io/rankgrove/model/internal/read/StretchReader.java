@@ -46,8 +46,20 @@ final class StretchReader {
     this.stretch = stretch;
   }
 
+  /** Lets the first query ask for the windows that the stretch had in an earlier extent. */
+  void expect(JobExtent earlier) {
+    if (earlier.history().isEmpty()) {
+      return;
+    }
+    Interval time = stretch.within(earlier.history());
+    List<Interval> likely = newestThatFit(earlier.history().windows(table, time), earlier.ranks());
+    if (!likely.isEmpty()) {
+      opened = toOpen(likely, time, earlier.history());
+    }
+  }
+
   /**
-   * The first query only learns the job's extent. Another is needed beyond the second only if
+   * Unless an extent is expected, the first query only learns the job's. One more is needed only if
    * windows were joined across one of the stretch's ends in between.
    */
   JobSnapshot open(OptionalInt rank) {
@@ -57,16 +69,15 @@ final class StretchReader {
       try {
         extent = snapshot.historyExtent();
         findWindows(snapshot.status().job());
-        keepNewestThatFit(snapshot.status().ranks().size());
+        int all = windows.size();
+        windows = newestThatFit(windows, snapshot.status().ranks().size());
+        isCut = windows.size() < all;
         Interval needed = around(windows);
         handedOver = opened.startMs() <= needed.startMs() && needed.endMs() <= opened.endMs();
         if (handedOver) {
           return new JobSnapshot(described(snapshot.status()), true, snapshot.parts());
         }
-        opened =
-            new Interval(
-                needed.startMs(),
-                asked.endMs() > extent.newestMs() ? Long.MAX_VALUE : needed.endMs());
+        opened = toOpen(windows, asked, extent);
       } finally {
         if (!handedOver) {
           snapshot.close();
@@ -134,12 +145,19 @@ final class StretchReader {
   }
 
   /** Loads are read all at once, where the other tables are read in turn. */
-  private void keepNewestThatFit(int ranks) {
+  private List<Interval> newestThatFit(List<Interval> all, int ranks) {
     int most = Math.max(1, MOST_LOADS / Math.max(1, ranks));
-    isCut = table == HistoryTable.LOADS && windows.size() > most;
-    if (isCut) {
-      windows = windows.subList(windows.size() - most, windows.size());
-    }
+    return table == HistoryTable.LOADS && all.size() > most
+        ? all.subList(all.size() - most, all.size())
+        : all;
+  }
+
+  /** A stretch that reaches past the data takes in the windows that are added meanwhile. */
+  private static Interval toOpen(List<Interval> windows, Interval asked, HistoryExtent extent) {
+    Interval needed = around(windows);
+    return asked.endMs() > extent.newestMs()
+        ? new Interval(needed.startMs(), Long.MAX_VALUE)
+        : needed;
   }
 
   private long keptFromMs() {

@@ -31,7 +31,7 @@ public record TreeSummary(
     Set<Edge> edges = new HashSet<>();
     RankResolver resolver = new RankResolver(part.dictionary(), tree, metric -> true);
     part.forEachRank(
-        metric -> false,
+        (metric, field) -> false,
         stored -> {
           long rankBytes = workingBytes(stored);
           memory.take(rankBytes);

@@ -106,6 +106,12 @@ public enum Activity {
     if (isKernel(node) && isNcclKernel(node.name())) {
       return OFFLOADED_WAIT;
     }
+    return parent == WORK && !node.isSampled()
+        ? WorkRegions.activityOf(node)
+        : byName(node, parent);
+  }
+
+  static Activity byName(Node node, Activity parent) {
     if (OWN_FILE_ACCESS.matcher(node.name()).matches()) {
       return INPUT;
     }

@@ -7,11 +7,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.regex.Pattern;
 
 /** Converts between units of time, of bytes and rates of them, and refuses all other pairs. */
 public final class Units {
   /** A unit as a multiple of the base unit of its kind. */
   private record Size(String kind, double multiple) {}
+
+  /** Mb may be megabits, so a small b after a capital is not read as bytes. */
+  private static final Pattern MAYBE_BITS = Pattern.compile("[A-Z]i?b");
 
   private static final Map<String, Size> KNOWN = known();
 
@@ -60,8 +64,7 @@ public final class Units {
 
   private static Size simple(String unit) {
     String name = unit.strip();
-    // Mb may be megabits, so a small b after a capital is not read as bytes.
-    String key = name.matches("[A-Z]i?b") ? name : name.toLowerCase(Locale.ROOT);
+    String key = MAYBE_BITS.matcher(name).matches() ? name : name.toLowerCase(Locale.ROOT);
     return KNOWN.getOrDefault(key, new Size(key, 1));
   }
 

@@ -13,7 +13,7 @@ final class RankLives {
   private final RankLoads loads;
   private final boolean arePushed;
 
-  /** By the ranks' positions. */
+  /** Of a pushed job, by the ranks' positions. */
   private final int[] firstWindows;
 
   /** A rank whose loads end before this has stopped; the others may only be late. */
@@ -22,7 +22,8 @@ final class RankLives {
   RankLives(RankLoads loads) {
     this.loads = loads;
     arePushed = loads.status().isPushed();
-    firstWindows = loads.ranks().stream().mapToInt(RankLives::firstWindow).toArray();
+    firstWindows =
+        !arePushed ? new int[0] : loads.ranks().stream().mapToInt(RankLives::firstWindow).toArray();
     stoppedBeforeMs =
         loads.ranks().stream().mapToLong(RankLoads.Rank::mergedUntilMs).max().orElse(0)
             - loads.status().endingSilence().orElse(Duration.ZERO).toMillis();
@@ -49,7 +50,7 @@ final class RankLives {
   /** How many ranks should have a load for the window, by now or later. */
   int expected(int at) {
     if (!arePushed) {
-      return firstWindows.length;
+      return loads.ranks().size();
     }
     long leastUntilMs = Math.min(stoppedBeforeMs, loads.windows().get(at).endMs());
     int count = 0;

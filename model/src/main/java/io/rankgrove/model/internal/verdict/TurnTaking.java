@@ -1,5 +1,6 @@
 package io.rankgrove.model.internal.verdict;
 
+import io.rankgrove.model.internal.base.OrderStatistics;
 import io.rankgrove.model.internal.history.Interval;
 import io.rankgrove.model.internal.read.RankLoads;
 import java.util.Arrays;
@@ -65,9 +66,8 @@ public record TurnTaking(double narrowSeconds, double seenSeconds, double hidden
             .filter(position -> Double.isFinite(window.work()[position]))
             .mapToObj(loads.ranks()::get)
             .mapToDouble(rank -> rank.waiting()[at] + (mixedIsWork ? 0 : rank.mixed()[at]))
-            .sorted()
             .toArray();
-    return waiting[waiting.length / 2];
+    return new OrderStatistics(waiting).upperMedian();
   }
 
   /** Either the narrowest windows or the others, with their sums in seconds. */

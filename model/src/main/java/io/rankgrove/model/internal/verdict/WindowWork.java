@@ -79,13 +79,22 @@ record WindowWork(Interval span, long lengthMs, double[] work, int expected, Wor
   }
 
   private static boolean hasEnough(double[] work, int expected) {
-    long known = Arrays.stream(work).filter(Double::isFinite).count();
-    return known >= Math.max(2, LEAST_SHARE_OF_RANKS * expected);
+    return finite(work).length >= Math.max(2, LEAST_SHARE_OF_RANKS * expected);
   }
 
   private static WindowWork of(Interval span, long lengthMs, double[] work, int expected) {
-    double[] known = Arrays.stream(work).filter(Double::isFinite).toArray();
-    return new WindowWork(span, lengthMs, work, expected, WorkSpread.of(known, lengthMs / 1e3));
+    return new WindowWork(
+        span, lengthMs, work, expected, WorkSpread.of(finite(work), lengthMs / 1e3));
+  }
+
+  /** The same array if all are. */
+  private static double[] finite(double[] work) {
+    for (double seconds : work) {
+      if (!Double.isFinite(seconds)) {
+        return Arrays.stream(work).filter(Double::isFinite).toArray();
+      }
+    }
+    return work;
   }
 
   private static Interval span(List<WindowWork> parts) {
@@ -102,7 +111,11 @@ record WindowWork(Interval span, long lengthMs, double[] work, int expected, Wor
 
   private static double[] sums(List<WindowWork> parts) {
     double[] sums = new double[parts.get(0).work.length];
-    parts.forEach(part -> Arrays.setAll(sums, position -> sums[position] + part.work[position]));
+    for (WindowWork part : parts) {
+      for (int position = 0; position < sums.length; position++) {
+        sums[position] += part.work[position];
+      }
+    }
     return sums;
   }
 }

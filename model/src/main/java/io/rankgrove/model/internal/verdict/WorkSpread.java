@@ -1,5 +1,6 @@
 package io.rankgrove.model.internal.verdict;
 
+import io.rankgrove.model.internal.base.OrderStatistics;
 import java.util.Arrays;
 
 /**
@@ -22,13 +23,13 @@ public record WorkSpread(int ranks, double median, double mean, double noise, do
 
   /** Takes a finite number for each rank. */
   public static WorkSpread of(double[] work, double elapsed) {
-    double median = lowerMedian(work);
-    double[] gaps = Arrays.stream(work).map(value -> Math.abs(value - median)).toArray();
+    OrderStatistics order = new OrderStatistics(work);
+    double median = order.lowerMedian();
     return new WorkSpread(
         work.length,
         median,
         Arrays.stream(work).average().orElseThrow(),
-        NORMAL_SCALE * lowerMedian(gaps),
+        NORMAL_SCALE * order.lowerMedianDistanceFrom(median),
         elapsed);
   }
 
@@ -56,11 +57,5 @@ public record WorkSpread(int ranks, double median, double mean, double noise, do
     // No noise excuses more than a quarter among 4 ranks, or a half among 1,024.
     double byNoise = Math.min(deviations * deviation, (0.2 + 0.043 * Math.log(ranks)) * median);
     return median + Math.max(byNoise, LEAST_COST * elapsed);
-  }
-
-  private static double lowerMedian(double[] values) {
-    double[] sorted = values.clone();
-    Arrays.sort(sorted);
-    return sorted[(sorted.length - 1) / 2];
   }
 }

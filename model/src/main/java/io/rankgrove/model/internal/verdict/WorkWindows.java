@@ -1,7 +1,6 @@
 package io.rankgrove.model.internal.verdict;
 
 import io.rankgrove.model.internal.read.RankLoads;
-import java.util.Arrays;
 import java.util.List;
 
 /** A job's loads, as the windows in which its ranks can be compared. */
@@ -15,8 +14,16 @@ public final class WorkWindows {
   public WorkWindows(RankLoads loads) {
     this.loads = loads;
     withMixedAsWork = WindowWork.of(loads, true);
-    boolean hasMixed =
-        loads.ranks().stream().anyMatch(rank -> Arrays.stream(rank.mixed()).anyMatch(s -> s > 0));
+    boolean hasMixed = loads.ranks().stream().anyMatch(WorkWindows::hasMixed);
     withMixedAsWaiting = hasMixed ? WindowWork.of(loads, false) : List.of();
+  }
+
+  private static boolean hasMixed(RankLoads.Rank rank) {
+    for (double seconds : rank.mixed()) {
+      if (seconds > 0) {
+        return true;
+      }
+    }
+    return false;
   }
 }

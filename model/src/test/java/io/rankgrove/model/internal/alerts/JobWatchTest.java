@@ -13,6 +13,7 @@ import io.rankgrove.model.Fragment;
 import io.rankgrove.model.JobState;
 import io.rankgrove.model.Limits;
 import io.rankgrove.model.internal.heap.HeapJob;
+import io.rankgrove.testing.CountedReads;
 import io.rankgrove.testing.RankSecond;
 import java.time.Duration;
 import java.time.Instant;
@@ -53,6 +54,20 @@ class JobWatchTest {
     assertThat(news.get(0).raisedMs()).isLessThan(at(80));
     assertThat(news.get(0).path()).containsExactly("main", "solve");
     assertThat(news.get(0).message()).contains("rank 2", "times");
+  }
+
+  @Test
+  void theHistoryIsOpenedOnceForEachLookThatFindsNewData() {
+    CountedReads reads = new CountedReads(job);
+    watch =
+        new JobWatch(reads, AlertThresholds.DEFAULT, List.of(), () -> Instant.ofEpochMilli(nowMs));
+
+    run(10, rank -> RankSecond.working(0.6));
+    run(6, rank -> null);
+
+    assertThat(reads.opened).hasSize(8);
+    assertThat(reads.queries).hasSize(5);
+    assertThat(watch.figures().orElseThrow().waitingShare()).isCloseTo(0.4, within(1e-6));
   }
 
   @Test

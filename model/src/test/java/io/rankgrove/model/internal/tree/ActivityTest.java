@@ -4,6 +4,9 @@ import static io.rankgrove.testing.SampledFragments.delta;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rankgrove.model.Metric;
+import io.rankgrove.model.Node;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -78,6 +81,15 @@ class ActivityTest {
     tree.intern(delta(0, 0, "program > " + path + "=3").build().shape());
 
     assertThat(new Activities(tree).of(tree.size() - 1).load()).isEqualTo(load);
+  }
+
+  @Test
+  void aNameThatWasPlainWorkIsStillJudgedByItsCaller() {
+    Node spin = Node.under(null, "do_spin", Map.of(), Map.of());
+
+    assertThat(Activity.of(spin, Activity.WORK)).isEqualTo(Activity.WORK);
+    assertThat(Activity.of(spin, Activity.THREAD_WAIT)).isEqualTo(Activity.THREAD_WAIT);
+    assertThat(Activity.of(spin, Activity.INPUT)).isEqualTo(Activity.INPUT);
   }
 
   @ParameterizedTest
