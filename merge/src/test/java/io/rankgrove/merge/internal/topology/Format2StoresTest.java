@@ -15,7 +15,6 @@ import io.rankgrove.merge.internal.active.SampleJob;
 import io.rankgrove.merge.internal.paths.PathMirror;
 import io.rankgrove.merge.internal.publish.Publishing;
 import io.rankgrove.merge.internal.publish.TreeStore;
-import io.rankgrove.merge.internal.push.PushRegister;
 import io.rankgrove.merge.internal.store.StoredFormat;
 import io.rankgrove.merge.internal.store.TaskStore;
 import io.rankgrove.model.Fragment;
@@ -27,7 +26,6 @@ import io.rankgrove.model.Outcome;
 import io.rankgrove.model.RankStatus;
 import io.rankgrove.model.Sender;
 import io.rankgrove.model.internal.catalog.JobEdits;
-import io.rankgrove.model.internal.files.FileEffect;
 import io.rankgrove.model.internal.files.FileNotice;
 import io.rankgrove.model.internal.files.SnapshotMark;
 import io.rankgrove.model.internal.read.JobData;
@@ -293,14 +291,7 @@ class Format2StoresTest {
   }
 
   private static Fragment place(JobWriter writer, Fragment push) {
-    List<Fragment> placed = new ArrayList<>();
-    writer.revise(
-        push.job(),
-        files -> {
-          placed.addAll(
-              new PushRegister(files::recall, files::remember).place(push, START_MS + 60_000));
-          return FileEffect.NONE;
-        });
+    List<Fragment> placed = writer.place(push, START_MS + 60_000);
     return placed.get(placed.size() - 1);
   }
 
