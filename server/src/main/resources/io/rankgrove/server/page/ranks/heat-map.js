@@ -1,5 +1,5 @@
 import { cssColor, el, freshContext, onRedraw, patch, spacer } from "../core/dom.js";
-import { pathText, quantity, ratio, shortened } from "../core/format.js";
+import { outerScope, pathText, quantity, ratio, shortened } from "../core/format.js";
 import { diverging } from "../core/scales.js";
 import { addTooltip } from "../widgets/tooltip.js";
 import { placeName, rankTicks } from "./labels.js";
@@ -19,6 +19,9 @@ const AXIS = 22;
 
 /** @type {Grid["color"]} Its ends are half the mean below and above it. */
 export const againstMean = (value, { mean }) => diverging(value === mean ? 0.5 : 0.5 + (value - mean) / Math.abs(mean));
+
+/** @param {string} name */
+const withoutScope = (name) => name.slice(outerScope(name).length);
 
 /** Call paths against ranks. Of the ranks that share a cell, the one farthest from the mean shows. */
 export class HeatMap {
@@ -72,11 +75,11 @@ export class HeatMap {
       el(
         "div",
         { class: "row", role: "option", "aria-selected": String(id === grid.selected), title: pathText(path) },
-        el("span", { class: "clip name" }, shortened(path[path.length - 1])),
+        el("span", { class: "clip name" }, shortened(withoutScope(path[path.length - 1]))),
         el(
           "span",
           { class: "clip muted spacer caller" },
-          path.length > 1 && `in ${shortened(path[path.length - 2], 80)}`,
+          path.length > 1 && `in ${shortened(withoutScope(path[path.length - 2]), 80)}`,
         ),
         el("span", { class: "number muted" }, ratio(imbalance)),
       ),

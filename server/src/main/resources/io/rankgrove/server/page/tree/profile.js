@@ -45,7 +45,9 @@ export class Profile {
     this.#sampledIds = idsOf(compact.sampled);
     this.#foldedIds = idsOf(compact.folded);
     this.#mergedIds = idsOf(compact.merged);
-    this.hasSamples = this.#sampledIds.size > 0;
+    // The files of other samplers do not mark their nodes.
+    this.hasSamples =
+      this.#sampledIds.size > 0 || compact.available.some(({ name, unit }) => [name, unit].includes("samples"));
     this.hasFolds = this.#foldedIds.size > 0;
     const kept = nodesWorthShowing(compact);
     /** @type {<T>(all: T[]) => T[]} */

@@ -140,7 +140,8 @@ export class TreeTable {
         el(
           "div",
           { role: "gridcell", class: minor ? "number minor" : "number" },
-          el("span"),
+          // Where room is short, the unit is cut and not the leading digits.
+          el("span", { class: "clip" }),
           share && el("span", { class: "share" }),
         ),
       ),
