@@ -32,6 +32,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -272,10 +273,11 @@ final class RankAnalysis {
           (id, values, positions) ->
               rows[graphIds[id]] =
                   row(id, PathValues.of(places, values, positions, scalingOf(id))));
-      if (settings.grid && !settings.hotPath) {
-        sorted(Arrays.stream(rows).filter(Objects::nonNull)).stream()
-            .skip(settings.top)
-            .forEach(row -> samples.remove(row.node()));
+      if (settings.grid && !settings.hotPath && settings.path == null) {
+        // Rows of zeros are never listed, so they must not take a listed row's place.
+        List<PathRow> known = Arrays.stream(rows).filter(Objects::nonNull).toList();
+        Stream<PathRow> top = sorted(withoutZeros(known)).stream().limit(settings.top);
+        samples.keySet().retainAll(top.map(PathRow::node).collect(Collectors.toSet()));
       }
     }
     return nodes.stream().map(id -> rows[id]).filter(Objects::nonNull).toList();

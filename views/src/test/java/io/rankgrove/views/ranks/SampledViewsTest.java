@@ -44,6 +44,19 @@ class SampledViewsTest {
   }
 
   @Test
+  void framesWithoutOwnTimeDoNotTakeTheValuesOfAWaitOutOfTheGrid() {
+    JobData job =
+        merge(
+                delta(0, 0, "program > ~a > ~b > ~solve=3", "program > ~a > MPI_Wait=1"),
+                delta(1, 0, "program > ~a > ~b > ~solve=2", "program > ~a > MPI_Wait=2"))
+            .data();
+
+    assertThat(json(ranks(job, "grid", "top=2", "format=json")).get("rows"))
+        .map(row -> row.get("values").toString())
+        .containsExactly("[3.0,2.0]", "[1.0,2.0]");
+  }
+
+  @Test
   void theTableKeepsTheFunctionOfALongPathAndLeavesOutFramesThatOnlyCall() {
     String function = "Solver<" + "std::vector<double>, ".repeat(4) + "int>::load";
     String load =
