@@ -113,6 +113,17 @@ public final class AvroReader {
     return position - length;
   }
 
+  /** Passes over the next bytes if they equal that range of the {@link #array}. */
+  boolean skipRepeatOf(int from, int to) {
+    boolean repeats =
+        to - from <= remaining()
+            && Arrays.equals(bytes, from, to, bytes, position, position + to - from);
+    if (repeats) {
+      take(to - from);
+    }
+    return repeats;
+  }
+
   public byte[] readBytes() {
     return readRaw(readCount(1));
   }

@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.IntFunction;
 
 /** Reads and checks {@code Fragment.avsc}. Thread-safe. */
@@ -26,22 +25,18 @@ public final class FragmentDecoder {
 
   /** Throws {@link InvalidFragmentException} for any bytes that are not a well-formed fragment. */
   public Fragment decode(byte[] record) {
-    return decodeWith(record, double[]::new, EncodedShape::decode);
+    return decodeWith(record, double[]::new);
   }
 
-  /**
-   * The same for the merger's threads. The fragment's numbers last only until these arrays are used
-   * again.
-   */
+  /** The same, but the fragment's numbers last only until these arrays are used again. */
   public Fragment decode(byte[] record, RecycledArrays arrays) {
     arrays.recycle();
-    return decodeWith(record, arrays::take, shape -> shape.decode(KnownNodes.ofThisThread()));
+    return decodeWith(record, arrays::take);
   }
 
-  private Fragment decodeWith(
-      byte[] record, IntFunction<double[]> arrays, Function<EncodedShape, Shape> decoding) {
+  private Fragment decodeWith(byte[] record, IntFunction<double[]> arrays) {
     AvroReader in = RecordType.FRAGMENT.open(record);
-    return readHead(in).columns(readColumns(in, arrays)).shape(readShape(in, decoding)).build();
+    return readHead(in).columns(readColumns(in, arrays)).shape(readShape(in)).build();
   }
 
   private static Fragment.Builder readHead(AvroReader in) {
@@ -72,13 +67,9 @@ public final class FragmentDecoder {
     }
   }
 
-  /**
-   * Empties the caches of shapes and of this thread's nodes. What is still sent is decoded and
-   * cached again.
-   */
+  /** Empties the shape cache. Shapes that are still sent are decoded and cached again. */
   public void forgetShapes() {
     shapes.clear();
-    KnownNodes.ofThisThread().clear();
   }
 
   private List<MetricColumn> readColumns(AvroReader in, IntFunction<double[]> arrays) {
@@ -105,11 +96,11 @@ public final class FragmentDecoder {
   }
 
   /** The shape is the schema's last field, so its bytes are known without parsing them. */
-  private Shape readShape(AvroReader in, Function<EncodedShape, Shape> decoding) {
+  private Shape readShape(AvroReader in) {
     return shapes.get(
         in.rest(),
         () -> {
-          Shape shape = decoding.apply(new EncodedShape(in, limits));
+          Shape shape = ShapeCodec.decode(in, limits);
           in.expectEnd();
           return shape;
         });

@@ -7,7 +7,6 @@ import io.rankgrove.model.Shape;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class NodeTextsCodecTest {
@@ -30,9 +29,7 @@ class NodeTextsCodecTest {
 
     AvroReader in = new AvroReader(ByteBuffer.wrap(out.toBytes()));
 
-    NodeTextsCodec read = new NodeTextsCodec(in, texts.size());
-
-    assertThat(IntStream.range(0, texts.size()).mapToObj(read::of)).isEqualTo(texts);
+    assertThat(NodeTextsCodec.read(in, texts.size())).isEqualTo(texts);
     in.expectEnd();
   }
 }

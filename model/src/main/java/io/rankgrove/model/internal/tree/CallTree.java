@@ -84,9 +84,7 @@ public final class CallTree {
     int slot = slotOf(parent, node);
     if (slots[slot] != 0) {
       int id = slots[slot] - 1;
-      if (!byKeyAlone) {
-        adopt(id, node);
-      } else if (!nodes[id].equals(node)) {
+      if (byKeyAlone && !nodes[id].equals(node)) {
         nodes[id] = withTextsOfBoth(nodes[id], node);
       }
       return id;
@@ -103,17 +101,6 @@ public final class CallTree {
       rehash();
     }
     return id;
-  }
-
-  /**
-   * Keeps the latest of equal instances, which is the likeliest to come again. Nodes are immutable,
-   * so a snapshot may see either.
-   */
-  @SuppressWarnings("ReferenceEquality") // A needless store would cost the collector time.
-  private void adopt(int id, Node node) {
-    if (nodes[id] != node) {
-      nodes[id] = node;
-    }
   }
 
   /** Interns every node of a shape and returns their ids by position. */
@@ -161,16 +148,12 @@ public final class CallTree {
   }
 
   private boolean matches(int id, int parent, Node node) {
-    return parents[id] == parent && isSame(nodes[id], node);
-  }
-
-  @SuppressWarnings("ReferenceEquality") // A decoder gives the same instance for a node it knows.
-  private boolean isSame(Node known, Node node) {
-    return known == node
-        || (known.hasSameKey(node)
-            && (byKeyAlone
-                || (known.attributes().equals(node.attributes())
-                    && known.annotations().equals(node.annotations()))));
+    Node known = nodes[id];
+    return parents[id] == parent
+        && known.hasSameKey(node)
+        && (byKeyAlone
+            || (known.attributes().equals(node.attributes())
+                && known.annotations().equals(node.annotations())));
   }
 
   private void rehash() {
