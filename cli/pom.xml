@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.rankgrove</groupId>
     <artifactId>rankgrove</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>rankgrove-cli</artifactId>
@@ -102,6 +102,33 @@
             <goals>
               <goal>test-jar</goal>
             </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- The agent loads every jar of ours in lib, so those of another version must go. -->
+        <artifactId>maven-clean-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>other-versions</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${project.build.directory}/lib</directory>
+                  <includes>
+                    <include>rankgrove-*.jar</include>
+                  </includes>
+                  <excludes>
+                    <exclude>*-${project.version}.jar</exclude>
+                  </excludes>
+                </fileset>
+              </filesets>
+            </configuration>
           </execution>
         </executions>
       </plugin>

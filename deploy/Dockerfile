@@ -9,8 +9,8 @@ RUN apt-get update \
     && useradd --uid 10001 --user-group --home-dir /var/lib/rankgrove rankgrove \
     && install -d -m 700 -o rankgrove -g rankgrove /var/lib/rankgrove /var/cache/rankgrove
 
-ADD archive/target/rankgrove-0.1.0.tar.gz /opt/
-RUN ln -s /opt/rankgrove-0.1.0/bin/rankgrove /usr/local/bin/rankgrove
+ADD archive/target/rankgrove-0.2.0.tar.gz /opt/
+RUN ln -s /opt/rankgrove-0.2.0/bin/rankgrove /usr/local/bin/rankgrove
 
 # A container is reached from outside its own loopback, so it does not start without a token.
 ENV RANKGROVE_BIND=0.0.0.0 \

@@ -11,7 +11,7 @@
     <exec.mainClass>example.Heat</exec.mainClass>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <rankgrove.version>0.1.0</rankgrove.version>
+    <rankgrove.version>0.2.0</rankgrove.version>
   </properties>
 
   <dependencies>

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.16)
-project(Rankgrove VERSION 0.1.0 LANGUAGES C)
+project(Rankgrove VERSION 0.2.0 LANGUAGES C)
 
 option(RANKGROVE_MPI "Build the MPI library" ON)
 option(RANKGROVE_FORTRAN "Build the Fortran module if a compiler is found" ON)

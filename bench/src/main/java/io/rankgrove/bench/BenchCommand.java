@@ -42,7 +42,7 @@ import picocli.CommandLine.Option;
     footer = {
       "  rankgrove bench",
       "  rankgrove bench --only pipeline --format json",
-      "  rankgrove bench --only live --launcher /opt/rankgrove-0.1.0/bin/rankgrove"
+      "  rankgrove bench --only live --launcher /opt/rankgrove-0.2.0/bin/rankgrove"
     })
 public final class BenchCommand implements Subcommand {
   private static final MathContext DIGITS = new MathContext(4);
