@@ -69,6 +69,11 @@ final class JobLookout {
     return quietAtMs >= job.updatedMs();
   }
 
+  /** Whether the merger was behind at the latest look. */
+  boolean sawBacklog() {
+    return sample().filter(it -> it.figures().status().mergerBehindMs() > 0).isPresent();
+  }
+
   /** The job's ranks may have been unable to send until now. */
   void wasUnreachable() {
     unreachableUntilMs.set(clock.millis());

@@ -15,10 +15,12 @@ final class LookBudget {
   /**
    * Takes the CPU time of a look at each job. If they want too much together, the costliest are
    * looked at less often, and the cheaper ones lose nothing to them.
+   *
+   * @param mergerIsBehind if so, looks see old data, and all together get only the share of one
    */
-  LookBudget(double[] costsMs) {
+  LookBudget(double[] costsMs, boolean mergerIsBehind) {
     double[] wanted = Arrays.stream(costsMs).map(ms -> ms / LEAST_REST_MS).sorted().toArray();
-    double left = SHARE_OF_ALL;
+    double left = mergerIsBehind ? SHARE_OF_ONE : SHARE_OF_ALL;
     int served = 0;
     while (served < wanted.length && wanted[served] < left / (wanted.length - served)) {
       left -= wanted[served++];

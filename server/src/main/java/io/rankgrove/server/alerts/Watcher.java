@@ -47,6 +47,9 @@ final class Watcher implements AutoCloseable {
   private final Counter cpuSeconds;
   private long lastTickMs = System.currentTimeMillis();
 
+  /** As the latest look at any job has found it. */
+  private volatile boolean mergerIsBehind;
+
   private final class Turn {
     final JobLookout lookout;
     Future<?> latestLook = CompletableFuture.completedFuture(null);
@@ -65,6 +68,7 @@ final class Watcher implements AutoCloseable {
       long startNs = THREADS.getCurrentThreadCpuTime();
       try {
         lookout.look();
+        mergerIsBehind = lookout.sawBacklog();
       } finally {
         double tookMs = (THREADS.getCurrentThreadCpuTime() - startNs) / 1e6;
         cpuSeconds.increment(tookMs / 1e3);
@@ -127,7 +131,8 @@ final class Watcher implements AutoCloseable {
     }
     lastTickMs = nowMs;
     LookBudget budget =
-        new LookBudget(turns.values().stream().mapToDouble(turn -> turn.costMs).toArray());
+        new LookBudget(
+            turns.values().stream().mapToDouble(turn -> turn.costMs).toArray(), mergerIsBehind);
     for (Turn turn : turns.values()) {
       long restMs =
           Math.max(budget.restMs(turn.costMs), turn.lookout.isQuiet() ? QUIET_REST_MS : 0);

@@ -35,6 +35,9 @@ public final class KafkaClients {
 
   private static final int PROMPT_MS = 5;
 
+  /** What a consumer fetches of one partition at a time. */
+  private static final int BATCH_BYTES = 1 << 20;
+
   private KafkaClients() {}
 
   /** For the flushes of running jobs, which it gathers into batches. */
@@ -51,7 +54,7 @@ public final class KafkaClients {
     Map<String, Object> properties =
         KafkaLogins.withGeneratedToken(kafka).propertiesFor("producer");
     properties.putIfAbsent(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
-    properties.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, 512 * 1024);
+    properties.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, BATCH_BYTES);
     properties.putIfAbsent(ProducerConfig.LINGER_MS_CONFIG, lingerMs);
     properties.putIfAbsent(ProducerConfig.MAX_BLOCK_MS_CONFIG, 20_000);
     properties.putIfAbsent(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, 20_000);

@@ -28,9 +28,9 @@ final class CommitRequests {
     by((context.currentSystemTimeMs() / SOON_MS + 1) * SOON_MS);
   }
 
-  /** For any record that was read. */
-  void inTime() {
-    by(context.currentSystemTimeMs() + IN_TIME_MS);
+  /** For any record that was read. A backlog goes faster with fewer commits. */
+  void inTime(boolean isOfBacklog) {
+    by(context.currentSystemTimeMs() + (isOfBacklog ? 2 : 1) * IN_TIME_MS);
   }
 
   private void by(long dueMs) {

@@ -129,8 +129,9 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         reject(record, bytes, address, offset, e);
       }
       tracker.merged(offset);
-      forwarder.commits().inTime();
-      if (context.currentSystemTimeMs() - record.timestamp() > BEHIND_MS) {
+      boolean isOfBacklog = context.currentSystemTimeMs() - record.timestamp() > BEHIND_MS;
+      forwarder.commits().inTime(isOfBacklog);
+      if (isOfBacklog) {
         SummaryLane.giveWayToBacklog(context.currentSystemTimeMs());
       }
     }

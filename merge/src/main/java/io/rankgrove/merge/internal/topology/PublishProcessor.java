@@ -79,7 +79,7 @@ final class PublishProcessor implements Processor<byte[], byte[], byte[], byte[]
     void process(Record<byte[], byte[]> record) {
       Chunk.Key key = Chunk.Key.decode(record.key());
       String job = key.job();
-      forwarder.commits().inTime();
+      forwarder.commits().inTime(false);
       if (record.value() != null) {
         Chunk chunk = Chunk.decode(record.value());
         trees.saveChunk(key.number(), chunk);

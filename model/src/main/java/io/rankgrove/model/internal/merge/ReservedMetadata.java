@@ -42,7 +42,7 @@ public final class ReservedMetadata {
 
   /** The entries that are for users. */
   public static Map<String, String> without(Map<String, String> metadata) {
-    if (metadata.keySet().stream().noneMatch(key -> key.startsWith(PREFIX))) {
+    if (metadata.isEmpty() || metadata.keySet().stream().noneMatch(key -> key.startsWith(PREFIX))) {
       return metadata;
     }
     Map<String, String> shown = new TreeMap<>(metadata);
