@@ -119,6 +119,16 @@ class LibraryFoldingTest {
             "App.main;java/util/HashMap.put 3", "train (a.py:3);unique (numpy/lib/b.py:70) 4");
   }
 
+  @Test
+  void whatCompilersMakeOfAProgramsFunctionsIsItsOwn() {
+    String own =
+        "MAIN__;__solver_MOD_step;__solver_MOD_sweep;__xl_NMOD_sweep;__pyx_pf_4heat_step"
+            + ";__nv_MAIN__F1L10_1;__omp_outlined__1;__device_stub__Z4axpy;__call__;sem_solve";
+
+    assertThat(folded(own + ";__GI___libc_write;__write_nocancel;sem_wait"))
+        .containsExactly("program;" + own + ";__GI___libc_write 1");
+  }
+
   /** Each stack has a second. */
   private static List<String> folded(String... stacks) {
     String[] entries =

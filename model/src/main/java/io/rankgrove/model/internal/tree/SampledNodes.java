@@ -25,12 +25,21 @@ public final class SampledNodes {
   private static final Pattern OPENMP =
       Pattern.compile("(GOMP|gomp|_*kmpc?)_|kmp_flag|lib(g|i)?omp5?[-.]");
 
+  /**
+   * Names that start with two underscores are the system's, but for what gfortran, IBM XL, Cython,
+   * NVHPC, clang and nvcc make of a program's functions, and Python's special methods.
+   */
+  private static final String RESERVED =
+      "__(?!\\w+_N?MOD_|pyx_|nv_\\w+F\\d+L\\d|omp_(outlined|offloading)|device_stub_|[a-z]+__\\b).*";
+
   private static final Pattern SYSTEM =
       Pattern.compile(
           String.join(
               "|",
               "(lib(c|m|mvec|pthread|rt|stdc\\+\\+|gcc_s|gfortran)[-.]|ld-linux|\\[?(linux-)?vdso).*",
-              "(__|_IO_|_int_|_dl_|_gfortran_|_ZGV|pthread_|sem_|std::|operator (new|delete)).*",
+              RESERVED,
+              "(_IO_|_int_|_dl_|_gfortran_|_ZGV|pthread_|std::|operator (new|delete)).*",
+              "sem_((try|timed|clock)?wait|post).*",
               "(java|jdk|sun)\\..+",
               "(a?(sin|cos|tan)h?|atan2|sincos|c?exp(2|10|m1)?|c?log(2|10|1p)?|c?pow|c?sqrt|cbrt"
                   + "|hypot|erfc?|[lt]gamma|fmod|floor|ceil|round)([fl]|f\\d+x?)?",
