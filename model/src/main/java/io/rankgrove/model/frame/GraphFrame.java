@@ -23,8 +23,9 @@ import org.jspecify.annotations.Nullable;
  * A call graph with a table of numbers per node, rank and thread. Immutable and columnar: every
  * operation returns a new frame, and throws {@link BadInputException} if it cannot apply.
  *
- * <p>A frame that is reduced by anything but a sum keeps the rows that it came from. Later
- * operations add values within each rank and thread, and then reduce again.
+ * <p>A frame that is reduced by anything but a sum, a ratio and a product keep the rows that they
+ * came from, while the heap has room. Later operations add values within each rank, thread and
+ * operand, and then compute the result again.
  */
 public final class GraphFrame {
   /** The column that tells which of two unified frames had a node. Absent if both had all. */
@@ -175,12 +176,23 @@ public final class GraphFrame {
 
   /** Keeps only these columns. A metric keeps its laps, its statistics and its parts. */
   public GraphFrame select(String... columnNames) {
-    List<ColumnInfo> chosen = Arrays.stream(columnNames).map(n -> column(n).info()).toList();
+    return selecting(Arrays.stream(columnNames).map(n -> column(n).info()).toList());
+  }
+
+  GraphFrame selecting(List<ColumnInfo> chosen) {
     GraphFrame result = keeping(chosen);
-    return result.withStatistic(
-        statistic == null || statistic.isLost()
-            ? statistic
-            : statistic.changed(ranks -> ranks.keeping(chosen)));
+    if (statistic == null || result.columns.size() == columns.size() || !statistic.hasInputs()) {
+      return result.withStatistic(statistic);
+    }
+    result = result.withStatistic(statistic.changed(ranks -> ranks.keeping(chosen)));
+    // The formula of two operands writes this column anew.
+    return findColumn(MISSING_NODE).isPresent() && result.findColumn(MISSING_NODE).isEmpty()
+        ? RankStatistic.apply(result, GraphFrame::withoutMissingNode)
+        : result;
+  }
+
+  private GraphFrame withoutMissingNode() {
+    return withColumns(columns.stream().filter(c -> !c.name().equals(MISSING_NODE)).toList());
   }
 
   /** Visits the rows by location, and within a location in pre-order. */
@@ -305,22 +317,22 @@ public final class GraphFrame {
 
   /** Row by row, in this frame's units. What one side lacks counts as 0. */
   public GraphFrame add(GraphFrame right) {
-    return RankStatistic.apply(this, right, Arithmetic.ADD::apply);
+    return RankStatistic.calculate(this, Arithmetic.ADD, right);
   }
 
   /** Row by row, in this frame's units. What one side lacks counts as 0. */
   public GraphFrame subtract(GraphFrame right) {
-    return RankStatistic.apply(this, right, Arithmetic.SUBTRACT::apply);
+    return RankStatistic.calculate(this, Arithmetic.SUBTRACT, right);
   }
 
   /** Row by row. What one side lacks gives NaN. */
   public GraphFrame multiply(GraphFrame right) {
-    return RankStatistic.apply(this, right, Arithmetic.MULTIPLY::apply);
+    return RankStatistic.calculate(this, Arithmetic.MULTIPLY, right);
   }
 
   /** Row by row. What one side lacks gives NaN, and so does 0/0. */
   public GraphFrame divide(GraphFrame right) {
-    return RankStatistic.apply(this, right, Arithmetic.DIVIDE::apply);
+    return RankStatistic.calculate(this, Arithmetic.DIVIDE, right);
   }
 
   /** One node per value of a column or node text, with every metric reduced per location. */
@@ -344,18 +356,14 @@ public final class GraphFrame {
   @Internal
   public Optional<String> nonAdditiveStatistic() {
     return Optional.ofNullable(statistic)
-        .filter(known -> known.function() != Aggregate.MEAN)
+        .filter(known -> !RankStatistic.addsUp(known.function()))
         .map(RankStatistic::name);
   }
 
   /** How many numbers of unreduced frames it keeps for {@link #withinRanks}. */
   @Internal
   public long unreducedValues() {
-    return statistic == null
-        ? 0
-        : statistic.inputs().stream()
-            .mapToLong(f -> Math.max((long) f.rows.size() * f.columns.size(), f.unreducedValues()))
-            .sum();
+    return statistic == null ? 0 : statistic.values();
   }
 
   /** Lets those go. An operation that would add up statistics is refused from then on. */
@@ -370,7 +378,7 @@ public final class GraphFrame {
     if (statistic == null) {
       return change.apply(this);
     }
-    GraphFrame result = statistic.changed(change).evaluate();
+    GraphFrame result = statistic.evaluate(change);
     RunInfo all = run;
     for (String warning : result.run.warnings()) {
       all = all.warnings().contains(warning) ? all : all.withWarning(warning);
@@ -389,7 +397,7 @@ public final class GraphFrame {
         || functions.stream().allMatch(f -> f == Aggregate.SUM || known.commutesWith(f))) {
       return withinRanks(change);
     }
-    if (functions.contains(Aggregate.SUM) && known.function() != Aggregate.MEAN) {
+    if (functions.contains(Aggregate.SUM) && !RankStatistic.addsUp(known.function())) {
       throw known.refusal();
     }
     return withRanksLost(change.apply(this));
@@ -404,10 +412,10 @@ public final class GraphFrame {
                 RowSource.of(frame)
                     .keeping(frame.rows == rows ? kept : frame.rows.behind(rows, kept))
                     .toNodes(ids));
-    if (statistic != null && statistic.isLost()) {
+    if (statistic != null && !statistic.hasInputs()) {
       GraphFrame result = change.apply(this);
       if (result.rows.size() == kept.cardinality()) {
-        return withRanksLost(result);
+        return result.withStatistic(statistic);
       }
     }
     return withinRanks(change);

@@ -8,7 +8,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.rankgrove.model.BadInputException;
 import io.rankgrove.model.Metric;
 import io.rankgrove.testing.Fragments;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.function.Predicate;
 import net.jqwik.api.Assume;
@@ -97,6 +99,71 @@ class ReducedFramesTest {
     assertThat(show(total, "time")).endsWith("m/wait=8000");
     assertThat(total.unreducedValues()).isZero();
     assertThatThrownBy(total::updateInclusive).hasMessageContaining("before you reduce");
+  }
+
+  @Test
+  void aRunLessItselfIsZeroWhateverElseTheOperandHas() {
+    for (Aggregate function : Aggregate.values()) {
+      GraphFrame whole = RANKS.updateInclusive().reduce(function);
+      GraphFrame inclusive = whole.select("time (inc)");
+
+      assertThat(show(withoutIo(inclusive.subtract(whole)), "time (inc)")).startsWith("m=0 ");
+      assertThat(show(withoutIo(inclusive.divide(whole)), "time (inc)")).startsWith("m=1 ");
+    }
+  }
+
+  @Test
+  void aFilteredRatioIsTheRatioOfSumsWithAnyRanks() {
+    GraphFrame one = RANKS.selectRank(0).reduce(Aggregate.MAX);
+    for (GraphFrame frame : List.of(SLOWEST, one, RANKS.reduce(Aggregate.SUM))) {
+      assertThat(show(frame.divide(frame).filter(row -> row.value("time") > 0), "time (inc)"))
+          .startsWith("io=1 solve=1");
+      assertThat(show(withoutIo(frame.divide(frame)), "time (inc)")).startsWith("m=1 ");
+    }
+    assertThat(show(withoutIo(RANKS.divide(RANKS)), "time (inc)")).startsWith("m=1,1 ");
+  }
+
+  @Test
+  void aColumnThatWasLeftOutDoesNotComeBack() {
+    GraphFrame times = SLOWEST.subtract(tree("m=0 m/new=1").reduce(Aggregate.MAX)).select("time");
+
+    assertThat(withoutIo(times).squash().columns())
+        .extracting(Column::name)
+        .containsExactly("time", "time (inc)");
+  }
+
+  @Test
+  void aMeanKeepsItsRanksOnlyIfSomeLackARow() {
+    GraphFrame sparse = tree("m=0,0 m/io=1,1 m/a=4,-").reduce(Aggregate.MEAN);
+
+    assertThat(RANKS.reduce(Aggregate.MEAN).unreducedValues()).isZero();
+    assertThat(show(withoutIo(sparse), "time (inc)")).isEqualTo("m=2 m/a=4");
+  }
+
+  @Test
+  void whatNeedsRanksThatTheHeapHadNoRoomForIsRefused() {
+    GraphFrame mean = tree("m=0,0 m/io=1,1 m/a=4,-").reduce(Aggregate.MEAN);
+    GraphFrame twice = mean.add(mean);
+    Objects.requireNonNull(mean.statistic()).inputs().clear();
+
+    assertThat(show(twice.select("time").filter(row -> row.value("time") > 0, Squash.NONE), "time"))
+        .isEqualTo("m=- m/a=8 m/io=2");
+    for (GraphFrame frame : List.of(mean, twice, mean.subtract(mean), twice.select("time"))) {
+      assertThatThrownBy(() -> withoutIo(frame)).hasMessageContaining("the heap ran short");
+    }
+  }
+
+  @Test
+  void theRefusalsRemedyHoldsWhereSiblingsWouldMerge() {
+    GraphFrame computed =
+        tree("a=1,2 a/dot=5,1 b=1,2 b/dot=1,4")
+            .reduce(Aggregate.MAX)
+            .withColumn(ColumnInfo.of(Metric.exclusive("ms", "ms")), row -> row.value("time"));
+    Predicate<Row> dots = row -> row.name().equals("dot");
+
+    assertThatThrownBy(() -> computed.filter(dots, Squash.KEEP_INCLUSIVE))
+        .hasMessageContainingAll("Squash.NONE", "ColumnInfo.plain");
+    assertThat(show(computed.filter(dots, Squash.NONE), "ms")).isEqualTo("a=- a/dot=5 b=- b/dot=4");
   }
 
   @Property(tries = 50, seed = "20")
