@@ -83,9 +83,9 @@ public final class ApiServer implements AutoCloseable {
 
   static List<Routes> routes(HttpSettings settings, Backend backend) {
     List<Routes> routes = new ArrayList<>();
-    routes.add(new JobRoutes(backend.jobs()));
+    JobCopies copies = new JobCopies(backend, System::nanoTime);
+    routes.add(new JobRoutes(backend.jobs(), copies));
     routes.add(new JobEditRoutes(backend));
-    JobCopies copies = new JobCopies(backend.spill().disk(), backend.limits());
     routes.add(new ExportRoutes(backend.jobs(), copies));
     QueryGate gate = new QueryGate(settings.maxQueries(), settings.queryTimeout());
     MemoryBudget memory = new MemoryBudget(Runtime.getRuntime().maxMemory());

@@ -51,7 +51,7 @@ public final class Futures {
     return result;
   }
 
-  static void after(Duration delay, Runnable action) {
+  public static void after(Duration delay, Runnable action) {
     CompletableFuture.delayedExecutor(delay.toNanos(), TimeUnit.NANOSECONDS, WORKERS)
         .execute(action);
   }

@@ -40,8 +40,7 @@ public final class ExportRoutes implements Routes {
 
   private void copy(Context request) {
     Requests.arguments(request, List.of());
-    Callable<String> copying =
-        () -> copies.add(jobs.data(new JobFinder(jobs).one(request.pathParam("name")).job()));
+    Callable<String> copying = () -> copies.add(new JobFinder(jobs).one(request.pathParam("name")));
     Replies.after(
         request, () -> exports.run(copying).thenAccept(id -> request.json(Map.of("id", id))));
   }

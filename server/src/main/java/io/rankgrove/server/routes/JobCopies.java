@@ -1,147 +1,120 @@
 package io.rankgrove.server.routes;
 
-import io.javalin.http.NotFoundResponse;
-import io.rankgrove.model.BadInputException;
-import io.rankgrove.model.Limit;
-import io.rankgrove.model.Limits;
-import io.rankgrove.model.Message;
-import io.rankgrove.model.internal.read.JobData;
-import io.rankgrove.readers.Profiles;
-import io.rankgrove.readers.ReadOptions;
-import io.rankgrove.schemas.internal.SavedJobFile;
-import io.rankgrove.server.pressure.Disk;
-import java.io.File;
-import java.io.FilterOutputStream;
+import io.rankgrove.model.JobStatus;
+import io.rankgrove.server.backend.Backend;
+import io.rankgrove.server.backend.Jobs;
+import io.rankgrove.server.pressure.Futures;
+import io.rankgrove.server.pressure.OverloadedException;
+import io.rankgrove.server.pressure.OverloadedException.Shortage;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.lang.ref.SoftReference;
-import java.nio.file.Files;
 import java.time.Duration;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
 
 /**
  * Jobs as they were at one moment, for a paused page whose job is too large to send along with each
- * question. A copy is a saved job in a temporary file. Thread-safe.
+ * question. Thread-safe.
  */
 public final class JobCopies {
   static final String SOURCE = "copy:";
 
   private static final int MOST_COPIES = 8;
+  private static final Duration IN_USE_FOR = Duration.ofMinutes(5);
   private static final Duration LIFETIME = Duration.ofHours(12);
+  private static final Duration REVIEW_INTERVAL = Duration.ofMinutes(1);
 
-  private final Disk disk;
-  private final Limits limits;
+  /** A job is known by the name that it was sent under, which a renaming leaves. */
+  private record Kept(String id, JobCopy copy, String sentAs, long madeNs, long usedNs) {}
 
-  /** The one that was used longest ago comes first. */
-  private final Map<String, Copy> copies = new LinkedHashMap<>(MOST_COPIES, 1, true);
+  private final Backend backend;
+  private final LongSupplier clockNs;
+  private final Map<String, Kept> copies = new ConcurrentHashMap<>();
 
-  public JobCopies(Disk disk, Limits limits) {
-    this.disk = disk;
-    this.limits = limits;
+  public JobCopies(Backend backend, LongSupplier clockNs) {
+    this.backend = backend;
+    this.clockNs = clockNs;
   }
 
   /** Returns the copy's id. */
-  String add(JobData job) throws IOException {
-    File file = Files.createTempFile("rankgrove-copy-", SavedJobFile.EXTENSION).toFile();
-    file.deleteOnExit();
-    try (OutputStream out = new Bounded(Files.newOutputStream(file.toPath()))) {
-      SavedJobFile.write(job, out);
-    } catch (IOException | RuntimeException e) {
-      file.delete();
-      throw e;
-    }
+  String add(JobStatus job) throws IOException {
+    // A refusal comes before the work, if it can.
+    makeRoom().ifPresent(JobCopy::close);
+    JobCopy copy =
+        new JobCopy(backend.jobs().data(job.job()), backend.spill().disk(), backend.limits());
     String id = UUID.randomUUID().toString();
-    synchronized (this) {
-      if (copies.size() == MOST_COPIES) {
-        remove(copies.keySet().iterator().next());
+    Optional<JobCopy> unwanted = Optional.of(copy);
+    try {
+      synchronized (this) {
+        unwanted = makeRoom();
+        long now = clockNs.getAsLong();
+        copies.put(id, new Kept(id, copy, job.sentAs(), now, now));
       }
-      copies.put(id, new Copy(file));
+    } finally {
+      unwanted.ifPresent(JobCopy::close);
     }
-    CompletableFuture.delayedExecutor(LIFETIME.toSeconds(), TimeUnit.SECONDS)
-        .execute(() -> remove(id));
+    Futures.after(REVIEW_INTERVAL, () -> review(id));
     return id;
   }
 
-  synchronized void remove(String id) {
-    Copy copy = copies.remove(id);
-    if (copy != null) {
-      copy.file.delete();
+  JobCopy find(String id) {
+    Kept kept =
+        copies.computeIfPresent(
+            id, (key, old) -> new Kept(id, old.copy, old.sentAs, old.madeNs, clockNs.getAsLong()));
+    if (kept == null) {
+      throw JobCopy.gone();
+    }
+    return kept.copy;
+  }
+
+  void remove(String id) {
+    Kept kept = copies.remove(id);
+    if (kept != null) {
+      kept.copy.close();
     }
   }
 
-  synchronized Copy find(String id) {
-    Copy copy = copies.get(id);
-    if (copy == null) {
-      throw new NotFoundResponse(
-          "this server no longer has that copy of the job; resume and pause again, or make another copy");
-    }
-    return copy;
-  }
-
-  /** A job on the heap is not thread-safe, so questions take turns and share one reading. */
-  final class Copy {
-    private final File file;
-    private final ReentrantLock turn = new ReentrantLock();
-    private SoftReference<JobData> read = new SoftReference<>(null);
-
-    private Copy(File file) {
-      this.file = file;
-    }
-
-    /** The calling thread has it until {@link #leave}, even if this throws. */
-    JobData enter() {
-      try {
-        if (!turn.isHeldByCurrentThread()) {
-          turn.lockInterruptibly();
-        }
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw new CancellationException("interrupted while another question read the copy");
-      }
-      JobData data = read.get();
-      if (data == null) {
-        data =
-            Profiles.open(List.of(file.toPath()), ReadOptions.DEFAULT.withLimits(limits))
-                .merge()
-                .data();
-        read = new SoftReference<>(data);
-      }
-      return data;
-    }
-
-    void leave() {
-      if (turn.isHeldByCurrentThread()) {
-        turn.unlock();
-      }
+  /** Drops the copies of a job that is about to be deleted. */
+  void removeAllOf(String job) {
+    if (!copies.isEmpty()) {
+      String sentAs = backend.jobs().status(job).map(JobStatus::sentAs).orElse(job);
+      List.copyOf(copies.values()).stream()
+          .filter(kept -> kept.sentAs.equals(sentAs))
+          .forEach(kept -> remove(kept.id));
     }
   }
 
-  /** A copy is read onto the heap as an upload is, and so has the same limit. */
-  private final class Bounded extends FilterOutputStream {
-    private long bytes;
-
-    Bounded(OutputStream file) {
-      super(file);
+  /** A job may also expire, or be deleted through another instance. */
+  void review(String id) {
+    Kept kept = copies.get(id);
+    if (kept == null) {
+      return;
     }
-
-    @Override
-    public void write(byte[] chunk, int start, int length) throws IOException {
-      bytes += length;
-      if (bytes > limits.get(Limit.UPLOAD_BYTES)) {
-        throw new BadInputException(
-            Message.of(
-                "a copy of the job would be past the limit of %,d bytes; raise it with %s",
-                limits.get(Limit.UPLOAD_BYTES), Message.limit(Limit.UPLOAD_BYTES)));
-      }
-      disk.requireRoomFor(length);
-      out.write(chunk, start, length);
+    // First, since the lookup fails while the stores are away.
+    Futures.after(REVIEW_INTERVAL, () -> review(id));
+    Jobs jobs = backend.jobs();
+    if (clockNs.getAsLong() - kept.madeNs > LIFETIME.toNanos()
+        || jobs.status(jobs.newNames().getOrDefault(kept.sentAs, kept.sentAs)).isEmpty()) {
+      remove(id);
     }
+  }
+
+  /** Returns the copy that gave way, which the caller closes outside the lock. */
+  private synchronized Optional<JobCopy> makeRoom() {
+    List<Kept> all = copies.values().stream().sorted(Comparator.comparing(Kept::usedNs)).toList();
+    if (all.size() < MOST_COPIES) {
+      return Optional.empty();
+    }
+    if (clockNs.getAsLong() - all.get(0).usedNs < IN_USE_FOR.toNanos()) {
+      throw new OverloadedException(
+          Shortage.BUSY,
+          "the server's %s copies of jobs are all in use; resume a paused page, or ask again in %s minutes"
+              .formatted(MOST_COPIES, IN_USE_FOR.toMinutes()));
+    }
+    return Optional.ofNullable(copies.remove(all.get(0).id)).map(Kept::copy);
   }
 }

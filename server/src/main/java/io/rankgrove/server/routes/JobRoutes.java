@@ -53,12 +53,14 @@ public final class JobRoutes implements Routes {
           () -> new ServiceUnavailableResponse("earlier deletions are stuck; ask again soon"));
 
   private final Jobs jobs;
+  private final JobCopies copies;
 
   /** One that is on its way, and whose wait for the merger holds no place. */
   private record Deletion(CompletableFuture<Boolean> inTime) {}
 
-  public JobRoutes(Jobs jobs) {
+  public JobRoutes(Jobs jobs, JobCopies copies) {
     this.jobs = jobs;
+    this.copies = copies;
   }
 
   @Override
@@ -144,6 +146,7 @@ public final class JobRoutes implements Routes {
     CompletableFuture<Boolean> done = completedFuture(true);
     for (String job : new JobFinder(jobs).toDelete(name, unmerged)) {
       DeletionLog.requested(job, request);
+      copies.removeAllOf(job);
       done = done.thenCombine(jobs.delete(job, timeout), Boolean::logicalAnd);
     }
     return new Deletion(done);

@@ -40,6 +40,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,9 +51,12 @@ import org.jspecify.annotations.Nullable;
  * temporary directory until this is closed. A source is never a path of the server's.
  */
 final class RequestSources implements Sources, AutoCloseable {
+  /** How the commands name parts, which their user never sees. */
+  private static final Pattern NUMBERED_PART = Pattern.compile("\\d{1,3}-(.+)");
+
   private final Context request;
   private final Backend backend;
-  private final JobCopies copies;
+  private final @Nullable JobCopy copy;
   private final Limits limits;
   private final ReadOptions reading;
   private final JobFinder finder;
@@ -66,12 +71,12 @@ final class RequestSources implements Sources, AutoCloseable {
   private final RequestBody body;
   private final Map<String, UploadDirectory> storedParts = new LinkedHashMap<>();
   private @Nullable Form form;
-  private JobCopies.@Nullable Copy copy;
 
   /** Only the latest is kept, so that many runs need not be on the heap at once. */
   private Map<String, JobData> latestUpload = Map.of();
 
   /**
+   * @param copy the one that the request names, whose turn it has
    * @param mayLackLaterRuns whether a gate has waited for the merger in vain
    */
   RequestSources(
@@ -79,13 +84,13 @@ final class RequestSources implements Sources, AutoCloseable {
       RequestBody body,
       Arguments given,
       Backend backend,
-      JobCopies copies,
+      @Nullable JobCopy copy,
       boolean mayLackLaterRuns) {
     this.request = request;
     this.body = body;
     this.mayLackLaterRuns = mayLackLaterRuns;
     this.backend = backend;
-    this.copies = copies;
+    this.copy = copy;
     limits = backend.limits();
     reading = Uploads.readOptions(given, limits);
     finder =
@@ -103,8 +108,8 @@ final class RequestSources implements Sources, AutoCloseable {
           .jobs()
           .data(spelledOut.contains(job.get()) ? job.get() : finder.one(job.get()).job());
     }
-    if (source.startsWith(JobCopies.SOURCE)) {
-      return openCopy(source.substring(JobCopies.SOURCE.length()));
+    if (copy != null && source.startsWith(JobCopies.SOURCE)) {
+      return copy.data();
     }
     JobData upload = latestUpload.get(source);
     if (upload == null) {
@@ -113,16 +118,6 @@ final class RequestSources implements Sources, AutoCloseable {
       latestUpload = Map.of(source, upload);
     }
     return upload;
-  }
-
-  /** Questions that each took turns at two copies could wait for each other. */
-  private JobData openCopy(String id) {
-    JobCopies.Copy found = copies.find(id);
-    if (copy != null && !copy.equals(found)) {
-      throw new BadInputException("a question takes one copy; export the other job and upload it");
-    }
-    copy = found;
-    return found.enter();
   }
 
   private JobData readUpload(String source) {
@@ -183,7 +178,14 @@ final class RequestSources implements Sources, AutoCloseable {
   @Override
   public String shown(String text) {
     String shown = text;
-    for (UploadDirectory directory : storedParts.values()) {
+    for (Map.Entry<String, UploadDirectory> part : storedParts.entrySet()) {
+      UploadDirectory directory = part.getValue();
+      Matcher numbered = NUMBERED_PART.matcher(part.getKey());
+      if (numbered.matches()) {
+        String name =
+            directory.files().size() == 1 ? directory.latest().toString() : numbered.group(1);
+        shown = shown.replace(SourceNames.UPLOAD + part.getKey(), name);
+      }
       shown = directory.reword(shown);
     }
     return shown;
@@ -262,9 +264,6 @@ final class RequestSources implements Sources, AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    if (copy != null) {
-      copy.leave();
-    }
     try (Form last = form) {
       for (UploadDirectory directory : storedParts.values()) {
         directory.close();

@@ -30,7 +30,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The routes of one view: GET for jobs, and POST for any mix of jobs and uploads. A view of one
@@ -125,6 +127,7 @@ public final class ViewRoutes implements Routes {
     private final Arguments given;
     private final Question question;
     private final boolean jobInPath;
+    private final @Nullable JobCopy copy;
 
     Asked(
         Context request, RequestBody body, Arguments given, Question question, boolean jobInPath) {
@@ -133,9 +136,12 @@ public final class ViewRoutes implements Routes {
       this.given = given;
       this.question = question;
       this.jobInPath = jobInPath;
+      copy = namedCopy(given);
     }
 
-    /** A gate waits for the merger first, so that it holds no place or memory while idle. */
+    /**
+     * It waits for the merger and its copy first, so that it holds no place or memory while idle.
+     */
     CompletableFuture<?> answer() {
       boolean needsLatestRuns =
           question.isGate()
@@ -147,10 +153,14 @@ public final class ViewRoutes implements Routes {
               ? backend.jobs().whenMerged(Requests.DEFAULT_TIMEOUT)
               : completedFuture(true))
           .thenCompose(
-              merged ->
-                  gate.run(
-                      () -> memory.claim(view.workingValues(backend.limits())),
-                      claim -> () -> compute(claim, !merged)));
+              merged -> {
+                Supplier<CompletableFuture<Context>> query =
+                    () ->
+                        gate.run(
+                            () -> memory.claim(view.workingValues(backend.limits())),
+                            claim -> () -> compute(claim, !merged));
+                return copy == null ? query.get() : copy.inTurn(query);
+              });
     }
 
     private Context compute(Capacity.Claim claim, boolean mayLackLaterRuns) throws IOException {
@@ -159,7 +169,7 @@ public final class ViewRoutes implements Routes {
       warnings.addAll(Uploads.unused(request, given));
       Answer answer;
       try (RequestSources sources =
-          new RequestSources(request, body, given, backend, copies, mayLackLaterRuns)) {
+          new RequestSources(request, body, given, backend, copy, mayLackLaterRuns)) {
         answer =
             sources.answer(
                 question,
@@ -175,6 +185,24 @@ public final class ViewRoutes implements Routes {
       send(answer, given.wording().spell(warnings), request);
       return request;
     }
+  }
+
+  /** Questions that each took turns at two copies could wait for each other. */
+  private @Nullable JobCopy namedCopy(Arguments given) {
+    List<String> named =
+        given.list().stream()
+            .filter(
+                one ->
+                    one.option().kind() == Option.Kind.SOURCE
+                        || sourceOptions.containsValue(one.option()))
+            .map(Arguments.Argument::text)
+            .filter(source -> source.startsWith(JobCopies.SOURCE))
+            .distinct()
+            .toList();
+    if (named.size() > 1) {
+      throw new BadInputException("a question takes one copy; export the other job and upload it");
+    }
+    return named.isEmpty() ? null : copies.find(named.get(0).substring(JobCopies.SOURCE.length()));
   }
 
   private Map<SourceParameter, List<String>> named(Arguments given, RequestSources sources) {
@@ -219,6 +247,9 @@ public final class ViewRoutes implements Routes {
         source.name(),
         "SOURCE",
         "`job:NAME`, or `upload:PART` for the files in the body's parts of that name; `upload:PART#RUN` chooses one of their runs."
+            + (one || source.count() == SourceParameter.Count.PATTERN
+                ? " `copy:ID` is a copy of a job."
+                : "")
             + (one ? "" : " May be repeated, and `*` and `?` in a job's name are wildcards."),
         OptionValue::text);
   }

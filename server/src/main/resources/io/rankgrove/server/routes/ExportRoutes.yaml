@@ -16,12 +16,12 @@ paths:
     post:
       operationId: copyJob
       summary: Keep a job as it is now, to ask several questions about one moment
-      description: This instance keeps the 8 copies that were used last, each for up to 12 hours.
+      description: This instance keeps up to 8 copies, each for up to 12 hours or until its job is deleted. A ninth replaces the one that was used longest ago, or gets 429 if that was within 5 minutes.
       parameters:
         - $ref: "#/components/parameters/JobName"
       responses:
         "200":
-          description: The views take `copy:ID` as a source.
+          description: All views but `model` and `trend` take `copy:ID` as a source.
           content:
             application/json:
               schema:

@@ -142,6 +142,21 @@ class FrameRoutesTest {
     assertThat(connection.getErrorStream()).asString(UTF_8).contains("no sound multipart");
   }
 
+  @Test
+  void aPartThatACommandNumberedGoesByItsFilesName() throws Exception {
+    HttpURLConnection connection =
+        openForm("/api/v1/diff?base=upload:1-d_p.folded&new=upload:1-d_p.folded&format=table");
+    try (OutputStream body = connection.getOutputStream()) {
+      String head = "--end\r\nContent-Disposition: form-data; name=1-d_p.folded; filename=p.folded";
+      body.write((head + "\r\n\r\nmain 1\n\r\n--end--\r\n").getBytes(UTF_8));
+    }
+
+    assertThat(connection.getInputStream())
+        .asString(UTF_8)
+        .contains(" p.folded")
+        .doesNotContain("upload");
+  }
+
   private static HttpURLConnection openForm(String target) throws IOException {
     HttpURLConnection connection =
         (HttpURLConnection)

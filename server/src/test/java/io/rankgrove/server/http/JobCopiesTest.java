@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rankgrove.model.Limit;
 import io.rankgrove.model.Limits;
 import io.rankgrove.testing.Fragments;
+import java.io.File;
 import java.net.http.HttpResponse;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,19 +17,25 @@ class JobCopiesTest {
   private static final String COPIES = "/api/v1/jobs/live/copies";
 
   @Test
-  void eachCopyKeepsItsMomentUntilItIsDroppedOrTheLeastUsedOfTooMany() throws Exception {
+  void eachCopyKeepsItsMomentUntilItIsDroppedOrItsJobIsDeleted() throws Exception {
     try (TestApi api = new TestApi()) {
+      long startMs = System.currentTimeMillis();
       List<String> ids = new ArrayList<>();
-      for (int step = 0; step < 9; step++) {
+      for (int step = 0; step < 8; step++) {
         api.add(Fragments.of(Fragments.TIME, "main=1").job("live").sequence(step).build());
         ids.add(json(post(api, COPIES)).get("id").asText());
         assertThat(stacks(api, ids.get(0)).body()).isEqualTo("main 1\n");
       }
 
       assertThat(stacks(api, ids.get(2)).body()).isEqualTo("main 3\n");
-      assertThat(problem(stacks(api, ids.get(1)), 404)).contains("no longer has");
+      assertThat(problem(post(api, COPIES), 429)).contains("all in use");
+      assertThat(stacks(api, ids.get(1)).body()).isEqualTo("main 2\n");
+      assertThat(new File(System.getProperty("java.io.tmpdir")).listFiles())
+          .noneMatch(f -> f.getName().startsWith("rankgrove-copy-") && f.lastModified() >= startMs);
       api.send("DELETE", "/api/v1/copies/" + ids.get(2), new byte[0]);
-      problem(stacks(api, ids.get(2)), 404);
+      assertThat(problem(stacks(api, ids.get(2)), 404)).contains("no longer has");
+      api.send("DELETE", "/api/v1/jobs/live", new byte[0]);
+      problem(stacks(api, ids.get(0)), 404);
     }
   }
 

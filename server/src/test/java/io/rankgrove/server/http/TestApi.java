@@ -155,7 +155,7 @@ public final class TestApi implements AutoCloseable {
     this.ready = ready;
   }
 
-  Backend backend() {
+  public Backend backend() {
     HeapJobs heap = new HeapJobs();
     SpillSpace spill =
         SpillSpace.forBodiesOf(0, new Disk("the uploads", freeUploadBytes::get, RESERVE_BYTES));

@@ -112,10 +112,11 @@ final class DiffQuestion implements Question {
     CompleteRuns complete = new CompleteRuns(FAIL_ABOVE.mention());
     for (ScalingRun source : Stream.concat(baseSources.stream(), newSources.stream()).toList()) {
       boolean isBase = runs.size() < baseSources.size();
+      JobData data = source.data().get();
       runs.add(
           read(
-              source.name(),
-              source.data().get(),
+              sources.shown(source.name()),
+              data,
               stretches.map(isBase ? DiffStretches::ofBase : DiffStretches::ofNew),
               runs.isEmpty() ? metric : runs.get(0).profile().metricToMatch(),
               complete));

@@ -29,7 +29,10 @@ public interface Sources {
   /** All the runs that such sources choose. */
   List<ScalingRun> selected(List<String> selectors);
 
-  /** The name of a run that {@link #experiment} found, as the user knows it. */
+  /**
+   * The name of a source that was opened, or of a run that {@link #experiment} found, as the user
+   * knows it.
+   */
   default String shown(String name) {
     return name;
   }

@@ -47,8 +47,10 @@ async function saveOnServer(job, signal) {
   // Not aborted, or the copy's id would be lost.
   const { id } = await (await request(jobPath(job, "copies"), {}, { method: "POST" })).json();
   // If this fails, the copy expires.
-  const drop = () => request(`copies/${id}`, {}, { method: "DELETE" }).catch(() => {});
+  const drop = () => request(`copies/${id}`, {}, { method: "DELETE", keepalive: true }).catch(() => {});
   if (signal.aborted) drop();
   else signal.addEventListener("abort", drop);
+  // A page that the browser keeps for its Back button is still paused on its return.
+  window.addEventListener("pagehide", (event) => event.persisted || drop(), { signal });
   return `copy:${id}`;
 }

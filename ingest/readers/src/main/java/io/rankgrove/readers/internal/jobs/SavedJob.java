@@ -1,7 +1,6 @@
 package io.rankgrove.readers.internal.jobs;
 
 import io.rankgrove.model.InMemoryJob;
-import io.rankgrove.model.internal.heap.HeapJob;
 import io.rankgrove.model.internal.saved.SavedPiece;
 import io.rankgrove.readers.internal.Input;
 import io.rankgrove.readers.internal.ReadErrors;
@@ -11,7 +10,6 @@ import io.rankgrove.schemas.internal.Restoration;
 import io.rankgrove.schemas.internal.SavedJobFile;
 import io.rankgrove.schemas.internal.SavedPieceCodec;
 import java.io.InputStream;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -23,8 +21,6 @@ import java.util.function.Consumer;
 
 /** The file of a saved job, which has been found whole. */
 final class SavedJob implements WholeJob {
-  private static final Duration NEVER = Duration.ofMillis(Long.MAX_VALUE);
-
   private final Input input;
   private final FragmentDecoder fragments;
   private final long id;
@@ -75,13 +71,9 @@ final class SavedJob implements WholeJob {
 
   @Override
   public InMemoryJob merge() {
-    HeapJob job =
-        HeapJob.asServedAt(
-            name(), input.limits(), header.savedMs(), header.stalled() ? Duration.ZERO : NEVER);
-    forEachPiece(
-        (piece, encoded, sequence) ->
-            job.restorer().restore(id, sequence, piece, header.updatedMs()));
-    return new InMemoryJob(job);
+    SavedJobLoader loader = new SavedJobLoader(input.limits());
+    readAgain(loader);
+    return loader.job();
   }
 
   @Override
@@ -103,13 +95,15 @@ final class SavedJob implements WholeJob {
 
   private void forEachPiece(PieceReader reader) {
     Map<Integer, Long> counts = new HashMap<>();
-    long found =
-        read(
-            encoded -> {
-              SavedPiece piece = SavedPieceCodec.decode(encoded, fragments);
-              reader.accept(piece, encoded, counts.merge(piece.rank(), 1L, Long::sum) - 1);
-            });
-    if (found != id) {
+    readAgain(
+        encoded -> {
+          SavedPiece piece = SavedPieceCodec.decode(encoded, fragments);
+          reader.accept(piece, encoded, counts.merge(piece.rank(), 1L, Long::sum) - 1);
+        });
+  }
+
+  private void readAgain(Consumer<byte[]> pieces) {
+    if (read(pieces) != id) {
       throw ReadErrors.in(input.name(), "it was replaced while it was read; try again");
     }
   }
