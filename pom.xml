@@ -185,6 +185,11 @@
         <version>${kafka.version}</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-streams-test-utils</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
         <!-- The version that Kafka's broker uses. -->
         <groupId>com.yammer.metrics</groupId>
         <artifactId>metrics-core</artifactId>

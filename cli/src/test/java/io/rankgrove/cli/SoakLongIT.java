@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.SoftAssertions.assertSoftly;
 import static org.awaitility.Awaitility.await;
 
+import io.rankgrove.merge.internal.active.WriterSettings;
 import io.rankgrove.model.Fragment;
 import io.rankgrove.model.Metric;
 import io.rankgrove.model.MetricColumn;
@@ -126,7 +127,7 @@ class SoakLongIT {
     send(job(0, 100, RANKS, 1));
     send(job(1, 150_000, 24, 1));
     // Long enough for Kafka to count the job as compacted already, which is the hard case.
-    Thread.sleep(Duration.ofSeconds(40).toMillis());
+    Thread.sleep(WriterSettings.CHECKPOINT_WITHIN.plusSeconds(10).toMillis());
     Map<String, Double> before = reclaimable();
     System.out.println("MiB before the deletion: " + before);
     assertThat(before.values()).allMatch(mib -> mib > 4);

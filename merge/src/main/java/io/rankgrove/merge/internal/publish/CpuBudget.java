@@ -30,7 +30,10 @@ public final class CpuBudget {
   private final Map<String, Waiting> line = new LinkedHashMap<>();
   private long paidUntilNs;
   private long admittedMs;
-  private volatile long skimpsUntilMs;
+  private long skimpsUntilMs;
+
+  /** Until when the work is paid for at the smaller share. */
+  private long skimpedUntilNs;
 
   /**
    * @param timePerWork the share is one over this number
@@ -72,18 +75,27 @@ public final class CpuBudget {
     }
   }
 
-  /** Cuts the share to a tenth for a moment. */
-  void skimp(long nowMs) {
+  /** Cuts the share to a tenth for a moment. What is owed for that ends with it. */
+  synchronized void skimp(long nowMs) {
+    if (nowMs >= skimpsUntilMs) {
+      skimpedUntilNs = paidUntilNs;
+    }
     skimpsUntilMs = nowMs + SKIMPS_FOR_MS;
   }
 
   public synchronized void charge(long cpuNs, long nowMs) {
-    long priceNs = cpuNs * timePerWork * (nowMs < skimpsUntilMs ? SKIMPING_FACTOR : 1);
-    long fromNs = Math.max(paidUntilNs, TimeUnit.MILLISECONDS.toNanos(nowMs - savedMs));
-    paidUntilNs = Math.min(fromNs + priceNs, TimeUnit.MILLISECONDS.toNanos(nowMs + MAX_DEBT_MS));
+    paidUntilNs = after(paidUntilNs, cpuNs, nowMs);
+    skimpedUntilNs = after(skimpedUntilNs, SKIMPING_FACTOR * cpuNs, nowMs);
+  }
+
+  private long after(long untilNs, long cpuNs, long nowMs) {
+    long fromNs = Math.max(untilNs, TimeUnit.MILLISECONDS.toNanos(nowMs - savedMs));
+    return Math.min(
+        fromNs + cpuNs * timePerWork, TimeUnit.MILLISECONDS.toNanos(nowMs + MAX_DEBT_MS));
   }
 
   private boolean isInDebt(long nowMs) {
-    return paidUntilNs > TimeUnit.MILLISECONDS.toNanos(nowMs);
+    long untilNs = nowMs < skimpsUntilMs ? skimpedUntilNs : paidUntilNs;
+    return untilNs > TimeUnit.MILLISECONDS.toNanos(nowMs);
   }
 }

@@ -67,8 +67,8 @@ public final class SummaryLane {
   }
 
   /**
-   * Leaves more of the merging threads to a backlog. Trees are as old as that anyway, and only the
-   * inline lane works on those threads.
+   * Leaves more of the merging threads to a backlog, so that the trees of many small jobs wait for
+   * it. Only the inline lane works on those threads.
    */
   public static void giveWayToBacklog(long nowMs) {
     INLINE.budget.skimp(nowMs);

@@ -138,6 +138,10 @@ final class CommitTracker implements CommitHookStore.Hooks {
         return;
       }
     }
+    if (partition.isBehind() && !jobs.isBehind()) {
+      // A stop and the topic's trimming wait for this.
+      context.commit();
+    }
     worked();
   }
 }

@@ -44,9 +44,6 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
   private static final Logger LOG = LoggerFactory.getLogger(MergeProcessor.class);
   private static final int MAX_MESSAGE_LENGTH = 8192;
 
-  /** A record that has waited this long is part of a backlog. */
-  private static final long BEHIND_MS = 2_000;
-
   private final TopologySettings settings;
   private final FragmentDecoder decoder;
   private @Nullable Task task;
@@ -129,7 +126,7 @@ final class MergeProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         reject(record, bytes, address, offset, e);
       }
       tracker.merged(offset);
-      boolean isOfBacklog = context.currentSystemTimeMs() - record.timestamp() > BEHIND_MS;
+      boolean isOfBacklog = settings.backlog().get().measuredMs() > 0;
       forwarder.commits().inTime(isOfBacklog);
       if (isOfBacklog) {
         SummaryLane.giveWayToBacklog(context.currentSystemTimeMs());

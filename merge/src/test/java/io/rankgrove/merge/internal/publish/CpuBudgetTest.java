@@ -34,14 +34,19 @@ class CpuBudgetTest {
   }
 
   @Test
-  void workCostsTenfoldForAMomentAfterABacklogWasSeen() {
-    budget.skimp(START_MS - 500);
-    budget.charge(390 * MS, START_MS);
-    assertThat(enter("a", "0", Long.MAX_VALUE)).isTrue();
-
+  void workCostsTenfoldWhileThereIsABacklogAndNoLonger() {
     budget.skimp(START_MS);
-    budget.charge(2 * MS, START_MS);
+    budget.charge(100 * MS, START_MS);
     assertThat(enter("a", "0", Long.MAX_VALUE)).isFalse();
+
+    budget.skimp(START_MS + 400);
+    budget.admit(START_MS + 800);
+    assertThat(admitted).isEmpty();
+    budget.admit(START_MS + 900);
+    assertThat(admitted).containsExactly("a0");
+
+    budget.skimp(START_MS + 1_000);
+    assertThat(budget.enter("b", START_MS + 1_000, Long.MAX_VALUE, () -> {})).isTrue();
   }
 
   @Test

@@ -5,8 +5,8 @@ import io.rankgrove.model.JobStatus;
 import java.util.function.Supplier;
 
 /**
- * A job as a list has it. Its statuses may leave out the ranks that have ended well in one life, of
- * which no warning speaks.
+ * A job as a list has it. Its statuses may leave out ranks of which no warning speaks: those in
+ * their first life that have ended well or, unless one has failed, still run.
  *
  * @param outline for choosing and sorting; its age and the merger's lag may be out of date
  * @param tally of all its ranks
