@@ -196,10 +196,10 @@ class SavedJobTest {
     Path file = Samples.copy("format1.rankgrove", directory);
     InMemoryJob saved = Reading.job(file);
 
-    // This file does not say when its job ended.
+    // This file does not say when its job ended, and has no history of single ranks.
     assertThat(answers(saved.data()))
         .usingRecursiveComparison()
-        .ignoringFieldsMatchingRegexes(".*endedMs")
+        .ignoringFieldsMatchingRegexes(".*endedMs", ".*ranksFromMs")
         .isEqualTo(answers(unusualJob()));
     assertThat(Reading.column(file, "time [sec]"))
         .containsEntry("0.0 main/solve", 6.0)
