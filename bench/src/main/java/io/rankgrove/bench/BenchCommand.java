@@ -36,7 +36,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "bench",
     description =
-        "Measure this machine. All parts take about 45 minutes and 10 GB of temporary disk space.",
+        "Measure this machine. All parts take about 25 minutes and 10 GB of temporary disk space.",
     abbreviateSynopsis = true,
     footerHeading = "%nExamples:%n",
     footer = {
