@@ -82,7 +82,7 @@ static void own_profiler(void) {
   struct itimerval every_ms = {{0, 1000}, {0, 1000}}, former;
   CHECK(setitimer(ITIMER_PROF, &every_ms, &former) == 0 && !timerisset(&former.it_value));
   while (received[SIGPROF] < 10) {
-    burn(20);
+    burn(60);
   }
   CHECK(setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL) == 0);
 }
@@ -143,7 +143,7 @@ static jmp_buf recovery;
 static void jump_out(int number) {
   stack_t present;
   CHECK(sigaltstack(NULL, &present) == 0 && present.ss_flags == SS_ONSTACK);
-  burn(20);
+  burn(60);
   longjmp(recovery, number);
 }
 
@@ -199,12 +199,12 @@ static void await_success(pid_t child) {
 }
 
 static void *burn_in_thread(void *unused) {
-  burn(20);
+  burn(60);
   return unused;
 }
 
 static void starts_children(void) {
-  burn(20);
+  burn(60);
   pid_t child = fork();
   if (child == 0) {
     join(start_thread(burn_in_thread));
@@ -225,7 +225,7 @@ static pthread_t main_thread;
 
 static void *outlive_main(void *unused) {
   join(main_thread);
-  burn(20);
+  burn(60);
   printf("done\n");
   return unused;
 }
@@ -250,12 +250,12 @@ static void *burn_until_cancelled(void *unused) {
 static void exits_while_threads_run(void) {
   start_thread(burn_for_ever);
   start_thread(burn_for_ever);
-  burn(20);
+  burn(60);
 }
 
 static void cancels_a_thread(void) {
   pthread_t thread = start_thread(burn_until_cancelled);
-  burn(20);
+  burn(60);
   CHECK(pthread_cancel(thread) == 0);
   join(thread);
 }
@@ -264,13 +264,13 @@ static void cancels_a_thread(void) {
 static void sets_its_user(void) {
   start_thread(burn_for_ever);
   CHECK(setuid(getuid()) == 0);
-  burn(20);
+  burn(60);
   CHECK(setuid(getuid()) == 0);
 }
 
 static void not_dumpable(void) {
   CHECK(prctl(PR_SET_DUMPABLE, 0) == 0);
-  burn(20);
+  burn(60);
   sleep_us(30000);
 }
 
@@ -278,7 +278,7 @@ static void reuses_descriptors(void) {
   for (int descriptor = 3; descriptor < 1024; descriptor++) {
     close(descriptor);
   }
-  burn(10);
+  burn(60);
   for (int i = 0; i < 100; i++) {
     CHECK(close(STDIN_FILENO) == 0);
     for (int tries = 0; tries < 10; tries++) {
@@ -296,7 +296,7 @@ static void unshares(void) {
   burn(130);
   sleep_us(100000);
   CHECK(unshare(CLONE_THREAD) == 0 || errno == EPERM);
-  burn(20);
+  burn(60);
 }
 
 int main(int argc, char **argv) {
